@@ -1,13 +1,14 @@
 """95% intervals for ratios of totals. The match is the unit, because its stocks are not independent."""
 
 from dataclasses import dataclass
-from math import hypot, sqrt
+from math import erfc, hypot, log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 _Z = 1.959963984540054
+_SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,12 @@ class Moments(NamedTuple):
     xy: float
     yy: float
 
+    @property
+    def variance(self) -> float:
+        """Of x / y, by the delta method. There must be cases."""
+        value = self.x / self.y
+        return max(0.0, self.xx - 2 * value * self.xy + value * value * self.yy) / (self.y * self.y)
+
 
 def moment_sums(x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
     """The fields of `Moments` along the last axis, for any number of metrics at once."""
@@ -53,48 +60,57 @@ def moment_sums(x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
     )
 
 
-def estimate(moments: Moments, share: bool) -> Estimate:
-    matches, x, y, xx, xy, yy = moments
-    if y == 0:
+def estimate(moments: Moments, share: bool, z: float = _Z) -> Estimate:
+    """The interval reaches about `z` standard errors either way."""
+    if moments.y == 0:
         return Estimate()
-    value = x / y
-    variance = max(0.0, xx - 2 * value * xy + value * value * yy) / (y * y)  # the delta method
+    value, variance = moments.x / moments.y, moments.variance
     if share:
-        return Estimate(value, *wilson(value, _effective_trials(value, variance, moments)))
-    return amount_estimate(value, variance, matches)
+        return Estimate(value, *wilson(value, _effective_trials(value, variance, moments, z), z))
+    return amount_estimate(value, variance, moments.matches, z)
 
 
-def amount_estimate(value: float, variance: float, units: float) -> Estimate:
+def lasting_z(matches: float, risk: float) -> float:
+    """The `z` of intervals that hold the truth at every look, however many there are, except with `risk`.
+
+    This is Robbins' normal mixture boundary.
+    """
+    odds = -2 * log(risk)
+    information = 1 + max(matches, 1) * (odds + log(odds + 1)) / _SHARPEST_AT
+    return sqrt(information / (information - 1) * (log(information) + odds))
+
+
+def amount_estimate(value: float, variance: float, units: float, z: float = _Z) -> Estimate:
     """`variance` is that of `value`, as seen between so many independent `units`."""
     if units < 2:
         return Estimate(value)
-    margin = _small_sample_quantile(units) * sqrt(variance)
+    margin = _small_sample_quantile(units, z) * sqrt(variance)
     return Estimate(value, value - margin, value + margin)
 
 
-def matching_trials(share: float, variance: float, units: float) -> float:
+def matching_trials(share: float, variance: float, units: float, z: float = _Z) -> float:
     """How many independent yes-or-no trials would give a share this variance."""
-    return share * (1 - share) / variance * (_Z / _small_sample_quantile(units)) ** 2
+    return share * (1 - share) / variance * (z / _small_sample_quantile(units, z)) ** 2
 
 
-def wilson(share: float, trials: float) -> tuple[float, float]:
-    pull = _Z * _Z / trials
+def wilson(share: float, trials: float, z: float = _Z) -> tuple[float, float]:
+    pull = z * z / trials
     centre = (share + pull / 2) / (1 + pull)
     margin = sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
     return min(share, max(0.0, centre - margin)), max(share, min(1.0, centre + margin))
 
 
-def _effective_trials(share: float, variance: float, moments: Moments) -> float:
+def _effective_trials(share: float, variance: float, moments: Moments, z: float) -> float:
     """How many independent yes-or-no trials would be as precise as these matches are."""
     one_trial_each = moments.xx == moments.x and moments.yy == moments.y
     no_spread = variance <= 1e-12 * moments.xx / moments.y**2  # but for rounding
     if one_trial_each or no_spread:
         return moments.matches
-    return matching_trials(share, variance, moments.matches)
+    return matching_trials(share, variance, moments.matches, z)
 
 
-def _small_sample_quantile(matches: float) -> float:
+def _small_sample_quantile(matches: float, z: float) -> float:
     """Student's t, with the correction for a variance that was divided by n rather than n - 1."""
     from scipy.special import stdtrit  # slow to import, and most commands never need it
 
-    return float(stdtrit(matches - 1, 0.975)) * sqrt(matches / (matches - 1))
+    return -float(stdtrit(matches - 1, erfc(z / sqrt(2)) / 2)) * sqrt(matches / (matches - 1))

@@ -38,6 +38,13 @@ class Summary:
         )
 
 
+def metric_moments(rows: Rows, side: int) -> NDArray[np.float64]:
+    """A row of `Moments` for each metric of the side."""
+    totals, metrics = rows.totals(side), rows.job.matchup.game.role(side).metrics.values()
+    counts = np.array([totals[metric.count] for metric in metrics], float)
+    return moment_sums(counts, np.array([totals[metric.per] for metric in metrics], float))
+
+
 class Summariser:
     """Turns the rows of one matchup into summaries."""
 
@@ -54,17 +61,12 @@ class Summariser:
             wins=int(np.count_nonzero(winner == 0)),
             losses=int(np.count_nonzero(winner == 1)),
             matches=len(winner),
-            moments=(self._moments(rows, 0), self._moments(rows, 1)),
+            moments=(metric_moments(rows, 0), metric_moments(rows, 1)),
             stock_ticks=np.bincount(rows.stock_ticks, minlength=self._tick_limit + 1),
             final_scores=Counter(dict(zip(final_scores, counts.tolist(), strict=True))),
             spreads={name: Counter(rows.tallies(0)[name].tolist()) for name in self._spreads},
             deaths=self._death_map(rows),
         )
-
-    def _moments(self, rows: Rows, side: int) -> NDArray[np.float64]:
-        totals, metrics = rows.totals(side), self._game.role(side).metrics.values()
-        counts = np.array([totals[metric.count] for metric in metrics], float)
-        return moment_sums(counts, np.array([totals[metric.per] for metric in metrics], float))
 
     def _death_map(self, rows: Rows) -> NDArray[Any]:
         deaths, causes = rows.deaths, len(self._game.causes)

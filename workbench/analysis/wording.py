@@ -3,6 +3,7 @@
 import math
 
 from workbench.analysis.intervals import Estimate
+from workbench.model.designs import Band
 from workbench.model.jobs import Matchup, RunSettings
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
@@ -19,6 +20,16 @@ def interval_text(metric: Metric, estimate: Estimate) -> str:
     if estimate.low is None or estimate.high is None:
         return DASH
     return f"{_number(metric, estimate.low)} to {_number(metric, estimate.high)}{_unit(metric)}"
+
+
+def band_text(metric: Metric, band: Band) -> str:
+    """Such as "60 to 80%" or "at most 0.3 s", with no digit rounded away."""
+    low, high = (
+        f"{end * (100 if metric.share else 1):.10g}".replace("-", "−") for end in (band.low, band.high)
+    )
+    if band.low == -math.inf:
+        return f"at most {high}{_unit(metric)}"
+    return (f"at least {low}" if band.high == math.inf else f"{low} to {high}") + _unit(metric)
 
 
 def change_text(metric: Metric, change: Estimate) -> str:

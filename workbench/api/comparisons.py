@@ -10,7 +10,7 @@ from typing import Any, TypeGuard
 
 from workbench.analysis.background import Background
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
-from workbench.analysis.comparing.contests import Contest, Entrant, require_few, side_of
+from workbench.analysis.comparing.contests import Contest, Entrant, require_few
 from workbench.api.runs import Changes, set_up, worker_count
 from workbench.engine.batches import Halt
 from workbench.files.comparisons.report import write_report
@@ -112,13 +112,13 @@ def _contest(
 
     def enter(wanted: PresetChoice, side: int) -> Entrant:
         preset = wanted if isinstance(wanted, Preset) else library.find(wanted, side)
-        side = side if game.symmetric else side_of(game, preset.behaviour)
+        side = side if game.symmetric else game.side_of(preset.behaviour.brain)
         with located(quoted(preset.name)):
             seated = set_up(setup.with_preset(side, preset), set=own[side])
         return Entrant(seated.title(side), preset, seated.matchup.players[side])
 
     entrants = [enter(wanted, 0) for wanted in presets]
-    other_side = 1 - side_of(game, entrants[0].player) if entrants else 1
+    other_side = 1 - game.side_of(entrants[0].player.brain) if entrants else 1
     return contest_under(setup, entrants, None if against is None else enter(against, other_side))
 
 

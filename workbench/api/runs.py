@@ -55,8 +55,6 @@ def set_up(
     seed: int | str | None = None,
 ) -> Setup:
     """A against B under the rules of the project that we are in, if any. Or else a setup, adjusted."""
-    if not isinstance(set or {}, Mapping):
-        raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
     project = enclosing_project(Path())
     setup = game if isinstance(game, Setup) else _default_setup(find_game(game), project)
     for side, wanted in enumerate((a, b)):
@@ -64,7 +62,7 @@ def set_up(
             preset = wanted if isinstance(wanted, Preset) else Library(setup.game, project).find(wanted, side)
             setup = setup.with_preset(side, preset)
     job = Job.of(
-        setup.matchup.changed(set or {}),
+        setup.matchup.changed(require_changes(set)),
         matches=len(setup.job.matches) if matches is None else matches,
         seed=setup.job.seed if seed is None else seed,
     )
@@ -121,6 +119,12 @@ def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> L
 def _default_setup(game: Game, project: Path | None) -> Setup:
     setup = Setup.of(game, *(Library(game).find(DEFAULT, side) for side in range(2)))
     return setup.with_rules(read_project_rules(project, game, find_game)) if project else setup
+
+
+def require_changes(given: Changes | None) -> Changes:
+    if not isinstance(given or {}, Mapping):
+        raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
+    return given or {}
 
 
 def worker_count(given: int | str | None) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -13,9 +13,11 @@ import numpy as np
 
 from workbench.engine.compilation import compiled_loop
 from workbench.engine.layout import seatings
+from workbench.engine.loop import Loop
 from workbench.engine.rows import Rows, empty_rows
 from workbench.model.jobs import Job
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 64, 4096
@@ -71,36 +73,51 @@ def play_together(
 
     The jobs take turns, a block each, so they all advance evenly and no worker waits for one to end.
     """
-    game, matches = jobs[0].matchup.game, jobs[0].matches
-    loop = compiled_loop(game)
-    seatings_of = lru_cache(_KEPT_SEATINGS)(lambda number: seatings(jobs[number].matchup))
-
-    def play_block(number: int, block: range) -> tuple[int, T] | None:
-        job, starts = replace(jobs[number], matches=block), seatings_of(number)
-        outcomes, ticks, deaths = empty_rows(game, len(block), job.matchup.packed_rules.max_stocks)
-        scratch = starts[:1].copy()
-        stocks, dead = loop.play_matches(
-            starts, job.seed, block[0], scratch, halt.flag, outcomes, ticks, deaths
-        )
-        return None if halt else (number, digest(Rows(job, outcomes, ticks[:stocks], deaths[:dead])))
-
-    waiting = (
-        (number, block)
+    matches = jobs[0].matches
+    turns = (
+        (number, replace(jobs[number], matches=block))
         for block in blocks(matches)
         for number, played in enumerate(done)
         if block.start >= matches.start + played
     )
-    # Few enough to keep memory flat, but a whole turn for each worker, in case one job is far the slowest.
-    most_under_way = min(_MOST_UNDER_WAY, (len(jobs) + 1) * workers)
+    # A whole turn is under way for each worker, in case one job is far the slowest.
+    return play_each(turns, digest, workers, halt, (len(jobs) + 1) * workers)
+
+
+def play_each(
+    jobs: Iterable[tuple[K, Job]],
+    digest: Callable[[Rows], T],
+    workers: int,
+    halt: Halt,
+    ahead: int = _MOST_UNDER_WAY,
+) -> Generator[tuple[K, T], None, None]:
+    """Yield the key and digest of each job, in order, until done or halted. A job is one block here.
+
+    At most `ahead` jobs are under way, which keeps memory flat. Leaving early sets `halt`.
+    """
+    seatings_of = lru_cache(_KEPT_SEATINGS)(seatings)
+
+    def play_block(key: K, job: Job, loop: Loop) -> tuple[K, T] | None:
+        matchup, starts = job.matchup, seatings_of(job.matchup)
+        outcomes, ticks, deaths = empty_rows(matchup.game, len(job.matches), matchup.packed_rules.max_stocks)
+        scratch = starts[:1].copy()
+        stocks, dead = loop.play_matches(
+            starts, job.seed, job.matches[0], scratch, halt.flag, outcomes, ticks, deaths
+        )
+        return None if halt else (key, digest(Rows(job, outcomes, ticks[:stocks], deaths[:dead])))
+
+    waiting = ((key, job, compiled_loop(job.matchup.game)) for key, job in jobs)
     with ThreadPoolExecutor(workers, "matches") as pool:
-        under_way = deque[Future[tuple[int, T] | None]]()
+        under_way = deque[Future[tuple[K, T] | None]]()
         try:
             while True:
-                while len(under_way) < most_under_way and (turn := next(waiting, None)):
+                while len(under_way) < min(ahead, _MOST_UNDER_WAY) and (turn := next(waiting, None)):
                     under_way.append(pool.submit(play_block, *turn))
                 if not under_way or (result := under_way.popleft().result()) is None:
                     return
                 yield result
-        finally:
+        except BaseException:
             halt.set()
+            raise
+        finally:
             pool.shutdown(cancel_futures=True)

@@ -101,8 +101,7 @@ class Library:
         return found[0].preset if found else None
 
     def _files(self, shelf: str) -> list[Path]:
-        paths = self.shelves[shelf].rglob("*.[tT][oO][mM][lL]")
-        return sorted((path for path in paths if not path.name.startswith(".")), key=_listing_order)
+        return sorted(toml_files(self.shelves[shelf]), key=_listing_order)
 
     def _read(self, shelf: str, paths: list[Path]) -> Iterator[Entry]:
         for path in paths:
@@ -112,6 +111,11 @@ class Library:
                 continue
             except InputError as error:
                 yield Entry(shelf, path, None, str(error))
+
+
+def toml_files(folder: Path) -> list[Path]:
+    """At any depth, apart from hidden ones."""
+    return sorted(path for path in folder.rglob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))
 
 
 def _listing_order(path: Path) -> tuple[int, Path]:

@@ -50,6 +50,13 @@ def write_toml(
         file.write(text.replace("\n", "\r\n") if "\r\n" in earlier else text)
 
 
+def inline(content: Mapping[str, Any]) -> dict[str, Any]:
+    """A table that is written on one line."""
+    table = tomlkit.inline_table()
+    table.update(content)
+    return table
+
+
 def _update(
     table: MutableMapping[str, Any],
     content: Mapping[str, Any],
@@ -62,6 +69,6 @@ def _update(
         if isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
             _update(table[key], value, labels)
         elif table.get(key) != value:
-            table[key] = dict(value) if isinstance(value, Mapping) else value
+            table[key] = value if isinstance(value, dict) or not isinstance(value, Mapping) else dict(value)
     for name in spelled.keys() - map(plain, keep):
         del table[spelled[name]]

@@ -110,6 +110,7 @@ class Game:
     headline: tuple[str, ...] = ("win_rate", "stock_seconds")  # A's metrics that the window shows large
     plots: tuple[Plot, ...] = (WinRate(), StockLengths(), FinalScores())
     presets: Path | None = None  # the folder of those shipped with the game
+    designs: Path | None = None  # likewise
     opening: tuple[str, str] = ("default", "default")  # the presets that the window starts on
 
     def __repr__(self) -> str:
@@ -130,6 +131,10 @@ class Game:
 
     def brain(self, name: str) -> Brain:
         return self.brains[find_name(name, self.brains, "brain")]
+
+    def side_of(self, brain: Brain) -> int:
+        """The side that a brain can take. In a symmetric game it can take either, and this is 0."""
+        return int(brain not in self.role(0).all_brains)
 
     def role(self, side: int) -> Role:
         return self.roles[side % len(self.roles)]

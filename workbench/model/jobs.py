@@ -37,6 +37,9 @@ class Matchup:
                     f"play; use one of: {', '.join(brain.name for brain in role.brains)}"
                 )
 
+    def __hash__(self) -> int:
+        return hash((self.game, self.players, frozenset(self.rules.items())))
+
     @cached_property
     def packed_rules(self) -> MatchRules:
         return self.game.rules.pack(self.rules)

@@ -92,6 +92,11 @@ class Ranged(Parameter[N]):
     def allowed(self) -> str:
         return f"a {self.kind} from {self.show(self.low)} to {self.show(self.high)} {self.unit}".rstrip()
 
+    @property
+    def track(self) -> tuple[N, N]:
+        """The ends of its slider."""
+        return self.usual or (self.low, self.high)
+
     def convert(self, given: object) -> Value:
         if isinstance(given, str):
             given = _parse_number(given)

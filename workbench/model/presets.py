@@ -16,6 +16,9 @@ class Behaviour:
     brain: Brain
     params: Values
 
+    def __hash__(self) -> int:
+        return hash((self.brain, frozenset(self.params.items())))
+
     @classmethod
     def of(cls, brain: Brain, given: Mapping[str, object] | None = None) -> Self:
         return cls(brain, brain.params.read(given or {}))

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
 from workbench.model.errors import InputError
 from workbench.model.names import respelled
 from workbench.model.parameters import Parameter, Ranged, Value
 from workbench.model.records import Record, blank
 
+T = TypeVar("T")
 Values = Mapping[str, Value]
 
 
@@ -46,11 +47,21 @@ class Settings(Record):
         return {name: item.default for name, item in cls.parameters().items()}
 
     @classmethod
+    def respelled(cls, given: Mapping[str, T]) -> dict[str, T]:
+        """With each key, which may be a label, as the name of a parameter."""
+        labels = {name: item.title for name, item in cls.parameters().items()}
+        return respelled(given, labels, "parameter", labels)
+
+    @classmethod
+    def find(cls, typed: str) -> str:
+        """The name of the parameter that was meant."""
+        return next(iter(cls.respelled({typed: None})))
+
+    @classmethod
     def read(cls, given: Mapping[str, object], base: Values | None = None) -> Values:
         """A checked value for every parameter: the one given, else that of `base`, else the default."""
         parameters = cls.parameters()
-        labels = {name: item.title for name, item in parameters.items()}
-        given = respelled(given, parameters, "parameter", labels)
+        given = cls.respelled(given)
         values: dict[str, Any] = {**cls.defaults(), **(base or {})}
         values |= {name: parameters[name].read(value) for name, value in given.items()}
         for lower, upper in cls.ordered_pairs():

@@ -32,11 +32,6 @@ class Difference(NamedTuple):
     values: tuple[str, ...]  # for each entrant; empty where its brain has no such parameter
 
 
-def side_of(game: Game, player: Behaviour) -> int:
-    """The side that a player can take. In a symmetric game it can take either, and this is 0."""
-    return int(player.brain not in game.role(0).brains)
-
-
 def require_few(presets: int) -> None:
     if presets > MAX_PRESETS:
         raise InputError(f"at most {MAX_PRESETS} presets can be compared at once, not {presets:,}")
@@ -69,7 +64,7 @@ class Contest:
 
     @cached_property
     def sides(self) -> list[int]:
-        return [side_of(self.game, entrant.player) for entrant in self.entrants]
+        return [self.game.side_of(entrant.player.brain) for entrant in self.entrants]
 
     @property
     def compared(self) -> range:

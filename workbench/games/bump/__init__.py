@@ -50,5 +50,6 @@ GAME = Game(
         DeathMap(seats=("as if from the left", "as if from the right")),
     ),
     presets=Path(__file__).parent / "presets",
+    designs=Path(__file__).parent / "designs",
     opening=("medium", "medium"),
 )

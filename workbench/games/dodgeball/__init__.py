@@ -43,5 +43,6 @@ GAME = Game(
         DeathMap(title="Where they are hit"),
     ),
     presets=Path(__file__).parent / "presets",
+    designs=Path(__file__).parent / "designs",
     opening=("medium", "medium"),
 )

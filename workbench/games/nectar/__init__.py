@@ -44,5 +44,6 @@ GAME = Game(
         Ranking("Damage by bug", "Health taken in a match", tuple(metric.name for metric in metrics.DAMAGE)),
     ),
     presets=Path(__file__).parent / "presets",
+    designs=Path(__file__).parent / "designs",
     opening=("medium", "hive"),
 )

@@ -47,7 +47,7 @@ class NumberField(Field):
     def __init__(self, parameter: Ranged[Any]) -> None:
         super().__init__(parameter)
         self._step = parameter.step
-        self._low, high = parameter.usual or (parameter.low, parameter.high)
+        self._low, high = parameter.track
         self.slider, self.box = Slider(round((high - self._low) / self._step)), ValueBox(58)
         self.slider.setAccessibleName(parameter.label)
         self.box.setAccessibleName(f"{parameter.label} value")

@@ -1,0 +1,1 @@
+"""Checks a design, and searches for parameters that meet it."""

@@ -1,0 +1,167 @@
+"""Whether a player meets a design. The verdicts stay valid however often they are looked at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from workbench.analysis.intervals import Estimate, estimate, lasting_z
+from workbench.analysis.readings import Reading, readings
+from workbench.analysis.results import as_dicts
+from workbench.engine.batches import Halt
+from workbench.model.designs import Band, Design, Goal
+from workbench.model.jobs import Job
+from workbench.model.settings import stored
+
+RISK = 0.05  # that any verdict on a scorecard is ever wrong
+BUDGET = 100_000  # matches against each opponent
+
+_FIRST_LOOK, _MOST_BETWEEN_LOOKS = 64, 16_384  # matches
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    MISSED = "missed"
+    UNDECIDED = "undecided"
+
+    @classmethod
+    def of(cls, bounds: Estimate, band: Band) -> "Verdict":
+        if bounds.low is None or bounds.high is None:
+            return cls.UNDECIDED
+        if bounds.low in band and bounds.high in band:
+            return cls.MET
+        return cls.MISSED if bounds.high < band.low or bounds.low > band.high else cls.UNDECIDED
+
+
+class Line(NamedTuple):
+    goal: Goal
+    bounds: Estimate  # wider than a 95% interval, since they hold for all goals and at every look
+    verdict: Verdict
+    matches: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scorecard:
+    """Of the design's own `player`, on the matches that `run` plays from this seed."""
+
+    design: Design
+    seed: int
+    budget: int
+    readings: tuple[Reading, ...]  # for each opponent
+    risk: float = RISK
+
+    @classmethod
+    def of(cls, design: Design, seed: int = 0, budget: int = BUDGET, risk: float = RISK) -> Self:
+        """Before any match."""
+        return cls(
+            design, seed, budget, (Reading.empty(design.game, design.side),) * len(design.opponents), risk
+        )
+
+    def __repr__(self) -> str:
+        return f"<Scorecard: {self.verdict} after {self.matches} matches>"
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [self._line(goal) for goal in self.design.goals]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst of them."""
+        found = {line.verdict for line in self.lines}
+        return next((each for each in (Verdict.MISSED, Verdict.UNDECIDED) if each in found), Verdict.MET)
+
+    @property
+    def met(self) -> bool:
+        return self.verdict is Verdict.MET
+
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        """Against the first opponent."""
+        return self.readings[0].estimates()
+
+    @property
+    def matches(self) -> int:
+        return sum(reading.matches for reading in self.readings)
+
+    @property
+    def matches_wanted(self) -> int:
+        """At most. It falls as targets are decided."""
+        return self.matches + sum(self.budget - self.readings[each].matches for each in self.open_opponents)
+
+    @cached_property
+    def open_opponents(self) -> list[int]:
+        """Those that more matches are to be played against."""
+        undecided = {line.goal.opponent for line in self.lines if line.verdict is Verdict.UNDECIDED}
+        return [
+            number
+            for number, reading in enumerate(self.readings)
+            if (number in undecided or not reading.matches) and reading.matches < self.budget
+        ]
+
+    @property
+    def finished(self) -> bool:
+        return not self.open_opponents
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench check --json` prints."""
+        design = self.design
+        return {
+            "game": design.game.name,
+            "seed": self.seed,
+            "met": self.met,
+            "matches": self.matches,
+            "targets": [
+                {"metric": goal.gauge.name, "against": design.opponents[goal.opponent].name}
+                | goal.band.to_dict()
+                | vars(bounds)
+                | {"verdict": verdict.value, "matches": matches}
+                for goal, bounds, verdict, matches in self.lines
+            ],
+            "metrics": as_dicts(self.metrics),
+            "against": {
+                opponent.name: {
+                    "matches": reading.matches,
+                    "metrics": as_dicts(reading.estimates()),
+                    "opponent_metrics": as_dicts(reading.estimates(of_opponent=True)),
+                }
+                for opponent, reading in zip(design.opponents, self.readings, strict=True)
+            },
+            **design.player.to_dict(),
+            "rules": stored(design.all_rules),
+        }
+
+    def _line(self, goal: Goal) -> Line:
+        reading = self.readings[goal.opponent]
+        moments = reading.moments(goal.gauge)
+        z = lasting_z(moments.matches, self.risk / len(self.design.goals))
+        bounds = estimate(moments, goal.gauge.metric.share, z)
+        # A handful of matches can agree by chance, and then their spread says nothing.
+        enough = goal.gauge.metric.share or moments.matches >= _FIRST_LOOK
+        return Line(
+            goal, bounds, Verdict.of(bounds, goal.band) if enough else Verdict.UNDECIDED, reading.matches
+        )
+
+
+def scorecards(card: Scorecard, workers: int, halt: Halt) -> Iterator[Scorecard]:
+    """Ever fuller ones after `card`, until each goal is decided or the budget is spent."""
+    design = card.design
+    while opponents := card.open_opponents:
+        jobs = [
+            Job(design.matchup(design.player, each), card.seed, _next_matches(card, each))
+            for each in opponents
+        ]
+        played = list(readings(jobs, workers, halt, design.side))
+        if len(played) < len(jobs):
+            return
+        totals = list(card.readings)
+        for opponent, reading in zip(opponents, played, strict=True):
+            totals[opponent] += reading
+        yield (card := replace(card, readings=tuple(totals)))
+
+
+def _next_matches(card: Scorecard, opponent: int) -> range:
+    """A quarter more each time, in pairs so that both seatings count alike."""
+    done = card.readings[opponent].matches
+    more = min(max(_FIRST_LOOK, done // 8 * 2), _MOST_BETWEEN_LOOKS)
+    return range(done, min(done + more, card.budget))

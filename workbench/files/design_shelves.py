@@ -1,0 +1,37 @@
+"""The designs that can be found by name: the project's, then the user's, then shipped."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from workbench.files.library import toml_files
+from workbench.folders import home_folder
+from workbench.model.errors import InputError, quoted
+from workbench.model.game import Game
+from workbench.model.names import plain
+
+
+def design_folders(games: Iterable[Game], project: Path | None) -> list[Path]:
+    """A new design belongs in the first."""
+    folders = project and project / "designs", home_folder() / "designs", *(game.designs for game in games)
+    return [folder.resolve() for folder in folders if folder]
+
+
+def design_paths(games: Iterable[Game], project: Path | None) -> list[Path]:
+    """The project's and the user's may be of any game."""
+    return [path for folder in design_folders(games, project) for path in toml_files(folder)]
+
+
+def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None) -> Path:
+    if isinstance(wanted, Path) or wanted.lower().endswith(".toml"):
+        return Path(wanted).expanduser()
+    shelves = [toml_files(folder) for folder in design_folders(games, project)]
+    for paths in shelves:
+        found = [path for path in paths if plain(path.stem) == plain(wanted)]
+        if len(found) > 1:
+            raise InputError(f"both {found[0]} and {found[1]} have that name; give the path of one")
+        if found:
+            return found[0]
+    names = dict.fromkeys(path.stem for paths in shelves for path in paths)
+    raise InputError(
+        f"unknown design {quoted(wanted)}; use the path of a .toml file, or one of: {', '.join(names)}"
+    )

@@ -1,0 +1,166 @@
+"""A design: how an AI should feel, as ranges that its metrics must keep against some opponents."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import inf
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import Game
+from workbench.model.gauges import Gauge
+from workbench.model.jobs import Matchup
+from workbench.model.names import plain, respelled
+from workbench.model.parameters import Number, Parameter, Ranged
+from workbench.model.presets import Behaviour, Preset
+from workbench.model.settings import Values
+
+MAX_OPPONENTS = 16
+MAX_GOALS = 128
+
+
+@dataclass(frozen=True)
+class Band:
+    """A range with its ends included. One may be open."""
+
+    low: float = -inf
+    high: float = inf
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.high:
+            raise InputError(f"min ({self.low:g}) must not be above max ({self.high:g}); swap them")
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def to_dict(self) -> dict[str, float]:
+        return {key: end for key, end in (("min", self.low), ("max", self.high)) if abs(end) < inf}
+
+
+Targets = Mapping[Gauge, Band]
+
+_AMOUNT = Number(0, -1e12, 1e12)
+
+
+def read_band(gauge: Gauge, given: object) -> Band:
+    """From a table such as {"min": 0.6, "max": "80%"}."""
+
+    def read_end(end: object) -> float:
+        percent = gauge.metric.share and isinstance(end, str) and end.rstrip().endswith("%")
+        number: float | None = _AMOUNT.convert(str(end).rstrip("% ") if percent else end)
+        if number is None:
+            raise InputError(f"min and max must be numbers, not {quoted(end)}")
+        number = round(number / 100, 12) if percent else number
+        if gauge.metric.share and not 0 <= number <= 1:
+            raise InputError(f'a share is from 0 to 1, not {quoted(end)}; write 60% as 0.6 or "60%"')
+        return number
+
+    with located(gauge.name):
+        return _band(given, read_end)
+
+
+def read_limit(parameter: Parameter[Any], given: object) -> Band:
+    if not isinstance(parameter, Ranged):
+        raise InputError(f"{parameter.name} is not a number, so it has no limits; to lock it, use vary")
+    with located(parameter.name):
+        return _band(given, parameter.read)
+
+
+def _band(given: object, read_end: Callable[[object], float]) -> Band:
+    if not isinstance(given, Mapping) or not given:
+        raise InputError(f"give min, max or both, as in {{ min = 0.4, max = 0.6 }}, not {quoted(given)}")
+    ends = {key: read_end(end) for key, end in respelled(given, ("min", "max"), "key").items()}
+    return Band(ends.get("min", -inf), ends.get("max", inf))
+
+
+@dataclass(frozen=True)
+class Opponent:
+    name: str  # as the design's file has it: a preset's name, or a path from that file
+    preset: Preset
+    targets: Targets = field(default_factory=dict)  # besides the shared ones
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A target against one opponent."""
+
+    opponent: int  # a position among the design's
+    gauge: Gauge
+    band: Band
+
+
+@dataclass(frozen=True)
+class Design:
+    game: Game
+    start: Preset  # what is checked, and where a search begins
+    opponents: tuple[Opponent, ...]
+    targets: Targets = field(default_factory=dict)  # they hold against each opponent
+    vary: tuple[str, ...] | None = None  # the parameters that a search may change. None is all
+    limits: Mapping[str, Band] = field(default_factory=dict)  # for a search, in place of a slider's ends
+    rules: Values = field(default_factory=dict)  # those that it fixes
+    other_rules: Values = field(default_factory=dict)  # the project's or the sliders'. They are not saved
+    name: str = "Design"
+    notes: str = ""
+    path: Path | None = None  # the file it came from
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.opponents) <= MAX_OPPONENTS:
+            raise InputError(f"against must name 1 to {MAX_OPPONENTS} opponents, not {len(self.opponents)}")
+        if len({plain(each.name) for each in self.opponents}) < len(self.opponents):
+            raise InputError("against names an opponent twice; remove one")
+        if len(self.goals) > MAX_GOALS:
+            raise InputError(
+                f"a design can have {MAX_GOALS} targets over all opponents, not {len(self.goals)}"
+            )
+        for number, opponent in enumerate(self.opponents):
+            with located(f"against {quoted(opponent.name)}"):
+                self.matchup(self.player, number)
+
+    @property
+    def player(self) -> Behaviour:
+        return self.start.behaviour
+
+    @property
+    def side(self) -> int:
+        """That of the AI being designed."""
+        return self.game.side_of(self.player.brain)
+
+    @cached_property
+    def all_rules(self) -> Values:
+        with located("rules"):
+            return self.game.rules.read(self.rules, self.other_rules)
+
+    @cached_property
+    def goals(self) -> tuple[Goal, ...]:
+        """Where a shared target and an opponent's own are on one metric, both hold."""
+        goals = []
+        for number, opponent in enumerate(self.opponents):
+            for gauge, own in {**opponent.targets, **self.targets, **opponent.targets}.items():
+                shared = self.targets.get(gauge, own)
+                low, high = max(own.low, shared.low), min(own.high, shared.high)
+                if low > high:
+                    raise InputError(
+                        f"the target for {gauge.name} against {quoted(opponent.name)} lies outside "
+                        "the one for all opponents; change either"
+                    )
+                goals.append(Goal(number, gauge, Band(low, high)))
+        return tuple(goals)
+
+    @property
+    def varied(self) -> list[str]:
+        """The parameters of the present brain that are not locked."""
+        return [name for name in self.player.params if self.vary is None or name in self.vary]
+
+    def matchup(self, player: Behaviour, opponent: int) -> Matchup:
+        other = self.opponents[opponent].preset.behaviour
+        return Matchup(self.game, (other, player) if self.side else (player, other), self.all_rules)
+
+    def with_player(self, player: Behaviour) -> Self:
+        return replace(self, start=replace(self.start, behaviour=player))
+
+    def require_goals(self) -> None:
+        if not self.goals:
+            raise InputError(
+                "the design has no targets; add one, such as win_rate = { min = 0.4, max = 0.6 }"
+            )

@@ -1,0 +1,41 @@
+"""A gauge: a metric, and whose it is."""
+
+from dataclasses import dataclass
+
+from workbench.model.game import Game
+from workbench.model.metrics import Metric
+from workbench.model.names import find_name, plain
+
+OPPONENT = "opponent"
+
+
+@dataclass(frozen=True)
+class Gauge:
+    metric: Metric
+    of_opponent: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{OPPONENT}.{self.metric.name}" if self.of_opponent else self.metric.name
+
+    @property
+    def label(self) -> str:
+        return f"{self.metric.label} (opponent)" if self.of_opponent else self.metric.label
+
+
+def gauges(game: Game, side: int = 0) -> dict[str, Gauge]:
+    """All of them by name, as the player on `side` sees them. Its own come first."""
+    found = (
+        Gauge(metric, of_opponent)
+        for of_opponent in (False, True)
+        for metric in game.role(side ^ of_opponent).metrics.values()
+    )
+    return {gauge.name: gauge for gauge in found}
+
+
+def find_gauge(game: Game, typed: str, side: int = 0) -> Gauge:
+    """By a name such as "win_rate" or "opponent.accuracy"."""
+    owner, _, name = str(typed).partition(".")
+    of_opponent = plain(owner) == OPPONENT
+    metrics = game.role(side ^ of_opponent).metrics
+    return Gauge(metrics[find_name(name if of_opponent else str(typed), metrics, "metric")], of_opponent)
