@@ -27,7 +27,7 @@ def main() -> None:
         elif len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
             raise InputError(
                 f"unknown command {quoted(arguments[0])}; use one of: {', '.join(_NAMES)}, "
-                "or give the path of one project, preset or replay"
+                "or give the path of one project, preset, design or replay"
             )
         else:
             sys.exit(_open_window(Path(arguments[0]) if arguments else None))

@@ -1,18 +1,18 @@
 """A project: a folder with a workbench.toml and presets, to commit beside a game."""
 
-import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import field_validator
 
+from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
 from workbench.files.setups import SetupTable, read_setup, setup_table
 from workbench.files.tables import File, Table
-from workbench.files.toml import read_toml, write_toml
+from workbench.files.toml import read_toml, toml_stamp, write_toml
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import plain
@@ -57,6 +57,7 @@ class ExportTable(Table):
 
 class ProjectFile(SetupTable, File):
     game: str | None = None
+    design: str | None = None
     baseline: SetupTable | None = None
     exports: dict[str, ExportTable] = {}
 
@@ -68,13 +69,14 @@ class Project:
     folder: Path | None
     setup: Setup
     baseline: Setup | None = None
+    draft: Draft = field(default_factory=Draft)
 
     @cached_property
     def library(self) -> Library:
         return Library(self.setup.game, self.folder)
 
     def shares(self, other: "Project") -> bool:
-        """Whether the two are the same in all that a project's file can hold."""
+        """Whether the two are the same in all that saving a project stores."""
         return self._essence() == other._essence()
 
     def _essence(self) -> object:
@@ -82,16 +84,12 @@ class Project:
         inside = [
             path if path and self.folder and path.is_relative_to(self.folder) else None for path in paths
         ]
-        return self.setup.job, inside, self.baseline and self.baseline.job
+        return self.setup.job, inside, self.baseline and self.baseline.job, self.draft
 
 
 def project_stamp(folder: Path) -> str:
     """Changes whenever the project's file does, in anything that saving the project would replace."""
-    with located(folder / PROJECT_FILE):
-        content = {
-            key: value for key, value in read_toml(folder / PROJECT_FILE).items() if plain(key) != EXPORTS
-        }
-    return hashlib.sha256(repr(content).encode()).hexdigest()
+    return toml_stamp(folder / PROJECT_FILE, EXPORTS)
 
 
 def enclosing_project(start: Path) -> Path | None:
@@ -123,13 +121,18 @@ def project_from(file: ProjectFile, folder: Path | None, find_game: GameFinder) 
     library = Library(find_game(file.game), folder)
     setup = read_setup(file, library)
     with located("baseline"):
-        return Project(folder, setup, read_setup(file.baseline, library) if file.baseline else None)
+        baseline = read_setup(file.baseline, library) if file.baseline else None
+    return Project(folder, setup, baseline, find_draft(file.design or "", library))
 
 
 def project_table(project: Project, *, shared: bool) -> dict[str, Any]:
     """A `shared` table works in any clone of the folder. The other kind is for this machine."""
     library = project.library
     table = {"format": ProjectFile.FORMAT, "game": library.game.name}
+    if not shared:
+        table["design"] = shared_reference(project.draft, library) or str(project.draft.path or "")
+    elif reference := shared_reference(project.draft, library):
+        table["design"] = reference
     table |= setup_table(project.setup, library, follow=shared, portable=shared)
     if project.baseline:
         table["baseline"] = setup_table(project.baseline, library, portable=shared)
@@ -137,5 +140,5 @@ def project_table(project: Project, *, shared: bool) -> dict[str, Any]:
 
 
 def write_project(folder: Path, project: Project) -> None:
-    shared = Project(folder.resolve(), project.setup, project.baseline)
+    shared = replace(project, folder=folder.resolve())
     write_toml(folder / PROJECT_FILE, project_table(shared, shared=True), keep=[EXPORTS])

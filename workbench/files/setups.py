@@ -44,7 +44,7 @@ def read_setup(table: SetupTable, library: Library) -> Setup:
     for side, player in enumerate((table.a, table.b)):
         with located(SIDES[side]):
             player = player or PlayerTable(preset=game.opening[side])
-            preset = _origin(player, library, side)
+            preset = read_origin(player, library, side)
             presets.append(preset)
             players.append(
                 read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
@@ -59,7 +59,7 @@ def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
     return Behaviour.of(game.brain(player.brain or ""), player.params)
 
 
-def _origin(player: PlayerTable, library: Library, side: int) -> Preset:
+def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
     wanted: str | Path = player.preset or DEFAULT
     if library.project and is_preset_path(str(wanted)):
         wanted = library.project / str(wanted).replace("\\", "/")
@@ -85,22 +85,26 @@ def _origin(player: PlayerTable, library: Library, side: int) -> Preset:
 def setup_table(
     setup: Setup, library: Library, *, follow: bool = False, portable: bool = True
 ) -> dict[str, Any]:
+    table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
+    for side, preset, player in zip(SIDES, setup.presets, setup.matchup.players, strict=True):
+        table[side] = player_table(preset, player, library, follow=follow, portable=portable)
+    return table | {"rules": stored(setup.matchup.rules)}
+
+
+def player_table(
+    preset: Preset, player: Behaviour, library: Library, *, follow: bool = False, portable: bool = True
+) -> dict[str, Any]:
     """Every value is written, except that with `follow` a preset of the project supplies those it has.
 
     A `portable` table mentions no file outside the project.
     """
-    table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
-    for side, (preset, player) in enumerate(zip(setup.presets, setup.matchup.players, strict=True)):
-        entry = {"name": preset.name, **player.to_dict()}
-        if preset.path and library.is_shipped(preset):
-            entry = {"preset": preset.path.stem} | entry
-        elif preset.path and library.project and preset.path.is_relative_to(library.project):
-            if follow and preset.path.exists() and player.brain is preset.behaviour.brain:
-                saved = preset.behaviour.params
-                edits = {name: value for name, value in player.params.items() if value != saved[name]}
-                entry = {"params": stored(edits)} if edits else {}
-            entry = {"preset": preset.path.relative_to(library.project).as_posix()} | entry
-        elif preset.path and not portable:
-            entry = {"preset": str(preset.path)} | entry
-        table[SIDES[side]] = entry
-    return table | {"rules": stored(setup.matchup.rules)}
+    entry = {"name": preset.name, **player.to_dict()}
+    if preset.path and library.is_shipped(preset):
+        return {"preset": preset.path.stem} | entry
+    if preset.path and library.project and preset.path.is_relative_to(library.project):
+        if follow and preset.path.exists() and player.brain is preset.behaviour.brain:
+            saved = preset.behaviour.params
+            edits = {name: value for name, value in player.params.items() if value != saved[name]}
+            entry = {"params": stored(edits)} if edits else {}
+        return {"preset": preset.path.relative_to(library.project).as_posix()} | entry
+    return {"preset": str(preset.path)} | entry if preset.path and not portable else entry

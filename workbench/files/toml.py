@@ -1,5 +1,6 @@
 """TOML files. Saving over one changes only the values that differ, and keeps its comments."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, MutableMapping
@@ -24,6 +25,13 @@ def read_toml(path: Path) -> dict[str, Any]:
             f"not valid TOML: {error}{line}; write each line as key = value, with decimal points in "
             "numbers and straight quotes around text"
         ) from None
+
+
+def toml_stamp(path: Path, ignored: str = "") -> str:
+    """Changes whenever a value in the file does, except under the key `ignored`."""
+    with located(path):
+        content = {key: value for key, value in read_toml(path).items() if plain(key) != ignored}
+    return hashlib.sha256(repr(content).encode()).hexdigest()
 
 
 def write_toml(

@@ -8,6 +8,7 @@ from typing import Literal
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import as_dicts
 from workbench.files.disk import read_text, replacing
+from workbench.files.drafts import EditsTable, edits_table, opening_draft, read_edits
 from workbench.files.projects import GameFinder, Project, ProjectFile, project_from, project_table
 from workbench.files.setups import (
     PlayerTable,
@@ -54,6 +55,7 @@ class WorkspaceFile(ProjectFile):
     unsaved: bool
     conflicts: tuple[Literal["project", "a", "b"], ...]
     history: list[TrialTable]
+    design_edits: EditsTable | None = None
 
 
 def read_workspace(path: Path, folder: Path | None, find_game: GameFinder) -> Workspace:
@@ -63,6 +65,12 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder) -> Wo
         except (json.JSONDecodeError, TypeError):
             raise InputError("the file is damaged") from None
         project = project_from(file, folder, find_game)
+        if file.design_edits:
+            project = replace(
+                project, draft=read_edits(file.design_edits, project.draft.path, project.library)
+            )
+        elif file.design is None and folder is None:  # it was kept before there were designs
+            project = replace(project, draft=opening_draft(project.setup.game))
         setup, same_game = project.setup, file.game_version == project.setup.game.version
         for side, saved in enumerate(file.saved_presets):
             setup = setup.with_origin(
@@ -92,5 +100,7 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
             for trial in workspace.history
         ],
     }
+    if edited := project.draft.edited:
+        table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
     with replacing(path) as file:
         file.write(json.dumps(table))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.api.catalogue import find_game, game_names
 from workbench.api.runs import warm_up
+from workbench.files.designs import is_design, read_design
 from workbench.files.presets import game_of_preset, read_preset
 from workbench.files.projects import PROJECT_FILE, enclosing_project
 from workbench.files.replays.archives import SUFFIX, read_synopsis
@@ -37,11 +38,11 @@ def run_window(path: Path | None) -> int:
 
 
 def open_window(path: Path | None) -> Window:
-    """Show the window on a project, a preset, a replay, or whatever was open last."""
+    """Show the window on a project, a preset, a design, a replay, or whatever was open last."""
     QApplication.setApplicationName("Behaviour Workbench")
     QApplication.setStyle("Fusion")
     if path and path.is_file() and path.name != PROJECT_FILE:
-        window = _window_on_replay(path) if path.suffix.lower() == SUFFIX else _window_on_preset(path)
+        window = _window_on_file(path)
     else:
         window = _restored_window(path)
     warm_up(window.desk.document.setup.game)
@@ -56,6 +57,19 @@ def open_window(path: Path | None) -> Window:
 
     sys.excepthook = report
     window.show()
+    return window
+
+
+def _window_on_file(path: Path) -> Window:
+    if path.suffix.lower() == SUFFIX:
+        return _window_on_replay(path)
+    return _window_on_design(path) if is_design(path) else _window_on_preset(path)
+
+
+def _window_on_design(path: Path) -> Window:
+    project = enclosing_project(path)
+    window = Window(project, read_design(path, project, find_game).game)
+    window.open_design(path)
     return window
 
 

@@ -70,7 +70,7 @@ class Bench(QWidget):
         return getattr(self.pages[self.current], "clock", None)
 
     def turn_to(self, name: str) -> None:
-        if self.tabs.isTabVisible(number := list(PAGES).index(name)):
+        if name in PAGES and self.tabs.isTabVisible(number := list(PAGES).index(name)):
             self.tabs.setCurrentIndex(number)
 
     def _show_page(self) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
+from workbench.files.designs import is_design
 from workbench.model.errors import InputError
 from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.notice import Notice
@@ -36,7 +37,7 @@ class PresetCommands(QObject):
 
     def add_to(self, menu: QMenu, shortcuts: bool = False) -> None:
         for text, keys, command in (
-            ("&Open preset…", "Ctrl+O", self.open),
+            ("&Open preset or design…", "Ctrl+O", self.open),
             ("&Save preset", "Ctrl+S", self.save),
             ("Save preset &as…", "Ctrl+Shift+S", self.save_as),
             ("&Duplicate preset", "Ctrl+D", self.duplicate),
@@ -46,14 +47,17 @@ class PresetCommands(QObject):
     def open(self) -> None:
         start = self._desk.document.project.library.free_path("").parent
         path, _ = QFileDialog.getOpenFileName(
-            self._window, "Open preset", str(start), "Presets (*.toml *.json)"
+            self._window, "Open preset or design", str(start), "Presets and designs (*.toml *.json)"
         )
         if path:
             self.load(Path(path))
 
     def load(self, path: Path) -> None:
         with reporting(self._desk):
-            self._desk.storage.open_preset(self.side, path)
+            if is_design(path):
+                self._desk.design_wanted.emit(path)
+            else:
+                self._desk.storage.open_preset(self.side, path)
 
     def save(self) -> None:
         if not self._desk.storage.can_save(self.side):

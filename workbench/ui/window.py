@@ -8,9 +8,10 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
 
 from workbench.api.catalogue import find_game, game_names
+from workbench.files.designs import game_of_design
 from workbench.files.projects import PROJECT_FILE, enclosing_project, write_project
 from workbench.files.replays.archives import SUFFIX, SavedReplay, read_replay
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, located
 from workbench.model.game import Game
 from workbench.ui.bench import Bench
 from workbench.ui.desk.desk import Choices, Desk
@@ -85,6 +86,15 @@ class Window(QMainWindow):
         self.notices.post(Notice("file"))
         self.desk.chores.start(lambda chore: read_replay(path.resolve(), chore.report), show, "Opening")
 
+    def open_design(self, path: Path) -> None:
+        """Change to its game too."""
+        with reporting(self.desk):
+            name = game_of_design(path)
+            with located(path):
+                self.switch_game(find_game(name).name)
+            self.desk.storage.designs.open(path)
+            self.page.turn_to("Design")
+
     def new_project(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Folder for the new project"):
             self.create_project(Path(folder).resolve())
@@ -103,6 +113,8 @@ class Window(QMainWindow):
             self.desk.document.show(replace(project, folder=folder))
             self.desk.history.trials = trials
             self.desk.history.changed.emit()
+            if self.desk.storage.project_unsaved:  # its design has yet to be saved in it
+                self.save_project()
 
     def save_project(self) -> None:
         if self.desk.document.project.folder is None:
@@ -142,6 +154,7 @@ class Window(QMainWindow):
         self.notices.post(Notice("opening", desk.opening_problem))
         desk.noticed.connect(self.notices.post)
         desk.replay_file_wanted.connect(self.ask_for_replay)
+        desk.design_wanted.connect(self.open_design)
         desk.document.changed.connect(self._show_title)
         desk.storage.changed.connect(self._show_title)
         desk.storage.resume()

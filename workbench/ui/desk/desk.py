@@ -33,6 +33,7 @@ class Desk(QObject):
     noticed = Signal(Notice)
     page_wanted = Signal(str)  # the name of a tab
     replay_file_wanted = Signal()  # it may be of another game, and so need another desk
+    design_wanted = Signal(Path)  # likewise
 
     def __init__(self, project: Path | None, game: Game | None = None) -> None:
         """Without a `game`, it is the project's, or else the first."""

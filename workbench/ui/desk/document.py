@@ -1,14 +1,19 @@
 """The project being edited. Every change to it goes through here, and can be undone."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.files.projects import Project
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
+from workbench.ui.desk.design_files import DesignFiles
 
 
 class Document(QObject):
@@ -20,10 +25,36 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self.dragging = False  # whether a slider is being held
         self._on_disk: dict[Path | None, Preset] = {}
+        self.design_files = DesignFiles(project.library)
+        self.design_presets: dict[Path | None, Preset] = {}  # those that designs name, as their files now are
+        # The design with the sliders as its start and the window's other rules, or else why there is none.
+        self.design, self.design_problem = self._bound_design()
 
     @property
     def setup(self) -> Setup:
         return self.project.setup
+
+    @property
+    def written_design(self) -> Design | None:
+        """The design as it would be saved, whatever is on the sliders."""
+        design, now = self.design_files.design_of(self.project.draft), self.design_presets
+        if design and any(now.get(each.preset.path, each.preset) != each.preset for each in design.opponents):
+            opponents = (
+                replace(each, preset=now.get(each.preset.path, each.preset)) for each in design.opponents
+            )
+            return replace(design, opponents=tuple(opponents))
+        return design
+
+    def edit_design(self, what: str, continued: bool = False, **changes: Any) -> None:
+        """`changes` are to fields of the design. Raises InputError if they do not go with the rest."""
+        if design := self.written_design:
+            draft = self.design_files.edited(self.project.draft, replace(design, **changes))
+            self.replace(replace(self.project, draft=draft), what, continued)
+
+    def refresh_design(self) -> None:
+        """After its files have been read again."""
+        if self._bound_design() != (self.design, self.design_problem):
+            self.show(self.project)
 
     def edit(self, setup: Setup, what: str, continued: bool = False) -> None:
         """A `continued` edit is more of the same drag, and is undone with it."""
@@ -51,12 +82,16 @@ class Document(QObject):
             same = project.setup.presets[side].path == old.path
             return replace(project, setup=project.setup.with_origin(side, preset)) if same else project
 
+        self._on_disk.pop(preset.path, None)
+        self.rewrite(moved)
+
+    def rewrite(self, change: Callable[[Project], Project]) -> None:
+        """Change the present, and every state that undo and redo lead to."""
         for number in range(self.undo_stack.count()):
             edit = self.undo_stack.command(number)
             assert isinstance(edit, _Edit)
-            edit.before, edit.after = moved(edit.before), moved(edit.after)
-        self._on_disk.pop(preset.path, None)
-        self.show(moved(self.project))
+            edit.before, edit.after = change(edit.before), change(edit.after)
+        self.show(change(self.project))
 
     def as_of_now(self, setup: Setup) -> Setup:
         """An older setup, counted as an edit of its presets as their files now are."""
@@ -66,7 +101,18 @@ class Document(QObject):
 
     def show(self, project: Project) -> None:
         self.project = replace(project, setup=self.as_of_now(project.setup))
+        self.design, self.design_problem = self._bound_design()
         self.changed.emit()
+
+    def _bound_design(self) -> tuple[Design | None, str]:
+        design, matchup = self.written_design, self.setup.matchup
+        if design is None:
+            return None, self.design_files[self.project.draft.path].problem
+        start = replace(self.setup.presets[design.side], behaviour=matchup.players[design.side])
+        try:
+            return replace(design, start=start, other_rules=matchup.rules), ""
+        except InputError as error:  # the rules that it fixes may not go with the others
+            return None, str(error)
 
 
 class _Edit(QUndoCommand):

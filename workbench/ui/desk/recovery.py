@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 
 from workbench.api.catalogue import find_game
+from workbench.files.drafts import opening_draft
 from workbench.files.library import Library
 from workbench.files.projects import Project, project_stamp, read_project
 from workbench.files.setups import SetupTable, read_setup
@@ -46,7 +47,8 @@ class Recovery(QObject):
             problem = f"Unsaved work could not be brought back, and is kept as {aside.name}. {error}"
         if kept and (kept.unsaved or self._project is None):
             return kept, problem
-        project = Project(self._project, read_setup(SetupTable(), Library(self._game)))
+        setup = read_setup(SetupTable(), Library(self._game))
+        project = Project(self._project, setup, draft=opening_draft(self._game))
         if self._project is None:
             return Workspace(project), problem
         saved = read_project(self._project, find_game)

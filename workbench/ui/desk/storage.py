@@ -14,6 +14,7 @@ from workbench.files.workspaces import Workspace
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
 from workbench.model.presets import Preset
+from workbench.ui.desk.design_storage import DesignStorage
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.watcher import Watcher
@@ -36,6 +37,8 @@ class Storage(QObject):
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
         self._watcher = Watcher(self, self.reload)
+        self.designs = DesignStorage(document, self)
+        self.designs.noticed.connect(self.noticed)
         document.changed.connect(self._follow_document)
         self._take_stock()
 
@@ -105,6 +108,7 @@ class Storage(QObject):
     def resume(self) -> None:
         """Take in what changed while the window was closed, and ask again what was left unanswered."""
         self.reload()
+        self.designs.reload()
         for topic in sorted(self.conflicts):
             self._offer_the_file(topic)
 
@@ -131,6 +135,8 @@ class Storage(QObject):
 
     def _write_project(self) -> None:
         assert self._folder is not None
+        if not self.designs.save_with_project():
+            return
         write_project(self._folder, self._document.project)
         self.stamp = project_stamp(self._folder)
         self._settle("project")

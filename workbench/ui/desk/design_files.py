@@ -1,0 +1,51 @@
+"""What design files held when they were last read."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from workbench.api.catalogue import find_game
+from workbench.files.designs import read_design
+from workbench.files.drafts import Draft, says_the_same
+from workbench.files.library import Library
+from workbench.files.toml import toml_stamp
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
+
+
+class Saved(NamedTuple):
+    design: Design | None = None  # the last that could be read
+    stamp: str = ""
+    problem: str = ""
+
+
+class DesignFiles:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._saved: dict[Path, Saved] = {}
+
+    def __getitem__(self, path: Path | None) -> Saved:
+        return (self._saved.get(path) or self.read(path)) if path else Saved()
+
+    def read(self, path: Path) -> Saved:
+        game = self._library.game
+        try:
+            stamp, design = toml_stamp(path), read_design(path, self._library.project, find_game)
+            if design.game is not game:
+                raise InputError(f"{path}: this design is for {design.game.title}, not {game.title}")
+            self._saved[path] = Saved(design, stamp)
+        except InputError as error:
+            self._saved[path] = self._saved.get(path, Saved())._replace(problem=str(error))
+        return self._saved[path]
+
+    def design_of(self, draft: Draft) -> Design | None:
+        return draft.edited or self[draft.path].design
+
+    def edited(self, draft: Draft, design: Design) -> Draft:
+        """An edit that leads back to what the file says is none."""
+        saved = self[draft.path]
+        if saved.design and says_the_same(design, saved.design):
+            return Draft(draft.path)
+        return Draft(
+            draft.path, replace(design, path=draft.path), draft.stamp if draft.edited else saved.stamp
+        )
