@@ -6,6 +6,8 @@ from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from workbench.ui.bench import PAGES
+
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 60_000
 
@@ -55,6 +57,10 @@ class Driver:
     def press(self, keys):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would have by now
         QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+
+    def turn_to(self, tab):
+        self.press(f"F{list(PAGES).index(tab) + 1}")
+        return self.page.pages[tab]
 
     def type_into(self, box, text, enter=True):
         box.setFocus()

@@ -17,7 +17,7 @@ def play(app, game="bump", **rules):
     changes = {f"rules.{name}": value for name, value in rules.items()}
     app.desk.document.edit(workbench.set_up(app.setup, matches=100, set=changes), "")
     app.finish()
-    app.press("F3")
+    app.turn_to("Play")
     return app.page.pages["Play"], app.desk.playing
 
 
@@ -144,5 +144,5 @@ def test_sliders_moved_in_another_tab_reach_the_next_match(app):
     _, playing = play(app)
     app.press("F1")
     app.enter("max_t", "0.77")
-    app.press("F3")
+    app.turn_to("Play")
     assert (playing.match.setup.matchup.players[0].params["max_t"], playing.match.changed) == (0.77, False)

@@ -36,7 +36,7 @@ def row_centre(table, number):
 @pytest.fixture
 def page(app):
     app.desk.document.edit(workbench.set_up(app.setup, matches=500), "")
-    app.press("F2")
+    app.turn_to("Replays")
     return settle(app)
 
 

@@ -1,30 +1,30 @@
 """The sliders on the left, which all tabs share, and the page of the chosen tab."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from pkgutil import resolve_name
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from workbench.ui.compare.page import ComparePage
 from workbench.ui.controls.games import GamePicker
 from workbench.ui.controls.players import PlayerPanel
 from workbench.ui.controls.rules import RulesPanel
+from workbench.ui.design.scorecard import ScorecardPanel
 from workbench.ui.desk.clock import Clock
 from workbench.ui.desk.desk import Desk
-from workbench.ui.export.page import ExportPage
 from workbench.ui.file_commands import PresetCommands
-from workbench.ui.play.page import PlayPage
-from workbench.ui.replays.page import ReplaysPage
+from workbench.ui.sidebar import Sidebar
 from workbench.ui.theme import GAP
 from workbench.ui.tuning_page import TuningPage
-from workbench.ui.widgets import column, scrolling, splitter
+from workbench.ui.widgets import column, splitter
 
-PAGES: dict[str, Callable[[Desk], QWidget]] = {
-    "Tune": TuningPage,
-    "Replays": ReplaysPage,
-    "Play": PlayPage,
-    "Compare": ComparePage,
-    "Export": ExportPage,
+# Their modules are imported when they are first shown, so that the window opens sooner.
+PAGES = {
+    "Tune": "workbench.ui.tuning_page:TuningPage",
+    "Compare": "workbench.ui.compare.page:ComparePage",
+    "Replays": "workbench.ui.replays.page:ReplaysPage",
+    "Play": "workbench.ui.play.page:PlayPage",
+    "Export": "workbench.ui.export.page:ExportPage",
 }
 
 
@@ -37,6 +37,7 @@ class Bench(QWidget):
         self.games = GamePicker(desk.document.setup.game)
         self.players = [PlayerPanel(desk, each) for each in commands]
         self.rules = RulesPanel(desk.document)
+        self.scorecard = ScorecardPanel(desk)
         self.tuning = TuningPage(desk)
         self.pages: dict[str, QWidget] = {"Tune": self.tuning}
         self.tabs = QTabBar()  # the window puts it beside the menus
@@ -48,10 +49,8 @@ class Bench(QWidget):
         self.tabs.setTabVisible(list(PAGES).index("Play"), desk.playing is not None)
         self.tabs.currentChanged.connect(self._show_page)
 
-        controls, pages = QWidget(), QWidget()
-        controls.setLayout(column(self.games, *self.players, self.rules, None))
-        left = scrolling(controls)
-        left.setMinimumWidth(236)
+        left = Sidebar([self.games, *self.players, self.rules], self.players[0], self.scorecard)
+        pages = QWidget()
         self._stack = column(self.tuning)
         pages.setLayout(self._stack)
         self.columns = splitter(Qt.Orientation.Horizontal, (left, 256, 0), (pages, 1000, 1))
@@ -77,7 +76,7 @@ class Bench(QWidget):
         for page in self.pages.values():
             page.hide()
         if self.current not in self.pages:
-            self.pages[self.current] = PAGES[self.current](self._desk)
+            self.pages[self.current] = resolve_name(PAGES[self.current])(self._desk)
             self._stack.addWidget(self.pages[self.current])
         self.pages[self.current].show()
         self.pages[self.current].setFocus()

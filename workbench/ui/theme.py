@@ -23,6 +23,7 @@ class Colours:
     text: str
     muted: str
     warning: str
+    good: str
     a: str
     b: str
     floor: str
@@ -35,12 +36,12 @@ class Colours:
 
 DARK = Colours(
     window="#14171c", card="#1d2129", field="#161a20", hover="#2b313d", border="#323946", text="#e6e9ef",
-    muted="#96a0b1", warning="#ff8a9b", a="#4aa8ff", b="#ffa53d",
+    muted="#96a0b1", warning="#ff8a9b", good="#4fd1a5", a="#4aa8ff", b="#ffa53d",
     floor="#101318", marking="#272d38", hazard="#6d7789",
 )  # fmt: skip
 LIGHT = Colours(
     window="#eef0f4", card="#ffffff", field="#f8f9fb", hover="#e4e8ef", border="#d3d8e1", text="#1b2029",
-    muted="#5d6778", warning="#bb2440", a="#0b6fd0", b="#c96500",
+    muted="#5d6778", warning="#bb2440", good="#0a7d5c", a="#0b6fd0", b="#c96500",
     floor="#f3f5f8", marking="#d9dee6", hazard="#7d8798",
 )  # fmt: skip
 
@@ -50,6 +51,7 @@ _ICONS = {
     "pause": "M5.5 3v10M10.5 3v10",
     "step": "M3.5 4l6 4-6 4zM12.5 3.5v9",
     "done": "M3.5 8.5l3 3 6-7",
+    "question": "M5.3 5.7a2.7 2.7 0 1 1 4 2.4C8.4 8.6 8 9 8 9.8M8 12.8v.1",
     "stop": "M4.5 4.5h7v7h-7z",
     "reset": "M3.5 6.5a4.7 4.7 0 1 1 .3 4M3 3v3.8h3.8",
     "close": "M4 4l8 8M12 4l-8 8",
@@ -113,9 +115,9 @@ def font(pixels: int, bold: bool = False) -> QFont:
     return result
 
 
-def icon(name: str) -> QIcon:
+def icon(name: str, ink: str = "") -> QIcon:
     result = QIcon()
-    for mode, colour in (QIcon.Mode.Normal, _current.text), (QIcon.Mode.Disabled, _current.border):
+    for mode, colour in (QIcon.Mode.Normal, ink or _current.text), (QIcon.Mode.Disabled, _current.border):
         result.addPixmap(
             _drawn(
                 f'<path d="{_ICONS[name]}" fill="none" stroke="{colour}" stroke-width="1.6" '

@@ -13,6 +13,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
+from workbench.ui.desk.designing import Designing
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.exporting import Exporting
 from workbench.ui.desk.history import History
@@ -55,6 +56,7 @@ class Desk(QObject):
         self.replays = Replays(self.document, self.measurements.loader, self.chores, self)
         sides = [side for side in range(2) if game.role(side).person]
         self.playing = Playing(self.document, sides[-1], self) if sides else None
+        self.designing = Designing(self.document, self.measurements, self)
         self.comparing = Comparing(self.document, self.storage, self.measurements, self)
         self.exporting = Exporting(self.document, self.storage, self)
         for part in self.document, self.storage, self.history:
@@ -82,6 +84,7 @@ class Desk(QObject):
         if self.playing:
             self.playing.break_off()
         self.chores.close()
+        self.designing.close()
         self.comparing.close()
         self.measurements.close()
         self._recovery.close()

@@ -24,7 +24,7 @@ class Measurements(QObject):
         self.baseline: Result | None = None
         self._document = document
         self._batches: list[Batch] = []
-        self._stopped = False
+        self.stopped = False
         self._current: Batch | None = None
         self._pinned: Batch | None = None
         self._poll = timer(self, FRAME_MS, self._collect)
@@ -43,12 +43,12 @@ class Measurements(QObject):
         return next(filter(None, errors), None)
 
     def resume(self) -> None:
-        self._stopped = False
+        self.stopped = False
         self._follow_settings()
 
     def stop(self) -> None:
         """Until `resume`, or until the settings change."""
-        self._stopped = True
+        self.stopped = True
         for batch in self._batches:
             batch.cancel()
 
@@ -62,7 +62,7 @@ class Measurements(QObject):
     def _follow_settings(self) -> None:
         if self.loader.ready:
             project = self._document.project
-            self._stopped &= self._current is not None and self._current.job == project.setup.job
+            self.stopped &= self._current is not None and self._current.job == project.setup.job
             wanted = [setup.job for setup in (project.setup, project.baseline) if setup]
             for batch in self._batches:
                 if batch.job not in wanted:
@@ -77,7 +77,7 @@ class Measurements(QObject):
 
     def _batch_for(self, setup: Setup) -> Batch:
         known = next((batch for batch in reversed(self._batches) if batch.job == setup.job), None)
-        if known and (known.finished or self._stopped or not known.cancelled):
+        if known and (known.finished or self.stopped or not known.cancelled):
             return known
         self._batches.append(start(setup, after=known.latest if known else None))
         return self._batches[-1]

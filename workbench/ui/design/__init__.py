@@ -1,0 +1,1 @@
+"""The Design tab, and the scorecard beside the sliders."""

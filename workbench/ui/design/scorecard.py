@@ -1,0 +1,144 @@
+"""The scorecard under the sliders: each target of the design, as the sliders now meet or miss it."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
+
+from workbench.analysis.designing.scorecards import Scorecard
+from workbench.analysis.wording import band_text, matches_text, value_text
+from workbench.ui.design.glyphs import paint_band, verdict_colour, verdict_icons
+from workbench.ui.design.targets import Target, tally_text, written_targets
+from workbench.ui.desk.desk import Desk
+from workbench.ui.theme import GAP, TIGHT, colours, font, icon
+from workbench.ui.timers import timer
+from workbench.ui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
+
+ROW_HEIGHT = 30
+_FEWEST_ROWS = 2
+_SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class ScorecardPanel(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document, self._scoring = desk.document, desk.designing.scoring
+        self._room = 0
+        self.fold = QToolButton()
+        self.fold.setText("Targets")
+        self.fold.setObjectName("fold")
+        self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.fold.setCheckable(True)
+        self.fold.toggled.connect(self._fit)
+        self.summary = Caption(style="small")
+        self.summary.setAlignment(_RIGHT)
+        self.rows = TargetRows()
+        self._area = scrolling(self.rows)
+        self._area.setObjectName("inset")
+        self.fill(row(self.fold, self.summary, spacing=TIGHT), self._area, spacing=0)
+        self.setSizePolicy(self.sizePolicy().Policy.Preferred, self.sizePolicy().Policy.Fixed)
+        if layout := self.layout():
+            layout.setContentsMargins(TIGHT, TIGHT, GAP, TIGHT)
+        self._design = self._document.design
+        self._settle = timer(self, _SETTLE_MS, self._refresh, once=True)
+        self._scoring.changed.connect(self._refresh)
+        self.fold.setChecked(True)
+        self._refresh()
+
+    def keep_within(self, height: int) -> None:
+        """Rows that do not fit are scrolled to."""
+        self._room = height
+        self._fit()
+
+    def _fit(self) -> None:
+        fitting = (self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2) // ROW_HEIGHT
+        self._area.setFixedHeight(ROW_HEIGHT * min(len(self.rows.targets), max(_FEWEST_ROWS, fitting)))
+        self._area.setVisible(self.fold.isChecked() and bool(self.rows.targets))
+        self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
+
+    def _refresh(self) -> None:
+        card, listed = self._scoring.card, self.rows.targets
+        targets = written_targets(card.design) if card else []
+        if self._design != self._document.design:
+            self._design = self._document.design
+            self._settle.start()
+        # Just after a change there are no figures yet, and the last ones may stay under the veil.
+        self.rows.veiled = self._settle.isActive()
+        if not (self.rows.veiled and card and not card.matches and targets == listed):
+            self.rows.show_card(card, targets)
+        self.rows.update()
+        self._summarise(card, targets)
+        if len(targets) != len(listed) or not targets:
+            self._fit()
+
+    def _summarise(self, card: Scorecard | None, targets: list[Target]) -> None:
+        problem = self._document.design_problem or str(self._scoring.error or "")
+        self.summary.ink = colours().warning if problem else None
+        if problem:
+            text, about = "Cannot be checked", [sentence(problem)]
+        elif not (card and targets):
+            text, about = "Set some in Design", ["Say how the AI should feel, in the Design tab."]
+        elif self.rows.veiled or not card.matches:
+            text, about = "Checking…" if self._scoring.running else "Matches stopped", [card.design.name]
+        else:
+            text = tally_text([target.lines(card)[0].verdict for target in targets])
+            about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
+            self.summary.ink = verdict_colour(card.verdict)
+        self.summary.setText(text)
+        self.summary.setToolTip(tip(*about))
+
+
+class TargetRows(QWidget):
+    """A shared target shows the opponent against whom it does worst."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.card: Scorecard | None = None
+        self.targets: list[Target] = []
+        self.veiled = False
+        self._icons = verdict_icons()
+        self.setAccessibleName("Scorecard")
+
+    def show_card(self, card: Scorecard | None, targets: list[Target]) -> None:
+        self.card, self.targets = card, targets
+        self.setFixedHeight(ROW_HEIGHT * len(targets))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.card:
+            for target in self.targets[event.pos().y() // ROW_HEIGHT :][:1]:
+                QToolTip.showText(event.globalPos(), tip(*target.about(self.card)), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(0.5 if self.veiled else 1)
+            for number, target in enumerate(self.targets):
+                area = QRect(TIGHT, number * ROW_HEIGHT, self.width() - TIGHT, ROW_HEIGHT)
+                if self.card and area.intersects(event.rect()):
+                    self._paint_row(painter, area, self.card, target)
+
+    def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: Target) -> None:
+        worst, metric = target.lines(card)[0], target.gauge.metric
+        self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
+        upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
+        lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
+        painter.setFont(font(11))
+        _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
+        title = one_line(target.title(card.design))
+        painter.setPen(QColor(colours().text))
+        painter.drawText(
+            upper, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
+        )
+        painter.setFont(font(10))
+        painter.drawText(lower, value_text(metric, worst.bounds))
+        picture = QRectF(lower.left() + 44, lower.top() + 3, lower.width() - 44 - 80, 7)
+        _write_at_end(painter, lower, band_text(metric, target.band), colours().muted)
+        picture.setRight(min(picture.right(), lower.right() + TIGHT))
+        paint_band(painter, picture, target.band, metric.share, [worst])
+
+
+def _write_at_end(painter: QPainter, area: QRect, text: str, colour: str) -> None:
+    """`area` is left with the room that remains."""
+    painter.setPen(QColor(colour))
+    area.setRight(painter.drawText(area, _RIGHT, text).left() - TIGHT)

@@ -1,0 +1,70 @@
+"""A design's targets as they are written: one that is shared stands for a goal against each opponent."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from workbench.analysis.designing.scorecards import Line, Scorecard, Verdict
+from workbench.analysis.wording import band_text, interval_text, matches_text, value_text
+from workbench.model.designs import Band, Design
+from workbench.model.gauges import Gauge
+
+_WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
+
+
+class Target(NamedTuple):
+    opponent: int | None  # None is each of them
+    gauge: Gauge
+    band: Band
+
+    def title(self, design: Design) -> str:
+        if self.opponent is None or len(design.opponents) == 1:
+            return self.gauge.label
+        return f"{self.gauge.label} v {design.opponents[self.opponent].preset.name}"
+
+    def lines(self, card: Scorecard) -> list[Line]:
+        """The worst comes first."""
+        found = [
+            line
+            for line in card.lines
+            if line.goal.gauge == self.gauge and self.opponent in (None, line.goal.opponent)
+        ]
+        if self.opponent is None:  # the card judges it together with an opponent's own on that gauge
+            found = [_judged(line, self.band) for line in found]
+        return sorted(found, key=lambda line: (_WORST_FIRST.index(line.verdict), self._margin(line)))
+
+    def about(self, card: Scorecard) -> list[str]:
+        """The paragraphs of its tooltip."""
+        metric, opponents = self.gauge.metric, card.design.opponents
+        found = [
+            f"Against {opponents[goal.opponent].preset.name}: {verdict}. {value_text(metric, bounds)} "
+            f"({interval_text(metric, bounds)}) in {matches_text(matches)}."
+            for goal, bounds, verdict, matches in self.lines(card)
+            if matches
+        ]
+        return [f"{self.gauge.label}: {band_text(metric, self.band)}", metric.help, *found]
+
+    def _margin(self, line: Line) -> float:
+        value = line.bounds.value
+        return -inf if value is None else min(value - self.band.low, self.band.high - value)
+
+
+def written_targets(design: Design) -> list[Target]:
+    """The opponents' own come first, as they tend to be the ones that matter most."""
+    own = [
+        Target(number, gauge, band)
+        for number, opponent in enumerate(design.opponents)
+        for gauge, band in opponent.targets.items()
+    ]
+    return own + [Target(None, gauge, band) for gauge, band in design.targets.items()]
+
+
+def tally_text(verdicts: Sequence[Verdict]) -> str:
+    """Such as "2 missed, 5 met"."""
+    if set(verdicts) == {Verdict.MET}:
+        return "All met"
+    return ", ".join(f"{verdicts.count(each)} {each}" for each in _WORST_FIRST if each in verdicts)
+
+
+def _judged(line: Line, band: Band) -> Line:
+    return line if line.goal.band == band else line._replace(verdict=Verdict.of(line.bounds, band))

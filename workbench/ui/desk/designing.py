@@ -1,0 +1,101 @@
+"""All that plays matches for the design: its scorecard, and the searches of the Design tab."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.analysis.background import Background
+from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
+from workbench.engine.batches import Halt, usable_cores
+from workbench.model.errors import InputError
+from workbench.ui.desk.document import Document
+from workbench.ui.desk.loader import Loader
+from workbench.ui.desk.measurements import Measurements
+from workbench.ui.desk.scoring import Scoring
+from workbench.ui.timers import timer
+
+T = TypeVar("T")
+
+_POLL_MS = 100
+
+
+class Designing(QObject):
+    changed = Signal()  # in any of its parts
+
+    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scoring = Scoring(document, measurements, self)
+        self.tuning: Quest[Tuned] = Quest(measurements.loader, self)
+        self.ladder: Quest[Ladder] = Quest(measurements.loader, self)
+        self.calibration: Quest[Calibration] = Quest(measurements.loader, self)
+        self._parts = self.scoring, self.tuning, self.ladder, self.calibration
+        for part in self._parts:
+            part.changed.connect(self.changed)
+
+    @property
+    def busy(self) -> bool:
+        return any(part.running for part in self._parts)
+
+    def close(self) -> None:
+        for part in self._parts:
+            part.close()
+
+
+class Quest(QObject, Generic[T]):
+    """A search that goes on behind other tabs. Its result says which settings it was made for."""
+
+    changed = Signal()
+
+    def __init__(self, loader: Loader, parent: QObject) -> None:
+        super().__init__(parent)
+        self.latest: T | None = None  # the best so far
+        self.problem = ""
+        self.loader = loader
+        self._waiting: Callable[[Halt], Iterable[T]] | None = None
+        self._batch: Background[T] | None = None
+        self._poll = timer(self, _POLL_MS, self._collect)
+
+    @property
+    def running(self) -> bool:
+        return self._poll.isActive()
+
+    def start(self, first: T, follow: Callable[[T, int, Halt], Iterable[T]]) -> None:
+        """`follow` yields ever better results after `first`, with so many workers."""
+        self.stop()
+        self.latest, self.problem = first, ""
+        self._waiting = lambda halt: follow(first, usable_cores(), halt)
+        self._poll.start()
+        self._collect()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._waiting = None
+        if self._batch:
+            self._batch.cancel()
+
+    def close(self) -> None:
+        self._poll.stop()
+        self.stop()
+        if self._batch:
+            self._batch.join()
+
+    def _collect(self) -> None:
+        batch, shown = self._batch, self.latest
+        running = batch is not None and batch.running  # asked first, so that no result is missed
+        if batch and not self._waiting:
+            self.latest = batch.latest or shown
+        if not running:
+            self._batch = None
+            self._go_on(self.loader.error or (batch.error if batch and not self._waiting else None))
+        if self.latest is not shown or not self.running:
+            self.changed.emit()
+
+    def _go_on(self, error: Exception | None) -> None:
+        if error:
+            kind = "" if isinstance(error, InputError) else f"the search failed: {type(error).__name__}: "
+            self.problem, self._waiting = f"{kind}{error}", None
+        if not self._waiting:
+            self._poll.stop()
+        elif self.loader.ready:
+            self._batch, self._waiting = Background(self._waiting), None
