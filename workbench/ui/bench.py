@@ -21,6 +21,7 @@ from workbench.ui.widgets import column, splitter
 # Their modules are imported when they are first shown, so that the window opens sooner.
 PAGES = {
     "Tune": "workbench.ui.tuning_page:TuningPage",
+    "Design": "workbench.ui.design.page:DesignPage",
     "Compare": "workbench.ui.compare.page:ComparePage",
     "Replays": "workbench.ui.replays.page:ReplaysPage",
     "Play": "workbench.ui.play.page:PlayPage",
@@ -69,7 +70,7 @@ class Bench(QWidget):
         return getattr(self.pages[self.current], "clock", None)
 
     def turn_to(self, name: str) -> None:
-        if name in PAGES and self.tabs.isTabVisible(number := list(PAGES).index(name)):
+        if self.tabs.isTabVisible(number := list(PAGES).index(name)):
             self.tabs.setCurrentIndex(number)
 
     def _show_page(self) -> None:

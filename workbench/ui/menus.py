@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.api.catalogue import find_game, game_names
 from workbench.ui.bench import PAGES
+from workbench.ui.design.commands import save_design
 from workbench.ui.desk.clock import Clock
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import THEMES
@@ -26,6 +27,7 @@ def menu_bar(window: Window) -> QMenuBar:
     window.preset_commands[0].add_to(file, shortcuts=True)
     window.preset_commands[1].add_to(file.addMenu("Player &B"))
     file.addSeparator()
+    _add(file, "Save d&esign", "Ctrl+E", partial(save_design, window.desk, window))
     _add(file, "Open &replay…", "Ctrl+R", window.ask_for_replay)
     file.addSeparator()
     _add(file, "&New project from these settings…", "Ctrl+N", window.new_project)

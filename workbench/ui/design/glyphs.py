@@ -10,6 +10,8 @@ from workbench.analysis.designing.scorecards import Line, Verdict
 from workbench.model.designs import Band
 from workbench.ui.theme import colours, faded, icon
 
+VEILED = 0.5  # the opacity of figures that are about to be replaced
+
 _SHAPES = {Verdict.MET: "done", Verdict.MISSED: "close", Verdict.UNDECIDED: "question"}
 _HALF_BAND = 0.22  # of the picture's width
 

@@ -6,16 +6,14 @@ from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.analysis.designing.scorecards import Scorecard
 from workbench.analysis.wording import band_text, matches_text, value_text
-from workbench.ui.design.glyphs import paint_band, verdict_colour, verdict_icons
+from workbench.ui.design.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.ui.design.targets import Target, tally_text, written_targets
 from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import GAP, TIGHT, colours, font, icon
-from workbench.ui.timers import timer
 from workbench.ui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
 
 ROW_HEIGHT = 30
 _FEWEST_ROWS = 2
-_SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -39,8 +37,6 @@ class ScorecardPanel(Card):
         self.setSizePolicy(self.sizePolicy().Policy.Preferred, self.sizePolicy().Policy.Fixed)
         if layout := self.layout():
             layout.setContentsMargins(TIGHT, TIGHT, GAP, TIGHT)
-        self._design = self._document.design
-        self._settle = timer(self, _SETTLE_MS, self._refresh, once=True)
         self._scoring.changed.connect(self._refresh)
         self.fold.setChecked(True)
         self._refresh()
@@ -57,16 +53,9 @@ class ScorecardPanel(Card):
         self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
 
     def _refresh(self) -> None:
-        card, listed = self._scoring.card, self.rows.targets
+        card, listed = self._scoring.shown, self.rows.targets
         targets = written_targets(card.design) if card else []
-        if self._design != self._document.design:
-            self._design = self._document.design
-            self._settle.start()
-        # Just after a change there are no figures yet, and the last ones may stay under the veil.
-        self.rows.veiled = self._settle.isActive()
-        if not (self.rows.veiled and card and not card.matches and targets == listed):
-            self.rows.show_card(card, targets)
-        self.rows.update()
+        self.rows.show_card(card, targets, self._scoring.veiled)
         self._summarise(card, targets)
         if len(targets) != len(listed) or not targets:
             self._fit()
@@ -79,7 +68,10 @@ class ScorecardPanel(Card):
         elif not (card and targets):
             text, about = "Set some in Design", ["Say how the AI should feel, in the Design tab."]
         elif self.rows.veiled or not card.matches:
-            text, about = "Checking…" if self._scoring.running else "Matches stopped", [card.design.name]
+            text, about = (
+                "Checking…" if self._scoring.running or self.rows.veiled else "Matches stopped",
+                [card.design.name],
+            )
         else:
             text = tally_text([target.lines(card)[0].verdict for target in targets])
             about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
@@ -99,8 +91,9 @@ class TargetRows(QWidget):
         self._icons = verdict_icons()
         self.setAccessibleName("Scorecard")
 
-    def show_card(self, card: Scorecard | None, targets: list[Target]) -> None:
-        self.card, self.targets = card, targets
+    def show_card(self, card: Scorecard | None, targets: list[Target], veiled: bool) -> None:
+        self.card, self.targets, self.veiled = card, targets, veiled
+        self.update()
         self.setFixedHeight(ROW_HEIGHT * len(targets))
 
     def event(self, event: QEvent) -> bool:
@@ -112,7 +105,7 @@ class TargetRows(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setOpacity(0.5 if self.veiled else 1)
+            painter.setOpacity(VEILED if self.veiled else 1)
             for number, target in enumerate(self.targets):
                 area = QRect(TIGHT, number * ROW_HEIGHT, self.width() - TIGHT, ROW_HEIGHT)
                 if self.card and area.intersects(event.rect()):

@@ -13,6 +13,7 @@ from workbench.ui.desk.document import Document
 from workbench.ui.desk.measurements import Measurements
 from workbench.ui.timers import FRAME_MS, timer
 
+_SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
 _REMEMBERED = 256  # readings, so that editing a target or going back to earlier settings costs nothing
 
 
@@ -25,6 +26,8 @@ class Scoring(QObject):
         super().__init__(parent)
         self.card: Scorecard | None = None  # always of the present design, sliders, rules and seed
         self.error: Exception | None = None
+        self._earlier: Scorecard | None = None  # the last with figures, if it has the same goals
+        self._settling = timer(self, _SETTLE_MS, self.changed.emit, once=True)
         self._document, self._measurements = document, measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
         self._batch: Background[Scorecard] | None = None
@@ -38,12 +41,25 @@ class Scoring(QObject):
         return self._poll.isActive()
 
     @property
+    def veiled(self) -> bool:
+        """Whether `shown` may be of the settings before."""
+        return self._settling.isActive()
+
+    @property
+    def shown(self) -> Scorecard | None:
+        """Just after a change there are no figures yet, and the last ones may stay under the veil."""
+        return (
+            (self._earlier or self.card) if self.veiled and self.card and not self.card.matches else self.card
+        )
+
+    @property
     def _wanted(self) -> bool:
         held = self.error or self._measurements.error or self._measurements.stopped
         return self.card is not None and not held and not self.card.finished
 
     def close(self) -> None:
         self._poll.stop()
+        self._settling.stop()
         self.card = None
         if self._batch:
             self._batch.cancel()
@@ -55,7 +71,9 @@ class Scoring(QObject):
             return
         if self._batch:
             self._batch.cancel()
-        self.card = self.error = None
+        earlier, self.card, self.error = self.shown, None, None
+        self._earlier = earlier if earlier and design and earlier.design.goals == design.goals else None
+        self._settling.start()
         if design:
             card = Scorecard.of(design, seed)
             known = map(self._readings.get, _keys(card), card.readings)

@@ -1,0 +1,122 @@
+"""All that a design's file says, to edit."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from workbench.model.designs import MAX_OPPONENTS, Design
+from workbench.model.presets import Preset
+from workbench.ui.design.edits import new_opponent
+from workbench.ui.design.options import opponent_options
+from workbench.ui.design.parts import Chooser, Rows, Section, text_box
+from workbench.ui.design.search_editor import FixedRules, Freedoms
+from workbench.ui.design.target_editor import OpponentGroup, TargetGroup
+from workbench.ui.desk.desk import Desk
+from workbench.ui.desk.document import Document
+from workbench.ui.file_commands import reporting
+from workbench.ui.theme import GAP
+from workbench.ui.widgets import Caption, column, label, one_line, row, tab_after, tip
+
+
+class Editor(QWidget):
+    """It follows the document only while it is on show."""
+
+    def __init__(self, desk: Desk, follows: QWidget) -> None:
+        """Tab leads here from `follows`."""
+        super().__init__()
+        self._desk, self._follows, self._widgets = desk, follows, 0
+        self._design: Design
+        self.opponents: Rows[int, OpponentGroup] = Rows(partial(OpponentGroup, desk), GAP)
+        self.adder = Chooser("Add an opponent", "Add an opponent…")
+        self.adder.chosen.connect(self._add_opponent)
+        self.shared = TargetGroup(desk, None, label("Against every opponent", "heading"))
+        self.freedoms, self.rules = Freedoms(desk.document), FixedRules(desk.document)
+        self.about = About(desk.document)
+        self.setLayout(
+            column(
+                self.opponents,
+                row(self.adder, None),
+                self.shared,
+                self.freedoms,
+                self.rules,
+                self.about,
+                None,
+            )
+        )
+        desk.document.changed.connect(self._refresh)
+        desk.storage.changed.connect(self._refresh)
+        desk.designing.scoring.changed.connect(self._refresh_card)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible() and (design := self._desk.document.written_design):
+            self._design = design
+            self.opponents.keep(range(len(design.opponents)))
+            for section in *self.opponents.of.values(), self.shared, self.freedoms, self.rules, self.about:
+                section.show_design(design)
+            self.adder.offer(opponent_options(design, self._desk.storage.entries))
+            self.adder.setEnabled(len(design.opponents) < MAX_OPPONENTS)
+            self._refresh_card()
+            if self._widgets != (count := len([*self.findChildren(QWidget)])):
+                self._widgets = count
+                tab_after(self._follows, self)
+
+    def _refresh_card(self) -> None:
+        scoring = self._desk.designing.scoring
+        if self.isVisible() and self._design == self._desk.document.written_design:  # else `_refresh` is next
+            for group in *self.opponents.of.values(), self.shared:
+                group.show_card(scoring.shown, scoring.veiled)
+
+    def _add_opponent(self, preset: Preset) -> None:
+        with reporting(self._desk):
+            others = self._design.opponents
+            self._desk.document.edit_design(
+                "add an opponent", opponents=(*others, new_opponent(preset, others))
+            )
+
+
+class About(Section):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name, self.notes = text_box("Name"), text_box("Notes")
+        self.name.setMaxLength(200)
+        self.name.typed.connect(self._rename)
+        self.notes.setPlaceholderText("How the AI should feel, in words (optional)")
+        self.notes.typed.connect(lambda text: self.edit("change the notes", lambda: {"notes": text.strip()}))
+        self._start, self.start_button = Caption(), QPushButton("Use the sliders' preset")
+        self._start.setToolTip(
+            tip("The preset that commands check, and that opening the design puts on the sliders.")
+        )
+        self.start_button.clicked.connect(self._take_start)
+        lines: dict[str, list[QWidget]] = {
+            "Name": [self.name],
+            "Notes": [self.notes],
+            "Start": [self._start, self.start_button],
+        }
+        self.fill(*(row(_title(name), *parts) for name, parts in lines.items()), self.problem)
+
+    def show_design(self, design: Design) -> None:
+        super().show_design(design)
+        chosen = self.document.setup.presets[design.side]
+        self.name.show_text(design.name)
+        self.notes.show_text(design.notes)
+        self._start.setText(one_line(design.start.name))
+        self.start_button.setEnabled(chosen.path != design.start.path)
+
+    def _rename(self, text: str) -> None:
+        if text.strip():
+            self.edit("rename the design", lambda: {"name": text.strip()})
+
+    def _take_start(self) -> None:
+        self.edit(
+            "change the design's start", lambda: {"start": self.document.setup.presets[self.design.side]}
+        )
+
+
+def _title(text: str) -> QWidget:
+    title = label(text, "muted")
+    title.setFixedWidth(46)
+    return title

@@ -1,0 +1,31 @@
+"""What the lists of the Design tab offer."""
+
+from collections.abc import Container
+
+from workbench.files.library import Entry
+from workbench.model.designs import Design
+from workbench.model.gauges import Gauge, gauges
+from workbench.ui.controls.players import SHELVES
+from workbench.ui.design.parts import Option
+
+
+def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, list[Option]]:
+    free = [gauge for gauge in gauges(design.game, design.side).values() if gauge not in taken]
+    return {
+        heading: [(gauge.label, gauge, gauge.metric.help) for gauge in free if gauge.of_opponent == whose]
+        for heading, whose in (("The AI's", False), ("Its opponent's", True))
+    }
+
+
+def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Option]]:
+    """The presets that can play the other side, and are not opponents yet."""
+    brains, taken = design.game.role(1 - design.side).brains, [each.preset.path for each in design.opponents]
+    return {
+        heading: [
+            (preset.name, preset, preset.notes)
+            for entry in entries
+            if (preset := entry.preset) and entry.shelf == shelf
+            if preset.behaviour.brain in brains and entry.path not in taken
+        ]
+        for shelf, heading in SHELVES.items()
+    }

@@ -1,0 +1,43 @@
+"""The Design tab: the design on the left, and the searches that serve it on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from workbench.ui.design.bar import DesignBar
+from workbench.ui.design.editor import Editor
+from workbench.ui.desk.desk import Desk
+from workbench.ui.widgets import Card, column, label, scrolling, sentence, splitter
+
+_INTRODUCTION = (
+    "A design says how the AI should feel, as ranges that its metrics must keep against some opponents.\n"
+    "Pick one above, or press New."
+)
+
+
+class DesignPage(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document = desk.document
+        self.bar = DesignBar(desk)
+        self.editor = Editor(desk, self.bar.more)
+        self._editing, self._empty = scrolling(self.editor), Card()
+        self.hint = label(style="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.fill(self.hint)
+        left = QWidget()
+        left.setLayout(layout := column(self.bar))
+        for part in self._editing, self._empty:
+            layout.addWidget(part, stretch=1)
+        left.setMinimumWidth(530)
+
+        self.tabs = QTabWidget()
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 560, 1), (self.tabs, 432, 1))))
+        self.setFocusProxy(self.bar.picker)
+        desk.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        design, problem = self._document.written_design, self._document.design_problem
+        self._editing.setVisible(design is not None)
+        self._empty.setVisible(design is None)
+        self.hint.setText(sentence(problem) if problem else _INTRODUCTION)
