@@ -6,6 +6,7 @@ from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import Result
 from workbench.api.catalogue import describe_game, list_games
 from workbench.api.comparisons import compare
+from workbench.api.exploring import sensitivity, sweep
 from workbench.api.exports import export, export_again
 from workbench.api.presets import save_preset
 from workbench.api.replays import measure, open_replay, record, save_replay, take_over
@@ -19,5 +20,5 @@ from workbench.model.replays import Replay
 __all__ = [
     "CLICK", "Batch", "Comparison", "Estimate", "InputError", "Replay", "Result", "compare", "describe_game",
     "export", "export_again", "find", "list_games", "measure", "open_project", "open_replay", "record", "run",
-    "save_gif", "save_preset", "save_replay", "set_up", "start", "take_over", "watch",
+    "save_gif", "save_preset", "save_replay", "sensitivity", "set_up", "start", "sweep", "take_over", "watch",
 ]  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.comparing import compare_command
+from workbench.cli.exploring import sensitivity_command, sweep_command
 from workbench.cli.exporting import export_command
 from workbench.cli.listing import list_command
 from workbench.cli.replaying import find_command, measure_command, record_command, replay_command
@@ -16,6 +17,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_command,
     "run": run_command,
     "compare": compare_command,
+    "sweep": sweep_command,
+    "sensitivity": sensitivity_command,
     "export": export_command,
     "find": find_command,
     "record": record_command,

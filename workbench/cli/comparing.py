@@ -1,11 +1,9 @@
 """`workbench compare`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.cells import cell_len
 
 from workbench.analysis.comparing.comparisons import Comparison
 from workbench.analysis.comparing.conclusions import (
@@ -21,10 +19,8 @@ from workbench.api.catalogue import find_game
 from workbench.api.comparisons import compare
 from workbench.cli.options import Changes, Force, Game, Json, Seed, Workers, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table, terminal_width
+from workbench.cli.terminal import print_json, print_line, print_table, print_wide, shortened
 from workbench.model.names import printable
-
-_LONGEST_NAME = 32  # in a table
 
 
 def compare_command(
@@ -65,7 +61,7 @@ def compare_command(
         (each.name, [value or DASH for value in each.values]) for each in comparison.contest.differences
     ]
     if differences:
-        _print_wide("Parameters that differ", comparison.names, differences)
+        print_wide("Parameters that differ", comparison.names, differences)
     else:
         print_line("No parameter differs.\n")
     for topic, text in comparison.conclusions:
@@ -84,12 +80,12 @@ def _print_matrix(comparison: Comparison, standings: Standings) -> None:
 
     rows = [(names[row], [cell(row, column) for column in contest.columns]) for row in contest.rows]
     title = "Win rate of each row against each column (~ could be an even match)"
-    _print_wide(title, [names[column] for column in contest.columns], rows)
+    print_wide(title, [names[column] for column in contest.columns], rows)
 
 
 def _print_ratings(comparison: Comparison) -> None:
     rows = [
-        (_short(name), rating_text(each), rating_interval_text(each))
+        (shortened(name), rating_text(each), rating_interval_text(each))
         for name, each in comparison.ratings.items()
     ]
     title = printable(f"Ratings: {scale_text(comparison.contest)}")
@@ -102,33 +98,7 @@ def _print_metrics(comparison: Comparison, standings: Standings) -> None:
         for name, metric in comparison.declared_metrics.items()
         for heading, show in ((name, value_text), ("  95% interval", interval_text))
     ]
-    _print_wide("Metrics, over all of each preset's matches", list(comparison.metrics), rows)
+    print_wide("Metrics, over all of each preset's matches", list(comparison.metrics), rows)
     verdicts = [(name, metric_verdict(standings, name)) for name in comparison.declared_metrics]
     if said := [each for each in verdicts if each[1]]:
         print_table("", ("Metric", "Real or noise"), said)
-
-
-def _print_wide(title: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> None:
-    """A column for each name, in as many tables as it takes to fit them."""
-    headings = ["", *(_short(heading) for heading, _ in rows)]
-    tables, room = [], 0
-    for place, name in enumerate(names):
-        column = [_short(name), *(cells[place] for _, cells in rows)]
-        if (needed := _width(column)) > room:
-            tables.append([headings])
-            room = terminal_width() - _width(headings)
-        tables[-1].append(column)
-        room -= needed
-    for number, columns in enumerate(tables):
-        headers, *lines = zip(*columns, strict=True)
-        print_table("" if number else title, headers, lines, figures=True)
-
-
-def _width(column: Sequence[str]) -> int:
-    return max(map(cell_len, column)) + 2
-
-
-def _short(name: str) -> str:
-    """Cut in the middle, since names often differ only at their ends."""
-    half = _LONGEST_NAME // 2
-    return printable(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}")

@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
 from workbench.model.names import printable
+
+_LONGEST_NAME = 32  # in a table
 
 
 def print_json(content: object) -> None:
@@ -35,8 +38,30 @@ def print_line(text: str) -> None:
     _console().print(text, soft_wrap=True)
 
 
-def terminal_width() -> int:
-    return _console().width
+def print_wide(title: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """A column for each name, in as many tables as it takes to fit them."""
+    headings = ["", *(shortened(heading) for heading, _ in rows)]
+    tables, room = [], 0
+    for place, name in enumerate(names):
+        column = [shortened(name), *(cells[place] for _, cells in rows)]
+        if (needed := _width(column)) > room:
+            tables.append([headings])
+            room = _console().width - _width(headings)
+        tables[-1].append(column)
+        room -= needed
+    for number, columns in enumerate(tables):
+        headers, *lines = zip(*columns, strict=True)
+        print_table("" if number else title, headers, lines, figures=True)
+
+
+def _width(column: Sequence[str]) -> int:
+    return max(map(cell_len, column)) + 2
+
+
+def shortened(name: str) -> str:
+    """Cut in the middle, since names often differ only at their ends."""
+    half = _LONGEST_NAME // 2
+    return printable(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}")
 
 
 def _console() -> Console:

@@ -1,0 +1,1 @@
+"""How the metrics answer to the parameters: sweeps, and sensitivity."""

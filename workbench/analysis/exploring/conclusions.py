@@ -1,0 +1,131 @@
+"""Sweeps and sensitivities in words, the same in the window and on the command line."""
+
+from workbench.analysis.designing.scorecards import Verdict
+from workbench.analysis.exploring.factors import Factor
+from workbench.analysis.exploring.sensitivities import NEGLIGIBLE, Ranking, Sensitivity
+from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.intervals import Estimate
+from workbench.analysis.wording import DASH, band_text, interval_text, matches_text, value_text
+from workbench.model.gauges import Gauge
+from workbench.model.parameters import Order
+
+_MOST_NAMED = 3  # ties, or targets
+
+
+def point_title(point: Point) -> str:
+    return ", ".join(knob.text(value) for knob, value in point.grid.values(point.place).items())
+
+
+def figure_text(gauge: Gauge, estimate: Estimate) -> str:
+    """Such as "Win rate 61.2% (58.1 to 64.2%)"."""
+    if estimate.value is None:
+        return f"{gauge.label}: no cases"
+    interval = "" if estimate.low is None else f" ({interval_text(gauge.metric, estimate)})"
+    return f"{gauge.label} {value_text(gauge.metric, estimate)}{interval}"
+
+
+def point_lines(point: Point, gauge: Gauge) -> list[str]:
+    """All that is known of it."""
+    if point.problem:
+        return [point_title(point), f"Not valid: {point.problem}."]
+    lines = [
+        point_title(point),
+        f"{figure_text(gauge, point.estimate(gauge))}, {matches_text(point.matches)}",
+    ]
+    if card := point.scorecard:
+        off = [
+            f"{goal.gauge.label} against {card.design.opponents[goal.opponent].preset.name} is "
+            f"{value_text(goal.gauge.metric, bounds)}; wanted {band_text(goal.gauge.metric, goal.band)}"
+            for goal, bounds, _, _ in card.lines
+            if bounds.value is None or bounds.value not in goal.band
+        ]
+        lines += [f"Design: {verdict_text(point)}", *off[:_MOST_NAMED]]
+        lines += [f"and {len(off) - _MOST_NAMED} more"] * (len(off) > _MOST_NAMED)
+    return lines
+
+
+def verdict_text(point: Point) -> str:
+    if not (card := point.scorecard):
+        return ""
+    if card.verdict is Verdict.UNDECIDED:
+        return "on target, not proven" if point.on_target else "off target, not proven"
+    return card.verdict.value
+
+
+def design_text(sweep: Sweep, on_target_mark: str, met_mark: str) -> str:
+    """What the marks for the design mean at this sample size."""
+    design, played = sweep.grid.design, [point for point in sweep.reached.values() if not point.problem]
+    if design is None or not played:
+        return ""
+    on_target, met = sum(point.on_target for point in played), sum(point.met for point in played)
+    names = " and ".join(each.preset.name for each in design.opponents)
+    basis = f"{matches_text(min(point.matches for point in played))} against {names}"
+    if not on_target:
+        return f"No point has all its estimates within the design's targets, after {basis}."
+    return (
+        f"{on_target_mark}: all estimates are within the design's targets ({on_target} of {len(played)} "
+        f"points, after {basis}). {met_mark}: also proven, as a check would ({met})."
+        + " The others could be chance; more matches would tell."
+        * (met < on_target)
+    )
+
+
+def index_text(index: Estimate) -> str:
+    return DASH if index.value is None else f"{100 * index.value:.1f}%"
+
+
+def index_interval_text(index: Estimate) -> str:
+    return DASH if index.low is None or index.high is None else f"{100 * index.low:.1f} to {index.high:.1%}"
+
+
+def ranking_text(ranking: Ranking, samples: int) -> str:
+    """Whether the order can be trusted. `samples` were drawn."""
+    if not ranking.effects:
+        if not ranking.samples:
+            return "No ranking: this metric has no cases."
+        if ranking.noise is None:
+            return "No ranking: this metric is the same at every setting."
+        return "No ranking: this metric varies too little, or too rarely, for this many samples."
+    ties = [f"{upper.title} and {lower.title}" for upper, lower in ranking.ties]
+    if ties:
+        more = f" (and {len(ties) - _MOST_NAMED} more)" * (len(ties) > _MOST_NAMED)
+        order = f"Not settled: these could be in either order: {'; '.join(ties[:_MOST_NAMED])}{more}."
+    else:
+        minor = sum((each.total.high or 0) < NEGLIGIBLE for each in ranking.effects)
+        order = "The order is settled" + f", but for those under {NEGLIGIBLE:.0%}" * (minor > 1) + "."
+    spread = value_text(ranking.gauge.metric, Estimate(ranking.spread))
+    used = f" Only {ranking.samples:,} of {samples:,} samples had figures." * (ranking.samples < samples)
+    return (
+        f"{order} The metric's standard deviation is {spread}. Chance in the matches was "
+        f"{ranking.noise or 0:.0%} of the variance seen, and is taken out.{used}"
+    )
+
+
+def range_text(factor: Factor) -> str:
+    knob = factor.knob
+    if factor.span:
+        return f"{' to '.join(map(knob.show, factor.span))} {knob.parameter.unit}".rstrip()
+    if factor.values:
+        return "; ".join(map(knob.show, factor.values))
+    return "every order" if isinstance(knob.parameter, Order) else "every mix"
+
+
+def study_notes(found: Sensitivity) -> list[str]:
+    """What was done about values that do not go together."""
+    study = found.study
+    notes = [
+        f"{lower.title} may not pass {upper.title}, so it is drawn as a share of the way up to it, and the "
+        f"index of {upper.title} includes carrying it along."
+        for lower, upper in study.ceilings.items()
+    ]
+    notes += [
+        f"{cut.knob.title} is drawn only from {range_text(cut)}, because of a value that it may not pass."
+        for asked, cut in zip(study.asked, study.factors, strict=True)
+        if asked != cut
+    ]
+    if found.refused:
+        notes.append(
+            f"The game refused {found.refused:,} of {found.settings:,} settings ({found.problem}). They are "
+            "left out, so the indices are approximate; narrower ranges avoid that."
+        )
+    return notes

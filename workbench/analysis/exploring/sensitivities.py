@@ -1,0 +1,196 @@
+"""Which parameters matter to each metric, so far or in the end."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.analysis.exploring.factors import Study
+from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.sobol import Floats, Sums, unit_samples
+from workbench.analysis.intervals import Estimate
+from workbench.engine.batches import Halt, play_each
+from workbench.engine.rows import Rows
+from workbench.model.errors import InputError
+from workbench.model.game import SIDES
+from workbench.model.gauges import Gauge, find_gauge, gauges
+from workbench.model.jobs import Job
+from workbench.model.settings import stored
+
+NEGLIGIBLE = 0.01  # of the variance. The order of parameters that surely explain less is of no interest
+
+
+class Effect(NamedTuple):
+    knob: Knob
+    first_order: Estimate
+    total: Estimate
+
+
+class Ranking(NamedTuple):
+    gauge: Gauge
+    effects: list[Effect]  # the largest total first. Empty if the metric does not clearly vary
+    samples: int  # the fewest that any index rests on
+    spread: float | None  # the metric's standard deviation over the settings
+    noise: float | None  # the share of the variance seen that was chance in the matches
+
+    @property
+    def ties(self) -> list[tuple[Knob, Knob]]:
+        """The pairs that could be in either order, as their intervals overlap."""
+        return [
+            (upper.knob, lower.knob)
+            for upper, lower in combinations(self.effects, 2)
+            if (upper.total.low or 0) <= (high := _high(lower)) and max(high, _high(upper)) >= NEGLIGIBLE
+        ]
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.effects) and not self.ties
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "ranking": [
+                {"parameter": knob.key, "first_order": vars(first_order), "total": vars(total)}
+                for knob, first_order, total in self.effects
+            ],
+            "settled": self.settled,
+            "ties": [[knob.key for knob in pair] for pair in self.ties],
+            "samples": self.samples,
+            "spread": self.spread,
+            "noise": self.noise,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sensitivity:
+    study: Study
+    sums: Sums
+    samples: int = 0
+    matches: int = 0
+    refused: int = 0  # settings that the game did not accept
+    problem: str = ""  # why it refused the first
+
+    @classmethod
+    def of(cls, study: Study) -> "Sensitivity":
+        """Before any match."""
+        return cls(study, Sums.empty(len(study.knobs), len(gauges(study.matchup.game))))
+
+    def __repr__(self) -> str:
+        return f"<Sensitivity to {len(self.study.knobs)} parameters: {self.matches} matches>"
+
+    @property
+    def settings(self) -> int:
+        """Those tried so far."""
+        return self.samples * (len(self.study.knobs) + 2)
+
+    @property
+    def matches_wanted(self) -> int:
+        """At most. It falls as settings are refused."""
+        study = self.study
+        return self.matches + (study.samples - self.samples) * (len(study.knobs) + 2) * study.matches
+
+    @property
+    def finished(self) -> bool:
+        return self.samples == self.study.samples
+
+    @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        """By names such as "win_rate" and "opponent.accuracy"."""
+        every = gauges(self.study.matchup.game).values()
+        return {gauge.name: self._ranking(output, gauge) for output, gauge in enumerate(every)}
+
+    def ranking(self, metric: str = "win_rate") -> Ranking:
+        return self.rankings[find_gauge(self.study.matchup.game, metric).name]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench sensitivity --json` prints."""
+        study, matchup = self.study, self.study.matchup
+
+        def of(opponent: bool) -> dict[str, Any]:
+            found = (each for each in self.rankings.values() if each.gauge.of_opponent == opponent)
+            return {each.gauge.metric.name: each.to_dict() for each in found}
+
+        return {
+            "game": matchup.game.name,
+            "seed": study.seed,
+            "matches": self.matches,
+            "matches_per_setting": study.matches,
+            "samples": self.samples,
+            "settings": self.settings,
+            "refused": self.refused,
+            "vary": {
+                each.knob.key: ({"values": list(each.values)} if each.values else {})
+                | (dict(zip(("min", "max"), each.span, strict=True)) if each.span else {})
+                | ({"up_to": study.ceilings[each.knob].key} if each.knob in study.ceilings else {})
+                for each in study.factors
+            },
+            "metrics": of(False),
+            "opponent_metrics": of(True),
+            **{side: each.to_dict() for side, each in zip(SIDES, matchup.players, strict=True)},
+            "rules": stored(matchup.rules),
+        }
+
+    def _ranking(self, output: int, gauge: Gauge) -> Ranking:
+        sums = self.sums
+        effects = [Effect(knob, *sums.indices(place, output)) for place, knob in enumerate(self.study.knobs)]
+        effects.sort(key=lambda effect: -(effect.total.value or 0))
+        known = any(effect.total.value is not None for effect in effects)
+        samples = int(sums.samples[:, output].min())
+        return Ranking(gauge, effects if known else [], samples, sums.spread(output), sums.noise(output))
+
+
+def sensitivities(found: Sensitivity, workers: int, halt: Halt) -> Iterator[Sensitivity]:
+    """Ever fuller ones after `found`, a sample at a time."""
+    study, outputs = found.study, found.sums.samples.shape[1]
+    wanted, problems = range(found.samples, study.samples), dict[int, list[str]]()
+
+    def jobs() -> Iterator[tuple[tuple[int, int], Job]]:
+        points = unit_samples([factor.width for factor in study.factors], study.seed, wanted)
+        for number, settings in zip(wanted, points, strict=True):
+            # A sample's settings play the same matches, so a parameter that does nothing changes nothing.
+            matches = range(number * study.matches, (number + 1) * study.matches)
+            for place, point in enumerate(settings.tolist()):
+                try:
+                    yield (number, place), Job(study.matchup_at(point), study.seed, matches)
+                except InputError as error:
+                    problems.setdefault(number, []).append(str(error))
+            if halt:
+                return
+
+    with closing(play_each(jobs(), _halves, workers, halt, 8 * workers)) as played:
+        turn = next(played, None)
+        for number in wanted:
+            sample = np.full((len(study.knobs) + 2, outputs, 2), np.nan)
+            while turn and turn[0][0] == number:
+                sample[turn[0][1]], turn = turn[1], next(played, None)
+            if halt:
+                return
+            refused = problems.pop(number, [])
+            found = replace(
+                found,
+                sums=found.sums.plus(sample),
+                samples=number + 1,
+                matches=found.matches + (len(sample) - len(refused)) * study.matches,
+                refused=found.refused + len(refused),
+                problem=found.problem or next(iter(refused), ""),
+            )
+            yield found
+
+
+def _halves(rows: Rows) -> Floats:
+    """Every gauge over each half of the matches. NaN where it has no cases."""
+    totals = rows.totals(0), rows.totals(1)
+    columns = [
+        (totals[gauge.of_opponent][gauge.metric.count], totals[gauge.of_opponent][gauge.metric.per])
+        for gauge in gauges(rows.job.matchup.game).values()
+    ]
+    counts, cases = np.add.reduceat(np.array(columns, float), [0, len(rows.outcomes) // 2], -1).swapaxes(0, 1)
+    halves: Floats = counts / np.where(cases > 0, cases, np.nan)
+    return halves
+
+
+def _high(effect: Effect) -> float:
+    return 1.0 if effect.total.high is None else effect.total.high

@@ -1,0 +1,101 @@
+"""Sobol indices of noisy outputs, from sums that grow a sample at a time.
+
+A sample is two random settings A and B and, for each factor, A with that factor taken from B. Each setting is
+measured twice, with independent noise. Wherever the textbook squares a difference, we multiply its two
+measurements instead, so that the noise drops out of the mean and does not pass for an effect.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.analysis.intervals import Estimate, Moments, estimate, moment_sums
+
+Floats = NDArray[np.float64]
+
+_DRAWN_AT_ONCE = 64  # samples
+_CLEAR_OF_ZERO = 4  # standard errors. Dividing by a variance that is less sure gives wild indices
+
+
+class Indices(NamedTuple):
+    """Shares of an output's variance."""
+
+    first_order: Estimate = Estimate()  # what the factor explains by itself
+    total: Estimate = Estimate()  # and together with others
+
+
+def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Floats]:
+    """The settings of each sample as rows of the unit cube. A factor takes `widths` of its columns."""
+    from scipy.stats import qmc  # slow to import, and most commands never need it
+
+    columns = np.repeat(np.arange(len(widths)), widths)
+    from_b = np.array([columns < 0, columns >= 0, *(columns == factor for factor in range(len(widths)))])
+    sequence = qmc.Sobol(2 * len(columns), seed=np.random.default_rng(seed))
+    for start in range(0, wanted.stop, _DRAWN_AT_ONCE):
+        for number, point in enumerate(sequence.random(_DRAWN_AT_ONCE), start):
+            if number in wanted:
+                yield np.where(from_b, point[1::2], point[::2])
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """Each index is a ratio of two sums over samples, so it gets the interval of any other ratio."""
+
+    ratios: Floats  # a row of `Moments` by kind (first order, total, noise), factor and output
+    samples: NDArray[np.int64]  # those that had all their figures, by factor and output
+
+    @classmethod
+    def empty(cls, factors: int, outputs: int) -> "Sums":
+        return cls(np.zeros((3, factors, outputs, len(Moments._fields))), np.zeros((factors, outputs), int))
+
+    def plus(self, sample: Floats) -> "Sums":
+        """`sample` is by setting, output and measurement. It has NaN where there is no figure."""
+        a, b, mixed = sample[0], sample[1], sample[2:]
+        variance = _product(a - b, a - b) / 2
+        first_order = _product(mixed - a, b - (a + mixed) / 2)
+        total = _product(mixed - a, mixed - a) / 2
+        noise = (np.var(a, axis=-1) + np.var(b, axis=-1)) / 2  # of the mean of two measurements
+        whole = np.isfinite(first_order)
+        terms = np.broadcast_arrays(first_order, total, noise, variance, variance, variance + noise)
+        above, below = np.split(np.where(whole, terms, 0)[..., None], 2)
+        return Sums(self.ratios + moment_sums(above, below), self.samples + whole)
+
+    def indices(self, factor: int, output: int) -> Indices:
+        """Empty unless the output clearly varies."""
+        first_order, total, _ = self._moments(factor, output)
+        samples = max(1, self.samples[factor, output])
+        if total.y <= _CLEAR_OF_ZERO * sqrt(max(0.0, total.yy - total.y**2 / samples)) or total.matches < 8:
+            return Indices()
+        return Indices(_share(first_order), _share(total))
+
+    def noise(self, output: int) -> float | None:
+        """The noise's share of all the variance that was seen. The indices are shares of the rest."""
+        noise = self._moments(self._fullest(output), output)[2]
+        return min(1.0, noise.x / noise.y) if noise.y > 0 else None
+
+    def spread(self, output: int) -> float | None:
+        """The output's standard deviation, without the noise."""
+        factor = self._fullest(output)
+        samples = self.samples[factor, output]
+        return sqrt(max(0.0, self._moments(factor, output)[1].y) / samples) if samples else None
+
+    def _fullest(self, output: int) -> int:
+        return int(self.samples[:, output].argmax())
+
+    def _moments(self, factor: int, output: int) -> list[Moments]:
+        return [Moments(*row) for row in self.ratios[:, factor, output].tolist()]
+
+
+def _product(one: Floats, other: Floats) -> Floats:
+    """Each measurement is multiplied only by the other one, whose noise it does not share."""
+    product: Floats = (one * other[..., ::-1]).mean(axis=-1)
+    return product
+
+
+def _share(moments: Moments) -> Estimate:
+    figures = vars(estimate(moments, share=False)).values()
+    return Estimate(*(min(1.0, max(0.0, figure)) for figure in figures))

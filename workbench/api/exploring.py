@@ -1,0 +1,145 @@
+"""Sets up sweeps and sensitivity analyses, and plays them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from workbench.analysis.exploring.axes import read_axis
+from workbench.analysis.exploring.factors import Factor, Study, StudySettings
+from workbench.analysis.exploring.grids import MATCHES, Grid
+from workbench.analysis.exploring.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
+from workbench.analysis.exploring.sensitivities import Sensitivity, sensitivities
+from workbench.analysis.exploring.sweeps import Sweep, sweeps
+from workbench.api.designs import DesignChoice, open_design
+from workbench.api.runs import Changes, PresetChoice, set_up, worker_count
+from workbench.engine.batches import Halt
+from workbench.files.disk import replacing, require_free
+from workbench.files.exploration_tables import write_sensitivity, write_sweep
+from workbench.model.designs import Design
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import SIDES, Game
+from workbench.model.gauges import find_gauge
+from workbench.model.jobs import Matchup
+from workbench.model.names import plain
+from workbench.model.setups import Setup
+
+T = TypeVar("T")
+Varied = str | Iterable[str] | Mapping[str, object]  # "KEY", "KEY=VALUES", several of those, or a dict
+
+
+def sweep(
+    game: str | Game | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    vary: Varied = (),
+    metric: str = "win_rate",
+    design: DesignChoice | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    csv: str | Path | None = None,
+    force: bool = False,
+    progress: Callable[[Sweep], object] | None = None,
+) -> Sweep:
+    """Play `matches` at every combination of the values, and judge each by the `design` if there is one."""
+    job = set_up(game, a, b, set=set, matches=MATCHES if matches is None else matches, seed=seed).job
+    axes = _each_varied(job.matchup, vary, read_axis)
+    judge = None if design is None else _under(job.matchup, open_design(design), set or {})
+    first = Sweep(Grid(job, axes, judge), find_gauge(job.matchup.game, metric))
+
+    def require_valid(found: Sweep) -> None:
+        if not found.matches:
+            raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
+
+    played = sweeps(first, worker_count(workers), Halt())
+    return _follow(played, progress, require_valid, csv, force, write_sweep)
+
+
+def sensitivity(
+    game: str | Game | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    vary: Varied | None = None,
+    samples: int | str | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    csv: str | Path | None = None,
+    force: bool = False,
+    progress: Callable[[Sensitivity], object] | None = None,
+) -> Sensitivity:
+    """Rank parameters, A's by default, by how much of each metric's variance they explain."""
+    job = set_up(game, a, b, set=set, seed=seed).job
+    given = {"samples": samples, "matches": matches}
+    sizes = StudySettings.read({name: value for name, value in given.items() if value is not None})
+    factors = _each_varied(job.matchup, SIDES[0] if vary is None else vary, Factor.read, whole_owners=True)
+    study = Study(job.matchup, factors, sizes["samples"], sizes["matches"], job.seed)
+
+    def require_valid(found: Sensitivity) -> None:
+        if not found.sums.samples.any():
+            raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
+
+    played = sensitivities(Sensitivity.of(study), worker_count(workers), Halt())
+    return _follow(played, progress, require_valid, csv, force, write_sensitivity)
+
+
+def _each_varied(
+    matchup: Matchup, vary: Varied, read: Callable[[Knob, object], T], whole_owners: bool = False
+) -> tuple[T, ...]:
+    """With `whole_owners`, "a", "b" and "rules" stand for all their parameters that are not named too."""
+    pairs, found = list(_pairs(vary)), list[tuple[Knob, T]]()
+    owners = [plain(key) for key, given in pairs if whole_owners and given is None and plain(key) in OWNERS]
+    for key, given in pairs:
+        if given is not None or plain(key) not in owners:
+            with located(f"vary {quoted(key)}"):
+                found.append((knob := find_knob(matchup, key), read(knob, given)))
+    named = {replace(knob, share=None) for knob, _ in found}
+    rest = (knob for owner in dict.fromkeys(owners) for knob in knobs_of(matchup, owner) if knob not in named)
+    return *(each for _, each in found), *(read(knob, None) for knob in rest)
+
+
+def _pairs(vary: object) -> Iterator[tuple[str, object]]:
+    if isinstance(vary, Mapping):
+        yield from ((str(key), given) for key, given in vary.items())
+        return
+    for text in [vary] if isinstance(vary, str) or not isinstance(vary, Iterable) else vary:
+        if not isinstance(text, str):
+            raise InputError(f'vary takes texts such as "a.max_t=0.2:0.6:5", or a dict, not {quoted(text)}')
+        key, has_values, values = text.partition("=")
+        yield key.strip(), values if has_values else None
+
+
+def _under(matchup: Matchup, design: Design, changes: Changes) -> Design:
+    """The rules that it fixes stay, unless they are set here. The others are the matchup's."""
+    design.require_goals()
+    if design.game is not matchup.game:
+        return design  # the grid refuses it
+    rules = {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == RULES}
+    return open_design(replace(design, other_rules=matchup.rules), set=rules)
+
+
+def _follow(
+    played: Iterator[T],
+    progress: Callable[[T], object] | None,
+    require_valid: Callable[[T], None],
+    csv: str | Path | None,
+    force: bool,
+    write: Callable[[TextIO, T], None],
+) -> T:
+    with ExitStack() as stack:
+        if csv:  # opened first, so that a file that cannot be written is refused before the long wait
+            require_free(Path(csv), force)
+            file = stack.enter_context(replacing(Path(csv)))
+        for found in played:
+            if progress:
+                progress(found)
+        require_valid(found)
+        if csv:
+            write(file, found)
+    return found

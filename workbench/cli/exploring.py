@@ -1,0 +1,184 @@
+"""`workbench sweep` and `workbench sensitivity`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.analysis.exploring.conclusions import (
+    design_text,
+    index_interval_text,
+    index_text,
+    point_title,
+    range_text,
+    ranking_text,
+    study_notes,
+    verdict_text,
+)
+from workbench.analysis.exploring.sensitivities import Ranking
+from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.wording import band_text, interval_text, matches_text, setup_text, value_text
+from workbench.api.exploring import sensitivity, sweep
+from workbench.api.runs import set_up
+from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, Workers, parse_changes
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_line, print_table, print_wide
+from workbench.model.gauges import find_gauge
+from workbench.model.names import printable
+
+_BAR = 24  # characters
+
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every figure as CSV.")]
+
+
+def sweep_command(
+    game: Game,
+    a: Preset,
+    b: Preset,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY[=VALUES]",
+            help="Such as a.max_t=0.15:0.6:10, rules.drag=0,0.5,1, or a.ball_order for all its values.",
+        ),
+    ] = None,
+    metric: Annotated[str, typer.Option(metavar="NAME", help="The one to print.")] = "win_rate",
+    design: Annotated[
+        str | None, typer.Option("--design", metavar="DESIGN", help="Judge each point by this design.")
+    ] = None,
+    matches: Annotated[
+        str | None, typer.Option("--matches", "-n", metavar="N", help="For each point.  [default: 1000]")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    workers: Workers = None,
+    csv: Csv = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Play A against B at every combination of some values, up to 4,096 points."""
+    changed = parse_changes(changes or [])
+    setup = set_up(game, a, b, set=changed, seed=seed)
+    with progress_bar(setup.game) as progress:
+        found = sweep(
+            setup, vary=vary or (), metric=metric, design=design, set=changed, matches=matches,
+            workers=workers, csv=csv, force=force, progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict())
+        return
+    grid, gauge = found.grid, found.gauge
+    print_line(printable(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point") + "\n")
+    (_print_map if len(grid.axes) == 2 else _print_points)(found)
+    if band := grid.band(gauge, grid.design):
+        print_line(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
+    if grid.design:
+        print_line(
+            printable(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
+        )
+    if refused := [point for point in found.points if point.problem]:
+        first = f"{point_title(refused[0])}: {refused[0].problem}"
+        print_line(f"Not valid: {len(refused):,} of {len(found.points):,} points, such as {first}.")
+
+
+def sensitivity_command(
+    game: Game,
+    a: Preset,
+    b: Preset,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY[=VALUES]",
+            help="Such as b.lead or rules.drag=0:1; or a, b or rules for all of those.  [default: a]",
+        ),
+    ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", metavar="NAME", help="One to print in full.  [default: win_rate]"),
+    ] = None,
+    samples: Annotated[
+        str | None, typer.Option(metavar="N", help="More narrows the intervals.  [default: 512]")
+    ] = None,
+    matches: Annotated[
+        str | None, typer.Option("--matches", "-n", metavar="N", help="For each setting.  [default: 64]")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    workers: Workers = None,
+    csv: Csv = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Rank parameters by how much of each metric's variance they explain (Sobol indices)."""
+    setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
+    wanted = [find_gauge(setup.game, name) for name in metrics or ["win_rate"]]
+    with progress_bar(setup.game) as progress:
+        found = sensitivity(
+            setup, vary=vary or None, samples=samples, matches=matches, workers=workers, csv=csv, force=force,
+            progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict())
+        return
+    study = found.study
+    print_line(
+        printable(f"{setup_text(setup)}: {matches_text(found.matches)} at {found.settings:,} settings")
+    )
+    print_line("\n".join([*study_notes(found), ""]))
+    ranges = {factor.knob: range_text(factor) for factor in study.factors}
+    for ranking in (found.rankings[gauge.name] for gauge in wanted):
+        rows = [
+            [knob.key, ranges[knob], *(show(each) for each in (total, alone) for show in _INDEX_COLUMNS)]
+            for knob, alone, total in ranking.effects
+        ]
+        headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
+        print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
+        print_line(ranking_text(ranking, found.samples) + "\n")
+    if not metrics:
+        own = [each for each in found.rankings.values() if not each.gauge.of_opponent]
+        print_table("Every metric, by total share", ("Metric", "Largest first", "Order"), map(_summary, own))
+
+
+_INDEX_COLUMNS = index_text, index_interval_text
+
+
+def _summary(ranking: Ranking) -> tuple[str, str, str]:
+    leaders = ", ".join(f"{each.knob.key} {index_text(each.total)}" for each in ranking.effects[:3])
+    order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
+    return ranking.gauge.name, leaders or ("varies too little" if ranking.samples else "no cases"), order
+
+
+def _print_points(found: Sweep) -> None:
+    grid, gauge = found.grid, found.gauge
+    points = found.points if any(knob.is_number for knob in grid.knobs) else found.ranked
+    largest = max(abs(point.value(gauge) or 0) for point in points) or 1
+    rows = []
+    for point in points:
+        estimate = point.estimate(gauge)
+        figures = value_text(gauge.metric, estimate), interval_text(gauge.metric, estimate)
+        rows.append(
+            [
+                *(knob.show(value) for knob, value in grid.values(point.place).items()),
+                *(("not valid", "") if point.problem else figures),
+                ("█" * round(_BAR * abs(estimate.value or 0) / largest)).ljust(_BAR, "·"),
+                *([verdict_text(point)] if grid.design else []),
+            ]
+        )
+    headers = [*(knob.key for knob in grid.knobs), gauge.name, "95% interval", ""]
+    print_table("", headers + ["Design"] * bool(grid.design), rows, figures=True)
+
+
+def _print_map(found: Sweep) -> None:
+    across, down = found.grid.axes
+
+    def cell(point: Point) -> str:
+        mark = "*" if point.met else "+" * point.on_target
+        return "x" if point.problem else mark + value_text(found.gauge.metric, point.estimate(found.gauge))
+
+    rows = [
+        (down.knob.show(value), [cell(found.reached[column, row]) for column in range(len(across.values))])
+        for row, value in enumerate(down.values)
+    ]
+    title = f"{found.gauge.name}, with {across.knob.key} across and {down.knob.key} down"
+    invalid = " (x is not valid)" * any(point.problem for point in found.points)
+    print_wide(title + invalid, list(map(across.knob.show, across.values)), rows)
