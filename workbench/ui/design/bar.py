@@ -62,10 +62,9 @@ class DesignBar(QWidget):
             state = "" if not draft.edited else " (edited)" if draft.path else " (not saved)"
             groups[""] = [(design.name + state, _PRESENT, str(draft.path or ""))]
         for path in paths:
-            saved = document.design_files[path].design
-            groups.setdefault(self._shelf(path), []).append(
-                (saved.name if saved else path.name, path, str(path))
-            )
+            saved = document.design_files[path]
+            name = saved.design.name if saved.design and not saved.problem else f"{path.name} (unreadable)"
+            groups.setdefault(self._shelf(path), []).append((name, path, saved.problem or str(path)))
         self.picker.offer(groups, _PRESENT if "" in groups else draft.path)
         self.picker.setToolTip(tip(design.notes, str(draft.path or "")) if design else "")
         for each in self._needing_one:

@@ -82,7 +82,6 @@ class About(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.name, self.notes = text_box("Name"), text_box("Notes")
-        self.name.setMaxLength(200)
         self.name.typed.connect(self._rename)
         self.notes.setPlaceholderText("How the AI should feel, in words (optional)")
         self.notes.typed.connect(lambda text: self.edit("change the notes", lambda: {"notes": text.strip()}))

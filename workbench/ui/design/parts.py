@@ -68,7 +68,8 @@ class Rows(QWidget, Generic[K, W]):
         if keys != list(self.of):
             earlier, self.of = self.of, {key: self.of.get(key) or self._make(key) for key in keys}
             for key in earlier.keys() - keys:
-                earlier[key].blockSignals(True)  # losing the focus must not enter what was typed
+                for box in earlier[key].findChildren(ValueBox):
+                    box.blockSignals(True)  # losing the focus must not enter what was typed
                 earlier[key].hide()
                 earlier[key].deleteLater()
             for widget in self.of.values():

@@ -71,7 +71,7 @@ class FreedomRow(QWidget):
         self._parameter = parameter
         self.free = QCheckBox(parameter.title.replace("&", "&&"))
         self.free.setMinimumWidth(TITLE_WIDTH)
-        self.free.clicked.connect(partial(section.set_free, parameter.name))
+        self.free.clicked.connect(lambda: section.set_free(parameter.name, self.free.isChecked()))
         self.ends, self._note = None, Caption(style="small")
         if isinstance(parameter, Ranged):
             typed, hints = partial(section.move_end, parameter), map(parameter.show, parameter.track)

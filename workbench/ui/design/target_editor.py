@@ -28,6 +28,7 @@ from workbench.ui.design.options import gauge_options, opponent_options
 from workbench.ui.design.parts import TITLE_WIDTH, Chooser, Ends, Rows, Section
 from workbench.ui.design.targets import Target
 from workbench.ui.desk.desk import Desk
+from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import TIGHT, colours
 from workbench.ui.widgets import Caption, Item, icon_button, label, row, tip
 
@@ -69,12 +70,11 @@ class TargetGroup(Section):
                 raise InputError(f"{gauge.label} needs a min or a max; to do without it, remove it")
             return with_targets(self.design, self._opponent, {**self._targets, gauge: band})
 
-        if gauge in self._targets:
-            self.edit(f"change the target for {gauge.label}", changes)
+        self.edit(f"change the target for {gauge.label}", changes)
 
     def remove(self, gauge: Gauge) -> None:
+        self.adder.setFocus()  # first, as it enters whatever is being typed
         others = {key: band for key, band in self._targets.items() if key != gauge}
-        self.adder.setFocus()
         self.edit("remove a target", partial(with_targets, self.design, self._opponent, others))
 
     def _add(self, gauge: Gauge) -> None:
@@ -120,6 +120,7 @@ class OpponentGroup(TargetGroup):
             self.edit("change an opponent", partial(with_opponent, self.design, self._number, opponent))
 
     def _remove(self) -> None:
+        commit_typing()
         self.edit("remove an opponent", partial(with_opponent, self.design, self._number))
 
     def _watch(self) -> None:

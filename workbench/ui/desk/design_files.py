@@ -4,19 +4,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.api.catalogue import find_game
-from workbench.files.designs import read_design
+from workbench.files.designs import game_of_design, read_design
 from workbench.files.drafts import Draft, says_the_same
 from workbench.files.library import Library
 from workbench.files.toml import toml_stamp
 from workbench.model.designs import Design
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, quoted
+from workbench.model.names import plain
 
 
 class Saved(NamedTuple):
     design: Design | None = None  # the last that could be read
     stamp: str = ""
     problem: str = ""
+    foreign: bool = False  # whether it is for another game
 
 
 class DesignFiles:
@@ -30,10 +31,12 @@ class DesignFiles:
     def read(self, path: Path) -> Saved:
         game = self._library.game
         try:
-            stamp, design = toml_stamp(path), read_design(path, self._library.project, find_game)
-            if design.game is not game:
-                raise InputError(f"{path}: this design is for {design.game.title}, not {game.title}")
-            self._saved[path] = Saved(design, stamp)
+            stamp, name = toml_stamp(path), game_of_design(path)
+            if plain(name) in (plain(game.name), plain(game.title)):
+                self._saved[path] = Saved(read_design(path, self._library.project, lambda _: game), stamp)
+            else:
+                problem = f"{path}: this design is for {quoted(name)}, not for {game.title}"
+                self._saved[path] = Saved(None, stamp, problem, foreign=True)
         except InputError as error:
             self._saved[path] = self._saved.get(path, Saved())._replace(problem=str(error))
         return self._saved[path]

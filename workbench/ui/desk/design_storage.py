@@ -122,7 +122,7 @@ class DesignStorage(QObject):
         found = design_paths([self._game], self._project)
         for path in {*found, *filter(None, [self._draft.path])}:
             self._files.read(path)
-        self.paths = [path for path in found if self._files[path].design]
+        self.paths = [path for path in found if not self._files[path].foreign]
         if design := self._files.design_of(self._draft):
             self._learn_presets(design)
         self._document.refresh_design()
