@@ -68,7 +68,8 @@ class Rows(QWidget, Generic[K, W]):
         if keys != list(self.of):
             earlier, self.of = self.of, {key: self.of.get(key) or self._make(key) for key in keys}
             for key in earlier.keys() - keys:
-                for box in earlier[key].findChildren(ValueBox):
+                boxes: Iterable[ValueBox] = earlier[key].findChildren(ValueBox)
+                for box in boxes:
                     box.blockSignals(True)  # losing the focus must not enter what was typed
                 earlier[key].hide()
                 earlier[key].deleteLater()

@@ -55,7 +55,7 @@ class DesignStorage(QObject):
 
     def open(self, path: Path) -> None:
         """Its starting preset goes on the sliders."""
-        design, _, problem = self._files.read(path := path.resolve())
+        design, _, problem, _ = self._files.read(path := path.resolve())
         if problem or not design:
             raise InputError(problem)
         self._learn_presets(design)

@@ -87,6 +87,7 @@ class Desk(QObject):
         self.designing.close()
         self.comparing.close()
         self.measurements.close()
+        self.storage.blockSignals(True)  # a file may yet change before the desk is deleted
         self._recovery.close()
         self.deleteLater()
 
