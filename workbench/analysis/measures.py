@@ -1,6 +1,6 @@
 """The metrics of recorded matches, worked out as those of a batch are."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ class Measures:
 
     game: Game
     replays: int  # those that count
+    left_out: int
     metrics: dict[str, Estimate]
     opponent_metrics: dict[str, Estimate]
 
@@ -27,7 +28,7 @@ def counts(game: Game, synopsis: Synopsis) -> bool:
     return synopsis.game == game.name and synopsis.game_version == game.version and not synopsis.changed
 
 
-def measures(game: Game, synopses: Iterable[Synopsis]) -> Measures:
+def measures(game: Game, synopses: Sequence[Synopsis]) -> Measures:
     counted = list(
         {repr(each): each for each in synopses if counts(game, each)}.values()
     )  # a copy adds nothing
@@ -40,7 +41,7 @@ def measures(game: Game, synopses: Iterable[Synopsis]) -> Measures:
         metrics = game.role(max(sides, default=0) ^ opponent).metrics
         return {name: _estimate(metric, totals) for name, metric in metrics.items()}
 
-    return Measures(game, len(counted), of(0), of(1))
+    return Measures(game, len(counted), len(synopses) - len(counted), of(0), of(1))
 
 
 def _estimate(metric: Metric, totals: list[dict[str, float]]) -> Estimate:

@@ -11,7 +11,8 @@ from workbench.engine.compilation import compiled_loop
 from workbench.engine.recordings import Recording
 from workbench.engine.watching import LiveMatch
 from workbench.files.disk import require_free
-from workbench.files.replays.archives import SavedReplay, read_replay, write_replay
+from workbench.files.replays.archives import SavedReplay, read_replay, read_synopsis, write_replay
+from workbench.files.replays.shelves import replay_files
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game, require_side
 from workbench.model.replays import Progress, Replay, Synopsis, unheeded
@@ -102,9 +103,21 @@ def game_of(synopsis: Synopsis) -> Game:
 
 def measure(replays: ReplayChoice | Iterable[ReplayChoice]) -> Measures:
     """The metrics over some replays of one game, such as a person's matches."""
-    synopses = [
-        as_replay(each).synopsis for each in ([replays] if isinstance(replays, ReplayChoice) else replays)
-    ]
+    return measures(*synopses_of(replays))
+
+
+def synopses_of(replays: ReplayChoice | Iterable[ReplayChoice]) -> tuple[Game, list[Synopsis]]:
+    """A folder stands for all the replays in it."""
+    synopses = []
+    for each in [replays] if isinstance(replays, ReplayChoice) else replays:
+        if isinstance(each, Replay):
+            synopses.append(each.synopsis)
+        else:
+            synopses += map(
+                read_synopsis, replay_files(path) if (path := Path(each).expanduser()).is_dir() else [path]
+            )
+    if not synopses:
+        raise InputError("there are no replays; give some .replay files, or a folder that has them")
     if len(names := {each.game for each in synopses}) != 1:
         raise InputError(f"give replays of one game, not of {len(names)}")
-    return measures(find_game(names.pop()), synopses)
+    return find_game(names.pop()), synopses

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli.comparing import compare_command
+from workbench.cli.designing import calibrate_command, check_command, ladder_command, tune_command
 from workbench.cli.exploring import sensitivity_command, sweep_command
 from workbench.cli.exporting import export_command
 from workbench.cli.listing import list_command
@@ -19,6 +20,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare_command,
     "sweep": sweep_command,
     "sensitivity": sensitivity_command,
+    "check": check_command,
+    "tune": tune_command,
+    "ladder": ladder_command,
+    "calibrate": calibrate_command,
     "export": export_command,
     "find": find_command,
     "record": record_command,

@@ -24,7 +24,8 @@ class _UnderWay(Protocol):
 
 
 @contextmanager
-def progress_bar(game: Game) -> Iterator[Callable[[_UnderWay], None]]:
+def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callable[[_UnderWay], None]]:
+    """Work that is `open_ended` mostly ends long before its `matches_wanted`, so it gets no time left."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
     last_line: float | None = None
@@ -33,7 +34,9 @@ def progress_bar(game: Game) -> Iterator[Callable[[_UnderWay], None]]:
         nonlocal last_line
         total, now = result.matches_wanted, time.monotonic()
         text = f"{result.matches:,} of {total:,} matches"
-        bar.update(task, description=text, completed=result.matches, total=total)
+        if open_ended:
+            text = f"{getattr(result, 'stage', 'Playing')}: {result.matches:,} matches so far"
+        bar.update(task, description=text, completed=result.matches, total=None if open_ended else total)
         last_line = last_line or now
         if bar.disable and now - last_line > _SECONDS_BETWEEN_LINES:
             last_line = now
@@ -41,6 +44,6 @@ def progress_bar(game: Game) -> Iterator[Callable[[_UnderWay], None]]:
 
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(
-            "Starting" if is_cached(game) else f"Compiling {game.title} (only once)", total=None
+            "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)", total=None
         )
         yield report

@@ -110,7 +110,9 @@ def replay_command(file: ReplayFile, as_json: Json = False) -> None:
 
 
 def measure_command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Replays of one game.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Replays of one game, or their folder.")
+    ],
     as_json: Json = False,
 ) -> None:
     """Print the metrics of some replays: the person's, or A's where no person played."""
@@ -119,7 +121,7 @@ def measure_command(
         metrics = {name: as_dicts(getattr(found, name)) for name in ("metrics", "opponent_metrics")}
         print_json({"game": found.game.name, "replays": found.replays, **metrics})
         return
-    if left_out := len(files) - found.replays:
+    if left_out := found.left_out:
         print_line(f"{left_out} left out as copies, changed midway, or of another version of the game.\n")
     print_table(
         "", ("Metric", "Player", "95% interval", "Opponent", "95% interval "), _rows(found), figures=True

@@ -14,7 +14,16 @@ from workbench.files.presets import is_preset_path
 from workbench.files.projects import GameFinder
 from workbench.files.tables import File
 from workbench.files.toml import inline, read_toml, write_toml
-from workbench.model.designs import MAX_OPPONENTS, Band, Design, Opponent, Targets, read_band, read_limit
+from workbench.model.designs import (
+    MAX_OPPONENTS,
+    Band,
+    Design,
+    Opponent,
+    Targets,
+    read_band,
+    read_limit,
+    short_names,
+)
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.gauges import OPPONENT, Gauge, find_gauge
@@ -70,9 +79,7 @@ def design_from(file: DesignFile, library: Library, path: Path | None) -> Design
     with located("against"):
         presets = [_find(name, library, folder, 1 - side) for name in file.against]
     with located("targets_against"):
-        stems = {name: Path(name.replace("\\", "/")).stem for name in file.against}
-        unique = {name: stem for name, stem in stems.items() if [*stems.values()].count(stem) == 1}
-        own = respelled(file.targets_against, file.against, "opponent", unique)
+        own = respelled(file.targets_against, file.against, "opponent", short_names(file.against))
     opponents = tuple(
         Opponent(name, preset, _targets(own.get(name, {}), game, side, f"targets_against.{name}"))
         for name, preset in zip(file.against, presets, strict=True)

@@ -1,11 +1,13 @@
 """Preset files. They are TOML, and a JSON export opens as one too."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from workbench.files.disk import require_free
 from workbench.files.exports.flat_json import read_as_preset
 from workbench.files.tables import File, Table
 from workbench.files.toml import read_toml, write_toml
@@ -65,12 +67,29 @@ def read_preset(path: Path, game: Game) -> Preset:
     return Preset(file.name.strip() or path.stem, behaviour, file.notes, tuning, path.resolve())
 
 
-def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
-    """Returns the preset as it now reads. Its own file keeps its comments; any other is replaced."""
+def require_writable(path: Path, game: Game, force: bool) -> Path:
+    """Call it before long work, so that a refusal comes at once."""
+    path = path.expanduser()
+    _require_preset_path(path, game)
+    if path.is_dir() or path.suffix.lower() != ".toml":
+        raise InputError(f"{path}: a preset is saved in a file whose name ends in .toml; name one")
+    require_free(path, force)
+    folder = next(each for each in path.resolve().parents if each.exists())
+    if not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+        raise InputError(f"{path}: cannot write it; name another file")
+    return path
+
+
+def _require_preset_path(path: Path, game: Game) -> None:
     if game.presets and path.resolve().is_relative_to(game.presets.resolve()):
         raise InputError(f"{path}: shipped presets are read-only; save yours in another folder")
     if is_export(path):
         raise InputError(f"{path}: presets are saved as TOML; name a .toml file, or export to get JSON")
+
+
+def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
+    """Returns the preset as it now reads. Its own file keeps its comments; any other is replaced."""
+    _require_preset_path(path, game)
     brain, tuning = preset.behaviour.brain, asdict(preset.tuned_under) if preset.tuned_under else {}
     content = {
         "format": PresetFile.FORMAT,

@@ -1,8 +1,8 @@
 """A design: how an AI should feel, as ranges that its metrics must keep against some opponents."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from pathlib import Path
 from typing import Any, Self
@@ -43,21 +43,22 @@ Targets = Mapping[Gauge, Band]
 _AMOUNT = Number(0, -1e12, 1e12)
 
 
+def read_level(gauge: Gauge, given: object) -> float:
+    """A value that the gauge could show, such as 0.6 or "60%"."""
+    percent = gauge.metric.share and isinstance(given, str) and given.rstrip().endswith("%")
+    number: float | None = _AMOUNT.convert(str(given).rstrip("% ") if percent else given)
+    if number is None:
+        raise InputError(f"a number is needed, not {quoted(given)}")
+    number = round(number / 100, 12) if percent else number
+    if gauge.metric.share and not 0 <= number <= 1:
+        raise InputError(f'a share is from 0 to 1, not {quoted(given)}; write 60% as 0.6 or "60%"')
+    return number
+
+
 def read_band(gauge: Gauge, given: object) -> Band:
     """From a table such as {"min": 0.6, "max": "80%"}."""
-
-    def read_end(end: object) -> float:
-        percent = gauge.metric.share and isinstance(end, str) and end.rstrip().endswith("%")
-        number: float | None = _AMOUNT.convert(str(end).rstrip("% ") if percent else end)
-        if number is None:
-            raise InputError(f"min and max must be numbers, not {quoted(end)}")
-        number = round(number / 100, 12) if percent else number
-        if gauge.metric.share and not 0 <= number <= 1:
-            raise InputError(f'a share is from 0 to 1, not {quoted(end)}; write 60% as 0.6 or "60%"')
-        return number
-
     with located(gauge.name):
-        return _band(given, read_end)
+        return _band(given, partial(read_level, gauge))
 
 
 def read_limit(parameter: Parameter[Any], given: object) -> Band:
@@ -79,6 +80,14 @@ class Opponent:
     name: str  # as the design's file has it: a preset's name, or a path from that file
     preset: Preset
     targets: Targets = field(default_factory=dict)  # besides the shared ones
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """An opponent that is given by a path also goes by the file's name, unless two would."""
+    stems = {name: Path(name.replace("\\", "/")).stem for name in names}
+    return {
+        name: stem for name, stem in stems.items() if [*map(plain, stems.values())].count(plain(stem)) == 1
+    }
 
 
 @dataclass(frozen=True)
@@ -158,6 +167,17 @@ class Design:
 
     def with_player(self, player: Behaviour) -> Self:
         return replace(self, start=replace(self.start, behaviour=player))
+
+    def find_opponent(self, typed: str) -> int:
+        names = [each.name for each in self.opponents]
+        return names.index(next(iter(respelled({typed: None}, names, "opponent", short_names(names)))))
+
+    def goal_dict(self, goal: Goal) -> dict[str, Any]:
+        return {
+            "metric": goal.gauge.name,
+            "against": self.opponents[goal.opponent].name,
+            **goal.band.to_dict(),
+        }
 
     def require_goals(self) -> None:
         if not self.goals:

@@ -1,16 +1,16 @@
 """What tuning, a ladder and calibration have found, so far or in the end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.analysis.designing.scorecards import Scorecard
 from workbench.analysis.intervals import Estimate
 from workbench.model.designs import Design, Goal
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Value
-from workbench.model.presets import Behaviour, Preset
-from workbench.model.settings import Values
+from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.settings import Values, stored
 
 
 class Stage(StrEnum):
@@ -32,6 +32,15 @@ class Conflict:
     goals: tuple[Goal, ...]  # a single one is out of reach by itself. The first two are traded off
     trade_off: tuple[Compromise, ...] = ()  # from the best for the first goal to the best for the second
 
+    def to_dict(self, design: Design) -> dict[str, Any]:
+        return {
+            "targets": [design.goal_dict(goal) for goal in self.goals],
+            "trade_off": [
+                {"params": stored(player.params), "values": [vars(each) for each in values]}
+                for player, values in self.trade_off
+            ],
+        }
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuned:
@@ -43,8 +52,7 @@ class Tuned:
     forecast: tuple[Estimate, ...] = ()  # what the search expects of it, for each goal. It proves nothing
     scorecard: Scorecard | None = None  # of `player` on fresh seeds
     conflict: Conflict | None = None
-    search_matches: int = 0
-    confirmation_matches: int = 0
+    search_matches: int = 0  # with those of confirmations that failed, since the search learns from them
 
     def __repr__(self) -> str:
         return f"<Tuned: {'met' if self.met else 'not met'} after {self.matches} matches>"
@@ -62,8 +70,37 @@ class Tuned:
         return self.player.params
 
     @property
+    def confirmation_matches(self) -> int:
+        return self.scorecard.matches if self.scorecard else 0
+
+    @property
     def matches(self) -> int:
         return self.search_matches + self.confirmation_matches
+
+    @property
+    def matches_wanted(self) -> int:
+        """At most, as things stand. Most searches end long before."""
+        return max(self.budget, self.matches)
+
+    def preset(self, name: str) -> Preset:
+        """Ready to save. Its notes say only what was confirmed."""
+        design, opponent = self.design, self.design.opponents[0].preset
+        notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
+        against = {"name": opponent.name, **opponent.behaviour.to_dict()}
+        return Preset(name, self.player, notes, Tuning(design.game.version, design.all_rules, against))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench tune --json` prints."""
+        card = self.scorecard or Scorecard.of(self.design.with_player(self.player))
+        return card.to_dict() | {
+            "seed": self.seed,
+            "confirmation_seed": card.seed if self.scorecard else None,
+            "finished": self.finished,
+            "matches": self.matches,
+            "search_matches": self.search_matches,
+            "confirmation_matches": self.confirmation_matches,
+            "conflict": self.conflict and self.conflict.to_dict(self.design),
+        }
 
 
 class Rung(NamedTuple):
@@ -78,6 +115,15 @@ class Ladder:
     gauge: Gauge
     opponent: int  # the one that the values are against
     rungs: tuple[Rung, ...]  # in the order given
+    tolerance: float
+    seed: int
+    budget: int  # matches of search for each rung
+    search_matches: int = 0
+
+    def __repr__(self) -> str:
+        return (
+            f"<Ladder of {len(self.rungs)}: {'met' if self.met else 'not met'} after {self.matches} matches>"
+        )
 
     @property
     def finished(self) -> bool:
@@ -89,7 +135,33 @@ class Ladder:
 
     @property
     def matches(self) -> int:
-        return sum(rung.tuned.matches for rung in self.rungs if rung.tuned)
+        return self.search_matches + sum(rung.tuned.confirmation_matches for rung in self.rungs if rung.tuned)
+
+    @property
+    def matches_wanted(self) -> int:
+        return max(self.budget * len(self.rungs), self.matches)
+
+    def with_rung(self, number: int, tuned: Tuned, search_matches: int) -> "Ladder":
+        rungs = (
+            rung._replace(tuned=tuned) if each == number else rung for each, rung in enumerate(self.rungs)
+        )
+        return replace(self, rungs=tuple(rungs), search_matches=search_matches)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench ladder --json` prints."""
+        return {
+            "game": self.design.game.name,
+            "seed": self.seed,
+            "met": self.met,
+            "matches": self.matches,
+            "metric": self.gauge.name,
+            "against": self.design.opponents[self.opponent].name,
+            "tolerance": self.tolerance,
+            "rungs": [
+                {"name": name, "value": value} | (tuned.to_dict() if tuned else {"met": False})
+                for name, value, tuned in self.rungs
+            ],
+        }
 
 
 class Pin(NamedTuple):
@@ -114,12 +186,37 @@ class Fit(NamedTuple):
 class Calibration:
     design: Design  # made from the person's matches
     replays: int  # those that count
+    left_out: int  # of other rules, or of opponents that were played too seldom
     preset: Preset  # the best player model so far, ready to save
+    seed: int
+    matches_wanted: int  # at most
+    people: tuple[Estimate, ...]  # the person's figure for each goal
     matches: int = 0
-    matches_wanted: int = 0
     fits: tuple[Fit, ...] = ()  # these two are empty until it is finished
     pins: tuple[Pin, ...] = ()
 
     @property
     def finished(self) -> bool:
         return bool(self.fits)
+
+    def __repr__(self) -> str:
+        return f"<Calibration to {self.replays} replays, after {self.matches} matches>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench calibrate --json` prints."""
+        return {
+            "game": self.design.game.name,
+            "seed": self.seed,
+            "replays": self.replays,
+            "matches": self.matches,
+            **self.preset.behaviour.to_dict(),
+            "pins": {
+                name: stored({"plausible": plausible, "share": share, "verdict": verdict})
+                for name, plausible, share, verdict in self.pins
+            },
+            "fits": [
+                {"metric": goal.gauge.name, "against": self.design.opponents[goal.opponent].name}
+                | {"person": vars(person), "model": vars(model), "agrees": agrees}
+                for goal, person, model, agrees in self.fits
+            ],
+        }

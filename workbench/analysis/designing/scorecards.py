@@ -49,10 +49,10 @@ class Scorecard:
     seed: int
     budget: int
     readings: tuple[Reading, ...]  # for each opponent
-    risk: float = RISK
+    risk: float | None = None  # that one goal's bounds ever miss the truth. Usually they share RISK
 
     @classmethod
-    def of(cls, design: Design, seed: int = 0, budget: int = BUDGET, risk: float = RISK) -> Self:
+    def of(cls, design: Design, seed: int = 0, budget: int = BUDGET, risk: float | None = None) -> Self:
         """Before any match."""
         return cls(
             design, seed, budget, (Reading.empty(design.game, design.side),) * len(design.opponents), risk
@@ -112,10 +112,7 @@ class Scorecard:
             "met": self.met,
             "matches": self.matches,
             "targets": [
-                {"metric": goal.gauge.name, "against": design.opponents[goal.opponent].name}
-                | goal.band.to_dict()
-                | vars(bounds)
-                | {"verdict": verdict.value, "matches": matches}
+                design.goal_dict(goal) | vars(bounds) | {"verdict": verdict.value, "matches": matches}
                 for goal, bounds, verdict, matches in self.lines
             ],
             "metrics": as_dicts(self.metrics),
@@ -134,7 +131,7 @@ class Scorecard:
     def _line(self, goal: Goal) -> Line:
         reading = self.readings[goal.opponent]
         moments = reading.moments(goal.gauge)
-        z = lasting_z(moments.matches, self.risk / len(self.design.goals))
+        z = lasting_z(moments.matches, self.risk or RISK / len(self.design.goals))
         bounds = estimate(moments, goal.gauge.metric.share, z)
         # A handful of matches can agree by chance, and then their spread says nothing.
         enough = goal.gauge.metric.share or moments.matches >= _FIRST_LOOK

@@ -35,10 +35,15 @@ def path_for_played(game: Game) -> Path:
     return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
+def replay_files(folder: Path) -> list[Path]:
+    """At any depth, apart from hidden ones."""
+    paths = folder.rglob("*")
+    return sorted(path for path in paths if path.suffix.lower() == SUFFIX and not path.name.startswith("."))
+
+
 def kept_replays(game: Game, project: Path | None) -> list[Kept]:
     """Newest first."""
-    paths = (path for folder in replay_folders(game, project) for path in folder.rglob("*"))
-    found = (_kept(path) for path in paths if path.suffix.lower() == SUFFIX and not path.name.startswith("."))
+    found = (_kept(path) for folder in replay_folders(game, project) for path in replay_files(folder))
     ours = (each for each in found if each and (not each.synopsis or each.synopsis.game == game.name))
     return sorted(ours, key=lambda each: each.saved, reverse=True)
 

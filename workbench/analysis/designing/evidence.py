@@ -1,0 +1,132 @@
+"""All the matches that a search has played. Searches of one design with different goals share them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import islice
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from workbench.analysis.designing.axes import Floats
+from workbench.analysis.designing.forecasts import Forecast
+from workbench.analysis.designing.spaces import Space
+from workbench.analysis.readings import Reading, readings
+from workbench.engine.batches import Halt
+from workbench.model.designs import Design
+from workbench.model.gauges import Gauge
+from workbench.model.jobs import Job
+
+SMALLEST_BATCH = 12
+
+_LEARN_AFTER = 1.2  # times as many batches as when a forecast last learnt its shape
+
+
+class HaltedError(Exception):
+    """Unwinds a search that was stopped."""
+
+
+@contextmanager
+def searching() -> Iterator[None]:
+    """Around a search. Its matrices are small, so threads would only slow them and change their rounding."""
+    import_module("scipy.linalg")  # it brings a library of its own, which must be there to be limited
+    with threadpool_limits(1, "blas"), suppress(HaltedError):
+        yield
+
+
+def derived_seed(seed: int, purpose: int) -> int:
+    """So that no match is used for two purposes, or turns up again in a check with the user's seed."""
+    return int(np.random.SeedSequence([seed, purpose]).generate_state(1)[0] >> 1)
+
+
+@dataclass
+class _Log:
+    """The batches against one opponent."""
+
+    points: dict[bytes, tuple[Floats, Reading]] = field(default_factory=dict)
+    batches: int = 0
+    # Each with the number of batches that it was made from, and that its shape was learnt from.
+    forecasts: dict[tuple[Gauge, bool], tuple[Forecast, int, int]] = field(default_factory=dict)
+
+
+class Evidence:
+    def __init__(self, design: Design, seed: int, workers: int, halt: Halt) -> None:
+        self.design, self.space, self.workers, self.halt = design, Space(design), workers, halt
+        self.random = np.random.default_rng(seed)
+        self.matches = 0
+        self._seed = seed
+        self._seeds_used = 0
+        self._search_seed = self.fresh_seed()
+        self._logs = [_Log() for _ in design.opponents]
+
+    @property
+    def points(self) -> Floats:
+        found = {key: point for log in self._logs for key, (point, _) in log.points.items()}
+        return np.array([*found.values()]).reshape(-1, self.space.width)
+
+    def fresh_seed(self) -> int:
+        self._seeds_used += 1
+        return derived_seed(self._seed, self._seeds_used)
+
+    def survey(self, anchor: Floats) -> None:
+        """The first batches: at the anchor, around it, and all over."""
+        space, random, around = self.space, self.random, np.tile(anchor, (256, 1))
+        around = space.near(around, random.normal(0, 0.2, around.shape), anchor, random)
+        groups = anchor[None], around, space.spread(random.random((256, space.width)))
+        points = [
+            point for group in groups for point in islice(filter(space.allows, group), len(space.axes) + 2)
+        ]
+        sizes = dict.fromkeys(range(len(self._logs)), SMALLEST_BATCH)
+        self.play((point, sizes) for point in points or [space.some_point()])
+
+    def play(self, plan: Iterable[tuple[Floats, Mapping[int, int]]]) -> list[Reading]:
+        """At each point, so many matches against each of some opponents. No two batches share their luck."""
+        batches, jobs, first = [], [], self.matches
+        for point, sizes in plan:
+            player = self.space.player(point)
+            for opponent, size in sizes.items():
+                batches.append((point, opponent))
+                jobs.append(
+                    Job(self.design.matchup(player, opponent), self._search_seed, range(first, first + size))
+                )
+                first += size
+        played = list(readings(jobs, self.workers, self.halt, self.design.side))
+        if len(played) < len(jobs):
+            raise HaltedError
+        for (point, opponent), reading in zip(batches, played, strict=True):
+            self.add(point, opponent, reading)
+        return played
+
+    def add(self, point: Floats, opponent: int, reading: Reading) -> None:
+        log, key = self._logs[opponent], (point.round(9) + 0.0).tobytes()
+        log.points[key] = point, log.points[key][1] + reading if key in log.points else reading
+        log.batches += 1
+        self.matches += reading.matches
+
+    def share_with_cases(self, opponent: int, gauge: Gauge) -> float:
+        """Of the points. Throws have no accuracy, say, where nobody throws."""
+        return float((self._sums(opponent, gauge)[:, 2] > 0).mean())
+
+    def forecast(self, opponent: int, gauge: Gauge, of_cases: bool = False) -> Forecast:
+        """Of the metric, or else of the share of matches in which it has any cases."""
+        log = self._logs[opponent]
+        known, made_at, learnt_at = log.forecasts.get((gauge, of_cases), (None, 0, 0))
+        if known and made_at == log.batches:
+            return known
+        if self.halt:
+            raise HaltedError
+        points, sums = np.array([point for point, _ in log.points.values()]), self._sums(opponent, gauge)
+        if of_cases:
+            played, some = np.array([each.matches for _, each in log.points.values()]), sums[:, 0]
+            sums = np.column_stack([played, some, played, some, some, played])  # as `Moments`
+        learn, kept = log.batches >= _LEARN_AFTER * learnt_at, sums[:, 2] > 0
+        share = of_cases or gauge.metric.share
+        made = Forecast(
+            points[kept], sums[kept], share, self.space.owners, known.shape if known else None, learn
+        )
+        log.forecasts[gauge, of_cases] = made, log.batches, log.batches if learn else learnt_at
+        return made
+
+    def _sums(self, opponent: int, gauge: Gauge) -> Floats:
+        return np.array([reading.moments(gauge) for _, reading in self._logs[opponent].points.values()])

@@ -1,0 +1,109 @@
+"""A ladder: one design tuned to several values of a metric, each rung a small step from the last."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.analysis.designing.axes import Floats
+from workbench.analysis.designing.evidence import Evidence, searching
+from workbench.analysis.designing.outcomes import Ladder, Rung
+from workbench.analysis.designing.seeking import Seeker
+from workbench.analysis.designing.spaces import Space
+from workbench.analysis.designing.tuning import SEARCH_BUDGET, Tuner, begin_tuning
+from workbench.engine.batches import Halt
+from workbench.model.designs import Band, Design
+from workbench.model.errors import InputError, quoted
+from workbench.model.gauges import Gauge
+from workbench.model.names import file_stem, plain
+
+MAX_RUNGS = 12
+
+_SHARE_TOLERANCE, _AMOUNT_TOLERANCE = 0.02, 0.03  # the second is relative
+_COST_OF_TURNING_BACK = 10  # times that of going on in the same direction
+_FIRST_LOOK = 128  # matches, to see which rung the start is nearest
+
+
+def begin_ladder(
+    design: Design,
+    gauge: Gauge,
+    values: Sequence[float],
+    names: Sequence[str] | None = None,
+    opponent: int = 0,
+    tolerance: float | None = None,
+    seed: int = 0,
+    budget: int = SEARCH_BUDGET,
+) -> Ladder:
+    """`budget` is for each rung."""
+    if not 1 <= len(values) <= MAX_RUNGS:
+        raise InputError(f"a ladder has 1 to {MAX_RUNGS} values, not {len(values):,}")
+    names = [name.strip() for name in names or (f"Level {number + 1}" for number in range(len(values)))]
+    if len(names) != len(values):
+        raise InputError(f"give a name for each value: there are {len(values)} values and {len(names)} names")
+    stems = [plain(file_stem(name)) for name in names]
+    for name, stem in zip(names, stems, strict=True):
+        if not stem or stems.count(stem) > 1:
+            raise InputError(
+                f"each rung needs a name of its own, with a letter or digit; change {quoted(name)}"
+            )
+    gap = min((higher - lower for lower, higher in pairwise(sorted(values))), default=np.inf)
+    if gap == 0:
+        raise InputError("a value is given twice; remove one")
+    usual = _SHARE_TOLERANCE if gauge.metric.share else _AMOUNT_TOLERANCE * (max(map(abs, values)) or 1)
+    tolerance = float(f"{min(usual, gap / 3):.2g}") if tolerance is None else tolerance
+    if not 0 < tolerance <= gap / 2:
+        raise InputError(
+            f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
+        )
+    rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
+    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
+    begin_tuning(_design_for(ladder, values[0]))
+    return ladder
+
+
+def ladders(ladder: Ladder, workers: int, halt: Halt) -> Generator[Ladder, None, None]:
+    """From the rung nearest the start, outwards. All rungs learn from each other's matches."""
+    with searching():
+        evidence = Evidence(ladder.design, ladder.seed, workers, halt)
+        space, values = evidence.space, [rung.value for rung in ladder.rungs]
+        evidence.survey(space.origin)
+        (reading,) = evidence.play([(space.some_point(), {ladder.opponent: _FIRST_LOOK})])
+        here = reading.estimate(ladder.gauge).value or 0
+        first = min(values, key=lambda value: abs(value - here))
+        solved: dict[float, Floats] = {}
+        for number in sorted(range(len(values)), key=lambda number: abs(values[number] - first)):
+            design = _design_for(ladder, values[number])
+            # The nearest rung so far, and the direction in which the ladder was going when it got there.
+            line = [solved[each] for each in sorted(solved, key=lambda each: abs(each - values[number]))]
+            anchor, trend = (
+                (line[0], np.sign(line[0] - line[-1])) if line else (space.origin, 0 * space.origin)
+            )
+            seeker = Seeker(evidence, design.goals, anchor, partial(_roughness, space, anchor, trend))
+            tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), seeker)
+            for tuned in tuner:
+                yield (ladder := ladder.with_rung(number, tuned, evidence.matches))
+            solved[values[number]] = tuner.point
+
+
+def _design_for(ladder: Ladder, value: float) -> Design:
+    """The rung's target takes the place of all that the design has on that metric."""
+    design, gauge = ladder.design, ladder.gauge
+    low, high = (round(value + sign * ladder.tolerance, 12) for sign in (-1, 1))
+    band = Band(max(low, 0), min(high, 1)) if gauge.metric.share else Band(low, high)
+    opponents = (
+        replace(
+            opponent,
+            targets=({gauge: band} if number == ladder.opponent else {})
+            | {key: kept for key, kept in opponent.targets.items() if key != gauge},
+        )
+        for number, opponent in enumerate(design.opponents)
+    )
+    shared = {key: kept for key, kept in design.targets.items() if key != gauge}
+    return replace(design, opponents=tuple(opponents), targets=shared)
+
+
+def _roughness(space: Space, anchor: Floats, trend: Floats, points: Floats) -> Floats:
+    backwards: Floats = np.maximum((anchor - points) * trend, 0) @ space.weights
+    return space.distance(points, anchor) + _COST_OF_TURNING_BACK * backwards

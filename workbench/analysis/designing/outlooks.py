@@ -1,0 +1,117 @@
+"""How likely any point is to meet some goals, by the forecasts of their metrics."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from workbench.analysis.designing.axes import Floats
+from workbench.analysis.designing.evidence import Evidence
+from workbench.analysis.intervals import Estimate
+from workbench.model.designs import Band, Goal
+
+# A result must keep clear of a target's ends, or no sample could confirm it. This is the doubt added for
+# that, as a share of one match's noise, and at most as a share of the way to the middle of the target.
+_MARGIN, _MOST_MARGIN = 0.03, 0.3
+_ENOUGH_CASES = Band(0.02)  # of matches
+_LASTING_Z = 3.1  # about what a confirmation uses
+
+
+class Prospects(NamedTuple):
+    """A row for each point."""
+
+    points: Floats
+    means: Floats  # a column for each goal, on the scale of its forecast
+    doubts: Floats
+    log_chance: Floats  # of meeting every goal with a margin
+    loss: Floats  # the expected sum of squared misses
+
+    def joined(self, other: "Prospects") -> "Prospects":
+        return Prospects(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+class Outlook:
+    def __init__(self, evidence: Evidence, goals: Sequence[Goal], weights: Sequence[float] = ()) -> None:
+        """`weights` say how much a miss of each goal counts in the loss."""
+        self._space, self._given = evidence.space, goals
+        self.goals: list[Goal] = []
+        self._forecasts, importance = [], []
+        for goal, weight in zip(goals, weights or [1] * len(goals), strict=True):
+            # A metric without cases meets no target, so having some is one more goal.
+            with_cases = evidence.share_with_cases(goal.opponent, goal.gauge)
+            for of_cases in [False] * (with_cases > 0) + [True] * (with_cases < 1):
+                self.goals.append(Goal(goal.opponent, goal.gauge, _ENOUGH_CASES) if of_cases else goal)
+                self._forecasts.append(evidence.forecast(goal.opponent, goal.gauge, of_cases))
+                importance.append(weight)
+        pairs = list(zip(self._forecasts, self.goals, strict=True))
+        self._low, self._high = np.transpose([each.ends(goal.band) for each, goal in pairs])
+        self._half = (self._high - self._low) / 2
+        heights = np.array([each.height for each in self._forecasts])
+        self._units = np.clip(self._half, heights / 500, heights / 10) / np.sqrt(importance)
+        self.noises = np.array([each.noise_at(goal.band) for each, goal in pairs])
+        self._margins = np.minimum(_MARGIN * self.noises, _MOST_MARGIN * self._half)
+
+    def prospects(self, points: Floats) -> Prospects:
+        means, doubts = np.transpose([each.predict(points) for each in self._forecasts], (1, 2, 0))
+        padded = np.hypot(doubts, self._margins)
+        log_chance = _log_between(means, padded, self._low, self._high).sum(axis=1)
+        misses = _mean_square_above(self._low - means, padded) + _mean_square_above(
+            means - self._high, padded
+        )
+        return Prospects(points, means, doubts, log_chance, (misses / self._units**2).sum(axis=1))
+
+    def risks(self, means: Floats, doubts: Floats) -> Floats:
+        """The chance of missing each goal, margins aside."""
+        risks: Floats = -np.expm1(_log_between(means, doubts, self._low, self._high))
+        return risks
+
+    def log_chance_within(self, found: Prospects, slack: float) -> Floats:
+        """Of missing no goal by more than so many of the loss's units."""
+        wider, padded = slack * self._units, np.hypot(found.doubts, self._margins)
+        chances: Floats = _log_between(found.means, padded, self._low - wider, self._high + wider).sum(axis=1)
+        return chances
+
+    def misses(self, means: Floats) -> Floats:
+        """By how many of the loss's units each goal is missed. It is negative for one that is met."""
+        misses: Floats = np.maximum(self._low - means, means - self._high) / self._units
+        return misses
+
+    def matches_to_confirm(self, means: Floats) -> float:
+        clearance = np.maximum(-self.misses(means) * self._units, 1e-9)
+        return float(np.max(_LASTING_Z * self.noises / clearance) ** 2)
+
+    def improved(self, points: Floats, damping: Floats) -> Floats:
+        """Each point, slid towards where the forecasts meet the goals."""
+        means, gradients = zip(*(each.slopes(points) for each in self._forecasts), strict=True)
+        levels, inset = np.transpose(means), np.minimum(self._half, 3 * self._margins)
+        gaps = np.clip(levels, self._low + inset, self._high - inset) - levels
+        weights = ((gaps != 0) | (self._half < 2 * inset)) / self._units  # a goal with room pins nothing
+        return self._space.slid(
+            points, np.stack(gradients, axis=1) * weights[..., None], gaps * weights, damping
+        )
+
+    def estimates(self, means: Floats, doubts: Floats) -> tuple[Estimate, ...]:
+        """For each of the goals given, in its metric's own units."""
+        found = {
+            goal: Estimate(*each.scale.back(mean + 1.96 * doubt * np.array([0, -1, 1])).tolist())
+            for goal, each, mean, doubt in zip(self.goals, self._forecasts, means, doubts, strict=True)
+        }
+        return tuple(found.get(goal, Estimate()) for goal in self._given)
+
+
+def _log_between(means: Floats, deviations: Floats, low: Floats, high: Floats) -> Floats:
+    """Of the chance that a normal variable lies between two ends. It stays exact far out in the tails."""
+    nearer, farther = np.sort([means - low, high - means], axis=0) / deviations
+    inside, beyond = scipy.special.log_ndtr(nearer), scipy.special.log_ndtr(-farther)
+    chances: Floats = inside + np.log(-np.expm1(np.minimum(beyond - inside, -1e-9)))
+    return chances
+
+
+def _mean_square_above(means: Floats, deviations: Floats) -> Floats:
+    """Of a normal variable, counting only what lies above 0."""
+    z = np.maximum(means / deviations, -8)
+    squares: Floats = deviations**2 * (
+        (z * z + 1) * scipy.special.ndtr(z) + z * np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
+    )
+    return squares

@@ -1,0 +1,131 @@
+"""Tunes a design: seeks a player that meets it, and says so only once fresh seeds agree."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench.analysis.designing.axes import Floats
+from workbench.analysis.designing.conflicts import compromises, conflicting, nearest
+from workbench.analysis.designing.evidence import Evidence, HaltedError, searching
+from workbench.analysis.designing.outcomes import Conflict, Stage, Tuned
+from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecard, scorecards
+from workbench.analysis.designing.seeking import SURE, Lead, Seeker
+from workbench.analysis.designing.spaces import Space
+from workbench.engine.batches import Halt
+from workbench.model.designs import Design
+
+SEARCH_BUDGET = 200_000  # matches
+
+_NO_HOPE, _ROUNDS_WITHOUT_HOPE = 0.01, 15
+_SMALL_GAIN, _ROUNDS_FOR_NEARNESS = 0.03, 12
+_MEASURING = 10_000  # matches against each opponent, for a result that is not expected to meet the design
+
+
+def begin_tuning(design: Design, seed: int = 0, budget: int = SEARCH_BUDGET) -> Tuned:
+    design.require_goals()
+    Space(design).some_point()
+    return Tuned(design, seed, budget, Stage.SEARCHING, design.player)
+
+
+def tunings(first: Tuned, workers: int, halt: Halt) -> Generator[Tuned, None, None]:
+    """The best so far, until it is finished or halted."""
+    with searching():
+        evidence = Evidence(first.design, first.seed, workers, halt)
+        yield from Tuner(first, Seeker(evidence, first.design.goals))
+
+
+class Tuner:
+    def __init__(self, first: Tuned, seeker: Seeker) -> None:
+        self.tuned, self.point = first, seeker.anchor
+        self._seeker, self._evidence = seeker, seeker.evidence
+        self._confirmations = 0
+
+    def __iter__(self) -> Iterator[Tuned]:
+        hopeless, patience = 0, np.inf
+        for lead in self._seeker.leads():
+            yield self._follow(lead, Stage.SEARCHING)
+            hopeless = hopeless + 1 if lead.hope < _NO_HOPE else 0
+            if hopeless == _ROUNDS_WITHOUT_HOPE or self._seeker.matches >= self.tuned.budget:
+                break
+            if not self._worth_confirming(lead):
+                continue
+            # Once there is an answer, a nearer one is worth only so many more matches.
+            patience = min(patience, 1.3 * self._seeker.matches + 1500)
+            if lead.gain < _SMALL_GAIN or self._seeker.matches > patience:
+                # A start that meets the design should stay as it is, even if it has no margin.
+                if not self._confirmations and lead.anchor_chance > 0.3:
+                    yield from self._confirm(self._seeker.anchor, BUDGET)
+                else:
+                    yield from self._confirm(lead.point, 2000 + 4 * lead.matches_to_confirm)
+                if self.tuned.met:
+                    break
+        if not self.tuned.met:
+            yield from self._settle(lead)
+        yield self._update(stage=Stage.DONE)
+
+    def _worth_confirming(self, lead: Lead) -> bool:
+        """Where there is no room for a margin, searching on must not cost more than a long confirmation."""
+        affordable = lead.matches_to_confirm <= min(2 * self._seeker.matches, BUDGET / 2)
+        return lead.chance >= SURE or (lead.plain_chance >= 0.9 and affordable)
+
+    def _confirm(self, point: Floats, allowance: float) -> Iterator[Tuned]:
+        """Gives up if more than `allowance` further matches seem needed. The search then learns from them."""
+        for tuned in self._measure(point, BUDGET):
+            yield tuned
+            assert tuned.scorecard
+            if any(_futile(line, allowance) for line in tuned.scorecard.lines):
+                break
+        assert self.tuned.scorecard
+        if not self.tuned.met:
+            for opponent, reading in enumerate(self.tuned.scorecard.readings):
+                self._evidence.add(point, opponent, reading)
+
+    def _measure(self, point: Floats, budget: int) -> Iterator[Tuned]:
+        self._confirmations += 1
+        evidence, self.point = self._evidence, point
+        player = evidence.space.player(point)
+        # A false "met" needs an error at the one end that is really passed, which is half of a goal's risk.
+        # So all tries together stay within RISK.
+        risk = 2 * RISK / (self._confirmations * (self._confirmations + 1))
+        first = Scorecard.of(self.tuned.design.with_player(player), evidence.fresh_seed(), budget, risk)
+        for card in scorecards(first, evidence.workers, evidence.halt):
+            yield self._update(stage=Stage.CONFIRMING, player=player, scorecard=card)
+        if evidence.halt:
+            raise HaltedError
+
+    def _settle(self, lead: Lead) -> Iterator[Tuned]:
+        """For the nearest result, and the reason that there is no better one."""
+        conflict = None
+        if lead.hope < _NO_HOPE:
+            yield self._follow(lead, Stage.EXPLAINING)
+            goals = conflicting(self._seeker, lead)
+            yield self._follow(lead := nearest(self._seeker, goals), Stage.EXPLAINING)
+            conflict = Conflict(goals)
+            for compromise in compromises(self._seeker, goals):
+                conflict = Conflict(goals, (*conflict.trade_off, compromise))
+                yield self._follow(lead, Stage.EXPLAINING)
+        yield from self._measure(lead.point, BUDGET if lead.plain_chance > 0.5 else _MEASURING)
+        self._update(conflict=None if self.tuned.met else conflict)
+
+    def _follow(self, lead: Lead, stage: Stage) -> Tuned:
+        self.point = lead.point
+        player = self._evidence.space.player(lead.point)
+        return self._update(stage=stage, player=player, forecast=lead.forecast, scorecard=None)
+
+    def _update(self, **changes: Any) -> Tuned:
+        self.tuned = replace(self.tuned, search_matches=self._seeker.matches, **changes)
+        return self.tuned
+
+
+def _futile(line: Line, more: float) -> bool:
+    """Whether a target would be in doubt after so many `more` matches, even if its luck so far was poor."""
+    at, band = line.bounds, line.goal.band
+    if at.value is None or at.low is None or at.high is None:
+        return line.matches > more / 4
+    reach = np.sqrt(line.matches / min(line.matches + more, BUDGET)) - (
+        1 if line.matches < more / 40 else 0.5
+    )
+    low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
+    return bool(low < band.low or high > band.high)

@@ -1,0 +1,58 @@
+"""Fits a player model to recorded matches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.analysis.designing.calibration import CALIBRATION_BUDGET, begin_calibration, calibrations
+from workbench.analysis.designing.outcomes import Calibration
+from workbench.analysis.designing.portraits import person_side
+from workbench.api.designs import seed_and_budget
+from workbench.api.replays import ReplayChoice, synopses_of
+from workbench.api.runs import PresetChoice, worker_count
+from workbench.api.tuning import followed
+from workbench.engine.batches import Halt
+from workbench.files.library import DEFAULT, Library
+from workbench.files.presets import require_writable, write_preset
+from workbench.files.projects import enclosing_project
+from workbench.model.game import Game
+from workbench.model.presets import Preset
+
+_USUAL_MODEL = "regular"
+
+
+def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
+    """The game's middling player model, or else the default brain of that side."""
+    library = Library(game, project)
+    usual = library.shipped(_USUAL_MODEL)
+    return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
+
+
+def calibrate(
+    replays: ReplayChoice | Iterable[ReplayChoice],
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    force: bool = False,
+    progress: Callable[[Calibration], object] | None = None,
+) -> Calibration:
+    """Fit the parameters of `start` to the person in some replays of one game."""
+    (game, synopses), project, workers = (
+        synopses_of(replays),
+        enclosing_project(Path()),
+        worker_count(workers),
+    )
+    side = person_side(game, synopses)
+    if not isinstance(start, Preset):
+        start = (
+            model_to_fit(game, side, project) if start is None else Library(game, project).find(start, side)
+        )
+    first = begin_calibration(game, synopses, start, *seed_and_budget(seed, matches, CALIBRATION_BUDGET))
+    path = require_writable(Path(output), game, force) if output else None
+    found = followed(first, calibrations(first, workers, Halt()), progress)
+    preset = replace(found.preset, name=name or (path.stem if path else found.preset.name))
+    return replace(found, preset=write_preset(path, game, preset) if path and found is not first else preset)

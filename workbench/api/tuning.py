@@ -1,0 +1,100 @@
+"""Tunes a design, to one preset or to a ladder of them."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from workbench.analysis.designing.ladders import begin_ladder, ladders
+from workbench.analysis.designing.outcomes import Ladder, Tuned
+from workbench.analysis.designing.tuning import SEARCH_BUDGET, begin_tuning, tunings
+from workbench.api.designs import DesignChoice, open_design, seed_and_budget
+from workbench.api.runs import Changes, PresetChoice, worker_count
+from workbench.engine.batches import Halt
+from workbench.files.presets import require_writable, write_preset
+from workbench.model.designs import read_level
+from workbench.model.errors import located
+from workbench.model.gauges import find_gauge
+from workbench.model.names import file_stem
+
+T = TypeVar("T")
+
+
+def tune(
+    design: DesignChoice,
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    force: bool = False,
+    progress: Callable[[Tuned], object] | None = None,
+) -> Tuned:
+    """Search with up to about `matches`. The result is saved to `output`, also if it is only the nearest."""
+    design, workers = open_design(design, start, set=set), worker_count(workers)
+    first = begin_tuning(design, *seed_and_budget(seed, matches, SEARCH_BUDGET))
+    path = require_writable(Path(output), design.game, force) if output else None
+    tuned = followed(first, tunings(first, workers, Halt()), progress)
+    if path and tuned is not first:
+        write_preset(path, design.game, tuned.preset(name or path.stem))
+    return tuned
+
+
+def ladder(
+    design: DesignChoice,
+    values: Sequence[float | str],
+    *,
+    metric: str = "win_rate",
+    names: Sequence[str] | None = None,
+    against: str | None = None,
+    tolerance: float | str | None = None,
+    start: PresetChoice = None,
+    output: str | Path | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    force: bool = False,
+    progress: Callable[[Ladder], object] | None = None,
+) -> Ladder:
+    """A preset for each of the `values` of a metric, against one of the design's opponents or its first."""
+    design, workers = open_design(design, start, set=set), worker_count(workers)
+    gauge = find_gauge(design.game, metric, design.side)
+    with located("values"):
+        levels = [
+            read_level(gauge, each)
+            for each in ([values] if isinstance(values, str | float | int) else values)
+        ]
+    with located("tolerance"):
+        tolerance = None if tolerance is None else read_level(gauge, tolerance)
+    opponent = 0 if against is None else design.find_opponent(against)
+    first = begin_ladder(
+        design, gauge, levels, names, opponent, tolerance, *seed_and_budget(seed, matches, SEARCH_BUDGET)
+    )
+    paths = (
+        [require_writable(path, design.game, force) for path in rung_paths(first, Path(output))]
+        if output
+        else []
+    )
+    found = followed(first, ladders(first, workers, Halt()), progress)
+    for path, rung in zip(paths, found.rungs, strict=False):
+        if rung.tuned:
+            write_preset(path, design.game, rung.tuned.preset(rung.name))
+    return found
+
+
+def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
+    return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
+
+
+def followed(latest: T, states: Generator[T, None, None], progress: Callable[[T], object] | None) -> T:
+    """The last of them. Ctrl+C stops a search, and keeps its best so far."""
+    with suppress(KeyboardInterrupt), closing(states):
+        for state in states:
+            latest = state
+            if progress:
+                progress(latest)
+    return latest
