@@ -35,7 +35,7 @@ def test_ishigami_gives_its_published_indices_on_average(noise):
     sums = measured(1024, noise, seeds := range(25))
     found = [[[each.value for each in sums.indices(factor, seed)] for factor in range(4)] for seed in seeds]
     assert pytest.approx(np.array([FIRST_ORDER, TOTAL]), abs=0.02) == np.mean(found, axis=0).T
-    assert np.mean([sums.spread(seed) ** 2 for seed in seeds]) == pytest.approx(VARIANCE, abs=0.45)  # 4 SE
+    assert np.mean([sums.spread(seed) ** 2 for seed in seeds]) == pytest.approx(VARIANCE, abs=0.45)
     share = noise**2 / (noise**2 + 2 * VARIANCE)
     assert np.mean([sums.noise(seed) for seed in seeds]) == pytest.approx(share, abs=0.01)
 

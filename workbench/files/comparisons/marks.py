@@ -38,6 +38,7 @@ class Line:
     _: KW_ONLY
     width: float = 1
     dashes: tuple[float, ...] = ()
+    fill: float = 0  # above 0, what it encloses is painted with this opacity, and the line itself is not
     series: int | None = None
 
 
@@ -67,6 +68,15 @@ class Drawing:
 
     def add(self, *marks: Mark) -> None:
         self.marks += marks
+
+
+def linear(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
+    """From values between `low` and `high` to pixels."""
+    return lambda value: start + (value - low) / (high - low) * (end - start)
+
+
+def tick_text(value: float) -> str:
+    return f"{value:z,g}".replace("-", "−")
 
 
 def text_width(text: str, size: int = 11) -> float:

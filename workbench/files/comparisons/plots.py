@@ -1,6 +1,6 @@
 """Draws ratings and metrics as dots with their intervals, and distributions as curves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -19,7 +19,9 @@ from workbench.files.comparisons.marks import (
     Line,
     Text,
     fitted,
+    linear,
     text_width,
+    tick_text,
 )
 from workbench.model.metrics import Metric
 
@@ -66,17 +68,17 @@ def draw_distribution(
     step = values[1] - values[0] if len(values) > 1 else 2 * values[0]
     low, high = values[0] - step / 2, values[-1] + step / 2
     heights = round_ticks(0, 100 * distribution.shares.max())
-    to_x, to_y = _scale(low, high, left, right), _scale(0, heights[-1], bottom, top)
+    to_x, to_y = linear(low, high, left, right), linear(0, heights[-1], bottom, top)
     for tick in heights:
         drawing.add(
             Line([(left, to_y(tick)), (right, to_y(tick))], "border"),
-            Text(left - 6, to_y(tick), _tick(tick), "muted", anchor="end", size=10),
+            Text(left - 6, to_y(tick), tick_text(tick), "muted", anchor="end", size=10),
         )
     for tick in round_ticks(low, high, most=8):
         if low - 1e-9 <= tick <= high + 1e-9 and (step != 1 or tick % 1 == 0):
             drawing.add(
                 Line([(to_x(tick), bottom), (to_x(tick), bottom + 3)], "border"),
-                Text(to_x(tick), bottom + 11, _tick(tick), "muted", anchor="middle", size=10),
+                Text(to_x(tick), bottom + 11, tick_text(tick), "muted", anchor="middle", size=10),
             )
     drawing.add(
         Text(
@@ -111,8 +113,8 @@ def _draw_rows(
     if len({row.estimate.value for row in rows}) == 1:  # or the axis would magnify a difference of nothing
         low, high = (low - 1, high) if low > 1 else (low, high + 1)
     ticks = round_ticks(low, high, most=3 if right - left < 170 else 5)
-    to_x = _scale(ticks[0], ticks[-1], left, right)
-    labels = [_tick(tick) + unit * (tick == ticks[-1]) for tick in ticks]
+    to_x = linear(ticks[0], ticks[-1], left, right)
+    labels = [tick_text(tick) + unit * (tick == ticks[-1]) for tick in ticks]
     crowded = max(text_width(label, 10) for label in labels) > (right - left) / (len(ticks) - 1)
     for tick, label in zip(ticks, labels, strict=True) if figures else ():
         drawing.add(Line([(to_x(tick), 0), (to_x(tick), bottom + 3)], "border"))
@@ -163,11 +165,3 @@ def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:
 def _curve(entrant: int, points: list[tuple[float, float]]) -> Line:
     turn, colour = divmod(entrant, len(SERIES))
     return Line(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)
-
-
-def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
-    return lambda value: start + (value - low) / (high - low) * (end - start)
-
-
-def _tick(value: float) -> str:
-    return f"{value:z,g}".replace("-", "−")

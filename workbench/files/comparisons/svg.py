@@ -29,6 +29,8 @@ def _element(mark: Mark) -> str:
             return f'<rect {place} rx="{mark.radius}" {paint}>{tip and f"<title>{tip}</title>"}</rect>'
         case Line():
             points = " ".join(f"{x:.1f},{y:.1f}" for x, y in mark.points)
+            if mark.fill:
+                return f'<polygon points="{points}" fill="{ink}" fill-opacity="{mark.fill:.2f}"/>'
             dashes = f' stroke-dasharray="{" ".join(map(str, mark.dashes))}"' * bool(mark.dashes)
             paint = f'fill="none" stroke="{ink}" stroke-width="{mark.width}"{dashes}'
             return f'<polyline points="{points}" {paint}/>'

@@ -92,12 +92,20 @@ def _colour(ink: str) -> str:
 
 
 def _paint_box(painter: QPainter, box: Box) -> None:
+    if not box.radius:
+        painter.fillRect(area(box), faded(_colour(box.ink), box.opacity))
+        return
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(_colour(box.ink), box.opacity))
     painter.drawRoundedRect(area(box), box.radius, box.radius)
 
 
 def _paint_line(painter: QPainter, line: Line, opacity: float) -> None:
+    if line.fill:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(_colour(line.ink), line.fill))
+        painter.drawPolygon([QPointF(x, y) for x, y in line.points])
+        return
     pen = QPen(faded(_colour(line.ink), opacity), line.width, c=Qt.PenCapStyle.FlatCap)
     if line.dashes:
         pen.setDashPattern([dash / line.width for dash in line.dashes])

@@ -35,21 +35,20 @@ def _looks(comparison: Comparison) -> object:
 class PlotCard(Card):
     def __init__(self, title: str, canvas: Canvas | None = None, about: str = "", hint: str = "") -> None:
         super().__init__()
-        self._title = title
         self.canvas, self.note = canvas or Canvas(title), label(style="small", wrap=True)
-        heading = Caption(title, "heading")
-        heading.setToolTip(tip(about))
+        self.heading = Caption(title, "heading")
+        self.heading.setToolTip(tip(about))
         self.save_button = icon_button("save", f"Save “{title}” as an image", self._ask_to_save)
         self._controls = QWidget()
         self._controls.setLayout(row(label(hint, "small"), self.save_button, spacing=TIGHT))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction("Save as an image…", self._ask_to_save)
-        self.fill(row(heading, self._controls), self.canvas, None, self.note)
+        self.fill(row(self.heading, self._controls), self.canvas, None, self.note)
 
     def _ask_to_save(self) -> None:
         self._controls.hide()  # to keep them out of the picture
         try:
-            save_picture(self, self._title)
+            save_picture(self, self.heading.text())
         finally:
             self._controls.show()
 
