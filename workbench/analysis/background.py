@@ -3,7 +3,8 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from workbench.analysis.results import Result, results
@@ -13,6 +14,22 @@ from workbench.model.jobs import Job
 T = TypeVar("T")
 
 _NICENESS = 10  # so that the caller, often a window, gets a core whenever it wants one
+_LEAST_REST = 0.25  # seconds between the analyses of results that are being watched
+_REST_PER_ANALYSIS = 8  # so that analysing a large one leaves most of the time to its matches
+
+
+def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
+    """The first, the last and a few a second between. Each is analysed, so that showing it costs little."""
+    due, unseen = 0.0, []
+    for result in results:
+        unseen = [result]
+        if (began := time.monotonic()) >= due:
+            analyse(result)
+            yield unseen.pop()
+            due = began + max(_LEAST_REST, _REST_PER_ANALYSIS * (time.monotonic() - began))
+    for result in unseen:
+        analyse(result)
+        yield result
 
 
 class Background(Generic[T]):

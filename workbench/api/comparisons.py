@@ -1,6 +1,5 @@
 """Sets up a contest between presets, and plays it."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from workbench.analysis.background import Background
+from workbench.analysis.background import Background, paced
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
 from workbench.analysis.comparing.contests import Contest, Entrant, require_few
 from workbench.api.runs import Changes, set_up, worker_count
@@ -25,9 +24,6 @@ from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 
 PresetChoice = str | Path | Preset
-
-_LEAST_REST = 0.25  # seconds between the analyses of a comparison that is being watched
-_REST_PER_ANALYSIS = 8  # so that analysing a large one leaves most of the time to its matches
 
 
 def compare(
@@ -76,12 +72,7 @@ def start_comparison(start: Comparison) -> Background[Comparison]:
     """Go on from `start` in the background. `latest` is already analysed, so showing it costs little."""
 
     def follow(halt: Halt) -> Iterator[Comparison]:
-        due = 0.0
-        for comparison in chain([start], comparisons(start, worker_count(None), halt)):
-            if (began := time.monotonic()) >= due:
-                yield _analysed(comparison)
-                due = began + max(_LEAST_REST, _REST_PER_ANALYSIS * (time.monotonic() - began))
-        yield _analysed(comparison)
+        return paced(chain([start], comparisons(start, worker_count(None), halt)), _analyse)
 
     return Background(follow)
 
@@ -90,9 +81,8 @@ def _is_many(item: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(item, Iterable) and not isinstance(item, str)
 
 
-def _analysed(comparison: Comparison) -> Comparison:
+def _analyse(comparison: Comparison) -> None:
     _ = comparison.cells, comparison.conclusions, comparison.distributions  # all are cached
-    return comparison
 
 
 def _contest(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO, TypeVar
 
+from workbench.analysis.background import paced
 from workbench.analysis.exploring.axes import read_axis
 from workbench.analysis.exploring.factors import Factor, Study, StudySettings
 from workbench.analysis.exploring.grids import MATCHES, Grid
@@ -87,6 +88,16 @@ def sensitivity(
 
     played = sensitivities(Sensitivity.of(study), worker_count(workers), Halt())
     return _follow(played, progress, require_valid, csv, force, write_sensitivity)
+
+
+def follow_sweep(start: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
+    """For a window: a few a second, already judged."""
+    return paced(sweeps(start, workers, halt), lambda found: [point.met for point in found.reached.values()])
+
+
+def follow_sensitivity(start: Sensitivity, workers: int, halt: Halt) -> Iterator[Sensitivity]:
+    """For a window: a few a second, already ranked."""
+    return paced(sensitivities(start, workers, halt), lambda found: found.rankings)
 
 
 def _each_varied(

@@ -9,10 +9,10 @@ from workbench.analysis.exploring.conclusions import (
     design_text,
     index_interval_text,
     index_text,
-    point_title,
     range_text,
     ranking_text,
     study_notes,
+    values_text,
     verdict_text,
 )
 from workbench.analysis.exploring.sensitivities import Ranking
@@ -77,7 +77,7 @@ def sweep_command(
             printable(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
         )
     if refused := [point for point in found.points if point.problem]:
-        first = f"{point_title(refused[0])}: {refused[0].problem}"
+        first = f"{values_text(grid.values(refused[0].place))}: {refused[0].problem}"
         print_line(f"Not valid: {len(refused):,} of {len(found.points):,} points, such as {first}.")
 
 

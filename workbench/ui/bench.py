@@ -22,6 +22,7 @@ from workbench.ui.widgets import column, splitter
 PAGES = {
     "Tune": "workbench.ui.tuning_page:TuningPage",
     "Design": "workbench.ui.design.page:DesignPage",
+    "Explore": "workbench.ui.explore.page:ExplorePage",
     "Compare": "workbench.ui.compare.page:ComparePage",
     "Replays": "workbench.ui.replays.page:ReplaysPage",
     "Play": "workbench.ui.play.page:PlayPage",
@@ -37,7 +38,7 @@ class Bench(QWidget):
         self._desk = desk
         self.games = GamePicker(desk.document.setup.game)
         self.players = [PlayerPanel(desk, each) for each in commands]
-        self.rules = RulesPanel(desk.document)
+        self.rules = RulesPanel(desk)
         self.scorecard = ScorecardPanel(desk)
         self.tuning = TuningPage(desk)
         self.pages: dict[str, QWidget] = {"Tune": self.tuning}

@@ -1,19 +1,23 @@
 """Sweeps and sensitivities in words, the same in the window and on the command line."""
 
+from collections.abc import Mapping
+
 from workbench.analysis.designing.scorecards import Verdict
 from workbench.analysis.exploring.factors import Factor
-from workbench.analysis.exploring.sensitivities import NEGLIGIBLE, Ranking, Sensitivity
+from workbench.analysis.exploring.grids import Place
+from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.sensitivities import NEGLIGIBLE, Effect, Ranking, Sensitivity
 from workbench.analysis.exploring.sweeps import Point, Sweep
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import DASH, band_text, interval_text, matches_text, value_text
 from workbench.model.gauges import Gauge
-from workbench.model.parameters import Order
+from workbench.model.parameters import Order, Value
 
 _MOST_NAMED = 3  # ties, or targets
 
 
-def point_title(point: Point) -> str:
-    return ", ".join(knob.text(value) for knob, value in point.grid.values(point.place).items())
+def values_text(values: Mapping[Knob, Value]) -> str:
+    return ", ".join(knob.text(value) for knob, value in values.items())
 
 
 def figure_text(gauge: Gauge, estimate: Estimate) -> str:
@@ -24,14 +28,13 @@ def figure_text(gauge: Gauge, estimate: Estimate) -> str:
     return f"{gauge.label} {value_text(gauge.metric, estimate)}{interval}"
 
 
-def point_lines(point: Point, gauge: Gauge) -> list[str]:
-    """All that is known of it."""
-    if point.problem:
-        return [point_title(point), f"Not valid: {point.problem}."]
-    lines = [
-        point_title(point),
-        f"{figure_text(gauge, point.estimate(gauge))}, {matches_text(point.matches)}",
-    ]
+def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
+    """All that is known of one point."""
+    lines, point = [values_text(sweep.grid.values(place))], sweep.reached.get(place)
+    if point is None or point.problem:
+        return [*lines, f"Not valid: {point.problem}." if point else "Not played yet."]
+    lines += [f"This pushes along {values_text(point.pushed)}"] if point.pushed else []
+    lines += [f"{figure_text(gauge, point.estimate(gauge))}, {matches_text(point.matches)}"]
     if card := point.scorecard:
         off = [
             f"{goal.gauge.label} against {card.design.opponents[goal.opponent].preset.name} is "
@@ -70,12 +73,34 @@ def design_text(sweep: Sweep, on_target_mark: str, met_mark: str) -> str:
     )
 
 
+def sweep_text(sweep: Sweep, key: str, on_target_mark: str, met_mark: str) -> str:
+    """The note under a plot. `key` explains its other marks."""
+    if counts := [point.matches for point in sweep.reached.values() if not point.problem]:
+        return f"{matches_text(min(counts))} a point. {key} {design_text(sweep, on_target_mark, met_mark)}"
+    return f"No point is valid: {sweep.points[0].problem}." if sweep.finished else ""
+
+
 def index_text(index: Estimate) -> str:
     return DASH if index.value is None else f"{100 * index.value:.1f}%"
 
 
 def index_interval_text(index: Estimate) -> str:
     return DASH if index.low is None or index.high is None else f"{100 * index.low:.1f} to {index.high:.1%}"
+
+
+def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[str]:
+    factor = found.study.factors[found.study.knobs.index(effect.knob)]
+    indices = {"Together with the others": effect.total, "By itself": effect.first_order}
+    return [
+        f"{effect.knob.title} ({range_text(factor)})",
+        f"Its share of the variance of {ranking.gauge.label.lower()}"
+        + " is not known." * (not ranking.effects),
+        *(
+            f"{name}: {index_text(each)} ({index_interval_text(each)})"
+            for name, each in indices.items()
+            if ranking.effects
+        ),
+    ]
 
 
 def ranking_text(ranking: Ranking, samples: int) -> str:

@@ -8,7 +8,7 @@ from math import log1p
 import numpy as np
 
 from workbench.analysis.exploring.axes import read_axis, read_span
-from workbench.analysis.exploring.knobs import Knob, alike_but_for, require_distinct, turned
+from workbench.analysis.exploring.knobs import Knob, require_distinct, turned
 from workbench.model.errors import InputError
 from workbench.model.jobs import Matchup
 from workbench.model.parameters import Choice, Mix, Order, Ranged, Value, Whole
@@ -99,9 +99,6 @@ class Study:
         """For a range that is drawn only up to another factor, that one."""
         pairs = ((each.knob, _partner(each.knob, above=True)) for each in self.asked if each.span)
         return {lower: upper for lower, upper in pairs if upper and upper in self.knobs}
-
-    def holds(self, matchup: Matchup) -> bool:
-        return alike_but_for(self.knobs, self.matchup, matchup)
 
     def matchup_at(self, point: Sequence[float]) -> Matchup:
         """Raises `InputError` where the game refuses the values."""

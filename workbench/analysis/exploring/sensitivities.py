@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.analysis.exploring.factors import Study
-from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.knobs import Knob, alike_but_for
 from workbench.analysis.exploring.sobol import Floats, Sums, unit_samples
 from workbench.analysis.intervals import Estimate
 from workbench.engine.batches import Halt, play_each
@@ -104,6 +104,13 @@ class Sensitivity:
 
     def ranking(self, metric: str = "win_rate") -> Ranking:
         return self.rankings[find_gauge(self.study.matchup.game, metric).name]
+
+    def answers(self, other: "Sensitivity") -> bool:
+        """Whether it draws the same settings as `other`."""
+        ours, theirs = (
+            (each.asked, each.samples, each.matches, each.seed) for each in (self.study, other.study)
+        )
+        return ours == theirs and alike_but_for(self.study.knobs, self.study.matchup, other.study.matchup)
 
     def to_dict(self) -> dict[str, Any]:
         """What `workbench sensitivity --json` prints."""

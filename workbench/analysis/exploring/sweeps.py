@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.analysis.designing.scorecards import Scorecard
 from workbench.analysis.exploring.grids import Grid, Place, coarse_to_fine
+from workbench.analysis.exploring.knobs import Knob, knobs_of
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.readings import Reading
 from workbench.analysis.results import as_dicts
@@ -67,6 +68,14 @@ class Point:
         return _value(self.readings[0], gauge) if self.readings else None
 
     @cached_property
+    def pushed(self) -> dict[Knob, Value]:
+        """The other parameters that had to move, in a grid that pushes."""
+        start, varied = self.grid.job.matchup, {replace(knob, share=None) for knob in self.grid.knobs}
+        others = (knob for each in varied for knob in knobs_of(start, each.owner) if knob not in varied)
+        values = ((knob, knob.value_in(self.matchups[0])) for knob in others if self.matchups)
+        return {knob: value for knob, value in values if value != knob.value_in(start)}
+
+    @cached_property
     def scorecard(self) -> Scorecard | None:
         """What `check` would say of these matches."""
         design, job = self.grid.design, self.grid.job
@@ -83,7 +92,7 @@ class Point:
         values = ((_value(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
         return all(value is not None and value in goal.band for value, goal in values)
 
-    @property
+    @cached_property
     def met(self) -> bool:
         return self.on_target and self.scorecard is not None and self.scorecard.met
 
@@ -133,6 +142,15 @@ class Sweep:
     def covered(self) -> bool:
         """Whether every point has been reached."""
         return len(self.reached) == prod(self.grid.shape)
+
+    def answers(self, other: "Sweep") -> bool:
+        """Whether it has the same points as `other`, wherever each had the varied knobs to begin with."""
+
+        def question(grid: Grid) -> object:
+            aims = grid.design and (grid.design.opponents, grid.design.goals, grid.design.rules)
+            return grid.axes, grid.job.seed, grid.job.matches, aims
+
+        return question(self.grid) == question(other.grid) and self.grid.holds(other.grid.job.matchup)
 
     def to_dict(self) -> dict[str, Any]:
         """What `workbench sweep --json` prints."""

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.model.parameters import Choice, Parameter, Ranged, Value
+from workbench.ui.controls.curve_strip import CurveStrip, SliderUnderCurve
 from workbench.ui.controls.inputs import Picker, Slider, ValueBox
 from workbench.ui.theme import TIGHT
 from workbench.ui.widgets import Caption, column, icon_button, label, row, tip
@@ -44,7 +45,7 @@ class Field(QWidget):
 
 
 class NumberField(Field):
-    def __init__(self, parameter: Ranged[Any]) -> None:
+    def __init__(self, parameter: Ranged[Any], curve: CurveStrip) -> None:
         super().__init__(parameter)
         self._step = parameter.step
         self._low, high = parameter.track
@@ -58,7 +59,9 @@ class NumberField(Field):
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
         top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
-        self.setLayout(column(top, self.slider, self.note, spacing=0))
+        self.curve = curve
+        curve.picked.connect(self._give)
+        self.setLayout(column(top, SliderUnderCurve(self.slider, curve), self.note, spacing=0))
 
     def show_value(self, value: Value, home: Value) -> None:
         super().show_value(value, home)
@@ -73,15 +76,17 @@ class NumberField(Field):
 
 
 class ChoiceField(Field):
-    def __init__(self, parameter: Choice) -> None:
+    def __init__(self, parameter: Choice, curve: CurveStrip) -> None:
         super().__init__(parameter)
         self.picker = Picker(parameter.label)
         self.picker.addItems(list(map(parameter.show, parameter.options)))
         self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.picker.textActivated.connect(self._pick)
-        self.setLayout(
-            column(row(self.caption, self.reset_button, self.picker, spacing=TIGHT), self.note, spacing=0)
-        )
+        self.curve = curve
+        curve.picked.connect(self._give)
+        top = row(self.caption, curve, self.reset_button, self.picker, spacing=TIGHT)
+        self.setLayout(column(top, self.note, spacing=0))
+        curve.refresh()
 
     def show_value(self, value: Value, home: Value) -> None:
         super().show_value(value, home)

@@ -1,19 +1,21 @@
 """The fields of one class of settings."""
 
 import re
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.analysis.exploring.knobs import Knob, shares_of
 from workbench.model.errors import InputError
-from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged
+from workbench.model.parameters import Choice, Mix, Order, Ranged
 from workbench.model.settings import Settings, Values
+from workbench.ui.controls.curve_strip import CurveStrip
 from workbench.ui.controls.fields import ChoiceField, Field, NumberField
 from workbench.ui.controls.inputs import Picker
 from workbench.ui.controls.mix_field import MixField
 from workbench.ui.controls.order_field import OrderField
-from workbench.ui.desk.document import Document
+from workbench.ui.desk.curves import Curves
+from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import TIGHT
 from workbench.ui.widgets import column, label, tab_after
 
@@ -23,10 +25,11 @@ class Form(QWidget):
 
     edited = Signal(object, str, bool)  # valid values, the title of the one edited, and whether it continues
 
-    def __init__(self, settings: type[Settings], document: Document, follows: QWidget) -> None:
+    def __init__(self, owner: str, settings: type[Settings], desk: Desk, follows: QWidget) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
-        self.settings, self._document, self._follows = settings, document, follows
+        self.settings, self._document, self._follows = settings, desk.document, follows
+        self._owner, self._curves = owner, desk.curves
         self.fields: dict[str, Field] = {}
         self.problem = label(style="problem", wrap=True)
         self.groups = Picker("Group of parameters")
@@ -39,7 +42,7 @@ class Form(QWidget):
         self.setLayout(self._column)
         self.groups.setVisible(self.groups.count() > 0)
         self.problem.hide()
-        document.changed.connect(self.problem.hide)
+        desk.document.changed.connect(self.problem.hide)
 
     def reveal(self, shown: bool) -> None:
         if shown and not self.fields:
@@ -56,7 +59,7 @@ class Form(QWidget):
         for name, parameter in self.settings.parameters().items():
             wanted = parameter.group in ("", self.groups.currentText())
             if wanted and name not in self.fields:
-                self._add_field(name, parameter)
+                self._add_field(name)
             if name in self.fields:
                 self.fields[name].setVisible(wanted)
         self._fill()
@@ -64,12 +67,12 @@ class Form(QWidget):
         for widget in sorted([*self.fields.values(), self.groups], key=self._column.indexOf):
             last = tab_after(last, widget)
 
-    def _add_field(self, name: str, parameter: Parameter[Any]) -> None:
-        field = self.fields[name] = _field_for(parameter)
+    def _add_field(self, name: str) -> None:
+        field = self.fields[name] = _field_for(Knob(self._owner, self.settings, name), self._curves)
         field.edited.connect(self._edit)
         field.refused.connect(self._refuse)
         field.held.connect(self._hold)
-        self._column.insertWidget(-1 if parameter.group else self._column.indexOf(self.groups), field)
+        self._column.insertWidget(-1 if field.parameter.group else self._column.indexOf(self.groups), field)
 
     def _fill(self) -> None:
         for name, field in self.fields.items():
@@ -101,14 +104,14 @@ class Form(QWidget):
         self._document.dragging = held
 
 
-def _field_for(parameter: Parameter[Any]) -> Field:
-    match parameter:
+def _field_for(knob: Knob, curves: Curves) -> Field:
+    match parameter := knob.parameter:
         case Ranged():
-            return NumberField(parameter)
+            return NumberField(parameter, CurveStrip(curves, knob))
         case Choice():
-            return ChoiceField(parameter)
+            return ChoiceField(parameter, CurveStrip(curves, knob))
         case Order():
             return OrderField(parameter)
         case Mix():
-            return MixField(parameter)
+            return MixField(parameter, [CurveStrip(curves, share) for share in shares_of(knob)])
     raise TypeError(f"no field for a {parameter.kind}")

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.model.errors import InputError
 from workbench.model.parameters import Mix, Whole
+from workbench.ui.controls.curve_strip import CurveStrip, SliderUnderCurve
 from workbench.ui.controls.fields import Field
 from workbench.ui.controls.inputs import Slider, ValueBox
 from workbench.ui.theme import TIGHT
@@ -13,13 +14,13 @@ from workbench.ui.widgets import column, label, row
 
 
 class MixField(Field):
-    def __init__(self, parameter: Mix) -> None:
+    def __init__(self, parameter: Mix, curves: Sequence[CurveStrip]) -> None:
         super().__init__(parameter)
         self._options = parameter.options
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
         self.sliders, self.boxes = [Slider(100) for _ in self._options], [ValueBox(42) for _ in self._options]
-        rows = []
+        self.curves, rows = curves, []
         for number, (option, slider, box) in enumerate(
             zip(self._options, self.sliders, self.boxes, strict=True)
         ):
@@ -27,11 +28,14 @@ class MixField(Field):
             box.setAccessibleName(f"{parameter.label}: {option} value")
             slider.moved.connect(partial(self._set, number))
             slider.held.connect(self.held)
+            curves[number].picked.connect(partial(self._pick, number))
             box.typed.connect(partial(self._type, number))
             box.returnPressed.connect(slider.setFocus)
             name = label(option.capitalize(), "small")
             name.setFixedWidth(58)
-            rows.append(row(name, slider, box, label("%", "small"), spacing=TIGHT))
+            rows.append(
+                row(name, SliderUnderCurve(slider, curves[number]), box, label("%", "small"), spacing=TIGHT)
+            )
         self.setLayout(column(row(self.caption, self.reset_button), *rows, self.note, spacing=2))
 
     def show_value(self, value: Any, home: Any) -> None:
@@ -49,6 +53,9 @@ class MixField(Field):
         percents.insert(number, percent)
         self._give(percents, continued)
         self._last_move = number, self._shares
+
+    def _pick(self, number: int, share: float) -> None:
+        self._set(number, round(100 * share))
 
     def _type(self, number: int, text: str) -> None:
         percent = Whole(0, 0, 100, unit="%")

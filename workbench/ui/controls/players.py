@@ -9,6 +9,7 @@ from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.ui.controls.forms import Form
+from workbench.ui.controls.gauges import CurvePicker
 from workbench.ui.controls.inputs import Picker
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import PresetCommands
@@ -45,7 +46,11 @@ class PlayerPanel(Card):
         more.setMenu(menu := QMenu(more))
         commands.add_to(menu)
 
-        self._forms = {brain: Form(brain.params, desk.document, self.brains) for brain in role.brains}
+        pickers = {"Preset": self.presets, "Brain": self.brains}
+        if self._side == 0:
+            self.curves = pickers["Curves"] = CurvePicker(desk)
+        *_, last = pickers.values()
+        self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
         for form in self._forms.values():
             form.edited.connect(self._edit)
         forms = QWidget()
@@ -54,7 +59,7 @@ class PlayerPanel(Card):
         self._hint = label("This brain has no parameters.", "small")
         self.fill(
             row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
-            column(_named("Preset", self.presets), _named("Brain", self.brains), spacing=TIGHT),
+            column(*(_named(*each) for each in pickers.items()), spacing=TIGHT),
             forms,
             self._hint,
             spacing=GAP,

@@ -3,18 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
+from workbench.analysis.exploring.knobs import RULES
 from workbench.analysis.wording import changed_rules
 from workbench.model.settings import Values
 from workbench.ui.controls.forms import Form
-from workbench.ui.desk.document import Document
+from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import icon
 from workbench.ui.widgets import Caption, Card, icon_button, row, tip
 
 
 class RulesPanel(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._document = document
+        self._document = document = desk.document
         self.fold = QToolButton()
         self.fold.setText("Rules")
         self.fold.setObjectName("heading")
@@ -23,7 +24,7 @@ class RulesPanel(Card):
         self.fold.toggled.connect(self._unfold)
         self.summary = Caption(style="small")
         self.reset_button = icon_button("reset", "Reset all rules", self._reset)
-        self.form = Form(document.setup.game.rules, document, self.reset_button)
+        self.form = Form(RULES, document.setup.game.rules, desk, self.reset_button)
         self.form.edited.connect(self._edit)
         self.fill(row(self.fold, self.summary, self.reset_button), self.form)
         self._unfold(False)

@@ -13,8 +13,10 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
+from workbench.ui.desk.curves import Curves
 from workbench.ui.desk.designing import Designing
 from workbench.ui.desk.document import Document
+from workbench.ui.desk.exploring import Exploring, Wishes
 from workbench.ui.desk.exporting import Exporting
 from workbench.ui.desk.history import History
 from workbench.ui.desk.measurements import Measurements
@@ -26,8 +28,8 @@ from workbench.ui.desk.replays import Replays
 from workbench.ui.desk.shelf import Shelf
 from workbench.ui.desk.storage import Storage
 
-# What was ticked and typed in the Export and Compare tabs. No file holds it.
-Choices = tuple[Target, set[Key], Key | None]
+# What was ticked and typed in the Export, Compare and Explore tabs. No file holds it.
+Choices = tuple[Target, set[Key], Key | None, Wishes]
 
 
 class Desk(QObject):
@@ -58,6 +60,9 @@ class Desk(QObject):
         self.playing = Playing(self.document, sides[-1], self) if sides else None
         self.designing = Designing(self.document, self.measurements, self)
         self.comparing = Comparing(self.document, self.storage, self.measurements, self)
+        self.exploring = Exploring(self.document, self.measurements.loader, self)
+        self.curves = Curves(self.document, self.measurements.loader, self._busy, self)
+        self.curves.noticed.connect(self.noticed)
         self.exporting = Exporting(self.document, self.storage, self)
         for part in self.document, self.storage, self.history:
             part.changed.connect(self._keep)
@@ -72,11 +77,12 @@ class Desk(QObject):
 
     @property
     def choices(self) -> Choices:
-        return self.exporting.draft, self.comparing.chosen, self.comparing.opponent
+        return self.exporting.draft, self.comparing.chosen, self.comparing.opponent, self.exploring.wishes
 
     def restore(self, choices: Choices) -> None:
         self.exporting.take_up(choices[0])
-        self.comparing.choose(*choices[1:])
+        self.comparing.choose(*choices[1:3])
+        self.exploring.wishes = choices[3]
 
     def close(self) -> None:
         self.playback.set_paused(True)
@@ -86,10 +92,17 @@ class Desk(QObject):
         self.chores.close()
         self.designing.close()
         self.comparing.close()
+        self.exploring.close()
+        self.curves.close()
         self.measurements.close()
         self.storage.blockSignals(True)  # a file may yet change before the desk is deleted
         self._recovery.close()
         self.deleteLater()
+
+    def _busy(self) -> bool:
+        """With anything that the user is waiting for."""
+        playing = self.measurements.running or self.comparing.running or bool(self.chores.running)
+        return playing or self.designing.busy or self.exploring.busy or not self.measurements.loader.ready
 
     def _turn_to_replays(self) -> None:
         self.page_wanted.emit("Replays")
