@@ -62,13 +62,12 @@ def design_text(sweep: Sweep, on_target_mark: str, met_mark: str) -> str:
         return ""
     on_target, met = sum(point.on_target for point in played), sum(point.met for point in played)
     names = " and ".join(each.preset.name for each in design.opponents)
-    basis = f"{matches_text(min(point.matches for point in played))} against {names}"
     if not on_target:
-        return f"No point has all its estimates within the design's targets, after {basis}."
+        return f"No point has all its estimates against {names} within the design's targets."
     return (
-        f"{on_target_mark}: all estimates are within the design's targets ({on_target} of {len(played)} "
-        f"points, after {basis}). {met_mark}: also proven, as a check would ({met})."
-        + " The others could be chance; more matches would tell."
+        f"{on_target_mark}: all estimates against {names} are within the design's targets ({on_target} of "
+        f"{len(played)} points). {met_mark}: proven at this many matches ({met})."
+        + " The rest could be chance."
         * (met < on_target)
     )
 
@@ -76,7 +75,8 @@ def design_text(sweep: Sweep, on_target_mark: str, met_mark: str) -> str:
 def sweep_text(sweep: Sweep, key: str, on_target_mark: str, met_mark: str) -> str:
     """The note under a plot. `key` explains its other marks."""
     if counts := [point.matches for point in sweep.reached.values() if not point.problem]:
-        return f"{matches_text(min(counts))} a point. {key} {design_text(sweep, on_target_mark, met_mark)}"
+        judged = design_text(sweep, on_target_mark, met_mark)
+        return f"{matches_text(min(counts))} a point. {key} {judged}".rstrip()
     return f"No point is valid: {sweep.points[0].problem}." if sweep.finished else ""
 
 

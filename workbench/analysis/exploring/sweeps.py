@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from math import prod
 from typing import Any
 
@@ -142,6 +143,11 @@ class Sweep:
     def covered(self) -> bool:
         """Whether every point has been reached."""
         return len(self.reached) == prod(self.grid.shape)
+
+    def stretches(self, gauge: Gauge) -> list[list[Point]]:
+        """Along one number: the runs of neighbours that have figures, which a line may join."""
+        runs = groupby(self.points, lambda point: point.value(gauge) is not None)
+        return [list(points) for known, points in runs if known]
 
     def answers(self, other: "Sweep") -> bool:
         """Whether it has the same points as `other`, wherever each had the varied knobs to begin with."""

@@ -20,6 +20,8 @@ class MatrixCanvas(Canvas):
     activated = Signal(int, int)  # the entrants of a row and a column
     moved = Signal()  # by the keyboard
 
+    outline = Qt.PenStyle.SolidLine  # around the cells of the pointer and the keyboard
+
     def __init__(self) -> None:
         super().__init__("Win-rate matrix")
         self._cursor: tuple[int, int] | None = None
@@ -62,7 +64,7 @@ class MatrixCanvas(Canvas):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for box, width in (pointed, 1), (self.current if self.hasFocus() else None, 2):
                 if box:
-                    painter.setPen(QPen(QColor(colours().text), width))
+                    painter.setPen(QPen(QColor(colours().text), width, self.outline))
                     painter.drawRoundedRect(area(box), box.radius, box.radius)
 
     def _step(self, start: tuple[int, int], down: int, across: int) -> None:

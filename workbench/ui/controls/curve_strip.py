@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QGridLayout, QToolTip, QWidget
 
 from workbench.analysis.exploring.conclusions import place_lines
 from workbench.analysis.exploring.knobs import RULES, Knob
+from workbench.analysis.exploring.sweeps import Point
 from workbench.analysis.wording import band_text
-from workbench.files.comparisons.marks import Box, Drawing, Line, Mark, linear
+from workbench.files.comparisons.marks import Box, Drawing, Line, linear
 from workbench.ui.compare.canvas import Canvas
 from workbench.ui.desk.curves import Curve, Curves
 from workbench.ui.theme import colours, mixed
 from workbench.ui.widgets import is_click, tip
 
-_HEIGHT, _SLIDER = 20, 18
-_OVERLAP = 6  # with the empty top of the slider below
+_HEIGHT, _SLIDER = 22, 18
+_OVERLAP = 7  # with the empty top of the slider below
 _INSET = 8  # to the middle of a slider's handle at either end
 _BAR = 9  # the width for each option of a choice
 _FADED = 0.25
@@ -85,40 +86,36 @@ def _draw(curve: Curve | None, extent: tuple[float, float], width: float) -> Dra
     if curve is None:
         return drawing
     knob, values = curve.sweep.grid.axes[0]
-    ink = colours().muted if knob.owner == RULES else str(getattr(colours(), knob.owner))
-    ink, good = (
-        mixed(colours().card, each, 1 if curve.fresh else _FADED).name() for each in (ink, colours().good)
-    )
+    ink = _ink("muted" if knob.owner == RULES else knob.owner, curve.fresh)
     to_y, inset = linear(*extent, _HEIGHT - 1.5, 1.5), _INSET * knob.is_number
     if knob.is_number and len(values) > 1:
         xs = list(map(linear(values[0], values[-1], inset, width - inset), values))
     else:
         xs = [(at + 0.5) * width / len(values) for at in range(len(values))]
-    if curve.band:
-        upper, lower = (
-            to_y(min(extent[1], max(extent[0], end))) for end in (curve.band.high, curve.band.low)
-        )
-        drawing.add(Box(inset, upper - 0.5, width - 2 * inset, lower - upper + 1, good, opacity=0.3))
-    heights = (point.value(curve.gauge) for point in curve.sweep.points)
-    spots = [None if height is None else (x, to_y(height)) for x, height in zip(xs, heights, strict=True)]
-    if knob.is_number:
-        drawing.add(*_line(curve, spots, ink))
-    else:
-        drawing.add(*(Box(x - 3, y - 1, 6, _HEIGHT - y + 1, ink) for x, y in filter(None, spots)))
+    if band := curve.band:
+        top, bottom = to_y(min(extent[1], band.high)) - 0.5, to_y(max(extent[0], band.low)) + 0.5
+        drawing.add(Box(inset, top, width - 2 * inset, bottom - top, _ink("good", curve.fresh), opacity=0.3))
+    for points in curve.sweep.stretches(curve.gauge):
+        spots = [(xs[point.place[0]], to_y(point.value(curve.gauge) or 0)) for point in points]
+        bars = (Box(x - 3, y - 1, 6, _HEIGHT - y + 1, ink) for x, y in spots)
+        drawing.add(*(_line(points, spots, ink) if knob.is_number else bars))
     edges = [0, *((left + right) / 2 for left, right in pairwise(xs)), width]
     for at, (start, end) in enumerate(pairwise(edges)):
         drawing.add(Box(start, 0, end - start, _HEIGHT, tip=partial(_describe, curve, at), cell=(0, at)))
     return drawing
 
 
-def _line(curve: Curve, spots: list[tuple[float, float] | None], ink: str) -> Iterator[Mark]:
+def _ink(name: str, fresh: bool) -> str:
+    return mixed(colours().card, getattr(colours(), name), 1 if fresh else _FADED).name()
+
+
+def _line(points: list[Point], spots: list[tuple[float, float]], ink: str) -> Iterator[Line]:
     """It is dotted where the slider would push another along."""
-    points = curve.sweep.points
-    for (start, end), ends in zip(pairwise(spots), pairwise(points), strict=True):
-        if start and end:
-            yield Line(
-                [start, end], ink, width=1.5, dashes=(2, 2) if any(each.pushed for each in ends) else ()
-            )
+    yield Line([(spots[0][0], _HEIGHT), *spots, (spots[-1][0], _HEIGHT)], ink, fill=0.14)
+    steps = zip(pairwise(spots), pairwise(points), strict=True)
+    for pushes, run in groupby(steps, lambda step: any(point.pushed for point in step[1])):
+        starts, ends = zip(*(line for line, _ in run), strict=True)
+        yield Line([starts[0], *ends], ink, width=1.5, dashes=(2, 2) if pushes else ())
 
 
 def _describe(curve: Curve, at: int) -> list[str]:

@@ -3,9 +3,17 @@
 from workbench.analysis.wording import interval_text, value_text
 from workbench.files.comparisons.marks import Box, Line, Mark, Text, fitted, text_width
 from workbench.model.jobs import Matchup
-from workbench.ui.explore.frames import TARGET_OPACITY, Picture, Ruler, Subject, axis_below, point_marks
+from workbench.ui.explore.frames import (
+    BELOW,
+    TARGET_OPACITY,
+    Picture,
+    Ruler,
+    Subject,
+    axis_below,
+    point_marks,
+)
 
-_TOP, _BELOW = 18, 36
+_TOP = 18
 _LOWEST_ROW, _TALLEST_ROW = 15, 56
 _FIGURES, _INTERVALS = 180, 104  # widths, from the right edge
 
@@ -15,9 +23,9 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
     knob, values = sweep.grid.axes[0]
     ranks = {point.place: rank for rank, point in enumerate(sweep.ranked)}
     places = sorted(sweep.grid.places, key=lambda place: ranks.get(place, len(ranks)))
-    down = max(_LOWEST_ROW, min(_TALLEST_ROW, (height - _TOP - _BELOW) // len(places)))
+    down = max(_LOWEST_ROW, min(_TALLEST_ROW, (height - _TOP - BELOW) // len(places)))
     bottom = _TOP + down * len(places)
-    picture = Picture(width, bottom + _BELOW)
+    picture = Picture(width, bottom + BELOW)
     names = min(0.3 * width, max(text_width(text) for text in (knob.title, *map(knob.show, values))))
     left, right = names + 44, width - _FIGURES - 12
     estimates = {point.place: point.estimate(gauge) for point in sweep.points}

@@ -1,11 +1,12 @@
 """A sweep of one number, as a curve in its 95% band."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from workbench.files.comparisons.marks import Box, Line, Mark, Text
 from workbench.model.jobs import Matchup
 from workbench.ui.explore.frames import (
+    BELOW,
     TARGET_OPACITY,
     Picture,
     Ruler,
@@ -14,18 +15,17 @@ from workbench.ui.explore.frames import (
     axis_below,
     axis_beside,
     point_marks,
-    stretches,
     widest,
 )
 
-_TOP, _BELOW = 18, 36
+_TOP = 18
 
 
 def draw_curve(subject: Subject, width: float, height: float) -> Picture:
     sweep, gauge, _ = subject
     (axis,), picture = sweep.grid.axes, Picture(width, height)
     estimates = {point: point.estimate(gauge) for point in sweep.points}
-    right, bottom = width - 8, height - _BELOW
+    right, bottom = width - 8, height - BELOW
     ruler = Ruler(subject, (end for each in estimates.values() for end in vars(each).values()), bottom, _TOP)
     track = Track(axis, left := 28 + widest(ruler.ticks), right)
     picture.add(
@@ -40,7 +40,7 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
             Box(left, upper, right - left, max(1, lower - upper), "good", opacity=TARGET_OPACITY),
             Text(right - 4, upper + 9 if lower - upper > 18 else upper - 8, "Target", "good", anchor="end"),
         )
-    for points in stretches(sweep, gauge):
+    for points in sweep.stretches(gauge):
         spots = [(track.middles[point.place[0]], estimates[point]) for point in points]
         line = [(x, ruler.at(each.value or 0)) for x, each in spots]
         lows = [(x, ruler.at(each.low)) for x, each in spots if each.low is not None]
@@ -48,7 +48,7 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
         picture.add(Line(lows + highs[::-1], "a", fill=0.25), Line(line, "a", width=2))
         for point, (x, y) in zip(points, line, strict=True):
             picture.add(*point_marks(point, x, y, "a"))
-    for at, (start, end) in enumerate(zip(track.edges, track.edges[1:], strict=False)):
+    for at, (start, end) in enumerate(pairwise(track.edges)):
         picture.add_place(subject, (at,), (0, at), start, _TOP, end - start, bottom - _TOP)
 
     def sliders(matchup: Matchup) -> list[Mark]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from workbench.model.parameters import Value
 Cell = tuple[int, int]  # a row and a column on the screen
 
 TARGET_OPACITY = 0.16
+BELOW = 36  # the height of an axis under a plot
+SLANT = -40  # degrees
 
 
 class Subject(NamedTuple):
@@ -111,17 +113,18 @@ def axis_below(ticks: list[tuple[float, str]], label: str, x: float, y: float) -
     for spot, text in ticks:
         yield Line([(spot, y), (spot, y + 3)], "border")
         yield Text(
-            spot, y + 11, text, "muted", anchor="end" if slanted else "middle", size=10, angle=-40 * slanted
+            spot, y + 11, text, "muted", anchor="end" if slanted else "middle", size=10, angle=SLANT * slanted
         )
-    yield Text(x, y + depth_below(ticks) - 8, label, "muted", anchor="middle")
+    yield Text(x, y + BELOW - 8 + slant_depth(ticks), label, "muted", anchor="middle")
 
 
 def is_crowded(ticks: list[tuple[float, str]]) -> bool:
     return any(widest(ticks) > right - left for (left, _), (right, _) in pairwise(ticks))
 
 
-def depth_below(ticks: list[tuple[float, str]]) -> float:
-    return 36 + 0.55 * widest(ticks) * is_crowded(ticks)
+def slant_depth(ticks: list[tuple[float, str]]) -> float:
+    """The height that setting them aslant adds."""
+    return round(0.55 * widest(ticks)) * is_crowded(ticks)
 
 
 def axis_beside(ticks: list[tuple[float, str]], label: str, x: float, y: float) -> Iterator[Mark]:
@@ -140,10 +143,3 @@ def point_marks(point: Point, x: float, y: float, ink: str) -> list[Box]:
     if not point.on_target:
         return [dot(x, y, 2.5, ink)] if ink else []
     return [dot(x, y, 5.5, "good")] + [dot(x, y, 3.5, "card")] * (not point.met)
-
-
-def stretches(sweep: Sweep, gauge: Gauge) -> Iterator[list[Point]]:
-    """Of a sweep of one number: the runs of neighbours that have figures, which a line may join."""
-    for known, points in groupby(sweep.points, lambda point: point.value(gauge) is not None):
-        if known:
-            yield list(points)

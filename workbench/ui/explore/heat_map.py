@@ -12,14 +12,15 @@ from workbench.analysis.exploring.sweeps import Point, Sweep
 from workbench.files.comparisons.marks import Box, Line, Mark, Text
 from workbench.model.jobs import Matchup
 from workbench.ui.explore.frames import (
+    BELOW,
     Picture,
     Ruler,
     Subject,
     Track,
     axis_below,
     axis_beside,
-    depth_below,
     dot,
+    slant_depth,
     widest,
 )
 
@@ -27,6 +28,7 @@ OUTLINE, _CASING = "#ffffff", "#14171c"  # one or the other shows on every colou
 
 _TOP, _SCALE = 8, 96  # the scale is on the right
 _SHADES = 64
+_SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
 def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
@@ -34,7 +36,7 @@ def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
     picture, right = Picture(width, height), width - _SCALE
     left = 28 + widest(Track(sweep.grid.axes[1], 0, 1).ticks)
     across = Track(sweep.grid.axes[0], left, right)
-    bottom = round(height - depth_below(across.ticks))
+    bottom = round(height - BELOW - slant_depth(across.ticks))
     up = Track(sweep.grid.axes[1], bottom, _TOP)
     values = {point: point.value(gauge) for point in sweep.reached.values()}
     ruler = Ruler(subject, values.values(), bottom, _TOP)
@@ -71,9 +73,6 @@ def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
 
     picture.sliders = sliders
     return picture
-
-
-_SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
 def _nearest(sweep: Sweep) -> dict[Place, Point]:

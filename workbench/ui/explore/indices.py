@@ -1,17 +1,22 @@
 """Sobol indices: one metric's as bars, and every metric's as a table of shades."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from workbench.analysis.exploring.conclusions import effect_lines, index_interval_text, index_text
 from workbench.analysis.exploring.sensitivities import Effect, Ranking, Sensitivity
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import DASH
-from workbench.files.comparisons.marks import Box, Drawing, Line, Text, fitted, linear, text_width
-from workbench.ui.explore.frames import axis_below, depth_below
+from workbench.files.comparisons.marks import Box, Drawing, Line, Mark, Text, fitted, linear, text_width
+from workbench.ui.explore.frames import BELOW, SLANT, axis_below, is_crowded, slant_depth
 
-_TOP, _BELOW, _ROW = 20, 36, 32
+_TOP, _ROW = 20, 32
 _FIGURES, _INTERVALS = 150, 96  # widths, from the right edge
-_LONGEST_NAME, _TABLE_ROW, _WIDEST_CELL = 190, 21, 150
+_LONGEST_NAME, _TABLE_ROW = 190, 21
+_NARROWEST_TITLED, _NARROWEST_FIGURE, _WIDEST_CELL = 14, 34, 150
+_OVERHANG = 70  # for the last title, if it is set aslant
 _KINDS = ("Total: with the others", 0.9), ("First order: by itself", 0.4)  # and the opacity of each
 
 
@@ -25,7 +30,7 @@ def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     bottom = _TOP + _ROW * len(effects)
     names = min(_LONGEST_NAME, max(text_width(effect.knob.title) for effect in effects))
     left, right = names + 14, width - _FIGURES - 8
-    to_x, drawing = linear(0, 1, left, right), Drawing(width, bottom + _BELOW)
+    to_x, drawing = linear(0, 1, left, right), Drawing(width, bottom + BELOW)
     ticks = [(to_x(percent / 100), str(percent)) for percent in range(0, 101, 20)]
     drawing.add(
         *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ticks),
@@ -37,20 +42,13 @@ def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     for row, effect in enumerate(effects):
         top = _TOP + row * _ROW
         drawing.add(Text(left - 8, top + _ROW / 2, fitted(effect.knob.title, names), anchor="end"))
-        for y, index, (_, opacity) in zip(
-            (top + 10, top + 22), (effect.total, effect.first_order), _KINDS, strict=True
-        ):
+        for number, index in enumerate((effect.total, effect.first_order)):
             if index.value is not None and index.low is not None and index.high is not None:
+                y, ink = top + 10 + 12 * number, "muted" if number else "text"
                 drawing.add(
-                    Box(left, y - 5, to_x(index.value) - left, 10, "a", opacity=opacity),
+                    Box(left, y - 5, to_x(index.value) - left, 10, "a", opacity=_KINDS[number][1]),
                     Line([(to_x(index.low), y), (to_x(index.high), y)], "text", width=1.5),
-                    Text(
-                        width - _INTERVALS - 4,
-                        y,
-                        index_text(index),
-                        "text" if index is effect.total else "muted",
-                        anchor="end",
-                    ),
+                    Text(width - _INTERVALS - 4, y, index_text(index), ink, anchor="end"),
                     Text(width - 4, y, index_interval_text(index), "muted", anchor="end", size=10),
                 )
         tip = partial(effect_lines, found, ranking, effect)
@@ -66,31 +64,32 @@ def listed(found: Sensitivity, chosen: Ranking) -> list[Ranking]:
 def draw_table(found: Sensitivity, chosen: Ranking, width: float) -> Drawing:
     rankings, knobs = listed(found, chosen), found.study.knobs
     names = min(_LONGEST_NAME, max(text_width(each.gauge.label) for each in rankings))
-    across = min(_WIDEST_CELL, (width - (left := names + 14) - 2) / len(knobs))
-    ticks = [
-        (left + (column + 0.5) * across, fitted(knob.title, _LONGEST_NAME))
-        for column, knob in enumerate(knobs)
-    ]
-    ticks = ticks if across >= 14 else []
-    bottom = _TABLE_ROW * len(rankings)
-    drawing = Drawing(width, bottom + depth_below(ticks) - 14)
-    drawing.add(*axis_below(ticks, "", 0, bottom))
+    left = names + 14
+    across = min(_WIDEST_CELL, (width - left - _OVERHANG) / len(knobs))
+    middles = [left + (column + 0.5) * across for column in range(len(knobs))]
+    titles = [(x, fitted(knob.title, 2 * _OVERHANG, 10)) for x, knob in zip(middles, knobs, strict=True)]
+    titles = titles if across >= _NARROWEST_TITLED else []
+    top, slanted = 18 + slant_depth(titles), is_crowded(titles)
+    drawing = Drawing(width, top + _TABLE_ROW * len(rankings))
+    for x, title in titles:
+        anchor: Literal["start", "middle"] = "start" if slanted else "middle"
+        drawing.add(Text(x, top - 9, title, "muted", anchor=anchor, size=10, angle=SLANT * slanted))
     for row, ranking in enumerate(rankings):
-        top, picked = row * _TABLE_ROW, ranking is chosen
-        label = fitted(ranking.gauge.label, names)
-        drawing.add(Text(left - 8, top + _TABLE_ROW / 2, label, "text" if picked else "muted", anchor="end"))
+        y, ink = top + (row + 0.5) * _TABLE_ROW, "text" if ranking is chosen else "muted"
+        drawing.add(Text(left - 8, y, fitted(ranking.gauge.label, names), ink, anchor="end"))
         for effect in effects_of(found, ranking):
-            column, total = knobs.index(effect.knob), effect.total.value
-            area = left + column * across + 1, top + 1, across - 2, _TABLE_ROW - 2
+            column = knobs.index(effect.knob)
+            box = Box(middles[column] - across / 2 + 1, y - _TABLE_ROW / 2 + 1, across - 2, _TABLE_ROW - 2)
             tip = partial(effect_lines, found, ranking, effect)
-            ink, opacity = ("muted", 0.06) if total is None else ("a", 0.05 + 0.6 * total)
-            drawing.add(Box(*area, ink, opacity=opacity, radius=3, tip=tip, cell=(row, column)))
-            if across > 36:
-                text, ink = (
-                    DASH if total is None else f"{total:.0%}",
-                    "text" if (total or 0) >= 0.05 else "muted",
-                )
-                drawing.add(
-                    Text(left + (column + 0.5) * across, top + _TABLE_ROW / 2, text, ink, anchor="middle")
-                )
+            drawing.add(*_shaded(replace(box, radius=3, tip=tip, cell=(row, column)), effect.total.value))
     return drawing
+
+
+def _shaded(box: Box, share: float | None) -> Iterator[Mark]:
+    if share is None:
+        yield replace(box, ink="muted", opacity=0.06)
+    else:
+        yield replace(box, ink="a", opacity=0.05 + 0.6 * share)
+    if box.width >= _NARROWEST_FIGURE:
+        text, ink = DASH if share is None else f"{share:.0%}", "text" if (share or 0) >= 0.05 else "muted"
+        yield Text(box.x + box.width / 2, box.y + box.height / 2, text, ink, anchor="middle")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 from workbench.analysis.exploring.conclusions import ranking_text, study_notes, sweep_text
 from workbench.analysis.exploring.sensitivities import Ranking, Sensitivity
 from workbench.files.comparisons.marks import Box, Drawing
+from workbench.model.designs import Design
 from workbench.model.setups import Setup
 from workbench.ui.compare.canvas import area
 from workbench.ui.compare.matrix import MatrixCanvas
@@ -25,10 +26,14 @@ from workbench.ui.widgets import column, tip
 _NOTE_HEIGHT = 42  # three lines, so that the plot keeps its size as the words change
 _AROUND_A_SWEEP = 58 + _NOTE_HEIGHT
 _LOWEST_SWEEP = 240
+_KEY = "Intervals are 95%.", "Green ring", "Filled"
+_MAP_KEY = "Crosshair: the sliders. ×: not valid.", "Outline", "Dot"
 
 
 class Cells(MatrixCanvas):
     """The arrow keys tell each cell's figures, as pointing does."""
+
+    outline = Qt.PenStyle.DotLine  # since a solid one marks the region that meets the design
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -83,12 +88,8 @@ class SweepView(_Cards):
 
         self.canvas.set_source(draw)
         self.card.heading.setText(f"{gauge.label}: {_players(document.setup)}")
-        is_map = len(sweep.grid.axes) == 2
-        marks = ("Outline", "Dot") if is_map else ("Green ring", "Filled")
-        key = (
-            "The crosshair is where the sliders are, and × is not valid." if is_map else "With 95% intervals."
-        )
-        self.card.note.setText(sweep_text(sweep, key, *marks))
+        note = sweep_text(sweep, *(_MAP_KEY if len(sweep.grid.axes) == 2 else _KEY))
+        self.card.note.setText(note + _why_no_band(subject, document.design) * bool(note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -144,6 +145,15 @@ class SensitivityView(_Cards):
 def _draw(subject: Subject, width: float, height: float) -> Picture:
     first, *others = subject.sweep.grid.knobs
     return (draw_heat_map if others else draw_curve if first.is_number else draw_bars)(subject, width, height)
+
+
+def _why_no_band(subject: Subject, design: Design | None) -> str:
+    if subject.band or design is None or design.side:
+        return ""
+    names = [
+        design.opponents[goal.opponent].preset.name for goal in design.goals if goal.gauge == subject.gauge
+    ]
+    return f" This metric's target is drawn when B is {' or '.join(names)}." * bool(names)
 
 
 def _players(setup: Setup) -> str:
