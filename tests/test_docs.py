@@ -15,6 +15,8 @@ PRINTS = {
     "list": "win_rate",
     "run": "win_rate",
     "compare": "win_rate",
+    "sweep": "win_rate",
+    "sensitivity": "First order",
     "measure": "win_rate",
     "export": "To load it",
     "find": "What happened",

@@ -13,7 +13,7 @@ from workbench.analysis.wording import DASH, band_text, interval_text, matches_t
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Order, Value
 
-_MOST_NAMED = 3  # ties, or targets
+_MOST_TARGETS, _MOST_NAMES = 3, 8  # that are spelled out
 
 
 def values_text(values: Mapping[Knob, Value]) -> str:
@@ -42,8 +42,8 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
             for goal, bounds, _, _ in card.lines
             if bounds.value is None or bounds.value not in goal.band
         ]
-        lines += [f"Design: {verdict_text(point)}", *off[:_MOST_NAMED]]
-        lines += [f"and {len(off) - _MOST_NAMED} more"] * (len(off) > _MOST_NAMED)
+        lines += [f"Design: {verdict_text(point)}", *off[:_MOST_TARGETS]]
+        lines += [f"and {len(off) - _MOST_TARGETS} more"] * (len(off) > _MOST_TARGETS)
     return lines
 
 
@@ -111,10 +111,9 @@ def ranking_text(ranking: Ranking, samples: int) -> str:
         if ranking.noise is None:
             return "No ranking: this metric is the same at every setting."
         return "No ranking: this metric varies too little, or too rarely, for this many samples."
-    ties = [f"{upper.title} and {lower.title}" for upper, lower in ranking.ties]
-    if ties:
-        more = f" (and {len(ties) - _MOST_NAMED} more)" * (len(ties) > _MOST_NAMED)
-        order = f"Not settled: these could be in either order: {'; '.join(ties[:_MOST_NAMED])}{more}."
+    if ties := ranking.ties:
+        among = ", and among ".join(_some([knob.title for knob in tie]) for tie in ties)
+        order = f"Not settled: the order could be chance among {among}. More samples narrow the intervals."
     else:
         minor = sum((each.total.high or 0) < NEGLIGIBLE for each in ranking.effects)
         order = "The order is settled" + f", but for those under {NEGLIGIBLE:.0%}" * (minor > 1) + "."
@@ -154,3 +153,8 @@ def study_notes(found: Sensitivity) -> list[str]:
             "left out, so the indices are approximate; narrower ranges avoid that."
         )
     return notes
+
+
+def _some(names: list[str]) -> str:
+    names = names if len(names) <= _MOST_NAMES else [*names[: _MOST_NAMES - 1], "others"]
+    return f"{', '.join(names[:-1])} and {names[-1]}"

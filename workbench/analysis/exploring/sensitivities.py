@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,12 +38,15 @@ class Ranking(NamedTuple):
     noise: float | None  # the share of the variance seen that was chance in the matches
 
     @property
-    def ties(self) -> list[tuple[Knob, Knob]]:
-        """The pairs that could be in either order, as their intervals overlap."""
+    def ties(self) -> list[list[Knob]]:
+        """The stretches of the ranking in which intervals overlap, so that their order could be chance."""
+        lows = [effect.total.low or 0 for effect in self.effects]
+        highs = [1 if effect.total.high is None else effect.total.high for effect in self.effects]
+        cuts = [cut for cut in range(1, len(lows)) if min(lows[:cut]) > max(highs[cut:])]
         return [
-            (upper.knob, lower.knob)
-            for upper, lower in combinations(self.effects, 2)
-            if (upper.total.low or 0) <= (high := _high(lower)) and max(high, _high(upper)) >= NEGLIGIBLE
+            [effect.knob for effect in self.effects[start:end]]
+            for start, end in pairwise([0, *cuts, len(lows)])
+            if end - start > 1 and max(highs[start:end]) >= NEGLIGIBLE
         ]
 
     @property
@@ -57,7 +60,7 @@ class Ranking(NamedTuple):
                 for knob, first_order, total in self.effects
             ],
             "settled": self.settled,
-            "ties": [[knob.key for knob in pair] for pair in self.ties],
+            "ties": [[knob.key for knob in tie] for tie in self.ties],
             "samples": self.samples,
             "spread": self.spread,
             "noise": self.noise,
@@ -197,7 +200,3 @@ def _halves(rows: Rows) -> Floats:
     counts, cases = np.add.reduceat(np.array(columns, float), [0, len(rows.outcomes) // 2], -1).swapaxes(0, 1)
     halves: Floats = counts / np.where(cases > 0, cases, np.nan)
     return halves
-
-
-def _high(effect: Effect) -> float:
-    return 1.0 if effect.total.high is None else effect.total.high

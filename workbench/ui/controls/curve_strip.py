@@ -21,7 +21,7 @@ from workbench.ui.widgets import is_click, tip
 _HEIGHT, _SLIDER = 22, 18
 _OVERLAP = 7  # with the empty top of the slider below
 _INSET = 8  # to the middle of a slider's handle at either end
-_BAR = 9  # the width for each option of a choice
+_BAR = 6  # the width for each option of a choice
 _FADED = 0.25
 
 
@@ -97,7 +97,7 @@ def _draw(curve: Curve | None, extent: tuple[float, float], width: float) -> Dra
         drawing.add(Box(inset, top, width - 2 * inset, bottom - top, _ink("good", curve.fresh), opacity=0.3))
     for points in curve.sweep.stretches(curve.gauge):
         spots = [(xs[point.place[0]], to_y(point.value(curve.gauge) or 0)) for point in points]
-        bars = (Box(x - 3, y - 1, 6, _HEIGHT - y + 1, ink) for x, y in spots)
+        bars = (Box(x - 2, y - 1, 4, _HEIGHT - y + 1, ink) for x, y in spots)
         drawing.add(*(_line(points, spots, ink) if knob.is_number else bars))
     edges = [0, *((left + right) / 2 for left, right in pairwise(xs)), width]
     for at, (start, end) in enumerate(pairwise(edges)):

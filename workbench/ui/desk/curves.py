@@ -96,6 +96,7 @@ class Curves(QObject):
             return
         if self._busy() or self._document.dragging:
             self._waiting.start()
+            self._show()  # letting go of a slider is no edit, but what it pushed then stays pushed
             return
         job = replace(self._document.setup.job, matches=range(MATCHES))
         blank = Sweep(Grid(job, (read_axis(knob, steps=STEPS),), pushing=True), self.gauge)

@@ -21,7 +21,7 @@ from workbench.ui.explore.views import SensitivityView, SweepView
 from workbench.ui.theme import TIGHT, WIDE, icon
 from workbench.ui.widgets import Card, column, label, row, sentence, tip
 
-_OPTIONS_WIDTH = 184
+_OPTIONS_WIDTH = 216
 
 
 class ExplorePage(QTabWidget):
