@@ -58,7 +58,7 @@ def calibrations(found: Calibration, workers: int, halt: Halt) -> Generator[Cali
         for _ in range(_ROUNDS):
             region.explore()
             yield at(region.best)
-            evidence.play((point, dict.fromkeys(everyone, size)) for point in region.tries())
+            evidence.play([(point, dict.fromkeys(everyone, size)) for point in region.tries()])
         region.explore(4 * _STEPS)
         played = evidence.play([(region.best, dict.fromkeys(everyone, max(2, budget // 5 // len(everyone))))])
         models = (played[goal.opponent].estimate(goal.gauge) for goal in design.goals)

@@ -1,6 +1,6 @@
 """All the matches that a search has played. Searches of one design with different goals share them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -17,6 +17,8 @@ from workbench.engine.batches import Halt
 from workbench.model.designs import Design
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
+
+Plan = list[tuple[Floats, dict[int, int]]]  # at each point, so many matches against some opponents
 
 SMALLEST_BATCH = 12
 
@@ -78,10 +80,10 @@ class Evidence:
             point for group in groups for point in islice(filter(space.allows, group), len(space.axes) + 2)
         ]
         sizes = dict.fromkeys(range(len(self._logs)), SMALLEST_BATCH)
-        self.play((point, sizes) for point in points or [space.some_point()])
+        self.play([(point, sizes) for point in points or [space.some_point()]])
 
-    def play(self, plan: Iterable[tuple[Floats, Mapping[int, int]]]) -> list[Reading]:
-        """At each point, so many matches against each of some opponents. No two batches share their luck."""
+    def play(self, plan: Plan) -> list[Reading]:
+        """No two batches share their luck."""
         batches, jobs, first = [], [], self.matches
         for point, sizes in plan:
             player = self.space.player(point)

@@ -91,7 +91,7 @@ class Forecast:
             slopes = scale.slope(means)
             noises = dispersions / sizes * scale.spread(means) / (slopes * self.height) ** 2
             working = (scale.of(means) + (values - means) / slopes - self._middle) / self.height
-            return Surface(points, working, noises + 1e-9, owners, shape)
+            return Surface(points, working, noises + 1e-8, owners, shape)
 
         def settled(levels: Floats, shape: Floats) -> tuple[Floats, Surface]:
             for _ in range(_MOST_REFITS):

@@ -13,7 +13,7 @@ from workbench.model.designs import Band, Goal
 
 # A result must keep clear of a target's ends, or no sample could confirm it. This is the doubt added for
 # that, as a share of one match's noise, and at most as a share of the way to the middle of the target.
-_MARGIN, _MOST_MARGIN = 0.03, 0.3
+_MARGIN, _MOST_MARGIN = 0.03, 0.4
 _ENOUGH_CASES = Band(0.02)  # of matches
 _LASTING_Z = 3.1  # about what a confirmation uses
 
@@ -81,14 +81,14 @@ class Outlook:
         clearance = np.maximum(-self.misses(means) * self._units, 1e-9)
         return float(np.max(_LASTING_Z * self.noises / clearance) ** 2)
 
-    def improved(self, points: Floats, damping: Floats) -> Floats:
+    def improved(self, points: Floats, damping: Floats, free: Floats) -> Floats:
         """Each point, slid towards where the forecasts meet the goals."""
         means, gradients = zip(*(each.slopes(points) for each in self._forecasts), strict=True)
         levels, inset = np.transpose(means), np.minimum(self._half, 3 * self._margins)
         gaps = np.clip(levels, self._low + inset, self._high - inset) - levels
         weights = ((gaps != 0) | (self._half < 2 * inset)) / self._units  # a goal with room pins nothing
         return self._space.slid(
-            points, np.stack(gradients, axis=1) * weights[..., None], gaps * weights, damping
+            points, np.stack(gradients, axis=1) * weights[..., None], gaps * weights, damping, free
         )
 
     def estimates(self, means: Floats, doubts: Floats) -> tuple[Estimate, ...]:

@@ -1,6 +1,6 @@
 """Seeks the nearest point that meets some goals, a few small batches at a time. docs/tuning.md explains."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -8,24 +8,20 @@ from itertools import islice
 import numpy as np
 
 from workbench.analysis.designing.axes import Floats
-from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence
-from workbench.analysis.designing.outlooks import Outlook, Prospects
+from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence, Plan
+from workbench.analysis.designing.outlooks import Outlook
+from workbench.analysis.designing.shortlists import LIKELY, Distance, Shortlist, evolved
 from workbench.analysis.intervals import Estimate
 from workbench.model.designs import Goal
 
 SURE = 0.75  # the chance of meeting every goal with a margin at which a point is worth confirming
 
-_BATCH_SHARES = 1 / 120, 1 / 25  # of all matches so far. Batches grow, which keeps the points few
-_GENERATIONS, _BROOD, _PARENTS = 3, 120, 8
-_PULL = 2.0  # towards the anchor, in log-chance for the length of a slider
-_INIT = 2
-_C = 0.4
-_RELAX = 0.5
-_REP = 0.15
-_KEEP = 0.4
-_Q = 2
-_WILD = 0.05
-_DECAY = 0.5
+_PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider
+_ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
+# With no better chance than this anywhere, or after so many matches, each round also tries somewhere new.
+_LOST, _STUCK = 0.05, 8000
+_BATCH = 0.4  # of the matches that a point's forecast is worth
+_BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +30,7 @@ class Lead:
 
     point: Floats
     forecast: tuple[Estimate, ...]  # for each goal
-    misses: dict[Goal, float]
+    misses: dict[Goal, float]  # as `Outlook.misses`
     chance: float  # of meeting every goal with a margin
     plain_chance: float  # of meeting them at all
     anchor_chance: float  # likewise, at the anchor
@@ -49,149 +45,95 @@ class Seeker:
         evidence: Evidence,
         goals: Sequence[Goal],
         anchor: Floats | None = None,
-        distance: Callable[[Floats], Floats] | None = None,
+        distance: Distance | None = None,
         weights: Sequence[float] = (),
     ) -> None:
         self.evidence, self.goals, self._weights = evidence, goals, weights
-        self._space, self._random = evidence.space, evidence.random
+        self._space = evidence.space
         self.anchor = self._space.origin if anchor is None else anchor
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
-        self._elite, self._matches_before = self.anchor[None], evidence.matches
-        self._played = 0  # in its own batches
-        self._plan: list[tuple[Floats, dict[int, int]]] = []
+        self._matches_before, self._played = evidence.matches, 0
+
+    @property
+    def matches(self) -> int:
+        """All since it began, whoever played them."""
+        return self.evidence.matches - self._matches_before
 
     def branch(self, goals: Sequence[Goal], weights: Sequence[float] = ()) -> "Seeker":
         """For other goals, from the same anchor and with all that is known."""
         return Seeker(self.evidence, goals, self.anchor, self._distance, weights)
 
-    @property
-    def matches(self) -> int:
-        """Since it began."""
-        return self.evidence.matches - self._matches_before
-
     def leads(self) -> Iterator[Lead]:
-        """Without end. Asking for the next plays a few more batches."""
-        if not self.evidence.matches:
-            self.evidence.survey(self.anchor)
+        """Without end. Asking for the next plays a round of batches."""
+        evidence, elite = self.evidence, self.anchor[None]
+        if not evidence.matches:
+            evidence.survey(self.anchor)
         while True:
-            yield self._look()
-            self._played += sum(each.matches for each in self.evidence.play(self._plan))
-
-    def _look(self) -> Lead:
-        outlook = Outlook(self.evidence, self.goals, self._weights)
-        found = self._bred(outlook)
-        distances = self._distance(found.points)
-        best = self._best(found, distances)
-        risks = outlook.risks(found.means, found.doubts)
-        plain = np.prod(1 - risks, axis=1)
-        nearer = _nearer(found, distances, best)
-
-        # While the goals seem out of reach, a point need only be likely to get halfway to them.
-        slack = _RELAX * max(0.0, outlook.misses(found.means[best]).max())
-        picks = [best]
-        tries = [nearer] if found.log_chance[best] > np.log(0.1) else []
-        tries *= 3 if found.log_chance[best] > np.log(SURE) else 1
-        tries += [found.log_chance - self._pull * distances]
-        tries += [outlook.log_chance_within(found, slack) - self._pull * distances] * _Q
-        for scores in tries[:3]:
-            crowding = sum(
-                np.exp(-((self._space.distance(found.points, found.points[each]) / _REP) ** 2))
-                for each in picks
+            outlook = Outlook(evidence, self.goals, self._weights)
+            known = outlook.prospects(np.vstack([self.anchor, elite, evidence.points]))
+            pull = _PULL / (1 + self._played / 1000) ** 0.75  # less, as near points keep disappointing
+            shortlist = evolved(
+                Shortlist(self._space, known, self._distance, pull), outlook, self.anchor, evidence.random
             )
-            picks.append(self._top(found, scores - 3 * crowding))
-        self._plan = [
-            (found.points[each], self._sizes(outlook, found.doubts[each], risks[each])) for each in picks
-        ]
-        if plain.max() < _WILD:
-            far = self._space.spread(self._random.random((8, self._space.width)))
-            far = outlook.improved(far, np.full(len(far), 300.0))
-            self._plan += [
-                (point, dict.fromkeys(self._plan[0][1], self._least))
-                for point in islice(filter(self._space.allows, far), 1)
-            ]
-        self._elite = np.vstack([self._elite, found.points[picks]])
+            elite = shortlist.elite
+            yield (lead := self._lead(outlook, shortlist))
+            plan = [self._batches(outlook, shortlist, each) for each in self._picks(outlook, shortlist)]
+            plan += self._somewhere_new(outlook) if lead.hope < _LOST or self._played > _STUCK else []
+            self._played += sum(each.matches for each in evidence.play(plan))
+
+    def _lead(self, outlook: Outlook, shortlist: Shortlist) -> Lead:
+        found, best = shortlist.found, shortlist.best
+        plain, means = np.prod(1 - outlook.risks(found.means, found.doubts), axis=1), found.means[best]
+        misses = dict(zip(outlook.goals, outlook.misses(means).tolist(), strict=True))
         return Lead(
-            found.points[best],
-            outlook.estimates(found.means[best], found.doubts[best]),
-            dict.fromkeys(self.goals, np.inf)  # for those that have no cases
-            | dict(zip(outlook.goals, outlook.misses(found.means[best]).tolist(), strict=True)),
-            float(np.exp(found.log_chance[best])),
-            float(plain[best]),
-            float(plain[0]),
-            float(plain.max()),
-            float(np.exp(nearer.max()) / max(distances[best], 0.2)),
-            outlook.matches_to_confirm(found.means[best]),
+            point=found.points[best],
+            forecast=outlook.estimates(means, found.doubts[best]),
+            misses={goal: misses.get(goal, np.inf) for goal in self.goals},  # or it has no cases
+            chance=float(np.exp(found.log_chance[best])),
+            plain_chance=float(plain[best]),
+            anchor_chance=float(plain[0]),
+            hope=float(plain.max()),
+            gain=float(np.exp(shortlist.log_gains.max()) / max(shortlist.distances[best], 0.2)),
+            matches_to_confirm=outlook.matches_to_confirm(means),
         )
 
-    @property
-    def _pull(self) -> float:
-        """It weakens when the near points keep disappointing."""
-        return float(_PULL / (1 + self._played / 1000) ** _DECAY)
+    def _picks(self, outlook: Outlook, shortlist: Shortlist) -> list[int]:
+        """The best, and three that may prove likelier or, once it is likely, nearer."""
+        found, best = shortlist.found, shortlist.best
+        nearer, pulled = shortlist.log_gains, shortlist.pull * shortlist.distances
+        # While the goals seem out of reach, a point need only be likely to get halfway to them.
+        halfway = outlook.log_chance_within(found, max(0.0, outlook.misses(found.means[best]).max()) / 2)
+        wishes = [found.log_chance - pulled, halfway - pulled, halfway - pulled]
+        if found.log_chance[best] > LIKELY:
+            wishes = [nearer] * 3 if found.log_chance[best] > np.log(SURE) else [nearer, *wishes[:2]]
+        picks, crowding = [best], np.zeros(len(nearer))
+        for scores in wishes:
+            gaps = self._space.distance(found.points, found.points[picks[-1]])
+            crowding += 3 * np.exp(-((gaps / _ELBOW_ROOM) ** 2))
+            picks.append(shortlist.top(scores - crowding))
+        return picks
 
-    @property
-    def _least(self) -> int:
-        return max(SMALLEST_BATCH, int(self._played * _BATCH_SHARES[0] / 2) * 2)
-
-    def _best(self, found: Prospects, distances: Floats) -> int:
-        """The nearest of the likeliest points. While none is likely, the one expected to miss by least."""
-        likeliest = found.log_chance.max()
-        if likeliest < np.log(0.1):
-            return self._top(found, -np.log(found.loss + 1e-9) - self._pull * distances)
-        enough = likeliest * (1 + _KEEP / 2) - 0.03
-        return self._top(found, np.where(found.log_chance >= enough, -distances, found.log_chance - 1e3))
-
-    def _top(self, found: Prospects, scores: Floats) -> int:
-        return next(
-            int(each) for each in np.argsort(-scores, kind="stable") if self._space.allows(found.points[each])
+    def _batches(self, outlook: Outlook, shortlist: Shortlist, pick: int) -> tuple[Floats, dict[int, int]]:
+        """Small where little is known, and none against an opponent whose goals are safe there."""
+        point, means, doubts, *_ = (each[pick] for each in shortlist.found)
+        risks, opponents = (
+            outlook.risks(means, doubts) + 1e-9,
+            np.array([goal.opponent for goal in outlook.goals]),
         )
-
-    def _bred(self, outlook: Outlook) -> Prospects:
-        """Promising points, evolved on the forecasts alone. The first is the anchor."""
-        space, random = self._space, self._random
-        known = np.vstack([self.anchor, self._elite, self.evidence.points])
-        found = outlook.prospects(known)
-        brood = np.vstack(
-            [
-                known[random.integers(len(known), size=_BROOD // 2)],
-                space.spread(random.random((_BROOD, space.width))),
-            ]
-        )
-        for _ in range(_GENERATIONS + 1):
-            slid = outlook.improved(brood, np.exp(random.uniform(2, 9, len(brood))))
-            slid = outlook.improved(slid, np.exp(random.uniform(2, 7, len(brood))))
-            found = found.joined(outlook.prospects(np.vstack([brood[::3], slid])))
-            distances = self._distance(found.points)
-            best = self._best(found, distances)
-            rankings = (
-                found.log_chance - self._pull * distances,
-                -found.loss,
-                _nearer(found, distances, best),
-            )
-            chosen = np.concatenate([[best] * _PARENTS, *(np.argsort(-each)[:_PARENTS] for each in rankings)])
-            self._elite = found.points[np.unique(chosen)]
-            parents = found.points[random.choice(chosen, _BROOD)]
-            sizes = np.exp(random.uniform(np.log(0.003), np.log(0.4), (_BROOD, 1)))
-            homeward = (self.anchor - parents) * random.uniform(-0.5, 0.5, (_BROOD, 1)).clip(0) ** 2 * 2
-            brood = space.near(
-                parents, sizes * random.normal(size=parents.shape) + homeward, self.anchor, random
-            )
-        return found
-
-    def _sizes(self, outlook: Outlook, doubts: Floats, risks: Floats) -> dict[int, int]:
-        """Against each opponent that matters at a point, about as many matches as its forecast is worth."""
-        opponents = np.array([goal.opponent for goal in outlook.goals])
-        worth = 2 * np.log(outlook.noises / doubts)
-        most = max(self._least, self._played * _BATCH_SHARES[1])
-        return {
-            opponent: int(np.clip(_C * np.exp(np.average(worth, weights=weights)), self._least, most))
-            // 2
-            * 2
+        log_worth = 2 * np.log(outlook.noises / doubts)
+        return point, {
+            opponent: self._size(_BATCH * np.exp(np.average(log_worth, weights=weights)))
             for opponent in sorted(set(opponents.tolist()))
-            if (weights := (risks + 1e-9) * (opponents == opponent)).sum() >= 0.1 * risks.max()
+            if (weights := risks * (opponents == opponent)).sum() >= 0.1 * risks.max()
         }
 
+    def _somewhere_new(self, outlook: Outlook) -> Plan:
+        points = self._space.spread(self.evidence.random.random((8, self._space.width)))
+        points = outlook.improved(points, np.full(len(points), 300.0), np.ones_like(points))
+        sizes = {goal.opponent: self._size(0) for goal in self.goals}
+        return [(point, sizes) for point in islice(filter(self._space.allows, points), 1)]
 
-def _nearer(found: Prospects, distances: Floats, best: int) -> Floats:
-    """The logarithm of how much nearer than the best each point is expected to get."""
-    gains: Floats = found.log_chance + np.log(np.maximum(distances[best] - distances, 1e-30))
-    return gains
+    def _size(self, wanted: float) -> int:
+        """It is even, so that both seatings count alike."""
+        least, most = (max(SMALLEST_BATCH, self._played * share) for share in _BATCH_SHARES)
+        return int(np.clip(wanted, least, most)) // 2 * 2

@@ -68,15 +68,14 @@ class Space:
             np.select([fates < rare / 2, fates < rare, stays], [jumped, anchor, points], moved)
         )
 
-    def slid(self, points: Floats, gradients: Floats, gaps: Floats, damping: Floats) -> Floats:
-        """Each point after a Levenberg-Marquardt step that closes its gaps, given their gradients."""
-        free = np.ones_like(points)
+    def slid(self, points: Floats, gradients: Floats, gaps: Floats, damping: Floats, free: Floats) -> Floats:
+        """Each point after a Levenberg-Marquardt step along its `free` columns, which closes its gaps."""
         for _ in range(2):  # the second time without the columns that ran into an end
             parts = [axis.along(gradients[..., each], free[:, None, each]) for axis, each in self._parts()]
             slopes = np.concatenate(parts, axis=-1)
             normal = slopes.mT @ slopes + damping[:, None, None] * np.eye(self.width)
             steps = np.linalg.solve(normal, slopes.mT @ gaps[..., None])[..., 0]
-            free = np.where((points <= 0) & (steps < 0) | (points >= 1) & (steps > 0), 0.0, 1.0)
+            free = np.where((points <= 0) & (steps < 0) | (points >= 1) & (steps > 0), 0.0, free)
         moved = self._snap(points + steps)
         return np.where(self._in_order(moved)[:, None], moved, points)
 

@@ -19,7 +19,9 @@ from workbench.model.designs import Design
 SEARCH_BUDGET = 200_000  # matches
 
 _NO_HOPE, _ROUNDS_WITHOUT_HOPE = 0.01, 15
-_SMALL_GAIN, _ROUNDS_FOR_NEARNESS = 0.03, 12
+_SMALL_GAIN = 0.03
+_OVERRUN = 3  # times the matches that a confirmation should take
+_LUCK = 0.4  # of the way to a bound. An estimate is given this much benefit of the doubt
 _MEASURING = 10_000  # matches against each opponent, for a result that is not expected to meet the design
 
 
@@ -58,7 +60,7 @@ class Tuner:
                 if not self._confirmations and lead.anchor_chance > 0.3:
                     yield from self._confirm(self._seeker.anchor, BUDGET)
                 else:
-                    yield from self._confirm(lead.point, 2000 + 4 * lead.matches_to_confirm)
+                    yield from self._confirm(lead.point, 2000 + _OVERRUN * lead.matches_to_confirm)
                 if self.tuned.met:
                     break
         if not self.tuned.met:
@@ -125,7 +127,7 @@ def _futile(line: Line, more: float) -> bool:
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
     reach = np.sqrt(line.matches / min(line.matches + more, BUDGET)) - (
-        1 if line.matches < more / 40 else 0.5
+        1 if line.matches < more / 40 else _LUCK
     )
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
     return bool(low < band.low or high > band.high)
