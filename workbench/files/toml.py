@@ -22,8 +22,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = f": {quoted(text.split(chr(10))[int(place[1]) - 1].strip())}" if place else ""
         raise InputError(
-            f"not valid TOML: {error}{line}; write each line as key = value, with decimal points in "
-            "numbers and straight quotes around text"
+            f"not valid TOML: {error}{line}; write each line as key = value, with numbers such as 0.5 "
+            "and straight quotes around text"
         ) from None
 
 

@@ -20,6 +20,7 @@ _PULL = 2.0  # towards the anchor at first, in log-chance for the length of a sl
 _ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
 # With no better chance than this anywhere, or after so many matches, each round also tries somewhere new.
 _LOST, _STUCK = 0.05, 8000
+_HUMILITY = 2  # times the doubt that the forecasts admit, when judging whether to give up
 _BATCH = 0.4  # of the matches that a point's forecast is worth
 _BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
 
@@ -34,7 +35,7 @@ class Lead:
     chance: float  # of meeting every goal with a margin
     plain_chance: float  # of meeting them at all
     anchor_chance: float  # likewise, at the anchor
-    hope: float  # the best such chance anywhere
+    hope: float  # the best such chance anywhere, if the forecasts are too sure of themselves
     gain: float  # how much nearer one more try is expected to get, as a share of its distance
     matches_to_confirm: float
 
@@ -92,7 +93,7 @@ class Seeker:
             chance=float(np.exp(found.log_chance[best])),
             plain_chance=float(plain[best]),
             anchor_chance=float(plain[0]),
-            hope=float(plain.max()),
+            hope=float(np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1).max()),
             gain=float(np.exp(shortlist.log_gains.max()) / max(shortlist.distances[best], 0.2)),
             matches_to_confirm=outlook.matches_to_confirm(means),
         )
@@ -103,7 +104,8 @@ class Seeker:
         nearer, pulled = shortlist.log_gains, shortlist.pull * shortlist.distances
         # While the goals seem out of reach, a point need only be likely to get halfway to them.
         halfway = outlook.log_chance_within(found, max(0.0, outlook.misses(found.means[best]).max()) / 2)
-        wishes = [found.log_chance - pulled, halfway - pulled, halfway - pulled]
+        humble = outlook.log_chance_within(found._replace(doubts=_HUMILITY * found.doubts), 0)
+        wishes = [found.log_chance - pulled, halfway - pulled, humble - pulled]
         if found.log_chance[best] > LIKELY:
             wishes = [nearer] * 3 if found.log_chance[best] > np.log(SURE) else [nearer, *wishes[:2]]
         picks, crowding = [best], np.zeros(len(nearer))

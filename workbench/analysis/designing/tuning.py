@@ -14,11 +14,11 @@ from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecar
 from workbench.analysis.designing.seeking import SURE, Lead, Seeker
 from workbench.analysis.designing.spaces import Space
 from workbench.engine.batches import Halt
-from workbench.model.designs import Design
+from workbench.model.designs import Design, Goal
 
 SEARCH_BUDGET = 200_000  # matches
 
-_NO_HOPE, _ROUNDS_WITHOUT_HOPE = 0.01, 15
+_WORTH_A_CERTAINTY, _ROUNDS_WITHOUT_HOPE = 1_000_000, 15  # matches, and rounds
 _SMALL_GAIN = 0.03
 _OVERRUN = 3  # times the matches that a confirmation should take
 _LUCK = 0.4  # of the way to a bound. An estimate is given this much benefit of the doubt
@@ -48,8 +48,18 @@ class Tuner:
         hopeless, patience = 0, np.inf
         for lead in self._seeker.leads():
             yield self._follow(lead, Stage.SEARCHING)
-            hopeless = hopeless + 1 if lead.hope < _NO_HOPE else 0
-            if hopeless == _ROUNDS_WITHOUT_HOPE or self._seeker.matches >= self.tuned.budget:
+            hopeless = hopeless + 1 if self._hopeless(lead) else 0
+            spent = self._seeker.matches >= self.tuned.budget
+            if hopeless == _ROUNDS_WITHOUT_HOPE or (hopeless and spent):
+                yield self._follow(lead, Stage.EXPLAINING)
+                clash = conflicting(self._seeker, lead)
+                # Trying the goals apart has explored other parts, where there may be an answer after all.
+                if self._hopeless(lead := nearest(self._seeker, clash)):
+                    yield from self._give_up(lead, clash)
+                    break
+                hopeless = 0
+            if spent:
+                yield from self._give_up(lead, ())
                 break
             if not self._worth_confirming(lead):
                 continue
@@ -63,9 +73,11 @@ class Tuner:
                     yield from self._confirm(lead.point, 2000 + _OVERRUN * lead.matches_to_confirm)
                 if self.tuned.met:
                     break
-        if not self.tuned.met:
-            yield from self._settle(lead)
         yield self._update(stage=Stage.DONE)
+
+    def _hopeless(self, lead: Lead) -> bool:
+        """The longer a search has gone on, the better the chance it must have left."""
+        return lead.hope < min(self._seeker.matches / _WORTH_A_CERTAINTY, 0.1)
 
     def _worth_confirming(self, lead: Lead) -> bool:
         """Where there is no room for a margin, searching on must not cost more than a long confirmation."""
@@ -97,19 +109,16 @@ class Tuner:
         if evidence.halt:
             raise HaltedError
 
-    def _settle(self, lead: Lead) -> Iterator[Tuned]:
-        """For the nearest result, and the reason that there is no better one."""
-        conflict = None
-        if lead.hope < _NO_HOPE:
+    def _give_up(self, lead: Lead, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
+        """Measures the nearest result, and what could be had instead."""
+        trade_off = []
+        for compromise in compromises(self._seeker, clash):
+            trade_off.append(compromise)
             yield self._follow(lead, Stage.EXPLAINING)
-            goals = conflicting(self._seeker, lead)
-            yield self._follow(lead := nearest(self._seeker, goals), Stage.EXPLAINING)
-            conflict = Conflict(goals)
-            for compromise in compromises(self._seeker, goals):
-                conflict = Conflict(goals, (*conflict.trade_off, compromise))
-                yield self._follow(lead, Stage.EXPLAINING)
+        self._follow(lead, Stage.CONFIRMING)
         yield from self._measure(lead.point, BUDGET if lead.plain_chance > 0.5 else _MEASURING)
-        self._update(conflict=None if self.tuned.met else conflict)
+        if clash and not self.tuned.met:
+            self._update(conflict=Conflict(clash, tuple(trade_off)))
 
     def _follow(self, lead: Lead, stage: Stage) -> Tuned:
         self.point = lead.point
