@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from workbench.model.designs import MAX_OPPONENTS, Design
 from workbench.model.presets import Preset
+from workbench.ui.controls.inputs import ValueBox
 from workbench.ui.design.edits import new_opponent
 from workbench.ui.design.options import opponent_options
-from workbench.ui.design.parts import Chooser, Rows, Section, text_box
+from workbench.ui.design.parts import Chooser, Rows, Section
 from workbench.ui.design.search_editor import FixedRules, Freedoms
 from workbench.ui.design.target_editor import OpponentGroup, TargetGroup
 from workbench.ui.desk.desk import Desk
@@ -81,10 +83,16 @@ class Editor(QWidget):
 class About(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.name, self.notes = text_box("Name"), text_box("Notes")
+        self.name, self.notes = ValueBox(0), QPlainTextEdit()
+        self.name.setMaximumWidth(10_000)
+        self.name.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.name.setAccessibleName("Name")
         self.name.typed.connect(self._rename)
         self.notes.setPlaceholderText("How the AI should feel, in words (optional)")
-        self.notes.typed.connect(lambda text: self.edit("change the notes", lambda: {"notes": text.strip()}))
+        self.notes.setAccessibleName("Notes")
+        self.notes.setTabChangesFocus(True)
+        self.notes.setFixedHeight(76)
+        self.notes.textChanged.connect(self._take_notes)
         self._start, self.start_button = Caption(), QPushButton("Use the sliders' preset")
         self._start.setToolTip(
             tip("The preset that commands check, and that opening the design puts on the sliders.")
@@ -101,13 +109,18 @@ class About(Section):
         super().show_design(design)
         chosen = self.document.setup.presets[design.side]
         self.name.show_text(design.name)
-        self.notes.show_text(design.notes)
+        if design.notes != self.notes.toPlainText():
+            with QSignalBlocker(self.notes):
+                self.notes.setPlainText(design.notes)
         self._start.setText(one_line(design.start.name))
         self.start_button.setEnabled(chosen.path != design.start.path)
 
     def _rename(self, text: str) -> None:
         if text.strip():
             self.edit("rename the design", lambda: {"name": text.strip()})
+
+    def _take_notes(self) -> None:
+        self.document.edit_design("change the notes", continued=True, notes=self.notes.toPlainText())
 
     def _take_start(self) -> None:
         self.edit(

@@ -2,11 +2,14 @@
 
 from collections.abc import Container
 
+from workbench.analysis.designing.tuning import SEARCH_BUDGET
+from workbench.analysis.scales import short
 from workbench.files.library import Entry
 from workbench.model.designs import Design
 from workbench.model.gauges import Gauge, gauges
 from workbench.ui.controls.players import SHELVES
-from workbench.ui.design.parts import Option
+from workbench.ui.design.parts import Chooser, Option
+from workbench.ui.widgets import tip
 
 
 def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, list[Option]]:
@@ -29,3 +32,12 @@ def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Opt
         ]
         for shelf, heading in SHELVES.items()
     }
+
+
+def budget_chooser() -> Chooser:
+    chooser = Chooser("Most matches of search")
+    budgets = (SEARCH_BUDGET // 10, SEARCH_BUDGET, SEARCH_BUDGET * 10)
+    chooser.offer({"": [(f"Up to {short(each)} matches", each, "") for each in budgets]}, SEARCH_BUDGET)
+    chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+    chooser.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
+    return chooser

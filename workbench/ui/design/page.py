@@ -4,7 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.ui.design.bar import DesignBar
+from workbench.ui.design.calibrate_view import CalibrateView
 from workbench.ui.design.editor import Editor
+from workbench.ui.design.ladder_view import LadderView
+from workbench.ui.design.tune_view import TuneView
 from workbench.ui.desk.desk import Desk
 from workbench.ui.widgets import Card, column, label, scrolling, sentence, splitter
 
@@ -28,10 +31,16 @@ class DesignPage(QWidget):
         left.setLayout(layout := column(self.bar))
         for part in self._editing, self._empty:
             layout.addWidget(part, stretch=1)
-        left.setMinimumWidth(530)
+        left.setMinimumWidth(550)
 
         self.tabs = QTabWidget()
-        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 560, 1), (self.tabs, 432, 1))))
+        self.tuning, self.ladder = TuneView(desk), LadderView(desk)
+        self.calibration = CalibrateView(desk)
+        self.tabs.addTab(self.tuning, "Meet the targets")
+        self.tabs.addTab(self.ladder, "Ladder")
+        self.tabs.addTab(self.calibration, "Calibrate")
+        self.tabs.setTabVisible(2, desk.playing is not None)
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 570, 1), (self.tabs, 422, 1))))
         self.setFocusProxy(self.bar.picker)
         desk.document.changed.connect(self._refresh)
         self._refresh()

@@ -17,7 +17,7 @@ from workbench.ui.widgets import Caption, Card, column, label, one_line, row, se
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
 
-TITLE_WIDTH, BOX_WIDTH = 132, 48  # in a row, so that those of all sections line up
+TITLE_WIDTH, BOX_WIDTH = 148, 48  # in a row, so that those of all sections line up
 
 _STEPS = (
     Qt.Key.Key_Up,
@@ -152,12 +152,3 @@ class Ends(QWidget):
     def show_ends(self, ends: Mapping[str, float], scale: float = 1) -> None:
         for end, box in self.boxes.items():
             box.show_text(f"{ends[end] * scale:.10g}" if end in ends else "")
-
-
-def text_box(purpose: str) -> ValueBox:
-    """It takes what room there is."""
-    box = ValueBox(60)
-    box.setMaximumWidth(10_000)
-    box.setAlignment(Qt.AlignmentFlag.AlignLeft)
-    box.setAccessibleName(purpose)
-    return box

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
-from workbench.analysis.designing.scorecards import Scorecard
+from workbench.analysis.designing.scorecards import Scorecard, Verdict
 from workbench.analysis.wording import band_text, matches_text, value_text
 from workbench.ui.design.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.ui.design.targets import Target, tally_text, written_targets
@@ -22,6 +22,7 @@ class ScorecardPanel(Card):
         super().__init__()
         self._document, self._scoring = desk.document, desk.designing.scoring
         self._room = 0
+        self._first_missed: int | None = None
         self.fold = QToolButton()
         self.fold.setText("Targets")
         self.fold.setObjectName("fold")
@@ -73,11 +74,19 @@ class ScorecardPanel(Card):
                 [card.design.name],
             )
         else:
-            text = tally_text([target.lines(card)[0].verdict for target in targets])
+            text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
+            self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
             self.summary.ink = verdict_colour(card.verdict)
         self.summary.setText(text)
+        self.summary.update()  # its ink may have changed alone
         self.summary.setToolTip(tip(*about))
+
+    def _scroll_to(self, first_missed: int | None) -> None:
+        """Only when it is news, so as not to undo the user's scrolling."""
+        if first_missed is not None and first_missed != self._first_missed:
+            self._area.ensureVisible(0, ROW_HEIGHT * first_missed + ROW_HEIGHT // 2, 0, ROW_HEIGHT // 2)
+        self._first_missed = first_missed
 
 
 class TargetRows(QWidget):

@@ -41,7 +41,7 @@ class TargetGroup(Section):
         self.rows: Rows[Gauge, TargetRow] = Rows(partial(TargetRow, self))
         self.adder = Chooser("Add a target", "Add a target…")
         self.adder.chosen.connect(self._add)
-        self._hint = label("No targets yet.", "small")
+        self._hint = label(style="small")
         self.fill(row(*heading, None, self.adder, spacing=TIGHT), self.rows, self._hint, self.problem)
 
     @property
@@ -53,6 +53,7 @@ class TargetGroup(Section):
         self.rows.keep(self._targets)
         for gauge, band in self._targets.items():
             self.rows.of[gauge].show_target(Target(self._opponent, gauge, band))
+        self._hint.setText("Only those against every opponent." if design.targets else "No targets yet.")
         self._hint.setVisible(not self._targets)
         self.adder.offer(gauge_options(design, self._targets))
 
@@ -159,7 +160,7 @@ class TargetRow(QWidget):
     def show_card(self, card: Scorecard | None, veiled: bool) -> None:
         lines = self._target.lines(card) if card and card.matches else []
         self.picture.lines = lines
-        self.picture.update()
+        self.update()
         for part in self.picture, self.value, self._mark:
             part.setEnabled(not veiled)
         self.setToolTip(tip(*self._target.about(card)) if card else "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.analysis.designing.scorecards import Line, Scorecard, Verdict
 from workbench.analysis.wording import band_text, interval_text, matches_text, value_text
-from workbench.model.designs import Band, Design
+from workbench.model.designs import Band, Design, Goal
 from workbench.model.gauges import Gauge
 
 _WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
@@ -57,6 +57,10 @@ def written_targets(design: Design) -> list[Target]:
         for gauge, band in opponent.targets.items()
     ]
     return own + [Target(None, gauge, band) for gauge, band in design.targets.items()]
+
+
+def goal_title(design: Design, goal: Goal) -> str:
+    return Target(goal.opponent, goal.gauge, goal.band).title(design)
 
 
 def tally_text(verdicts: Sequence[Verdict]) -> str:

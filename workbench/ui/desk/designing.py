@@ -7,8 +7,10 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.background import Background
 from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
+from workbench.analysis.designing.scorecards import Scorecard
 from workbench.engine.batches import Halt, usable_cores
 from workbench.model.errors import InputError
+from workbench.model.replays import Synopsis
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
 from workbench.ui.desk.measurements import Measurements
@@ -29,6 +31,10 @@ class Designing(QObject):
         self.tuning: Quest[Tuned] = Quest(measurements.loader, self)
         self.ladder: Quest[Ladder] = Quest(measurements.loader, self)
         self.calibration: Quest[Calibration] = Quest(measurements.loader, self)
+        self.untuned: Scorecard | None = None  # of the player that the tuning began from
+        self.chosen_matches: list[Synopsis] = []  # to calibrate on, in place of those played here
+        self.calibrated_on: list[Synopsis] = []
+        self.changed.connect(self._keep_untuned)
         self._parts = self.scoring, self.tuning, self.ladder, self.calibration
         for part in self._parts:
             part.changed.connect(self.changed)
@@ -37,9 +43,18 @@ class Designing(QObject):
     def busy(self) -> bool:
         return any(part.running for part in self._parts)
 
+    def choose_matches(self, synopses: list[Synopsis]) -> None:
+        self.chosen_matches = synopses
+        self.calibration.changed.emit()
+
     def close(self) -> None:
         for part in self._parts:
             part.close()
+
+    def _keep_untuned(self) -> None:
+        card, tuned = self.scoring.card, self.tuning.latest
+        if card and tuned and card.design == tuned.design:
+            self.untuned = card
 
 
 class Quest(QObject, Generic[T]):
