@@ -51,7 +51,8 @@ def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
     metrics = [name for name in workbench.set_up("bump").game.metrics if name != "aggression"]
     app = launch(project_with(DESIGN + "".join(f"{name} = {{ min = 0 }}\n" for name in metrics[1:])))
     panel, a = app.page.scorecard, app.page.players[0]
-    app.until(lambda: panel.rows.height() > panel.height() > 200)
+    scored(app)
+    assert panel.height() > 200
     assert a.mapTo(app.window, QPoint(0, a.height())).y() <= panel.mapTo(app.window, QPoint()).y()
     app.click(panel.fold)
     app.until(lambda: panel.height() < 50)

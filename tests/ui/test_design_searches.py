@@ -86,7 +86,12 @@ def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
     )
     found = replace(begin_tuning(design), stage=Stage.DONE, conflict=Conflict(design.goals, points))
     view.quest.start(found, lambda *_: [])
-    app.until(lambda: view.plot.isVisible() and len(painted_in(view.plot, colours().a)))
+    app.until(
+        lambda: (
+            view.plot.visibleRegion().boundingRect().height() > 200
+            and len(painted_in(view.plot, colours().a))
+        )
+    )
     boxes = [mark for mark in view.plot.drawing.marks if isinstance(mark, Box)]
     bands, dots = [area(box) for box in boxes[:2]], [area(box).center() for box in boxes if box.cell]
     assert [[band.contains(dot) for band in bands] for dot in dots] == [[True, False], [False, True]]

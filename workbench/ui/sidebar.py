@@ -24,6 +24,6 @@ class Sidebar(QWidget):
             watched.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self._scorecard.keep_within(self.height() - self._kept_in_view.geometry().bottom() - GAP)
         return False

@@ -9,6 +9,7 @@ from workbench.files.comparisons.marks import SERIES, Box, Drawing, Line, Mark, 
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
 from workbench.ui.design.tables import parameter_text
+from workbench.ui.explore.frames import dot
 
 _TITLES, _PICTURE_ROW, _TEXT_ROW = 124, 44, 24
 
@@ -57,7 +58,7 @@ def _moves(
         )  # a slight move must look slight
         dots = [(x, middle + 6 - 18 * (value - (low + high) / 2) / span) for x, value in columns]
         yield Line(dots, ink, width=1.5)
-        yield from (Box(x - 3, y - 3, 6, 6, ink, radius=3) for x, y in dots)
+        yield from (dot(x, y, 3, ink) for x, y in dots)
         heights = [y - 10 for _, y in dots]
     elif isinstance(parameter, Mix):
         heights, length = [middle - 8] * len(columns), 0.85 * step

@@ -12,8 +12,8 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import GAP, TIGHT, colours, font, icon
 from workbench.ui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
 
-ROW_HEIGHT = 30
-_FEWEST_ROWS = 2
+_FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its figures to the tooltip
+_FEWEST_ROWS = 4
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -43,13 +43,15 @@ class ScorecardPanel(Card):
         self._refresh()
 
     def keep_within(self, height: int) -> None:
-        """Rows that do not fit are scrolled to."""
+        """Rows that do not fit are made short, and then scrolled to."""
         self._room = height
         self._fit()
 
     def _fit(self) -> None:
-        fitting = (self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2) // ROW_HEIGHT
-        self._area.setFixedHeight(ROW_HEIGHT * min(len(self.rows.targets), max(_FEWEST_ROWS, fitting)))
+        room, count = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2, len(self.rows.targets)
+        height = _FULL_ROW if count * _FULL_ROW <= max(room, _FEWEST_ROWS * _SHORT_ROW) else _SHORT_ROW
+        self.rows.set_row_height(height)
+        self._area.setFixedHeight(height * min(count, max(_FEWEST_ROWS, room // height)))
         self._area.setVisible(self.fold.isChecked() and bool(self.rows.targets))
         self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
 
@@ -85,7 +87,8 @@ class ScorecardPanel(Card):
     def _scroll_to(self, first_missed: int | None) -> None:
         """Only when it is news, so as not to undo the user's scrolling."""
         if first_missed is not None and first_missed != self._first_missed:
-            self._area.ensureVisible(0, ROW_HEIGHT * first_missed + ROW_HEIGHT // 2, 0, ROW_HEIGHT // 2)
+            half = self.rows.row_height // 2
+            self._area.ensureVisible(0, (2 * first_missed + 1) * half, 0, half)
         self._first_missed = first_missed
 
 
@@ -97,17 +100,21 @@ class TargetRows(QWidget):
         self.card: Scorecard | None = None
         self.targets: list[Target] = []
         self.veiled = False
+        self.row_height = _FULL_ROW
         self._icons = verdict_icons()
         self.setAccessibleName("Scorecard")
 
     def show_card(self, card: Scorecard | None, targets: list[Target], veiled: bool) -> None:
         self.card, self.targets, self.veiled = card, targets, veiled
         self.update()
-        self.setFixedHeight(ROW_HEIGHT * len(targets))
+
+    def set_row_height(self, height: int) -> None:
+        self.row_height = height
+        self.setFixedHeight(height * len(self.targets))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.card:
-            for target in self.targets[event.pos().y() // ROW_HEIGHT :][:1]:
+            for target in self.targets[event.pos().y() // self.row_height :][:1]:
                 QToolTip.showText(event.globalPos(), tip(*target.about(self.card)), self)
             return True
         return super().event(event)
@@ -116,7 +123,7 @@ class TargetRows(QWidget):
         with QPainter(self) as painter:
             painter.setOpacity(VEILED if self.veiled else 1)
             for number, target in enumerate(self.targets):
-                area = QRect(TIGHT, number * ROW_HEIGHT, self.width() - TIGHT, ROW_HEIGHT)
+                area = QRect(TIGHT, number * self.row_height, self.width() - TIGHT, self.row_height)
                 if self.card and area.intersects(event.rect()):
                     self._paint_row(painter, area, self.card, target)
 
@@ -127,17 +134,31 @@ class TargetRows(QWidget):
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
         painter.setFont(font(11))
         _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
+        if self.row_height == _SHORT_ROW:
+            upper.setRight(area.right() - 100)
+            picture = QRectF(upper.right(), upper.top() + 4, 42, 7)
+        else:
+            picture = _write_figures(
+                painter, lower, value_text(metric, worst.bounds), band_text(metric, target.band)
+            )
+        painter.setFont(font(11))
         title = one_line(target.title(card.design))
         painter.setPen(QColor(colours().text))
         painter.drawText(
             upper, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
         )
-        painter.setFont(font(10))
-        painter.drawText(lower, value_text(metric, worst.bounds))
-        picture = QRectF(lower.left() + 44, lower.top() + 3, lower.width() - 44 - 80, 7)
-        _write_at_end(painter, lower, band_text(metric, target.band), colours().muted)
-        picture.setRight(min(picture.right(), lower.right() + TIGHT))
         paint_band(painter, picture, target.band, metric.share, [worst])
+
+
+def _write_figures(painter: QPainter, area: QRect, value: str, band: str) -> QRectF:
+    """Returns the room between them, which is the same in each row unless the band's text is long."""
+    between = QRectF(area.left() + 44, area.top() + 3, area.width() - 44 - 80, 7)
+    painter.setFont(font(10))
+    painter.setPen(QColor(colours().text))
+    painter.drawText(area, value)
+    _write_at_end(painter, area, band, colours().muted)
+    between.setRight(min(between.right(), area.right() + TIGHT))
+    return between
 
 
 def _write_at_end(painter: QPainter, area: QRect, text: str, colour: str) -> None:

@@ -10,16 +10,17 @@ from workbench.analysis.designing.outcomes import Compromise, Conflict
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.scales import round_ticks
 from workbench.analysis.wording import changed_values, value_text
-from workbench.files.comparisons.marks import Box, Drawing, Line, Text, fitted
+from workbench.files.comparisons.marks import Box, Drawing, Line, Text, fitted, linear, tick_text
 from workbench.model.designs import Design, Goal
 from workbench.model.game import SIDES
 from workbench.model.presets import Behaviour
 from workbench.ui.compare.canvas import Canvas
 from workbench.ui.design.targets import goal_title
+from workbench.ui.explore.frames import BELOW, TARGET_OPACITY, axis_below, axis_beside, dot
 from workbench.ui.pictures import save_picture
 from workbench.ui.widgets import is_click
 
-_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 230, 52, 14, 24, 36
+_HEIGHT, _LEFT, _RIGHT, _TOP = 230, 52, 14, 24
 
 
 class TradeOffPlot(Canvas):
@@ -83,19 +84,18 @@ class _Axis:
         )
         scale, unit = (100, "%") if metric.share else (1, metric.unit)
         ticks = [each for each in round_ticks(self._low, self._high, 6) if self._low <= each <= self._high]
-        self.ticks = [(self.place(each), f"{each * scale:g}") for each in ticks]
+        self.ticks = [(self.place(each), tick_text(each * scale)) for each in ticks]
         self.title = ", ".join(filter(None, [goal_title(design, goal), unit]))
         self.band = sorted([self.place(goal.band.low), self.place(goal.band.high)])
 
     def place(self, value: float) -> float:
-        start, end = self._pixels
-        return start + (end - start) * min(1, max(0, (value - self._low) / (self._high - self._low)))
+        return linear(self._low, self._high, *self._pixels)(min(self._high, max(self._low, value)))
 
 
 def _drawing(
     design: Design, goals: tuple[Goal, ...], points: list[Compromise], on_sliders: Behaviour, width: float
 ) -> Drawing:
-    right, bottom = width - _RIGHT, _HEIGHT - _BOTTOM
+    right, bottom = width - _RIGHT, _HEIGHT - BELOW
     xs, ys = ([each.values[which] for each in points] for which in range(2))
     x, y = _Axis(design, goals[0], xs, _LEFT, right), _Axis(design, goals[1], ys, bottom, _TOP)
     (x0, x1), (y0, y1) = x.band, y.band
@@ -104,15 +104,11 @@ def _drawing(
     drawing.add(
         Text(0, 8, "Trade-off", bold=True, size=13),
         Text(right, 8, "Both are met where the bands cross. Click a point.", "muted", anchor="end", size=10),
-        Box(x0, _TOP, max(1, x1 - x0), bottom - _TOP, "good", opacity=0.16),
-        Box(_LEFT, y0, right - _LEFT, max(1, y1 - y0), "good", opacity=0.16),
+        Box(x0, _TOP, max(1, x1 - x0), bottom - _TOP, "good", opacity=TARGET_OPACITY),
+        Box(_LEFT, y0, right - _LEFT, max(1, y1 - y0), "good", opacity=TARGET_OPACITY),
         Line([(_LEFT, _TOP), (_LEFT, bottom), (right, bottom)], "border"),
-        *(Text(place, bottom + 10, text, "muted", anchor="middle", size=10) for place, text in x.ticks),
-        *(Text(_LEFT - 5, place, text, "muted", anchor="end", size=10) for place, text in y.ticks),
-        Text((_LEFT + right) / 2, _HEIGHT - 9, fitted(x.title, right, 10), "muted", anchor="middle", size=10),
-        Text(
-            8, (_TOP + bottom) / 2, fitted(y.title, bottom, 10), "muted", anchor="middle", size=10, angle=-90
-        ),
+        *axis_below(x.ticks, fitted(x.title, right), (_LEFT + right) / 2, bottom),
+        *axis_beside(y.ticks, fitted(y.title, bottom), _LEFT, (_TOP + bottom) / 2),
         Line(sorted(places), ink, width=1.5),
     )
     for number, (point, (across, up)) in enumerate(zip(points, places, strict=True)):
@@ -122,9 +118,9 @@ def _drawing(
         if second.low is not None and second.high is not None:
             drawing.add(Line([(across, y.place(second.low)), (across, y.place(second.high))], "muted"))
         if point.player == on_sliders:
-            drawing.add(Box(across - 6.5, up - 6.5, 13, 13, "text", radius=6.5))
+            drawing.add(dot(across, up, 6.5, "text"))
         drawing.add(
-            Box(across - 4, up - 4, 8, 8, ink, radius=4),
+            dot(across, up, 4, ink),
             Box(across - 7, up - 7, 14, 14, tip=partial(_about, design, goals, point), cell=(number, 0)),
         )
     return drawing
