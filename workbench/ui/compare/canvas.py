@@ -24,7 +24,7 @@ class Canvas(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.pointed: Box | None = None
-        self._draw: Callable[[float], Drawing] = lambda width: Drawing(width, 0)
+        self._draw: Callable[[float], Drawing] = lambda width: Drawing(width, 1)
         self._drawing: Drawing | None = None
         self.setAccessibleName(name)
         self.setMouseTracking(True)
