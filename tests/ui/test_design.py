@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
 import workbench
+from workbench.analysis.background import Background
 from workbench.analysis.designing import scorecards
 from workbench.api.designs import check
 from workbench.engine.compilation import compiled_loop
@@ -16,7 +17,7 @@ from workbench.model.designs import Band
 from workbench.model.metrics import Metric
 from workbench.ui.design.edits import band_around
 from workbench.ui.design.glyphs import place
-from workbench.ui.desk import desk, recovery, storage
+from workbench.ui.desk import desk, recovery, scoring, storage
 from workbench.ui.theme import colours
 
 
@@ -31,9 +32,9 @@ def editor(app):
 
 
 def test_the_scorecard_agrees_with_check_and_follows_the_sliders(app):
-    panel, scoring = app.page.scorecard, app.desk.designing.scoring
     app.enter("max_t", "0.9")
-    assert (scoring.card.matches, scoring.card.design.player.params["max_t"]) == (0, 0.9)
+    panel, card = app.page.scorecard, app.desk.designing.scoring.card
+    assert (card.matches, card.design.player.params["max_t"]) == (0, 0.9)
     assert app.desk.designing.busy
     checked = check("game/designs/level.toml", "medium", set={"a.max_t": 0.9})
     assert scored(app).to_dict() == checked.to_dict()
@@ -45,6 +46,20 @@ def test_the_scorecard_agrees_with_check_and_follows_the_sliders(app):
     assert (panel.rows.veiled, panel.summary.text()) == (True, "Checking…")
     scored(app)
     assert (panel.summary.text(), len(painted_in(panel.rows, colours().warning))) == ("All met", 0)
+
+
+def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monkeypatch):
+    scored(app)
+    main_results = []
+
+    def start(follow):
+        main_results.append(app.desk.measurements.result)
+        return Background(follow)
+
+    monkeypatch.setattr(scoring, "Background", start)
+    app.enter("max_t", "0.9")
+    scored(app)
+    assert [result and result.job for result in main_results] == [app.setup.job]
 
 
 def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):

@@ -125,8 +125,9 @@ def test_a_broken_design_is_reported_and_stays_the_projects(launch, file):
     app.until(lambda: app.desk.document.design and not app.notices)
 
 
-def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch, tmp_path):
+def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch, tmp_path, home):
     app = launch()
+    app.window.preset_commands[1].load(write(home / "presets/private.toml"))
     app.click(app.turn_to("Design").bar.new_button)
     type_end(app, "win_rate", "min", "45", 0)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "game")
@@ -136,3 +137,16 @@ def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch
     clone = launch(Path(shutil.copytree("game", "clone")).resolve())
     assert bands(clone) == {("win_rate", 0): {"min": 0.45, "max": 0.6}}
     assert clone.desk.document.design.path == Path("clone/designs/new-design.toml").resolve()
+    assert clone.desk.document.design.opponents[0].preset.name == "Snappy"
+
+
+def test_a_closed_design_stays_closed_and_work_from_before_designs_gets_the_shipped_one(launch, home):
+    app = launch()
+    app.desk.storage.designs.put_away()
+    app.window.close()
+    app = launch()
+    assert (app.desk.document.design, app.page.scorecard.rows.targets) == (None, [])
+    app.window.close()
+    (path,) = home.glob("unsaved/*.json")
+    write(path, path.read_text().replace('"design": "", ', ""))
+    assert launch().desk.document.design.path == GAME.designs / "bump.toml"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.wording import changed_values
+from workbench.files.library import Library
 from workbench.files.presets import write_preset
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, require_side
@@ -21,6 +22,16 @@ def save_preset(
         preset = replace(preset, name=path.stem, notes="")
     preset = replace(preset, name=name or preset.name, notes=preset.notes if notes is None else notes)
     return write_preset(path, setup.game, preset)
+
+
+def add_preset(library: Library, preset: Preset) -> Preset:
+    """Save it where new presets go. It replaces none, and saving it twice makes no second file."""
+    shelf = next(iter(library.shelves))
+    for saved in (entry.preset for entry in library.entries() if entry.shelf == shelf):
+        if saved and saved.behaviour == preset.behaviour and saved.name.startswith(preset.name):
+            return saved
+    name = library.free_name(preset.name)
+    return write_preset(library.free_path(name), library.game, replace(preset, name=name, path=None))
 
 
 def other_rules(setup: Setup, side: int) -> Values | None:

@@ -8,9 +8,11 @@ from secrets import token_hex
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.api.presets import add_preset
 from workbench.files.design_shelves import design_folders, design_paths
 from workbench.files.designs import write_design
 from workbench.files.drafts import Draft, shared_reference, shipped_designs
+from workbench.files.library import Library
 from workbench.files.presets import read_preset
 from workbench.files.projects import Project
 from workbench.model.designs import Design
@@ -87,9 +89,10 @@ class DesignStorage(QObject):
             self.noticed.emit(Notice(_TOPIC, text, "Save over it", partial(self.save, overwrite=True)))
             return False
         earlier = self._files[old.path].design
-        write_design(
-            path, replace(design, start=self._start(design), name=name or design.name), self._project
-        )
+        design = replace(design, start=self._start(design), name=name or design.name)
+        if self._project and path.is_relative_to(self._project):
+            design = _for_clones(design, self._document.project.library)
+        write_design(path, design, self._project)
         self._files.read(path)
 
         def moved(project: Project) -> Project:
@@ -183,3 +186,14 @@ class DesignStorage(QObject):
 
 def _preset_paths(design: Design) -> list[Path | None]:
     return [design.start.path, *(each.preset.path for each in design.opponents)]
+
+
+def _for_clones(design: Design, library: Library) -> Design:
+    """The user's own presets are on this machine only, so the project gets copies of those that it names."""
+
+    def shared(preset: Preset) -> Preset:
+        private = preset.path and preset.path.is_relative_to(library.shelves["user"])
+        return add_preset(library, preset) if private else preset
+
+    opponents = tuple(replace(each, preset=shared(each.preset)) for each in design.opponents)
+    return replace(design, start=shared(design.start), opponents=opponents)

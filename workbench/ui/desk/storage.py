@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.api.catalogue import find_game
-from workbench.api.presets import other_rules, save_preset, tuning_note
-from workbench.files.presets import is_export, read_preset, write_preset
+from workbench.api.presets import add_preset, other_rules, save_preset, tuning_note
+from workbench.files.presets import is_export, read_preset
 from workbench.files.projects import PROJECT_FILE, Project, project_stamp, read_project, write_project
 from workbench.files.workspaces import Workspace
 from workbench.model.errors import InputError
@@ -96,14 +95,7 @@ class Storage(QObject):
         self.save_preset(side, library.free_path(name), name, preset.notes)
 
     def add_preset(self, preset: Preset) -> Preset:
-        """Save one that a search has found. It replaces none, and saving it twice makes no second file."""
-        library, game = self._document.project.library, self._document.setup.game
-        for saved in filter(None, (entry.preset for entry in self.entries)):
-            named_so = saved.name.startswith(preset.name)  # perhaps with a number
-            if named_so and saved.behaviour == preset.behaviour and not library.is_shipped(saved):
-                return saved
-        name = library.free_name(preset.name)
-        saved = write_preset(library.free_path(name), game, replace(preset, name=name, path=None))
+        saved = add_preset(self._document.project.library, preset)
         self._take_stock()
         return saved
 
