@@ -146,9 +146,9 @@ def _read(path: Path) -> DesignFile:
 
 
 def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
-    return library.find(
-        folder / Path(name.replace("\\", "/")).expanduser() if is_preset_path(name) else name, side
-    )
+    if not is_preset_path(name):
+        return library.find(name, side)
+    return library.find((folder / Path(name.replace("\\", "/")).expanduser()).resolve(), side)
 
 
 def _reference(preset: Preset, library: Library, folder: Path | None, earlier: str = "") -> str:
