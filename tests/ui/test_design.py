@@ -62,6 +62,14 @@ def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monke
     assert [result and result.job for result in main_results] == [app.setup.job]
 
 
+def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app, editor):
+    designing, wins = app.desk.designing, check("game/designs/level.toml", "medium").metrics["win_rate"]
+    type_end(app, "win_rate", "min", f"{100 * wins.value:.2f}", 0)
+    assert designing.awaited
+    app.until(lambda: not designing.awaited)
+    assert (designing.busy, app.page.scorecard.summary.text()) == (True, "1 undecided, 1 met")
+
+
 def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
     metrics = [name for name in workbench.set_up("bump").game.metrics if name != "aggression"]
     app = launch(project_with(DESIGN + "".join(f"{name} = {{ min = 0 }}\n" for name in metrics[1:])))

@@ -20,6 +20,7 @@ from workbench.ui.timers import timer
 T = TypeVar("T")
 
 _POLL_MS = 100
+_PROMPT_MATCHES = 5_000  # against an opponent
 
 
 class Designing(QObject):
@@ -42,6 +43,13 @@ class Designing(QObject):
     @property
     def busy(self) -> bool:
         return any(part.running for part in self._parts)
+
+    @property
+    def awaited(self) -> bool:
+        """As `busy`, but for a scorecard that lingers over a value at the very end of a band."""
+        card = self.scoring.card
+        lingering = card is not None and max(each.matches for each in card.readings) > _PROMPT_MATCHES
+        return any(part.running for part in self._parts if not (lingering and part is self.scoring))
 
     def choose_matches(self, synopses: list[Synopsis]) -> None:
         self.chosen_matches = synopses

@@ -102,7 +102,7 @@ class Desk(QObject):
     def _busy(self) -> bool:
         """With anything that the user is waiting for."""
         playing = self.measurements.running or self.comparing.running or bool(self.chores.running)
-        return playing or self.designing.busy or self.exploring.busy or not self.measurements.loader.ready
+        return playing or self.designing.awaited or self.exploring.busy or not self.measurements.loader.ready
 
     def _turn_to_replays(self) -> None:
         self.page_wanted.emit("Replays")
