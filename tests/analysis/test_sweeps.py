@@ -152,4 +152,4 @@ def test_a_design_for_the_second_role_is_judged_from_its_side():
 )
 def test_bad_input_is_named(vary, message):
     with pytest.raises(workbench.InputError, match=message):
-        workbench.sweep("bump", vary=vary)
+        workbench.sweep("bump", vary=vary, matches=10**9)

@@ -23,7 +23,7 @@ class Axis(NamedTuple):
 
     @property
     def label(self) -> str:
-        unit = self.knob.parameter.unit if self.knob.share is None else "%"
+        unit = self.knob.unit if self.knob.share is None else "%"
         return f"{self.knob.title}, {unit}" if unit else self.knob.title
 
 

@@ -34,7 +34,7 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
     if point is None or point.problem:
         return [*lines, f"Not valid: {point.problem}." if point else "Not played yet."]
     lines += [f"This pushes along {values_text(point.pushed)}"] if point.pushed else []
-    lines += [f"{figure_text(gauge, point.estimate(gauge))}, {matches_text(point.matches)}"]
+    lines += [figure_text(gauge, point.estimate(gauge)), matches_text(point.matches)]
     if card := point.scorecard:
         off = [
             f"{goal.gauge.label} against {card.design.opponents[goal.opponent].preset.name} is "

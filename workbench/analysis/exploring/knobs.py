@@ -51,6 +51,12 @@ class Knob:
     def is_number(self) -> bool:
         return isinstance(self.parameter, Ranged)
 
+    @property
+    def unit(self) -> str:
+        """For a whole mix, what its figures stand for."""
+        parameter = self.parameter
+        return ":".join(parameter.options) if isinstance(parameter, Mix) else parameter.unit
+
     def value_in(self, matchup: Matchup) -> Value:
         value = values_of(matchup, self.owner)[self.name]
         return value if self.share is None else value[self.share]
@@ -66,7 +72,7 @@ class Knob:
 
     def text(self, value: Value) -> str:
         """Such as "maxT 0.4 s"."""
-        return f"{self.title} {self.show(value)} {self.parameter.unit}".rstrip()
+        return f"{self.title} {self.show(value)} {self.unit}".rstrip()
 
 
 def settings_of(matchup: Matchup, owner: str) -> type[Settings]:

@@ -196,6 +196,8 @@ def sweeps(sweep: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
                 if (point := begun[place]).matches <= block.start:
                     for number in dict.fromkeys(point.first_alike):
                         yield (place, number), Job(point.matchups[number], grid.job.seed, block)
+            if not matchups:
+                return
 
     def so_far(finished: bool) -> Sweep:
         wanted = matchups * len(grid.job.matches) * len(order) // max(1, len(begun))

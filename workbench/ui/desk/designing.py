@@ -116,7 +116,7 @@ class Quest(QObject, Generic[T]):
 
     def _go_on(self, error: Exception | None) -> None:
         if error:
-            kind = "" if isinstance(error, InputError) else f"the search failed: {type(error).__name__}: "
+            kind = "" if isinstance(error, InputError) else f"the matches failed: {type(error).__name__}: "
             self.problem, self._waiting = f"{kind}{error}", None
         if not self._waiting:
             self._poll.stop()

@@ -15,7 +15,7 @@ from workbench.ui.explore.frames import (
 
 _TOP = 18
 _LOWEST_ROW, _TALLEST_ROW = 15, 56
-_FIGURES, _INTERVALS = 180, 104  # widths, from the right edge
+_FIGURES, _INTERVALS = 184, 108  # widths, from the right edge
 
 
 def draw_bars(subject: Subject, width: float, height: float) -> Picture:
@@ -26,13 +26,14 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
     down = max(_LOWEST_ROW, min(_TALLEST_ROW, (height - _TOP - BELOW) // len(places)))
     bottom = _TOP + down * len(places)
     picture = Picture(width, bottom + BELOW)
-    names = min(0.3 * width, max(text_width(text) for text in (knob.title, *map(knob.show, values))))
+    title = sweep.grid.axes[0].label
+    names = min(0.36 * width, max(text_width(text) for text in (title, *map(knob.show, values))))
     left, right = names + 44, width - _FIGURES - 12
     estimates = {point.place: point.estimate(gauge) for point in sweep.points}
     figures = [end for each in estimates.values() for end in vars(each).values()]
     ruler = Ruler(subject, [0, *figures] if figures else [], left, right)
     picture.add(
-        Text(left - 8, 7, fitted(knob.title, left - 8), "muted", anchor="end"),
+        Text(left - 8, 7, fitted(title, left - 8), "muted", anchor="end"),
         *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
         *axis_below(ruler.ticks if figures else [], ruler.label, (left + right) / 2, bottom),
     )
@@ -53,7 +54,7 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
                 Box(start, y - thickness / 2, end - start, thickness, "a", opacity=0.8),
                 *point_marks(point, width - _FIGURES + 6, y, ""),
                 Text(width - _INTERVALS - 8, y, figure, anchor="end"),
-                Text(width - 2, y, interval_text(gauge.metric, estimate), "muted", anchor="end", size=10),
+                Text(width - 6, y, interval_text(gauge.metric, estimate), "muted", anchor="end", size=10),
             )
             if estimate.low is not None and estimate.high is not None:
                 picture.add(

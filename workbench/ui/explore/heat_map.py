@@ -107,7 +107,7 @@ def _scale(ruler: Ruler, x: float, bottom: float) -> Iterator[Mark]:
         yield Box(x, edges[number + 1], 12, edges[number] - edges[number + 1], ink)
     for y, text in ruler.ticks:
         yield Text(x + 17, y, text, "muted", size=10)
-    label = f"{ruler.label} (target in green)" if ruler.target else ruler.label
+    label = f"{ruler.label} (the bracket is the target)" if ruler.target else ruler.label
     yield Text(x + 70, (_TOP + bottom) / 2, label, "muted", anchor="middle", angle=-90)
     if ruler.target:
         upper, lower = ruler.target

@@ -21,7 +21,7 @@ from workbench.ui.explore.curve import draw_curve
 from workbench.ui.explore.frames import Picture, Subject
 from workbench.ui.explore.heat_map import draw_heat_map
 from workbench.ui.explore.indices import draw_ranking, draw_table, effects_of, listed
-from workbench.ui.widgets import column, tip
+from workbench.ui.widgets import column, one_line, tip
 
 _NOTE_HEIGHT = 42  # three lines, so that the plot keeps its size as the words change
 _AROUND_A_SWEEP = 58 + _NOTE_HEIGHT
@@ -157,4 +157,4 @@ def _why_no_band(subject: Subject, design: Design | None) -> str:
 
 
 def _players(setup: Setup) -> str:
-    return f"{setup.title(0)} v {setup.title(1)}"
+    return one_line(f"{setup.title(0)} v {setup.title(1)}")
