@@ -15,8 +15,9 @@ from workbench.analysis.exploring.conclusions import (
     values_text,
     verdict_text,
 )
+from workbench.analysis.exploring.points import Point
 from workbench.analysis.exploring.sensitivities import Ranking
-from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.exploring.sweeps import Sweep
 from workbench.analysis.wording import band_text, interval_text, matches_text, setup_text, value_text
 from workbench.api.exploring import sensitivity, sweep
 from workbench.api.runs import set_up

@@ -6,8 +6,9 @@ from workbench.analysis.designing.scorecards import Verdict
 from workbench.analysis.exploring.factors import Factor
 from workbench.analysis.exploring.grids import Place
 from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.points import Point
 from workbench.analysis.exploring.sensitivities import NEGLIGIBLE, Effect, Ranking, Sensitivity
-from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.exploring.sweeps import Sweep
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import DASH, band_text, interval_text, matches_text, value_text
 from workbench.model.gauges import Gauge

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QToolTip, QWidget
 
 from workbench.analysis.exploring.conclusions import place_lines
 from workbench.analysis.exploring.knobs import RULES, Knob
-from workbench.analysis.exploring.sweeps import Point
+from workbench.analysis.exploring.points import Point
 from workbench.analysis.wording import band_text
 from workbench.files.comparisons.marks import Box, Drawing, Line, linear
 from workbench.ui.compare.canvas import Canvas

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from workbench.analysis.exploring.axes import Axis
 from workbench.analysis.exploring.conclusions import place_lines
 from workbench.analysis.exploring.grids import Place
-from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.exploring.points import Point
+from workbench.analysis.exploring.sweeps import Sweep
 from workbench.analysis.scales import round_ticks
 from workbench.files.comparisons.marks import Box, Drawing, Line, Mark, Text, linear, text_width, tick_text
 from workbench.model.designs import Band

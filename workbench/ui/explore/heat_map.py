@@ -8,7 +8,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from workbench.analysis.exploring.grids import Place
-from workbench.analysis.exploring.sweeps import Point, Sweep
+from workbench.analysis.exploring.points import Point
+from workbench.analysis.exploring.sweeps import Sweep
 from workbench.files.comparisons.marks import Box, Line, Mark, Text
 from workbench.model.jobs import Matchup
 from workbench.ui.explore.frames import (
