@@ -23,6 +23,7 @@ from workbench.ui.application import open_window
 from workbench.ui.desk.exploring import Along
 
 REPEATS, SETTINGS, MOVES = 3, 64, 15
+CURVES = "Off", "Win rate"
 VARIED = {
     "bump": ["a.max_t=0.1:1:11", "a.random_reduction"],
     "dodgeball": ["a.ball_order", "a.attention"],
@@ -88,15 +89,19 @@ def in_the_window():
     arena, slider = Paints(page.tuning.arena.view), page.players[0].form.fields["max_t"].slider
     wait(until=lambda: desk.measurements.result)
     tile, picker = page.tuning.results.tiles["win_rate"], page.players[0].curves
-    paints, delays = Paints(tile.value, lambda: tile.result), {"Off": [], "Win rate": []}
-    for choice in [*delays] * MOVES:
+    paints = Paints(tile.value, lambda: tile.result)
+    delays, drags = {choice: [] for choice in CURVES}, {choice: [] for choice in CURVES}
+    for choice in CURVES * MOVES:
         picker.setCurrentText(choice)
         delays[choice].append(first_estimate(window, slider, paints))
-    for choice, found in delays.items():
+    for choice in CURVES * REPEATS:
         picker.setCurrentText(choice)
-        print(f"Curves {choice}: first estimate in {median(found):.0f} ms, at worst {max(found):.0f}")
         wait(until=lambda: not desk.curves.running)
-        print("  dragging:", frames_text(frames_during(arena, 6, each_frame=lambda: wiggle(slider))))
+        drags[choice].append(frames_during(arena, 3, each_frame=lambda: wiggle(slider)))
+    for choice, found in delays.items():
+        frames = {key: median(each[key] for each in drags[choice]) for key in drags[choice][0]}
+        print(f"Curves {choice}: first estimate in {median(found):.0f} ms, at worst {max(found):.0f}")
+        print("  dragging:", frames_text(frames))
     wait(until=lambda: not (desk.measurements.running or desk.designing.busy))
     began, frames = time.perf_counter(), frames_during(arena, until=lambda: not desk.curves.running)
     print(f"  playing all curves again, in {time.perf_counter() - began:.1f} s:", frames_text(frames))
