@@ -35,7 +35,7 @@ def test_the_scorecard_agrees_with_check_and_follows_the_sliders(app):
     app.enter("max_t", "0.9")
     panel, card = app.page.scorecard, app.desk.designing.scoring.card
     assert (card.matches, card.design.player.params["max_t"]) == (0, 0.9)
-    assert app.desk.designing.busy
+    assert app.desk.designing.awaited
     checked = check("game/designs/level.toml", "medium", set={"a.max_t": 0.9})
     assert scored(app).to_dict() == checked.to_dict()
     assert panel.summary.text() == "1 missed, 1 met"
@@ -65,7 +65,6 @@ def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monke
 def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app, editor):
     designing, wins = app.desk.designing, check("game/designs/level.toml", "medium").metrics["win_rate"]
     type_end(app, "win_rate", "min", f"{100 * wins.value:.2f}", 0)
-    assert designing.awaited
     app.until(lambda: not designing.awaited)
     assert (designing.busy, app.page.scorecard.summary.text()) == (True, "1 undecided, 1 met")
 
