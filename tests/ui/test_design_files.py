@@ -43,6 +43,14 @@ def test_the_shipped_design_is_chosen_and_is_saved_as_a_copy(app, home, monkeypa
     assert app.desk.document.project.draft.path == home / "designs/mine.toml"
 
 
+def test_saving_a_project_saves_its_edits_to_a_shipped_design_under_another_name(launch):
+    project = write("game/workbench.toml", 'format = 1\nmatches = 200\ndesign = "bump"\n')
+    edit(launch(project.parent)).press("Ctrl+Alt+S")
+    assert 'design = "designs/my-design.toml"' in project.read_text()
+    saved = open_design("game/designs/my-design.toml")
+    assert (saved.name, saved.goals[0].band.to_dict()) == ("My design", EDITED)
+
+
 def test_saving_keeps_comments_and_the_start_whatever_is_on_the_sliders(launch, file):
     app = edit(launch(file.parent.parent))
     write(file, DESIGN + "# added meanwhile\n")

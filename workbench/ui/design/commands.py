@@ -36,10 +36,12 @@ def save_design_as(desk: Desk, parent: QWidget) -> None:
     with reporting(desk):
         document, designs = desk.document, desk.storage.designs
         if design := document.written_design:
-            draft, free = document.project.draft, designs.free_path(design.name)
+            draft, free = document.project.draft, designs.free_path(designs.copy_name)
             saved = document.design_files[draft.path].design
             with suppress(OSError):  # saving there will report it
                 free.parent.mkdir(parents=True, exist_ok=True)
             if path := dialogs.ask_where_to_save(parent, free.stem, "design", "toml", free.parent):
                 named = design.name != (saved.name if saved else NEW_NAME)
-                designs.save(path, "" if named or path.resolve() in (free, draft.path) else path.stem)
+                designs.save(
+                    path, designs.copy_name if named or path.resolve() in (free, draft.path) else path.stem
+                )

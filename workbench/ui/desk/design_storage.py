@@ -47,6 +47,13 @@ class DesignStorage(QObject):
         return self._draft.path not in (None, *shipped_designs(self._game))
 
     @property
+    def copy_name(self) -> str:
+        """A copy of a shipped design must not pass for it."""
+        design, saved = self._document.written_design, self._files[self._draft.path].design
+        as_shipped = design and saved and design.name == saved.name and not self.can_save
+        return design.name if design and not as_shipped else "My design"
+
+    @property
     def _draft(self) -> Draft:
         return self._document.project.draft
 
@@ -118,7 +125,9 @@ class DesignStorage(QObject):
         shared = shared_reference(self._draft, library)
         if not design or (shared and not self._draft.edited):
             return True
-        return self.save() if shared and self.can_save else self.save(self.free_path(design.name))
+        if shared and self.can_save:
+            return self.save()
+        return self.save(self.free_path(self.copy_name), self.copy_name)
 
     def reload(self) -> None:
         """Take in what has changed on disk. Edits stay."""
