@@ -46,7 +46,7 @@ def test_parameters_left_out_take_their_defaults():
     [
         (PRESET.replace("0.2", "-1"), "params: max_t must be a number from 0 to 60 s, not -1"),
         (PRESET.replace("0.2", "nan"), "max_t must be a number"),
-        (PRESET.replace("0.2", "0,2"), "line 8.*'max_t = 0,2'.*decimal points"),
+        (PRESET.replace("0.2", "0,2"), "line 8.*'max_t = 0,2'.*such as 0.5"),
         (PRESET.replace("max_t", "max_time"), "unknown parameter 'max_time'; use one of: min_t, max_t"),
         (PRESET.replace("[params]", "[parms]"), "unknown key 'parms'; use one of: .*params"),
         (PRESET.replace("chaser", "genius"), "unknown brain 'genius'; use one of: chaser"),

@@ -1,17 +1,20 @@
 """When no player meets all the goals: which of them clash, and what can be had instead."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+
+import numpy as np
 
 from workbench.analysis.designing.outcomes import Compromise
 from workbench.analysis.designing.seeking import Lead, Seeker
-from workbench.model.designs import Goal
+from workbench.model.designs import Band, Goal
 
 _ROUNDS = 8
-_FIRM = 1000.0  # the weight of a goal that is to be kept, beside 1 for one that may give way
-_LEANINGS = 0.999, 0.85, 0.68, 0.5, 0.32, 0.15, 0.001  # towards the first goal of a trade-off
-_MEASURING = 1000  # matches for a point of a trade-off
+_WITHIN_REACH = 0.2  # the best chance that is left after twice those rounds
+_GIVING_WAY = 0.01  # the weight of such a goal, beside 1 for one that is to be kept
+_STEPS, _MEASURING = 6, 1000  # along a trade-off, and the matches at each
 
 
 def conflicting(seeker: Seeker, lead: Lead) -> tuple[Goal, ...]:
@@ -27,19 +30,26 @@ def conflicting(seeker: Seeker, lead: Lead) -> tuple[Goal, ...]:
     return tuple(goals)
 
 
-def nearest(seeker: Seeker, conflict: Sequence[Goal]) -> Lead:
-    """It keeps the other goals if it can, and shares the miss among those in conflict."""
-    return _best_with(seeker, dict.fromkeys(conflict, 1.0), 2 * _ROUNDS)
+def nearest(seeker: Seeker, clash: Sequence[Goal]) -> Lead:
+    """It keeps the other goals if it can, and shares the miss among those that clash."""
+    return _best(seeker, seeker.goals, clash, 2 * _ROUNDS)
 
 
-def compromises(seeker: Seeker, conflict: Sequence[Goal]) -> Iterator[Compromise]:
-    """Between the first two goals of a conflict, with all others kept."""
-    if len(conflict) < 2:
+def compromises(seeker: Seeker, clash: Sequence[Goal]) -> Iterator[Compromise]:
+    """The first goal is relaxed step by step, and the second does as well as it then can."""
+    if len(clash) < 2:
         return
-    first, second = conflict[:2]
-    evidence, opponents = seeker.evidence, sorted({first.opponent, second.opponent})
-    for leaning in _LEANINGS:
-        point = _best_with(seeker, {first: leaning, second: 1 - leaning}, _ROUNDS // 2).point
+    (first, second), evidence = clash[:2], seeker.evidence
+    others, opponents = (
+        [goal for goal in seeker.goals if goal != first],
+        sorted({first.opponent, second.opponent}),
+    )
+    last = _best(seeker, [first, *others], [first], _ROUNDS)
+    if (worst := last.forecast[0].value) is None:
+        return
+    for level in np.linspace(np.clip(worst, first.band.low, first.band.high), worst, _STEPS + 1).tolist():
+        relaxed = replace(first, band=Band(min(first.band.low, level), max(first.band.high, level)))
+        point = (last if level == worst else _best(seeker, [relaxed, *others], [second], _ROUNDS // 2)).point
         played = dict(
             zip(opponents, evidence.play([(point, dict.fromkeys(opponents, _MEASURING))]), strict=True)
         )
@@ -48,17 +58,14 @@ def compromises(seeker: Seeker, conflict: Sequence[Goal]) -> Iterator[Compromise
 
 
 def _within_reach(seeker: Seeker, goals: Sequence[Goal]) -> bool:
-    """In doubt they are, since a conflict should be claimed only where it was seen."""
     if not goals:
         return True
-    hopes = []
-    for lead in islice(seeker.branch(goals).leads(), _ROUNDS):
-        if lead.plain_chance > 0.8:
-            return True
-        hopes.append(lead.hope)
-    return max(hopes[_ROUNDS // 2 :]) > 0.02
+    for lead in islice(seeker.branch(goals).leads(), 2 * _ROUNDS):
+        if lead.plain_chance > 0.8 or lead.hope < 1e-4:
+            break
+    return lead.best_chance > _WITHIN_REACH
 
 
-def _best_with(seeker: Seeker, yielding: Mapping[Goal, float], rounds: int) -> Lead:
-    weights = [yielding.get(goal, _FIRM) / _FIRM for goal in seeker.goals]
-    return deque(islice(seeker.branch(seeker.goals, weights).leads(), rounds), 1)[0]
+def _best(seeker: Seeker, goals: Sequence[Goal], giving_way: Sequence[Goal], rounds: int) -> Lead:
+    weights = [_GIVING_WAY if goal in giving_way else 1 for goal in goals]
+    return deque(islice(seeker.branch(goals, weights).leads(), rounds), 1)[0]

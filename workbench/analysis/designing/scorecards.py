@@ -50,6 +50,7 @@ class Scorecard:
     budget: int
     readings: tuple[Reading, ...]  # for each opponent
     risk: float | None = None  # that one goal's bounds ever miss the truth. Usually they share RISK
+    least: int = 1  # matches against each opponent, even once its goals are decided
 
     @classmethod
     def of(cls, design: Design, seed: int = 0, budget: int = BUDGET, risk: float | None = None) -> Self:
@@ -96,7 +97,7 @@ class Scorecard:
         return [
             number
             for number, reading in enumerate(self.readings)
-            if (number in undecided or not reading.matches) and reading.matches < self.budget
+            if (number in undecided or reading.matches < self.least) and reading.matches < self.budget
         ]
 
     @property

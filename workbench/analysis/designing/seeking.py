@@ -35,7 +35,8 @@ class Lead:
     chance: float  # of meeting every goal with a margin
     plain_chance: float  # of meeting them at all
     anchor_chance: float  # likewise, at the anchor
-    hope: float  # the best such chance anywhere, if the forecasts are too sure of themselves
+    best_chance: float  # and anywhere
+    hope: float  # the same, if the forecasts are too sure of themselves
     gain: float  # how much nearer one more try is expected to get, as a share of its distance
     matches_to_confirm: float
 
@@ -49,6 +50,7 @@ class Seeker:
         distance: Distance | None = None,
         weights: Sequence[float] = (),
     ) -> None:
+        """With `weights` for their misses it seeks a compromise, in which nearness hardly counts."""
         self.evidence, self.goals, self._weights = evidence, goals, weights
         self._space = evidence.space
         self.anchor = self._space.origin if anchor is None else anchor
@@ -72,7 +74,9 @@ class Seeker:
         while True:
             outlook = Outlook(evidence, self.goals, self._weights)
             known = outlook.prospects(np.vstack([self.anchor, elite, evidence.points]))
-            pull = _PULL / (1 + self._played / 1000) ** 0.75  # less, as near points keep disappointing
+            pull = (_PULL / 20 if self._weights else _PULL) / (
+                1 + self._played / 1000
+            ) ** 0.75  # less, as near points keep disappointing
             shortlist = evolved(
                 Shortlist(self._space, known, self._distance, pull), outlook, self.anchor, evidence.random
             )
@@ -93,6 +97,7 @@ class Seeker:
             chance=float(np.exp(found.log_chance[best])),
             plain_chance=float(plain[best]),
             anchor_chance=float(plain[0]),
+            best_chance=float(plain.max()),
             hope=float(np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1).max()),
             gain=float(np.exp(shortlist.log_gains.max()) / max(shortlist.distances[best], 0.2)),
             matches_to_confirm=outlook.matches_to_confirm(means),

@@ -96,7 +96,7 @@ class Tuner:
             for opponent, reading in enumerate(self.tuned.scorecard.readings):
                 self._evidence.add(point, opponent, reading)
 
-    def _measure(self, point: Floats, budget: int) -> Iterator[Tuned]:
+    def _measure(self, point: Floats, budget: int, least: int = 1) -> Iterator[Tuned]:
         self._confirmations += 1
         evidence, self.point = self._evidence, point
         player = evidence.space.player(point)
@@ -104,7 +104,7 @@ class Tuner:
         # So all tries together stay within RISK.
         risk = 2 * RISK / (self._confirmations * (self._confirmations + 1))
         first = Scorecard.of(self.tuned.design.with_player(player), evidence.fresh_seed(), budget, risk)
-        for card in scorecards(first, evidence.workers, evidence.halt):
+        for card in scorecards(replace(first, least=least), evidence.workers, evidence.halt):
             yield self._update(stage=Stage.CONFIRMING, player=player, scorecard=card)
         if evidence.halt:
             raise HaltedError
@@ -116,7 +116,9 @@ class Tuner:
             trade_off.append(compromise)
             yield self._follow(lead, Stage.EXPLAINING)
         self._follow(lead, Stage.CONFIRMING)
-        yield from self._measure(lead.point, BUDGET if lead.plain_chance > 0.5 else _MEASURING)
+        yield from self._measure(
+            lead.point, BUDGET if lead.plain_chance > 0.5 else _MEASURING, _MEASURING // 5
+        )
         if clash and not self.tuned.met:
             self._update(conflict=Conflict(clash, tuple(trade_off)))
 
