@@ -148,6 +148,7 @@ def _read(path: Path) -> DesignFile:
 def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
     if not is_preset_path(name):
         return library.find(name, side)
+    # Without its "..", since the folder may not be there yet.
     return library.find((folder / Path(name.replace("\\", "/")).expanduser()).resolve(), side)
 
 

@@ -58,7 +58,10 @@ def read_level(gauge: Gauge, given: object) -> float:
 def read_band(gauge: Gauge, given: object) -> Band:
     """From a table such as {"min": 0.6, "max": "80%"}."""
     with located(gauge.name):
-        return _band(given, partial(read_level, gauge))
+        band = _band(given, partial(read_level, gauge))
+        if band.low == band.high or (gauge.metric.share and (band.high == 0 or band.low == 1)):
+            raise InputError("no number of matches can prove an exact value; leave some room, such as 0.1%")
+        return band
 
 
 def read_limit(parameter: Parameter[Any], given: object) -> Band:

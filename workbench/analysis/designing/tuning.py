@@ -10,7 +10,7 @@ from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.conflicts import compromises, conflicting, nearest
 from workbench.analysis.designing.evidence import Evidence, HaltedError, searching
 from workbench.analysis.designing.outcomes import Conflict, Stage, Tuned
-from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecard, scorecards
+from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecard, Verdict, scorecards
 from workbench.analysis.designing.seeking import SURE, Lead, Seeker
 from workbench.analysis.designing.spaces import Space
 from workbench.engine.batches import Halt
@@ -67,7 +67,7 @@ class Tuner:
             patience = min(patience, 1.3 * self._seeker.matches + 1500)
             if lead.gain < _SMALL_GAIN or self._seeker.matches > patience:
                 # A start that meets the design should stay as it is, even if it has no margin.
-                if not self._confirmations and lead.anchor_chance > 0.3:
+                if not self._confirmations and lead.anchor_chance > 0.1:
                     yield from self._confirm(self._seeker.anchor, BUDGET)
                 else:
                     yield from self._confirm(lead.point, 2000 + _OVERRUN * lead.matches_to_confirm)
@@ -77,7 +77,10 @@ class Tuner:
 
     def _hopeless(self, lead: Lead) -> bool:
         """The longer a search has gone on, the better the chance it must have left."""
-        return lead.hope < min(self._seeker.matches / _WORTH_A_CERTAINTY, 0.1)
+        # A very narrow target also leaves little chance, but is no conflict.
+        lines = zip(lead.forecast, self._seeker.goals, strict=True)
+        misses = any(at.value is None or Verdict.of(at, goal.band) is Verdict.MISSED for at, goal in lines)
+        return misses and lead.hope < min(self._seeker.matches / _WORTH_A_CERTAINTY, 0.1)
 
     def _worth_confirming(self, lead: Lead) -> bool:
         """Where there is no room for a margin, searching on must not cost more than a long confirmation."""

@@ -1,0 +1,77 @@
+"""Designs that can surely be met, because each describes a hidden preset. And a judge of who meets them."""
+
+from functools import cache
+
+import numpy as np
+
+from workbench.analysis.designing.spaces import Space
+from workbench.analysis.intervals import estimate
+from workbench.analysis.readings import Reading, readings
+from workbench.api.designs import open_design
+from workbench.engine.batches import Halt
+from workbench.model.jobs import Job
+
+DEATHS = {"inertial_suicide_rate": 0.005, "knockout_rate": 0.005}
+THROWS = {"accuracy": 0.01, "dodge_rate": 0.01}
+LANES = {"block_rate": 0.01, "match_seconds": 1.0}
+# Game, start, and how far each metric may be from the hidden preset's. Win rate may be 0.02 away.
+KINDS = [
+    ("bump", "medium", DEATHS),
+    ("dodgeball", "medium", THROWS),
+    ("nectar", "medium", LANES),
+    ("bump", "regular", DEATHS),
+    ("dodgeball", "medium", THROWS),
+    ("nectar", "medium", LANES),
+]
+OPPONENTS = ["medium", "beginner", "regular"]
+JUDGE_SEED, JUDGE_MATCHES = 2**40, 32_768
+
+
+def play(design, player, seed, matches):
+    return next(readings([Job(design.matchup(player, 0), seed, matches)], 1, Halt()))
+
+
+def hidden_design(seed, number):
+    """The hidden preset is drawn from all over the sliders, until it wins 15 to 85% of a few matches."""
+    game, start, widths = KINDS[number % len(KINDS)]
+    random = np.random.default_rng([seed, number])
+    outline = {"game": game, "start": start, "against": str(random.choice(OPPONENTS))}
+    blank = open_design(outline)
+    space = Space(blank)
+    for point in space.spread(random.random((10_000, space.width))):
+        hidden = space.player(point)
+        if not 0.15 < play(blank, hidden, seed, range(64)).estimates()["win_rate"].value < 0.85:
+            continue
+        truth = play(blank, hidden, JUDGE_SEED + 1, range(JUDGE_MATCHES)).estimates()
+        targets = {
+            name: {"min": max(0, truth[name].value - width), "max": truth[name].value + width}
+            for name, width in ({"win_rate": 0.02} | widths).items()
+        }
+        design = open_design(outline | {"name": f"{game} {hidden.brain.name}", "targets": targets})
+        if not judge(design)(design.player):
+            return design
+    raise LookupError("no hidden preset was found")
+
+
+def judge(design):
+    """Tells whether a player truly meets the design. Its matches are nobody else's, and are not counted."""
+
+    @cache
+    def truly_meets(player):
+        reading = Reading.empty(design.game)
+        while True:
+            done = reading.matches
+            reading += play(design, player, JUDGE_SEED, range(done, max(256, 2 * done)))
+            z = 3.3 if reading.matches < JUDGE_MATCHES else 1e-6  # in the end the value alone decides
+            found = [
+                (estimate(reading.moments(each.gauge), each.gauge.metric.share, z), each.band)
+                for each in design.goals
+            ]
+            if any(at.value is None or at.high < band.low or at.low > band.high for at, band in found):
+                return False
+            if reading.matches >= JUDGE_MATCHES or all(
+                at.low in band and at.high in band for at, band in found
+            ):
+                return True
+
+    return truly_meets
