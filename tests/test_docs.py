@@ -17,6 +17,9 @@ PRINTS = {
     "compare": "win_rate",
     "sweep": "win_rate",
     "sensitivity": "First order",
+    "check": "win_rate",
+    "tune": "confirmed",
+    "ladder": "confirmed",
     "measure": "win_rate",
     "export": "To load it",
     "find": "What happened",
@@ -52,6 +55,8 @@ def test_the_files_open(text):
     if "[exports." in text:
         write("workbench.toml", text)
         assert all(path.exists() for path in workbench.export_again()[0].paths)
+    elif "[targets]" in text:
+        assert workbench.check(write("design.toml", text), matches=10).lines
     elif "[baseline]" in text:
         write("workbench.toml", text)
         assert workbench.open_project().setup.edited(0)

@@ -36,12 +36,15 @@ def nearest(seeker: Seeker, clash: Sequence[Goal]) -> Lead:
 
 
 def compromises(seeker: Seeker, clash: Sequence[Goal]) -> Iterator[Compromise]:
-    """The first goal is relaxed step by step, and the second does as well as it then can."""
+    """The first goal is relaxed step by step, and the second does as well as it then can.
+
+    Goals outside the clash are let go, or one of them could hide the trade-off.
+    """
     if len(clash) < 2:
         return
     (first, second), evidence = clash[:2], seeker.evidence
     others, opponents = (
-        [goal for goal in seeker.goals if goal != first],
+        clash[1:],
         sorted({first.opponent, second.opponent}),
     )
     last = _best(seeker, [first, *others], [first], _ROUNDS)

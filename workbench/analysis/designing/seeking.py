@@ -18,8 +18,9 @@ SURE = 0.75  # the chance of meeting every goal with a margin at which a point i
 
 _PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider
 _ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
-# With no better chance than this anywhere, or after so many matches, each round also tries somewhere new.
-_LOST, _STUCK = 0.05, 8000
+# With no better chance than this anywhere, or after so many matches, each round also tries elsewhere.
+_LOST, _STUCK = 0.05, 5000
+_FAR = 0.5
 _HUMILITY = 2  # times the doubt that the forecasts admit, when judging whether to give up
 _BATCH = 0.4  # of the matches that a point's forecast is worth
 _BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
@@ -83,7 +84,8 @@ class Seeker:
             elite = shortlist.elite
             yield (lead := self._lead(outlook, shortlist))
             plan = [self._batches(outlook, shortlist, each) for each in self._picks(outlook, shortlist)]
-            plan += self._somewhere_new(outlook) if lead.hope < _LOST or self._played > _STUCK else []
+            if lead.hope < _LOST or (self._played > _STUCK and lead.chance < SURE):
+                plan += self._elsewhere(outlook, shortlist)
             self._played += sum(each.matches for each in evidence.play(plan))
 
     def _lead(self, outlook: Outlook, shortlist: Shortlist) -> Lead:
@@ -134,11 +136,17 @@ class Seeker:
             if (weights := risks * (opponents == opponent)).sum() >= 0.1 * risks.max()
         }
 
-    def _somewhere_new(self, outlook: Outlook) -> Plan:
-        points = self._space.spread(self.evidence.random.random((8, self._space.width)))
+    def _elsewhere(self, outlook: Outlook, shortlist: Shortlist) -> Plan:
+        """Small batches at a random point, and at the most hopeful ones far from the best."""
+        space, found = self._space, shortlist.found
+        points = space.spread(self.evidence.random.random((8, space.width)))
         points = outlook.improved(points, np.full(len(points), 300.0), np.ones_like(points))
-        sizes = {goal.opponent: self._size(0) for goal in self.goals}
-        return [(point, sizes) for point in islice(filter(self._space.allows, points), 1)]
+        chosen, last = [*islice(filter(space.allows, points), 1)], found.points[shortlist.best]
+        scores = outlook.log_chance_within(found._replace(doubts=_HUMILITY * found.doubts), 1)
+        for _ in range(2):
+            scores = scores - 10 * np.exp(-((space.distance(found.points, last) / _FAR) ** 2))
+            chosen.append(last := found.points[shortlist.top(scores)])
+        return [(point, {goal.opponent: self._size(0) for goal in self.goals}) for point in chosen]
 
     def _size(self, wanted: float) -> int:
         """It is even, so that both seatings count alike."""
