@@ -1,7 +1,7 @@
 """Optuna on a design, set up as well as we know how."""
 
 import warnings
-from itertools import permutations
+from itertools import count, permutations
 
 import numpy as np
 import optuna
@@ -9,8 +9,6 @@ from designs import play
 
 from workbench.analysis.designing.axes import ChoiceAxis, OrderAxis
 from workbench.analysis.designing.spaces import Space
-
-MOST_TRIALS = 2000  # TPE slows down with every trial
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
@@ -35,7 +33,7 @@ def recommendations(design, method, matches_a_trial, seed):
         start | {name: each.index(design.player.params[name]) for name, each in options.items()}
     )
     least, best = np.inf, design.player
-    for number in range(MOST_TRIALS):
+    for number in count():
         trial = study.ask()
         player = _suggested(trial, space, numbers, options)
         matches = range(number * matches_a_trial, (number + 1) * matches_a_trial)

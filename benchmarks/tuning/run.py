@@ -19,7 +19,8 @@ from designs import hidden_design, judge
 
 import workbench
 
-PEERS = list(product(("TPE", "CMA-ES"), (30, 100, 300, 1000)))  # with the matches of a trial
+# With the matches of a trial. Each method's best number should lie between its others.
+PEERS = [*product(["TPE"], (100, 300, 1000)), *product(["CMA-ES"], (30, 100, 300))]
 MOST_MATCHES = 200_000
 
 
