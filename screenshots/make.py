@@ -5,6 +5,7 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.analysis.searches import behind
 from workbench.games.nectar.layout import spot
 from workbench.ui.desk.chores import wait_for_chores
+from workbench.ui.desk.exploring import Along
 from workbench.ui.window import Window
 
 HERE = Path(__file__).resolve().parent
@@ -21,10 +23,13 @@ HERE = Path(__file__).resolve().parent
 
 def settle(window):
     desk = window.desk
-    while desk.history.current is None or desk.measurements.running or not window.page.tuning.results.settled:
-        QApplication.processEvents()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        QTest.qSleep(2)
+    until(
+        lambda: (
+            desk.history.current is not None
+            and not desk.measurements.running
+            and window.page.tuning.results.settled
+        )
+    )
 
 
 def try_value(window, name, text):
@@ -44,6 +49,7 @@ def pause_when(window, condition):
 
 def save(window, name):
     settle(window)
+    until(lambda: not (window.desk.designing.busy or window.desk.curves.running))
     QApplication.processEvents()
     window.grab().save(str(HERE / f"{name}.png"))
 
@@ -98,7 +104,8 @@ def nectar(window):
 def until(condition):
     while not condition():
         QApplication.processEvents()
-        QTest.qSleep(2)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        time.sleep(0.002)  # Qt's own sleep would keep the GIL from the workers
 
 
 def turn_to(window, theme, game, tab):
@@ -152,6 +159,31 @@ def compare(window):
     save(window, "compare")
 
 
+def design(window):
+    page, player = turn_to(window, "Dark", "bump", "Design"), window.page.players[0]
+    player.form.fields["max_t"].slider.setValue(55)
+    until(lambda: not window.desk.designing.busy)
+    page.tuning.button.click()
+    save(window, "design")
+
+
+def ladder(window):
+    page = turn_to(window, "Light", "dodgeball", "Design")
+    page.tabs.setCurrentWidget(page.ladder)
+    page.ladder.button.click()
+    save(window, "ladder")
+
+
+def explore(window):
+    turn_to(window, "Dark", "bump", "Explore")
+    desk, presets = window.desk, window.page.players[1].presets
+    try_value(window, "max_t", "0.3")
+    presets.activated.emit(presets.findText("Beginner"))
+    desk.exploring.wish(across=Along("a.max_t", "0.15", "0.55"), up=Along("a.random_reduction", "0.1", "0.5"))
+    until(lambda: not desk.exploring.busy)
+    save(window, "explore")
+
+
 def export(window):
     page = turn_to(window, "Dark", "dodgeball", "Export")
     tick(page.presets.table, "The sliders", "Easy", "Medium", "Hard")
@@ -168,7 +200,7 @@ def main():
         window = Window()
         window.showNormal()
         window.resize(1440, 810)
-        for scenes in bump, dodgeball, nectar, replays, compare, export, play:
+        for scenes in bump, dodgeball, nectar, replays, compare, export, play, design, ladder, explore:
             scenes(window)
         window.close()
         wait_for_chores()

@@ -10,26 +10,26 @@ from workbench.api.calibration import model_to_fit
 HIDDEN = {"start_delay": 0.7, "reaction": 0.15, "slip_rate": 0.2}
 
 
-def recorded(count, a="regular", b="medium", **changes):
-    return [workbench.record("bump", a, b, match=match, set=changes, seed=5) for match in range(count)]
+def recorded(count, a="regular", b="medium", seed=5, **changes):
+    return [workbench.record("bump", a, b, match=match, set=changes, seed=seed) for match in range(count)]
 
 
 def test_it_finds_a_hidden_player_and_more_matches_pin_it_down_better():
-    replays = recorded(30, **{f"a.{name}": value for name, value in HIDDEN.items()})
-    few, many = (
-        workbench.calibrate(replays[:count], matches=8000, output=f"{count}.toml") for count in (4, 30)
+    changes = {f"a.{name}": value for name, value in HIDDEN.items()}
+    few, many, other = (
+        workbench.calibrate(recorded(count, seed=seed, **changes), matches=8000, output=f"{count}.toml")
+        for count, seed in ((4, 5), (30, 5), (10, 6))
     )
-    for found in few, many:
-        pins = {pin.name: pin.plausible for pin in found.pins}
-        assert all(pins[name][0] <= value <= pins[name][1] for name, value in HIDDEN.items())
+    truth = workbench.set_up("bump", "regular", set=changes).matchup.players[0].params
+    pins = [*few.pins, *many.pins, *other.pins]
+    # They are intervals, and the parameters of one unlucky sample miss together.
+    assert sum(low <= truth[name] <= high for name, (low, high), *_ in pins) > 0.8 * len(pins)
     assert all(fit.agrees for fit in many.fits)
     assert sum(pin.share for pin in many.pins) < 0.8 * sum(pin.share for pin in few.pins)
     verdicts = {pin.name: pin.verdict for pin in many.pins}
     assert verdicts["start_delay"] == "pinned down" != verdicts["misjudgement"]
 
-    hidden = workbench.run(
-        "bump", "regular", "hard", set={f"a.{name}": value for name, value in HIDDEN.items()}
-    )
+    hidden = workbench.run("bump", "regular", "hard", set=changes)
     rate = hidden.metrics["knockout_rate"].value
     targets = {"opponent.knockout_rate": {"min": rate - 0.05, "max": rate + 0.05}}
     assert workbench.check({"game": "bump", "start": "hard", "against": "30.toml", "targets": targets}).met

@@ -130,5 +130,16 @@ class Evidence:
         log.forecasts[gauge, of_cases] = made, log.batches, log.batches if learn else learnt_at
         return made
 
+    def luck(self, opponent: int, gauge: Gauge) -> Floats:
+        """How far above its forecast the metric came at each point, as a vector of length 1."""
+        matches, x, y = self._sums(opponent, gauge).T[:3]
+        points = np.array([point for point, _ in self._logs[opponent].points.values()])
+        expected = self.forecast(opponent, gauge).predict_values(points)[0]
+        luck = np.where(y > 0, x / np.maximum(y, 1e-9) - expected, 0) * np.sqrt(matches)
+        # A few wild points, as where a player stalls, must not decide how two metrics go together.
+        luck = np.tanh(luck / (3 * np.median(abs(luck)) or 1))
+        unit: Floats = luck / (np.linalg.norm(luck) or 1)
+        return unit
+
     def _sums(self, opponent: int, gauge: Gauge) -> Floats:
         return np.array([reading.moments(gauge) for _, reading in self._logs[opponent].points.values()])

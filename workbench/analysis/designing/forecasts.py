@@ -115,6 +115,12 @@ class Forecast:
         means, deviations = self._surface.predict(points)
         return self._middle + self.height * means, self.height * deviations
 
+    def predict_values(self, points: Floats) -> tuple[Floats, Floats]:
+        """The same in the metric's own units."""
+        means, deviations = self.predict(points)
+        values = self.scale.back(means)
+        return values, deviations * self.scale.slope(values)
+
     def slopes(self, points: Floats) -> tuple[Floats, Floats]:
         """The mean at each point, and its gradient."""
         means, gradients = self._surface.slopes(points)
