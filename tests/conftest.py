@@ -1,8 +1,12 @@
 import os
+import shlex
+import sys
 import threading
 
 import pytest
 from hypothesis import settings
+
+from workbench.launcher import main
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("WORKBENCH_TEST_PLATFORM", "offscreen")
 
@@ -26,5 +30,20 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("workbench.api.catalogue._given", {})
+    monkeypatch.setattr("workbench.api.catalogue._following_edits", True)
     yield tmp_path / "home"
     assert [thread.name for thread in threading.enumerate() if not thread.daemon] == ["MainThread"]
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["workbench", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        printed = capsys.readouterr()
+        assert ending.value.code == status, printed.err
+        return printed
+
+    return run

@@ -12,14 +12,19 @@ from ranges import GAMES
 
 import workbench
 from workbench.api.catalogue import find_game
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 
 FOLDER = Path(__file__).resolve().parent / "conformance" / "golden"
 
 
 def playthrough(game, brain):
     (rows,) = play(
-        workbench.set_up(game, set={"a.brain": brain}, matches=2, seed=1).job, lambda rows: rows, 1, Halt()
+        workbench.set_up(game, set={"a.brain": brain}, matches=2, seed=1).job,
+        lambda rows: rows,
+        Workers(1),
+        Halt(),
     )
     details = (
         [[total.tolist() for total in rows.totals(side).values()] for side in range(2)],

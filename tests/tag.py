@@ -6,18 +6,18 @@ A hunter must catch a runner on a line before the runner has lasted long enough.
 from typing import NamedTuple
 
 from workbench.model import (
-    Brain,
     Circle,
-    Game,
     MatchRules,
     Metric,
     Number,
     Pair,
     Record,
-    Role,
     Settings,
     Sprite,
     Stage,
+    SteppedBrain,
+    SteppedGame,
+    SteppedRole,
     Stock,
     allowed,
     clear,
@@ -141,24 +141,24 @@ def freeze(view, rules, params, memory, stream):
     return 0, 100
 
 
-GAME = Game(
+GAME = SteppedGame(
     name="tag",
     title="Tag",
     tick_rate=30,
     roles=(
-        Role(
+        SteppedRole(
             name="hunter",
-            brains=(Brain(name="hunt", label="Hunt", params=Pace, think=hunt),),
+            brains=(SteppedBrain(name="hunt", label="Hunt", params=Pace, think=hunt),),
             view=HunterView,
             observe=hunter_sees,
             act=stride,
             own_metrics=(Metric("strides", "Strides", count="moves", per="stocks"),),
         ),
-        Role(
+        SteppedRole(
             name="runner",
             brains=(
-                Brain(name="plan", label="Plan", memory=Imagination, think=plan),
-                Brain(name="freeze", label="Freeze", think=freeze),
+                SteppedBrain(name="plan", label="Plan", memory=Imagination, think=plan),
+                SteppedBrain(name="freeze", label="Freeze", think=freeze),
             ),
             view=RunnerView,
             observe=runner_sees,

@@ -52,7 +52,9 @@ def test_the_commands_run(block, capsys):
 
 @pytest.mark.parametrize("text", examples("toml"))
 def test_the_files_open(text):
-    if "[exports." in text:
+    if "command = " in text:
+        assert workbench.describe_game(write("game.toml", text))["brains"][0]["params"]
+    elif "[exports." in text:
         write("workbench.toml", text)
         assert all(path.exists() for path in workbench.export_again()[0].paths)
     elif "[targets]" in text:

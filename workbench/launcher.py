@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench import system_libraries
 from workbench.cli.commands import COMMANDS, app
 from workbench.gifs.command import gif_command
-from workbench.model.errors import InputError, quoted
+from workbench.model.errors import GameError, InputError, quoted
 from workbench.model.names import printable
 
 app.command("gif")(gif_command)
@@ -27,13 +27,16 @@ def main() -> None:
         elif len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
             raise InputError(
                 f"unknown command {quoted(arguments[0])}; use one of: {', '.join(_NAMES)}, "
-                "or give the path of one project, preset, design or replay"
+                "or give the path of one game, project, preset, design or replay"
             )
         else:
             sys.exit(_open_window(Path(arguments[0]) if arguments else None))
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except GameError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)
 
 
 def _open_window(path: Path | None) -> int | str:

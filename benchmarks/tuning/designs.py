@@ -8,7 +8,8 @@ from workbench.analysis.designing.spaces import Space
 from workbench.analysis.intervals import estimate
 from workbench.analysis.readings import Reading, readings
 from workbench.api.designs import open_design
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.jobs import Job
 
 DEATHS = {"inertial_suicide_rate": 0.005, "knockout_rate": 0.005}
@@ -28,7 +29,7 @@ JUDGE_SEED, JUDGE_MATCHES = 2**40, 32_768
 
 
 def play(design, player, seed, matches):
-    return next(readings([Job(design.matchup(player, 0), seed, matches)], 1, Halt()))
+    return next(readings([Job(design.matchup(player, 0), seed, matches)], Workers(1), Halt()))
 
 
 def hidden_design(seed, number):

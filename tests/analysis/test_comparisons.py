@@ -7,7 +7,8 @@ import tag
 import workbench
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
 from workbench.analysis.comparing.contests import MAX_PRESETS
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.presets import Behaviour, Preset
 
 
@@ -81,7 +82,7 @@ def test_a_comparison_goes_on_from_the_pairings_it_shares_with_another(ladder):
     workbench.compare("bump", "medium", "expert", "hard", matches=701, seed=3, progress=seen.append)
     start = Comparison.of(ladder.contest, seen[7])
     assert [bool(each) for each in start.pairings] == [True, False, False]
-    *_, resumed = comparisons(start, 2, Halt())
+    *_, resumed = comparisons(start, Workers(2), Halt())
     assert resumed.to_dict() == ladder.to_dict()
     assert Comparison.of(workbench.compare("bump", "medium", "hard", matches=1).contest, ladder).matches == 0
 

@@ -11,7 +11,8 @@ from workbench.analysis.exploring.factors import Factor, Study
 from workbench.analysis.exploring.knobs import find_knob
 from workbench.analysis.exploring.sensitivities import sensitivities
 from workbench.analysis.exploring.sobol import Indices, Sums, unit_samples
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 
 # Ishigami's function with a = 7 and b = 0.1, in closed form. The fourth factor does nothing.
 FIRST_ORDER, TOTAL, VARIANCE = (0.3139, 0.4424, 0, 0), (0.5576, 0.4424, 0.2437, 0), 13.8446
@@ -109,7 +110,7 @@ def test_refused_settings_are_counted_and_left_out():
 def test_it_does_not_depend_on_the_workers_or_on_a_stop():
     seen = []
     whole = analyse("bump", samples=20, workers=1, progress=seen.append)
-    *_, resumed = sensitivities(seen[6], 3, Halt())
+    *_, resumed = sensitivities(seen[6], Workers(3), Halt())
     assert resumed.to_dict() == whole.to_dict() != analyse("bump", samples=20, seed=1).to_dict()
 
 

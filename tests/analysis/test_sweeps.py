@@ -9,7 +9,8 @@ from workbench.analysis.exploring.grids import Grid
 from workbench.analysis.exploring.knobs import find_knob, turned
 from workbench.analysis.exploring.sweeps import sweeps
 from workbench.api.designs import check, open_design
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design, Opponent
 from workbench.model.gauges import find_gauge
 
@@ -87,7 +88,7 @@ def test_the_picture_fills_in_coarse_to_fine_and_goes_on_after_a_stop():
     )
     assert [[place for (place,) in sorted(each.reached)] for each in seen[1:3]] == [[0, 4], [0, 2, 4]]
     assert [point.matches for point in seen[5].points] == [128, 64, 64, 64, 64]
-    *_, resumed = sweeps(seen[6], 1, Halt())
+    *_, resumed = sweeps(seen[6], Workers(1), Halt())
     assert resumed.to_dict() == whole.to_dict()
 
 

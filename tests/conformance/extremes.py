@@ -10,7 +10,8 @@ import sys
 from ranges import ends, towards
 
 from workbench.analysis.results import results
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.jobs import Job, Matchup
 from workbench.model.presets import Behaviour
 
@@ -45,7 +46,7 @@ def check(matchup):
         assert not rows.outcomes["refused"].any(), "a brain tried an illegal action"
         assert rows.stock_ticks.max() <= matchup.tick_limit, "a stock outlasted its limit"
 
-    *_, result = results(Job.of(matchup, matches=2), 1, Halt(), check_rows)
+    *_, result = results(Job.of(matchup, matches=2), Workers(1), Halt(), check_rows)
     for side in range(2):
         for name, metric in matchup.game.role(side).metrics.items():
             value = result.metrics_of(side)[name].value

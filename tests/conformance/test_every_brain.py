@@ -7,8 +7,10 @@ from ranges import GAMES
 import workbench
 from workbench.api.catalogue import find_game
 from workbench.engine import watching
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
 from workbench.engine.loop import build_loop
+from workbench.engine.workers import Workers
 
 pytestmark = pytest.mark.parametrize(
     ("game", "brain"), [(name, brain) for name in GAMES for brain in find_game(name).brains]
@@ -33,13 +35,18 @@ def test_the_workers_change_nothing_and_the_seed_does(game, brain):
 
 def test_it_tries_no_illegal_action(game, brain):
     assert (
-        sum(play(set_up(game, brain, 300).job, lambda rows: rows.outcomes["refused"].sum(), 2, Halt())) == 0
+        sum(
+            play(
+                set_up(game, brain, 300).job, lambda rows: rows.outcomes["refused"].sum(), Workers(2), Halt()
+            )
+        )
+        == 0
     )
 
 
 def test_it_is_watched_as_counted_and_stays_on_the_stage(game, brain):
     setup = set_up(game, brain, 2)
-    (rows,), match = play(setup.job, lambda rows: rows, 1, Halt()), workbench.watch(setup, 1)
+    (rows,), match = play(setup.job, lambda rows: rows, Workers(1), Halt()), workbench.watch(setup, 1)
     while not match.over:
         match.next_stock() if match.stock_over else match.play(7)
         scene = match.scene()

@@ -8,7 +8,9 @@ from ranges import GAMES, ends, prefixed, towards
 
 import workbench
 from workbench.api.catalogue import find_game
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.games.nectar.bugs import FAMILIES, SPECIES
 
 # For a parameter or group with no effect under `medium`, the settings under which it may have. A bug needs
@@ -75,7 +77,7 @@ def test_the_presets_are_in_order(game, better, worse):
 @pytest.mark.parametrize("preset", ["medium", "hard", "regular"])
 def test_neither_seat_is_better(game, preset):
     job = workbench.set_up(game, preset, preset, matches=10_000).job
-    outcomes = np.concatenate(list(play(job, lambda rows: rows.outcomes, 2, Halt())))
+    outcomes = np.concatenate(list(play(job, lambda rows: rows.outcomes, Workers(2), Halt())))
     decided = outcomes[outcomes["winner"] >= 0]
     assert outcomes["swapped"].mean() == 0.5
     assert (decided["winner"] == decided["swapped"]).mean() == pytest.approx(

@@ -11,7 +11,8 @@ from workbench.analysis.designing.outcomes import Stage
 from workbench.analysis.designing.spaces import Space
 from workbench.analysis.designing.tuning import begin_tuning, tunings
 from workbench.analysis.designing.wording import conflict_text, tuned_text
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design, Opponent
 from workbench.model.gauges import find_gauge
 from workbench.model.presets import Behaviour, Preset
@@ -148,7 +149,7 @@ def test_a_spent_budget_is_not_called_a_conflict():
 
 def test_stopping_keeps_the_best_so_far_and_never_calls_it_met():
     halt, states = Halt(), []
-    for tuned in tunings(begin_tuning(design({"win_rate": (0.18, 0.22)})), 2, halt):
+    for tuned in tunings(begin_tuning(design({"win_rate": (0.18, 0.22)})), Workers(2), halt):
         states.append(tuned)
         if tuned.stage is Stage.CONFIRMING:
             halt.set()

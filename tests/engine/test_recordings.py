@@ -5,7 +5,9 @@ from ranges import GAMES
 from scripts import played_by_a_person, short
 
 import workbench
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 
 
 def to_the_end(match):
@@ -17,7 +19,7 @@ def to_the_end(match):
 @pytest.mark.parametrize("game", [*GAMES, tag.GAME])
 def test_a_recording_is_the_match_that_was_counted(game):
     setup = workbench.set_up(game, matches=4, seed=9)
-    (rows,) = play(setup.job, lambda rows: rows, 1, Halt())
+    (rows,) = play(setup.job, lambda rows: rows, Workers(1), Halt())
     about = workbench.record(setup, match=3).synopsis
     assert about.scores == tuple(rows.outcomes["scores"][3])
     assert [span.last - span.first for span in about.stocks] == list(rows.stock_ticks[rows.first_stocks[3] :])

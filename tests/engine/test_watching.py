@@ -4,13 +4,15 @@ import tag
 
 import workbench
 from workbench.engine import watching
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
 from workbench.engine.loop import build_loop
+from workbench.engine.workers import Workers
 from workbench.model import Label
 
 
 def counted_rows(setup):
-    (rows,) = play(setup.job, lambda rows: rows, 1, Halt())
+    (rows,) = play(setup.job, lambda rows: rows, Workers(1), Halt())
     return rows
 
 

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from driver import painted_in, pixels
 
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.ui.theme import colours
 
 
@@ -93,7 +95,7 @@ def test_the_arena_plays_the_counted_match_and_then_the_next(paused):
     paused.type_into(paused.page.tuning.arena.match_number, "37")
     while not playback.match.over:
         playback.advance(0.21)
-    first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, 1, Halt())))
+    first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, Workers(1), Halt())))
     assert playback.match.outcome == first_block[37]
     playback.advance(3)
     assert paused.page.tuning.arena.match_number.value() == 38

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from workbench.analysis.results import Result, results
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.jobs import Job
 
 T = TypeVar("T")
@@ -75,7 +76,7 @@ class Background(Generic[T]):
 class Batch(Background[Result]):
     """One job. It starts at once, from where `earlier` stopped."""
 
-    def __init__(self, job: Job, workers: int, earlier: Result | None = None) -> None:
+    def __init__(self, job: Job, workers: Workers, earlier: Result | None = None) -> None:
         self.job = job
         super().__init__(lambda halt: results(job, workers, halt, result=earlier), earlier)
 

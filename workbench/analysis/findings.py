@@ -10,13 +10,16 @@ import numpy as np
 
 from workbench.analysis.searches import Search
 from workbench.analysis.wording import matches_text
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
 from workbench.engine.layout import DRAW
 from workbench.engine.recordings import TIME_OUT
 from workbench.engine.rows import Rows
+from workbench.engine.workers import Workers
 from workbench.model.game import SIDES
 from workbench.model.jobs import Job
 from workbench.model.replays import Event
+from workbench.model.stepped import SteppedGame
 
 MAX_CLIPS = 200
 
@@ -26,7 +29,7 @@ class Clip:
     match: int
     stock: int | None  # from 1, as on the scoreboard; None for the whole match
     seconds: float
-    scores: tuple[int, int]  # at the end of the match
+    scores: tuple[float, float]  # at the end of the match
     note: str
     rank: float
 
@@ -66,7 +69,7 @@ class Findings:
         return {"title": self.title, "matches": self.matches, "count": self.count, "clips": clips}
 
 
-def findings(job: Job, search: Search, workers: int, halt: Halt) -> Iterator[Findings]:
+def findings(job: Job, search: Search, workers: Workers, halt: Halt) -> Iterator[Findings]:
     """Ever fuller ones."""
     found = Findings(search.title, len(job.matches), 0, 0, ())
     with closing(play(job, partial(_search_block, search), workers, halt)) as blocks:
@@ -79,7 +82,7 @@ def _search_block(search: Search, rows: Rows) -> Findings:
     wanted = np.flatnonzero(~np.isnan(ranks))
     best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
     first, outcomes, game = rows.first_stocks, rows.outcomes, rows.job.matchup.game
-    if search.of_stocks:
+    if search.of_stocks and isinstance(game, SteppedGame):
         matches = first.searchsorted(best, "right") - 1
         stocks, ticks, notes = (
             (best - first[matches] + 1).tolist(),
@@ -89,15 +92,16 @@ def _search_block(search: Search, rows: Rows) -> Findings:
     else:
         matches, stocks, ticks = best, [None] * len(best), outcomes["ticks"][best]
         notes = [verdict(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
+    numbers = rows.numbers.tolist()
     columns = matches.tolist(), stocks, ticks.tolist(), outcomes["scores"][matches].tolist(), notes
     clips = (
         Clip(
-            rows.job.matches[match], stock, length / game.tick_rate, (a, b),
+            numbers[match], stock, length / game.tick_rate, (a, b),
             search.note(rank) if search.note else note, rank,
         )
         for match, stock, length, (a, b), note, rank in zip(*columns, ranks[best].tolist(), strict=True)
     )  # fmt: skip
-    return Findings(search.title, len(outcomes), len(outcomes), len(wanted), tuple(clips))
+    return Findings(search.title, len(rows.job.matches), len(rows.job.matches), len(wanted), tuple(clips))
 
 
 def verdict(winner: int | None) -> str:

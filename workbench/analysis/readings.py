@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from workbench.analysis.intervals import Estimate, Moments, estimate
 from workbench.analysis.summaries import metric_moments
-from workbench.engine.batches import Halt, play_each
+from workbench.engine.batches import play_each
+from workbench.engine.halts import Halt
 from workbench.engine.rows import Rows
+from workbench.engine.workers import Workers
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Job
@@ -25,13 +27,13 @@ class Reading:
 
     game: Game
     side: int
-    matches: int
+    matches: int  # with any that failed
     sums: NDArray[np.float64]  # a row of `Moments` for each gauge
 
     @classmethod
     def of(cls, rows: Rows, side: int = 0) -> "Reading":
         sums = np.concatenate([metric_moments(rows, side), metric_moments(rows, 1 - side)])
-        return cls(rows.job.matchup.game, side, len(rows.outcomes), sums)
+        return cls(rows.job.matchup.game, side, len(rows.job.matches), sums)
 
     @classmethod
     def empty(cls, game: Game, side: int = 0) -> "Reading":
@@ -52,7 +54,7 @@ class Reading:
         return {name: self.estimate(Gauge(metric, of_opponent)) for name, metric in metrics.items()}
 
 
-def readings(jobs: Iterable[Job], workers: int, halt: Halt, side: int = 0) -> Iterator[Reading]:
+def readings(jobs: Iterable[Job], workers: Workers, halt: Halt, side: int = 0) -> Iterator[Reading]:
     """One for each job, in order, until done or halted. They do not depend on the workers."""
     blocks = (
         (start + _BLOCK >= len(job.matches), replace(job, matches=job.matches[start : start + _BLOCK]))
@@ -60,7 +62,7 @@ def readings(jobs: Iterable[Job], workers: int, halt: Halt, side: int = 0) -> It
         for start in range(0, len(job.matches), _BLOCK)
     )
     total: Reading | None = None
-    with closing(play_each(blocks, partial(Reading.of, side=side), workers, halt, 8 * workers)) as played:
+    with closing(play_each(blocks, partial(Reading.of, side=side), workers, halt)) as played:
         for is_last, block in played:
             total = total + block if total else block
             if is_last:

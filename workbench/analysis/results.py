@@ -1,5 +1,6 @@
 """What a job's matches say, so far or in the end."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,8 +9,11 @@ from typing import Any
 
 from workbench.analysis.intervals import Estimate, Moments, estimate
 from workbench.analysis.summaries import Summariser, Summary
-from workbench.engine.batches import Halt, play
+from workbench.engine.batches import play
+from workbench.engine.halts import Halt
 from workbench.engine.rows import Rows
+from workbench.engine.workers import Workers
+from workbench.model.failures import Failures
 from workbench.model.game import SIDES
 from workbench.model.jobs import Job
 from workbench.model.names import find_name
@@ -28,11 +32,30 @@ class Result:
 
     @property
     def matches(self) -> int:
+        """Those that gave a result."""
         return self.summary.matches
 
     @property
+    def failures(self) -> Failures:
+        return self.summary.failures
+
+    @property
+    def played(self) -> int:
+        return self.matches + len(self.failures)
+
+    @property
     def matches_wanted(self) -> int:
-        return len(self.job.matches)
+        """With a precision to stop at, about how many that will take."""
+        if not self.job.precision:
+            return len(self.job.matches)
+        return min(
+            len(self.job.matches), math.ceil(self.played * max(1, self._margin / self.job.precision) ** 2)
+        )
+
+    @property
+    def _margin(self) -> float:
+        rate = self.win_rate()
+        return 1 if rate.low is None or rate.high is None else (rate.high - rate.low) / 2
 
     @property
     def wins(self) -> int:
@@ -48,7 +71,7 @@ class Result:
 
     @property
     def finished(self) -> bool:
-        return self.matches == self.matches_wanted
+        return self.played == self.matches_wanted
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
@@ -96,7 +119,7 @@ class Result:
 
     def followed_by(self, block: Summary) -> "Result":
         checkpoints = self.checkpoints
-        if not checkpoints or self.matches > 1.15 * checkpoints[-1][0]:
+        if self.matches > (1.15 * checkpoints[-1][0] if checkpoints else 0):
             checkpoints += ((self.matches, self._moments(0, "win_rate")),)
         return Result(self.job, self.summary + block, checkpoints)
 
@@ -111,6 +134,7 @@ class Result:
             "wins": self.wins,
             "draws": self.draws,
             "losses": self.losses,
+            **self.failures.to_dict(),
             "metrics": as_dicts(self.metrics),
             "opponent_metrics": as_dicts(self.opponent_metrics),
             "final_scores": [{"a": a, "b": b, "matches": n} for (a, b), n in self.final_scores.items()],
@@ -148,7 +172,7 @@ def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None
 
 def results(
     job: Job,
-    workers: int,
+    workers: Workers,
     halt: Halt,
     on_rows: Callable[[Rows], None] | None = None,
     result: Result | None = None,
@@ -162,9 +186,11 @@ def results(
     def digest(rows: Rows) -> tuple[Summary, Rows | None]:
         return summarise(rows), rows if on_rows else None
 
-    with closing(play(job, digest, workers, halt, result.matches if result else 0)) as blocks:
+    with closing(play(job, digest, workers, halt, result.played if result else 0)) as blocks:
         for block, rows in blocks:
             if on_rows and rows:
                 on_rows(rows)
             result = result.followed_by(block) if result else Result(job, block)
             yield result
+            if job.precision and result.finished:
+                break

@@ -14,6 +14,7 @@ from workbench.analysis.wording import value_text
 from workbench.engine.rows import Rows
 from workbench.model.game import SIDES, Game
 from workbench.model.scenes import Point
+from workbench.model.stepped import SteppedGame
 
 Ranks = NDArray[Any]
 
@@ -30,8 +31,9 @@ class Search:
 
 
 def notable(game: Game) -> dict[str, Search]:
-    unit = "matches" if game.rules.pack(game.rules.defaults()).max_stocks == 1 else "stocks"
-    return {
+    has_stocks = isinstance(game, SteppedGame)
+    unit = "stocks" if has_stocks and game.rules.pack(game.rules.defaults()).max_stocks > 1 else "matches"
+    searches = {
         "longest": Search(f"Longest {unit}", True, lambda rows: rows.stock_ticks),
         "shortest": Search(f"Shortest {unit}", True, lambda rows: -rows.stock_ticks),
         "shutouts": Search(
@@ -42,6 +44,7 @@ def notable(game: Game) -> dict[str, Search]:
         ),
         "all": Search("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
     }
+    return {name: search for name, search in searches.items() if has_stocks or name != "comebacks"}
 
 
 def lasting(low: float, high: float = math.inf) -> Search:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from workbench.analysis.death_maps import map_cells, map_shape
 from workbench.analysis.intervals import moment_sums
+from workbench.analysis.lengths import summed
 from workbench.engine.rows import Rows
+from workbench.model.failures import Failures
 from workbench.model.jobs import Matchup
 from workbench.model.plots import Spread
 
@@ -18,12 +20,13 @@ from workbench.model.plots import Spread
 class Summary:
     wins: int  # A's
     losses: int
-    matches: int
+    matches: int  # those that gave a result
     moments: tuple[NDArray[np.float64], ...]  # for each side, a row of `Moments` for each of its metrics
     stock_ticks: NDArray[Any]  # how many stocks lasted 0, 1, 2... ticks
     final_scores: Counter[tuple[int, int]]
     spreads: dict[str, Counter[int]]  # for each total that the game plots, matches by its value
     deaths: NDArray[Any]  # counts by side, cause, row from the bottom, and column
+    failures: Failures
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
@@ -31,10 +34,11 @@ class Summary:
             self.losses + other.losses,
             self.matches + other.matches,
             tuple(ours + theirs for ours, theirs in zip(self.moments, other.moments, strict=True)),
-            self.stock_ticks + other.stock_ticks,
+            summed([self.stock_ticks, other.stock_ticks]),
             self.final_scores + other.final_scores,
             {name: spread + other.spreads[name] for name, spread in self.spreads.items()},
             self.deaths + other.deaths,
+            self.failures + other.failures,
         )
 
 
@@ -49,23 +53,21 @@ class Summariser:
     """Turns the rows of one matchup into summaries."""
 
     def __init__(self, matchup: Matchup) -> None:
-        self._game, self._tick_limit, self._stage = matchup.game, matchup.tick_limit, matchup.stage
+        self._game, self._stage = matchup.game, matchup.stage
         self._spreads = [plot.total for plot in self._game.plots if isinstance(plot, Spread)]
 
     def __call__(self, rows: Rows) -> Summary:
-        winner, scores = rows.outcomes["winner"], rows.outcomes["scores"]
-        base = int(scores.max()) + 1
-        codes, counts = np.unique(scores[:, 0] * base + scores[:, 1], return_counts=True)
-        final_scores = (divmod(code, base) for code in codes.tolist())
+        winner = rows.outcomes["winner"]
         return Summary(
             wins=int(np.count_nonzero(winner == 0)),
             losses=int(np.count_nonzero(winner == 1)),
             matches=len(winner),
             moments=(metric_moments(rows, 0), metric_moments(rows, 1)),
-            stock_ticks=np.bincount(rows.stock_ticks, minlength=self._tick_limit + 1),
-            final_scores=Counter(dict(zip(final_scores, counts.tolist(), strict=True))),
+            stock_ticks=np.bincount(rows.stock_ticks, minlength=1),
+            final_scores=rows.final_scores(),
             spreads={name: Counter(rows.tallies(0)[name].tolist()) for name in self._spreads},
             deaths=self._death_map(rows),
+            failures=Failures.of(rows.failures),
         )
 
     def _death_map(self, rows: Rows) -> NDArray[Any]:

@@ -9,9 +9,10 @@ from workbench.analysis.designing.outcomes import Calibration
 from workbench.analysis.designing.portraits import person_side
 from workbench.api.designs import seed_and_budget
 from workbench.api.replays import ReplayChoice, synopses_of
-from workbench.api.runs import PresetChoice, worker_count
+from workbench.api.runs import PresetChoice
 from workbench.api.tuning import followed
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.library import DEFAULT, Library
 from workbench.files.presets import require_writable, write_preset
 from workbench.files.projects import enclosing_project
@@ -36,7 +37,7 @@ def calibrate(
     name: str | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     force: bool = False,
     progress: Callable[[Calibration], object] | None = None,
 ) -> Calibration:
@@ -44,7 +45,7 @@ def calibrate(
     (game, synopses), project, workers = (
         synopses_of(replays),
         enclosing_project(Path()),
-        worker_count(workers),
+        Workers.of(workers),
     )
     side = person_side(game, synopses)
     if not isinstance(start, Preset):

@@ -1,92 +1,111 @@
-"""Finds games, and says what they offer."""
+"""Finds games. A name, as in a file, leads only to one that is installed, or that the user added or gave."""
 
-from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+import os
 from pathlib import Path
-from typing import Any
 
-from workbench.files.library import Entry, Library
-from workbench.files.projects import enclosing_project
-from workbench.model.game import Game, Role
+from workbench.engine import loading
+from workbench.files.added_games import AddedGame, added_games, write_added_games
+from workbench.files.games import GAME_FILE, read_game
+from workbench.model.errors import InputError, quoted
+from workbench.model.game import Game
 from workbench.model.names import find_name
-from workbench.model.parameters import Choice, Mix, Ranged
-from workbench.model.settings import Settings, stored
+
+GameChoice = str | Path | Game
+
+_given: dict[str, AddedGame] = {}  # by path, since this process began
+_loaded: dict[Path, Game] = {}
+_following_edits = True
 
 
-@cache
-def _installed() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in sorted(entry_points(group="workbench.games"))}
+def own_games() -> dict[str, AddedGame]:
+    """One that has the name of an installed game stands in for it, as when it adds a brain."""
+    return added_games() | _given
 
 
 def game_names() -> list[str]:
-    return list(_installed())
+    return list(loading.installed() | own_games())
 
 
-def find_game(name: str | Game | None) -> Game:
-    """The installed game of this name, or the first one."""
-    if isinstance(name, Game):
-        return name
-    names = game_names()
-    game: Game = _installed()[names[0] if name is None else find_name(name.rstrip("!"), names, "game")].load()
+def game_titles() -> dict[str, str]:
+    """Without running any of the user's own."""
+    own = own_games()
+    return {name: own[name].title if name in own else find_game(name).title for name in game_names()}
+
+
+def games_at_hand() -> list[Game]:
+    """Those that are installed or loaded."""
+    return [*map(loading.load_game, loading.installed()), *_loaded.values()]
+
+
+def find_game(name: str | None) -> Game:
+    """The game of this name, or the first one. It never takes a path, so files may ask for any name."""
+    names, own = game_names(), own_games()
+    try:
+        name = names[0] if name is None else find_name(name.rstrip("!"), names, "game")
+    except InputError as error:
+        raise InputError(f"{error}. To make your own known, use --game PATH or add-game PATH") from None
+    if name not in own:
+        return loading.load_game(name)
+    if (path := own[name].path) not in _loaded and not path.is_file():
+        raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
+    game = _loaded[path] if path in _loaded and not _following_edits else _load(path)
+    if game.name != name:
+        raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
     return game
 
 
-def list_games() -> list[dict[str, Any]]:
-    """What `workbench list --json` prints."""
-    return [_identity(find_game(name)) for name in _installed()]
+def load_game(wanted: GameChoice) -> Game:
+    """By name, or by the path of a .py file, a game.toml or their folder. Files may then name it too."""
+    if isinstance(wanted, Game):
+        return wanted
+    if not isinstance(wanted, str | Path):
+        raise InputError(f"a game is given by its name or its path, not as {quoted(wanted)}")
+    if (path := game_path(wanted)) is None:
+        return find_game(str(wanted))
+    game = _load(path)
+    _given[game.name] = AddedGame(title=game.title, path=path)
+    return game
 
 
-def describe_game(game: str | Game) -> dict[str, Any]:
-    """A game's brains, parameters, rules, metrics and presets: what `workbench list GAME --json` prints."""
-    game = find_game(game)
-    return _identity(game) | {
-        "brains": [brain for role in game.roles for brain in _brains(role)],
-        "rules": _parameters(game.rules),
-        "metrics": [metric for role in game.roles for metric in _metrics(role)],
-        "presets": [_preset(entry) for entry in Library(game, enclosing_project(Path())).entries()],
-    }
+def game_path(wanted: str | Path) -> Path | None:
+    """Of the game's file. None for a name, which a folder is only taken for if no game has it."""
+    path = Path(os.path.expanduser(wanted))  # noqa: PTH111, because it never raises
+    if path.suffix.lower() in (".py", ".toml"):
+        return path.resolve()
+    inside = [file for name in (GAME_FILE, "game.py") if os.path.isfile(file := path / name)]  # noqa: PTH113
+    if inside and wanted not in game_names():
+        return inside[0].resolve()
+    if isinstance(wanted, Path) or len(path.parts) > 1:
+        raise InputError(
+            f"{wanted} is no game; give a .py file, a {GAME_FILE}, or a folder with one or game.py"
+        )
+    return None
 
 
-def _identity(game: Game) -> dict[str, Any]:
-    return _pick(game, "name", "title", "help", "version") | {"roles": [role.name for role in game.roles]}
+def add_game(path: str | Path) -> Game:
+    """Know it by name from now on, also in the window. It replaces any other added game of that name."""
+    game = load_game(Path(path))
+    added = _given[game.name]
+    others = {name: each for name, each in added_games().items() if each.path != added.path}
+    write_added_games(others | {game.name: added})
+    return game
 
 
-def _brains(role: Role) -> list[dict[str, Any]]:
-    return [
-        _pick(brain, "name", "label", "help") | {"role": role.name, "params": _parameters(brain.params)}
-        for brain in role.brains
-    ]
+def remove_game(name: str) -> None:
+    """From the list of added games. Its files stay."""
+    games = added_games()
+    del games[name := find_name(name, games, "added game")]
+    _given.pop(name, None)
+    write_added_games(games)
 
 
-def _metrics(role: Role) -> list[dict[str, Any]]:
-    metrics = role.metrics.values()
-    return [
-        _pick(metric, "name", "label", "help", "unit", "share") | {"role": role.name} for metric in metrics
-    ]
+def follow_edits(follow: bool) -> None:
+    """Whether a name leads to the game as its file now is. A window reloads by path, when it is ready to."""
+    global _following_edits
+    _following_edits = follow
 
 
-def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
-    return [
-        _pick(item, "name", "label", "help", "unit", "kind", "allowed", "group")
-        | stored({"default": item.default, "default_text": item.show(item.default)})
-        | ({"min": item.low, "max": item.high} if isinstance(item, Ranged) else {})
-        | ({"options": list(item.options)} if isinstance(item, Choice | Mix) else {})
-        for item in settings.parameters().values()
-    ]
-
-
-def _preset(entry: Entry) -> dict[str, Any]:
-    place = {"name": entry.path.stem, "source": entry.shelf, "path": str(entry.path)}
-    if entry.preset is None:
-        return place | {"problem": entry.problem}
-    brain, params = entry.preset.behaviour.brain, entry.preset.behaviour.params
-    return place | {
-        "title": entry.preset.name,
-        "notes": entry.preset.notes,
-        "brain": brain.name,
-        "params": stored(params),
-    }
-
-
-def _pick(source: object, *names: str) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names}
+def _load(path: Path) -> Game:
+    if path not in _loaded or loading.is_outdated(_loaded[path]):
+        _loaded[path] = read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
+    return _loaded[path]

@@ -10,15 +10,17 @@ from typing import Any, TypeGuard
 from workbench.analysis.background import Background, paced
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
 from workbench.analysis.comparing.contests import Contest, Entrant, require_few
-from workbench.api.runs import Changes, set_up, worker_count
-from workbench.engine.batches import Halt
+from workbench.api.catalogue import GameChoice
+from workbench.api.runs import Changes, set_up
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.comparisons.report import write_report
 from workbench.files.comparisons.table import write_table
 from workbench.files.disk import replacing, require_free
 from workbench.files.library import Library
 from workbench.files.projects import enclosing_project
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES, Game
+from workbench.model.game import SIDES
 from workbench.model.names import numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
@@ -27,13 +29,13 @@ PresetChoice = str | Path | Preset
 
 
 def compare(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     *presets: PresetChoice | Sequence[PresetChoice],
     against: PresetChoice | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     csv: str | Path | None = None,
     html: str | Path | None = None,
     force: bool = False,
@@ -41,7 +43,7 @@ def compare(
 ) -> Comparison:
     """Play each preset against each other, or each against one opponent, for `matches` a pairing."""
     listed: list[Any] = [each for item in presets for each in (item if _is_many(item) else [item])]
-    contest, workers = _contest(game, listed, against, set or {}, matches, seed), worker_count(workers)
+    contest, workers = _contest(game, listed, against, set or {}, matches, seed), Workers.of(workers)
     writers = {Path(path): write for path, write in ((csv, write_table), (html, write_report)) if path}
     if csv and html and Path(csv).resolve() == Path(html).resolve():
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
@@ -68,11 +70,11 @@ def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant |
     return Contest(setup.game, (*named.values(),), bool(opponent), job.matchup.rules, job.seed, job.matches)
 
 
-def start_comparison(start: Comparison) -> Background[Comparison]:
+def start_comparison(start: Comparison, workers: Workers) -> Background[Comparison]:
     """Go on from `start` in the background. `latest` is already analysed, so showing it costs little."""
 
     def follow(halt: Halt) -> Iterator[Comparison]:
-        return paced(chain([start], comparisons(start, worker_count(None), halt)), _analyse)
+        return paced(chain([start], comparisons(start, workers, halt)), _analyse)
 
     return Background(follow)
 
@@ -86,7 +88,7 @@ def _analyse(comparison: Comparison) -> None:
 
 
 def _contest(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     presets: Sequence[PresetChoice],
     against: PresetChoice | None,
     changes: Changes,

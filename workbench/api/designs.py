@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from workbench.analysis.designing.scorecards import BUDGET, Scorecard, scorecards
-from workbench.api.catalogue import find_game, game_names
-from workbench.api.runs import Changes, PresetChoice, require_changes, worker_count
-from workbench.engine.batches import Halt
+from workbench.api.catalogue import find_game, games_at_hand
+from workbench.api.runs import Changes, PresetChoice, require_changes
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.design_shelves import find_design
 from workbench.files.designs import DesignFile, design_from, read_design, write_design
 from workbench.files.library import Library
@@ -25,7 +26,7 @@ def open_design(design: DesignChoice, start: PresetChoice = None, *, set: Change
     """By its name or path, or from a dict with the keys of its file. `start` replaces its starting preset."""
     project = enclosing_project(Path())
     if isinstance(design, str | Path):
-        path = find_design(design, map(find_game, game_names()), project)
+        path = find_design(design, games_at_hand(), project)
         project = enclosing_project(path.parent) or project
         design = _in_project(read_design(path, project, find_game), project)
     elif isinstance(design, Mapping):
@@ -55,14 +56,14 @@ def check(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     progress: Callable[[Scorecard], object] | None = None,
 ) -> Scorecard:
     """Play until each target is met or missed, or for `matches` against each opponent."""
     design = open_design(design, preset, set=set)
     design.require_goals()
     card = first = Scorecard.of(design, *seed_and_budget(seed, matches, BUDGET))
-    for card in scorecards(first, worker_count(workers), Halt()):
+    for card in scorecards(first, Workers.of(workers), Halt()):
         if progress:
             progress(card)
     return card
@@ -76,11 +77,7 @@ def seed_and_budget(seed: int | str | None, matches: int | str | None, usual: in
 
 
 def _in_project(design: Design, project: Path | None) -> Design:
-    return (
-        replace(design, other_rules=read_project_rules(project, design.game, find_game))
-        if project
-        else design
-    )
+    return replace(design, other_rules=read_project_rules(project, design.game)) if project else design
 
 
 def _changed(design: Design, changes: Changes) -> Design:

@@ -13,14 +13,16 @@ from workbench.analysis.exploring.grids import MATCHES, Grid
 from workbench.analysis.exploring.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.analysis.exploring.sensitivities import Sensitivity, sensitivities
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
+from workbench.api.catalogue import GameChoice
 from workbench.api.designs import DesignChoice, open_design
-from workbench.api.runs import Changes, PresetChoice, set_up, worker_count
-from workbench.engine.batches import Halt
+from workbench.api.runs import Changes, PresetChoice, set_up
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.disk import replacing, require_free
 from workbench.files.exploration_tables import write_sensitivity, write_sweep
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES, Game
+from workbench.model.game import SIDES
 from workbench.model.gauges import find_gauge
 from workbench.model.jobs import Matchup
 from workbench.model.names import plain
@@ -31,7 +33,7 @@ Varied = str | Iterable[str] | Mapping[str, object]  # "KEY", "KEY=VALUES", seve
 
 
 def sweep(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
@@ -41,7 +43,7 @@ def sweep(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     csv: str | Path | None = None,
     force: bool = False,
     progress: Callable[[Sweep], object] | None = None,
@@ -56,12 +58,12 @@ def sweep(
         if not found.matches:
             raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
 
-    played = sweeps(first, worker_count(workers), Halt())
+    played = sweeps(first, Workers.of(workers), Halt())
     return _follow(played, progress, require_valid, csv, force, write_sweep)
 
 
 def sensitivity(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
@@ -70,7 +72,7 @@ def sensitivity(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     csv: str | Path | None = None,
     force: bool = False,
     progress: Callable[[Sensitivity], object] | None = None,
@@ -86,16 +88,16 @@ def sensitivity(
         if not found.sums.samples.any():
             raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
 
-    played = sensitivities(Sensitivity.of(study), worker_count(workers), Halt())
+    played = sensitivities(Sensitivity.of(study), Workers.of(workers), Halt())
     return _follow(played, progress, require_valid, csv, force, write_sensitivity)
 
 
-def follow_sweep(start: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
+def follow_sweep(start: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
     """For a window: a few a second, already judged."""
     return paced(sweeps(start, workers, halt), lambda found: [point.met for point in found.reached.values()])
 
 
-def follow_sensitivity(start: Sensitivity, workers: int, halt: Halt) -> Iterator[Sensitivity]:
+def follow_sensitivity(start: Sensitivity, workers: Workers, halt: Halt) -> Iterator[Sensitivity]:
     """For a window: a few a second, already ranked."""
     return paced(sensitivities(start, workers, halt), lambda found: found.rankings)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.api.catalogue import find_game
+from workbench.api.catalogue import GameChoice, find_game
 from workbench.api.runs import Changes, open_project, set_up
 from workbench.files.exports.consequences import require_sole_class
 from workbench.files.exports.formats import FORMATS
@@ -17,7 +17,6 @@ from workbench.files.library import Library
 from workbench.files.presets import is_preset_path
 from workbench.files.projects import EXPORTS, PROJECT_FILE, enclosing_project
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import Game
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
@@ -26,7 +25,7 @@ Wanted = str | Path | Preset
 
 
 def export(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     presets: Wanted | Iterable[Wanted] = (),
     format: str = "json",
     folder: str | Path | None = None,

@@ -5,9 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.measures import Measures, measures
-from workbench.api.catalogue import find_game, game_names
-from workbench.api.runs import Changes, PresetChoice, set_up, watch
+from workbench.api.catalogue import GameChoice, find_game, game_names
+from workbench.api.runs import Changes, PresetChoice, match_number, set_up, watch
 from workbench.engine.compilation import compiled_loop
+from workbench.engine.halts import Halt
+from workbench.engine.outside import films
+from workbench.engine.outside.films import Film, film
 from workbench.engine.recordings import Recording
 from workbench.engine.watching import LiveMatch
 from workbench.files.disk import require_free
@@ -15,26 +18,44 @@ from workbench.files.replays.archives import SavedReplay, read_replay, read_syno
 from workbench.files.replays.shelves import replay_files
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game, require_side
+from workbench.model.outside import OutsideGame
 from workbench.model.replays import Progress, Replay, Synopsis, unheeded
 from workbench.model.setups import Setup
+from workbench.model.stepped import SteppedGame, stepped
 
 ReplayChoice = Replay | str | Path
 
 
 def record(
-    game: str | Game | Setup | LiveMatch,
+    game: GameChoice | Setup | LiveMatch,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
     match: int | str = 0,
     set: Changes | None = None,
     seed: int | str | None = None,
-) -> Recording:
+) -> Recording | Film:
     """One of the matches that `run` counts, or else a match that is being watched or played."""
     if not isinstance(game, LiveMatch):
-        game = watch(set_up(game, a, b, set=set, seed=seed), match)
-    compiled_loop(game.setup.game)
+        setup = set_up(game, a, b, set=set, seed=seed)
+        if isinstance(setup.game, OutsideGame):
+            return film(setup, match_number(match), Halt())
+        game = watch(setup, match)
+    compiled_loop(game.game)
     return Recording(game.script())
+
+
+def show(
+    game: GameChoice | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    match: int | str = 0,
+    set: Changes | None = None,
+    seed: int | str | None = None,
+) -> None:
+    """Have a program play one match in its own window, and wait for that to close."""
+    films.show(set_up(game, a, b, set=set, seed=seed), match_number(match), Halt())
 
 
 def save_replay(
@@ -75,7 +96,8 @@ def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
     """The replay as today's game plays it. It is refused unless that is the match that was saved."""
     if isinstance(replay, Recording):
         return replay
-    assert isinstance(replay, SavedReplay)
+    if not isinstance(replay, SavedReplay):
+        raise InputError("its game plays whole matches by itself, so this can only be watched")
     with located(replay.path.name):
         game, saved = game_of(replay.synopsis), replay.synopsis
         compiled_loop(game)
@@ -88,11 +110,11 @@ def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
         return recording
 
 
-def game_of(synopsis: Synopsis) -> Game:
+def game_of(synopsis: Synopsis) -> SteppedGame:
     """The installed game that can play a replay on."""
     if synopsis.game not in game_names():
         raise InputError(f"the game {quoted(synopsis.game)} is not installed, so this can only be watched")
-    game = find_game(synopsis.game)
+    game = stepped(find_game(synopsis.game))
     if synopsis.game_version != game.version:
         raise InputError(
             f"this is from version {synopsis.game_version} of {game.title}, not {game.version}, "

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from workbench.analysis.background import Batch
 from workbench.analysis.results import Result, results
-from workbench.api.catalogue import find_game
-from workbench.engine.batches import Halt, usable_cores
+from workbench.api.catalogue import GameChoice, find_game, load_game
 from workbench.engine.compilation import compiled_loop, is_cached
+from workbench.engine.halts import Halt
 from workbench.engine.watching import LiveMatch
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.disk import require_free
 from workbench.files.library import DEFAULT, Library
 from workbench.files.match_tables import match_table
@@ -28,13 +29,15 @@ from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Settings
 from workbench.model.setups import Setup
+from workbench.model.stepped import SteppedGame
 
 Changes = Mapping[str, object]
 PresetChoice = str | Path | Preset | None
 
+_MATCHES_FOR_PRECISION = 10_000_000  # at most, unless a number is given
+
 
 class _Options(Settings):
-    workers = Whole(1, 1, 256)
     match = Whole(0, 0, MAX_MATCHES - 1)
 
 
@@ -46,44 +49,50 @@ def open_project(folder: str | Path = ".") -> Project:
 
 
 def set_up(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
+    precision: float | str | None = None,
 ) -> Setup:
     """A against B under the rules of the project that we are in, if any. Or else a setup, adjusted."""
     project = enclosing_project(Path())
-    setup = game if isinstance(game, Setup) else _default_setup(find_game(game), project)
+    setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
     for side, wanted in enumerate((a, b)):
         if wanted is not None:
             preset = wanted if isinstance(wanted, Preset) else Library(setup.game, project).find(wanted, side)
             setup = setup.with_preset(side, preset)
+    if precision and matches is None and not setup.job.precision:
+        matches = _MATCHES_FOR_PRECISION
     job = Job.of(
         setup.matchup.changed(require_changes(set)),
         matches=len(setup.job.matches) if matches is None else matches,
         seed=setup.job.seed if seed is None else seed,
+        precision=setup.job.precision if precision is None else precision,
     )
     return Setup(job, setup.presets)
 
 
 def run(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
     set: Changes | None = None,
     matches: int | None = None,
     seed: int | None = None,
-    workers: int | str | None = None,
+    precision: float | None = None,
+    workers: WorkerChoice = None,
     csv: str | Path | None = None,
     force: bool = False,
     progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """Play A against B. `progress` is given the result so far after each block of matches."""
-    job, workers = set_up(game, a, b, set=set, matches=matches, seed=seed).job, worker_count(workers)
+    job = set_up(game, a, b, set=set, matches=matches, seed=seed, precision=precision).job
+    workers = Workers.of(workers)
     if csv:
         require_free(Path(csv), force)
     with nullcontext() if csv is None else match_table(Path(csv)) as add_rows:
@@ -93,19 +102,19 @@ def run(
     return result
 
 
-def start(setup: Setup | str, *, workers: int | None = None, after: Result | None = None) -> Batch:
+def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | None = None) -> Batch:
     """Play on background threads. `after` is the result of a cancelled batch, to go on from."""
     job = (setup if isinstance(setup, Setup) else set_up(setup)).job
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
-    return Batch(job, worker_count(workers), after)
+    return Batch(job, Workers.of(workers), after)
 
 
 def warm_up(game: Game) -> None:
     """Do now the slow imports and loading that would otherwise hold the GIL during the first batch."""
     import_module("scipy.special")
     import_module("workbench.engine.jit").load_numba()
-    if is_cached(game):
+    if isinstance(game, SteppedGame) and is_cached(game):
         compiled_loop(game)
 
 
@@ -113,19 +122,19 @@ def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> L
     """One of the matches that `run` counts, to play a tick at a time. A `person` may take one side."""
     if person is not None:
         setup = setup.with_person(require_side(person))
-    return LiveMatch(setup, int(_Options.read({"match": match})["match"]))
+    return LiveMatch(setup, match_number(match))
+
+
+def match_number(given: int | str) -> int:
+    return int(_Options.read({"match": given})["match"])
 
 
 def _default_setup(game: Game, project: Path | None) -> Setup:
     setup = Setup.of(game, *(Library(game).find(DEFAULT, side) for side in range(2)))
-    return setup.with_rules(read_project_rules(project, game, find_game)) if project else setup
+    return setup.with_rules(read_project_rules(project, game)) if project else setup
 
 
 def require_changes(given: Changes | None) -> Changes:
     if not isinstance(given or {}, Mapping):
         raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
     return given or {}
-
-
-def worker_count(given: int | str | None) -> int:
-    return usable_cores() if given is None else int(_Options.read({"workers": given})["workers"])

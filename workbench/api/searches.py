@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from workbench.analysis.findings import Findings, findings
 from workbench.analysis.searches import Search, behind, dying, lasting, notable, with_margin, with_total
-from workbench.api.runs import Changes, PresetChoice, set_up, worker_count
-from workbench.engine.batches import Halt
+from workbench.api.catalogue import GameChoice
+from workbench.api.runs import Changes, PresetChoice, set_up
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game
 from workbench.model.names import find_name, plain
@@ -15,7 +17,7 @@ from workbench.model.setups import Setup
 
 
 def find(
-    game: str | Game | Setup,
+    game: GameChoice | Setup,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
@@ -23,11 +25,11 @@ def find(
     set: Changes | None = None,
     matches: int | None = None,
     seed: int | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     progress: Callable[[Findings], object] | None = None,
 ) -> Findings:
     """Look through the matches that `run` counts."""
-    setup, workers = set_up(game, a, b, set=set, matches=matches, seed=seed), worker_count(workers)
+    setup, workers = set_up(game, a, b, set=set, matches=matches, seed=seed), Workers.of(workers)
     with located(quoted(what)):
         search = _parse(setup.game, str(what))
     for found in findings(setup.job, search, workers, Halt()):

@@ -9,8 +9,9 @@ from workbench.analysis.designing.ladders import begin_ladder, ladders
 from workbench.analysis.designing.outcomes import Ladder, Tuned
 from workbench.analysis.designing.tuning import SEARCH_BUDGET, begin_tuning, tunings
 from workbench.api.designs import DesignChoice, open_design, seed_and_budget
-from workbench.api.runs import Changes, PresetChoice, worker_count
-from workbench.engine.batches import Halt
+from workbench.api.runs import Changes, PresetChoice
+from workbench.engine.halts import Halt
+from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.presets import require_writable, write_preset
 from workbench.model.designs import read_level
 from workbench.model.errors import located
@@ -29,12 +30,12 @@ def tune(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     force: bool = False,
     progress: Callable[[Tuned], object] | None = None,
 ) -> Tuned:
     """Search with up to about `matches`. The result is saved to `output`, also if it is only the nearest."""
-    design, workers = open_design(design, start, set=set), worker_count(workers)
+    design, workers = open_design(design, start, set=set), Workers.of(workers)
     first = begin_tuning(design, *seed_and_budget(seed, matches, SEARCH_BUDGET))
     path = require_writable(Path(output), design.game, force) if output else None
     tuned = followed(first, tunings(first, workers, Halt()), progress)
@@ -56,12 +57,12 @@ def ladder(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
-    workers: int | str | None = None,
+    workers: WorkerChoice = None,
     force: bool = False,
     progress: Callable[[Ladder], object] | None = None,
 ) -> Ladder:
     """A preset for each of the `values` of a metric, against one of the design's opponents or its first."""
-    design, workers = open_design(design, start, set=set), worker_count(workers)
+    design, workers = open_design(design, start, set=set), Workers.of(workers)
     gauge = find_gauge(design.game, metric, design.side)
     with located("values"):
         levels = [

@@ -11,8 +11,10 @@ from workbench.cli.designing import calibrate_command, check_command, ladder_com
 from workbench.cli.exploring import sensitivity_command, sweep_command
 from workbench.cli.exporting import export_command
 from workbench.cli.listing import list_command
+from workbench.cli.own_games import add_game_command, remove_game_command, show_command
 from workbench.cli.replaying import find_command, measure_command, record_command, replay_command
 from workbench.cli.running import compile_command, run_command
+from workbench.cli.shared import with_shared_options
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_command,
@@ -29,6 +31,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "record": record_command,
     "replay": replay_command,
     "measure": measure_command,
+    "show": show_command,
+    "add-game": add_game_command,
+    "remove-game": remove_game_command,
     "compile": compile_command,
 }
 
@@ -40,7 +45,7 @@ app = typer.Typer(
 )
 
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name)(with_shared_options(command))
 
 
 def _print_version(asked: bool) -> None:
@@ -57,5 +62,6 @@ def _workbench(
 ) -> None:
     """Tune game AI by measuring it.
 
-    `workbench` alone opens the window, and `workbench PATH` opens it on a project, a preset or a replay.
+    `workbench` alone opens the window, and `workbench PATH` opens it on a game, a project, a preset,
+    a design or a replay.
     """

@@ -15,11 +15,12 @@ from workbench.analysis.comparing.conclusions import (
 )
 from workbench.analysis.comparing.standings import WIN_RATE, Standings
 from workbench.analysis.wording import DASH, interval_text, value_text
-from workbench.api.catalogue import find_game
+from workbench.api.catalogue import load_game
 from workbench.api.comparisons import compare
-from workbench.cli.options import Changes, Force, Game, Json, Seed, Workers, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line, print_table, print_wide, shortened
+from workbench.engine.workers import Workers
 from workbench.model.names import printable
 
 
@@ -34,23 +35,24 @@ def compare_command(
     ] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every figure as CSV.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report with plots.")] = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Play up to 64 presets against each other, rate them, and say which differences are real.
 
     With --set, a. changes every preset and b. the opponent of --against.
     """
-    with progress_bar(find_game(game)) as progress:
+    with progress_bar(load_game(game)) as progress:
         comparison = compare(
             game, presets, against=against, set=parse_changes(changes or []), matches=matches, seed=seed,
             workers=workers, csv=csv, html=html, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(comparison.to_dict())
+        print_json(comparison.to_dict(), workers.failures)
         return
     assert comparison.standings
     print_line(printable(contest_text(comparison.contest)) + "\n")

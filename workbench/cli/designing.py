@@ -19,9 +19,10 @@ from workbench.cli.design_tables import (
     print_scorecard,
     print_tuned,
 )
-from workbench.cli.options import Changes, Force, Json, PresetName, Seed, Workers, parse_changes
+from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line
+from workbench.engine.workers import Workers
 from workbench.model.names import printable
 
 _Design = Annotated[str, typer.Argument(help="A design's path or name.")]
@@ -42,15 +43,16 @@ def check_command(
     matches: Annotated[str | None, _budget("At most, against each opponent.  [default: 100000]")] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Play a preset, or the design's start, until each target is met or missed. Exit 1 unless all are met."""
     opened = open_design(design, preset, set=parse_changes(changes or []))
     with progress_bar(opened.game, open_ended=True) as progress:
         card = check(opened, matches=matches, seed=seed, workers=workers, progress=progress)
     if as_json:
-        print_json(card.to_dict())
+        print_json(card.to_dict(), workers.failures)
     else:
         print_heading(f"{opened.start.name}{' with --set' if changes else ''}", opened, card.seed)
         print_scorecard(card)
@@ -66,9 +68,10 @@ def tune_command(
     matches: Annotated[str | None, _budget("At most, for the search.  [default: 200000]")] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Find the nearest parameters that meet a design, and confirm them. Exit 1 if it is not met.
 
@@ -81,7 +84,7 @@ def tune_command(
             progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(tuned.to_dict())
+        print_json(tuned.to_dict(), workers.failures)
     else:
         print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
         print_players(opened, {"Start": opened.player, "Result": tuned.player})
@@ -109,9 +112,10 @@ def ladder_command(
     matches: Annotated[str | None, _budget("At most, for each rung's search.  [default: 200000]")] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Make difficulties at several values of a metric that keep the design's other targets."""
     opened = open_design(design, start, set=parse_changes(changes or []))
@@ -122,7 +126,7 @@ def ladder_command(
             progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(), workers.failures)
     else:
         print_heading(f"A ladder from {opened.start.name}", opened, found.seed)
         print_ladder(found, output)
@@ -138,9 +142,10 @@ def calibrate_command(
     name: _Name = None,
     matches: Annotated[str | None, _budget("About how many to play.  [default: 20000]")] = None,
     seed: Seed = None,
-    workers: Workers = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Fit a player model to a person's matches, and say how well they pin it down."""
     with progress_bar(None) as progress:
@@ -149,7 +154,7 @@ def calibrate_command(
             progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(), workers.failures)
     else:
         print_calibration(found)
         if output and found.matches:

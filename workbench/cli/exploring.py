@@ -21,9 +21,10 @@ from workbench.analysis.exploring.sweeps import Sweep
 from workbench.analysis.wording import band_text, interval_text, matches_text, setup_text, value_text
 from workbench.api.exploring import sensitivity, sweep
 from workbench.api.runs import set_up
-from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, Workers, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line, print_table, print_wide
+from workbench.engine.workers import Workers
 from workbench.model.gauges import find_gauge
 from workbench.model.names import printable
 
@@ -52,10 +53,11 @@ def sweep_command(
     ] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     csv: Csv = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Play A against B at every combination of some values, up to 4,096 points."""
     changed = parse_changes(changes or [])
@@ -66,7 +68,7 @@ def sweep_command(
             workers=workers, csv=csv, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(), workers.failures)
         return
     grid, gauge = found.grid, found.gauge
     print_line(printable(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point") + "\n")
@@ -105,10 +107,11 @@ def sensitivity_command(
     ] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     csv: Csv = None,
     force: Force = False,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Rank parameters by how much of each metric's variance they explain (Sobol indices)."""
     setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
@@ -119,7 +122,7 @@ def sensitivity_command(
             progress=progress,
         )  # fmt: skip
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(), workers.failures)
         return
     study = found.study
     print_line(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.api.catalogue import find_game
+from workbench.api.catalogue import load_game
 from workbench.api.exports import export, export_again
 from workbench.cli.options import Force, GameName, Json, parse_changes
 from workbench.cli.terminal import print_json
@@ -58,7 +58,7 @@ def export_command(
             )
         exports = export_again(folder, force=force, preview=preview)
     elif not presets:
-        raise InputError(f"name the presets, as in `workbench export {find_game(game).name} default -o DIR`")
+        raise InputError(f"name the presets, as in `workbench export {load_game(game).name} default -o DIR`")
     else:
         exports = [
             export(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.api.catalogue import describe_game, list_games
+from workbench.api.listings import describe_game, list_games
 from workbench.cli.options import GameName, Json
 from workbench.cli.terminal import print_json, print_line, print_table
 
@@ -19,7 +19,9 @@ def list_command(game: GameName = None, as_json: Json = False) -> None:
 
 def _print_games(games: list[dict[str, Any]]) -> None:
     print_table(
-        "Games", ("Name", "Title", ""), [(game["name"], game["title"], game["help"]) for game in games]
+        "Games",
+        ("Name", "Title", ""),
+        [(game["name"], game["title"], game.get("path") or game["help"]) for game in games],
     )
     print_line("`workbench list GAME` shows a game's brains, rules, metrics and presets.")
 

@@ -6,15 +6,20 @@ import typer
 
 from workbench.model.errors import InputError, quoted
 
-Game = Annotated[str, typer.Argument(help="A name from `workbench list`.")]
-GameName = Annotated[str | None, typer.Argument(metavar="[GAME]", help="A name from `workbench list`.")]
+_GAME = "A name from `workbench list`, or the path of your own."
+
+Game = Annotated[str, typer.Argument(help=_GAME)]
+GameName = Annotated[str | None, typer.Argument(metavar="[GAME]", help=_GAME)]
 Preset = Annotated[str, typer.Argument(help="A preset's name, its path, or `default`.")]
 PresetName = Annotated[str | None, typer.Argument(help="A preset's name, its path, or `default`.")]
 Matches = Annotated[
-    str | None, typer.Option("--matches", "-n", metavar="N", help="How many to play.  [default: 10000]")
+    str | None,
+    typer.Option(
+        "--matches", "-n", metavar="N", help="How many to play.  [default: 10000; 1000 of a program]"
+    ),
 ]
 Seed = Annotated[str | None, typer.Option(metavar="N", help="Picks the matches.  [default: 0]")]
-Workers = Annotated[str | None, typer.Option(metavar="N", help="Threads.  [default: one for each core]")]
+Match = Annotated[str, typer.Option(metavar="K", help="Which match of the run. The first is 0.")]
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Such as a.max_t=0.4, b.brain=idle or rules.drag=0.5."),

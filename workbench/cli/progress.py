@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn
 
+from workbench.analysis.pace import Pace
 from workbench.engine.compilation import is_cached
 from workbench.model.game import Game
 
@@ -27,16 +28,18 @@ class _UnderWay(Protocol):
 def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callable[[_UnderWay], None]]:
     """Work that is `open_ended` mostly ends long before its `matches_wanted`, so it gets no time left."""
     console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
+    columns = TextColumn("{task.description}", markup=False), BarColumn()
     last_line: float | None = None
+
+    pace = Pace()
 
     def report(result: _UnderWay) -> None:
         nonlocal last_line
-        total, now = result.matches_wanted, time.monotonic()
-        text = f"{result.matches:,} of {total:,} matches"
+        done, total, now = getattr(result, "played", result.matches), result.matches_wanted, time.monotonic()
+        text = ", ".join(filter(None, [f"{done:,} of {total:,} matches", pace.time_left(done, total)]))
         if open_ended:
             text = f"{getattr(result, 'stage', 'Playing')}: {result.matches:,} matches so far"
-        bar.update(task, description=text, completed=result.matches, total=None if open_ended else total)
+        bar.update(task, description=text, completed=done, total=None if open_ended else total)
         last_line = last_line or now
         if bar.disable and now - last_line > _SECONDS_BETWEEN_LINES:
             last_line = now

@@ -10,13 +10,14 @@ from workbench.analysis.intervals import Estimate
 from workbench.analysis.measures import Measures
 from workbench.analysis.results import as_dicts
 from workbench.analysis.wording import interval_text, matches_text, value_text
-from workbench.api.catalogue import find_game
+from workbench.api.catalogue import load_game
 from workbench.api.replays import measure, open_replay, record, save_replay
 from workbench.api.runs import set_up
 from workbench.api.searches import find
-from workbench.cli.options import Changes, Force, Game, Json, Matches, Preset, Seed, Workers, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line, print_table
+from workbench.engine.workers import Workers
 from workbench.files.disk import require_free
 from workbench.model.names import printable
 from workbench.model.replays import Replay
@@ -39,15 +40,16 @@ def find_command(
     matches: Matches = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     as_json: Json = False,
+    *,
+    workers: Workers,
 ) -> None:
     """List stocks or matches of a run that are worth watching."""
     setup = set_up(game, a, b, set=parse_changes(changes or []), matches=matches, seed=seed)
     with progress_bar(setup.game) as progress:
         found = find(setup, what=what, workers=workers, progress=progress)
     if as_json:
-        print_json(found.to_dict())
+        print_json(found.to_dict(), workers.failures)
         return
     rows = [
         (
@@ -55,7 +57,7 @@ def find_command(
             str(clip.match),
             "" if clip.stock is None else str(clip.stock),
             f"{clip.seconds:.2f} s",
-            "{}-{}".format(*clip.scores),
+            "{:g}-{:g}".format(*clip.scores),
         )
         for clip in found.clips[:_LISTED]
     ]
@@ -68,7 +70,7 @@ def record_command(
     a: Preset,
     b: Preset,
     output: Output,
-    match: Annotated[str, typer.Option(metavar="K", help="Which match of the run. The first is 0.")] = "0",
+    match: Match = "0",
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -76,7 +78,7 @@ def record_command(
 ) -> None:
     """Save one match of a run as a replay."""
     require_free(output, force)
-    with progress_bar(find_game(game)):
+    with progress_bar(load_game(game)):
         replay = record(game, a, b, match=match, set=parse_changes(changes or []), seed=seed)
         save_replay(replay, output, force=force)
     if as_json:

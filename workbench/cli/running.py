@@ -15,7 +15,7 @@ from workbench.analysis.wording import (
     player_text,
     value_text,
 )
-from workbench.api.catalogue import find_game
+from workbench.api.catalogue import load_game
 from workbench.api.presets import idle_notes, tuning_note
 from workbench.api.runs import open_project, run, set_up
 from workbench.cli.options import (
@@ -27,16 +27,17 @@ from workbench.cli.options import (
     Matches,
     PresetName,
     Seed,
-    Workers,
     parse_changes,
 )
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line, print_table
 from workbench.engine.compilation import compiled_loop
+from workbench.engine.workers import Workers
 from workbench.files.projects import enclosing_project
 from workbench.model.errors import InputError
 from workbench.model.names import printable
 from workbench.model.setups import Setup
+from workbench.model.stepped import SteppedGame
 
 _COMMONEST_SCORES = 6
 
@@ -46,9 +47,11 @@ def run_command(
     a: PresetName = None,
     b: PresetName = None,
     matches: Matches = None,
+    precision: Annotated[
+        str | None, typer.Option(metavar="P", help="Stop once the win rate is known to ±P, such as 0.02.")
+    ] = None,
     seed: Seed = None,
     changes: Changes = None,
-    workers: Workers = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write one row for each match.")
     ] = None,
@@ -57,19 +60,26 @@ def run_command(
     distributions: Annotated[
         bool, typer.Option("--distributions", help="Print JSON, with stock lengths and the death map.")
     ] = False,
+    *,
+    workers: Workers,
 ) -> None:
     """Play A against B, and print every metric with its 95% interval.
 
     With no arguments, play the project's matchup and compare it with the project's baseline.
     """
-    options: dict[str, Any] = {"set": parse_changes(changes or []), "matches": matches, "seed": seed}
+    options: dict[str, Any] = {
+        "set": parse_changes(changes or []),
+        "matches": matches,
+        "seed": seed,
+        "precision": precision,
+    }
     if game is None:
         if enclosing_project(Path()) is None:
             raise InputError("outside a project, name a game and two presets: `workbench run GAME A B`")
         project = open_project()
         setup, pinned = set_up(project.setup, **options), project.baseline
     elif a is None or b is None:
-        raise InputError(f"name two presets, as in `workbench run {find_game(game).name} default default`")
+        raise InputError(f"name two presets, as in `workbench run {load_game(game).name} default default`")
     else:
         setup, pinned = set_up(game, a, b, **options), None
     notes = (note for side in range(2) for note in (tuning_note(setup, side), *idle_notes(setup, side)))
@@ -88,7 +98,8 @@ def run_command(
 
 def compile_command(game: Game) -> None:
     """Compile a game now, rather than the first time it is played."""
-    compiled_loop(find_game(game))
+    if isinstance(loaded := load_game(game), SteppedGame):
+        compiled_loop(loaded)
 
 
 def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
@@ -98,7 +109,8 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     rules = ", ".join(changed_rules(setup.matchup))
     print_line(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
     record = f"A won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}"
-    print_line(f"{matches_text(result.matches)}: {record}\n")
+    record += f"; {len(result.failures):,} failed" if result.failures else ""
+    print_line(f"{matches_text(result.played)}: {record}\n")
 
     columns = {"A": (0, value_text), "95% interval": (0, interval_text), "B": (1, value_text)}
     columns |= {} if baseline else {"95% interval ": (1, interval_text)}
@@ -111,7 +123,7 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
         rows[-1] += [change_text(metric, changes[name])] if name in changes else []
     print_table("", ("Metric", *columns, *(["A against baseline"] if baseline else [])), rows, figures=True)
 
-    if setup.matchup.packed_rules.max_stocks == 1:
+    if setup.matchup.packed_rules.max_stocks == 1 or not result.final_scores:
         return
     commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
     print_line(

@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
+from workbench.model.failures import Failures
 from workbench.model.names import printable
 
 _LONGEST_NAME = 32  # in a table
 
 
-def print_json(content: object) -> None:
-    print(json.dumps(content, indent=2, allow_nan=False))
+def print_json(content: Any, failures: Failures | None = None) -> None:
+    print(json.dumps(content | failures.to_dict() if failures else content, indent=2, allow_nan=False))
 
 
 def print_table(

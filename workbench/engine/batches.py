@@ -1,62 +1,40 @@
-"""Plays jobs in blocks on worker threads."""
+"""Plays jobs in blocks, for any kind of game."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
-import numpy as np
-
-from workbench.engine.compilation import compiled_loop
-from workbench.engine.layout import seatings
-from workbench.engine.loop import Loop
-from workbench.engine.rows import Rows, empty_rows
+from workbench.engine.halts import Halt
+from workbench.engine.outside.dispatch import Dispatcher
+from workbench.engine.rows import Rows
+from workbench.engine.stepping import play_stepped
+from workbench.engine.workers import Workers
 from workbench.model.jobs import Job
+from workbench.model.outside import OutsideGame
+from workbench.model.stepped import stepped
 
 K = TypeVar("K")
 T = TypeVar("T")
 
-_SMALLEST_BLOCK, _LARGEST_BLOCK = 64, 4096
-_MOST_UNDER_WAY = 512  # blocks
-_KEPT_SEATINGS = 256  # a planner's memory makes them too large to keep for thousands of jobs
 
-
-class Halt:
-    """A flag that compiled code reads between stocks, so that even slow matches stop at once."""
-
-    def __init__(self) -> None:
-        self.flag = np.zeros(1, bool)
-
-    def set(self) -> None:
-        self.flag[0] = True
-
-    def __bool__(self) -> bool:
-        return bool(self.flag[0])
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def blocks(matches: range) -> Iterator[range]:
+def blocks(job: Job) -> Iterator[range]:
     """Small blocks first, for an early estimate, and never so large that the last one is a long wait.
 
     They do not depend on the workers or on timing, so sums over them are the same to the last digit.
     """
-    largest = max(_SMALLEST_BLOCK, min(_LARGEST_BLOCK, len(matches) // 10))
-    done = 0
+    matches, done = job.matches, 0
+    smallest, largest, at_least = (4, 256, 200) if job.matchup.game.slow else (64, 4096, 10)
     while done < len(matches):
-        size = max(_SMALLEST_BLOCK, min(done, largest))
+        # A run that stops at a precision overshoots by up to a block.
+        size = max(smallest, min(done // 16 if job.precision else done, largest, len(matches) // at_least))
         yield matches[done : done + size]
         done += size
 
 
 def play(
-    job: Job, digest: Callable[[Rows], T], workers: int, halt: Halt, done: int = 0
+    job: Job, digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: int = 0
 ) -> Generator[T, None, None]:
     """Yield the digest of each block, in order, until done or halted. Digests are made on the workers.
 
@@ -67,7 +45,7 @@ def play(
 
 
 def play_together(
-    jobs: Sequence[Job], digest: Callable[[Rows], T], workers: int, halt: Halt, done: Sequence[int]
+    jobs: Sequence[Job], digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: Sequence[int]
 ) -> Generator[tuple[int, T], None, None]:
     """As `play`, for jobs of one game and one range of matches. Each digest comes with its job's position.
 
@@ -76,48 +54,27 @@ def play_together(
     matches = jobs[0].matches
     turns = (
         (number, replace(jobs[number], matches=block))
-        for block in blocks(matches)
+        for block in blocks(jobs[0])
         for number, played in enumerate(done)
         if block.start >= matches.start + played
     )
     # A whole turn is under way for each worker, in case one job is far the slowest.
-    return play_each(turns, digest, workers, halt, (len(jobs) + 1) * workers)
+    return play_each(turns, digest, workers, halt, len(jobs) + 1)
 
 
 def play_each(
-    jobs: Iterable[tuple[K, Job]],
-    digest: Callable[[Rows], T],
-    workers: int,
-    halt: Halt,
-    ahead: int = _MOST_UNDER_WAY,
+    jobs: Iterable[tuple[K, Job]], digest: Callable[[Rows], T], workers: Workers, halt: Halt, ahead: int = 8
 ) -> Generator[tuple[K, T], None, None]:
     """Yield the key and digest of each job, in order, until done or halted. A job is one block here.
 
-    At most `ahead` jobs are under way, which keeps memory flat. Leaving early sets `halt`.
+    About `ahead` jobs for each worker are under way, which keeps memory flat. Leaving early stops them.
     """
-    seatings_of = lru_cache(_KEPT_SEATINGS)(seatings)
-
-    def play_block(key: K, job: Job, loop: Loop) -> tuple[K, T] | None:
-        matchup, starts = job.matchup, seatings_of(job.matchup)
-        outcomes, ticks, deaths = empty_rows(matchup.game, len(job.matches), matchup.packed_rules.max_stocks)
-        scratch = starts[:1].copy()
-        stocks, dead = loop.play_matches(
-            starts, job.seed, job.matches[0], scratch, halt.flag, outcomes, ticks, deaths
-        )
-        return None if halt else (key, digest(Rows(job, outcomes, ticks[:stocks], deaths[:dead])))
-
-    waiting = ((key, job, compiled_loop(job.matchup.game)) for key, job in jobs)
-    with ThreadPoolExecutor(workers, "matches") as pool:
-        under_way = deque[Future[tuple[K, T] | None]]()
-        try:
-            while True:
-                while len(under_way) < min(ahead, _MOST_UNDER_WAY) and (turn := next(waiting, None)):
-                    under_way.append(pool.submit(play_block, *turn))
-                if not under_way or (result := under_way.popleft().result()) is None:
-                    return
-                yield result
-        except BaseException:
-            halt.set()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
+    jobs = iter(jobs)
+    if (first := next(jobs, None)) is None:
+        return
+    jobs, game = chain([first], jobs), first[1].matchup.game
+    if isinstance(game, OutsideGame):
+        with closing(Dispatcher(game, workers).rows(jobs, halt)) as played:
+            yield from ((key, digest(rows)) for key, rows in played)
+    else:
+        yield from play_stepped(stepped(game), jobs, digest, workers, halt, ahead)

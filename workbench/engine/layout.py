@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.model.game import Game, Role
 from workbench.model.jobs import Matchup
-from workbench.model.records import Pair, Record, dtype_of, record_type
+from workbench.model.records import Pair, Record, dtype_of, record_type, require_attributes
+from workbench.model.stepped import SteppedGame, SteppedRole, stepped
 from workbench.model.streams import Stream
 
 Records = NDArray[Any]
@@ -66,14 +66,16 @@ def mind_field(brain: int) -> str:
 
 
 @cache
-def match_dtype(game: Game) -> np.dtype[Any]:
+def match_dtype(game: SteppedGame) -> np.dtype[Any]:
     """The classes above, with the game's own records wherever they say `Any`."""
     outcome = _filled(Outcome, tallies=Pair[game.tally])  # type: ignore[name-defined]
     seats = {name: _seat_type(game.role(seat)) for seat, name in enumerate(SEATS)}
-    return dtype_of(_filled(Match, rules=game.rules, state=game.state, outcome=outcome, **seats))
+    layout = dtype_of(_filled(Match, rules=game.rules, state=game.state, outcome=outcome, **seats))
+    require_attributes(layout)
+    return layout
 
 
-def _seat_type(role: Role) -> type[Record]:
+def _seat_type(role: SteppedRole) -> type[Record]:
     minds = {
         mind_field(number): record_type("Mind", params=brain.params, memory=brain.memory)
         for number, brain in enumerate(role.all_brains)
@@ -87,7 +89,7 @@ def _filled(outline: type[Record], **fields: Any) -> type[Record]:
 
 def seatings(matchup: Matchup) -> Records:
     """The records from which even and odd matches start."""
-    matches = np.zeros(2, match_dtype(matchup.game))
+    matches = np.zeros(2, match_dtype(stepped(matchup.game)))
     matches[1].outcome.swapped = matchup.game.symmetric
     write_matchup(matches, matchup)
     return matches

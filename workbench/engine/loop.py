@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any
 
 from workbench.engine.layout import DRAW, Match, Records, Seat, mind_field
-from workbench.model.game import Game, Role
 from workbench.model.kernels import kernel
 from workbench.model.records import clear, overwrite
 from workbench.model.states import FOREVER, someone_died
+from workbench.model.stepped import SteppedGame, SteppedRole
 from workbench.model.streams import next_bits, seed_stream
 
 
@@ -29,7 +29,7 @@ def open_match(match: Match, seed: int, index: int) -> None:
 
 
 @cache
-def build_loop(game: Game) -> Loop:
+def build_loop(game: SteppedGame) -> Loop:
     start, advance, count, mirror = game.start, game.advance, game.count, game.seat_mirror
     roles = game.role(0), game.role(1)
     begin_first, think_first = _dispatchers(roles[0], 0)
@@ -93,7 +93,9 @@ def build_loop(game: Game) -> Loop:
 
 
 @cache
-def _dispatchers(role: Role, number: int) -> tuple[Callable[[Seat], None], Callable[[Seat, Any, int], Any]]:
+def _dispatchers(
+    role: SteppedRole, number: int
+) -> tuple[Callable[[Seat], None], Callable[[Seat, Any, int], Any]]:
     """Kernels that call a seat's brain: brain `number` if it is that one, else the dispatchers of the next.
 
     All of a role's brains are in one loop, so that changing brain never waits for the compiler.

@@ -121,7 +121,7 @@ class Recording(Replay):
 
     def _synopsis(self, match: LiveMatch, stocks: list[Span], endings: list[Event]) -> Synopsis:
         changes = [cue.what for cue in self.script.cues if isinstance(cue.what, Setup)]
-        setup, outcome, game = [self.script.setup, *changes][-1], match.outcome, match.setup.game
+        setup, outcome, game = [self.script.setup, *changes][-1], match.outcome, match.game
         _, ticks, deaths = empty_rows(game, 0, 0)
         rows = Rows(replace(setup.job, matches=range(1)), np.array([outcome]), ticks, deaths)
         # A match that was broken off counts for its stocks, and not as a match.

@@ -1,5 +1,6 @@
 """The raw results of some matches."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.engine.layout import DRAW, DeathRow, Records, match_dtype
-from workbench.model.game import Game
+from workbench.model.failures import Failure
 from workbench.model.jobs import Job
 from workbench.model.records import dtype_of, item_names
+from workbench.model.stepped import SteppedGame, stepped
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,15 @@ class Rows:
     outcomes: Records  # an `Outcome` for each match
     stock_ticks: NDArray[np.int32]  # the length of each stock
     deaths: Records  # a `DeathRow` for each death
+    failures: tuple[Failure, ...] = ()  # the job's matches that have no outcome
+
+    @property
+    def numbers(self) -> NDArray[np.int64]:
+        """For each outcome, its match."""
+        matches = self.job.matches
+        return np.delete(
+            np.arange(matches.start, matches.stop), [each.match - matches.start for each in self.failures]
+        )
 
     @property
     def first_stocks(self) -> NDArray[Any]:
@@ -25,8 +36,19 @@ class Rows:
         first: NDArray[Any] = self.outcomes["stocks"].cumsum() - self.outcomes["stocks"]
         return first
 
+    def final_scores(self) -> Counter[tuple[int, int]]:
+        scores = self.outcomes["scores"]
+        base = int(scores.max()) + 1
+        codes, counts = np.unique(scores[:, 0] * base + scores[:, 1], return_counts=True)
+        return Counter(
+            {divmod(code, base): n for code, n in zip(codes.tolist(), counts.tolist(), strict=True)}
+        )
+
     def totals(self, side: int) -> dict[str, NDArray[Any]]:
         """For each match, every total that a metric of this side may name."""
+        return self._common_totals(side) | self.tallies(side)
+
+    def _common_totals(self, side: int) -> dict[str, NDArray[Any]]:
         outcomes = self.outcomes
         won, drawn = outcomes["winner"] == side, outcomes["winner"] == DRAW
         return {
@@ -37,20 +59,19 @@ class Rows:
             "draws": drawn,
             "timeouts": outcomes["timeouts"],
             "shutouts": won & (outcomes["scores"][:, 1 - side] == 0),
-            **self.tallies(side),
         }
 
     def tallies(self, side: int) -> dict[str, NDArray[Any]]:
         """An array such as `damage` gives a total for each item, such as `damage_ladybug`."""
         tallies = self.outcomes["tallies"][:, side]
         totals: dict[str, NDArray[Any]] = {}
-        for name, field in self.job.matchup.game.tally.fields().items():
+        for name, field in stepped(self.job.matchup.game).tally.fields().items():
             items = {f"{name}_{item}": tallies[name][:, n] for n, item in enumerate(item_names(field))}
             totals |= items or {name: tallies[name]}
         return totals
 
 
-def empty_rows(game: Game, matches: int, max_stocks: int) -> tuple[Records, Records, Records]:
+def empty_rows(game: SteppedGame, matches: int, max_stocks: int) -> tuple[Records, Records, Records]:
     """Room for the outcomes, stocks and deaths of the longest matches possible."""
     return (
         np.empty(matches, match_dtype(game)["outcome"]),

@@ -19,6 +19,7 @@ from workbench.model.replays import Cue, Script
 from workbench.model.scenes import Death, Happening, Scene, Sprite
 from workbench.model.setups import Setup
 from workbench.model.states import FOREVER
+from workbench.model.stepped import stepped
 
 # Uncompiled, NumPy would warn of the wrap-around that random streams rely on.
 _wrapping = np.errstate(over="ignore")
@@ -33,7 +34,7 @@ class LiveMatch:
     """
 
     def __init__(self, setup: Setup, index: int = 0) -> None:
-        self.setup, self.index = setup, index
+        self.game, self.setup, self.index = stepped(setup.game), setup, index
         self.cues: list[Cue] = []
         self._first_setup = setup
         self._shown = _copy(seatings(setup.matchup)[index % 2 :][:1])
@@ -43,7 +44,9 @@ class LiveMatch:
     @property
     def affordable(self) -> bool:
         """Whether playing on is quick enough to do between two frames."""
-        return is_loaded(self.setup.game) or not any(each.brain.heavy for each in self.setup.matchup.players)
+        in_play = {each.brain for each in self.setup.matchup.players}
+        heavy = (brain for role in self.game.roles for brain in role.brains if brain.heavy)
+        return is_loaded(self.game) or in_play.isdisjoint(heavy)
 
     @property
     def tick(self) -> int:
@@ -98,7 +101,7 @@ class LiveMatch:
 
     def play(self, ticks: int = 1) -> None:
         """Play on, but not past the end of this stock."""
-        target, play_stock = self.tick + ticks, available_loop(self.setup.game).play_stock
+        target, play_stock = self.tick + ticks, available_loop(self.game).play_stock
         with np.errstate(over="ignore"):
             while (tick := int(self._ahead[0].state.tick)) <= target:
                 self._shown = _copy(self._ahead)
@@ -136,7 +139,7 @@ class LiveMatch:
         for side in range(2):
             if before.players[side].brain is not after.players[side].brain:
                 number, seat = self._seat_of(side)
-                _wrapping(available_loop(after.game).begin[number])(seat)
+                _wrapping(available_loop(self.game).begin[number])(seat)
                 seat.wakes_at += self.tick
         self._ahead = _copy(self._shown)
         return False
@@ -162,11 +165,11 @@ class LiveMatch:
 
     def happenings_since(self, earlier: "LiveMatch") -> list[Happening]:
         """`earlier` is a copy from the tick before."""
-        happenings, now = self.setup.game.happenings, self._shown[0]
+        happenings, now = self.game.happenings, self._shown[0]
         return [*happenings(earlier._shown[0].state, now.state, now.rules)] if happenings else []
 
     def scene(self, reasons: bool = True) -> Scene:
-        game, match = self.setup.game, _copy(self._shown)[0]
+        game, match = self.game, _copy(self._shown)[0]
         outcome, state = match.outcome, match.state
         sides = int(outcome.swapped), 1 - int(outcome.swapped)
         scores = int(outcome.scores[sides[0]]), int(outcome.scores[sides[1]])
@@ -190,7 +193,7 @@ class LiveMatch:
         )
 
     def _reasons(self, match: Any) -> Iterator[Sprite]:
-        game, state, rules = self.setup.game, match.state, match.rules
+        game, state, rules = self.game, match.state, match.rules
         for number, name in enumerate(SEATS):
             seat, role = match[name], game.role(number)
             if explain := role.all_brains[seat.brain].explain:
@@ -212,7 +215,7 @@ class LiveMatch:
         return number, self._shown[0][SEATS[number]]
 
     def _open_stock(self, frame: int) -> None:
-        _wrapping(available_loop(self.setup.game).open_stock)(self._shown[0])
+        _wrapping(available_loop(self.game).open_stock)(self._shown[0])
         self._ahead, self.opened_at = _copy(self._shown), frame
 
 

@@ -1,6 +1,7 @@
 """A CSV file with one row for each match."""
 
 import csv
+import heapq
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,7 +24,7 @@ def match_table(path: Path) -> Iterator[Callable[[Rows], None]]:
         def add(rows: Rows) -> None:
             outcomes = rows.outcomes
             columns = {
-                "match": np.array(rows.job.matches),
+                "match": rows.numbers,
                 "result": _RESULTS[outcomes["winner"]],
                 "a_score": outcomes["scores"][:, 0],
                 "b_score": outcomes["scores"][:, 1],
@@ -34,6 +35,8 @@ def match_table(path: Path) -> Iterator[Callable[[Rows], None]]:
             if rows.job.matches.start == 0:
                 writer.writerow(columns)
             tidy = (column.round(6) if column.dtype == float else column for column in columns.values())
-            writer.writerows(zip(*(column.tolist() for column in tidy), strict=True))
+            played = zip(*(column.tolist() for column in tidy), strict=True)
+            failed = [(each.match, each.kind.value, *[""] * (len(columns) - 2)) for each in rows.failures]
+            writer.writerows(heapq.merge(played, failed) if failed else played)
 
         yield add

@@ -13,7 +13,6 @@ from workbench.files.tables import File, Table
 from workbench.files.toml import read_toml, write_toml
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
-from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import stored
 
@@ -26,7 +25,7 @@ class TuningTable(Table):
 
 class PresetFile(File):
     game: str
-    brain: str
+    brain: str = ""  # may be left out where the game has only one
     name: str = ""
     notes: str = ""
     params: dict[str, Any] = {}
@@ -58,9 +57,11 @@ def game_of_preset(path: Path) -> str:
 def read_preset(path: Path, game: Game) -> Preset:
     with located(path):
         file = _read(path)
-        if plain(file.game) not in (plain(game.name), plain(game.title)):
+        if not game.answers_to(file.game):
             raise OtherGameError(f"game is {quoted(file.game)}, but a preset for {game.name!r} is needed")
-        brain = game.brain(file.brain)
+        if not file.brain and len(game.brains) > 1:
+            raise InputError(f"brain is missing; add it, as one of: {', '.join(game.brains)}")
+        brain = game.brain(file.brain or game.role(0).brains[0].name)
         with located("params"):
             behaviour = Behaviour.of(brain, file.params)
     tuning = Tuning(**dict(file.tuned_under)) if file.tuned_under else None

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import field_validator
 
+from workbench.engine.loading import installed
 from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
 from workbench.files.setups import SetupTable, read_setup, setup_table
@@ -108,11 +109,11 @@ def game_of_project(folder: Path, find_game: GameFinder) -> Game:
         return find_game(ProjectFile.read(read_toml(folder / PROJECT_FILE)).game)
 
 
-def read_project_rules(folder: Path, game: Game, find_game: GameFinder) -> dict[str, Any]:
+def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
     """The project's rules if it is about `game`. Its players are not read, so they may be broken."""
     with located(folder / PROJECT_FILE):
         file = ProjectFile.read(read_toml(folder / PROJECT_FILE))
-        about_game = find_game(file.game) is game
+        about_game = game.answers_to(file.game or next(iter(installed())))
         with located("rules"):
             return dict(game.rules.read(file.rules if about_game else {}))
 

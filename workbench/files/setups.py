@@ -34,6 +34,7 @@ class PlayerTable(Table):
 class SetupTable(Table):
     seed: Any = None
     matches: Any = None
+    precision: Any = None
     a: PlayerTable | None = None
     b: PlayerTable | None = None
     rules: dict[str, Any] = {}
@@ -52,7 +53,10 @@ def read_setup(table: SetupTable, library: Library) -> Setup:
     setup = Setup.of(game, *presets).with_player(0, players[0]).with_player(1, players[1])
     with located("rules"):
         setup = setup.with_rules(game.rules.read(table.rules))
-    return Setup(Job.of(setup.matchup, seed=table.seed, matches=table.matches), setup.presets)
+    return Setup(
+        Job.of(setup.matchup, seed=table.seed, matches=table.matches, precision=table.precision),
+        setup.presets,
+    )
 
 
 def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
@@ -86,6 +90,8 @@ def setup_table(
     setup: Setup, library: Library, *, follow: bool = False, portable: bool = True
 ) -> dict[str, Any]:
     table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
+    if setup.job.precision:
+        table["precision"] = setup.job.precision
     for side, preset, player in zip(SIDES, setup.presets, setup.matchup.players, strict=True):
         table[side] = player_table(preset, player, library, follow=follow, portable=portable)
     return table | {"rules": stored(setup.matchup.rules)}

@@ -1,10 +1,10 @@
 """What a game is. A game imports all that it needs from here."""
 
 from workbench.model.errors import InputError
-from workbench.model.game import Brain, Game, Role
 from workbench.model.kernels import kernel, large_kernel
 from workbench.model.metrics import Metric
-from workbench.model.parameters import Choice, Mix, Number, Order, Whole
+from workbench.model.outside import PythonGame, role_of
+from workbench.model.parameters import Choice, Mix, Number, Order, Switch, Whole
 from workbench.model.people import CLICK, Button, Controls, Hands, await_gesture
 from workbench.model.plots import Counts, DeathMap, FinalScores, Ranking, Spread, StockLengths, WinRate
 from workbench.model.records import Array, Pair, Record, clear, overwrite
@@ -25,14 +25,69 @@ from workbench.model.scenes import (
     rectangle,
 )
 from workbench.model.settings import MatchRules, Settings
+from workbench.model.sketches import Sketch
 from workbench.model.states import FOREVER, Stock, allowed, kill, someone_died, to_ticks
+from workbench.model.stepped import SteppedBrain, SteppedGame, SteppedRole
 from workbench.model.streams import Stream, below, roughly, uniform
 
 __all__ = [
-    "CLICK", "FOREVER", "Array", "Brain", "Button", "Choice", "Circle", "Controls", "Counts", "DeathMap",
-    "Dial", "Figure", "FinalScores", "Game", "Hands", "Happening", "Ink", "InputError", "Label", "Line",
-    "MatchRules", "Metric", "Mix", "Number", "Order", "Pair", "Point", "Polygon", "Ranking", "Record", "Role",
-    "Settings", "Shape", "Spread", "Sprite", "Stage", "Stock", "StockLengths", "Stream", "Tint", "Whole",
-    "WinRate", "allowed", "await_gesture", "below", "clear", "kernel", "kill", "large_kernel", "overwrite",
-    "rectangle", "roughly", "someone_died", "to_ticks", "uniform",
+    "CLICK",
+    "FOREVER",
+    "Array",
+    "Button",
+    "Choice",
+    "Circle",
+    "Controls",
+    "Counts",
+    "DeathMap",
+    "Dial",
+    "Figure",
+    "FinalScores",
+    "Hands",
+    "Happening",
+    "Ink",
+    "InputError",
+    "Label",
+    "Line",
+    "MatchRules",
+    "Metric",
+    "Mix",
+    "Number",
+    "Order",
+    "Pair",
+    "Point",
+    "Polygon",
+    "PythonGame",
+    "Ranking",
+    "Record",
+    "Settings",
+    "Shape",
+    "Sketch",
+    "Spread",
+    "Sprite",
+    "Stage",
+    "SteppedBrain",
+    "SteppedGame",
+    "SteppedRole",
+    "Stock",
+    "StockLengths",
+    "Stream",
+    "Switch",
+    "Tint",
+    "Whole",
+    "WinRate",
+    "allowed",
+    "await_gesture",
+    "below",
+    "clear",
+    "kernel",
+    "kill",
+    "large_kernel",
+    "overwrite",
+    "rectangle",
+    "role_of",
+    "roughly",
+    "someone_died",
+    "to_ticks",
+    "uniform",
 ]  # fmt: skip

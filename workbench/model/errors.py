@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,10 @@ from contextlib import contextmanager
 
 class InputError(ValueError):
     """Bad input. The message names what is wrong and what would be right."""
+
+
+class GameError(Exception):
+    """Matches cannot be played, though the input was fine: the game is broken, or it changed meanwhile."""
 
 
 @contextmanager

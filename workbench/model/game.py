@@ -1,22 +1,18 @@
-"""The game contract. docs/architecture.md shows how the engine calls it."""
+"""What every game declares, however it is played. stepped.py and outside.py add the two ways to play."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from workbench.model.errors import InputError
-from workbench.model.kernels import kernel
 from workbench.model.metrics import COMMON_METRICS, Metric
-from workbench.model.names import find_name
+from workbench.model.names import find_name, plain, require_name
 from workbench.model.people import Controls
 from workbench.model.plots import FinalScores, Plot, StockLengths, WinRate
-from workbench.model.records import Record
-from workbench.model.scenes import Happening, Sprite, Stage
+from workbench.model.scenes import Stage
 from workbench.model.settings import MatchRules, Settings
-from workbench.model.states import Stock
-from workbench.model.streams import Stream
 
 SIDES = ("a", "b")  # the AI being tuned, and its opponent
 
@@ -27,45 +23,27 @@ def require_side(side: int) -> int:
     return side
 
 
-@kernel
-def _at_once(params: Settings, memory: Record, stream: Stream) -> int:
-    return 1
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Brain:
-    """An AI algorithm. It is never handed the state, so it knows only what a player would."""
+    """An AI algorithm."""
 
     name: str
     label: str
     help: str = ""
     params: type[Settings] = Settings
-    memory: type[Record] = Record  # zeros at the start of a match
-    heavy: bool = False  # too slow to watch until it has been compiled
     controls: Controls | None = None  # for the brain that stands for a person
-
-    # Kernel (view, rules, params, memory, stream) -> (action, ticks until it thinks again).
-    think: Callable[[Any, Any, Any, Any, Stream], tuple[Any, int]]
-    # Kernel (params, memory, stream) -> the tick of a new stock, counted from 1, in which it first thinks.
-    begin: Callable[[Any, Any, Stream], int] = _at_once
-    # (view, rules, params, memory, seconds until it thinks) -> the overlay that shows why it acts.
-    explain: Callable[[Any, Any, Any, Any, float], Iterable[Sprite]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Role:
-    """A kind of player: what it sees, what it can do, and what is measured about it."""
+    """A kind of player: its brains, and what is measured about it."""
+
+    common_metrics: ClassVar[tuple[Metric, ...]] = COMMON_METRICS
 
     name: str = "player"
     brains: tuple[Brain, ...]  # the first is the default
-    person: Brain | None = None  # it has `controls`, and a memory of `Hands`
-    view: type[Record]
+    person: Brain | None = None
     own_metrics: tuple[Metric, ...] = ()
-
-    # Kernel (state, rules, seat, view): fill in what the seat can see.
-    observe: Callable[[Any, Any, int, Any], None]
-    # Kernel (state, rules, seat, action): apply an action, as far as it is legal.
-    act: Callable[[Any, Any, int, Any], None]
 
     @cached_property
     def all_brains(self) -> tuple[Brain, ...]:
@@ -73,45 +51,49 @@ class Role:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        return {metric.name: metric for metric in (*COMMON_METRICS, *self.own_metrics)}
+        return {metric.name: metric for metric in (*self.common_metrics, *self.own_metrics)}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a user's game was loaded from."""
+
+    path: Path
+    files: tuple[Path, ...]  # all that were read to declare it, `path` among them
+    digest: str  # of what those held at the time
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Game:
+    slow: ClassVar[bool] = False  # whether a match takes so long that none should be played unasked
+
     name: str
     title: str
     help: str = ""
     version: int = 1  # raised whenever the same settings and seed would play differently
+    origin: Origin | None = None  # an installed game has none
     tick_rate: int = 60
 
     # One role makes a symmetric game, whose sides swap seats every match. Two roles never swap.
     roles: tuple[Role] | tuple[Role, Role]
-    rules: type[MatchRules]
-    state: type[Stock]
-    # Totals of one player over one match. Where the score in stocks tells nothing, the fields `shutouts`
-    # and `worst_deficit` replace the totals that are otherwise worked out from it.
-    tally: type[Record] = Record
-    causes: tuple[str, ...] = ("Death",)
-    # Multiplying x and y by these shows a swapped match as if A had sat in the first seat.
-    seat_mirror: tuple[int, int] = (-1, 1)
-
-    # Kernel (state, rules): set up a stock.
-    start: Callable[[Any, Any], None]
-    # Kernel (state, rules, ticks) -> ticks played: all of them, unless someone dies sooner.
-    advance: Callable[[Any, Any, int], int]
-    # Kernel (state, rules, seat, tally): add a finished stock to the seat's tally.
-    count: Callable[[Any, Any, int, Any], None]
-
-    stage: Callable[[Any], Stage]  # (rules)
-    draw: Callable[[Any, Any], Iterable[Sprite]]  # (state, rules)
-    # (state, the state a tick later, rules) -> what happened between them, apart from deaths.
-    happenings: Callable[[Any, Any, Any], Iterable[Happening]] | None = None
+    rules: type[MatchRules] = MatchRules
+    causes: tuple[str, ...] = ()  # of death
+    stage: Callable[[Any], Stage] = lambda rules: Stage(1, 1)
 
     headline: tuple[str, ...] = ("win_rate", "stock_seconds")  # A's metrics that the window shows large
     plots: tuple[Plot, ...] = (WinRate(), StockLengths(), FinalScores())
     presets: Path | None = None  # the folder of those shipped with the game
     designs: Path | None = None  # likewise
     opening: tuple[str, str] = ("default", "default")  # the presets that the window starts on
+
+    def __post_init__(self) -> None:
+        require_name(self.name, "a game's name")
+        if len(self.roles) not in (1, 2):
+            raise InputError(f"a game has one role or two, not {len(self.roles)}")
+        if len(self.brains) < sum(len(role.brains) for role in self.roles):
+            raise InputError("two brains or roles have the same name; rename one")
+        for name in self.headline:
+            find_name(name, self.role(0).metrics, "headline metric")
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -128,6 +110,9 @@ class Game:
     def metrics(self) -> dict[str, Metric]:
         """Those of either role."""
         return self.role(0).metrics | self.role(1).metrics
+
+    def answers_to(self, typed: str) -> bool:
+        return plain(typed) in (plain(self.name), plain(self.title))
 
     def brain(self, name: str) -> Brain:
         return self.brains[find_name(name, self.brains, "brain")]

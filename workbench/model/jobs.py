@@ -8,18 +8,22 @@ from typing import Self
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game
 from workbench.model.names import find_name, plain
-from workbench.model.parameters import Whole
+from workbench.model.parameters import Number, Whole
 from workbench.model.presets import Behaviour
 from workbench.model.scenes import Stage
 from workbench.model.settings import MatchRules, Settings, Values
 from workbench.model.states import to_ticks
 
 MAX_MATCHES = 1_000_000_000
+_SLOW_MATCHES = 1_000
 
 
 class RunSettings(Settings):
     matches = Whole(10_000, 1, MAX_MATCHES, help="How many matches to play. More narrows the intervals.")
     seed = Whole(0, 0, 2**63 - 1, help="The same settings and seed always give the same matches.")
+    precision = Number(
+        0, 0, 0.5, help="Stop early, once A's win rate is known to within this much either way."
+    )
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,11 @@ class Job:
     matchup: Matchup
     seed: int
     matches: range
+    precision: float = 0.0
 
     @classmethod
     def of(cls, matchup: Matchup, **given: object) -> Self:
-        """A job with a checked `seed` and number of `matches`. None stands for the default."""
-        values = RunSettings.read({name: value for name, value in given.items() if value is not None})
-        return cls(matchup, int(values["seed"]), range(int(values["matches"])))
+        """A job with a checked `seed`, `precision` and number of `matches`. None stands for the default."""
+        usual = {"matches": _SLOW_MATCHES} if matchup.game.slow else {}
+        values = RunSettings.read({name: value for name, value in given.items() if value is not None}, usual)
+        return cls(matchup, values["seed"], range(values["matches"]), values["precision"])

@@ -12,13 +12,16 @@ class Metric:
     name: str
     label: str
     _: KW_ONLY
-    count: str
-    per: str
+    count: str = ""  # by default, its name
+    per: str = "matches"
     unit: str = ""
     share: bool = False  # between 0 and 1, and shown as a percentage
     help: str = ""
     brief: str = ""  # its name among others of its kind, in a plot of them
     cause: str = ""  # the one of `Game.causes` whose deaths it counts
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "count", self.count or self.name)
 
 
 COMMON_METRICS = (

@@ -20,6 +20,15 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
+def require_name(name: str, what: str) -> str:
+    """For what a game declares. Such names end up in paths, in options and in exported code."""
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", name):
+        raise InputError(
+            f"{what} has letters, digits, _ and -, and begins with a letter, unlike {quoted(name)}"
+        )
+    return name
+
+
 def file_stem(name: str) -> str:
     """A user's text as part of a file name, which can never lead to another folder. It may be empty."""
     return re.sub(r"\W+", "-", name.lower())[:60].strip("-")

@@ -74,6 +74,10 @@ class Parameter(ABC, Generic[T]):
         """The value as kernels see it."""
         return value
 
+    def for_programs(self, value: Value) -> Any:
+        """The value as a game in another program gets it."""
+        return value
+
     def show(self, value: Value) -> str:
         """The value as a person would type it."""
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
@@ -147,6 +151,19 @@ class Choice(Parameter[int]):
 
     def show(self, value: Value) -> str:
         return str(value).replace("_", " ").title()
+
+
+@dataclass
+class Switch(Choice):
+    """Off or on. Kernels see 0 or 1."""
+
+    options: tuple[str, ...] = field(default=("off", "on"), init=False)
+
+    def convert(self, given: object) -> Value:
+        return super().convert({"false": "off", "true": "on"}.get(plain(str(given)), given))
+
+    def for_programs(self, value: Value) -> bool:
+        return bool(self.encode(value))
 
 
 @dataclass

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 
+from workbench.model.errors import InputError
+
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
@@ -47,9 +49,6 @@ def _layout(kind: Any) -> Any:
     if not issubclass(kind, Record):
         return np.dtype(kind)
     fields = kind.fields() or {"unused": int}  # Numba cannot take the address of an empty record
-    for name in fields:
-        if hasattr(np.record, name):
-            raise TypeError(f"{kind.__name__}.{name} hides an attribute of NumPy's records; rename it")
     return np.dtype([(name, _layout(field)) for name, field in fields.items()], align=True)
 
 
@@ -71,6 +70,14 @@ def _with_attributes(layout: Any) -> Any:
 
 
 dtype_of: Callable[[Any], np.dtype[Any]] = cache(lambda kind: _with_attributes(_layout(kind)))
+
+
+def require_attributes(layout: np.dtype[Any]) -> None:
+    """Kernels read fields as attributes, so none may be named as one that NumPy's records have."""
+    for name in layout.base.names or ():
+        if hasattr(np.record, name):
+            raise InputError(f"a field or parameter cannot be named {name!r}, which NumPy uses; rename it")
+        require_attributes(layout.base[name])
 
 
 def item_names(field: Any) -> list[str]:

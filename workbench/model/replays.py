@@ -75,7 +75,7 @@ class Synopsis:
     changed: bool  # whether the settings or the players changed midway
     over: bool
     winner: int | None
-    scores: tuple[int, int]
+    scores: tuple[float, float]
     stocks: tuple[Span, ...]
     endings: tuple[Event, ...]  # deaths and time-outs
     totals: tuple[dict[str, float], dict[str, float]]  # what the metrics are made from

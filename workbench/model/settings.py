@@ -28,7 +28,7 @@ class Settings(Record):
     def declare(cls, parameters: Mapping[str, Parameter[Any]]) -> None:
         """Add parameters that are generated, as from a table. Call it right after the class statement."""
         for name, parameter in parameters.items():
-            setattr(cls, name, parameter)
+            setattr(cls, f"_{name}_parameter", parameter)  # its own name might hide a method
             parameter.__set_name__(cls, name)
 
     @classmethod

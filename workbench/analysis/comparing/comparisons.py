@@ -15,8 +15,10 @@ from workbench.analysis.comparing.standings import Standings
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import Result, as_dicts
 from workbench.analysis.summaries import Summariser
-from workbench.engine.batches import Halt, play_together
-from workbench.model.errors import InputError, quoted
+from workbench.engine.batches import play_together
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
+from workbench.model.errors import GameError, InputError, quoted
 from workbench.model.metrics import Metric
 from workbench.model.names import find_name
 from workbench.model.settings import stored
@@ -55,16 +57,21 @@ class Comparison:
         return sum(pairing.result.matches for pairing in self.pairings if pairing)
 
     @property
+    def played(self) -> int:
+        """With any that failed."""
+        return sum(pairing.result.played for pairing in self.pairings if pairing)
+
+    @property
     def matches_wanted(self) -> int:
         return len(self.contest.matches) * len(self.pairings)
 
     @property
     def finished(self) -> bool:
-        return self.matches == self.matches_wanted
+        return self.played == self.matches_wanted
 
     @cached_property
     def standings(self) -> Standings | None:
-        begun = list(filter(None, self.pairings))
+        begun = [pairing for pairing in self.pairings if pairing and pairing.result.matches]
         return Standings(self.contest, begun) if len(begun) == len(self.pairings) else None
 
     @cached_property
@@ -186,17 +193,22 @@ class Comparison:
         return pair
 
 
-def comparisons(start: Comparison, workers: int, halt: Halt) -> Iterator[Comparison]:
+def comparisons(start: Comparison, workers: Workers, halt: Halt) -> Iterator[Comparison]:
     """Ever fuller comparisons, after `start`."""
     contest, pairings = start.contest, list(start.pairings)
     jobs = [contest.setup(number).job for number in range(len(pairings))]
-    done = [pairing.result.matches if pairing else 0 for pairing in pairings]
+    done = [pairing.result.played if pairing else 0 for pairing in pairings]
     summarise = partial(digest, Summariser(jobs[0].matchup))  # it reads only the rules, which all share
     with closing(play_together(jobs, summarise, workers, halt, done)) as blocks:
         for number, block in blocks:
             pairing = pairings[number]
-            pairings[number] = pairing.followed_by(block) if pairing else Pairing.of(jobs[number], block)
+            pairings[number] = pairing = (
+                pairing.followed_by(block) if pairing else Pairing.of(jobs[number], block)
+            )
             yield Comparison(contest, tuple(pairings))
+            if pairing.result.finished and not pairing.result.matches:
+                names = " v ".join(contest.names[each] for each in contest.pairs[number])
+                raise GameError(f"every match of {names} failed, so they cannot be compared")
 
 
 def _conditions(contest: Contest) -> object:

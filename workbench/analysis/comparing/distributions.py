@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.analysis.comparing.pairings import Floats
 from workbench.analysis.comparing.standings import Standings
-from workbench.analysis.lengths import length_bins
+from workbench.analysis.lengths import length_bins, summed
 from workbench.analysis.results import Result
 from workbench.model.plots import FinalScores, Spread, StockLengths
 
@@ -44,7 +44,7 @@ def distributions(standings: Standings) -> list[Distribution]:
 def _lengths(standings: Standings, plot: StockLengths) -> Distribution:
     rate = standings.contest.game.tick_rate
     counts = [
-        np.sum([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in places], axis=0)
+        summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in places])
         for places in standings.places[: len(standings.contest.compared)]
     ]
     _, span, binned = length_bins(counts, rate)

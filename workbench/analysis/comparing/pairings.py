@@ -45,7 +45,7 @@ class Pairing:
 
     @property
     def lots_used(self) -> int:
-        return min(LOTS, (self.result.matches + 1) // 2)
+        return min(LOTS, (self.result.played + 1) // 2)
 
     def means(self, side: int, totals: list[str]) -> tuple[Floats, Floats]:
         """Each total's mean for a match, and how far each lot pulls that mean up or down."""
@@ -61,9 +61,9 @@ def digest(summarise: Summariser, rows: Rows) -> Block:
     }
     swapped = rows.outcomes["swapped"]
     totals[0, "first_seat_points"] = np.where(swapped, totals[1, "points"], totals[0, "points"])
-    start, count = rows.job.matches.start % _ROUND, len(swapped)
+    start, count = rows.job.matches.start % _ROUND, len(rows.job.matches)
     dealt = np.zeros((len(totals), -(-(start + count) // _ROUND) * _ROUND))
-    dealt[:, start : start + count] = list(totals.values())
+    dealt[:, rows.numbers + (start - rows.job.matches.start)] = list(totals.values())
     places = dealt.reshape(len(totals), -1, _ROUND).sum(axis=1)
     row = {name: number for number, name in enumerate(totals)}
     return Block(summarise(rows), row, places[:, ::2] + places[:, 1::2])

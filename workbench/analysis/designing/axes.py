@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.designs import Band
-from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value, Whole
+from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Switch, Value, Whole
 
 Floats = NDArray[np.float64]
 
@@ -133,5 +133,10 @@ class MixAxis(Axis):
 def axis_of(parameter: Parameter[Any], start: Value, limits: Band) -> Axis:
     if isinstance(parameter, Ranged):
         return RangeAxis(parameter, start, limits)
-    kinds: dict[type, Callable[[Any], Axis]] = {Choice: ChoiceAxis, Order: OrderAxis, Mix: MixAxis}
+    kinds: dict[type, Callable[[Any], Axis]] = {
+        Choice: ChoiceAxis,
+        Switch: ChoiceAxis,
+        Order: OrderAxis,
+        Mix: MixAxis,
+    }
     return kinds[type(parameter)](parameter)

@@ -14,7 +14,8 @@ from workbench.analysis.designing.portraits import portrait
 from workbench.analysis.designing.regions import Region
 from workbench.analysis.designing.seeking import Seeker
 from workbench.analysis.designing.spaces import Space
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.game import Game
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
@@ -34,7 +35,7 @@ def begin_calibration(
     return Calibration(design, replays, left_out, Preset("You", design.player, notes), seed, budget, figures)
 
 
-def calibrations(found: Calibration, workers: int, halt: Halt) -> Generator[Calibration, None, None]:
+def calibrations(found: Calibration, workers: Workers, halt: Halt) -> Generator[Calibration, None, None]:
     """The search finds the region that fits. Then matches are spread over it, to find where it ends."""
     design, budget = found.design, found.matches_wanted
     everyone = range(len(design.opponents))

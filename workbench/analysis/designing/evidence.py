@@ -13,7 +13,8 @@ from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.forecasts import Forecast
 from workbench.analysis.designing.spaces import Space
 from workbench.analysis.readings import Reading, readings
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Design
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
@@ -53,7 +54,7 @@ class _Log:
 
 
 class Evidence:
-    def __init__(self, design: Design, seed: int, workers: int, halt: Halt) -> None:
+    def __init__(self, design: Design, seed: int, workers: Workers, halt: Halt) -> None:
         self.design, self.space, self.workers, self.halt = design, Space(design), workers, halt
         self.random = np.random.default_rng(seed)
         self.matches = 0

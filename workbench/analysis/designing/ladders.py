@@ -13,7 +13,8 @@ from workbench.analysis.designing.outcomes import Ladder, Rung
 from workbench.analysis.designing.seeking import Seeker
 from workbench.analysis.designing.spaces import Space
 from workbench.analysis.designing.tuning import SEARCH_BUDGET, Tuner, begin_tuning
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge
@@ -63,7 +64,7 @@ def begin_ladder(
     return ladder
 
 
-def ladders(ladder: Ladder, workers: int, halt: Halt) -> Generator[Ladder, None, None]:
+def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, None, None]:
     """From the rung nearest the start, outwards. All rungs learn from each other's matches."""
     with searching():
         evidence = Evidence(ladder.design, ladder.seed, workers, halt)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 from workbench.analysis.intervals import Estimate, estimate, lasting_z
 from workbench.analysis.readings import Reading, readings
 from workbench.analysis.results import as_dicts
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.jobs import Job
 from workbench.model.settings import stored
@@ -141,7 +142,7 @@ class Scorecard:
         )
 
 
-def scorecards(card: Scorecard, workers: int, halt: Halt) -> Iterator[Scorecard]:
+def scorecards(card: Scorecard, workers: Workers, halt: Halt) -> Iterator[Scorecard]:
     """Ever fuller ones after `card`, until each goal is decided or the budget is spent."""
     design = card.design
     while opponents := card.open_opponents:

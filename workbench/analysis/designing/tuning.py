@@ -13,7 +13,8 @@ from workbench.analysis.designing.outcomes import Conflict, Stage, Tuned
 from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecard, Verdict, scorecards
 from workbench.analysis.designing.seeking import SURE, Lead, Seeker
 from workbench.analysis.designing.spaces import Space
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Design, Goal
 
 SEARCH_BUDGET = 200_000  # matches
@@ -31,7 +32,7 @@ def begin_tuning(design: Design, seed: int = 0, budget: int = SEARCH_BUDGET) -> 
     return Tuned(design, seed, budget, Stage.SEARCHING, design.player)
 
 
-def tunings(first: Tuned, workers: int, halt: Halt) -> Generator[Tuned, None, None]:
+def tunings(first: Tuned, workers: Workers, halt: Halt) -> Generator[Tuned, None, None]:
     """The best so far, until it is finished or halted."""
     with searching():
         evidence = Evidence(first.design, first.seed, workers, halt)

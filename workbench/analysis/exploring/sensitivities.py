@@ -13,8 +13,10 @@ from workbench.analysis.exploring.factors import Study
 from workbench.analysis.exploring.knobs import Knob, alike_but_for
 from workbench.analysis.exploring.sobol import Floats, Sums, unit_samples
 from workbench.analysis.intervals import Estimate
-from workbench.engine.batches import Halt, play_each
+from workbench.engine.batches import play_each
+from workbench.engine.halts import Halt
 from workbench.engine.rows import Rows
+from workbench.engine.workers import Workers
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge, find_gauge, gauges
@@ -152,7 +154,7 @@ class Sensitivity:
         return Ranking(gauge, effects if known else [], samples, sums.spread(output), sums.noise(output))
 
 
-def sensitivities(found: Sensitivity, workers: int, halt: Halt) -> Iterator[Sensitivity]:
+def sensitivities(found: Sensitivity, workers: Workers, halt: Halt) -> Iterator[Sensitivity]:
     """Ever fuller ones after `found`, a sample at a time."""
     study, outputs = found.study, found.sums.samples.shape[1]
     wanted, problems = range(found.samples, study.samples), dict[int, list[str]]()
@@ -170,7 +172,7 @@ def sensitivities(found: Sensitivity, workers: int, halt: Halt) -> Iterator[Sens
             if halt:
                 return
 
-    with closing(play_each(jobs(), _halves, workers, halt, 8 * workers)) as played:
+    with closing(play_each(jobs(), _halves, workers, halt)) as played:
         turn = next(played, None)
         for number in wanted:
             sample = np.full((len(study.knobs) + 2, outputs, 2), np.nan)
@@ -197,6 +199,10 @@ def _halves(rows: Rows) -> Floats:
         (totals[gauge.of_opponent][gauge.metric.count], totals[gauge.of_opponent][gauge.metric.per])
         for gauge in gauges(rows.job.matchup.game).values()
     ]
-    counts, cases = np.add.reduceat(np.array(columns, float), [0, len(rows.outcomes) // 2], -1).swapaxes(0, 1)
+    table, middle = (
+        np.array(columns, float),
+        rows.numbers.searchsorted(rows.job.matches[len(rows.job.matches) // 2]),
+    )
+    counts, cases = np.stack([half.sum(-1) for half in np.split(table, [middle], -1)], -1).swapaxes(0, 1)
     halves: Floats = counts / np.where(cases > 0, cases, np.nan)
     return halves

@@ -10,7 +10,9 @@ from typing import Any
 from workbench.analysis.exploring.grids import Grid, Place, coarse_to_fine
 from workbench.analysis.exploring.points import Point
 from workbench.analysis.readings import Reading
-from workbench.engine.batches import Halt, blocks, play_each
+from workbench.engine.batches import blocks, play_each
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
@@ -76,7 +78,7 @@ class Sweep:
         }
 
 
-def sweeps(sweep: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
+def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
     """Ever fuller ones after `sweep`. The points take turns, a block each.
 
     The blocks are those of `run`, so that each point's sums are the same as there to the last digit.
@@ -87,7 +89,7 @@ def sweeps(sweep: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
 
     def turns() -> Iterator[tuple[tuple[Place, int], Job]]:
         nonlocal matchups
-        for block in blocks(grid.job.matches):
+        for block in blocks(grid.job):
             for place in order:
                 if place not in begun:
                     begun[place] = Point.of(grid, place)
@@ -105,7 +107,7 @@ def sweeps(sweep: Sweep, workers: int, halt: Halt) -> Iterator[Sweep]:
         return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished)
 
     waiting: dict[int, Reading] = {}  # a point's matchups advance together
-    with closing(play_each(turns(), Reading.of, workers, halt, 8 * workers)) as played:
+    with closing(play_each(turns(), Reading.of, workers, halt)) as played:
         for (place, number), reading in played:
             waiting[number], point = reading, begun[place]
             if number == max(point.first_alike):

@@ -81,7 +81,6 @@ def write_replay(path: Path, replay: Replay, progress: Progress = unheeded) -> N
 
 
 def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
-    assert isinstance(recording, Recording)
     count, writer, frames, size = recording.synopsis.frames, SceneWriter(), [], 0
     _require_few(count)
     for frame, scene in enumerate(recording.scenes()):
@@ -89,7 +88,7 @@ def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
         size = _size_with(frames[-1], 2, size)
         progress(0.8 * frame / count)
     contents = {
-        "cues": cue_rows(recording.script),
+        "cues": cue_rows(recording.script) if isinstance(recording, Recording) else [],
         "events": [astuple(each) for each in recording.events(lambda share: progress(0.8 + 0.2 * share))],
         "figures": writer.figures,
         "stages": writer.stages,

@@ -16,7 +16,8 @@ from workbench.model.replays import Cue, Event, Script, Span, Synopsis, stored_s
 from workbench.model.setups import Setup
 
 _EventRow = tuple[Count, Text, Seat | None, Text]
-_Totals = dict[str, Annotated[float, Field(ge=-1e15, le=1e15)]]
+_Total = Annotated[float, Field(ge=-1e15, le=1e15)]
+_Totals = dict[str, _Total]
 
 
 class _Player(Table):
@@ -51,7 +52,7 @@ class Header(File):
     changed: bool
     over: bool
     winner: Seat | None
-    scores: tuple[Count, Count]
+    scores: tuple[Count | _Total, Count | _Total]
     stocks: Annotated[list[tuple[Count, Count, Seat | None]], Field(min_length=1)]
     endings: list[_EventRow]
     totals: tuple[_Totals, _Totals]

@@ -6,15 +6,15 @@ from workbench.games.bump import brains, metrics, physics, scene
 from workbench.games.bump.person import PERSON
 from workbench.games.bump.player_model import PLAYER_MODEL
 from workbench.games.bump.rules import TICK_RATE, Rules
-from workbench.model import Counts, DeathMap, FinalScores, Game, Role, StockLengths, WinRate
+from workbench.model import Counts, DeathMap, FinalScores, SteppedGame, SteppedRole, StockLengths, WinRate
 
-GAME = Game(
+GAME = SteppedGame(
     name="bump",
     title="Bump!",
     help="Two discs try to knock each other into the spikes.",
     tick_rate=TICK_RATE,
     roles=(
-        Role(
+        SteppedRole(
             brains=(
                 brains.CHASER,
                 brains.WANDERER,

@@ -8,12 +8,12 @@ from workbench.games.bump.rules import TICK_RATE, Rules
 from workbench.games.bump.scene import intentions
 from workbench.model import (
     FOREVER,
-    Brain,
     Choice,
     Number,
     Record,
     Settings,
     Sprite,
+    SteppedBrain,
     Stream,
     kernel,
     to_ticks,
@@ -64,7 +64,7 @@ def _explain_chase(view: View, rules: Rules, params: Chaser, memory: Record, wai
     yield intentions(view.me, rules, chase_odds(view, params), wait, max(params.max_t, TICK))
 
 
-CHASER = Brain(
+CHASER = SteppedBrain(
     name="chaser",
     label="Chaser",
     help="The AI that shipped. After a random wait it presses towards the opponent, likelier along the "
@@ -96,7 +96,7 @@ def _explain_wander(
     yield intentions(view.me, rules, _wander_odds(view, params), wait, max(params.max_t, TICK))
 
 
-WANDERER = Brain(
+WANDERER = SteppedBrain(
     name="wanderer",
     label="Wanderer",
     help="After a random wait it probably presses in the main direction to the opponent, else in another.",
@@ -124,7 +124,7 @@ def _explain_gamble(
     yield intentions(view.me, rules, chase_odds(view, params), wait, TICK)
 
 
-PER_TICK = Brain(
+PER_TICK = SteppedBrain(
     name="per_tick",
     label="Per tick",
     help="Chooses among four directions and staying in every tick, so it has both bursts and lulls.",
@@ -153,7 +153,7 @@ def _explain_mash(view: View, rules: Rules, params: Masher, memory: Record, wait
     yield intentions(view.me, rules, favouring(params.direction, 1.0), wait, max(params.interval, TICK))
 
 
-MASHER = Brain(
+MASHER = SteppedBrain(
     name="masher",
     label="Masher",
     help="Presses one direction, over and over.",
@@ -169,4 +169,4 @@ def _rest(view: View, rules: Rules, params: Settings, memory: Record, stream: St
     return NO_PRESS, FOREVER
 
 
-IDLE = Brain(name="idle", label="Idle", help="Never presses.", think=_rest)
+IDLE = SteppedBrain(name="idle", label="Idle", help="Never presses.", think=_rest)

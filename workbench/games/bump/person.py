@@ -2,7 +2,17 @@
 
 from workbench.games.bump.physics import DIRECTIONS, View
 from workbench.games.bump.rules import Rules
-from workbench.model import FOREVER, Brain, Button, Controls, Hands, Settings, Stream, await_gesture, kernel
+from workbench.model import (
+    FOREVER,
+    Button,
+    Controls,
+    Hands,
+    Settings,
+    SteppedBrain,
+    Stream,
+    await_gesture,
+    kernel,
+)
 
 _BUTTONS = tuple(
     Button(direction, name.title(), (name.title(), "WDSA"[direction]))
@@ -15,7 +25,7 @@ def _press(view: View, rules: Rules, params: Settings, hands: Hands, stream: Str
     return hands.button, FOREVER
 
 
-PERSON = Brain(
+PERSON = SteppedBrain(
     name="person",
     label="Person",
     controls=Controls(

@@ -7,11 +7,11 @@ from workbench.games.bump.physics import NO_PRESS, View
 from workbench.games.bump.rules import TICK_RATE, Rules
 from workbench.games.bump.scene import intentions
 from workbench.model import (
-    Brain,
     Number,
     Record,
     Settings,
     Sprite,
+    SteppedBrain,
     Stream,
     kernel,
     roughly,
@@ -95,7 +95,7 @@ def _explain(view: View, rules: Rules, limits: Limits, plan: Plan, wait: float) 
     yield intentions(view.me, rules, odds, wait, max(limits.reaction * 1.25, 1 / TICK_RATE))
 
 
-PLAYER_MODEL = Brain(
+PLAYER_MODEL = SteppedBrain(
     name="player_model",
     label="Player model",
     help="A simulated person, not measured from people: it starts slowly, sees late, misjudges and slips.",

@@ -7,15 +7,15 @@ from workbench.games.dodgeball.person import PERSON
 from workbench.games.dodgeball.player_model import PLAYER_MODEL
 from workbench.games.dodgeball.rules import TICK_RATE, Rules
 from workbench.games.dodgeball.wwpd import WWPD
-from workbench.model import Counts, DeathMap, FinalScores, Game, Role, StockLengths, WinRate
+from workbench.model import Counts, DeathMap, FinalScores, SteppedGame, SteppedRole, StockLengths, WinRate
 
-GAME = Game(
+GAME = SteppedGame(
     name="dodgeball",
     title="DodgeBall",
     help="Two players in a gym throw four balls at each other.",
     tick_rate=TICK_RATE,
     roles=(
-        Role(
+        SteppedRole(
             brains=(WWPD, PLAYER_MODEL),
             person=PERSON,
             view=physics.View,

@@ -17,12 +17,12 @@ from workbench.games.dodgeball.physics import (
 from workbench.games.dodgeball.rules import BALLS, Rules
 from workbench.model import (
     FOREVER,
-    Brain,
     Controls,
     Dial,
     Hands,
     Settings,
     Sprite,
+    SteppedBrain,
     Stream,
     await_gesture,
     kernel,
@@ -76,7 +76,7 @@ def _explain(view: View, rules: Rules, params: Settings, hands: Errand, wait: fl
         yield Sprite(f"ball {held}", (ball.x, ball.y), (Dial((0, 0), 1.55 * rules.ball_radius, 1, "player"),))
 
 
-PERSON = Brain(
+PERSON = SteppedBrain(
     name="person",
     label="Person",
     controls=Controls(

@@ -5,7 +5,7 @@ from typing import Annotated
 from workbench.games.dodgeball.physics import NOBODY, NOTHING, Command, View
 from workbench.games.dodgeball.rules import BALLS, TICK_RATE, Rules
 from workbench.games.dodgeball.wwpd import THROW, Reasons, Style, decide, explain
-from workbench.model import Array, Brain, Number, Settings, Stream, kernel, roughly, to_ticks
+from workbench.model import Array, Number, Settings, SteppedBrain, Stream, kernel, roughly, to_ticks
 
 _GLANCE = 5  # ticks between looks
 
@@ -70,7 +70,7 @@ def _think(view: View, rules: Rules, limits: Limits, mind: Awareness, stream: St
     return command, wait
 
 
-PLAYER_MODEL = Brain(
+PLAYER_MODEL = SteppedBrain(
     name="player_model",
     label="Player model",
     help="A simulated person, not measured from people: it starts slowly, sees throws late and aims badly.",

@@ -7,12 +7,12 @@ from workbench.games.dodgeball.physics import NOBODY, Command, View, can_throw, 
 from workbench.games.dodgeball.rules import BALLS, TICK_RATE, Rules
 from workbench.games.dodgeball.scene import attention_of
 from workbench.model import (
-    Brain,
     Number,
     Order,
     Record,
     Settings,
     Sprite,
+    SteppedBrain,
     Stream,
     Whole,
     below,
@@ -125,7 +125,7 @@ def explain(view: View, rules: Rules, params: Settings, reasons: Reasons, wait: 
     return attention_of(view, rules, "", NOBODY, NOBODY, (view.me.x, view.me.y))
 
 
-WWPD = Brain(
+WWPD = SteppedBrain(
     name="wwpd",
     label="WWPD",
     help="What would a player do? It dodges, throws, fetches or backs off, and remembers nothing.",

@@ -8,15 +8,15 @@ from workbench.games.nectar.planner import PLANNER
 from workbench.games.nectar.player_model import PLAYER_MODEL
 from workbench.games.nectar.rules import TICK_RATE, Rules
 from workbench.games.nectar.strategist import RANDOM, STRATEGIST
-from workbench.model import Counts, Game, Ranking, Role, Spread, StockLengths, WinRate
+from workbench.model import Counts, Ranking, Spread, SteppedGame, SteppedRole, StockLengths, WinRate
 
-GAME = Game(
+GAME = SteppedGame(
     name="nectar",
     title="Nectar of the Gods",
     help="Two players spend resources on bugs, which march along the rows of a board.",
     tick_rate=TICK_RATE,
     roles=(
-        Role(
+        SteppedRole(
             brains=(STRATEGIST, RANDOM, PLANNER, PLAYER_MODEL),
             person=PERSON,
             view=board.View,

@@ -13,11 +13,11 @@ from workbench.games.nectar.tactics import Allegiance, ticks_to_afford
 from workbench.model import (
     CLICK,
     FOREVER,
-    Brain,
     Button,
     Controls,
     Hands,
     Sprite,
+    SteppedBrain,
     Stream,
     kernel,
     large_kernel,
@@ -75,7 +75,7 @@ def _about(bug: int, rules: Rules) -> str:
     return f"{SPECIES[bug].title}: {numbers}. {ABILITIES[stats.ability][0]}".rstrip()
 
 
-PERSON = Brain(
+PERSON = SteppedBrain(
     name="person",
     label="Person",
     controls=Controls(

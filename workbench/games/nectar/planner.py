@@ -10,9 +10,9 @@ from workbench.games.nectar.rules import COLUMNS, ROWS, TICK_RATE, Rules
 from workbench.games.nectar.strategist import Intention, begin
 from workbench.games.nectar.tactics import Allegiance, choose_tile, ticks_to_afford
 from workbench.model import (
-    Brain,
     Number,
     Sprite,
+    SteppedBrain,
     Stream,
     Whole,
     below,
@@ -97,7 +97,7 @@ def _explain(view: View, rules: Rules, params: Params, plan: Plan, wait: float) 
         yield intention(view, rules, plan.play, plan.tried, plan.tile, f"Best of {params.candidates}")
 
 
-PLANNER = Brain(
+PLANNER = SteppedBrain(
     name="planner",
     label="Planner",
     help="Plays a few candidate placements some seconds ahead from what it sees, and takes the best.",

@@ -9,9 +9,9 @@ from workbench.games.nectar.rules import OWN_COLUMNS, ROWS, TICK_RATE, Rules
 from workbench.games.nectar.strategist import Intention
 from workbench.games.nectar.tactics import Allegiance, candidate_tiles, choose_tile, ticks_to_afford
 from workbench.model import (
-    Brain,
     Number,
     Sprite,
+    SteppedBrain,
     Stream,
     below,
     kernel,
@@ -91,7 +91,7 @@ def _explain(view: View, rules: Rules, limits: Limits, plan: Plan, wait: float) 
         yield intention(view, rules, plan.play, candidate_tiles(view, plan.play), plan.tile)
 
 
-PLAYER_MODEL = Brain(
+PLAYER_MODEL = SteppedBrain(
     name="player_model",
     label="Player model",
     help="A simulated person, not measured from people: it starts slowly, overlooks threats and misclicks.",

@@ -12,7 +12,7 @@ from workbench.games.nectar.tactics import (
     choose_tile,
     ticks_to_afford,
 )
-from workbench.model import Brain, Mix, Record, Sprite, Stream, Whole, kernel, large_kernel, uniform
+from workbench.model import Mix, Record, Sprite, SteppedBrain, Stream, Whole, kernel, large_kernel, uniform
 
 
 class Params(Allegiance):
@@ -80,7 +80,7 @@ def _explain(
         yield intention(view, rules, intended.play, candidate_tiles(view, intended.play))
 
 
-STRATEGIST = Brain(
+STRATEGIST = SteppedBrain(
     name="strategist",
     label="Strategist",
     help="Draws a random bug, an attack or a defence, saves up, and places it where that kind belongs.",
@@ -91,7 +91,7 @@ STRATEGIST = Brain(
     explain=_explain,
 )
 
-RANDOM = Brain(
+RANDOM = SteppedBrain(
     name="random",
     label="Random",
     help="The prototype's opponent: a random bug on a random tile, as soon as it can pay.",

@@ -7,7 +7,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.background import Background
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
 from workbench.model.errors import InputError
 from workbench.ui.desk.notice import Notice
 from workbench.ui.timers import FRAME_MS, timer

@@ -147,4 +147,4 @@ class Comparing(QObject):
             self._poll.stop()
         elif self.loader.ready and self._played and not self._settling.isActive():
             self.noticed.emit(Notice("comparison"))
-            self._batch = start_comparison(self._played)
+            self._batch = start_comparison(self._played, self.loader.workers)

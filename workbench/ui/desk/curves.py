@@ -10,7 +10,8 @@ from workbench.analysis.exploring.axes import read_axis
 from workbench.analysis.exploring.grids import Grid
 from workbench.analysis.exploring.knobs import OWNERS, Knob, turned
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.designs import Band
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
@@ -142,6 +143,6 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     return low - spare, high + spare
 
 
-def _follow(first: Sweep, cores: int, halt: Halt) -> Iterator[Sweep]:
+def _follow(first: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
     """Nobody is waiting for these, so a core is left alone."""
-    return sweeps(first, max(1, cores - 1), halt)
+    return sweeps(first, workers.at_most(workers.count - 1), halt)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from workbench.analysis.background import Background
 from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
 from workbench.analysis.designing.scorecards import Scorecard
-from workbench.engine.batches import Halt, usable_cores
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.errors import InputError
 from workbench.model.replays import Synopsis
 from workbench.ui.desk.document import Document
@@ -83,11 +84,11 @@ class Quest(QObject, Generic[T]):
     def running(self) -> bool:
         return self._poll.isActive()
 
-    def start(self, first: T, follow: Callable[[T, int, Halt], Iterable[T]]) -> None:
-        """`follow` yields ever better results after `first`, with so many workers."""
+    def start(self, first: T, follow: Callable[[T, Workers, Halt], Iterable[T]]) -> None:
+        """`follow` yields ever better results after `first`."""
         self.stop()
         self.latest, self.problem = first, ""
-        self._waiting = lambda halt: follow(first, usable_cores(), halt)
+        self._waiting = lambda halt: follow(first, self.loader.workers, halt)
         self._poll.start()
         self._collect()
         self.changed.emit()

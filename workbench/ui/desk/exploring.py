@@ -14,7 +14,8 @@ from workbench.analysis.exploring.knobs import OWNERS, Knob, knobs_of, shares_of
 from workbench.analysis.exploring.sensitivities import Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep
 from workbench.api.exploring import follow_sensitivity, follow_sweep
-from workbench.engine.batches import Halt
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
 from workbench.ui.desk.designing import Quest
@@ -56,14 +57,18 @@ class Exploration(QObject, Generic[T]):
     changed = Signal()
 
     def __init__(
-        self, plan: Callable[[], T], follow: Callable[[T, int, Halt], Any], loader: Loader, parent: QObject
+        self,
+        plan: Callable[[], T],
+        follow: Callable[[T, Workers, Halt], Any],
+        loader: Loader,
+        parent: QObject,
     ) -> None:
         """`plan` gives the one that the present settings ask for, before any match."""
         super().__init__(parent)
         self.shown: T | None = None
         self.loader = loader
         self._plan: Callable[[], T] = plan
-        self._follow: Callable[[T, int, Halt], Any] = follow
+        self._follow: Callable[[T, Workers, Halt], Any] = follow
         self._on_show, self._refusal = False, ""
         self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
         self._quest: Quest[T] = Quest(loader, self)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.findings import Clip, Findings, findings
 from workbench.analysis.searches import Search, notable
-from workbench.api.runs import worker_count
 from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.document import Document
@@ -69,7 +68,7 @@ class Finder(QObject):
         job, search = self._job, self.search
 
         def work(chore: Chore) -> None:
-            for found in findings(job, search, worker_count(None), chore.halt):
+            for found in findings(job, search, self._loader.workers, chore.halt):
                 chore.report(found)
 
         if self._seen and self._loader.ready and self._chore is None:

@@ -9,7 +9,10 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.compilation import compiled_loop, is_cached, is_loaded
+from workbench.engine.loading import reference_to
+from workbench.engine.workers import Workers
 from workbench.model.game import Game
+from workbench.model.stepped import stepped
 from workbench.ui.timers import FRAME_MS, timer
 
 
@@ -20,7 +23,7 @@ class Loader(QObject):
 
     def __init__(self, game: Game, parent: QObject) -> None:
         super().__init__(parent)
-        self.game = game
+        self.game, self.workers = game, Workers()
         self.error: Exception | None = None
         self._compiler: subprocess.Popen[bytes] | None = None
         self._closed, self._starting = False, threading.Lock()
@@ -53,14 +56,16 @@ class Loader(QObject):
             if not is_cached(self.game):
                 self._compile_elsewhere()
             if not self._closed:
-                compiled_loop(self.game)  # if the child failed, this meets the error where it can be shown
+                compiled_loop(
+                    stepped(self.game)
+                )  # if the child failed, this meets the error where it can be shown
                 gc.freeze()  # spares every later collection a walk through Numba's objects
         except Exception as error:
             self.error = error
 
     def _compile_elsewhere(self) -> None:
         # -P: a project's own Python files must not be importable just because we run in its folder.
-        command = [sys.executable, "-P", "-m", "workbench", "compile", self.game.name]
+        command = [sys.executable, "-P", "-m", "workbench", "compile", reference_to(self.game)]
         with self._starting, suppress(OSError):
             if not self._closed:
                 self._compiler = subprocess.Popen(

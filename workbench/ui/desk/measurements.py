@@ -79,7 +79,7 @@ class Measurements(QObject):
         known = next((batch for batch in reversed(self._batches) if batch.job == setup.job), None)
         if known and (known.finished or self.stopped or not known.cancelled):
             return known
-        self._batches.append(start(setup, after=known.latest if known else None))
+        self._batches.append(start(setup, workers=self.loader.workers, after=known.latest if known else None))
         return self._batches[-1]
 
     def _collect(self, announce: bool = False) -> None:

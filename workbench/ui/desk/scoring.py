@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.analysis.background import Background
 from workbench.analysis.designing.scorecards import Scorecard, scorecards
 from workbench.analysis.readings import Reading
-from workbench.engine.batches import usable_cores
+from workbench.engine.workers import usable_cores
 from workbench.model.jobs import Matchup
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.measurements import Measurements
@@ -85,7 +85,7 @@ class Scoring(QObject):
         if self._wanted and not self.running:
             self._poll.start()
         if self._wanted and self._measurements.result and not self._batch and (card := self.card):
-            workers = max(1, usable_cores() // 2)
+            workers = self._measurements.loader.workers.at_most(usable_cores() // 2)
             self._batch = Background(lambda halt: scorecards(card, workers, halt))
 
     def _collect(self) -> None:

@@ -1,0 +1,101 @@
+"""Matches that fail are counted apart, and no process is left behind."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from duel import DESIGN, GAME, duel, hanging, played, wait_until
+from helpers import write
+
+import workbench
+from workbench.engine.outside import ledgers
+
+
+def rows(path):
+    return list(csv.DictReader(Path(path).read_text().splitlines()))
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "told"),
+    [
+        ("crash", "crash", "status 3"),
+        ("error", "crash", "the ring is gone"),
+        ("missing", "missing", "without writing one"),
+        ("garbled", "malformed", "{oops"),
+        ("short", "malformed", "lack hits"),
+        ("excess", "malformed", "accuracy is out of bounds: 6 of 5"),
+        ("nan", "nan", "a score is NaN"),
+    ],
+)
+def test_a_failure_costs_only_its_own_match(fault, kind, told):
+    workbench.run(game := duel(), matches=24, workers=1, csv="sound.csv")
+    seeds = [json.loads(job)["seed"] for job in played(game)]
+    doomed = [(match, seed) for match, seed in enumerate(seeds) if seed % 3 == 0]
+    result = workbench.run(game, matches=24, set={"rules.fault": fault}, csv="faulty.csv")
+    assert [(each.match, each.seed) for each in result.failures.first] == doomed != []
+    assert all(each.kind == kind and told in each.reason and each.output for each in result.failures.first)
+    assert (result.finished, result.wins + result.draws + result.losses) == (True, 24 - len(doomed))
+    for seed, sound, faulty in zip(seeds, rows("sound.csv"), rows("faulty.csv"), strict=True):
+        assert faulty == sound if seed % 3 else (faulty["result"], faulty["a_score"]) == (kind, "")
+    assert len(played(game)) == 48
+
+
+def test_a_hang_is_ended_with_all_that_it_started():
+    game = duel(GAME.replace("sources", "timeout_seconds = 2\nsources"))
+    result = workbench.run(game, matches=6, set={"rules.fault": "hang"}, workers=6)
+    hung = [each for each in result.failures.first if each.seed % 3 == 0]
+    assert {each.kind for each in hung} == {"hang"}
+    assert all(f"playing seed {each.seed}" in each.output for each in hung)
+    wait_until(lambda: not hanging(game))
+
+
+def test_no_process_outlives_a_cancel():
+    batch = workbench.start(workbench.set_up(game := duel(), set={"rules.fault": "hang"}), workers=2)
+    wait_until(lambda: len(hanging(game)) == 4)
+    batch.cancel()
+    batch.wait()
+    wait_until(lambda: not hanging(game))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_no_process_outlives_the_command(ending):
+    line = ["run", game := duel(), "default", "default", "--set=rules.fault=hang", "--workers=2"]
+    with subprocess.Popen([sys.executable, "-m", "workbench", *line], preexec_fn=_heed_interrupts) as command:
+        wait_until(lambda: len(hanging(game)) == 4)
+        command.send_signal(signal.Signals[ending])
+    wait_until(lambda: not hanging(game))
+
+
+def _heed_interrupts():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def test_commands_report_failures_and_exit_1(command):
+    game = duel()
+    printed = command(f"run '{game}' default default -n 30 --set rules.fault=crash --json", status=1)
+    told = json.loads(printed.out)
+    assert told["failed"] == told["failed_by_kind"]["crash"] == 30 - told["matches"] > 0
+    assert f"playing seed {told['failures'][0]['seed']}" in printed.err
+    write("design.toml", DESIGN)
+    printed = command("check design.toml --set a.aim=0.7 --set rules.fault=nan --json", status=1)
+    assert json.loads(printed.out)["failed"] > 0
+
+
+def test_a_game_that_never_works_is_counted_or_given_up(command, monkeypatch):
+    write((game := duel()).with_name("duel.py"), "import nothing_of_the_kind")
+    printed = command(f"run '{game}' default default -n 5", status=1)
+    assert "lost 0; 5 failed" in printed.out
+    assert "No module named 'nothing_of_the_kind'" in printed.err
+    assert "cannot be compared" in command(f"compare '{game}' default default -n 4", status=1).err
+    monkeypatch.setattr(ledgers, "_HOPELESS_SECONDS", 0)
+    assert "the rest were not tried" in command(f"run '{game}' default default", status=1).err
+
+
+def test_a_program_that_is_not_there_is_named(command):
+    game = duel(GAME.replace("command = [", 'command = ["./absent", '))
+    assert "there is no program './absent'" in command(f"run '{game}' default default", status=2).err

@@ -1,0 +1,83 @@
+"""Nothing is played twice, and a changed game never gets old results."""
+
+import pytest
+from duel import GAME, duel, played, wait_until
+from helpers import write
+
+import workbench
+from workbench.folders import cache_folder
+
+UNTRACKED = GAME.replace("sources", "# sources")
+
+
+def sharpen(game):
+    """Now nobody misses."""
+    source = game.with_name("duel.py")
+    write(source, source.read_text().replace('player["aim"]', "1"))
+
+
+def accuracy(game, matches=40, **options):
+    return workbench.run(game, matches=matches, **options).metrics["accuracy"].value
+
+
+def test_an_interrupted_run_goes_on_from_where_it_was():
+    setup = workbench.set_up(game := duel(), matches=200, set={"rules.pause": 0.01})
+    batch = workbench.start(setup, workers=2)
+    wait_until(lambda: batch.latest and batch.latest.matches >= 20)
+    batch.cancel()
+    kept, begun = batch.wait().matches, len(played(game))
+    resumed = workbench.run(setup)
+    assert len(played(game)) - begun <= 200 - kept
+    assert (
+        resumed.to_dict()
+        == workbench.run(duel(folder="anew"), matches=200, set={"rules.pause": 0.01}).to_dict()
+    )
+
+
+def test_a_longer_run_plays_only_what_is_new():
+    accuracy(game := duel(), 30)
+    accuracy(game, 50)
+    assert len(played(game)) == len(set(played(game))) == 50
+
+
+def test_a_changed_source_gets_new_results_and_the_old_one_its_own():
+    before = accuracy(game := duel())
+    sharpen(game)
+    assert accuracy(game) == 1 > before
+    duel()
+    assert (accuracy(game), len(played(game))) == (before, 80)
+
+
+def test_a_changed_declaration_is_read_again():
+    assert accuracy(duel()) < 1
+    duel(GAME.replace("default = 0.5", "default = 1.0"))
+    assert accuracy("duel") == 1
+
+
+def test_without_sources_only_the_last_results_are_reused_and_only_when_asked():
+    accuracy(game := duel(UNTRACKED), 40)
+    sharpen(game)
+    assert accuracy(game, 10) == 1
+    assert accuracy(game, 40, workers=workbench.Workers(resume=True)) == 1
+    assert len(played(game)) == 80
+
+
+def test_a_change_midway_stops_the_run():
+    batch = workbench.start(workbench.set_up(game := duel(), set={"rules.pause": 0.02}))
+    wait_until(lambda: batch.latest)
+    sharpen(game)
+    with pytest.raises(workbench.GameError, match=r"duel\.py changed"):
+        batch.wait()
+
+
+def test_a_damaged_store_costs_only_time():
+    before = accuracy(game := duel())
+    for path in cache_folder().glob("results/*/*/results.sqlite"):
+        path.write_bytes(b"not a database" * 100)
+    assert [accuracy(game) for _ in range(3)] == [before] * 3
+    assert len(played(game)) == 120
+
+
+def test_sources_that_match_nothing_are_refused():
+    with pytest.raises(workbench.InputError, match="sources match no file"):
+        accuracy(duel(GAME.replace("*.py", "*.pie")))

@@ -1,0 +1,74 @@
+"""What happens around every command: own games become known, workers are set up, failures are reported."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.api.catalogue import load_game
+from workbench.engine.workers import Workers
+from workbench.model.failures import Failures
+from workbench.model.names import printable
+
+_SHOWN_FAILURES = 3
+
+
+def _know_games(
+    own_games: Annotated[
+        list[Path] | None, typer.Option("--game", metavar="PATH", help="Your own game, if a file names it.")
+    ] = None,
+) -> None:
+    for path in own_games or []:
+        load_game(path)
+
+
+def _hire_workers(
+    workers: Annotated[str | None, typer.Option(metavar="N", help="[default: one for each core]")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Reuse the last results of a game that lists no sources.")
+    ] = False,
+) -> Workers:
+    return Workers(workers, scheduler, resume)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each gets the options of `_know_games`. One that takes `workers` gets those of `_hire_workers` too."""
+    own, hiring, knowing = (
+        inspect.signature(each).parameters for each in (command, _hire_workers, _know_games)
+    )
+
+    @wraps(command)
+    def around(**given: Any) -> None:
+        _know_games(**{name: given.pop(name) for name in knowing})
+        if "workers" not in own:
+            command(**given)
+            return
+        with _hire_workers(**{name: given.pop(name) for name in hiring}) as workers:
+            try:
+                command(**given, workers=workers)
+            finally:
+                _report(workers.failures)
+        if workers.failures:
+            raise typer.Exit(1)
+
+    options = {**own, **(hiring if "workers" in own else {}), **knowing}.values()
+    around.__dict__["__signature__"] = inspect.Signature(
+        [each.replace(kind=each.KEYWORD_ONLY) for each in options]
+    )
+    around.__annotations__ = {each.name: each.annotation for each in options}
+    return around
+
+
+def _report(failures: Failures) -> None:
+    """One of each kind comes first."""
+    if failures:
+        unlike = {each.kind: each for each in reversed(failures.first)}.values()
+        shown = list(dict.fromkeys([*unlike, *failures.first]))[: max(_SHOWN_FAILURES, len(unlike))]
+        print(f"\n{failures}. They count in no figure.", file=sys.stderr)
+        for failure in sorted(shown, key=lambda each: each.match):
+            print("\n" + "\n  ".join(map(printable, failure.report.splitlines())), file=sys.stderr)

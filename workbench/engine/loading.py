@@ -1,0 +1,107 @@
+"""Loads games that are written in Python: installed ones by entry point, and a user's own by path."""
+
+import hashlib
+import sys
+import threading
+import traceback
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+
+from workbench.model.errors import GameError, InputError, located
+from workbench.model.game import Game, Origin
+
+_loading = threading.RLock()
+_neighbours: set[str] = set()  # the modules that game files have imported from beside them
+_loaded: dict[Path, Game] = {}
+
+
+@cache
+def installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in sorted(entry_points(group="workbench.games"))}
+
+
+def reference_to(game: Game) -> str:
+    """What another process loads it by."""
+    return str(game.origin.path) if game.origin else game.name
+
+
+def load_game(reference: str) -> Game:
+    """An installed game's name, or the path of a file, which is run again only if it has changed."""
+    if reference in installed():
+        game: Game = installed()[reference].load()
+        return game
+    path = Path(reference).resolve()
+    with _loading:
+        if path not in _loaded or is_outdated(_loaded[path]):
+            _loaded[path] = _run_file(path)
+        return _loaded[path]
+
+
+def origin_of(path: Path, others: Iterable[Path] = ()) -> Origin:
+    files = tuple(dict.fromkeys([path, *sorted(others)]))
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(hashlib.sha256(file.read_bytes() if file.is_file() else b"").digest())
+    return Origin(path, files, digest.hexdigest())
+
+
+def is_outdated(game: Game) -> bool:
+    return game.origin is not None and game.origin != origin_of(game.origin.path, game.origin.files)
+
+
+def _run_file(path: Path) -> Game:
+    # The name is the same in every process, because the cache of compiled code refers to it.
+    module = ModuleType(f"workbench_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    for name in _neighbours:
+        sys.modules.pop(name, None)
+    known, bytecode_off = set(sys.modules), sys.dont_write_bytecode
+    sys.modules[module.__name__], sys.dont_write_bytecode = module, True  # it would miss a quick edit
+    sys.path.insert(0, str(path.parent))
+    try:
+        with located(path):
+            source = _read(path)
+        with redirect_stdout(sys.stderr):  # a library's greeting must not get into JSON
+            exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(in_plain_words(error, path)) from None
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.dont_write_bytecode = bytecode_off
+        beside = {name: file for name in sys.modules.keys() - known if (file := _file_beside(name, path))}
+        _neighbours.update(beside)
+    if not isinstance(game := getattr(module, "GAME", None), Game):
+        raise InputError(f"{path} declares no game; end it with GAME = SteppedGame(...) or PythonGame(...)")
+    return replace(game, origin=origin_of(path, beside.values()))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+
+
+def _file_beside(module: str, path: Path) -> Path | None:
+    """Its file, if it was found beside the game's. A library in a .venv there was not."""
+    file = Path(getattr(sys.modules[module], "__file__", None) or "")
+    top = path.parent / module.partition(".")[0]
+    return file if file.is_relative_to(top) or file == top.with_suffix(".py") else None
+
+
+def in_plain_words(error: BaseException, path: Path) -> str:
+    """With the last line of the user's own code that it passed through."""
+    what = str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}: {(error.text or '').strip()}"
+    own = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).is_relative_to(path.parent) and "site-packages" not in frame.filename
+    ]
+    return f"{own[-1].filename}, line {own[-1].lineno}: {what}: {own[-1].line}" if own else what

@@ -1,0 +1,71 @@
+"""An edition of a game: what its files hold. Results belong to one edition."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from workbench.engine.outside.programs import Program
+from workbench.model.errors import GameError, InputError
+
+Stamp = tuple[int, int, int] | None
+
+
+class Edition:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._stamps = {file: _stamp(file) for file in source_files(program)}
+        self._contents = {
+            Path(os.path.relpath(file, program.folder)).as_posix(): _digest(file, stamp)
+            for file, stamp in self._stamps.items()
+        }
+        self.digest = hashlib.sha256(repr(sorted(self._contents.items())).encode()).hexdigest()
+
+    def require_current(self, thoroughly: bool = False) -> None:
+        """Unless it looks `thoroughly`, which is slower, it misses files that are new."""
+        if thoroughly or any(_stamp(file) != stamp for file, stamp in self._stamps.items()):
+            now = Edition(self.program)
+            if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
+                raise GameError(f"{changed[0]} changed while the game was being played; start again")
+            self._stamps = now._stamps
+
+
+def source_files(program: Program) -> list[Path]:
+    found = [file for pattern in program.sources for file in _matching(program.folder, pattern)]
+    if program.sources and not found:
+        raise InputError(f"{program.files[0]}: sources match no file; they are patterns such as **/*.gd")
+    return list(dict.fromkeys([*program.files, *found]))
+
+
+def _matching(folder: Path, pattern: str) -> Iterator[Path]:
+    """A folder stands for all that is in it. Caches and other hidden files count only if they are named."""
+    pattern = pattern.replace("\\", "/")
+    try:
+        matches = list(folder.glob(pattern))
+    except (ValueError, NotImplementedError, IndexError):
+        raise InputError(
+            f"sources: {pattern!r} is not a pattern like src/**/*.c, from the game's folder"
+        ) from None
+    for match in matches:
+        for file in match.rglob("*") if match.is_dir() else [match]:
+            unnamed = set(file.relative_to(folder).parts) - set(pattern.split("/"))
+            if file.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in unnamed):
+                yield file
+
+
+def _stamp(file: Path) -> Stamp:
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+@lru_cache(100_000)
+def _digest(file: Path, stamp: Stamp) -> str:
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError:
+        return ""

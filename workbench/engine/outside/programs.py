@@ -1,0 +1,136 @@
+"""Runs a game's program on some orders. After a crash or a hang it starts it again on the rest."""
+
+import inspect
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import STDOUT, Popen
+from typing import Any, Self
+
+from workbench.engine.halts import Halt
+from workbench.engine.loading import installed, reference_to
+from workbench.engine.outside.answers import Answer, Inbox
+from workbench.engine.outside.protocol import JOBS, RESULTS, Order
+from workbench.engine.processes import child_process
+from workbench.model.errors import InputError, quoted
+from workbench.model.failures import Failure, Mishap
+from workbench.model.outside import OutsideGame, ProgramGame, PythonGame
+
+_POLL = 0.01  # seconds
+_TIME_TO_QUIT = 2.0  # after its last result
+_HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Program:
+    """All that it takes to play a game, on this machine or another."""
+
+    files: tuple[Path, ...]  # that declare it. It runs in the folder of the first
+    sources: tuple[str, ...]
+    timeout: float
+    command: tuple[str, ...] = ()
+    function: str = ""  # or else a Python game's path or name
+
+    @classmethod
+    def of(cls, game: OutsideGame) -> Self:
+        files = game.origin.files if game.origin else ()
+        if isinstance(game, PythonGame):
+            files = files or (Path(inspect.getfile(game.play)).resolve(),)
+            reference = reference_to(game) if game.name in installed() else str(files[0])
+            return cls(files, tuple(game.sources), game.timeout_seconds, function=reference)
+        assert isinstance(game, ProgramGame)
+        return cls(files, game.sources, game.timeout_seconds, game.command)
+
+    @property
+    def folder(self) -> Path:
+        return self.files[0].parent
+
+    def command_line(self) -> list[str]:
+        if self.function:
+            return [sys.executable, "-P", "-m", "workbench.engine.outside.function_host", self.function]
+        name = os.path.expanduser(self.command[0])  # noqa: PTH111, because a Path would drop "./"
+        found = shutil.which(self.folder / name) if Path(name).name != name else shutil.which(name)
+        if not found:
+            raise InputError(
+                f"{self.files[0]}: command: there is no program {quoted(name)} to run; "
+                "put it on the PATH, or give its path there, such as ./game"
+            )
+        return [os.path.abspath(found), *self.command[1:]]  # noqa: PTH100, because links must stay links
+
+
+def play_orders(
+    program: Program, orders: Sequence[Order], halt: Halt, record: bool = False
+) -> Generator[list[tuple[int, Answer]], None, None]:
+    """Answers as they arrive, each with the position of its order. Every order gets one, unless halted."""
+    unplayed = list(range(len(orders)))
+    while unplayed and not halt:
+        lines = [orders[place].line(id, record) for id, place in enumerate(unplayed, start=1)]
+        with _started(program, lines) as (child, inbox):
+            for answers in _follow(child, inbox, program.timeout, halt):
+                yield [(unplayed[id - 1], answer) for id, answer in answers]
+        unplayed = [unplayed[id - 1] for id in inbox.awaited]
+
+
+def show_order(program: Program, order: Order, halt: Halt) -> Answer | None:
+    """Until the program ends, or is halted. It need not answer."""
+    with _started(program, [order.line(1)]) as (child, inbox):
+        while (status := child.poll()) is None and not halt:
+            time.sleep(5 * _POLL)
+        answers = inbox.read(to_the_end=True) or (inbox.close(_ending(status, 0)) if status else [])
+    return answers[0][1] if answers else None
+
+
+@contextmanager
+def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes], Inbox]]:
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory("", "workbench-", None, True)))
+        jobs, results, log = scratch / "jobs.jsonl", scratch / "results.jsonl", scratch / "output.txt"
+        jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
+        results.touch()
+        paths = {JOBS: str(jobs), RESULTS: str(results)}
+        options: dict[str, Any] = {
+            "env": (_HEADLESS if program.function else {}) | dict(os.environ) | paths,
+            "stdout": stack.enter_context(log.open("ab")),
+        }
+        command = program.command_line()
+        try:
+            child = stack.enter_context(child_process(command, cwd=program.folder, stderr=STDOUT, **options))
+        except OSError as error:
+            raise InputError(f"{program.files[0]}: cannot run {command[0]}: {error.strerror}") from None
+        yield child, Inbox(results, log, len(lines))
+
+
+def _follow(
+    child: Popen[bytes], inbox: Inbox, timeout: float, halt: Halt
+) -> Iterator[list[tuple[int, Answer]]]:
+    deadline = time.monotonic() + timeout
+    while not halt:
+        # Asked before reading, so that no last result is missed.
+        status, overdue = child.poll(), time.monotonic() > deadline
+        if answers := inbox.read(to_the_end=status == 0):
+            yield answers
+            deadline, overdue = time.monotonic() + (timeout if inbox.awaited else _TIME_TO_QUIT), False
+        if status is not None or overdue:
+            if inbox.awaited:
+                yield inbox.close(_ending(status, timeout))
+            return
+        time.sleep(_POLL)
+
+
+def _ending(status: int | None, timeout: float) -> Failure:
+    if status is None:
+        return Failure(Mishap.HANG, f"no result was written and flushed within {timeout:g} s")
+    if status == 0:
+        return Failure(Mishap.MISSING, "the program ended without writing one")
+    if status < 0:
+        return Failure(
+            Mishap.CRASH, f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
+        )
+    return Failure(Mishap.CRASH, f"the program ended with status {status}")

@@ -1,0 +1,122 @@
+"""What a game in another process is asked, and what it may answer. docs/programs.md describes both."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from workbench.model.errors import quoted
+from workbench.model.failures import Failure, Mishap
+from workbench.model.jobs import Job
+from workbench.model.outside import REPORTED, OutsideGame, OutsideRole
+from workbench.model.settings import Settings, Values
+
+JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
+
+_SEEDS = 2**31
+_LARGEST = 1e15  # so that sums of squares stay finite
+
+
+@dataclass(frozen=True)
+class Order:
+    """One match to play."""
+
+    match: int
+    seed: int
+    settings: str  # the players and the rules, as the inside of a JSON object
+
+    @cached_property
+    def key(self) -> bytes:
+        return hashlib.blake2b(f"{self.seed} {self.settings}".encode(), digest_size=16).digest()
+
+    def line(self, id: int, record: bool = False) -> str:
+        return f'{{"id": {id}, "seed": {self.seed}, {self.settings}, "record": {json.dumps(record)}}}'
+
+
+class Report(NamedTuple):
+    """A sound result. Pairs are by seat."""
+
+    scores: list[float]
+    seconds: float | None
+    totals: list[list[float]]  # in the order of the role's
+
+
+class _UnsoundError(Exception):
+    """With the kind of mishap, and the reason."""
+
+
+def orders(job: Job) -> Iterator[Order]:
+    matchup = job.matchup
+    players = [_values(each.brain.params, each.params) for each in matchup.players]
+    rules = _values(matchup.game.rules, matchup.rules)
+    seatings = [
+        json.dumps({"players": seated, "rules": rules})[1:-1]
+        for seated in (players, players[::-1] if matchup.game.symmetric else players)
+    ]
+    first = int.from_bytes(hashlib.blake2b(str(job.seed).encode(), digest_size=4).digest())
+    return (Order(match, _scrambled(first + match), seatings[match % 2]) for match in job.matches)
+
+
+def read_answer(game: OutsideGame, order: Order, answer: Mapping[str, Any] | Failure) -> Report | Failure:
+    if not isinstance(answer, Failure):
+        try:
+            return _report(game, answer)
+        except _UnsoundError as error:
+            shown = json.dumps({key: value for key, value in answer.items() if key != "scenes"})
+            kind, reason = error.args
+            answer = Failure(kind, reason, f"Result: {shown[:1000]}")
+    return replace(answer, match=order.match, seed=order.seed, job=order.line(1))
+
+
+def _values(settings: type[Settings], values: Values) -> dict[str, Any]:
+    return {name: item.for_programs(values[name]) for name, item in settings.parameters().items()}
+
+
+def _scrambled(number: int) -> int:
+    """One to one, so a run never repeats a seed. Simple generators give alike matches for alike seeds."""
+    for factor in 0x2C1B3C6D, 0x297A2D39, 0x45D9F3B5:
+        number %= _SEEDS
+        number = (number ^ number >> 15) * factor
+    return number % _SEEDS ^ number % _SEEDS >> 16
+
+
+def _report(game: OutsideGame, answer: Mapping[str, Any]) -> Report:
+    scores = [_number(score, "a score") for score in _by_seat(answer.get("scores"), "scores")]
+    seconds = _number(answer["seconds"], "seconds", least=0) if "seconds" in answer else None
+    tables = _by_seat(answer.get("metrics") or [{}, {}], "metrics")
+    return Report(scores, seconds, [_totals(game.role(seat), tables[seat], seconds) for seat in range(2)])
+
+
+def _totals(role: OutsideRole, table: object, seconds: float | None) -> list[float]:
+    if not isinstance(table, dict):
+        raise _UnsoundError(Mishap.MALFORMED, f"a seat's metrics must be an object, not {quoted(table)}")
+    if absent := [name for name in role.totals if name not in table]:
+        raise _UnsoundError(Mishap.MALFORMED, f"the {role.name}'s metrics lack {', '.join(absent)}")
+    totals = {REPORTED + name: _number(table[name], name) for name in role.totals}
+    known = totals | {"matches": 1, "seconds": seconds or 0}
+    for metric in role.own_metrics:
+        count, per = known[metric.count], known[metric.per]
+        if seconds is None and "seconds" in (metric.count, metric.per):
+            raise _UnsoundError(Mishap.MALFORMED, f"it has no seconds, which {metric.name} needs")
+        if per < 0 or (metric.share and not 0 <= count <= per):
+            raise _UnsoundError(Mishap.MALFORMED, f"{metric.name} is out of bounds: {count:g} of {per:g}")
+    return list(totals.values())
+
+
+def _by_seat(given: object, name: str) -> list[Any]:
+    if not isinstance(given, list) or len(given) != 2:
+        raise _UnsoundError(Mishap.MALFORMED, f"{name} must be a list of two, not {quoted(given)}")
+    return given
+
+
+def _number(given: object, name: str, least: float = -_LARGEST) -> float:
+    # Many JSON writers turn NaN into null.
+    if given is None or given != given or given in (float("inf"), float("-inf")):
+        raise _UnsoundError(Mishap.NAN, f"{name} is {json.dumps(given)}")
+    if not isinstance(given, int | float) or not least <= given <= _LARGEST:
+        raise _UnsoundError(
+            Mishap.MALFORMED, f"{name} must be a number from {least:g} to {_LARGEST:g}, not {quoted(given)}"
+        )
+    return float(given)

@@ -1,0 +1,35 @@
+"""Starts a process that cannot outlive us, and neither can any that it starts."""
+
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def child_process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+        quiet = subprocess.CREATE_NO_WINDOW
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, creationflags=quiet, **options) as child:
+            try:
+                yield child
+            finally:
+                if child.poll() is None:
+                    tree = ["taskkill", "/T", "/F", "/PID", str(child.pid)]
+                    subprocess.run(tree, capture_output=True, creationflags=quiet)
+
+else:
+
+    @contextmanager
+    def child_process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+        """A guard in its process group kills the group when our pipe closes, as it does if we are killed."""
+        watch = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+        with (
+            subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0) as guard,
+            subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=guard.pid, **options) as child,
+        ):
+            try:
+                yield child
+            finally:
+                child.kill()

@@ -1,0 +1,78 @@
+"""Plays blocks of a stepped game on threads, each of which may pass its block on to a cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from workbench.engine.compilation import compiled_loop, play_fingerprint
+from workbench.engine.halts import Halt
+from workbench.engine.layout import Records, match_dtype, seatings
+from workbench.engine.loading import load_game, reference_to
+from workbench.engine.rows import Rows, empty_rows
+from workbench.engine.workers import Workers
+from workbench.model.errors import GameError
+from workbench.model.jobs import Job
+from workbench.model.stepped import SteppedGame, stepped
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+_MOST_UNDER_WAY = 512  # blocks
+_KEPT_SEATINGS = 256  # a planner's memory makes them too large to keep for thousands of jobs
+
+
+def play_stepped(
+    game: SteppedGame,
+    jobs: Iterator[tuple[K, Job]],
+    digest: Callable[[Rows], T],
+    workers: Workers,
+    halt: Halt,
+    ahead: int,
+) -> Iterator[tuple[K, T]]:
+    seatings_of, cluster, lanes = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster, workers.lanes
+    if not cluster:
+        compiled_loop(game)
+
+    def play_block(key: K, job: Job) -> tuple[K, T] | None:
+        block = seatings_of(job.matchup), job.seed, job.matches
+        if cluster:
+            columns = cluster.call(halt, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
+        else:
+            columns = _play(game, *block, halt)
+        return None if halt or not columns else (key, digest(Rows(job, *columns)))
+
+    with ThreadPoolExecutor(lanes, "matches") as pool:
+        under_way = deque[Future[tuple[K, T] | None]]()
+        try:
+            while True:
+                while len(under_way) < min(ahead * lanes, _MOST_UNDER_WAY) and (turn := next(jobs, None)):
+                    under_way.append(pool.submit(play_block, *turn))
+                if not under_way or (result := under_way.popleft().result()) is None:
+                    return
+                yield result
+        except BaseException:
+            halt.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _play(game: SteppedGame, starts: Records, seed: int, matches: range, halt: Halt) -> tuple[Any, Any, Any]:
+    outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
+    stocks, dead = compiled_loop(game).play_matches(
+        starts, seed, matches[0], starts[:1].copy(), halt.flag, outcomes, ticks, deaths
+    )
+    return outcomes, ticks[:stocks], deaths[:dead]
+
+
+def _play_elsewhere(
+    reference: str, fingerprint: str, starts: Records, seed: int, matches: range, halt: Halt
+) -> tuple[Any, Any, Any]:
+    game = stepped(load_game(reference))
+    if play_fingerprint(game) != fingerprint:
+        raise GameError(
+            f"a worker has another version of {reference}, the workbench or Python; give it the same"
+        )
+    return _play(game, starts.view(match_dtype(game)), seed, matches, halt)

@@ -1,0 +1,66 @@
+"""Who plays the matches, and what they have played."""
+
+import copy
+import os
+from typing import Self
+
+from workbench.engine.cluster import Cluster
+from workbench.engine.outside.ledgers import Ledgers
+from workbench.model.failures import Failures
+from workbench.model.parameters import Whole
+from workbench.model.settings import Settings
+
+
+class _Limits(Settings):
+    workers = Whole(1, 1, 256)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """`count` of them on this machine, or those of a Dask `scheduler`. They never play a slow match twice.
+
+    With `resume` they also trust the results that the last ones left of a game that lists no sources.
+    """
+
+    def __init__(
+        self, count: int | str | None = None, scheduler: str | None = None, resume: bool = False
+    ) -> None:
+        self.count: int = usable_cores() if count is None else _Limits.read({"workers": count})["workers"]
+        self.cluster = Cluster(scheduler) if scheduler else None
+        self.ledgers = Ledgers(resume)
+
+    @classmethod
+    def of(cls, given: "WorkerChoice") -> "Workers":
+        return given if isinstance(given, Workers) else cls(given)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *ending: object) -> None:
+        self.close()
+
+    @property
+    def failures(self) -> Failures:
+        """Of all the matches that they were given."""
+        return self.ledgers.failures
+
+    @property
+    def lanes(self) -> int:
+        """How many blocks to have in play. A cluster gets spare ones, which cover the time in transit."""
+        return 2 * self.cluster.threads() if self.cluster else self.count
+
+    def at_most(self, count: int) -> Self:
+        """Some of the same workers."""
+        fewer = copy.copy(self)
+        fewer.count = max(1, min(count, self.count))
+        return fewer
+
+    def close(self) -> None:
+        if self.cluster:
+            self.cluster.close()
+
+
+WorkerChoice = Workers | int | str | None

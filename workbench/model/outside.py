@@ -1,0 +1,95 @@
+"""Games that play whole matches by themselves, in other processes: a Python function, or any program."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from workbench.model.errors import InputError
+from workbench.model.game import Brain, Game, Role
+from workbench.model.metrics import COMMON_METRICS, Metric
+from workbench.model.names import plain, require_name
+from workbench.model.plots import Plot, StockLengths, WinRate
+from workbench.model.settings import Settings
+
+REPORTED = "reported."  # before the name of a game's own total, which may be "points" or any other
+
+_LONGEST_TIMEOUT = 86_400
+_SHARED = {metric.name: metric for metric in COMMON_METRICS}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OutsideRole(Role):
+    common_metrics = (
+        _SHARED["win_rate"],
+        _SHARED["draw_rate"],
+        _SHARED["shutout_rate"],
+        Metric("score", "Score", help="Mean final score."),
+        replace(_SHARED["match_seconds"], per="timed_matches"),
+    )
+
+    @property
+    def totals(self) -> list[str]:
+        """Those that the game must report for this role."""
+        named = (total for metric in self.own_metrics for total in (metric.count, metric.per))
+        return [total.removeprefix(REPORTED) for total in dict.fromkeys(named) if total.startswith(REPORTED)]
+
+
+def role_of(
+    params: type[Settings], metrics: Iterable[Metric] = (), name: str = "player", help: str = ""
+) -> OutsideRole:
+    """A kind of player in a game that plays by itself. Its one brain has the role's name."""
+    require_name(name, "a role's name")
+    taken, own = {plain(metric.name) for metric in OutsideRole.common_metrics}, []
+    for metric in metrics:
+        for each in metric.name, metric.count, metric.per:
+            require_name(each, "a metric's name")
+        if plain(metric.name) in taken:
+            raise InputError(f"there is a metric named {metric.name} already; remove or rename this one")
+        taken.add(plain(metric.name))
+        count, per = (
+            total if total in ("matches", "seconds") else REPORTED + total
+            for total in (metric.count, metric.per)
+        )
+        own.append(replace(metric, count=count, per=per))
+    brain = Brain(name=name, label=name.replace("_", " ").capitalize(), help=help, params=params)
+    return OutsideRole(name=name, brains=(brain,), own_metrics=tuple(own))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class OutsideGame(Game):
+    slow: ClassVar[bool] = True
+
+    roles: tuple[OutsideRole] | tuple[OutsideRole, OutsideRole]
+    timeout_seconds: float = 60  # for one match
+    sources: tuple[str, ...] = ()  # patterns of the files that decide how it plays
+
+    tick_rate: int = 20  # only the grain of the histogram of lengths
+    plots: tuple[Plot, ...] = (WinRate(), StockLengths(title="Match length", counted="Matches"))
+    headline: tuple[str, ...] = ()  # by default, the win rate and the first of its own metrics
+
+    def __post_init__(self) -> None:
+        second = [*(metric.name for role in self.roles[:1] for metric in role.own_metrics), "match_seconds"][
+            0
+        ]
+        object.__setattr__(self, "headline", self.headline or ("win_rate", second))
+        object.__setattr__(
+            self, "sources", (self.sources,) if isinstance(self.sources, str) else tuple(self.sources)
+        )
+        if not 0 < self.timeout_seconds <= _LONGEST_TIMEOUT:
+            raise InputError(f"timeout_seconds must be above 0, and at most {_LONGEST_TIMEOUT}")
+        super().__post_init__()
+
+    def role(self, side: int) -> OutsideRole:
+        return self.roles[side % len(self.roles)]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ProgramGame(OutsideGame):
+    command: tuple[str, ...]
+    show: tuple[str, ...] = ()  # plays a match in the game's own window
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class PythonGame(OutsideGame):
+    # Takes any of `players`, `rules`, `seed` and `sketch` by name, and returns a result as a program would.
+    play: Callable[..., Mapping[str, Any]]
