@@ -25,6 +25,7 @@ PRINTS = {
     "find": "What happened",
     "record": "Saved as",
     "replay": "Ending",
+    "new-game": "Created",
     "gif": "Saved",
 }
 

@@ -28,6 +28,7 @@ from .api.runs import run as run
 from .api.runs import set_up as set_up
 from .api.runs import start as start
 from .api.runs import watch as watch
+from .api.scaffolds import new_game as new_game
 from .api.searches import find as find
 from .api.tuning import ladder as ladder
 from .api.tuning import tune as tune

@@ -11,6 +11,7 @@ from workbench.cli.designing import calibrate_command, check_command, ladder_com
 from workbench.cli.exploring import sensitivity_command, sweep_command
 from workbench.cli.exporting import export_command
 from workbench.cli.listing import list_command
+from workbench.cli.new_game import new_game_command
 from workbench.cli.own_games import add_game_command, remove_game_command, show_command
 from workbench.cli.replaying import find_command, measure_command, record_command, replay_command
 from workbench.cli.running import compile_command, run_command
@@ -32,6 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "replay": replay_command,
     "measure": measure_command,
     "show": show_command,
+    "new-game": new_game_command,
     "add-game": add_game_command,
     "remove-game": remove_game_command,
     "compile": compile_command,

@@ -1,0 +1,3 @@
+extends Node
+
+signal hero_died

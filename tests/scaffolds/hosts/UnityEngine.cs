@@ -1,0 +1,92 @@
+// A stand-in for the little of Unity that Runner.cs uses, after its scripting reference. Main is its player loop.
+
+using System;
+using System.Reflection;
+using UnityEngine.SceneManagement;
+
+namespace UnityEngine
+{
+    static class Player
+    {
+        public static MonoBehaviour Behaviour;
+
+        static void Main()
+        {
+            typeof(Workbench.Runner).GetMethod("Install", BindingFlags.Static | BindingFlags.NonPublic).Invoke(null, null);
+            if (Behaviour == null) return;
+            Send("Start");
+            while (!Application.Quitting)
+            {
+                SceneManager.FinishLoading();
+                Send("LateUpdate");
+            }
+        }
+
+        static void Send(string message) =>
+            Behaviour.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(Behaviour, null);
+    }
+
+    public class RuntimeInitializeOnLoadMethodAttribute : Attribute { }
+    public enum LogType { Error, Exception }
+    public static class QualitySettings { public static int vSyncCount; }
+    public static class Mathf { public static int RoundToInt(float value) => (int)Math.Round(value); }
+
+    public class MonoBehaviour
+    {
+        public GameObject gameObject;
+        public static void DontDestroyOnLoad(GameObject target) => Player.Behaviour = target.Component;
+    }
+
+    public class GameObject
+    {
+        public MonoBehaviour Component;
+        public GameObject(string name) { }
+        public T AddComponent<T>() where T : MonoBehaviour, new() => (T)(Component = new T { gameObject = this });
+    }
+
+    public static class Time
+    {
+        public static float fixedDeltaTime = 0.02f, captureDeltaTime, timeScale;
+        public static float deltaTime => captureDeltaTime * timeScale;
+    }
+
+    public static class Random
+    {
+        static System.Random source = new System.Random();
+        public static void InitState(int seed) => source = new System.Random(seed);
+        public static float value => (float)source.NextDouble();
+    }
+
+    public static class Application
+    {
+        public static bool isBatchMode = true, runInBackground, Quitting;
+        public static int targetFrameRate;
+        public static event Action<string, string, LogType> logMessageReceived;
+        public static void Log(string message, LogType type) => logMessageReceived(message, "", type);
+        public static bool CanStreamedLevelBeLoaded(string name) => name == "Arena";
+        public static void Quit() => Quitting = true;
+    }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public struct Scene { }
+    public enum LoadSceneMode { Single }
+
+    public static class SceneManager
+    {
+        public static int Loads;
+        public static event Action<Scene, LoadSceneMode> sceneLoaded;
+        static bool pending;
+
+        public static void LoadScene(object nameOrIndex) => pending = true;
+
+        public static void FinishLoading()
+        {
+            if (!pending) return;
+            pending = false;
+            Loads++;
+            sceneLoaded(new Scene(), LoadSceneMode.Single);
+        }
+    }
+}

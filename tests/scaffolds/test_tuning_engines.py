@@ -1,0 +1,87 @@
+"""From `new-game` to a tuned export, through the workbench and the real engines."""
+
+import json
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from engines import run
+from helpers import ROOT, program, write
+
+import workbench
+
+HERE = ROOT / "tests" / "scaffolds"
+
+
+def build(made):
+    for command in map(shlex.split, made.commands):
+        if command[0] != "workbench":
+            subprocess.run([program(command[0]), *command[1:]], check=True, capture_output=True, timeout=120)
+
+
+def edit(path, old, new):
+    text = Path(path).read_text("utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+
+
+@pytest.mark.parametrize(("kind", "better"), [("godot", {"a.speed": 600}), ("unity", {"a.wobble": 0.5})])
+def test_a_template_runs_as_generated(kind, better, request):
+    if kind == "godot":
+        request.getfixturevalue("godot")
+    made = workbench.new_game("trial", kind, "my gäme")
+    build(made)
+    even, uneven = (
+        workbench.run(made.path, "default", "default", set=each, matches=100) for each in ({}, better)
+    )
+    assert 0.3 < even.metrics["win_rate"].value < 0.6
+    assert uneven.metrics["win_rate"].value > 0.8
+    assert workbench.record(made.path, "default", "default", match=3).synopsis.frames > 100
+
+
+@pytest.mark.usefixtures("godot")
+def test_a_project_needs_only_the_end_of_a_match_written():
+    project = shutil.copytree(HERE / "dungeon", Path("My dungéon"))
+    before = {path: path.read_bytes() for path in project.rglob("*.*")}
+    made = workbench.new_game("goblin", "godot", into=project, script="actors/goblin.gd")
+    assert {path: path.read_bytes() for path in before} == before
+    assert "actors/goblin.tscn sets moveSpeed to 90.0, but game.toml has the script's default" in made.notes
+
+    def play(**changes):
+        return workbench.run(made.path, "default", "default", matches=10, set=changes)
+
+    assert "--import" in play().failures.first[0].reason
+    build(made)
+    assert "write _tick in workbench_match.gd" in play(**{"a.size": 1.1}).failures.first[0].reason
+
+    script = project / "workbench_match.gd"
+    edit(script, "\tstart(scene)", "\tEvents.hero_died.connect(finish.bind([1, 0]))\n\tstart(scene)")
+    edit(script, "\tfail(", "\tif seconds > 1.0:\n\t\tfinish([0, 1])\n\t# ")
+    fast = {"a.moveSpeed": 300, "a.temper": "fierce"}
+    assert [play(**each).metrics["win_rate"].value for each in ({"a.moveSpeed": 20}, fast)] == [0, 1]
+    replay = workbench.record(made.path, "default", "default", set={"a.moveSpeed": 20})
+    assert [len(replay.scene(frame).sprites) for frame in (0, 20)] == [0, 1], (
+        "the goblin is drawn once it is there"
+    )
+
+
+@pytest.mark.usefixtures("godot")
+def test_sumo_is_tuned_and_exported_and_godot_plays_the_export():
+    shutil.copytree(ROOT / "examples" / "sumo", "sumo")
+    game = workbench.load_game("sumo/game.toml")
+    others = {"a.aim": "inside", "a.urges": "dodge, recover, attack", "a.attacks": "7:2:1", "a.dashes": 2}
+    assert workbench.run(game, "default", "default", set=others, matches=100).metrics["win_rate"].high < 0.65
+
+    tuned = workbench.tune("sumo/design.toml", set=others, output="tuned.toml")
+    assert tuned.met
+
+    workbench.export(game, "tuned.toml", "godot", "sumo/ai")
+    shutil.copy(HERE / "hosts" / "bouts.gd", "sumo")
+    options = "--headless", "--no-header", "--fixed-fps", "60", "--path", "sumo", "--script", "bouts.gd"
+    loaded, wins = map(json.loads, run("godot", *options, "--", "res://ai/tuned.tres", "200").splitlines())
+    params = tuned.player.params
+    assert loaded[:2] == pytest.approx([params["effort"], params["reaction_seconds"]])
+    assert loaded[2:] == [2, True, 2, [1, 0, 2], pytest.approx([0.7, 0.2, 0.1])]
+    assert 0.6 < wins / 200 < 0.95

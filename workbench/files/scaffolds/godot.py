@@ -1,0 +1,139 @@
+"""The Godot add-on: with a small game in a new folder, or fitted to a script of the user's project."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import tomlkit
+
+from workbench.files.exports.checksums import is_stamped
+from workbench.files.scaffolds.godot_exports import Exports
+from workbench.files.scaffolds.godot_projects import GodotProject
+from workbench.files.scaffolds.templates import Scaffold, template
+from workbench.model.errors import InputError, quoted
+
+_MATCH = "workbench_match.gd"
+_MOST_LISTED = 20
+
+
+def new_project(name: str) -> Scaffold:
+    files = template("godot", name)
+    found = _program()
+    files["game.toml"] = files["game.toml"].replace('"godot", ', f'"{found or "godot"}", ')
+    missing = 'Godot is not on the PATH as godot or godot4. In game.toml, replace both "godot" with its path.'
+    return Scaffold(files, chores=() if found else (missing,))
+
+
+def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Scaffold:
+    project = GodotProject(folder)
+    script = _choose_script(project, typed_script)
+    exports = Exports(project.lineage(script))
+    if not exports.params:
+        skipped = f" ({'; '.join(exports.notes)})" if exports.notes else ""
+        raise InputError(f"{script} exports nothing to tune{skipped}; add @export to the AI's numbers")
+    scene = project.main_scene or next(iter(project.scenes_using(script)), "")
+    if not scene:
+        raise InputError(
+            f"{folder} has no main scene, and no scene uses {script}; set one in Project Settings"
+        )
+    sample = new_project(name)
+    heading = (
+        sample.files["game.toml"].partition("\n[params.")[0].replace('"60"', f'"{project.ticks_per_second}"')
+    )
+    files = {path: text for path, text in sample.files.items() if path.startswith("addons/")} | {
+        "design.toml": sample.files["design.toml"],
+        "game.toml": f"{heading}\n{tomlkit.dumps({'roles': {'enemy': {'params': exports.params}}})}{_PLAYER}",
+        _MATCH: _match_script(scene, script),
+    }
+    return Scaffold(
+        files,
+        notes=(*exports.notes, *_overrides(project, script, exports), *_reseeding(project)),
+        chores=(*sample.chores, f"In {_MATCH}, write _tick, which says when a match is over and who won."),
+        build=((_program() or "godot", "--headless", "--path", str(folder), "--import"),)
+        * project.needs_import,
+    )
+
+
+def _program() -> str | None:
+    """Where both are installed, `godot` may be Godot 3."""
+    return next(filter(shutil.which, ["godot4", "godot"]), None)
+
+
+def _choose_script(project: GodotProject, typed: str | Path | None) -> str:
+    if typed is not None and (script := project.find_script(typed)):
+        return script
+    candidates = [
+        path
+        for path, text in project.scripts.items()
+        if not path.startswith("addons/") and not is_stamped(text) and Exports([(path, text)]).params
+    ]
+    if typed is None and len(candidates) == 1:
+        return candidates[0]
+    listed = ", ".join(candidates[:_MOST_LISTED]) + (", ..." if len(candidates) > _MOST_LISTED else "")
+    remedy = f"name the AI's with --script: {listed}" if candidates else "add @export to the AI's numbers"
+    if typed is not None:
+        raise InputError(f"{quoted(str(typed))} is not a .gd script in {project.folder}; {remedy}")
+    raise InputError(
+        f"{len(candidates) or 'no'} scripts in {project.folder} export numbers, bools or enums; {remedy}"
+    )
+
+
+def _overrides(project: GodotProject, script: str, exports: Exports) -> Iterator[str]:
+    for scene in project.scenes_using(script):
+        for name, value in re.findall(r"^(\w+) = (.+)", project.scenes[scene], re.M):
+            if name in exports.params:
+                yield f"{scene} sets {name} to {value}, but game.toml has the script's default"
+
+
+def _reseeding(project: GodotProject) -> Iterator[str]:
+    for path, text in project.scripts.items():
+        for number, line in enumerate([] if path.startswith("addons/") else text.split("\n"), 1):
+            if found := re.search(r"\b(randomize|RandomNumberGenerator\.new)\(\)", line.partition("#")[0]):
+                yield f"{path}:{number}: {found[0]} ignores the match's seed, so matches may not repeat"
+
+
+_PLAYER = """
+# A metric is a total that the match reports, as in finish([1, 0], [{"hits": 7}, {}]).
+# [roles.enemy.metrics.hits]
+# label = "Hits per match"
+
+# Whatever plays against it. A bot's parameters go in tables such as [roles.player.params.skill].
+[roles.player]
+"""
+
+
+def _match_script(scene: str, script: str) -> str:
+    scene, script = (json.dumps(f"res://{path}", ensure_ascii=False) for path in (scene, script))
+    return f"""\
+## One match for the workbench. The enemy has seat 0, and the player seat 1.
+extends "res://addons/workbench/match.gd"
+
+## It should go straight into play, with no menu.
+const SCENE := preload({scene})
+
+var enemy_script: Script = load({script})
+var scene: Node
+
+
+func _begin() -> void:
+\tscene = SCENE.instantiate()
+\tapply_to_all(players[0], enemy_script)
+\t# Nobody is at the keyboard, so put a bot in the player's place here, as in:
+\t#   scene.get_node("Player").add_child(preload("res://bot.gd").new())
+\tstart(scene)
+
+
+func _tick() -> void:
+\t# Replace the last line with the ways in which a match ends, such as:
+\t#   if scene.get_node("Player").health <= 0:
+\t#   \tfinish([1, 0])
+\t#   elif seconds >= 60.0:
+\t#   \tfinish([0, 1])
+\tfail("write _tick in {_MATCH}, which says when a match is over and who won")
+
+
+func _sketch(frame: Sketch) -> void:
+\tframe.shapes(get_tree().root, [enemy_script])
+"""

@@ -1,0 +1,92 @@
+"""Finds things in a Godot project. It only reads."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.files.scaffolds.gdscript import evaluate
+from workbench.model.errors import InputError
+
+
+class GodotProject:
+    """Files are named by their paths in the project, without `res://`."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (folder / "project.godot").is_file():
+            raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
+        self.folder = folder
+        self._settings = _text(folder / "project.godot")
+        if (self._setting("config_version") or 5) < 5:
+            raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
+        self.scripts = dict(self._read(".gd"))
+        self.scenes = dict(self._read(".tscn"))
+
+    @property
+    def ticks_per_second(self) -> int:
+        return self._setting("common/physics_ticks_per_second") or 60
+
+    @property
+    def main_scene(self) -> str:
+        """Empty if it has none."""
+        found = re.search(r'^run/main_scene\s*=\s*"(.+)"', self._settings, re.M)
+        if not found or found[1].startswith("res://"):
+            return found[1].removeprefix("res://") if found else ""
+        return next(
+            (path for path, text in self.scenes.items() if f'"{found[1]}"' in text.split("\n")[0]), ""
+        )
+
+    @property
+    def needs_import(self) -> bool:
+        """Whether Godot has yet to learn its classes and convert its pictures, as after a fresh clone."""
+        return not (self.folder / ".godot" / "global_script_class_cache.cfg").exists()
+
+    def find_script(self, typed: str | Path) -> str | None:
+        """The script at this path, from the project or from the present folder."""
+        for path in (self.folder / str(typed).removeprefix("res://"), Path(typed).expanduser()):
+            with suppress(ValueError):
+                if (inside := path.resolve().relative_to(self.folder.resolve()).as_posix()) in self.scripts:
+                    return inside
+        return None
+
+    def lineage(self, script: str) -> list[tuple[str, str]]:
+        """The paths and texts of the scripts that it extends, and then its own."""
+        chain = [script]
+        while (base := self._base(chain[0])) and base not in chain:
+            chain.insert(0, base)
+        return [(path, self.scripts[path]) for path in chain]
+
+    def scenes_using(self, script: str) -> list[str]:
+        return [path for path, text in self.scenes.items() if f'path="res://{script}"' in text]
+
+    def _base(self, script: str) -> str | None:
+        found = re.search(
+            r"""^(?:class_name\s+\w+\s+)?extends\s+(?:["'](.+?)["']|(\w+))""", self.scripts[script], re.M
+        )
+        if not found:
+            return None
+        if path := found[1]:
+            return self.find_script(path if path.startswith("res://") else Path(script).parent / path)
+        named = re.compile(rf"^(?:@\w+\s+|extends\s+\S+\s+)?class_name\s+{found[2]}\b", re.M)
+        return next((path for path, text in self.scripts.items() if named.search(text)), None)
+
+    def _setting(self, key: str) -> int | None:
+        found = re.search(rf"^{key}\s*=(.+)", self._settings, re.M)
+        return value if found and isinstance(value := evaluate(found[1], {}), int) else None
+
+    def _read(self, suffix: str) -> Iterator[tuple[str, str]]:
+        for folder, inner, names in os.walk(self.folder):
+            if ".gdignore" in names:
+                inner.clear()
+                continue
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            for path in (Path(folder, name) for name in sorted(names) if name.endswith(suffix)):
+                yield path.relative_to(self.folder).as_posix(), _text(path)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig", "replace")
+    except OSError:
+        return ""  # such as a broken link, which Godot could not load either

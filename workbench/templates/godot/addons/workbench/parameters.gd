@@ -1,0 +1,110 @@
+## Sets properties from the workbench's values, in the type that each property declares.
+extends RefCounted
+
+const _PACKED := {
+	TYPE_PACKED_INT32_ARRAY: TYPE_INT,
+	TYPE_PACKED_INT64_ARRAY: TYPE_INT,
+	TYPE_PACKED_FLOAT32_ARRAY: TYPE_FLOAT,
+	TYPE_PACKED_FLOAT64_ARRAY: TYPE_FLOAT,
+	TYPE_PACKED_STRING_ARRAY: TYPE_STRING,
+}
+
+
+## Returns what is wrong, or "". Godot's own `set` ignores a wrong name or type in silence.
+static func apply(values: Dictionary, target: Object) -> String:
+	if not is_instance_valid(target):
+		return "parameters were applied to a node that is not there"
+	var owner_name: String = target.get_script().resource_path if target.get_script() else target.get_class()
+	var properties := target.get_property_list() if values else []
+	for key: String in values:
+		var property := _find(properties, key)
+		if not property:
+			return "%s has no property %s; export one, or remove it from game.toml" % [owner_name, key]
+		var value: Variant = _converted(values[key], property, target.get(property.name))
+		if value == null:
+			var words := [key, owner_name, JSON.stringify(values[key])]
+			return "%s of %s cannot be %s; make its type and its table in game.toml agree" % words
+		target.set(property.name, value)
+	return ""
+
+
+## Sets the properties of `target` from a .tres that the workbench exported. Enums go by name.
+static func apply_preset(preset: Resource, target: Object) -> void:
+	var values := {}
+	for property in preset.get_script().get_script_property_list():
+		if property.usage & PROPERTY_USAGE_GROUP:
+			break  # the rest describes the preset
+		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			var options := _options(property)
+			var named := func(value): return options.find_key(value) if options else value
+			var held: Variant = preset.get(property.name)
+			values[property.name] = held.map(named) if held is Array else named.call(held)
+	var problem := apply(values, target)
+	if problem:
+		push_error(problem)
+
+
+## An export may spell moveSpeed as move_speed.
+static func _find(properties: Array, key: String) -> Dictionary:
+	for property: Dictionary in properties:
+		if property.name == key and property.usage & (PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE):
+			return property
+	for property: Dictionary in properties:
+		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and _plain(property.name) == _plain(key):
+			return property
+	return {}
+
+
+## Null if the property cannot hold it.
+static func _converted(value: Variant, property: Dictionary, present: Variant) -> Variant:
+	var type: int = property.type if property.type else typeof(present)
+	var options := _options(property)
+	if value is not Array:
+		return _single(value, type, options)
+	var item_type: int = present.get_typed_builtin() if present is Array else _PACKED.get(type, TYPE_NIL)
+	var items: Array = value.map(_single.bind(item_type, options))
+	if null in items or type not in [TYPE_NIL, TYPE_ARRAY] + _PACKED.keys():
+		return null
+	if type in _PACKED:
+		return type_convert(items, type)
+	return Array(items, item_type, &"", null) if item_type else items
+
+
+static func _single(value: Variant, type: int, options: Dictionary) -> Variant:
+	if value is String and options:
+		for option: String in options:
+			if _plain(option) == _plain(value):
+				return options[option] if type == TYPE_INT else type_convert(option, type)
+		return null
+	var is_number := value is float or value is int
+	match type:
+		TYPE_NIL:
+			return value
+		TYPE_BOOL:
+			return value if value is bool else null
+		TYPE_INT:
+			return int(value) if is_number and value == int(value) else null
+		TYPE_FLOAT:
+			return float(value) if is_number else null
+		TYPE_STRING, TYPE_STRING_NAME:
+			return type_convert(value, type) if value is String else null
+	return null
+
+
+## An exported enum's values by name, from a hint such as "Slow:30,Fast", or "2/2:Slow:30,Fast" for an array.
+static func _options(property: Dictionary) -> Dictionary:
+	var hint: String = property.hint_string
+	if property.hint == PROPERTY_HINT_TYPE_STRING and hint.get_slice(":", 0).ends_with("/%d" % PROPERTY_HINT_ENUM):
+		hint = hint.substr(hint.find(":") + 1)
+	elif property.hint != PROPERTY_HINT_ENUM:
+		return {}
+	var options := {}
+	var number := -1
+	for option in hint.split(","):
+		number = int(option.get_slice(":", 1)) if ":" in option else number + 1
+		options[option.get_slice(":", 0)] = number
+	return options
+
+
+static func _plain(text: String) -> String:
+	return text.to_lower().replace("_", "").replace("-", "").replace(" ", "")

@@ -1,0 +1,43 @@
+using System.Collections.Generic;
+
+namespace Workbench
+{
+    /// <summary>One match. Each has a new instance, and an exception fails that match alone.</summary>
+    public abstract class Match
+    {
+        /// <summary>Each seat's parameters.</summary>
+        public Parameters[] Players { get; internal set; }
+
+        public Parameters Rules { get; internal set; }
+
+        /// <summary>For a System.Random of your own. UnityEngine.Random is already seeded.</summary>
+        public int Seed { get; internal set; }
+
+        /// <summary>Game time so far.</summary>
+        public double Seconds { get; internal set; }
+
+        /// <summary>Each seat's totals for its metrics, as in Totals[0]["shoves"] = 7.</summary>
+        public readonly Dictionary<string, double>[] Totals = { new Dictionary<string, double>(), new Dictionary<string, double>() };
+
+        internal double[] FinalScores;
+        internal Sketch Recording;
+
+        /// <summary>The name of the scene that Unity loads afresh for each match. Null is the build's first.</summary>
+        public virtual string Scene => null;
+
+        /// <summary>Applies the parameters. In Unity it comes after the scene's Awake and OnEnable, before Start.</summary>
+        public abstract void Begin();
+
+        /// <summary>Called once a frame, until it calls Finish. A frame is one physics step.</summary>
+        public abstract void Tick(float deltaTime);
+
+        /// <summary>Draws this moment for the workbench's arena. It is called only in a match that is being watched.</summary>
+        public virtual void Draw(Sketch frame) { }
+
+        /// <summary>Ends the match. The higher score wins.</summary>
+        public void Finish(double first, double second) => FinalScores = FinalScores ?? new[] { first, second };
+
+        /// <summary>Puts a mark on the replay's timeline.</summary>
+        public void Event(string what, int seat = -1) => Recording?.Event(what, seat);
+    }
+}

@@ -1,0 +1,105 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Table = System.Collections.Generic.Dictionary<string, object>;
+
+namespace Workbench
+{
+    /// <summary>The workbench's protocol, with no engine: it takes jobs in turn, and appends a result for each.</summary>
+    public class Session
+    {
+        static readonly string JobsPath = Environment.GetEnvironmentVariable("WORKBENCH_JOBS");
+        static readonly string ResultsPath = Environment.GetEnvironmentVariable("WORKBENCH_RESULTS");
+
+        readonly Queue<string> jobs = new Queue<string>(File.ReadAllLines(JobsPath).Where(line => line != ""));
+        readonly Func<Match> newMatch;
+        readonly int fps;
+        Table job;
+
+        public Session(Func<Match> newMatch, int fps)
+        {
+            this.newMatch = newMatch;
+            this.fps = fps;
+        }
+
+        /// <summary>Whether the workbench started this program.</summary>
+        public static bool IsWanted => !string.IsNullOrEmpty(JobsPath) && !string.IsNullOrEmpty(ResultsPath);
+
+        /// <summary>Null once its result is written.</summary>
+        public Match Match { get; private set; }
+
+        /// <summary>Plays every job, for a game that needs no engine.</summary>
+        public void PlayAll()
+        {
+            while (Next())
+                for (Begin(); Match != null;) Tick(1f / fps);
+        }
+
+        /// <summary>Makes the next match. False when there is none.</summary>
+        public bool Next()
+        {
+            while (Match == null && jobs.Count > 0)
+            {
+                job = (Table)Json.Read(jobs.Dequeue());
+                Guarded(Prepare);
+            }
+            return Match != null;
+        }
+
+        public void Begin() => Step(() => Match.Begin());
+
+        public void Tick(float deltaTime) => Step(() =>
+        {
+            Match.Seconds += deltaTime;
+            Match.Tick(deltaTime);
+        });
+
+        /// <summary>Ends the match as a failure, unless it is over.</summary>
+        public void Fail(string reason)
+        {
+            if (job != null) Report(new Table { ["error"] = reason });
+        }
+
+        void Prepare()
+        {
+            Match = newMatch();
+            Match.Players = ((List<object>)job["players"]).Select(table => new Parameters(table)).ToArray();
+            Match.Rules = new Parameters(job["rules"]);
+            Match.Seed = (int)(double)job["seed"];
+            Match.Recording = (bool)job["record"] ? new Sketch() : null;
+        }
+
+        void Step(Action play) => Guarded(() =>
+        {
+            if (Match != null) play();
+            if (Match?.Recording != null) Match.Draw(Match.Recording);
+            Match?.Recording?.EndFrame();
+            if (Match?.FinalScores != null) Report(Result());
+        });
+
+        void Guarded(Action work)
+        {
+            try { work(); }
+            catch (Exception error) { Fail(error.ToString()); }
+        }
+
+        Table Result()
+        {
+            var result = new Table { ["scores"] = Match.FinalScores, ["seconds"] = Match.Seconds, ["metrics"] = Match.Totals };
+            if (Match.Recording?.IsBlank == false) result["scenes"] = Match.Recording.ToScenes(fps);
+            return result;
+        }
+
+        void Report(Table result)
+        {
+            result["id"] = job["id"];
+            var line = Json.Write(result);
+            // The workbench has the file open, to read each line as it comes.
+            using (var file = new StreamWriter(new FileStream(ResultsPath, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)))
+                file.Write(line + "\n");
+            job = null;
+            Match = null;
+        }
+    }
+}
