@@ -65,6 +65,25 @@ func _begin():
     assert "res://target.gd has no property sped" in unknown
 
 
+def test_a_resource_gets_parameters_wherever_a_node_holds_it(answers):
+    path = game("""
+func _begin():
+	apply_to_all(players[0], preload("stats.gd"))
+	var holder = preload("holder.gd").new()
+	holder.stats = preload("stats.gd").new() if match_seed else null
+	start(holder)
+	finish([holder.seen, 0])
+""")
+    write("trial/stats.gd", "extends Resource\n@export var speed := 1.0\n")
+    write(
+        "trial/holder.gd",
+        "extends Node\n@export var stats: Resource\n@onready var seen = stats.speed if stats else 0\n",
+    )
+    absent, held = answers(path, [{"seed": seed, "players": [{"speed": 7}, {}]} for seed in (0, 1)])
+    assert "nothing in the match had the script res://stats.gd" in absent["error"]
+    assert held["scores"] == [7, 0]
+
+
 def test_a_bad_match_fails_alone_and_says_why(answers):
     path = game("""
 func _begin():

@@ -72,16 +72,14 @@ def test_sumo_is_tuned_and_exported_and_godot_plays_the_export():
     shutil.copytree(ROOT / "examples" / "sumo", "sumo")
     game = workbench.load_game("sumo/game.toml")
     others = {"a.aim": "inside", "a.urges": "dodge, recover, attack", "a.attacks": "7:2:1", "a.dashes": 2}
-    assert workbench.run(game, "default", "default", set=others, matches=100).metrics["win_rate"].high < 0.65
-
     tuned = workbench.tune("sumo/design.toml", set=others, output="tuned.toml")
     assert tuned.met
+    assert tuned.params["effort"] > 0.7, "the default is too weak"
 
     workbench.export(game, "tuned.toml", "godot", "sumo/ai")
     shutil.copy(HERE / "hosts" / "bouts.gd", "sumo")
     options = "--headless", "--no-header", "--fixed-fps", "60", "--path", "sumo", "--script", "bouts.gd"
     loaded, wins = map(json.loads, run("godot", *options, "--", "res://ai/tuned.tres", "200").splitlines())
-    params = tuned.player.params
-    assert loaded[:2] == pytest.approx([params["effort"], params["reaction_seconds"]])
+    assert loaded[:2] == pytest.approx([tuned.params["effort"], tuned.params["reaction_seconds"]])
     assert loaded[2:] == [2, True, 2, [1, 0, 2], pytest.approx([0.7, 0.2, 0.1])]
-    assert 0.6 < wins / 200 < 0.95
+    assert wins / 200 == pytest.approx(tuned.scorecard.metrics["win_rate"].value, abs=0.12)
