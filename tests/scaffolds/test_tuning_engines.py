@@ -6,9 +6,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from engines import run
 from helpers import ROOT, program, write
+from PIL import Image
 
 import workbench
 
@@ -83,3 +85,15 @@ def test_sumo_is_tuned_and_exported_and_godot_plays_the_export():
     assert loaded[:2] == pytest.approx([tuned.params["effort"], tuned.params["reaction_seconds"]])
     assert loaded[2:] == [2, True, 2, [1, 0, 2], pytest.approx([0.7, 0.2, 0.1])]
     assert wins / 200 == pytest.approx(tuned.scorecard.metrics["win_rate"].value, abs=0.12)
+
+
+@pytest.mark.usefixtures("godot", "qapp")
+def test_a_floor_is_drawn_under_both_players_when_the_seats_are_swapped():
+    path = workbench.new_game("trial", "godot").path
+    replay = workbench.record(path, "default", "default", match=1, set={"rules.coins_to_win": 1})
+    workbench.save_gif(replay, "match.gif")
+    with Image.open("match.gif") as gif:
+        pixels = np.array(gif.convert("RGB"), int)[gif.height // 4 :]  # below the scoreboard
+    warmth = pixels[..., 0] - pixels[..., 2]
+    assert warmth.min() < -100, "A, in blue"
+    assert warmth.max() > 150, "B, in orange"

@@ -54,9 +54,10 @@ class ScenePainter(Viewport):
         painter.setFont(font(11, bold=True))
 
     def sprites(self, sprites: Iterable[Sprite], sides: tuple[int, int]) -> None:
-        """Labels go over all other shapes, and A's come first."""
-        ordered = sorted(sprites, key=lambda sprite: sides[sprite.seat])
-        for labels in False, True:
+        """Shapes lie in the game's order. Labels go over them all, and A's come first."""
+        given = list(sprites)
+        by_side = sorted(given, key=lambda sprite: sides[sprite.seat])
+        for labels, ordered in (False, given), (True, by_side):
             for sprite in ordered:
                 shapes = (shape for shape in sprite.shapes if isinstance(shape, Label) == labels)
                 self.shapes(shapes, sprite.position, sides[sprite.seat])
