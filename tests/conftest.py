@@ -32,6 +32,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("workbench.api.catalogue._given", {})
     monkeypatch.setattr("workbench.api.catalogue._following_edits", True)
+    monkeypatch.setattr("workbench.engine.compilation._compiling", True)
     yield tmp_path / "home"
     assert [thread.name for thread in threading.enumerate() if not thread.daemon] == ["MainThread"]
 

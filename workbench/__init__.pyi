@@ -32,6 +32,8 @@ from .api.scaffolds import new_game as new_game
 from .api.searches import find as find
 from .api.tuning import ladder as ladder
 from .api.tuning import tune as tune
+from .engine.compilation import is_compiling as is_compiling
+from .engine.compilation import set_compiling as set_compiling
 from .engine.workers import Workers as Workers
 from .gifs.saving import save_gif as save_gif
 from .model.errors import GameError as GameError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,6 +70,6 @@ def readings(jobs: Iterable[Job], workers: Workers, halt: Halt, side: int = 0) -
                 total = None
 
 
-@cache
+@lru_cache(4)
 def _places(game: Game, side: int) -> dict[str, int]:
     return {name: place for place, name in enumerate(gauges(game, side))}

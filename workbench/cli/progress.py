@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from workbench.analysis.pace import Pace
-from workbench.engine.compilation import is_cached
+from workbench.engine.compilation import is_cached, is_compiling
 from workbench.model.game import Game
 
 _SECONDS_BETWEEN_LINES = 2.0
@@ -45,7 +45,8 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
             last_line = now
             print(text, file=sys.stderr)
 
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    drawn = console.is_terminal and is_compiling()  # a bar would paint over a debugger's prompt
+    with Progress(*columns, console=console, transient=True, disable=not drawn) as bar:
         task = bar.add_task(
             "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)", total=None
         )

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.api.catalogue import load_game
+from workbench.engine.compilation import set_compiling
 from workbench.engine.workers import Workers
 from workbench.model.failures import Failures
 from workbench.model.names import printable
@@ -21,7 +22,11 @@ def _know_games(
     own_games: Annotated[
         list[Path] | None, typer.Option("--game", metavar="PATH", help="Your own game, if a file names it.")
     ] = None,
+    uncompiled: Annotated[
+        bool, typer.Option("--uncompiled", help="Run a stepped game as plain Python, for a debugger.")
+    ] = False,
 ) -> None:
+    set_compiling(not uncompiled)
     for path in own_games or []:
         load_game(path)
 

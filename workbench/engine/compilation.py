@@ -1,88 +1,106 @@
-"""Compiles a game's loop once, and keeps the result in the user's cache."""
+"""Compiles a game's loop once, and keeps the result in the user's cache. A user's own game is vetted too."""
 
-import os
-import platform
-import sys
 import threading
-from contextlib import suppress
-from dataclasses import replace
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.layout import DeathRow, match_dtype
+from workbench.engine.caches import Cache
+from workbench.engine.debugging import debuggable_loop
+from workbench.engine.halts import Halt
+from workbench.engine.layout import match_dtype
 from workbench.engine.loop import Loop, build_loop
 from workbench.engine.rows import empty_rows
-from workbench.engine.sources import fingerprint, ingredients
-from workbench.folders import cache_folder
+from workbench.engine.sources import ingredients
+from workbench.engine.vetting.verdicts import trial
 from workbench.model.game import Game
 from workbench.model.kernels import is_kernel
-from workbench.model.records import dtype_of
+from workbench.model.memos import remembered
 from workbench.model.stepped import SteppedGame, stepped
 
-_loops: dict[SteppedGame, Loop] = {}
-_compiling = threading.Lock()
+_compiler = threading.Lock()
+_compiling = True
 
 
-def compiled_loop(game: SteppedGame) -> Loop:
-    """The game's compiled loop. The first call takes seconds, unless the cache has it."""
-    if game not in _loops:
-        with _compiling:
-            if game not in _loops:
-                _loops[game] = _compile(game)
-    return _loops[game]
+@dataclass
+class _Slot:
+    loop: Loop | None = None
+
+
+@remembered
+def _slot(game: SteppedGame) -> _Slot:
+    return _Slot()
+
+
+def set_compiling(on: bool) -> None:
+    """Off, stepped games run as plain Python on one thread: slowly, with the same results, for a debugger."""
+    global _compiling
+    _compiling = on
+
+
+def is_compiling() -> bool:
+    return _compiling
+
+
+def compiled_loop(game: SteppedGame, halt: Halt | None = None) -> Loop:
+    """The first call takes seconds, unless the cache has it. A mistake in the game is an InputError.
+
+    If it is halted before the game has been vetted, it gives the plain loop.
+    """
+    if not _compiling:
+        return debuggable_loop(game)
+    if not (slot := _slot(game)).loop and not halt:
+        with _compiler:
+            slot.loop = slot.loop or _vet_and_compile(game, Halt() if halt is None else halt)
+    return available_loop(game)
 
 
 def available_loop(game: SteppedGame) -> Loop:
     """The compiled loop if it is loaded, else the plain one, which plays the same matches slowly."""
-    return _loops.get(game) or build_loop(game)
+    return (_slot(game).loop or build_loop(game)) if _compiling else debuggable_loop(game)
 
 
 def is_loaded(game: Game) -> bool:
     """Other kinds of game have nothing to compile."""
-    return game in _loops or not isinstance(game, SteppedGame)
+    return not (_compiling and isinstance(game, SteppedGame)) or _slot(stepped(game)).loop is not None
 
 
 def is_cached(game: Game) -> bool:
-    return is_loaded(game) or (_folder_of(stepped(game)) / "complete").exists()
+    return is_loaded(game) or ((cache := Cache(stepped(game))).is_compiled and cache.is_vetted)
+
+
+def compile_unvetted(game: SteppedGame) -> Loop:
+    """Only for a process that may crash."""
+    _slot(game).loop = loop = _compile(game)
+    return loop
+
+
+def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
+    if (cache := Cache(game)).is_vetted:
+        return _compile(game)
+    with trial(game) as await_verdict:
+        try:
+            loop = _compile(game)  # which runs none of it
+        finally:
+            await_verdict(halt)  # its account of an error is the plainer
+    if halt:
+        return None
+    cache.mark_vetted()
+    return loop
 
 
 def _compile(game: SteppedGame) -> Loop:
     from workbench.engine.jit import compile_cached
 
-    loop, folder = build_loop(game), _folder_of(game)
+    loop, cache = build_loop(game), Cache(game)
     kernels = [item for item in ingredients(loop.play_matches) if is_kernel(item)]
     matches = np.zeros(1, match_dtype(game))
     batch = (matches, 0, 0, matches, np.zeros(1, bool), *empty_rows(game, 1, 1))
+    cache.make_room()
     loop = replace(
         loop,
-        play_stock=compile_cached(loop.play_stock, (matches[0], 0, 0), kernels, folder),
-        play_matches=compile_cached(loop.play_matches, batch, kernels, folder),
+        play_stock=compile_cached(loop.play_stock, (matches[0], 0, 0), kernels, cache.folder),
+        play_matches=compile_cached(loop.play_matches, batch, kernels, cache.folder),
     )
-    with suppress(OSError):
-        (folder / "complete").touch()
+    cache.mark_compiled()
     return loop
-
-
-def _folder_of(game: SteppedGame) -> Path:
-    return cache_folder() / f"{game.name}_{_fingerprint(game)}"
-
-
-@cache
-def play_fingerprint(game: SteppedGame) -> str:
-    """Changes with anything that could change a match, and is the same on every machine."""
-    return fingerprint(ingredients(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
-
-
-@cache
-def _fingerprint(game: SteppedGame) -> str:
-    """Changes with anything that could change the machine code, so stale rules never run."""
-    jit = Path(__file__).with_name("jit.py")
-    numba_flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    return fingerprint(
-        play_fingerprint(game),
-        (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_cached` must agree with it
-        (sys.version, platform.machine(), version("numba"), np.__version__, numba_flags),
-    )

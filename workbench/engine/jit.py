@@ -11,6 +11,7 @@ from typing import Any, cast
 
 import numba
 from numba.core import cgutils, config, types
+from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload, register_jitable
 
@@ -36,8 +37,16 @@ def compile_cached(
     kernel: Callable[..., Any], example: tuple[Any, ...], callees: Iterable[Any], folder: Path
 ) -> Callable[..., Any]:
     """Compile `kernel` for arguments like `example`, or load it from `folder`. It runs without the GIL."""
+    with suppress(
+        TypingError
+    ):  # Numba never lets go of a kernel, so it is told of none that it can do without
+        return _compile(kernel, example, folder)
     for callee in callees:
         _register(callee)
+    return _compile(kernel, example, folder)
+
+
+def _compile(kernel: Callable[..., Any], example: tuple[Any, ...], folder: Path) -> Callable[..., Any]:
     # Numba keys a closure on its pickle, which varies between processes. A function that finds the kernel
     # among its globals is keyed on its name, and the folder's name is a fingerprint of everything.
     entry = FunctionType(_entry.__code__, {"__name__": __name__, "_target": kernel})

@@ -1,12 +1,12 @@
 """A match in progress is one record. This is its layout, and how a matchup is written into it."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.jobs import Matchup
+from workbench.model.memos import remembered
 from workbench.model.records import Pair, Record, dtype_of, record_type, require_attributes
 from workbench.model.stepped import SteppedGame, SteppedRole, stepped
 from workbench.model.streams import Stream
@@ -65,7 +65,7 @@ def mind_field(brain: int) -> str:
     return f"brain_{brain}"
 
 
-@cache
+@remembered
 def match_dtype(game: SteppedGame) -> np.dtype[Any]:
     """The classes above, with the game's own records wherever they say `Any`."""
     outcome = _filled(Outcome, tallies=Pair[game.tally])  # type: ignore[name-defined]

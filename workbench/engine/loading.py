@@ -3,16 +3,17 @@
 import hashlib
 import sys
 import threading
-import traceback
 from collections.abc import Iterable
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, distributions
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from workbench.model.errors import GameError, InputError, located
+from workbench.engine.blame import in_plain_words
+from workbench.model.errors import InputError, located
 from workbench.model.game import Game, Origin
 
 _loading = threading.RLock()
@@ -22,7 +23,15 @@ _loaded: dict[Path, Game] = {}
 
 @cache
 def installed() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in sorted(entry_points(group="workbench.games"))}
+    """The built-in games come first, and no package can take their names."""
+    entries: list[EntryPoint] = []
+    for package in distributions():
+        with suppress(Exception):  # `entry_points()` would fail altogether over one damaged package
+            entries += package.entry_points.select(group="workbench.games")
+    found: dict[str, EntryPoint] = {}
+    for entry in sorted(entries, key=lambda entry: (not entry.value.startswith("workbench."), entry.name)):
+        found.setdefault(entry.name, entry)
+    return found
 
 
 def reference_to(game: Game) -> str:
@@ -33,8 +42,7 @@ def reference_to(game: Game) -> str:
 def load_game(reference: str) -> Game:
     """An installed game's name, or the path of a file, which is run again only if it has changed."""
     if reference in installed():
-        game: Game = installed()[reference].load()
-        return game
+        return _import(installed()[reference])
     path = Path(reference).resolve()
     with _loading:
         if path not in _loaded or is_outdated(_loaded[path]):
@@ -52,6 +60,25 @@ def origin_of(path: Path, others: Iterable[Path] = ()) -> Origin:
 
 def is_outdated(game: Game) -> bool:
     return game.origin is not None and game.origin != origin_of(game.origin.path, game.origin.files)
+
+
+def _import(entry: EntryPoint) -> Game:
+    with located(f"the installed game {entry.name} ({entry.value})"):
+        try:
+            with nullcontext() if entry.module in sys.modules else redirect_stdout(sys.stderr):
+                game = entry.load()
+        except (Exception, SystemExit) as error:
+            raise InputError(in_plain_words(error, _file_of(entry))) from None
+        if not isinstance(game, Game) or game.name != entry.name:
+            raise InputError(f"its entry point must lead to a game whose name is {entry.name!r}")
+    return game
+
+
+def _file_of(entry: EntryPoint) -> Path:
+    with suppress(Exception):
+        if spec := find_spec(entry.module.partition(".")[0]):
+            return Path(spec.origin or "")
+    return Path()
 
 
 def _run_file(path: Path) -> Game:
@@ -77,7 +104,8 @@ def _run_file(path: Path) -> Game:
         _neighbours.update(beside)
     if not isinstance(game := getattr(module, "GAME", None), Game):
         raise InputError(f"{path} declares no game; end it with GAME = SteppedGame(...) or PythonGame(...)")
-    return replace(game, origin=origin_of(path, beside.values()))
+    origin = origin_of(path, beside.values())
+    return replace(game, origin=origin) if _read(path) == source else _run_file(path)  # saved meanwhile
 
 
 def _read(path: Path) -> bytes:
@@ -92,16 +120,3 @@ def _file_beside(module: str, path: Path) -> Path | None:
     file = Path(getattr(sys.modules[module], "__file__", None) or "")
     top = path.parent / module.partition(".")[0]
     return file if file.is_relative_to(top) or file == top.with_suffix(".py") else None
-
-
-def in_plain_words(error: BaseException, path: Path) -> str:
-    """With the last line of the user's own code that it passed through."""
-    what = str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: {error.msg}: {(error.text or '').strip()}"
-    own = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if Path(frame.filename).is_relative_to(path.parent) and "site-packages" not in frame.filename
-    ]
-    return f"{own[-1].filename}, line {own[-1].lineno}: {what}: {own[-1].line}" if own else what

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from workbench.engine.layout import DRAW, Match, Records, Seat, mind_field
 from workbench.model.kernels import kernel
+from workbench.model.memos import remembered
 from workbench.model.records import clear, overwrite
 from workbench.model.states import FOREVER, someone_died
 from workbench.model.stepped import SteppedGame, SteppedRole
@@ -28,12 +28,12 @@ def open_match(match: Match, seed: int, index: int) -> None:
     match.second_seat.stream.bits = next_bits(match.stream)
 
 
-@cache
+@remembered
 def build_loop(game: SteppedGame) -> Loop:
     start, advance, count, mirror = game.start, game.advance, game.count, game.seat_mirror
     roles = game.role(0), game.role(1)
     begin_first, think_first = _dispatchers(roles[0], 0)
-    begin_second, think_second = _dispatchers(roles[1], 0)
+    begin_second, think_second = (begin_first, think_first) if game.symmetric else _dispatchers(roles[1], 0)
     observe_first, act_first = roles[0].observe, roles[0].act
     observe_second, act_second = roles[1].observe, roles[1].act
 
@@ -92,7 +92,6 @@ def build_loop(game: SteppedGame) -> Loop:
     return Loop((begin_first, begin_second), open_stock, play_stock, play_matches)
 
 
-@cache
 def _dispatchers(
     role: SteppedRole, number: int
 ) -> tuple[Callable[[Seat], None], Callable[[Seat, Any, int], Any]]:

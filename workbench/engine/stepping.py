@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
+from itertools import starmap, takewhile
 from typing import Any, TypeVar
 
-from workbench.engine.compilation import compiled_loop, play_fingerprint
+from workbench.engine.caches import play_fingerprint
+from workbench.engine.compilation import compiled_loop, is_compiling
 from workbench.engine.halts import Halt
 from workbench.engine.layout import Records, match_dtype, seatings
 from workbench.engine.loading import load_game, reference_to
@@ -31,9 +33,9 @@ def play_stepped(
     halt: Halt,
     ahead: int,
 ) -> Iterator[tuple[K, T]]:
-    seatings_of, cluster, lanes = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster, workers.lanes
+    seatings_of, cluster = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster if is_compiling() else None
     if not cluster:
-        compiled_loop(game)
+        compiled_loop(game, halt)
 
     def play_block(key: K, job: Job) -> tuple[K, T] | None:
         block = seatings_of(job.matchup), job.seed, job.matches
@@ -43,7 +45,10 @@ def play_stepped(
             columns = _play(game, *block, halt)
         return None if halt or not columns else (key, digest(Rows(job, *columns)))
 
-    with ThreadPoolExecutor(lanes, "matches") as pool:
+    if not is_compiling():  # a debugger wants one thread, and the one that it was started on
+        yield from filter(None, starmap(play_block, takewhile(lambda _: not halt, jobs)))
+        return
+    with ThreadPoolExecutor(lanes := workers.lanes, "matches") as pool:
         under_way = deque[Future[tuple[K, T] | None]]()
         try:
             while True:
@@ -61,7 +66,7 @@ def play_stepped(
 
 def _play(game: SteppedGame, starts: Records, seed: int, matches: range, halt: Halt) -> tuple[Any, Any, Any]:
     outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
-    stocks, dead = compiled_loop(game).play_matches(
+    stocks, dead = compiled_loop(game, halt).play_matches(
         starts, seed, matches[0], starts[:1].copy(), halt.flag, outcomes, ticks, deaths
     )
     return outcomes, ticks[:stocks], deaths[:dead]

@@ -1,11 +1,40 @@
 """The errors that users are meant to see."""
 
-from collections.abc import Iterator
+import inspect
+import linecache
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, Self
 
 
 class InputError(ValueError):
     """Bad input. The message names what is wrong and what would be right."""
+
+
+class MistakeError(InputError):
+    """A mistake in a game's code. The message says where."""
+
+    line = 0  # if it is known
+
+    @classmethod
+    def at(cls, file: str, line: int, what: str) -> Self:
+        linecache.checkcache(file)
+        error = cls(
+            f"{file}, line {line}: {what}: {linecache.getline(file, line).strip()}".removesuffix(": ")
+        )
+        error.line = line
+        return error
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], what: str) -> Self:
+        """At its `def`."""
+        if not inspect.isfunction(function):
+            return cls(what)
+        file, line = function.__code__.co_filename, function.__code__.co_firstlineno
+        linecache.checkcache(file)
+        while linecache.getline(file, line).lstrip().startswith("@"):
+            line += 1
+        return cls.at(file, line, what)
 
 
 class GameError(Exception):

@@ -1,12 +1,12 @@
 """Records: annotated classes that stand for NumPy records, so that mypy and Numba read the same code."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from workbench.model.errors import InputError
+from workbench.model.memos import remembered
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -31,7 +31,7 @@ class Record:
     """Fields are `float`, `int`, `bool`, NumPy numbers, other records, or arrays of those."""
 
     @classmethod
-    @cache
+    @remembered
     def fields(cls) -> dict[str, Any]:
         return get_type_hints(cls, include_extras=True)
 
@@ -69,7 +69,10 @@ def _with_attributes(layout: Any) -> Any:
     return np.dtype((np.record, np.dtype(outline, align=True)))
 
 
-dtype_of: Callable[[Any], np.dtype[Any]] = cache(lambda kind: _with_attributes(_layout(kind)))
+@remembered
+def dtype_of(kind: type[Record]) -> np.dtype[Any]:
+    layout: np.dtype[Any] = _with_attributes(_layout(kind))
+    return layout
 
 
 def require_attributes(layout: np.dtype[Any]) -> None:

@@ -1,10 +1,10 @@
 """Records of parameters: a brain's settings, and a game's rules."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, Self, TypeVar, cast
 
 from workbench.model.errors import InputError
+from workbench.model.memos import remembered
 from workbench.model.names import respelled
 from workbench.model.parameters import Parameter, Ranged, Value
 from workbench.model.records import Record, blank
@@ -32,13 +32,13 @@ class Settings(Record):
             parameter.__set_name__(cls, name)
 
     @classmethod
-    @cache
+    @remembered
     def parameters(cls) -> dict[str, Parameter[Any]]:
         attributes = (item for base in reversed(cls.__mro__) for item in vars(base).values())
         return {item.name: item for item in attributes if isinstance(item, Parameter)}
 
     @classmethod
-    @cache
+    @remembered
     def fields(cls) -> dict[str, Any]:
         return super().fields() | {name: item.field_type for name, item in cls.parameters().items()}
 
@@ -112,7 +112,7 @@ class MatchRules(Settings):
     stock_limit: Any = 60.0  # seconds; then nobody scores
 
     @classmethod
-    @cache
+    @remembered
     def fields(cls) -> dict[str, Any]:
         read_by_engine = {"points_to_win": int, "lead_to_win": int, "max_stocks": int, "stock_limit": float}
         return super().fields() | read_by_engine

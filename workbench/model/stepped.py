@@ -1,13 +1,16 @@
 """The contract of a game that the engine steps itself. docs/stepped-games.md shows how it is called."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+from workbench.model.contract import require_brain, require_game, require_role, require_tuple
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game, Role
 from workbench.model.kernels import kernel
+from workbench.model.metrics import Metric
+from workbench.model.names import find_name
 from workbench.model.records import Record
 from workbench.model.scenes import Happening, Sprite
 from workbench.model.settings import Settings
@@ -34,6 +37,9 @@ class SteppedBrain(Brain):
     # (view, rules, params, memory, seconds until it thinks) -> the overlay that shows why it acts.
     explain: Callable[[Any, Any, Any, Any, float], Iterable[Sprite]] | None = None
 
+    def __post_init__(self) -> None:
+        require_brain(self)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SteppedRole(Role):
@@ -47,6 +53,11 @@ class SteppedRole(Role):
     observe: Callable[[Any, Any, int, Any], None]
     # Kernel (state, rules, seat, action): apply an action, as far as it is legal.
     act: Callable[[Any, Any, int, Any], None]
+
+    def __post_init__(self) -> None:
+        require_tuple("brains", self.brains, SteppedBrain)
+        require_tuple("own_metrics", self.own_metrics, Metric, may_be_empty=True)
+        require_role(self)
 
     @cached_property
     def all_brains(self) -> tuple[SteppedBrain, ...]:
@@ -75,8 +86,22 @@ class SteppedGame(Game):
     # (state, the state a tick later, rules) -> what happened between them, apart from deaths.
     happenings: Callable[[Any, Any, Any], Iterable[Happening]] | None = None
 
+    def __post_init__(self) -> None:
+        require_tuple("roles", self.roles, SteppedRole)
+        super().__post_init__()
+        require_game(self)
+
     def role(self, side: int) -> SteppedRole:
         return self.roles[side % len(self.roles)]
+
+    def with_brains(self, *brains: SteppedBrain, role: str | None = None) -> Self:
+        """The same game, with more brains for the role of this name, or else for the first."""
+        name = find_name(role or self.roles[0].name, (each.name for each in self.roles), "role")
+        roles: Any = tuple(
+            replace(each, brains=(*each.brains, *brains)) if each.name == name else each
+            for each in self.roles
+        )
+        return replace(self, roles=roles)
 
 
 def stepped(game: Game) -> SteppedGame:

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.loading import in_plain_words, load_game
+from workbench.engine.blame import in_plain_words
+from workbench.engine.loading import load_game
 from workbench.engine.outside.protocol import JOBS, RESULTS
 from workbench.model.errors import InputError, quoted
 from workbench.model.outside import PythonGame

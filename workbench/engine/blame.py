@@ -1,0 +1,52 @@
+"""Tells an error in a user's game by the user's own line."""
+
+import traceback
+from pathlib import Path
+from types import FunctionType
+
+from workbench.model.errors import GameError, InputError, MistakeError
+from workbench.model.stepped import SteppedGame
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def in_plain_words(error: BaseException, path: Path) -> str:
+    """With the last line that it passed through of the game at `path`, or of the files beside that."""
+    if isinstance(error, MistakeError):
+        return str(error)
+    if isinstance(error, SyntaxError):
+        place = f"{error.filename or path}, line {error.lineno or 1}"
+        return ": ".join(filter(None, [place, error.msg, (error.text or "").strip()]))
+    what = str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
+    what = " ".join(what.split()).removesuffix(":")
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if is_own(frame.filename, path)]
+    return str(MistakeError.at(own[-1].filename, own[-1].lineno or 1, what)) if own else what
+
+
+def is_own(filename: str, path: Path) -> bool:
+    """A library in a .venv beside the game is not, and neither is the workbench."""
+    file, folder = Path(filename), path.parent
+    return file == path or (
+        file.is_relative_to(folder)
+        and "site-packages" not in file.relative_to(folder).parts
+        and (folder.is_relative_to(_PACKAGE) or not file.is_relative_to(_PACKAGE))
+    )
+
+
+def is_shipped(function: object) -> bool:
+    return getattr(function, "__module__", "").startswith("workbench.")
+
+
+def functions_of(game: SteppedGame) -> list[FunctionType]:
+    """Those that it declares."""
+    declarations = game, *game.roles, *(brain for role in game.roles for brain in role.all_brains)
+    return [
+        value for each in declarations for value in vars(each).values() if isinstance(value, FunctionType)
+    ]
+
+
+def file_of(game: SteppedGame) -> Path:
+    """Where the user's part of it is written."""
+    if game.origin:
+        return game.origin.path
+    return Path(min(functions_of(game), key=is_shipped).__code__.co_filename)

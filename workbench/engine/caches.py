@@ -1,0 +1,98 @@
+"""Where a game's compiled code is kept, and what tells that it is still that game's."""
+
+import os
+import platform
+import shutil
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from workbench.engine.blame import file_of, functions_of, is_shipped
+from workbench.engine.layout import DeathRow, match_dtype
+from workbench.engine.loop import build_loop
+from workbench.engine.sources import fingerprint, ingredients
+from workbench.folders import cache_folder
+from workbench.model.memos import remembered
+from workbench.model.records import dtype_of
+from workbench.model.stepped import SteppedGame
+
+_KEPT_FOLDERS = 10  # of a user's game. A version has two: its own and its trial's
+
+
+class Cache:
+    def __init__(self, game: SteppedGame) -> None:
+        self._game, self._built_in = game, is_built_in(game)
+        # Compiled code refers to its module, so two copies of a game cannot share it.
+        shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game))))
+        self.folder = cache_folder() / shelf / f"{game.name}_{_machine_fingerprint(game)}"
+
+    @property
+    def is_compiled(self) -> bool:
+        return os.path.exists(self.folder / "complete")  # noqa: PTH110, because it never raises
+
+    @property
+    def is_vetted(self) -> bool:
+        return self._built_in or os.path.exists(self._vetted)  # noqa: PTH110
+
+    def mark_compiled(self) -> None:
+        with suppress(OSError):
+            (self.folder / "complete").touch()
+
+    def mark_vetted(self) -> None:
+        with suppress(OSError):
+            self._vetted.touch()
+
+    def make_room(self) -> None:
+        """Drops the versions that were used longest ago."""
+        if not self._built_in:
+            with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                os.utime(self.folder)
+                folders = sorted(self.folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime_ns)
+                for folder in folders[_KEPT_FOLDERS:]:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    @property
+    def _vetted(self) -> Path:
+        return self.folder / f"vetted_{_trial_fingerprint(self._game)}"
+
+
+def is_built_in(game: SteppedGame) -> bool:
+    """The tests have vetted those."""
+    return game.origin is None and all(map(is_shipped, [*functions_of(game), game.rules]))
+
+
+@remembered
+def play_fingerprint(game: SteppedGame) -> str:
+    """Changes with anything that could change a match, and is the same on every machine."""
+    return fingerprint(ingredients(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
+
+
+@remembered
+def _machine_fingerprint(game: SteppedGame) -> str:
+    """Changes with anything that could change the machine code, so stale rules never run."""
+    jit = Path(__file__).with_name("jit.py")
+    numba_flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    return fingerprint(
+        play_fingerprint(game),
+        (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_compiled` must agree with it
+        (sys.version, platform.machine(), version("numba"), np.__version__, numba_flags),
+    )
+
+
+@remembered
+def _trial_fingerprint(game: SteppedGame) -> str:
+    """What a trial depends on besides the kernels: the ranges of the settings, and the code that draws."""
+    settings = game.rules, *(brain.params for role in game.roles for brain in role.all_brains)
+    return fingerprint(
+        game.origin and game.origin.digest,
+        [
+            (np.array(each.pack(each.defaults())).tolist(), [p.allowed for p in each.parameters().values()])
+            for each in settings
+        ],
+        [function.__code__ for function in functions_of(game)],
+        game.causes,
+    )

@@ -1,0 +1,87 @@
+"""Settings at the ends of their ranges, for any game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from workbench.model.errors import InputError
+from workbench.model.game import SIDES, Brain, Game
+from workbench.model.jobs import Matchup
+from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value
+from workbench.model.presets import Behaviour
+from workbench.model.settings import Settings, Values
+
+_STEPS_BACK = 40
+
+
+def ends(parameter: Parameter[Any], usual: bool = False) -> list[Value]:
+    """Those of its slider if `usual`, else of all that it allows."""
+    match parameter:
+        case Ranged():
+            return list(parameter.track if usual else (parameter.low, parameter.high))
+        case Order():
+            return [parameter.default, parameter.default[::-1]]
+        case Mix():
+            return [parameter.read({option: 1}) for option in parameter.options]
+    assert isinstance(parameter, Choice)
+    return list(parameter.options)
+
+
+def towards(settings: type[Settings], values: Values, name: str, end: Value) -> Values:
+    """`values` with one moved to `end`, or as far towards it as the others allow."""
+    for _ in range(_STEPS_BACK):
+        try:
+            return settings.moved(values, name, end)
+        except InputError:
+            if not isinstance(start := values[name], int | float):
+                break
+            end = type(start)(start + 0.8 * (end - start))
+    return values
+
+
+def extreme_values(settings: type[Settings]) -> Iterator[Values]:
+    """Each parameter alone at each end, then all of them at their first end, and at their last."""
+    defaults, parameters = settings.defaults(), settings.parameters()
+    for name, parameter in parameters.items():
+        yield from (towards(settings, defaults, name, end) for end in ends(parameter))
+    for which in 0, -1:
+        values = defaults
+        for name, parameter in parameters.items():
+            values = towards(settings, values, name, ends(parameter)[which])
+        yield values
+
+
+def usual_matchup(game: Game, brain: Brain | None = None) -> Matchup:
+    """All at their defaults, with this brain on its side."""
+    a, b = (Behaviour.of(game.role(side).brains[0]) for side in range(2))
+    usual = Matchup(game, (a, b), game.rules.defaults())
+    return usual.with_player(game.side_of(brain), Behaviour.of(brain)) if brain else usual
+
+
+def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:
+    """Each of these brains at the limits of its parameters, and at those of the rules."""
+    found, all_rules = list[Matchup](), list(extreme_values(game.rules))
+    for brain in brains:
+        usual, side = usual_matchup(game, brain), game.side_of(brain)
+        found += (usual.with_player(side, Behaviour(brain, each)) for each in extreme_values(brain.params))
+        found += (replace(usual, rules=rules) for rules in all_rules)
+    return list(dict.fromkeys(found))
+
+
+def as_options(matchup: Matchup) -> str:
+    """How it differs from the usual one, as `run` would be told."""
+    changes = {}
+    for side, player in enumerate(matchup.players):
+        if player.brain is not matchup.game.role(side).brains[0]:
+            changes[f"{SIDES[side]}.brain"] = player.brain.name
+        changes |= _changes(SIDES[side], player.brain.params, player.params)
+    changes |= _changes("rules", matchup.game.rules, matchup.rules)
+    return " ".join(f"--set {key}={value}" for key, value in changes.items()) or "the defaults"
+
+
+def _changes(prefix: str, settings: type[Settings], values: Values) -> dict[str, str]:
+    return {
+        f"{prefix}.{name}": parameter.show(values[name]).replace(" ", "")
+        for name, parameter in settings.parameters().items()
+        if values[name] != parameter.default
+    }
