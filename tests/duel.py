@@ -40,6 +40,25 @@ count = "hits"
 per = "shots"
 share = true
 """
+KINDS = """
+[params.lives]
+kind = "whole"
+min = 1
+max = 9
+default = 3
+[params.size]
+default = true
+[params.read]
+options = ["rush", "hold back"]
+default = "hold back"
+[params.targets]
+kind = "order"
+default = ["near", "far"]
+[params.moves]
+kind = "mix"
+options = ["jab", "kick"]
+default = [3, 1]
+"""
 DESIGN = """\
 format = 1
 game = "duel"

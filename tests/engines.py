@@ -51,6 +51,7 @@ def parse_dump(printed):
     """A dict for each file, from lines of its number, a key and a value. Hex keeps every bit and letter."""
     read = {
         "whole": int,
+        "switch": {"true": True, "false": False}.get,
         "real": lambda digits: struct.unpack("<d", bytes.fromhex(digits))[0],
         "text": lambda digits: bytes.fromhex(digits).decode(),
     }

@@ -27,6 +27,7 @@ PRINTS = {
     "replay": "Ending",
     "new-game": "Created",
     "gif": "Saved",
+    "add-game": "Added",
 }
 
 

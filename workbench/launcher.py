@@ -1,7 +1,9 @@
 """The `workbench` program: a command if one is named, else the window."""
 
+import argparse
 import io
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -14,6 +16,8 @@ from workbench.model.names import printable
 
 app.command("gif")(gif_command)
 _NAMES = [*COMMANDS, "gif"]
+_window_options = argparse.ArgumentParser("workbench", add_help=False, allow_abbrev=False)
+_window_options.add_argument("--game", action="append", type=Path, default=[], metavar="PATH")
 
 
 def main() -> None:
@@ -21,16 +25,17 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a letter is no reason to fail
     try:
-        if arguments and (arguments[0] in _NAMES or arguments[0].startswith("-")):
+        if arguments and (arguments[0] in _NAMES or re.match("-(?!-game)", arguments[0])):
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwinds, so no half-written file stays
             app(prog_name="workbench")
-        elif len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
+            return
+        given, arguments = _window_options.parse_known_args(arguments)
+        if len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
             raise InputError(
                 f"unknown command {quoted(arguments[0])}; use one of: {', '.join(_NAMES)}, "
                 "or give the path of one game, project, preset, design or replay"
             )
-        else:
-            sys.exit(_open_window(Path(arguments[0]) if arguments else None))
+        sys.exit(_open_window(Path(arguments[0]) if arguments else None, given.game))
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
@@ -39,7 +44,7 @@ def main() -> None:
         sys.exit(1)
 
 
-def _open_window(path: Path | None) -> int | str:
+def _open_window(path: Path | None, games: list[Path]) -> int | str:
     # Qt would abort over either of these, without saying what to do.
     if missing := system_libraries.missing():
         return system_libraries.advice(missing)
@@ -49,4 +54,4 @@ def _open_window(path: Path | None) -> int | str:
         )
     from workbench.ui.application import run_window
 
-    return run_window(path)
+    return run_window(path, games)

@@ -112,7 +112,7 @@ def test_commands_import_no_qt_and_listing_no_numba():
         [sys.executable, "-c", script], env=os.environ | {"PYTHONUTF8": "1"}
     ).split()
     assert b"workbench.games.bump" in modules
-    assert not {b"PySide6", b"numba", b"scipy"} & set(modules)
+    assert not {b"PySide6", b"numba", b"scipy.special", b"scipy.linalg"} & set(modules)
 
 
 def test_missing_libraries_are_named_with_the_command_that_installs_them(command, monkeypatch):

@@ -36,7 +36,7 @@ def test_another_seed_plays_other_matches():
 
 @given(st.integers(1, 100_000))
 def test_blocks_cover_every_match_once(count):
-    assert list(chain(*blocks(range(count)))) == list(range(count))
+    assert list(chain(*blocks(workbench.set_up("bump", matches=count).job))) == list(range(count))
 
 
 def test_the_summary_agrees_with_the_rows():

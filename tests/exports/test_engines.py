@@ -9,14 +9,23 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from duel import GAME, KINDS, duel
 from engines import HOSTS, csharp, godot, lua, parse_dump, run
 from helpers import AWKWARD_NAMES, program, write
 
 import workbench
-from workbench.api.catalogue import find_game, game_names
+from workbench.api.catalogue import find_game
+from workbench.engine.loading import installed
 from workbench.model.names import plain
 from workbench.model.parameters import Choice, Mix, Number, Order, Whole
 from workbench.model.presets import Behaviour, Preset, Tuning
+
+OWN = GAME.split("[rules.")[0] + KINDS
+
+
+def games():
+    """And one of the user's own, with every kind of parameter."""
+    return [*map(find_game, installed()), workbench.load_game(duel(OWN))]
 
 
 def unusual(item, random):
@@ -49,7 +58,7 @@ def presets_of(game):
 def exported(format):
     """Each game with each of its presets and that one's file. Bump! gets names of the user's own."""
     cases = []
-    for game in map(find_game, game_names()):
+    for game in games():
         names = {"class_name": "Foe", "fields": {"max_t": "Longest_wait"}} if game.name == "bump" else {}
         presets = presets_of(game)
         files = workbench.export(game, presets, format, f"some where/{game.name}", **names).paths
@@ -106,9 +115,9 @@ def test_csharp_gets_every_value():
         compare(loaded, game, preset, error=2**-24)  # a float has 32 bits
 
 
-@pytest.mark.parametrize("game", game_names())
-def test_an_unreal_table_has_every_value_and_a_member_for_every_column(game):
-    game = find_game(game)
+@pytest.mark.parametrize("number", range(len(installed()) + 1))
+def test_an_unreal_table_has_every_value_and_a_member_for_every_column(number):
+    game = games()[number]
     presets = presets_of(game)
     table, header = workbench.export(game, presets, "unreal", "out").files
     types = {name: kind for kind, name in re.findall(r"UPROPERTY\(.*\)\n\t(\w+) (\w+)", header.text)}
@@ -123,7 +132,7 @@ def test_an_unreal_table_has_every_value_and_a_member_for_every_column(game):
             assert re.search(rf"class {kind} [^}}]*\t{cell},", header.text)
         if kind == "FText" and (literal := re.fullmatch(r"[A-Z]+TEXT\((.*)\)", cell, re.S)):
             return json.loads(literal[1], strict=False)
-        return {"float": float, "int32": int}.get(kind, str)(cell)
+        return {"float": float, "int32": int, "bool": json.loads}.get(kind, str)(cell)
 
     for row, preset in zip(rows, presets, strict=True):
         loaded = {name: value(kind, row[name]) for name, kind in types.items()}
@@ -144,7 +153,7 @@ def test_the_unreal_headers_and_their_loading_lines_are_valid_cpp():
         + "using uint8 = unsigned char; using int32 = int;\n"
         + "struct { template <class Row> Row* FindRow(const char*, const char*) { return 0; } } *Table;\n",
     )
-    for game in map(find_game, game_names()):
+    for game in games():
         done = workbench.export(game, presets_of(game), "unreal", ".")
         write(done.paths[1].with_suffix(".generated.h"), "")
         assert run(program("c++"), "-fsyntax-only", "-Werror", "-I.", write("load.cpp", done.loading)) == ""
@@ -171,3 +180,12 @@ def test_the_loading_lines_work_in_csharp():
             }}.Start();
         }}"""
     assert csharp([write("Foe.cs", source), done.paths[1]]) == "0.1\n"
+
+
+def test_any_names_of_options_make_an_enum_that_compiles():
+    options = ["1st", "ближний", "дальний", 'say "hi"; //', "say hi", "class", "PI"]
+    game = duel(f"{OWN}[params.name]\noptions = {json.dumps(options)}\ndefault = 'дальний'")
+    resource, _ = workbench.export(game, "default", "godot", "g", fields={"name": "style"}).paths
+    assert parse_dump(godot(HOSTS / "dump.gd", f"res://g/{resource.name}"))[0]["size"] is True
+    values, source = workbench.export(game, "default", "unity", "u", fields={"name": "style"}).paths
+    assert parse_dump(csharp([HOSTS / "Dump.cs", source], source.stem, values))[0]["style"] == "NNo2"

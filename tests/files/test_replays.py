@@ -199,4 +199,4 @@ def test_a_path_will_do_for_a_replay_and_may_start_at_home(monkeypatch, tmp_path
     workbench.save_replay(FIXTURE, "~/copy.replay")
     assert (workbench.measure("~/copy.replay").replays, list(Path().iterdir())) == (1, [])
     with pytest.raises(InputError, match="cut short"):
-        workbench.measure(write("cut.replay", FIXTURE.read_bytes()[:-50]))
+        workbench.measure(write("cut.replay", FIXTURE.read_bytes()[:200]))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.model import Choice, InputError, Mix, Number, Order, Record, Settings, Whole
-from workbench.model.records import dtype_of
+from workbench.model.records import dtype_of, require_attributes
 
 
 class Example(Settings):
@@ -90,8 +90,8 @@ def test_a_field_that_numpy_would_hide_is_refused():
     class Bug(Record):
         size: float
 
-    with pytest.raises(TypeError, match=r"Bug\.size"):
-        dtype_of(Bug)
+    with pytest.raises(InputError, match="'size'"):
+        require_attributes(dtype_of(Bug))
 
 
 @given(st.lists(st.floats(0.001, 1000), min_size=3, max_size=3))

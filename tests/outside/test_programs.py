@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from duel import DESIGN, GAME, duel, played
+from duel import DESIGN, GAME, KINDS, duel, played
 from helpers import write
 from scipy.stats import binom
 
@@ -15,25 +15,6 @@ ROLES = GAME.replace("[params.aim]", "[roles.enemy.params.aim]").split("[metrics
     "[roles.enemy.metrics.hits]\n[roles.hero.params.aim]\nmin = 0\nmax = 1\ndefault = 0\n"
     "[roles.hero.metrics.shots]"
 )
-KINDS = """
-[params.lives]
-kind = "whole"
-min = 1
-max = 9
-default = 3
-[params.size]
-default = true
-[params.read]
-options = ["rush", "hold back"]
-default = "hold back"
-[params.targets]
-kind = "order"
-default = ["near", "far"]
-[params.moves]
-kind = "mix"
-options = ["jab", "kick"]
-default = [3, 1]
-"""
 
 
 def true_win_rate(ours, theirs):

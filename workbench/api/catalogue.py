@@ -8,7 +8,7 @@ from workbench.files.added_games import AddedGame, added_games, write_added_game
 from workbench.files.games import GAME_FILE, read_game
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
-from workbench.model.names import find_name
+from workbench.model.names import find_name, plain
 
 GameChoice = str | Path | Game
 
@@ -32,6 +32,11 @@ def game_titles() -> dict[str, str]:
     return {name: own[name].title if name in own else find_game(name).title for name in game_names()}
 
 
+def own_path(name: str) -> Path | None:
+    """The file of the user's own game of this name."""
+    return next((each.path for known, each in own_games().items() if plain(known) == plain(name)), None)
+
+
 def games_at_hand() -> list[Game]:
     """Those that are installed or loaded."""
     return [*map(loading.load_game, loading.installed()), *_loaded.values()]
@@ -48,7 +53,9 @@ def find_game(name: str | None) -> Game:
         return loading.load_game(name)
     if (path := own[name].path) not in _loaded and not path.is_file():
         raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
-    game = _loaded[path] if path in _loaded and not _following_edits else _load(path)
+    if _following_edits or path not in _loaded:
+        _loaded[path] = read_own_game(path)
+    game = _loaded[path]
     if game.name != name:
         raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
     return game
@@ -62,9 +69,33 @@ def load_game(wanted: GameChoice) -> Game:
         raise InputError(f"a game is given by its name or its path, not as {quoted(wanted)}")
     if (path := game_path(wanted)) is None:
         return find_game(str(wanted))
-    game = _load(path)
-    _given[game.name] = AddedGame(title=game.title, path=path)
+    adopt(game := read_own_game(path))
     return game
+
+
+def read_own_game(path: Path) -> Game:
+    """As its file now is. Its name leads to this version only once it is adopted."""
+    if game := adopted(path):
+        return game
+    return read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
+
+
+def adopted(path: Path) -> Game | None:
+    """The version in use, if its file has not changed since."""
+    return _loaded[path] if path in _loaded and not loading.is_outdated(_loaded[path]) else None
+
+
+def adopt(game: Game, for_good: bool = False) -> None:
+    """Let its name lead to this version: in this process, or also in later ones."""
+    assert game.origin
+    entry = AddedGame(title=game.title, path=game.origin.path)
+    for name in [name for name, each in _given.items() if each.path == entry.path]:
+        del _given[name]
+    _loaded[entry.path], _given[game.name] = game, entry
+    if for_good and (added := added_games()).get(game.name) != entry:
+        write_added_games(
+            {name: each for name, each in added.items() if each.path != entry.path} | {game.name: entry}
+        )
 
 
 def game_path(wanted: str | Path) -> Path | None:
@@ -84,10 +115,7 @@ def game_path(wanted: str | Path) -> Path | None:
 
 def add_game(path: str | Path) -> Game:
     """Know it by name from now on, also in the window. It replaces any other added game of that name."""
-    game = load_game(Path(path))
-    added = _given[game.name]
-    others = {name: each for name, each in added_games().items() if each.path != added.path}
-    write_added_games(others | {game.name: added})
+    adopt(game := load_game(Path(path)), for_good=True)
     return game
 
 
@@ -103,9 +131,3 @@ def follow_edits(follow: bool) -> None:
     """Whether a name leads to the game as its file now is. A window reloads by path, when it is ready to."""
     global _following_edits
     _following_edits = follow
-
-
-def _load(path: Path) -> Game:
-    if path not in _loaded or loading.is_outdated(_loaded[path]):
-        _loaded[path] = read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
-    return _loaded[path]

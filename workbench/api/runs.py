@@ -24,7 +24,7 @@ from workbench.files.projects import (
 )
 from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
-from workbench.model.jobs import MAX_MATCHES, Job
+from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Settings
@@ -33,8 +33,6 @@ from workbench.model.stepped import SteppedGame
 
 Changes = Mapping[str, object]
 PresetChoice = str | Path | Preset | None
-
-_MATCHES_FOR_PRECISION = 10_000_000  # at most, unless a number is given
 
 
 class _Options(Settings):
@@ -65,8 +63,8 @@ def set_up(
         if wanted is not None:
             preset = wanted if isinstance(wanted, Preset) else Library(setup.game, project).find(wanted, side)
             setup = setup.with_preset(side, preset)
-    if precision and matches is None and not setup.job.precision:
-        matches = _MATCHES_FOR_PRECISION
+    if matches is None and precision is not None:
+        matches = enough_matches(precision)
     job = Job.of(
         setup.matchup.changed(require_changes(set)),
         matches=len(setup.job.matches) if matches is None else matches,

@@ -10,9 +10,11 @@ from workbench.model.failures import Failures
 from workbench.model.parameters import Whole
 from workbench.model.settings import Settings
 
+MAX_WORKERS = 256
+
 
 class _Limits(Settings):
-    workers = Whole(1, 1, 256)
+    workers = Whole(1, 1, MAX_WORKERS)
 
 
 def usable_cores() -> int:

@@ -50,8 +50,12 @@ class GameFile(RoleTable, File):
         return given
 
 
-def is_game(content: Mapping[str, Any]) -> bool:
-    """Rather than a preset or a design."""
+def is_game_file(path: Path) -> bool:
+    """By its name alone, so that what is opened as a preset or a design never turns out to run something."""
+    return path.suffix.lower() == ".py" or path.name.lower() == GAME_FILE
+
+
+def _is_game(content: Mapping[str, Any]) -> bool:
     return "command" in map(plain, content)
 
 
@@ -59,7 +63,7 @@ def read_game(path: Path) -> ProgramGame:
     origin = origin_of(path)
     with located(path):
         content = read_toml(path)
-        if not is_game(content) and "game" in map(plain, content):
+        if not _is_game(content) and "game" in map(plain, content):
             raise InputError(f"this is a preset or a design; give the game's {GAME_FILE} or .py file")
         file = GameFile.read(content)
         if not file.command:

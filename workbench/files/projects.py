@@ -105,8 +105,14 @@ def read_project(folder: Path, find_game: GameFinder) -> Project:
 
 
 def game_of_project(folder: Path, find_game: GameFinder) -> Game:
+    name = name_of_game(folder)
     with located(folder / PROJECT_FILE):
-        return find_game(ProjectFile.read(read_toml(folder / PROJECT_FILE)).game)
+        return find_game(name)
+
+
+def name_of_game(folder: Path) -> str | None:
+    with located(folder / PROJECT_FILE):
+        return ProjectFile.read(read_toml(folder / PROJECT_FILE)).game
 
 
 def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:

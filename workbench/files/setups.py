@@ -11,7 +11,7 @@ from workbench.files.presets import is_preset_path
 from workbench.files.tables import Table
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
-from workbench.model.jobs import Job
+from workbench.model.jobs import Job, enough_matches
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import stored
 from workbench.model.setups import Setup
@@ -53,10 +53,9 @@ def read_setup(table: SetupTable, library: Library) -> Setup:
     setup = Setup.of(game, *presets).with_player(0, players[0]).with_player(1, players[1])
     with located("rules"):
         setup = setup.with_rules(game.rules.read(table.rules))
-    return Setup(
-        Job.of(setup.matchup, seed=table.seed, matches=table.matches, precision=table.precision),
-        setup.presets,
-    )
+    matches = enough_matches(table.precision or 0) if table.matches is None else table.matches
+    job = Job.of(setup.matchup, seed=table.seed, matches=matches, precision=table.precision)
+    return Setup(job, setup.presets)
 
 
 def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:

@@ -3,13 +3,14 @@
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
 
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import as_dicts
 from workbench.files.disk import read_text, replacing
 from workbench.files.drafts import EditsTable, edits_table, opening_draft, read_edits
 from workbench.files.projects import GameFinder, Project, ProjectFile, project_from, project_table
+from workbench.files.refitting import Refit, defaults_of
 from workbench.files.setups import (
     PlayerTable,
     SetupTable,
@@ -40,6 +41,8 @@ class Workspace:
     project_stamp: str = ""
     unsaved: bool = False  # whether it differed from the project's file
     conflicts: tuple[str, ...] = ()  # files that had changed under unsaved edits
+    edition: str = ""  # of the user's own game, which has no version to rely on
+    lost: tuple[str, ...] = ()  # edits that were read, but no longer fit the game
 
 
 class TrialTable(Table):
@@ -56,14 +59,41 @@ class WorkspaceFile(ProjectFile):
     conflicts: tuple[Literal["project", "a", "b"], ...]
     history: list[TrialTable]
     design_edits: EditsTable | None = None
+    edition: str = ""
+    defaults: dict[str, dict[str, Any]] = {}
+
+    def refitted(self, refit: Refit) -> tuple[Self, tuple[str, ...]]:
+        """And the edits on the sliders that were lost."""
+        changes, lost = refit.setup(self), tuple(dict.fromkeys(refit.lost))
+
+        def setup(table: SetupTable) -> SetupTable:
+            return table.model_copy(update=refit.setup(table))
+
+        # Like the players themselves, they follow the defaults only if they have no file.
+        origins = (
+            saved.model_copy(update={"preset": player and player.preset})
+            for saved, player in zip(self.saved_presets, (self.a, self.b), strict=True)
+        )
+        changes |= {
+            "baseline": self.baseline and setup(self.baseline),
+            "saved_presets": tuple(refit.player(each, side) for side, each in enumerate(origins)),
+            "history": [
+                each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}})
+                for each in self.history
+            ],
+        }
+        return self.model_copy(update=changes), lost
 
 
-def read_workspace(path: Path, folder: Path | None, find_game: GameFinder) -> Workspace:
+def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, edition: str = "") -> Workspace:
     with located(path):
         try:
             file = WorkspaceFile.read(dict(json.loads(read_text(path))))
         except (json.JSONDecodeError, TypeError):
             raise InputError("the file is damaged") from None
+        lost: tuple[str, ...] = ()
+        if file.edition != edition:
+            file, lost = file.refitted(Refit(find_game(file.game), file.defaults))
         project = project_from(file, folder, find_game)
         if file.design_edits:
             project = replace(
@@ -80,7 +110,15 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder) -> Wo
             Trial(read_setup(trial.setup, project.library), trial.matches, trial.figures if same_game else {})
             for trial in file.history
         )
-    return Workspace(replace(project, setup=setup), history, file.project_stamp, file.unsaved, file.conflicts)
+    return Workspace(
+        replace(project, setup=setup),
+        history,
+        file.project_stamp,
+        file.unsaved,
+        file.conflicts,
+        edition,
+        lost,
+    )
 
 
 def write_workspace(path: Path, workspace: Workspace) -> None:
@@ -100,6 +138,8 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
             for trial in workspace.history
         ],
     }
+    if workspace.edition:
+        table |= {"edition": workspace.edition, "defaults": defaults_of(project.setup.game)}
     if edited := project.draft.edited:
         table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
     with replacing(path) as file:

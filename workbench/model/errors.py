@@ -50,6 +50,11 @@ def located(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
+def explained(error: BaseException) -> str:
+    """Ours speak for themselves. Any other needs its type."""
+    return str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
+
+
 def quoted(value: object) -> str:
     """A user's value as it appears in a message: on one line, and short."""
     text = repr(value)

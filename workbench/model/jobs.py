@@ -1,5 +1,6 @@
 """A job: all that decides a run of matches. Match k is a pure function of the matchup, the seed and k."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,12 @@ class RunSettings(Settings):
     precision = Number(
         0, 0, 0.5, help="Stop early, once A's win rate is known to within this much either way."
     )
+
+
+def enough_matches(precision: object) -> int | None:
+    """For any win rate to be known that well, with a quarter to spare. None if no precision is wanted."""
+    margin = RunSettings.read({"precision": precision})["precision"]
+    return math.ceil(min(MAX_MATCHES, 1.2 / max(margin, 1e-6) ** 2)) if margin else None
 
 
 @dataclass(frozen=True)

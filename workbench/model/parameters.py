@@ -74,10 +74,6 @@ class Parameter(ABC, Generic[T]):
         """The value as kernels see it."""
         return value
 
-    def for_programs(self, value: Value) -> Any:
-        """The value as a game in another program gets it."""
-        return value
-
     def show(self, value: Value) -> str:
         """The value as a person would type it."""
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
@@ -155,15 +151,21 @@ class Choice(Parameter[int]):
 
 @dataclass
 class Switch(Choice):
-    """Off or on. Kernels see 0 or 1."""
+    """False or true. Kernels see 0 or 1."""
 
-    options: tuple[str, ...] = field(default=("off", "on"), init=False)
+    kind = "switch"
+
+    options: tuple[Any, ...] = field(default=(False, True), init=False)
+
+    @property
+    def allowed(self) -> str:
+        return "true or false"
 
     def convert(self, given: object) -> Value:
-        return super().convert({"false": "off", "true": "on"}.get(plain(str(given)), given))
+        return {"false": False, "off": False, "true": True, "on": True}.get(plain(str(given)))
 
-    def for_programs(self, value: Value) -> bool:
-        return bool(self.encode(value))
+    def show(self, value: Value) -> str:
+        return "On" if value else "Off"
 
 
 @dataclass

@@ -121,7 +121,7 @@ class Scene:
     sides: tuple[int, int]  # who sits in each seat: 0 for A, 1 for B
     names: tuple[str, str]
     scores: tuple[int, int] | None  # None if the match is a single stock
-    stock: int
+    stock: int | None  # None in a game that has no stocks
     seconds: float
     deaths: tuple[Death, ...]
     stock_over: bool

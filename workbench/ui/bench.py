@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from workbench.ui.controls.games import GamePicker
 from workbench.ui.controls.players import PlayerPanel
@@ -13,10 +13,11 @@ from workbench.ui.design.scorecard import ScorecardPanel
 from workbench.ui.desk.clock import Clock
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import PresetCommands
+from workbench.ui.own_games.failures import FailuresButton
 from workbench.ui.sidebar import Sidebar
-from workbench.ui.theme import GAP
+from workbench.ui.theme import GAP, TIGHT
 from workbench.ui.tuning_page import TuningPage
-from workbench.ui.widgets import column, splitter
+from workbench.ui.widgets import column, icon_button, row, splitter
 
 # Their modules are imported when they are first shown, so that the window opens sooner.
 PAGES = {
@@ -37,6 +38,11 @@ class Bench(QWidget):
         super().__init__()
         self._desk = desk
         self.games = GamePicker(desk.document.setup.game)
+        self.game_menu, more = QMenu(self), icon_button("more", "Add, check or reload your own game")
+        more.setPopupMode(more.ToolButtonPopupMode.InstantPopup)
+        more.setMenu(self.game_menu)
+        self.failures, top = FailuresButton(desk), QWidget()
+        top.setLayout(column(row(self.games, more, spacing=TIGHT), self.failures))
         self.players = [PlayerPanel(desk, each) for each in commands]
         self.rules = RulesPanel(desk)
         self.scorecard = ScorecardPanel(desk)
@@ -51,7 +57,7 @@ class Bench(QWidget):
         self.tabs.setTabVisible(list(PAGES).index("Play"), desk.playing is not None)
         self.tabs.currentChanged.connect(self._show_page)
 
-        left = Sidebar([self.games, *self.players, self.rules], self.players[0], self.scorecard)
+        left = Sidebar([top, *self.players, self.rules], self.players[0], self.scorecard)
         pages = QWidget()
         self._stack = column(self.tuning)
         pages.setLayout(self._stack)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from workbench.api.catalogue import find_game, game_names
+from workbench.api.catalogue import game_titles
 from workbench.ui.bench import PAGES
 from workbench.ui.design.commands import save_design
 from workbench.ui.desk.clock import Clock
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import THEMES
+from workbench.ui.widgets import one_line
 
 if TYPE_CHECKING:
     from workbench.ui.window import Window
@@ -35,6 +36,8 @@ def menu_bar(window: Window) -> QMenuBar:
     _add(file, "Sa&ve project", "Ctrl+Alt+S", window.save_project)
     _add(file, "&Close project", "", window.close_project).setEnabled(document.project.folder is not None)
     file.addSeparator()
+    window.game_commands.add_to(file.addMenu("&Game"), shortcuts=True)
+    file.addSeparator()
     _add(file, "&Quit", "Ctrl+Q", window.close)
 
     edit = bar.addMenu("&Edit")
@@ -54,10 +57,10 @@ def menu_bar(window: Window) -> QMenuBar:
     for number, name in enumerate(PAGES, start=1):
         _add(view, name, f"F{number}", partial(window.page.turn_to, name))
     view.addSeparator()
-    for number, name in enumerate(game_names(), start=1):
+    for number, (name, title) in enumerate(game_titles().items(), start=1):
         _add(
             view,
-            find_game(name).title,
+            one_line(title).replace("&", "&&"),
             f"Ctrl+{number}" if number < 10 else "",
             partial(window.switch_game, name),
         )

@@ -36,7 +36,7 @@ class NoticeBar(QFrame):
     def __init__(self, notice: Notice, notices: Notices) -> None:
         super().__init__()
         self.notice, self._notices = notice, notices
-        self.setObjectName("offer" if notice.accept else "notice")
+        self.setObjectName("offer" if notice.accept or notice.passing else "notice")
         self.button = QPushButton(notice.offer)
         self.button.clicked.connect(self._accept)
         layout = row(

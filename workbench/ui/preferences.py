@@ -1,14 +1,23 @@
 """The window's layout and other choices that stay on this machine."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
+from workbench.engine.workers import Workers
 from workbench.folders import home_folder
 from workbench.ui.bench import PAGES, Bench
 
 _FIRST_SIZE = QSize(1440, 860)
+
+
+class WorkerSettings(NamedTuple):
+    workers: int = 0  # 0 is one for each core
+    scheduler: str = ""
+
+    def hire(self, resume: bool = False) -> Workers:
+        return Workers(self.workers or None, self.scheduler, resume)
 
 
 class Preferences:
@@ -23,6 +32,15 @@ class Preferences:
             not self._settings.contains(key) or self.get(key, value) != value
         ):  # else no need to touch the disk
             self._settings.setValue(key, value)
+
+    @property
+    def workers(self) -> WorkerSettings:
+        return WorkerSettings(self.get("workers", 0), self.get("scheduler", ""))
+
+    @workers.setter
+    def workers(self, settings: WorkerSettings) -> None:
+        for key, value in settings._asdict().items():
+            self.set(key, value)
 
     def remember(self, window: QWidget, page: Bench) -> None:
         self.set("geometry", window.saveGeometry())
@@ -51,7 +69,8 @@ class Preferences:
         page.tuning.rows.restoreState(self.get("rows", QByteArray()))
         page.rules.fold.setChecked(self.get("rules_unfolded", False))
         page.scorecard.fold.setChecked(self.get("scorecard_unfolded", True))
-        page.players[0].curves.restore(self.get(f"curves/{page.games.currentData()}", "win_rate"))
+        curves = page.players[0].curves
+        curves.restore(self.get(f"curves/{page.games.currentData()}", curves.currentData()))
         page.tuning.arena.why.setChecked(self.get("why", True))
         page.tuning.arena.speed.setValue(self.get("speed", page.tuning.arena.speed.value()))
         page.tuning.results.tabs.setCurrentIndex(self.get("results_tab", 0))

@@ -66,6 +66,7 @@ _ICONS = {
     "film": "M2.5 3.5h11v9h-11zM6.7 6l3.3 2-3.3 2z",
     "copy": "M6 6h7v7H6zM3 10V3h7",
     "folder": "M2.5 4h4l1.5 1.7h5.5v6.8h-11z",
+    "warning": "M8 2.5l6 10.5H2zM8 6.5v3M8 11.3v.2",
     "pin": "M5.5 2.5h5M6.3 2.5v4L4 9.5h8L9.7 6.5v-4M8 9.5v4.5",
 }
 

@@ -1,15 +1,18 @@
 """The main window: one desk at a time, its page, its menus and its notices."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
 
-from workbench.api.catalogue import find_game, game_names
+from workbench.api.catalogue import adopt, find_game, game_names, own_path
+from workbench.engine.outside.editions import edition_of
 from workbench.files.designs import game_of_design
-from workbench.files.projects import PROJECT_FILE, enclosing_project, write_project
+from workbench.files.projects import PROJECT_FILE, enclosing_project, name_of_game, write_project
 from workbench.files.replays.archives import SUFFIX, SavedReplay, read_replay
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
@@ -19,7 +22,9 @@ from workbench.ui.desk.notice import Notice
 from workbench.ui.file_commands import PresetCommands, commit_typing, reporting
 from workbench.ui.menus import menu_bar
 from workbench.ui.notices import Notices
-from workbench.ui.preferences import Preferences
+from workbench.ui.own_games.commands import GameCommands
+from workbench.ui.own_games.keeper import Keeper
+from workbench.ui.preferences import Preferences, WorkerSettings
 from workbench.ui.theme import apply_theme, logo
 from workbench.ui.timers import timer
 from workbench.ui.widgets import column, row
@@ -30,18 +35,22 @@ _MENUS_WIDTH = 264  # so that the tabs begin where their pages do
 
 class Window(QMainWindow):
     def __init__(self, project: Path | None = None, game: Game | None = None) -> None:
-        desk = Desk(project, game)
+        self.preferences = Preferences()
+        self._workers = [self.preferences.workers.hire()]
+        desk = Desk(project, game, self._workers[-1])
         super().__init__()
-        self._preferences = Preferences()
-        self._choices: dict[tuple[Path | None, Game], Choices] = {}
-        self.theme: str = self._preferences.get("theme", "System")
+        self.keeper, self.game_commands = Keeper(self), GameCommands(self)
+        self.keeper.saved.connect(self._take_version)
+        self._choices: dict[tuple[Path | None, str], Choices] = {}
+        self.theme: str = self.preferences.get("theme", "System")
         apply_theme(self, self.theme)
         self.setWindowIcon(logo())
         self.notices = Notices()
+        self.keeper.noticed.connect(self.notices.post)
         self._column = column(self.notices, spacing=0)
         self.setCentralWidget(central := QWidget())
         central.setLayout(self._column)
-        self._preferences.restore_window(self)
+        self.preferences.restore_window(self)
         self._take(desk)
         self._remembering = timer(self, _REMEMBER_MS, self._remember)
         self._remembering.start()
@@ -50,18 +59,37 @@ class Window(QMainWindow):
         """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
         now = self.desk.document.project
         with reporting(self.desk):
-            if project != now.folder or game not in (None, now.setup.game):
-                desk = Desk(project, game)
-                self._choices[now.folder, now.setup.game] = self.desk.choices
-                if choices := self._choices.get((project, desk.document.setup.game)):
-                    desk.restore(choices)
-                self._drop_page()
-                self.desk.close()
-                self._take(desk)
+            if game is None and project != now.folder:
+                name = name_of_game(project) if project else None
+                self._with_game(name, lambda found: self.open(project, found))
+            elif game and (project != now.folder or game is not now.setup.game):
+                self._change_desk(project, game)
 
-    def switch_game(self, name: str) -> None:
-        self.open(self.desk.document.project.folder, find_game(name))
-        self.page.games.show_game(self.desk.document.setup.game)  # in case that failed
+    def switch_game(self, name: str, then: Callable[[], object] = lambda: None) -> None:
+        """The user's own may take a while to load. `then` follows once it is there."""
+
+        def switch(game: Game) -> None:
+            self.open(self.desk.document.project.folder, game)
+            if game is self.desk.document.setup.game:
+                then()
+
+        self._with_game(name, switch)
+        self.page.games.show_game(self.desk.document.setup.game)  # in case it is not there yet
+
+    def add_game(self, path: Path) -> None:
+        self.keeper.load(path, self._take_version)
+
+    def reload_game(self) -> None:
+        game = self.desk.document.setup.game
+        if game.origin:
+            self.keeper.load(game.origin.path, partial(self._take_version, anyway=True))
+        else:
+            self._change_desk(self.desk.document.project.folder, game)
+
+    def hire(self, settings: WorkerSettings, resume: bool) -> None:
+        self.preferences.workers = settings
+        self._workers.append(settings.hire(resume))  # the old ones may yet have work to finish
+        self.desk.measurements.replace_workers(self._workers[-1])
 
     def close_project(self) -> None:
         self.open(None, self.desk.document.setup.game)
@@ -80,20 +108,24 @@ class Window(QMainWindow):
 
         def show(replay: SavedReplay) -> None:
             if replay.synopsis.game in game_names():
-                self.switch_game(replay.synopsis.game)
-            self.desk.replays.show_file(replay)
+                self.switch_game(replay.synopsis.game, lambda: self.desk.replays.show(replay))
+            else:
+                self.desk.replays.show(replay)
 
         self.notices.post(Notice("file"))
         self.desk.chores.start(lambda chore: read_replay(path.resolve(), chore.report), show, "Opening")
 
     def open_design(self, path: Path) -> None:
         """Change to its game too."""
+
+        def show() -> None:
+            self.desk.storage.designs.open(path)
+            self.page.turn_to("Design")
+
         with reporting(self.desk):
             name = game_of_design(path)
             with located(path):
-                self.switch_game(find_game(name).name)
-            self.desk.storage.designs.open(path)
-            self.page.turn_to("Design")
+                self.switch_game(name, show)
 
     def new_project(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Folder for the new project"):
@@ -125,7 +157,7 @@ class Window(QMainWindow):
 
     def set_theme(self, name: str) -> None:
         self.theme = name
-        self._preferences.set("theme", name)
+        self.preferences.set("theme", name)
         self._drop_page()
         apply_theme(self, name)
         self._build_page()
@@ -142,14 +174,64 @@ class Window(QMainWindow):
             self._remembering.stop()
             commit_typing()
             self._remember()
-            self.desk.close()
+            self.keeper.close()
+            self._close_desk()
+
+    def _with_game(self, name: str | None, then: Callable[[Game], object]) -> None:
+        def adopted(game: Game) -> None:
+            adopt(game)
+            then(game)
+
+        if name and (now := self.desk.document.setup.game).answers_to(name):
+            then(now)
+        elif name and (path := own_path(name)):
+            self.keeper.load(path, adopted)
+        else:
+            then(find_game(name))
+
+    def _take_version(self, game: Game, anyway: bool = False) -> None:
+        """Of the user's own game, which has just been added or saved."""
+        project = self.desk.document.project
+        with reporting(self.desk):
+            same = game is project.setup.game and edition_of(game) == self.desk.edition
+            adopt(game, for_good=True)
+            if anyway or not same:
+                self._change_desk(project.folder, game)
+
+    def _change_desk(self, project: Path | None, game: Game) -> None:
+        """The old desk goes first, because the new one may have to carry on with its unsaved work."""
+        before, problem = self.desk.document.project, None
+        self._choices[before.folder, before.setup.game.name] = self.desk.choices
+        self._drop_page()
+        self._close_desk()
+        self._workers = [self.preferences.workers.hire()]
+        try:
+            desk = Desk(project, game, self._workers[-1])
+        except InputError as error:
+            if before.setup.game.origin:
+                adopt(before.setup.game)
+            desk, problem = Desk(before.folder, before.setup.game, self._workers[-1]), error
+        if choices := self._choices.get((desk.document.project.folder, desk.document.setup.game.name)):
+            desk.restore(choices)
+        self._take(desk)
+        if problem:
+            self.notices.post(Notice("file", str(problem)))
+
+    def _close_desk(self) -> None:
+        self.desk.close()
+        for workers in self._workers:
+            workers.close()
+
+    def _pick_game(self, name: str) -> None:
+        with reporting(self.desk):
+            self.switch_game(name)
 
     def _take(self, desk: Desk) -> None:
         self.desk = desk
         desk.setParent(self)
         self.preset_commands = [PresetCommands(desk, side, self) for side in range(2)]
-        self._preferences.set("project", str(desk.document.project.folder or ""))
-        self._preferences.set("game", desk.document.setup.game.name)
+        self.preferences.set("project", str(desk.document.project.folder or ""))
+        self.preferences.set("game", desk.document.setup.game.name)
         self.notices.clear()
         self.notices.post(Notice("opening", desk.opening_problem))
         desk.noticed.connect(self.notices.post)
@@ -158,13 +240,15 @@ class Window(QMainWindow):
         desk.document.changed.connect(self._show_title)
         desk.storage.changed.connect(self._show_title)
         desk.storage.resume()
+        self.keeper.follow(desk.document.setup.game)
         self._build_page()
 
     def _build_page(self) -> None:
         self.page = Bench(self.desk, self.preset_commands)
-        self.page.games.chosen.connect(self.switch_game)
+        self.page.games.chosen.connect(self._pick_game)
+        self.game_commands.add_to(self.page.game_menu)
         self._column.addWidget(self.page, stretch=1)
-        self._preferences.restore_page(self.page)
+        self.preferences.restore_page(self.page)
         self.menus, header = menu_bar(self), QWidget()
         self.menus.setFixedWidth(_MENUS_WIDTH)
         header.setLayout(row(self.menus, self.page.tabs, None))
@@ -177,7 +261,7 @@ class Window(QMainWindow):
         self.page.deleteLater()
 
     def _remember(self) -> None:
-        self._preferences.remember(self, self.page)
+        self.preferences.remember(self, self.page)
 
     def _show_title(self) -> None:
         project = self.desk.document.project

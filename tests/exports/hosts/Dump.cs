@@ -22,6 +22,7 @@ static class Dump
     {
         if (value is Array) return "list " + string.Join(" ", ((Array)value).Cast<object>().Select(Tagged));
         if (value is float) return "real:" + Hex(BitConverter.GetBytes((double)(float)value));
+        if (value is bool) return "switch:" + value.ToString().ToLower();
         if (value is int || value is long) return "whole:" + value;
         return "text:" + Hex(Encoding.UTF8.GetBytes(value.ToString()));
     }

@@ -24,6 +24,8 @@ func tagged(value: Variant, hint: String) -> String:
 		return "list " + " ".join(Array(value).map(tagged.bind(hint)))
 	if value is float:
 		return "real:" + PackedFloat64Array([value]).to_byte_array().hex_encode()
+	if value is bool:
+		return "switch:%s" % value
 	if value is int:  # the hint of an enum lists its members, as in "The Hive:1"
 		var member := RegEx.create_from_string("([A-Za-z ]+):%d\\b" % value).search(hint)
 		return tagged(member.get_string(1), "") if member else "whole:%d" % value

@@ -6,6 +6,7 @@ end
 
 local function tagged(value)
   if type(value) == "string" then return "text:" .. hex(value) end
+  if type(value) == "boolean" then return "switch:" .. tostring(value) end
   if math.type(value) == "integer" then return "whole:" .. value end
   if math.type(value) == "float" then return "real:" .. hex(string.pack("<d", value)) end
   local items = { "list" }

@@ -2,12 +2,15 @@
 
 import hashlib
 import os
+import secrets
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from workbench.engine.outside.programs import Program
 from workbench.model.errors import GameError, InputError
+from workbench.model.game import Game
+from workbench.model.outside import OutsideGame
 
 Stamp = tuple[int, int, int] | None
 
@@ -15,7 +18,7 @@ Stamp = tuple[int, int, int] | None
 class Edition:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._stamps = {file: _stamp(file) for file in source_files(program)}
+        self._stamps = {file: stamp_of(file) for file in source_files(program)}
         self._contents = {
             Path(os.path.relpath(file, program.folder)).as_posix(): _digest(file, stamp)
             for file, stamp in self._stamps.items()
@@ -24,11 +27,25 @@ class Edition:
 
     def require_current(self, thoroughly: bool = False) -> None:
         """Unless it looks `thoroughly`, which is slower, it misses files that are new."""
-        if thoroughly or any(_stamp(file) != stamp for file, stamp in self._stamps.items()):
+        if thoroughly or any(stamp_of(file) != stamp for file, stamp in self._stamps.items()):
             now = Edition(self.program)
             if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
                 raise GameError(f"{changed[0]} changed while the game was being played; start again")
             self._stamps = now._stamps
+
+
+def edition_of(game: Game) -> str:
+    """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
+    if not isinstance(game, OutsideGame):
+        return game.origin.digest if game.origin else ""
+    return Edition(Program.of(game)).digest if game.sources else secrets.token_hex()
+
+
+def files_of(game: Game) -> list[Path]:
+    """All that are known to decide how it plays."""
+    if isinstance(game, OutsideGame):
+        return source_files(Program.of(game))
+    return list(game.origin.files) if game.origin else []
 
 
 def source_files(program: Program) -> list[Path]:
@@ -54,7 +71,7 @@ def _matching(folder: Path, pattern: str) -> Iterator[Path]:
                 yield file
 
 
-def _stamp(file: Path) -> Stamp:
+def stamp_of(file: Path) -> Stamp:
     try:
         found = file.stat()
     except OSError:

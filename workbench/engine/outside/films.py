@@ -73,7 +73,7 @@ class Film(Replay):
             sides=sides,
             names=(about.names[sides[0]], about.names[sides[1]]),
             scores=self._scores[frame],
-            stock=0,
+            stock=None,
             seconds=frame / about.tick_rate,
             deaths=(),
             stock_over=over,

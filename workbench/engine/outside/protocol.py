@@ -11,7 +11,7 @@ from workbench.model.errors import quoted
 from workbench.model.failures import Failure, Mishap
 from workbench.model.jobs import Job
 from workbench.model.outside import REPORTED, OutsideGame, OutsideRole
-from workbench.model.settings import Settings, Values
+from workbench.model.settings import stored
 
 JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
 
@@ -49,8 +49,8 @@ class _UnsoundError(Exception):
 
 def orders(job: Job) -> Iterator[Order]:
     matchup = job.matchup
-    players = [_values(each.brain.params, each.params) for each in matchup.players]
-    rules = _values(matchup.game.rules, matchup.rules)
+    players = [stored(each.params) for each in matchup.players]
+    rules = stored(matchup.rules)
     seatings = [
         json.dumps({"players": seated, "rules": rules})[1:-1]
         for seated in (players, players[::-1] if matchup.game.symmetric else players)
@@ -68,10 +68,6 @@ def read_answer(game: OutsideGame, order: Order, answer: Mapping[str, Any] | Fai
             kind, reason = error.args
             answer = Failure(kind, reason, f"Result: {shown[:1000]}")
     return replace(answer, match=order.match, seed=order.seed, job=order.line(1))
-
-
-def _values(settings: type[Settings], values: Values) -> dict[str, Any]:
-    return {name: item.for_programs(values[name]) for name, item in settings.parameters().items()}
 
 
 def _scrambled(number: int) -> int:

@@ -8,7 +8,7 @@ from workbench.files.exports.naming import Language, snake
 from workbench.files.exports.sheets import Field, Format, Row, Sheet, with_enum
 from workbench.model.parameters import Ranged
 
-_TYPES = {"real": "float", "whole": "int", "long": "int"}
+_TYPES = {"real": "float", "whole": "int", "long": "int", "bool": "bool"}
 
 
 def _files(sheet: Sheet) -> dict[str, str]:
@@ -51,7 +51,7 @@ def _literal(value: object) -> str:
 
 def _script(sheet: Sheet) -> str:
     enums = [
-        f"enum {field.enum} {{ {', '.join(map(_member, field.options))} }}\n\n"
+        f"enum {field.enum} {{ {', '.join(_member(field, each) for each in field.options)} }}\n\n"
         for field in sheet.fields
         if field.options
     ]
@@ -74,8 +74,8 @@ extends Resource
 """
 
 
-def _member(option: str) -> str:
-    name = snake(option).upper()
+def _member(field: Field, option: object) -> str:
+    name = snake(field.member(option)).upper()
     return f"{name}_" if name in FORMAT.language.reserved else name
 
 
@@ -85,7 +85,7 @@ def _declaration(field: Field) -> str:
         limits = [item.low, item.high, item.step, *([f"suffix:{item.unit}"] if item.unit else [])]
         hint = f"@export_range({', '.join(map(_literal, limits))})"
     defaults = [
-        f"{field.enum}.{_member(str(each))}" if field.options else _literal(each)
+        f"{field.enum}.{_member(field, each)}" if field.options else _literal(each)
         for each in (item.default if field.is_list else [item.default])
     ]
     typed = f"Array[{kind}] = [{', '.join(defaults)}]" if field.is_list else f"{kind} = {defaults[0]}"

@@ -26,6 +26,15 @@ def camel(name: str) -> str:
     return pascal(name)[:1].lower() + pascal(name)[1:]
 
 
+def identifiers(names: Iterable[str]) -> list[str]:
+    """In Pascal case. They differ even where the names do so only in signs, or in another script."""
+    found: dict[str, str] = {}
+    for name in names:
+        free = next(each for each in numbered(pascal(name), "No{}") if each.lower() not in found)
+        found[free.lower()] = free
+    return list(found.values())
+
+
 def _words(name: str) -> list[str]:
     """They always make an identifier: one that would start with a digit starts with N."""
     words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", name)

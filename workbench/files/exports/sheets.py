@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from workbench.files.exports.naming import Language, distinct_stems, pascal
+from workbench.files.exports.naming import Language, distinct_stems, identifiers, pascal
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
-from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Value, Whole
+from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Value, Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
 
@@ -33,21 +33,25 @@ class Field:
         item = self.parameter
         if isinstance(item, Order) and any(isinstance(each, str) for each in item.default):
             return tuple(map(str, item.default))
-        return item.options if isinstance(item, Choice) else ()
+        return item.options if isinstance(item, Choice) and not isinstance(item, Switch) else ()
+
+    def member(self, option: object) -> str:
+        """The name in code of one of its options."""
+        return identifiers(self.options)[self.options.index(str(option))]
 
     @property
     def enum(self) -> str:
         return f"{pascal(self.name)}Option"
 
     @property
-    def element(self) -> Literal["real", "whole", "long", "enum"]:
+    def element(self) -> Literal["real", "whole", "long", "bool", "enum"]:
         """The type of its value, or of each item of its list."""
         item = self.parameter
         if isinstance(item, Number | Mix):
             return "real"
         if isinstance(item, Whole) and max(-item.low, item.high) >= 2**31:
             return "long"
-        return "enum" if self.options else "whole"
+        return "enum" if self.options else "bool" if isinstance(item, Switch) else "whole"
 
     @property
     def comment(self) -> str:

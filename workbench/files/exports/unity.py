@@ -4,10 +4,10 @@ import html
 
 from workbench.files.exports.checksums import NOTICE
 from workbench.files.exports.flat_json import json_object
-from workbench.files.exports.naming import Language, camel, pascal
+from workbench.files.exports.naming import Language, camel
 from workbench.files.exports.sheets import Field, Format, Row, Sheet, with_enum
 
-_TYPES = {"real": "float", "whole": "int", "long": "long"}
+_TYPES = {"real": "float", "whole": "int", "long": "long", "bool": "bool"}
 
 
 def _files(sheet: Sheet) -> dict[str, str]:
@@ -44,7 +44,7 @@ public class {sheet.class_name}
 
 def _declaration(field: Field) -> str:
     kind = _TYPES.get(field.element, field.enum) + ("[]" if field.is_list else "")
-    enum = f"    public enum {field.enum} {{ {', '.join(map(pascal, field.options))} }}\n"
+    enum = f"    public enum {field.enum} {{ {', '.join(map(field.member, field.options))} }}\n"
     return f"""\
     /// <summary>{html.escape(field.comment, quote=False)}</summary>
     public {kind} {field.name};

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from workbench.files.exports.checksums import CHECKSUM, NOTICE
-from workbench.files.exports.naming import Language, pascal
+from workbench.files.exports.naming import Language, identifiers, pascal
 from workbench.files.exports.sheets import Field, Format, Row, Sheet
 from workbench.model.parameters import Mix
 
-_TYPES = {"real": "float", "whole": "int32", "long": "int64"}
+_TYPES = {"real": "float", "whole": "int32", "long": "int64", "bool": "bool"}
 _ABOUT = {
     "DisplayName": "FText", "Notes": "FText", "Game": "FName", "GameVersion": "int32", "Brain": "FName",
     "Rules": "FText", "Checksum": "FString",
@@ -33,7 +33,7 @@ def _columns(field: Field) -> list[str]:
     """One for each item of a list, so that the table can be read as a spreadsheet."""
     item = field.parameter
     if isinstance(item, Mix):
-        return [field.name + pascal(option) for option in item.options]
+        return [field.name + option for option in identifiers(item.options)]
     return [f"{field.name}{n}" for n in range(len(item.default))] if field.is_list else [field.name]
 
 
@@ -41,7 +41,7 @@ def _cells(field: Field, value: Any) -> list[str]:
     def cell(item: Any) -> str:
         if isinstance(item, float):
             return np.format_float_positional(item, trim="0")  # not every version reads exponents
-        return pascal(str(item)) if field.options else str(item)
+        return field.member(item) if field.options else str(item).lower()
 
     return [cell(item) for item in (value if field.is_list else [value])]
 
@@ -98,7 +98,7 @@ def _enum_name(sheet: Sheet, field: Field) -> str:
 
 
 def _enum(sheet: Sheet, field: Field) -> str:
-    members = "".join(f"\t{pascal(option)},\n" for option in field.options)
+    members = "".join(f"\t{field.member(option)},\n" for option in field.options)
     return f"UENUM(BlueprintType)\nenum class {_enum_name(sheet, field)} : uint8\n{{\n{members}}};\n\n"
 
 

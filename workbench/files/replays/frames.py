@@ -160,7 +160,7 @@ def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
     sprites = many(_array(Sprite, Text, _Point, shapes, Seat, _Number, Text))
     frame = _array(
         Scene, _reference(Stage), sprites, sprites, tuple[Seat, Seat], tuple[Text, Text],
-        tuple[Count, Count] | None, Count, _Number, many(_array(Death, Seat, Text, _Point)),
+        tuple[Count, Count] | None, Count | None, _Number, many(_array(Death, Seat, Text, _Point)),
         bool, bool, Seat | None,
     )  # fmt: skip
     figure, stage = _array(Figure, _Size, shapes), _array(Stage, _Size, _Size, shapes, _Ink)

@@ -92,10 +92,11 @@ def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: fl
     painter.setFont(font(11))
     painter.setPen(QColor(colours().muted))
     clock = QRectF(middle - _CLOCK_WIDTH / 2, top, _CLOCK_WIDTH, height)
+    stocks = scene.scores and scene.stock is not None
     painter.drawText(
         clock,
         _ALIGN.AlignCenter,
-        f"Stock {scene.stock + 1}\n{scene.seconds:.2f} s" if scene.scores else f"{scene.seconds:.1f} s",
+        f"Stock {(scene.stock or 0) + 1}\n{scene.seconds:.2f} s" if stocks else f"{scene.seconds:.1f} s",
     )
     score_width = _SCORE_WIDTH if scene.scores else 0
     name_width = clock.left() - score_width - GAP

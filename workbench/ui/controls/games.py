@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt, Signal
 
-from workbench.api.catalogue import find_game, game_names
+from workbench.api.listings import list_games
 from workbench.model.game import Game
 from workbench.ui.controls.inputs import Picker
-from workbench.ui.widgets import tip
+from workbench.ui.widgets import one_line, tip
 
 
 class GamePicker(Picker):
@@ -14,9 +14,9 @@ class GamePicker(Picker):
     def __init__(self, current: Game) -> None:
         super().__init__("Game")
         self.setObjectName("game")
-        for number, game in enumerate(map(find_game, game_names())):
-            self.addItem(game.title, game.name)
-            self.setItemData(number, tip(game.help), Qt.ItemDataRole.ToolTipRole)
+        for number, game in enumerate(list_games()):
+            self.addItem(one_line(game["title"]), game["name"])
+            self.setItemData(number, tip(game.get("path") or game["help"]), Qt.ItemDataRole.ToolTipRole)
         self.show_game(current)
         self.setToolTip(tip(current.help, "Each game keeps its own settings and history."))
         self.activated.connect(self._choose)

@@ -11,6 +11,8 @@ from workbench.ui.desk.notice import Notice
 from workbench.ui.widgets import label, row, tip
 
 _COUNTS = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+_SLOW_COUNTS = (30, 100, 300, 1_000, 3_000, 10_000)
+_PRECISIONS = (0.05, 0.02, 0.01)
 
 
 class RunInputs(QWidget):
@@ -20,7 +22,9 @@ class RunInputs(QWidget):
         declared = RunSettings.parameters()
         self.matches = Picker(title)
         self.matches.setFixedWidth(108)
-        self.matches.setToolTip(tip(declared["matches"].help))
+        self.matches.setToolTip(
+            tip(declared["matches"].help, "“To ±2%” stops once A's win rate is known that well.")
+        )
         self.matches.activated.connect(self._pick_count)
         self.seed = ValueBox(56)
         self.seed.setAccessibleName("Seed")
@@ -33,16 +37,21 @@ class RunInputs(QWidget):
 
     def _show_settings(self) -> None:
         job = self._document.setup.job
-        if self.matches.currentData() != len(job.matches):
+        if self.matches.currentData() != (chosen := job.precision or len(job.matches)):
             self.matches.clear()
-            for count in sorted({*_COUNTS, len(job.matches)}):
+            counts = _SLOW_COUNTS if job.matchup.game.slow else _COUNTS
+            for count in sorted({*counts, *([] if job.precision else [len(job.matches)])}):
                 self.matches.addItem(f"{count:,}", count)
-            self.matches.setCurrentIndex(self.matches.findData(len(job.matches)))
+            for precision in sorted({*_PRECISIONS, job.precision} - {0}, reverse=True):
+                self.matches.addItem(f"To ±{100 * precision:g}%", precision)
+            self.matches.setCurrentIndex(self.matches.findData(chosen))
         self.seed.show_text(str(job.seed))
 
     def _pick_count(self) -> None:
+        chosen = self.matches.currentData()
+        matches, precision = (None, chosen) if chosen < 1 else (chosen, 0)
         self._document.edit(
-            set_up(self._document.setup, matches=self.matches.currentData()), "change matches"
+            set_up(self._document.setup, matches=matches, precision=precision), "change matches"
         )
 
     def _type_seed(self, text: str) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.background import Background
 from workbench.engine.halts import Halt
-from workbench.model.errors import InputError
+from workbench.model.errors import GameError, InputError
 from workbench.ui.desk.notice import Notice
 from workbench.ui.timers import FRAME_MS, timer
 
@@ -84,7 +84,7 @@ class Chores(QObject):
         try:
             chore.wait()
             chore.finish()
-        except InputError as error:
+        except (InputError, GameError) as error:
             self.noticed.emit(Notice("file", str(error)))
 
 

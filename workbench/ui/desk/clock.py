@@ -55,6 +55,9 @@ class Clock(QObject):
             self._timer.start()
         self._announce()
 
+    def close(self) -> None:
+        self.set_paused(True)
+
     def toggle(self) -> None:
         self.set_paused(not self.paused)
 

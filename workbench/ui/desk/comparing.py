@@ -9,7 +9,7 @@ from workbench.analysis.background import Background
 from workbench.analysis.comparing.comparisons import Comparison
 from workbench.analysis.comparing.contests import Contest, Entrant
 from workbench.api.comparisons import contest_under, start_comparison
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, explained
 from workbench.model.game import SIDES
 from workbench.model.setups import Setup
 from workbench.ui.desk.document import Document
@@ -142,7 +142,7 @@ class Comparing(QObject):
     def _go_on(self, error: Exception | None) -> None:
         if error:
             self._stopped = True
-            self.noticed.emit(Notice("comparison", f"The comparison failed: {type(error).__name__}: {error}"))
+            self.noticed.emit(Notice("comparison", f"The comparison failed: {explained(error)}"))
         if self._stopped or self.comparison is None or self.comparison.finished:
             self._poll.stop()
         elif self.loader.ready and self._played and not self._settling.isActive():

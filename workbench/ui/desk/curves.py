@@ -23,6 +23,7 @@ from workbench.ui.timers import timer
 
 STEPS, MATCHES = 21, 400  # the points of a curve, and the matches of each
 
+_SLOW_MATCHES = 60
 _IDLE_MS = 250
 _FLAT = 4  # the widths of a 95% interval that fit in a curve's height, at least
 
@@ -41,7 +42,8 @@ class Curves(QObject):
     def __init__(self, document: Document, loader: Loader, busy: Callable[[], bool], parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._busy = document, busy
-        self.gauge: Gauge | None = gauges(document.setup.game)["win_rate"]  # None turns them off
+        game = document.setup.game
+        self.gauge: Gauge | None = None if game.slow else gauges(game)["win_rate"]  # None turns them off
         self.shown: dict[Knob, Curve] = {}
         self.extent = 0.0, 1.0  # the lowest and highest values that they are drawn to
         self._on_show: list[Knob] = []
@@ -99,7 +101,8 @@ class Curves(QObject):
             self._waiting.start()
             self._show()  # letting go of a slider is no edit, but what it pushed then stays pushed
             return
-        job = replace(self._document.setup.job, matches=range(MATCHES))
+        matches = _SLOW_MATCHES if self._document.setup.game.slow else MATCHES
+        job = replace(self._document.setup.job, matches=range(matches), precision=0)
         blank = Sweep(Grid(job, (read_axis(knob, steps=STEPS),), pushing=True), self.gauge)
         self.noticed.emit(Notice("curves"))
         self._quest.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)

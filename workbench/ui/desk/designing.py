@@ -10,7 +10,7 @@ from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
 from workbench.analysis.designing.scorecards import Scorecard
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, explained
 from workbench.model.replays import Synopsis
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
@@ -117,8 +117,8 @@ class Quest(QObject, Generic[T]):
 
     def _go_on(self, error: Exception | None) -> None:
         if error:
-            kind = "" if isinstance(error, InputError) else f"the matches failed: {type(error).__name__}: "
-            self.problem, self._waiting = f"{kind}{error}", None
+            kind = "" if isinstance(error, InputError) else "the matches stopped: "
+            self.problem, self._waiting = kind + explained(error), None
         if not self._waiting:
             self._poll.stop()
         elif self.loader.ready:

@@ -6,10 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.api.catalogue import find_game
 from workbench.engine.watching import LiveMatch
+from workbench.engine.workers import Workers
 from workbench.files.exports.targets import Target
 from workbench.files.projects import game_of_project
 from workbench.files.workspaces import Workspace
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, explained
 from workbench.model.game import Game
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
@@ -23,6 +24,7 @@ from workbench.ui.desk.measurements import Measurements
 from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.playback import Playback
 from workbench.ui.desk.playing import Playing
+from workbench.ui.desk.projection import Projection
 from workbench.ui.desk.recovery import Recovery
 from workbench.ui.desk.replays import Replays
 from workbench.ui.desk.shelf import Shelf
@@ -38,7 +40,7 @@ class Desk(QObject):
     replay_file_wanted = Signal()  # it may be of another game, and so need another desk
     design_wanted = Signal(Path)  # likewise
 
-    def __init__(self, project: Path | None, game: Game | None = None) -> None:
+    def __init__(self, project: Path | None, game: Game | None, workers: Workers) -> None:
         """Without a `game`, it is the project's, or else the first."""
         super().__init__()
         game = game or (game_of_project(project, find_game) if project else find_game(None))
@@ -50,12 +52,14 @@ class Desk(QObject):
             raise
         self.document = Document(workspace.project, self)
         self.storage = Storage(self.document, workspace, self)
-        self.measurements = Measurements(self.document, self)
+        self.measurements = Measurements(self.document, workers, self)
         self.history = History(self.document, self.measurements, workspace.history, self)
-        self.playback = Playback(self.document, self)
         self.chores = Chores(self)
+        self.playback = (
+            Projection(self.document, self.chores, self) if game.slow else Playback(self.document, self)
+        )
         self.shelf = Shelf(self.document, self.chores, self)
-        self.replays = Replays(self.document, self.measurements.loader, self.chores, self)
+        self.replays = Replays(self.document, self.measurements, self.chores, self)
         sides = [side for side in range(2) if game.role(side).person]
         self.playing = Playing(self.document, sides[-1], self) if sides else None
         self.designing = Designing(self.document, self.measurements, self)
@@ -79,13 +83,19 @@ class Desk(QObject):
     def choices(self) -> Choices:
         return self.exporting.draft, self.comparing.chosen, self.comparing.opponent, self.exploring.wishes
 
+    @property
+    def edition(self) -> str:
+        """Of the game, when the desk was opened."""
+        return self._recovery.edition
+
     def restore(self, choices: Choices) -> None:
-        self.exporting.take_up(choices[0])
+        if choices[0].game is self.document.setup.game:  # or else it has been reloaded
+            self.exporting.take_up(choices[0])
+            self.exploring.wishes = choices[3]
         self.comparing.choose(*choices[1:3])
-        self.exploring.wishes = choices[3]
 
     def close(self) -> None:
-        self.playback.set_paused(True)
+        self.playback.close()
         self.replays.viewer.set_paused(True)
         if self.playing:
             self.playing.break_off()
@@ -111,16 +121,14 @@ class Desk(QObject):
         if self.playing and match.setup.person is not None:
             self.playing.take(match, from_replay=True)
             self.page_wanted.emit("Play")
-        else:
+        elif isinstance(self.playback, Playback):
             self.playback.take(match, from_replay=True)
             self.playback.set_paused(False)
             self.page_wanted.emit("Tune")
 
     def _report_failure(self) -> None:
         error = self.measurements.error
-        self.noticed.emit(
-            Notice("matches", f"The matches failed: {type(error).__name__}: {error}" if error else "")
-        )
+        self.noticed.emit(Notice("matches", f"The matches stopped: {explained(error)}" if error else ""))
 
     def _keep(self) -> None:
         self._recovery.keep(self._workspace)
@@ -128,5 +136,10 @@ class Desk(QObject):
     def _workspace(self) -> Workspace:
         storage, trials = self.storage, tuple(self.history.trials)
         return Workspace(
-            self.document.project, trials, storage.stamp, storage.project_unsaved, tuple(storage.conflicts)
+            self.document.project,
+            trials,
+            storage.stamp,
+            storage.project_unsaved,
+            tuple(storage.conflicts),
+            self.edition,
         )

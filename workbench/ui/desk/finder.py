@@ -1,5 +1,7 @@
 """The stocks or matches that the Replays tab lists."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.findings import Clip, Findings, findings
@@ -7,7 +9,7 @@ from workbench.analysis.searches import Search, notable
 from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.document import Document
-from workbench.ui.desk.loader import Loader
+from workbench.ui.desk.measurements import Measurements
 from workbench.ui.timers import timer
 
 _DWELL_MS = 200  # so that a drag does not start a search at every move
@@ -19,18 +21,20 @@ class Finder(QObject):
     changed = Signal()
     answered = Signal(Clip)  # the first find of a search that the user asked for
 
-    def __init__(self, document: Document, loader: Loader, chores: Chores, parent: QObject) -> None:
+    def __init__(
+        self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.search = next(iter(notable(document.setup.game).values()))
         self.pairing: Setup | None = None
         self.findings: Findings | None = None  # always of `setup`
         self.awaited = True  # whether the user still waits for something to watch
-        self._document, self._loader, self._chores = document, loader, chores
+        self._document, self._measurements, self._chores = document, measurements, chores
         self._chore: Chore | None = None
         self._job, self._seen = self.setup.job, False
         self._dwell = timer(self, _DWELL_MS, self._start, once=True)
         document.changed.connect(self._follow_settings)
-        loader.finished.connect(self._start)
+        measurements.changed.connect(self._follow_matches)
         chores.changed.connect(self._collect)
 
     @property
@@ -58,6 +62,19 @@ class Finder(QObject):
             self._drop()
             self._dwell.start()
 
+    @property
+    def _keeps_to_results(self) -> bool:
+        """Whether it searches only the matches that the results have reached."""
+        return not self.pairing and bool(self.setup.game.slow or self.setup.job.precision)
+
+    def _follow_matches(self) -> None:
+        played, found = self._measurements.latest, self.findings
+        ended = self._keeps_to_results and not self._measurements.running
+        if ended and played and found and found.matches_wanted < played.played:
+            self._drop()
+        if not self._dwell.isActive():
+            self._start()
+
     def _drop(self) -> None:
         if self._chore:
             self._chore.cancel()
@@ -65,13 +82,16 @@ class Finder(QObject):
         self.changed.emit()
 
     def _start(self) -> None:
-        job, search = self._job, self.search
+        job, search, loader = self._job, self.search, self._measurements.loader
+        if self._keeps_to_results:
+            played = self._measurements.latest
+            job = replace(job, matches=range(played.played if played else 0), precision=0)
 
         def work(chore: Chore) -> None:
-            for found in findings(job, search, self._loader.workers, chore.halt):
+            for found in findings(job, search, loader.workers, chore.halt):
                 chore.report(found)
 
-        if self._seen and self._loader.ready and self._chore is None:
+        if self._seen and job.matches and loader.ready and self._chore is None:
             self._chore = self._chores.start(work, lambda _: None)
 
     def _collect(self) -> None:

@@ -21,9 +21,9 @@ class Loader(QObject):
 
     finished = Signal()
 
-    def __init__(self, game: Game, parent: QObject) -> None:
+    def __init__(self, game: Game, workers: Workers, parent: QObject) -> None:
         super().__init__(parent)
-        self.game, self.workers = game, Workers()
+        self.game, self.workers = game, workers
         self.error: Exception | None = None
         self._compiler: subprocess.Popen[bytes] | None = None
         self._closed, self._starting = False, threading.Lock()

@@ -5,11 +5,13 @@ from PySide6.QtCore import QObject, Signal
 from workbench.analysis.background import Batch
 from workbench.analysis.results import Result
 from workbench.api.runs import start
+from workbench.engine.workers import Workers
 from workbench.model.setups import Setup
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
 from workbench.ui.timers import FRAME_MS, timer
 
+_SETTLE_MS = 200  # a program is not started at every move of a slider
 _REMEMBERED = 32  # finished batches, so that going back to earlier settings costs nothing
 
 
@@ -18,9 +20,9 @@ class Measurements(QObject):
 
     changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: Document, workers: Workers, parent: QObject) -> None:
         super().__init__(parent)
-        self.result: Result | None = None  # always of the present settings
+        self.latest: Result | None = None  # always of the present settings
         self.baseline: Result | None = None
         self._document = document
         self._batches: list[Batch] = []
@@ -28,14 +30,20 @@ class Measurements(QObject):
         self._current: Batch | None = None
         self._pinned: Batch | None = None
         self._poll = timer(self, FRAME_MS, self._collect)
-        self.loader = Loader(document.setup.game, self)
+        self.loader = Loader(document.setup.game, workers, self)
         self.loader.finished.connect(self.resume)
-        document.changed.connect(self._follow_settings)
+        self._settling = timer(self, _SETTLE_MS, self._follow_settings, once=True)
+        document.changed.connect(self._notice_edit)
         self.resume()
 
     @property
+    def result(self) -> Result | None:
+        """`latest`, once a match of it has not failed."""
+        return self.latest if self.latest and self.latest.matches else None
+
+    @property
     def running(self) -> bool:
-        return self._poll.isActive()
+        return self._poll.isActive() or self._settling.isActive()
 
     @property
     def error(self) -> Exception | None:
@@ -44,7 +52,13 @@ class Measurements(QObject):
 
     def resume(self) -> None:
         self.stopped = False
+        self._batches = [batch for batch in self._batches if not batch.error]
         self._follow_settings()
+
+    def replace_workers(self, workers: Workers) -> None:
+        self.stop()
+        self.loader.workers = workers
+        self.resume()
 
     def stop(self) -> None:
         """Until `resume`, or until the settings change."""
@@ -54,10 +68,22 @@ class Measurements(QObject):
 
     def close(self) -> None:
         self._poll.stop()
+        self._settling.stop()
         self.loader.close()
         self.stop()
         for batch in self._batches:
             batch.join()
+
+    def _notice_edit(self) -> None:
+        setup = self._document.setup
+        if setup.game.slow and not (self._current and self._current.job == setup.job):
+            if self._current and self._current is not self._pinned:
+                self._current.cancel()
+            self._current = None
+            self._settling.start()
+            self._collect(announce=True)
+        else:
+            self._follow_settings()
 
     def _follow_settings(self) -> None:
         if self.loader.ready:
@@ -71,7 +97,7 @@ class Measurements(QObject):
             self._batches = [batch for batch in self._batches if batch.running or batch in kept]
             self._current = self._batch_for(project.setup)
             self._pinned = self._batch_for(project.baseline) if project.baseline else None
-            if not self.running:  # restarting the timer at every move of a slider would starve it
+            if not self._poll.isActive():  # restarting the timer at every move of a slider would starve it
                 self._poll.start()
         self._collect(announce=True)
 
@@ -88,6 +114,7 @@ class Measurements(QObject):
             self._poll.stop()
             announce = True
         result, baseline = (batch.latest if batch else None for batch in batches)
-        if announce or (result, baseline) != (self.result, self.baseline):
-            self.result, self.baseline = result, baseline
+        baseline = baseline if baseline and baseline.matches else None
+        if announce or (result, baseline) != (self.latest, self.baseline):
+            self.latest, self.baseline = result, baseline
             self.changed.emit()

@@ -10,3 +10,4 @@ class Notice:
     text: str = ""  # none withdraws what was said on this topic
     offer: str = ""
     accept: Callable[[], object] | None = None
+    passing: bool = False  # it tells of work under way, and not of a problem

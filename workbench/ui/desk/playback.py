@@ -17,6 +17,10 @@ class Playback(LiveClock):
         setup = self._document.setup
         self.take(watch(setup, index if index in setup.job.matches else 0))
 
+    @property
+    def index(self) -> int:
+        return self.match.index
+
     def restart(self) -> None:
         self.go_to(self.match.index)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 
 from workbench.api.catalogue import find_game
+from workbench.engine.outside.editions import edition_of
 from workbench.files.drafts import opening_draft
 from workbench.files.library import Library
 from workbench.files.projects import Project, project_stamp, read_project
@@ -30,7 +31,7 @@ class Recovery(QObject):
 
     def __init__(self, project: Path | None, game: Game, parent: QObject) -> None:
         super().__init__(parent)
-        self._project, self._game = project, game
+        self._project, self._game, self.edition = project, game, edition_of(game)
         self._path, self._lock = _claim_file(project, game)
         self._writer = ThreadPoolExecutor(1, "recovery")  # a slow disk must not cost a frame
         self._written = self._writer.submit(lambda: None)
@@ -41,10 +42,16 @@ class Recovery(QObject):
         """The work to start from, and a message if some could not be brought back."""
         kept, problem = None, ""
         try:
-            kept = read_workspace(self._path, self._project, find_game) if self._path.exists() else None
+            kept = (
+                read_workspace(self._path, self._project, find_game, self.edition)
+                if self._path.exists()
+                else None
+            )
         except InputError as error:
             aside = self._path.replace(self._path.with_suffix(f".{self._path.stat().st_mtime_ns}.unread"))
             problem = f"Unsaved work could not be brought back, and is kept as {aside.name}. {error}"
+        if kept and kept.lost:
+            problem = f"{self._game.title} has changed, and no longer takes {', '.join(kept.lost)}."
         if kept and (kept.unsaved or self._project is None):
             return kept, problem
         setup = read_setup(SetupTable(), Library(self._game))

@@ -9,16 +9,18 @@ from workbench.analysis.findings import Clip
 from workbench.analysis.searches import Search, notable
 from workbench.analysis.wording import setup_text
 from workbench.api.replays import game_of, open_replay, playable, take_over
+from workbench.engine.outside.films import Film, film
 from workbench.engine.recordings import Recording
 from workbench.engine.watching import LiveMatch
 from workbench.files.replays.archives import SavedReplay
 from workbench.model.errors import InputError
 from workbench.model.replays import Progress, Replay, Script
 from workbench.model.setups import Setup
+from workbench.model.stepped import stepped
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.finder import Finder
-from workbench.ui.desk.loader import Loader
+from workbench.ui.desk.measurements import Measurements
 from workbench.ui.desk.viewer import Viewer
 
 
@@ -27,9 +29,11 @@ class Replays(QObject):
     taken_over = Signal(LiveMatch)
     saved = Signal(str)  # a few words on what was written
 
-    def __init__(self, document: Document, loader: Loader, chores: Chores, parent: QObject) -> None:
+    def __init__(
+        self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
+    ) -> None:
         super().__init__(parent)
-        self.viewer, self.finder = Viewer(self), Finder(document, loader, chores, self)
+        self.viewer, self.finder = Viewer(self), Finder(document, measurements, chores, self)
         self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
         self._document, self._chores = document, chores
         self._opening: Chore | None = None
@@ -45,21 +49,26 @@ class Replays(QObject):
         self.wanted.emit()
 
     def open_clip(self, clip: Clip) -> None:
-        script = Script(self.finder.setup, clip.match)
-        self._open(clip, lambda progress: Recording(script, progress), stock=clip.stock)
+        setup = self.finder.setup
+        if setup.game.slow:
+            self._open(clip, lambda chore: film(setup, clip.match, chore.halt))
+        else:
+            self._open(
+                clip, lambda chore: Recording(Script(setup, clip.match), chore.report), stock=clip.stock
+            )
 
     def open_live(self, match: LiveMatch) -> None:
         """At the start of the stock that it has reached."""
         script, opened_at = match.script(), match.opened_at
-        self._open(None, lambda progress: Recording(script, progress), frame=opened_at)
+        self._open(None, lambda chore: Recording(script, chore.report), frame=opened_at)
         self.wanted.emit()
 
     def open_file(self, path: Path) -> None:
-        self._open(path, lambda progress: open_replay(path, progress=progress))
+        self._open(path, lambda chore: open_replay(path, progress=chore.report))
         self.wanted.emit()
 
-    def show_file(self, replay: SavedReplay) -> None:
-        self._open(replay.path, lambda progress: replay)
+    def show(self, replay: Replay) -> None:
+        self._open(replay.path if isinstance(replay, SavedReplay) else None, lambda chore: replay)
         self.wanted.emit()
 
     def save(self, path: Path, write: Callable[[Progress], object]) -> None:
@@ -73,6 +82,7 @@ class Replays(QObject):
         try:
             if isinstance(self.viewer.replay, SavedReplay):
                 game_of(self.viewer.synopsis)
+            stepped(self._document.setup.game)
         except InputError as error:
             return str(error)
         return "" if self.viewer.synopsis.game == self._document.setup.game.name else "it is of another game"
@@ -96,7 +106,7 @@ class Replays(QObject):
     def _open(
         self,
         source: Clip | Path | None,
-        load: Callable[[Progress], Replay],
+        load: Callable[[Chore], Replay],
         frame: int = 0,
         stock: int | None = None,
     ) -> None:
@@ -112,7 +122,7 @@ class Replays(QObject):
         if self._opening:
             self._opening.cancel()
         self.source, self.finder.awaited = source, False
-        self._opening = self._chores.start(lambda chore: load(chore.report), show, "Opening")
+        self._opening = self._chores.start(load, show, "Opening")
 
 
 def _title(replay: Replay) -> str:
@@ -120,6 +130,7 @@ def _title(replay: Replay) -> str:
     if isinstance(replay, SavedReplay):
         text = f"{replay.path.name} · {' v '.join(about.names)}"
     else:
-        assert isinstance(replay, Recording)
-        text = f"Match {about.match} · {setup_text(replay.script.setup)}"
+        assert isinstance(replay, Recording | Film)
+        setup = replay.setup if isinstance(replay, Film) else replay.script.setup
+        text = f"Match {about.match} · {setup_text(setup)}"
     return text + " · changed midway" * about.changed

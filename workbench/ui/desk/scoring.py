@@ -84,7 +84,11 @@ class Scoring(QObject):
     def _wake(self) -> None:
         if self._wanted and not self.running:
             self._poll.start()
-        if self._wanted and self._measurements.result and not self._batch and (card := self.card):
+        # A slow game's main batch needs every core, and often plays the very matches that are wanted here.
+        its_turn = self._measurements.result and not (
+            self._document.setup.game.slow and self._measurements.running
+        )
+        if self._wanted and its_turn and not self._batch and (card := self.card):
             workers = self._measurements.loader.workers.at_most(usable_cores() // 2)
             self._batch = Background(lambda halt: scorecards(card, workers, halt))
 

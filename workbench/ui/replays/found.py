@@ -56,9 +56,9 @@ class FoundList(QWidget):
         self.source.setToolTip(tip(setup_text(finder.setup)))
         self.back_button.setVisible(finder.pairing is not None)
         self.status.setText(found.summary if found else "Searching…")
-        single_stock = bool(finder.setup.matchup.packed_rules.max_stocks == 1)
-        self.table.setColumnHidden(2, single_stock or not finder.search.of_stocks)
-        self.table.setColumnHidden(3, single_stock or finder.search.of_stocks)
+        slow, single_stock = finder.setup.game.slow, bool(finder.setup.matchup.packed_rules.max_stocks == 1)
+        self.table.setColumnHidden(2, slow or single_stock or not finder.search.of_stocks)
+        self.table.setColumnHidden(3, not slow and (single_stock or finder.search.of_stocks))
         if (clips := found.clips if found else ()) != self._listed:
             self._listed = clips
             self.table.blockSignals(True)
@@ -71,7 +71,7 @@ class FoundList(QWidget):
         item = self.table.new_row(clip.note)
         length = f"{clip.seconds:.{2 if clip.seconds < 10 else 1}f} s"
         for number, figure in enumerate(
-            (clip.match, clip.stock, "{}–{}".format(*clip.scores), length), start=1
+            (clip.match, clip.stock, "{:.4g}–{:.4g}".format(*clip.scores), length), start=1
         ):
             item.setText(number, str(figure))
         item.setToolTip(0, tip(clip.note))

@@ -3,6 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from workbench.analysis.intervals import Estimate
+from workbench.analysis.pace import Pace
+from workbench.analysis.results import Result
 from workbench.analysis.wording import matches_text, setup_text
 from workbench.ui.controls.run_inputs import RunInputs
 from workbench.ui.controls.run_progress import RunProgress
@@ -17,7 +20,7 @@ class BatchBar(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._document, self._measurements = desk.document, desk.measurements
-        self.inputs = RunInputs(desk)
+        self.inputs, self._pace = RunInputs(desk), Pace()
         self.pin_button = QPushButton(icon("pin"), "Pin baseline")
         self.pin_button.setToolTip(tip("Keep this result, to see how later ones differ from it (Ctrl+B)."))
         self.pin_button.clicked.connect(self._pin)
@@ -46,9 +49,11 @@ class BatchBar(QWidget):
 
     def _show_progress(self) -> None:
         measurements, setup = self._measurements, self._document.setup
-        played, wanted = measurements.result.matches if measurements.result else 0, len(setup.job.matches)
+        latest = measurements.latest
+        played, wanted = (latest.played, latest.matches_wanted) if latest else (0, len(setup.job.matches))
+        self._pace = self._pace if latest and measurements.running else Pace()
         if measurements.error:
-            status = "The matches failed"
+            status = "The matches stopped"
         elif not measurements.loader.ready:
             status = "Compiling…"
         elif played == wanted:
@@ -59,11 +64,11 @@ class BatchBar(QWidget):
                 else matches_text(played)
             )
         else:
-            status = f"{played:,} so far…" if measurements.running else f"Stopped at {played:,}"
-        timeouts = measurements.result.metrics["timeout_rate"].value if measurements.result else None
-        stalling = timeouts is not None and timeouts > _COMMON_TIMEOUTS
-        self.progress.status.ink = colours().warning if stalling else None
-        status = f"{timeouts:.0%} time-outs · {status}" if stalling else status
+            so_far = f"{played:,} so far… {self._pace.time_left(played, wanted)}".rstrip()
+            status = so_far if measurements.running else f"Stopped at {played:,}"
+        warning = _warning(latest) if latest else ""
+        self.progress.status.ink = colours().warning if warning else None
+        status = f"{warning} · {status}" if warning else status
         self.progress.show_progress(status, played / wanted, measurements.running, measurements.loader.ready)
 
     def _pin(self) -> None:
@@ -71,3 +76,10 @@ class BatchBar(QWidget):
 
     def _unpin(self) -> None:
         self._document.pin(None)
+
+
+def _warning(result: Result) -> str:
+    if result.failures:
+        return f"{len(result.failures):,} failed"
+    timeouts = result.metrics.get("timeout_rate", Estimate()).value or 0
+    return f"{timeouts:.0%} time-outs" if timeouts > _COMMON_TIMEOUTS else ""

@@ -32,7 +32,7 @@ class WinRateChart(Chart):
         self._line.setData(x, value)
         self._band.setData(np.append(x, x[::-1]), np.append(low, high[::-1]))
 
-        end = math.log10(len(result.job.matches))
+        end = math.log10(result.matches_wanted)
         pinned = [100 * (baseline.metrics["win_rate"].value or 0)] * 2 if baseline else []
         self._baseline.setData([x[0], end][: len(pinned)], pinned)
         ticks = round_ticks(min(*low, *pinned), max(*high, *pinned))

@@ -81,7 +81,7 @@ static func _single(value: Variant, type: int, options: Dictionary) -> Variant:
 		TYPE_NIL:
 			return value
 		TYPE_BOOL:  # an export has a switch as an enum
-			return value if value is bool else {"off": false, "on": true}.get(str(value).to_lower())
+			return value if value is bool else null
 		TYPE_INT:
 			return int(value) if is_number and value == int(value) else null
 		TYPE_FLOAT:

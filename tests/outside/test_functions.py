@@ -1,0 +1,79 @@
+"""A plain Python function is a game."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, write
+
+import workbench
+
+MANUAL = re.search(r"```python\n(.*?)```", (ROOT / "docs/python-games.md").read_text("utf-8"), re.S)[1]
+
+
+def with_play(*lines, more=""):
+    """The manual's game, with these lines at the top of `play`."""
+    body = "".join(f"    {line}\n" for line in lines)
+    return write(
+        "duel é/game.py", more + MANUAL.replace("def play(players):\n", f"def play(players, seed):\n{body}")
+    )
+
+
+def test_the_manuals_game_plays_in_other_processes_and_repeats():
+    game = with_play(f"assert __import__('os').getpid() != {os.getpid()}")
+    result = workbench.run(game, set={"a.aim": 0.9}, matches=400, workers=2)
+    assert result.metrics["accuracy"].value == pytest.approx(0.9, abs=0.03)
+    assert result.metrics["match_seconds"].value is None
+    assert (
+        workbench.run(write("copy.py", MANUAL), set={"a.aim": 0.9}, matches=400, workers=1).metrics
+        == result.metrics
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "told"),
+    [
+        ("1 / (seed % 2)", "crash", r"game\.py, line \d+: ZeroDivisionError.*1 / \(seed % 2\)"),
+        ("if seed % 2 == 0: return [1, 0]", "crash", "play must return a dict"),
+        ("if seed % 2 == 0: return {'scores': [np.nan, np.int8(0)]}", "nan", "NaN"),
+        ("if seed % 2 == 0: __import__('ctypes').string_at(0)", "crash", r"signal 11[\s\S]*game\.py"),
+    ],
+)
+def test_a_mistake_fails_one_match_and_is_placed(line, kind, told):
+    result = workbench.run(with_play(line, more="import numpy as np\n"), matches=6)
+    assert result.matches > 0
+    assert {(each.kind, each.seed % 2) for each in result.failures.first} == {(kind, 0)}
+    assert re.search(told, result.failures.first[0].report)
+
+
+def test_a_module_beside_it_counts_as_the_game():
+    game = with_play("players = [{'aim': level.AIM}] * 2", more="import level\n")
+    write(game, game.read_text().replace('"*.py"', '"game.py"'))
+    for aim in 0, 1:
+        write(game.with_name("level.py"), f"AIM = {aim}")
+        assert workbench.run(game, matches=2).metrics["accuracy"].value == aim
+
+
+def test_what_it_prints_stays_out_of_json(command):
+    game = with_play("print('playing')", more="print('Hello from a library')\n")
+    assert json.loads(command(f"run '{game}' default default -n 2 --json").out)["matches"] == 2
+
+
+@pytest.mark.parametrize("kind", ["template", "example"])
+def test_the_template_and_the_example_are_tuned_watched_and_exported(kind, command):
+    folder = (
+        workbench.new_game("coins", "python").path.parent
+        if kind == "template"
+        else ROOT / "examples/air_hockey"
+    )
+    quick = "--set rules.rallies=1" if kind == "example" else ""
+    told = json.loads(
+        command(f"tune '{folder}/design.toml' --game '{folder}' -o tuned.toml --json {quick}").out
+    )
+    assert told["met"]
+    replay = workbench.record(folder, "tuned.toml")
+    assert replay.scene(0).sprites != replay.scene(20).sprites
+    workbench.export(folder, "tuned.toml", format="json", folder="ai")
+    assert told["params"].items() <= json.loads(next(Path("ai").glob("*.json")).read_text()).items()

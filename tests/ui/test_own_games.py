@@ -1,0 +1,180 @@
+"""The user's own games in the window."""
+
+import pytest
+from driver import Driver, painted_in
+from duel import DESIGN, GAME, duel, hanging, played
+from helpers import ROOT, write
+from PySide6.QtWidgets import QFileDialog
+
+import workbench
+from workbench.api import catalogue
+from workbench.ui.opening import first_window
+from workbench.ui.own_games.failures import FailuresDialog
+from workbench.ui.own_games.new_game_dialog import NewGameDialog
+from workbench.ui.own_games.workers_dialog import WorkersDialog
+from workbench.ui.theme import colours
+
+
+@pytest.fixture
+def add(app, monkeypatch):
+    catalogue.follow_edits(False)
+
+    def add_game(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        app.press("Ctrl+G")
+        app.until(lambda: not app.window.keeper.busy)
+        return path
+
+    return add_game
+
+
+def save(app, path, old, new):
+    """As an editor would. Waits for the window to take it up, or to refuse it."""
+    desk = app.desk
+    assert old in path.read_text()
+    write(path, path.read_text().replace(old, new))
+    app.until(lambda: app.window.keeper.busy or app.desk is not desk)
+    app.until(lambda: not app.window.keeper.busy)
+
+
+def choose(app, text):
+    (action,) = (
+        each for each in app.page.game_menu.actions() if each.text().replace("&", "").startswith(text)
+    )
+    action.trigger()
+
+
+def test_a_program_gets_sliders_figures_an_arena_and_replays(app, add):
+    game = add(duel())
+    app.enter("aim", "0.8")
+    assert app.finish().to_dict() == workbench.run(game, set={"a.aim": 0.8}).to_dict()
+    arena = app.page.tuning.arena
+    app.until(lambda: arena.view.isVisible() and not app.desk.playback.banner)
+    assert len(painted_in(arena.view, colours().b)) > 200
+    assert (app.page.games.currentText(), app.desk.playing) == ("Duel", None)
+
+    app.click(app.results.tiles["win_rate"])
+    viewer = app.desk.replays.viewer
+    app.until(lambda: not viewer.empty)
+    assert (viewer.synopsis.winner, viewer.synopsis.start["a"]["params"]) == (0, {"aim": 0.8})
+    assert not app.page.pages["Replays"].player.take_over_button.isEnabled()
+    for tab in "Design", "Explore", "Compare", "Export":
+        app.turn_to(tab)
+    assert app.notices == []
+
+
+def test_a_game_without_scenes_says_so_and_can_still_use_its_own_window(app, add):
+    game = add(duel(GAME.replace("default = false", "default = true")))
+    arena = app.page.tuning.arena
+    app.until(lambda: "reports no scenes" in arena.words.text())
+    app.press("P")
+    app.finish()
+    jobs = len(played(game))
+    app.click(arena.window_button)
+    app.until(lambda: len(played(game)) == jobs + 1)
+
+
+def test_failures_are_shown_apart_with_seed_and_output(app, add):
+    add(duel())
+    app.pick(app.results.bar.inputs.matches, "30")
+    app.desk.document.edit(workbench.set_up(app.setup, set={"rules.fault": "crash"}), "fault")
+    failures = app.finish().failures
+    assert app.results.bar.progress.status.text() == f"{len(failures)} failed · 30 matches"
+    app.until(app.page.failures.isVisible)
+    app.click(app.page.failures)
+    (dialog,) = app.window.findChildren(FailuresDialog)
+    assert dialog.list.count() == len(failures)
+    assert "playing seed" in dialog.details.toPlainText()
+
+
+def test_no_process_outlives_a_stop_or_the_window(app, add):
+    game = add(duel())
+    app.desk.playback.watchable = False
+    app.desk.document.edit(workbench.set_up(app.setup, set={"rules.fault": "hang"}), "fault")
+    for ending in lambda: app.click(app.results.bar.progress.button), app.window.close:
+        app.desk.measurements.resume()
+        app.until(lambda: hanging(game))
+        ending()
+        app.until(lambda: not hanging(game))
+
+
+def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sliders(app, add):
+    game = add(duel(GAME + "[params.luck]\nmin = 0\nmax = 9\ndefault = 1"))
+    app.enter("aim", "0.2")
+    app.enter("luck", "8")
+    app.dwell()
+    save(app, game.with_name("duel.py"), 'player["aim"]', "1")
+    assert app.finish().metrics["accuracy"].value == 1
+    assert app.params() == {"aim": 0.2, "luck": 8}
+
+    save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
+    assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
+    assert app.notices == ["Duel has changed, and no longer takes luck = 8.0."]
+    assert not app.setup.edited(1)
+
+
+def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add):
+    game = add(write("tag.py", (ROOT / "tests/tag.py").read_text()))
+    before, good = app.finish().metrics["strides"].value, app.setup.game
+    save(app, game, "view.gap > 0", "view.gapp > 0")
+    line = game.read_text().partition("gapp")[0].count("\n") + 1
+    assert f"line {line}" in app.notices[0]
+    assert app.setup.game is good is catalogue.find_game("tag")
+    save(
+        app,
+        game,
+        "view.gapp > 0 else -1.0, params.pace * uniform(stream, 0.5, 1.5)), 5",
+        "view.gap > 0 else -1.0, 3.5), 50",
+    )
+    assert (app.notices, app.finish().metrics["strides"].value < before / 3) == ([], True)
+
+
+def test_a_design_opens_its_game_only_if_that_was_added(app, add):
+    game, design = duel(), write("design.toml", DESIGN)
+    app.window.open_design(design)
+    assert "unknown game 'duel'" in app.notices[0]
+    assert not played(game)
+    workbench.add_game(game)
+    app.window.open_design(design)
+    app.until(lambda: app.desk.document.design and app.setup.game.name == "duel")
+    choose(app, "Remove")
+    assert (app.setup.game.name, "duel" in catalogue.game_names()) == ("bump", False)
+
+
+def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
+    game = add(duel())
+    app.enter("aim", "0.9")
+    app.window.close()
+    for broken in False, True:
+        catalogue._given.clear()
+        write(game, GAME + "oops" * broken)
+        again = Driver(first_window(None, []), qtbot)
+        assert "game.toml" in again.notices[0] if broken else again.params() == {"aim": 0.9}
+        again.window.close()
+
+
+def test_a_new_game_is_made_and_opened(app, add):
+    choose(app, "New game")
+    (dialog,) = app.window.findChildren(NewGameDialog)
+    dialog.way.setCurrentText("A Python function")
+    app.type_into(dialog.name, "no good")
+    assert "cannot name a game" in dialog.told.text()
+    app.type_into(dialog.name, "coins")
+    app.until(lambda: app.setup.game.name == "coins" and app.desk.measurements.result)
+
+
+def test_the_workers_are_a_setting(app):
+    choose(app, "Workers")
+    (dialog,) = app.window.findChildren(WorkersDialog)
+    app.type_into(dialog.scheduler, "nonsense://")
+    app.enter("max_t", "0.31")
+    app.until(lambda: any("no Dask scheduler answers" in text for text in app.notices))
+    assert app.window.preferences.workers.scheduler == "nonsense://"
+
+
+def test_a_batch_stops_at_a_precision(app):
+    app.enter("max_t", "0.9")
+    app.pick(app.results.bar.inputs.matches, "To ±1%")
+    rate = (result := app.finish()).metrics["win_rate"]
+    assert rate.high - rate.low <= 0.02
+    assert result.matches < 2000

@@ -1,0 +1,108 @@
+"""Decides what the first window shows."""
+
+import sys
+from pathlib import Path
+
+from workbench.api.catalogue import adopt, find_game, game_names, game_path, own_path
+from workbench.engine.halts import Halt
+from workbench.files.designs import is_design, read_design
+from workbench.files.games import is_game_file
+from workbench.files.presets import game_of_preset, read_preset
+from workbench.files.projects import PROJECT_FILE, enclosing_project, game_of_project
+from workbench.files.replays.archives import SUFFIX, read_synopsis
+from workbench.model.errors import InputError, located
+from workbench.model.game import Game
+from workbench.model.names import printable
+from workbench.ui.desk.notice import Notice
+from workbench.ui.own_games.keeper import sound_game
+from workbench.ui.preferences import Preferences
+from workbench.ui.window import Window
+
+
+def first_window(path: Path | None, games: list[Path]) -> Window:
+    """On a game, a project, a preset, a design, a replay, or whatever was open last. `games` are added."""
+    added = [_added(each) for each in games]
+    if path is None:
+        return Window(enclosing_project(Path()), added[-1]) if added else _restored_window()
+    if path.is_dir() or path.name == PROJECT_FILE:
+        return _window_on_folder(path)
+    if path.suffix.lower() == SUFFIX:
+        return _window_on_replay(path)
+    if is_game_file(path):
+        return Window(enclosing_project(path), _added(path))
+    return _window_on_design(path) if is_design(path) else _window_on_preset(path)
+
+
+def _added(path: Path) -> Game:
+    found = game_path(path)
+    assert found
+    adopt(game := _loaded(found), for_good=True)
+    return game
+
+
+def _ready(name: str | None) -> Game:
+    if name and (path := own_path(name)):
+        adopt(game := _loaded(path))
+        return game
+    return find_game(name)
+
+
+def _loaded(path: Path) -> Game:
+    if path.suffix.lower() == ".py":
+        print(
+            f"Loading {printable(path.name)}. The first time after a change takes a few seconds.",
+            file=sys.stderr,
+        )
+    return sound_game(path, Halt())
+
+
+def _window_on_folder(path: Path) -> Window:
+    """It runs no game that it finds there: the user may have meant only to look at the project."""
+    if project := enclosing_project(path):
+        return Window(project, game_of_project(project, _ready))
+    raise InputError(
+        f"{path} has no {PROJECT_FILE}; make a project there with File > New project, "
+        "or name a game's .py or game.toml"
+    )
+
+
+def _window_on_design(path: Path) -> Window:
+    project = enclosing_project(path)
+    window = Window(project, read_design(path, project, _ready).game)
+    window.open_design(path)
+    return window
+
+
+def _window_on_preset(path: Path) -> Window:
+    name = game_of_preset(path)
+    with located(path):
+        game = _ready(name)
+    read_preset(path, game)  # a bad one is refused before any window opens
+    window = Window(enclosing_project(path), game)
+    window.preset_commands[0].load(path)
+    return window
+
+
+def _window_on_replay(path: Path) -> Window:
+    name = read_synopsis(path).game
+    window = Window(enclosing_project(path), _ready(name) if name in game_names() else None)
+    window.open_replay(path)
+    return window
+
+
+def _restored_window() -> Window:
+    preferences, project = Preferences(), enclosing_project(Path())
+    last, name = preferences.get("project", ""), preferences.get("game", "")
+    if project and str(project) != last:
+        return _window_on_folder(project)
+    game = None
+    try:
+        game = _ready(name) if name in game_names() else None
+        folder = Path(last) if last else None
+        return Window(folder, game or (game_of_project(folder, _ready) if folder else None))
+    except InputError as error:
+        if project and game:
+            raise
+        window = Window(None, game or find_game(None))
+        window.notices.post(Notice("file", f"What was open last did not open. {error}"))
+        return window

@@ -1,0 +1,71 @@
+"""What the menus do about the user's own games."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from workbench.api.catalogue import find_game, remove_game
+from workbench.engine.compilation import is_compiling, set_compiling
+from workbench.engine.loading import installed
+from workbench.ui.file_commands import reporting
+from workbench.ui.own_games.new_game_dialog import NewGameDialog
+from workbench.ui.own_games.workers_dialog import WorkersDialog
+
+if TYPE_CHECKING:
+    from workbench.ui.window import Window
+
+
+class GameCommands(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def add_to(self, menu: QMenu, shortcuts: bool = False) -> None:
+        game = self._window.desk.document.setup.game
+        for text, keys, command, possible in (
+            ("&New game…", "", self.new, True),
+            ("&Add your own game…", "Ctrl+G", self.add, True),
+            ("&Reload", "Ctrl+Shift+R", self._window.reload_game, game.origin),
+            ("Re&move from the list", "", self.remove, game.origin),
+        ):
+            action = menu.addAction(text, command)
+            action.setShortcut(keys if shortcuts else "")
+            action.setEnabled(bool(possible))
+        menu.addSeparator()
+        if not game.slow:
+            uncompiled = menu.addAction("Run &uncompiled, for a debugger", self.toggle_compiling)
+            uncompiled.setCheckable(True)
+            uncompiled.setChecked(not is_compiling())
+        menu.addAction("&Workers and cluster…", self.choose_workers)
+
+    def new(self) -> None:
+        dialog = NewGameDialog(self._window.desk.document.project.folder or Path.cwd(), self._window)
+        dialog.made.connect(self._window.add_game)
+        dialog.open()
+
+    def add(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(
+            self._window, "Add a game, and run it", "", "Games (*.py *.toml)"
+        )
+        if path:
+            self._window.add_game(Path(path).resolve())
+
+    def remove(self) -> None:
+        window, name = self._window, self._window.desk.document.setup.game.name
+        with reporting(window.desk):
+            remove_game(name)
+            window.open(None, find_game(name if name in installed() else None))
+
+    def toggle_compiling(self) -> None:
+        set_compiling(not is_compiling())
+        self._window.reload_game()
+
+    def choose_workers(self) -> None:
+        window = self._window
+        dialog = WorkersDialog(window.preferences.workers, window)
+        dialog.accepted.connect(lambda: window.hire(dialog.settings, dialog.resume.isChecked()))
+        dialog.open()

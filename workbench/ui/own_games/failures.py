@@ -1,0 +1,62 @@
+"""The matches that failed, in whichever tab they were played."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
+
+from workbench.model.failures import Failures
+from workbench.ui.desk.desk import Desk
+from workbench.ui.export.code import code_font
+from workbench.ui.theme import WIDE, colours, icon
+from workbench.ui.timers import timer
+from workbench.ui.widgets import column, label, one_line, tip
+
+_POLL_MS = 400
+
+
+class FailuresButton(QPushButton):
+    """It is there only once something has failed."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._loader = desk.measurements.loader
+        self.setObjectName("warning")
+        self.setIcon(icon("warning", colours().warning))
+        self.clicked.connect(self._show_details)
+        self.hide()
+        if desk.document.setup.game.slow:
+            timer(self, _POLL_MS, self._refresh).start()
+
+    def _refresh(self) -> None:
+        failures = self._loader.workers.failures
+        self.setText(str(failures).partition(":")[0])
+        self.setToolTip(tip(f"{failures}.", "They count in no figure. Click for their seeds and output."))
+        self.setVisible(bool(failures))
+
+    def _show_details(self) -> None:
+        FailuresDialog(self._loader.workers.failures, self.window()).open()
+
+
+class FailuresDialog(QDialog):
+    def __init__(self, failures: Failures, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Failed matches")
+        self.resize(760, 500)
+        self.finished.connect(self.deleteLater)
+        self._failures = failures.first
+        self.list, self.details = QListWidget(), QPlainTextEdit()
+        self.list.setObjectName("boxed")
+        self.list.setAccessibleName("Failed matches")
+        self.list.addItems([one_line(str(each)) for each in failures.first])
+        self.list.currentRowChanged.connect(self._show)
+        self.details.setReadOnly(True)
+        self.details.setFont(code_font())
+        self.details.setAccessibleName("The job, and the end of the game's output")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        some = " The first of each kind are listed." if len(failures.first) < len(failures) else ""
+        heading = label(f"{failures}. They count in no figure.{some}", wrap=True)
+        self.setLayout(layout := column(heading, self.list, self.details, buttons))
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        self.list.setCurrentRow(0)
+
+    def _show(self, number: int) -> None:
+        self.details.setPlainText(self._failures[number].report)

@@ -1,0 +1,127 @@
+"""Loads the user's own games off the window's thread, and again whenever one of their files is saved."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.api.catalogue import adopted, read_own_game
+from workbench.engine.compilation import is_cached, is_compiling
+from workbench.engine.halts import Halt
+from workbench.engine.outside.editions import files_of, stamp_of
+from workbench.engine.processes import child_process
+from workbench.model.errors import GameError, InputError
+from workbench.model.game import Game
+from workbench.ui.desk.chores import Chore, Chores
+from workbench.ui.desk.notice import Notice
+from workbench.ui.desk.watcher import Watcher
+
+_TOPIC = "game"
+
+
+class Keeper(QObject):
+    """A version is handed on only once it is known to be sound, so the last good one stays until then."""
+
+    noticed = Signal(Notice)
+    saved = Signal(Game)  # a new version of the game that is followed
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._chores, self._watcher = Chores(self), Watcher(self, self._look_again)
+        self._game: Game | None = None
+        self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # one that has yet to load
+        self._loading: Chore | None = None
+        self._stamps: object = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._chores.running)
+
+    def follow(self, game: Game) -> None:
+        self.close()
+        self._game, self._awaited = game if game.origin else None, None
+        self._stamps = self._take_stock()
+
+    def load(self, path: Path, then: Callable[[Game], object]) -> None:
+        """If it fails, it is tried again when the file is next saved."""
+        self.close()
+        self._awaited, self._stamps = (path, then), None
+        self._stamps = self._take_stock()
+        self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
+        self._loading = self._chores.start(lambda chore: _sound_or_error(path, chore.halt), self._take)
+
+    def close(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+
+    def _take(self, found: Game | Exception) -> None:
+        assert self._awaited
+        path, then = self._awaited
+        if isinstance(found, Game):
+            self._awaited = None
+            self.noticed.emit(Notice(_TOPIC))
+            then(found)
+        else:
+            again = (
+                self._game and self._game.origin and self._game.origin.path == path and not self._game.slow
+            )
+            ending = (
+                "The last good version is still playing." if again else "It is tried again when you save it."
+            )
+            self.noticed.emit(Notice(_TOPIC, f"{str(found).rstrip('.')}. {ending}"))
+
+    def _look_again(self) -> None:
+        if self._take_stock() != self._stamps:
+            if self._awaited:
+                self.load(*self._awaited)
+            elif self._game and self._game.origin:
+                self.load(self._game.origin.path, self.saved.emit)
+
+    def _take_stock(self) -> object:
+        files = []
+        with suppress(InputError):  # loading it will say what is wrong
+            files += files_of(self._game) if self._game else []
+        if self._awaited:  # it may have come to need a file that no good version did
+            files += [self._awaited[0], *self._awaited[0].parent.glob("*.py")]
+        self._watcher.watch(files)
+        return {file: stamp_of(file) for file in files}
+
+
+def sound_game(path: Path, halt: Halt) -> Game:
+    """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
+    known = adopted(path)
+    if path.suffix.lower() == ".py" and is_compiling() and not (known and is_cached(known)):
+        _compile_elsewhere(path, halt)
+    game = read_own_game(path)
+    files_of(game)
+    if not is_cached(game):
+        raise InputError(f"{path} changed while it was being compiled")
+    return game
+
+
+def _sound_or_error(path: Path, halt: Halt) -> Game | Exception:
+    try:
+        return sound_game(path, halt)
+    except (InputError, GameError) as error:
+        return error
+
+
+def _compile_elsewhere(path: Path, halt: Halt) -> None:
+    command = [sys.executable, "-P", "-m", "workbench", "compile", str(path)]
+    with tempfile.TemporaryFile() as output, child_process(command, stdout=output, stderr=output) as child:
+        while child.poll() is None:
+            if halt:
+                raise GameError("it was cancelled")
+            time.sleep(0.02)
+        if child.returncode:
+            output.seek(0)
+            told = output.read().decode(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+            raise InputError(told or f"{path} crashed Python as it was loaded")
+
+
+def _short(path: Path) -> Path:
+    return Path(*path.parts[-2:])
