@@ -1,6 +1,6 @@
 """The designs that can be found by name: the project's, then the user's, then shipped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from workbench.files.library import toml_files
@@ -9,6 +9,8 @@ from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
 from workbench.model.names import plain
 
+_BESIDE = "design.toml"
+
 
 def design_folders(games: Iterable[Game], project: Path | None) -> list[Path]:
     """A new design belongs in the first."""
@@ -16,9 +18,15 @@ def design_folders(games: Iterable[Game], project: Path | None) -> list[Path]:
     return [folder.resolve() for folder in folders if folder]
 
 
-def design_paths(games: Iterable[Game], project: Path | None) -> list[Path]:
+def designs_beside(game: Game) -> list[Path]:
+    """The design.toml next to the user's own game, if there is one."""
+    return [path] if game.origin and (path := game.origin.path.with_name(_BESIDE)).is_file() else []
+
+
+def design_paths(games: Sequence[Game], project: Path | None) -> list[Path]:
     """The project's and the user's may be of any game."""
-    return [path for folder in design_folders(games, project) for path in toml_files(folder)]
+    beside = [path for game in games for path in designs_beside(game)]
+    return beside + [path for folder in design_folders(games, project) for path in toml_files(folder)]
 
 
 def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workbench.files.design_shelves import designs_beside
 from workbench.files.library import Library, toml_files
 from workbench.files.setups import PlayerTable, player_table, read_origin
 from workbench.files.tables import Table
@@ -30,7 +31,7 @@ def shipped_designs(game: Game) -> list[Path]:
 
 def opening_draft(game: Game) -> Draft:
     """What a new user finds chosen."""
-    return Draft(next(iter(shipped_designs(game)), None))
+    return Draft(next(iter(designs_beside(game) + shipped_designs(game)), None))
 
 
 def find_draft(reference: str, library: Library) -> Draft:

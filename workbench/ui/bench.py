@@ -61,6 +61,7 @@ class Bench(QWidget):
         pages = QWidget()
         self._stack = column(self.tuning)
         pages.setLayout(self._stack)
+        self.rules.setVisible(bool(desk.document.setup.matchup.rules))
         self.columns = splitter(Qt.Orientation.Horizontal, (left, 256, 0), (pages, 1000, 1))
         layout = column(self.columns)
         layout.setContentsMargins(GAP, 0, GAP, GAP)

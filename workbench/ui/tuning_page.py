@@ -21,7 +21,7 @@ class TuningPage(QWidget):
         self.rows = splitter(Qt.Orientation.Vertical, (self.arena, 470, 3), (self.history, 210, 1))
         self.columns = splitter(Qt.Orientation.Horizontal, (self.rows, 520, 3), (self.results, 472, 2))
         self.setLayout(column(self.columns))
-        self.setFocusProxy(self.arena.view)
+        self.setFocusProxy(self.arena)
 
     @property
     def clock(self) -> Clock | None:

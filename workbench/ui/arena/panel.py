@@ -56,6 +56,7 @@ class LivePanel(ArenaPanel):
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.replay_button.clicked.connect(self._open_as_replay)
         self._lay_out([self.view], self.why, self.status)
+        self.setFocusProxy(self.view)
         self.refresh()
 
     def refresh(self) -> None:
@@ -81,6 +82,7 @@ class FilmPanel(ArenaPanel):
         self.words.setSizePolicy(self.view.sizePolicy())
         self.words.setMinimumSize(self.view.minimumSize())
         self.words.setMargin(24)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.window_button = QPushButton("Own window")
         self.window_button.setToolTip(tip("Have the game show this match in its own window."))
         self.window_button.clicked.connect(projection.open_own_window)

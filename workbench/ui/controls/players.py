@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from workbench.files.library import DEFAULT
 from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
@@ -33,6 +34,7 @@ class PlayerPanel(Card):
         self.presets, self.brains = Picker(f"Preset of {letter}"), Picker(f"Brain of {letter}")
         self.presets.activated.connect(self._pick_preset)
         self._listed: object = None
+        self._default = desk.document.project.library.find(DEFAULT, self._side)
         self._set_aside: dict[
             tuple[Path | None, Brain], Behaviour
         ] = {}  # to come back to after trying a brain
@@ -46,7 +48,9 @@ class PlayerPanel(Card):
         more.setMenu(menu := QMenu(more))
         commands.add_to(menu)
 
-        pickers = {"Preset": self.presets, "Brain": self.brains}
+        pickers = {"Preset": self.presets} | ({"Brain": self.brains} if len(role.brains) > 1 else {})
+        self.brains.setParent(self)
+        self.brains.setVisible(len(role.brains) > 1)
         if self._side == 0:
             self.curves = pickers["Curves"] = CurvePicker(desk)
         *_, last = pickers.values()
@@ -94,12 +98,19 @@ class PlayerPanel(Card):
 
     def _list_presets(self) -> None:
         setup, picker, shelf = self._desk.document.setup, self.presets, ""
-        preset, entries = setup.presets[self._side], self._desk.storage.entries
+        preset, brains = setup.presets[self._side], setup.game.role(self._side).brains
+        entries = [
+            each
+            for each in self._desk.storage.entries
+            if not each.preset or each.preset.behaviour.brain in brains
+        ]
         picker.clear()
         # An edited player gets a line of its own, so that picking the preset again reverts to it.
         if setup.edited(self._side) or preset.path not in [entry.path for entry in entries]:
             picker.addItem(one_line(setup.title(self._side)))
         current = 0 if picker.count() else None
+        if not setup.game.presets and (setup.edited(self._side) or preset != self._default):
+            picker.addItem(self._default.name, DEFAULT)
         for entry in entries:
             if entry.shelf != shelf:
                 picker.add_heading(SHELVES[shelf := entry.shelf])
@@ -115,7 +126,10 @@ class PlayerPanel(Card):
         picker.setToolTip(tip(preset.name, preset.notes))
 
     def _pick_preset(self, number: int) -> None:
-        if path := self.presets.itemData(number):
+        document = self._desk.document
+        if (path := self.presets.itemData(number)) == DEFAULT:
+            document.edit(document.setup.with_preset(self._side, self._default), "open preset")
+        elif path:
             self._commands.load(Path(path))
         self._list_presets()
 

@@ -1,5 +1,6 @@
 """One open project, and all that goes on around it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -9,9 +10,11 @@ from workbench.engine.watching import LiveMatch
 from workbench.engine.workers import Workers
 from workbench.files.exports.targets import Target
 from workbench.files.projects import game_of_project
+from workbench.files.refitting import defaults_of
 from workbench.files.workspaces import Workspace
 from workbench.model.errors import InputError, explained
 from workbench.model.game import Game
+from workbench.model.gauges import gauges
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
 from workbench.ui.desk.curves import Curves
@@ -89,8 +92,9 @@ class Desk(QObject):
         return self._recovery.edition
 
     def restore(self, choices: Choices) -> None:
-        if choices[0].game is self.document.setup.game:  # or else it has been reloaded
-            self.exporting.take_up(choices[0])
+        game = self.document.setup.game
+        if _names_in(choices[0].game) <= _names_in(game):  # they may be of an earlier version
+            self.exporting.take_up(replace(choices[0], game=game))
             self.exploring.wishes = choices[3]
         self.comparing.choose(*choices[1:3])
 
@@ -143,3 +147,8 @@ class Desk(QObject):
             tuple(storage.conflicts),
             self.edition,
         )
+
+
+def _names_in(game: Game) -> set[tuple[str, str]]:
+    declared = defaults_of(game) | {"": dict.fromkeys(gauges(game))}
+    return {(owner, name) for owner, names in declared.items() for name in names}

@@ -16,7 +16,8 @@ class HistoryPanel(Card):
         game = desk.document.setup.game
         self._metrics = [game.role(0).metrics[name] for name in game.headline]
         headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
-        self.table = Table(["\nSettings", *headers], [64] * len(headers))
+        widest = (max(map(self.fontMetrics().horizontalAdvance, each.split("\n"))) for each in headers)
+        self.table = Table(["\nSettings", *headers], [max(64, min(120, width + 8)) for width in widest])
         self.table.setAccessibleName("History")
         self.table.setUniformRowHeights(True)
         self.table.itemClicked.connect(self._go_back)

@@ -1,7 +1,7 @@
 """The results of the present settings. Anything older is veiled until it has been redrawn."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -142,13 +142,13 @@ def _chart_for(declared: plots.Plot, game: Game) -> Chart:
             return DeathMapChart(declared, game)
 
 
-def _lay_out(declared: Iterable[plots.Plot], grid: QGridLayout) -> list[Card]:
-    """An empty card for each plot, in two columns."""
+def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
+    """An empty card for each plot, in two columns if there are enough."""
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(GAP)
     cards, cell = [], 0
     for plot in declared:
-        wide = isinstance(plot, plots.DeathMap | plots.Ranking)
+        wide = len(declared) <= 2 or isinstance(plot, plots.DeathMap | plots.Ranking)
         cell += wide and cell % 2
         cards.append(Card())
         grid.addWidget(cards[-1], cell // 2, cell % 2, 1, 1 + wide)
