@@ -6,6 +6,7 @@ from .api.calibration import calibrate as calibrate
 from .api.catalogue import add_game as add_game
 from .api.catalogue import load_game as load_game
 from .api.catalogue import remove_game as remove_game
+from .api.checking import check_game as check_game
 from .api.comparisons import compare as compare
 from .api.designs import check as check
 from .api.designs import open_design as open_design

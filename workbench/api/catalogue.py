@@ -1,6 +1,7 @@
 """Finds games. A name, as in a file, leads only to one that is installed, or that the user added or gave."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from workbench.engine import loading
@@ -29,7 +30,14 @@ def game_names() -> list[str]:
 def game_titles() -> dict[str, str]:
     """Without running any of the user's own."""
     own = own_games()
-    return {name: own[name].title if name in own else find_game(name).title for name in game_names()}
+    return {name: own[name].title if name in own else _title_of(name) for name in game_names()}
+
+
+def _title_of(name: str) -> str:
+    try:
+        return loading.load_game(name).title
+    except InputError:  # told when it is asked for
+        return name
 
 
 def own_path(name: str) -> Path | None:
@@ -38,17 +46,17 @@ def own_path(name: str) -> Path | None:
 
 
 def games_at_hand() -> list[Game]:
-    """Those that are installed or loaded."""
-    return [*map(loading.load_game, loading.installed()), *_loaded.values()]
+    """Those that are installed or loaded. A broken package spoils no other."""
+    games = []
+    for name in loading.installed():
+        with suppress(InputError):
+            games.append(loading.load_game(name))
+    return [*games, *_loaded.values()]
 
 
 def find_game(name: str | None) -> Game:
     """The game of this name, or the first one. It never takes a path, so files may ask for any name."""
-    names, own = game_names(), own_games()
-    try:
-        name = names[0] if name is None else find_name(name.rstrip("!"), names, "game")
-    except InputError as error:
-        raise InputError(f"{error}. To make your own known, use --game PATH or add-game PATH") from None
+    name, own = game_names()[0] if name is None else _known_name(name), own_games()
     if name not in own:
         return loading.load_game(name)
     if (path := own[name].path) not in _loaded and not path.is_file():
@@ -59,6 +67,23 @@ def find_game(name: str | None) -> Game:
     if game.name != name:
         raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
     return game
+
+
+def _known_name(typed: str) -> str:
+    try:
+        return find_name(typed.rstrip("!"), game_names(), "game")
+    except InputError as error:
+        raise InputError(f"{error}. To make your own known, use --game PATH or add-game PATH") from None
+
+
+def require_game(wanted: GameChoice) -> None:
+    """That there is one to load, sound or not."""
+    if not isinstance(wanted, str | Path):
+        load_game(wanted)
+    elif (path := game_path(wanted)) is None:
+        _known_name(str(wanted))
+    elif not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"there is no file {path}")
 
 
 def load_game(wanted: GameChoice) -> Game:

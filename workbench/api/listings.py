@@ -6,6 +6,7 @@ from typing import Any
 from workbench.api.catalogue import GameChoice, find_game, game_names, load_game, own_games
 from workbench.files.library import Entry, Library
 from workbench.files.projects import enclosing_project
+from workbench.model.errors import InputError
 from workbench.model.game import Game, Role
 from workbench.model.parameters import Choice, Mix, Ranged
 from workbench.model.settings import Settings, stored
@@ -15,7 +16,7 @@ def list_games() -> list[dict[str, Any]]:
     """What `workbench list --json` prints. It runs none of the user's own."""
     own = own_games()
     return [
-        {"name": name, **own[name].model_dump(mode="json")} if name in own else _identity(find_game(name))
+        {"name": name, **own[name].model_dump(mode="json")} if name in own else _installed(name)
         for name in game_names()
     ]
 
@@ -29,6 +30,13 @@ def describe_game(game: GameChoice) -> dict[str, Any]:
         "metrics": [metric for role in game.roles for metric in _metrics(role)],
         "presets": [_preset(entry) for entry in Library(game, enclosing_project(Path())).entries()],
     }
+
+
+def _installed(name: str) -> dict[str, Any]:
+    try:
+        return _identity(find_game(name))
+    except InputError as error:
+        return {"name": name, "title": name, "help": f"Broken: {error}"}
 
 
 def _identity(game: Game) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli.checking import check_game_command
 from workbench.cli.comparing import compare_command
 from workbench.cli.designing import calibrate_command, check_command, ladder_command, tune_command
 from workbench.cli.exploring import sensitivity_command, sweep_command
@@ -34,6 +35,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "measure": measure_command,
     "show": show_command,
     "new-game": new_game_command,
+    "check-game": check_game_command,
     "add-game": add_game_command,
     "remove-game": remove_game_command,
     "compile": compile_command,

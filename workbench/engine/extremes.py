@@ -8,8 +8,9 @@ from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Brain, Game
 from workbench.model.jobs import Matchup
 from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value
-from workbench.model.presets import Behaviour
+from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
+from workbench.model.setups import Setup
 
 _STEPS_BACK = 40
 
@@ -56,6 +57,11 @@ def usual_matchup(game: Game, brain: Brain | None = None) -> Matchup:
     a, b = (Behaviour.of(game.role(side).brains[0]) for side in range(2))
     usual = Matchup(game, (a, b), game.rules.defaults())
     return usual.with_player(game.side_of(brain), Behaviour.of(brain)) if brain else usual
+
+
+def usual_setup(game: Game, brain: Brain | None = None) -> Setup:
+    a, b = (Preset("Default", player) for player in usual_matchup(game, brain).players)
+    return Setup.of(game, a, b)
 
 
 def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench.engine.blame import file_of, in_plain_words, is_shipped
 from workbench.engine.compilation import compile_unvetted
-from workbench.engine.extremes import as_options, extreme_matchups, usual_matchup
+from workbench.engine.extremes import as_options, extreme_matchups, usual_matchup, usual_setup
 from workbench.engine.layout import Records, seatings
 from workbench.engine.loading import load_game
 from workbench.engine.loop import build_loop, open_match
@@ -28,7 +28,6 @@ from workbench.model.errors import InputError, MistakeError
 from workbench.model.game import Brain
 from workbench.model.jobs import Job, Matchup
 from workbench.model.people import CLICK
-from workbench.model.presets import Preset
 from workbench.model.scenes import Stage
 from workbench.model.setups import Setup
 from workbench.model.states import FOREVER
@@ -61,7 +60,8 @@ class Trial:
             self._play(matchup, _EXTREME_MATCHES)
             self._attempt(partial(_require_stage, matchup), "scenes", matchup)
         for brain in *self._brains, *(role.person for role in game.roles if role.person):
-            self._watch(usual_matchup(game, brain))
+            setup = usual_setup(game, brain)
+            self._attempt(partial(_watch, setup), "scenes", setup.matchup)
 
     def _explain(self, error: Exception) -> None:
         """An error that is on no line of the game's comes of what one of its kernels returns."""
@@ -106,11 +106,6 @@ class Trial:
             self._loop.play_stock((later := match.copy())[0], int(wreck[0].state.tick), FOREVER)
             match = later
         plain.play_stock(match[0], FOREVER, FOREVER)
-
-    def _watch(self, matchup: Matchup) -> None:
-        a, b = (Preset("Default", player) for player in matchup.players)
-        setup = Setup(Job.of(matchup), (a, b))
-        self._attempt(partial(_watch, setup), "scenes", matchup)
 
     def _attempt(
         self, work: Callable[[], object], aspect: Aspect, matchup: Matchup | None = None, index: int = 0

@@ -1,0 +1,1 @@
+"""Checks that a game of any kind can be measured and tuned."""
