@@ -39,6 +39,12 @@ class Failure:
         return f"Match {self.match}, seed {self.seed}, {_TOLD[self.kind]}: {self.reason}"
 
     @property
+    def with_last_words(self) -> str:
+        """For where there is room for one line."""
+        last = self.output.rpartition("\n")[2][:300]
+        return f"{self}. Its last output: {last}" if last and last not in self.reason else str(self)
+
+    @property
     def report(self) -> str:
         """All that is needed to bring it about again."""
         return "\n".join(filter(None, [str(self), f"Job: {self.job}", self.output]))

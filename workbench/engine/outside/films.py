@@ -92,7 +92,7 @@ def film(setup: Setup, match: int, halt: Halt) -> Film:
         raise GameError("the match was stopped")
     answer = answers[0]
     if isinstance(report := read_answer(game, order, answer), Failure):
-        raise GameError(str(report))
+        raise GameError(report.with_last_words)
     assert not isinstance(answer, Failure)
     if not answer.get("scenes"):
         raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
@@ -106,7 +106,7 @@ def show(setup: Setup, match: int, halt: Halt) -> None:
         raise InputError(f"{game.title} has no window of its own; a game.toml names one as `show`")
     answer = show_order(replace(Program.of(game), command=game.show), order, halt)
     if isinstance(answer, Failure):
-        raise GameError(f"{read_answer(game, order, answer)}. {answer.output[-300:]}")
+        raise GameError(replace(answer, match=match, seed=order.seed).with_last_words)
 
 
 def _job(setup: Setup, match: int) -> Job:

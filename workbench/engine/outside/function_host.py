@@ -61,7 +61,10 @@ def _as_json(value: object) -> object:
 
 if __name__ == "__main__":
     faulthandler.enable()  # a crash in a library then names the line that called it
-    hosted = load_game(sys.argv[1])
+    try:
+        hosted = load_game(sys.argv[1])
+    except InputError as problem:
+        sys.exit(str(problem))
     assert isinstance(hosted, PythonGame)
     sys.path.insert(0, str(Path.cwd()))  # for imports inside its functions
     serve(hosted)

@@ -11,6 +11,7 @@ from workbench.ui.desk.viewer import Viewer
 from workbench.ui.timers import timer
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
+_READING_MS, _MOST_SKIPPED = 4000, 4  # after a match that failed, the next is shown
 
 
 class Projection(Viewer):
@@ -23,6 +24,8 @@ class Projection(Viewer):
         self._coming: Chore | None = None
         self._own_window: Chore | None = None
         self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
+        self._failed = 0  # matches in a row
+        self._skipping = timer(self, _READING_MS, self._move_on, once=True)
         document.changed.connect(self._follow_settings)
         self.go_to(0)
 
@@ -48,18 +51,22 @@ class Projection(Viewer):
     def close(self) -> None:
         super().close()
         self._settling.stop()
+        self._drop_coming()
 
     def _take(self, made: Film | Exception) -> None:
         self._coming = None
+        self._failed = 0 if isinstance(made, Film) else self._failed + 1
         if isinstance(made, Film):
             self.problem, self.replay, self.events = "", made, made.events()
             self.seek(0)
         else:
             self.problem, self.watchable = str(made), not (self.empty and isinstance(made, NoScenesError))
+            if self._failed < _MOST_SKIPPED:
+                self._skipping.start()
         self.changed.emit()
 
     def _move_on(self) -> None:
-        if not (self._coming or self._settling.isActive()):
+        if self.watchable and not (self._coming or self._settling.isActive()):
             self.go_to(self.index + 1)
 
     def _follow_settings(self) -> None:
@@ -70,6 +77,7 @@ class Projection(Viewer):
             self._announce()
 
     def _drop_coming(self) -> None:
+        self._skipping.stop()
         if self._coming:
             self._coming.cancel()
             self._coming = None

@@ -1,5 +1,6 @@
 """The matches that failed, in whichever tab they were played."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.model.failures import Failures
@@ -41,11 +42,12 @@ class FailuresDialog(QDialog):
         self.setWindowTitle("Failed matches")
         self.resize(760, 500)
         self.finished.connect(self.deleteLater)
-        self._failures = failures.first
+        self._failures = sorted(failures.first, key=lambda each: each.match)
         self.list, self.details = QListWidget(), QPlainTextEdit()
         self.list.setObjectName("boxed")
         self.list.setAccessibleName("Failed matches")
-        self.list.addItems([one_line(str(each)) for each in failures.first])
+        self.list.addItems([one_line(str(each)) for each in self._failures])
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show)
         self.details.setReadOnly(True)
         self.details.setFont(code_font())

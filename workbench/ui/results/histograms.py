@@ -56,6 +56,10 @@ class StockLengthChart(_Histogram):
         ticks, span, counts = length_bins(lengths, rate, at_least=2 * self._mark)
         self._edges, self._counts = np.arange(len(counts[0]) + 1) * span / rate, counts[0]
         top = self.show_bars(self._edges, counts, brush=colours().muted)
+        timed = len(lengths[0]) > 1
+        self._bars.setVisible(timed)
+        self._note.setText("" if timed else "The game reports no seconds.")
+        self._note.setPos(0, top)
         self.set_ticks("bottom", labelled(ticks))
         if self._mark:
             longer = lengths[0][int(self._mark * rate) + 1 :].sum() / lengths[0].sum()
