@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 import workbench
 from workbench.api import catalogue
 from workbench.ui.opening import first_window
+from workbench.ui.own_games.check_dialog import CheckDialog
 from workbench.ui.own_games.failures import FailuresDialog
 from workbench.ui.own_games.new_game_dialog import NewGameDialog
 from workbench.ui.own_games.workers_dialog import WorkersDialog
@@ -161,6 +162,16 @@ def test_a_new_game_is_made_and_opened(app, add):
     assert "cannot name a game" in dialog.told.text()
     app.type_into(dialog.name, "coins")
     app.until(lambda: app.setup.game.name == "coins" and app.desk.measurements.result)
+
+
+def test_a_check_names_the_step_that_fails(app, add):
+    add(
+        duel(GAME.split("[rules.fault]")[0] + "[rules.fault]\ndefault = false")
+    )  # the program needs other rules
+    choose(app, "Check")
+    (dialog,) = app.window.findChildren(CheckDialog)
+    app.until(lambda: dialog.verdict.text() == "It first fails at: Ends.")
+    assert "KeyError: 'pause'" in dialog.details[1].text()
 
 
 def test_the_workers_are_a_setting(app):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QWidget
 
 from workbench.api.catalogue import adopt, find_game, game_names, own_path
 from workbench.engine.outside.editions import edition_of
@@ -175,6 +175,8 @@ class Window(QMainWindow):
             commit_typing()
             self._remember()
             self.keeper.close()
+            for dialog in self.findChildren(QDialog):
+                dialog.reject()
             self._close_desk()
 
     def _with_game(self, name: str | None, then: Callable[[Game], object]) -> None:

@@ -41,7 +41,9 @@ class Ledger:
             len(self.failed) >= _HOPELESS_FAILURES and time.monotonic() - self._began > _HOPELESS_SECONDS
         )
         if hopeless and not self.works:
-            raise GameError(f"every match has failed so far, so the rest were not tried. {failure.with_last_words}")
+            raise GameError(
+                f"every match has failed so far, so the rest were not tried. {failure.with_last_words}"
+            )
 
 
 class Ledgers:

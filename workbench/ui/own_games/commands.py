@@ -12,6 +12,7 @@ from workbench.api.catalogue import find_game, remove_game
 from workbench.engine.compilation import is_compiling, set_compiling
 from workbench.engine.loading import installed
 from workbench.ui.file_commands import reporting
+from workbench.ui.own_games.check_dialog import CheckDialog
 from workbench.ui.own_games.new_game_dialog import NewGameDialog
 from workbench.ui.own_games.workers_dialog import WorkersDialog
 
@@ -29,6 +30,7 @@ class GameCommands(QObject):
         for text, keys, command, possible in (
             ("&New game…", "", self.new, True),
             ("&Add your own game…", "Ctrl+G", self.add, True),
+            ("&Check it…", "", self.check, True),
             ("&Reload", "Ctrl+Shift+R", self._window.reload_game, game.origin),
             ("Re&move from the list", "", self.remove, game.origin),
         ):
@@ -53,6 +55,10 @@ class GameCommands(QObject):
         )
         if path:
             self._window.add_game(Path(path).resolve())
+
+    def check(self) -> None:
+        desk = self._window.desk
+        CheckDialog(desk.document.setup.game, desk.measurements.loader.workers, self._window).open()
 
     def remove(self) -> None:
         window, name = self._window, self._window.desk.document.setup.game.name
