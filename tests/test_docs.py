@@ -28,6 +28,7 @@ PRINTS = {
     "new-game": "Created",
     "gif": "Saved",
     "add-game": "Added",
+    "check-game": "passes",
 }
 
 

@@ -6,10 +6,8 @@ from ranges import GAMES
 
 import workbench
 from workbench.api.catalogue import find_game
-from workbench.engine import watching
 from workbench.engine.batches import play
 from workbench.engine.halts import Halt
-from workbench.engine.loop import build_loop
 from workbench.engine.workers import Workers
 
 pytestmark = pytest.mark.parametrize(
@@ -56,7 +54,7 @@ def test_it_is_watched_as_counted_and_stays_on_the_stage(game, brain):
     assert match.outcome == rows.outcomes[1]
 
 
-def test_it_plays_the_same_uncompiled(game, brain, monkeypatch):
+def test_it_plays_the_same_uncompiled(game, brain):
     def after_a_while():
         match = workbench.watch(set_up(game, brain, 1))
         match.play(40 if match.setup.matchup.players[0].brain.heavy else 400)
@@ -64,5 +62,5 @@ def test_it_plays_the_same_uncompiled(game, brain, monkeypatch):
 
     workbench.run(game, matches=1)
     compiled = after_a_while()
-    monkeypatch.setattr(watching, "available_loop", build_loop)
+    workbench.set_compiling(False)
     assert after_a_while() == compiled

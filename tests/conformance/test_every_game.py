@@ -1,14 +1,16 @@
 """What must hold for every game's presets and parameters."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement
 
 import numpy as np
 import pytest
-from ranges import GAMES, ends, prefixed, towards
+from ranges import GAMES, prefixed
 
 import workbench
 from workbench.api.catalogue import find_game
 from workbench.engine.batches import play
+from workbench.engine.extremes import ends, towards
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.games.nectar.bugs import FAMILIES, SPECIES
@@ -44,6 +46,12 @@ def differ(one, other):
     return any(
         a.value is not None and b.value is not None and (a.high < b.low or b.high < a.low) for a, b in pairs
     )
+
+
+def test_every_game_passes_the_check_that_users_get():
+    with ThreadPoolExecutor(2) as pool:  # the slowest first
+        for checkup in pool.map(workbench.check_game, reversed(GAMES)):
+            assert [step for step in checkup.steps if step.status != "passed"] == []
 
 
 @pytest.mark.parametrize(("game", "owner", "name"), list(all_parameters()))

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 from distributed import Client
 from duel import GAME, duel, hanging, played, wait_until
+from helpers import ROOT
 
 import workbench
 
@@ -35,8 +36,9 @@ def cluster(tmp_path_factory):
 
 def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, command):
     address, (first, _) = cluster
-    line = "run bump hard beginner -n 3000 --json"
-    assert json.loads(command(f"{line} --scheduler {address}").out) == json.loads(command(line).out)
+    for game in "bump", ROOT / "examples/crossing":
+        line = f"run '{game}' hard beginner -n 3000 --json"
+        assert json.loads(command(f"{line} --scheduler {address}").out) == json.loads(command(line).out)
 
     with workbench.Workers(scheduler=address) as workers:
         hangs = duel(folder="hangs")

@@ -34,7 +34,7 @@ def is_own(filename: str, path: Path) -> bool:
 
 
 def is_shipped(function: object) -> bool:
-    return getattr(function, "__module__", "").startswith("workbench.")
+    return str(function.__module__).startswith("workbench.")
 
 
 def functions_of(game: SteppedGame) -> list[FunctionType]:

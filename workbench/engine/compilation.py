@@ -81,8 +81,11 @@ def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
     with trial(game) as await_verdict:
         try:
             loop = _compile(game)  # which runs none of it
-        finally:
-            await_verdict(halt)  # its account of an error is the plainer
+        except Exception:
+            await_verdict(halt)  # which tells the same error in plain words
+            if not halt:
+                raise
+        await_verdict(halt)
     if halt:
         return None
     cache.mark_vetted()

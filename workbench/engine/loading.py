@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import EntryPoint, distributions
+from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -24,10 +24,7 @@ _loaded: dict[Path, Game] = {}
 @cache
 def installed() -> dict[str, EntryPoint]:
     """The built-in games come first, and no package can take their names."""
-    entries: list[EntryPoint] = []
-    for package in distributions():
-        with suppress(Exception):  # `entry_points()` would fail altogether over one damaged package
-            entries += package.entry_points.select(group="workbench.games")
+    entries = entry_points(group="workbench.games")
     found: dict[str, EntryPoint] = {}
     for entry in sorted(entries, key=lambda entry: (not entry.value.startswith("workbench."), entry.name)):
         found.setdefault(entry.name, entry)

@@ -27,7 +27,7 @@ from workbench.model.stepped import SteppedGame, stepped
 
 _SLOW_MATCHES, _QUICK_MATCHES = 12, 64
 _MANY_TIMEOUTS = 0.2
-_SLOW_LOOKS, _QUICK_LOOKS = (30, 170), (200, 9_800)  # matches for seat bias, at a first look and a second
+_SLOW_LOOKS, _QUICK_LOOKS = (range(30), range(30, 200)), (range(200), range(200, 10_000))  # for seat bias
 _WORTH_A_SECOND_LOOK = 15  # seconds that the first may take
 _FALSE_ALARMS = 0.001  # of seat bias
 
@@ -152,8 +152,8 @@ class _Examination:
             return Verdict(Status.SKIPPED, "It has two roles.")
         looks, began = _SLOW_LOOKS if self._game.slow else _QUICK_LOOKS, time.monotonic()
         first = decided = 0
-        for seed, matches in enumerate(looks, start=2):
-            outcomes = self._sampler.play([Job(self._job.matchup, seed, range(matches))])[0].rows.outcomes
+        for matches in looks:
+            outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
             first += int((outcomes["winner"] == outcomes["swapped"]).sum())
             decided += int((outcomes["winner"] != DRAW).sum())
             biased = 2 * _chance_of_at_least(max(first, decided - first), decided) < _FALSE_ALARMS / len(

@@ -7,6 +7,8 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, ClassVar, get_args
 
+import numpy as np
+
 from workbench.engine.extremes import usual_matchup
 from workbench.engine.layout import SEATS, mind_field, seatings
 from workbench.engine.vetting.verdicts import Aspect
@@ -65,6 +67,7 @@ def _unguarded(game: SteppedGame) -> Any:
     return vars(game.advance)["unguarded"]
 
 
+@np.errstate(all="ignore")
 def require_actions(game: SteppedGame) -> None:
     """Calls each kernel that returns something once, uncompiled, to see what kind of thing that is."""
     for role in game.roles:

@@ -54,7 +54,9 @@ def explained(error: Exception, game: SteppedGame) -> MistakeError:
     for file, line in chain(undefined, _places_in(text), _places_reached(error)):
         if is_own(file, path):
             return MistakeError.at(file, line, what)
-    return MistakeError.of(called[-1], what) if called else MistakeError(f"{path}: {what}")
+    if called:
+        return MistakeError.of(called[-1], what)
+    return MistakeError(f"{path}: {what if found else text.splitlines()[0][:200]}")
 
 
 def _uses(kernel: FunctionType, name: str) -> Iterator[tuple[str, int]]:

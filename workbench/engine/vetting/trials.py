@@ -5,6 +5,7 @@ import math
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -33,7 +34,8 @@ from workbench.model.setups import Setup
 from workbench.model.states import FOREVER
 from workbench.model.stepped import SteppedGame
 
-_USUAL_MATCHES, _EXTREME_MATCHES = 64, 2
+_USUAL_MATCHES, _EXTREME_MATCHES = 1000, 2
+_SECONDS_A_MATCHUP = 1  # of work, after which it gets no more matches
 _SCENES, _TICKS_APART = 60, 7  # in each stock that is watched
 _STOCKS_WATCHED = 2
 
@@ -90,8 +92,9 @@ class Trial:
                 rows = Rows(Job(matchup, 0, range(index, index + 1)), outcomes, ticks, deaths)
                 self._attempt(partial(_require_sense, rows), "bounds", matchup, index)
 
+        enough = time.process_time() + _SECONDS_A_MATCHUP
         for index in range(matches):
-            if not halt[0]:
+            if not halt[0] and time.process_time() < enough:
                 play(index)
 
     def _play_again(self, starts: Records, index: int, wreck: Records) -> None:

@@ -111,7 +111,7 @@ def count(state: State, rules: Rules, seat: int, tally: Tally) -> None:
 # The AI. Each parameter becomes a control in the window, and something to tune.
 
 
-class Collector(wb.Settings):
+class Params(wb.Settings):
     reaction = wb.Number(0.5, 0.05, 2, unit="s", help="The time between decisions.")
     taste = wb.Mix((1, 2, 3), METALS, help="How much it wants each coin.")
     rivalry = wb.Choice("ignore", ("ignore", "avoid", "contest"), help="Of a coin that the foe is nearer to.")
@@ -120,9 +120,7 @@ class Collector(wb.Settings):
 
 
 @kernel
-def think(
-    view: View, rules: Rules, params: Collector, memory: wb.Record, stream: wb.Stream
-) -> tuple[int, int]:
+def think(view: View, rules: Rules, params: Params, memory: wb.Record, stream: wb.Stream) -> tuple[int, int]:
     """Returns its action, and how many ticks to wait before it thinks again."""
     best, best_appeal = 0, -1.0
     for rank in range(COINS):
@@ -153,14 +151,12 @@ def draw(state: State, rules: Rules) -> Iterator[wb.Sprite]:
         yield wb.Sprite("player", (me.x, me.y), shapes, seat, trail=RADIUS)
 
 
-def explain(view: View, rules: Rules, params: Collector, memory: wb.Record, wait: float) -> list[wb.Sprite]:
+def explain(view: View, rules: Rules, params: Params, memory: wb.Record, wait: float) -> list[wb.Sprite]:
     countdown = wb.Dial((0, 0), 1.3 * RADIUS, min(1.0, wait / params.reaction), "player")
     return [wb.Sprite("countdown", (view.me.x, view.me.y), (countdown,))]
 
 
-COLLECTOR = wb.SteppedBrain(
-    name="collector", label="Collector", params=Collector, think=think, explain=explain
-)
+COLLECTOR = wb.SteppedBrain(name="collector", label="Collector", params=Params, think=think, explain=explain)
 METRICS = (
     wb.Metric("wealth", "Wealth", help="The worth of the coins collected in a match."),
     wb.Metric("turns_per_second", "Changes of mind", count="turns", per="seconds", unit="/s"),
