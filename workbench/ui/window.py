@@ -1,6 +1,6 @@
 """The main window: one desk at a time, its page, its menus and its notices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -175,7 +175,8 @@ class Window(QMainWindow):
             commit_typing()
             self._remember()
             self.keeper.close()
-            for dialog in self.findChildren(QDialog):
+            dialogs: Iterable[QDialog] = self.findChildren(QDialog)
+            for dialog in dialogs:
                 dialog.reject()
             self._close_desk()
 
