@@ -4,7 +4,7 @@ import math
 
 from workbench.analysis.intervals import Estimate
 from workbench.model.designs import Band
-from workbench.model.jobs import Matchup, RunSettings
+from workbench.model.jobs import Matchup, usual_matches
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
 from workbench.model.setups import Setup
@@ -60,9 +60,12 @@ def setup_text(setup: Setup) -> str:
         changes = [player.brain.label] if player.brain is not saved.brain else []
         changes += changed_values(player.brain.params, player.params, saved.switched(player.brain).params)
         players.append(f"{preset.name} ({', '.join(changes)})" if changes else preset.name)
-    others, usual = changed_rules(setup.matchup), RunSettings.defaults()
-    others += [matches_text(len(setup.job.matches))] if len(setup.job.matches) != usual["matches"] else []
-    others += [f"seed {setup.job.seed}"] if setup.job.seed != usual["seed"] else []
+    others, job = changed_rules(setup.matchup), setup.job
+    if job.precision:
+        others.append(f"to ±{100 * job.precision:g}%")
+    elif len(job.matches) != usual_matches(setup.game):
+        others.append(matches_text(len(job.matches)))
+    others += [f"seed {job.seed}"] if job.seed else []
     return " · ".join([" v ".join(players), *others])
 
 

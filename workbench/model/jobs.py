@@ -27,6 +27,10 @@ class RunSettings(Settings):
     )
 
 
+def usual_matches(game: Game) -> int:
+    return _SLOW_MATCHES if game.slow else int(RunSettings.defaults()["matches"])
+
+
 def enough_matches(precision: object) -> int | None:
     """For any win rate to be known that well, with a quarter to spare. None if no precision is wanted."""
     margin = RunSettings.read({"precision": precision})["precision"]
@@ -96,6 +100,6 @@ class Job:
     @classmethod
     def of(cls, matchup: Matchup, **given: object) -> Self:
         """A job with a checked `seed`, `precision` and number of `matches`. None stands for the default."""
-        usual = {"matches": _SLOW_MATCHES} if matchup.game.slow else {}
+        usual = {"matches": usual_matches(matchup.game)}
         values = RunSettings.read({name: value for name, value in given.items() if value is not None}, usual)
         return cls(matchup, values["seed"], range(values["matches"]), values["precision"])
