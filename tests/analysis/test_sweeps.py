@@ -112,14 +112,23 @@ def test_a_varied_rule_replaces_the_designs_and_a_shared_opponent_plays_once():
     assert found.matches == 2 * 2 * 10
 
 
-def test_the_band_is_the_opponents_own_only_against_that_opponent():
-    def band(b, key, metric):
-        setup = workbench.set_up("bump", "medium", b)
-        return Grid(setup.job, (axis("bump", key),)).band(find_gauge(setup.game, metric), open_design(DESIGN))
+def test_a_band_is_given_only_against_an_opponent_of_the_design_under_its_rules():
+    def band(b, key, metric, **more):
+        setup, design = workbench.set_up("bump", "medium", b), open_design(DESIGN | more)
+        return Grid(setup.job, (axis("bump", key),)).band(find_gauge(setup.game, metric), design)
 
     assert band("medium", "a.max_t", "win_rate") == Band(0.3, 0.7)
-    assert band("hard", "a.max_t", "aggression") == Band(0.5)
-    assert band("hard", "a.max_t", "win_rate") is band("medium", "b.max_t", "win_rate") is None
+    assert band("easy", "a.max_t", "aggression") == Band(0.5)
+    assert band("hard", "a.max_t", "aggression") is band("easy", "a.max_t", "win_rate") is None
+    assert band("medium", "b.max_t", "win_rate") is band("easy", "b.max_t", "aggression") is None
+    assert band("easy", "a.max_t", "aggression", rules={"drag": 0.9}) is None
+    assert band("easy", "rules.drag", "aggression", rules={"drag": 0.9}) == Band(0.5)
+
+
+def test_a_point_outside_the_limits_of_the_design_is_not_on_target():
+    design = DESIGN | {"limits": {"max_t": {"max": 0.3}}, "targets_against": {}}
+    found = workbench.sweep("bump", "medium", "easy", vary="a.max_t=0.3,0.31", design=design, matches=100)
+    assert [(point.on_target, point.met) for point in found.points] == [(True, True), (False, False)]
 
 
 def test_a_design_for_the_second_role_is_judged_from_its_side():

@@ -1,11 +1,14 @@
 import json
+import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from helpers import write
 
 import workbench
+from workbench.cli.design_tables import print_tuned
 
 
 def test_check_exits_1_unless_every_target_is_met(command):
@@ -18,8 +21,17 @@ def test_check_exits_1_unless_every_target_is_met(command):
     assert printed["matches"] == sum(each["matches"] for each in printed["against"].values())
 
 
+def test_a_preset_outside_the_limits_is_not_met_however_it_plays(command):
+    line = "check bump --set a.min_t=0.02 --set a.max_t=0.38"
+    assert (
+        "Not met: minT is 0.02, below the design's limit of 0.08. Targets: 11 met"
+        in command(line, status=1).out
+    )
+    assert json.loads(command(f"{line} --json", status=1).out)["outside_limits"] == ["min_t"]
+
+
 def test_tune_saves_a_preset_that_passes_check_and_replaces_no_file_unasked(command):
-    printed = json.loads(command("tune bump --start easy -o ai/mine.toml --json").out)
+    printed = json.loads(command("tune bump easy -o ai/mine.toml --json").out)
     assert printed["met"]
     assert printed["matches"] == printed["search_matches"] + printed["confirmation_matches"]
     assert workbench.set_up("bump", "ai/mine.toml").matchup.players[0].params == printed["params"]
@@ -37,7 +49,7 @@ def test_tune_explains_a_conflict_and_exits_1(command):
     assert "not confirmed" in Path("near.toml").read_text()
 
 
-def test_an_interrupted_search_saves_its_best_so_far():
+def test_an_interrupted_search_saves_its_best_so_far_and_tells_what_to_expect(capsys):
     def interrupt(tuned):
         if tuned.search_matches > 500:
             raise KeyboardInterrupt
@@ -45,6 +57,8 @@ def test_an_interrupted_search_saves_its_best_so_far():
     tuned = workbench.tune("bump", "easy", output="best.toml", progress=interrupt)
     assert not tuned.finished
     assert workbench.set_up("bump", "best.toml").matchup.players[0] == tuned.player != tuned.design.player
+    print_tuned(replace(tuned, scorecard=None))
+    assert re.search(r"aggression +beginner +at least 80% .* likely met", capsys.readouterr().out)
 
 
 def test_a_ladder_prints_the_command_that_exports_it(command):
@@ -52,6 +66,10 @@ def test_a_ladder_prints_the_command_that_exports_it(command):
         "ladder bump --values '0,4;0,8' --names '../Soft one,[b]Hard' --tolerance 5% -o 'my ai'"
     ).out
     assert "[b]Hard" in printed
+    assert "Set aside for the rungs' values: Win rate 60 to 80% against Beginner and Win rate 30" in printed
+    assert (
+        "Tuned for a rung with Win rate 35 to 45% against Beginner" in Path("my ai/soft-one.toml").read_text()
+    )
     assert sorted(path.name for path in Path("my ai").iterdir()) == ["b-hard.toml", "soft-one.toml"]
     command(shlex.join(shlex.split(printed.partition("To export them: ")[2])[1:]))
     assert len(list(Path("export").iterdir())) == 2
@@ -67,6 +85,9 @@ def test_calibrate_takes_a_folder_of_replays(command):
     assert workbench.set_up("bump", "me.toml").presets[0].name == "me"
 
 
-@pytest.mark.parametrize("line", ["check nothing", "check missing.toml", "tune bump -n 0", "calibrate ."])
+@pytest.mark.parametrize(
+    "line",
+    ["check nothing", "check missing.toml", "tune bump -n 0", "tune bump easy --start hard", "calibrate ."],
+)
 def test_bad_input_exits_2(command, line):
     assert command(line, status=2).err.startswith("Error: ")

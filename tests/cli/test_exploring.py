@@ -43,6 +43,7 @@ def test_sensitivity_prints_a_ranking_and_writes_it(command):
     line = "sensitivity bump medium medium --vary a --vary rules.drag=0:1 --samples 64 -n 8"
     printed = command(f"{line} --metric aggression --csv out.csv").out
     assert next(row for row in printed.splitlines() if row.startswith("a.")).startswith("a.random_reduction")
+    assert "presses_per_second needs more samples" in " ".join(command(line).out.split())
     found = json.loads(command(f"{line} --json").out)
     assert found["vary"]["a.min_t"] == {"min": 0, "max": 1, "up_to": "a.max_t"}
     first = next(csv.DictReader(Path("out.csv").read_text().splitlines()))

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ import tag
 
 import workbench
 from workbench import InputError
-from workbench.analysis.designing.outcomes import Stage
+from workbench.analysis.designing.outcomes import Conflict, Stage
 from workbench.analysis.designing.spaces import Space
 from workbench.analysis.designing.tuning import begin_tuning, tunings
 from workbench.analysis.designing.wording import conflict_text, tuned_text
@@ -132,6 +132,52 @@ def test_it_names_the_targets_that_conflict_and_measures_their_trade_off():
     assert min(shares) < tuned.params["random_reduction"] < max(shares)
 
 
+def test_a_trade_off_keeps_the_other_targets_and_is_a_front_with_the_nearest_result_on_it():
+    targets = {"presses_per_second": (1, 2), "first_move_seconds": (None, 0.3), "blunder_rate": (0.02, 0.06)}
+    tuned = workbench.tune(design(targets, against=["easy", "hard"]), matches=6000)
+    points, (first, second) = tuned.conflict.trade_off, tuned.conflict.goals
+    assert tuned.search_matches <= 6000
+    assert [each.player for each in points if each.nearest] == [tuned.player]
+    assert all(each.player.params["random_reduction"] < 0.25 for each in points)
+    misses = [
+        (first.band.miss(a.value), second.band.miss(b.value)) for _, (a, b), _, near in points if not near
+    ]
+    assert len(misses) > 2
+    assert all(one[0] < other[0] and one[1] > other[1] for one, other in pairwise(misses))
+    assert "against" not in conflict_text(tuned)
+    assert "misses Presses" not in conflict_text(tuned)
+
+
+def test_the_conflict_text_warns_that_relaxing_may_not_do_and_knows_a_target_against_itself():
+    made = design({"win_rate": (0.98, None), "aggression": (0.99, None)}, against=["easy", "hard"])
+    tuned = replace(begin_tuning(made), scorecard=workbench.check(made, matches=200))
+    wins, _, wins_again, aggression = made.goals
+    texts = [
+        conflict_text(replace(tuned, conflict=Conflict((wins, each)))) for each in (wins_again, aggression)
+    ]
+    assert "conflicts with itself, against Easy and Hard" in texts[0]
+    assert texts[0].endswith("That may not be enough, as it also misses Aggression.")
+    assert texts[1].endswith(
+        "Win rate at least 98% and Aggression at least 99%. At least one must be relaxed."
+    )
+
+
+def test_it_changes_only_the_parameters_that_are_needed():
+    targets = {"win_rate": (None, 0.062), "dodge_rate": (0.816, 0.856), "offence_first_rate": (0.968, None)}
+    tuned = workbench.tune(design(targets, game="dodgeball", against="regular"))
+    assert tuned.met
+    assert sum(value != tuned.design.player.params[name] for name, value in tuned.params.items()) <= 4
+
+
+@pytest.mark.parametrize("budget", [1, 30, 500])
+def test_a_small_budget_is_kept_and_the_last_check_is_small_too(budget):
+    made = design({"presses_per_second": (1, 2), "first_move_seconds": (None, 0.3)}, against=["easy", "hard"])
+    tuned = workbench.tune(made, matches=budget)
+    assert tuned.search_matches <= max(budget, 4)  # a pair of matches against each opponent is the least
+    assert 0 < tuned.confirmation_matches <= 2 * budget
+    assert (tuned.finished, tuned.met) == (True, False)
+
+
 def test_a_target_out_of_reach_is_named_alone():
     tuned = workbench.tune(
         design({"presses_per_second": (20, None), "aggression": (0.8, None)}, vary=["max_t"])
@@ -144,7 +190,8 @@ def test_a_target_out_of_reach_is_named_alone():
 def test_a_spent_budget_is_not_called_a_conflict():
     tuned = workbench.tune(design({"win_rate": (0.2, 0.2001)}), matches=500)
     assert (tuned.met, tuned.conflict, tuned.finished) == (False, None, True)
-    assert tuned.search_matches < 1000
+    assert tuned.search_matches <= 500
+    assert "Win rate 20 to 20.01%. Allow more matches" in tuned_text(tuned)
 
 
 def test_stopping_keeps_the_best_so_far_and_never_calls_it_met():
@@ -171,7 +218,15 @@ def test_it_tunes_a_role_against_another():
     [
         ({"vary": []}, "no parameter to search: vary locks them all"),
         ({"targets": {}}, "no targets"),
-        ({"vary": ["min_t"], "limits": {"min_t": {"min": 0.5}}}, "widen the limits"),
+        ({"vary": ["min_t"], "limits": {"min_t": {"min": 0.5}}}, "max_t is locked at 0.3; widen the limits"),
+        (
+            {"limits": {"min_t": {"min": 0.3}, "max_t": {"max": 0.2}}},
+            "min_t is limited to at least 0.3 and max_t is limited to at most 0.2",
+        ),
+        (
+            {"vary": ["max_t"], "limits": {"min_t": {"min": 0.2}}},
+            "min_t is locked at a value outside its limits",
+        ),
     ],
 )
 def test_a_search_that_cannot_begin_says_why(more, message):

@@ -77,6 +77,9 @@ def test_a_design_as_people_type_it_reads_as_a_clean_one(text):
         ("max = 2.0", "max = 200", "limits: max_t: max_t must be a number from 0 to 60"),
         ("drag = 0.2", "radius = 5", "rules: "),
         ("[targets]", "[targets]\nwin_rate = {max = 0.5}", "lies outside the one for all opponents"),
+        ("[targets]", '[targets]\nvary = ["min_t"]', r"vary stands below \[targets\]; move it above"),
+        ("shutout_rate", "b.blunder_rate", "write 'opponent.blunder_rate'"),
+        ("shutout_rate", '"a.blunder_rate"', "write 'blunder_rate'"),
         ("format = 1", "format = 2", "newer"),
     ],
 )

@@ -72,7 +72,10 @@ def test_curves_give_way_to_an_edit_and_wait_for_the_main_batch(app, monkeypatch
 
 def test_the_band_follows_the_opponent_and_the_metric_plays_nothing(app):
     assert rest(app)["a.max_t"].band is None
-    app.pick(app.page.players[1].presets, "Beginner")
+    hint = app.page.players[0].band_hint
+    assert (hint.isVisible(), hint.text()) == (True, "Show the target: play Beginner")
+    app.click(hint)
+    assert (hint.isVisible(), app.setup.presets[1].name) == (False, "Beginner")
     before, strip = rest(app), app.field("max_t").curve
     assert (before["a.max_t"].band.to_dict(), before["b.reaction"].band) == ({"min": 0.6, "max": 0.8}, None)
     red, green, blue = pixels(strip)[:, -20].T

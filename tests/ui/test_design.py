@@ -80,6 +80,17 @@ def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
     app.until(lambda: panel.height() < 50)
 
 
+def test_the_scorecard_tells_of_a_slider_past_a_limit_and_shows_every_target_of_dodgeball(launch):
+    app = launch(project_with(DESIGN + "[limits]\nmin_t = { min = 0.08 }\n"))
+    app.enter("min_t", "0.02")
+    assert (scored(app).met, app.page.scorecard.summary.text()) == (False, "minT is past its limit")
+    app.window.open(None, workbench.set_up("dodgeball").game)
+    rows = app.page.scorecard.rows
+    app.until(
+        lambda: len(rows.targets) == 6 and rows.visibleRegion().boundingRect().height() == rows.height()
+    )
+
+
 def test_a_failure_of_the_scorecard_is_shown(app, monkeypatch):
     scored(app)
     monkeypatch.setattr(scorecards, "readings", lambda *_: 1 / 0)

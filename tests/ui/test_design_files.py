@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from workbench.api.designs import open_design
 from workbench.games.bump import GAME
-from workbench.ui import application, dialogs
+from workbench.ui import dialogs, opening
 
 EDITED = {"min": 0.65, "max": 0.8}
 
@@ -70,7 +70,7 @@ def test_opening_one_puts_its_start_on_the_sliders_in_one_step(app, file, monkey
 
 
 def test_the_program_opens_on_a_design(launch, file):
-    window = application._window_on_file(file)
+    window = opening.first_window(file, [])
     try:
         assert (window.desk.document.project.folder, window.page.current) == (file.parent.parent, "Design")
         assert window.desk.document.design == open_design(file)

@@ -49,7 +49,8 @@ def test_tuning_gives_what_the_command_does_and_is_applied_in_one_step(app):
     )
     assert view.verdict.text().startswith("Met: confirmed")
     assert column(view.parameters, 2) == ["locked", f"{tuned.params['max_t']} s", "locked"]
-    assert (column(view.targets, 1)[0], column(view.targets, 3)) == (f"{before:.1%}", ["✓ met"] * 2)
+    assert column(view.targets, 1) == ["60–80%", "≥ 50%"]
+    assert (column(view.targets, 2)[0], column(view.targets, 4)) == (f"{before:.1%}", ["✓ met"] * 2)
     assert app.params()["max_t"] == 0.9
 
     for change in lambda: type_end(app, "win_rate", "min", "70", 0), lambda: app.enter("min_t", "0.2"):
@@ -59,6 +60,7 @@ def test_tuning_gives_what_the_command_does_and_is_applied_in_one_step(app):
         app.press("Ctrl+Z")
     app.click(view.apply_button)
     assert (app.params(), scored(app).met, view.verdict.isVisible()) == (tuned.params, True, True)
+    assert view.isAncestorOf(app.window.focusWidget())  # and not the game picker, where Down changes game
     app.press("Ctrl+Z")
     assert app.params()["max_t"] == 0.9
 
@@ -73,6 +75,7 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app):
     assert (view.button.text(), app.desk.designing.busy) == ("Stop", True)
     tuned = search(app, view)
     assert (view.verdict.text()[:13], view.status.text()[:7]) == ("Not confirmed", "Stopped")
+    assert column(view.targets, 4)[1] in ("likely met", "✓ met")
     app.click(view.apply_button)
     assert app.params() == tuned.params
     app.click(view.button)  # and closing the window must end it
@@ -153,6 +156,8 @@ def test_a_model_of_recorded_matches_becomes_an_opponent(app, monkeypatch):
     found = search(app, view)
     assert column(view.fits, 1)[0] == f"{workbench.measure(paths).metrics['win_rate'].value:.1%}"
     assert [text[2:] for text in column(view.pins, 3)] == [pin.verdict for pin in found.pins]
+    widest = max(map(view.pins.fontMetrics().horizontalAdvance, column(view.pins, 2)))
+    assert view.pins.columnWidth(2) >= widest + 8
     for _ in range(2):
         app.click(view.add_button)
     _, added = app.desk.document.design.opponents

@@ -54,6 +54,10 @@ def test_the_curve_has_the_figures_that_python_gives_and_any_metric_at_once(app)
     app.pick(half.metric_picker, "Aggression")
     assert (app.desk.exploring.busy, app.desk.exploring.sweep.shown) == (False, sweep)
     assert f"{sweep.points[2].metrics['aggression'].value:.1%}" in canvas.cells[0, 2].tip()[1]
+    assert "Target" not in texts(canvas)
+    assert "target is drawn when B is Beginner or Regular" in half.view.card.note.text()
+    app.pick(app.page.players[1].presets, "Regular")
+    finish(app)
     assert "Target" in texts(canvas)
 
 

@@ -29,18 +29,24 @@ class Reading:
     side: int
     matches: int  # with any that failed
     sums: NDArray[np.float64]  # a row of `Moments` for each gauge
+    failed: int = 0
 
     @classmethod
     def of(cls, rows: Rows, side: int = 0) -> "Reading":
         sums = np.concatenate([metric_moments(rows, side), metric_moments(rows, 1 - side)])
-        return cls(rows.job.matchup.game, side, len(rows.job.matches), sums)
+        return cls(rows.job.matchup.game, side, len(rows.job.matches), sums, len(rows.failures))
 
     @classmethod
     def empty(cls, game: Game, side: int = 0) -> "Reading":
         return cls(game, side, 0, np.zeros((len(_places(game, side)), len(Moments._fields))))
 
     def __add__(self, other: "Reading") -> "Reading":
-        return replace(self, matches=self.matches + other.matches, sums=self.sums + other.sums)
+        matches, failed = self.matches + other.matches, self.failed + other.failed
+        return replace(self, matches=matches, sums=self.sums + other.sums, failed=failed)
+
+    @property
+    def all_failed(self) -> bool:
+        return 0 < self.failed == self.matches
 
     def moments(self, gauge: Gauge) -> Moments:
         return Moments(*self.sums[_places(self.game, self.side)[gauge.name]].tolist())

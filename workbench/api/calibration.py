@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.analysis.designing.calibration import CALIBRATION_BUDGET, begin_calibration, calibrations
+from workbench.analysis.budgets import budgets
+from workbench.analysis.designing.calibration import begin_calibration, calibrations
 from workbench.analysis.designing.outcomes import Calibration
 from workbench.analysis.designing.portraits import person_side
 from workbench.api.designs import seed_and_budget
@@ -52,7 +53,9 @@ def calibrate(
         start = (
             model_to_fit(game, side, project) if start is None else Library(game, project).find(start, side)
         )
-    first = begin_calibration(game, synopses, start, *seed_and_budget(seed, matches, CALIBRATION_BUDGET))
+    first = begin_calibration(
+        game, synopses, start, *seed_and_budget(seed, matches, budgets(game).calibration)
+    )
     path = require_writable(Path(output), game, force) if output else None
     found = followed(first, calibrations(first, workers, Halt()), progress)
     preset = replace(found.preset, name=name or (path.stem if path else found.preset.name))

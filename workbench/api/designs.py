@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.analysis.designing.scorecards import BUDGET, Scorecard, scorecards
+from workbench.analysis.budgets import budgets
+from workbench.analysis.designing.scorecards import Scorecard, scorecards
 from workbench.api.catalogue import find_game, games_at_hand
 from workbench.api.runs import Changes, PresetChoice, require_changes
 from workbench.engine.halts import Halt
@@ -62,7 +63,7 @@ def check(
     """Play until each target is met or missed, or for `matches` against each opponent."""
     design = open_design(design, preset, set=set)
     design.require_goals()
-    card = first = Scorecard.of(design, *seed_and_budget(seed, matches, BUDGET))
+    card = first = Scorecard.of(design, *seed_and_budget(seed, matches, budgets(design.game).check))
     for card in scorecards(first, Workers.of(workers), Halt()):
         if progress:
             progress(card)

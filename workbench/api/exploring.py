@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from workbench.analysis.background import paced
+from workbench.analysis.budgets import budgets
 from workbench.analysis.exploring.axes import read_axis
 from workbench.analysis.exploring.factors import Factor, Study, StudySettings
-from workbench.analysis.exploring.grids import MATCHES, Grid
+from workbench.analysis.exploring.grids import Grid
 from workbench.analysis.exploring.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.analysis.exploring.sensitivities import Sensitivity, sensitivities
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
@@ -49,7 +50,8 @@ def sweep(
     progress: Callable[[Sweep], object] | None = None,
 ) -> Sweep:
     """Play `matches` at every combination of the values, and judge each by the `design` if there is one."""
-    job = set_up(game, a, b, set=set, matches=MATCHES if matches is None else matches, seed=seed).job
+    job = set_up(game, a, b, set=set, matches=matches, seed=seed).job
+    job = replace(job, matches=range(budgets(job.matchup.game).point)) if matches is None else job
     axes = _each_varied(job.matchup, vary, read_axis)
     judge = None if design is None else _under(job.matchup, open_design(design), set or {})
     first = Sweep(Grid(job, axes, judge), find_gauge(job.matchup.game, metric))
@@ -79,8 +81,13 @@ def sensitivity(
 ) -> Sensitivity:
     """Rank parameters, A's by default, by how much of each metric's variance they explain."""
     job = set_up(game, a, b, set=set, seed=seed).job
-    given = {"samples": samples, "matches": matches}
-    sizes = StudySettings.read({name: value for name, value in given.items() if value is not None})
+    usual = budgets(job.matchup.game)
+    sizes = StudySettings.read(
+        {
+            "samples": usual.samples if samples is None else samples,
+            "matches": usual.setting if matches is None else matches,
+        }
+    )
     factors = _each_varied(job.matchup, SIDES[0] if vary is None else vary, Factor.read, whole_owners=True)
     study = Study(job.matchup, factors, sizes["samples"], sizes["matches"], job.seed)
 

@@ -5,9 +5,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.ladders import begin_ladder, ladders
 from workbench.analysis.designing.outcomes import Ladder, Tuned
-from workbench.analysis.designing.tuning import SEARCH_BUDGET, begin_tuning, tunings
+from workbench.analysis.designing.tuning import begin_tuning, tunings
 from workbench.api.designs import DesignChoice, open_design, seed_and_budget
 from workbench.api.runs import Changes, PresetChoice
 from workbench.engine.halts import Halt
@@ -34,9 +35,9 @@ def tune(
     force: bool = False,
     progress: Callable[[Tuned], object] | None = None,
 ) -> Tuned:
-    """Search with up to about `matches`. The result is saved to `output`, also if it is only the nearest."""
+    """Search with up to `matches`. The result is saved to `output`, also if it is only the nearest."""
     design, workers = open_design(design, start, set=set), Workers.of(workers)
-    first = begin_tuning(design, *seed_and_budget(seed, matches, SEARCH_BUDGET))
+    first = begin_tuning(design, *seed_and_budget(seed, matches, budgets(design.game).search))
     path = require_writable(Path(output), design.game, force) if output else None
     tuned = followed(first, tunings(first, workers, Halt()), progress)
     if path and tuned is not first:
@@ -73,7 +74,13 @@ def ladder(
         tolerance = None if tolerance is None else read_level(gauge, tolerance)
     opponent = 0 if against is None else design.find_opponent(against)
     first = begin_ladder(
-        design, gauge, levels, names, opponent, tolerance, *seed_and_budget(seed, matches, SEARCH_BUDGET)
+        design,
+        gauge,
+        levels,
+        names,
+        opponent,
+        tolerance,
+        *seed_and_budget(seed, matches, budgets(design.game).search),
     )
     paths = (
         [require_writable(path, design.game, force) for path in rung_paths(first, Path(output))]

@@ -9,8 +9,12 @@ from workbench.analysis.designing.scorecards import Scorecard
 from workbench.analysis.designing.wording import (
     calibration_text,
     conflict_text,
+    expectation,
+    goal_text,
     ladder_text,
+    missed_text,
     pin_text,
+    targets_text,
     tuned_text,
 )
 from workbench.analysis.wording import band_text, changed_rules, changed_values, interval_text, value_text
@@ -53,6 +57,8 @@ def print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
 def print_tuned(tuned: Tuned) -> None:
     if tuned.scorecard:
         print_scorecard(tuned.scorecard)
+    elif tuned.forecast:
+        _print_forecast(tuned)
     if tuned.conflict and tuned.conflict.trade_off:
         _print_trade_off(tuned, tuned.conflict)
     for text in filter(None, (tuned_text(tuned), conflict_text(tuned))):
@@ -70,7 +76,7 @@ def print_ladder(ladder: Ladder, folder: Path | None) -> None:
                 (name, band_text(metric, goal.band), value_text(metric, bounds), tuned.scorecard.verdict)
             )
     against = printable(f"{ladder.gauge.name} against {ladder.design.opponents[ladder.opponent].name}")
-    print_table("", ("Rung", "Target", against, "All targets"), rows, figures=True)
+    print_table("", ("Rung", "Target", against, "With the other targets"), rows, figures=True)
     for name, tuned in reached.items():
         if not tuned.met:
             print_line(printable(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}"))
@@ -115,16 +121,35 @@ def print_calibration(found: Calibration) -> None:
     print_line(printable(calibration_text(found)))
 
 
+def _print_forecast(tuned: Tuned) -> None:
+    rows = [
+        (
+            goal.gauge.name,
+            tuned.design.opponents[goal.opponent].name,
+            band_text(goal.gauge.metric, goal.band),
+            value_text(goal.gauge.metric, at),
+            interval_text(goal.gauge.metric, at),
+            expectation(at, goal)[1],
+        )
+        for goal, at in zip(tuned.design.goals, tuned.forecast, strict=True)
+    ]
+    headers = "Metric", "Against", "Target", "Expected", "95% interval", ""
+    print_table("The search's forecast, not measured", headers, rows, figures=True)
+
+
 def _print_trade_off(tuned: Tuned, conflict: Conflict) -> None:
     design, goals = tuned.design, conflict.goals[:2]
     rows = [
         (
-            *(value_text(goal.gauge.metric, value) for goal, value in zip(goals, values, strict=True)),
-            ", ".join(changed_values(player.brain.params, player.params, design.player.params)) or "none",
+            "nearest" * point.nearest,
+            *(value_text(goal.gauge.metric, value) for goal, value in zip(goals, point.values, strict=True)),
+            ", ".join(changed_values(design.player.brain.params, point.player.params, design.player.params))
+            or "none",
+            missed_text(design, point),
         )
-        for player, values in conflict.trade_off
+        for point in conflict.trade_off
     ]
-    headers = [
-        printable(f"{goal.gauge.name} against {design.opponents[goal.opponent].name}") for goal in goals
-    ]
-    print_table("The trade-off", (*headers, "Changes"), rows)
+    headers = [printable(targets_text(design, [goal])) for goal in goals]
+    if headers[0] == headers[1]:
+        headers = [printable(goal_text(design, goal)) for goal in goals]
+    print_table("The trade-off", ("", *headers, "Changes", "Also misses"), rows)

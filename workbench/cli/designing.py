@@ -23,6 +23,7 @@ from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line
 from workbench.engine.workers import Workers
+from workbench.model.errors import InputError, quoted
 from workbench.model.names import printable
 
 _Design = Annotated[str, typer.Argument(help="A design's path or name.")]
@@ -40,7 +41,9 @@ def _budget(help: str) -> object:
 def check_command(
     design: _Design,
     preset: PresetName = None,
-    matches: Annotated[str | None, _budget("At most, against each opponent.  [default: 100000]")] = None,
+    matches: Annotated[
+        str | None, _budget("At most, against each opponent.  [default: 100000; 2000 of a program]")
+    ] = None,
     seed: Seed = None,
     changes: Changes = None,
     as_json: Json = False,
@@ -62,10 +65,13 @@ def check_command(
 
 def tune_command(
     design: _Design,
+    preset: PresetName = None,
     output: _Output = None,
     start: _Start = None,
     name: _Name = None,
-    matches: Annotated[str | None, _budget("At most, for the search.  [default: 200000]")] = None,
+    matches: Annotated[
+        str | None, _budget("At most, for the search.  [default: 200000; 5000 of a program]")
+    ] = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -73,11 +79,11 @@ def tune_command(
     *,
     workers: Workers,
 ) -> None:
-    """Find the nearest parameters that meet a design, and confirm them. Exit 1 if it is not met.
+    """Find the parameters nearest to a preset, or to the design's start, that meet it. Exit 1 if none do.
 
     Ctrl+C stops, and keeps the best so far.
     """
-    opened = open_design(design, start, set=parse_changes(changes or []))
+    opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
     with progress_bar(opened.game, open_ended=True) as progress:
         tuned = tune(
             opened, output=output, name=name, matches=matches, seed=seed, workers=workers, force=force,
@@ -97,19 +103,25 @@ def tune_command(
 def ladder_command(
     design: _Design,
     values: Annotated[str, typer.Option(metavar="V,V,...", help="One for each rung, such as 0.3,0.5,0.7.")],
+    preset: PresetName = None,
     metric: Annotated[str, typer.Option(metavar="NAME", help="The one that the values are of.")] = "win_rate",
     names: Annotated[str | None, typer.Option(metavar="N,N,...", help="Such as Easy,Normal,Hard.")] = None,
     against: Annotated[
         str | None, typer.Option(metavar="B", help="One of the design's opponents.  [default: its first]")
     ] = None,
     tolerance: Annotated[
-        str | None, typer.Option(metavar="T", help="Either way.  [default: 0.02, or 3% of an amount]")
+        str | None,
+        typer.Option(
+            metavar="T", help="Either way.  [default: 0.02, or 3% of an amount; more for a program]"
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save the rungs.")
     ] = None,
     start: _Start = None,
-    matches: Annotated[str | None, _budget("At most, for each rung's search.  [default: 200000]")] = None,
+    matches: Annotated[
+        str | None, _budget("At most, for each rung's search.  [default: 200000; 5000 of a program]")
+    ] = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -118,7 +130,7 @@ def ladder_command(
     workers: Workers,
 ) -> None:
     """Make difficulties at several values of a metric that keep the design's other targets."""
-    opened = open_design(design, start, set=parse_changes(changes or []))
+    opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
     with progress_bar(opened.game, open_ended=True) as progress:
         found = ladder(
             opened, _items(values), metric=metric, names=_items(names) if names else None, against=against,
@@ -140,7 +152,9 @@ def calibrate_command(
     output: _Output = None,
     start: _Start = None,
     name: _Name = None,
-    matches: Annotated[str | None, _budget("About how many to play.  [default: 20000]")] = None,
+    matches: Annotated[
+        str | None, _budget("About how many to play.  [default: 20000; 3000 of a program]")
+    ] = None,
     seed: Seed = None,
     force: Force = False,
     as_json: Json = False,
@@ -160,6 +174,12 @@ def calibrate_command(
         if output and found.matches:
             print_line(printable(f"Saved as {output}. To design against it, add that path to `against`."))
     _exit_unless(found.finished)
+
+
+def _either(preset: str | None, start: str | None) -> str | None:
+    if preset and start:
+        raise InputError(f"the start is given twice, as {quoted(preset)} and by --start; remove one")
+    return preset or start
 
 
 def _items(text: str) -> list[str]:

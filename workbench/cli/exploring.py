@@ -12,6 +12,7 @@ from workbench.analysis.exploring.conclusions import (
     range_text,
     ranking_text,
     study_notes,
+    unranked_text,
     values_text,
     verdict_text,
 )
@@ -49,7 +50,10 @@ def sweep_command(
         str | None, typer.Option("--design", metavar="DESIGN", help="Judge each point by this design.")
     ] = None,
     matches: Annotated[
-        str | None, typer.Option("--matches", "-n", metavar="N", help="For each point.  [default: 1000]")
+        str | None,
+        typer.Option(
+            "--matches", "-n", metavar="N", help="For each point.  [default: 1000; 100 of a program]"
+        ),
     ] = None,
     seed: Seed = None,
     changes: Changes = None,
@@ -100,10 +104,12 @@ def sensitivity_command(
         typer.Option("--metric", metavar="NAME", help="One to print in full.  [default: win_rate]"),
     ] = None,
     samples: Annotated[
-        str | None, typer.Option(metavar="N", help="More narrows the intervals.  [default: 512]")
+        str | None,
+        typer.Option(metavar="N", help="More narrows the intervals.  [default: 512; 128 of a program]"),
     ] = None,
     matches: Annotated[
-        str | None, typer.Option("--matches", "-n", metavar="N", help="For each setting.  [default: 64]")
+        str | None,
+        typer.Option("--matches", "-n", metavar="N", help="For each setting.  [default: 64; 8 of a program]"),
     ] = None,
     seed: Seed = None,
     changes: Changes = None,
@@ -149,7 +155,7 @@ _INDEX_COLUMNS = index_text, index_interval_text
 def _summary(ranking: Ranking) -> tuple[str, str, str]:
     leaders = ", ".join(f"{each.knob.key} {index_text(each.total)}" for each in ranking.effects[:3])
     order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
-    return ranking.gauge.name, leaders or ("varies too little" if ranking.samples else "no cases"), order
+    return ranking.gauge.name, leaders or unranked_text(ranking), order
 
 
 def _print_points(found: Sweep) -> None:

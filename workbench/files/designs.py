@@ -25,7 +25,7 @@ from workbench.model.designs import (
     short_names,
 )
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import Game
+from workbench.model.game import SIDES, Game
 from workbench.model.gauges import OPPONENT, Gauge, find_gauge
 from workbench.model.names import plain, respelled
 from workbench.model.presets import Preset
@@ -142,7 +142,21 @@ def _read(path: Path) -> DesignFile:
     content = read_toml(path)
     if not _is_design(content) and "brain" in map(plain, content):
         raise InputError("this is a preset; give a design, which has `against` and `[targets]`")
+    _require_keys_on_top(content)
     return DesignFile.read(content)
+
+
+def _require_keys_on_top(content: Mapping[str, Any]) -> None:
+    """In TOML a line belongs to the last heading above it. Limits and targets are never texts or lists."""
+    tables = {key: content.get(key) for key in ("limits", "targets", "rules")}
+    if isinstance(own := content.get("targets_against"), Mapping):
+        tables |= {f"targets_against.{name}": table for name, table in own.items()}
+    for heading, table in tables.items():
+        for key, given in table.items() if isinstance(table, Mapping) else ():
+            # A game may well have a rule called `start`.
+            strays = ("vary", "against") if heading == "rules" else DesignFile.model_fields
+            if key in strays and isinstance(given, str | list):
+                raise InputError(f"{key} stands below [{heading}]; move it above the first heading")
 
 
 def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
@@ -173,7 +187,8 @@ def _targets(table: Mapping[str, Any], game: Game, side: int, place: str) -> Tar
     entries = []
     for key, given in table.items():
         # Without quotes around it, TOML takes opponent.accuracy for a table.
-        nested = plain(key) == OPPONENT and isinstance(given, Mapping)
+        prefix = plain(key) in (OPPONENT, *SIDES) and key not in game.role(side).metrics
+        nested = prefix and isinstance(given, Mapping)
         entries += [(f"{key}.{name}", band) for name, band in given.items()] if nested else [(key, given)]
     targets: dict[Gauge, Band] = {}
     for key, given in entries:

@@ -1,6 +1,6 @@
 """A design: how an AI should feel, as ranges that its metrics must keep against some opponents."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import inf
@@ -33,6 +33,10 @@ class Band:
 
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high
+
+    def miss(self, value: float | None) -> float:
+        """How far outside it the value lies."""
+        return inf if value is None else max(0.0, self.low - value, value - self.high)
 
     def to_dict(self) -> dict[str, float]:
         return {key: end for key, end in (("min", self.low), ("max", self.high)) if abs(end) < inf}
@@ -109,7 +113,7 @@ class Design:
     opponents: tuple[Opponent, ...]
     targets: Targets = field(default_factory=dict)  # they hold against each opponent
     vary: tuple[str, ...] | None = None  # the parameters that a search may change. None is all
-    limits: Mapping[str, Band] = field(default_factory=dict)  # for a search, in place of a slider's ends
+    limits: Mapping[str, Band] = field(default_factory=dict)  # a search takes them for a slider's ends
     rules: Values = field(default_factory=dict)  # those that it fixes
     other_rules: Values = field(default_factory=dict)  # the project's or the sliders'. They are not saved
     name: str = "Design"
@@ -163,6 +167,22 @@ class Design:
     def varied(self) -> list[str]:
         """The parameters of the present brain that are not locked."""
         return [name for name in self.player.params if self.vary is None or name in self.vary]
+
+    @property
+    def outside_limits(self) -> list[str]:
+        """The parameters that `player` has beyond their limits."""
+        values = self.player.params
+        return [name for name, band in self.limits.items() if name in values and values[name] not in band]
+
+    def is_shared(self, goal: Goal) -> bool:
+        return self.targets.get(goal.gauge) == goal.band
+
+    def other_goals(self, goals: Iterable[Goal]) -> list[Goal]:
+        """Those that come from other targets. A shared target has a goal against each opponent."""
+        goals = list(goals)
+        shared = {goal.gauge for goal in goals if self.is_shared(goal)}
+        others = (goal for goal in self.goals if goal not in goals)
+        return [goal for goal in others if not (goal.gauge in shared and self.is_shared(goal))]
 
     def matchup(self, player: Behaviour, opponent: int) -> Matchup:
         other = self.opponents[opponent].preset.behaviour

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from workbench.model.game import Game
+from workbench.model.errors import InputError, quoted
+from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.model.names import find_name, plain
 
@@ -36,6 +37,12 @@ def gauges(game: Game, side: int = 0) -> dict[str, Gauge]:
 def find_gauge(game: Game, typed: str, side: int = 0) -> Gauge:
     """By a name such as "win_rate" or "opponent.accuracy"."""
     owner, _, name = str(typed).partition(".")
+    if name and plain(owner) in SIDES:
+        meant = name if plain(owner) == SIDES[side] else f"{OPPONENT}.{name}"
+        raise InputError(
+            f"unknown metric {quoted(typed)}; the AI's have no prefix and its opponent's have "
+            f"`{OPPONENT}.`, so write {quoted(meant)}"
+        )
     of_opponent = plain(owner) == OPPONENT
     metrics = game.role(side ^ of_opponent).metrics
     return Gauge(metrics[find_name(name if of_opponent else str(typed), metrics, "metric")], of_opponent)

@@ -91,6 +91,22 @@ def icon_button(name: str, purpose: str, action: Callable[[], object] | None = N
     return button
 
 
+def release_focus(part: QWidget) -> None:
+    """Before it is disabled or hidden. Qt would pass the keys on to the next control, wherever that is."""
+    focused, holder = part.window().focusWidget(), part.parentWidget()
+    while holder and holder.focusProxy():
+        holder = holder.parentWidget()
+    if holder and focused and (focused is part or part.isAncestorOf(focused)):
+        holder.setFocus()
+
+
+def enable(part: QWidget, enabled: bool) -> None:
+    """For a part that may have the focus."""
+    if not enabled:
+        release_focus(part)
+    part.setEnabled(enabled)
+
+
 def is_click(event: QMouseEvent, widget: QWidget) -> bool:
     """Whether the left button has just been let go over the widget."""
     released = event.type() == event.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton

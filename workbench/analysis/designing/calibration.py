@@ -7,6 +7,7 @@ from math import factorial
 
 import numpy as np
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.axes import Axis, ChoiceAxis, Floats, MixAxis, RangeAxis
 from workbench.analysis.designing.evidence import Evidence, searching
 from workbench.analysis.designing.outcomes import Calibration, Fit, Pin
@@ -20,17 +21,16 @@ from workbench.model.game import Game
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
 
-CALIBRATION_BUDGET = 20_000  # matches
-
 _SEEKING_ROUNDS, _ROUNDS, _POINTS_A_ROUND = 8, 10, 10
 _PINNED, _LOOSE = 1 / 3, 4 / 5  # of a slider
 
 
 def begin_calibration(
-    game: Game, synopses: Iterable[Synopsis], start: Preset, seed: int = 0, budget: int = CALIBRATION_BUDGET
+    game: Game, synopses: Iterable[Synopsis], start: Preset, seed: int = 0, budget: int | None = None
 ) -> Calibration:
     design, figures, replays, left_out = portrait(game, synopses, start)
     Space(design)
+    budget = budget or budgets(game).calibration
     notes = f"A simulated player, fitted to {replays} recorded matches."
     return Calibration(design, replays, left_out, Preset("You", design.player, notes), seed, budget, figures)
 
@@ -46,7 +46,7 @@ def calibrations(found: Calibration, workers: Workers, halt: Halt) -> Generator[
 
     with searching():
         evidence = Evidence(design, found.seed, workers, halt)
-        for lead in islice(Seeker(evidence, design.goals).leads(), _SEEKING_ROUNDS):
+        for lead in islice(Seeker(evidence, design.goals, budget * 3 // 5).leads(), _SEEKING_ROUNDS):
             yield at(lead.point)
         size = max(2, (budget * 4 // 5 - evidence.matches) // (_ROUNDS * _POINTS_A_ROUND * len(everyone)))
         region = Region(evidence, found.people, lead.point)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,6 +16,7 @@ from workbench.analysis.readings import Reading, readings
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.designs import Design
+from workbench.model.errors import GameError
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
 
@@ -36,6 +37,12 @@ def searching() -> Iterator[None]:
     import_module("scipy.linalg")  # it brings a library of its own, which must be there to be limited
     with threadpool_limits(1, "blas"), suppress(HaltedError):
         yield
+
+
+def cut_to(plan: Plan, matches: int) -> Plan:
+    """Its first points, as far as so many matches go."""
+    totals = accumulate(sum(sizes.values()) for _, sizes in plan)
+    return [step for step, total in zip(plan, totals, strict=True) if total <= matches]
 
 
 def derived_seed(seed: int, purpose: int) -> int:
@@ -72,16 +79,19 @@ class Evidence:
         self._seeds_used += 1
         return derived_seed(self._seed, self._seeds_used)
 
-    def survey(self, anchor: Floats) -> None:
-        """The first batches: at the anchor, around it, and all over."""
+    def survey(self, anchor: Floats, most: int) -> None:
+        """The first batches: at the anchor, around it, and all over. It plays one however small `most` is."""
         space, random, around = self.space, self.random, np.tile(anchor, (256, 1))
         around = space.near(around, random.normal(0, 0.2, around.shape), anchor, random)
         groups = anchor[None], around, space.spread(random.random((256, space.width)))
         points = [
             point for group in groups for point in islice(filter(space.allows, group), len(space.axes) + 2)
         ]
-        sizes = dict.fromkeys(range(len(self._logs)), SMALLEST_BATCH)
-        self.play([(point, sizes) for point in points or [space.some_point()]])
+        points, opponents = points or [space.some_point()], range(len(self._logs))
+        size = int(np.clip(most // (len(points) * len(opponents)), 2, SMALLEST_BATCH)) // 2 * 2
+        plan = [(point, dict.fromkeys(opponents, size)) for point in points]
+        if all(reading.all_failed for reading in self.play(cut_to(plan, most) or plan[:1])):
+            raise GameError("every match has failed, whatever the parameters, so there is nothing to search")
 
     def play(self, plan: Plan) -> list[Reading]:
         """No two batches share their luck."""

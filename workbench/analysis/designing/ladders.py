@@ -7,15 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.evidence import Evidence, searching
 from workbench.analysis.designing.outcomes import Ladder, Rung
 from workbench.analysis.designing.seeking import Seeker
 from workbench.analysis.designing.spaces import Space
-from workbench.analysis.designing.tuning import SEARCH_BUDGET, Tuner, begin_tuning
+from workbench.analysis.designing.tuning import Tuner, begin_tuning
+from workbench.analysis.designing.wording import goal_text
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
-from workbench.model.designs import Band, Design
+from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge
 from workbench.model.names import file_stem, plain
@@ -23,7 +25,9 @@ from workbench.model.names import file_stem, plain
 MAX_RUNGS = 12
 
 _SHARE_TOLERANCE, _AMOUNT_TOLERANCE = 0.02, 0.03  # the second is relative
+_LOOSER_IF_SLOW = 2.5  # since confirming a win rate to 2 points takes over 6,000 matches
 _COST_OF_TURNING_BACK = 10  # times that of going on in the same direction
+_COST_OF_A_TURN = 0.3  # however small, so that changing one more parameter is cheaper
 _FIRST_LOOK = 128  # matches, to see which rung the start is nearest
 
 
@@ -35,7 +39,7 @@ def begin_ladder(
     opponent: int = 0,
     tolerance: float | None = None,
     seed: int = 0,
-    budget: int = SEARCH_BUDGET,
+    budget: int | None = None,
 ) -> Ladder:
     """`budget` is for each rung."""
     if not 1 <= len(values) <= MAX_RUNGS:
@@ -53,13 +57,14 @@ def begin_ladder(
     if gap == 0:
         raise InputError("a value is given twice; remove one")
     usual = _SHARE_TOLERANCE if gauge.metric.share else _AMOUNT_TOLERANCE * (max(map(abs, values)) or 1)
+    usual *= _LOOSER_IF_SLOW if design.game.slow else 1
     tolerance = float(f"{min(usual, gap / 3):.2g}") if tolerance is None else tolerance
     if not 0 < tolerance <= gap / 2:
         raise InputError(
             f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
         )
     rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
-    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
+    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget or budgets(design.game).search)
     begin_tuning(_design_for(ladder, values[0]))
     return ladder
 
@@ -69,8 +74,10 @@ def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, N
     with searching():
         evidence = Evidence(ladder.design, ladder.seed, workers, halt)
         space, values = evidence.space, [rung.value for rung in ladder.rungs]
-        evidence.survey(space.origin)
-        (reading,) = evidence.play([(space.some_point(), {ladder.opponent: _FIRST_LOOK})])
+        evidence.survey(space.origin, ladder.budget // 2)
+        (reading,) = evidence.play(
+            [(space.some_point(), {ladder.opponent: min(_FIRST_LOOK, ladder.budget // 8 + 1)})]
+        )
         here = reading.estimate(ladder.gauge).value or 0
         first = min(values, key=lambda value: abs(value - here))
         solved: dict[float, Floats] = {}
@@ -81,7 +88,8 @@ def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, N
             anchor, trend = (
                 (line[0], np.sign(line[0] - line[-1])) if line else (space.origin, 0 * space.origin)
             )
-            seeker = Seeker(evidence, design.goals, anchor, partial(_roughness, space, anchor, trend))
+            budget = ladder.budget - (0 if solved else evidence.matches)  # the first pays for the survey
+            seeker = Seeker(evidence, design.goals, budget, anchor, partial(_roughness, space, anchor, trend))
             tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), seeker)
             for tuned in tuner:
                 yield (ladder := ladder.with_rung(number, tuned, evidence.matches))
@@ -102,9 +110,15 @@ def _design_for(ladder: Ladder, value: float) -> Design:
         for number, opponent in enumerate(design.opponents)
     )
     shared = {key: kept for key, kept in design.targets.items() if key != gauge}
-    return replace(design, opponents=tuple(opponents), targets=shared)
+    own = goal_text(design, Goal(ladder.opponent, gauge, band))
+    name = f"a rung with {own} and the targets of {design.name} on other metrics"
+    return replace(design, opponents=tuple(opponents), targets=shared, name=name)
 
 
 def _roughness(space: Space, anchor: Floats, trend: Floats, points: Floats) -> Floats:
     backwards: Floats = np.maximum((anchor - points) * trend, 0) @ space.weights
-    return space.distance(points, anchor) + _COST_OF_TURNING_BACK * backwards
+    return (
+        space.distance(points, anchor)
+        + _COST_OF_TURNING_BACK * backwards
+        + _COST_OF_A_TURN * (backwards > 1e-9)
+    )

@@ -1,11 +1,13 @@
 """What tuning, a ladder and calibration have found, so far or in the end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from workbench.analysis.designing.scorecards import Scorecard
 from workbench.analysis.intervals import Estimate
+from workbench.analysis.readings import Reading
 from workbench.model.designs import Design, Goal
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Value
@@ -23,6 +25,17 @@ class Stage(StrEnum):
 class Compromise(NamedTuple):
     player: Behaviour
     values: tuple[Estimate, Estimate]  # measured, for the two goals of its trade-off
+    missed: tuple[Goal, ...] = ()  # the goals of other targets whose measured value is off
+    nearest: bool = False  # whether it is the result of the tuning
+
+    @classmethod
+    def of(
+        cls, design: Design, clash: Sequence[Goal], player: Behaviour, readings: Sequence[Reading]
+    ) -> "Compromise":
+        """There is a reading for each opponent."""
+        found = {goal: readings[goal.opponent].estimate(goal.gauge) for goal in design.goals}
+        missed = tuple(goal for goal in design.other_goals(clash[:2]) if goal.band.miss(found[goal].value))
+        return cls(player, (found[clash[0]], found[clash[1]]), missed)
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,8 @@ class Conflict:
             "targets": [design.goal_dict(goal) for goal in self.goals],
             "trade_off": [
                 {"params": stored(player.params), "values": [vars(each) for each in values]}
-                for player, values in self.trade_off
+                | {"also_missed": [design.goal_dict(goal) for goal in missed], "nearest": nearest}
+                for player, values, missed, nearest in self.trade_off
             ],
         }
 
@@ -86,6 +100,8 @@ class Tuned:
         """Ready to save. Its notes say only what was confirmed."""
         design, opponent = self.design, self.design.opponents[0].preset
         notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
+        if (card := self.scorecard) and card.failed:
+            notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
         against = {"name": opponent.name, **opponent.behaviour.to_dict()}
         return Preset(name, self.player, notes, Tuning(design.game.version, design.all_rules, against))
 
@@ -99,6 +115,11 @@ class Tuned:
             "matches": self.matches,
             "search_matches": self.search_matches,
             "confirmation_matches": self.confirmation_matches,
+            "forecast": [
+                self.design.goal_dict(goal) | vars(at)
+                for goal, at in zip(self.design.goals, self.forecast, strict=False)
+                if not self.scorecard
+            ],
             "conflict": self.conflict and self.conflict.to_dict(self.design),
         }
 
@@ -141,6 +162,11 @@ class Ladder:
     def matches_wanted(self) -> int:
         return max(self.budget * len(self.rungs), self.matches)
 
+    @property
+    def set_aside(self) -> list[Goal]:
+        """The design's goals on the ladder's metric, whose place each rung's own takes."""
+        return [goal for goal in self.design.goals if goal.gauge == self.gauge]
+
     def with_rung(self, number: int, tuned: Tuned, search_matches: int) -> "Ladder":
         rungs = (
             rung._replace(tuned=tuned) if each == number else rung for each, rung in enumerate(self.rungs)
@@ -157,6 +183,7 @@ class Ladder:
             "metric": self.gauge.name,
             "against": self.design.opponents[self.opponent].name,
             "tolerance": self.tolerance,
+            "set_aside": [self.design.goal_dict(goal) for goal in self.set_aside],
             "rungs": [
                 {"name": name, "value": value} | (tuned.to_dict() if tuned else {"met": False})
                 for name, value, tuned in self.rungs

@@ -14,6 +14,7 @@ from workbench.model.designs import Band, Goal
 # A result must keep clear of a target's ends, or no sample could confirm it. This is the doubt added for
 # that, as a share of one match's noise, and at most as a share of the way to the middle of the target.
 _MARGIN, _MOST_MARGIN = 0.03, 0.4
+_WIDEST_MARGIN = 0.1  # in place of the first, when there are few matches to confirm with
 _ENOUGH_CASES = Band(0.02)  # of matches
 _LASTING_Z = 3.1  # about what a confirmation uses
 
@@ -32,8 +33,10 @@ class Prospects(NamedTuple):
 
 
 class Outlook:
-    def __init__(self, evidence: Evidence, goals: Sequence[Goal], weights: Sequence[float] = ()) -> None:
-        """`weights` say how much a miss of each goal counts in the loss."""
+    def __init__(
+        self, evidence: Evidence, goals: Sequence[Goal], weights: Sequence[float], confirming: int
+    ) -> None:
+        """`weights` say how much a miss of each goal counts. A confirmation may play `confirming`."""
         self._space, self._given = evidence.space, goals
         self.goals: list[Goal] = []
         self._forecasts, importance = [], []
@@ -50,7 +53,8 @@ class Outlook:
         heights = np.array([each.height for each in self._forecasts])
         self._units = np.clip(self._half, heights / 500, heights / 10) / np.sqrt(importance)
         self.noises = np.array([each.noise_at(goal.band) for each, goal in pairs])
-        self._margins = np.minimum(_MARGIN * self.noises, _MOST_MARGIN * self._half)
+        margin = np.clip(2 * _LASTING_Z / np.sqrt(max(confirming, 1)), _MARGIN, _WIDEST_MARGIN)
+        self._margins = np.minimum(margin * self.noises, _MOST_MARGIN * self._half)
 
     def prospects(self, points: Floats) -> Prospects:
         means, doubts = np.transpose([each.predict(points) for each in self._forecasts], (1, 2, 0))

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.intervals import Estimate, estimate, lasting_z
 from workbench.analysis.readings import Reading, readings
 from workbench.analysis.results import as_dicts
@@ -16,7 +17,6 @@ from workbench.model.jobs import Job
 from workbench.model.settings import stored
 
 RISK = 0.05  # that any verdict on a scorecard is ever wrong
-BUDGET = 100_000  # matches against each opponent
 
 _FIRST_LOOK, _MOST_BETWEEN_LOOKS = 64, 16_384  # matches
 
@@ -48,17 +48,16 @@ class Scorecard:
 
     design: Design
     seed: int
-    budget: int
+    budget: int  # matches against each opponent
     readings: tuple[Reading, ...]  # for each opponent
     risk: float | None = None  # that one goal's bounds ever miss the truth. Usually they share RISK
     least: int = 1  # matches against each opponent, even once its goals are decided
 
     @classmethod
-    def of(cls, design: Design, seed: int = 0, budget: int = BUDGET, risk: float | None = None) -> Self:
+    def of(cls, design: Design, seed: int = 0, budget: int | None = None, risk: float | None = None) -> Self:
         """Before any match."""
-        return cls(
-            design, seed, budget, (Reading.empty(design.game, design.side),) * len(design.opponents), risk
-        )
+        empty = (Reading.empty(design.game, design.side),) * len(design.opponents)
+        return cls(design, seed, budget or budgets(design.game).check, empty, risk)
 
     def __repr__(self) -> str:
         return f"<Scorecard: {self.verdict} after {self.matches} matches>"
@@ -69,7 +68,9 @@ class Scorecard:
 
     @property
     def verdict(self) -> Verdict:
-        """The worst of them."""
+        """The worst of them. A player outside the design's limits misses it, however it plays."""
+        if self.design.outside_limits:
+            return Verdict.MISSED
         found = {line.verdict for line in self.lines}
         return next((each for each in (Verdict.MISSED, Verdict.UNDECIDED) if each in found), Verdict.MET)
 
@@ -87,6 +88,11 @@ class Scorecard:
         return sum(reading.matches for reading in self.readings)
 
     @property
+    def failed(self) -> int:
+        """Of those matches."""
+        return sum(reading.failed for reading in self.readings)
+
+    @property
     def matches_wanted(self) -> int:
         """At most. It falls as targets are decided."""
         return self.matches + sum(self.budget - self.readings[each].matches for each in self.open_opponents)
@@ -98,7 +104,9 @@ class Scorecard:
         return [
             number
             for number, reading in enumerate(self.readings)
-            if (number in undecided or reading.matches < self.least) and reading.matches < self.budget
+            if (number in undecided or reading.matches < self.least)
+            and reading.matches < self.budget
+            and not reading.all_failed
         ]
 
     @property
@@ -113,6 +121,7 @@ class Scorecard:
             "seed": self.seed,
             "met": self.met,
             "matches": self.matches,
+            "outside_limits": design.outside_limits,
             "targets": [
                 design.goal_dict(goal) | vars(bounds) | {"verdict": verdict.value, "matches": matches}
                 for goal, bounds, verdict, matches in self.lines
@@ -121,6 +130,7 @@ class Scorecard:
             "against": {
                 opponent.name: {
                     "matches": reading.matches,
+                    "failed": reading.failed,
                     "metrics": as_dicts(reading.estimates()),
                     "opponent_metrics": as_dicts(reading.estimates(of_opponent=True)),
                 }

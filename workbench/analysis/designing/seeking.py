@@ -1,20 +1,20 @@
 """Seeks the nearest point that meets some goals, a few small batches at a time. docs/tuning.md explains."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from workbench.analysis.budgets import FAST
 from workbench.analysis.designing.axes import Floats
-from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence, Plan
+from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence, Plan, cut_to
 from workbench.analysis.designing.outlooks import Outlook
-from workbench.analysis.designing.shortlists import LIKELY, Distance, Shortlist, evolved
+from workbench.analysis.designing.shortlists import LIKELY, SURE, Distance, Shortlist, evolved
 from workbench.analysis.intervals import Estimate
 from workbench.model.designs import Goal
-
-SURE = 0.75  # the chance of meeting every goal with a margin at which a point is worth confirming
 
 _PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider
 _ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
@@ -23,6 +23,7 @@ _LOST, _STUCK = 0.05, 5000
 _FAR = 0.5
 _HUMILITY = 2  # times the doubt that the forecasts admit, when judging whether to give up
 _BATCH = 0.4  # of the matches that a point's forecast is worth
+_SLOW_BATCH = 24  # at least, where each round starts the game's program anew
 _BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
 
 
@@ -35,11 +36,12 @@ class Lead:
     misses: dict[Goal, float]  # as `Outlook.misses`
     chance: float  # of meeting every goal with a margin
     plain_chance: float  # of meeting them at all
-    anchor_chance: float  # likewise, at the anchor
-    best_chance: float  # and anywhere
+    best_chance: float  # likewise, anywhere
     hope: float  # the same, if the forecasts are too sure of themselves
+    anchor_hope: float  # and that at the anchor
     gain: float  # how much nearer one more try is expected to get, as a share of its distance
     matches_to_confirm: float
+    questioned: bool  # whether each of its changes has been tried without
 
 
 class Seeker:
@@ -47,50 +49,72 @@ class Seeker:
         self,
         evidence: Evidence,
         goals: Sequence[Goal],
+        budget: int,
         anchor: Floats | None = None,
         distance: Distance | None = None,
-        weights: Sequence[float] = (),
     ) -> None:
-        """With `weights` for their misses it seeks a compromise, in which nearness hardly counts."""
-        self.evidence, self.goals, self._weights = evidence, goals, weights
-        self._space = evidence.space
+        self.evidence, self.goals, self._space = evidence, goals, evidence.space
         self.anchor = self._space.origin if anchor is None else anchor
+        self.confirming = min(budget, FAST.check)  # the most matches of a confirmation, for each opponent
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
-        self._matches_before, self._played = evidence.matches, 0
+        self._weights: Sequence[float] = ()
+        self._budget, self._matches_before, self._played = budget, evidence.matches, 0
 
     @property
     def matches(self) -> int:
         """All since it began, whoever played them."""
         return self.evidence.matches - self._matches_before
 
-    def branch(self, goals: Sequence[Goal], weights: Sequence[float] = ()) -> "Seeker":
-        """For other goals, from the same anchor and with all that is known."""
-        return Seeker(self.evidence, goals, self.anchor, self._distance, weights)
+    @property
+    def left(self) -> int:
+        """Of its budget."""
+        return max(0, self._budget - self.matches)
+
+    def branch(self, goals: Sequence[Goal], matches: int, weights: Sequence[float] = ()) -> "Seeker":
+        """For other goals, from the same anchor, with all that is known and some of the matches left.
+
+        With `weights` for their misses it seeks a compromise, in which nearness hardly counts.
+        """
+        branch = copy(self)
+        branch.goals, branch._weights, branch._played = goals, weights, 0
+        branch._budget = self.matches + min(matches, self.left)
+        return branch
 
     def leads(self) -> Iterator[Lead]:
-        """Without end. Asking for the next plays a round of batches."""
-        evidence, elite = self.evidence, self.anchor[None]
+        """At least one, and then until the budget is spent. Asking for the next plays a round of batches."""
+        evidence, elite, questioned = self.evidence, self.anchor[None], set[bytes]()
         if not evidence.matches:
-            evidence.survey(self.anchor)
+            evidence.survey(self.anchor, self.left // 2)
         while True:
-            outlook = Outlook(evidence, self.goals, self._weights)
+            outlook = Outlook(evidence, self.goals, self._weights, self.confirming)
             known = outlook.prospects(np.vstack([self.anchor, elite, evidence.points]))
             pull = (_PULL / 20 if self._weights else _PULL) / (
                 1 + self._played / 1000
             ) ** 0.75  # less, as near points keep disappointing
             shortlist = evolved(
-                Shortlist(self._space, known, self._distance, pull), outlook, self.anchor, evidence.random
+                Shortlist(self._space, known, self.anchor, self._distance, pull), outlook, evidence.random
             )
             elite = shortlist.elite
-            yield (lead := self._lead(outlook, shortlist))
+            changes = self._space.changed(shortlist.found.points[[shortlist.best]], self.anchor).tobytes()
+            yield (lead := self._lead(outlook, shortlist, changes in questioned))
             plan = [self._batches(outlook, shortlist, each) for each in self._picks(outlook, shortlist)]
             if lead.hope < _LOST or (self._played > _STUCK and lead.chance < SURE):
                 plan += self._elsewhere(outlook, shortlist)
+            elif lead.chance > SURE and not lead.questioned:
+                questioned.add(changes)
+                sizes = {goal.opponent: self._size(0) for goal in self.goals}
+                plan += [
+                    (point, sizes)
+                    for point in filter(self._space.allows, self._space.put_back(lead.point, self.anchor))
+                ]
+            if not (plan := cut_to(plan, self.left)):
+                return
             self._played += sum(each.matches for each in evidence.play(plan))
 
-    def _lead(self, outlook: Outlook, shortlist: Shortlist) -> Lead:
+    def _lead(self, outlook: Outlook, shortlist: Shortlist, questioned: bool) -> Lead:
         found, best = shortlist.found, shortlist.best
         plain, means = np.prod(1 - outlook.risks(found.means, found.doubts), axis=1), found.means[best]
+        humble = np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1)
         misses = dict(zip(outlook.goals, outlook.misses(means).tolist(), strict=True))
         return Lead(
             point=found.points[best],
@@ -98,11 +122,12 @@ class Seeker:
             misses={goal: misses.get(goal, np.inf) for goal in self.goals},  # or it has no cases
             chance=float(np.exp(found.log_chance[best])),
             plain_chance=float(plain[best]),
-            anchor_chance=float(plain[0]),
+            anchor_hope=float(humble[0]),
             best_chance=float(plain.max()),
-            hope=float(np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1).max()),
+            hope=float(humble.max()),
             gain=float(np.exp(shortlist.log_gains.max()) / max(shortlist.distances[best], 0.2)),
             matches_to_confirm=outlook.matches_to_confirm(means),
+            questioned=questioned,
         )
 
     def _picks(self, outlook: Outlook, shortlist: Shortlist) -> list[int]:
@@ -150,5 +175,6 @@ class Seeker:
 
     def _size(self, wanted: float) -> int:
         """It is even, so that both seatings count alike."""
-        least, most = (max(SMALLEST_BATCH, self._played * share) for share in _BATCH_SHARES)
+        smallest = _SLOW_BATCH if self.evidence.design.game.slow else SMALLEST_BATCH
+        least, most = (max(smallest, self._played * share) for share in _BATCH_SHARES)
         return int(np.clip(wanted, least, most)) // 2 * 2

@@ -50,7 +50,19 @@ class Space:
         tries = self.spread(np.random.default_rng(0).random((256, self.width)))
         for point in filter(self.allows, (self.origin, *tries)):
             return point
-        raise InputError("no values within the limits go together with the locked ones; widen the limits")
+        raise InputError(f"{self._impasse()}; widen the limits")
+
+    def _impasse(self) -> str:
+        def bound(name: str, limit: str, value: float) -> str:
+            return f"{name} is {f'limited to {limit}' if name in self.axes else 'locked at'} {value:g}"
+
+        for lower, upper in self.start.brain.params.ordered_pairs():
+            least = self._numbers(np.zeros((1, self.width)), lower).item()
+            most = self._numbers(np.ones((1, self.width)), upper).item()
+            if least > most:
+                bounds = f"{bound(lower, 'at least', least)} and {bound(upper, 'at most', most)}"
+                return f"{lower} may not be above {upper}, but {bounds}"
+        return f"the game accepts no values of {', '.join(self.axes)} that were tried within their limits"
 
     def spread(self, uniform: Floats) -> Floats:
         """Points from all over, for rows of uniform numbers. Some rows give none."""
@@ -79,11 +91,21 @@ class Space:
         moved = self._snap(points + steps)
         return np.where(self._in_order(moved)[:, None], moved, points)
 
+    def changed(self, points: Floats, anchor: Floats) -> NDArray[np.bool_]:
+        """For each point, the axes on which it differs."""
+        starts = [each.start for each in self.columns.values()]
+        return np.add.reduceat(abs(points - anchor), starts, axis=1) > 1e-9
+
+    def put_back(self, point: Floats, anchor: Floats) -> Floats:
+        """The point with each of its changes undone, one at a time."""
+        (axes,) = self.changed(point[None], anchor)[0].nonzero()
+        return self._ordered(np.where(self.owners == axes[:, None], anchor, point))
+
     def distance(self, points: Floats, anchor: Floats) -> Floats:
         """In lengths of a slider."""
         gaps = (points - anchor) * self.weights
-        changes = np.add.reduceat(abs(gaps), [each.start for each in self.columns.values()], axis=1) > 1e-9
-        distances: Floats = np.linalg.norm(gaps, axis=1) + _COST_OF_A_CHANGE * changes.sum(axis=1)
+        changes = self.changed(points, anchor).sum(axis=1)
+        distances: Floats = np.linalg.norm(gaps, axis=1) + _COST_OF_A_CHANGE * changes
         return distances
 
     def _parts(self) -> Iterator[tuple[Axis, slice]]:

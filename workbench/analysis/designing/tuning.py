@@ -6,37 +6,41 @@ from typing import Any
 
 import numpy as np
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.axes import Floats
-from workbench.analysis.designing.conflicts import compromises, conflicting, nearest
+from workbench.analysis.designing.conflicts import compromises, conflicting, front, nearest
 from workbench.analysis.designing.evidence import Evidence, HaltedError, searching
-from workbench.analysis.designing.outcomes import Conflict, Stage, Tuned
-from workbench.analysis.designing.scorecards import BUDGET, RISK, Line, Scorecard, Verdict, scorecards
-from workbench.analysis.designing.seeking import SURE, Lead, Seeker
+from workbench.analysis.designing.outcomes import Compromise, Conflict, Stage, Tuned
+from workbench.analysis.designing.scorecards import RISK, Line, Scorecard, Verdict, scorecards
+from workbench.analysis.designing.seeking import Lead, Seeker
+from workbench.analysis.designing.shortlists import SURE
 from workbench.analysis.designing.spaces import Space
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.designs import Design, Goal
+from workbench.model.errors import InputError
 
-SEARCH_BUDGET = 200_000  # matches
-
-_WORTH_A_CERTAINTY, _ROUNDS_WITHOUT_HOPE = 1_000_000, 15  # matches, and rounds
+_WORTH_A_CERTAINTY, _ROUNDS_WITHOUT_HOPE = 5, 15  # budgets, and rounds
+_FOR_EXPLAINING, _LEAST_TO_EXPLAIN = 0.6, 1000  # a share of the budget, and matches
 _SMALL_GAIN = 0.03
 _OVERRUN = 3  # times the matches that a confirmation should take
 _LUCK = 0.4  # of the way to a bound. An estimate is given this much benefit of the doubt
-_MEASURING = 10_000  # matches against each opponent, for a result that is not expected to meet the design
+_MEASURING = 10_000  # the most matches against each opponent, for a result that is expected to miss
 
 
-def begin_tuning(design: Design, seed: int = 0, budget: int = SEARCH_BUDGET) -> Tuned:
+def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
     design.require_goals()
     Space(design).some_point()
-    return Tuned(design, seed, budget, Stage.SEARCHING, design.player)
+    if stuck := [name for name in design.outside_limits if name not in design.varied]:
+        raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
+    return Tuned(design, seed, budget or budgets(design.game).search, Stage.SEARCHING, design.player)
 
 
 def tunings(first: Tuned, workers: Workers, halt: Halt) -> Generator[Tuned, None, None]:
     """The best so far, until it is finished or halted."""
     with searching():
         evidence = Evidence(first.design, first.seed, workers, halt)
-        yield from Tuner(first, Seeker(evidence, first.design.goals))
+        yield from Tuner(first, Seeker(evidence, first.design.goals, first.budget))
 
 
 class Tuner:
@@ -46,59 +50,67 @@ class Tuner:
         self._confirmations = 0
 
     def __iter__(self) -> Iterator[Tuned]:
-        hopeless, patience = 0, np.inf
-        for lead in self._seeker.leads():
+        yield from self._search()
+        yield self._update(stage=Stage.DONE)
+
+    def _search(self) -> Iterator[Tuned]:
+        seeker, hopeless, patience = self._seeker, 0, np.inf
+        clash: tuple[Goal, ...] = ()
+        for lead in seeker.leads():
             yield self._follow(lead, Stage.SEARCHING)
             hopeless = hopeless + 1 if self._hopeless(lead) else 0
-            spent = self._seeker.matches >= self.tuned.budget
-            if hopeless == _ROUNDS_WITHOUT_HOPE or (hopeless and spent):
+            late = not clash and seeker.left < _FOR_EXPLAINING * self.tuned.budget
+            if hopeless >= (1 if late else _ROUNDS_WITHOUT_HOPE) and seeker.left >= _LEAST_TO_EXPLAIN:
                 yield self._follow(lead, Stage.EXPLAINING)
-                clash = conflicting(self._seeker, lead)
+                clash = conflicting(seeker, lead)
                 # Trying the goals apart has explored other parts, where there may be an answer after all.
-                if self._hopeless(lead := nearest(self._seeker, clash)):
-                    yield from self._give_up(lead, clash)
+                if self._hopeless(lead := nearest(seeker, clash)):
                     break
                 hopeless = 0
-            if spent:
-                yield from self._give_up(lead, ())
-                break
             if not self._worth_confirming(lead):
                 continue
             # Once there is an answer, a nearer one is worth only so many more matches.
-            patience = min(patience, 1.3 * self._seeker.matches + 1500)
-            if lead.gain < _SMALL_GAIN or self._seeker.matches > patience:
-                # A start that meets the design should stay as it is, even if it has no margin.
-                if not self._confirmations and lead.anchor_chance > 0.1:
-                    yield from self._confirm(self._seeker.anchor, BUDGET)
-                else:
-                    yield from self._confirm(lead.point, 2000 + _OVERRUN * lead.matches_to_confirm)
-                if self.tuned.met:
-                    break
-        yield self._update(stage=Stage.DONE)
+            patience = min(patience, 1.1 * seeker.matches + 1200, seeker.matches + seeker.left / 2)
+            if (
+                lead.gain < _SMALL_GAIN and (lead.questioned or lead.chance < SURE)
+            ) or seeker.matches > patience:
+                yield from self._confirm(lead)
+                if self.tuned.scorecard:
+                    return
+        yield from self._give_up(lead, clash if self._hopeless(lead) else ())
 
     def _hopeless(self, lead: Lead) -> bool:
         """The longer a search has gone on, the better the chance it must have left."""
         # A very narrow target also leaves little chance, but is no conflict.
         lines = zip(lead.forecast, self._seeker.goals, strict=True)
         misses = any(at.value is None or Verdict.of(at, goal.band) is Verdict.MISSED for at, goal in lines)
-        return misses and lead.hope < min(self._seeker.matches / _WORTH_A_CERTAINTY, 0.1)
+        return misses and lead.hope < min(
+            self._seeker.matches / (_WORTH_A_CERTAINTY * self.tuned.budget), 0.1
+        )
 
     def _worth_confirming(self, lead: Lead) -> bool:
         """Where there is no room for a margin, searching on must not cost more than a long confirmation."""
-        affordable = lead.matches_to_confirm <= min(2 * self._seeker.matches, BUDGET / 2)
+        affordable = lead.matches_to_confirm <= min(2 * self._seeker.matches, self._seeker.confirming / 2)
         return lead.chance >= SURE or (lead.plain_chance >= 0.9 and affordable)
 
-    def _confirm(self, point: Floats, allowance: float) -> Iterator[Tuned]:
-        """Gives up if more than `allowance` further matches seem needed. The search then learns from them."""
-        for tuned in self._measure(point, BUDGET):
+    def _confirm(self, lead: Lead) -> Iterator[Tuned]:
+        """It leaves a scorecard only at the end: all is met, or the budget has no room for a failure."""
+        seeker = self._seeker
+        point, most, allowance = lead.point, seeker.confirming, 2000 + _OVERRUN * lead.matches_to_confirm
+        # A start that meets the design should stay as it is, even if it has no margin.
+        spare = min(most, seeker.left // (2 * len(self.tuned.design.opponents)))
+        if not self._confirmations and lead.anchor_hope > 0.1 and spare:
+            point, most, allowance = seeker.anchor, spare, spare
+        for tuned in self._measure(point, most):
             yield tuned
             assert tuned.scorecard
-            if any(_futile(line, allowance) for line in tuned.scorecard.lines):
+            if any(_futile(line, allowance, most) for line in tuned.scorecard.lines):
                 break
-        assert self.tuned.scorecard
-        if not self.tuned.met:
-            for opponent, reading in enumerate(self.tuned.scorecard.readings):
+        card = self.tuned.scorecard
+        if card and not card.met and card.matches <= seeker.left:
+            for opponent, reading in enumerate(card.readings):
                 self._evidence.add(point, opponent, reading)
+            self._update(scorecard=None)
 
     def _measure(self, point: Floats, budget: int, least: int = 1) -> Iterator[Tuned]:
         self._confirmations += 1
@@ -117,13 +129,17 @@ class Tuner:
         """Measures the nearest result, and what could be had instead."""
         trade_off = []
         for compromise in compromises(self._seeker, clash):
-            trade_off.append(compromise)
+            trade_off += [compromise] if compromise else []
             yield self._follow(lead, Stage.EXPLAINING)
         self._follow(lead, Stage.CONFIRMING)
-        yield from self._measure(
-            lead.point, BUDGET if lead.plain_chance > 0.5 else _MEASURING, _MEASURING // 5
-        )
-        if clash and not self.tuned.met:
+        measuring = min(_MEASURING, self.tuned.budget // 4 + 1)
+        most = self._seeker.confirming if lead.plain_chance > 0.5 else measuring
+        yield from self._measure(lead.point, max(most, 1), measuring // 5 + 1)
+        if clash and (card := self.tuned.scorecard) and not card.met:
+            if trade_off:
+                result = Compromise.of(self.tuned.design, clash, self.tuned.player, card.readings)
+                others = (each for each in trade_off if each.player != result.player)
+                trade_off = [*front(clash, [result._replace(nearest=True), *others])]
             self._update(conflict=Conflict(clash, tuple(trade_off)))
 
     def _follow(self, lead: Lead, stage: Stage) -> Tuned:
@@ -136,12 +152,12 @@ class Tuner:
         return self.tuned
 
 
-def _futile(line: Line, more: float) -> bool:
+def _futile(line: Line, more: float, most: int) -> bool:
     """Whether a target would be in doubt after so many `more` matches, even if its luck so far was poor."""
     at, band = line.bounds, line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
-    reach = np.sqrt(line.matches / min(line.matches + more, BUDGET)) - (
+    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (
         1 if line.matches < more / 40 else _LUCK
     )
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))

@@ -1,16 +1,17 @@
 """What checks and searches found, as text, the same in the window and on the command line."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.analysis.designing.outcomes import Calibration, Ladder, Pin, Stage, Tuned
+from workbench.analysis.designing.outcomes import Calibration, Compromise, Ladder, Pin, Stage, Tuned
 from workbench.analysis.designing.scorecards import Scorecard, Verdict
+from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import band_text, matches_text, value_text
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
 
-_MOST_OPTIONS = 3
+_MOST_OPTIONS = _MOST_TARGETS = 3  # that are spelled out
 _HEADLINES = {Verdict.MET: "Met", Verdict.MISSED: "Not met", Verdict.UNDECIDED: "Undecided"}
 
 
@@ -20,24 +21,62 @@ def goal_text(design: Design, goal: Goal) -> str:
     return f"{goal.gauge.label} {band_text(goal.gauge.metric, goal.band)}{against}"
 
 
+def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> str:
+    """A shared target is named once, and without an opponent. Past a few, they are only counted."""
+
+    def name(goal: Goal) -> str:
+        words = [goal.gauge.label, *[band_text(goal.gauge.metric, goal.band)] * ranges]
+        if len(design.opponents) > 1 and not design.is_shared(goal):
+            words += ["against", design.opponents[goal.opponent].preset.name]
+        return " ".join(words)
+
+    names = list(dict.fromkeys(map(name, goals)))
+    more = len(names) - _MOST_TARGETS
+    return _listed([*names[:_MOST_TARGETS], f"{more} more"] if more > 1 else names)
+
+
+def limits_text(design: Design) -> str:
+    """Empty if the design's player keeps to its limits."""
+    parameters, values = design.player.brain.params.parameters(), design.player.params
+
+    def broken(name: str) -> str:
+        item, band = parameters[name], design.limits[name]
+        side, end = ("below", band.low) if values[name] < band.low else ("above", band.high)
+        return f"{item.title} is {item.show(values[name])}, {side} the design's limit of {item.show(end)}."
+
+    return " ".join(map(broken, design.outside_limits))
+
+
 def scorecard_text(card: Scorecard) -> str:
     counts = Counter(line.verdict for line in card.lines)
     said = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    return f"{_HEADLINES[card.verdict]}: {said}, after {matches_text(card.matches)}."
+    played = f"{said}, after {matches_text(card.matches)}.{_failures_text(card)}"
+    limits = limits_text(card.design)
+    return f"{_HEADLINES[card.verdict]}: {f'{limits} Targets: ' * bool(limits)}{played}"
+
+
+def expectation(forecast: Estimate, goal: Goal) -> tuple[Verdict, str]:
+    """What the search expects of a goal. It proves nothing."""
+    verdict = Verdict.of(forecast, goal.band)
+    return verdict, "unsure" if verdict is Verdict.UNDECIDED else f"likely {verdict}"
 
 
 def tuned_text(tuned: Tuned) -> str:
-    spent = f"{matches_text(tuned.search_matches)} of search"
-    if tuned.met:
+    spent, card = f"{matches_text(tuned.search_matches)} of search", tuned.scorecard
+    if card and card.met:
         what = "The start already meets the design" if tuned.player == tuned.design.player else "Met"
-        return f"{what}: confirmed on {tuned.confirmation_matches:,} fresh matches, after {spent}."
-    if tuned.stage is not Stage.DONE or not tuned.scorecard:
+        text = f"{what}: confirmed on {card.matches:,} fresh matches, after {spent}."
+    elif tuned.stage is not Stage.DONE or not card:
         return f"Not confirmed: this is the best so far, after {spent}."
-    if tuned.conflict:
-        return f"Not met: this is the nearest result, after {spent}."
-    if tuned.scorecard.verdict is Verdict.UNDECIDED:
-        return f"Undecided after {spent}: the result is too near the end of a target. Widen that target."
-    return f"Not met within {spent}: this is the nearest result. Allow more matches, or widen a target."
+    elif tuned.conflict:
+        text = f"Not met: this is the nearest result, after {spent}."
+    else:
+        goals = [line.goal for line in card.lines if line.verdict is card.verdict]
+        what = "Not met" if card.verdict is Verdict.MISSED else "Undecided"
+        text = (
+            f"{what} after {spent}: {targets_text(tuned.design, goals)}. Allow more matches, or widen that."
+        )
+    return text + _failures_text(card)
 
 
 def conflict_text(tuned: Tuned) -> str:
@@ -45,31 +84,42 @@ def conflict_text(tuned: Tuned) -> str:
     if not tuned.conflict or not tuned.scorecard:
         return ""
     design, goals = tuned.design, tuned.conflict.goals
-    named = _listed(goal_text(design, goal) for goal in goals)
+    lines, named = {line.goal: line for line in tuned.scorecard.lines}, targets_text(design, goals)
     if len(goals) == 1:
-        nearest = next(line.bounds for line in tuned.scorecard.lines if line.goal == goals[0])
+        nearest = lines[goals[0]].bounds
         reached = (
             "it had no cases"
             if nearest.value is None
             else f"it got to {value_text(goals[0].gauge.metric, nearest)}"
         )
         text = f"The search found no way to reach {named}: {reached}. Relax it, or let more parameters vary."
+    elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
+        opponents = _listed(design.opponents[goal.opponent].preset.name for goal in goals)
+        text = f"{named} conflicts with itself, against {opponents}. Give each a target of its own."
     else:
-        text = f"These targets conflict: {named}. The search found no way to meet them together. Relax one."
-    others = [
-        line.goal
-        for line in tuned.scorecard.lines
-        if line.verdict is Verdict.MISSED and line.goal not in goals
-    ]
-    return text + (f" Also missed: {_listed(goal_text(design, goal) for goal in others)}." if others else "")
+        text = f"These targets conflict: {named}. At least one must be relaxed."
+    if others := [goal for goal in design.other_goals(goals) if lines[goal].verdict is Verdict.MISSED]:
+        text += f" That may not be enough, as it also misses {targets_text(design, others, ranges=False)}."
+    return text
+
+
+def missed_text(design: Design, compromise: Compromise) -> str:
+    """The targets that it misses, besides the two that it trades off."""
+    return targets_text(design, compromise.missed, ranges=False) if compromise.missed else "nothing else"
 
 
 def ladder_text(ladder: Ladder) -> str:
     spent = matches_text(ladder.matches)
     if ladder.met:
-        return f"Every rung is confirmed on fresh seeds, after {spent}."
-    names = _listed(rung.name for rung in ladder.rungs if not (rung.tuned and rung.tuned.met))
-    return f"{'Not met' if ladder.finished else 'Not confirmed yet'}, after {spent}: {names}."
+        text = f"Every rung is confirmed on fresh seeds, after {spent}."
+    else:
+        names = _listed(rung.name for rung in ladder.rungs if not (rung.tuned and rung.tuned.met))
+        text = f"{'Not met' if ladder.finished else 'Not confirmed yet'}, after {spent}: {names}."
+    if ladder.set_aside:
+        text += f" Set aside for the rungs' values: {targets_text(ladder.design, ladder.set_aside)}."
+    return text + _failures_text(
+        *(card for rung in ladder.rungs if rung.tuned and (card := rung.tuned.scorecard))
+    )
 
 
 def calibration_text(found: Calibration) -> str:
@@ -95,6 +145,13 @@ def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
     if pin.share == 1:
         return "any"
     return " or ".join(shown) if len(shown) <= _MOST_OPTIONS else f"{len(shown)} of the {parameter.kind}s"
+
+
+def _failures_text(*cards: Scorecard) -> str:
+    failed, played = sum(card.failed for card in cards), sum(card.matches for card in cards)
+    return f" Of the {played:,} matches of the check, {failed:,} failed and count in no figure." * bool(
+        failed
+    )
 
 
 def _listed(items: Iterable[str]) -> str:

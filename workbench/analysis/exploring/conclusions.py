@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from workbench.analysis.designing.scorecards import Verdict
+from workbench.analysis.designing.wording import limits_text
 from workbench.analysis.exploring.factors import Factor
 from workbench.analysis.exploring.grids import Place
 from workbench.analysis.exploring.knobs import Knob
@@ -43,7 +44,11 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
             for goal, bounds, _, _ in card.lines
             if bounds.value is None or bounds.value not in goal.band
         ]
-        lines += [f"Design: {verdict_text(point)}", *off[:_MOST_TARGETS]]
+        lines += [
+            f"Design: {verdict_text(point)}",
+            *filter(None, [limits_text(card.design)]),
+            *off[:_MOST_TARGETS],
+        ]
         lines += [f"and {len(off) - _MOST_TARGETS} more"] * (len(off) > _MOST_TARGETS)
     return lines
 
@@ -51,6 +56,8 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
 def verdict_text(point: Point) -> str:
     if not (card := point.scorecard):
         return ""
+    if card.design.outside_limits:
+        return "outside the limits"
     if card.verdict is Verdict.UNDECIDED:
         return "on target, not proven" if point.on_target else "off target, not proven"
     return card.verdict.value
@@ -104,14 +111,19 @@ def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[s
     ]
 
 
+def unranked_text(ranking: Ranking) -> str:
+    """Why a metric has no ranking."""
+    if not ranking.samples:
+        return "has no cases"
+    if ranking.noise is None:
+        return "is the same at every setting"
+    return "needs more samples" + ", or more matches at each setting" * (ranking.noise > 0.5)
+
+
 def ranking_text(ranking: Ranking, samples: int) -> str:
     """Whether the order can be trusted. `samples` were drawn."""
     if not ranking.effects:
-        if not ranking.samples:
-            return "No ranking: this metric has no cases."
-        if ranking.noise is None:
-            return "No ranking: this metric is the same at every setting."
-        return "No ranking: this metric varies too little, or too rarely, for this many samples."
+        return f"No ranking: this metric {unranked_text(ranking)}."
     if ties := ranking.ties:
         among = ", and among ".join(_some([knob.title for knob in tie]) for tie in ties)
         order = f"Not settled: the order could be chance among {among}. More samples narrow the intervals."

@@ -7,6 +7,7 @@ from math import log1p
 
 import numpy as np
 
+from workbench.analysis.budgets import FAST
 from workbench.analysis.exploring.axes import read_axis, read_span
 from workbench.analysis.exploring.knobs import Knob, require_distinct, turned
 from workbench.model.errors import InputError
@@ -17,9 +18,9 @@ from workbench.model.settings import Settings
 
 class StudySettings(Settings):
     samples = Whole(
-        512, 16, 65_536, help="How many random settings to start from. More narrows the intervals."
+        FAST.samples, 16, 65_536, help="How many random settings to start from. More narrows the intervals."
     )
-    matches = Whole(64, 4, 10_000, help="How many to play at each setting. More lessens the noise.")
+    matches = Whole(FAST.setting, 4, 10_000, help="How many to play at each setting. More lessens the noise.")
 
 
 @dataclass(frozen=True)

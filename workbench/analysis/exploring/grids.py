@@ -1,5 +1,6 @@
 """A grid: all that decides a sweep."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -7,14 +8,12 @@ from math import prod
 
 from workbench.analysis.exploring.axes import MAX_POINTS, Axis
 from workbench.analysis.exploring.knobs import RULES, Knob, alike_but_for, require_distinct, turned
-from workbench.model.designs import Band, Design
+from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job, Matchup
 from workbench.model.parameters import Value
-
-MATCHES = 1_000  # at each point, unless a number is given
 
 Place = tuple[int, ...]  # a position along each axis
 
@@ -73,16 +72,33 @@ class Grid:
         return alike_but_for(self.knobs, self.job.matchup, matchup)
 
     def band(self, gauge: Gauge, design: Design | None) -> Band | None:
-        """The target for one of A's gauges: the shared one, and the opponent's own if that is who plays."""
-        if design is None:
+        """The target for one of A's gauges, if every point plays an opponent of the design by its rules."""
+        if design is None or SIDES[1 - design.side] in (knob.owner for knob in self.knobs):
             return None
-        gauge = replace(gauge, of_opponent=gauge.of_opponent != bool(design.side))
-        if SIDES[1 - design.side] not in (knob.owner for knob in self.knobs):
-            other = self.job.matchup.players[1 - design.side]
-            for goal in design.goals:
-                if goal.gauge == gauge and design.opponents[goal.opponent].preset.behaviour == other:
-                    return goal.band
-        return design.targets.get(gauge)
+        return band_at(
+            self.job.matchup, gauge, design, {knob.name for knob in self.knobs if knob.owner == RULES}
+        )
+
+
+def band_at(
+    matchup: Matchup, gauge: Gauge, design: Design, varied_rules: Collection[str] = ()
+) -> Band | None:
+    """None unless the opponent is one of the design's, and the rules that it fixes are kept."""
+    if any(
+        matchup.rules[name] != design.all_rules[name] for name in design.rules if name not in varied_rules
+    ):
+        return None
+    other = matchup.players[1 - design.side]
+    for goal in goals_on(gauge, design):
+        if design.opponents[goal.opponent].preset.behaviour == other:
+            return goal.band
+    return None
+
+
+def goals_on(gauge: Gauge, design: Design) -> list[Goal]:
+    """`gauge` is one of A's, whichever side the design is for."""
+    gauge = replace(gauge, of_opponent=gauge.of_opponent != bool(design.side))
+    return [goal for goal in design.goals if goal.gauge == gauge]
 
 
 def coarse_to_fine(grid: Grid) -> list[Place]:

@@ -77,12 +77,13 @@ class Point:
         if design is None or not self.readings:
             return None
         readings = tuple(_turned_round(each) if design.side else each for each in self.readings[1:])
-        return Scorecard(design, job.seed, len(job.matches), readings)
+        player = self.matchups[0].players[design.side]
+        return Scorecard(design.with_player(player), job.seed, len(job.matches), readings)
 
     @cached_property
     def on_target(self) -> bool:
         """Whether every estimate lies within its target, proven or not."""
-        if not (card := self.scorecard):
+        if not (card := self.scorecard) or card.design.outside_limits:
             return False
         values = ((_value(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
         return all(value is not None and value in goal.band for value, goal in values)

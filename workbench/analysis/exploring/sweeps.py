@@ -56,7 +56,7 @@ class Sweep:
         """Whether it has the same points as `other`, wherever each had the varied knobs to begin with."""
 
         def question(grid: Grid) -> object:
-            aims = grid.design and (grid.design.opponents, grid.design.goals, grid.design.rules)
+            aims = (design := grid.design) and (design.opponents, design.goals, design.rules, design.limits)
             return grid.axes, grid.job.seed, grid.job.matches, aims
 
         return question(self.grid) == question(other.grid) and self.grid.holds(other.grid.job.matchup)

@@ -16,7 +16,7 @@ from workbench.ui.controls.run_progress import RunProgress
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import icon
-from workbench.ui.widgets import column, row, tip
+from workbench.ui.widgets import column, enable, row, tip
 
 
 class CompareBar(QWidget):
@@ -45,7 +45,7 @@ class CompareBar(QWidget):
             status, share, self._comparing.running and share < 1, comparison is not None
         )
         for button in self.csv_button, self.report_button:
-            button.setEnabled(comparison is not None and all(comparison.pairings))
+            enable(button, comparison is not None and all(comparison.pairings))
 
     def _status(self, comparison: Comparison) -> str:
         pairings = len(comparison.pairings)

@@ -9,7 +9,7 @@ from workbench.model.parameters import Choice, Parameter, Ranged, Value
 from workbench.ui.controls.curve_strip import CurveStrip, SliderUnderCurve
 from workbench.ui.controls.inputs import Picker, Slider, ValueBox
 from workbench.ui.theme import TIGHT
-from workbench.ui.widgets import Caption, column, icon_button, label, row, tip
+from workbench.ui.widgets import Caption, column, enable, icon_button, label, row, tip
 
 
 class Field(QWidget):
@@ -30,7 +30,7 @@ class Field(QWidget):
     def show_value(self, value: Value, home: Value) -> None:
         """`home` is the value that resetting returns to."""
         self._home = home
-        self.reset_button.setEnabled(value != home)
+        enable(self.reset_button, value != home)
         self.reset_button.setToolTip(f"Reset to {self.parameter.show(home)} {self.parameter.unit}")
 
     def show_note(self, why_idle: str) -> None:

@@ -36,7 +36,7 @@ class CurvePicker(GaugePicker):
         self.setToolTip(
             tip(
                 "Over each slider, a curve of what this metric of A's would be along it, with the other "
-                "sliders as they stand. The green band is the design's target.",
+                "sliders as they stand. The green band is the design's target, if B is its opponent.",
                 "Curves are played while the window is idle, and all share one scale.",
             )
         )

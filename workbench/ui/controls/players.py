@@ -9,6 +9,7 @@ from workbench.files.library import DEFAULT
 from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
+from workbench.ui.controls.band_hint import BandHint
 from workbench.ui.controls.forms import Form
 from workbench.ui.controls.gauges import CurvePicker
 from workbench.ui.controls.inputs import Picker
@@ -16,7 +17,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import PresetCommands
 from workbench.ui.theme import GAP, TIGHT, icon
 from workbench.ui.timers import timer
-from workbench.ui.widgets import Caption, Card, badge, column, icon_button, label, one_line, row, tip
+from workbench.ui.widgets import Caption, Card, Item, badge, column, icon_button, label, one_line, row, tip
 
 SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped (read-only)"}
 
@@ -54,6 +55,10 @@ class PlayerPanel(Card):
         if self._side == 0:
             self.curves = pickers["Curves"] = CurvePicker(desk)
         *_, last = pickers.values()
+        lines: list[Item] = [_named(*each) for each in pickers.items()]
+        if self._side == 0:
+            self.band_hint = BandHint(desk)
+            lines.append(row(None, self.band_hint))
         self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
         for form in self._forms.values():
             form.edited.connect(self._edit)
@@ -63,7 +68,7 @@ class PlayerPanel(Card):
         self._hint = label("This brain has no parameters.", "small")
         self.fill(
             row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
-            column(*(_named(*each) for each in pickers.items()), spacing=TIGHT),
+            column(*lines, spacing=TIGHT),
             forms,
             self._hint,
             spacing=GAP,

@@ -9,7 +9,7 @@ from workbench.model.settings import Values
 from workbench.ui.controls.forms import Form
 from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import icon
-from workbench.ui.widgets import Caption, Card, icon_button, row, tip
+from workbench.ui.widgets import Caption, Card, enable, icon_button, row, tip
 
 
 class RulesPanel(Card):
@@ -41,7 +41,7 @@ class RulesPanel(Card):
         changes = changed_rules(matchup)
         self.summary.setText(", ".join(changes) or "Default")
         self.summary.setToolTip(tip(*changes))
-        self.reset_button.setEnabled(bool(changes))
+        enable(self.reset_button, bool(changes))
 
     def _edit(self, values: Values, name: str, continued: bool) -> None:
         self._document.edit(self._document.setup.with_rules(values), f"change {name}", continued)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.ui.theme import TIGHT, icon
-from workbench.ui.widgets import Caption, column, icon_button, row
+from workbench.ui.widgets import Caption, column, enable, icon_button, row
 
 _STEPS = 1000
 
@@ -29,4 +29,4 @@ class RunProgress(QWidget):
         self.status.setText(status)
         self._bar.setValue(int(_STEPS * share))
         self.button.setIcon(self._icons["stop" if running else "done" if share == 1 else "play"])
-        self.button.setEnabled(ready and (running or share < 1))
+        enable(self.button, ready and (running or share < 1))

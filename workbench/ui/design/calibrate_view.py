@@ -25,7 +25,7 @@ from workbench.ui.design.targets import goal_title
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import TIGHT, colours
-from workbench.ui.widgets import Caption, icon_button, label, row, tip
+from workbench.ui.widgets import Caption, enable, icon_button, label, row, tip
 
 _HINT = (
     "Calibrating fits a player model to a person's matches, so that a design can have them as an opponent. "
@@ -51,7 +51,7 @@ class CalibrateView(QuestView[Calibration]):
         self.drop_button = icon_button(
             "close", "Use the matches that I played", lambda: desk.designing.choose_matches([])
         )
-        self.pins = Findings(["Parameter", "Model", "Also fits", "Pinned"], (96, 100, 100))
+        self.pins = Findings(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
         self.fits = Findings(["Metric", "Person", "Model", ""], (66, 66, 74))
         self.name = QLineEdit("Me")
         self.name.setMaxLength(200)
@@ -116,7 +116,7 @@ class CalibrateView(QuestView[Calibration]):
             self.drop_button.setVisible(chosen)
             self.play_button.setVisible(not chosen)
             self.hint.setText(_HINT if count >= FEWEST_MATCHES else f"{_HINT}\n\n{_NO_MATCHES}")
-            self.button.setEnabled(bool(count) or self.quest.running)
+            enable(self.button, bool(count) or self.quest.running)
 
     def _ask_for_files(self) -> None:
         paths, _ = QFileDialog.getOpenFileNames(self, "Replays of one person", "", f"Replays (*{SUFFIX})")

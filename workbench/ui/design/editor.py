@@ -18,7 +18,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.document import Document
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import Caption, column, label, one_line, row, tab_after, tip
+from workbench.ui.widgets import Caption, column, enable, label, one_line, row, tab_after, tip
 
 
 class Editor(QWidget):
@@ -60,7 +60,7 @@ class Editor(QWidget):
             for section in *self.opponents.of.values(), self.shared, self.freedoms, self.rules, self.about:
                 section.show_design(design)
             self.adder.offer(opponent_options(design, self._desk.storage.entries))
-            self.adder.setEnabled(len(design.opponents) < MAX_OPPONENTS)
+            enable(self.adder, len(design.opponents) < MAX_OPPONENTS)
             self._refresh_card()
             if self._widgets != (count := len([*self.findChildren(QWidget)])):
                 self._widgets = count
@@ -113,7 +113,7 @@ class About(Section):
             with QSignalBlocker(self.notes):
                 self.notes.setPlainText(design.notes)
         self._start.setText(one_line(design.start.name))
-        self.start_button.setEnabled(chosen.path != design.start.path)
+        enable(self.start_button, chosen.path != design.start.path)
 
     def _rename(self, text: str) -> None:
         if text.strip():

@@ -23,7 +23,7 @@ from workbench.ui.design.tables import Cell, Findings, figure_cell, verdict_cell
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import TIGHT, colours
-from workbench.ui.widgets import label, row, tip
+from workbench.ui.widgets import enable, label, row, tip
 
 _HINT = (
     "A ladder is a set of difficulties: a preset for each of these values, which also keeps the design's "
@@ -87,7 +87,7 @@ class LadderForm(QWidget):
 class LadderView(QuestView[Ladder]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, desk.designing.ladder, "Build", _HINT)
-        self.budget = budget_chooser()
+        self.budget = budget_chooser(desk.document.setup.game)
         self.form, self.plot = LadderForm(), Canvas("Parameters from rung to rung")
         self.rungs = Findings(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
         self.rungs.setSelectionMode(Findings.SelectionMode.SingleSelection)
@@ -134,10 +134,10 @@ class LadderView(QuestView[Ladder]):
     def refresh(self) -> None:
         if self.isVisible() and (design := self.desk.document.design):
             self.form.show_design(design)
-        self.form.setEnabled(self.desk.document.design is not None)
+        enable(self.form, self.desk.document.design is not None)
         super().refresh()
-        self.apply_button.setEnabled(bool(self._selected and self._selected.tuned))
-        self.export_button.setEnabled(bool(self.quest.latest and self.quest.latest.finished))
+        enable(self.apply_button, bool(self._selected and self._selected.tuned))
+        enable(self.export_button, bool(self.quest.latest and self.quest.latest.finished))
 
     @property
     def _selected(self) -> Rung | None:

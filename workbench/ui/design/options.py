@@ -2,10 +2,11 @@
 
 from collections.abc import Container
 
-from workbench.analysis.designing.tuning import SEARCH_BUDGET
+from workbench.analysis.budgets import budgets
 from workbench.analysis.scales import short
 from workbench.files.library import Entry
 from workbench.model.designs import Design
+from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 from workbench.ui.controls.players import SHELVES
 from workbench.ui.design.parts import Chooser, Option
@@ -34,10 +35,11 @@ def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Opt
     }
 
 
-def budget_chooser() -> Chooser:
+def budget_chooser(game: Game) -> Chooser:
     chooser = Chooser("Most matches of search")
-    budgets = (SEARCH_BUDGET // 10, SEARCH_BUDGET, SEARCH_BUDGET * 10)
-    chooser.offer({"": [(f"Up to {short(each)} matches", each, "") for each in budgets]}, SEARCH_BUDGET)
+    usual = budgets(game).search
+    choices = usual // (5 if game.slow else 10), usual, usual * 10
+    chooser.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, usual)
     chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
     chooser.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
     return chooser

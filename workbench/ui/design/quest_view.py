@@ -16,7 +16,7 @@ from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import TIGHT
-from workbench.ui.widgets import Caption, Card, Item, column, label, row, scrolling, sentence
+from workbench.ui.widgets import Caption, Card, Item, column, enable, label, row, scrolling, sentence
 
 T = TypeVar("T")
 
@@ -101,7 +101,7 @@ class QuestView(Card, Generic[T]):
         for part in self._progress, self._area, self._actions:
             part.setVisible(result is not None)
         for part in self.findings, self._actions:
-            part.setEnabled(not outdated)
+            enable(part, not outdated)
         self._show_report(self.report(result) if result else Report("", 0), bool(outdated))
         if result and self._drawn != (result, running):
             self._drawn = result, running

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.analysis.designing.scorecards import Scorecard, Verdict
+from workbench.analysis.designing.wording import limits_text
 from workbench.analysis.wording import band_text, matches_text, value_text
 from workbench.ui.design.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.ui.design.targets import Target, tally_text, written_targets
@@ -13,7 +14,7 @@ from workbench.ui.theme import GAP, TIGHT, colours, font, icon
 from workbench.ui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
 
 _FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its figures to the tooltip
-_FEWEST_ROWS = 4
+_FEWEST_ROWS = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -49,7 +50,7 @@ class ScorecardPanel(Card):
 
     def _fit(self) -> None:
         room, count = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2, len(self.rows.targets)
-        height = _FULL_ROW if count * _FULL_ROW <= max(room, _FEWEST_ROWS * _SHORT_ROW) else _SHORT_ROW
+        height = _FULL_ROW if count * _FULL_ROW <= max(room, 2 * _FULL_ROW) else _SHORT_ROW
         self.rows.set_row_height(height)
         self._area.setFixedHeight(height * min(count, max(_FEWEST_ROWS, room // height)))
         self._area.setVisible(self.fold.isChecked() and bool(self.rows.targets))
@@ -79,7 +80,12 @@ class ScorecardPanel(Card):
             text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
+            about += [f"{card.failed:,} of them failed, and count in no figure."] * bool(card.failed)
             self.summary.ink = verdict_colour(card.verdict)
+        if card and targets and (outside := card.design.outside_limits):
+            title = card.design.player.brain.params.parameters()[outside[0]].title
+            text, about = f"{title} is past its limit", [limits_text(card.design), *about]
+            self.summary.ink = verdict_colour(Verdict.MISSED)
         self.summary.setText(text)
         self.summary.update()  # its ink may have changed alone
         self.summary.setToolTip(tip(*about))
@@ -133,11 +139,11 @@ class TargetRows(QWidget):
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
         painter.setFont(font(11))
-        _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
-        if self.row_height == _SHORT_ROW:
-            upper.setRight(area.right() - 100)
-            picture = QRectF(upper.right(), upper.top() + 4, 42, 7)
+        if self.row_height == _SHORT_ROW:  # its icon alone gives the verdict
+            upper.setRight(area.right() - 56)
+            picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 50, 7)
         else:
+            _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
             picture = _write_figures(
                 painter, lower, value_text(metric, worst.bounds), band_text(metric, target.band)
             )

@@ -90,7 +90,6 @@ class FreedomRow(QWidget):
             else f"locked at {parameter.show(value)} {parameter.unit}"
         )
         if self.ends:
-            self.ends.setEnabled(free)
             self.ends.show_ends(limits.to_dict())
 
 

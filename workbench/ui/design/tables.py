@@ -16,6 +16,7 @@ from workbench.ui.design.glyphs import verdict_colour
 from workbench.ui.theme import colours
 from workbench.ui.widgets import Table, one_line, tip
 
+_PADDING = 14
 _SIGNS = {Verdict.MET: "✓", Verdict.MISSED: "✕", Verdict.UNDECIDED: "?"}
 
 
@@ -40,7 +41,9 @@ def verdict_cell(verdict: Verdict, word: str = "", about: str = "") -> Cell:
 
 class Findings(Table):
     def __init__(self, headers: list[str], figure_widths: Sequence[int]) -> None:
+        """A column of figures is as wide as its texts, up to its `figure_widths`."""
         super().__init__(headers, figure_widths)
+        self._headers, self._most = headers, figure_widths
         self.rows: list[QTreeWidgetItem] = []
         self._cells: Sequence[Sequence[Cell]] = ()
         self.setAccessibleName(f"{headers[0]} table")
@@ -67,6 +70,10 @@ class Findings(Table):
                     number, QColor((ink or colours().text) if self.isEnabled() else colours().muted)
                 )
         self.ensurePolished()
+        for number, most in enumerate(self._most, start=1):
+            texts = [self._headers[number], *(line[number].text for line in cells)]
+            widest = max(map(self.fontMetrics().horizontalAdvance, texts))
+            self.header().resizeSection(number, min(most, widest + _PADDING))
         self.setFixedHeight(
             self.header().sizeHint().height() + len(cells) * max(0, self.sizeHintForRow(0)) + 2
         )

@@ -30,7 +30,7 @@ from workbench.ui.design.targets import Target
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import TIGHT, colours
-from workbench.ui.widgets import Caption, Item, icon_button, label, row, tip
+from workbench.ui.widgets import Caption, Item, enable, icon_button, label, row, tip
 
 
 class TargetGroup(Section):
@@ -109,7 +109,7 @@ class OpponentGroup(TargetGroup):
         preset = design.opponents[self._number].preset
         own = {"": [(preset.name, preset, preset.notes)]}
         self.presets.offer(own | opponent_options(design, self._desk.storage.entries), preset)
-        self.remove_button.setEnabled(len(design.opponents) > 1)
+        enable(self.remove_button, len(design.opponents) > 1)
         self.watch_button.setToolTip(
             f"Watch it: put it on {SIDES[1 - design.side].upper()}, with any fixed rules"
         )
@@ -162,7 +162,7 @@ class TargetRow(QWidget):
         self.picture.lines = lines
         self.update()
         for part in self.picture, self.value, self._mark:
-            part.setEnabled(not veiled)
+            enable(part, not veiled)
         self.setToolTip(tip(*self._target.about(card)) if card else "")
         self.value.setText(value_text(self._target.gauge.metric, lines[0].bounds) if lines else "")
         self.verdict.setText(lines[0].verdict if lines else "")

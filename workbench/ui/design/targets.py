@@ -67,7 +67,8 @@ def tally_text(verdicts: Sequence[Verdict]) -> str:
     """Such as "2 missed, 5 met"."""
     if set(verdicts) == {Verdict.MET}:
         return "All met"
-    return ", ".join(f"{verdicts.count(each)} {each}" for each in _WORST_FIRST if each in verdicts)
+    counts = [f"{verdicts.count(each)} {each}" for each in _WORST_FIRST if each in verdicts]
+    return ", ".join(counts[:2])  # there is no room for three, and the rest are met
 
 
 def _judged(line: Line, band: Band) -> Line:

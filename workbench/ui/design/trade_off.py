@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from workbench.analysis.designing.outcomes import Compromise, Conflict
+from workbench.analysis.designing.wording import missed_text
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.scales import round_ticks
 from workbench.analysis.wording import changed_values, value_text
@@ -70,9 +71,7 @@ class TradeOffPlot(Canvas):
 class _Axis:
     """It reaches over the estimates and the nearest end of the band."""
 
-    def __init__(
-        self, design: Design, goal: Goal, estimates: list[Estimate], start: float, end: float
-    ) -> None:
+    def __init__(self, title: str, goal: Goal, estimates: list[Estimate], start: float, end: float) -> None:
         metric, self._pixels = goal.gauge.metric, (start, end)
         values = [each for estimate in estimates for each in vars(estimate).values() if each is not None]
         values.append(min(goal.band.low, goal.band.high, key=lambda end: abs(end - fmean(values))))
@@ -85,7 +84,7 @@ class _Axis:
         scale, unit = (100, "%") if metric.share else (1, metric.unit)
         ticks = [each for each in round_ticks(self._low, self._high, 6) if self._low <= each <= self._high]
         self.ticks = [(self.place(each), tick_text(each * scale)) for each in ticks]
-        self.title = ", ".join(filter(None, [goal_title(design, goal), unit]))
+        self.title = ", ".join(filter(None, [title, unit]))
         self.band = sorted([self.place(goal.band.low), self.place(goal.band.high)])
 
     def place(self, value: float) -> float:
@@ -97,19 +96,24 @@ def _drawing(
 ) -> Drawing:
     right, bottom = width - _RIGHT, _HEIGHT - BELOW
     xs, ys = ([each.values[which] for each in points] for which in range(2))
-    x, y = _Axis(design, goals[0], xs, _LEFT, right), _Axis(design, goals[1], ys, bottom, _TOP)
+    across_title, up_title = _titles(design, goals)
+    x, y = _Axis(across_title, goals[0], xs, _LEFT, right), _Axis(up_title, goals[1], ys, bottom, _TOP)
     (x0, x1), (y0, y1) = x.band, y.band
     places = [(x.place(across.value or 0), y.place(up.value or 0)) for across, up in zip(xs, ys, strict=True)]
     drawing, ink = Drawing(width, _HEIGHT), SIDES[design.side]
     drawing.add(
         Text(0, 8, "Trade-off", bold=True, size=13),
-        Text(right, 8, "Both are met where the bands cross. Click a point.", "muted", anchor="end", size=10),
+        Text(right, 8, "Click a point. A hollow one misses other targets.", "muted", anchor="end", size=10),
         Box(x0, _TOP, max(1, x1 - x0), bottom - _TOP, "good", opacity=TARGET_OPACITY),
         Box(_LEFT, y0, right - _LEFT, max(1, y1 - y0), "good", opacity=TARGET_OPACITY),
         Line([(_LEFT, _TOP), (_LEFT, bottom), (right, bottom)], "border"),
         *axis_below(x.ticks, fitted(x.title, right), (_LEFT + right) / 2, bottom),
         *axis_beside(y.ticks, fitted(y.title, bottom), _LEFT, (_TOP + bottom) / 2),
-        Line(sorted(places), ink, width=1.5),
+        Line(
+            [place for place, point in zip(places, points, strict=True) if _on_front(goals, point, points)],
+            ink,
+            width=1.5,
+        ),
     )
     for number, (point, (across, up)) in enumerate(zip(points, places, strict=True)):
         first, second = point.values
@@ -119,17 +123,40 @@ def _drawing(
             drawing.add(Line([(across, y.place(second.low)), (across, y.place(second.high))], "muted"))
         if point.player == on_sliders:
             drawing.add(dot(across, up, 6.5, "text"))
+        if point.nearest:
+            reach = -24 if up > _TOP + 40 else 24  # clear of the line
+            middle = min(right - 20, max(_LEFT + 22, across))
+            drawing.add(
+                Line([(across, up), (across, up + reach)], "muted"),
+                Text(middle, up + 1.3 * reach, "Nearest", anchor="middle", size=10),
+            )
         drawing.add(
             dot(across, up, 4, ink),
+            *[dot(across, up, 2.5, "card")] * bool(point.missed),
             Box(across - 7, up - 7, 14, 14, tip=partial(_about, design, goals, point), cell=(number, 0)),
         )
     return drawing
 
 
+def _titles(design: Design, goals: tuple[Goal, ...]) -> list[str]:
+    """A shared target names no opponent, unless it is traded against its own metric."""
+    apart = goals[0].gauge != goals[1].gauge
+    return [
+        goal.gauge.label if apart and design.is_shared(goal) else goal_title(design, goal) for goal in goals
+    ]
+
+
+def _on_front(goals: tuple[Goal, ...], point: Compromise, points: list[Compromise]) -> bool:
+    """The nearest result may give up more of both than it must, for the sake of other targets."""
+    misses = [goals[1].band.miss(each.values[1].value) for each in points[: points.index(point) + 1]]
+    return misses[-1] == min(misses)
+
+
 def _about(design: Design, goals: tuple[Goal, ...], point: Compromise) -> list[str]:
     figures = [
-        f"{goal_title(design, goal)}: {value_text(goal.gauge.metric, value)}"
-        for goal, value in zip(goals, point.values, strict=True)
+        f"{title}: {value_text(goal.gauge.metric, value)}"
+        for title, goal, value in zip(_titles(design, goals), goals, point.values, strict=True)
     ]
     changes = changed_values(point.player.brain.params, point.player.params, design.player.params)
-    return [*figures, ", ".join(changes), "Click to put it on the sliders."]
+    also = f"It also misses {missed_text(design, point)}." if point.missed else "It keeps the other targets."
+    return [*figures, also, ", ".join(changes), "Click to put it on the sliders."]

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QPushButton
 from workbench.analysis.designing.outcomes import Tuned
 from workbench.analysis.designing.scorecards import Scorecard, Verdict
 from workbench.analysis.designing.tuning import begin_tuning, tunings
-from workbench.analysis.designing.wording import conflict_text, tuned_text
+from workbench.analysis.designing.wording import conflict_text, expectation, tuned_text
 from workbench.analysis.wording import band_text, matches_text
 from workbench.model.presets import Behaviour
+from workbench.ui.design.glyphs import verdict_colour
 from workbench.ui.design.options import budget_chooser
 from workbench.ui.design.quest_view import QuestView, Report, other_question
 from workbench.ui.design.tables import Cell, Findings, figure_cell, parameter_text, verdict_cell
@@ -15,7 +16,7 @@ from workbench.ui.design.targets import goal_title
 from workbench.ui.design.trade_off import TradeOffPlot
 from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import colours
-from workbench.ui.widgets import Caption, row, tip
+from workbench.ui.widgets import Caption, enable, row, tip
 
 _HINT = (
     "Tune searches for the parameters nearest to the sliders that meet every target, and confirms them on "
@@ -26,11 +27,11 @@ _HINT = (
 class TuneView(QuestView[Tuned]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, desk.designing.tuning, "Tune", _HINT)
-        self.budget = budget_chooser()
+        self.budget = budget_chooser(desk.document.setup.game)
         self.plot = TradeOffPlot()
         self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
         self.parameters = Findings(["Parameter", "Before", "After"], (130, 130))
-        self.targets = Findings(["Target", "Before", "After", ""], (66, 66, 88))
+        self.targets = Findings(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
         self.apply_button, self._note = QPushButton("Apply"), Caption(style="small")
         self.apply_button.setToolTip(tip("Put these parameters on the sliders. Undo takes them off again."))
         self.apply_button.clicked.connect(lambda: self._apply(None, "apply the tuned parameters"))
@@ -68,7 +69,7 @@ class TuneView(QuestView[Tuned]):
             on_sliders = self.desk.document.setup.matchup.players[design.side]
             self.targets.show_rows(_target_rows(tuned, self.desk.designing.untuned))
             self.plot.show_conflict(design, tuned.conflict, on_sliders)
-            self.apply_button.setEnabled(on_sliders != tuned.player)
+            enable(self.apply_button, on_sliders != tuned.player)
             moved = "The sliders have moved since this search began." * (on_sliders != design.player)
             self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
 
@@ -94,12 +95,18 @@ def _parameter_rows(tuned: Tuned) -> list[list[Cell]]:
     return rows
 
 
+def _band_sign(text: str) -> str:
+    """The table is narrow."""
+    return text.replace("at least", "≥").replace("at most", "≤").replace(" to ", "–")
+
+
 def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
     rows = []
     for number, goal in enumerate(tuned.design.goals):
         metric = goal.gauge.metric
         cells = [
-            Cell(goal_title(tuned.design, goal), band_text(metric, goal.band)),
+            Cell(goal_title(tuned.design, goal), metric.help),
+            Cell(_band_sign(band_text(metric, goal.band))),
             figure_cell(metric, before.lines[number].bounds if before else None),
         ]
         if tuned.scorecard and tuned.scorecard.matches:
@@ -107,7 +114,8 @@ def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
             cells += [figure_cell(metric, line.bounds), verdict_cell(line.verdict)]
         elif tuned.forecast:
             about = "What the search expects. It has not been measured."
-            cells += [figure_cell(metric, tuned.forecast[number]), Cell("expected", about, colours().muted)]
+            verdict, word = expectation(at := tuned.forecast[number], goal)
+            cells += [figure_cell(metric, at), Cell(word, about, verdict_colour(verdict))]
         else:
             cells += [figure_cell(metric, None), Cell("")]
         rows.append(cells)

@@ -7,9 +7,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.analysis.budgets import budgets
 from workbench.analysis.exploring.axes import Axis, read_axis
-from workbench.analysis.exploring.factors import Factor, Study, StudySettings
-from workbench.analysis.exploring.grids import MATCHES, Grid, Place
+from workbench.analysis.exploring.factors import Factor, Study
+from workbench.analysis.exploring.grids import Grid, Place
 from workbench.analysis.exploring.knobs import OWNERS, Knob, knobs_of, shares_of
 from workbench.analysis.exploring.sensitivities import Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep
@@ -40,15 +41,15 @@ class Along(NamedTuple):
 class Wishes(NamedTuple):
     """What was picked and typed in the tab."""
 
+    matches: int
+    samples: int
+    setting_matches: int
+    steps: int
     metric: str = "win_rate"
     across: Along = Along()
     up: Along = Along()
-    steps: int = 21
-    matches: int = MATCHES
     judged: bool = True  # by the design
     factors: frozenset[str] | None = None  # None is all of A's
-    samples: int = StudySettings.defaults()["samples"]
-    setting_matches: int = StudySettings.defaults()["matches"]
 
 
 class Exploration(QObject, Generic[T]):
@@ -131,7 +132,9 @@ class Exploring(QObject):
 
     def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
         super().__init__(parent)
-        self.wishes, self._document = Wishes(), document
+        game, self._document = document.setup.game, document
+        usual = budgets(game)
+        self.wishes = Wishes(usual.point, usual.samples, usual.setting, steps=11 if game.slow else 21)
         self.sweep = Exploration(self._plan_sweep, follow_sweep, loader, self)
         self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, loader, self)
         for signal in document.changed, self.wished:

@@ -14,7 +14,7 @@ from workbench.ui.controls.inputs import Picker, ValueBox
 from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.exploring import Along, Exploring
 from workbench.ui.theme import GAP, TIGHT, WIDE
-from workbench.ui.widgets import Caption, column, label, row, tip
+from workbench.ui.widgets import Caption, column, enable, label, row, tip
 
 _HEADINGS = dict(zip(OWNERS, ("Player A", "Player B", "Rules"), strict=True))
 
@@ -92,9 +92,9 @@ class SweepOptions(QWidget):
         self.steps = CountPicker(
             exploring, "steps", "Steps", "Values along a number's range.", (6, 11, 21, 41)
         )
-        self.matches = CountPicker(
-            exploring, "matches", "Matches", "At each point.", (200, 1_000, 5_000, 10_000, 100_000)
-        )
+        slow = desk.document.setup.game.slow
+        choices = (20, 100, 400, 1_000) if slow else (200, 1_000, 5_000, 10_000, 100_000)
+        self.matches = CountPicker(exploring, "matches", "Matches", "At each point.", choices)
         self.judged = QCheckBox("Judge by the design")
         self.judged.setToolTip(tip("Also play each point against the design's own opponents."))
         self.judged.clicked.connect(lambda ticked: exploring.wish(judged=ticked))
@@ -107,7 +107,7 @@ class SweepOptions(QWidget):
         across, up = (*self._exploring.swept, None, None)[:2]
         self.across.show_choice(knobs, across)
         self.up.show_choice([knob for knob in knobs if not across or knob != across[0]], up)
-        self.judged.setEnabled(design is not None and bool(design.goals))
+        enable(self.judged, design is not None and bool(design.goals))
         self.judged.setChecked(self.judged.isEnabled() and self._exploring.wishes.judged)
 
 
@@ -119,11 +119,20 @@ class SensitivityOptions(QWidget):
         self.list = Checklist("Parameters to rank")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._choose)
+        slow = desk.document.setup.game.slow
         self.samples = CountPicker(
-            exploring, "samples", "Samples", declared["samples"].help, (128, 512, 2_048, 8_192)
+            exploring,
+            "samples",
+            "Samples",
+            declared["samples"].help,
+            (32, 128, 512) if slow else (128, 512, 2_048, 8_192),
         )
         self.matches = CountPicker(
-            exploring, "setting_matches", "Matches", declared["matches"].help, (16, 64, 256, 1_024)
+            exploring,
+            "setting_matches",
+            "Matches",
+            declared["matches"].help,
+            (4, 8, 16, 64) if slow else (16, 64, 256, 1_024),
         )
         counts = column(self.samples.line, self.matches.line, spacing=TIGHT)
         self.setLayout(

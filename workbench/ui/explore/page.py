@@ -19,7 +19,7 @@ from workbench.ui.desk.exploring import Along, Exploration
 from workbench.ui.explore.options import SensitivityOptions, SweepOptions
 from workbench.ui.explore.views import SensitivityView, SweepView
 from workbench.ui.theme import TIGHT, WIDE, icon
-from workbench.ui.widgets import Card, column, label, row, sentence, tip
+from workbench.ui.widgets import Card, column, enable, label, row, sentence, tip
 
 _OPTIONS_WIDTH = 216
 
@@ -102,7 +102,7 @@ class Half(QWidget):
         self.progress.show_progress(
             self._status(), share, self._exploration.running and not finished, bool(shown)
         )
-        self.csv_button.setEnabled(shown is not None and shown.matches > 0)
+        enable(self.csv_button, shown is not None and shown.matches > 0)
 
     def _status(self) -> str:
         shown, running = self._exploration.shown, self._exploration.running

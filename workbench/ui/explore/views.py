@@ -8,9 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from workbench.analysis.exploring.conclusions import ranking_text, study_notes, sweep_text
+from workbench.analysis.exploring.grids import goals_on
 from workbench.analysis.exploring.sensitivities import Ranking, Sensitivity
 from workbench.files.comparisons.marks import Box, Drawing
 from workbench.model.designs import Design
+from workbench.model.game import SIDES
 from workbench.model.setups import Setup
 from workbench.ui.compare.canvas import area
 from workbench.ui.compare.matrix import MatrixCanvas
@@ -148,12 +150,12 @@ def _draw(subject: Subject, width: float, height: float) -> Picture:
 
 
 def _why_no_band(subject: Subject, design: Design | None) -> str:
-    if subject.band or design is None or design.side:
+    if subject.band or design is None:
         return ""
-    names = [
-        design.opponents[goal.opponent].preset.name for goal in design.goals if goal.gauge == subject.gauge
-    ]
-    return f" This metric's target is drawn when B is {' or '.join(names)}." * bool(names)
+    names = [design.opponents[goal.opponent].preset.name for goal in goals_on(subject.gauge, design)]
+    where = f"{SIDES[1 - design.side].upper()} is {' or '.join(names)}"
+    where += ", under the design's rules" * bool(design.rules)
+    return f" This metric's target is drawn when {where}." * bool(names)
 
 
 def _players(setup: Setup) -> str:

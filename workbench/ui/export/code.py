@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolButton
 
 from workbench.ui.theme import WIDE, colours, icon
 from workbench.ui.timers import timer
-from workbench.ui.widgets import icon_button
+from workbench.ui.widgets import enable, icon_button
 
 
 def code_font() -> QFont:
@@ -36,7 +36,7 @@ class CodeView(QPlainTextEdit):
 
     def show_code(self, code: str, language: str = "text") -> None:
         """It keeps its place, so that a value can be watched as its slider moves."""
-        self.copy_button.setEnabled(bool(code))
+        enable(self.copy_button, bool(code))
         if code != self._code:
             places = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
             self._code, self._colouring.lexer = code, get_lexer_by_name(language)

@@ -18,7 +18,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.replays.gifs import write_gif
 from workbench.ui.replays.timeline import Timeline
 from workbench.ui.theme import TIGHT
-from workbench.ui.widgets import Caption, icon_button, row, sentence, tab_after, tip
+from workbench.ui.widgets import Caption, enable, icon_button, row, sentence, tab_after, tip
 
 
 class Screen(ArenaCard):
@@ -71,7 +71,7 @@ class Screen(ArenaCard):
         self.title.setToolTip(tip(viewer.title))
         self.loop_button.setChecked(viewer.looping)
         obstacle = self._desk.replays.obstacle()
-        self.take_over_button.setEnabled(not obstacle)
+        enable(self.take_over_button, not obstacle)
         self.take_over_button.setToolTip(
             tip(sentence(obstacle) if obstacle else "Play on from this tick in another way.")
         )

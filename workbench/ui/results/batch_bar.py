@@ -11,7 +11,7 @@ from workbench.ui.controls.run_inputs import RunInputs
 from workbench.ui.controls.run_progress import RunProgress
 from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import colours, icon
-from workbench.ui.widgets import Caption, column, icon_button, row, tip
+from workbench.ui.widgets import Caption, column, enable, icon_button, row, tip
 
 _COMMON_TIMEOUTS = 0.05  # beyond this share of stocks, the other figures say little
 
@@ -39,7 +39,7 @@ class BatchBar(QWidget):
     def _show_settings(self) -> None:
         job, pinned = self._document.setup.job, self._document.project.baseline
         pinned = pinned and self._document.as_of_now(pinned)
-        self.pin_button.setEnabled(pinned is None or pinned.job != job)
+        enable(self.pin_button, pinned is None or pinned.job != job)
         self.unpin_button.setVisible(pinned is not None)
         self.baseline.setVisible(pinned is not None)
         self.baseline.setText(f"Baseline: {setup_text(pinned)}" if pinned else "")
