@@ -191,7 +191,7 @@ def test_a_spent_budget_is_not_called_a_conflict():
     tuned = workbench.tune(design({"win_rate": (0.2, 0.2001)}), matches=500)
     assert (tuned.met, tuned.conflict, tuned.finished) == (False, None, True)
     assert tuned.search_matches <= 500
-    assert "Win rate 20 to 20.01%. Allow more matches" in tuned_text(tuned)
+    assert "Allow more matches, or widen Win rate 20 to 20.01%." in tuned_text(tuned)
 
 
 def test_stopping_keeps_the_best_so_far_and_never_calls_it_met():

@@ -50,7 +50,7 @@ def test_tuning_gives_what_the_command_does_and_is_applied_in_one_step(app):
     assert view.verdict.text().startswith("Met: confirmed")
     assert column(view.parameters, 2) == ["locked", f"{tuned.params['max_t']} s", "locked"]
     assert column(view.targets, 1) == ["60–80%", "≥ 50%"]
-    assert (column(view.targets, 2)[0], column(view.targets, 4)) == (f"{before:.1%}", ["✓ met"] * 2)
+    assert (column(view.targets, 2)[0], column(view.targets, 4)) == (f"{before:.1%}", ["✓"] * 2)
     assert app.params()["max_t"] == 0.9
 
     for change in lambda: type_end(app, "win_rate", "min", "70", 0), lambda: app.enter("min_t", "0.2"):
@@ -75,7 +75,7 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app):
     assert (view.button.text(), app.desk.designing.busy) == ("Stop", True)
     tuned = search(app, view)
     assert (view.verdict.text()[:13], view.status.text()[:7]) == ("Not confirmed", "Stopped")
-    assert column(view.targets, 4)[1] in ("likely met", "✓ met")
+    assert column(view.targets, 4)[1] in ("likely ✓", "✓")
     app.click(view.apply_button)
     assert app.params() == tuned.params
     app.click(view.button)  # and closing the window must end it

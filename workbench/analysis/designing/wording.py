@@ -73,9 +73,7 @@ def tuned_text(tuned: Tuned) -> str:
     else:
         goals = [line.goal for line in card.lines if line.verdict is card.verdict]
         what = "Not met" if card.verdict is Verdict.MISSED else "Undecided"
-        text = (
-            f"{what} after {spent}: {targets_text(tuned.design, goals)}. Allow more matches, or widen that."
-        )
+        text = f"{what} after {spent}. Allow more matches, or widen {targets_text(tuned.design, goals)}."
     return text + _failures_text(card)
 
 

@@ -17,7 +17,7 @@ from workbench.ui.theme import colours
 from workbench.ui.widgets import Table, one_line, tip
 
 _PADDING = 14
-_SIGNS = {Verdict.MET: "✓", Verdict.MISSED: "✕", Verdict.UNDECIDED: "?"}
+SIGNS = {Verdict.MET: "✓", Verdict.MISSED: "✕", Verdict.UNDECIDED: "?"}
 
 
 class Cell(NamedTuple):
@@ -36,7 +36,7 @@ def figure_cell(metric: Metric, estimate: Estimate | None) -> Cell:
 
 
 def verdict_cell(verdict: Verdict, word: str = "", about: str = "") -> Cell:
-    return Cell(f"{_SIGNS[verdict]} {word or verdict}", about, verdict_colour(verdict))
+    return Cell(f"{SIGNS[verdict]} {word or verdict}", about, verdict_colour(verdict))
 
 
 class Findings(Table):

@@ -11,7 +11,7 @@ from workbench.model.presets import Behaviour
 from workbench.ui.design.glyphs import verdict_colour
 from workbench.ui.design.options import budget_chooser
 from workbench.ui.design.quest_view import QuestView, Report, other_question
-from workbench.ui.design.tables import Cell, Findings, figure_cell, parameter_text, verdict_cell
+from workbench.ui.design.tables import SIGNS, Cell, Findings, figure_cell, parameter_text
 from workbench.ui.design.targets import goal_title
 from workbench.ui.design.trade_off import TradeOffPlot
 from workbench.ui.desk.desk import Desk
@@ -111,11 +111,17 @@ def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
         ]
         if tuned.scorecard and tuned.scorecard.matches:
             line = tuned.scorecard.lines[number]
-            cells += [figure_cell(metric, line.bounds), verdict_cell(line.verdict)]
+            cells += [
+                figure_cell(metric, line.bounds),
+                Cell(SIGNS[line.verdict], line.verdict, verdict_colour(line.verdict)),
+            ]
         elif tuned.forecast:
-            about = "What the search expects. It has not been measured."
             verdict, word = expectation(at := tuned.forecast[number], goal)
-            cells += [figure_cell(metric, at), Cell(word, about, verdict_colour(verdict))]
+            about = f"The search expects this, but has not measured it: {word}."
+            cells += [
+                figure_cell(metric, at),
+                Cell(word.replace(verdict, SIGNS[verdict]), about, verdict_colour(verdict)),
+            ]
         else:
             cells += [figure_cell(metric, None), Cell("")]
         rows.append(cells)
