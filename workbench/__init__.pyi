@@ -11,6 +11,8 @@ from .api.comparisons import compare as compare
 from .api.designs import check as check
 from .api.designs import open_design as open_design
 from .api.designs import save_design as save_design
+from .api.evolving import evolve as evolve
+from .api.evolving import open_evolution as open_evolution
 from .api.exploring import sensitivity as sensitivity
 from .api.exploring import sweep as sweep
 from .api.exports import export as export

@@ -9,6 +9,7 @@ import typer
 from workbench.cli.checking import check_game_command
 from workbench.cli.comparing import compare_command
 from workbench.cli.designing import calibrate_command, check_command, ladder_command, tune_command
+from workbench.cli.evolving import evolve_command
 from workbench.cli.exploring import sensitivity_command, sweep_command
 from workbench.cli.exporting import export_command
 from workbench.cli.listing import list_command
@@ -28,6 +29,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "tune": tune_command,
     "ladder": ladder_command,
     "calibrate": calibrate_command,
+    "evolve": evolve_command,
     "export": export_command,
     "find": find_command,
     "record": record_command,

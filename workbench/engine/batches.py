@@ -33,6 +33,15 @@ def blocks(job: Job) -> Iterator[range]:
         done += size
 
 
+def shrinking_blocks(job: Job) -> Iterator[range]:
+    """For when only the end is awaited: large blocks first, and small ones to keep every worker busy last."""
+    matches, done = job.matches, 0
+    while done < len(matches):
+        size = min(4096, max(128, (len(matches) - done) // 4))
+        yield matches[done : done + size]
+        done += size
+
+
 def play(
     job: Job, digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: int = 0
 ) -> Generator[T, None, None]:

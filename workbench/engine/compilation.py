@@ -98,7 +98,7 @@ def _compile(game: SteppedGame) -> Loop:
     loop, cache = build_loop(game), Cache(game)
     kernels = [item for item in ingredients(loop.play_matches) if is_kernel(item)]
     matches = np.zeros(1, match_dtype(game))
-    batch = (matches, 0, 0, matches, np.zeros(1, bool), *empty_rows(game, 1, 1))
+    batch = (matches, np.zeros((1, 2), np.int64), 0, 0, matches, np.zeros(1, bool), *empty_rows(game, 1, 1))
     cache.make_room()
     loop = replace(
         loop,

@@ -11,6 +11,7 @@ from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Va
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
 from workbench.model.setups import Setup
+from workbench.model.weights import LARGEST_WEIGHT, Weights
 
 _STEPS_BACK = 40
 
@@ -24,6 +25,12 @@ def ends(parameter: Parameter[Any], usual: bool = False) -> list[Value]:
             return [parameter.default, parameter.default[::-1]]
         case Mix():
             return [parameter.read({option: 1}) for option in parameter.options]
+        case Weights():
+            largest = [LARGEST_WEIGHT] * parameter.length(parameter.most_units)
+            return [
+                parameter.default,
+                parameter.read([-each for each in parameter.default] if usual else largest),
+            ]
     assert isinstance(parameter, Choice)
     return list(parameter.options)
 

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Job, Matchup, Tournament
 from workbench.model.memos import remembered
 from workbench.model.records import Pair, Record, dtype_of, record_type, require_attributes
 from workbench.model.stepped import SteppedGame, SteppedRole, stepped
 from workbench.model.streams import Stream
+from workbench.model.weights import Weights
 
 Records = NDArray[Any]
 
@@ -87,12 +88,31 @@ def _filled(outline: type[Record], **fields: Any) -> type[Record]:
     return record_type(outline.__name__, **(outline.fields() | fields))
 
 
-def seatings(matchup: Matchup) -> Records:
-    """The records from which even and odd matches start."""
+def seatings(matchup: Matchup, tournament: Tournament | None = None) -> Records:
+    """The records from which even and odd matches start. In a tournament, each entrant's against itself."""
     matches = np.zeros(2, match_dtype(stepped(matchup.game)))
     matches[1].outcome.swapped = matchup.game.symmetric
     write_matchup(matches, matchup)
+    if tournament:
+        brain = matchup.players[0].brain
+        declared, field = (
+            brain.params.parameters()[tournament.parameter],
+            mind_field(matchup.game.role(0).all_brains.index(brain)),
+        )
+        assert isinstance(declared, Weights)
+        matches = np.tile(matches.view(np.uint8), len(tournament.weights)).view(matches.dtype)
+        for seat in SEATS:
+            matches[seat]["minds"][field]["params"][declared.name] = declared.encode_rows(
+                tournament.weights.repeat(2, axis=0)
+            )
     return matches
+
+
+def pairs_of(job: Job) -> Records:
+    """For each match, the entrants that are A and B. An ordinary job has only one."""
+    if job.tournament:
+        return job.tournament.pairs_of(np.arange(job.matches.start, job.matches.stop))
+    return np.zeros((len(job.matches), 2), np.int64)
 
 
 def write_matchup(matches: Records, matchup: Matchup) -> None:

@@ -72,13 +72,19 @@ def build_loop(game: SteppedGame) -> Loop:
 
     @kernel
     def play_matches(
-        seatings: Records, seed: int, first: int, scratch: Records, halt: Records,
+        seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, halt: Records,
         outcomes: Records, stock_ticks: Records, deaths: Records,
     ) -> tuple[int, int]:  # fmt: skip
-        """Fill `outcomes`, unless halted. Returns how many rows of `stock_ticks` and `deaths` it wrote."""
+        """Fill `outcomes`, unless halted. Returns how many rows of `stock_ticks` and `deaths` it wrote.
+
+        There are two `seatings` for each entrant. A row of `pairs` says whose A and whose B meet in a match.
+        """
         match, stocks, dead = scratch[0], 0, 0
         for row in range(len(outcomes)):
-            overwrite(match, seatings[(first + row) & 1])
+            swapped = (first + row) & 1
+            overwrite(match, seatings[2 * pairs[row, swapped] + swapped])
+            if pairs[row, 0] != pairs[row, 1]:
+                overwrite(match.second_seat, seatings[2 * pairs[row, 1 - swapped] + swapped].second_seat)
             open_match(match, seed, first + row)
             while not match.over and not halt[0]:
                 open_stock(match)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from workbench.engine.caches import play_fingerprint
 from workbench.engine.compilation import compiled_loop, is_compiling
 from workbench.engine.halts import Halt
-from workbench.engine.layout import Records, match_dtype, seatings
+from workbench.engine.layout import Records, match_dtype, pairs_of, seatings
 from workbench.engine.loading import load_game, reference_to
 from workbench.engine.rows import Rows, empty_rows
 from workbench.engine.workers import Workers
@@ -38,7 +38,7 @@ def play_stepped(
         compiled_loop(game, halt)
 
     def play_block(key: K, job: Job) -> tuple[K, T] | None:
-        block = seatings_of(job.matchup), job.seed, job.matches
+        block = seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches
         if cluster:
             columns = cluster.call(halt, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
         else:
@@ -64,20 +64,22 @@ def play_stepped(
             pool.shutdown(cancel_futures=True)
 
 
-def _play(game: SteppedGame, starts: Records, seed: int, matches: range, halt: Halt) -> tuple[Any, Any, Any]:
+def _play(
+    game: SteppedGame, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
+) -> tuple[Any, Any, Any]:
     outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
     stocks, dead = compiled_loop(game, halt).play_matches(
-        starts, seed, matches[0], starts[:1].copy(), halt.flag, outcomes, ticks, deaths
+        starts, pairs, seed, matches[0], starts[:1].copy(), halt.flag, outcomes, ticks, deaths
     )
     return outcomes, ticks[:stocks], deaths[:dead]
 
 
 def _play_elsewhere(
-    reference: str, fingerprint: str, starts: Records, seed: int, matches: range, halt: Halt
+    reference: str, fingerprint: str, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
 ) -> tuple[Any, Any, Any]:
     game = stepped(load_game(reference))
     if play_fingerprint(game) != fingerprint:
         raise GameError(
             f"a worker has another version of {reference}, the workbench or Python; give it the same"
         )
-    return _play(game, starts.view(match_dtype(game)), seed, matches, halt)
+    return _play(game, starts.view(match_dtype(game)), pairs, seed, matches, halt)

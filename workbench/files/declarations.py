@@ -12,6 +12,7 @@ from workbench.model.metrics import Metric
 from workbench.model.names import find_name, plain, require_name
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Whole
 from workbench.model.settings import Settings
+from workbench.model.weights import Weights
 
 S = TypeVar("S", bound=Settings)
 
@@ -25,6 +26,7 @@ _KEYS = {
     "choice": {"options"},
     "order": set(),
     "mix": {"options"},
+    "weights": set(),
 }
 _STEPS = 200  # along a slider, at most
 
@@ -67,6 +69,10 @@ class ParameterTable(Table):
                 return self._ranged(kind == "whole", notes)
             case "switch":
                 return Switch(self.default, **notes)
+            case "weights" if isinstance(self.default, list):
+                return Weights(tuple(self.default), **notes)
+            case "weights":
+                raise InputError(f"default must be a list of numbers, not {quoted(self.default)}")
             case "order":
                 return Order(_distinct(self.default, "default"), **notes)
         return (Choice if kind == "choice" else Mix)(
@@ -76,7 +82,7 @@ class ParameterTable(Table):
     def _plain_kind(self) -> str:
         """Never whole, since 1 must mean the same as 1.0."""
         if isinstance(self.default, list | dict):
-            raise InputError('kind is missing; add kind = "order" or kind = "mix"')
+            raise InputError('kind is missing; add kind = "order", "mix" or "weights"')
         return "switch" if isinstance(self.default, bool) else "choice" if self.options else "number"
 
     def _ranged(self, whole: bool, notes: dict[str, Any]) -> Parameter[Any]:

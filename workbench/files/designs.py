@@ -86,7 +86,9 @@ def design_from(file: DesignFile, library: Library, path: Path | None) -> Design
     )
     settings = start.behaviour.brain.params
     with located("vary"):
-        vary = None if file.vary is None else tuple(dict.fromkeys(map(settings.find, file.vary)))
+        vary = (
+            None if file.vary is None else tuple(dict.fromkeys(map(settings.require_searchable, file.vary)))
+        )
     with located("limits"):
         parameters, given = settings.parameters(), settings.respelled(file.limits)
         limits = {name: read_limit(parameters[name], band) for name, band in given.items()}

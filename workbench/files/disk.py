@@ -13,12 +13,12 @@ from workbench.model.errors import InputError
 MAX_BYTES = 1_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise InputError(f"the file is over the limit of {MAX_BYTES // 1_000_000} MB")
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise InputError(f"the file is over the limit of {limit // 1_000_000} MB")
         return content.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None

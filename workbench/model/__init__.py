@@ -29,6 +29,7 @@ from workbench.model.sketches import Sketch
 from workbench.model.states import FOREVER, Stock, allowed, kill, someone_died, to_ticks
 from workbench.model.stepped import SteppedBrain, SteppedGame, SteppedRole
 from workbench.model.streams import Stream, below, roughly, uniform
+from workbench.model.weights import Vector, Weights
 
 __all__ = [
     "CLICK",
@@ -74,6 +75,8 @@ __all__ = [
     "Stream",
     "Switch",
     "Tint",
+    "Vector",
+    "Weights",
     "Whole",
     "WinRate",
     "allowed",

@@ -166,7 +166,8 @@ class Design:
     @property
     def varied(self) -> list[str]:
         """The parameters of the present brain that are not locked."""
-        return [name for name in self.player.params if self.vary is None or name in self.vary]
+        searchable = self.player.brain.params.searchable()
+        return [name for name in searchable if self.vary is None or name in self.vary]
 
     @property
     def outside_limits(self) -> list[str]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game
 from workbench.model.names import find_name, plain
@@ -90,12 +93,25 @@ class Matchup:
         return matchup
 
 
+@dataclass(frozen=True, eq=False)
+class Tournament:
+    """Many players in one job. They are its A, with other weights. Each pair plays both seatings in turn."""
+
+    parameter: str
+    weights: NDArray[np.float64]  # a row for each player
+    pairs: NDArray[np.int64]  # rows of who is A and who is B
+
+    def pairs_of(self, matches: NDArray[np.int64]) -> NDArray[np.int64]:
+        return self.pairs[matches // 2 % len(self.pairs)]
+
+
 @dataclass(frozen=True)
 class Job:
     matchup: Matchup
     seed: int
     matches: range
     precision: float = 0.0
+    tournament: Tournament | None = None
 
     @classmethod
     def of(cls, matchup: Matchup, **given: object) -> Self:

@@ -24,6 +24,7 @@ class Parameter(ABC, Generic[T]):
     """An attribute of a `Settings` class. Kernels read it as a `T`."""
 
     kind: ClassVar[str]
+    searchable: ClassVar[bool] = True  # by tuning and sweeps
 
     default: Value
     _: KW_ONLY

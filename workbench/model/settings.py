@@ -43,6 +43,17 @@ class Settings(Record):
         return super().fields() | {name: item.field_type for name, item in cls.parameters().items()}
 
     @classmethod
+    def searchable(cls) -> list[str]:
+        return [name for name, item in cls.parameters().items() if item.searchable]
+
+    @classmethod
+    def require_searchable(cls, typed: str) -> str:
+        """Its name."""
+        if (name := cls.find(typed)) not in cls.searchable():
+            raise InputError(f"{name} cannot be tuned or swept; use `workbench evolve` to train them")
+        return name
+
+    @classmethod
     def defaults(cls) -> Values:
         return {name: item.default for name, item in cls.parameters().items()}
 

@@ -86,7 +86,7 @@ def values_of(matchup: Matchup, owner: str) -> Values:
 def knobs_of(matchup: Matchup, owner: str) -> list[Knob]:
     """One for each parameter. A mix is whole."""
     settings = settings_of(matchup, owner)
-    return [Knob(owner, settings, name) for name in settings.parameters()]
+    return [Knob(owner, settings, name) for name in settings.searchable()]
 
 
 def shares_of(knob: Knob) -> list[Knob]:
@@ -100,7 +100,7 @@ def find_knob(matchup: Matchup, key: str) -> Knob:
     if not name:
         raise InputError("a name must start with a., b. or rules., as in a.max_t")
     settings = settings_of(matchup, owner := find_name(owner, OWNERS, "prefix"))
-    knob = Knob(owner, settings, settings.find(name))
+    knob = Knob(owner, settings, settings.require_searchable(name))
     if not option:
         return knob
     if not isinstance(mix := knob.parameter, Mix):

@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from workbench.engine.layout import pairs_of
 from workbench.model.errors import quoted
 from workbench.model.failures import Failure, Mishap
 from workbench.model.jobs import Job
@@ -48,15 +49,23 @@ class _UnsoundError(Exception):
 
 
 def orders(job: Job) -> Iterator[Order]:
-    matchup = job.matchup
-    players = [stored(each.params) for each in matchup.players]
-    rules = stored(matchup.rules)
-    seatings = [
-        json.dumps({"players": seated, "rules": rules})[1:-1]
-        for seated in (players, players[::-1] if matchup.game.symmetric else players)
-    ]
+    matchup, tournament = job.matchup, job.tournament
+
+    @cache
+    def settings(a: int, b: int, swapped: bool) -> str:
+        players = [stored(each.params) for each in matchup.players]
+        if tournament:
+            for player, entrant in zip(players, (a, b), strict=True):
+                player[tournament.parameter] = tournament.weights[entrant].tolist()
+        return json.dumps({"players": players[::-1] if swapped else players, "rules": stored(matchup.rules)})[
+            1:-1
+        ]
+
     first = int.from_bytes(hashlib.blake2b(str(job.seed).encode(), digest_size=4).digest())
-    return (Order(match, _scrambled(first + match), seatings[match % 2]) for match in job.matches)
+    for match, (a, b) in zip(job.matches, pairs_of(job).tolist(), strict=True):
+        yield Order(
+            match, _scrambled(first + match), settings(a, b, matchup.game.symmetric and match % 2 == 1)
+        )
 
 
 def read_answer(game: OutsideGame, order: Order, answer: Mapping[str, Any] | Failure) -> Report | Failure:

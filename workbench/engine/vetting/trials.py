@@ -72,14 +72,16 @@ class Trial:
         raise mistake
 
     def _play(self, matchup: Matchup, matches: int) -> None:
-        starts, halt = seatings(matchup), np.zeros(1, bool)
+        starts, pairs, halt = seatings(matchup), np.zeros((1, 2), np.int64), np.zeros(1, bool)
         scratch = starts[:1].copy()
         outcomes, ticks, deaths = empty_rows(self._game, 1, int(starts[0].rules.max_stocks))
 
         def play(index: int) -> None:
             try:
                 watched(
-                    lambda: self._loop.play_matches(starts, 0, index, scratch, halt, outcomes, ticks, deaths),
+                    lambda: self._loop.play_matches(
+                        starts, pairs, 0, index, scratch, halt, outcomes, ticks, deaths
+                    ),
                     lambda: (int(scratch[0].outcome.stocks), int(scratch[0].state.tick)),
                     halt,
                 )

@@ -14,6 +14,7 @@ from workbench.model.game import Brain, Game
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Value, Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
+from workbench.model.weights import Weights
 
 ABOUT = ("name", "notes", "game", "game_version", "brain", "rules")  # what every format adds to the fields
 
@@ -25,7 +26,12 @@ class Field:
 
     @property
     def is_list(self) -> bool:
-        return isinstance(self.parameter, Order | Mix)
+        return isinstance(self.parameter, Order | Mix | Weights)
+
+    @property
+    def is_vector(self) -> bool:
+        """A list whose length may differ from one preset to the next."""
+        return isinstance(self.parameter, Weights)
 
     @cached_property
     def options(self) -> tuple[str, ...]:
@@ -47,7 +53,7 @@ class Field:
     def element(self) -> Literal["real", "whole", "long", "bool", "enum"]:
         """The type of its value, or of each item of its list."""
         item = self.parameter
-        if isinstance(item, Number | Mix):
+        if isinstance(item, Number | Mix | Weights):
             return "real"
         if isinstance(item, Whole) and max(-item.low, item.high) >= 2**31:
             return "long"

@@ -34,7 +34,8 @@ def _columns(field: Field) -> list[str]:
     item = field.parameter
     if isinstance(item, Mix):
         return [field.name + option for option in identifiers(item.options)]
-    return [f"{field.name}{n}" for n in range(len(item.default))] if field.is_list else [field.name]
+    is_spread = field.is_list and not field.is_vector
+    return [f"{field.name}{n}" for n in range(len(item.default))] if is_spread else [field.name]
 
 
 def _cells(field: Field, value: Any) -> list[str]:
@@ -43,7 +44,8 @@ def _cells(field: Field, value: Any) -> list[str]:
             return np.format_float_positional(item, trim="0")  # not every version reads exponents
         return field.member(item) if field.options else str(item).lower()
 
-    return [cell(item) for item in (value if field.is_list else [value])]
+    cells = [cell(item) for item in (value if field.is_list else [value])]
+    return [f"({','.join(cells)})"] if field.is_vector else cells
 
 
 def _text(text: str) -> str:
@@ -104,6 +106,8 @@ def _enum(sheet: Sheet, field: Field) -> str:
 
 def _members(sheet: Sheet, field: Field) -> str:
     kind = _TYPES.get(field.element) or _enum_name(sheet, field)
+    if field.is_vector:
+        return f"\t// {field.comment}\n{_PROPERTY('Parameters', f'TArray<{kind}>', field.name, '')}"
     value = f" = {kind}::{{}}" if field.options else " = {}f" if kind == "float" else " = {}"
     defaults = zip(_columns(field), _cells(field, field.parameter.default), strict=True)
     return "".join(
@@ -131,7 +135,7 @@ FORMAT = Format(
     own_names=tuple(_ABOUT),
     members=lambda field: dict.fromkeys([field.name, *_columns(field)]),
     files=_files,
-    field_pattern=r"^\t\w+ (\w+)(?: = .*)?;",
+    field_pattern=r"^\t[\w<>]+ (\w+)(?: = .*)?;",
     row_pattern=r"^(\w+),",
     is_project=lambda folder: folder.name == "Source",
     loading=_loading,

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from workbench.games.bump import brains, metrics, physics, scene
+from workbench.games.bump.network import NETWORK
 from workbench.games.bump.person import PERSON
 from workbench.games.bump.player_model import PLAYER_MODEL
 from workbench.games.bump.rules import TICK_RATE, Rules
@@ -22,6 +23,7 @@ GAME = SteppedGame(
                 brains.MASHER,
                 brains.IDLE,
                 PLAYER_MODEL,
+                NETWORK,
             ),
             person=PERSON,
             view=physics.View,

@@ -43,18 +43,20 @@ def happenings(before: State, after: State, rules: Rules) -> Iterator[Happening]
         yield Happening("Bump")
 
 
-def intentions(me: Sighting, rules: Rules, odds: tuple[float, ...], wait: float, longest: float) -> Sprite:
+def intentions(
+    me: Sighting, rules: Rules, odds: tuple[float, ...], wait: float, longest: float, with_zeros: bool = False
+) -> Sprite:
     """An arrow for the odds of each direction, and a dial that runs down to the next move."""
     unit = _unit(rules)
     rim = rules.radius + 0.18 * unit
     shapes: list[Shape] = [Dial((0, 0), rim, min(1.0, wait / longest), "player")]
     shapes.append(Label((rim + 0.55 * unit, rim + 0.15 * unit), f"{wait:.2f} s", "text"))
     for (x, y), weight in zip(_HEADINGS, odds, strict=True):
-        if weight > 0:
+        if weight > 0 or with_zeros:
             chance = weight / sum(odds)
             tip = rim + (0.35 + 1.7 * chance) * unit
             text = tip + (0.6 if x else 0.35) * unit
-            shapes.append(Line((x * rim, y * rim), (x * tip, y * tip), "player", arrow=True))
+            shapes += [Line((x * rim, y * rim), (x * tip, y * tip), "player", arrow=True)] if weight else []
             shapes.append(Label((x * text, y * text), f"{chance:.0%}", "player"))
     return Sprite("intentions", (me.x, me.y), tuple(shapes))
 

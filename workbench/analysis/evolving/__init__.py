@@ -1,0 +1,1 @@
+"""Evolves the weights of a brain, by families or by duels."""

@@ -1,0 +1,115 @@
+"""An evolution as it stands after some generations. That is all it takes to go on from there."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.analysis.evolving.fitness import Floats
+from workbench.analysis.evolving.plans import Plan
+from workbench.analysis.intervals import Estimate
+from workbench.analysis.results import as_dicts
+from workbench.model.errors import InputError
+from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.settings import stored
+
+
+class Milestone(NamedTuple):
+    generation: int
+    best: tuple[float, ...]  # the fitness of each family's best member
+    stock_seconds: float
+    between: float  # diversity
+    within: float
+
+
+class Champion(NamedTuple):
+    """The fittest of a generation, and how it then did against each benchmark."""
+
+    generation: int
+    weights: tuple[float, ...]
+    win_rates: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evolution:
+    plan: Plan
+    generation: int = 0  # how many have played
+    weights: Floats | None = None  # of the last of them, by family and member
+    fitness: Floats | None = None
+    history: tuple[Milestone, ...] = ()
+    champions: tuple[Champion, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Evolution: generation {self.generation} of {self.generations}>"
+
+    @property
+    def generations(self) -> int:
+        return int(self.plan.settings["generations"])
+
+    @property
+    def finished(self) -> bool:
+        return self.generation == self.generations
+
+    @property
+    def matches(self) -> int:
+        """Of training."""
+        return self.generation * self.plan.matches
+
+    @property
+    def matches_wanted(self) -> int:
+        return self.generations * self.plan.matches
+
+    @property
+    def win_rates(self) -> dict[str, Estimate]:
+        """The latest champion's, by benchmark."""
+        return self._named(self.champions[-1]) if self.champions else {}
+
+    def member(self, family: int, number: int) -> Behaviour:
+        if self.weights is None:
+            raise InputError("no generation has played yet")
+        return self.plan.player(self.weights[family, number])
+
+    def champion(self, generation: int | None = None, name: str = "") -> Preset:
+        """The latest, or that of one of the generations in `champions`."""
+        kept = {each.generation: each for each in self.champions}
+        if (found := kept.get(max(kept, default=0) if generation is None else generation)) is None:
+            raise InputError(
+                f"no such champion was kept; there are those of: {', '.join(map(str, kept)) or 'none'}"
+            )
+        plan = self.plan
+        record = "".join(
+            f" It won {rate.value:.0%} against {each}."
+            for each, rate in self._named(found).items()
+            if rate.value is not None
+        )
+        notes = "The champion of generation {} ({scheme}, seed {seed}).".format(
+            found.generation, **plan.settings
+        )
+        tuning = Tuning(plan.game.version, plan.matchup.rules)
+        return Preset(
+            name or f"Generation {found.generation}",
+            plan.player(np.array(found.weights)),
+            notes + record,
+            tuning,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench evolve --json` prints."""
+        return {
+            "game": self.plan.game.name,
+            "settings": stored(self.plan.settings),
+            "finished": self.finished,
+            "generation": self.generation,
+            "matches": self.matches,
+            "win_rates": as_dicts(self.win_rates),
+            **(self.champion().behaviour.to_dict() if self.champions else {}),
+            "champions": [
+                {"generation": each.generation, "win_rates": as_dicts(self._named(each))}
+                for each in self.champions
+            ],
+            "history": [each._asdict() | {"best": list(each.best)} for each in self.history],
+            "rules": stored(self.plan.matchup.rules),
+        }
+
+    def _named(self, champion: Champion) -> dict[str, Estimate]:
+        return {each.name: rate for each, rate in zip(self.plan.benchmarks, champion.win_rates, strict=True)}

@@ -1,0 +1,106 @@
+"""Plays one generation after another.
+
+Each draws its dice from the seed and its own number, so a resumed evolution is the one that was broken off.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial, reduce
+from operator import add
+
+import numpy as np
+
+from workbench.analysis.evolving.breeding import bred, diversity, founders, mutation_sizes
+from workbench.analysis.evolving.evolutions import Champion, Evolution, Milestone
+from workbench.analysis.evolving.fitness import Floats, Standing
+from workbench.analysis.evolving.plans import Plan
+from workbench.analysis.readings import readings
+from workbench.engine.batches import play_each, shrinking_blocks
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
+from workbench.model.errors import InputError
+from workbench.model.gauges import find_gauge
+from workbench.model.jobs import Job, Tournament
+
+_MILESTONES, _CHAMPIONS = 64, 4  # that are kept in each doubling of the generations
+_BENCHMARK_MATCHES, _SLOW_BENCHMARK_MATCHES = 1000, 100
+_BREEDING, _PLAYING, _MEASURING = range(3)
+
+
+def evolutions(evolution: Evolution, workers: Workers, halt: Halt) -> Generator[Evolution, None, None]:
+    """One for each generation after `evolution`, until it is finished or halted."""
+    while not evolution.finished and (later := _next(evolution, workers, halt)):
+        yield (evolution := later)
+
+
+def extended(evolution: Evolution, plan: Plan) -> Evolution:
+    """As it would stand had it followed `plan`, which may be longer, from the start."""
+    if not plan.continues(evolution.plan):
+        raise InputError("it has other settings, or is of another version of the game")
+    if plan.settings["generations"] == evolution.generations:
+        return evolution
+    if plan.settings["generations"] <= evolution.generation:
+        raise InputError(f"it has played {evolution.generation:,} generations already")
+    history = tuple(each for each in evolution.history if _is_kept(each.generation, _MILESTONES))
+    champions = tuple(each for each in evolution.champions if _is_kept(each.generation, _CHAMPIONS))
+    return replace(evolution, plan=plan, history=history, champions=champions)
+
+
+def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | None:
+    plan, number = evolution.plan, evolution.generation + 1
+    weights, is_last = _offspring(evolution), number == evolution.generations
+    if not (standing := _play(plan, weights, number, workers, halt)):
+        return None
+    fitness = standing.mean(standing.wins if plan.is_duel else standing.worth).reshape(weights.shape[:2])
+    history, champions = evolution.history, evolution.champions
+    if is_last or _is_kept(number, _MILESTONES):
+        length = standing.seconds / max(1, standing.stocks)
+        history += (Milestone(number, tuple(fitness.max(axis=1).tolist()), length, *diversity(weights)),)
+    if is_last or _is_kept(number, _CHAMPIONS):
+        fittest = weights.reshape(fitness.size, -1)[fitness.argmax()]
+        champions += (_measured(plan, fittest, number, workers, halt),)
+    return None if halt else Evolution(plan, number, weights, fitness, history, champions)
+
+
+def _offspring(evolution: Evolution) -> Floats:
+    plan, fitness = evolution.plan, evolution.fitness
+    random = _dice(plan, evolution.generation + 1, _BREEDING)
+    if evolution.weights is None or fitness is None:
+        return founders(plan.shape, random)
+    dependence = 0 if plan.is_duel else plan.settings["dependence"]
+    return bred(
+        evolution.weights, fitness, mutation_sizes(fitness, plan.settings["mutation"], dependence), random
+    )
+
+
+def _play(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Standing | None:
+    tournament = Tournament(plan.parameter().name, weights.reshape(-1, weights.shape[-1]), plan.pairs)
+    job = Job(plan.matchup, _seed(plan, number, _PLAYING), range(plan.matches), tournament=tournament)
+    blocks = ((None, replace(job, matches=block)) for block in shrinking_blocks(job))
+    with closing(
+        play_each(blocks, partial(Standing.of, haste=plan.settings["haste"]), workers, halt)
+    ) as played:
+        standings = [standing for _, standing in played]
+    return None if halt else reduce(add, standings)
+
+
+def _measured(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Champion:
+    ours, seed = plan.matchup.with_player(0, plan.player(weights)), _seed(plan, number, _MEASURING)
+    matches = range(_SLOW_BENCHMARK_MATCHES if plan.game.slow else _BENCHMARK_MATCHES)
+    jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
+    rates = (each.estimate(find_gauge(plan.game, "win_rate")) for each in readings(jobs, workers, halt))
+    return Champion(number, tuple(weights.tolist()), tuple(rates))
+
+
+def _is_kept(generation: int, for_each_doubling: int) -> bool:
+    """Ever more sparsely, so that a long evolution stays small."""
+    return generation % max(1, (1 << generation.bit_length() - 1) // for_each_doubling) == 0
+
+
+def _dice(plan: Plan, generation: int, purpose: int) -> np.random.Generator:
+    return np.random.default_rng([plan.settings["seed"], generation, purpose])
+
+
+def _seed(plan: Plan, generation: int, purpose: int) -> int:
+    return int(_dice(plan, generation, purpose).integers(2**62))

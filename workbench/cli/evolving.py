@@ -1,0 +1,119 @@
+"""`workbench evolve`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.analysis.comparing.standings import WIN_RATE
+from workbench.analysis.evolving.evolutions import Evolution
+from workbench.analysis.evolving.plans import EvolutionSettings
+from workbench.analysis.wording import interval_text, matches_text, value_text
+from workbench.api.catalogue import load_game
+from workbench.api.evolving import checkpoint_beside, evolve
+from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_line, print_table, shortened
+from workbench.engine.workers import Workers
+from workbench.model.names import printable
+
+
+def _setting(name: str, *flags: str) -> Any:
+    declared = EvolutionSettings.parameters()[name]
+    default = declared.show(declared.default).lower()
+    return typer.Option(
+        f"--{name}", *flags, metavar=name[0].upper(), help=f"{declared.help}  [default: {default}]"
+    )
+
+
+def evolve_command(
+    game: Game,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PRESET.toml", help="Save the champion.")
+    ] = None,
+    scheme: Annotated[str | None, _setting("scheme")] = None,
+    families: Annotated[str | None, _setting("families", "-N")] = None,
+    survivors: Annotated[str | None, _setting("survivors", "-M")] = None,
+    haste: Annotated[str | None, _setting("haste", "-S")] = None,
+    hidden: Annotated[str | None, _setting("hidden")] = None,
+    mutation: Annotated[str | None, _setting("mutation")] = None,
+    dependence: Annotated[str | None, _setting("dependence")] = None,
+    matches: Annotated[str | None, _setting("matches", "-n")] = None,
+    generations: Annotated[str | None, _setting("generations")] = None,
+    seed: Seed = None,
+    start: Annotated[str | None, typer.Option(metavar="PRESET", help="It gives all but the weights.")] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="B", help="One to measure champions against. Repeat it for more."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The preset's.  [default: its file's]")
+    ] = None,
+    champions: Annotated[Path | None, typer.Option(metavar="DIR", help="Save earlier champions too.")] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: beside the preset]")
+    ] = None,
+    changes: Changes = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Train a neural network by evolution. After Ctrl+C or a crash, the same command goes on."""
+    with progress_bar(load_game(game)) as progress:
+        evolution = evolve(
+            game, start, against=against or None, set=parse_changes(changes or []), output=output, name=name,
+            champions=champions, checkpoint=checkpoint, force=force, workers=workers, progress=progress,
+            scheme=scheme, families=families, survivors=survivors, haste=haste, hidden=hidden,
+            mutation=mutation, dependence=dependence, matches=matches, generations=generations, seed=seed,
+        )  # fmt: skip
+    if as_json:
+        print_json(evolution.to_dict(), workers.failures)
+    else:
+        _print_champions(evolution)
+        kept = checkpoint or checkpoint_beside(output)
+        if not evolution.finished:
+            ending = f"The same command goes on from {kept}." if kept else "Without -o, nothing was kept."
+            print_line(printable(f"Stopped after generation {evolution.generation:,}. {ending}"))
+        elif output:
+            print_line(printable(f"Saved as {output}. With a higher --generations, it goes on from {kept}."))
+        else:
+            print_line("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
+    if not evolution.finished:
+        raise typer.Exit(1)
+
+
+def _print_champions(evolution: Evolution) -> None:
+    plan, milestones = evolution.plan, {each.generation: each for each in evolution.history}
+    families, members, _ = plan.shape
+    who = "A duel" if plan.is_duel else f"{families} families of {members}"
+    print_line(
+        printable(
+            f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {matches_text(evolution.matches)}"
+        )
+        + "\n"
+    )
+    doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
+    rows = [
+        (
+            f"{number:,}",
+            f"{max(milestones[number].best):+.3f}",
+            f"{milestones[number].stock_seconds:.2f} s",
+            *(value_text(WIN_RATE, rate) for rate in rates),
+        )
+        for number, _, rates in (*doublings, *evolution.champions[-1:])
+    ]
+    intervals = (
+        "  95% interval",
+        "",
+        "",
+        *(interval_text(WIN_RATE, each) for each in evolution.win_rates.values()),
+    )
+    headers = (
+        "Generation",
+        "Best fitness",
+        "Stock length",
+        *(f"v {shortened(each.name)}" for each in plan.benchmarks),
+    )
+    if rows:
+        print_table("Champions, and their win rates", headers, [*rows, intervals], figures=True)
