@@ -27,6 +27,7 @@ PRINTS = {
     "replay": "Ending",
     "new-game": "Created",
     "gif": "Saved",
+    "evolve": "Saved as",
     "add-game": "Added",
     "check-game": "passes",
 }

@@ -19,6 +19,7 @@ from workbench.engine.loading import installed
 from workbench.model.names import plain
 from workbench.model.parameters import Choice, Mix, Number, Order, Whole
 from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.weights import Weights
 
 OWN = GAME.split("[rules.")[0] + KINDS
 
@@ -41,6 +42,8 @@ def unusual(item, random):
             return item.default[1:] + item.default[:1]
         case Mix():
             return [random.random() for _ in item.options]
+        case Weights():
+            return [random.gauss(0, 2) for _ in range(item.length(random.randint(1, item.most_units)))]
 
 
 def presets_of(game):
@@ -120,7 +123,7 @@ def test_an_unreal_table_has_every_value_and_a_member_for_every_column(number):
     game = games()[number]
     presets = presets_of(game)
     table, header = workbench.export(game, presets, "unreal", "out").files
-    types = {name: kind for kind, name in re.findall(r"UPROPERTY\(.*\)\n\t(\w+) (\w+)", header.text)}
+    types = {name: kind for kind, name in re.findall(r"UPROPERTY\(.*\)\n\t([\w<>]+) (\w+)", header.text)}
     with table.path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     assert list(rows[0]) == ["Name", *types]
@@ -132,6 +135,8 @@ def test_an_unreal_table_has_every_value_and_a_member_for_every_column(number):
             assert re.search(rf"class {kind} [^}}]*\t{cell},", header.text)
         if kind == "FText" and (literal := re.fullmatch(r"[A-Z]+TEXT\((.*)\)", cell, re.S)):
             return json.loads(literal[1], strict=False)
+        if kind == "TArray<float>":
+            return [float(each) for each in cell.removeprefix("(").removesuffix(")").split(",")]
         return {"float": float, "int32": int, "bool": json.loads}.get(kind, str)(cell)
 
     for row, preset in zip(rows, presets, strict=True):
@@ -150,6 +155,7 @@ def test_the_unreal_headers_and_their_loading_lines_are_valid_cpp():
         "#pragma once\n#define TEXT(text) text\n"
         + "".join(f"#define {name}(...)\n" for name in ("UENUM", "USTRUCT", "UPROPERTY", "GENERATED_BODY"))
         + "".join(f"struct {name} {{}};\n" for name in ("FText", "FName", "FString", "FTableRowBase"))
+        + "template <class Item> struct TArray {};\n"
         + "using uint8 = unsigned char; using int32 = int;\n"
         + "struct { template <class Row> Row* FindRow(const char*, const char*) { return 0; } } *Table;\n",
     )

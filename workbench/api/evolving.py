@@ -15,7 +15,7 @@ from workbench.api.tuning import followed
 from workbench.engine.halts import Halt
 from workbench.engine.outside.editions import edition_of
 from workbench.engine.workers import WorkerChoice, Workers
-from workbench.files.checkpoints import SUFFIX, read_checkpoint, write_checkpoint
+from workbench.files.checkpoints import SUFFIX, read_checkpoint, read_checkpoint_of, write_checkpoint
 from workbench.files.library import Library
 from workbench.files.presets import require_writable, write_preset
 from workbench.files.projects import enclosing_project
@@ -161,13 +161,8 @@ def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | str | None) -
 
 
 def _resumed(path: Path, plan: Plan, force: bool) -> Evolution:
-    def this_game(name: str | None) -> Game:
-        if not plan.game.answers_to(name or ""):
-            raise InputError(f"it is an evolution of {quoted(name)}")
-        return plan.game
-
     try:
-        earlier = read_checkpoint(path, this_game)
+        earlier = read_checkpoint_of(path, plan.game)
         with located(path):
             return extended(earlier, plan)
     except InputError as error:

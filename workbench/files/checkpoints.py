@@ -15,7 +15,8 @@ from workbench.files.json import read_json
 from workbench.files.projects import GameFinder
 from workbench.files.setups import PlayerTable, read_behaviour
 from workbench.files.tables import File
-from workbench.model.errors import InputError, located
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import Game
 from workbench.model.jobs import Matchup
 from workbench.model.presets import Preset
 from workbench.model.settings import stored
@@ -100,6 +101,15 @@ def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
             for number, weights, rates in file.champions
         ),
     )
+
+
+def read_checkpoint_of(path: Path, game: Game) -> Evolution:
+    def this_game(name: str | None) -> Game:
+        if not game.answers_to(name or ""):
+            raise InputError(f"it is an evolution of {quoted(name)}, not of {game.title}")
+        return game
+
+    return read_checkpoint(path, this_game)
 
 
 def _plan(file: CheckpointFile, find_game: GameFinder) -> Plan:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
+from workbench.analysis.evolving.plans import evolvable
 from workbench.ui.controls.games import GamePicker
 from workbench.ui.controls.players import PlayerPanel
 from workbench.ui.controls.rules import RulesPanel
@@ -24,6 +25,7 @@ PAGES = {
     "Tune": "workbench.ui.tuning_page:TuningPage",
     "Design": "workbench.ui.design.page:DesignPage",
     "Explore": "workbench.ui.explore.page:ExplorePage",
+    "Evolve": "workbench.ui.evolve.page:EvolvePage",
     "Compare": "workbench.ui.compare.page:ComparePage",
     "Replays": "workbench.ui.replays.page:ReplaysPage",
     "Play": "workbench.ui.play.page:PlayPage",
@@ -55,6 +57,7 @@ class Bench(QWidget):
         for name in PAGES:
             self.tabs.addTab(name)
         self.tabs.setTabVisible(list(PAGES).index("Play"), desk.playing is not None)
+        self.tabs.setTabVisible(list(PAGES).index("Evolve"), bool(evolvable(desk.document.setup.game)))
         self.tabs.currentChanged.connect(self._show_page)
 
         left = Sidebar([top, *self.players, self.rules], self.players[0], self.scorecard)

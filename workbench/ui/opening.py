@@ -5,6 +5,7 @@ from pathlib import Path
 
 from workbench.api.catalogue import adopt, find_game, game_names, game_path, own_path
 from workbench.engine.halts import Halt
+from workbench.files import checkpoints
 from workbench.files.designs import is_design, read_design
 from workbench.files.games import is_game_file
 from workbench.files.presets import game_of_preset, read_preset
@@ -28,6 +29,8 @@ def first_window(path: Path | None, games: list[Path]) -> Window:
         return _window_on_folder(path)
     if path.suffix.lower() == SUFFIX:
         return _window_on_replay(path)
+    if path.suffix.lower() == checkpoints.SUFFIX:
+        return _window_on_evolution(path)
     if is_game_file(path):
         return Window(enclosing_project(path), _added(path))
     return _window_on_design(path) if is_design(path) else _window_on_preset(path)
@@ -80,6 +83,13 @@ def _window_on_preset(path: Path) -> Window:
     read_preset(path, game)  # a bad one is refused before any window opens
     window = Window(enclosing_project(path), game)
     window.preset_commands[0].load(path)
+    return window
+
+
+def _window_on_evolution(path: Path) -> Window:
+    window = Window(enclosing_project(path), checkpoints.read_checkpoint(path, _ready).plan.game)
+    window.desk.evolving.open(path.resolve())
+    window.page.turn_to("Evolve")
     return window
 
 

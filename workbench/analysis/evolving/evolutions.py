@@ -87,7 +87,7 @@ class Evolution:
         )
         tuning = Tuning(plan.game.version, plan.matchup.rules)
         return Preset(
-            name or f"Generation {found.generation}",
+            name or f"Gen {found.generation}",
             plan.player(np.array(found.weights)),
             notes + record,
             tuning,

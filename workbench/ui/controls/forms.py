@@ -9,11 +9,13 @@ from workbench.analysis.exploring.knobs import Knob, shares_of
 from workbench.model.errors import InputError
 from workbench.model.parameters import Choice, Mix, Order, Ranged
 from workbench.model.settings import Settings, Values
+from workbench.model.weights import Weights
 from workbench.ui.controls.curve_strip import CurveStrip
 from workbench.ui.controls.fields import ChoiceField, Field, NumberField
 from workbench.ui.controls.inputs import Picker
 from workbench.ui.controls.mix_field import MixField
 from workbench.ui.controls.order_field import OrderField
+from workbench.ui.controls.weights_field import WeightsField
 from workbench.ui.desk.curves import Curves
 from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import TIGHT
@@ -114,4 +116,6 @@ def _field_for(knob: Knob, curves: Curves) -> Field:
             return OrderField(parameter)
         case Mix():
             return MixField(parameter, [CurveStrip(curves, share) for share in shares_of(knob)])
+        case Weights():
+            return WeightsField(parameter)
     raise TypeError(f"no field for a {parameter.kind}")

@@ -29,7 +29,7 @@ class Freedoms(Section):
     def show_design(self, design: Design) -> None:
         super().show_design(design)
         self._player = self.document.setup.matchup.players[design.side]
-        params = self._player.params
+        params = {name: self._player.params[name] for name in self._player.brain.params.searchable()}
         self._hint.setText(
             "A search changes only what is ticked, within these limits."
             if params
@@ -43,8 +43,9 @@ class Freedoms(Section):
 
     def set_free(self, name: str, free: bool) -> None:
         varied = self.design.with_player(self._player).varied
-        vary = tuple(each for each in self._player.params if (free if each == name else each in varied))
-        everything = len(vary) == len(self._player.params)
+        names = self._player.brain.params.searchable()
+        vary = tuple(each for each in names if (free if each == name else each in varied))
+        everything = len(vary) == len(names)
         self.edit(
             "unlock a parameter" if free else "lock a parameter",
             lambda: {"vary": None if everything else vary},

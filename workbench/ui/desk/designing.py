@@ -93,6 +93,11 @@ class Quest(QObject, Generic[T]):
         self._collect()
         self.changed.emit()
 
+    def show(self, result: T) -> None:
+        """In place of a search."""
+        self.close()
+        self.latest, self.problem, self._batch = result, "", None
+
     def stop(self) -> None:
         self._waiting = None
         if self._batch:

@@ -20,6 +20,7 @@ from workbench.ui.desk.comparing import Comparing, Key
 from workbench.ui.desk.curves import Curves
 from workbench.ui.desk.designing import Designing
 from workbench.ui.desk.document import Document
+from workbench.ui.desk.evolving import Evolving
 from workbench.ui.desk.exploring import Exploring, Wishes
 from workbench.ui.desk.exporting import Exporting
 from workbench.ui.desk.history import History
@@ -68,6 +69,7 @@ class Desk(QObject):
         self.designing = Designing(self.document, self.measurements, self)
         self.comparing = Comparing(self.document, self.storage, self.measurements, self)
         self.exploring = Exploring(self.document, self.measurements.loader, self)
+        self.evolving = Evolving(self.document, self.measurements.loader, self)
         self.curves = Curves(self.document, self.measurements.loader, self._busy, self)
         self.curves.noticed.connect(self.noticed)
         self.exporting = Exporting(self.document, self.storage, self)
@@ -107,6 +109,7 @@ class Desk(QObject):
         self.designing.close()
         self.comparing.close()
         self.exploring.close()
+        self.evolving.close()
         self.curves.close()
         self.measurements.close()
         self.storage.blockSignals(True)  # a file may yet change before the desk is deleted
@@ -116,6 +119,7 @@ class Desk(QObject):
     def _busy(self) -> bool:
         """With anything that the user is waiting for."""
         playing = self.measurements.running or self.comparing.running or bool(self.chores.running)
+        playing |= self.evolving.quest.running
         return playing or self.designing.awaited or self.exploring.busy or not self.measurements.loader.ready
 
     def _turn_to_replays(self) -> None:

@@ -1,0 +1,137 @@
+"""Whole evolutions: what they reach, and that nothing but their settings decides it."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from duel import GAME, duel, wait_until
+from helpers import ROOT, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+import workbench
+
+SMALL = {"families": 3, "survivors": 2, "matches": 2, "against": ["easy"]}
+LINE = "evolve bump -N 3 -M 2 -n 2 --against easy"
+FIXTURE = ROOT / "tests/files/format_1/bump.evolution"
+
+
+def evolved(generations=11, **more):
+    return workbench.evolve("bump", generations=generations, **SMALL | more)
+
+
+def test_families_breed_a_champion_that_beats_a_preset_it_never_met():
+    evolution = workbench.evolve("bump", generations=30, survivors=4, matches=2, against=[], champions="all")
+    first, last = (workbench.run("bump", f"all/generation-{n}.toml", "medium", matches=500) for n in (1, 30))
+    assert first.metrics["win_rate"].high < 0.5 < 0.65 < last.metrics["win_rate"].low
+    assert evolution.champion().behaviour.params.items() >= {"min_t": 0.1, "max_t": 0.3}.items()
+
+
+def test_the_result_depends_on_the_seed_and_on_neither_workers_nor_benchmarks():
+    assert evolved(workers=1).to_dict() == evolved(workers=3).to_dict()
+    assert evolved(against=["hard", "expert"]).champion().behaviour == evolved().champion().behaviour
+    assert evolved(seed=1).champion().behaviour != evolved().champion().behaviour
+
+
+def test_in_a_duel_the_winner_stays_and_its_mutation_replaces_the_loser():
+    states = []
+    evolved(30, scheme="duel", mutation=0.01, progress=states.append)
+    winners = [each.fitness.argmax() for each in states]
+    for before, winner, after in zip(states, winners, states[1:], strict=False):
+        assert (after.weights[0, 0] == before.weights[0, winner]).all()
+        assert 0 < abs(after.weights[0, 1] - after.weights[0, 0]).max() < 0.06
+    assert set(winners) == {0, 1}
+
+
+def test_stopped_or_lengthened_it_ends_as_an_unbroken_one_does():
+    def stop_at_five(evolution):
+        if evolution.generation == 5:
+            raise KeyboardInterrupt
+
+    assert evolved(output="net.toml", progress=stop_at_five).generation == 5
+    assert not Path("net.toml").exists()
+    seen = []
+    assert evolved(output="net.toml", progress=seen.append).to_dict() == evolved().to_dict()
+    assert seen[0].generation == 6
+    assert evolved(20, checkpoint="net.evolution").to_dict() == evolved(20).to_dict()
+
+
+def test_it_goes_on_after_being_killed(command):
+    line = f"{LINE} --generations 150 -o net.toml --json"
+    with subprocess.Popen([sys.executable, "-m", "workbench", *line.split()]) as child:
+        wait_until(Path("net.evolution").exists)
+        child.kill()
+    assert 0 < workbench.open_evolution("net.evolution").generation < 150
+    assert json.loads(command(line).out) == evolved(150).to_dict()
+
+
+def test_another_evolution_is_never_replaced_unasked(command):
+    command(f"{LINE} --generations 3 -o net.toml")
+    Path("net.toml").unlink()
+    kept = Path("net.evolution").read_bytes()
+    assert "other settings" in command(f"{LINE} --generations 3 --seed 1 -o net.toml", status=2).err
+    assert "3 generations already" in command(f"{LINE} --generations 2 -o net.toml", status=2).err
+    assert Path("net.evolution").read_bytes() == kept
+    command(f"{LINE} --generations 3 --seed 1 -o net.toml --force")
+    assert "already there" in command(f"{LINE} --generations 4 --seed 1 -o net.toml", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ("dodgeball", "nothing to evolve"),
+        ("bump --hidden 17", "from 1 to 16"),
+        ("bump -n 3", "must be even"),
+        ("bump -N 64 -M 9", "over the limit of 1,024"),
+        ("bump -N 64 -M 8 -n 100", "matches a generation"),
+        ("bump --set b.max_t=1", "no B"),
+        ("bump --set a.brain=idle", "has no weights"),
+        ("bump --against nobody", "unknown preset"),
+    ],
+)
+def test_bad_settings_are_refused(options, told, command):
+    assert told in command(f"evolve {options}", status=2).err
+
+
+def test_a_champion_is_an_ordinary_preset(command):
+    command(f"{LINE} --generations 4 -o net.toml --champions earlier")
+    command("compare bump net.toml earlier/generation-1.toml medium -n 50 --html report.html")
+    workbench.export("bump", "net.toml", "json", "ai")
+    assert workbench.set_up("bump", "ai/net.json").matchup == workbench.set_up("bump", "net.toml").matchup
+    scene = workbench.watch(workbench.set_up("bump", "net.toml"), person=1).scene()
+    assert sum(getattr(shape, "text", "").endswith("%") for shape in scene.reasons[0].shapes) == 4
+
+
+def test_a_program_with_weights_evolves_too():
+    game = duel(GAME + '[params.genes]\nkind = "weights"\ndefault = [0, 0]')
+    source = game.with_name("duel.py")
+    write(source, source.read_text().replace('player["aim"]', '0.5 + player["genes"][0] / 30'))
+    evolution = workbench.evolve(game, generations=12, mutation=1.5, matches=4)
+    assert evolution.champion().behaviour.params["genes"][0] > 5
+    assert evolution.win_rates["Default"].low > 0.6
+
+
+def test_a_checkpoint_of_format_1_opens_and_goes_on():
+    kept = workbench.open_evolution(FIXTURE)
+    assert (kept.generation, kept.weights.shape, list(kept.win_rates)) == (3, (2, 2, 17), ["Easy"])
+    settings = dict(kept.plan.settings) | {"generations": 4, "against": ["easy"]}
+    longer = workbench.evolve("bump", checkpoint=write("copy.evolution", FIXTURE.read_bytes()), **settings)
+    assert longer.champions[:3] == kept.champions
+
+
+@given(st.data())
+def test_a_damaged_checkpoint_is_refused_or_whole(data):
+    content = place = json.loads(FIXTURE.read_text())
+    while True:
+        key = data.draw(st.sampled_from(list(place) if isinstance(place, dict) else range(len(place))))
+        if not (place[key] and isinstance(place[key], dict | list) and data.draw(st.booleans())):
+            break
+        place = place[key]
+    place[key] = data.draw(st.sampled_from([None, -1, 10**30, "x", [], {}, [[]], float("nan")]))
+    try:
+        evolution = workbench.open_evolution(write("damaged.evolution", json.dumps(content)))
+    except workbench.InputError:
+        return
+    assert json.dumps(evolution.to_dict(), allow_nan=False)

@@ -1,0 +1,84 @@
+"""The Evolve tab."""
+
+from driver import painted_in
+
+import workbench
+from workbench.ui.evolve.progress import family_ink
+from workbench.ui.theme import colours
+
+SMALL = {"families": 3, "survivors": 2, "matches": 2}
+
+
+def begin(app, generations):
+    page = app.turn_to("Evolve")
+    for name, value in (SMALL | {"generations": generations}).items():
+        app.type_into(page.settings.boxes[name], str(value))
+    app.click(page.settings.button)
+    return page
+
+
+def settled(app, page):
+    app.until(lambda: not app.desk.evolving.quest.running and page.settled)
+    return app.desk.evolving.evolution
+
+
+def test_it_evolves_as_python_does_and_shows_it(app):
+    page = begin(app, 6)
+    evolution = settled(app, page)
+    assert evolution.to_dict() == workbench.evolve("bump", generations=6, **SMALL).to_dict()
+    assert len(painted_in(page.plots.lengths.canvas, colours().text)) > 20
+    assert len(painted_in(page.watch.grid, family_ink(int(evolution.fitness.max(axis=1).argmax())))) > 500
+    assert page.clock.match.setup.matchup.players[0] == evolution.champion().behaviour
+
+    app.click(page.watch.grid, page.watch.grid.cell(2, 3).center().toPoint())
+    assert page.clock.match.setup.matchup.players[0] == evolution.member(2, 3)
+    app.enter("max_t", "0.5", side=1)
+    assert page.clock.match.setup.matchup.players == (evolution.member(2, 3), app.setup.matchup.players[1])
+
+    app.pick(
+        page.watch.picker,
+        next(filter(lambda text: text.startswith("Generation 2:"), items(page.watch.picker))),
+    )
+    app.click(page.watch.use_buttons[0])
+    assert app.setup.matchup.players[0] == evolution.champion(2).behaviour
+    assert app.field("weights").summary.text().startswith("6 units")
+    app.click(page.watch.save_button)
+    assert workbench.set_up("bump", "Gen 2").matchup.players[0] == evolution.champion(2).behaviour
+    for tab in "Design", "Explore", "Compare", "Export", "Play", "Tune":
+        app.turn_to(tab)
+    assert app.finish().matches == 10_000
+
+
+def items(picker):
+    return [picker.itemText(number) for number in range(picker.count())]
+
+
+def test_a_run_is_paused_and_goes_on_in_the_next_window(launch):
+    page = begin(app := launch(), 100_000)
+    app.until(lambda: app.desk.evolving.evolution.generation > 2)
+    app.click(page.settings.button)
+    reached = settled(app, page).generation
+    assert page.settings.button.text() == "Resume"
+    app.window.close()
+
+    page = (app := launch()).turn_to("Evolve")
+    assert app.desk.evolving.evolution.generation == reached
+    app.type_into(page.settings.boxes["generations"], str(reached + 3))
+    app.click(page.settings.button)
+    assert (
+        settled(app, page).to_dict() == workbench.evolve("bump", generations=reached + 3, **SMALL).to_dict()
+    )
+
+
+def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
+    page = begin(app, 2)
+    first = settled(app, page)
+    app.type_into(page.settings.boxes["matches"], "3")
+    assert "must be even" in page.settings.problem.text()
+    app.pick(page.settings.scheme, "Duel")
+    assert not page.settings.boxes["haste"].isEnabled()
+    app.type_into(page.settings.boxes["generations"], "5")
+    app.click(page.settings.button)
+    assert settled(app, page).plan.is_duel
+    app.pick(page.settings.runs, "Run 1")
+    assert settled(app, page).to_dict() == first.to_dict()

@@ -1,0 +1,119 @@
+"""The settings of an evolution, and the buttons that run it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+
+from workbench.analysis.evolving.plans import EvolutionSettings, evolvable, weights_of
+from workbench.files.checkpoints import SUFFIX
+from workbench.model.errors import InputError
+from workbench.model.parameters import Choice
+from workbench.ui.controls.inputs import ValueBox
+from workbench.ui.design.parts import Chooser
+from workbench.ui.desk.desk import Desk
+from workbench.ui.file_commands import commit_typing
+from workbench.ui.theme import GAP, TIGHT
+from workbench.ui.widgets import Caption, Card, column, icon_button, label, row, sentence, tip
+
+
+class SettingsCard(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._evolving, declared = desk.evolving, EvolutionSettings.parameters()
+        self.button, self.stop_button = QPushButton(), QPushButton("Stop")
+        self.button.setObjectName("primary")
+        self.button.clicked.connect(partial(self._attempt, self._press))
+        self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
+        self.stop_button.clicked.connect(self._stop)
+        self.scheme, self.runs = Chooser("Scheme"), Chooser("Run")
+        self.scheme.setToolTip(tip(declared["scheme"].help))
+        self.scheme.chosen.connect(partial(self._set, "scheme"))
+        self.runs.setPlaceholderText("No runs yet")
+        self.runs.setToolTip(tip("Every run is kept as it goes, and can be resumed, also after a crash."))
+        self.runs.chosen.connect(self.open)
+        self.boxes: dict[str, ValueBox] = {}
+        self._lines: dict[str, QWidget] = {}
+        for name, parameter in list(declared.items())[1:]:
+            box, line = self.boxes[name], self._lines[name] = ValueBox(58), QWidget()
+            box.setAccessibleName(parameter.label)
+            box.typed.connect(partial(self._set, name))
+            line.setLayout(row(Caption(parameter.label), box, spacing=TIGHT))
+            line.setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
+        self.problem = label(style="problem", wrap=True)
+        self.fill(
+            row(self.button, self.stop_button),
+            column(self.scheme, *self._lines.values(), spacing=TIGHT),
+            self.problem,
+            None,
+            row(self.runs, icon_button("folder", "Open a checkpoint", self._ask_for_file), spacing=TIGHT),
+            spacing=GAP,
+        )
+        self.setFixedWidth(212)
+        sized = any(
+            each.per_unit for brain in evolvable(desk.document.setup.game) if (each := weights_of(brain))
+        )
+        self._lines["hidden"].setVisible(sized)
+        self._listed: object = None
+        self._evolving.changed.connect(self._refresh)
+        self._refresh()
+
+    def open(self, path: Path) -> None:
+        self._attempt(partial(self._evolving.open, path))
+
+    def _refresh(self) -> None:
+        evolving, declared = self._evolving, EvolutionSettings.parameters()
+        settings, running = evolving.settings, evolving.quest.running
+        self.button.setText("Pause" if running else "Resume" if evolving.can_resume else "Start")
+        self.stop_button.setEnabled(running or evolving.can_resume)
+        schemes = declared["scheme"]
+        assert isinstance(schemes, Choice)
+        self.scheme.offer(
+            {"": [(schemes.show(each), each, "") for each in schemes.options]}, settings["scheme"]
+        )
+        self.scheme.setEnabled(not running)
+        for name, box in self.boxes.items():
+            idle_because = declared[name].idle_because
+            box.show_text(declared[name].show(settings[name]))
+            self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
+        if evolving.quest.problem:
+            self._complain(evolving.quest.problem)
+        if (state := (evolving.path, running)) != self._listed:
+            self._listed, paths = state, dict.fromkeys(filter(None, [*evolving.runs(), evolving.path]))
+            named = [(path.stem.replace("-", " ").capitalize(), path, str(path)) for path in paths]
+            self.runs.offer({"": named}, evolving.path)
+
+    def _press(self) -> None:
+        evolving = self._evolving
+        commit_typing()
+        if not self.problem.text():
+            (
+                evolving.pause
+                if evolving.quest.running
+                else evolving.resume
+                if evolving.can_resume
+                else evolving.start
+            )()
+
+    def _stop(self) -> None:
+        self.button.setFocus()
+        self._evolving.stop()
+
+    def _set(self, name: str, given: object) -> None:
+        self._attempt(partial(self._evolving.set, name, given))
+
+    def _ask_for_file(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Open a checkpoint", "", f"Evolutions (*{SUFFIX})")
+        if path:
+            self.open(Path(path))
+
+    def _attempt(self, action: Callable[[], None]) -> None:
+        self.problem.clear()
+        try:
+            action()
+        except InputError as error:
+            self._complain(str(error))
+
+    def _complain(self, problem: str) -> None:
+        self.problem.setText(sentence(problem))
