@@ -184,6 +184,29 @@ def explore(window):
     save(window, "explore")
 
 
+def evolve(window):
+    page, desk = turn_to(window, "Dark", "bump", "Evolve"), window.desk
+    page.settings.button.click()
+    until(lambda: desk.evolving.evolution.finished and page.settled)
+    page.clock.set_paused(True)
+    while not (discs_well_apart(page.clock.scene) or page.clock.scene.match_over):
+        page.clock.advance(1 / 60)
+    save(window, "evolve")
+
+
+def own_game(window):
+    window.set_theme("Light")
+    window.page.turn_to("Tune")
+    window.add_game(HERE.parent / "examples/air_hockey/game.py")
+    until(lambda: window.desk.document.setup.game.name == "air_hockey")
+    try_value(window, "reaction", "0.35")
+    playback = window.desk.playback
+    until(lambda: not playback.empty and not playback.banner)
+    playback.set_paused(True)
+    playback.seek(playback.synopsis.frames * 3 // 5)
+    save(window, "own-game")
+
+
 def export(window):
     page = turn_to(window, "Dark", "dodgeball", "Export")
     tick(page.presets.table, "The sliders", "Easy", "Medium", "Hard")
@@ -200,7 +223,8 @@ def main():
         window = Window()
         window.showNormal()
         window.resize(1440, 810)
-        for scenes in bump, dodgeball, nectar, replays, compare, export, play, design, ladder, explore:
+        tabs = replays, compare, export, play, design, ladder, explore, evolve
+        for scenes in bump, dodgeball, nectar, *tabs, own_game:
             scenes(window)
         window.close()
         wait_for_chores()
