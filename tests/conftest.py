@@ -16,9 +16,12 @@ settings.load_profile("repeatable")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_folders(tmp_path_factory):
-    """Tests never see the user's files, and compile from scratch once."""
+    """Tests never see the user's files, and compile from scratch once, in however many processes they run."""
+    own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WORKBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv(
+            "WORKBENCH_CACHE", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache")
+        )
         patch.setenv("WORKBENCH_HOME", str(tmp_path_factory.mktemp("home")))
         patch.chdir(tmp_path_factory.mktemp("nowhere"))
         yield

@@ -9,6 +9,7 @@ from helpers import write
 
 import workbench
 from workbench.api import catalogue
+from workbench.folders import home_folder
 
 TRAP = "from pathlib import Path\nPath('sprung').touch()\n"
 
@@ -90,3 +91,10 @@ def test_a_wrong_declaration_is_named(more, told):
 def test_a_command_is_no_shell_line():
     with pytest.raises(workbench.InputError, match="there is no shell"):
         workbench.load_game(write("game.toml", 'format = 1\nname = "x"\ncommand = "game --fast"'))
+
+
+def test_a_remembered_export_of_an_unknown_game_spoils_no_other(command):
+    command(f"export '{duel()}' default --format json -o ours")
+    catalogue._given.clear()
+    command("export bump easy --format json -o theirs")
+    assert (home_folder() / "exports.toml").read_text().count("folder =") == 2

@@ -34,8 +34,8 @@ def cluster(tmp_path_factory):
         yield address, workers
 
 
-def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, command):
-    address, (first, _) = cluster
+def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, command, monkeypatch):
+    address, (first, second) = cluster
     for game in "bump", ROOT / "examples/crossing":
         line = f"run '{game}' hard beginner -n 3000 --json"
         assert json.loads(command(f"{line} --scheduler {address}").out) == json.loads(command(line).out)
@@ -54,6 +54,13 @@ def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, c
         first.kill()
         assert len(set(played(game))) < 200
         far = batch.wait()
+
+        monkeypatch.setattr("workbench.engine.cluster._PATIENCE", 0.5)
+        batch = workbench.start(workbench.set_up(game, set=changes, seed=1), workers=workers)
+        wait_until(lambda: batch.latest)
+        second.kill()
+        with pytest.raises(workbench.GameError, match="no worker answers"):
+            batch.wait()
     near = workbench.run(duel(GAME, "near"), set=changes, matches=200)
     assert (far.metrics, far.opponent_metrics) == (near.metrics, near.opponent_metrics)
     assert list(map(str, far.failures.first)) == list(map(str, near.failures.first)) != []

@@ -99,3 +99,17 @@ def test_a_game_that_never_works_is_counted_or_given_up(command, monkeypatch):
 def test_a_program_that_is_not_there_is_named(command):
     game = duel(GAME.replace("command = [", 'command = ["./absent", '))
     assert "there is no program './absent'" in command(f"run '{game}' default default", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ('{"id": job["id"], **', '{"id": job["id"] - 1, **', "ids are not those of the jobs"),
+        ("        time.sleep(job", "        Path(results.name).unlink()\n        time.sleep(job", "status 1"),
+    ],
+)
+def test_results_under_other_ids_or_in_no_file_are_not_believed(old, new, told):
+    source = (game := duel()).with_name("duel.py")
+    write(source, source.read_text().replace(old, new))
+    result = workbench.run(game, matches=6, workers=1)
+    assert (result.matches, told in result.failures.first[0].reason) == (0, True)

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 from helpers import ROOT, write
@@ -61,19 +60,22 @@ def test_what_it_prints_stays_out_of_json(command):
     assert json.loads(command(f"run '{game}' default default -n 2 --json").out)["matches"] == 2
 
 
-@pytest.mark.parametrize("kind", ["template", "example"])
-def test_the_template_and_the_example_are_tuned_watched_and_exported(kind, command):
+@pytest.mark.parametrize(("kind", "slower"), [("template", "1.2"), ("example", "0.8")])
+def test_the_template_and_the_example_are_measured_watched_and_exported(kind, slower, command):
+    """The manual's commands also tune the template."""
     folder = (
         workbench.new_game("coins", "python").path.parent
         if kind == "template"
         else ROOT / "examples/air_hockey"
     )
-    quick = "--set rules.rallies=1" if kind == "example" else ""
-    told = json.loads(
-        command(f"tune '{folder}/design.toml' --game '{folder}' -o tuned.toml --json {quick}").out
-    )
-    assert told["met"]
-    replay = workbench.record(folder, "tuned.toml")
+    line = f"check '{folder}/design.toml' --game '{folder}' --set a.reaction={slower} -n 60 --json"
+    assert json.loads(command(line, status=1).out)["metrics"]["win_rate"]["high"] < 0.5
+    replay = workbench.record(folder)
     assert replay.scene(0).sprites != replay.scene(20).sprites
-    workbench.export(folder, "tuned.toml", format="json", folder="ai")
-    assert told["params"].items() <= json.loads(next(Path("ai").glob("*.json")).read_text()).items()
+    (path,) = workbench.export(folder, "default", format="json", folder="ai").paths
+    assert "reaction" in json.loads(path.read_text())
+
+
+def test_a_play_that_needs_other_arguments_is_refused_on_loading():
+    with pytest.raises(workbench.InputError, match=r"play can take players, rules, seed, sketch.*'params'"):
+        workbench.load_game(write("game.py", MANUAL.replace("def play(players)", "def play(params)")))

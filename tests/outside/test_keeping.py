@@ -1,7 +1,9 @@
 """Nothing is played twice, and a changed game never gets old results."""
 
+import sys
+
 import pytest
-from duel import GAME, duel, played, wait_until
+from duel import COMMAND, GAME, duel, played, wait_until
 from helpers import write
 
 import workbench
@@ -70,7 +72,8 @@ def test_a_change_midway_stops_the_run():
         batch.wait()
 
 
-def test_a_damaged_store_costs_only_time():
+def test_a_damaged_store_costs_only_time(monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CACHE", "cache")
     before = accuracy(game := duel())
     for path in cache_folder().glob("results/*/*/results.sqlite"):
         path.write_bytes(b"not a database" * 100)
@@ -81,3 +84,16 @@ def test_a_damaged_store_costs_only_time():
 def test_sources_that_match_nothing_are_refused():
     with pytest.raises(workbench.InputError, match="sources match no file"):
         accuracy(duel(GAME.replace("*.py", "*.pie")))
+
+
+@pytest.mark.parametrize("command", ['["./duel.py"]', COMMAND])
+def test_the_program_and_its_script_count_even_if_sources_omit_them(command):
+    game = duel(GAME.replace(COMMAND, command).replace("*.py", "*.toml"))
+    script = game.with_name("duel.py")
+    write(script, f"#!{sys.executable}\n{script.read_text()}").chmod(0o755)
+    with workbench.Workers() as workers:
+        assert accuracy(game, workers=workers) < 1
+        sharpen(game)
+        with pytest.raises(workbench.GameError, match="changed"):
+            accuracy(game, workers=workers)
+    assert accuracy(game) == 1

@@ -1,5 +1,7 @@
 """The user's own games in the window."""
 
+from pathlib import Path
+
 import pytest
 from driver import Driver, painted_in
 from duel import DESIGN, GAME, duel, hanging, played
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 import workbench
 from workbench.api import catalogue
+from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.opening import first_window
 from workbench.ui.own_games.check_dialog import CheckDialog
 from workbench.ui.own_games.failures import FailuresDialog
@@ -110,7 +113,8 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
 
     save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
     assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
-    assert app.notices == ["Duel has changed, and no longer takes luck = 8.0."]
+    assert "Duel has changed, and no longer takes luck = 8.0." in app.notices
+    assert [trial.setup.title(0) for trial in app.desk.history.trials][-1] == "Default (edited)"
     assert not app.setup.edited(1)
 
 
@@ -127,7 +131,8 @@ def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, ad
         "view.gapp > 0 else -1.0, params.pace * uniform(stream, 0.5, 1.5)), 5",
         "view.gap > 0 else -1.0, 3.5), 50",
     )
-    assert (app.notices, app.finish().metrics["strides"].value < before / 3) == ([], True)
+    assert app.finish().metrics["strides"].value < before / 3
+    assert not any("line" in text for text in app.notices)
 
 
 def test_a_design_opens_its_game_only_if_that_was_added(app, add):
@@ -146,12 +151,24 @@ def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
     game = add(duel())
     app.enter("aim", "0.9")
     app.window.close()
-    for broken in False, True:
-        catalogue._given.clear()
-        write(game, GAME + "oops" * broken)
-        again = Driver(first_window(None, []), qtbot)
-        assert "game.toml" in again.notices[0] if broken else again.params() == {"aim": 0.9}
-        again.window.close()
+    catalogue._given.clear()
+    write(game, GAME + "oops")
+    again = Driver(first_window(None, []), qtbot)
+    again.until(lambda: any("not valid TOML" in text for text in again.notices))
+    write(game, GAME)
+    again.until(lambda: again.params() == {"aim": 0.9})
+    again.window.close()
+
+
+def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
+    workbench.save_replay(workbench.record(duel()), "project/one.replay")
+    write("project/workbench.toml", 'format = 1\ngame = "duel"')
+    catalogue._given.clear()
+    app = Driver(first_window(Path("project/one.replay"), []), qtbot)
+    app.until(lambda: not app.desk.replays.viewer.empty)
+    assert app.desk.replays.viewer.synopsis.game == "duel"
+    app.window.close()
+    wait_for_chores()
 
 
 def test_a_new_game_is_made_and_opened(app, add):

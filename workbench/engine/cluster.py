@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count, takewhile
 from typing import Any, TypeVar
 
 from workbench.engine.halts import Halt
@@ -11,7 +12,7 @@ from workbench.model.errors import GameError, InputError, quoted
 T = TypeVar("T")
 
 _PATIENCE = 10  # seconds, for the scheduler to answer and to have a worker
-_POLL = 0.1
+_POLL, _WAITS_BETWEEN_ROLL_CALLS = 0.1, 20
 
 
 class Cluster:
@@ -36,10 +37,12 @@ class Cluster:
 
         try:
             future = self._connected().submit(_with_halt, function, _Parcel(arguments), pure=False)
-            while not halt:
+            for waits in takewhile(lambda _: not halt, count(1)):
                 with suppress(TimeoutError):
                     result: T = future.result(_POLL)
                     return result
+                if waits % _WAITS_BETWEEN_ROLL_CALLS == 0:
+                    self.threads()  # Dask itself would wait for ever for a worker
             future.cancel()
             return None
         except (CancelledError, KilledWorker, OSError) as error:

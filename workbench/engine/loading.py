@@ -31,6 +31,11 @@ def installed() -> dict[str, EntryPoint]:
     return found
 
 
+def default_game() -> str:
+    """That of a file that names none."""
+    return next(iter(installed()))
+
+
 def reference_to(game: Game) -> str:
     """What another process loads it by."""
     return str(game.origin.path) if game.origin else game.name

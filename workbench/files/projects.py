@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from workbench.engine.loading import installed
+from workbench.engine.loading import default_game
 from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
 from workbench.files.setups import SetupTable, read_setup, setup_table
@@ -119,7 +119,7 @@ def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
     """The project's rules if it is about `game`. Its players are not read, so they may be broken."""
     with located(folder / PROJECT_FILE):
         file = ProjectFile.read(read_toml(folder / PROJECT_FILE))
-        about_game = game.answers_to(file.game or next(iter(installed())))
+        about_game = game.answers_to(file.game or default_game())
         with located("rules"):
             return dict(game.rules.read(file.rules if about_game else {}))
 

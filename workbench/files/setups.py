@@ -12,6 +12,7 @@ from workbench.files.tables import Table
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
 from workbench.model.jobs import Job, enough_matches
+from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import stored
 from workbench.model.setups import Setup
@@ -80,7 +81,7 @@ def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
     with suppress(InputError):
         if isinstance(wanted, str) and (shipped := library.shipped(wanted)):
             return shipped
-        if player.preset:
+        if player.preset or plain(player.name or "") == DEFAULT:
             return library.find(wanted, side)
     return Preset(player.name or "Unnamed", read_behaviour(player, library.game))
 

@@ -1,5 +1,6 @@
 """Games that play whole matches by themselves, in other processes: a Python function, or any program."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -13,6 +14,7 @@ from workbench.model.settings import Settings
 
 REPORTED = "reported."  # before the name of a game's own total, which may be "points" or any other
 
+_OFFERED = "players", "rules", "seed", "sketch"
 _LONGEST_TIMEOUT = 86_400
 _SHARED = {metric.name: metric for metric in COMMON_METRICS}
 
@@ -91,5 +93,21 @@ class ProgramGame(OutsideGame):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PythonGame(OutsideGame):
-    # Takes any of `players`, `rules`, `seed` and `sketch` by name, and returns a result as a program would.
+    # Plays one match, and returns a result as a program would.
     play: Callable[..., Mapping[str, Any]]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            inspect.signature(self.play).bind(**dict.fromkeys(self.arguments))
+        except TypeError as error:
+            raise InputError(
+                f"play can take {', '.join(_OFFERED)} by name, and needs no other: {error}"
+            ) from None
+
+    @property
+    def arguments(self) -> list[str]:
+        """Those that `play` takes."""
+        wanted = inspect.signature(self.play).parameters
+        takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
+        return [name for name in _OFFERED if takes_all or name in wanted]

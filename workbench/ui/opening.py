@@ -9,11 +9,11 @@ from workbench.files import checkpoints
 from workbench.files.designs import is_design, read_design
 from workbench.files.games import is_game_file
 from workbench.files.presets import game_of_preset, read_preset
-from workbench.files.projects import PROJECT_FILE, enclosing_project, game_of_project
+from workbench.files.projects import PROJECT_FILE, enclosing_project, game_of_project, name_of_game
 from workbench.files.replays.archives import SUFFIX, read_synopsis
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
-from workbench.model.names import printable
+from workbench.model.names import plain, printable
 from workbench.ui.desk.notice import Notice
 from workbench.ui.own_games.keeper import sound_game
 from workbench.ui.preferences import Preferences
@@ -24,7 +24,7 @@ def first_window(path: Path | None, games: list[Path]) -> Window:
     """On a game, a project, a preset, a design, a replay, or whatever was open last. `games` are added."""
     added = [_added(each) for each in games]
     if path is None:
-        return Window(enclosing_project(Path()), added[-1]) if added else _restored_window()
+        return Window(_project_around(Path()), added[-1]) if added else _restored_window()
     if path.is_dir() or path.name == PROJECT_FILE:
         return _window_on_folder(path)
     if path.suffix.lower() == SUFFIX:
@@ -32,7 +32,7 @@ def first_window(path: Path | None, games: list[Path]) -> Window:
     if path.suffix.lower() == checkpoints.SUFFIX:
         return _window_on_evolution(path)
     if is_game_file(path):
-        return Window(enclosing_project(path), _added(path))
+        return Window(_project_around(path), _added(path))
     return _window_on_design(path) if is_design(path) else _window_on_preset(path)
 
 
@@ -59,6 +59,13 @@ def _loaded(path: Path) -> Game:
     return sound_game(path, Halt())
 
 
+def _project_around(path: Path) -> Path | None:
+    """None if its game is unknown here, which must not keep a file in it from opening."""
+    project = enclosing_project(path)
+    name = project and name_of_game(project)
+    return project if not name or plain(name.rstrip("!")) in map(plain, game_names()) else None
+
+
 def _window_on_folder(path: Path) -> Window:
     """It runs no game that it finds there: the user may have meant only to look at the project."""
     if project := enclosing_project(path):
@@ -81,13 +88,13 @@ def _window_on_preset(path: Path) -> Window:
     with located(path):
         game = _ready(name)
     read_preset(path, game)  # a bad one is refused before any window opens
-    window = Window(enclosing_project(path), game)
+    window = Window(_project_around(path), game)
     window.preset_commands[0].load(path)
     return window
 
 
 def _window_on_evolution(path: Path) -> Window:
-    window = Window(enclosing_project(path), checkpoints.read_checkpoint(path, _ready).plan.game)
+    window = Window(_project_around(path), checkpoints.read_checkpoint(path, _ready).plan.game)
     window.desk.evolving.open(path.resolve())
     window.page.turn_to("Evolve")
     return window
@@ -95,7 +102,7 @@ def _window_on_evolution(path: Path) -> Window:
 
 def _window_on_replay(path: Path) -> Window:
     name = read_synopsis(path).game
-    window = Window(enclosing_project(path), _ready(name) if name in game_names() else None)
+    window = Window(_project_around(path), _ready(name) if name in game_names() else None)
     window.open_replay(path)
     return window
 
@@ -114,5 +121,8 @@ def _restored_window() -> Window:
         if project and game:
             raise
         window = Window(None, game or find_game(None))
-        window.notices.post(Notice("file", f"What was open last did not open. {error}"))
+        if game is None and (path := own_path(name)) and path.exists():
+            window.open_when_sound(Path(last) if last else None, name)
+        else:
+            window.notices.post(Notice("file", f"What was open last did not open. {error}"))
         return window

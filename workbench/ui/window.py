@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QWidget
 
 from workbench.api.catalogue import adopt, find_game, game_names, own_path
+from workbench.engine.compilation import is_compiling
 from workbench.engine.outside.editions import edition_of
 from workbench.files.designs import game_of_design
 from workbench.files.projects import PROJECT_FILE, enclosing_project, name_of_game, write_project
@@ -40,7 +41,7 @@ class Window(QMainWindow):
         desk = Desk(project, game, self._workers[-1])
         super().__init__()
         self.keeper, self.game_commands = Keeper(self), GameCommands(self)
-        self.keeper.saved.connect(self._take_version)
+        self.keeper.saved.connect(self._take_saved)
         self._choices: dict[tuple[Path | None, str], Choices] = {}
         self.theme: str = self.preferences.get("theme", "System")
         apply_theme(self, self.theme)
@@ -60,10 +61,13 @@ class Window(QMainWindow):
         now = self.desk.document.project
         with reporting(self.desk):
             if game is None and project != now.folder:
-                name = name_of_game(project) if project else None
-                self._with_game(name, lambda found: self.open(project, found))
+                self.open_when_sound(project, name_of_game(project) if project else None)
             elif game and (project != now.folder or game is not now.setup.game):
                 self._change_desk(project, game)
+
+    def open_when_sound(self, project: Path | None, name: str | None) -> None:
+        """If the game has an error, that is shown, and it opens once it is saved without."""
+        self._with_game(name, lambda game: self.open(project, game))
 
     def switch_game(self, name: str, then: Callable[[], object] = lambda: None) -> None:
         """The user's own may take a while to load. `then` follows once it is there."""
@@ -192,6 +196,12 @@ class Window(QMainWindow):
         else:
             then(find_game(name))
 
+    def _take_saved(self, game: Game) -> None:
+        desk = self.desk
+        self._take_version(game)
+        if self.desk is not desk:
+            self.notices.post_briefly(f"{game.title} has changed, so its matches are played anew.")
+
     def _take_version(self, game: Game, anyway: bool = False) -> None:
         """Of the user's own game, which has just been added or saved."""
         project = self.desk.document.project
@@ -237,6 +247,9 @@ class Window(QMainWindow):
         self.preferences.set("game", desk.document.setup.game.name)
         self.notices.clear()
         self.notices.post(Notice("opening", desk.opening_problem))
+        if not (is_compiling() or desk.document.setup.game.slow):
+            text = "Games run uncompiled, which is slow."
+            self.notices.post(Notice("uncompiled", text, "Compile them", self.game_commands.toggle_compiling))
         desk.noticed.connect(self.notices.post)
         desk.replay_file_wanted.connect(self.ask_for_replay)
         desk.design_wanted.connect(self.open_design)

@@ -104,7 +104,11 @@ class Tuner:
         for tuned in self._measure(point, most):
             yield tuned
             assert tuned.scorecard
-            if any(_futile(line, allowance, most) for line in tuned.scorecard.lines):
+            # Going on with a doubtful one would spend what a second try needs.
+            last_call = seeker.left / 4 < tuned.scorecard.matches <= seeker.left / 2
+            if any(
+                _futile(line, allowance, most, 0 if last_call else _LUCK) for line in tuned.scorecard.lines
+            ):
                 break
         card = self.tuned.scorecard
         if card and not card.met and card.matches <= seeker.left:
@@ -152,13 +156,11 @@ class Tuner:
         return self.tuned
 
 
-def _futile(line: Line, more: float, most: int) -> bool:
-    """Whether a target would be in doubt after so many `more` matches, even if its luck so far was poor."""
+def _futile(line: Line, more: float, most: int, luck: float) -> bool:
+    """Whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
     at, band = line.bounds, line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
-    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (
-        1 if line.matches < more / 40 else _LUCK
-    )
+    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (1 if line.matches < more / 40 else luck)
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
     return bool(low < band.low or high > band.high)

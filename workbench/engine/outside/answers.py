@@ -1,6 +1,7 @@
 """Reads the results of one start of a program as they are written, and decides whom to blame for gaps."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,12 +22,13 @@ class Inbox:
         self.awaited = dict.fromkeys(range(1, count + 1))
         self._results, self._log = results, log
         self._offset = self._furthest = self._latest_stray = 0
-        self._line = bytearray()
+        self._line, self._count, self._astray = bytearray(), count, False
         self._strays: dict[int, str] = {}  # lines that were no result, by the job that was under way
 
     def read(self, to_the_end: bool) -> list[tuple[int, Answer]]:
         """A line that has no line break may be half written, unless the program came `to_the_end`."""
-        with self._results.open("rb") as file:
+        pieces = []
+        with suppress(FileNotFoundError), self._results.open("rb") as file:
             file.seek(self._offset)
             pieces = file.readlines()
             self._offset = file.tell()
@@ -50,6 +52,10 @@ class Inbox:
         try:
             result = json.loads(line)
             id = result["id"]
+            # Once an id is made up, those that happen to be ours may belong to other jobs.
+            self._astray |= id not in range(1, self._count + 1)
+            if self._astray:
+                raise KeyError(id)
             del self.awaited[id]
         except (ValueError, TypeError, KeyError, RecursionError):
             if line:
@@ -68,11 +74,17 @@ class Inbox:
     def _fail(self, id: int, failure: Failure) -> tuple[int, Answer]:
         del self.awaited[id]
         if id in self._strays:
-            reason = f"this is not a JSON object with the job's id: {quoted(self._strays.pop(id))}"
+            what = (
+                "its ids are not those of the jobs"
+                if self._astray
+                else "this is no JSON object with the job's id"
+            )
+            reason = f"{what}: {quoted(self._strays.pop(id))}"
             failure = Failure(Mishap.MALFORMED, reason)
         return id, replace(failure, output=self._output())
 
     def _output(self) -> str:
-        with self._log.open("rb") as file:
+        with suppress(FileNotFoundError), self._log.open("rb") as file:
             file.seek(max(0, self._log.stat().st_size - _OUTPUT_BYTES))
             return file.read(_OUTPUT_BYTES).decode(errors="replace").strip()
+        return ""

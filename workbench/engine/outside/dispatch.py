@@ -111,7 +111,9 @@ class Dispatcher:
         edition, wanted = self._ledger.edition, [ticket.order for ticket in tickets]
         if self._cluster:
             began = time.monotonic()
-            answers = self._cluster.call(self._stop, _play_elsewhere, edition.program, edition.digest, wanted)
+            answers = self._cluster.call(
+                self._stop, _play_elsewhere, edition.program, edition.portable_digest, wanted
+            )
             self._take(tickets, answers or [])
             growth = min(4, _CLUSTER_SECONDS / (time.monotonic() - began))
             self._hand = min(_HAND, max(_FIRST_CLUSTER_HAND, int(len(tickets) * growth)))
@@ -137,7 +139,7 @@ class Dispatcher:
 def _play_elsewhere(
     program: Program, digest: str, wanted: Sequence[Order], halt: Halt
 ) -> list[tuple[int, Answer]]:
-    if not program.files[0].exists() or Edition(program).digest != digest:
+    if not program.files[0].exists() or Edition(program).portable_digest != digest:
         raise GameError(
             f"a worker of the cluster has no copy of {program.folder}, or another; give it the same"
         )

@@ -19,11 +19,15 @@ class Edition:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._stamps = {file: stamp_of(file) for file in source_files(program)}
-        self._contents = {
+        # An engine or an interpreter is too large to read, and is another file on another machine.
+        tools = {file for file in program.executables[:1] if not file.is_relative_to(program.folder)}
+        shared = {
             Path(os.path.relpath(file, program.folder)).as_posix(): _digest(file, stamp)
             for file, stamp in self._stamps.items()
+            if file not in tools
         }
-        self.digest = hashlib.sha256(repr(sorted(self._contents.items())).encode()).hexdigest()
+        self._contents = shared | {str(file): str((self._stamps[file] or ())[:2]) for file in tools}
+        self.digest, self.portable_digest = _digest_of(self._contents), _digest_of(shared)
 
     def require_current(self, thoroughly: bool = False) -> None:
         """Unless it looks `thoroughly`, which is slower, it misses files that are new."""
@@ -52,7 +56,7 @@ def source_files(program: Program) -> list[Path]:
     found = [file for pattern in program.sources for file in _matching(program.folder, pattern)]
     if program.sources and not found:
         raise InputError(f"{program.files[0]}: sources match no file; they are patterns such as **/*.gd")
-    return list(dict.fromkeys([*program.files, *found]))
+    return list(dict.fromkeys([*program.files, *program.executables, *found]))
 
 
 def _matching(folder: Path, pattern: str) -> Iterator[Path]:
@@ -86,3 +90,7 @@ def _digest(file: Path, stamp: Stamp) -> str:
             return hashlib.file_digest(content, "sha256").hexdigest()
     except OSError:
         return ""
+
+
+def _digest_of(contents: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()

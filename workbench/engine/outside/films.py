@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from workbench.engine.halts import Halt
 from workbench.engine.layout import DRAW
+from workbench.engine.loading import is_outdated
 from workbench.engine.outside.drawings import Drawings
 from workbench.engine.outside.programs import Program, play_orders, show_order
 from workbench.engine.outside.protocol import Report, orders, read_answer
@@ -86,6 +87,8 @@ def film(setup: Setup, match: int, halt: Halt) -> Film:
     """Has the game play that match of the run again, on this machine, and draw it."""
     game, (order,) = setup.game, orders(_job(setup, match))
     assert isinstance(game, OutsideGame)
+    if is_outdated(game):
+        raise GameError("the game's file has changed, and is yet to be loaded again")
     program = replace(Program.of(game), timeout=_DRAWING_TAKES * game.timeout_seconds)
     answers = [answer for some in play_orders(program, [order], halt, record=True) for _, answer in some]
     if not answers:

@@ -1,7 +1,6 @@
 """Makes a program of a Python game, so that it crashes, hangs and is stopped as any other program is."""
 
 import faulthandler
-import inspect
 import json
 import os
 import random
@@ -15,6 +14,7 @@ import numpy as np
 
 from workbench.engine.blame import in_plain_words
 from workbench.engine.loading import load_game
+from workbench.engine.outside.programs import Program
 from workbench.engine.outside.protocol import JOBS, RESULTS
 from workbench.model.errors import InputError, quoted
 from workbench.model.outside import PythonGame
@@ -28,7 +28,7 @@ def serve(game: PythonGame) -> None:
             try:
                 answer = json.dumps({**play_job(game, job), "id": job["id"]}, default=_as_json)
             except Exception as error:
-                told = in_plain_words(error, Path(inspect.getfile(game.play)))
+                told = in_plain_words(error, Program.of(game).files[0])
                 trace = traceback.format_exception(type(error), error, _below_host(error))
                 answer = json.dumps({"id": job["id"], "error": f"{told}\n{''.join(trace)}"})
             print(answer, file=results, flush=True)
@@ -38,9 +38,7 @@ def play_job(game: PythonGame, job: Mapping[str, Any]) -> Mapping[str, Any]:
     random.seed(job["seed"])
     np.random.seed(job["seed"])
     sketch = Sketch() if job["record"] else None
-    offered = {"players": job["players"], "rules": job["rules"], "seed": job["seed"], "sketch": sketch}
-    wanted = inspect.signature(game.play).parameters
-    result = game.play(**{name: value for name, value in offered.items() if name in wanted})
+    result = game.play(**{name: sketch if name == "sketch" else job[name] for name in game.arguments})
     if not isinstance(result, Mapping):
         raise InputError(f'play must return a dict such as {{"scores": [3, 1]}}, not {quoted(result)}')
     return {**result, "scenes": sketch.scenes} if sketch and sketch.scenes["frames"] else result

@@ -52,17 +52,29 @@ class Program:
     def folder(self) -> Path:
         return self.files[0].parent
 
+    @property
+    def executables(self) -> list[Path]:
+        """The program if it is there, and its script if it is an interpreter such as node."""
+        if self.function or not (found := self._executable()):
+            return []
+        script = self.folder / next((each for each in self.command[1:] if not each.startswith("-")), "")
+        is_interpreter = not found.is_relative_to(self.folder)
+        return [found, script] if is_interpreter and os.path.isfile(script) else [found]  # noqa: PTH113
+
+    def _executable(self) -> Path | None:
+        name = os.path.expanduser(self.command[0])  # noqa: PTH111, because a Path would drop "./"
+        found = shutil.which(self.folder / name) if Path(name).name != name else shutil.which(name)
+        return Path(os.path.abspath(found)) if found else None  # noqa: PTH100, because links must stay links
+
     def command_line(self) -> list[str]:
         if self.function:
             return [sys.executable, "-P", "-m", "workbench.engine.outside.function_host", self.function]
-        name = os.path.expanduser(self.command[0])  # noqa: PTH111, because a Path would drop "./"
-        found = shutil.which(self.folder / name) if Path(name).name != name else shutil.which(name)
-        if not found:
+        if not (found := self._executable()):
             raise InputError(
-                f"{self.files[0]}: command: there is no program {quoted(name)} to run; "
+                f"{self.files[0]}: command: there is no program {quoted(self.command[0])} to run; "
                 "put it on the PATH, or give its path there, such as ./game"
             )
-        return [os.path.abspath(found), *self.command[1:]]  # noqa: PTH100, because links must stay links
+        return [str(found), *self.command[1:]]
 
 
 def play_orders(

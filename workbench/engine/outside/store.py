@@ -21,10 +21,8 @@ _KEPT_EDITIONS = 8  # of each game, so that going back to a recent one costs not
 def folder_for(edition: Edition, resume: bool) -> Path:
     """Nothing shows that a game without sources has changed. So it gets a new folder, unless to `resume`."""
     program = edition.program
-    built = None if program.function else Path(program.command_line()[0]).stat()
-    stamp = built and (built.st_size, built.st_mtime_ns)
     shelf = cache_folder() / "results" / _short(program.files[0])
-    folder = shelf / _short((_FORMAT, edition.digest, stamp))
+    folder = shelf / _short((_FORMAT, edition.digest))
     with suppress(OSError):  # then nothing is kept
         shelf.mkdir(parents=True, exist_ok=True)
         earlier = sorted(shelf.glob("*/used"), key=lambda mark: -mark.stat().st_mtime_ns)

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+from workbench.engine.loading import default_game
 from workbench.files.disk import replacing
 from workbench.files.exports.formats import FORMATS
 from workbench.files.presets import is_preset_path
@@ -66,27 +67,31 @@ class Targets:
     def file(self) -> Path:
         return self.project / PROJECT_FILE if self.project else home_folder() / "exports.toml"
 
-    def read(self) -> dict[str, Target]:
-        """By the names of their tables."""
+    def read(self, game: Game | None = None) -> dict[str, Target]:
+        """By the names of their tables. Given a `game`, only its own, so that no other is loaded."""
         if not self.project and not self.file.exists():
             return {}
         with located(self.file):
             file = ProjectFile.read(read_toml(self.file))
-            return {name: self._target(name, table, file.game) for name, table in file.exports.items()}
+            return {
+                name: self._target(name, table, game, file.game)
+                for name, table in file.exports.items()
+                if not game or game.answers_to(table.game or file.game or default_game())
+            }
 
     def recall(self, target: Target) -> Target | None:
-        return next((each for each in self.read().values() if each.place == target.place), None)
+        return next((each for each in self.read(target.game).values() if each.place == target.place), None)
 
     def remember(self, target: Target) -> None:
-        known = self.read()
-        free = (name for name in numbered(target.format, "-{}") if plain(name) not in map(plain, known))
+        known, taken = self.read(target.game), set(map(plain, self._tables()))
+        free = (name for name in numbered(target.format, "-{}") if plain(name) not in taken)
         name = next(chain((name for name, each in known.items() if each.place == target.place), free))
         if target not in known.values():
             self._write(self._tables() | {name: self._table(target)})
 
     def forget(self, target: Target) -> None:
-        kept = [name for name, each in self.read().items() if each.place != target.place]
-        self._write({name: table for name, table in self._tables().items() if name in kept})
+        gone = [name for name, each in self.read(target.game).items() if each.place == target.place]
+        self._write({name: table for name, table in self._tables().items() if name not in gone})
 
     def may_write(self, target: Target) -> bool:
         """A project's file may come from anyone. On its word alone we write only to the project's own
@@ -115,12 +120,12 @@ class Targets:
         key = hashlib.sha256(os.fsencode(f"{self.project}\0{target.folder}")).hexdigest()[:32]
         return home_folder() / "approved" / f"{key}.txt"
 
-    def _target(self, name: str, table: ExportTable, usual_game: str | None) -> Target:
+    def _target(self, name: str, table: ExportTable, game: Game | None, usual_game: str | None) -> Target:
         def path(text: str) -> Path:
             return real_path(text.replace("\\", "/"), self.file.parent)
 
         with located(f"{EXPORTS}.{name}"):
-            game = self.find_game(table.game or usual_game)
+            game = game or self.find_game(table.game or usual_game)
             return Target(
                 game,
                 find_name(table.format, FORMATS, "format"),

@@ -1,7 +1,7 @@
 """Offers to bring back the target band, when the curves play someone that the design does not speak of."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from workbench.analysis.exploring.grids import band_at, goals_on
 from workbench.model.game import SIDES
@@ -13,8 +13,8 @@ _NAME_WIDTH = 76
 
 
 class BandHint(QToolButton):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)  # without one, showing it would open a window
         self._document, self._curves = desk.document, desk.curves
         self._wanted: Setup | None = None
         self.setObjectName("link")

@@ -57,7 +57,7 @@ class PlayerPanel(Card):
         *_, last = pickers.values()
         lines: list[Item] = [_named(*each) for each in pickers.items()]
         if self._side == 0:
-            self.band_hint = BandHint(desk)
+            self.band_hint = BandHint(desk, self)
             lines.append(row(None, self.band_hint))
         self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
         for form in self._forms.values():

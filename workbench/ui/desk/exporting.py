@@ -139,7 +139,7 @@ class Exporting(QObject):
             self.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
 
     def _read(self) -> list[Target]:
-        return [each for each in self.targets.read().values() if each.game is self.draft.game]
+        return list(self.targets.read(self.draft.game).values())
 
     def _recall(self) -> None:
         """A draft that has not been edited follows the file."""

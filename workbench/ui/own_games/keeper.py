@@ -1,5 +1,6 @@
 """Loads the user's own games off the window's thread, and again whenever one of their files is saved."""
 
+import os
 import sys
 import tempfile
 import time
@@ -21,6 +22,8 @@ from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.watcher import Watcher
 
 _TOPIC = "game"
+_BRIEFLY = "default", "default", "--matches=2", "--uncompiled"
+_PATIENCE = {True: 900, False: 30}  # seconds, with compiling and without
 
 
 class Keeper(QObject):
@@ -43,18 +46,22 @@ class Keeper(QObject):
 
     def follow(self, game: Game) -> None:
         self.close()
-        self._game, self._awaited = game if game.origin else None, None
+        self._game = game if game.origin else None
         self._stamps = self._take_stock()
 
     def load(self, path: Path, then: Callable[[Game], object]) -> None:
         """If it fails, it is tried again when the file is next saved."""
-        self.close()
-        self._awaited, self._stamps = (path, then), None
+        self._cancel()
+        self._awaited = path, then
         self._stamps = self._take_stock()
         self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
         self._loading = self._chores.start(lambda chore: _sound_or_error(path, chore.halt), self._take)
 
     def close(self) -> None:
+        self._cancel()
+        self._game = self._awaited = None
+
+    def _cancel(self) -> None:
         if self._loading:
             self._loading.cancel()
 
@@ -94,8 +101,8 @@ class Keeper(QObject):
 def sound_game(path: Path, halt: Halt) -> Game:
     """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
     known = adopted(path)
-    if path.suffix.lower() == ".py" and is_compiling() and not (known and is_cached(known)):
-        _compile_elsewhere(path, halt)
+    if path.suffix.lower() == ".py" and not (known and is_cached(known)):
+        _try_elsewhere(path, halt)
     game = read_own_game(path)
     files_of(game)
     if not is_cached(game):
@@ -110,12 +117,25 @@ def _sound_or_error(path: Path, halt: Halt) -> Game | Exception:
         return error
 
 
-def _compile_elsewhere(path: Path, halt: Halt) -> None:
-    command = [sys.executable, "-P", "-m", "workbench", "compile", str(path)]
-    with tempfile.TemporaryFile() as output, child_process(command, stdout=output, stderr=output) as child:
+def _try_elsewhere(path: Path, halt: Halt) -> None:
+    """Uncompiled, it may hold breakpoints, which Numba would refuse."""
+    trial = ["compile", str(path)] if is_compiling() else ["run", str(path), *_BRIEFLY]
+    command, deadline = (
+        [sys.executable, "-P", "-m", "workbench", *trial],
+        time.monotonic() + _PATIENCE[is_compiling()],
+    )
+    quiet = os.environ | {"PYTHONBREAKPOINT": "0"}
+    with (
+        tempfile.TemporaryFile() as output,
+        child_process(command, stdout=output, stderr=output, env=quiet) as child,
+    ):
         while child.poll() is None:
             if halt:
                 raise GameError("it was cancelled")
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"{path} did not end in {_PATIENCE[is_compiling()]} s; look for an endless loop"
+                )
             time.sleep(0.02)
         if child.returncode:
             output.seek(0)
