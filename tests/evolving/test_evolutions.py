@@ -71,11 +71,30 @@ def test_another_evolution_is_never_replaced_unasked(command):
     command(f"{LINE} --generations 3 -o net.toml")
     Path("net.toml").unlink()
     kept = Path("net.evolution").read_bytes()
-    assert "other settings" in command(f"{LINE} --generations 3 --seed 1 -o net.toml", status=2).err
+    assert "other settings: seed 0" in command(f"{LINE} --generations 3 --seed 1 -o net.toml", status=2).err
     assert "3 generations already" in command(f"{LINE} --generations 2 -o net.toml", status=2).err
     assert Path("net.evolution").read_bytes() == kept
     command(f"{LINE} --generations 3 --seed 1 -o net.toml --force")
-    assert "already there" in command(f"{LINE} --generations 4 --seed 1 -o net.toml", status=2).err
+    command(f"{LINE} --generations 4 --seed 1 -o net.toml")
+    write("net.toml", Path("net.toml").read_text().replace("max_t = 0.3", "max_t = 0.4"))
+    assert "already there" in command(f"{LINE} --generations 5 --seed 1 -o net.toml", status=2).err
+
+
+def test_a_folder_of_champions_never_mixes_two_runs(command):
+    command(f"{LINE} --generations 4 --champions all")
+    command(f"{LINE} --generations 2 --seed 1 --champions all", status=2)
+    command(f"{LINE} --generations 2 --seed 1 --champions all --force")
+    assert sorted(path.stem for path in Path("all").iterdir()) == ["generation-1", "generation-2"]
+
+
+def test_a_stopped_one_can_end_where_it_is():
+    def stop_at_nine(evolution):
+        if evolution.generation == 9:
+            raise KeyboardInterrupt
+
+    evolved(output="net.toml", progress=stop_at_nine)
+    assert evolved(9, output="net.toml").to_dict() == evolved(9).to_dict()
+    assert Path("net.toml").exists()
 
 
 @pytest.mark.parametrize(

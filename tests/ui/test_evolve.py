@@ -23,6 +23,7 @@ def settled(app, page):
 
 
 def test_it_evolves_as_python_does_and_shows_it(app):
+    app.enter("min_t", "0.02")  # a chaser's timer is not the networks'
     page = begin(app, 6)
     evolution = settled(app, page)
     assert evolution.to_dict() == workbench.evolve("bump", generations=6, **SMALL).to_dict()
@@ -31,9 +32,12 @@ def test_it_evolves_as_python_does_and_shows_it(app):
     assert page.clock.match.setup.matchup.players[0] == evolution.champion().behaviour
 
     app.click(page.watch.grid, page.watch.grid.cell(2, 3).center().toPoint())
-    assert page.clock.match.setup.matchup.players[0] == evolution.member(2, 3)
+    assert page.clock.match.setup.matchup.players[0] == evolution.member(2, 3).behaviour
     app.enter("max_t", "0.5", side=1)
-    assert page.clock.match.setup.matchup.players == (evolution.member(2, 3), app.setup.matchup.players[1])
+    assert page.clock.match.setup.matchup.players == (
+        evolution.member(2, 3).behaviour,
+        app.setup.matchup.players[1],
+    )
 
     app.pick(
         page.watch.picker,
@@ -59,6 +63,11 @@ def test_a_run_is_paused_and_goes_on_in_the_next_window(launch):
     app.click(page.settings.button)
     reached = settled(app, page).generation
     assert page.settings.button.text() == "Resume"
+    app.type_into(page.settings.boxes["mutation"], "0.3", enter=False)
+    app.click(page.settings.button)
+    assert (page.settings.button.text(), app.desk.evolving.quest.running) == ("Start", False)
+    app.type_into(page.settings.boxes["mutation"], "0.15")
+    assert page.settings.button.text() == "Resume"
     app.window.close()
 
     page = (app := launch()).turn_to("Evolve")
@@ -80,5 +89,5 @@ def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
     app.type_into(page.settings.boxes["generations"], "5")
     app.click(page.settings.button)
     assert settled(app, page).plan.is_duel
-    app.pick(page.settings.runs, "Run 1")
+    app.pick(page.settings.runs, "Run 1 families seed 0")
     assert settled(app, page).to_dict() == first.to_dict()

@@ -17,7 +17,7 @@ from workbench.engine.outside.editions import edition_of
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.checkpoints import SUFFIX, read_checkpoint, read_checkpoint_of, write_checkpoint
 from workbench.files.library import Library
-from workbench.files.presets import require_writable, write_preset
+from workbench.files.presets import read_preset, require_writable, write_preset
 from workbench.files.projects import enclosing_project
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
@@ -29,13 +29,14 @@ from workbench.model.setups import Setup
 
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 _BENCHMARKS = ("medium", "hard", "expert")
+_CHAMPION_FILE = "generation-{}.toml"
 
 
 def evolve(
     game: GameChoice | Setup,
     start: PresetChoice = None,
     *,
-    against: Iterable[PresetChoice] | str | None = None,
+    against: Iterable[PresetChoice] | PresetChoice = None,
     set: Changes | None = None,
     output: str | Path | None = None,
     name: str | None = None,
@@ -47,30 +48,30 @@ def evolve(
     **settings: object,
 ) -> Evolution:
     """`start` gives the brain and all but its weights. It goes on from its `checkpoint`, if that is there."""
-    plan, workers = (
-        plan_evolution(set_up(game, start), against, require_changes(set), settings),
-        Workers.of(workers),
+    plan = plan_evolution(set_up(game, start), against, require_changes(set), settings)
+    output, folder, kept = (
+        Path(each).expanduser() if each else None for each in (output, champions, checkpoint)
     )
-    output = require_writable(Path(output), plan.game, force) if output else None
-    kept = Path(checkpoint).expanduser() if checkpoint else checkpoint_beside(output)
+    kept = kept or checkpoint_beside(output)
     if output and kept and output.resolve() == kept.resolve():
         raise InputError(f"the preset and the checkpoint cannot both be {output}; name another file")
-    folder = Path(champions).expanduser() if champions else None
-    if folder and not force and any(folder.glob("generation-*.toml")):
-        raise InputError(
-            f"{folder} has champions already; name another folder, or use --force to replace them"
-        )
-    if folder:
-        require_writable(folder / "generation-1.toml", plan.game, force)
-    first = _resumed(kept, plan, force) if kept and kept.exists() else Evolution(plan)
-    evolution = followed(first, checkpointed(first, workers, Halt(), kept), progress)
+    earlier, first = _resumed(kept, plan, force) if kept and kept.exists() else (Evolution(plan),) * 2
+    old_champions = [*folder.glob(_CHAMPION_FILE.format("[0-9]*"))] if folder else []
+    for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
+        require_writable(path, plan.game, force or _holds_champion(path, earlier))
+
+    evolution = followed(first, checkpointed(first, Workers.of(workers), Halt(), kept), progress)
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
-    for each in evolution.champions if folder and evolution.finished else ():
-        assert folder
-        write_preset(
-            folder / f"generation-{each.generation}.toml", plan.game, evolution.champion(each.generation)
-        )
+    if evolution.finished and folder:
+        numbers = {
+            folder / _CHAMPION_FILE.format(each.generation): each.generation for each in evolution.champions
+        }
+        for path, number in numbers.items():
+            write_preset(path, plan.game, evolution.champion(number))
+        for path in old_champions if force else ():
+            if path not in numbers and path.stem.rpartition("-")[2].isdigit():
+                path.unlink()
     return evolution
 
 
@@ -84,7 +85,7 @@ def checkpoint_beside(output: Path | None) -> Path | None:
 
 def plan_evolution(
     setup: Setup,
-    against: Iterable[PresetChoice] | str | None,
+    against: Iterable[PresetChoice] | PresetChoice,
     changes: Changes,
     settings: Mapping[str, object],
 ) -> Plan:
@@ -127,13 +128,15 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
             f"{quoted(foreign[0])}: members play each other, so there is no B; a. changes them all"
         )
     matchup = setup.matchup.with_player(0, player if player.brain in brains else player.switched(brains[0]))
-    player = (matchup := matchup.changed(changes)).players[0]
+    before, player = matchup.players[0], (matchup := matchup.changed(changes)).players[0]
     if player.brain not in brains:
         raise InputError(
             f"{player.brain.name} has no weights; use one of: {', '.join(each.name for each in brains)}"
         )
     # Founders are drawn at random, so the weights that it came with must not tell two plans apart.
     blank = player.brain.params.defaults().keys() - player.brain.params.searchable()
+    if player.brain is before.brain and any(player.params[name] != before.params[name] for name in blank):
+        raise InputError("an evolution begins with random weights, so they cannot be set")
     player = player.changed({name: player.brain.params.defaults()[name] for name in blank})
     return replace(matchup, players=(player, player))
 
@@ -144,14 +147,14 @@ def why_not_evolvable(game: Game) -> str:
     return f"the two sides of {game.title} have different roles, so members could not play each other"
 
 
-def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | str | None) -> tuple[Preset, ...]:
+def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice) -> tuple[Preset, ...]:
     if wanted is None:
         presets = [*filter(None, map(library.shipped, _BENCHMARKS))] or [
             library.find(library.game.opening[1])
         ]
     else:
         with located("against"):
-            listed = [wanted] if isinstance(wanted, str | Path) else wanted
+            listed = [wanted] if isinstance(wanted, str | Path | Preset) else wanted
             presets = [each if isinstance(each, Preset) else library.find(each or "") for each in listed]
     named: dict[str, Preset] = {}
     for preset in presets:
@@ -160,12 +163,24 @@ def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | str | None) -
     return tuple(named.values())
 
 
-def _resumed(path: Path, plan: Plan, force: bool) -> Evolution:
+def _resumed(path: Path, plan: Plan, force: bool) -> tuple[Evolution, Evolution]:
+    """As the file has it, and ready to follow `plan`."""
     try:
         earlier = read_checkpoint_of(path, plan.game)
         with located(path):
-            return extended(earlier, plan)
+            return earlier, extended(earlier, plan)
     except InputError as error:
         if force:
-            return Evolution(plan)
-        raise InputError(f"{error}. To start anew, name another file, or use --force to replace it") from None
+            return Evolution(plan), Evolution(plan)
+        raise InputError(
+            f"{error}. Give those to go on, name another file, or use --force to start anew"
+        ) from None
+
+
+def _holds_champion(path: Path, evolution: Evolution) -> bool:
+    """Then this evolution wrote it, and may write it again. One with an edited value is the user's."""
+    try:
+        player = read_preset(path, evolution.plan.game).behaviour
+    except InputError:
+        return False
+    return any(player == evolution.champion(each.generation).behaviour for each in evolution.champions)

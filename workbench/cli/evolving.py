@@ -73,7 +73,11 @@ def evolve_command(
         _print_champions(evolution)
         kept = checkpoint or checkpoint_beside(output)
         if not evolution.finished:
-            ending = f"The same command goes on from {kept}." if kept else "Without -o, nothing was kept."
+            ending = (
+                f"The same command goes on from {kept}, or ends with --generations {evolution.generation}."
+                if kept
+                else "Without -o, nothing was kept."
+            )
             print_line(printable(f"Stopped after generation {evolution.generation:,}. {ending}"))
         elif output:
             print_line(printable(f"Saved as {output}. With a higher --generations, it goes on from {kept}."))

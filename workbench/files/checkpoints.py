@@ -10,8 +10,7 @@ from pydantic import Field
 from workbench.analysis.evolving.evolutions import Champion, Evolution, Milestone
 from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable
 from workbench.analysis.intervals import Estimate
-from workbench.files.disk import replacing
-from workbench.files.json import read_json
+from workbench.files.disk import read_text, replacing
 from workbench.files.projects import GameFinder
 from workbench.files.setups import PlayerTable, read_behaviour
 from workbench.files.tables import File
@@ -79,7 +78,11 @@ def write_checkpoint(path: Path, evolution: Evolution) -> None:
 
 def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
     with located(path):
-        file = CheckpointFile.read(read_json(path, MAX_BYTES))
+        try:
+            content = {**json.loads(read_text(path, MAX_BYTES))}
+        except (json.JSONDecodeError, TypeError, RecursionError):
+            raise InputError("this is not an evolution, or it is damaged") from None
+        file = CheckpointFile.read(content)
         plan = _plan(file, find_game)
         families, members, length = plan.shape
         if not (

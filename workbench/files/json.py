@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from workbench.files.disk import MAX_BYTES, read_text
+from workbench.files.disk import read_text
 from workbench.model.errors import InputError, quoted
 
 
-def read_json(path: Path, limit: int = MAX_BYTES) -> dict[str, Any]:
-    text = read_text(path, limit)
+def read_json(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
         json.dumps(content, ensure_ascii=False).encode()

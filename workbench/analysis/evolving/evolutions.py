@@ -10,7 +10,7 @@ from workbench.analysis.evolving.plans import Plan
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import as_dicts
 from workbench.model.errors import InputError
-from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.presets import Preset, Tuning
 from workbench.model.settings import stored
 
 
@@ -48,7 +48,7 @@ class Evolution:
 
     @property
     def finished(self) -> bool:
-        return self.generation == self.generations
+        return bool(self.champions) and self.champions[-1].generation == self.generations
 
     @property
     def matches(self) -> int:
@@ -64,10 +64,18 @@ class Evolution:
         """The latest champion's, by benchmark."""
         return self._named(self.champions[-1]) if self.champions else {}
 
-    def member(self, family: int, number: int) -> Behaviour:
-        if self.weights is None:
-            raise InputError("no generation has played yet")
-        return self.plan.player(self.weights[family, number])
+    def member(self, family: int, number: int) -> Preset:
+        """Of the last generation. Both count from 0."""
+        families, members, _ = self.plan.shape
+        if self.weights is None or family not in range(families) or number not in range(members):
+            raise InputError(
+                f"once played, it has the families 0 to {families - 1}, of members 0 to {members - 1}"
+            )
+        name, notes = (
+            f"{family + 1}.{number + 1} of gen {self.generation}",
+            f"Member {number + 1} of family {family + 1}.",
+        )
+        return self._preset(name, self.weights[family, number], notes)
 
     def champion(self, generation: int | None = None, name: str = "") -> Preset:
         """The latest, or that of one of the generations in `champions`."""
@@ -85,13 +93,7 @@ class Evolution:
         notes = "The champion of generation {} ({scheme}, seed {seed}).".format(
             found.generation, **plan.settings
         )
-        tuning = Tuning(plan.game.version, plan.matchup.rules)
-        return Preset(
-            name or f"Gen {found.generation}",
-            plan.player(np.array(found.weights)),
-            notes + record,
-            tuning,
-        )
+        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), notes + record)
 
     def to_dict(self) -> dict[str, Any]:
         """What `workbench evolve --json` prints."""
@@ -110,6 +112,10 @@ class Evolution:
             "history": [each._asdict() | {"best": list(each.best)} for each in self.history],
             "rules": stored(self.plan.matchup.rules),
         }
+
+    def _preset(self, name: str, weights: Floats, notes: str) -> Preset:
+        plan = self.plan
+        return Preset(name, plan.player(weights), notes, Tuning(plan.game.version, plan.matchup.rules))
 
     def _named(self, champion: Champion) -> dict[str, Estimate]:
         return {each.name: rate for each, rate in zip(self.plan.benchmarks, champion.win_rates, strict=True)}

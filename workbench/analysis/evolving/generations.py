@@ -36,11 +36,11 @@ def evolutions(evolution: Evolution, workers: Workers, halt: Halt) -> Generator[
 
 def extended(evolution: Evolution, plan: Plan) -> Evolution:
     """As it would stand had it followed `plan`, which may be longer, from the start."""
-    if not plan.continues(evolution.plan):
-        raise InputError("it has other settings, or is of another version of the game")
+    if differences := evolution.plan.differences(plan):
+        raise InputError(f"it has other settings: {', '.join(differences)}")
     if plan.settings["generations"] == evolution.generations:
         return evolution
-    if plan.settings["generations"] <= evolution.generation:
+    if plan.settings["generations"] < evolution.generation:
         raise InputError(f"it has played {evolution.generation:,} generations already")
     history = tuple(each for each in evolution.history if _is_kept(each.generation, _MILESTONES))
     champions = tuple(each for each in evolution.champions if _is_kept(each.generation, _CHAMPIONS))
@@ -48,12 +48,16 @@ def extended(evolution: Evolution, plan: Plan) -> Evolution:
 
 
 def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | None:
-    plan, number = evolution.plan, evolution.generation + 1
-    weights, is_last = _offspring(evolution), number == evolution.generations
+    plan, number, weights = evolution.plan, evolution.generation + 1, _offspring(evolution)
+    history, champions = evolution.history, evolution.champions
+    if number > evolution.generations and evolution.weights is not None:
+        # It was cut short at a generation that named no champion, so that one is played again.
+        number, weights = evolution.generation, evolution.weights
+        history = tuple(each for each in history if each.generation < number)
+    is_last = number == evolution.generations
     if not (standing := _play(plan, weights, number, workers, halt)):
         return None
     fitness = standing.mean(standing.wins if plan.is_duel else standing.worth).reshape(weights.shape[:2])
-    history, champions = evolution.history, evolution.champions
     if is_last or _is_kept(number, _MILESTONES):
         length = standing.seconds / max(1, standing.stocks)
         history += (Milestone(number, tuple(fitness.max(axis=1).tolist()), length, *diversity(weights)),)

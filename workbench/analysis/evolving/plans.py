@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.analysis.wording import changed_values
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup
@@ -59,7 +60,7 @@ class EvolutionSettings(Settings):
     def prepare(self) -> None:
         if self.matches % 2:
             raise InputError(f"matches must be even, so that each has both seats, not {self.matches}")
-        if (members := 2 * self.families * self.survivors) > MAX_MEMBERS:
+        if not self.scheme and (members := 2 * self.families * self.survivors) > MAX_MEMBERS:
             raise InputError(
                 f"{members:,} members are over the limit of {MAX_MEMBERS:,}; lower families or survivors"
             )
@@ -143,11 +144,26 @@ class Plan:
         player = self.matchup.players[0]
         return replace(player, params={**player.params, self.parameter().name: tuple(weights.tolist())})
 
-    def continues(self, earlier: "Plan") -> bool:
-        """Whether they differ in nothing but their length."""
-
-        def essence(plan: Plan) -> object:
-            opponents = [(each.name, each.behaviour) for each in plan.benchmarks]
-            return plan.matchup, plan.edition, {**plan.settings, "generations": 0}, opponents
-
-        return essence(self) == essence(earlier)
+    def differences(self, other: "Plan") -> list[str]:
+        """What it has that `other` has not, apart from its length."""
+        ours, theirs = self.matchup, other.matchup
+        player, named = (
+            ours.players[0],
+            [[(each.name, each.behaviour) for each in plan.benchmarks] for plan in (self, other)],
+        )
+        if (self.game, self.edition, player.brain) != (other.game, other.edition, theirs.players[0].brain):
+            return ["another brain, or another version of the game"]
+        return [
+            *(
+                f"{name} {value}"
+                for name, value in self.settings.items()
+                if name != "generations" and value != other.settings[name]
+            ),
+            *changed_values(player.brain.params, player.params, theirs.players[0].params),
+            *changed_values(self.game.rules, ours.rules, theirs.rules),
+            *(
+                [f"against {' and '.join(name for name, _ in named[0]) or 'nobody'}"]
+                if named[0] != named[1]
+                else []
+            ),
+        ]

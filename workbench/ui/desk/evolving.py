@@ -1,6 +1,7 @@
 """The evolution that the Evolve tab shows. Each run has a checkpoint of its own among the user's files."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -9,13 +10,15 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.evolving.generations import extended
-from workbench.analysis.evolving.plans import EvolutionSettings, usual_settings
+from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable, usual_settings
+from workbench.analysis.wording import changed_rules
 from workbench.api.evolving import checkpointed, edition, plan_evolution
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.files.checkpoints import SUFFIX, read_checkpoint_of
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
+from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.document import Document
@@ -30,7 +33,7 @@ class Evolving(QObject):
         self._document, self._game = document, document.setup.game
         self._folder = home_folder() / "evolutions" / self._game.name
         self.path: Path | None = None
-        self.held = False  # whether the settings are those of the run on show, which Resume would go on with
+        self.held = False  # whether the run on show is one to go on with
         self._typed: dict[str, object] = {}
         self.quest: Quest[Evolution] = Quest(loader, self)
         self.quest.changed.connect(self.changed)
@@ -46,25 +49,40 @@ class Evolving(QObject):
 
     @property
     def can_resume(self) -> bool:
-        return bool(self.held and self.evolution and self.evolution.generation < self.settings["generations"])
+        """A run can be made longer. Any other change of its settings is for a new one."""
+        run, settings = self.evolution, self.settings
+        alike = run and {**run.plan.settings, "generations": settings["generations"]} == settings
+        return bool(self.held and run and alike and run.generation < settings["generations"])
+
+    @property
+    def conditions(self) -> str:
+        """Those of the run that the button would start or go on with."""
+        going = self.evolution and (self.can_resume or self.quest.running)
+        matchup = (self.evolution.plan if self.evolution and going else self._new_plan({})).matchup
+        player = matchup.players[0]
+        declared = player.brain.params.parameters()
+        fixed = [
+            f"{declared[name].title} {declared[name].show(player.params[name])}"
+            for name in player.brain.params.searchable()
+        ]
+        return ", ".join([*fixed, *(changed_rules(matchup) or ["the default rules"])])
 
     def runs(self) -> list[Path]:
         """The latest first."""
         found = (path for path in self._folder.glob(f"*{SUFFIX}") if path.is_file() and path.stat().st_size)
-        return sorted(found, key=lambda path: (len(path.stem), path.stem), reverse=True)
+        return sorted(found, key=lambda path: [*map(int, re.findall(r"\d+", path.stem))], reverse=True)
 
     def set(self, name: str, given: object) -> None:
-        """A run that is held can only be made longer. Any other change is for a new one."""
         typed = self._typed | {name: given}
         if name == "scheme":
             typed.pop("generations", None)
-        EvolutionSettings.read(typed)
-        self._typed, self.held = typed, self.held and name == "generations"
+        self._new_plan(typed)
+        self._typed = typed
         self.changed.emit()
 
     def start(self) -> None:
-        first = Evolution(plan_evolution(self._document.setup, None, {}, self.settings))
-        self._play(first, self._claim_file())
+        first = Evolution(self._new_plan(self._typed, against=None))
+        self._play(first, self._claim_file(first.plan))
 
     def resume(self) -> None:
         assert self.evolution
@@ -97,6 +115,13 @@ class Evolving(QObject):
     def close(self) -> None:
         self.quest.close()
 
+    def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> Plan:
+        """A's other parameters count only if A is a network too."""
+        setup = self._document.setup
+        if setup.matchup.players[0].brain not in (brains := evolvable(self._game)):
+            setup = setup.with_player(0, Behaviour.of(brains[0]))
+        return plan_evolution(setup, against, {}, settings)
+
     def _play(self, first: Evolution, path: Path) -> None:
         def follow(first: Evolution, workers: Workers, halt: Halt) -> Iterator[Evolution]:
             try:
@@ -108,12 +133,15 @@ class Evolving(QObject):
         self.path, self.held = path, True
         self.quest.start(first, follow)
 
-    def _claim_file(self) -> Path:
+    def _claim_file(self, plan: Plan) -> Path:
         """It is made at once, so that another window cannot take it."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             for number in count(len(self.runs()) + 1):
-                if not (path := self._folder / f"run-{number}{SUFFIX}").exists():
+                if not any(self._folder.glob(f"run-{number}-*")):
+                    path = self._folder / "run-{}-{scheme}-seed-{seed}{}".format(
+                        number, SUFFIX, **plan.settings
+                    )
                     path.touch(exist_ok=False)
                     break
         except OSError as error:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject
 
+from workbench.api.presets import other_rules
 from workbench.api.runs import watch
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
@@ -25,7 +26,7 @@ class Showcase(LiveClock):
         self._begin(self.match.index)
 
     def _begin(self, index: int) -> None:
-        self.take(watch(self._document.setup.with_preset(0, self.player), index))
+        self.take(watch(self._seated(self._document.setup, self.player), index))
 
     def _move_on(self) -> None:
         if self.match.over or self.match.setup.presets[0] != self.player:
@@ -34,4 +35,10 @@ class Showcase(LiveClock):
             self._next_stock()
 
     def _follow(self, earlier: Setup, wanted: Setup) -> None:
-        super()._follow(earlier, wanted.with_preset(0, self.match.setup.presets[0]))
+        super()._follow(earlier, self._seated(wanted, self.match.setup.presets[0]))
+
+    @staticmethod
+    def _seated(setup: Setup, player: Preset) -> Setup:
+        """Under the rules that it was bred for."""
+        setup = setup.with_preset(0, player)
+        return setup.with_rules(other_rules(setup, 0) or setup.matchup.rules)

@@ -101,7 +101,9 @@ class ProgressPlots(QWidget):
         history, plan = evolution.history, evolution.plan
         if chart is self.win_rates:
             traces = []
-            for number, (preset, ink) in enumerate(zip(plan.benchmarks, cycle(SERIES[::-1]))):
+            for number, (preset, ink) in enumerate(
+                zip(plan.benchmarks, cycle((colours().good, colours().b, *SERIES[5:], *SERIES[:5])))
+            ):
                 rates = (each.win_rates[number] for each in evolution.champions)
                 table = np.array([(each.value, each.low, each.high) for each in rates], float).reshape(-1, 3)
                 value, low, high = (100 * table.T).tolist()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from workbench.analysis.evolving.plans import EvolutionSettings, evolvable, weights_of
@@ -15,7 +16,10 @@ from workbench.ui.design.parts import Chooser
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import GAP, TIGHT
+from workbench.ui.timers import timer
 from workbench.ui.widgets import Caption, Card, column, icon_button, label, row, sentence, tip
+
+_SETTLE_MS = 200
 
 
 class SettingsCard(Card):
@@ -41,10 +45,15 @@ class SettingsCard(Card):
             box.typed.connect(partial(self._set, name))
             line.setLayout(row(Caption(parameter.label), box, spacing=TIGHT))
             line.setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
-        self.problem = label(style="problem", wrap=True)
+        self.problem, self.conditions = label(style="problem", wrap=True), label(style="small", wrap=True)
+        self.conditions.setToolTip(
+            tip("Only weights evolve. The rules are the window's, and the rest is A's if A is a network.")
+        )
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a click finds what is being typed
         self.fill(
             row(self.button, self.stop_button),
             column(self.scheme, *self._lines.values(), spacing=TIGHT),
+            self.conditions,
             self.problem,
             None,
             row(self.runs, icon_button("folder", "Open a checkpoint", self._ask_for_file), spacing=TIGHT),
@@ -57,6 +66,8 @@ class SettingsCard(Card):
         self._lines["hidden"].setVisible(sized)
         self._listed: object = None
         self._evolving.changed.connect(self._refresh)
+        self._settling = timer(self, _SETTLE_MS, self._refresh, once=True)
+        desk.document.changed.connect(self._settling.start)
         self._refresh()
 
     def open(self, path: Path) -> None:
@@ -77,6 +88,7 @@ class SettingsCard(Card):
             idle_because = declared[name].idle_because
             box.show_text(declared[name].show(settings[name]))
             self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
+        self.conditions.setText(f"With {evolving.conditions}.")
         if evolving.quest.problem:
             self._complain(evolving.quest.problem)
         if (state := (evolving.path, running)) != self._listed:
@@ -85,16 +97,11 @@ class SettingsCard(Card):
             self.runs.offer({"": named}, evolving.path)
 
     def _press(self) -> None:
-        evolving = self._evolving
+        evolving, pressed = self._evolving, self.button.text()
         commit_typing()
-        if not self.problem.text():
-            (
-                evolving.pause
-                if evolving.quest.running
-                else evolving.resume
-                if evolving.can_resume
-                else evolving.start
-            )()
+        if not self.problem.text() and self.button.text() == pressed:
+            self.button.setFocus()
+            {"Pause": evolving.pause, "Resume": evolving.resume, "Start": evolving.start}[pressed]()
 
     def _stop(self) -> None:
         self.button.setFocus()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.analysis.evolving.evolutions import Champion, Evolution
+from workbench.api.presets import tuning_note
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
 from workbench.ui.arena.transport import ArenaCard
@@ -63,7 +64,9 @@ class WatchPanel(QWidget):
     def draw(self, evolution: Evolution) -> None:
         earlier, self._evolution = self._evolution, evolution
         another = not (
-            earlier and earlier.plan.continues(evolution.plan) and earlier.generation <= evolution.generation
+            earlier
+            and not earlier.plan.differences(evolution.plan)
+            and earlier.generation <= evolution.generation
         )
         if another or self._choice not in (
             _LATEST,
@@ -101,10 +104,7 @@ class WatchPanel(QWidget):
         evolution = self._evolution
         assert evolution
         self._choice, self._member = _MEMBER, ((family, member), evolution.generation)
-        name = f"Gen {evolution.generation}, family {family + 1}, member {member + 1}"
-        self._watch(
-            Preset(name, evolution.member(family, member), tuned_under=evolution.champion().tuned_under), True
-        )
+        self._watch(evolution.member(family, member), at_once=True)
         self._refresh()
 
     def _watch(self, player: Preset, at_once: bool) -> None:
@@ -131,6 +131,7 @@ class WatchPanel(QWidget):
             document.edit(
                 document.setup.with_preset(side, self.player), f"use a network as {SIDES[side].upper()}"
             )
+            self._desk.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
 
     def _save(self) -> None:
         with reporting(self._desk):
