@@ -189,7 +189,7 @@ def evolve(window):
     page.settings.button.click()
     until(lambda: desk.evolving.evolution.finished and page.settled)
     page.clock.set_paused(True)
-    while not (discs_well_apart(page.clock.scene) or page.clock.scene.match_over):
+    while not ((scene := page.clock.scene).stock > 2 and scene.seconds > 0.45 and scene.reasons):
         page.clock.advance(1 / 60)
     save(window, "evolve")
 
