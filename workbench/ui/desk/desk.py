@@ -135,8 +135,11 @@ class Desk(QObject):
             self.page_wanted.emit("Tune")
 
     def _report_failure(self) -> None:
-        error = self.measurements.error
-        self.noticed.emit(Notice("matches", f"The matches stopped: {explained(error)}" if error else ""))
+        error, cluster = self.measurements.error, self.measurements.loader.workers.cluster
+        where = ". The cluster is set under File > Game > Workers and cluster." if cluster else ""
+        self.noticed.emit(
+            Notice("matches", f"The matches stopped: {explained(error)}{where}" if error else "")
+        )
 
     def _keep(self) -> None:
         self._recovery.keep(self._workspace)
