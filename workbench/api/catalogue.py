@@ -56,7 +56,7 @@ def games_at_hand() -> list[Game]:
 
 def find_game(name: str | None) -> Game:
     """The game of this name, or the first one. It never takes a path, so files may ask for any name."""
-    name, own = game_names()[0] if name is None else _known_name(name), own_games()
+    name, own = loading.default_game() if name is None else _known_name(name), own_games()
     if name not in own:
         return loading.load_game(name)
     if (path := own[name].path) not in _loaded and not path.is_file():

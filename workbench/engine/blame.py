@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from types import FunctionType
 
-from workbench.model.errors import GameError, InputError, MistakeError
+from workbench.model.errors import MistakeError, explained
 from workbench.model.stepped import SteppedGame
 
 _PACKAGE = Path(__file__).parents[1]
@@ -17,8 +17,7 @@ def in_plain_words(error: BaseException, path: Path) -> str:
     if isinstance(error, SyntaxError):
         place = f"{error.filename or path}, line {error.lineno or 1}"
         return ": ".join(filter(None, [place, error.msg, (error.text or "").strip()]))
-    what = str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
-    what = " ".join(what.split()).removesuffix(":")
+    what = " ".join(explained(error).split()).removesuffix(":")
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if is_own(frame.filename, path)]
     return str(MistakeError.at(own[-1].filename, own[-1].lineno or 1, what)) if own else what
 

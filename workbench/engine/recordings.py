@@ -126,7 +126,7 @@ class Recording(Replay):
         rows = Rows(replace(setup.job, matches=range(1)), np.array([outcome]), ticks, deaths)
         # A match that was broken off counts for its stocks, and not as a match.
         unfinished = {} if match.over else dict.fromkeys(("matches", "points", "draws", "shutouts"), 0.0)
-        a, b = ({name: float(total[0]) for name, total in rows.totals(side).items()} for side in range(2))
+        a, b = rows.totals_of_first(0), rows.totals_of_first(1)
         return Synopsis(
             game=game.name,
             game_version=game.version,

@@ -48,6 +48,9 @@ class Rows:
         """For each match, every total that a metric of this side may name."""
         return self._common_totals(side) | self.tallies(side)
 
+    def totals_of_first(self, side: int) -> dict[str, float]:
+        return {name: float(total[0]) for name, total in self.totals(side).items()}
+
     def _common_totals(self, side: int) -> dict[str, NDArray[Any]]:
         outcomes = self.outcomes
         won, drawn = outcomes["winner"] == side, outcomes["winner"] == DRAW

@@ -7,12 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import field_validator
-
 from workbench.files.library import DEFAULT, Library
 from workbench.files.presets import is_preset_path
 from workbench.files.projects import GameFinder
-from workbench.files.tables import File
+from workbench.files.tables import File, Texts
 from workbench.files.toml import inline, read_toml, write_toml
 from workbench.model.designs import (
     MAX_OPPONENTS,
@@ -37,17 +35,12 @@ class DesignFile(File):
     name: str = ""
     notes: str = ""
     start: str = DEFAULT
-    against: list[str]
-    vary: list[str] | None = None
+    against: Texts
+    vary: Texts | None = None
     limits: dict[str, Any] = {}
     rules: dict[str, Any] = {}
     targets: dict[str, Any] = {}
     targets_against: dict[str, dict[str, Any]] = {}
-
-    @field_validator("against", "vary", mode="before")
-    @classmethod
-    def _from_one(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
 
 
 def is_design(path: Path) -> bool:

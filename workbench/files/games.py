@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from workbench.engine.loading import origin_of
 from workbench.files.declarations import MetricTable, ParameterTable, declared_settings
-from workbench.files.tables import File, Table
+from workbench.files.tables import File, Table, Texts
 from workbench.files.toml import read_toml
 from workbench.model.errors import InputError, located
 from workbench.model.names import plain
@@ -31,14 +31,9 @@ class GameFile(RoleTable, File):
     command: list[str]
     show: list[str] = []
     timeout_seconds: float = ProgramGame.timeout_seconds
-    sources: list[str] = []
+    sources: Texts = []
     rules: dict[str, ParameterTable] = {}
     roles: dict[str, RoleTable] = {}
-
-    @field_validator("sources", mode="before")
-    @classmethod
-    def _from_one(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
 
     @field_validator("command", "show", mode="before")
     @classmethod

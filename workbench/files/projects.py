@@ -12,7 +12,7 @@ from workbench.engine.loading import default_game
 from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
 from workbench.files.setups import SetupTable, read_setup, setup_table
-from workbench.files.tables import File, Table
+from workbench.files.tables import File, Table, Texts
 from workbench.files.toml import read_toml, toml_stamp, write_toml
 from workbench.model.errors import located
 from workbench.model.game import Game
@@ -29,17 +29,12 @@ class ExportTable(Table):
     game: str | None = None
     format: str
     folder: str
-    presets: list[str] = []
+    presets: Texts = []
     sliders: bool = False
     class_name: str = ""
     on_save: bool = False
     fields: dict[str, str] = {}
     set: dict[str, Any] = {}
-
-    @field_validator("presets", mode="before")
-    @classmethod
-    def _from_one(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
 
     @field_validator("set", mode="before")
     @classmethod

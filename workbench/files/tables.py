@@ -1,9 +1,9 @@
 """The outline of a stored file: its keys, their types and its format number."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import plain, respelled
@@ -12,6 +12,9 @@ _EXPECTED = {
     "string": "text in quotes", "int": "a whole number", "bool": "true or false", "dict": "a table",
     "model": "a table", "list": "a list in square brackets",
 }  # fmt: skip
+
+# A list, whose brackets may be left out around one item.
+Texts = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
 class Table(BaseModel):

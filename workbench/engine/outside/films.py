@@ -36,7 +36,7 @@ class Film(Replay):
             None if outcome["winner"] == DRAW else int(outcome["winner"]),
         )
         self._scores = list(drawings.scores())
-        a, b = ({name: float(total[0]) for name, total in rows.totals(side).items()} for side in range(2))
+        a, b = rows.totals_of_first(0), rows.totals_of_first(1)
         self.synopsis = Synopsis(
             game=setup.game.name,
             game_version=setup.game.version,

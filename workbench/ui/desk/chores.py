@@ -13,6 +13,7 @@ from workbench.ui.desk.notice import Notice
 from workbench.ui.timers import FRAME_MS, timer
 
 T = TypeVar("T")
+Failed = Callable[[Exception], object]
 
 _started: WeakSet["Chore"] = WeakSet()
 
@@ -23,9 +24,14 @@ class _CancelledError(Exception):
 
 class Chore(Background[Any]):
     def __init__(
-        self, work: Callable[["Chore"], T], then: Callable[[T], object], label: str, vital: bool
+        self,
+        work: Callable[["Chore"], T],
+        then: Callable[[T], object],
+        failed: Failed,
+        label: str,
+        vital: bool,
     ) -> None:
-        self.label, self.vital = label, vital
+        self.failed, self.label, self.vital = failed, label, vital
 
         def follow(halt: Halt) -> Iterable[None]:
             self.halt = halt
@@ -57,10 +63,19 @@ class Chores(QObject):
         return next((chore for chore in reversed(self.running) if chore.label and not chore.cancelled), None)
 
     def start(
-        self, work: Callable[[Chore], T], then: Callable[[T], object], label: str = "", *, vital: bool = False
+        self,
+        work: Callable[[Chore], T],
+        then: Callable[[T], object],
+        label: str = "",
+        *,
+        vital: bool = False,
+        failed: Failed | None = None,
     ) -> Chore:
-        """`work` must touch no widget. A `vital` chore, such as a save, goes on even if the window closes."""
-        self.running.append(chore := Chore(work, then, label, vital))
+        """`work` must touch no widget. A `vital` chore, such as a save, goes on even if the window closes.
+
+        An error that users are meant to see goes to `failed`, or else becomes a notice.
+        """
+        self.running.append(chore := Chore(work, then, failed or self._tell, label, vital))
         if not self._poll.isActive():
             self._poll.start()
         return chore
@@ -85,7 +100,10 @@ class Chores(QObject):
             chore.wait()
             chore.finish()
         except (InputError, GameError) as error:
-            self.noticed.emit(Notice("file", str(error)))
+            chore.failed(error)
+
+    def _tell(self, error: Exception) -> None:
+        self.noticed.emit(Notice("file", str(error)))
 
 
 def wait_for_chores() -> None:

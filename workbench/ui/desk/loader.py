@@ -56,9 +56,8 @@ class Loader(QObject):
             if not is_cached(self.game):
                 self._compile_elsewhere()
             if not self._closed:
-                compiled_loop(
-                    stepped(self.game)
-                )  # if the child failed, this meets the error where it can be shown
+                # If the child failed, this meets the error where it can be shown.
+                compiled_loop(stepped(self.game))
                 gc.freeze()  # spares every later collection a walk through Numba's objects
         except Exception as error:
             self.error = error

@@ -3,8 +3,6 @@
 from PySide6.QtCore import QObject
 
 from workbench.engine.outside.films import Film, NoScenesError, film, show
-from workbench.model.errors import GameError, InputError
-from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.viewer import Viewer
@@ -39,7 +37,9 @@ class Projection(Viewer):
         self.index = index = index if index in setup.job.matches else 0
         self._drop_coming()
         if self.watchable:
-            self._coming = self._chores.start(lambda chore: _film_or_error(setup, index, chore), self._take)
+            self._coming = self._chores.start(
+                lambda chore: film(setup, index, chore.halt), self._take, failed=self._miss
+            )
         self.changed.emit()
 
     def open_own_window(self) -> None:
@@ -53,16 +53,17 @@ class Projection(Viewer):
         self._settling.stop()
         self._drop_coming()
 
-    def _take(self, made: Film | Exception) -> None:
-        self._coming = None
-        self._failed = 0 if isinstance(made, Film) else self._failed + 1
-        if isinstance(made, Film):
-            self.problem, self.replay, self.events = "", made, made.events()
-            self.seek(0)
-        else:
-            self.problem, self.watchable = str(made), not (self.empty and isinstance(made, NoScenesError))
-            if self._failed < _MOST_SKIPPED:
-                self._skipping.start()
+    def _take(self, made: Film) -> None:
+        self._coming, self._failed = None, 0
+        self.problem, self.replay, self.events = "", made, made.events()
+        self.seek(0)
+        self.changed.emit()
+
+    def _miss(self, error: Exception) -> None:
+        self._coming, self._failed = None, self._failed + 1
+        self.problem, self.watchable = str(error), not (self.empty and isinstance(error, NoScenesError))
+        if self._failed < _MOST_SKIPPED:
+            self._skipping.start()
         self.changed.emit()
 
     def _move_on(self) -> None:
@@ -81,10 +82,3 @@ class Projection(Viewer):
         if self._coming:
             self._coming.cancel()
             self._coming = None
-
-
-def _film_or_error(setup: Setup, index: int, chore: Chore) -> Film | Exception:
-    try:
-        return film(setup, index, chore.halt)
-    except (InputError, GameError) as error:
-        return error

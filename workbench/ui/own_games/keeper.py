@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -55,7 +56,11 @@ class Keeper(QObject):
         self._awaited = path, then
         self._stamps = self._take_stock()
         self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
-        self._loading = self._chores.start(lambda chore: _sound_or_error(path, chore.halt), self._take)
+        self._loading = self._chores.start(
+            lambda chore: sound_game(path, chore.halt),
+            partial(self._take, then),
+            failed=partial(self._refuse, path),
+        )
 
     def close(self) -> None:
         self._cancel()
@@ -65,21 +70,18 @@ class Keeper(QObject):
         if self._loading:
             self._loading.cancel()
 
-    def _take(self, found: Game | Exception) -> None:
-        assert self._awaited
-        path, then = self._awaited
-        if isinstance(found, Game):
-            self._awaited = None
-            self.noticed.emit(Notice(_TOPIC))
-            then(found)
-        else:
-            again = (
-                self._game and self._game.origin and self._game.origin.path == path and not self._game.slow
-            )
-            ending = (
-                "The last good version is still playing." if again else "It is tried again when you save it."
-            )
-            self.noticed.emit(Notice(_TOPIC, f"{str(found).rstrip('.')}. {ending}"))
+    def _take(self, then: Callable[[Game], object], game: Game) -> None:
+        self._awaited = None
+        self.noticed.emit(Notice(_TOPIC))
+        then(game)
+
+    def _refuse(self, path: Path, error: Exception) -> None:
+        game = self._game
+        plays_on = game and game.origin and game.origin.path == path and not game.slow
+        ending = (
+            "The last good version is still playing." if plays_on else "It is tried again when you save it."
+        )
+        self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {ending}"))
 
     def _look_again(self) -> None:
         if self._take_stock() != self._stamps:
@@ -108,13 +110,6 @@ def sound_game(path: Path, halt: Halt) -> Game:
     if not is_cached(game):
         raise InputError(f"{path} changed while it was being compiled")
     return game
-
-
-def _sound_or_error(path: Path, halt: Halt) -> Game | Exception:
-    try:
-        return sound_game(path, halt)
-    except (InputError, GameError) as error:
-        return error
 
 
 def _try_elsewhere(path: Path, halt: Halt) -> None:
