@@ -1,8 +1,8 @@
 """The built-in games, and their settings as `set` takes them."""
 
-import workbench
+from workbench.engine.loading import installed
 
-GAMES = [game["name"] for game in workbench.list_games()]
+GAMES = list(installed())  # not those that whoever runs the tests has added
 
 
 def prefixed(prefix, values):

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 from helpers import AWKWARD_NAMES, PRESET, ROOT, write
+from ranges import GAMES
 
 import workbench
 from workbench import InputError
-from workbench.api.catalogue import find_game, game_names
+from workbench.api.catalogue import find_game
 from workbench.files.exports.formats import FORMATS
 from workbench.files.library import Library
 from workbench.files.presets import read_preset
@@ -31,7 +32,7 @@ def remembering(folder, more=""):
     return write("workbench.toml", f"{PROJECT}\n{table}")
 
 
-@pytest.mark.parametrize("game", game_names())
+@pytest.mark.parametrize("game", GAMES)
 def test_json_opens_again_as_the_same_preset(game):
     game = find_game(game)
     presets = [entry.preset for entry in Library(game).entries()]

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
+from ranges import GAMES
 
 import workbench
-from workbench.api.catalogue import game_names
 from workbench.ui.theme import colours
 
 PROJECT = 'format = 1\ngame = "bump"\na = "snappy"\nmatches = 100\n'
@@ -239,7 +239,7 @@ def test_a_json_export_opens_as_a_preset_and_is_never_saved_over(app):
     assert (app.setup.title(0), app.params()["max_t"], app.desk.storage.can_save(0)) == ("Snappy", 0.2, False)
 
 
-@pytest.mark.parametrize("game", game_names())
+@pytest.mark.parametrize("game", GAMES)
 def test_every_game_previews_in_every_format_within_a_small_screen(app, game):
     app.window.switch_game(game)
     tab = Tab(app)
