@@ -1,6 +1,7 @@
 """All that touches Dask. A local thread hands its piece of work to the cluster, and waits for it."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, takewhile
@@ -12,7 +13,8 @@ from workbench.model.errors import GameError, InputError, quoted
 T = TypeVar("T")
 
 _PATIENCE = 10  # seconds, for the scheduler to answer and to have a worker
-_POLL, _WAITS_BETWEEN_ROLL_CALLS = 0.1, 20
+_POLL, _WAITS_BETWEEN_ROLL_CALLS = 0.01, 200
+_LONGEST_FETCH = 60
 
 
 class Cluster:
@@ -38,9 +40,12 @@ class Cluster:
         try:
             future = self._connected().submit(_with_halt, function, _Parcel(arguments), pure=False)
             for waits in takewhile(lambda _: not halt, count(1)):
-                with suppress(TimeoutError):
-                    result: T = future.result(_POLL)
-                    return result
+                # Not `result(_POLL)`: a timeout cancels a fetch under way, which other threads may share.
+                if future.done():
+                    with suppress(TimeoutError):
+                        result: T = future.result(_LONGEST_FETCH)
+                        return result
+                time.sleep(_POLL)
                 if waits % _WAITS_BETWEEN_ROLL_CALLS == 0:
                     self.threads()  # Dask itself would wait for ever for a worker
             future.cancel()
