@@ -1,5 +1,7 @@
 """Uses a window as a person would: with the mouse and the keyboard, and by looking."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
@@ -20,6 +22,21 @@ def pixels(widget):
 def painted_in(widget, colour):
     """Where the widget has this colour, as rows of (y, x)."""
     return np.argwhere(np.abs(pixels(widget) - QColor(colour).getRgb()[:3]).max(axis=2) < 12)
+
+
+def stalling(follow, far_enough):
+    """`follow`, but it stands still at the first result that is far enough, until it is halted.
+
+    So a test can look at work in progress, however fast the machine is.
+    """
+
+    def stalled(first, workers, halt):
+        for result in follow(first, workers, halt):
+            yield result
+            while far_enough(result) and not halt:
+                time.sleep(0.005)
+
+    return stalled
 
 
 class Driver:

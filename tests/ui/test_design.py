@@ -3,7 +3,7 @@
 import pytest
 import tag
 from designer import DESIGN, bands, project_with, scored, target, type_end
-from driver import painted_in
+from driver import painted_in, stalling
 from helpers import write
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
@@ -62,10 +62,15 @@ def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monke
     assert [result and result.job for result in main_results] == [app.setup.job]
 
 
-def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app, editor):
-    designing, wins = app.desk.designing, check("game/designs/level.toml", "medium").metrics["win_rate"]
-    type_end(app, "win_rate", "min", f"{100 * wins.value:.2f}", 0)
-    app.until(lambda: not designing.awaited)
+def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app, editor, monkeypatch):
+    designing, many = app.desk.designing, 6000
+    scored(app)
+    monkeypatch.setattr(
+        scoring, "scorecards", stalling(scoring.scorecards, lambda card: card.readings[0].matches > many)
+    )
+    run = workbench.run("bump", "medium", "beginner", set={"rules.points_to_win": 5}, matches=many)
+    type_end(app, "win_rate", "min", f"{100 * run.metrics['win_rate'].value:.2f}", 0)
+    app.until(lambda: not (designing.awaited or designing.scoring.veiled))
     assert (designing.busy, app.page.scorecard.summary.text()) == (True, "1 undecided, 1 met")
 
 
