@@ -98,7 +98,11 @@ def test_the_arena_plays_the_counted_match_and_then_the_next(paused):
     first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, Workers(1), Halt())))
     assert playback.match.outcome == first_block[37]
     playback.advance(3)
-    assert paused.page.tuning.arena.match_number.value() == 38
+    assert paused.page.tuning.arena.match_number.text() == "38"
+    for text in "1,5", "10000":
+        paused.type_into(paused.page.tuning.arena.match_number, text)
+        assert playback.index == 38
+        assert f"from 0 to 9999, not '{text}'" in paused.notices[0]
 
 
 def test_a_change_reaches_the_arena_at_once_and_is_marked(paused):

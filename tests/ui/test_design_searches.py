@@ -117,6 +117,8 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
     view = view_of(app, "ladder")
     app.type_into(view.form.values, "30; lots")
     assert "not 'lots'" in view.problem.text()
+    app.type_into(view.form.values, "52,5")
+    assert "write 52.5 or 52, 5" in view.problem.text()
     for box, text in (
         (view.form.values, "30,5  70%"),
         (view.form.tolerance, "8"),

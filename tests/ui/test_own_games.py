@@ -194,10 +194,14 @@ def test_a_check_names_the_step_that_fails(app, add):
 def test_the_workers_are_a_setting(app):
     choose(app, "Workers")
     (dialog,) = app.window.findChildren(WorkersDialog)
+    app.type_into(dialog.count, "300")
+    assert dialog.isVisible()
+    assert "from 1 to 256, not '300'" in dialog.problem.text()
+    app.type_into(dialog.count, "2,0", enter=False)
     app.type_into(dialog.scheduler, "nonsense://")
     app.enter("max_t", "0.31")
     app.until(lambda: any("no Dask scheduler answers" in text for text in app.notices))
-    assert app.window.preferences.workers.scheduler == "nonsense://"
+    assert app.window.preferences.workers == (2, "nonsense://")
 
 
 def test_a_batch_stops_at_a_precision(app):

@@ -1,6 +1,6 @@
 """Sets up a contest between presets, and plays it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
@@ -11,7 +11,7 @@ from workbench.analysis.background import Background, paced
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
 from workbench.analysis.comparing.contests import Contest, Entrant, require_few
 from workbench.api.catalogue import GameChoice
-from workbench.api.runs import Changes, set_up
+from workbench.api.runs import Changes, require_changes, set_up
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.comparisons.report import write_report
@@ -43,7 +43,10 @@ def compare(
 ) -> Comparison:
     """Play each preset against each other, or each against one opponent, for `matches` a pairing."""
     listed: list[Any] = [each for item in presets for each in (item if _is_many(item) else [item])]
-    contest, workers = _contest(game, listed, against, set or {}, matches, seed), Workers.of(workers)
+    contest, workers = (
+        _contest(game, listed, against, require_changes(set), matches, seed),
+        Workers.of(workers),
+    )
     writers = {Path(path): write for path, write in ((csv, write_table), (html, write_report)) if path}
     if csv and html and Path(csv).resolve() == Path(html).resolve():
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
@@ -116,8 +119,6 @@ def _contest(
 
 def _split(changes: Changes) -> tuple[list[Changes], Changes]:
     """The changes for A and for B, and the rest."""
-    if not isinstance(changes, Mapping):
-        return [{}, {}], changes  # `set_up` refuses it
     own: list[Changes] = [
         {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == side}
         for side in SIDES

@@ -25,18 +25,14 @@ from workbench.files.projects import (
 from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
+from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
-from workbench.model.settings import Settings
 from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame
 
 Changes = Mapping[str, object]
 PresetChoice = str | Path | Preset | None
-
-
-class _Options(Settings):
-    match = Whole(0, 0, MAX_MATCHES - 1)
 
 
 def open_project(folder: str | Path = ".") -> Project:
@@ -124,7 +120,7 @@ def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> L
 
 
 def match_number(given: int | str) -> int:
-    return int(_Options.read({"match": given})["match"])
+    return int(Whole(0, 0, MAX_MATCHES - 1).named("match").read(given))
 
 
 def _default_setup(game: Game, project: Path | None) -> Setup:
@@ -133,6 +129,8 @@ def _default_setup(game: Game, project: Path | None) -> Setup:
 
 
 def require_changes(given: Changes | None) -> Changes:
-    if not isinstance(given or {}, Mapping):
+    changes = given or {}
+    if not isinstance(changes, Mapping) or not all(isinstance(key, str) for key in changes):
         raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
-    return given or {}
+    require_once(changes)
+    return changes

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from workbench.model.errors import InputError, quoted
+from workbench.model.names import require_once
 
 _GAME = "A name from `workbench list`, or the path of your own."
 
@@ -32,4 +33,6 @@ def parse_changes(texts: list[str]) -> dict[str, str]:
     for text in texts:
         if "=" not in text:
             raise InputError(f"--set {quoted(text)} has no value; write it like --set a.max_t=0.4")
-    return {key.strip(): value for key, _, value in (text.partition("=") for text in texts)}
+    pairs = [text.split("=", 1) for text in texts]
+    require_once(key.strip() for key, _ in pairs)
+    return {key.strip(): value for key, value in pairs}

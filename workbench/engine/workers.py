@@ -8,13 +8,8 @@ from workbench.engine.cluster import Cluster
 from workbench.engine.outside.ledgers import Ledgers
 from workbench.model.failures import Failures
 from workbench.model.parameters import Whole
-from workbench.model.settings import Settings
 
-MAX_WORKERS = 256
-
-
-class _Limits(Settings):
-    workers = Whole(1, 1, MAX_WORKERS)
+WORKERS = Whole(1, 1, 256).named("workers")
 
 
 def usable_cores() -> int:
@@ -30,9 +25,9 @@ class Workers:
     def __init__(
         self, count: int | str | None = None, scheduler: str | None = None, resume: bool = False
     ) -> None:
-        self.count: int = usable_cores() if count is None else _Limits.read({"workers": count})["workers"]
+        self.count: int = usable_cores() if count is None else WORKERS.read(count)
         self.cluster = Cluster(scheduler) if scheduler else None
-        self.ledgers = Ledgers(resume)
+        self.resume, self.ledgers = resume, Ledgers(resume)
 
     @classmethod
     def of(cls, given: "WorkerChoice") -> "Workers":

@@ -123,6 +123,8 @@ def declared_settings(base: type[S], tables: Mapping[str, ParameterTable], place
 
 
 def _distinct(items: Any, key: str) -> tuple[Any, ...]:
+    if isinstance(items, list):
+        items = [int(each) if isinstance(each, float) and each.is_integer() else each for each in items]
     usable = isinstance(items, list) and all(type(each) in (str, int) and plain(str(each)) for each in items)
     if not usable or not 2 <= len({plain(str(each)) for each in items}) == len(items) <= MAX_OPTIONS:
         raise InputError(f"{key} must list 2 to {MAX_OPTIONS} different names, not {quoted(items)}")

@@ -67,6 +67,15 @@ def respelled(
     return {name: table[typed] for name, typed in typed_as.items()}
 
 
+def require_once(keys: Iterable[str]) -> None:
+    """For keys that are not known yet, where the later would otherwise hide the earlier."""
+    typed_as: dict[str, str] = {}
+    for typed in keys:
+        if plain(typed) in typed_as:
+            raise InputError(f"{quoted(typed_as[plain(typed)])} is given twice; remove one")
+        typed_as[plain(typed)] = typed
+
+
 def _remedy(typed: str, names: list[str]) -> str:
     if len(names) > _MOST_LISTED:
         nearest = difflib.get_close_matches(typed[:100].lower(), names, n=5, cutoff=0)

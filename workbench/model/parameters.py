@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -45,6 +45,11 @@ class Parameter(ABC, Generic[T]):
     def __get__(self, record: object, owner: type) -> T:
         raise AttributeError(f"{self.name} has a value only inside a record")
 
+    def named(self, name: str) -> Self:
+        """For one that is no attribute of a class, and only checks what is typed."""
+        self.name = name
+        return self
+
     @property
     @abstractmethod
     def field_type(self) -> Any:
@@ -68,8 +73,12 @@ class Parameter(ABC, Generic[T]):
         """A value from a file, a program or typed text, checked."""
         value = self.convert(given)
         if value is None:
-            raise InputError(f"{self.name} must be {self.allowed}, not {quoted(given)}")
+            raise InputError(f"{self.name} {self.refusal(given)}")
         return value
+
+    def refusal(self, given: object) -> str:
+        """What follows its name when `given` is not allowed."""
+        return f"must be {self.allowed}, not {quoted(given)}"
 
     def encode(self, value: Value) -> Any:
         """The value as kernels see it."""
@@ -82,6 +91,8 @@ class Parameter(ABC, Generic[T]):
 
 @dataclass
 class Ranged(Parameter[N]):
+    _two_faced: ClassVar[str]  # the pattern of a text that could mean two of its values
+
     low: N
     high: N
     _: KW_ONLY
@@ -100,7 +111,7 @@ class Ranged(Parameter[N]):
 
     def convert(self, given: object) -> Value:
         if isinstance(given, str):
-            given = _parse_number(given)
+            given = None if self._is_ambiguous(given) else _parse_number(self._bare(given))
         if isinstance(given, bool) or not isinstance(given, int | float | np.integer | np.floating):
             return None
         if not self.low <= given <= self.high:
@@ -108,11 +119,26 @@ class Ranged(Parameter[N]):
         value: N = self.field_type(given) + 0  # adding 0 turns -0.0 into 0.0
         return value if value == given else None
 
+    def refusal(self, given: object) -> str:
+        if isinstance(given, str) and self._is_ambiguous(given):
+            thousands, decimal = re.sub("[,.]", "", self._bare(given)), _parse_number(self._bare(given))
+            return f"could be {thousands} or {self.show(decimal)} when written {quoted(given)}; write either"
+        return super().refusal(given)
+
+    def _bare(self, text: str) -> str:
+        return text.strip().removesuffix(self.unit).strip()
+
+    def _is_ambiguous(self, text: str) -> bool:
+        """1,250 is over a thousand to some people, and so is 2.000 to others."""
+        takes_thousands = max(-self.low, self.high) >= 1000
+        return takes_thousands and bool(re.fullmatch(self._two_faced, self._bare(text)))
+
 
 @dataclass
 class Number(Ranged[float]):
     kind = "number"
     field_type = float
+    _two_faced = r"[+-]?[1-9]\d{0,2},\d{3}"
     _: KW_ONLY
     step: float = 0.01
 
@@ -121,6 +147,7 @@ class Number(Ranged[float]):
 class Whole(Ranged[int]):
     kind = "whole number"
     field_type = int
+    _two_faced = r"[+-]?[1-9]\d{0,2}\.000"
 
     def convert(self, given: object) -> Value:
         grouped = isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}(,\d{3})+\s*", given)
@@ -241,17 +268,15 @@ def _items(given: object) -> list[object]:
 
 def _option(given: object, options: Iterable[T]) -> T | None:
     def means(option: T) -> bool:
-        return plain(str(given)) == plain(option) if isinstance(option, str) else str(given) == str(option)
+        if isinstance(option, str):
+            return plain(str(given)) == plain(option)
+        return str(given).removesuffix(".0") == str(option)
 
     return next(filter(means, options), None)
 
 
 def _parse_number(text: str) -> float | None:
-    whole, _, fraction = text.strip().partition(",")
-    # A decimal comma is welcome, but 1,000 could mean one or a thousand.
-    if len(fraction) != 3 or whole.lstrip("+-") in ("", "0"):
-        text = text.replace(",", ".")
     for kind in (int, float):
         with suppress(ValueError):
-            return kind(text)
+            return kind(text.replace(",", "."))
     return None

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.engine.workers import Workers
+from workbench.engine.workers import WORKERS, Workers
 from workbench.folders import home_folder
 from workbench.ui.bench import PAGES, Bench
 
@@ -35,7 +35,7 @@ class Preferences:
 
     @property
     def workers(self) -> WorkerSettings:
-        return WorkerSettings(self.get("workers", 0), self.get("scheduler", ""))
+        return WorkerSettings(WORKERS.convert(self.get("workers", 0)) or 0, self.get("scheduler", ""))
 
     @workers.setter
     def workers(self, settings: WorkerSettings) -> None:

@@ -57,8 +57,7 @@ def read_span(knob: Knob, given: object) -> Span | None:
     if len(parts) > 3:
         raise InputError(f"a range is LOW:HIGH or LOW:HIGH:COUNT, not {quoted(given)}")
     low, high = sorted(map(knob.read, parts[:2]))
-    count = Whole(1, 1, MAX_POINTS)
-    count.name = "the count after the range"
+    count = Whole(1, 1, MAX_POINTS).named("the count after the range")
     if (wanted := count.read(parts[2]) if parts[2:] else None) == 1 and low != high:
         raise InputError("one value cannot be both ends of a range; ask for 2 or more")
     return Span(low, high, wanted)

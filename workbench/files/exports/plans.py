@@ -96,9 +96,13 @@ def _completed(presets: Sequence[Preset], setup: Setup) -> list[tuple[str, Prese
 
 def _typed(game: Game, rules: Mapping[str, object]) -> dict[str, object]:
     """Recorded rules as today's game would hold them. Any that it does not accept stay as they are."""
-    declared = game.rules.parameters()
-    known = {name: declared[name].convert(value) for name, value in rules.items() if name in declared}
-    return {**rules, **{name: value for name, value in known.items() if value is not None}}
+    declared = {plain(name): item for name, item in game.rules.parameters().items()}
+    typed = {}
+    for name, given in rules.items():
+        rule = declared.get(plain(name))
+        value = rule.convert(given) if rule else None
+        typed[rule.name if rule else name] = given if value is None else value
+    return typed
 
 
 def _changed(
@@ -110,7 +114,8 @@ def _changed(
         group, _, name = key.rpartition(".")
         if plain(group or "a") not in groups:
             raise InputError(f"cannot set {quoted(key)}; name a parameter, or a rule after rules.")
-        groups[plain(group or "a")][name] = value
+        if groups[plain(group or "a")].setdefault(name, value) is not value:
+            raise InputError(f"{quoted(name)} is set twice; remove one")
     params, rules = by_parameter(game, groups["a"]), groups["rules"]
     if unused := params.keys() - {name for _, preset in named for name in preset.behaviour.params}:
         raise InputError(f"none of these presets has {min(unused)}; leave it out")

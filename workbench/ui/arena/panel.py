@@ -1,11 +1,15 @@
 """The arena of the Tune tab."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
+from workbench.model.errors import InputError
 from workbench.model.outside import ProgramGame
+from workbench.model.parameters import Whole
 from workbench.ui.arena.transport import ArenaCard
+from workbench.ui.controls.inputs import ValueBox
 from workbench.ui.desk.desk import Desk
+from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.playback import Playback
 from workbench.ui.desk.projection import Projection
 from workbench.ui.theme import TIGHT
@@ -23,29 +27,29 @@ class ArenaPanel(ArenaCard):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk.playback)
         self._desk = desk
-        self.match_number = QSpinBox()
-        self.match_number.setPrefix("Match ")
-        self.match_number.setKeyboardTracking(False)
-        self.match_number.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-        self.match_number.setFixedWidth(100)
+        self.match_number = ValueBox(64)
         self.match_number.setAccessibleName("Match to watch")
         self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
-        self.match_number.valueChanged.connect(desk.playback.go_to)
-        self.match_number.lineEdit().returnPressed.connect(self.view.setFocus)
+        self.match_number.typed.connect(self._type_match)
+        self.match_number.returnPressed.connect(self.view.setFocus)
         self.replay_button = icon_button("film", "See this again in Replays")
 
     def refresh(self) -> None:
         super().refresh()
-        index = self._desk.playback.index
-        self.match_number.blockSignals(True)
-        self.match_number.setMaximum(max(index, len(self._desk.document.setup.job.matches) - 1))
-        if self.match_number.value() != index:
-            self.match_number.setValue(index)
-        self.match_number.blockSignals(False)
+        self.match_number.show_text(str(self._desk.playback.index))
+
+    def _type_match(self, text: str) -> None:
+        number = Whole(0, 0, len(self._desk.document.setup.job.matches) - 1).named("The match to watch")
+        try:
+            self._desk.playback.go_to(number.read(text))
+            self._desk.noticed.emit(Notice("match"))
+        except InputError as error:
+            self._desk.noticed.emit(Notice("match", str(error)))
 
     def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
         buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
-        bar = buttons, self.speed, self.speed_text, *middle, self.match_number, self.replay_button
+        match = label("Match", "muted"), self.match_number
+        bar = buttons, self.speed, self.speed_text, *middle, *match, self.replay_button
         self.fill(*screens, row(*bar, spacing=TIGHT))
 
 

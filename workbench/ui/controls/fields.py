@@ -55,7 +55,7 @@ class NumberField(Field):
         self.slider.moved.connect(self._slide)
         self.slider.held.connect(self.held)
         self.box.returnPressed.connect(self.slider.setFocus)  # so that the arena's keys work again
-        self.box.typed.connect(self._type)
+        self.box.typed.connect(self._give)
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
         top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
@@ -70,9 +70,6 @@ class NumberField(Field):
 
     def _slide(self, position: int, continued: bool) -> None:
         self._give(round(self._low + position * self._step, 9), continued)
-
-    def _type(self, text: str) -> None:
-        self._give(text.strip().removesuffix(self.parameter.unit))
 
 
 class ChoiceField(Field):

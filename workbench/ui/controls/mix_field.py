@@ -58,10 +58,9 @@ class MixField(Field):
         self._set(number, round(100 * share))
 
     def _type(self, number: int, text: str) -> None:
-        percent = Whole(0, 0, 100, unit="%")
-        percent.name = f"The {self._options[number]} share"
+        percent = Whole(0, 0, 100, unit="%").named(f"The {self._options[number]} share")
         try:
-            self._set(number, percent.read(text.replace("%", "")))
+            self._set(number, percent.read(text))
         except InputError as error:
             self.refused.emit(self.parameter.name, error)
 

@@ -80,5 +80,5 @@ def moved_end(band: Band, end: str, value: float | None, bounds: Band) -> Band:
 def read_typed(parameter: Parameter[Any], given: object) -> Value:
     """A refusal calls the parameter what the window does."""
     if (value := parameter.convert(given)) is None:
-        raise InputError(f"{parameter.title} must be {parameter.allowed}, not {quoted(given)}")
+        raise InputError(f"{parameter.title} {parameter.refusal(given)}")
     return value

@@ -12,6 +12,7 @@ from workbench.analysis.designing.wording import conflict_text, ladder_text, tun
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import matches_text
 from workbench.model.designs import Design
+from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
 from workbench.ui.compare.canvas import Canvas
 from workbench.ui.design.edits import read_amount
@@ -73,6 +74,9 @@ class LadderForm(QWidget):
 
     def first(self, design: Design, seed: int, budget: int) -> Ladder:
         text, gauge = self.values.text().replace("%", "").strip(), self.gauge.value
+        if re.fullmatch(r"\d+,\d+", text):
+            one, two = text.replace(",", "."), text.replace(",", ", ")
+            raise InputError(f"{text} could be one value or two; write {one} or {two}")
         typed = re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)
         values = [read_amount(gauge, each) for each in typed if each]
         names = [name.strip() for name in self.names.text().split(",") if name.strip()]

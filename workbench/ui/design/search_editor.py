@@ -139,7 +139,7 @@ class RuleRow(QWidget):
         else:
             self.input = ValueBox(BOX_WIDTH)
             self.input.setAccessibleName(parameter.title)
-            self.input.typed.connect(lambda text: give(text.strip().removesuffix(parameter.unit)))
+            self.input.typed.connect(give)
         self.input.setFixedWidth(BOX_WIDTH if isinstance(parameter, Ranged) else 128)
         title, self._note = Caption(parameter.title), Caption(style="small")
         title.setFixedWidth(TITLE_WIDTH)

@@ -1,11 +1,12 @@
 """Asks who is to play the matches."""
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.engine.workers import MAX_WORKERS, usable_cores
+from workbench.engine.workers import WORKERS, usable_cores
+from workbench.model.errors import InputError
 from workbench.ui.preferences import WorkerSettings
 from workbench.ui.theme import GAP
-from workbench.ui.widgets import label
+from workbench.ui.widgets import label, sentence
 
 
 class WorkersDialog(QDialog):
@@ -14,10 +15,10 @@ class WorkersDialog(QDialog):
         self.setWindowTitle("Workers")
         self.setMinimumWidth(480)
         self.finished.connect(self.deleteLater)
-        self.count = QSpinBox()
-        self.count.setRange(0, MAX_WORKERS)
-        self.count.setSpecialValueText(f"One for each core ({usable_cores()})")
-        self.count.setValue(settings.workers)
+        self.count = QLineEdit(str(settings.workers or ""))
+        self.count.setPlaceholderText(f"One for each core ({usable_cores()})")
+        self.problem = label(style="problem", wrap=True)
+        self.problem.hide()
         self.scheduler = QLineEdit(settings.scheduler)
         self.scheduler.setPlaceholderText("None. Or an address, such as tcp://HOST:8786")
         self.scheduler.textChanged.connect(self._refresh)
@@ -30,6 +31,7 @@ class WorkersDialog(QDialog):
         form = QFormLayout(self)
         form.setSpacing(GAP)
         form.addRow("On this &machine", self.count)
+        form.addRow("", self.problem)
         form.addRow("Dask &scheduler", self.scheduler)
         form.addRow(
             "",
@@ -41,7 +43,18 @@ class WorkersDialog(QDialog):
 
     @property
     def settings(self) -> WorkerSettings:
-        return WorkerSettings(self.count.value(), self.scheduler.text().strip())
+        count, scheduler = self.count.text().strip(), self.scheduler.text().strip()
+        return WorkerSettings(WORKERS.read(count) if count else 0, scheduler)
+
+    def accept(self) -> None:
+        try:
+            _ = self.settings
+        except InputError as error:
+            self.problem.setText(sentence(str(error)))
+            self.problem.show()
+            self.count.setEnabled(True)
+        else:
+            super().accept()
 
     def _refresh(self) -> None:
-        self.count.setEnabled(not self.settings.scheduler)
+        self.count.setEnabled(not self.scheduler.text().strip())
