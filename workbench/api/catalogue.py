@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench.engine import loading
-from workbench.files.added_games import AddedGame, added_games, write_added_games
+from workbench.files.added_games import AddedGame, added_games, editing_added_games
 from workbench.files.games import GAME_FILE, read_game
+from workbench.files.paths import in_any_case
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
 from workbench.model.names import find_name, plain
@@ -64,7 +65,7 @@ def find_game(name: str | None) -> Game:
     if _following_edits or path not in _loaded:
         _loaded[path] = read_own_game(path)
     game = _loaded[path]
-    if game.name != name:
+    if plain(game.name) != plain(name):
         raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
     return game
 
@@ -117,10 +118,12 @@ def adopt(game: Game, for_good: bool = False) -> None:
     for name in [name for name, each in _given.items() if each.path == entry.path]:
         del _given[name]
     _loaded[entry.path], _given[game.name] = game, entry
-    if for_good and (added := added_games()).get(game.name) != entry:
-        write_added_games(
-            {name: each for name, each in added.items() if each.path != entry.path} | {game.name: entry}
-        )
+    if for_good and added_games().get(game.name) != entry:
+        with editing_added_games() as games:
+            for name, each in [*games.items()]:
+                if each.path == entry.path or plain(name) == plain(game.name):
+                    del games[name]
+            games[game.name] = entry
 
 
 def game_path(wanted: str | Path) -> Path | None:
@@ -128,7 +131,8 @@ def game_path(wanted: str | Path) -> Path | None:
     path = Path(os.path.expanduser(wanted))  # noqa: PTH111, because it never raises
     if path.suffix.lower() in (".py", ".toml"):
         return path.resolve()
-    inside = [file for name in (GAME_FILE, "game.py") if os.path.isfile(file := path / name)]  # noqa: PTH113
+    files = (in_any_case(path, name) for name in (GAME_FILE, "game.py"))
+    inside = list(filter(os.path.isfile, files))
     if inside and wanted not in game_names():
         return inside[0].resolve()
     if isinstance(wanted, Path) or len(path.parts) > 1:
@@ -146,10 +150,9 @@ def add_game(path: str | Path) -> Game:
 
 def remove_game(name: str) -> None:
     """From the list of added games. Its files stay."""
-    games = added_games()
-    del games[name := find_name(name, games, "added game")]
+    with editing_added_games() as games:
+        del games[name := find_name(name, games, "added game")]
     _given.pop(name, None)
-    write_added_games(games)
 
 
 def follow_edits(follow: bool) -> None:

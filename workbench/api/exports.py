@@ -11,9 +11,11 @@ from workbench.api.runs import Changes, open_project, set_up
 from workbench.files.exports.consequences import require_sole_class
 from workbench.files.exports.formats import FORMATS
 from workbench.files.exports.plans import Export, plan
-from workbench.files.exports.targets import Target, Targets, by_parameter, real_path
+from workbench.files.exports.remembered import Targets
+from workbench.files.exports.targets import Target, by_parameter
 from workbench.files.exports.writing import write_files
 from workbench.files.library import Library
+from workbench.files.paths import real_path
 from workbench.files.presets import is_preset_path
 from workbench.files.projects import EXPORTS, PROJECT_FILE, enclosing_project
 from workbench.model.errors import InputError, located, quoted

@@ -16,8 +16,7 @@ def list_games() -> list[dict[str, Any]]:
     """What `workbench list --json` prints. It runs none of the user's own."""
     own = own_games()
     return [
-        {"name": name, **own[name].model_dump(mode="json")} if name in own else _installed(name)
-        for name in game_names()
+        {"name": name, **own[name].to_dict()} if name in own else _installed(name) for name in game_names()
     ]
 
 

@@ -14,8 +14,8 @@ from workbench.engine.outside.films import Film, film
 from workbench.engine.recordings import Recording
 from workbench.engine.watching import LiveMatch
 from workbench.files.disk import require_free
-from workbench.files.replays.archives import SavedReplay, read_replay, read_synopsis, write_replay
-from workbench.files.replays.shelves import replay_files
+from workbench.files.paths import files_under, typed_path
+from workbench.files.replays.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game, require_side
 from workbench.model.outside import OutsideGame
@@ -135,9 +135,8 @@ def synopses_of(replays: ReplayChoice | Iterable[ReplayChoice]) -> tuple[Game, l
         if isinstance(each, Replay):
             synopses.append(each.synopsis)
         else:
-            synopses += map(
-                read_synopsis, replay_files(path) if (path := Path(each).expanduser()).is_dir() else [path]
-            )
+            path = typed_path(each)
+            synopses += map(read_synopsis, files_under(path, SUFFIX) if path.is_dir() else [path])
     if not synopses:
         raise InputError("there are no replays; give some .replay files, or a folder that has them")
     if len(names := {each.game for each in synopses}) != 1:

@@ -10,7 +10,8 @@ from pydantic import Field
 from workbench.analysis.evolving.evolutions import Champion, Evolution, Milestone
 from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable
 from workbench.analysis.intervals import Estimate
-from workbench.files.disk import read_text, replacing
+from workbench.files.disk import MAX_KEPT_BYTES, write_text
+from workbench.files.json import read_json
 from workbench.files.projects import GameFinder
 from workbench.files.setups import PlayerTable, read_behaviour
 from workbench.files.tables import File
@@ -22,7 +23,6 @@ from workbench.model.settings import stored
 from workbench.model.weights import LARGEST_WEIGHT
 
 SUFFIX = ".evolution"
-MAX_BYTES = 30_000_000
 
 _Figure = Annotated[float, Field(ge=-1e9, le=1e9)]
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
@@ -70,19 +70,13 @@ def write_checkpoint(path: Path, evolution: Evolution) -> None:
         "fitness": evolution.fitness.ravel().tolist(),
         "weights": evolution.weights.ravel().tolist(),
     }
-    with replacing(path) as file:
-        file.writelines(
-            ("{\n", ",\n".join(f'"{key}": {json.dumps(item)}' for key, item in content.items()), "\n}\n")
-        )
+    lines = ",\n".join(f'"{key}": {json.dumps(item)}' for key, item in content.items())
+    write_text(path, f"{{\n{lines}\n}}\n", MAX_KEPT_BYTES)
 
 
 def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
     with located(path):
-        try:
-            content = {**json.loads(read_text(path, MAX_BYTES))}
-        except (json.JSONDecodeError, TypeError, RecursionError):
-            raise InputError("this is not an evolution, or it is damaged") from None
-        file = CheckpointFile.read(content)
+        file = CheckpointFile.read(read_json(path, MAX_KEPT_BYTES))
         plan = _plan(file, find_game)
         families, members, length = plan.shape
         if not (

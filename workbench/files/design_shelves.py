@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from workbench.files.library import toml_files
+from workbench.files.paths import files_under, in_any_case, typed_path
 from workbench.folders import home_folder
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
@@ -14,25 +14,32 @@ _BESIDE = "design.toml"
 
 def design_folders(games: Iterable[Game], project: Path | None) -> list[Path]:
     """A new design belongs in the first."""
-    folders = project and project / "designs", home_folder() / "designs", *(game.designs for game in games)
+    folders = (
+        project and in_any_case(project, "designs"),
+        home_folder() / "designs",
+        *(game.designs for game in games),
+    )
     return [folder.resolve() for folder in folders if folder]
 
 
 def designs_beside(game: Game) -> list[Path]:
     """The design.toml next to the user's own game, if there is one."""
-    return [path] if game.origin and (path := game.origin.path.with_name(_BESIDE)).is_file() else []
+    path = game.origin and in_any_case(game.origin.path.parent, _BESIDE)
+    return [path] if path and path.is_file() else []
 
 
 def design_paths(games: Sequence[Game], project: Path | None) -> list[Path]:
     """The project's and the user's may be of any game."""
     beside = [path for game in games for path in designs_beside(game)]
-    return beside + [path for folder in design_folders(games, project) for path in toml_files(folder)]
+    return beside + [
+        path for folder in design_folders(games, project) for path in files_under(folder, ".toml")
+    ]
 
 
 def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None) -> Path:
     if isinstance(wanted, Path) or wanted.lower().endswith(".toml"):
-        return Path(wanted).expanduser()
-    shelves = [toml_files(folder) for folder in design_folders(games, project)]
+        return typed_path(wanted)
+    shelves = [files_under(folder, ".toml") for folder in design_folders(games, project)]
     for paths in shelves:
         found = [path for path in paths if plain(path.stem) == plain(wanted)]
         if len(found) > 1:

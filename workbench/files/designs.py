@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.files.library import DEFAULT, Library
+from workbench.files.paths import stored_path
 from workbench.files.presets import is_preset_path
 from workbench.files.projects import GameFinder
 from workbench.files.tables import File, Texts
@@ -143,22 +144,20 @@ def _read(path: Path) -> DesignFile:
 
 def _require_keys_on_top(content: Mapping[str, Any]) -> None:
     """In TOML a line belongs to the last heading above it. Limits and targets are never texts or lists."""
+    content = {plain(key): table for key, table in content.items()}
     tables = {key: content.get(key) for key in ("limits", "targets", "rules")}
-    if isinstance(own := content.get("targets_against"), Mapping):
+    if isinstance(own := content.get("targetsagainst"), Mapping):
         tables |= {f"targets_against.{name}": table for name, table in own.items()}
     for heading, table in tables.items():
         for key, given in table.items() if isinstance(table, Mapping) else ():
             # A game may well have a rule called `start`.
             strays = ("vary", "against") if heading == "rules" else DesignFile.model_fields
-            if key in strays and isinstance(given, str | list):
+            if plain(key) in strays and isinstance(given, str | list):
                 raise InputError(f"{key} stands below [{heading}]; move it above the first heading")
 
 
 def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
-    if not is_preset_path(name):
-        return library.find(name, side)
-    # Without its "..", since the folder may not be there yet.
-    return library.find((folder / Path(name.replace("\\", "/")).expanduser()).resolve(), side)
+    return library.find(stored_path(name, folder) if is_preset_path(name) else name, side)
 
 
 def _reference(preset: Preset, library: Library, folder: Path | None, earlier: str = "") -> str:

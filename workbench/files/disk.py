@@ -3,27 +3,47 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, located
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 1_000_000  # of a file that people edit
+MAX_KEPT_BYTES = 30_000_000  # of one that only the workbench writes
+
+_DRAFT = ".workbench-{}.tmp"
+_ABANDONED_AFTER = 24 * 3600  # seconds
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise InputError(f"the file is over the limit of {limit // 1_000_000} MB")
+        _require_within(limit, content)
         return content.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it again with the encoding UTF-8") from None
+
+
+def write_text(path: Path, text: str, limit: int = MAX_BYTES) -> None:
+    """It keeps to the same limit as reading, so that whatever is saved opens."""
+    with located(f"{path}: cannot write it"):
+        _require_within(limit, text.encode(errors="replace"))
+    write_together({path: text})
+
+
+def write_together(texts: Mapping[Path, str]) -> None:
+    """None is put in place until there has been room for all."""
+    with ExitStack() as drafts:
+        for path, text in texts.items():
+            file = drafts.enter_context(replacing(path))
+            file.write(text)
+            file.flush()
 
 
 def require_free(path: Path, force: bool) -> None:
@@ -44,13 +64,16 @@ def replacing(path: Path) -> Iterator[TextIO]:
             yield from _replace(path.resolve())
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+    except UnicodeEncodeError:
+        raise InputError(f"{path}: cannot write it: a name in it is not UTF-8 text; type it again") from None
 
 
 def _replace(path: Path) -> Iterator[TextIO]:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(0, "the file is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    _remove_abandoned_drafts(path.parent)
+    draft = path.with_name(_DRAFT.format(secrets.token_hex(6)))
     try:
         with draft.open("x", encoding="utf-8", newline="") as file:
             yield file
@@ -61,3 +84,16 @@ def _replace(path: Path) -> Iterator[TextIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A kill leaves its draft behind. A recent one may be that of a run that is still going."""
+    for draft in folder.glob(_DRAFT.format("[0-9a-f]" * 12)):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
+
+
+def _require_within(limit: int, content: bytes) -> None:
+    if len(content) > limit:
+        raise InputError(f"the file is over the limit of {limit // 1_000_000} MB")

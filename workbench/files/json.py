@@ -1,15 +1,15 @@
-"""JSON files that a person may have edited."""
+"""JSON files, which a person may have edited."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from workbench.files.disk import read_text
+from workbench.files.disk import MAX_BYTES, read_text
 from workbench.model.errors import InputError, quoted
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+def read_json(path: Path, limit: int = MAX_BYTES) -> dict[str, Any]:
+    text = read_text(path, limit)
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
         json.dumps(content, ensure_ascii=False).encode()
@@ -19,8 +19,8 @@ def read_json(path: Path) -> dict[str, Any]:
         raise InputError("a \\u escape stands for only half of a letter; remove it") from None
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"not valid JSON: {error}; use straight double quotes and decimal points, and no comments or "
-            "comma before a closing bracket"
+            f"damaged, or not valid JSON: {error}; use straight double quotes and decimal points, and no "
+            "comments or comma before a closing bracket"
         ) from None
     if not isinstance(content, dict):
         raise InputError("the file must hold one JSON object, from { to }")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from workbench.files.paths import files_under, in_any_case, typed_path
 from workbench.files.presets import OtherGameError, is_preset_path, read_preset
 from workbench.folders import home_folder
 from workbench.model.errors import InputError, quoted
@@ -33,7 +34,7 @@ class Library:
     @cached_property
     def shelves(self) -> dict[str, Path]:
         folders = {
-            "project": self.project and self.project / "presets",
+            "project": self.project and in_any_case(self.project, "presets"),
             "user": home_folder() / "presets",
             "shipped": self.game.presets,
         }
@@ -55,7 +56,7 @@ class Library:
         if not isinstance(wanted, str | Path):
             raise InputError(f"a preset is given by its name or its path, not as {quoted(wanted)}")
         if isinstance(wanted, Path) or is_preset_path(wanted):
-            return read_preset(Path(wanted).expanduser(), self.game)
+            return read_preset(typed_path(wanted), self.game)
         if plain(wanted) == DEFAULT:
             return Preset("Default", Behaviour.of(self.game.role(side).brains[0]))
         for shelf in self.shelves:
@@ -101,7 +102,7 @@ class Library:
         return found[0].preset if found else None
 
     def _files(self, shelf: str) -> list[Path]:
-        return sorted(toml_files(self.shelves[shelf]), key=_listing_order)
+        return sorted(files_under(self.shelves[shelf], ".toml"), key=_listing_order)
 
     def _read(self, shelf: str, paths: list[Path]) -> Iterator[Entry]:
         for path in paths:
@@ -111,11 +112,6 @@ class Library:
                 continue
             except InputError as error:
                 yield Entry(shelf, path, None, str(error))
-
-
-def toml_files(folder: Path) -> list[Path]:
-    """At any depth, apart from hidden ones."""
-    return sorted(path for path in folder.rglob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))
 
 
 def _listing_order(path: Path) -> tuple[int, Path]:

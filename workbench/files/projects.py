@@ -1,6 +1,7 @@
 """A project: a folder with a workbench.toml and presets, to commit beside a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,8 @@ from pydantic import field_validator
 from workbench.engine.loading import default_game
 from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
+from workbench.files.locks import locked
+from workbench.files.paths import in_any_case
 from workbench.files.setups import SetupTable, read_setup, setup_table
 from workbench.files.tables import File, Table, Texts
 from workbench.files.toml import read_toml, toml_stamp, write_toml
@@ -83,37 +86,39 @@ class Project:
         return self.setup.job, inside, self.baseline and self.baseline.job, self.draft
 
 
+def project_file(folder: Path) -> Path:
+    return in_any_case(folder, PROJECT_FILE)
+
+
 def project_stamp(folder: Path) -> str:
     """Changes whenever the project's file does, in anything that saving the project would replace."""
-    return toml_stamp(folder / PROJECT_FILE, EXPORTS)
+    return toml_stamp(project_file(folder), EXPORTS)
 
 
 def enclosing_project(start: Path) -> Path | None:
     start = start.resolve()
-    return next((folder for folder in (start, *start.parents) if (folder / PROJECT_FILE).is_file()), None)
+    return next((folder for folder in (start, *start.parents) if project_file(folder).is_file()), None)
 
 
 def read_project(folder: Path, find_game: GameFinder) -> Project:
     folder = folder.resolve()
-    with located(folder / PROJECT_FILE):
-        return project_from(ProjectFile.read(read_toml(folder / PROJECT_FILE)), folder, find_game)
+    with _reading(folder) as file:
+        return project_from(file, folder, find_game)
 
 
 def game_of_project(folder: Path, find_game: GameFinder) -> Game:
-    name = name_of_game(folder)
-    with located(folder / PROJECT_FILE):
-        return find_game(name)
+    with _reading(folder) as file:
+        return find_game(file.game)
 
 
 def name_of_game(folder: Path) -> str | None:
-    with located(folder / PROJECT_FILE):
-        return ProjectFile.read(read_toml(folder / PROJECT_FILE)).game
+    with _reading(folder) as file:
+        return file.game
 
 
 def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
     """The project's rules if it is about `game`. Its players are not read, so they may be broken."""
-    with located(folder / PROJECT_FILE):
-        file = ProjectFile.read(read_toml(folder / PROJECT_FILE))
+    with _reading(folder) as file:
         about_game = game.answers_to(file.game or default_game())
         with located("rules"):
             return dict(game.rules.read(file.rules if about_game else {}))
@@ -143,4 +148,12 @@ def project_table(project: Project, *, shared: bool) -> dict[str, Any]:
 
 def write_project(folder: Path, project: Project) -> None:
     shared = replace(project, folder=folder.resolve())
-    write_toml(folder / PROJECT_FILE, project_table(shared, shared=True), keep=[EXPORTS])
+    with locked(path := project_file(folder)):
+        write_toml(path, project_table(shared, shared=True), keep=[EXPORTS])
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[ProjectFile]:
+    """Any mistake that is found meanwhile is that file's."""
+    with located(path := project_file(folder)):
+        yield ProjectFile.read(read_toml(path))

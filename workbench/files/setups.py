@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import model_validator
 
 from workbench.files.library import DEFAULT, Library
+from workbench.files.paths import stored_path
 from workbench.files.presets import is_preset_path
 from workbench.files.tables import Table
 from workbench.model.errors import InputError, located
@@ -66,7 +67,7 @@ def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
 def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
     wanted: str | Path = player.preset or DEFAULT
     if library.project and is_preset_path(str(wanted)):
-        wanted = library.project / str(wanted).replace("\\", "/")
+        wanted = stored_path(str(wanted), library.project)
     if not player.brain:
         try:
             return library.find(wanted, side)

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from workbench.files.disk import read_text, replacing
+from workbench.files.disk import read_text, write_text
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import plain
 
@@ -54,8 +54,7 @@ def write_toml(
     document = tomlkit.parse(earlier.replace("\r\n", "\n"))
     _update(document, content, labels or {}, keep)
     text = tomlkit.dumps(document)
-    with replacing(path) as file:
-        file.write(text.replace("\n", "\r\n") if "\r\n" in earlier else text)
+    write_text(path, text.replace("\n", "\r\n") if "\r\n" in earlier else text)
 
 
 def inline(content: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,8 +7,10 @@ from typing import Any, Literal, Self
 
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import as_dicts
-from workbench.files.disk import read_text, replacing
-from workbench.files.drafts import EditsTable, edits_table, opening_draft, read_edits
+from workbench.files.design_edits import EditsTable, edits_table, read_edits
+from workbench.files.disk import MAX_KEPT_BYTES, write_text
+from workbench.files.drafts import opening_draft
+from workbench.files.json import read_json
 from workbench.files.projects import GameFinder, Project, ProjectFile, project_from, project_table
 from workbench.files.refitting import Refit, defaults_of
 from workbench.files.setups import (
@@ -19,7 +21,7 @@ from workbench.files.setups import (
     setup_table,
 )
 from workbench.files.tables import Table
-from workbench.model.errors import InputError, located
+from workbench.model.errors import located
 from workbench.model.setups import Setup
 
 
@@ -87,10 +89,7 @@ class WorkspaceFile(ProjectFile):
 
 def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, edition: str = "") -> Workspace:
     with located(path):
-        try:
-            file = WorkspaceFile.read(dict(json.loads(read_text(path))))
-        except (json.JSONDecodeError, TypeError):
-            raise InputError("the file is damaged") from None
+        file = WorkspaceFile.read(read_json(path, MAX_KEPT_BYTES))
         lost: tuple[str, ...] = ()
         if file.edition != edition:
             file, lost = file.refitted(Refit(find_game(file.game), file.defaults))
@@ -142,5 +141,4 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
         table |= {"edition": workspace.edition, "defaults": defaults_of(project.setup.game)}
     if edited := project.draft.edited:
         table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
-    with replacing(path) as file:
-        file.write(json.dumps(table))
+    write_text(path, json.dumps(table), MAX_KEPT_BYTES)

@@ -25,7 +25,7 @@ def first_window(path: Path | None, games: list[Path]) -> Window:
     added = [_added(each) for each in games]
     if path is None:
         return Window(_project_around(Path()), added[-1]) if added else _restored_window()
-    if path.is_dir() or path.name == PROJECT_FILE:
+    if path.is_dir() or path.name.lower() == PROJECT_FILE:
         return _window_on_folder(path)
     if path.suffix.lower() == SUFFIX:
         return _window_on_replay(path)

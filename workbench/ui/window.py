@@ -13,7 +13,12 @@ from workbench.api.catalogue import adopt, find_game, game_names, own_path
 from workbench.engine.compilation import is_compiling
 from workbench.engine.outside.editions import edition_of
 from workbench.files.designs import game_of_design
-from workbench.files.projects import PROJECT_FILE, enclosing_project, name_of_game, write_project
+from workbench.files.projects import (
+    enclosing_project,
+    name_of_game,
+    project_file,
+    write_project,
+)
 from workbench.files.replays.archives import SUFFIX, SavedReplay, read_replay
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
@@ -138,7 +143,7 @@ class Window(QMainWindow):
     def create_project(self, folder: Path) -> None:
         try:
             commit_typing()
-            if (folder / PROJECT_FILE).exists():
+            if project_file(folder).exists():
                 raise InputError(f"{folder} is a project already; open it, or pick another folder")
             write_project(folder, self.desk.document.project)
         except InputError as error:

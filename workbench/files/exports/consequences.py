@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from workbench.files.exports.checksums import is_stamped
 from workbench.files.exports.sheets import Format
 from workbench.files.exports.writing import ExportedFile, listed, read_export
+from workbench.model.checksums import is_stamped
 from workbench.model.errors import InputError
 
 

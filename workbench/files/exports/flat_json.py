@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from workbench.files.exports.checksums import CHECKSUM
 from workbench.files.exports.naming import Language
 from workbench.files.exports.sheets import Format, Row, Sheet
 from workbench.files.json import read_json
 from workbench.files.tables import File
+from workbench.model.checksums import CHECKSUM
 from workbench.model.errors import InputError
 from workbench.model.names import plain
 

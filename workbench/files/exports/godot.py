@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from workbench.files.exports.checksums import NOTICE
 from workbench.files.exports.naming import Language, snake
 from workbench.files.exports.sheets import Field, Format, Row, Sheet, with_enum
+from workbench.model.checksums import NOTICE
 from workbench.model.parameters import Ranged
 
 _TYPES = {"real": "float", "whole": "int", "long": "int", "bool": "bool"}

@@ -2,9 +2,9 @@
 
 import re
 
-from workbench.files.exports.checksums import NOTICE
 from workbench.files.exports.naming import Language, snake
 from workbench.files.exports.sheets import Format, Row, Sheet
+from workbench.model.checksums import NOTICE
 
 _ESCAPES = {code: f"\\{code:03}" for code in (*range(32), 127)}
 _ESCAPES |= {ord("\\"): r"\\", ord('"'): r"\"", ord("\n"): r"\n"}

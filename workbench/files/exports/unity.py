@@ -2,10 +2,10 @@
 
 import html
 
-from workbench.files.exports.checksums import NOTICE
 from workbench.files.exports.flat_json import json_object
 from workbench.files.exports.naming import Language, camel
 from workbench.files.exports.sheets import Field, Format, Row, Sheet, with_enum
+from workbench.model.checksums import NOTICE
 
 _TYPES = {"real": "float", "whole": "int", "long": "long", "bool": "bool"}
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.files.exports.checksums import CHECKSUM, NOTICE
 from workbench.files.exports.naming import Language, identifiers, pascal
 from workbench.files.exports.sheets import Field, Format, Row, Sheet
+from workbench.model.checksums import CHECKSUM, NOTICE
 from workbench.model.parameters import Mix
 
 _TYPES = {"real": "float", "whole": "int32", "long": "int64", "bool": "bool"}

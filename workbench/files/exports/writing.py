@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from workbench.files.disk import replacing
-from workbench.files.exports.checksums import is_intact, stamped
+from workbench.files.disk import write_together
+from workbench.model.checksums import is_intact, stamped
 from workbench.model.errors import InputError
 
 Status = Literal["new", "changed", "unchanged", "foreign"]
@@ -77,7 +77,4 @@ def write_files(files: Sequence[ExportedFile], force: bool) -> None:
             raise InputError(f"two exports would both write {file.path}; give one of them another folder")
         if file.status in ("changed", "foreign") and not os.access(file.path, os.W_OK):
             raise InputError(f"{file.path} is read-only, so nothing was written; check it out for editing")
-    for file in files:
-        if file.status != "unchanged":
-            with replacing(file.path) as stream:
-                stream.write(file.text)
+    write_together({file.path: file.text for file in files if file.status != "unchanged"})

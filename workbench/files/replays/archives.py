@@ -3,6 +3,7 @@
 import gzip
 import json
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
@@ -50,26 +51,19 @@ class SavedReplay(Replay):
 
 
 def read_synopsis(path: Path) -> Synopsis:
-    """Quick, because it unpacks only the first line."""
+    """It unpacks the whole file to see that it is whole, but makes no scenes, which is what takes long."""
     with _reading(path) as lines:
-        return _header(next(lines, b"")).synopsis()
+        synopsis = _header(next(lines)).synopsis()
+        deque(lines, maxlen=0)
+        return synopsis
 
 
 def read_replay(path: Path, progress: Progress = unheeded) -> SavedReplay:
     """Checks every frame, so that one that opens plays to its end."""
-    with _reading(path) as unread:
-        lines = [next(unread, b"")]
-        frames = _header(lines[0]).synopsis().frames
-        _require_few(frames)
-        for line in unread:
-            if len(lines) == 2 + frames:
-                raise _damaged("it has more frames than its first line says")
-            lines.append(line)
-        if len(lines) < 2 + frames:
-            raise _damaged("frames are missing")
-        replay = SavedReplay(path, lines)
+    with _reading(path) as lines:
+        replay = SavedReplay(path, list(lines))
         for frame, _ in enumerate(replay.scenes()):
-            progress(frame / frames)
+            progress(frame / replay.synopsis.frames)
         return replay
 
 
@@ -104,16 +98,10 @@ def _line(content: object) -> bytes:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[Iterator[bytes]]:
-    def lines() -> Iterator[bytes]:
-        number = size = 0
-        while line := file.readline(_LINE_BYTES[min(number, 2)] + 1):
-            size, number = _size_with(line, number, size), number + 1
-            yield line
-
     with located(path):
         try:
             with gzip.open(path.expanduser()) as file:
-                yield lines()
+                yield _lines_in(file)
         except EOFError:
             raise InputError("this replay is cut short; copy it or save it again") from None
         except (gzip.BadGzipFile, zlib.error):
@@ -122,6 +110,23 @@ def _reading(path: Path) -> Iterator[Iterator[bytes]]:
             raise InputError(f"cannot read it: {error.strerror}") from None
         except ValidationError:
             raise _damaged("a scene or an event in it makes no sense") from None
+
+
+def _lines_in(file: gzip.GzipFile) -> Iterator[bytes]:
+    """As many as the first says that there are."""
+    size, number, count = 0, 0, 1
+    while number < count:
+        line = file.readline(_LINE_BYTES[min(number, 2)] + 1)
+        size = _size_with(line, number, size)
+        if number == 0:
+            _require_few(frames := _header(line).synopsis().frames)
+            count = 2 + frames
+        elif not line:
+            raise _damaged("frames are missing")
+        number += 1
+        yield line
+    if file.read(_LINE_BYTES[2]).strip() or file.read(1):
+        raise _damaged("it has more frames than its first line says")
 
 
 def _header(line: bytes) -> Header:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
 
+from workbench.files.paths import files_under, in_any_case
 from workbench.files.replays.archives import SUFFIX, read_synopsis
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
@@ -23,7 +24,7 @@ class Kept:
 
 def replay_folders(game: Game, project: Path | None) -> list[Path]:
     """The project's comes first."""
-    return [*([project / "replays"] if project else []), home_folder() / "replays" / game.name]
+    return [*([in_any_case(project, "replays")] if project else []), home_folder() / "replays" / game.name]
 
 
 def played_folder(game: Game) -> Path:
@@ -35,15 +36,9 @@ def path_for_played(game: Game) -> Path:
     return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
-def replay_files(folder: Path) -> list[Path]:
-    """At any depth, apart from hidden ones."""
-    paths = folder.rglob("*")
-    return sorted(path for path in paths if path.suffix.lower() == SUFFIX and not path.name.startswith("."))
-
-
 def kept_replays(game: Game, project: Path | None) -> list[Kept]:
     """Newest first."""
-    found = (_kept(path) for folder in replay_folders(game, project) for path in replay_files(folder))
+    found = (_kept(path) for folder in replay_folders(game, project) for path in files_under(folder, SUFFIX))
     ours = (each for each in found if each and (not each.synopsis or each.synopsis.game == game.name))
     return sorted(ours, key=lambda each: each.saved, reverse=True)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import tomlkit
 
-from workbench.files.exports.checksums import is_stamped
 from workbench.files.scaffolds.godot_exports import Exports
 from workbench.files.scaffolds.godot_projects import GodotProject
 from workbench.files.scaffolds.templates import Scaffold, template
+from workbench.model.checksums import is_stamped
 from workbench.model.errors import InputError, quoted
 
 _MATCH = "workbench_match.gd"

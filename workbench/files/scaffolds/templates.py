@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.files.disk import replacing
+from workbench.files.disk import write_together
 from workbench.model.errors import InputError
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
@@ -47,7 +47,5 @@ def write_new(folder: Path, files: Mapping[str, str]) -> tuple[Path, ...]:
             raise InputError(
                 f"{taken} is already there, so nothing was written; move it, or use another folder"
             )
-    for path, text in paths.items():
-        with replacing(path) as file:
-            file.write(text)
+    write_together(paths)
     return tuple(paths)

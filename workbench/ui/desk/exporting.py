@@ -13,7 +13,8 @@ from workbench.api.catalogue import find_game
 from workbench.api.exports import deliver, plan_afresh
 from workbench.files.exports.formats import FORMATS
 from workbench.files.exports.plans import Export, plan
-from workbench.files.exports.targets import Target, Targets
+from workbench.files.exports.remembered import Targets
+from workbench.files.exports.targets import Target
 from workbench.files.exports.writing import foreign_paths, foreign_text, listed
 from workbench.model.errors import InputError
 from workbench.ui.desk.document import Document

@@ -9,7 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from workbench.api.catalogue import find_game
 from workbench.api.presets import add_preset, other_rules, save_preset, tuning_note
 from workbench.files.presets import is_export, read_preset
-from workbench.files.projects import PROJECT_FILE, Project, project_stamp, read_project, write_project
+from workbench.files.projects import (
+    PROJECT_FILE,
+    Project,
+    project_file,
+    project_stamp,
+    read_project,
+    write_project,
+)
 from workbench.files.workspaces import Workspace
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
@@ -203,7 +210,7 @@ class Storage(QObject):
         files = [*shelves, *(entry.path for entry in self.entries), *self._paths]
         files += [folder for shelf in shelves for folder in shelf.glob("**/")]
         if self._folder:
-            files.append(self._folder / PROJECT_FILE)
+            files.append(project_file(self._folder))
             with suppress(InputError):  # `reload` reports it
                 if project_stamp(self._folder) == self.stamp:  # else `reload` has yet to see it
                     self._saved = read_project(self._folder, find_game)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, Q
 
 from workbench.files.exports.formats import FORMATS
 from workbench.files.exports.plans import Export
-from workbench.files.exports.targets import real_path
+from workbench.files.paths import real_path
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import GAP, TIGHT, colours
