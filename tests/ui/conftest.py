@@ -15,6 +15,7 @@ def launch(qtbot, qapp):
     compiled_loop(find_game("bump"))
     qapp.setStyle("Fusion")
     gc.disable()  # as in the application: a worker thread must never collect a Qt object
+    gc.freeze()  # so that the collection at the end walks only what the test made
     windows = []
 
     def open_window(project=None):
@@ -33,6 +34,7 @@ def launch(qtbot, qapp):
     qtbot.wait(1)
     gc.enable()
     gc.collect()
+    gc.unfreeze()
 
 
 @pytest.fixture

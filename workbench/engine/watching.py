@@ -244,4 +244,4 @@ def _fixed_values(player: Behaviour, successor: Behaviour) -> dict[str, object]:
 
 def _copy(matches: Records) -> Records:
     """As bytes, because NumPy would copy nested records one field at a time."""
-    return matches.view(np.uint8).copy().view(matches.dtype)
+    return np.frombuffer(bytearray(matches.tobytes()), matches.dtype)
