@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from workbench.engine.layout import DRAW, DeathRow, Records, match_dtype
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
-from workbench.model.records import dtype_of, item_names
+from workbench.model.memos import remembered
+from workbench.model.records import Record, dtype_of, item_names
 from workbench.model.stepped import SteppedGame, stepped
 
 
@@ -26,9 +27,8 @@ class Rows:
     def numbers(self) -> NDArray[np.int64]:
         """For each outcome, its match."""
         matches = self.job.matches
-        return np.delete(
-            np.arange(matches.start, matches.stop), [each.match - matches.start for each in self.failures]
-        )
+        numbers = np.arange(matches.start, matches.stop)
+        return np.setdiff1d(numbers, [each.match for each in self.failures]) if self.failures else numbers
 
     @property
     def first_stocks(self) -> NDArray[Any]:
@@ -66,12 +66,18 @@ class Rows:
 
     def tallies(self, side: int) -> dict[str, NDArray[Any]]:
         """An array such as `damage` gives a total for each item, such as `damage_ladybug`."""
-        tallies = self.outcomes["tallies"][:, side]
-        totals: dict[str, NDArray[Any]] = {}
-        for name, field in stepped(self.job.matchup.game).tally.fields().items():
-            items = {f"{name}_{item}": tallies[name][:, n] for n, item in enumerate(item_names(field))}
-            totals |= items or {name: tallies[name]}
-        return totals
+        tallies, places = self.outcomes["tallies"][:, side], _places(stepped(self.job.matchup.game).tally)
+        return {total: tallies[field][index] for total, (field, index) in places.items()}
+
+
+@remembered
+def _places(tally: type[Record]) -> dict[str, tuple[str, Any]]:
+    """For each total, its field and the index of its column there."""
+    places: dict[str, tuple[str, Any]] = {}
+    for name, field in tally.fields().items():
+        items = {f"{name}_{item}": (name, np.s_[:, n]) for n, item in enumerate(item_names(field))}
+        places |= items or {name: (name, np.s_[:])}
+    return places
 
 
 def empty_rows(game: SteppedGame, matches: int, max_stocks: int) -> tuple[Records, Records, Records]:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import starmap, takewhile
 from typing import Any, TypeVar
 
+import numpy as np
+
 from workbench.engine.caches import play_fingerprint
 from workbench.engine.compilation import compiled_loop, is_compiling
 from workbench.engine.halts import Halt
@@ -69,7 +71,7 @@ def _play(
 ) -> tuple[Any, Any, Any]:
     outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
     stocks, dead = compiled_loop(game, halt).play_matches(
-        starts, pairs, seed, matches[0], starts[:1].copy(), halt.flag, outcomes, ticks, deaths
+        starts, pairs, seed, matches[0], np.zeros(1, starts.dtype), halt.flag, outcomes, ticks, deaths
     )
     return outcomes, ticks[:stocks], deaths[:dead]
 

@@ -71,7 +71,10 @@ class Matchup:
         return to_ticks(self.packed_rules.stock_limit, self.game.tick_rate)
 
     def with_player(self, side: int, player: Behaviour) -> Self:
-        return replace(self, players=(player, self.players[1]) if side == 0 else (self.players[0], player))
+        players = (player, self.players[1]) if side == 0 else (self.players[0], player)
+        other = replace(self, players=players)
+        vars(other)["packed_rules"] = self.packed_rules  # or a search would pack them for each of its points
+        return other
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """Apply changes such as {"a.max_t": 0.4, "b.brain": "idle", "rules.drag": 0.5}, all at once."""

@@ -1,9 +1,9 @@
 """Which parameters matter to each metric, so far or in the end."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -156,7 +156,7 @@ class Sensitivity:
 
 def sensitivities(found: Sensitivity, workers: Workers, halt: Halt) -> Iterator[Sensitivity]:
     """Ever fuller ones after `found`, a sample at a time."""
-    study, outputs = found.study, found.sums.samples.shape[1]
+    study, every = found.study, gauges(found.study.matchup.game).values()
     wanted, problems = range(found.samples, study.samples), dict[int, list[str]]()
 
     def jobs() -> Iterator[tuple[tuple[int, int], Job]]:
@@ -172,10 +172,10 @@ def sensitivities(found: Sensitivity, workers: Workers, halt: Halt) -> Iterator[
             if halt:
                 return
 
-    with closing(play_each(jobs(), _halves, workers, halt)) as played:
+    with closing(play_each(jobs(), partial(_halves, every), workers, halt)) as played:
         turn = next(played, None)
         for number in wanted:
-            sample = np.full((len(study.knobs) + 2, outputs, 2), np.nan)
+            sample = np.full((len(study.knobs) + 2, len(every), 2), np.nan)
             while turn and turn[0][0] == number:
                 sample[turn[0][1]], turn = turn[1], next(played, None)
             if halt:
@@ -192,17 +192,13 @@ def sensitivities(found: Sensitivity, workers: Workers, halt: Halt) -> Iterator[
             yield found
 
 
-def _halves(rows: Rows) -> Floats:
-    """Every gauge over each half of the matches. NaN where it has no cases."""
-    totals = rows.totals(0), rows.totals(1)
-    columns = [
-        (totals[gauge.of_opponent][gauge.metric.count], totals[gauge.of_opponent][gauge.metric.per])
-        for gauge in gauges(rows.job.matchup.game).values()
-    ]
-    table, middle = (
-        np.array(columns, float),
-        rows.numbers.searchsorted(rows.job.matches[len(rows.job.matches) // 2]),
-    )
-    counts, cases = np.stack([half.sum(-1) for half in np.split(table, [middle], -1)], -1).swapaxes(0, 1)
-    halves: Floats = counts / np.where(cases > 0, cases, np.nan)
+def _halves(every: Collection[Gauge], rows: Rows) -> Floats:
+    """Each gauge over each half of the matches. NaN where it has no cases."""
+    totals, matches = (rows.totals(0), rows.totals(1)), rows.job.matches
+    counts = [totals[gauge.of_opponent][gauge.metric.count] for gauge in every]
+    cases = [totals[gauge.of_opponent][gauge.metric.per] for gauge in every]
+    table = np.array([counts, cases], float)
+    middle = rows.numbers.searchsorted(matches[len(matches) // 2])
+    above, below = np.stack([table[..., :middle].sum(-1), table[..., middle:].sum(-1)], -1)
+    halves: Floats = above / np.where(below > 0, below, np.nan)
     return halves
