@@ -39,7 +39,7 @@ def main() -> None:
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
-    except GameError as error:
+    except (GameError, OSError) as error:  # such as a full disk
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)
 

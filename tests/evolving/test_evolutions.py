@@ -67,6 +67,20 @@ def test_it_goes_on_after_being_killed(command):
     assert json.loads(command(line).out) == evolved(150).to_dict()
 
 
+def test_a_setting_without_effect_is_pointed_out(caplog):
+    workbench.evolve("bump", scheme="duel", generations=1, haste=2, against=[])
+    assert caplog.messages == ["haste has no effect. A duel has no use for it."]
+
+
+def test_only_one_at_a_time_evolves_a_checkpoint():
+    def intrude(evolution):
+        with pytest.raises(workbench.InputError, match="in use by another window or command"):
+            evolved(1, seed=1, checkpoint="net.evolution", force=True)
+
+    assert evolved(2, checkpoint="net.evolution", progress=intrude).finished
+    assert evolved(3, checkpoint="net.evolution").finished
+
+
 def test_another_evolution_is_never_replaced_unasked(command):
     command(f"{LINE} --generations 3 -o net.toml")
     Path("net.toml").unlink()
@@ -102,6 +116,7 @@ def test_a_stopped_one_can_end_where_it_is():
     [
         ("dodgeball", "nothing to evolve"),
         ("bump --hidden 17", "from 1 to 16"),
+        ("bump --hidden 9999", "from 1 to 16"),
         ("bump -n 3", "must be even"),
         ("bump -N 64 -M 9", "over the limit of 1,024"),
         ("bump -N 64 -M 8 -n 100", "matches a generation"),

@@ -119,13 +119,15 @@ def test_names_stay_text_and_saving_is_repeatable_and_never_overwrites():
         (lambda whole: gzip.compress(b"[" * 100_000), "does not begin as a replay"),
         (lambda whole: gzip.compress(gzip.decompress(whole)[:-9]), "damaged"),
         (lambda whole: gzip.compress(gzip.decompress(whole).rsplit(b"\n", 2)[0]), "frames are missing"),
+        (lambda whole: gzip.compress(gzip.decompress(whole).split(b"\n")[0]), "frames are missing"),
         (lambda whole: whole + gzip.compress(b"\n" * 10**7), "more frames than"),
         (lambda whole: gzip.compress(bytes(3_000_000)), "over the limit of 2 MB"),
     ],
 )
-def test_a_damaged_file_is_refused_by_name_and_cause(damage, message):
+@pytest.mark.parametrize("read", [workbench.open_replay, workbench.measure])
+def test_a_damaged_file_is_refused_by_name_and_cause(damage, message, read):
     with pytest.raises(InputError, match=f"bad.replay: .*{message}"):
-        workbench.open_replay(write("bad.replay", damage(FIXTURE.read_bytes())))
+        read(write("bad.replay", damage(FIXTURE.read_bytes())))
 
 
 @pytest.mark.parametrize(

@@ -63,12 +63,15 @@ def test_no_process_outlives_a_cancel():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_no_process_outlives_the_command(ending):
+def test_no_process_or_scratch_folder_outlives_the_command(ending, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     line = ["run", game := duel(), "default", "default", "--set=rules.fault=hang", "--workers=2"]
     with subprocess.Popen([sys.executable, "-m", "workbench", *line], preexec_fn=_heed_interrupts) as command:
         wait_until(lambda: len(hanging(game)) == 4)
+        assert any(tmp_path.glob("workbench-*"))
         command.send_signal(signal.Signals[ending])
     wait_until(lambda: not hanging(game))
+    assert not any(tmp_path.glob("workbench-*"))
 
 
 def _heed_interrupts():

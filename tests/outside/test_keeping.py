@@ -64,6 +64,31 @@ def test_without_sources_only_the_last_results_are_reused_and_only_when_asked():
     assert len(played(game)) == 80
 
 
+@pytest.mark.parametrize("format", ["json", "unity", "godot", "unreal", "lua"])
+def test_an_export_into_the_sources_is_no_change_unless_they_name_it(format, monkeypatch):
+    game = duel(GAME.replace('"*.py"', '"*.py", "*.toml", "ai", "ai/named.json"'))
+    monkeypatch.chdir(write(game.with_name("workbench.toml"), "format = 1").parent)
+    accuracy(game)
+    files = workbench.export(game, "default", format, "ai").files
+    accuracy(game)
+    assert len(played(game)) == 40
+    for number, (name, padding) in enumerate([("named.json", ""), ("packed.bin", " " * 500)], start=2):
+        write(f"ai/{name}", padding + files[0].text + padding)
+        accuracy(game)
+        assert len(played(game)) == 40 * number
+
+
+def test_an_evolution_without_sources_goes_on_only_when_asked_and_never_in_another_program(command):
+    game = duel(UNTRACKED + '[params.genes]\nkind = "weights"\ndefault = [0, 0]')
+    line = f"evolve '{game}' -M 1 -o net.toml --generations"
+    assert "with --resume" in command(f"{line} 1").out
+    assert "lists no sources" in command(f"{line} 2", status=2).err
+    command(f"{line} 2 --resume")
+    sharpen(game)
+    assert "another version of the game" in command(f"{line} 3 --resume", status=2).err
+    assert workbench.open_evolution("net.evolution").generation == 2
+
+
 def test_a_change_midway_stops_the_run():
     batch = workbench.start(workbench.set_up(game := duel(), set={"rules.pause": 0.02}))
     wait_until(lambda: batch.latest)

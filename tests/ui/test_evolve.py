@@ -79,6 +79,15 @@ def test_a_run_is_paused_and_goes_on_in_the_next_window(launch):
     )
 
 
+def test_resuming_never_takes_back_what_a_command_has_added_meanwhile(app):
+    settled(app, page := begin(app, 2))
+    workbench.evolve("bump", generations=5, checkpoint=app.desk.evolving.path, **SMALL)
+    app.type_into(page.settings.boxes["generations"], "3")
+    app.click(page.settings.button)
+    assert "5 generations already" in page.settings.problem.text()
+    assert workbench.open_evolution(app.desk.evolving.path).generation == 5
+
+
 def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
     page = begin(app, 2)
     first = settled(app, page)

@@ -1,31 +1,34 @@
 """Evolves a brain's weights, with a checkpoint to go on from."""
 
+import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.evolving.generations import evolutions, extended
-from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable, usual_settings
+from workbench.analysis.evolving.plans import Plan, evolvable, read_settings
 from workbench.api.catalogue import GameChoice, find_game
 from workbench.api.runs import Changes, PresetChoice, require_changes, set_up
 from workbench.api.tuning import followed
 from workbench.engine.halts import Halt
-from workbench.engine.outside.editions import edition_of
+from workbench.engine.outside.editions import known_edition, shows_changes
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.checkpoints import SUFFIX, read_checkpoint, read_checkpoint_of, write_checkpoint
 from workbench.files.library import Library
+from workbench.files.locks import locked
 from workbench.files.presets import read_preset, require_writable, write_preset
 from workbench.files.projects import enclosing_project
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.jobs import Matchup
 from workbench.model.names import numbered, plain
-from workbench.model.outside import OutsideGame
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
+
+UNTRACKED = "the game lists no sources, so nothing shows whether it has changed since"
 
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 _BENCHMARKS = ("medium", "hard", "expert")
@@ -49,18 +52,22 @@ def evolve(
 ) -> Evolution:
     """`start` gives the brain and all but its weights. It goes on from its `checkpoint`, if that is there."""
     plan = plan_evolution(set_up(game, start), against, require_changes(set), settings)
+    _warn_of_idle_settings(plan)
     output, folder, kept = (
         Path(each).expanduser() if each else None for each in (output, champions, checkpoint)
     )
     kept = kept or checkpoint_beside(output)
     if output and kept and output.resolve() == kept.resolve():
         raise InputError(f"the preset and the checkpoint cannot both be {output}; name another file")
-    earlier, first = _resumed(kept, plan, force) if kept and kept.exists() else (Evolution(plan),) * 2
+    workers = Workers.of(workers)
+    earlier, first = (
+        _resumed(kept, plan, workers, force) if kept and kept.exists() else (Evolution(plan),) * 2
+    )
     old_champions = [*folder.glob(_CHAMPION_FILE.format("[0-9]*"))] if folder else []
     for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
         require_writable(path, plan.game, force or _holds_champion(path, earlier))
 
-    evolution = followed(first, checkpointed(first, Workers.of(workers), Halt(), kept), progress)
+    evolution = followed(first, checkpointed(first, workers, Halt(), kept), progress)
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if evolution.finished and folder:
@@ -91,32 +98,32 @@ def plan_evolution(
 ) -> Plan:
     """Under the rules of `setup`, and with its A if that has weights."""
     game, given = setup.game, {key: value for key, value in settings.items() if value is not None}
-    usual = usual_settings(game, EvolutionSettings.read(given)["scheme"])
+    matchup = _matchup(setup, changes)
+    values = read_settings(game, matchup.players[0].brain, given)
     benchmarks = _benchmarks(Library(game, enclosing_project(Path())), against)
-    return Plan(_matchup(setup, changes), EvolutionSettings.read(given, usual), benchmarks, edition(game))
+    return Plan(matchup, values, benchmarks, edition(game))
 
 
 def edition(game: Game) -> str:
-    """Nothing shows whether a program without sources has changed, so only its declaration counts."""
-    untracked = isinstance(game, OutsideGame) and not game.sources and game.origin
-    return f"{game.version} {untracked.digest if untracked else edition_of(game)}".rstrip()
+    return f"{game.version} {known_edition(game)}".rstrip()
 
 
 def checkpointed(
     first: Evolution, workers: Workers, halt: Halt, path: Path | None
 ) -> Generator[Evolution, None, None]:
-    """It is written every few seconds, and however it ends."""
+    """It is written every few seconds, and however it ends. Nobody else can write it meanwhile."""
     latest, written, due = first, first, 0.0
-    try:
-        with closing(evolutions(first, workers, halt)) as later:
-            for latest in later:
-                if path and time.monotonic() >= due:
-                    write_checkpoint(path, written := latest)
-                    due = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
-                yield latest
-    finally:
-        if path and latest is not written:
-            write_checkpoint(path, latest)
+    with locked(path, patience=0) if path else nullcontext():
+        try:
+            with closing(evolutions(first, workers, halt)) as later:
+                for latest in later:
+                    if path and time.monotonic() >= due:
+                        write_checkpoint(path, written := latest)
+                        due = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
+                    yield latest
+        finally:
+            if path and latest is not written:
+                write_checkpoint(path, latest)
 
 
 def _matchup(setup: Setup, changes: Changes) -> Matchup:
@@ -141,6 +148,13 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
     return replace(matchup, players=(player, player))
 
 
+def _warn_of_idle_settings(plan: Plan) -> None:
+    usual = read_settings(plan.game, plan.matchup.players[0].brain, {"scheme": plan.settings["scheme"]})
+    for name, why in plan.idle_settings.items():
+        if plan.settings[name] != usual[name]:
+            logging.getLogger("workbench").warning("%s has no effect. %s", name, why)
+
+
 def why_not_evolvable(game: Game) -> str:
     if game.symmetric:
         return f"no brain of {game.title} has weights, so there is nothing to evolve"
@@ -163,18 +177,20 @@ def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice)
     return tuple(named.values())
 
 
-def _resumed(path: Path, plan: Plan, force: bool) -> tuple[Evolution, Evolution]:
+def _resumed(path: Path, plan: Plan, workers: Workers, force: bool) -> tuple[Evolution, Evolution]:
     """As the file has it, and ready to follow `plan`."""
     try:
         earlier = read_checkpoint_of(path, plan.game)
         with located(path):
-            return earlier, extended(earlier, plan)
+            first = extended(earlier, plan)
+        if shows_changes(plan.game) or workers.resume:
+            return earlier, first
+        problem = f"{path}: {UNTRACKED}. Use --resume to go on if it has not"
     except InputError as error:
-        if force:
-            return Evolution(plan), Evolution(plan)
-        raise InputError(
-            f"{error}. Give those to go on, name another file, or use --force to start anew"
-        ) from None
+        problem = f"{error}. Give those to go on"
+    if force:
+        return Evolution(plan), Evolution(plan)
+    raise InputError(f"{problem}, name another file, or use --force to start anew")
 
 
 def _holds_champion(path: Path, evolution: Evolution) -> bool:

@@ -14,6 +14,7 @@ from workbench.api.evolving import checkpoint_beside, evolve
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_line, print_table, shortened
+from workbench.engine.outside.editions import shows_changes
 from workbench.engine.workers import Workers
 from workbench.model.names import printable
 
@@ -72,15 +73,16 @@ def evolve_command(
     else:
         _print_champions(evolution)
         kept = checkpoint or checkpoint_beside(output)
+        going_on = f"goes on from {kept}" + ("" if shows_changes(evolution.plan.game) else " with --resume")
         if not evolution.finished:
             ending = (
-                f"The same command goes on from {kept}, or ends with --generations {evolution.generation}."
+                f"The same command {going_on}, or ends with --generations {evolution.generation}."
                 if kept
                 else "Without -o, nothing was kept."
             )
             print_line(printable(f"Stopped after generation {evolution.generation:,}. {ending}"))
         elif output:
-            print_line(printable(f"Saved as {output}. With a higher --generations, it goes on from {kept}."))
+            print_line(printable(f"Saved as {output}. With a higher --generations, it {going_on}."))
         else:
             print_line("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
     if not evolution.finished:

@@ -4,12 +4,15 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 if sys.platform == "win32":
 
     @contextmanager
-    def child_process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    def child_process(
+        command: Sequence[str], scratch: Path | None = None, **options: Any
+    ) -> Iterator[subprocess.Popen[bytes]]:
         quiet = subprocess.CREATE_NO_WINDOW
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, creationflags=quiet, **options) as child:
             try:
@@ -22,9 +25,20 @@ if sys.platform == "win32":
 else:
 
     @contextmanager
-    def child_process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """A guard in its process group kills the group when our pipe closes, as it does if we are killed."""
-        watch = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+    def child_process(
+        command: Sequence[str], scratch: Path | None = None, **options: Any
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        """A guard in its process group kills the group when our pipe closes, as it does if we are killed.
+
+        It removes the `scratch` folder too, which we then could not.
+        """
+        watch = [
+            "/bin/sh",
+            "-c",
+            'read line; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0',
+            "guard",
+            str(scratch or ""),
+        ]
         with (
             subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0) as guard,
             subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=guard.pid, **options) as child,

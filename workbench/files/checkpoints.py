@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from workbench.analysis.evolving.evolutions import Champion, Evolution, Milestone
-from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable
+from workbench.analysis.evolving.plans import Plan, evolvable, settings_for
 from workbench.analysis.intervals import Estimate
 from workbench.files.disk import MAX_KEPT_BYTES, write_text
 from workbench.files.json import read_json
@@ -121,4 +121,4 @@ def _plan(file: CheckpointFile, find_game: GameFinder) -> Plan:
             Preset(each.name or "Unnamed", read_behaviour(each, game)) for each in file.benchmarks
         )
     with located("settings"):
-        return Plan(matchup, EvolutionSettings.read(file.settings), benchmarks, file.edition)
+        return Plan(matchup, settings_for(player.brain).read(file.settings), benchmarks, file.edition)

@@ -1,5 +1,6 @@
 """All that decides an evolution."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,10 +11,12 @@ from workbench.analysis.wording import changed_values
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup
+from workbench.model.memos import remembered
+from workbench.model.names import plain
 from workbench.model.parameters import Choice, Number, Whole
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
-from workbench.model.weights import Weights
+from workbench.model.weights import MAX_WEIGHTS, Weights
 
 FAMILIES, DUEL = "families", "duel"
 MAX_MEMBERS, MAX_BENCHMARKS = 1024, 8
@@ -43,7 +46,9 @@ class EvolutionSettings(Settings):
         0.3, 0, 100, label="Haste, S", unit="/s", idle_because=_only_for_families,
         help="A stock of t seconds is worth e^(−S·t) to its winner, and costs its loser as much.",
     )  # fmt: skip
-    hidden = Whole(6, 1, 1000, label="Hidden units", help="The size of the network's hidden layer.")
+    hidden = Whole(  # `settings_for` gives it the game's own limit
+        6, 1, MAX_WEIGHTS, label="Hidden units", help="The size of the network's hidden layer."
+    )
     mutation = Number(
         0.15, 0, 10, label="Mutation size", help="The standard deviation that is added to each weight."
     )
@@ -66,7 +71,26 @@ class EvolutionSettings(Settings):
             )
 
 
-def usual_settings(game: Game, scheme: str) -> Values:
+@remembered
+def settings_for(brain: Brain) -> type[EvolutionSettings]:
+    """With as many hidden units as its weights have room for."""
+    usual, weights = EvolutionSettings.parameters()["hidden"], weights_of(brain)
+    assert isinstance(usual, Whole)
+    if weights and weights.per_unit:
+        sized = replace(usual, default=min(usual.default, weights.most_units), high=weights.most_units)
+    else:
+        sized = replace(usual, idle_because=lambda values: "This brain's weights are no network.")
+    return type(EvolutionSettings.__name__, (EvolutionSettings,), {"hidden": sized})
+
+
+def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Values:
+    """Those that are left out are the usual ones for the game and the scheme."""
+    declared = settings_for(brain)
+    scheme = declared.read({key: value for key, value in given.items() if plain(key) == "scheme"})["scheme"]
+    return declared.read(given, _usual_settings(game, scheme))
+
+
+def _usual_settings(game: Game, scheme: str) -> Values:
     """A generation of a duel is one mutation, where one of families is dozens."""
     if game.slow:
         return {"families": 2, "survivors": 4, "matches": 2, "generations": 1000 if scheme == DUEL else 50}
@@ -90,9 +114,6 @@ class Plan:
     edition: str  # of the game
 
     def __post_init__(self) -> None:
-        declared, hidden = self.parameter(), self.settings["hidden"]
-        if declared.per_unit and hidden > declared.most_units:
-            raise InputError(f"hidden must be a whole number from 1 to {declared.most_units}, not {hidden}")
         if len(self.benchmarks) > MAX_BENCHMARKS:
             raise InputError(
                 f"champions can be measured against {MAX_BENCHMARKS} presets, not {len(self.benchmarks)}"
@@ -109,6 +130,15 @@ class Plan:
     @property
     def game(self) -> Game:
         return self.matchup.game
+
+    @property
+    def idle_settings(self) -> dict[str, str]:
+        """Those that have no effect on it, and why."""
+        declared = settings_for(self.matchup.players[0].brain).parameters()
+        reasons = {
+            name: each.idle_because(self.settings) for name, each in declared.items() if each.idle_because
+        }
+        return {name: why for name, why in reasons.items() if why}
 
     def parameter(self) -> Weights:
         declared = weights_of(self.matchup.players[0].brain)
@@ -157,7 +187,7 @@ class Plan:
             *(
                 f"{name} {value}"
                 for name, value in self.settings.items()
-                if name != "generations" and value != other.settings[name]
+                if name not in ("generations", *self.idle_settings) and value != other.settings[name]
             ),
             *changed_values(player.brain.params, player.params, theirs.players[0].params),
             *changed_values(self.game.rules, ours.rules, theirs.rules),

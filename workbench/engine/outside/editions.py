@@ -4,15 +4,20 @@ import hashlib
 import os
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from workbench.engine.outside.programs import Program
+from workbench.model.checksums import is_stamped
 from workbench.model.errors import GameError, InputError
 from workbench.model.game import Game
 from workbench.model.outside import OutsideGame
 
 Stamp = tuple[int, int, int] | None
+
+_MADE_BY_TOOLS = "__pycache__", "workbench.toml"  # the second remembers exports
+_END_BYTES = 200
 
 
 class Edition:
@@ -40,9 +45,18 @@ class Edition:
 
 def edition_of(game: Game) -> str:
     """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
-    if not isinstance(game, OutsideGame):
-        return game.origin.digest if game.origin else ""
-    return Edition(Program.of(game)).digest if game.sources else secrets.token_hex()
+    return known_edition(game) if shows_changes(game) else secrets.token_hex()
+
+
+def known_edition(game: Game) -> str:
+    """Of those of its files that are known, which without sources may not be all."""
+    if isinstance(game, OutsideGame):
+        return Edition(Program.of(game)).digest
+    return game.origin.digest if game.origin else ""
+
+
+def shows_changes(game: Game) -> bool:
+    return not isinstance(game, OutsideGame) or bool(game.sources)
 
 
 def files_of(game: Game) -> list[Path]:
@@ -60,7 +74,7 @@ def source_files(program: Program) -> list[Path]:
 
 
 def _matching(folder: Path, pattern: str) -> Iterator[Path]:
-    """A folder stands for all that is in it. Caches and other hidden files count only if they are named."""
+    """A folder stands for all that is in it. What is hidden, cached or exported counts only if named."""
     pattern = pattern.replace("\\", "/")
     try:
         matches = list(folder.glob(pattern))
@@ -71,8 +85,23 @@ def _matching(folder: Path, pattern: str) -> Iterator[Path]:
     for match in matches:
         for file in match.rglob("*") if match.is_dir() else [match]:
             unnamed = set(file.relative_to(folder).parts) - set(pattern.split("/"))
-            if file.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in unnamed):
+            hidden = any(part.startswith(".") or part in _MADE_BY_TOOLS for part in unnamed)
+            if (
+                file.is_file()
+                and not hidden
+                and not (file.name in unnamed and _is_export(file, stamp_of(file)))
+            ):
                 yield file
+
+
+@lru_cache(100_000)
+def _is_export(file: Path, stamp: Stamp) -> bool:
+    """Its checksum is at either end, where that of an export inside a packed game is not."""
+    with suppress(OSError), file.open("rb") as content:
+        head = content.read(_END_BYTES)
+        content.seek(max(0, content.seek(0, os.SEEK_END) - _END_BYTES))
+        return is_stamped((head + content.read()).decode(errors="replace"))
+    return False
 
 
 def stamp_of(file: Path) -> Stamp:

@@ -113,7 +113,9 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
         }
         command = program.command_line()
         try:
-            child = stack.enter_context(child_process(command, cwd=program.folder, stderr=STDOUT, **options))
+            child = stack.enter_context(
+                child_process(command, scratch, cwd=program.folder, stderr=STDOUT, **options)
+            )
         except OSError as error:
             raise InputError(f"{program.files[0]}: cannot run {command[0]}: {error.strerror}") from None
         yield child, Inbox(results, log, len(lines))

@@ -57,7 +57,9 @@ def trial(game: SteppedGame, thorough: bool = False) -> Iterator[Callable[[Halt]
         environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTHONBREAKPOINT": "0"}
         with (
             log.open("wb") as errors,
-            child_process(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors) as child,
+            child_process(
+                command, Path(scratch), env=environment, stdout=subprocess.DEVNULL, stderr=errors
+            ) as child,
         ):
             deadline = time.monotonic() + _TIMEOUT
 

@@ -123,6 +123,8 @@ def _lines_in(file: gzip.GzipFile) -> Iterator[bytes]:
             count = 2 + frames
         elif not line:
             raise _damaged("frames are missing")
+        elif not line.rstrip().endswith((b"]", b"}")):
+            raise _damaged("a line is cut short")
         number += 1
         yield line
     if file.read(_LINE_BYTES[2]).strip() or file.read(1):

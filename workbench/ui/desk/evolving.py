@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,14 +11,16 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.evolving.generations import extended
-from workbench.analysis.evolving.plans import EvolutionSettings, Plan, evolvable, usual_settings
+from workbench.analysis.evolving.plans import Plan, evolvable, read_settings
 from workbench.analysis.wording import changed_rules
-from workbench.api.evolving import checkpointed, edition, plan_evolution
+from workbench.api.evolving import UNTRACKED, checkpointed, edition, plan_evolution
 from workbench.engine.halts import Halt
+from workbench.engine.outside.editions import shows_changes
 from workbench.engine.workers import Workers
 from workbench.files.checkpoints import SUFFIX, read_checkpoint_of
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
+from workbench.model.game import Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.ui.desk.designing import Quest
@@ -34,6 +37,7 @@ class Evolving(QObject):
         self._folder = home_folder() / "evolutions" / self._game.name
         self.path: Path | None = None
         self.held = False  # whether the run on show is one to go on with
+        self._played: set[Path] = set()  # under this desk, and so by this version of the game
         self._typed: dict[str, object] = {}
         self.quest: Quest[Evolution] = Quest(loader, self)
         self.quest.changed.connect(self.changed)
@@ -44,8 +48,13 @@ class Evolving(QObject):
 
     @property
     def settings(self) -> Values:
-        usual = usual_settings(self._game, EvolutionSettings.read(self._typed)["scheme"])
-        return EvolutionSettings.read(self._typed, usual)
+        return read_settings(self._game, self.brain, self._typed)
+
+    @property
+    def brain(self) -> Brain:
+        """A's, if that has weights."""
+        own, brains = self._document.setup.matchup.players[0].brain, evolvable(self._game)
+        return own if own in brains else brains[0]
 
     @property
     def can_resume(self) -> bool:
@@ -87,15 +96,16 @@ class Evolving(QObject):
     def resume(self) -> None:
         assert self.evolution
         assert self.path
-        plan = replace(self.evolution.plan, settings=self.settings, edition=edition(self._game))
-        try:
-            first = extended(self.evolution, plan)
-        except InputError:
+        run = self.evolution
+        if run.plan.edition != edition(self._game):
             self.stop()
-            raise InputError(
-                f"{self._game.title} has changed since, so this run cannot go on; start another"
-            ) from None
-        self._play(first, self.path)
+            raise InputError(f"{self._game.title} has changed since, so this run cannot go on; start another")
+        if not (shows_changes(self._game) or self.path in self._played or self.quest.loader.workers.resume):
+            raise InputError(f"{UNTRACKED}. If it has not, tick “This once” in Workers and cluster")
+        with suppress(InputError):  # then what is on show is all there is
+            kept = read_checkpoint_of(self.path, self._game)
+            run = kept if kept.generation > run.generation else run  # another window has taken it further
+        self._play(extended(run, replace(run.plan, settings=self.settings)), self.path)
 
     def pause(self) -> None:
         self.quest.stop()
@@ -118,8 +128,8 @@ class Evolving(QObject):
     def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> Plan:
         """A's other parameters count only if A is a network too."""
         setup = self._document.setup
-        if setup.matchup.players[0].brain not in (brains := evolvable(self._game)):
-            setup = setup.with_player(0, Behaviour.of(brains[0]))
+        if setup.matchup.players[0].brain is not self.brain:
+            setup = setup.with_player(0, Behaviour.of(self.brain))
         return plan_evolution(setup, against, {}, settings)
 
     def _play(self, first: Evolution, path: Path) -> None:
@@ -131,6 +141,7 @@ class Evolving(QObject):
                     path.unlink()
 
         self.path, self.held = path, True
+        self._played.add(path)
         self.quest.start(first, follow)
 
     def _claim_file(self, plan: Plan) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
-from workbench.analysis.evolving.plans import EvolutionSettings, evolvable, weights_of
+from workbench.analysis.evolving.plans import evolvable, settings_for, weights_of
 from workbench.files.checkpoints import SUFFIX
 from workbench.model.errors import InputError
 from workbench.model.parameters import Choice
@@ -25,7 +25,7 @@ _SETTLE_MS = 200
 class SettingsCard(Card):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._evolving, declared = desk.evolving, EvolutionSettings.parameters()
+        self._evolving, declared = desk.evolving, settings_for(desk.evolving.brain).parameters()
         self.button, self.stop_button = QPushButton(), QPushButton("Stop")
         self.button.setObjectName("primary")
         self.button.clicked.connect(partial(self._attempt, self._press))
@@ -74,7 +74,7 @@ class SettingsCard(Card):
         self._attempt(partial(self._evolving.open, path))
 
     def _refresh(self) -> None:
-        evolving, declared = self._evolving, EvolutionSettings.parameters()
+        evolving, declared = self._evolving, settings_for(self._evolving.brain).parameters()
         settings, running = evolving.settings, evolving.quest.running
         self.button.setText("Pause" if running else "Resume" if evolving.can_resume else "Start")
         self.stop_button.setEnabled(running or evolving.can_resume)
