@@ -8,6 +8,7 @@ import tag
 from helpers import ROOT, write
 
 import workbench
+from workbench.engine.caches import Cache
 
 PLAY = """
 import tag, workbench
@@ -46,3 +47,8 @@ def test_a_damaged_cache_is_compiled_again(tmp_path):
 def test_a_cache_that_cannot_be_written_is_no_obstacle(tmp_path):
     write("tag.py", (ROOT / "tests" / "tag.py").read_text())
     assert play(write("a file") / "cache")[0] == workbench.run(tag.GAME, matches=200).wins
+
+
+def test_a_file_that_is_imported_shares_no_code_with_itself_given_by_path():
+    """That code would import a module which another process may not find."""
+    assert Cache(tag.GAME).folder != Cache(workbench.load_game(tag.__file__)).folder

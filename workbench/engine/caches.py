@@ -25,8 +25,10 @@ _KEPT_FOLDERS = 10  # of a user's game. A version has two: its own and its trial
 class Cache:
     def __init__(self, game: SteppedGame) -> None:
         self._game, self._built_in = game, is_built_in(game)
-        # Compiled code refers to its module, so two copies of a game cannot share it.
-        shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game))))
+        # Compiled code refers to its modules, so it is not shared by two copies of a game, nor by a file that
+        # is imported and the same file given by its path.
+        modules = sorted({str(function.__module__) for function in functions_of(game)})
+        shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
         self.folder = cache_folder() / shelf / f"{game.name}_{_machine_fingerprint(game)}"
 
     @property
