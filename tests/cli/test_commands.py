@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duel
 import pytest
+from designer import DESIGN
 from helpers import PRESET, write
 
 import workbench
@@ -19,6 +21,15 @@ def test_list_shows_games_and_all_that_a_game_declares(command):
     for word in "chaser", "player_model", "random_reduction", "top_speed", "inertial_suicide_rate", "expert":
         assert word in listing
     assert json.loads(command("list bump --json").out) == workbench.describe_game("bump")
+
+
+def test_list_shows_the_designs_of_that_game_and_what_is_wrong_with_one(command, home):
+    for name, text in {"mine": DESIGN, "odd": DESIGN.replace("hard", "soft"), "duel": duel.DESIGN}.items():
+        write(home / f"designs/{name}.toml", text)
+    mine, odd, shipped = json.loads(command("list bump --json").out)["designs"]
+    assert (mine["title"], mine["against"], shipped["name"]) == ("Level 1", ["beginner", "easy"], "bump")
+    assert "unknown preset 'soft'" in odd["problem"]
+    assert "Level 1" in command("list bump").out.partition("Designs")[2]
 
 
 def test_run_prints_the_documented_json(command):

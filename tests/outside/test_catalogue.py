@@ -50,7 +50,7 @@ def test_no_file_can_name_a_game_by_its_path(name, command):
 def test_an_added_game_that_is_gone_spoils_no_other(command):
     workbench.add_game(game := duel())
     game.unlink()
-    catalogue._loaded.clear()
+    catalogue._adopted.clear()
     assert "remove-game duel" in command("run duel default default", status=2).err
     assert "bump" in command("list").out
     command("check bump")

@@ -16,7 +16,7 @@ from workbench.engine.layout import DRAW
 from workbench.engine.recordings import TIME_OUT
 from workbench.engine.rows import Rows
 from workbench.engine.workers import Workers
-from workbench.model.game import SIDES
+from workbench.model.game import LETTERS
 from workbench.model.jobs import Job
 from workbench.model.replays import Event
 from workbench.model.stepped import SteppedGame
@@ -105,7 +105,7 @@ def _search_block(search: Search, rows: Rows) -> Findings:
 
 
 def verdict(winner: int | None) -> str:
-    return "Draw" if winner is None else f"{SIDES[winner].upper()} wins"
+    return "Draw" if winner is None else f"{LETTERS[winner]} wins"
 
 
 def _endings(rows: Rows, stocks: Any) -> list[str]:

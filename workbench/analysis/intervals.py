@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
+
 _Z = 1.959963984540054
 _SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
 

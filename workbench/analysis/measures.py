@@ -29,9 +29,8 @@ def counts(game: Game, synopsis: Synopsis) -> bool:
 
 
 def measures(game: Game, synopses: Sequence[Synopsis]) -> Measures:
-    counted = list(
-        {repr(each): each for each in synopses if counts(game, each)}.values()
-    )  # a copy adds nothing
+    distinct = {repr(each): each for each in synopses}.values()  # a copy adds nothing
+    counted = [each for each in distinct if counts(game, each)]
     sides = [each.person or 0 for each in counted]
     if not game.symmetric and len(set(sides)) > 1:
         raise InputError("these replays are of a person in both roles; measure those of one at a time")

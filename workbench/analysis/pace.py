@@ -21,10 +21,6 @@ class Pace:
         left = elapsed * (wanted - done) / gained if gained and elapsed > _WARM_UP else 0
         if left < _WORTH_SAYING:
             return ""
-        return (
-            f"{left:.0f} s left"
-            if left < 90
-            else f"{left / 60:.0f} min left"
-            if left < 5400
-            else f"{left / 3600:.1f} h left"
-        )
+        if left < 90:
+            return f"{left:.0f} s left"
+        return f"{left / 60:.0f} min left" if left < 5400 else f"{left / 3600:.1f} h left"

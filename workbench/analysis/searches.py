@@ -12,7 +12,7 @@ from workbench.analysis.death_maps import map_cells
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import value_text
 from workbench.engine.rows import Rows
-from workbench.model.game import SIDES, Game
+from workbench.model.game import LETTERS, Game
 from workbench.model.scenes import Point
 from workbench.model.stepped import SteppedGame
 
@@ -73,12 +73,12 @@ def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> 
         return _only(np.bincount(deaths["stock"][wanted], minlength=len(rows.stock_ticks)))
 
     place = f" near {near[0]:z.1f}, {near[1]:z.1f}" if near else ""
-    return Search(f"{_name(side)} dies{place}{cause and f': {cause.lower()}'}", True, rank)
+    return Search(f"{LETTERS[side]} dies{place}{cause and f': {cause.lower()}'}", True, rank)
 
 
 def with_margin(margin: int) -> Search:
     """Matches in which A scored this many more than B."""
-    title = f"{_name(margin < 0)} ahead by {abs(margin)}" if margin else "Level scores"
+    title = f"{LETTERS[margin < 0]} ahead by {abs(margin)}" if margin else "Level scores"
     return Search(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
 
 
@@ -100,7 +100,9 @@ def behind(game: Game, side: int, name: str) -> Search:
         return dying(game, side, metric.cause)
     match name:
         case "win_rate":
-            return Search(f"Won by {_name(side)}", False, lambda rows: _only(rows.outcomes["winner"] == side))
+            return Search(
+                f"Won by {LETTERS[side]}", False, lambda rows: _only(rows.outcomes["winner"] == side)
+            )
         case "timeout_rate":
             return Search(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
         case "stock_seconds":
@@ -108,15 +110,11 @@ def behind(game: Game, side: int, name: str) -> Search:
         case "draw_rate":
             return Search(metric.label, False, rank)
         case "shutout_rate":
-            return Search(f"Shutouts by {_name(side)}", False, rank)
+            return Search(f"Shutouts by {LETTERS[side]}", False, rank)
         case "match_seconds":
             return Search("Longest matches", False, rank)
-    title = f"{metric.label} of {_name(side)}, highest first"
+    title = f"{metric.label} of {LETTERS[side]}, highest first"
     return Search(title, False, rank, lambda value: value_text(metric, Estimate(value)))
-
-
-def _name(side: int) -> str:
-    return SIDES[side].upper()
 
 
 def _only(wanted: Any) -> Ranks:

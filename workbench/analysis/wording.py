@@ -1,9 +1,11 @@
 """Estimates and settings as text, the same in the window and on the command line."""
 
 import math
+from collections.abc import Iterable
 
 from workbench.analysis.intervals import Estimate
 from workbench.model.designs import Band
+from workbench.model.game import LETTERS
 from workbench.model.jobs import Matchup, usual_matches
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
@@ -74,11 +76,19 @@ def player_text(setup: Setup, side: int) -> str:
     player = setup.matchup.players[side]
     parameters = player.brain.params.parameters()
     values = "".join(f"; {name} {parameters[name].show(value)}" for name, value in player.params.items())
-    return f"{'AB'[side]}: {setup.title(side)} ({player.brain.name}{values})"
+    return f"{LETTERS[side]}: {setup.title(side)} ({player.brain.name}{values})"
 
 
 def matches_text(count: int) -> str:
     return f"{count:,} {'match' if count == 1 else 'matches'}"
+
+
+def listed(items: Iterable[str], most: float = math.inf) -> str:
+    """Such as "A, B and C". If more than one would come after the first `most`, those are only counted."""
+    items = list(items)
+    if len(items) > most + 1:
+        items[int(most) :] = [f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _number(metric: Metric, value: float, sign: str = "-") -> str:

@@ -9,9 +9,9 @@ from workbench.analysis.designing.calibration import begin_calibration, calibrat
 from workbench.analysis.designing.outcomes import Calibration
 from workbench.analysis.designing.portraits import person_side
 from workbench.api.designs import seed_and_budget
+from workbench.api.following import best_so_far
 from workbench.api.replays import ReplayChoice, synopses_of
 from workbench.api.runs import PresetChoice
-from workbench.api.tuning import followed
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.library import DEFAULT, Library
@@ -43,11 +43,8 @@ def calibrate(
     progress: Callable[[Calibration], object] | None = None,
 ) -> Calibration:
     """Fit the parameters of `start` to the person in some replays of one game."""
-    (game, synopses), project, workers = (
-        synopses_of(replays),
-        enclosing_project(Path()),
-        Workers.of(workers),
-    )
+    game, synopses = synopses_of(replays)
+    project, workers = enclosing_project(Path()), Workers.of(workers)
     side = person_side(game, synopses)
     if not isinstance(start, Preset):
         start = (
@@ -57,6 +54,6 @@ def calibrate(
         game, synopses, start, *seed_and_budget(seed, matches, budgets(game).calibration)
     )
     path = require_writable(Path(output), game, force) if output else None
-    found = followed(first, calibrations(first, workers, Halt()), progress)
+    found = best_so_far(first, calibrations(first, workers, Halt()), progress)
     preset = replace(found.preset, name=name or (path.stem if path else found.preset.name))
     return replace(found, preset=write_preset(path, game, preset) if path and found is not first else preset)

@@ -15,7 +15,7 @@ from workbench.model.names import find_name, plain
 GameChoice = str | Path | Game
 
 _given: dict[str, AddedGame] = {}  # by path, since this process began
-_loaded: dict[Path, Game] = {}
+_adopted: dict[Path, Game] = {}  # the versions that names lead to. A newer one may yet fail its trial
 _following_edits = True
 
 
@@ -52,7 +52,7 @@ def games_at_hand() -> list[Game]:
     for name in loading.installed():
         with suppress(InputError):
             games.append(loading.load_game(name))
-    return [*games, *_loaded.values()]
+    return [*games, *_adopted.values()]
 
 
 def find_game(name: str | None) -> Game:
@@ -60,11 +60,11 @@ def find_game(name: str | None) -> Game:
     name, own = loading.default_game() if name is None else _known_name(name), own_games()
     if name not in own:
         return loading.load_game(name)
-    if (path := own[name].path) not in _loaded and not path.is_file():
+    if (path := own[name].path) not in _adopted and not path.is_file():
         raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
-    if _following_edits or path not in _loaded:
-        _loaded[path] = read_own_game(path)
-    game = _loaded[path]
+    if _following_edits or path not in _adopted:
+        _adopted[path] = read_own_game(path)
+    game = _adopted[path]
     if plain(game.name) != plain(name):
         raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
     return game
@@ -108,7 +108,7 @@ def read_own_game(path: Path) -> Game:
 
 def adopted(path: Path) -> Game | None:
     """The version in use, if its file has not changed since."""
-    return _loaded[path] if path in _loaded and not loading.is_outdated(_loaded[path]) else None
+    return _adopted[path] if path in _adopted and not loading.is_outdated(_adopted[path]) else None
 
 
 def adopt(game: Game, for_good: bool = False) -> None:
@@ -117,7 +117,7 @@ def adopt(game: Game, for_good: bool = False) -> None:
     entry = AddedGame(title=game.title, path=game.origin.path)
     for name in [name for name, each in _given.items() if each.path == entry.path]:
         del _given[name]
-    _loaded[entry.path], _given[game.name] = game, entry
+    _adopted[entry.path], _given[game.name] = game, entry
     if for_good and added_games().get(game.name) != entry:
         with editing_added_games() as games:
             for name, each in [*games.items()]:

@@ -6,6 +6,7 @@ from functools import partial
 from workbench.analysis.checking.checkups import Checkup
 from workbench.analysis.checking.examinations import checkups
 from workbench.api.catalogue import GameChoice, load_game, require_game
+from workbench.api.following import last_of
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.library import Library
@@ -17,10 +18,7 @@ def check_game(
     game: GameChoice, *, workers: WorkerChoice = None, progress: Callable[[Checkup], object] | None = None
 ) -> Checkup:
     """`progress` is given the checkup so far as each step begins, and at the end."""
-    for checkup in game_checkups(game, Workers.of(workers), Halt()):
-        if progress:
-            progress(checkup)
-    return checkup
+    return last_of(game_checkups(game, Workers.of(workers), Halt()), progress)
 
 
 def game_checkups(game: GameChoice, workers: Workers, halt: Halt) -> Iterator[Checkup]:

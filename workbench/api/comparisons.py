@@ -11,6 +11,7 @@ from workbench.analysis.background import Background, paced
 from workbench.analysis.comparing.comparisons import Comparison, comparisons
 from workbench.analysis.comparing.contests import Contest, Entrant, require_few
 from workbench.api.catalogue import GameChoice
+from workbench.api.following import last_of
 from workbench.api.runs import Changes, require_changes, set_up
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
@@ -43,10 +44,8 @@ def compare(
 ) -> Comparison:
     """Play each preset against each other, or each against one opponent, for `matches` a pairing."""
     listed: list[Any] = [each for item in presets for each in (item if _is_many(item) else [item])]
-    contest, workers = (
-        _contest(game, listed, against, require_changes(set), matches, seed),
-        Workers.of(workers),
-    )
+    contest = _contest(game, listed, against, require_changes(set), matches, seed)
+    workers = Workers.of(workers)
     writers = {Path(path): write for path, write in ((csv, write_table), (html, write_report)) if path}
     if csv and html and Path(csv).resolve() == Path(html).resolve():
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
@@ -55,9 +54,7 @@ def compare(
     with ExitStack() as stack:
         # Opened first, so that a file that cannot be written is refused before the long wait.
         files = {write: stack.enter_context(replacing(path)) for path, write in writers.items()}
-        for comparison in comparisons(Comparison.of(contest), workers, Halt()):
-            if progress:
-                progress(comparison)
+        comparison = last_of(comparisons(Comparison.of(contest), workers, Halt()), progress)
         for write, file in files.items():
             write(file, comparison)
     return comparison

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.scorecards import Scorecard, scorecards
 from workbench.api.catalogue import find_game, games_at_hand
+from workbench.api.following import last_of
 from workbench.api.runs import Changes, PresetChoice, require_changes
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
@@ -63,11 +64,8 @@ def check(
     """Play until each target is met or missed, or for `matches` against each opponent."""
     design = open_design(design, preset, set=set)
     design.require_goals()
-    card = first = Scorecard.of(design, *seed_and_budget(seed, matches, budgets(design.game).check))
-    for card in scorecards(first, Workers.of(workers), Halt()):
-        if progress:
-            progress(card)
-    return card
+    first = Scorecard.of(design, *seed_and_budget(seed, matches, budgets(design.game).check))
+    return last_of(scorecards(first, Workers.of(workers), Halt()), progress)
 
 
 def seed_and_budget(seed: int | str | None, matches: int | str | None, usual: int) -> tuple[int, int]:

@@ -11,8 +11,8 @@ from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.evolving.generations import evolutions, extended
 from workbench.analysis.evolving.plans import Plan, evolvable, read_settings
 from workbench.api.catalogue import GameChoice, find_game
+from workbench.api.following import best_so_far
 from workbench.api.runs import Changes, PresetChoice, require_changes, set_up
-from workbench.api.tuning import followed
 from workbench.engine.halts import Halt
 from workbench.engine.outside.editions import known_edition, shows_changes
 from workbench.engine.workers import WorkerChoice, Workers
@@ -67,7 +67,7 @@ def evolve(
     for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
         require_writable(path, plan.game, force or _holds_champion(path, earlier))
 
-    evolution = followed(first, checkpointed(first, workers, Halt(), kept), progress)
+    evolution = best_so_far(first, checkpointed(first, workers, Halt(), kept), progress)
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if evolution.finished and folder:

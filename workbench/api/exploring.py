@@ -16,6 +16,7 @@ from workbench.analysis.exploring.sensitivities import Sensitivity, sensitivitie
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
 from workbench.api.catalogue import GameChoice
 from workbench.api.designs import DesignChoice, open_design
+from workbench.api.following import last_of
 from workbench.api.runs import Changes, PresetChoice, set_up
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
@@ -156,9 +157,7 @@ def _follow(
         if csv:  # opened first, so that a file that cannot be written is refused before the long wait
             require_free(Path(csv), force)
             file = stack.enter_context(replacing(Path(csv)))
-        for found in played:
-            if progress:
-                progress(found)
+        found = last_of(played, progress)
         require_valid(found)
         if csv:
             write(file, found)

@@ -1,9 +1,12 @@
 """Says what games offer."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from workbench.api.catalogue import GameChoice, find_game, game_names, load_game, own_games
+from workbench.files.design_shelves import design_paths, designs_beside
+from workbench.files.designs import game_of_design, read_design
 from workbench.files.library import Entry, Library
 from workbench.files.projects import enclosing_project
 from workbench.model.errors import InputError
@@ -21,13 +24,15 @@ def list_games() -> list[dict[str, Any]]:
 
 
 def describe_game(game: GameChoice) -> dict[str, Any]:
-    """A game's brains, parameters, rules, metrics and presets: what `workbench list GAME --json` prints."""
+    """Its brains, rules, metrics, presets and designs: what `workbench list GAME --json` prints."""
     game = load_game(game)
+    library = Library(game, enclosing_project(Path()))
     return _identity(game) | {
         "brains": [brain for role in game.roles for brain in _brains(role)],
         "rules": _parameters(game.rules),
         "metrics": [metric for role in game.roles for metric in _metrics(role)],
-        "presets": [_preset(entry) for entry in Library(game, enclosing_project(Path())).entries()],
+        "presets": [_preset(entry) for entry in library.entries()],
+        "designs": list(_designs(library)),
     }
 
 
@@ -77,6 +82,19 @@ def _preset(entry: Entry) -> dict[str, Any]:
         "brain": brain.name,
         "params": stored(params),
     }
+
+
+def _designs(library: Library) -> Iterator[dict[str, Any]]:
+    game = library.game
+    for path in design_paths([game], library.project):
+        place = {"name": str(path) if path in designs_beside(game) else path.stem, "path": str(path)}
+        try:
+            if game.answers_to(game_of_design(path)):
+                design = read_design(path, library.project, lambda _: game)
+                against = [each.name for each in design.opponents]
+                yield place | {"title": design.name, "notes": design.notes, "against": against}
+        except InputError as error:
+            yield place | {"problem": str(error)}
 
 
 def _pick(source: object, *names: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.analysis.background import Batch
 from workbench.analysis.results import Result, results
 from workbench.api.catalogue import GameChoice, find_game, load_game
+from workbench.api.following import last_of
 from workbench.engine.compilation import compiled_loop, is_cached
 from workbench.engine.halts import Halt
 from workbench.engine.watching import LiveMatch
@@ -90,10 +91,7 @@ def run(
     if csv:
         require_free(Path(csv), force)
     with nullcontext() if csv is None else match_table(Path(csv)) as add_rows:
-        for result in results(job, workers, Halt(), add_rows):
-            if progress:
-                progress(result)
-    return result
+        return last_of(results(job, workers, Halt(), add_rows), progress)
 
 
 def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | None = None) -> Batch:

@@ -15,9 +15,8 @@ from workbench.model.names import find_name, plain
 
 KINDS = "stepped", "python", "godot", "unity"
 
-_NAME = re.compile(
-    r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z0-9_-]{0,39}", re.I | re.A
-)  # Windows keeps those
+_WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)$"  # no folder can have their names
+_NAME = re.compile(rf"(?!{_WINDOWS_DEVICES})[a-z][a-z0-9_-]{{0,39}}", re.I | re.A)
 
 
 @dataclass(frozen=True)
@@ -50,18 +49,11 @@ def new_game(
     scaffold = _fresh(name, kind, place) if into is None else _fitted(name, kind, place, script)
     files = write_new(place, scaffold.files)
     game = place / ("game.toml" if "game.toml" in scaffold.files else "game.py")
+    tuning = str(place / "design.toml"), "--game", str(game), "-o", str(place / "tuned.toml")
     commands = (
         *scaffold.build,
         ("workbench", "check-game", str(game)),
-        (
-            "workbench",
-            "tune",
-            str(place / "design.toml"),
-            "--game",
-            str(game),
-            "-o",
-            str(place / "tuned.toml"),
-        ),
+        ("workbench", "tune", *tuning),
         ("workbench", str(game)),
     )
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join

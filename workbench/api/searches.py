@@ -6,6 +6,7 @@ from collections.abc import Callable
 from workbench.analysis.findings import Findings, findings
 from workbench.analysis.searches import Search, behind, dying, lasting, notable, with_margin, with_total
 from workbench.api.catalogue import GameChoice
+from workbench.api.following import last_of
 from workbench.api.runs import Changes, PresetChoice, set_up
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
@@ -32,10 +33,7 @@ def find(
     setup, workers = set_up(game, a, b, set=set, matches=matches, seed=seed), Workers.of(workers)
     with located(quoted(what)):
         search = _parse(setup.game, str(what))
-    for found in findings(setup.job, search, workers, Halt()):
-        if progress:
-            progress(found)
-    return found
+    return last_of(findings(setup.job, search, workers, Halt()), progress)
 
 
 def _parse(game: Game, text: str) -> Search:

@@ -1,15 +1,14 @@
 """Tunes a design, to one preset or to a ladder of them."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from workbench.analysis.budgets import budgets
 from workbench.analysis.designing.ladders import begin_ladder, ladders
 from workbench.analysis.designing.outcomes import Ladder, Tuned
 from workbench.analysis.designing.tuning import begin_tuning, tunings
 from workbench.api.designs import DesignChoice, open_design, seed_and_budget
+from workbench.api.following import best_so_far
 from workbench.api.runs import Changes, PresetChoice
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
@@ -18,8 +17,6 @@ from workbench.model.designs import read_level
 from workbench.model.errors import located
 from workbench.model.gauges import find_gauge
 from workbench.model.names import file_stem
-
-T = TypeVar("T")
 
 
 def tune(
@@ -39,7 +36,7 @@ def tune(
     design, workers = open_design(design, start, set=set), Workers.of(workers)
     first = begin_tuning(design, *seed_and_budget(seed, matches, budgets(design.game).search))
     path = require_writable(Path(output), design.game, force) if output else None
-    tuned = followed(first, tunings(first, workers, Halt()), progress)
+    tuned = best_so_far(first, tunings(first, workers, Halt()), progress)
     if path and tuned is not first:
         write_preset(path, design.game, tuned.preset(name or path.stem))
     return tuned
@@ -87,7 +84,7 @@ def ladder(
         if output
         else []
     )
-    found = followed(first, ladders(first, workers, Halt()), progress)
+    found = best_so_far(first, ladders(first, workers, Halt()), progress)
     for path, rung in zip(paths, found.rungs, strict=False):
         if rung.tuned:
             write_preset(path, design.game, rung.tuned.preset(rung.name))
@@ -96,13 +93,3 @@ def ladder(
 
 def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
     return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
-
-
-def followed(latest: T, states: Generator[T, None, None], progress: Callable[[T], object] | None) -> T:
-    """The last of them. Ctrl+C stops a search, and keeps its best so far."""
-    with suppress(KeyboardInterrupt), closing(states):
-        for state in states:
-            latest = state
-            if progress:
-                progress(latest)
-    return latest

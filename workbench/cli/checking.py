@@ -8,8 +8,7 @@ import typer
 from workbench.analysis.checking.checkups import LABELS, Checkup, Status
 from workbench.api.checking import check_game
 from workbench.cli.options import Game, Json
-from workbench.cli.terminal import print_json, print_line
-from workbench.model.names import printable
+from workbench.cli.terminal import print_json, print_lines
 
 _WIDTH = max(map(len, LABELS.values()))
 
@@ -39,8 +38,9 @@ def _announce(checkup: Checkup) -> None:
 
 def _print(checkup: Checkup) -> None:
     for step in checkup.steps:
-        first, *rest = map(printable, step.detail.splitlines() or [""])
-        print_line("\n    ".join([f"{step.status:<8} {step.label:<{_WIDTH}}  {first}".rstrip(), *rest]))
+        first, *rest = step.detail.splitlines() or [""]
+        heading = f"{step.status:<8} {step.label:<{_WIDTH}}  {first}".rstrip()
+        print_lines(heading, *(f"    {line}" for line in rest))
     failure = checkup.first_failure
     ending = f"first fails at: {failure.label}" if failure else "passes"
-    print_line("\n" + printable(f"{checkup.game} {ending}."))
+    print_lines("", f"{checkup.game} {ending}.")

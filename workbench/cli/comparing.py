@@ -19,9 +19,8 @@ from workbench.api.catalogue import load_game
 from workbench.api.comparisons import compare
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table, print_wide, shortened
+from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, shortened
 from workbench.engine.workers import Workers
-from workbench.model.names import printable
 
 
 def compare_command(
@@ -55,7 +54,7 @@ def compare_command(
         print_json(comparison.to_dict(), workers.failures)
         return
     assert comparison.standings
-    print_line(printable(contest_text(comparison.contest)) + "\n")
+    print_lines(contest_text(comparison.contest), "")
     _print_matrix(comparison, comparison.standings)
     _print_ratings(comparison)
     _print_metrics(comparison, comparison.standings)
@@ -65,9 +64,9 @@ def compare_command(
     if differences:
         print_wide("Parameters that differ", comparison.names, differences)
     else:
-        print_line("No parameter differs.\n")
+        print_lines("No parameter differs.", "")
     for topic, text in comparison.conclusions:
-        print_line(printable(f"{topic}: {text}"))
+        print_lines(f"{topic}: {text}")
 
 
 def _print_matrix(comparison: Comparison, standings: Standings) -> None:
@@ -90,7 +89,7 @@ def _print_ratings(comparison: Comparison) -> None:
         (shortened(name), rating_text(each), rating_interval_text(each))
         for name, each in comparison.ratings.items()
     ]
-    title = printable(f"Ratings: {scale_text(comparison.contest)}")
+    title = f"Ratings: {scale_text(comparison.contest)}"
     print_table(title, ("", "Rating", "95% interval"), rows, figures=True)
 
 

@@ -19,15 +19,14 @@ from workbench.analysis.designing.wording import (
 )
 from workbench.analysis.wording import band_text, changed_rules, changed_values, interval_text, value_text
 from workbench.api.tuning import rung_paths
-from workbench.cli.terminal import print_line, print_table
+from workbench.cli.terminal import print_lines, print_table
 from workbench.model.designs import Design
-from workbench.model.names import printable
 from workbench.model.presets import Behaviour
 
 
 def print_heading(what: str, design: Design, seed: int) -> None:
     rules = ", ".join(changed_rules(design.matchup(design.player, 0))) or "the default rules"
-    print_line(printable(f"{what} · {design.name} · {design.game.title} with {rules}, seed {seed}") + "\n")
+    print_lines(f"{what} · {design.name} · {design.game.title} with {rules}, seed {seed}", "")
 
 
 def print_scorecard(card: Scorecard) -> None:
@@ -51,7 +50,7 @@ def print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
         (name, *(parameters[name].show(each.params[name]) for each in players.values()))
         for name in design.varied
     ]
-    print_table("", ("Parameter", *map(printable, players)), rows, figures=True)
+    print_table("", ("Parameter", *players), rows, figures=True)
 
 
 def print_tuned(tuned: Tuned) -> None:
@@ -62,7 +61,7 @@ def print_tuned(tuned: Tuned) -> None:
     if tuned.conflict and tuned.conflict.trade_off:
         _print_trade_off(tuned, tuned.conflict)
     for text in filter(None, (tuned_text(tuned), conflict_text(tuned))):
-        print_line(printable(text))
+        print_lines(text)
 
 
 def print_ladder(ladder: Ladder, folder: Path | None) -> None:
@@ -75,12 +74,12 @@ def print_ladder(ladder: Ladder, folder: Path | None) -> None:
             rows.append(
                 (name, band_text(metric, goal.band), value_text(metric, bounds), tuned.scorecard.verdict)
             )
-    against = printable(f"{ladder.gauge.name} against {ladder.design.opponents[ladder.opponent].name}")
+    against = f"{ladder.gauge.name} against {ladder.design.opponents[ladder.opponent].name}"
     print_table("", ("Rung", "Target", against, "With the other targets"), rows, figures=True)
     for name, tuned in reached.items():
         if not tuned.met:
-            print_line(printable(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}"))
-    print_line(printable(ladder_text(ladder)))
+            print_lines(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}")
+    print_lines(ladder_text(ladder))
     if folder and reached:
         paths = [
             str(path)
@@ -90,7 +89,7 @@ def print_ladder(ladder: Ladder, folder: Path | None) -> None:
         command = shlex.join(
             ["workbench", "export", ladder.design.game.name, *paths, "--format", "json", "-o", "export"]
         )
-        print_line(printable(f"Saved in {folder}. To export them: {command}"))
+        print_lines(f"Saved in {folder}. To export them: {command}")
 
 
 def print_calibration(found: Calibration) -> None:
@@ -118,7 +117,7 @@ def print_calibration(found: Calibration) -> None:
         for pin in found.pins
     ]
     print_table("", ("Parameter", "Best fit", "Also fits", "Pinned down?"), pins, figures=True)
-    print_line(printable(calibration_text(found)))
+    print_lines(calibration_text(found))
 
 
 def _print_forecast(tuned: Tuned) -> None:
@@ -149,7 +148,7 @@ def _print_trade_off(tuned: Tuned, conflict: Conflict) -> None:
         )
         for point in conflict.trade_off
     ]
-    headers = [printable(targets_text(design, [goal])) for goal in goals]
+    headers = [targets_text(design, [goal]) for goal in goals]
     if headers[0] == headers[1]:
-        headers = [printable(goal_text(design, goal)) for goal in goals]
+        headers = [goal_text(design, goal) for goal in goals]
     print_table("The trade-off", ("", *headers, "Changes", "Also misses"), rows)

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.designing.wording import (
-    scorecard_text,
-)
+from workbench.analysis.designing.wording import scorecard_text
 from workbench.api.calibration import calibrate
 from workbench.api.designs import check, open_design
 from workbench.api.tuning import ladder, tune
@@ -21,10 +19,9 @@ from workbench.cli.design_tables import (
 )
 from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line
+from workbench.cli.terminal import print_json, print_lines
 from workbench.engine.workers import Workers
 from workbench.model.errors import InputError, quoted
-from workbench.model.names import printable
 
 _Design = Annotated[str, typer.Argument(help="A design's path or name.")]
 _Start = Annotated[str | None, typer.Option(metavar="PRESET", help="Where the search begins.")]
@@ -59,7 +56,7 @@ def check_command(
     else:
         print_heading(f"{opened.start.name}{' with --set' if changes else ''}", opened, card.seed)
         print_scorecard(card)
-        print_line(scorecard_text(card))
+        print_lines(scorecard_text(card))
     _exit_unless(card.met)
 
 
@@ -96,7 +93,7 @@ def tune_command(
         print_players(opened, {"Start": opened.player, "Result": tuned.player})
         print_tuned(tuned)
         if output and tuned.matches:
-            print_line(printable(f"Saved as {output}."))
+            print_lines(f"Saved as {output}.")
     _exit_unless(tuned.met)
 
 
@@ -172,7 +169,7 @@ def calibrate_command(
     else:
         print_calibration(found)
         if output and found.matches:
-            print_line(printable(f"Saved as {output}. To design against it, add that path to `against`."))
+            print_lines(f"Saved as {output}. To design against it, add that path to `against`.")
     _exit_unless(found.finished)
 
 

@@ -13,10 +13,9 @@ from workbench.api.catalogue import load_game
 from workbench.api.evolving import checkpoint_beside, evolve
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table, shortened
+from workbench.cli.terminal import print_json, print_lines, print_table, shortened
 from workbench.engine.outside.editions import shows_changes
 from workbench.engine.workers import Workers
-from workbench.model.names import printable
 
 
 def _setting(name: str, *flags: str) -> Any:
@@ -80,11 +79,11 @@ def evolve_command(
                 if kept
                 else "Without -o, nothing was kept."
             )
-            print_line(printable(f"Stopped after generation {evolution.generation:,}. {ending}"))
+            print_lines(f"Stopped after generation {evolution.generation:,}. {ending}")
         elif output:
-            print_line(printable(f"Saved as {output}. With a higher --generations, it {going_on}."))
+            print_lines(f"Saved as {output}. With a higher --generations, it {going_on}.")
         else:
-            print_line("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
+            print_lines("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
     if not evolution.finished:
         raise typer.Exit(1)
 
@@ -93,11 +92,8 @@ def _print_champions(evolution: Evolution) -> None:
     plan, milestones = evolution.plan, {each.generation: each for each in evolution.history}
     families, members, _ = plan.shape
     who = "A duel" if plan.is_duel else f"{families} families of {members}"
-    print_line(
-        printable(
-            f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {matches_text(evolution.matches)}"
-        )
-        + "\n"
+    print_lines(
+        f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {matches_text(evolution.matches)}", ""
     )
     doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
     rows = [

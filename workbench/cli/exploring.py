@@ -24,10 +24,9 @@ from workbench.api.exploring import sensitivity, sweep
 from workbench.api.runs import set_up
 from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table, print_wide
+from workbench.cli.terminal import print_json, print_lines, print_table, print_wide
 from workbench.engine.workers import Workers
 from workbench.model.gauges import find_gauge
-from workbench.model.names import printable
 
 _BAR = 24  # characters
 
@@ -75,17 +74,15 @@ def sweep_command(
         print_json(found.to_dict(), workers.failures)
         return
     grid, gauge = found.grid, found.gauge
-    print_line(printable(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point") + "\n")
+    print_lines(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point", "")
     (_print_map if len(grid.axes) == 2 else _print_points)(found)
     if band := grid.band(gauge, grid.design):
-        print_line(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
+        print_lines(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
     if grid.design:
-        print_line(
-            printable(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
-        )
+        print_lines(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
     if refused := [point for point in found.points if point.problem]:
         first = f"{values_text(grid.values(refused[0].place))}: {refused[0].problem}"
-        print_line(f"Not valid: {len(refused):,} of {len(found.points):,} points, such as {first}.")
+        print_lines(f"Not valid: {len(refused):,} of {len(found.points):,} points, such as {first}.")
 
 
 def sensitivity_command(
@@ -131,10 +128,8 @@ def sensitivity_command(
         print_json(found.to_dict(), workers.failures)
         return
     study = found.study
-    print_line(
-        printable(f"{setup_text(setup)}: {matches_text(found.matches)} at {found.settings:,} settings")
-    )
-    print_line("\n".join([*study_notes(found), ""]))
+    print_lines(f"{setup_text(setup)}: {matches_text(found.matches)} at {found.settings:,} settings")
+    print_lines(*study_notes(found), "")
     ranges = {factor.knob: range_text(factor) for factor in study.factors}
     for ranking in (found.rankings[gauge.name] for gauge in wanted):
         rows = [
@@ -143,7 +138,7 @@ def sensitivity_command(
         ]
         headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
         print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
-        print_line(ranking_text(ranking, found.samples) + "\n")
+        print_lines(ranking_text(ranking, found.samples), "")
     if not metrics:
         own = [each for each in found.rankings.values() if not each.gauge.of_opponent]
         print_table("Every metric, by total share", ("Metric", "Largest first", "Order"), map(_summary, own))

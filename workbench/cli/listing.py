@@ -4,11 +4,11 @@ from typing import Any
 
 from workbench.api.listings import describe_game, list_games
 from workbench.cli.options import GameName, Json
-from workbench.cli.terminal import print_json, print_line, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table
 
 
 def list_command(game: GameName = None, as_json: Json = False) -> None:
-    """List the games, or a game's brains, rules, metrics and presets."""
+    """List the games, or a game's brains, rules, metrics, presets and designs."""
     if as_json:
         print_json(describe_game(game) if game else list_games())
     elif game:
@@ -23,11 +23,11 @@ def _print_games(games: list[dict[str, Any]]) -> None:
         ("Name", "Title", ""),
         [(game["name"], game["title"], game.get("path") or game["help"]) for game in games],
     )
-    print_line("`workbench list GAME` shows a game's brains, rules, metrics and presets.")
+    print_lines("`workbench list GAME` shows a game's brains, rules, metrics, presets and designs.")
 
 
 def _print_game(game: dict[str, Any]) -> None:
-    print_line(f"{game['title']} ({game['name']}, version {game['version']}). {game['help']}\n")
+    print_lines(f"{game['title']} ({game['name']}, version {game['version']}). {game['help']}", "")
 
     def role(item: dict[str, Any]) -> str:
         return f" ({item['role']})" if len(game["roles"]) > 1 else ""
@@ -42,6 +42,10 @@ def _print_game(game: dict[str, Any]) -> None:
     print_table("Presets", ("Name", "From", "Brain", ""), [
         (preset["name"], preset["source"], preset.get("brain", ""), preset.get("problem") or preset["notes"])
         for preset in game["presets"]
+    ])  # fmt: skip
+    print_table("Designs", ("Name", "Against", ""), [
+        (design["name"], ", ".join(design.get("against", ())), design.get("problem") or design["title"])
+        for design in game["designs"]
     ])  # fmt: skip
 
 

@@ -8,8 +8,7 @@ import typer
 from workbench.api.catalogue import add_game, remove_game
 from workbench.api.replays import show
 from workbench.cli.options import Changes, Game, Match, Preset, Seed, parse_changes
-from workbench.cli.terminal import print_line
-from workbench.model.names import printable
+from workbench.cli.terminal import print_lines
 
 
 def add_game_command(
@@ -17,13 +16,13 @@ def add_game_command(
 ) -> None:
     """Know your own game by name from now on. Presets and designs that name it will run it."""
     game = add_game(path)
-    print_line(printable(f"Added {game.title}. Try `workbench run {game.name} default default`."))
+    print_lines(f"Added {game.title}. Try `workbench run {game.name} default default`.")
 
 
 def remove_game_command(name: Annotated[str, typer.Argument(help="A name from `workbench list`.")]) -> None:
     """Forget a game that was added. Its files stay."""
     remove_game(name)
-    print_line(printable(f"Removed {name} from the list."))
+    print_lines(f"Removed {name} from the list.")
 
 
 def show_command(

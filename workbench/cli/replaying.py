@@ -16,10 +16,9 @@ from workbench.api.runs import set_up
 from workbench.api.searches import find
 from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.engine.workers import Workers
 from workbench.files.disk import require_free
-from workbench.model.names import printable
 from workbench.model.replays import Replay
 
 ReplayFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .replay file.")]
@@ -84,7 +83,7 @@ def record_command(
     if as_json:
         print_json(replay.to_dict())
     else:
-        print_line(printable(f"{_outcome(replay)} Saved as {output}"))
+        print_lines(f"{_outcome(replay)} Saved as {output}")
 
 
 def replay_command(file: ReplayFile, as_json: Json = False) -> None:
@@ -94,9 +93,7 @@ def replay_command(file: ReplayFile, as_json: Json = False) -> None:
         print_json(replay.to_dict())
         return
     about = replay.synopsis
-    print_line(
-        printable(f"{about.game} version {about.game_version}, seed {about.seed}. {_outcome(replay)}\n")
-    )
+    print_lines(f"{about.game} version {about.game_version}, seed {about.seed}. {_outcome(replay)}", "")
     endings: dict[int, list[str]] = {}
     for event in about.endings:
         endings.setdefault(event.frame, []).append(str(event))
@@ -124,7 +121,7 @@ def measure_command(
         print_json({"game": found.game.name, "replays": found.replays, **metrics})
         return
     if left_out := found.left_out:
-        print_line(f"{left_out} left out as copies, changed midway, or of another version of the game.\n")
+        print_lines(f"{left_out} left out as copies, changed midway, or of another version of the game.", "")
     print_table(
         "", ("Metric", "Player", "95% interval", "Opponent", "95% interval "), _rows(found), figures=True
     )

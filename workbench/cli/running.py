@@ -30,7 +30,7 @@ from workbench.cli.options import (
     parse_changes,
 )
 from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_line, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.engine.compilation import compiled_loop
 from workbench.engine.workers import Workers
 from workbench.files.projects import enclosing_project
@@ -105,12 +105,12 @@ def compile_command(game: Game) -> None:
 def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
     game = setup.game
     for side in range(2):
-        print_line(printable(player_text(setup, side)))
+        print_lines(player_text(setup, side))
     rules = ", ".join(changed_rules(setup.matchup))
-    print_line(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
+    print_lines(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
     record = f"A won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}"
     record += f"; {len(result.failures):,} failed" if result.failures else ""
-    print_line(f"{matches_text(result.played)}: {record}\n")
+    print_lines(f"{matches_text(result.played)}: {record}", "")
 
     columns = {"A": (0, value_text), "95% interval": (0, interval_text), "B": (1, value_text)}
     columns |= {} if baseline else {"95% interval ": (1, interval_text)}
@@ -126,6 +126,6 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     if setup.matchup.packed_rules.max_stocks == 1 or not result.final_scores:
         return
     commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
-    print_line(
+    print_lines(
         "Commonest scores: " + ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
     )

@@ -25,19 +25,22 @@ def print_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for number, header in enumerate(headers):
         table.add_column(
-            header, justify="right" if figures and number else "left", overflow="fold", no_wrap=not number
+            printable(header),
+            justify="right" if figures and number else "left",
+            overflow="fold",
+            no_wrap=not number,
         )
     for row in rows:
         table.add_row(*map(printable, row))
     console = _console()
     if title:
-        console.print(title, style="bold")
+        console.print(printable(title), style="bold")
     console.print(*([table] if table.rows else []), end="")
     console.print()
 
 
-def print_line(text: str) -> None:
-    _console().print(text, soft_wrap=True)
+def print_lines(*lines: str) -> None:
+    _console().print("\n".join(map(printable, lines)), soft_wrap=True)
 
 
 def print_wide(title: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> None:

@@ -14,3 +14,7 @@ class Halt:
 
     def __bool__(self) -> bool:
         return bool(self.flag[0])
+
+
+class HaltedError(Exception):
+    """Unwinds work that was halted midway."""

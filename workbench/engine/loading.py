@@ -18,7 +18,7 @@ from workbench.model.game import Game, Origin
 
 _loading = threading.RLock()
 _neighbours: set[str] = set()  # the modules that game files have imported from beside them
-_loaded: dict[Path, Game] = {}
+_last_run: dict[Path, Game] = {}  # what each file declared when it was last run
 
 
 @cache
@@ -47,9 +47,9 @@ def load_game(reference: str) -> Game:
         return _import(installed()[reference])
     path = Path(reference).resolve()
     with _loading:
-        if path not in _loaded or is_outdated(_loaded[path]):
-            _loaded[path] = _run_file(path)
-        return _loaded[path]
+        if path not in _last_run or is_outdated(_last_run[path]):
+            _last_run[path] = _run_file(path)
+        return _last_run[path]
 
 
 def origin_of(path: Path, others: Iterable[Path] = ()) -> Origin:

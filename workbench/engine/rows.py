@@ -75,8 +75,10 @@ def _places(tally: type[Record]) -> dict[str, tuple[str, Any]]:
     """For each total, its field and the index of its column there."""
     places: dict[str, tuple[str, Any]] = {}
     for name, field in tally.fields().items():
-        items = {f"{name}_{item}": (name, np.s_[:, n]) for n, item in enumerate(item_names(field))}
-        places |= items or {name: (name, np.s_[:])}
+        if items := item_names(field):
+            places |= {f"{name}_{item}": (name, np.s_[:, n]) for n, item in enumerate(items)}
+        else:
+            places[name] = name, np.s_[:]
     return places
 
 

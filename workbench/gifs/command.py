@@ -6,9 +6,8 @@ import typer
 
 from workbench.cli.options import Force
 from workbench.cli.replaying import Output, ReplayFile
-from workbench.cli.terminal import print_line
+from workbench.cli.terminal import print_lines
 from workbench.gifs.saving import save_gif
-from workbench.model.names import printable
 
 
 def gif_command(
@@ -20,4 +19,4 @@ def gif_command(
 ) -> None:
     """Save one stock of a replay as an animated GIF."""
     speed = save_gif(file, output, stock=stock, why=why, force=force)
-    print_line(printable(f"Saved {output}") + (f", at {speed}× speed" if speed > 1 else ""))
+    print_lines(f"Saved {output}" + (f", at {speed}× speed" if speed > 1 else ""))

@@ -15,6 +15,7 @@ from workbench.model.scenes import Stage
 from workbench.model.settings import MatchRules, Settings
 
 SIDES = ("a", "b")  # the AI being tuned, and its opponent
+LETTERS = ("A", "B")  # as people read them
 
 
 def require_side(side: int) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES, Game
+from workbench.model.game import LETTERS, SIDES, Game
 from workbench.model.names import find_name, plain
 from workbench.model.parameters import Number, Whole
 from workbench.model.presets import Behaviour
@@ -51,7 +51,7 @@ class Matchup:
             role = self.game.role(side)
             if player.brain not in role.all_brains:
                 raise InputError(
-                    f"{SIDES[side].upper()} is the {role.name}, which the brain {player.brain.name!r} cannot "
+                    f"{LETTERS[side]} is the {role.name}, which the brain {player.brain.name!r} cannot "
                     f"play; use one of: {', '.join(brain.name for brain in role.brains)}"
                 )
 

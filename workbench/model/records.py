@@ -52,7 +52,7 @@ def _layout(kind: Any) -> Any:
     return np.dtype([(name, _layout(field)) for name, field in fields.items()], align=True)
 
 
-class _Fields(np.void):
+class _Fields(np.void):  # type: ignore[misc]
     """What a record is to uncompiled code. It reads a field five times as fast as `np.record` does."""
 
     __slots__ = ()

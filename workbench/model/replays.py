@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from workbench.model.errors import InputError, quoted
-from workbench.model.game import SIDES
+from workbench.model.game import LETTERS, SIDES
 from workbench.model.people import Gesture
 from workbench.model.scenes import Scene
 from workbench.model.settings import stored
@@ -47,7 +47,7 @@ class Event:
     detail: str = ""
 
     def __str__(self) -> str:
-        who = "" if self.side is None else f"{SIDES[self.side].upper()}: "
+        who = "" if self.side is None else f"{LETTERS[self.side]}: "
         return f"{who}{self.kind}{self.detail and f' ({self.detail})'}"
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.model.errors import InputError
-from workbench.model.game import SIDES, Game
+from workbench.model.game import LETTERS, Game
 from workbench.model.jobs import Job, Matchup
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import Values
@@ -59,7 +59,7 @@ class Setup:
     def with_person(self, side: int) -> Self:
         """A person in place of one player. What both have, such as a family, stays."""
         if (person := self.game.role(side).person) is None:
-            raise InputError(f"a person cannot play {SIDES[side].upper()} in {self.game.title}")
+            raise InputError(f"a person cannot play {LETTERS[side]} in {self.game.title}")
         return self.with_preset(side, Preset("You", self.matchup.players[side].switched(person)))
 
     def as_preset(self, side: int) -> Preset:

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from workbench.analysis.checking.checkups import LABELS, Checkup, Status, Verdict
 from workbench.analysis.checking.responses import responds
-from workbench.analysis.checking.samples import HaltedError, Sampler, differing
+from workbench.analysis.checking.samples import Sampler, differing
 from workbench.analysis.intervals import wilson
 from workbench.engine.compilation import compiled_loop
 from workbench.engine.extremes import extreme_matchups, usual_matchup, usual_setup
-from workbench.engine.halts import Halt
+from workbench.engine.halts import Halt, HaltedError
 from workbench.engine.layout import DRAW
 from workbench.engine.outside.editions import Edition
 from workbench.engine.outside.films import NoScenesError, film
@@ -156,9 +156,8 @@ class _Examination:
             outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
             first += int((outcomes["winner"] == outcomes["swapped"]).sum())
             decided += int((outcomes["winner"] != DRAW).sum())
-            biased = 2 * _chance_of_at_least(max(first, decided - first), decided) < _FALSE_ALARMS / len(
-                looks
-            )
+            chance = 2 * _chance_of_at_least(max(first, decided - first), decided)
+            biased = chance < _FALSE_ALARMS / len(looks)
             if biased or time.monotonic() - began > _WORTH_A_SECOND_LOOK:
                 break
         if not decided:

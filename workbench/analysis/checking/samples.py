@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.engine.batches import play_each
 from workbench.engine.extremes import as_options
-from workbench.engine.halts import Halt
+from workbench.engine.halts import Halt, HaltedError
 from workbench.engine.outside.programs import Program, play_orders
 from workbench.engine.outside.protocol import Report, orders, read_answer
 from workbench.engine.outside.rows import OutsideRows
@@ -23,10 +23,6 @@ from workbench.model.jobs import Job
 from workbench.model.outside import OutsideGame
 
 _POLL = 0.05
-
-
-class HaltedError(Exception):
-    pass
 
 
 class Sample(NamedTuple):

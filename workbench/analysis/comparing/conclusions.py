@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workbench.analysis.comparing.contests import Contest
 from workbench.analysis.comparing.standings import WIN_RATE, Standings
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.wording import DASH, changed_values, interval_text, matches_text, value_text
+from workbench.analysis.wording import DASH, changed_values, interval_text, listed, matches_text, value_text
 
 _MOST_LISTED = 4
 
@@ -179,6 +179,4 @@ def _pairs(standings: Standings, pairs: Sequence[tuple[int, int]], link: str = "
 
 
 def _listed(names: list[str]) -> str:
-    if len(names) > _MOST_LISTED + 1:
-        names = [*names[:_MOST_LISTED], f"{len(names) - _MOST_LISTED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names, _MOST_LISTED)

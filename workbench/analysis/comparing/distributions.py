@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.comparing.pairings import Floats
 from workbench.analysis.comparing.standings import Standings
+from workbench.analysis.intervals import Floats
 from workbench.analysis.lengths import length_bins, summed
 from workbench.analysis.results import Result
 from workbench.model.plots import FinalScores, Spread, StockLengths

@@ -7,8 +7,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from workbench.analysis.comparing.pairings import LOTS, Floats, Pairing
-from workbench.analysis.intervals import Estimate, amount_estimate, matching_trials, wilson
+from workbench.analysis.comparing.pairings import LOTS, Pairing
+from workbench.analysis.intervals import Estimate, Floats, amount_estimate, matching_trials, wilson
 from workbench.model.metrics import Metric
 
 K = TypeVar("K")

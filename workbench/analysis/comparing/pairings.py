@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.analysis.intervals import Floats
 from workbench.analysis.results import Result
 from workbench.analysis.summaries import Summariser, Summary
 from workbench.engine.rows import Rows
@@ -19,8 +20,6 @@ from workbench.model.jobs import Job
 
 LOTS = 100
 _ROUND = 2 * LOTS  # matches are dealt out two at a time, so that each lot has both seatings
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ import numpy as np
 
 from workbench.analysis.comparing.contests import Pair
 from workbench.analysis.comparing.figures import Figure
-from workbench.analysis.comparing.pairings import Floats
-from workbench.analysis.intervals import Estimate, amount_estimate
+from workbench.analysis.intervals import Estimate, Floats, amount_estimate
 
 ELO = 400 / math.log(10)  # points to one unit of log-strength
 

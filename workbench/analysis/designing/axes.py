@@ -5,12 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from workbench.analysis.intervals import Floats
 from workbench.model.designs import Band
 from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Switch, Value, Whole
-
-Floats = NDArray[np.float64]
 
 _FINER_THAN_A_STEP = 10  # one step of a slider can jump over a narrow target
 _SHARE_STEP = 0.005

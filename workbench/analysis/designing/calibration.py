@@ -8,13 +8,14 @@ from math import factorial
 import numpy as np
 
 from workbench.analysis.budgets import budgets
-from workbench.analysis.designing.axes import Axis, ChoiceAxis, Floats, MixAxis, RangeAxis
+from workbench.analysis.designing.axes import Axis, ChoiceAxis, MixAxis, RangeAxis
 from workbench.analysis.designing.evidence import Evidence, searching
 from workbench.analysis.designing.outcomes import Calibration, Fit, Pin
 from workbench.analysis.designing.portraits import portrait
 from workbench.analysis.designing.regions import Region
 from workbench.analysis.designing.seeking import Seeker
 from workbench.analysis.designing.spaces import Space
+from workbench.analysis.intervals import Floats
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.game import Game

@@ -7,9 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.outcomes import Compromise
 from workbench.analysis.designing.seeking import Lead, Seeker
+from workbench.analysis.intervals import Floats
 from workbench.model.designs import Band, Goal
 
 _ROUNDS = 8

@@ -9,11 +9,11 @@ from itertools import accumulate, islice
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.forecasts import Forecast
 from workbench.analysis.designing.spaces import Space
+from workbench.analysis.intervals import Floats
 from workbench.analysis.readings import Reading, readings
-from workbench.engine.halts import Halt
+from workbench.engine.halts import Halt, HaltedError
 from workbench.engine.workers import Workers
 from workbench.model.designs import Design
 from workbench.model.errors import GameError
@@ -25,10 +25,6 @@ Plan = list[tuple[Floats, dict[int, int]]]  # at each point, so many matches aga
 SMALLEST_BATCH = 12
 
 _LEARN_AFTER = 1.2  # times as many batches as when a forecast last learnt its shape
-
-
-class HaltedError(Exception):
-    """Unwinds a search that was stopped."""
 
 
 @contextmanager

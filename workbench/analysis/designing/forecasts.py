@@ -13,8 +13,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.surfaces import Surface, usual_shape
+from workbench.analysis.intervals import Floats
 from workbench.model.designs import Band
 
 _POOLING = 64  # matches. A smaller batch takes its spread mostly from the others

@@ -8,13 +8,13 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.analysis.budgets import budgets
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.evidence import Evidence, searching
 from workbench.analysis.designing.outcomes import Ladder, Rung
 from workbench.analysis.designing.seeking import Seeker
 from workbench.analysis.designing.spaces import Space
 from workbench.analysis.designing.tuning import Tuner, begin_tuning
 from workbench.analysis.designing.wording import goal_text
+from workbench.analysis.intervals import Floats
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design, Goal

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.evidence import Evidence
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.intervals import Estimate, Floats
 from workbench.model.designs import Band, Goal
 
 # A result must keep clear of a target's ends, or no sample could confirm it. This is the doubt added for

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.evidence import Evidence
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.intervals import Estimate, Floats
 
 _WALKERS, _STEPS = 192, 10
 # Values fit while their misfit is within this of the least. A 95% profile interval would take 3.84, but the

@@ -9,11 +9,10 @@ from itertools import islice
 import numpy as np
 
 from workbench.analysis.budgets import FAST
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence, Plan, cut_to
 from workbench.analysis.designing.outlooks import Outlook
 from workbench.analysis.designing.shortlists import LIKELY, SURE, Distance, Shortlist, evolved
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.intervals import Estimate, Floats
 from workbench.model.designs import Goal
 
 _PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.outlooks import Outlook, Prospects
 from workbench.analysis.designing.spaces import Space
+from workbench.analysis.intervals import Floats
 
 Distance = Callable[[Floats], Floats]
 

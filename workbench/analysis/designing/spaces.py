@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.designing.axes import Axis, Floats, RangeAxis, axis_of
+from workbench.analysis.designing.axes import Axis, RangeAxis, axis_of
+from workbench.analysis.intervals import Floats
 from workbench.model.designs import Band, Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Behaviour

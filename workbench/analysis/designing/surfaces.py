@@ -8,7 +8,7 @@ import numpy as np
 import scipy  # its modules load when they are first used, which most commands never do
 from numpy.typing import NDArray
 
-from workbench.analysis.designing.axes import Floats
+from workbench.analysis.intervals import Floats
 
 _LEVEL = 4.0  # the variance of the function's mean, in units of its usual height
 # A shape is the logarithms of the function's height, and for each axis of the length over which it changes

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from workbench.analysis.budgets import budgets
-from workbench.analysis.designing.axes import Floats
 from workbench.analysis.designing.conflicts import compromises, conflicting, front, nearest
-from workbench.analysis.designing.evidence import Evidence, HaltedError, searching
+from workbench.analysis.designing.evidence import Evidence, searching
 from workbench.analysis.designing.outcomes import Compromise, Conflict, Stage, Tuned
 from workbench.analysis.designing.scorecards import RISK, Line, Scorecard, Verdict, scorecards
 from workbench.analysis.designing.seeking import Lead, Seeker
 from workbench.analysis.designing.shortlists import SURE
 from workbench.analysis.designing.spaces import Space
-from workbench.engine.halts import Halt
+from workbench.analysis.intervals import Floats
+from workbench.engine.halts import Halt, HaltedError
 from workbench.engine.workers import Workers
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError

@@ -1,13 +1,13 @@
 """What checks and searches found, as text, the same in the window and on the command line."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from workbench.analysis.designing.outcomes import Calibration, Compromise, Ladder, Pin, Stage, Tuned
 from workbench.analysis.designing.scorecards import Scorecard, Verdict
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.wording import band_text, matches_text, value_text
+from workbench.analysis.wording import band_text, listed, matches_text, value_text
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
 
@@ -30,9 +30,7 @@ def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> 
             words += ["against", design.opponents[goal.opponent].preset.name]
         return " ".join(words)
 
-    names = list(dict.fromkeys(map(name, goals)))
-    more = len(names) - _MOST_TARGETS
-    return _listed([*names[:_MOST_TARGETS], f"{more} more"] if more > 1 else names)
+    return listed(dict.fromkeys(map(name, goals)), _MOST_TARGETS)
 
 
 def limits_text(design: Design) -> str:
@@ -92,7 +90,7 @@ def conflict_text(tuned: Tuned) -> str:
         )
         text = f"The search found no way to reach {named}: {reached}. Relax it, or let more parameters vary."
     elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
-        opponents = _listed(design.opponents[goal.opponent].preset.name for goal in goals)
+        opponents = listed(design.opponents[goal.opponent].preset.name for goal in goals)
         text = f"{named} conflicts with itself, against {opponents}. Give each a target of its own."
     else:
         text = f"These targets conflict: {named}. At least one must be relaxed."
@@ -111,7 +109,7 @@ def ladder_text(ladder: Ladder) -> str:
     if ladder.met:
         text = f"Every rung is confirmed on fresh seeds, after {spent}."
     else:
-        names = _listed(rung.name for rung in ladder.rungs if not (rung.tuned and rung.tuned.met))
+        names = listed(rung.name for rung in ladder.rungs if not (rung.tuned and rung.tuned.met))
         text = f"{'Not met' if ladder.finished else 'Not confirmed yet'}, after {spent}: {names}."
     if ladder.set_aside:
         text += f" Set aside for the rungs' values: {targets_text(ladder.design, ladder.set_aside)}."
@@ -129,7 +127,7 @@ def calibration_text(found: Calibration) -> str:
         return f"{text} This is the best so far."
     differing = dict.fromkeys(fit.goal.gauge.label for fit in found.fits if not fit.agrees)
     text += f" It agrees with {sum(fit.agrees for fit in found.fits)} of the {len(found.fits)} figures"
-    text += f", but not with {_listed(differing)}." if differing else "."
+    text += f", but not with {listed(differing)}." if differing else "."
     pinned = sum(pin.verdict == "pinned down" for pin in found.pins)
     more = "; more matches, and other opponents, would pin down more" if pinned < len(found.pins) else ""
     return f"{text} The matches pin down {pinned} of its {len(found.pins)} parameters{more}."
@@ -147,11 +145,5 @@ def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
 
 def _failures_text(*cards: Scorecard) -> str:
     failed, played = sum(card.failed for card in cards), sum(card.matches for card in cards)
-    return f" Of the {played:,} matches of the check, {failed:,} failed and count in no figure." * bool(
-        failed
-    )
-
-
-def _listed(items: Iterable[str]) -> str:
-    *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
+    text = f" Of the {played:,} matches of the check, {failed:,} failed and count in no figure."
+    return text if failed else ""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.analysis.evolving.fitness import Floats
+from workbench.analysis.intervals import Floats
 from workbench.model.weights import LARGEST_WEIGHT
 
 _FIRST_SPREAD = 1.5

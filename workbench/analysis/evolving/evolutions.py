@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.evolving.fitness import Floats
 from workbench.analysis.evolving.plans import Plan
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.intervals import Estimate, Floats
 from workbench.analysis.results import as_dicts
 from workbench.model.errors import InputError
 from workbench.model.presets import Preset, Tuning

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.analysis.intervals import Floats
 from workbench.engine.layout import DRAW
 from workbench.engine.rows import Rows
-
-Floats = NDArray[np.float64]
 
 
 def match_worths(seconds: Floats, results: NDArray[Any], stocks: NDArray[Any], haste: float) -> Floats:

@@ -13,8 +13,9 @@ import numpy as np
 
 from workbench.analysis.evolving.breeding import bred, diversity, founders, mutation_sizes
 from workbench.analysis.evolving.evolutions import Champion, Evolution, Milestone
-from workbench.analysis.evolving.fitness import Floats, Standing
+from workbench.analysis.evolving.fitness import Standing
 from workbench.analysis.evolving.plans import Plan
+from workbench.analysis.intervals import Floats
 from workbench.analysis.readings import readings
 from workbench.engine.batches import play_each, shrinking_blocks
 from workbench.engine.halts import Halt

@@ -11,8 +11,8 @@ import numpy as np
 
 from workbench.analysis.exploring.factors import Study
 from workbench.analysis.exploring.knobs import Knob, alike_but_for
-from workbench.analysis.exploring.sobol import Floats, Sums, unit_samples
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.exploring.sobol import Sums, unit_samples
+from workbench.analysis.intervals import Estimate, Floats
 from workbench.engine.batches import play_each
 from workbench.engine.halts import Halt
 from workbench.engine.rows import Rows

@@ -13,9 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.intervals import Estimate, Moments, estimate, moment_sums
-
-Floats = NDArray[np.float64]
+from workbench.analysis.intervals import Estimate, Floats, Moments, estimate, moment_sums
 
 _DRAWN_AT_ONCE = 64  # samples
 _CLEAR_OF_ZERO = 4  # standard errors. Dividing by a variance that is less sure gives wild indices

@@ -31,10 +31,8 @@ class Film(Replay):
         self.setup, self._drawings, self._stage = setup, drawings, drawings.backdrop()
         rows, last = OutsideRows.of(_job(setup, match), [report]), len(drawings.frames) - 1
         outcome = rows.outcomes[0]
-        self._swapped, winner = (
-            int(outcome["swapped"]),
-            None if outcome["winner"] == DRAW else int(outcome["winner"]),
-        )
+        self._swapped = int(outcome["swapped"])
+        winner = None if outcome["winner"] == DRAW else int(outcome["winner"])
         self._scores = list(drawings.scores())
         a, b = rows.totals_of_first(0), rows.totals_of_first(1)
         self.synopsis = Synopsis(

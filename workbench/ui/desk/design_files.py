@@ -10,7 +10,6 @@ from workbench.files.library import Library
 from workbench.files.toml import toml_stamp
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, quoted
-from workbench.model.names import plain
 
 
 class Saved(NamedTuple):
@@ -32,7 +31,7 @@ class DesignFiles:
         game = self._library.game
         try:
             stamp, name = toml_stamp(path), game_of_design(path)
-            if plain(name) in (plain(game.name), plain(game.title)):
+            if game.answers_to(name):
                 self._saved[path] = Saved(read_design(path, self._library.project, lambda _: game), stamp)
             else:
                 problem = f"{path}: this design is for {quoted(name)}, not for {game.title}"

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.analysis.evolving.fitness import Floats
+from workbench.analysis.intervals import Floats
 from workbench.ui.evolve.progress import family_ink
 from workbench.ui.theme import colours, mixed
 from workbench.ui.widgets import tip
