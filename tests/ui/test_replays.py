@@ -24,7 +24,7 @@ def settle(app):
 
 def click_plot(app, number, x, y):
     chart = app.results.charts[number]
-    app.click(chart.canvas.viewport(), chart.canvas.mapFromScene(chart.plot.vb.mapViewToScene(QPointF(x, y))))
+    app.click(chart.canvas.viewport(), chart.canvas.mapFromScene(chart.plot.mapViewToScene(QPointF(x, y))))
     settle(app)
     return app.desk.replays.finder.findings
 

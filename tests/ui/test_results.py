@@ -139,7 +139,7 @@ def test_odd_results_can_be_plotted_and_pointed_at(app, changes, matches):
     result = app.finish()
     for chart in app.results.charts:
         assert len(painted_in(chart.canvas, colours().card)) < chart.canvas.width() * chart.canvas.height()
-        point = chart.plot.getViewBox().mapSceneToView(chart.canvas.mapToScene(QPoint(100, 40)))
+        point = chart.plot.mapSceneToView(chart.canvas.mapToScene(QPoint(100, 40)))
         assert isinstance(chart.describe(result, point.x(), point.y()), str)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import LETTERS, SIDES, Game
+from workbench.model.memos import last_remembered
 from workbench.model.names import find_name, plain
 from workbench.model.parameters import Number, Whole
 from workbench.model.presets import Behaviour
@@ -40,6 +41,11 @@ def enough_matches(precision: object) -> int | None:
     return math.ceil(min(MAX_MATCHES, 1.2 / max(margin, 1e-6) ** 2)) if margin else None
 
 
+@last_remembered
+def _stage(game: Game, rules: Values) -> Stage:
+    return game.stage(game.rules.pack(rules))
+
+
 @dataclass(frozen=True)
 class Matchup:
     game: Game
@@ -64,7 +70,7 @@ class Matchup:
 
     @cached_property
     def stage(self) -> Stage:
-        return self.game.stage(self.packed_rules)
+        return _stage(self.game, self.rules)
 
     @property
     def tick_limit(self) -> int:

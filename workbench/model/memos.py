@@ -1,11 +1,12 @@
 """Remembers what follows from a game's declarations, for just as long as they live."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
 Owner = TypeVar("Owner")
 T = TypeVar("T")
+_Values = Mapping[str, Any]
 
 
 def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
@@ -18,6 +19,26 @@ def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
             kind: Any = type if isinstance(owner, type) else object  # which also gets past `frozen`
             kind.__setattr__(owner, key, function(owner))
         result: T = vars(owner)[key]
+        return result
+
+    return recall
+
+
+def last_remembered(function: Callable[[Owner, _Values], T]) -> Callable[[Owner, _Values], T]:
+    """For what is asked about the same values over and over, as the rules are while an AI is tuned."""
+
+    @remembered
+    @wraps(function)
+    def last_of(_: Owner) -> list[tuple[_Values, T]]:
+        return []
+
+    @wraps(function)
+    def recall(owner: Owner, values: _Values) -> T:
+        for known, result in (last := last_of(owner))[:]:  # a copy, since other threads ask too
+            if known == values:
+                return result
+        result = function(owner, values)
+        last[:] = [(dict(values), result)]
         return result
 
     return recall

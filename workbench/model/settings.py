@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Self, TypeVar, cast
 
 from workbench.model.errors import InputError
-from workbench.model.memos import remembered
+from workbench.model.memos import last_remembered, remembered
 from workbench.model.names import respelled
 from workbench.model.parameters import Parameter, Ranged, Value
 from workbench.model.records import Record, blank
@@ -43,6 +43,11 @@ class Settings(Record):
         return super().fields() | {name: item.field_type for name, item in cls.parameters().items()}
 
     @classmethod
+    @remembered
+    def titles(cls) -> dict[str, str]:
+        return {name: item.title for name, item in cls.parameters().items()}
+
+    @classmethod
     def searchable(cls) -> list[str]:
         return [name for name, item in cls.parameters().items() if item.searchable]
 
@@ -60,8 +65,7 @@ class Settings(Record):
     @classmethod
     def respelled(cls, given: Mapping[str, T]) -> dict[str, T]:
         """With each key, which may be a label, as the name of a parameter."""
-        labels = {name: item.title for name, item in cls.parameters().items()}
-        return respelled(given, labels, "parameter", labels)
+        return respelled(given, cls.titles(), "parameter", cls.titles())
 
     @classmethod
     def find(cls, typed: str) -> str:
@@ -97,13 +101,15 @@ class Settings(Record):
         return cls.read(changes, values)
 
     @classmethod
+    @remembered
     def ordered_pairs(cls) -> list[tuple[str, str]]:
         ranged = (item for item in cls.parameters().values() if isinstance(item, Ranged))
         return [(item.at_least, item.name) for item in ranged if item.at_least]
 
     @classmethod
+    @last_remembered
     def pack(cls, values: Values) -> Self:
-        """The record that kernels read."""
+        """The record that kernels read. It is shared, so nothing may write to it."""
         parameters = cls.parameters()
         record: Any = blank(cls)
         for name in cls.fields():

@@ -1,6 +1,7 @@
 """Colours, spacing and icons. A is always blue and B orange, which colour-blind eyes tell apart."""
 
 from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
 
@@ -98,9 +99,14 @@ def apply_theme(window: QWidget, name: str) -> None:
 
 
 def mixed(start: str, end: str, share: float) -> QColor:
-    a, b = QColor(start), QColor(end)
-    channels = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
-    return QColor(*(round(low + (high - low) * share) for low, high in channels))
+    channels = zip(_channels(start), _channels(end), strict=True)
+    return QColor(*[round(low + (high - low) * share) for low, high in channels])
+
+
+@lru_cache
+def _channels(name: str) -> tuple[int, int, int]:
+    colour = QColor(name)
+    return colour.red(), colour.green(), colour.blue()
 
 
 def faded(colour: str, opacity: float) -> QColor:
@@ -117,8 +123,13 @@ def font(pixels: int, bold: bool = False) -> QFont:
 
 
 def icon(name: str, ink: str = "") -> QIcon:
+    return _icon(name, ink or _current.text, _current.border)
+
+
+@cache
+def _icon(name: str, ink: str, disabled_ink: str) -> QIcon:
     result = QIcon()
-    for mode, colour in (QIcon.Mode.Normal, ink or _current.text), (QIcon.Mode.Disabled, _current.border):
+    for mode, colour in (QIcon.Mode.Normal, ink), (QIcon.Mode.Disabled, disabled_ink):
         result.addPixmap(
             _drawn(
                 f'<path d="{_ICONS[name]}" fill="none" stroke="{colour}" stroke-width="1.6" '

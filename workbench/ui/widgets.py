@@ -59,6 +59,12 @@ class Caption(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
 
+    def write(self, text: str, ink: str | None) -> None:
+        self.setText(text)
+        if ink != self.ink:
+            self.ink = ink
+            self.update()
+
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
 
@@ -89,6 +95,12 @@ def icon_button(name: str, purpose: str, action: Callable[[], object] | None = N
     if action:
         button.clicked.connect(action)
     return button
+
+
+def show_icon(button: QToolButton, name: str) -> None:
+    """Qt would lay the panel out again even for the same one."""
+    if button.icon().cacheKey() != icon(name).cacheKey():
+        button.setIcon(icon(name))
 
 
 def release_focus(part: QWidget) -> None:

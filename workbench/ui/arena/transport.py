@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QPushButton
 from workbench.ui.arena.view import ArenaView
 from workbench.ui.controls.inputs import Slider
 from workbench.ui.desk.clock import SPEEDS, Clock
-from workbench.ui.theme import icon
-from workbench.ui.widgets import Card, icon_button, label
+from workbench.ui.widgets import Card, icon_button, label, show_icon
 
 
 def why_button(clock: Clock, purpose: str) -> QPushButton:
@@ -22,7 +21,6 @@ class ArenaCard(Card):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
         self._clock, self.view = clock, ArenaView(clock)
-        self._icons = icon("pause"), icon("play")
         self.play_button = icon_button("pause", "Pause or play (Space)", lambda: clock.toggle())
         self.step_button = icon_button("step", "Step one tick (.)", lambda: clock.step())
         self.restart_button = icon_button("reset", "Watch from the start (R)", lambda: clock.restart())
@@ -37,7 +35,7 @@ class ArenaCard(Card):
         clock.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.play_button.setIcon(self._icons[self._clock.paused])
+        show_icon(self.play_button, "play" if self._clock.paused else "pause")
         self.speed.show_position(SPEEDS.index(self._clock.speed))
         self.speed_text.setText(f"{self._clock.speed:g}×")
         self.why.setChecked(self._clock.why)

@@ -95,7 +95,7 @@ class Form(QWidget):
             self.edited.emit(values, self.fields[name].parameter.title, continued)
 
     def _refuse(self, name: str, error: InputError) -> None:
-        titles = {key: item.title for key, item in self.settings.parameters().items()}
+        titles = self.settings.titles()
         self.problem.setText(re.sub(r"\w+", lambda word: titles.get(word[0], word[0]), str(error)))
         self._column.removeWidget(self.problem)
         self._column.insertWidget(self._column.indexOf(self.fields[name]) + 1, self.problem)

@@ -66,7 +66,8 @@ class ValueBox(QLineEdit):
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
-        if text != self._shown or not self.isModified():  # else the user is still typing
+        untouched = text != self.text() and not self.isModified()  # else it is there, or being typed over
+        if text != self._shown or untouched:
             self._shown = text
             self.setText(text)
             self.setCursorPosition(len(text) if self.hasFocus() else 0)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from workbench.ui.theme import TIGHT, icon
-from workbench.ui.widgets import Caption, column, enable, icon_button, row
+from workbench.ui.theme import TIGHT
+from workbench.ui.widgets import Caption, column, enable, icon_button, row, show_icon
 
 _STEPS = 1000
 
@@ -13,7 +13,7 @@ _STEPS = 1000
 class RunProgress(QWidget):
     def __init__(self, stop: Callable[[], None], resume: Callable[[], None], *beside: QWidget) -> None:
         super().__init__()
-        self._running, self._icons = False, {name: icon(name) for name in ("play", "stop", "done")}
+        self._running = False
         self.button = icon_button(
             "stop", "Stop the matches, or go on", lambda: stop() if self._running else resume()
         )
@@ -28,5 +28,5 @@ class RunProgress(QWidget):
         self._running = running
         self.status.setText(status)
         self._bar.setValue(int(_STEPS * share))
-        self.button.setIcon(self._icons["stop" if running else "done" if share == 1 else "play"])
+        show_icon(self.button, "stop" if running else "done" if share == 1 else "play")
         enable(self.button, ready and (running or share < 1))

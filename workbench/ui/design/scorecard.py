@@ -66,7 +66,7 @@ class ScorecardPanel(Card):
 
     def _summarise(self, card: Scorecard | None, targets: list[Target]) -> None:
         problem = self._document.design_problem or str(self._scoring.error or "")
-        self.summary.ink = colours().warning if problem else None
+        ink = colours().warning if problem else None
         if problem:
             text, about = "Cannot be checked", [sentence(problem)]
         elif not (card and targets):
@@ -81,13 +81,12 @@ class ScorecardPanel(Card):
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
             about += [f"{card.failed:,} of them failed, and count in no figure."] * bool(card.failed)
-            self.summary.ink = verdict_colour(card.verdict)
+            ink = verdict_colour(card.verdict)
         if card and targets and (outside := card.design.outside_limits):
             title = card.design.player.brain.params.parameters()[outside[0]].title
             text, about = f"{title} is past its limit", [limits_text(card.design), *about]
-            self.summary.ink = verdict_colour(Verdict.MISSED)
-        self.summary.setText(text)
-        self.summary.update()  # its ink may have changed alone
+            ink = verdict_colour(Verdict.MISSED)
+        self.summary.write(text, ink)
         self.summary.setToolTip(tip(*about))
 
     def _scroll_to(self, first_missed: int | None) -> None:
@@ -111,8 +110,9 @@ class TargetRows(QWidget):
         self.setAccessibleName("Scorecard")
 
     def show_card(self, card: Scorecard | None, targets: list[Target], veiled: bool) -> None:
-        self.card, self.targets, self.veiled = card, targets, veiled
-        self.update()
+        if card is not self.card or veiled != self.veiled:
+            self.card, self.targets, self.veiled = card, targets, veiled
+            self.update()
 
     def set_row_height(self, height: int) -> None:
         self.row_height = height

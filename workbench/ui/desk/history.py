@@ -11,6 +11,7 @@ from workbench.ui.timers import timer
 
 MAX_TRIALS = 100
 _DWELL_MS = 300  # settings that are left sooner were only passed through
+_GROWTH = 1.25  # of a running batch, before its entry is worth writing again
 
 
 class History(QObject):
@@ -39,8 +40,12 @@ class History(QObject):
     def _take_results(self) -> None:
         if not self._measurements.running and self.current is not None:
             self._record()  # its entry may be from before the batch had finished
-        elif not self._dwell.isActive():
+        elif not self._dwell.isActive() and self._has_news():
             self._dwell.start()
+
+    def _has_news(self) -> bool:
+        result, known = self._measurements.result, self.current
+        return known is None or (result is not None and result.matches > _GROWTH * self.trials[known].matches)
 
     def _record(self) -> None:
         if self._document.dragging:

@@ -12,6 +12,8 @@ from workbench.ui.desk.loader import Loader
 from workbench.ui.timers import FRAME_MS, timer
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
+_REST_MS = 50  # nor is a batch, whose start keeps the GIL from the window
+_FIRST_LOOK_MS, _LAST_LOOK_MS = 4, 100  # the first estimate is awaited, and later ones differ little
 _REMEMBERED = 32  # finished batches, so that going back to earlier settings costs nothing
 
 
@@ -29,10 +31,12 @@ class Measurements(QObject):
         self.stopped = False
         self._current: Batch | None = None
         self._pinned: Batch | None = None
-        self._poll = timer(self, FRAME_MS, self._collect)
+        self._poll = timer(self, _FIRST_LOOK_MS, self._collect)
         self.loader = Loader(document.setup.game, workers, self)
         self.loader.finished.connect(self.resume)
-        self._settling = timer(self, _SETTLE_MS, self._follow_settings, once=True)
+        wait = _SETTLE_MS if document.setup.game.slow else _REST_MS
+        self._settling = timer(self, wait, self._follow_settings, once=True)
+        self._resting = timer(self, _REST_MS, lambda: None, once=True)
         document.changed.connect(self._notice_edit)
         self.resume()
 
@@ -76,7 +80,9 @@ class Measurements(QObject):
 
     def _notice_edit(self) -> None:
         setup = self._document.setup
-        if setup.game.slow and not (self._current and self._current.job == setup.job):
+        known = any(batch.job == setup.job and batch.finished for batch in self._batches)
+        too_soon = setup.game.slow or (self._resting.isActive() and not known)
+        if too_soon and not (self._current and self._current.job == setup.job):
             if self._current and self._current is not self._pinned:
                 self._current.cancel()
             self._current = None
@@ -86,6 +92,7 @@ class Measurements(QObject):
             self._follow_settings()
 
     def _follow_settings(self) -> None:
+        self._settling.stop()
         if self.loader.ready:
             project = self._document.project
             self.stopped &= self._current is not None and self._current.job == project.setup.job
@@ -97,8 +104,8 @@ class Measurements(QObject):
             self._batches = [batch for batch in self._batches if batch.running or batch in kept]
             self._current = self._batch_for(project.setup)
             self._pinned = self._batch_for(project.baseline) if project.baseline else None
-            if not self._poll.isActive():  # restarting the timer at every move of a slider would starve it
-                self._poll.start()
+            self._poll.start(_FIRST_LOOK_MS)
+            self._resting.start()
         self._collect(announce=True)
 
     def _batch_for(self, setup: Setup) -> Batch:
@@ -116,5 +123,7 @@ class Measurements(QObject):
         result, baseline = (batch.latest if batch else None for batch in batches)
         baseline = baseline if baseline and baseline.matches else None
         if announce or (result, baseline) != (self.latest, self.baseline):
+            if result and self._poll.interval() < _LAST_LOOK_MS:
+                self._poll.setInterval(min(_LAST_LOOK_MS, 2 * max(FRAME_MS, self._poll.interval())))
             self.latest, self.baseline = result, baseline
             self.changed.emit()

@@ -18,7 +18,7 @@ _REMEMBERED = 256  # readings, so that editing a target or going back to earlier
 
 
 class Scoring(QObject):
-    """It gives way to the main batch: it waits for that one's first estimate, and takes half the cores."""
+    """It waits for a drag to pause and for the main batch's first estimate, and takes half the cores."""
 
     changed = Signal()
 
@@ -27,7 +27,7 @@ class Scoring(QObject):
         self.card: Scorecard | None = None  # always of the present design, sliders, rules and seed
         self.error: Exception | None = None
         self._earlier: Scorecard | None = None  # the last with figures, if it has the same goals
-        self._settling = timer(self, _SETTLE_MS, self.changed.emit, once=True)
+        self._settling = timer(self, _SETTLE_MS, self._lift_veil, once=True)
         self._document, self._measurements = document, measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
         self._batch: Background[Scorecard] | None = None
@@ -81,6 +81,10 @@ class Scoring(QObject):
         self._wake()
         self.changed.emit()
 
+    def _lift_veil(self) -> None:
+        self._wake()
+        self.changed.emit()
+
     def _wake(self) -> None:
         if self._wanted and not self.running:
             self._poll.start()
@@ -88,7 +92,7 @@ class Scoring(QObject):
         its_turn = self._measurements.result and not (
             self._document.setup.game.slow and self._measurements.running
         )
-        if self._wanted and its_turn and not self._batch and (card := self.card):
+        if self._wanted and its_turn and not (self.veiled or self._batch) and (card := self.card):
             workers = self._measurements.loader.workers.at_most(usable_cores() // 2)
             self._batch = Background(lambda halt: scorecards(card, workers, halt))
 

@@ -5,7 +5,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsGridLayout, QToolTip, QWidget
 
 from workbench.analysis.results import Result
 from workbench.analysis.searches import Search
@@ -23,19 +23,20 @@ class Chart(Card):
         super().__init__()
         self.result: Result | None = None
         self.baseline: Result | None = None
-        self.canvas = pg.PlotWidget(background=colours().card, enableMenu=False)
+        self._ticks: dict[str, list[tuple[float, str]]] = {}
+        self.canvas = pg.GraphicsView(background=colours().card)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setAccessibleName(title)
         self.canvas.setMinimumHeight(90)
         self.canvas.viewport().installEventFilter(self)
         self.canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.plot = self.canvas.getPlotItem()
-        self.plot.setMouseEnabled(False, False)
-        self.plot.hideButtons()
-        self.plot.getViewBox().unregister()  # from a list that pyqtgraph goes through on exit, with warnings
+        # A PlotWidget would take four times as long to make, most of it for menus that are never shown.
+        self.plot = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.plot.disableAutoRange()
-        self._set_up_axis("bottom", x_label)
-        self._set_up_axis("left", y_label)
+        self.axes = {
+            side: self._axis(side, text) for side, text in (("left", y_label), ("bottom", x_label)) if text
+        }
+        self._lay_out()
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction("Save as an image…", self._ask_to_save)
         self._title = title
@@ -44,7 +45,7 @@ class Chart(Card):
 
     def show_results(self, result: Result | None, baseline: Result | None) -> None:
         self.result, self.baseline = result, baseline
-        self.plot.getViewBox().setVisible(result is not None)
+        self.plot.setVisible(result is not None)
         if result:
             self.draw(result, baseline)
 
@@ -74,7 +75,9 @@ class Chart(Card):
         return self.add(text)
 
     def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
-        self.plot.getAxis(side).setTicks([ticks, []])
+        if ticks != self._ticks.get(side):  # laying an axis out is half the cost of a plot
+            self._ticks[side] = ticks
+            self.axes[side].setTicks([ticks, []])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.result:
@@ -94,17 +97,25 @@ class Chart(Card):
         return False
 
     def _point(self, pixel: QPoint) -> tuple[float, float]:
-        point = self.plot.getViewBox().mapSceneToView(self.canvas.mapToScene(pixel))
+        point = self.plot.mapSceneToView(self.canvas.mapToScene(pixel))
         return point.x(), point.y()
 
     def _ask_to_save(self) -> None:
         save_picture(self, self._title)
 
-    def _set_up_axis(self, side: str, text: str) -> None:
-        axis = self.plot.getAxis(side)
-        if not text:
-            self.plot.hideAxis(side)
-            return
+    def _lay_out(self) -> None:
+        self.canvas.setCentralItem(frame := pg.GraphicsWidget())
+        frame.setLayout(grid := QGraphicsGridLayout())
+        grid.setContentsMargins(1, 1, 1, 1)
+        grid.setSpacing(0)
+        grid.addItem(self.plot, 0, 1)
+        grid.setRowStretchFactor(0, 1)
+        grid.setColumnStretchFactor(1, 1)
+        for side, axis in self.axes.items():
+            grid.addItem(axis, *((0, 0) if side == "left" else (1, 1)))
+
+    def _axis(self, side: str, text: str) -> Any:
+        axis = pg.AxisItem(side, linkView=self.plot)
         axis.setPen(colours().border)
         axis.setTextPen(colours().muted)
         axis.setStyle(tickFont=font(10), tickLength=3, tickAlpha=255, hideOverlappingLabels=False)
@@ -115,3 +126,4 @@ class Chart(Card):
             axis.setWidth(40)
         else:
             axis.setHeight(31)
+        return axis

@@ -53,8 +53,8 @@ class Tile(Card):
         estimate, change = _figures(result, baseline, 0, metric.name)
         self.value.setText(value_text(metric, estimate))
         self.interval.setText(interval_text(metric, estimate) if result else "")
-        self.change.setText(change_text(metric, change) if baseline else "")
-        self.change.ink = colours().text if change.excludes_zero else None
+        ink = colours().text if change.excludes_zero else None
+        self.change.write(change_text(metric, change) if baseline else "", ink)
         about = "A's figure, and its 95% interval."
         self.setToolTip(tip(metric.help, about, _about_change(metric, change), CLICK_HINT))
 

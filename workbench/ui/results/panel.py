@@ -23,6 +23,7 @@ from workbench.ui.timers import FRAME_MS, timer
 from workbench.ui.widgets import Card, column, row, scrolling
 
 _SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
+_UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
 
 
 class ResultsPanel(QWidget):
@@ -74,8 +75,7 @@ class ResultsPanel(QWidget):
             self._taken = self._measurements.result, self._measurements.baseline
             self._draw(*self.tiles.values())
             self._due.extend(part for part in self._page() if part not in self._due)
-            if not self._pace.isActive():
-                self._pace.start()
+            self._keep_pace()
 
     def _redraw_next(self) -> None:
         """Plots are built and drawn one at a time, so that no frame pays for them all."""
@@ -83,13 +83,21 @@ class ResultsPanel(QWidget):
             self._build_chart(*self._unbuilt.popleft())
         elif self._due:
             self._draw(self._due.popleft())
-        self._pace.setInterval(FRAME_MS * (3 if self._settle.isActive() else 1))  # a drag needs the time more
         parts = *self.tiles.values(), *self._page()
         stale = any(part.result and part.result.job != self._job for part in parts)
         if not (stale or self._settle.isActive()):
             self.veil.hide()
+        self._keep_pace()
+
+    def _keep_pace(self) -> None:
+        awaited = self.veil.isVisible() or self._unbuilt or any(part.result is None for part in self._due)
+        more_to_come = any(result and not result.finished for result in self._taken)
+        unhurried = self._settle.isActive() or (more_to_come and not awaited)
+        interval = _UNHURRIED_MS if unhurried else FRAME_MS
         if self.settled:
             self._pace.stop()
+        elif not self._pace.isActive() or interval != self._pace.interval():
+            self._pace.start(interval)
 
     def _build_chart(self, declared: plots.Plot, placeholder: Card) -> None:
         self.charts.append(chart := _chart_for(declared, self._job.matchup.game))
