@@ -7,7 +7,7 @@ import pytest
 
 import workbench
 from workbench.games.bump import physics
-from workbench.games.bump.odds import chasing, favouring, pick
+from workbench.games.bump.odds import chasing, favouring, pick, pick_chasing
 from workbench.games.bump.physics import BLUNDER, DOWN, INERTIAL_SUICIDE, KNOCKOUT, LEFT, RIGHT, UP, X, Y
 from workbench.games.bump.rules import Rules
 from workbench.model import InputError, Stream
@@ -20,6 +20,13 @@ def state_with(first, second, first_velocity=(0, 0), second_velocity=(0, 0)):
     state = blank(physics.State)
     state.discs["position"], state.discs["velocity"] = [first, second], [first_velocity, second_velocity]
     return state
+
+
+def play(state, ticks, rules=RULES):
+    played = 0
+    while played < ticks and not state.fates["dead"].any():
+        played += physics.advance(state, rules, ticks - played)
+    return played
 
 
 def chances(odds):
@@ -43,6 +50,14 @@ def test_presses_follow_the_odds(odds):
     assert [picks[direction] / 8000 for direction in range(4)] == pytest.approx(chances(odds), abs=0.02)
 
 
+@pytest.mark.parametrize("reduction", [0, 0.3, 1])
+@pytest.mark.parametrize("place", [(1, 4), (-2, -1), (3, -0.5), (0, 2), (-1, 0), (0, 0)])
+def test_the_chaser_presses_by_the_odds_that_it_shows(place, reduction):
+    picks = Counter(pick_chasing(*place, reduction, word) for word in range(0, 2**32, 2**20 + 1))
+    shares = [picks[direction] / picks.total() for direction in range(4)]
+    assert shares == pytest.approx(chances(chasing(*place, reduction)), abs=0.001)
+
+
 @pytest.mark.parametrize(("before", "after"), [(0, 6), (4, 6), (9, 9), (-8, -2)])
 def test_a_press_adds_no_speed_beyond_the_top(before, after):
     state = state_with((0, 0), (3, 3), (before, 1))
@@ -59,15 +74,15 @@ def test_blame_goes_to_the_push_that_gave_most_of_the_velocity(direction, speed,
     state = state_with((0, 0), (4, 3), (0, speed))
     state.discs[0].blame[Y] = KNOCKOUT
     physics.press(state, RULES, 0, direction)
-    physics.advance(state, RULES, 1000)
+    play(state, 1000)
     assert (state.fates[0].dead, state.fates[0].cause, state.fates[1].dead) == (True, cause, False)
 
 
 def test_a_head_on_bump_knocks_out_the_disc_at_rest():
     state = state_with((0, 0), (2, 0), (6, 0))
-    physics.advance(state, RULES, 20)
+    play(state, 20)
     assert [disc.velocity[X] for disc in state.discs] == pytest.approx([-3, 9])
-    physics.advance(state, RULES, 1000)
+    play(state, 1000)
     assert (state.fates[0].dead, state.fates[1].dead, state.fates[1].cause) == (False, True, KNOCKOUT)
 
 
@@ -76,7 +91,7 @@ def test_gliding_ends_where_single_ticks_do():
     for _ in range(40):
         layout = (*random.uniform(-2, 2, (2, 2)), *random.uniform(-9, 9, (2, 2)))
         glided, stepped = state_with(*layout), state_with(*layout)
-        played = physics.advance(glided, rules, 80)
+        played = play(glided, 80, rules)
         for _ in range(played):
             assert not stepped.fates["dead"].any()
             physics.advance(stepped, rules, 1)

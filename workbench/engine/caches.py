@@ -81,6 +81,7 @@ def _machine_fingerprint(game: SteppedGame) -> str:
     return fingerprint(
         play_fingerprint(game),
         (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_compiled` must agree with it
+        jit.with_name("intrinsics.py").read_bytes(),
         (sys.version, platform.machine(), version("numba"), np.__version__, numba_flags),
     )
 

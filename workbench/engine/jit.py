@@ -1,4 +1,4 @@
-"""All that touches Numba. Importing it is slow, so only compilation does."""
+"""Runs Numba. Importing it is slow, so only compilation does."""
 
 import shutil
 from collections.abc import Callable, Iterable
@@ -10,16 +10,13 @@ from types import FunctionType
 from typing import Any, cast
 
 import numba
-from numba.core import cgutils, config, types
+from numba.core import config
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import register_jitable
 
+from workbench.engine.intrinsics import OPTIONS
 from workbench.model.kernels import is_inlined
-from workbench.model.records import clear, overwrite
-
-# No reference counts and no checks for division by zero: kernels allocate nothing and raise nothing.
-_OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
 
 _target: Callable[..., Any]  # each copy of `_entry` has its own
 
@@ -51,7 +48,7 @@ def _compile(kernel: Callable[..., Any], example: tuple[Any, ...], folder: Path)
     # among its globals is keyed on its name, and the folder's name is a fingerprint of everything.
     entry = FunctionType(_entry.__code__, {"__name__": __name__, "_target": kernel})
     entry.__qualname__ = f"{kernel.__name__}_{folder.name}"
-    signature, jit = (numba.typeof(example),), numba.njit(nogil=True, **_OPTIONS)
+    signature, jit = (numba.typeof(example),), numba.njit(nogil=True, **OPTIONS)
     dispatcher: Any = jit(entry)
     try:
         _cache_in(folder, dispatcher)
@@ -74,25 +71,4 @@ def _cache_in(folder: Path, dispatcher: Any) -> None:
 
 @cache
 def _register(kernel: Callable[..., Any]) -> None:
-    register_jitable(forceinline=is_inlined(kernel), no_cfunc_wrapper=True, **_OPTIONS)(kernel)
-
-
-# Numba would clear and copy records a byte at a time, so these two get implementations of their own.
-
-
-@overload(clear, jit_options=_OPTIONS, strict=False)
-def _clear(record: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)
-
-    memset: Any = intrinsic(lambda context, record: (types.void(record), generate))
-    return lambda record: memset(record)
-
-
-@overload(overwrite, jit_options=_OPTIONS, strict=False)
-def _overwrite(target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cgutils.raw_memmove(builder, arguments[0], arguments[1], cgutils.intp_t(source.size), 1)
-
-    memmove: Any = intrinsic(lambda context, target, source: (types.void(target, source), generate))
-    return (lambda target, source: memmove(target, source)) if target == source else None
+    register_jitable(forceinline=is_inlined(kernel), no_cfunc_wrapper=True, **OPTIONS)(kernel)

@@ -7,10 +7,12 @@ from typing import Any
 from workbench.engine.layout import DRAW, Match, Records, Seat, mind_field
 from workbench.model.kernels import kernel
 from workbench.model.memos import remembered
-from workbench.model.records import clear, overwrite
-from workbench.model.states import FOREVER, someone_died
+from workbench.model.records import at_hand, clear, overwrite
+from workbench.model.states import someone_died
 from workbench.model.stepped import SteppedGame, SteppedRole
 from workbench.model.streams import next_bits, seed_stream
+
+_Think = Callable[[Seat, Any, Any], tuple[Any, int]]
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ def build_loop(game: SteppedGame) -> Loop:
     roles = game.role(0), game.role(1)
     begin_first, think_first = _dispatchers(roles[0], 0)
     begin_second, think_second = (begin_first, think_first) if game.symmetric else _dispatchers(roles[1], 0)
-    observe_first, act_first = roles[0].observe, roles[0].act
-    observe_second, act_second = roles[1].observe, roles[1].act
+    decide_first, act_first = _decider(roles[0], 0, think_first), roles[0].act
+    decide_second, act_second = _decider(roles[1], 1, think_second), roles[1].act
 
     @kernel
     def open_stock(match: Match) -> None:
@@ -52,19 +54,20 @@ def build_loop(game: SteppedGame) -> Loop:
 
         No jump goes beyond tick `cut`. Cutting one short can change its rounding, so batches never do.
         """
-        state, rules, first, second = match.state, match.rules, match.first_seat, match.second_seat
+        state, rules, first, second = at_hand(match.state), match.rules, match.first_seat, match.second_seat
         until, cut = min(until, match.tick_limit), min(cut, match.tick_limit)
         while state.tick < until and not someone_died(state):
             tick = state.tick
-            # Both look before either acts.
-            if second.wakes_at <= tick:
-                observe_second(state, rules, 1, second.seen)
+            second_is_due = second.wakes_at <= tick
+            if second_is_due:  # it decides first and acts last, so both look before either acts
+                action = decide_second(second, state, rules)
             if first.wakes_at <= tick:
-                observe_first(state, rules, 0, first.seen)
-                act_first(state, rules, 0, think_first(first, rules, tick))
-            if second.wakes_at <= tick:
-                act_second(state, rules, 1, think_second(second, rules, tick))
+                act_first(state, rules, 0, decide_first(first, state, rules))
+            if second_is_due:
+                act_second(state, rules, 1, action)
             state.tick = tick + advance(state, rules, min(first.wakes_at, second.wakes_at, cut) - tick)
+            match.state.tick = state.tick  # whoever vets the game watches this, to tell where it broke
+        overwrite(match.state, state)
         if not match.stock_over and (someone_died(state) or state.tick >= match.tick_limit):
             count(state, rules, 0, match.outcome.tallies[first.side])
             count(state, rules, 1, match.outcome.tallies[second.side])
@@ -88,7 +91,7 @@ def build_loop(game: SteppedGame) -> Loop:
             open_match(match, seed, first + row)
             while not match.over and not halt[0]:
                 open_stock(match)
-                play_stock(match, FOREVER, FOREVER)
+                play_stock(match, match.tick_limit, match.tick_limit)
                 stock_ticks[stocks] = match.state.tick
                 dead = _log_deaths(match, stocks, mirror, deaths, dead)
                 stocks += 1
@@ -98,9 +101,21 @@ def build_loop(game: SteppedGame) -> Loop:
     return Loop((begin_first, begin_second), open_stock, play_stock, play_matches)
 
 
-def _dispatchers(
-    role: SteppedRole, number: int
-) -> tuple[Callable[[Seat], None], Callable[[Seat, Any, int], Any]]:
+def _decider(role: SteppedRole, number: int, think: _Think) -> Callable[[Seat, Any, Any], Any]:
+    observe = role.observe
+
+    @kernel
+    def decide(seat: Seat, state: Any, rules: Any) -> Any:
+        view = at_hand(seat.seen)
+        observe(state, rules, number, view)
+        action, wait = think(seat, view, rules)
+        seat.wakes_at = state.tick + max(1, wait)
+        return action
+
+    return decide
+
+
+def _dispatchers(role: SteppedRole, number: int) -> tuple[Callable[[Seat], None], _Think]:
     """Kernels that call a seat's brain: brain `number` if it is that one, else the dispatchers of the next.
 
     All of a role's brains are in one loop, so that changing brain never waits for the compiler.
@@ -113,11 +128,9 @@ def _dispatchers(
         seat.wakes_at = begin(mind.params, mind.memory, seat.stream) - 1
 
     @kernel
-    def think_this(seat: Seat, rules: Any, tick: int) -> Any:
+    def think_this(seat: Seat, view: Any, rules: Any) -> tuple[Any, int]:
         mind = seat.minds[field]
-        action, wait = think(seat.seen, rules, mind.params, mind.memory, seat.stream)
-        seat.wakes_at = tick + max(1, wait)
-        return action
+        return think(view, rules, mind.params, mind.memory, seat.stream)
 
     if number == len(role.all_brains) - 1:
         return begin_this, think_this
@@ -128,8 +141,8 @@ def _dispatchers(
         return begin_this(seat) if seat.brain == number else begin_later(seat)
 
     @kernel
-    def think_any(seat: Seat, rules: Any, tick: int) -> Any:
-        return think_this(seat, rules, tick) if seat.brain == number else think_later(seat, rules, tick)
+    def think_any(seat: Seat, view: Any, rules: Any) -> tuple[Any, int]:
+        return think_this(seat, view, rules) if seat.brain == number else think_later(seat, view, rules)
 
     return begin_any, think_any
 

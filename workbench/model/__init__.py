@@ -1,5 +1,6 @@
 """What a game is. A game imports all that it needs from here."""
 
+from workbench.model.arithmetic import greater, lesser
 from workbench.model.errors import InputError
 from workbench.model.kernels import kernel, large_kernel
 from workbench.model.metrics import Metric
@@ -28,7 +29,7 @@ from workbench.model.settings import MatchRules, Settings
 from workbench.model.sketches import Sketch
 from workbench.model.states import FOREVER, Stock, allowed, kill, someone_died, to_ticks
 from workbench.model.stepped import SteppedBrain, SteppedGame, SteppedRole
-from workbench.model.streams import Stream, below, roughly, uniform
+from workbench.model.streams import Stream, below, roughly, two_words, uniform
 from workbench.model.weights import Vector, Weights
 
 __all__ = [
@@ -83,14 +84,17 @@ __all__ = [
     "await_gesture",
     "below",
     "clear",
+    "greater",
     "kernel",
     "kill",
     "large_kernel",
+    "lesser",
     "overwrite",
     "rectangle",
     "role_of",
     "roughly",
     "someone_died",
     "to_ticks",
+    "two_words",
     "uniform",
 ]  # fmt: skip

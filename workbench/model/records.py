@@ -11,6 +11,8 @@ from workbench.model.memos import remembered
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
+SMALL_RECORD = 256  # bytes; about what a processor's registers hold
+
 
 class Array(Protocol[T]):
     """A field that holds a fixed number of items, declared as `Annotated[Array[float], 8]`.
@@ -131,3 +133,9 @@ def overwrite(target: Any, source: Any) -> None:
     """Copy a record onto another of its kind. Kernels may call this."""
     for name in source.dtype.names:
         target[name] = source[name]
+
+
+def at_hand(record: R) -> R:
+    """A copy of a small record, which the compiler may keep in registers. A large one is given as it is."""
+    original: Any = record
+    return cast(R, original.copy()) if original.itemsize <= SMALL_RECORD else record

@@ -77,7 +77,7 @@ class SteppedGame(Game):
 
     # Kernel (state, rules): set up a stock.
     start: Callable[[Any, Any], None]
-    # Kernel (state, rules, ticks) -> ticks played: all of them, unless someone dies sooner.
+    # Kernel (state, rules, ticks) -> how many it played: at least one, and none after a death.
     advance: Callable[[Any, Any, int], int]
     # Kernel (state, rules, seat, tally): add a finished stock to the seat's tally.
     count: Callable[[Any, Any, int, Any], None]

@@ -30,6 +30,13 @@ def seed_stream(stream: Stream, seed: int, index: int) -> None:
 
 
 @kernel
+def two_words(stream: Stream) -> tuple[int, int]:
+    """Two whole numbers below 2³², for the price of one draw."""
+    bits = next_bits(stream)
+    return int(bits >> np.uint64(32)), int(bits & np.uint64(2**32 - 1))
+
+
+@kernel
 def below(stream: Stream, count: int) -> int:
     """A whole number from 0 to `count` - 1."""
     return int(uniform(stream) * count)

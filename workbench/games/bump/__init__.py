@@ -13,6 +13,7 @@ GAME = SteppedGame(
     name="bump",
     title="Bump!",
     help="Two discs try to knock each other into the spikes.",
+    version=2,
     tick_rate=TICK_RATE,
     roles=(
         SteppedRole(

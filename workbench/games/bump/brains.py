@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.games.bump.odds import Odds, chasing, favouring, main_direction, pick
+from workbench.games.bump.odds import Odds, chasing, favouring, main_direction, pick, pick_chasing
 from workbench.games.bump.physics import DIRECTIONS, NO_PRESS, View
 from workbench.games.bump.rules import TICK_RATE, Rules
 from workbench.games.bump.scene import intentions
@@ -17,6 +17,7 @@ from workbench.model import (
     Stream,
     kernel,
     to_ticks,
+    two_words,
     uniform,
 )
 
@@ -33,6 +34,15 @@ class Timer(Settings):
         help="The longest wait between presses. Lower it to let the AI correct its rushes in time.",
     )  # fmt: skip
 
+    # The same in ticks, with 48 and 16 bits after the point. Nothing can go on until the next wait is
+    # known, and whole numbers give it sooner.
+    soonest: int
+    leeway: int
+
+    def prepare(self) -> None:
+        self.soonest = int((self.min_t * TICK_RATE + 0.5) * 2**48)
+        self.leeway = int((self.max_t - self.min_t) * TICK_RATE * 2**16)
+
 
 class Chase(Settings):
     random_reduction = Number(
@@ -43,12 +53,22 @@ class Chase(Settings):
 
 @kernel
 def time_to_move(timer: Timer, memory: Record, stream: Stream) -> int:
-    return to_ticks(uniform(stream, timer.min_t, timer.max_t), TICK_RATE)
+    return _wait(timer, two_words(stream)[0])
 
 
 @kernel
+def _wait(timer: Timer, word: int) -> int:
+    """From minT to maxT by a random word: the nearest tick, halves up, and at least one."""
+    return max(1, (timer.soonest + timer.leeway * word) >> 48)
+
+
 def chase_odds(view: View, params: Chase) -> Odds:
     return chasing(view.foe.x - view.me.x, view.foe.y - view.me.y, params.random_reduction)
+
+
+@kernel
+def _aim(view: View, params: Chase, word: int) -> int:
+    return pick_chasing(view.foe.x - view.me.x, view.foe.y - view.me.y, params.random_reduction, word)
 
 
 class Chaser(Chase, Timer):
@@ -57,7 +77,8 @@ class Chaser(Chase, Timer):
 
 @kernel
 def _chase(view: View, rules: Rules, params: Chaser, memory: Record, stream: Stream) -> tuple[int, int]:
-    return pick(chase_odds(view, params), stream), time_to_move(params, memory, stream)
+    for_wait, for_aim = two_words(stream)
+    return _aim(view, params, for_aim), _wait(params, for_wait)
 
 
 def _explain_chase(view: View, rules: Rules, params: Chaser, memory: Record, wait: float) -> Iterator[Sprite]:
@@ -115,7 +136,7 @@ class PerTick(Chase):
 
 @kernel
 def _gamble(view: View, rules: Rules, params: PerTick, memory: Record, stream: Stream) -> tuple[int, int]:
-    return NO_PRESS if uniform(stream) < params.stay else pick(chase_odds(view, params), stream), 1
+    return NO_PRESS if uniform(stream) < params.stay else _aim(view, params, two_words(stream)[0]), 1
 
 
 def _explain_gamble(

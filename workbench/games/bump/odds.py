@@ -6,7 +6,6 @@ from workbench.model import Stream, kernel, uniform
 Odds = tuple[float, float, float, float]
 
 
-@kernel
 def chasing(dx: float, dy: float, random_reduction: float) -> Odds:
     """Towards (dx, dy): along x with probability cos²θ and along y with sin²θ, then P(1 - R) + R/4."""
     up, right, down, left = max(dy, 0.0), max(dx, 0.0), min(dy, 0.0), min(dx, 0.0)
@@ -19,6 +18,18 @@ def chasing(dx: float, dy: float, random_reduction: float) -> Odds:
         down * down * kept + even,
         left * left * kept + even,
     )
+
+
+@kernel
+def pick_chasing(dx: float, dy: float, random_reduction: float, word: int) -> int:
+    """A pick from the odds of `chasing`, by a random word. It takes a third of the arithmetic of `pick`."""
+    roll = word * 2.0**-32
+    along_x, along_y = (1 - roll) * (dx * dx), (roll - random_reduction) * (dy * dy)
+    # No branches, because a processor cannot predict dice.
+    sideways = along_x > along_y
+    backwards = (sideways & (dx < 0)) | ((along_x < along_y) & (dy < 0))
+    at_random = (roll < random_reduction) | (along_x == along_y)
+    return (sideways + 2 * backwards) ^ (at_random * (word & 3))
 
 
 @kernel
@@ -42,7 +53,7 @@ def main_direction(dx: float, dy: float) -> int:
 
 @kernel
 def pick(odds: Odds, stream: Stream) -> int:
-    """Counts the thresholds passed, because a processor cannot predict branches on dice."""
+    """Counts the thresholds passed, which needs no branch."""
     up, right, down, left = odds
     roll = uniform(stream) * (up + right + (down + left))
     return int(roll >= up) + int(roll >= up + right) + int(roll >= up + right + down)

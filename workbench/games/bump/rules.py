@@ -44,6 +44,9 @@ class Rules(MatchRules):
         30, 0.1, 600, usual=(1, 60), step=1, unit="s", help="After this long a stock ends and nobody scores."
     )
 
+    room_x: float  # how far a disc's centre may go
+    room_y: float
+    contact_squared: float  # discs overlap when their squared distance is less
     # After n ticks left alone, a disc has moved by reach[n] times its velocity, and has kept[n] of it.
     reach: Annotated[Array[float], LONGEST_GLIDE + 1]
     kept: Annotated[Array[float], LONGEST_GLIDE + 1]
@@ -61,6 +64,8 @@ class Rules(MatchRules):
                 f"the discs must start clear of the spikes, so half_height ({self.half_height:g}) must be "
                 f"above start_spread plus radius ({self.start_spread + self.radius:g})"
             )
+        self.room_x, self.room_y = self.half_width - self.radius, self.half_height - self.radius
+        self.contact_squared = 4 * self.radius * self.radius
         reach, kept, kept_per_tick = self.reach, self.kept, 1 - self.drag / TICK_RATE
         kept[0] = 1.0
         for ticks in range(1, LONGEST_GLIDE + 1):
