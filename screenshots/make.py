@@ -197,7 +197,7 @@ def evolve(window):
 def own_game(window):
     window.set_theme("Light")
     window.page.turn_to("Tune")
-    window.add_game(HERE.parent / "examples/air_hockey/game.py")
+    window.desks.add_game(HERE.parent / "examples/air_hockey/game.py")
     until(lambda: window.desk.document.setup.game.name == "air_hockey")
     try_value(window, "reaction", "0.35")
     playback = window.desk.playback

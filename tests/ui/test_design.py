@@ -89,7 +89,7 @@ def test_the_scorecard_tells_of_a_slider_past_a_limit_and_shows_every_target_of_
     app = launch(project_with(DESIGN + "[limits]\nmin_t = { min = 0.08 }\n"))
     app.enter("min_t", "0.02")
     assert (scored(app).met, app.page.scorecard.summary.text()) == (False, "minT is past its limit")
-    app.window.open(None, workbench.set_up("dodgeball").game)
+    app.window.desks.open(None, workbench.set_up("dodgeball").game)
     rows = app.page.scorecard.rows
     app.until(
         lambda: len(rows.targets) == 6 and rows.visibleRegion().boundingRect().height() == rows.height()

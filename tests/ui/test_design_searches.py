@@ -173,3 +173,24 @@ def test_a_model_of_recorded_matches_becomes_an_opponent(app, monkeypatch):
         app.until(lambda text=text: text in " ".join([*app.notices, view.problem.text()]))
     app.click(view.button)
     assert "needs 3 or more" in view.problem.text()
+
+
+def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):
+    app.enter("max_t", "0.9")
+    view = app.turn_to("Design").tuning
+    app.click(view.button)
+    app.until(lambda: app.desk.unapplied)
+    app.click(view.button)
+    app.until(lambda: not view.quest.running)
+    tuned = view.quest.latest.player
+
+    app.window.desks.reload_game()
+    (notice,) = app.notices
+    assert "Undo starts afresh" in notice
+    assert "not applied are now in History" in notice
+    assert app.params()["max_t"] == 0.9
+    app.desk.history.go_back([each.setup.matchup.players[0] for each in app.desk.history.trials].index(tuned))
+    assert app.params() == tuned.params
+
+    app.window.switch_game("dodgeball")
+    assert app.notices == []

@@ -1,6 +1,9 @@
 """The Evolve tab."""
 
+import pytest
 from driver import painted_in
+from PySide6.QtCore import QFile
+from PySide6.QtWidgets import QInputDialog
 
 import workbench
 from workbench.ui.evolve.progress import family_ink
@@ -98,5 +101,37 @@ def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
     app.type_into(page.settings.boxes["generations"], "5")
     app.click(page.settings.button)
     assert settled(app, page).plan.is_duel
-    app.pick(page.settings.runs, "Run 1 families seed 0")
+    app.pick(page.settings.runs.picker, "Run 1 families seed 0")
     assert settled(app, page).to_dict() == first.to_dict()
+
+
+@pytest.fixture
+def two_runs(app):
+    settled(app, page := begin(app, 1))
+    app.click(page.settings.button)
+    settled(app, page)
+    return page
+
+
+def test_a_run_is_renamed_but_never_over_another(app, two_runs, monkeypatch):
+    settings, runs = two_runs.settings, two_runs.settings.runs
+    for name, problem in ("../Fast one", ""), ("Run 1 families seed 0", "another run"), ("?", "a letter"):
+        monkeypatch.setattr(QInputDialog, "getText", lambda *_, name=name, **__: (name, True))
+        runs.rename.trigger()
+        assert problem in settings.problem.text()
+        assert items(runs.picker) == ["Fast one", "Run 1 families seed 0"]
+    app.type_into(settings.boxes["generations"], "2")
+    app.click(settings.button)
+    assert (settled(app, two_runs).generation, len(app.desk.evolving.runs())) == (2, 2)
+
+
+def test_a_run_goes_to_the_trash_and_off_the_page(app, two_runs, monkeypatch):
+    runs = two_runs.settings.runs
+    monkeypatch.setattr(QFile, "moveToTrash", lambda file: file.rename("trashed"))
+    runs.discard.trigger()
+    assert settled(app, two_runs) is None
+    assert items(runs.picker) == ["Run 1 families seed 0"]
+    assert (two_runs.clock, runs.discard.isEnabled()) == (None, False)
+    app.pick(runs.picker, "Run 1 families seed 0")
+    assert settled(app, two_runs).generation == 1
+    assert two_runs.watch.arena.isVisible()

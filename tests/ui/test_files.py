@@ -170,7 +170,7 @@ def test_a_project_changed_on_disk_reloads_unless_that_would_lose_edits(launch, 
 
 def test_a_folder_that_is_no_project_leaves_the_window_as_it_was(app):
     app.enter("max_t", "0.4")
-    app.window.open(Path.cwd())
+    app.window.desks.open(Path.cwd())
     assert "workbench.toml: cannot read it" in app.notices[0]
     assert app.finish().job.matchup.players[0].params["max_t"] == 0.4
 

@@ -26,7 +26,7 @@ def add(app, monkeypatch):
     def add_game(path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
         app.press("Ctrl+G")
-        app.until(lambda: not app.window.keeper.busy)
+        app.until(lambda: not app.window.desks.keeper.busy)
         return path
 
     return add_game
@@ -37,8 +37,8 @@ def save(app, path, old, new):
     desk = app.desk
     assert old in path.read_text()
     write(path, path.read_text().replace(old, new))
-    app.until(lambda: app.window.keeper.busy or app.desk is not desk)
-    app.until(lambda: not app.window.keeper.busy)
+    app.until(lambda: app.window.desks.keeper.busy or app.desk is not desk)
+    app.until(lambda: not app.window.desks.keeper.busy)
 
 
 def choose(app, text):
@@ -137,11 +137,11 @@ def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, ad
 
 def test_a_design_opens_its_game_only_if_that_was_added(app, add):
     game, design = duel(), write("design.toml", DESIGN)
-    app.window.open_design(design)
+    app.window.project_commands.open_design(design)
     assert "unknown game 'duel'" in app.notices[0]
     assert not played(game)
     workbench.add_game(game)
-    app.window.open_design(design)
+    app.window.project_commands.open_design(design)
     app.until(lambda: app.desk.document.design and app.setup.game.name == "duel")
     choose(app, "Remove")
     assert (app.setup.game.name, "duel" in catalogue.game_names()) == ("bump", False)

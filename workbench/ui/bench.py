@@ -18,7 +18,7 @@ from workbench.ui.own_games.failures import FailuresButton
 from workbench.ui.sidebar import Sidebar
 from workbench.ui.theme import GAP, TIGHT
 from workbench.ui.tuning_page import TuningPage
-from workbench.ui.widgets import column, icon_button, row, splitter
+from workbench.ui.widgets import column, menu_button, row, splitter
 
 # Their modules are imported when they are first shown, so that the window opens sooner.
 PAGES = {
@@ -40,9 +40,8 @@ class Bench(QWidget):
         super().__init__()
         self._desk = desk
         self.games = GamePicker(desk.document.setup.game)
-        self.game_menu, more = QMenu(self), icon_button("more", "Add, check or reload your own game")
-        more.setPopupMode(more.ToolButtonPopupMode.InstantPopup)
-        more.setMenu(self.game_menu)
+        self.game_menu = QMenu(self)
+        more = menu_button("Add, check or reload your own game", self.game_menu)
         self.failures, top = FailuresButton(desk), QWidget()
         top.setLayout(column(row(self.games, more, spacing=TIGHT), self.failures))
         self.players = [PlayerPanel(desk, each) for each in commands]

@@ -22,19 +22,19 @@ if TYPE_CHECKING:
 
 
 def menu_bar(window: Window) -> QMenuBar:
-    bar, document = QMenuBar(), window.desk.document
+    bar, document, projects = QMenuBar(), window.desk.document, window.project_commands
 
     file = bar.addMenu("&File")
     window.preset_commands[0].add_to(file, shortcuts=True)
     window.preset_commands[1].add_to(file.addMenu("Player &B"))
     file.addSeparator()
     _add(file, "Save d&esign", "Ctrl+E", partial(save_design, window.desk, window))
-    _add(file, "Open &replay…", "Ctrl+R", window.ask_for_replay)
+    _add(file, "Open &replay…", "Ctrl+R", projects.ask_for_replay)
     file.addSeparator()
-    _add(file, "&New project from these settings…", "Ctrl+N", window.new_project)
-    _add(file, "Open &project…", "Ctrl+Shift+O", window.ask_for_project)
-    _add(file, "Sa&ve project", "Ctrl+Alt+S", window.save_project)
-    _add(file, "&Close project", "", window.close_project).setEnabled(document.project.folder is not None)
+    _add(file, "&New project from these settings…", "Ctrl+N", projects.new_project)
+    _add(file, "Open &project…", "Ctrl+Shift+O", projects.ask_for_project)
+    _add(file, "Sa&ve project", "Ctrl+Alt+S", projects.save_project)
+    _add(file, "&Close project", "", projects.close_project).setEnabled(document.project.folder is not None)
     file.addSeparator()
     window.game_commands.add_to(file.addMenu("&Game"), shortcuts=True)
     file.addSeparator()

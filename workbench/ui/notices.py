@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.model.errors import InputError
-from workbench.ui.desk.notice import Notice
+from workbench.ui.desk.notice import BRIEF, Notice
 from workbench.ui.theme import GAP, TIGHT, WIDE
 from workbench.ui.timers import timer
 from workbench.ui.widgets import column, icon_button, label, row
 
-_BRIEF, _BRIEF_MS = "brief", 4000
+_BRIEF_MS = 4000
 
 
 class Notices(QWidget):
@@ -18,7 +18,7 @@ class Notices(QWidget):
         self._column = column(spacing=TIGHT)
         self._column.setContentsMargins(GAP, 0, GAP, GAP)
         self.setLayout(self._column)
-        self._fading = timer(self, _BRIEF_MS, lambda: self.post(Notice(_BRIEF)), once=True)
+        self._fading = timer(self, _BRIEF_MS, lambda: self.post(Notice(BRIEF)), once=True)
         self.hide()
 
     def post(self, notice: Notice) -> None:
@@ -30,10 +30,8 @@ class Notices(QWidget):
             self.shown[notice.topic] = NoticeBar(notice, self)
             self._column.addWidget(self.shown[notice.topic])
         self.setVisible(bool(self.shown))
-
-    def post_briefly(self, text: str) -> None:
-        self.post(Notice(_BRIEF, text, passing=True))
-        self._fading.start()
+        if notice.topic == BRIEF and notice.text:
+            self._fading.start()
 
     def clear(self) -> None:
         for topic in list(self.shown):

@@ -79,7 +79,7 @@ def _window_on_folder(path: Path) -> Window:
 def _window_on_design(path: Path) -> Window:
     project = enclosing_project(path)
     window = Window(project, read_design(path, project, _ready).game)
-    window.open_design(path)
+    window.project_commands.open_design(path)
     return window
 
 
@@ -103,7 +103,7 @@ def _window_on_evolution(path: Path) -> Window:
 def _window_on_replay(path: Path) -> Window:
     name = read_synopsis(path).game
     window = Window(_project_around(path), _ready(name) if name in game_names() else None)
-    window.open_replay(path)
+    window.project_commands.open_replay(path)
     return window
 
 
@@ -122,7 +122,7 @@ def _restored_window() -> Window:
             raise
         window = Window(None, game or find_game(None))
         if game is None and (path := own_path(name)) and path.exists():
-            window.open_when_sound(Path(last) if last else None, name)
+            window.desks.open_when_sound(Path(last) if last else None, name)
         else:
             window.notices.post(Notice("file", f"What was open last did not open. {error}"))
         return window

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
     QLabel,
+    QMenu,
     QScrollArea,
     QSplitter,
     QToolButton,
@@ -94,6 +95,13 @@ def icon_button(name: str, purpose: str, action: Callable[[], object] | None = N
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         button.clicked.connect(action)
+    return button
+
+
+def menu_button(purpose: str, menu: QMenu) -> QToolButton:
+    button = icon_button("more", purpose)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
     return button
 
 

@@ -1,8 +1,24 @@
 """Qt's input widgets, adjusted for tuning."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QStandardItem, QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QStyle, QStyleOptionSlider
+from PySide6.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QStyle,
+    QStyleOptionComboBox,
+    QStyleOptionSlider,
+    QStylePainter,
+)
 
 
 class Slider(QSlider):
@@ -107,6 +123,22 @@ class Picker(QComboBox):
         heading.setEnabled(False)
         assert isinstance(model, QStandardItemModel)
         model.appendRow(heading)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Text that does not fit ends in an ellipsis, where Qt would cut it off."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        text = self.currentText()
+        if self.fontMetrics().horizontalAdvance(text) <= room:
+            super().paintEvent(event)
+            return
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        option.currentText = text  # type: ignore[attr-defined, unused-ignore]  # the stubs of 6.8 lack it
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

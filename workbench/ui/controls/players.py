@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.files.library import DEFAULT
 from workbench.model.game import SIDES, Brain
@@ -17,7 +17,19 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import PresetCommands
 from workbench.ui.theme import GAP, TIGHT, icon
 from workbench.ui.timers import timer
-from workbench.ui.widgets import Caption, Card, Item, badge, column, icon_button, label, one_line, row, tip
+from workbench.ui.widgets import (
+    Caption,
+    Card,
+    Item,
+    badge,
+    column,
+    icon_button,
+    label,
+    menu_button,
+    one_line,
+    row,
+    tip,
+)
 
 SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped (read-only)"}
 
@@ -44,9 +56,7 @@ class PlayerPanel(Card):
             self.brains.setItemData(number, tip(brain.help), Qt.ItemDataRole.ToolTipRole)
         self.brains.activated.connect(self._pick_brain)
         self.save_button = icon_button("save", f"Save {letter} as a preset", commands.save)
-        more = icon_button("more", f"Open, save or duplicate the preset of {letter}")
-        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        more.setMenu(menu := QMenu(more))
+        more = menu_button(f"Open, save or duplicate the preset of {letter}", menu := QMenu(self))
         commands.add_to(menu)
 
         pickers = {"Preset": self.presets} | ({"Brain": self.brains} if len(role.brains) > 1 else {})

@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.files.drafts import shipped_designs
 from workbench.model.game import SIDES
+from workbench.ui.controls.chooser import Chooser, Option
 from workbench.ui.design.commands import begin_design, open_design, save_design, save_design_as
-from workbench.ui.design.parts import Chooser, Option
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import TIGHT, icon
 from workbench.ui.timers import timer
-from workbench.ui.widgets import icon_button, label, row, tip
+from workbench.ui.widgets import label, menu_button, row, tip
 
 _PRESENT = "present"  # stands for a design that is edited, or on no shelf
 
@@ -30,9 +30,7 @@ class DesignBar(QWidget):
         self.new_button.clicked.connect(lambda: begin_design(desk))
         self.save_button.setToolTip(tip("Save the design (Ctrl+E). A shipped one is saved as a copy."))
         self.save_button.clicked.connect(lambda: save_design(desk, self))
-        self.more = icon_button("more", "Open, copy or close a design")
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(menu := QMenu(self.more))
+        self.more = menu_button("Open, copy or close a design", menu := QMenu(self))
         if not (game := desk.document.setup.game).symmetric:
             menu.addAction(
                 f"&New design for {SIDES[1].upper()}, the {game.role(1).name}", lambda: begin_design(desk, 1)

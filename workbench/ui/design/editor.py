@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from workbench.model.designs import MAX_OPPONENTS, Design
 from workbench.model.presets import Preset
+from workbench.ui.controls.chooser import Chooser
 from workbench.ui.controls.inputs import ValueBox
 from workbench.ui.design.edits import new_opponent
 from workbench.ui.design.options import opponent_options
-from workbench.ui.design.parts import Chooser, Rows, Section
+from workbench.ui.design.parts import Rows, Section
 from workbench.ui.design.search_editor import FixedRules, Freedoms
 from workbench.ui.design.target_editor import OpponentGroup, TargetGroup
 from workbench.ui.desk.desk import Desk

@@ -15,10 +15,11 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
 from workbench.ui.compare.canvas import Canvas
+from workbench.ui.controls.chooser import Chooser, Option
 from workbench.ui.design.edits import read_amount
 from workbench.ui.design.ladder_plot import ladder_drawing
 from workbench.ui.design.options import budget_chooser, gauge_options
-from workbench.ui.design.parts import BOX_WIDTH, Chooser, Option
+from workbench.ui.design.parts import BOX_WIDTH
 from workbench.ui.design.quest_view import QuestView, Report, other_question
 from workbench.ui.design.tables import Cell, Findings, figure_cell, verdict_cell
 from workbench.ui.desk.desk import Desk

@@ -8,8 +8,8 @@ from workbench.files.library import Entry
 from workbench.model.designs import Design
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
+from workbench.ui.controls.chooser import Chooser, Option
 from workbench.ui.controls.players import SHELVES
-from workbench.ui.design.parts import Chooser, Option
 from workbench.ui.widgets import tip
 
 

@@ -12,8 +12,8 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Behaviour
 from workbench.ui.design.glyphs import verdict_icons
-from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.desk import Desk
+from workbench.ui.desk.quests import Quest
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import TIGHT
 from workbench.ui.widgets import Caption, Card, Item, column, enable, label, row, scrolling, sentence

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workbench.model.designs import Band, Design
 from workbench.model.parameters import Choice, Parameter, Ranged
 from workbench.model.presets import Behaviour
+from workbench.ui.controls.chooser import Chooser, Option
 from workbench.ui.controls.inputs import ValueBox
 from workbench.ui.design.edits import moved_end, read_typed
-from workbench.ui.design.parts import BOX_WIDTH, TITLE_WIDTH, Chooser, Ends, Option, Rows, Section
+from workbench.ui.design.parts import BOX_WIDTH, TITLE_WIDTH, Ends, Rows, Section
 from workbench.ui.desk.document import Document
 from workbench.ui.theme import TIGHT
 from workbench.ui.widgets import Caption, icon_button, label, row, tip

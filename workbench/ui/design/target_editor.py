@@ -15,6 +15,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge
 from workbench.model.presets import Preset
+from workbench.ui.controls.chooser import Chooser
 from workbench.ui.design.edits import (
     band_around,
     moved_end,
@@ -25,7 +26,7 @@ from workbench.ui.design.edits import (
 )
 from workbench.ui.design.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.ui.design.options import gauge_options, opponent_options
-from workbench.ui.design.parts import TITLE_WIDTH, Chooser, Ends, Rows, Section
+from workbench.ui.design.parts import TITLE_WIDTH, Ends, Rows, Section
 from workbench.ui.design.targets import Target
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import commit_typing

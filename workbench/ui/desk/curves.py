@@ -15,10 +15,10 @@ from workbench.engine.workers import Workers
 from workbench.model.designs import Band
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
 from workbench.ui.desk.notice import Notice
+from workbench.ui.desk.quests import Quest
 from workbench.ui.timers import timer
 
 STEPS, MATCHES = 21, 400  # the points of a curve, and the matches of each

@@ -15,6 +15,7 @@ from workbench.files.workspaces import Workspace
 from workbench.model.errors import InputError, explained
 from workbench.model.game import Game
 from workbench.model.gauges import gauges
+from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
 from workbench.ui.desk.curves import Curves
@@ -93,6 +94,15 @@ class Desk(QObject):
         """Of the game, when the desk was opened."""
         return self._recovery.edition
 
+    @property
+    def unapplied(self) -> Setup | None:
+        """The present settings with the player that a tuning has found, if that was never tried."""
+        if (tuned := self.designing.tuning.latest) is None:
+            return None
+        side, setups = tuned.design.side, [self.document.setup, *(each.setup for each in self.history.trials)]
+        tried = [tuned.design.player, *(setup.matchup.players[side] for setup in setups)]
+        return None if tuned.player in tried else self.document.setup.with_player(side, tuned.player)
+
     def restore(self, choices: Choices) -> None:
         game = self.document.setup.game
         if _names_in(choices[0].game) <= _names_in(game):  # they may be of an earlier version
@@ -101,6 +111,8 @@ class Desk(QObject):
         self.comparing.choose(*choices[1:3])
 
     def close(self) -> None:
+        if setup := self.unapplied:  # of all that a search holds, this alone can outlive the desk
+            self.history.set_aside(setup)
         self.playback.close()
         self.replays.viewer.set_paused(True)
         if self.playing:

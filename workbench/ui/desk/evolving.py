@@ -1,13 +1,12 @@
 """The evolution that the Evolve tab shows. Each run has a checkpoint of its own among the user's files."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QFile, QObject, Signal
 
 from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.evolving.generations import extended
@@ -18,14 +17,17 @@ from workbench.engine.halts import Halt
 from workbench.engine.outside.editions import shows_changes
 from workbench.engine.workers import Workers
 from workbench.files.checkpoints import SUFFIX, read_checkpoint_of
+from workbench.files.locks import locked
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
 from workbench.model.game import Brain
+from workbench.model.names import file_stem
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
-from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
+from workbench.ui.desk.quests import Quest
+from workbench.ui.desk.trash import move_to_trash
 
 
 class Evolving(QObject):
@@ -79,7 +81,7 @@ class Evolving(QObject):
     def runs(self) -> list[Path]:
         """The latest first."""
         found = (path for path in self._folder.glob(f"*{SUFFIX}") if path.is_file() and path.stat().st_size)
-        return sorted(found, key=lambda path: [*map(int, re.findall(r"\d+", path.stem))], reverse=True)
+        return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True)
 
     def set(self, name: str, given: object) -> None:
         typed = self._typed | {name: given}
@@ -120,6 +122,29 @@ class Evolving(QObject):
         evolution = read_checkpoint_of(path, self._game)
         self.quest.show(evolution)
         self.path, self.held, self._typed = path, True, dict(evolution.plan.settings)
+        self.changed.emit()
+
+    def rename(self, name: str) -> None:
+        """The run on show, which must not be playing."""
+        assert self.path
+        if not (stem := file_stem(name)):
+            raise InputError("a run's name needs a letter or a digit")
+        if (path := self.path.with_name(stem + SUFFIX)) != self.path:
+            with locked(self.path, patience=0):
+                if not (file := QFile(self.path)).rename(path):  # which never replaces a file
+                    why = "another run has that name" if path.exists() else file.errorString()
+                    raise InputError(f"the run cannot be renamed: {why}")
+            self._played |= {path} if self.path in self._played else set()
+            self.path = path
+            self.changed.emit()
+
+    def discard(self) -> None:
+        """Likewise."""
+        assert self.path
+        with locked(self.path, patience=0):
+            move_to_trash(self.path)
+        self.quest.show(None)
+        self.path, self.held = None, False
         self.changed.emit()
 
     def close(self) -> None:

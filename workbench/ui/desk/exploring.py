@@ -19,9 +19,9 @@ from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.ui.desk.designing import Quest
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.loader import Loader
+from workbench.ui.desk.quests import Quest
 from workbench.ui.timers import timer
 
 T = TypeVar("T", Sweep, Sensitivity)

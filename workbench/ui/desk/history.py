@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject, Signal
 
 from workbench.files.workspaces import Trial
+from workbench.model.setups import Setup
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.measurements import Measurements
 from workbench.ui.timers import timer
@@ -36,6 +37,11 @@ class History(QObject):
 
     def go_back(self, number: int) -> None:
         self._document.edit(self.trials[number].setup, "go back to earlier settings")
+
+    def set_aside(self, setup: Setup) -> None:
+        """Settings that have not been tried yet, to go to later."""
+        self.trials = [*self.trials, Trial(setup, 0, {})][-MAX_TRIALS:]
+        self.changed.emit()
 
     def _take_results(self) -> None:
         if not self._measurements.running and self.current is not None:

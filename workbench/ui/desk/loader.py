@@ -1,18 +1,19 @@
 """Gets a game's compiled loop ready without holding up the window."""
 
 import gc
-import subprocess
-import sys
 import threading
 from contextlib import suppress
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.compilation import compiled_loop, is_cached, is_loaded
+from workbench.engine.halts import Halt
 from workbench.engine.loading import reference_to
 from workbench.engine.workers import Workers
+from workbench.model.errors import GameError, InputError
 from workbench.model.game import Game
 from workbench.model.stepped import stepped
+from workbench.ui.desk.rehearsal import rehearse
 from workbench.ui.timers import FRAME_MS, timer
 
 
@@ -25,8 +26,7 @@ class Loader(QObject):
         super().__init__(parent)
         self.game, self.workers = game, workers
         self.error: Exception | None = None
-        self._compiler: subprocess.Popen[bytes] | None = None
-        self._closed, self._starting = False, threading.Lock()
+        self._closed = Halt()
         # Not a QThread, whose stack on macOS is too small for the compiler.
         self._thread = threading.Thread(target=self._run, name="loader", daemon=True)
         self._poll = timer(self, FRAME_MS, self._check)
@@ -39,10 +39,7 @@ class Loader(QObject):
 
     def close(self) -> None:
         self._poll.stop()
-        with self._starting:
-            self._closed = True
-            if self._compiler:
-                self._compiler.kill()
+        self._closed.set()
 
     def _check(self) -> None:
         if self._thread.ident is None:  # only now, so that it does not slow the building of the page
@@ -54,21 +51,11 @@ class Loader(QObject):
     def _run(self) -> None:
         try:
             if not is_cached(self.game):
-                self._compile_elsewhere()
+                with suppress(InputError, GameError, OSError):
+                    rehearse(reference_to(self.game), self._closed)
             if not self._closed:
                 # If the child failed, this meets the error where it can be shown.
                 compiled_loop(stepped(self.game))
                 gc.freeze()  # spares every later collection a walk through Numba's objects
         except Exception as error:
             self.error = error
-
-    def _compile_elsewhere(self) -> None:
-        # -P: a project's own Python files must not be importable just because we run in its folder.
-        command = [sys.executable, "-P", "-m", "workbench", "compile", reference_to(self.game)]
-        with self._starting, suppress(OSError):
-            if not self._closed:
-                self._compiler = subprocess.Popen(
-                    command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-                )
-        if self._compiler:
-            self._compiler.wait()

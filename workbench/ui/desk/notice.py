@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+BRIEF = "brief"  # the topic of a notice that goes by itself
+
 
 @dataclass(frozen=True)
 class Notice:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.recordings import Recording
 from workbench.files.replays.archives import write_replay
@@ -14,6 +14,7 @@ from workbench.model.replays import Script
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.notice import Notice
+from workbench.ui.desk.trash import move_to_trash
 from workbench.ui.desk.watcher import Watcher
 
 
@@ -66,8 +67,7 @@ class Shelf(QObject):
         self._chores.start(write, tell, vital=True)
 
     def discard(self, path: Path) -> None:
-        if not QFile(path).moveToTrash():
-            raise InputError(f"{path} cannot be moved to the trash, so it is still there")
+        move_to_trash(path)
         self.reload()
 
     def _take(self, kept: list[Kept]) -> None:

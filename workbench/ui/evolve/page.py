@@ -41,7 +41,7 @@ class EvolvePage(QWidget):
         self._drawing = timer(self, _PART_MS, self._draw_next)
         self._evolving.changed.connect(self._refresh)
         if self._evolving.evolution is None and (runs := self._evolving.runs()):
-            self.settings.open(runs[0])
+            self.settings.runs.open(runs[0])
         self._refresh()
 
     @property
@@ -66,12 +66,13 @@ class EvolvePage(QWidget):
             self._bar.setValue(100 * done // wanted)
         else:
             self.status.setText("Nothing has evolved yet")
+            self._bar.reset()
         if not self._drawing.isActive():
             self._drawing.start()
 
     def _draw_next(self) -> None:
         evolution = self._evolving.evolution
-        if not self._due and evolution and evolution is not self._drawn and self.isVisible():
+        if not self._due and evolution is not self._drawn and self.isVisible():
             self._drawn = evolution
             self._due.append(partial(self.watch.draw, evolution))
             self._due.extend(partial(self.plots.draw, evolution, chart) for chart in self.plots.charts)

@@ -92,7 +92,10 @@ class ProgressPlots(QWidget):
         self.charts = self.win_rates, self.fitness, self.lengths, self.diversity
         self.setLayout(column(*self.charts, spacing=TIGHT))
 
-    def draw(self, evolution: Evolution, chart: TraceChart) -> None:
+    def draw(self, evolution: Evolution | None, chart: TraceChart) -> None:
+        if evolution is None:
+            chart.show_traces([], 1, [], (0, 1))
+            return
         kept = evolution.champions if chart is self.win_rates else evolution.history
         traces, reach = self._traces(evolution, chart)
         chart.show_traces([each.generation for each in kept], evolution.generations, traces, reach)

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.analysis.evolving.plans import evolvable, settings_for, weights_of
-from workbench.files.checkpoints import SUFFIX
 from workbench.model.errors import InputError
 from workbench.model.parameters import Choice
+from workbench.ui.controls.chooser import Chooser
 from workbench.ui.controls.inputs import ValueBox
-from workbench.ui.design.parts import Chooser
 from workbench.ui.desk.desk import Desk
+from workbench.ui.evolve.runs import RunList
 from workbench.ui.file_commands import commit_typing
 from workbench.ui.theme import GAP, TIGHT
 from workbench.ui.timers import timer
-from workbench.ui.widgets import Caption, Card, column, icon_button, label, row, sentence, tip
+from workbench.ui.widgets import Caption, Card, column, label, row, sentence, tip
 
 _SETTLE_MS = 200
 
@@ -31,12 +30,9 @@ class SettingsCard(Card):
         self.button.clicked.connect(partial(self._attempt, self._press))
         self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
         self.stop_button.clicked.connect(self._stop)
-        self.scheme, self.runs = Chooser("Scheme"), Chooser("Run")
+        self.scheme, self.runs = Chooser("Scheme"), RunList(desk.evolving, self._attempt)
         self.scheme.setToolTip(tip(declared["scheme"].help))
         self.scheme.chosen.connect(partial(self._set, "scheme"))
-        self.runs.setPlaceholderText("No runs yet")
-        self.runs.setToolTip(tip("Every run is kept as it goes, and can be resumed, also after a crash."))
-        self.runs.chosen.connect(self.open)
         self.boxes: dict[str, ValueBox] = {}
         self._lines: dict[str, QWidget] = {}
         for name, parameter in list(declared.items())[1:]:
@@ -56,7 +52,7 @@ class SettingsCard(Card):
             self.conditions,
             self.problem,
             None,
-            row(self.runs, icon_button("folder", "Open a checkpoint", self._ask_for_file), spacing=TIGHT),
+            self.runs,
             spacing=GAP,
         )
         self.setFixedWidth(212)
@@ -64,14 +60,10 @@ class SettingsCard(Card):
             each.per_unit for brain in evolvable(desk.document.setup.game) if (each := weights_of(brain))
         )
         self._lines["hidden"].setVisible(sized)
-        self._listed: object = None
         self._evolving.changed.connect(self._refresh)
         self._settling = timer(self, _SETTLE_MS, self._refresh, once=True)
         desk.document.changed.connect(self._settling.start)
         self._refresh()
-
-    def open(self, path: Path) -> None:
-        self._attempt(partial(self._evolving.open, path))
 
     def _refresh(self) -> None:
         evolving, declared = self._evolving, settings_for(self._evolving.brain).parameters()
@@ -91,10 +83,6 @@ class SettingsCard(Card):
         self.conditions.setText(f"With {evolving.conditions}.")
         if evolving.quest.problem:
             self._complain(evolving.quest.problem)
-        if (state := (evolving.path, running)) != self._listed:
-            self._listed, paths = state, dict.fromkeys(filter(None, [*evolving.runs(), evolving.path]))
-            named = [(path.stem.replace("-", " ").capitalize(), path, str(path)) for path in paths]
-            self.runs.offer({"": named}, evolving.path)
 
     def _press(self) -> None:
         evolving, pressed = self._evolving, self.button.text()
@@ -109,11 +97,6 @@ class SettingsCard(Card):
 
     def _set(self, name: str, given: object) -> None:
         self._attempt(partial(self._evolving.set, name, given))
-
-    def _ask_for_file(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, "Open a checkpoint", "", f"Evolutions (*{SUFFIX})")
-        if path:
-            self.open(Path(path))
 
     def _attempt(self, action: Callable[[], None]) -> None:
         self.problem.clear()

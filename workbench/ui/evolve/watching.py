@@ -10,7 +10,7 @@ from workbench.api.presets import tuning_note
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
 from workbench.ui.arena.transport import ArenaCard
-from workbench.ui.design.parts import Chooser
+from workbench.ui.controls.chooser import Chooser
 from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.showcase import Showcase
@@ -61,8 +61,11 @@ class WatchPanel(QWidget):
         self.setLayout(self._column)
         self._choosing.hide()
 
-    def draw(self, evolution: Evolution) -> None:
+    def draw(self, evolution: Evolution | None) -> None:
         earlier, self._evolution = self._evolution, evolution
+        if evolution is None:
+            self._clear()
+            return
         another = not (
             earlier
             and not earlier.plan.differences(evolution.plan)
@@ -78,6 +81,16 @@ class WatchPanel(QWidget):
         if evolution.champions and self._choice == _LATEST:
             self._watch(evolution.champion(), at_once=another or evolution.finished)
         self._refresh()
+
+    def _clear(self) -> None:
+        if self.clock:
+            self.arena.hide()
+            self.arena.deleteLater()
+            self.clock.deleteLater()
+        self.clock = self.player = None
+        self._choosing.hide()
+        self._hint.setText(_HINT)
+        self._blank.show()
 
     def _refresh(self) -> None:
         evolution, member = self._evolution, self._member

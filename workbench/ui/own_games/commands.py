@@ -31,7 +31,7 @@ class GameCommands(QObject):
             ("&New game…", "", self.new, True),
             ("&Add your own game…", "Ctrl+G", self.add, True),
             ("&Check it…", "", self.check, True),
-            ("&Reload", "Ctrl+Shift+R", self._window.reload_game, game.origin),
+            ("&Reload", "Ctrl+Shift+R", self._window.desks.reload_game, game.origin),
             ("Re&move from the list", "", self.remove, game.origin),
         ):
             action = menu.addAction(text, command)
@@ -46,7 +46,7 @@ class GameCommands(QObject):
 
     def new(self) -> None:
         dialog = NewGameDialog(self._window.desk.document.project.folder or Path.cwd(), self._window)
-        dialog.made.connect(self._window.add_game)
+        dialog.made.connect(self._window.desks.add_game)
         dialog.open()
 
     def add(self) -> None:
@@ -54,7 +54,7 @@ class GameCommands(QObject):
             self._window, "Add a game, and run it", "", "Games (*.py *.toml)"
         )
         if path:
-            self._window.add_game(Path(path).resolve())
+            self._window.desks.add_game(Path(path).resolve())
 
     def check(self) -> None:
         desk = self._window.desk
@@ -64,14 +64,14 @@ class GameCommands(QObject):
         window, name = self._window, self._window.desk.document.setup.game.name
         with reporting(window.desk):
             remove_game(name)
-            window.open(None, find_game(name if name in installed() else None))
+            window.desks.open(None, find_game(name if name in installed() else None))
 
     def toggle_compiling(self) -> None:
         set_compiling(not is_compiling())
-        self._window.reload_game()
+        self._window.desks.reload_game()
 
     def choose_workers(self) -> None:
         window = self._window
         dialog = WorkersDialog(window.preferences.workers, window)
-        dialog.accepted.connect(lambda: window.hire(dialog.settings, dialog.resume.isChecked()))
+        dialog.accepted.connect(lambda: window.desks.hire(dialog.settings, dialog.resume.isChecked()))
         dialog.open()

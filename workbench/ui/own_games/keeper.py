@@ -1,9 +1,5 @@
 """Loads the user's own games off the window's thread, and again whenever one of their files is saved."""
 
-import os
-import sys
-import tempfile
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,19 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.api.catalogue import adopted, read_own_game
-from workbench.engine.compilation import is_cached, is_compiling
+from workbench.engine.compilation import is_cached
 from workbench.engine.halts import Halt
 from workbench.engine.outside.editions import files_of, stamp_of
-from workbench.engine.processes import child_process
-from workbench.model.errors import GameError, InputError
+from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.ui.desk.chores import Chore, Chores
 from workbench.ui.desk.notice import Notice
+from workbench.ui.desk.rehearsal import rehearse
 from workbench.ui.desk.watcher import Watcher
 
 _TOPIC = "game"
-_BRIEFLY = "default", "default", "--matches=2", "--uncompiled"
-_PATIENCE = {True: 900, False: 30}  # seconds, with compiling and without
 
 
 class Keeper(QObject):
@@ -104,38 +98,12 @@ def sound_game(path: Path, halt: Halt) -> Game:
     """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
     known = adopted(path)
     if path.suffix.lower() == ".py" and not (known and is_cached(known)):
-        _try_elsewhere(path, halt)
+        rehearse(str(path), halt)
     game = read_own_game(path)
     files_of(game)
     if not is_cached(game):
         raise InputError(f"{path} changed while it was being compiled")
     return game
-
-
-def _try_elsewhere(path: Path, halt: Halt) -> None:
-    """Uncompiled, it may hold breakpoints, which Numba would refuse."""
-    trial = ["compile", str(path)] if is_compiling() else ["run", str(path), *_BRIEFLY]
-    command, deadline = (
-        [sys.executable, "-P", "-m", "workbench", *trial],
-        time.monotonic() + _PATIENCE[is_compiling()],
-    )
-    quiet = os.environ | {"PYTHONBREAKPOINT": "0"}
-    with (
-        tempfile.TemporaryFile() as output,
-        child_process(command, stdout=output, stderr=output, env=quiet) as child,
-    ):
-        while child.poll() is None:
-            if halt:
-                raise GameError("it was cancelled")
-            if time.monotonic() > deadline:
-                raise InputError(
-                    f"{path} did not end in {_PATIENCE[is_compiling()]} s; look for an endless loop"
-                )
-            time.sleep(0.02)
-        if child.returncode:
-            output.seek(0)
-            told = output.read().decode(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-            raise InputError(told or f"{path} crashed Python as it was loaded")
 
 
 def _short(path: Path) -> Path:
