@@ -147,7 +147,7 @@ def test_two_roles_have_their_own_metrics():
         ({"vary": "a.max_t=0:0.05"}, "no value in the range of a.max_t"),
         ({"vary": ["a.max_t", "a.maxT"]}, "varied twice"),
         ({"vary": "rules.radius=50:60"}, "too few of the settings are valid: the discs"),
-        ({"samples": 10**6}, "samples must be a whole number from 16 to 65536"),
+        ({"samples": 10**6}, "samples must be a whole number from 16 to 65,536"),
     ],
 )
 def test_bad_input_is_named(options, message):

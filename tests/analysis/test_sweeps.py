@@ -153,7 +153,7 @@ def test_a_design_for_the_second_role_is_judged_from_its_side():
         ("a.max_t=0:99", "max_t must be a number from 0 to 60 s"),
         ("a.max_t=0:1:2:3", "a range is LOW:HIGH"),
         ("a.max_t=0:1:1", "both ends"),
-        ("a.max_t=0:1:1000000000", "from 1 to 4096"),
+        ("a.max_t=0:1:1000000000", "from 1 to 4,096"),
         (["a.max_t=0:1:100", "b.max_t=0:1:100"], "4,096 points, not 100 × 100"),
         (["a.max_t", "a.maxT=1"], "varied twice"),
         ("a.max_t=0.01,0.02", "no point of the sweep is valid: min_t"),

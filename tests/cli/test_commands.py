@@ -90,7 +90,7 @@ def test_run_alone_plays_the_project_against_its_baseline(command):
         ("run bump easy easy --set max_t=1", "must start with a., b. or rules."),
         ("run bump easy easy --set a.max_t", "has no value"),
         ("run bump easy easy --set rules.radius=9", "rules: the discs must start apart"),
-        ("run bump easy easy -n 0", "matches must be a whole number from 1 to 1000000000"),
+        ("run bump easy easy -n 0", "matches must be a whole number from 1 to 1,000,000,000"),
         ("run bump easy easy -n 1e12", "matches must be"),
         ("run bump easy easy --seed -1", "seed must be a whole number from 0"),
         ("run bump easy easy --workers 0", "workers must be a whole number from 1 to 256"),

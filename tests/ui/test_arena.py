@@ -102,7 +102,7 @@ def test_the_arena_plays_the_counted_match_and_then_the_next(paused):
     for text in "1,5", "10000":
         paused.type_into(paused.page.tuning.arena.match_number, text)
         assert playback.index == 38
-        assert f"from 0 to 9999, not '{text}'" in paused.notices[0]
+        assert f"from 0 to 9,999, not '{text}'" in paused.notices[0]
 
 
 def test_a_change_reaches_the_arena_at_once_and_is_marked(paused):

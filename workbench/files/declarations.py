@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from pydantic import FiniteFloat
-
 from workbench.analysis.scales import round_up
 from workbench.files.tables import Table
 from workbench.model.errors import InputError, located, quoted
@@ -47,9 +45,9 @@ class MetricTable(Table):
 class ParameterTable(Table):
     kind: str = ""
     default: Any
-    min: FiniteFloat | None = None
-    max: FiniteFloat | None = None
-    step: FiniteFloat | None = None
+    min: float | None = None
+    max: float | None = None
+    step: float | None = None
     at_least: str = ""
     options: list[str] = []
     label: str = ""

@@ -1,5 +1,6 @@
 """A setup as a table, for projects and for unsaved work."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -72,11 +73,8 @@ def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
         try:
             return library.find(wanted, side)
         except InputError as error:
-            remedy = (
-                "; restore it, or name another preset here"
-                if isinstance(wanted, Path) and not wanted.exists()
-                else ""
-            )
+            gone = isinstance(wanted, Path) and not os.path.exists(wanted)  # noqa: PTH110, as it never raises
+            remedy = "; restore it, or name another preset here" * gone
             raise InputError(f"{error}{remedy}") from None
     # The table has every value, so it can do without its file. Only shipped presets are saved by name.
     with suppress(InputError):

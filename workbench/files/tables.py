@@ -1,16 +1,17 @@
 """The outline of a stored file: its keys, their types and its format number."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator, model_validator
 
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import plain, respelled
 
 _EXPECTED = {
     "string": "text in quotes", "int": "a whole number", "bool": "true or false", "dict": "a table",
-    "model": "a table", "list": "a list in square brackets",
+    "float": "a number", "finite": "a finite number", "model": "a table",
+    "list": "a list in square brackets",
 }  # fmt: skip
 
 # A list, whose brackets may be left out around one item.
@@ -18,12 +19,21 @@ Texts = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
     def _respell(cls, given: Any) -> Any:
         return respelled(given, cls.model_fields, "key") if isinstance(given, Mapping) else given
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _require_no_switch(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        """Pydantic would take true for 1."""
+        value = validate(given)
+        if isinstance(given, bool) and not isinstance(value, bool):
+            raise ValueError(f"a number is needed, not {str(given).lower()}")
+        return value
 
 
 class File(Table):

@@ -102,7 +102,10 @@ class Ranged(Parameter[N]):
 
     @property
     def allowed(self) -> str:
-        return f"a {self.kind} from {self.show(self.low)} to {self.show(self.high)} {self.unit}".rstrip()
+        low, high = (
+            f"{end:,}" if self.field_type is int else self.show(end) for end in (self.low, self.high)
+        )
+        return f"a {self.kind} from {low} to {high} {self.unit}".rstrip()
 
     @property
     def track(self) -> tuple[N, N]:

@@ -3,7 +3,7 @@
 from dataclasses import astuple
 from typing import Annotated, Any, Self
 
-from pydantic import Field, FiniteFloat, model_validator
+from pydantic import Field, model_validator
 
 from workbench.files.replays.frames import Count, Seat, Text
 from workbench.files.tables import File, Table
@@ -75,7 +75,7 @@ class Header(File):
 
 
 class Contents(Table):
-    cues: list[tuple[Count, tuple[int, FiniteFloat, FiniteFloat] | _Change]]
+    cues: list[tuple[Count, tuple[int, float, float] | _Change]]
     events: list[_EventRow]
     figures: list[Any]
     stages: list[Any]
