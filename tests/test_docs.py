@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT, write
 
 import workbench
-from workbench.launcher import app
+from workbench.cli.commands import command_line
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 COMMAND = re.compile(r"^(?:workbench|python3 run.py) (?!test)(\w.*)", re.M)
@@ -50,7 +50,7 @@ def test_the_python_examples_run(capsys):
 def test_the_commands_run(block, capsys):
     for line in COMMAND.findall(block):
         arguments = shlex.split(line, comments=True)
-        assert not app(arguments, standalone_mode=False)
+        assert not command_line(arguments[0])(arguments, standalone_mode=False)
         assert PRINTS[arguments[0]] in capsys.readouterr().out
 
 

@@ -1,6 +1,8 @@
 """The `workbench` program: a command if one is named, else the window."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -9,30 +11,36 @@ import sys
 from pathlib import Path
 
 from workbench import system_libraries
-from workbench.cli.commands import COMMANDS, app
-from workbench.gifs.command import gif_command
-from workbench.model.errors import GameError, InputError, quoted
-from workbench.model.names import printable
+from workbench.cli.commands import COMMANDS, command_line
 
-app.command("gif")(gif_command)
-_NAMES = [*COMMANDS, "gif"]
 _window_options = argparse.ArgumentParser("workbench", add_help=False, allow_abbrev=False)
 _window_options.add_argument("--game", action="append", type=Path, default=[], metavar="PATH")
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a letter is no reason to fail
+    first = sys.argv[1] if len(sys.argv) > 1 else ""
+    if re.match("-(?!-game)", first):  # such as --help, which need not wait for NumPy
+        command_line(first)(sys.argv[1:2], prog_name="workbench")
+    else:
+        _run(first)
+
+
+def _run(first: str) -> None:
+    from workbench.model.errors import GameError, InputError, quoted
+    from workbench.model.names import printable
+
     try:
-        if arguments and (arguments[0] in _NAMES or re.match("-(?!-game)", arguments[0])):
+        if first in COMMANDS:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwinds, so no half-written file stays
-            app(prog_name="workbench")
+            atexit.register(gc.freeze)  # Python would spend 0.2 s on Numba's garbage before it left
+            command_line(first)(prog_name="workbench")
             return
-        given, arguments = _window_options.parse_known_args(arguments)
+        given, arguments = _window_options.parse_known_args()
         if len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
             raise InputError(
-                f"unknown command {quoted(arguments[0])}; use one of: {', '.join(_NAMES)}, "
+                f"unknown command {quoted(arguments[0])}; use one of: {', '.join(COMMANDS)}, "
                 "or give the path of one game, project, preset, design or replay"
             )
         sys.exit(_open_window(Path(arguments[0]) if arguments else None, given.game))

@@ -12,6 +12,7 @@ from helpers import PRESET, write
 
 import workbench
 from workbench import system_libraries
+from workbench.cli.commands import COMMANDS
 from workbench.files.projects import Project, write_project
 
 
@@ -117,13 +118,27 @@ def test_a_presets_text_is_printed_as_text(command, home):
 
 
 def test_commands_import_no_qt_and_listing_no_numba():
-    listing = "w.app(['list', 'bump'], standalone_mode=False)"
+    listing = "w.command_line('list')(['list', 'bump'], standalone_mode=False)"
     script = f"import sys, workbench.launcher as w; {listing}; print(*sys.modules)"
     modules = subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | {"PYTHONUTF8": "1"}
     ).split()
     assert b"workbench.games.bump" in modules
     assert not {b"PySide6", b"numba", b"scipy.special", b"scipy.linalg"} & set(modules)
+
+
+def test_help_lists_every_command_and_imports_none():
+    printed = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "workbench", "--help"], capture_output=True, text=True
+    )
+    assert all(f"\n  {name} " in printed.stdout for name in COMMANDS)
+    assert "typer" in printed.stderr
+    assert "numpy" not in printed.stderr
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_its_own_help(command, name):
+    assert "--uncompiled" in command(f"{name} --help").out
 
 
 def test_missing_libraries_are_named_with_the_command_that_installs_them(command, monkeypatch):

@@ -9,8 +9,8 @@ from helpers import ROOT, write
 
 import workbench
 from workbench.api.scaffolds import KINDS
+from workbench.cli.commands import command_line
 from workbench.files.scaffolds.templates import TEMPLATES
-from workbench.launcher import app
 
 PROJECT = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
 FOE = "extends Node\n@export_range(0, 9) var speed := 2.0\n"
@@ -35,7 +35,9 @@ def test_a_template_takes_the_name(kind, home):
 
 
 def test_the_command_prints_what_to_type_next(capsys):
-    app(["new-game", "duel", "--kind", "Unity", "-o", "my gämes/one"], standalone_mode=False)
+    command_line("new-game")(
+        ["new-game", "duel", "--kind", "Unity", "-o", "my gämes/one"], standalone_mode=False
+    )
     assert "\n  workbench check-game 'my gämes/one/game.toml'\n" in capsys.readouterr().out
     assert table("my gämes/one/game.toml")["name"] == "duel"
 
