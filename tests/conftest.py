@@ -4,6 +4,7 @@ import sys
 import threading
 
 import pytest
+from helpers import ROOT, write
 from hypothesis import settings
 
 from workbench.launcher import main
@@ -51,3 +52,16 @@ def command(capsys, monkeypatch):
         return printed
 
     return run
+
+
+@pytest.fixture(scope="session")
+def dice(tmp_path_factory):
+    """Saves tests/dice.py with an edit or a fault, always in one place so that the cache can serve."""
+    path = tmp_path_factory.mktemp("my é games") / "dice.py"
+
+    def save(sound="", broken="", fault="SOUND"):
+        source = (ROOT / "tests/dice.py").read_text().replace("int = SOUND", f"int = {fault}")
+        assert sound in source
+        return write(path, source.replace(sound, broken, 1).replace("\n", "\r\n").encode("utf-8-sig"))
+
+    return save

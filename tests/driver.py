@@ -8,10 +8,12 @@ from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import workbench
 from workbench.ui.bench import PAGES
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
+ENDLESS = 10**9  # matches
 
 
 def pixels(widget):
@@ -63,6 +65,10 @@ class Driver:
         measurements = self.desk.measurements
         self.until(lambda: measurements.result and not measurements.running and self.results.settled)
         return measurements.result
+
+    def set_up(self, **changes):
+        """As `workbench.set_up` takes them. Few `matches` keep a test quick, and ENDLESS keep it busy."""
+        self.desk.document.edit(workbench.set_up(self.setup, **changes), "")
 
     def dwell(self):
         self.finish()

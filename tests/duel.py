@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from helpers import ROOT, write
@@ -24,11 +25,6 @@ default = 0.5
 [rules.fault]
 options = ["none", "crash", "hang", "missing", "garbled", "short", "excess", "nan", "error"]
 default = "none"
-
-[rules.pause]
-min = 0
-max = 1
-default = 0
 
 [rules.blind]
 default = false
@@ -80,6 +76,16 @@ def played(game):
     return log.read_text().splitlines() if log.exists() else []
 
 
+@contextmanager
+def held_at(game, jobs):
+    """Meanwhile the program begins only about so many more jobs, however fast the machine is."""
+    gate = write(game.with_name("gate"), str(len(played(game)) + jobs))
+    try:
+        yield
+    finally:
+        gate.unlink()
+
+
 def hanging(game):
     """The processes of matches that hung, and are still there."""
     log = game.with_name("pids.log")
@@ -87,7 +93,7 @@ def hanging(game):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -53,9 +54,16 @@ def answer(job):
     return json.dumps(result) + "\n"
 
 
+def wait_at_gate():
+    """While there is a file `gate`, only as many jobs are begun as it says."""
+    with suppress(FileNotFoundError):
+        while Path("played.log").read_text().count("\n") >= int(Path("gate").read_text()):
+            time.sleep(0.01)
+
+
 with Path(os.environ["WORKBENCH_RESULTS"]).open("a") as results, Path("played.log").open("a") as played:
     for line in Path(os.environ["WORKBENCH_JOBS"]).read_text().splitlines():
         job = json.loads(line)
-        time.sleep(job["rules"]["pause"])
+        wait_at_gate()
         print(json.dumps({**job, "id": 0}), file=played, flush=True)
         print(answer(job), end="", file=results, flush=True)

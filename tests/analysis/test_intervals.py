@@ -45,17 +45,18 @@ def test_no_cases_give_no_value_and_one_match_gives_no_certainty():
     assert one_match.high - one_match.low > 0.8
 
 
-@pytest.mark.parametrize("matches", [30, 300])
-def test_intervals_cover_the_truth_95_times_in_100(matches):
-    setup = workbench.set_up("bump", set={"a.max_t": 0.35})
-    truth, covered, runs = workbench.run(setup, matches=300_000, seed=10**6).metrics, Counter(), 600
-    for seed in range(runs):
-        for name, found in workbench.run(setup, matches=matches, seed=seed).metrics.items():
-            covered[name] += found.low <= truth[name].value <= found.high
-    # Events that (almost) never happen here are covered every time.
-    for name in truth.keys() - {"draw_rate", "timeout_rate", "shutout_rate"}:
-        assert covered[name] / runs == pytest.approx(0.95, abs=0.03), name
-    assert min(covered.values()) / runs > 0.92
+def test_intervals_cover_the_truth_95_times_in_100():
+    setup, runs = workbench.set_up("bump", set={"a.max_t": 0.35}), 600
+    truth = workbench.run(setup, matches=300_000, seed=10**6).metrics
+    for matches in 30, 300:
+        covered = Counter()
+        for seed in range(runs):
+            for name, found in workbench.run(setup, matches=matches, seed=seed, workers=1).metrics.items():
+                covered[name] += found.low <= truth[name].value <= found.high
+        # Events that (almost) never happen here are covered every time.
+        for name in truth.keys() - {"draw_rate", "timeout_rate", "shutout_rate"}:
+            assert covered[name] / runs == pytest.approx(0.95, abs=0.03), (name, matches)
+        assert min(covered.values()) / runs > 0.92
 
 
 def test_equal_settings_differ_by_more_than_noise_5_times_in_100():

@@ -7,8 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 from distributed import Client
-from duel import GAME, duel, hanging, played, wait_until
-from helpers import ROOT
+from duel import GAME, duel, hanging, held_at, played, wait_until
 
 import workbench
 
@@ -34,10 +33,11 @@ def cluster(tmp_path_factory):
         yield address, workers
 
 
-def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, command, monkeypatch):
+def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, command, dice, monkeypatch):
     address, (first, second) = cluster
-    for game in "bump", ROOT / "examples/crossing":
-        line = f"run '{game}' hard beginner -n 3000 --json"
+    for game, presets in ("bump", "hard beginner"), (dice(), "default default"):
+        workbench.run(game, matches=1)  # so that the workers need not compile it too
+        line = f"run '{game}' {presets} -n 3000 --json"
         assert json.loads(command(f"{line} --scheduler {address}").out) == json.loads(command(line).out)
 
     with workbench.Workers(scheduler=address) as workers:
@@ -48,19 +48,21 @@ def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, c
         batch.wait()
         wait_until(lambda: not hanging(hangs))
 
-        game, changes = duel(GAME, "far"), {"rules.pause": 0.01, "rules.fault": "nan"}
-        batch = workbench.start(workbench.set_up(game, set=changes, matches=200), workers=workers)
-        wait_until(lambda: len(played(game)) >= 40)
-        first.kill()
-        assert len(set(played(game))) < 200
+        game, changes = duel(GAME, "far"), {"rules.fault": "nan"}
+        with held_at(game, 40):
+            batch = workbench.start(workbench.set_up(game, set=changes, matches=200), workers=workers)
+            wait_until(lambda: len(played(game)) >= 40)
+            first.kill()
         far = batch.wait()
 
-        monkeypatch.setattr("workbench.engine.cluster._PATIENCE", 0.5)
-        batch = workbench.start(workbench.set_up(game, set=changes, seed=1), workers=workers)
-        wait_until(lambda: batch.latest)
-        second.kill()
-        with pytest.raises(workbench.GameError, match="no worker answers"):
-            batch.wait()
+        begun = len(played(game))
+        with held_at(game, 40):
+            batch = workbench.start(workbench.set_up(game, set=changes, seed=1), workers=workers)
+            wait_until(lambda: len(played(game)) > begun)
+            monkeypatch.setattr("workbench.engine.cluster._PATIENCE", 0.5)
+            second.kill()
+            with pytest.raises(workbench.GameError, match="no worker answers"):
+                batch.wait()
     near = workbench.run(duel(GAME, "near"), set=changes, matches=200)
     assert (far.metrics, far.opponent_metrics) == (near.metrics, near.opponent_metrics)
     assert list(map(str, far.failures.first)) == list(map(str, near.failures.first)) != []

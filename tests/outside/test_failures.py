@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import signal
 import subprocess
 import sys
@@ -91,6 +92,7 @@ def test_commands_report_failures_and_exit_1(command):
 
 def test_a_game_that_never_works_is_counted_or_given_up(command, monkeypatch):
     write((game := duel()).with_name("duel.py"), "import nothing_of_the_kind")
+    monkeypatch.setattr(ledgers, "_HOPELESS_SECONDS", math.inf)
     printed = command(f"run '{game}' default default -n 5", status=1)
     assert "lost 0; 5 failed" in printed.out
     assert "No module named 'nothing_of_the_kind'" in printed.err
@@ -108,7 +110,7 @@ def test_a_program_that_is_not_there_is_named(command):
     ("old", "new", "told"),
     [
         ('{"id": job["id"], **', '{"id": job["id"] - 1, **', "ids are not those of the jobs"),
-        ("        time.sleep(job", "        Path(results.name).unlink()\n        time.sleep(job", "status 1"),
+        ("        wait_at", "        Path(results.name).unlink()\n        wait_at", "status 1"),
     ],
 )
 def test_results_under_other_ids_or_in_no_file_are_not_believed(old, new, told):

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from duel import COMMAND, GAME, duel, played, wait_until
+from duel import COMMAND, GAME, duel, held_at, played, wait_until
 from helpers import write
 
 import workbench
@@ -23,17 +23,15 @@ def accuracy(game, matches=40, **options):
 
 
 def test_an_interrupted_run_goes_on_from_where_it_was():
-    setup = workbench.set_up(game := duel(), matches=200, set={"rules.pause": 0.01})
-    batch = workbench.start(setup, workers=2)
-    wait_until(lambda: batch.latest and batch.latest.matches >= 20)
-    batch.cancel()
-    kept, begun = batch.wait().matches, len(played(game))
+    setup = workbench.set_up(game := duel(), matches=200)
+    with held_at(game, 150):
+        batch = workbench.start(setup, workers=1)
+        wait_until(lambda: batch.latest and batch.latest.matches >= 20)
+        batch.cancel()
+        kept, begun = batch.wait().matches, len(played(game))
     resumed = workbench.run(setup)
-    assert len(played(game)) - begun <= 200 - kept
-    assert (
-        resumed.to_dict()
-        == workbench.run(duel(folder="anew"), matches=200, set={"rules.pause": 0.01}).to_dict()
-    )
+    assert 0 < len(played(game)) - begun <= 200 - kept
+    assert resumed.to_dict() == workbench.run(duel(folder="anew"), matches=200).to_dict()
 
 
 def test_a_longer_run_plays_only_what_is_new():
@@ -90,9 +88,10 @@ def test_an_evolution_without_sources_goes_on_only_when_asked_and_never_in_anoth
 
 
 def test_a_change_midway_stops_the_run():
-    batch = workbench.start(workbench.set_up(game := duel(), set={"rules.pause": 0.02}))
-    wait_until(lambda: batch.latest)
-    sharpen(game)
+    with held_at(game := duel(), 100):
+        batch = workbench.start(workbench.set_up(game), workers=1)
+        wait_until(lambda: batch.latest)
+        sharpen(game)
     with pytest.raises(workbench.GameError, match=r"duel\.py changed"):
         batch.wait()
 

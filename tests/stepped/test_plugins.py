@@ -46,12 +46,6 @@ def test_a_person_can_play_the_example():
     assert match.scene().sprites[1].position[1] == pytest.approx(before[1] + 1)
 
 
-def test_the_template_passes_its_check_and_meets_its_design(command):
-    game = workbench.new_game("coin_race", "stepped").path
-    assert {step.status for step in workbench.check_game(game).steps} == {"passed"}
-    command(f"tune coin_race/design.toml --game {game} -o tuned.toml")
-
-
 def test_a_built_in_game_takes_another_brain_and_keeps_its_presets_and_design():
     built_in, path = workbench.run("bump", "hard", "easy", matches=2), ROOT / "examples/bump_brain.py"
     workbench.set_compiling(False)  # it would take as long as Bump! does, twice

@@ -1,33 +1,40 @@
 import gc
 
 import pytest
+import tag
 from driver import Driver
+from helpers import write
 
 from workbench.api.catalogue import find_game
 from workbench.engine.compilation import compiled_loop
+from workbench.ui.desk import desk, recovery, storage
 from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.window import Window
 
 
-@pytest.fixture
-def launch(qtbot, qapp):
-    """Opens windows, and closes them afterwards."""
-    compiled_loop(find_game("bump"))
+@pytest.fixture(scope="session")
+def styled(qapp):
     qapp.setStyle("Fusion")
+    return qapp
+
+
+@pytest.fixture
+def launch(qtbot, styled):
+    """Opens windows. Afterwards it closes all that are there, since each would slow every later test."""
+    compiled_loop(find_game("bump"))
     gc.disable()  # as in the application: a worker thread must never collect a Qt object
     gc.freeze()  # so that the collection at the end walks only what the test made
-    windows = []
 
     def open_window(project=None):
-        windows.append(window := Window(project))
+        window = Window(project)
         window.showNormal()
         window.resize(1280, 720)
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
-        return Driver(window, qtbot)
+        (app := Driver(window, qtbot)).until(window.isActiveWindow)
+        return app
 
     yield open_window
-    for window in windows:
+    for window in (each for each in styled.topLevelWidgets() if isinstance(each, Window)):
         window.close()
         window.deleteLater()
     wait_for_chores()
@@ -40,3 +47,12 @@ def launch(qtbot, qapp):
 @pytest.fixture
 def app(launch):
     return launch()
+
+
+@pytest.fixture
+def two_roles(launch, monkeypatch):
+    """A window on Tag."""
+    compiled_loop(tag.GAME)
+    for module in desk, recovery, storage:
+        monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
+    return launch(write("workbench.toml", "format = 1\nmatches = 300").parent)

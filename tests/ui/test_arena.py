@@ -26,7 +26,7 @@ def floor_pixels(app, colour):
 def test_it_opens_playing(app):
     first = pixels(app.page.tuning.arena.view)
     app.until(lambda: app.desk.playback.scene.seconds > 0.4)
-    assert (pixels(app.page.tuning.arena.view) != first).any()
+    app.until(lambda: (pixels(app.page.tuning.arena.view) != first).any())
 
 
 def test_discs_are_painted_where_they_are_in_their_players_colours(paused):

@@ -2,8 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-import tag
-from driver import painted_in
+from driver import ENDLESS, painted_in
 from helpers import PRESET, write
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
@@ -11,18 +10,16 @@ from PySide6.QtWidgets import QLabel
 
 import workbench
 from workbench.analysis.summaries import Summariser
-from workbench.engine.compilation import compiled_loop
 from workbench.files.comparisons.marks import SERIES, Text
 from workbench.ui import dialogs
 from workbench.ui.compare.canvas import area
-from workbench.ui.desk import desk, recovery, storage
 
 MATCHES = 300
 INSIDE = QPoint(5, 5)
 
 
 def turn_to_compare(app, matches=MATCHES):
-    app.desk.document.edit(workbench.set_up(app.setup, matches=matches), "change matches")
+    app.set_up(matches=matches)
     app.page.turn_to("Compare")
     app.until(app.page.isVisible)
     return app.page.pages["Compare"]
@@ -98,7 +95,7 @@ def test_a_slider_empties_its_own_cells_at_once_and_keeps_the_rest(app, page):
 def test_a_change_on_another_tab_is_played_only_on_coming_back(app, page):
     finish(app)
     app.page.turn_to("Tune")
-    app.desk.document.edit(workbench.set_up(app.setup, set={"rules.drag": 0.5}), "change drag")
+    app.set_up(set={"rules.drag": 0.5})
     assert not app.desk.comparing.running
     app.page.turn_to("Compare")
     assert not any("%" in text for text in texts(page.overview.matrix))
@@ -106,7 +103,7 @@ def test_a_change_on_another_tab_is_played_only_on_coming_back(app, page):
 
 
 def test_it_stops_and_goes_on(app):
-    page, comparing = turn_to_compare(app, matches=10**9), app.desk.comparing
+    page, comparing = turn_to_compare(app, matches=ENDLESS), app.desk.comparing
     app.desk.measurements.stop()
     app.until(lambda: all(comparing.comparison.pairings))
     app.click(page.bar.progress.button)
@@ -181,11 +178,8 @@ def test_odd_names_stay_text(home, launch):
     assert app.window.width() == 1280
 
 
-def test_two_roles_start_on_the_sliders_of_each(launch, monkeypatch):
-    compiled_loop(tag.GAME)
-    for module in desk, recovery, storage:
-        monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
-    app = launch(write("workbench.toml", "format = 1").parent)
+def test_two_roles_start_on_the_sliders_of_each(two_roles):
+    app = two_roles
     page = turn_to_compare(app)
     assert finish(app).metrics["Sliders B"] == workbench.run(app.setup).opponent_metrics
     page.tabs.setCurrentWidget(page.metrics)

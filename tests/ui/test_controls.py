@@ -77,6 +77,7 @@ def test_reset_returns_to_the_presets_value(app):
 
 def test_every_brain_gets_a_field_with_a_tooltip_for_each_parameter(app):
     panel = app.page.players[0]
+    app.set_up(matches=100)
     for brain in reversed(GAME.brains.values()):
         app.pick(panel.brains, brain.label)
         assert app.setup.matchup.players[0].brain is brain

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from driver import LEFT, painted_in, pixels
+from driver import ENDLESS, LEFT, painted_in, pixels
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
@@ -21,12 +21,16 @@ def small_curves(monkeypatch):
 
 def rest(app):
     """The curves, once the window has nothing more to play."""
-    app.until(lambda: app.desk.curves.shown and not app.desk.curves.running)
+    app.until(lambda: app.desk.curves.shown and not (app.desk.curves.running or app.desk.designing.busy))
     return {knob.key: curve for knob, curve in app.desk.curves.shown.items()}
 
 
 def fresh(app):
     return {knob.key for knob, curve in app.desk.curves.shown.items() if curve.fresh}
+
+
+def batches():
+    return [thread.name for thread in threading.enumerate()].count("batch")
 
 
 def along(strip, share):
@@ -35,7 +39,7 @@ def along(strip, share):
 
 def test_a_curve_tells_what_its_slider_would_give_and_then_the_window_rests(app):
     assert len(rest(app)) == 6
-    assert "batch" not in [thread.name for thread in threading.enumerate()]
+    assert batches() == 0
     strip = app.field("min_t").curve
     line = painted_in(strip, colours().a)
     assert line[line[:, 1].argmin(), 0] < line[line[:, 1].argmax(), 0]  # it falls
@@ -63,9 +67,10 @@ def test_the_dragged_sliders_curve_stays_and_the_others_fade(app):
 def test_curves_give_way_to_an_edit_and_wait_for_the_main_batch(app, monkeypatch):
     monkeypatch.setattr(curves, "MATCHES", 10**8)
     app.until(lambda: app.desk.curves.shown)
-    app.desk.document.edit(workbench.set_up(app.setup, set={"b.max_t": 0.5}, matches=10**9), "")
-    app.qtbot.wait(300)
-    assert ([thread.name for thread in threading.enumerate()].count("batch"), fresh(app)) == (1, set())
+    app.set_up(set={"b.max_t": 0.5}, matches=ENDLESS)
+    app.until(lambda: batches() == 1)
+    app.qtbot.wait(200)  # in which they look for their turn several times
+    assert (batches(), fresh(app)) == (1, set())
     app.desk.measurements.stop()
     app.until(lambda: fresh(app))
 

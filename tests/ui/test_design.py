@@ -1,10 +1,8 @@
 """The scorecard, and editing a design."""
 
 import pytest
-import tag
 from designer import DESIGN, bands, project_with, scored, target, type_end
 from driver import painted_in, stalling
-from helpers import write
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
@@ -12,12 +10,11 @@ import workbench
 from workbench.analysis.background import Background
 from workbench.analysis.designing import scorecards
 from workbench.api.designs import check
-from workbench.engine.compilation import compiled_loop
 from workbench.model.designs import Band
 from workbench.model.metrics import Metric
 from workbench.ui.design.edits import band_around
 from workbench.ui.design.glyphs import place
-from workbench.ui.desk import desk, recovery, scoring, storage
+from workbench.ui.desk import scoring
 from workbench.ui.theme import colours
 
 
@@ -189,11 +186,8 @@ def test_names_with_markup_stay_text_and_widen_nothing(launch):
     assert app.window.width() == 1280
 
 
-def test_a_design_for_the_second_role_is_of_the_sliders_of_b(launch, monkeypatch):
-    compiled_loop(tag.GAME)
-    for module in desk, recovery, storage:
-        monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
-    app = launch(write("workbench.toml", "format = 1\nmatches = 100").parent)
+def test_a_design_for_the_second_role_is_of_the_sliders_of_b(two_roles):
+    app = two_roles
     page = app.turn_to("Design")
     assert "press New" in page.hint.text()
     page.bar.more.menu().actions()[0].trigger()

@@ -71,12 +71,8 @@ def test_opening_one_puts_its_start_on_the_sliders_in_one_step(app, file, monkey
 
 def test_the_program_opens_on_a_design(launch, file):
     window = opening.first_window(file, [])
-    try:
-        assert (window.desk.document.project.folder, window.page.current) == (file.parent.parent, "Design")
-        assert window.desk.document.design == open_design(file)
-    finally:
-        window.close()
-        window.deleteLater()
+    assert (window.desk.document.project.folder, window.page.current) == (file.parent.parent, "Design")
+    assert window.desk.document.design == open_design(file)
 
 
 def test_edits_outlast_a_quit_and_the_loss_of_their_files(launch, file):

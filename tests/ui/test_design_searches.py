@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from designer import DESIGN, project_with, scored, type_end
-from driver import painted_in
+from driver import painted_in, stalling
 from helpers import write
 from PySide6.QtWidgets import QFileDialog
 
@@ -15,6 +15,7 @@ from workbench.analysis.intervals import Estimate
 from workbench.files.comparisons.marks import Box, Text
 from workbench.files.replays.shelves import played_folder
 from workbench.ui.compare.canvas import area
+from workbench.ui.design import tune_view
 from workbench.ui.theme import colours
 
 
@@ -65,13 +66,17 @@ def test_tuning_gives_what_the_command_does_and_is_applied_in_one_step(app):
     assert app.params()["max_t"] == 0.9
 
 
-def test_stopping_keeps_the_best_so_far_and_claims_nothing(app):
+def test_stopping_keeps_the_best_so_far_and_claims_nothing(app, monkeypatch):
+    def moved(tuned):
+        return tuned.player.params["max_t"] > 0.3
+
+    monkeypatch.setattr(tune_view, "tunings", stalling(tune_view.tunings, moved))
     view = view_of(app, "tuning")
     for end, text in ("min", "30"), ("max", "30.001"):  # too narrow ever to be confirmed
         type_end(app, "win_rate", end, text, 0)
     app.pick(view.budget, "Up to 2M matches")
     app.click(view.button)
-    app.until(lambda: view.quest.latest.player.params["max_t"] > 0.3)
+    app.until(lambda: moved(view.quest.latest))
     assert (view.button.text(), app.desk.designing.busy) == ("Stop", True)
     tuned = search(app, view)
     assert (view.verdict.text()[:13], view.status.text()[:7]) == ("Not confirmed", "Stopped")

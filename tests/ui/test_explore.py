@@ -1,18 +1,14 @@
 from pathlib import Path
 
-import tag
 from driver import painted_in, pixels
-from helpers import write
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage
 
 import workbench
 from workbench.analysis.readings import Reading
-from workbench.engine.compilation import compiled_loop
 from workbench.files.comparisons.marks import Text
 from workbench.ui import dialogs
 from workbench.ui.compare.canvas import area
-from workbench.ui.desk import desk, recovery, storage
 from workbench.ui.desk.exploring import Along
 from workbench.ui.explore.heat_map import OUTLINE
 from workbench.ui.theme import colours
@@ -183,11 +179,8 @@ def test_a_brain_without_parameters_leaves_a_hint_and_the_other_knobs(app):
     assert [knob.key for knob in app.desk.exploring.sensitivity.shown.study.knobs] == ["b.min_t"]
 
 
-def test_two_roles(launch, monkeypatch):
-    compiled_loop(tag.GAME)
-    for module in desk, recovery, storage:
-        monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
-    app = launch(write("workbench.toml", "format = 1").parent)
+def test_two_roles(two_roles):
+    app = two_roles
     canvas = turn_to_explore(app, metric="opponent.dashes").sweep.view.canvas
     assert finish(app).finished
     assert "Dashes (opponent)" in texts(canvas)

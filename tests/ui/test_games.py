@@ -21,18 +21,24 @@ def compiled():
 
 def switch(app, title):
     app.pick(app.page.games, title)
+    app.until(app.page.isVisible)
+    return app
+
+
+def playing(app, title):
+    switch(app, title).set_up(matches=300)
     app.finish()
     return app
 
 
 @pytest.fixture
 def dodgeball(app):
-    return switch(app, "DodgeBall")
+    return playing(app, "DodgeBall")
 
 
 @pytest.fixture
 def nectar(app):
-    return switch(app, "Nectar of the Gods")
+    return playing(app, "Nectar of the Gods")
 
 
 def play_until(app, condition):

@@ -5,12 +5,11 @@ from pathlib import Path
 import pytest
 from driver import Driver, painted_in
 from duel import DESIGN, GAME, duel, hanging, played
-from helpers import ROOT, write
+from helpers import write
 from PySide6.QtWidgets import QFileDialog
 
 import workbench
 from workbench.api import catalogue
-from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.opening import first_window
 from workbench.ui.own_games.check_dialog import CheckDialog
 from workbench.ui.own_games.failures import FailuresDialog
@@ -34,11 +33,11 @@ def add(app, monkeypatch):
 
 def save(app, path, old, new):
     """As an editor would. Waits for the window to take it up, or to refuse it."""
-    desk = app.desk
-    assert old in path.read_text()
-    write(path, path.read_text().replace(old, new))
-    app.until(lambda: app.window.desks.keeper.busy or app.desk is not desk)
-    app.until(lambda: not app.window.desks.keeper.busy)
+    desk, notices = app.desk, app.notices
+    text = path.read_text("utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+    app.until(lambda: (app.desk is not desk or app.notices != notices) and not app.window.desks.keeper.busy)
 
 
 def choose(app, text):
@@ -81,7 +80,7 @@ def test_a_game_without_scenes_says_so_and_can_still_use_its_own_window(app, add
 def test_failures_are_shown_apart_with_seed_and_output(app, add):
     add(duel())
     app.pick(app.results.bar.inputs.matches, "30")
-    app.desk.document.edit(workbench.set_up(app.setup, set={"rules.fault": "crash"}), "fault")
+    app.set_up(set={"rules.fault": "crash"})
     failures = app.finish().failures
     assert app.results.bar.progress.status.text() == f"{len(failures)} failed · 30 matches"
     app.until(app.page.failures.isVisible)
@@ -94,7 +93,7 @@ def test_failures_are_shown_apart_with_seed_and_output(app, add):
 def test_no_process_outlives_a_stop_or_the_window(app, add):
     game = add(duel())
     app.desk.playback.watchable = False
-    app.desk.document.edit(workbench.set_up(app.setup, set={"rules.fault": "hang"}), "fault")
+    app.set_up(set={"rules.fault": "hang"})
     for ending in lambda: app.click(app.results.bar.progress.button), app.window.close:
         app.desk.measurements.resume()
         app.until(lambda: hanging(game))
@@ -113,25 +112,20 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
 
     save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
     assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
-    assert "Duel has changed, and no longer takes luck = 8.0." in app.notices
+    assert "Duel has changed, and no longer takes luck = 8." in app.notices
     assert [trial.setup.title(0) for trial in app.desk.history.trials][-1] == "Default (edited)"
     assert not app.setup.edited(1)
 
 
-def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add):
-    game = add(write("tag.py", (ROOT / "tests/tag.py").read_text()))
-    before, good = app.finish().metrics["strides"].value, app.setup.game
-    save(app, game, "view.gap > 0", "view.gapp > 0")
-    line = game.read_text().partition("gapp")[0].count("\n") + 1
+def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):
+    game = add(dice())
+    before, good = app.finish().metrics["pips"].value, app.setup.game
+    save(app, game, "params.skill", "params.skil")
+    line = game.read_text("utf-8").partition("params.skil")[0].count("\n") + 1
     assert f"line {line}" in app.notices[0]
-    assert app.setup.game is good is catalogue.find_game("tag")
-    save(
-        app,
-        game,
-        "view.gapp > 0 else -1.0, params.pace * uniform(stream, 0.5, 1.5)), 5",
-        "view.gap > 0 else -1.0, 3.5), 50",
-    )
-    assert app.finish().metrics["strides"].value < before / 3
+    assert app.setup.game is good is catalogue.find_game("dice")
+    save(app, game, "params.skil * (rules.fault != DEAF), 5", "params.skill, 50")
+    assert app.finish().metrics["pips"].value < before / 2
     assert not any("line" in text for text in app.notices)
 
 
@@ -157,9 +151,9 @@ def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
     again.until(lambda: any("not valid TOML" in text for text in again.notices))
     write(game, GAME)
     again.until(lambda: again.params() == {"aim": 0.9})
-    again.window.close()
 
 
+@pytest.mark.usefixtures("launch")
 def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
     workbench.save_replay(workbench.record(duel()), "project/one.replay")
     write("project/workbench.toml", 'format = 1\ngame = "duel"')
@@ -167,8 +161,6 @@ def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
     app = Driver(first_window(Path("project/one.replay"), []), qtbot)
     app.until(lambda: not app.desk.replays.viewer.empty)
     assert app.desk.replays.viewer.synopsis.game == "duel"
-    app.window.close()
-    wait_for_chores()
 
 
 def test_a_new_game_is_made_and_opened(app, add):
@@ -182,13 +174,11 @@ def test_a_new_game_is_made_and_opened(app, add):
 
 
 def test_a_check_names_the_step_that_fails(app, add):
-    add(
-        duel(GAME.split("[rules.fault]")[0] + "[rules.fault]\ndefault = false")
-    )  # the program needs other rules
+    add(duel(GAME.replace("[rules.fault]", "[rules.flaw]")))  # which the program does not know
     choose(app, "Check")
     (dialog,) = app.window.findChildren(CheckDialog)
     app.until(lambda: dialog.verdict.text() == "It first fails at: Ends.")
-    assert "KeyError: 'pause'" in dialog.details[1].text()
+    assert "KeyError: 'fault'" in dialog.details[1].text()
 
 
 def test_the_workers_are_a_setting(app):

@@ -15,7 +15,7 @@ def play(app, game="bump", **rules):
     compiled_loop(find_game(game))
     app.window.switch_game(game)
     changes = {f"rules.{name}": value for name, value in rules.items()}
-    app.desk.document.edit(workbench.set_up(app.setup, matches=100, set=changes), "")
+    app.set_up(matches=100, set=changes)
     app.finish()
     app.turn_to("Play")
     return app.page.pages["Play"], app.desk.playing

@@ -35,7 +35,7 @@ def row_centre(table, number):
 
 @pytest.fixture
 def page(app):
-    app.desk.document.edit(workbench.set_up(app.setup, matches=500), "")
+    app.set_up(matches=500)
     app.turn_to("Replays")
     return settle(app)
 
@@ -46,6 +46,7 @@ def viewer(app, page):
 
 
 def test_a_click_on_any_plot_shows_just_the_play_that_it_counted(app):
+    app.set_up(matches=3000)
     result, viewer, stage = app.finish(), app.desk.replays.viewer, app.setup.matchup.stage
 
     found = click_plot(app, 1, 2.5, 1)

@@ -1,13 +1,9 @@
 import pytest
-import tag
-from driver import painted_in, pixels
-from helpers import write
+from driver import ENDLESS, painted_in, pixels
 from PySide6.QtCore import QPoint
 
 import workbench
 from workbench.analysis.summaries import Summariser
-from workbench.engine.compilation import compiled_loop
-from workbench.ui.desk import desk, recovery, storage
 from workbench.ui.theme import DARK, LIGHT, colours
 
 
@@ -64,7 +60,7 @@ def test_old_results_are_never_shown_as_current(app):
 
 def test_a_long_batch_fills_in_and_can_be_stopped(app):
     bar, measurements = app.results.bar, app.desk.measurements
-    app.pick(bar.inputs.matches, "10,000,000")
+    app.set_up(matches=ENDLESS)
     app.until(lambda: measurements.result and measurements.result.matches > 20_000)
     assert bar.progress.status.text().endswith("so far…")
     app.click(bar.progress.button)
@@ -80,6 +76,8 @@ def test_a_long_batch_fills_in_and_can_be_stopped(app):
 
 def test_closing_during_a_batch_stops_it(app):
     app.pick(app.results.bar.inputs.matches, "10,000,000")
+    assert len(app.setup.job.matches) == 10_000_000
+    app.set_up(matches=ENDLESS)
     app.until(lambda: app.desk.measurements.result)
     measurements = app.desk.measurements
     assert app.window.close()
@@ -135,7 +133,7 @@ def test_values_passed_in_a_drag_stay_out_of_the_history(app):
 @pytest.mark.parametrize("matches", [1, 200])
 def test_odd_results_can_be_plotted_and_pointed_at(app, changes, matches):
     app.click(app.results.bar.pin_button)
-    app.desk.document.edit(workbench.set_up(app.setup, set=changes, matches=matches), "")
+    app.set_up(set=changes, matches=matches)
     result = app.finish()
     for chart in app.results.charts:
         assert len(painted_in(chart.canvas, colours().card)) < chart.canvas.width() * chart.canvas.height()
@@ -152,11 +150,8 @@ def test_a_workers_error_reaches_the_user(app, monkeypatch):
     assert app.results.tiles["win_rate"].value.text() == "–"
 
 
-def test_a_game_with_two_roles_needs_nothing_new(launch, monkeypatch):
-    compiled_loop(tag.GAME)
-    for module in desk, recovery, storage:
-        monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
-    app = launch(write("workbench.toml", "format = 1").parent)
+def test_a_game_with_two_roles_needs_nothing_new(two_roles):
+    app = two_roles
     assert [panel.brains.count() for panel in app.page.players] == [1, 2]
     app.enter("pace", "8")
     assert app.finish().metrics["win_rate"].value > 0.9
