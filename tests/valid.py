@@ -47,4 +47,9 @@ def setups(draw, name):
         brain = draw(st.sampled_from(setup.game.role(side).brains))
         player = Behaviour(brain, draw(settings_of(brain.params)))
         setup = setup.with_preset(side, Preset(draw(NAMES), player))
-    return setup.with_rules(draw(settings_of(setup.game.rules)))
+    rules = dict(draw(settings_of(setup.game.rules)))
+    if any(
+        player.brain.heavy for player in setup.matchup.players
+    ):  # at its limits, a full match takes minutes
+        rules["stock_limit"] = min(rules["stock_limit"], 10.0)
+    return setup.with_rules(rules)

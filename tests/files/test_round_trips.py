@@ -12,6 +12,7 @@ from valid import NAMES, TEXTS, settings_of, setups
 import workbench
 from workbench.analysis.intervals import Estimate
 from workbench.api.catalogue import find_game
+from workbench.engine.compilation import compiled_loop
 from workbench.engine.recordings import Recording
 from workbench.files.added_games import AddedGame, added_games, editing_added_games
 from workbench.files.drafts import Draft, says_the_same
@@ -82,6 +83,7 @@ def test_unsaved_work(setup, figure):
 @some
 @given(SETUPS, st.integers(0, 999), st.integers(1, 20))
 def test_a_replay(setup, number, ticks):
+    compiled_loop(setup.game)
     recording = Recording(Script(setup, number, last_frame=ticks))
     workbench.save_replay(recording, "match.replay", force=True)
     replay = workbench.open_replay("match.replay")
