@@ -5,8 +5,8 @@ from itertools import count, permutations
 
 import numpy as np
 import optuna
-from designs import play
 
+from benchmarks.tuning.designs import play
 from workbench.analysis.designing.axes import ChoiceAxis, OrderAxis
 from workbench.analysis.designing.spaces import Space
 

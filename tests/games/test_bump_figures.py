@@ -28,7 +28,9 @@ def standard_error(estimate):
 @pytest.fixture(scope="module")
 def reference(tmp_path_factory):
     twin = tmp_path_factory.mktemp("reference") / "bump"
-    subprocess.run([program("cc"), "-O3", ROOT / "benchmarks" / "bump.c", "-lm", "-o", twin], check=True)
+    subprocess.run(
+        [program("cc"), "-O3", ROOT / "benchmarks" / "peers" / "bump.c", "-lm", "-o", twin], check=True
+    )
     return lambda options: json.loads(
         subprocess.check_output([twin, *(f"{k}={v}" for k, v in options.items())])
     )

@@ -1,27 +1,25 @@
 """Counts the matches that `tune` and Optuna need to meet designs. No timing is involved.
 
-.venv/bin/pip install optuna cmaes
-.venv/bin/python benchmarks/tuning/run.py [--designs 18] [--seed 1] [--without-peers]
+Optuna takes part if the extra `benchmarks` is installed.
 
 Every method starts from the same preset and searches the same ranges. A method has arrived once the preset
 that it would recommend truly meets the design, which a judge decides from matches of its own. Optuna cannot
 know when that is, so it is stopped then. `tune` also has to find that out, and both of its counts are given.
 """
 
-import argparse
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from importlib.util import find_spec
 from itertools import product
 from math import inf
 from statistics import median
 
-from designs import hidden_design, judge
-
 import workbench
+from benchmarks.tuning.designs import hidden_design, judge
 
 # With the matches of a trial. Each method's best number should lie between its others.
 PEERS = [*product(["TPE"], (100, 300, 1000)), *product(["CMA-ES"], (30, 100, 300))]
-MOST_MATCHES = 200_000
+DESIGNS, MOST_MATCHES = 18, 200_000
 
 
 def arrival(recommendations, truly_meets):
@@ -43,7 +41,7 @@ def contest(seed, with_peers, number):
         "confirming": tuned.confirmation_matches,
     }
     if with_peers:
-        from peers import recommendations
+        from benchmarks.tuning.peers import recommendations
 
         for method, size in PEERS:
             found[f"{method} {size}"] = arrival(recommendations(design, method, size, number), truly_meets)
@@ -55,23 +53,13 @@ def show(title, cells):
     print(f"{title:20}", *(f"{cell:>12}" for cell in cells), flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--designs", type=int, default=18)
-    parser.add_argument("--seed", type=int, default=1, help="picks the designs")
-    parser.add_argument("--without-peers", action="store_true")
-    options, rows = parser.parse_args(), []
+def main(seed):
+    rows = []
     with ProcessPoolExecutor() as pool:
-        for name, row in pool.map(
-            partial(contest, options.seed, not options.without_peers), range(options.designs)
-        ):
+        for name, row in pool.map(partial(contest, seed, bool(find_spec("optuna"))), range(DESIGNS)):
             if not rows:
                 show("", row)
             rows.append(row)
             show(name, row.values())
     show("Median", (median(row[key] for row in rows) for key in rows[0]))
     show("Successes", (f"{sum(row[key] < inf for row in rows)} of {len(rows)}" for key in rows[0]))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,22 +1,16 @@
-"""How good evolution's champions are, how fast it plays, and what the article only guessed.
-
-.venv/bin/python benchmarks/evolve.py [speed] [schemes] [sizes]
+"""How good evolution's champions are, and what the article only guessed.
 
 Each figure is the median of five seeds, with the least and the most. Champions are judged on fresh matches.
 """
 
 import sys
 import time
-from dataclasses import replace
 from statistics import median
 
-import numpy as np
-
 import workbench
-from workbench.analysis.evolving.generations import evolutions
-from workbench.engine.halts import Halt
 
 SEEDS, JUDGED = range(5), 2000
+USUAL, CHAMPIONS = "families, the defaults", {}
 
 
 def spread(values, form):
@@ -58,35 +52,10 @@ def study(title, **settings):
     sys.stdout.flush()
 
 
-def speed():
-    """All members are one champion and nothing mutates, so that `run` can play the very same networks."""
-    ratios = []
-    for seed in SEEDS:
-        bred = workbench.evolve("bump", seed=seed, generations=20, against=[])
-        plan = replace(bred.plan, settings=bred.plan.settings | {"mutation": 0.0, "generations": 40})
-        clones = replace(bred, plan=plan, weights=np.broadcast_to(bred.champions[-1].weights, plan.shape))
-        matches, champion = clones.matches_wanted - clones.matches, bred.champion()
-        began = time.perf_counter()
-        list(evolutions(clones, workbench.Workers(), Halt()))
-        between = time.perf_counter()
-        workbench.run("bump", champion, champion, matches=matches)
-        ours, theirs = matches / (between - began), matches / (time.perf_counter() - between)
-        print(f"Seed {seed}: generations play {ours:,.0f} matches a second, and run {theirs:,.0f}")
-        ratios.append(ours / theirs)
-    print("Generations against run:", spread(ratios, ".0%"), flush=True)
-
-
-USUAL, CHAMPIONS = "families, the defaults", {}
-
-if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["speed", "schemes", "sizes"]
+def main(seed):
+    """It takes its five seeds from 0, as the manual's table does."""
     workbench.run("bump", matches=100)
-    if "speed" in wanted:
-        speed()
-    if {"schemes", "sizes"} & set(wanted):
-        study(USUAL)
-    if "schemes" in wanted:
-        study("duel, the defaults", scheme="duel")
-    if "sizes" in wanted:
-        for hidden in 1, 2, 4:
-            study(f"{hidden} hidden units", hidden=hidden)
+    study(USUAL)
+    study("duel, the defaults", scheme="duel")
+    for hidden in 1, 2, 4:
+        study(f"{hidden} hidden units", hidden=hidden)
