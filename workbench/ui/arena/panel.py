@@ -12,7 +12,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.notice import Notice
 from workbench.ui.desk.playback import Playback
 from workbench.ui.desk.projection import Projection
-from workbench.ui.theme import TIGHT
+from workbench.ui.theme import GAP, TIGHT
 from workbench.ui.widgets import Caption, icon_button, label, row, sentence, tip
 
 _HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
@@ -48,8 +48,8 @@ class ArenaPanel(ArenaCard):
 
     def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
         buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
-        match = label("Match", "muted"), self.match_number
-        bar = buttons, self.speed, self.speed_text, *middle, *match, self.replay_button
+        (caption := label("Match", "muted")).setIndent(GAP)
+        bar = buttons, self.speed, self.speed_text, *middle, caption, self.match_number, self.replay_button
         self.fill(*screens, row(*bar, spacing=TIGHT))
 
 
