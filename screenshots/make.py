@@ -8,15 +8,16 @@ import tempfile
 import time
 from pathlib import Path
 
+from animate import film
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workbench.analysis.searches import behind
 from workbench.games.nectar.layout import spot
+from workbench.ui.application import open_window
 from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.desk.exploring import Along
-from workbench.ui.window import Window
 
 HERE = Path(__file__).resolve().parent
 
@@ -58,6 +59,15 @@ def discs_well_apart(scene):
     (ax, ay), (bx, by) = (sprite.position for sprite in scene.sprites)
     inside = max(abs(ax), abs(bx)) < 4.5 and max(abs(ay), abs(by)) < 2.5
     return scene.stock > 4 and scene.seconds > 0.7 and inside and abs(ax - bx) > 4.5 and abs(ay - by) > 2
+
+
+def animation(window):
+    window.set_theme("Dark")
+    window.resize(1280, 720)
+    settle(window)
+    window.page.tuning.results.bar.pin_button.click()
+    until(lambda: not (window.desk.designing.busy or window.desk.curves.running))
+    film(window, until, HERE / "tuning.gif")
 
 
 def bump(window):
@@ -215,20 +225,20 @@ def export(window):
     save(window, "export")
 
 
-def main():
-    application = QApplication([])
-    application.setStyle("Fusion")
+def stage(*scenes):
+    """One after another, in the window of a new user."""
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORKBENCH_HOME"] = home
-        window = Window()
+        window = open_window(None)
         window.showNormal()
         window.resize(1440, 810)
-        tabs = replays, compare, export, play, design, ladder, explore, evolve
-        for scenes in bump, dodgeball, nectar, *tabs, own_game:
-            scenes(window)
+        for scene in scenes:
+            scene(window)
         window.close()
         wait_for_chores()
 
 
 if __name__ == "__main__":
-    main()
+    application = QApplication([])
+    stage(animation)
+    stage(bump, dodgeball, nectar, replays, compare, export, play, design, ladder, explore, evolve, own_game)

@@ -49,6 +49,9 @@ def test_the_python_examples_run(capsys):
 @pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize("block", [block for block in examples("sh") if COMMAND.search(block)])
 def test_the_commands_run(block, capsys):
+    for text in examples("toml"):
+        if named := re.match(r"# (\S+\.toml)\n", text):
+            write(named[1], text)
     for line in COMMAND.findall(block):
         arguments = shlex.split(line, comments=True)
         assert not command_line(arguments[0])(arguments, standalone_mode=False)
