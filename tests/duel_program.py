@@ -57,7 +57,7 @@ def answer(job):
 def wait_at_gate():
     """While there is a file `gate`, only as many jobs are begun as it says."""
     with suppress(FileNotFoundError):
-        while Path("played.log").read_text().count("\n") >= int(Path("gate").read_text()):
+        while int(Path("gate").read_text()) <= Path("played.log").read_text().count("\n"):
             time.sleep(0.01)
 
 

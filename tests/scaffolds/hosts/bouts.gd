@@ -10,6 +10,7 @@ func _initialize() -> void:
 		await physics_frame
 		var ring: Node2D = load("res://ring.tscn").instantiate()
 		ring.get_node("Enemy").preset = load(arguments[0])
+		ring.closing_seconds = 5.0
 		root.add_child(ring)
 		if bout == 0:
 			var names := ["effort", "reaction_seconds", "dashes", "minds_the_edge", "aim", "urges", "attacks"]
