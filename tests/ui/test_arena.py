@@ -111,6 +111,6 @@ def test_a_change_reaches_the_arena_at_once_and_is_marked(paused):
     paused.enter("random_reduction", "1")
     assert paused.desk.playback.match.setup.matchup == paused.setup.matchup
     assert (pixels(paused.page.tuning.arena.view) != before)[60:].any()
-    assert paused.page.tuning.arena.status.text() == "Changed midway"
+    assert paused.page.tuning.arena.status.text() == "Changed"
     paused.click(paused.page.tuning.arena.restart_button)
     assert paused.page.tuning.arena.status.text() == ""

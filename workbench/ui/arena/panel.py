@@ -66,7 +66,7 @@ class LivePanel(ArenaPanel):
     def refresh(self) -> None:
         super().refresh()
         playback = self._playback
-        text = "Taken over" if playback.taken_over else "Changed midway" if playback.match.cues else ""
+        text = "Taken over" if playback.taken_over else "Changed" if playback.match.cues else ""
         self.status.setText(text)
         why = "This match did not begin with the present settings, so it is not one that the results count."
         self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
