@@ -1,7 +1,9 @@
 """A real file of each format: as it was saved, as people save it again, and damaged."""
 
 import json
+import os
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -159,6 +161,11 @@ def test_names_of_files_and_folders_may_be_in_any_case(monkeypatch):
     workbench.export("bump", "snappy", "lua", "ai")
     assert "[exports.lua]" in Path("Workbench.TOML").read_text()
     assert workbench.add_game(write("mine/Game.TOML", original("dungeon/game.toml")).parent).name == "dungeon"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_preset_whose_file_name_is_not_utf_8_is_exported():
+    assert exported(write(os.fsdecode(b"caf\xe9.toml")))["max_t"] == 0.2
 
 
 def test_a_list_of_games_may_be_typed_by_hand():

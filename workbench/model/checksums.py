@@ -14,7 +14,8 @@ def stamped(text: str, origin: str) -> str:
     """With its checksum filled in. The `origin` keeps one game or preset from replacing another's."""
     parts = _LAST.fullmatch(text)
     assert parts is not None
-    digest = hashlib.sha256("\0".join([origin, *parts.groups()]).encode()).hexdigest()
+    signed = "\0".join([origin, *parts.groups()]).encode(errors="replace")  # a file's name may not be UTF-8
+    digest = hashlib.sha256(signed).hexdigest()
     return parts[1] + digest[:12] + parts[2]
 
 
