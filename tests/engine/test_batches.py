@@ -1,5 +1,6 @@
 import csv
 import time
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -10,7 +11,10 @@ from hypothesis import strategies as st
 
 import workbench
 from workbench.analysis.summaries import Summariser
-from workbench.engine.batches import blocks
+from workbench.engine.batches import blocks, play
+from workbench.engine.halts import Halt
+from workbench.engine.workers import Workers
+from workbench.model import kernel
 
 
 def rows_of(game, **options):
@@ -77,6 +81,21 @@ def test_a_cancelled_batch_keeps_a_true_prefix():
     partial = batch.wait()
     assert not partial.finished
     assert partial.final_scores == workbench.run("bump", matches=partial.matches).final_scores
+
+
+def test_a_cancel_does_not_wait_for_the_end_of_a_long_stock():
+    halt, ticks = Halt(), []
+
+    @kernel
+    def advance(state, rules, wanted):
+        halt.set()
+        ticks.append(state.tick)
+        return 1
+
+    workbench.set_compiling(False)
+    game = replace(workbench.load_game("bump"), advance=advance)
+    assert list(play(workbench.set_up(game).job, len, Workers(1), halt)) == []
+    assert 0 < max(ticks) < 6 * game.tick_rate  # of 30 s
 
 
 def test_a_workers_error_reaches_the_caller(monkeypatch):

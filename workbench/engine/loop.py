@@ -12,6 +12,8 @@ from workbench.model.states import someone_died
 from workbench.model.stepped import SteppedGame, SteppedRole
 from workbench.model.streams import next_bits, seed_stream
 
+_UNHALTED_SECONDS = 5  # of play. A planner can think for minutes in one stock, and a cancel must not wait
+
 _Think = Callable[[Seat, Any, Any], tuple[Any, int]]
 
 
@@ -33,7 +35,7 @@ def open_match(match: Match, seed: int, index: int) -> None:
 @remembered
 def build_loop(game: SteppedGame) -> Loop:
     start, advance, count, mirror = game.start, game.advance, game.count, game.seat_mirror
-    roles = game.role(0), game.role(1)
+    roles, between_halts = (game.role(0), game.role(1)), max(1, int(_UNHALTED_SECONDS * game.tick_rate))
     begin_first, think_first = _dispatchers(roles[0], 0)
     begin_second, think_second = (begin_first, think_first) if game.symmetric else _dispatchers(roles[1], 0)
     decide_first, act_first = _decider(roles[0], 0, think_first), roles[0].act
@@ -91,7 +93,8 @@ def build_loop(game: SteppedGame) -> Loop:
             open_match(match, seed, first + row)
             while not match.over and not halt[0]:
                 open_stock(match)
-                play_stock(match, match.tick_limit, match.tick_limit)
+                while not match.stock_over and not halt[0]:
+                    play_stock(match, match.state.tick + between_halts, match.tick_limit)
                 stock_ticks[stocks] = match.state.tick
                 dead = _log_deaths(match, stocks, mirror, deaths, dead)
                 stocks += 1
