@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from importlib import import_module
 from pathlib import Path
 
 from workbench.analysis.background import Batch
 from workbench.analysis.results import Result, results
 from workbench.api.catalogue import GameChoice, find_game, load_game
 from workbench.api.following import last_of
-from workbench.engine.compilation import compiled_loop, is_cached
 from workbench.engine.halts import Halt
 from workbench.engine.watching import LiveMatch
 from workbench.engine.workers import WorkerChoice, Workers
@@ -30,7 +28,6 @@ from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.model.stepped import SteppedGame
 
 Changes = Mapping[str, object]
 PresetChoice = str | Path | Preset | None
@@ -100,14 +97,6 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
     return Batch(job, Workers.of(workers), after)
-
-
-def warm_up(game: Game) -> None:
-    """Do now the slow imports and loading that would otherwise hold the GIL during the first batch."""
-    import_module("scipy.special")
-    import_module("workbench.engine.jit").load_numba()
-    if isinstance(game, SteppedGame) and is_cached(game):
-        compiled_loop(game)
 
 
 def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> LiveMatch:

@@ -12,7 +12,6 @@ from typing import Any, cast
 import numba
 from numba.core import config
 from numba.core.errors import TypingError
-from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from workbench.engine.intrinsics import OPTIONS
@@ -23,11 +22,6 @@ _target: Callable[..., Any]  # each copy of `_entry` has its own
 
 def _entry(*arguments: Any) -> Any:
     return _target(*arguments)  # noqa: F821
-
-
-def load_numba() -> None:
-    """Most of Numba is imported only when it is first used."""
-    cpu_target.target_context.refresh()
 
 
 def compile_cached(

@@ -13,7 +13,6 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
 from workbench.api.catalogue import follow_edits
-from workbench.api.runs import warm_up
 from workbench.model.errors import GameError, InputError
 from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.desk.notice import Notice
@@ -38,7 +37,6 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     QApplication.setStyle("Fusion")
     follow_edits(False)
     window = first_window(path, games or [])
-    warm_up(window.desk.document.setup.game)
     _keep_fluid(window)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

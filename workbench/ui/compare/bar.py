@@ -52,7 +52,7 @@ class CompareBar(QWidget):
         if comparison.finished:
             return f"{matches_text(comparison.matches)} in {pairings:,} pairing{'s' * (pairings > 1)}"
         if not self._comparing.loader.ready:
-            return "Compiling…"
+            return self._comparing.loader.activity
         played = f"{comparison.matches:,} of {matches_text(comparison.matches_wanted)}"
         return f"{played}…" if self._comparing.running else f"Stopped at {played}"
 

@@ -120,7 +120,9 @@ class QuestView(Card, Generic[T]):
 
     def _show_report(self, report: Report, outdated: bool) -> None:
         self.status.setText(
-            "Compiling…" if self.quest.running and not self.quest.loader.ready else report.progress
+            self.quest.loader.activity
+            if self.quest.running and not self.quest.loader.ready
+            else report.progress
         )
         self._bar.setValue(round(_STEPS * min(1, report.share)))
         self.verdict.setText(report.text)

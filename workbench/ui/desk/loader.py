@@ -3,6 +3,7 @@
 import gc
 import threading
 from contextlib import suppress
+from importlib import import_module
 
 from PySide6.QtCore import QObject, Signal
 
@@ -26,11 +27,14 @@ class Loader(QObject):
         super().__init__(parent)
         self.game, self.workers = game, workers
         self.error: Exception | None = None
+        self.activity = "Loading…"  # to show until it is ready
         self._closed = Halt()
         # Not a QThread, whose stack on macOS is too small for the compiler.
         self._thread = threading.Thread(target=self._run, name="loader", daemon=True)
         self._poll = timer(self, FRAME_MS, self._check)
-        if not self.ready:
+        if self.ready:
+            _import_statistics()
+        else:
             self._poll.start()
 
     @property
@@ -51,11 +55,18 @@ class Loader(QObject):
     def _run(self) -> None:
         try:
             if not is_cached(self.game):
+                self.activity = "Compiling…"
                 with suppress(InputError, GameError, OSError):
                     rehearse(reference_to(self.game), self._closed)
             if not self._closed:
+                _import_statistics()
                 # If the child failed, this meets the error where it can be shown.
                 compiled_loop(stepped(self.game))
                 gc.freeze()  # spares every later collection a walk through Numba's objects
         except Exception as error:
             self.error = error
+
+
+def _import_statistics() -> None:
+    """Or else the first estimate would, in the middle of a frame."""
+    import_module("scipy.special")

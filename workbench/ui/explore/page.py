@@ -111,7 +111,8 @@ class Half(QWidget):
         if shown.finished:
             return f"{matches_text(shown.matches)}, seed {self._desk.document.setup.job.seed}"
         if not shown.matches:
-            return ("Starting…" if self._exploration.loader.ready else "Compiling…") if running else "Stopped"
+            loader = self._exploration.loader
+            return ("Starting…" if loader.ready else loader.activity) if running else "Stopped"
         played = f"{shown.matches:,} of {matches_text(shown.matches_wanted)}"
         return f"{played}…" if running else f"Stopped at {played}"
 

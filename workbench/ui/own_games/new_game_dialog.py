@@ -56,7 +56,7 @@ class NewGameDialog(QDialog):
         self.browse.clicked.connect(self._browse)
         self.told, self._place = label(style="problem", wrap=True), label()
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.create_button = self.buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self._create)
         self.buttons.rejected.connect(self.reject)
 

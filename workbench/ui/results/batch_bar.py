@@ -55,7 +55,7 @@ class BatchBar(QWidget):
         if measurements.error:
             status = "The matches stopped"
         elif not measurements.loader.ready:
-            status = "Compiling…"
+            status = measurements.loader.activity
         elif played == wanted:
             pinned = measurements.baseline
             status = (
