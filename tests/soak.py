@@ -13,6 +13,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import chdir, suppress
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -28,6 +29,7 @@ from workbench.ui.application import open_window
 from workbench.ui.bench import PAGES
 from workbench.ui.desk.chores import wait_for_chores
 
+_IMPORTED_LATE = "scipy.stats", "filelock", "tomlkit", "PIL.GifImagePlugin"
 _BETWEEN_CHECKS = 12  # actions, on average
 _PAUSES_MS = 1, 1, 1, 10, 10, 30, 100, 300
 _BATCH_MS = 700  # a longer batch is stopped, and checked as far as it got
@@ -66,6 +68,8 @@ class Soak:
 
     def tour(self):
         """Through every game and tab, so that all is loaded that ever will be."""
+        for library in _IMPORTED_LATE:
+            import_module(library)
         for game in GAMES:
             self.app.window.switch_game(game)
             self.app.until(lambda: self.app.desk.measurements.result)
