@@ -27,7 +27,7 @@ class Loader(QObject):
         super().__init__(parent)
         self.game, self.workers = game, workers
         self.error: Exception | None = None
-        self.activity = "Loading…"  # to show until it is ready
+        self.activity = "Loading…" if is_cached(game) else "Compiling…"  # to show until it is ready
         self._closed = Halt()
         # Not a QThread, whose stack on macOS is too small for the compiler.
         self._thread = threading.Thread(target=self._run, name="loader", daemon=True)
@@ -55,7 +55,6 @@ class Loader(QObject):
     def _run(self) -> None:
         try:
             if not is_cached(self.game):
-                self.activity = "Compiling…"
                 with suppress(InputError, GameError, OSError):
                     rehearse(reference_to(self.game), self._closed)
             if not self._closed:
