@@ -164,7 +164,8 @@ def win_rate(a, b, matches=3000, **changes):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_hard_beats_medium_beats_easy_beats_random(family):
     for better, worse in pairwise(["hard", "medium", "easy", "random"]):
-        assert win_rate(better, worse, a_family=family, b_family=family).low > 0.6
+        rates = (win_rate(better, worse, n, a_family=family, b_family=family) for n in (1000, 20_000))
+        assert any(rate.low > 0.6 for rate in rates)  # only a narrow lead needs the many matches
 
 
 def test_more_random_share_means_fewer_wins():

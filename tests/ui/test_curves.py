@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 import workbench
-from workbench.ui.desk import curves, designing
+from workbench.ui.desk import curves, quests
 from workbench.ui.theme import colours
 
 
@@ -16,7 +16,7 @@ def small_curves(monkeypatch):
     monkeypatch.setattr(curves, "STEPS", 6)
     monkeypatch.setattr(curves, "MATCHES", 64)
     monkeypatch.setattr(curves, "_IDLE_MS", 20)
-    monkeypatch.setattr(designing, "_POLL_MS", 10)
+    monkeypatch.setattr(quests, "_POLL_MS", 10)
 
 
 def rest(app):
