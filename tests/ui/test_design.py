@@ -125,13 +125,13 @@ def test_ends_are_typed_as_percentages_and_each_edit_is_undone(app, editor):
 
 
 def test_targets_and_opponents_come_and_go(app, editor):
-    scored(app)
+    present = [each.estimates(of_opponent=True)["blunder_rate"].value for each in scored(app).readings]
     app.pick(editor.shared.adder, "Blunders (opponent)")
     scored(app)
     assert target(app, "opponent.blunder_rate").value.text().endswith("%")
     band = app.desk.document.design.goals[-1].band
     assert band.high - band.low < 0.5
-    assert all(line.bounds.value in line.goal.band for line in scored(app).lines)
+    assert [value in band for value in present] == [True, True]
 
     app.pick(editor.adder, "Expert")
     app.pick(editor.opponents.of[0].presets, "Regular")
