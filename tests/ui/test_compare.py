@@ -194,3 +194,15 @@ def test_a_failure_is_reported(app, page, monkeypatch):
     tick(app, page, "Expert")
     finish(app)
     assert app.notices == ["The comparison failed: ZeroDivisionError: division by zero"]
+
+
+def test_the_ticks_come_back_at_the_next_launch(app, page, launch):
+    tick(app, page, "Sliders A")
+    tick(app, page, "Expert")
+    app.pick(page.picker.opponent, "Hard")
+    contest = app.desk.comparing.comparison.contest
+    app.window.close()
+    again = launch()
+    assert again.page.current == "Compare"
+    again.until(lambda: again.desk.comparing.comparison)
+    assert again.desk.comparing.comparison.contest == contest

@@ -135,6 +135,12 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
     labels = {mark.text: mark.y for mark in view.plot.drawing.marks if isinstance(mark, Text)}
     assert labels[f"{calm.tuned.params['max_t']} s"] < labels[f"{hard.tuned.params['max_t']} s"]
 
+    for game in "dodgeball", "bump":
+        app.window.switch_game(game)
+    view, tried = view_of(app, "ladder"), [each.setup.matchup.players[0] for each in app.desk.history.trials]
+    app.until(lambda: column(view.rungs, 3) == ["✓ met"] * 2)
+    assert [rung.tuned.player in tried for rung in (calm, hard)] == [True, True]
+
     app.click(view.rungs.viewport(), view.rungs.visualItemRect(view.rungs.rows[0]).center())
     app.click(view.apply_button)
     assert app.params() == calm.tuned.params
@@ -142,6 +148,7 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
         app.click(view_of(app, "ladder").export_button)
     exported = [app.desk.exporting.find(path) for path in app.desk.exporting.draft.presets]
     assert app.page.current == "Export"
+    assert "saved as Hard 2." in app.notices[0]
     assert [(each.name, each.behaviour) for each in exported] == [
         ("Calm", calm.tuned.player),
         ("Hard 2", hard.tuned.player),

@@ -291,3 +291,12 @@ def test_ticks_and_names_come_back_after_another_game(app):
         app.window.switch_game(game)
     assert (tab.files, '"longest"' in tab.code) == (["sliders.json", "hard.json"], True)
     assert app.desk.comparing.chosen == {0, 1}
+
+
+def test_a_new_project_keeps_what_was_chosen_in_the_tab(app, monkeypatch):
+    Tab(app).choose("godot", str(Path("ai").resolve()))
+    draft = app.desk.exporting.draft
+    Path("new").mkdir()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "new")
+    app.press("Ctrl+N")
+    assert (app.desk.document.project.folder.name, app.desk.exporting.draft) == ("new", draft)

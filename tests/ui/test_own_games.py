@@ -117,6 +117,16 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
     assert not app.setup.edited(1)
 
 
+def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
+    game = add(duel())
+    app.finish()
+    app.click(app.results.bar.pin_button)
+    save(app, game, "default = 0.5", "default = 0.9")
+    assert app.params() == {"aim": 0.9}
+    assert app.desk.document.project.baseline.matchup.players[0].params == {"aim": 0.5}
+    assert any(text.startswith("Duel was reloaded") and "baseline" in text for text in app.notices)
+
+
 def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):
     game = add(dice())
     before, good = app.finish().metrics["pips"].value, app.setup.game

@@ -118,6 +118,13 @@ def test_a_click_in_the_history_goes_back(app):
     assert table.topLevelItemCount() == rows
 
 
+def test_settings_reach_the_history_before_they_have_figures(app, monkeypatch):
+    monkeypatch.setattr(type(app.desk.measurements), "result", None)
+    app.enter("max_t", "0.4")
+    app.until(lambda: app.desk.history.current is not None)
+    assert app.desk.history.trials[-1].figures == {}
+
+
 def test_values_passed_in_a_drag_stay_out_of_the_history(app):
     app.dwell()
     app.drag(app.field("max_t").slider, 0.5, release=False)

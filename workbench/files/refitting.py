@@ -17,15 +17,15 @@ class Refit:
 
     def __init__(self, game: Game, old_defaults: Mapping[str, Mapping[str, Any]]) -> None:
         self.lost: list[str] = []
-        self._game, self._old_defaults = game, old_defaults
+        self.game, self._old_defaults = game, old_defaults
 
     def setup(self, table: SetupTable) -> dict[str, Any]:
         """The fields of the table that change."""
         a, b = (self.player(each, side) if each else None for side, each in enumerate((table.a, table.b)))
-        return {"a": a, "b": b, "rules": self._values(self._game.rules, table.rules, RULES)}
+        return {"a": a, "b": b, "rules": self._values(self.game.rules, table.rules, RULES)}
 
     def player(self, table: PlayerTable, side: int) -> PlayerTable:
-        brains = self._game.role(side).brains
+        brains = self.game.role(side).brains
         brain = next((each for each in brains if each.name == table.brain), brains[0])
         # Those of a preset's file are not defaults, though they may equal them.
         owner = "" if table.preset else table.brain or ""

@@ -69,7 +69,8 @@ class WorkspaceFile(ProjectFile):
         changes, lost = refit.setup(self), tuple(dict.fromkeys(refit.lost))
 
         def setup(table: SetupTable) -> SetupTable:
-            return table.model_copy(update=refit.setup(table))
+            """What was pinned or tried keeps its values, whatever has become of the defaults."""
+            return table.model_copy(update=Refit(refit.game, {}).setup(table))
 
         # Like the players themselves, they follow the defaults only if they have no file.
         origins = (

@@ -38,7 +38,7 @@ class Bench(QWidget):
 
     def __init__(self, desk: Desk, commands: Iterable[PresetCommands]) -> None:
         super().__init__()
-        self._desk = desk
+        self.desk = desk
         self.games = GamePicker(desk.document.setup.game)
         self.game_menu = QMenu(self)
         more = menu_button("Add, check or reload your own game", self.game_menu)
@@ -87,7 +87,7 @@ class Bench(QWidget):
         for page in self.pages.values():
             page.hide()
         if self.current not in self.pages:
-            self.pages[self.current] = resolve_name(PAGES[self.current])(self._desk)
+            self.pages[self.current] = resolve_name(PAGES[self.current])(self.desk)
             self._stack.addWidget(self.pages[self.current])
         self.pages[self.current].show()
         self.pages[self.current].setFocus()

@@ -144,9 +144,11 @@ class Desks(QObject):
 
 
 def _upshot_of_reloading(desk: Desk) -> Notice:
-    """Undo and a search's results hold the old version of the game, so neither can go on."""
-    undo = "Undo starts afresh, and History has your earlier settings." * bool(
-        desk.document.undo_stack.count()
-    )
-    tuned = "The tuned parameters that you had not applied are now in History." * bool(desk.unapplied)
-    return Notice("reload", f"{undo} {tuned}".strip(), passing=True)
+    """Undo, a search's results and the baseline's figures hold the old version of the game."""
+    upshots = {
+        "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),
+        "The tuned parameters that you had not applied are now in History.": desk.unapplied,
+        "The baseline keeps its values, and is played again in this version.": desk.document.project.baseline,
+    }
+    told = " ".join(text for text, applies in upshots.items() if applies)
+    return Notice("reload", told and f"{desk.document.setup.game.title} was reloaded. {told}", passing=True)

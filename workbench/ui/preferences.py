@@ -1,5 +1,8 @@
 """The window's layout and other choices that stay on this machine."""
 
+import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
@@ -54,6 +57,11 @@ class Preferences:
         self.set("why", page.tuning.arena.why.isChecked())
         self.set("speed", page.tuning.arena.speed.value())
         self.set("results_tab", page.tuning.results.tabs.currentIndex())
+        comparing = page.desk.comparing
+        self.set(
+            _comparison_key(page),
+            json.dumps([comparing.opponent, *sorted(comparing.chosen, key=str)], default=str),
+        )
         self._settings.sync()
 
     def restore_window(self, window: QWidget) -> None:
@@ -74,5 +82,14 @@ class Preferences:
         page.tuning.arena.why.setChecked(self.get("why", True))
         page.tuning.arena.speed.setValue(self.get("speed", page.tuning.arena.speed.value()))
         page.tuning.results.tabs.setCurrentIndex(self.get("results_tab", 0))
+        with suppress(ValueError, TypeError):  # none were kept
+            kept = json.loads(self.get(_comparison_key(page), ""))
+            opponent, *chosen = (Path(key) if isinstance(key, str) else key for key in kept)
+            page.desk.comparing.choose(chosen, opponent)
         if (tab := self.get("tab", "")) in PAGES:
             page.turn_to(tab)
+
+
+def _comparison_key(page: Bench) -> str:
+    project = page.desk.document.project
+    return f"compared/{project.setup.game.name}/{project.folder or 'none'}"

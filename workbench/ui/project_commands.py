@@ -27,7 +27,8 @@ class ProjectCommands(QObject):
         return self._desks.current
 
     def new_project(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self._window, "Folder for the new project"):
+        title = "Pick or make a folder for the new project"
+        if folder := QFileDialog.getExistingDirectory(self._window, title, str(Path.home())):
             with reporting(self._desk):
                 self._create_project(Path(folder).resolve())
 
@@ -78,10 +79,11 @@ class ProjectCommands(QObject):
     def _create_project(self, folder: Path) -> None:
         if project_file(folder).exists():
             raise InputError(f"{folder} is a project already; open it, or pick another folder")
-        project, trials = self._desk.document.project, self._desk.history.trials
+        project, trials, choices = self._desk.document.project, self._desk.history.trials, self._desk.choices
         write_project(folder, project)
         self._desks.open(folder)
         self._desk.document.show(replace(project, folder=folder))
+        self._desk.restore(choices)
         self._desk.history.trials = trials
         self._desk.history.changed.emit()
         if self._desk.storage.project_unsaved:  # its design has yet to be saved in it

@@ -23,6 +23,7 @@ from workbench.ui.design.parts import BOX_WIDTH
 from workbench.ui.design.quest_view import QuestView, Report, other_question
 from workbench.ui.design.tables import Cell, Findings, figure_cell, verdict_cell
 from workbench.ui.desk.desk import Desk
+from workbench.ui.desk.notice import Notice
 from workbench.ui.file_commands import reporting
 from workbench.ui.theme import TIGHT, colours
 from workbench.ui.widgets import enable, label, row, tip
@@ -162,9 +163,13 @@ class LadderView(QuestView[Ladder]):
     def _export(self) -> None:
         with reporting(self.desk):
             rungs = self.quest.latest.rungs if self.quest.latest else ()
-            saved = [
-                self.desk.storage.add_preset(rung.tuned.preset(rung.name)) for rung in rungs if rung.tuned
-            ]
+            presets = [rung.tuned.preset(rung.name) for rung in rungs if rung.tuned]
+            saved = [self.desk.storage.add_preset(each) for each in presets]
+            if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
+                text = (
+                    f"No preset was replaced: rungs whose names were taken are saved as {', '.join(renamed)}."
+                )
+                self.desk.noticed.emit(Notice("rungs", text, passing=True))
             self.desk.exporting.edit(presets=tuple(each.path for each in saved), sliders=False)
             self.desk.page_wanted.emit("Export")
 

@@ -1,5 +1,7 @@
 """All that plays matches for the design: its scorecard, and the searches of the Design tab."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
@@ -11,6 +13,19 @@ from workbench.ui.desk.quests import Quest
 from workbench.ui.desk.scoring import Scoring
 
 _PROMPT_MATCHES = 5_000  # against an opponent
+
+
+class Findings(NamedTuple):
+    tuned: Tuned | None
+    untuned: Scorecard | None
+    ladder: Ladder | None
+    calibration: Calibration | None
+    calibrated_on: list[Synopsis]
+
+    @property
+    def tunings(self) -> list[Tuned]:
+        rungs = self.ladder.rungs if self.ladder else ()
+        return [each for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
 
 
 class Designing(QObject):
@@ -40,6 +55,18 @@ class Designing(QObject):
         card = self.scoring.card
         lingering = card is not None and max(each.matches for each in card.readings) > _PROMPT_MATCHES
         return any(part.running for part in self._parts if not (lingering and part is self.scoring))
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(
+            self.tuning.latest, self.untuned, self.ladder.latest, self.calibration.latest, self.calibrated_on
+        )
+
+    def restore(self, findings: Findings) -> None:
+        self.untuned, self.calibrated_on = findings.untuned, findings.calibrated_on
+        self.tuning.show(findings.tuned)
+        self.ladder.show(findings.ladder)
+        self.calibration.show(findings.calibration)
 
     def choose_matches(self, synopses: list[Synopsis]) -> None:
         self.chosen_matches = synopses

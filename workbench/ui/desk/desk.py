@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,7 +20,7 @@ from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chores
 from workbench.ui.desk.comparing import Comparing, Key
 from workbench.ui.desk.curves import Curves
-from workbench.ui.desk.designing import Designing
+from workbench.ui.desk.designing import Designing, Findings
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.evolving import Evolving
 from workbench.ui.desk.exploring import Exploring, Wishes
@@ -35,8 +36,15 @@ from workbench.ui.desk.replays import Replays
 from workbench.ui.desk.shelf import Shelf
 from workbench.ui.desk.storage import Storage
 
-# What was ticked and typed in the Export, Compare and Explore tabs. No file holds it.
-Choices = tuple[Target, set[Key], Key | None, Wishes]
+
+class Choices(NamedTuple):
+    """What was ticked, typed and found in the tabs, for when the user comes back to this game."""
+
+    export: Target
+    compared: set[Key]
+    opponent: Key | None
+    wishes: Wishes
+    findings: Findings
 
 
 class Desk(QObject):
@@ -87,7 +95,8 @@ class Desk(QObject):
 
     @property
     def choices(self) -> Choices:
-        return self.exporting.draft, self.comparing.chosen, self.comparing.opponent, self.exploring.wishes
+        compared = self.comparing.chosen, self.comparing.opponent
+        return Choices(self.exporting.draft, *compared, self.exploring.wishes, self.designing.findings)
 
     @property
     def edition(self) -> str:
@@ -95,23 +104,28 @@ class Desk(QObject):
         return self._recovery.edition
 
     @property
-    def unapplied(self) -> Setup | None:
-        """The present settings with the player that a tuning has found, if that was never tried."""
-        if (tuned := self.designing.tuning.latest) is None:
-            return None
-        side, setups = tuned.design.side, [self.document.setup, *(each.setup for each in self.history.trials)]
-        tried = [tuned.design.player, *(setup.matchup.players[side] for setup in setups)]
-        return None if tuned.player in tried else self.document.setup.with_player(side, tuned.player)
+    def unapplied(self) -> list[Setup]:
+        """The present settings with each player that a search has found, if that was never tried."""
+        present = self.document.setup
+        setups = [present, *(each.setup for each in self.history.trials)]
+        return [
+            present.with_player(tuned.design.side, tuned.player)
+            for tuned in self.designing.findings.tunings
+            if tuned.player
+            not in (tuned.design.player, *(each.matchup.players[tuned.design.side] for each in setups))
+        ]
 
     def restore(self, choices: Choices) -> None:
-        game = self.document.setup.game
-        if _names_in(choices[0].game) <= _names_in(game):  # they may be of an earlier version
-            self.exporting.take_up(replace(choices[0], game=game))
-            self.exploring.wishes = choices[3]
-        self.comparing.choose(*choices[1:3])
+        game, earlier = self.document.setup.game, choices.export.game
+        if _names_in(earlier) <= _names_in(game):  # they may be of an earlier version
+            self.exporting.take_up(replace(choices.export, game=game))
+            self.exploring.wishes = choices.wishes
+        if earlier is game:
+            self.designing.restore(choices.findings)
+        self.comparing.choose(choices.compared, choices.opponent)
 
     def close(self) -> None:
-        if setup := self.unapplied:  # of all that a search holds, this alone can outlive the desk
+        for setup in self.unapplied:  # of all that a search holds, these alone can outlive the window
             self.history.set_aside(setup)
         self.playback.close()
         self.replays.viewer.set_paused(True)

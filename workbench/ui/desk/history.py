@@ -39,7 +39,7 @@ class History(QObject):
         self._document.edit(self.trials[number].setup, "go back to earlier settings")
 
     def set_aside(self, setup: Setup) -> None:
-        """Settings that have not been tried yet, to go to later."""
+        """Settings that have no figures yet, to go to later."""
         self.trials = [*self.trials, Trial(setup, 0, {})][-MAX_TRIALS:]
         self.changed.emit()
 
@@ -57,11 +57,10 @@ class History(QObject):
         if self._document.dragging:
             return
         self._dwell.stop()
-        if result := self._measurements.result:
-            setup, known = self._document.setup, self.current
-            trial = Trial(setup, result.matches, {name: result.metrics[name] for name in setup.game.headline})
-            if known is None:
-                self.trials = [*self.trials, trial][-MAX_TRIALS:]
-            elif result.matches >= self.trials[known].matches:
-                self.trials[known] = trial
+        if self.current is None:  # also without figures, as while the game compiles
+            self.set_aside(self._document.setup)
+        setup, known, result = self._document.setup, self.current, self._measurements.result
+        if result and known is not None and result.matches >= self.trials[known].matches:
+            figures = {name: result.metrics[name] for name in setup.game.headline}
+            self.trials[known] = Trial(setup, result.matches, figures)
             self.changed.emit()
