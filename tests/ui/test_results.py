@@ -1,9 +1,13 @@
 import pytest
 from driver import ENDLESS, painted_in, pixels
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QGridLayout
 
 import workbench
 from workbench.analysis.summaries import Summariser
+from workbench.model import plots
+from workbench.ui.results.chart import Chart
+from workbench.ui.results.panel import _lay_out
 from workbench.ui.theme import DARK, LIGHT, colours
 
 
@@ -163,3 +167,14 @@ def test_a_game_with_two_roles_needs_nothing_new(two_roles):
     app.enter("pace", "8")
     assert app.finish().metrics["win_rate"].value > 0.9
     assert len(painted_in(app.page.tuning.arena.view, colours().b)) > 300
+
+
+def test_lines_thicken_with_the_scale_of_the_screen(styled, monkeypatch):
+    monkeypatch.setattr(Chart, "devicePixelRatioF", lambda _: 2.0)
+    assert Chart("Plot").add_baseline().opts["pen"].widthF() == 2
+
+
+def test_a_plot_that_is_alone_fills_its_row(styled):
+    grid, narrow = QGridLayout(), plots.WinRate()
+    _lay_out([narrow, plots.DeathMap(), narrow, narrow, narrow], grid)
+    assert [grid.getItemPosition(number)[3] for number in range(5)] == [2, 2, 1, 1, 2]

@@ -53,10 +53,13 @@ class TraceChart(Chart):
         x, end = np.log10(generations), math.log10(max(2, last))
         while len(self._items) < len(traces):
             band = self.add(pg.PlotCurveItem(pen=None, fillLevel="enclosed"))
-            self._items.append((band, self.add(pg.PlotCurveItem(antialias=True))))
+            line = self.add(pg.PlotCurveItem(antialias=True))
+            if self.devicePixelRatioF() > 1:  # Qt is very slow to stroke a long, wide line in one piece
+                line.setSegmentedLineMode("on")
+            self._items.append((band, line))
         for number, (band, line) in enumerate(self._items):
             _, ink, values, ends = traces[number] if number < len(traces) else Trace("", colours().text, ())
-            line.setData(x[: len(values)], np.array(values, float), pen=pg.mkPen(ink), connect="finite")
+            line.setData(x[: len(values)], np.array(values, float), pen=self.pen(ink), connect="finite")
             outline = np.nan_to_num(np.array([*ends[0], *ends[1][::-1]] if ends else [], float))
             band.setData(np.append(x, x[::-1])[: len(outline)], outline, brush=faded(ink, 0.25))
         known = [*reach, *(value for trace in traces for value in trace.values if value == value)]

@@ -64,9 +64,13 @@ class Chart(Card):
         self.plot.addItem(item, ignoreBounds=True)
         return item
 
+    def pen(self, colour: str, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
+        """pyqtgraph counts a width in the screen's own pixels, however small they are."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
+
     def add_baseline(self, **options: object) -> Any:
         """The baseline is a thin line in the colour of text, in every plot."""
-        return self.add(pg.PlotCurveItem(pen=pg.mkPen(colours().text), **options))
+        return self.add(pg.PlotCurveItem(pen=self.pen(colours().text), **options))
 
     def add_text(self, colour: str, anchor: tuple[float, float]) -> Any:
         text = pg.TextItem(color=colour, anchor=anchor)
@@ -116,7 +120,7 @@ class Chart(Card):
 
     def _axis(self, side: str, text: str) -> Any:
         axis = pg.AxisItem(side, linkView=self.plot)
-        axis.setPen(colours().border)
+        axis.setPen(self.pen(colours().border))
         axis.setTextPen(colours().muted)
         axis.setStyle(tickFont=font(10), tickLength=3, tickAlpha=255, hideOverlappingLabels=False)
         axis.enableAutoSIPrefix(False)

@@ -48,7 +48,7 @@ class StockLengthChart(_Histogram):
         self._mark = declared.mark or 0.0
         self._note = self.add_text(colours().text, anchor=(-0.05, 0))
         if declared.mark:
-            self.add(pg.InfiniteLine(declared.mark, pen=pg.mkPen(colours().text, style=Qt.PenStyle.DashLine)))
+            self.add(pg.InfiniteLine(declared.mark, pen=self.pen(colours().text, style=Qt.PenStyle.DashLine)))
 
     def draw(self, result: Result, baseline: Result | None) -> None:
         rate = result.job.matchup.game.tick_rate

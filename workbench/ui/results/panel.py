@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -151,13 +152,13 @@ def _chart_for(declared: plots.Plot, game: Game) -> Chart:
 
 
 def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
-    """An empty card for each plot, in two columns if there are enough."""
+    """An empty card for each plot, in two columns if there are enough. One that is alone fills its row."""
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(GAP)
     cards, cell = [], 0
-    for plot in declared:
-        wide = len(declared) <= 2 or isinstance(plot, plots.DeathMap | plots.Ranking)
-        cell += wide and cell % 2
+    narrow = [len(declared) > 2 and not isinstance(each, plots.DeathMap | plots.Ranking) for each in declared]
+    for this, following in pairwise([*narrow, False]):
+        wide = cell % 2 == 0 and not (this and following)
         cards.append(Card())
         grid.addWidget(cards[-1], cell // 2, cell % 2, 1, 1 + wide)
         grid.setRowStretch(cell // 2, 1)

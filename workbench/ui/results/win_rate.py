@@ -18,9 +18,9 @@ from workbench.ui.theme import colours, faded
 class WinRateChart(Chart):
     def __init__(self, declared: WinRate) -> None:
         super().__init__(declared.title, "Matches played", "Won by A, %")
-        self.add(pg.InfiniteLine(50, angle=0, pen=pg.mkPen(colours().muted, style=Qt.PenStyle.DotLine)))
+        self.add(pg.InfiniteLine(50, angle=0, pen=self.pen(colours().muted, style=Qt.PenStyle.DotLine)))
         self._band = self.add(pg.PlotCurveItem(pen=None, brush=faded(colours().a, 0.3), fillLevel="enclosed"))
-        self._line = self.add(pg.PlotCurveItem(pen=pg.mkPen(colours().a, width=2), antialias=True))
+        self._line = self.add(pg.PlotCurveItem(pen=self.pen(colours().a, width=2), antialias=True))
         self._baseline = self.add_baseline()
 
     def draw(self, result: Result, baseline: Result | None) -> None:
