@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from driver import painted_in, pixels
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QPainter
 
 from workbench.engine.batches import play
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
+from workbench.model import Circle, Label, Sprite, Stage
+from workbench.ui.arena.picture import Picture
 from workbench.ui.theme import colours
 
 
@@ -114,3 +120,20 @@ def test_a_change_reaches_the_arena_at_once_and_is_marked(paused):
     assert paused.page.tuning.arena.status.text() == "Changed"
     paused.click(paused.page.tuning.arena.restart_button)
     assert paused.page.tuning.arena.status.text() == ""
+
+
+def test_the_label_of_a_reason_steps_off_a_disc(paused):
+    playback, size = paused.desk.playback, QSize(200, 236)  # a pixel to a unit, with 0 at (100, 136)
+    disc = Sprite("disc", (0, 0), (Circle((0, 0), 15, "player"),))
+
+    def painted(*reasons):
+        scene = replace(playback.scene, stage=Stage(100, 100), sprites=(disc,), reasons=reasons)
+        with QPainter(image := QImage(size, QImage.Format.Format_RGB32)) as painter:
+            Picture().paint(painter, size, scene, playback.afterimage)
+        return np.array(image.constBits()).reshape(236, 200, 4)
+
+    changed = np.argwhere(
+        (painted() != painted(Sprite("odds", (0, 10), (Label((0, 0), "57%", "text"),)))).any(2)
+    )
+    assert len(changed) > 100
+    assert np.hypot(*(changed - (136, 100)).T).min() >= 15

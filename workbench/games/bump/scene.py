@@ -50,7 +50,6 @@ def intentions(
     unit = _unit(rules)
     rim = rules.radius + 0.18 * unit
     shapes: list[Shape] = [Dial((0, 0), rim, min(1.0, wait / longest), "player")]
-    shapes.append(Label((rim + 0.55 * unit, rim + 0.15 * unit), f"{wait:.2f} s", "text"))
     for (x, y), weight in zip(_HEADINGS, odds, strict=True):
         if weight > 0 or with_zeros:
             chance = weight / sum(odds)
@@ -58,6 +57,8 @@ def intentions(
             text = tip + (0.6 if x else 0.35) * unit
             shapes += [Line((x * rim, y * rim), (x * tip, y * tip), "player", arrow=True)] if weight else []
             shapes.append(Label((x * text, y * text), f"{chance:.0%}", "player"))
+    # Last, so that in a crowd it gives way to the odds.
+    shapes.append(Label((rim + 0.55 * unit, rim + 0.15 * unit), f"{wait:.2f} s", "text"))
     return Sprite("intentions", (me.x, me.y), tuple(shapes))
 
 

@@ -28,6 +28,9 @@ _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJo
 _NO_PEN = Qt.PenStyle.NoPen
 _LARGEST_CACHED = 128  # a figure's radius, in pixels
 _WIDEST_LABEL = 600
+_CLEARANCE = 3  # between labels side by side, so that they do not read as one
+# Where a label may go, in pixels. Any further, and it would seem to belong to something else.
+_SIDESTEPS = tuple(QPointF(*step) for step in ((0, 0), (0, -8), (0, 8), (-14, 0), (14, 0), (0, -16), (0, 16)))
 
 
 class Viewport:
@@ -54,6 +57,7 @@ class ScenePainter(Viewport):
         self._ratio = painter.device().devicePixelRatioF()
         self._edges = self.bounds.left(), self.bounds.top(), self.bounds.right(), self.bounds.bottom()
         self._labels: list[QRectF] = []
+        self._bodies: list[tuple[QPointF, float]] = []  # the centre and radius of each
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def sprites(self, sprites: Iterable[Sprite], sides: tuple[int, int]) -> None:
@@ -69,6 +73,15 @@ class ScenePainter(Viewport):
         for side, own in enumerate(labels):
             for label, origin in own:
                 self._label(label, origin, side)
+
+    def keep_clear(self, sprites: Iterable[Sprite]) -> None:
+        """Later labels stay off the discs of these that are in a player's colour."""
+        self._bodies = [
+            (self.place(shape.centre, sprite.position), shape.radius * self._scale)
+            for sprite in sprites
+            for shape in sprite.shapes
+            if isinstance(shape, Circle) and shape.ink == "player"
+        ]
 
     def shapes(self, shapes: Iterable[Shape], origin: Point = (0, 0), side: int = 0) -> None:
         for shape in shapes:
@@ -130,17 +143,23 @@ class ScenePainter(Viewport):
             self._painter.drawImage(self.place(origin) - QPointF(half, half), picture)
 
     def _label(self, label: Label, origin: Point, side: int) -> None:
-        """If backed, it stays on the stage and gives way to earlier labels: two in one place say nothing."""
+        """If backed, it stays on the stage, and steps aside for what it would hide or else is left out."""
         backing = self._floor if label.backed else ""
         picture, half = _label_image(label.text, _colour(label.ink, side), backing, self._ratio)
         centre = self.place(label.centre, origin)
         if backing:
-            centre = self._within_bounds(centre, half)
-            box = QRectF(centre - half, centre + half)
-            if any(map(box.intersects, self._labels)):
+            places = (self._within_bounds(centre + step, half) for step in _SIDESTEPS)
+            box = next(filter(self._is_free, (QRectF(each - half, each + half) for each in places)), None)
+            if box is None:
                 return
-            self._labels.append(box)
+            self._labels.append(box.adjusted(-_CLEARANCE, 0, _CLEARANCE, 0))
+            centre = box.center()
         self._painter.drawImage(centre - half, picture)
+
+    def _is_free(self, box: QRectF) -> bool:
+        return not any(map(box.intersects, self._labels)) and all(
+            _distance(centre, box) >= radius for centre, radius in self._bodies
+        )
 
     def _within_bounds(self, point: QPointF, margin: QPointF) -> QPointF:
         (left, top, right, bottom), across, down = self._edges, margin.x(), margin.y()
@@ -165,6 +184,11 @@ class ScenePainter(Viewport):
         self._painter.drawArc(box, 90 * 16, 360 * 16 + turn)
         self._painter.setPen(_pen(colour, 2.5))
         self._painter.drawArc(box, 90 * 16, turn)
+
+
+def _distance(point: QPointF, box: QRectF) -> float:
+    x, y = point.x(), point.y()
+    return math.hypot(max(box.left() - x, 0, x - box.right()), max(box.top() - y, 0, y - box.bottom()))
 
 
 def _fill_with(painter: QPainter, colour: str, opacity: float = 1.0) -> None:

@@ -34,6 +34,7 @@ class Picture:
         artist = ScenePainter(painter, scene.stage, floor_area(size))
         _paint_trails(artist, scene, afterimage)
         artist.sprites(scene.sprites, scene.sides)
+        artist.keep_clear(scene.sprites)
         artist.sprites(scene.reasons, scene.sides)
         for recent in afterimage.deaths:
             if recent.age < 1:
