@@ -37,6 +37,7 @@ class Button:
     keys: tuple[str, ...]  # such as "Up" and "W"
     figure: Figure | None = None  # with one, it is on the screen too
     help: str = ""
+    group: str = ""  # the heading that it is under, on the screen
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,8 @@ def _buttons(rules: Rules, params: Allegiance) -> Iterator[Button]:
         about = " ".join(_about(bug, rules) for bug in dict.fromkeys(bugs))
         about = f"{KINDS[play.kind].title()} strategy. {about}" if play.kind != SINGLE else about
         label = f"{play.title}\nCosts {rules.play_costs[number]:g}"
-        yield Button(number, label, (key,), figure_of(bugs[0], 1), about)
+        group = "Single bugs" if play.kind == SINGLE else "Strategies"
+        yield Button(number, label, (key,), figure_of(bugs[0], 1), about, group)
 
 
 def _about(bug: int, rules: Rules) -> str:

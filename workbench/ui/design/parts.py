@@ -15,7 +15,7 @@ from workbench.ui.widgets import Caption, Card, column, label, row, sentence
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
 
-TITLE_WIDTH, BOX_WIDTH = 148, 48  # in a row, so that those of all sections line up
+TITLE_WIDTH, BOX_WIDTH = 156, 48  # in a row, so that those of all sections line up
 
 
 class Section(Card):

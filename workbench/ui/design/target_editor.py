@@ -137,7 +137,7 @@ class TargetRow(QWidget):
         super().__init__()
         self._icons, metric = verdict_icons(), gauge.metric
         self._target: Target
-        title = Caption(gauge.label)
+        title = label(gauge.label, wrap=True)
         title.setFixedWidth(TITLE_WIDTH)
         title.setToolTip(tip(gauge.label, metric.help, gauge.name))
         unit = "%" if metric.share else metric.unit

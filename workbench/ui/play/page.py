@@ -41,7 +41,7 @@ class PlayPage(QWidget):
         )  # fmt: skip
         self.seat.setVisible(game.symmetric)
         self.record.setMinimumWidth(300)
-        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (arena, 675, 1), (self.record, 320, 0))))
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (arena, 655, 1), (self.record, 340, 0))))
         self.setFocusProxy(self.view)
         self.clock.changed.connect(self._refresh)
         self._refresh()

@@ -1,6 +1,7 @@
 """The buttons of a person that are on the screen too, such as the bugs to pick from."""
 
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
@@ -10,7 +11,7 @@ from workbench.model.people import Button
 from workbench.ui.arena.painting import figure_image
 from workbench.ui.desk.playing import Playing
 from workbench.ui.theme import TIGHT, colours
-from workbench.ui.widgets import tip
+from workbench.ui.widgets import label, tip
 
 _COLUMNS, _ICON = 4, 28
 
@@ -21,9 +22,12 @@ class Palette(QWidget):
         self._playing = playing
         self._shown: object = None
         self.buttons: dict[int, QToolButton] = {}
+        self._headings: list[QWidget] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(TIGHT)
+        for number in range(_COLUMNS):
+            self._grid.setColumnStretch(number, 1)
         playing.changed.connect(self._refresh)
         self._refresh()
 
@@ -32,14 +36,26 @@ class Palette(QWidget):
         wanted = [button for button in playing.match.buttons if button.figure]
         if self._shown != (wanted, playing.side):
             self._shown = wanted, playing.side
-            for old in self.buttons.values():
-                old.hide()
-                old.deleteLater()
-            self.buttons = {button.code: self._add(button, number) for number, button in enumerate(wanted)}
+            self._lay_out(wanted)
         for number, (code, widget) in enumerate(self.buttons.items()):
             widget.setChecked(number == 0 if playing.chosen is None else code == playing.chosen)
 
-    def _add(self, button: Button, number: int) -> QToolButton:
+    def _lay_out(self, buttons: list[Button]) -> None:
+        for old in *self._headings, *self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self._headings, self.buttons, line = [], {}, 0
+        for heading, group in groupby(buttons, lambda button: button.group):
+            if heading:
+                self._headings.append(label(heading, "small"))
+                self._grid.addWidget(self._headings[-1], line, 0, 1, _COLUMNS)
+            for number, button in enumerate(group):
+                line += number % _COLUMNS == 0
+                self.buttons[button.code] = self._widget_for(button)
+                self._grid.addWidget(self.buttons[button.code], line, number % _COLUMNS)
+            line += 1
+
+    def _widget_for(self, button: Button) -> QToolButton:
         assert button.figure is not None
         widget = QToolButton()
         widget.setObjectName("choice")
@@ -55,7 +71,6 @@ class Palette(QWidget):
         widget.setCheckable(True)
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arena keeps it, and each has a key
         widget.clicked.connect(partial(self._press, button.code))
-        self._grid.addWidget(widget, *divmod(number, _COLUMNS))
         return widget
 
     def _press(self, code: int) -> None:

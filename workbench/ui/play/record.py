@@ -23,7 +23,7 @@ class Record(Card):
         self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.scope.currentIndexChanged.connect(self._refresh)
         self.status = Caption(style="small")
-        self.metrics = Table(["Metric", "You", "The AI"], (70, 70))
+        self.metrics = Table(["Metric", "You", "The AI"], (64, 64))
         self.metrics.setAccessibleName("Your metrics")
         self.metrics.setSelectionMode(Table.SelectionMode.NoSelection)
         self.matches = KeptTable(desk, "Your matches")
@@ -74,7 +74,7 @@ class Record(Card):
             if chosen and all(each is None or each.value is None for each in estimates):
                 continue
             self.metrics.addTopLevelItem(item := self.metrics.new_row(metric.label))
-            item.setToolTip(0, tip(metric.help))
+            item.setToolTip(0, tip(metric.label, metric.help))
             for number, estimate in enumerate(estimates, start=1):
                 if estimate:
                     item.setText(number, value_text(metric, estimate))
