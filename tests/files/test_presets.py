@@ -66,6 +66,12 @@ def test_a_bad_file_gets_a_message_that_names_it(text, message):
         params_of(write("bad.toml", text))
 
 
+def test_a_file_of_another_kind_is_not_a_preset():
+    with pytest.raises(InputError, match=r"stock\.gif: this is not a preset"):
+        params_of(write("stock.gif", b"GIF89a\xff\0"))
+    assert params_of(write("snappy.toml.txt", PRESET)) == SNAPPY
+
+
 @given(st.integers(0, len(PRESET)), st.integers(0, 12), st.binary(max_size=6))
 def test_damage_is_never_a_crash(start, length, junk):
     path = write("damaged.toml", PRESET[:start].encode() + junk + PRESET[start + length :].encode())

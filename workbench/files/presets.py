@@ -46,7 +46,13 @@ def is_export(path: Path) -> bool:
 
 
 def _read(path: Path) -> PresetFile:
-    return PresetFile.read(read_as_preset(path) if is_export(path) else read_toml(path))
+    try:
+        content = read_as_preset(path) if is_export(path) else read_toml(path)
+    except InputError:
+        if is_preset_path(path.name) or not path.is_file():
+            raise
+        raise InputError("this is not a preset; choose a .toml file, or an exported .json") from None
+    return PresetFile.read(content)
 
 
 def game_of_preset(path: Path) -> str:
