@@ -22,7 +22,7 @@ func _tick() -> void:
 
 func _sketch(frame: Sketch) -> void:
 	frame.rect(field.AREA.grow(24), "floor")
-	frame.circle(field.coin, field.COIN_RADIUS, "warning")
+	frame.circle(field.coin, field.COIN_RADIUS, Color("#d9b310"))
 	for seat in 2:
 		frame.circle(field.collectors[seat].position, field.collectors[seat].RADIUS, seat)
 	frame.scores(field.collectors[0].coins, field.collectors[1].coins)

@@ -52,6 +52,9 @@ def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | 
     """
     runners = [Runner(params, x) for params, x in zip(players, (-6, 6), strict=True)]
     coins = [complex(random.uniform(-5, 5), random.uniform(-4, 4)) for _ in range(rules["coins"])]
+    if sketch:  # what is drawn before the first frame is the stage
+        sketch.view(-7, 5, 7, -5, FPS)
+        sketch.rect(-7, -5, 14, 10, ink="floor")
     frame = 0
     while coins and frame < 30 * FPS:
         frame += 1
@@ -74,11 +77,10 @@ def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | 
 
 
 def draw(sketch: Sketch, runners: list[Runner], coins: list[complex]) -> None:
-    sketch.view(-7, 5, 7, -5, FPS)
     sketch.frame()
     sketch.scores(runners[0].coins, runners[1].coins)
     for coin in coins:
-        sketch.circle(coin.real, coin.imag, 0.15, ink="warning")
+        sketch.circle(coin.real, coin.imag, 0.15, ink="#d9b310")
     for seat, runner in enumerate(runners):
         sketch.circle(runner.place.real, runner.place.imag, 0.3, seat=seat)
 

@@ -11,6 +11,7 @@ TICK_RATE = 30
 HALF_WIDTH, HALF_HEIGHT, RADIUS = 8.0, 5.0, 0.5
 METALS = ("copper", "silver", "gold")  # one coin of each, worth 1, 2 and 3
 COINS = len(METALS)
+TINTS = wb.Tint("#b4552d", "#c8693f"), wb.Tint("#8b95a5", "#cfd6e0"), wb.Tint("#d4a800", "#ffdf4d")
 
 
 class Rules(wb.MatchRules):
@@ -134,7 +135,17 @@ def think(view: View, rules: Rules, params: Params, memory: wb.Record, stream: w
     return best, wb.to_ticks(wb.roughly(stream, params.reaction), TICK_RATE)
 
 
+@kernel
+def obey(
+    view: View, rules: Rules, params: wb.Settings, hands: wb.Hands, stream: wb.Stream
+) -> tuple[int, int]:
+    """A person is one more brain, which each of their keys wakes."""
+    return hands.button, wb.FOREVER
+
+
 # The scene is plain Python.
+
+FACES = [wb.Figure(0.4, (wb.Circle((0, 0), 0.2 + 0.08 * coin, TINTS[coin]),)) for coin in range(COINS)]
 
 
 def stage(rules: Rules) -> wb.Stage:
@@ -144,8 +155,7 @@ def stage(rules: Rules) -> wb.Stage:
 
 def draw(state: State, rules: Rules) -> Iterator[wb.Sprite]:
     for number, coin in enumerate(state.coins):
-        disc = wb.Circle((0, 0), 0.15 + 0.1 * number, "warning")
-        yield wb.Sprite(METALS[number], (coin.x, coin.y), (disc,), about=METALS[number])
+        yield wb.Sprite(METALS[number], (coin.x, coin.y), (FACES[number],), about=METALS[number])
     for seat, me in enumerate(state.players):
         shapes = wb.Circle((0, 0), RADIUS, "player"), wb.Label((0, 0.9), str(state.wealth[seat]), "text")
         yield wb.Sprite("player", (me.x, me.y), shapes, seat, trail=RADIUS)
@@ -157,6 +167,11 @@ def explain(view: View, rules: Rules, params: Params, memory: wb.Record, wait: f
 
 
 COLLECTOR = wb.SteppedBrain(name="collector", label="Collector", params=Params, think=think, explain=explain)
+BUTTONS = [wb.Button(coin, METALS[coin].title(), (str(coin + 1),), FACES[coin]) for coin in range(COINS)]
+CONTROLS = wb.Controls("Choose the coin to run to. They are worth 1, 2 and 3.", lambda rules, params: BUTTONS)
+PERSON = wb.SteppedBrain(
+    name="person", label="Person", controls=CONTROLS, memory=wb.Hands, begin=wb.await_gesture, think=obey
+)
 METRICS = (
     wb.Metric("wealth", "Wealth", help="The worth of the coins collected in a match."),
     wb.Metric("turns_per_second", "Changes of mind", count="turns", per="seconds", unit="/s"),
@@ -165,7 +180,11 @@ GAME = wb.SteppedGame(
     name="my_game",
     title="My game",
     tick_rate=TICK_RATE,
-    roles=(wb.SteppedRole(brains=(COLLECTOR,), view=View, observe=observe, act=act, own_metrics=METRICS),),
+    roles=(
+        wb.SteppedRole(
+            brains=(COLLECTOR,), view=View, observe=observe, act=act, own_metrics=METRICS, person=PERSON
+        ),
+    ),
     rules=Rules,
     state=State,
     tally=Tally,
