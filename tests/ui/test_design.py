@@ -71,12 +71,21 @@ def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app
     assert (designing.busy, app.page.scorecard.summary.text()) == (True, "1 undecided, 1 met")
 
 
+def test_the_scorecard_leaves_the_preset_of_b_clear_of_the_fading_edge(app):
+    presets, fade = app.page.players[1].presets, app.page.columns.widget(0).fade
+    scored(app)
+    assert fade.isVisible()
+    assert presets.mapTo(app.window, QPoint(0, presets.height())).y() <= fade.mapTo(app.window, QPoint()).y()
+    app.window.resize(1280, 1200)
+    app.until(fade.isHidden)
+
+
 def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
     metrics = [name for name in workbench.set_up("bump").game.metrics if name != "aggression"]
     app = launch(project_with(DESIGN + "".join(f"{name} = {{ min = 0 }}\n" for name in metrics[1:])))
     panel, a = app.page.scorecard, app.page.players[0]
     scored(app)
-    assert panel.height() > 200
+    assert panel.height() > 150
     assert a.mapTo(app.window, QPoint(0, a.height())).y() <= panel.mapTo(app.window, QPoint()).y()
     app.click(panel.fold)
     app.until(lambda: panel.height() < 50)

@@ -179,8 +179,16 @@ def test_a_new_game_is_made_and_opened(app, add):
     dialog.way.setCurrentText("A Python function")
     app.type_into(dialog.name, "no good")
     assert "cannot name a game" in dialog.told.text()
+    app.until(lambda: dialog.told.height() >= dialog.told.heightForWidth(dialog.told.width()))
     app.type_into(dialog.name, "coins")
     app.until(lambda: app.setup.game.name == "coins" and app.desk.measurements.result)
+    app.until((view := app.page.tuning.arena.view).isVisible)
+    assert len(painted_in(view, colours().floor)) > 100_000
+    dialog.accept()
+    app.window.activateWindow()
+    app.until(app.window.isActiveWindow)
+    app.press("F7")
+    assert "Coins has no Play tab, which needs a stepped game" in app.notices[-1]
 
 
 def test_a_check_names_the_step_that_fails(app, add):

@@ -13,6 +13,7 @@ from workbench.ui.controls.rules import RulesPanel
 from workbench.ui.design.scorecard import ScorecardPanel
 from workbench.ui.desk.clock import Clock
 from workbench.ui.desk.desk import Desk
+from workbench.ui.desk.notice import BRIEF, Notice
 from workbench.ui.file_commands import PresetCommands
 from workbench.ui.own_games.failures import FailuresButton
 from workbench.ui.sidebar import Sidebar
@@ -30,6 +31,10 @@ PAGES = {
     "Replays": "workbench.ui.replays.page:ReplaysPage",
     "Play": "workbench.ui.play.page:PlayPage",
     "Export": "workbench.ui.export.page:ExportPage",
+}
+_NEEDS = {
+    "Evolve": "a symmetric game with a brain that has weights",
+    "Play": "a stepped game with a person in one of its roles",
 }
 
 
@@ -59,7 +64,7 @@ class Bench(QWidget):
         self.tabs.setTabVisible(list(PAGES).index("Evolve"), bool(evolvable(desk.document.setup.game)))
         self.tabs.currentChanged.connect(self._show_page)
 
-        left = Sidebar([top, *self.players, self.rules], self.players[0], self.scorecard)
+        left = Sidebar([top, *self.players, self.rules], self.players[1].presets, self.scorecard)
         pages = QWidget()
         self._stack = column(self.tuning)
         pages.setLayout(self._stack)
@@ -82,6 +87,13 @@ class Bench(QWidget):
     def turn_to(self, name: str) -> None:
         if self.tabs.isTabVisible(number := list(PAGES).index(name)):
             self.tabs.setCurrentIndex(number)
+
+    def ask_for(self, name: str) -> None:
+        """Turn to the tab, or say why the game has none."""
+        self.turn_to(name)
+        if self.current != name:
+            title = self._desk.document.setup.game.title
+            self._desk.noticed.emit(Notice(BRIEF, f"{title} has no {name} tab, which needs {_NEEDS[name]}."))
 
     def _show_page(self) -> None:
         for page in self.pages.values():

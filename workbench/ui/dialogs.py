@@ -1,12 +1,23 @@
-"""Asks where to save a file."""
+"""What dialogs share."""
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from workbench.model.names import file_stem
 
 _last_folder = Path()  # of a dialog that was not told where to start
+
+
+class GrowingDialog(QDialog):
+    """It makes room for text that wraps, which Qt does only when a window is first shown."""
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return handled
 
 
 def ask_where_to_save(

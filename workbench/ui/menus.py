@@ -55,7 +55,7 @@ def menu_bar(window: Window) -> QMenuBar:
 
     view = bar.addMenu("&View")
     for number, name in enumerate(PAGES, start=1):
-        _add(view, name, f"F{number}", partial(window.page.turn_to, name))
+        _add(view, name, f"F{number}", partial(window.page.ask_for, name))
     view.addSeparator()
     for number, (name, title) in enumerate(game_titles().items(), start=1):
         _add(

@@ -63,5 +63,5 @@ class Ledgers:
     def _count(self, failure: Failure) -> None:
         with self._lock:
             if not self.failures:
-                _log.warning("%s. The other matches go on.", printable(str(failure)).rstrip("."))
+                _log.warning("The first failure: %s.", printable(str(failure)).rstrip("."))
             self.failures += Failures.of([failure])

@@ -13,7 +13,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.theme import GAP, TIGHT, colours, font, icon
 from workbench.ui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
 
-_FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its figures to the tooltip
+_FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its band's figures to the tooltip
 _FEWEST_ROWS = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -138,15 +138,16 @@ class TargetRows(QWidget):
         self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
+        value = value_text(metric, worst.bounds)
         painter.setFont(font(11))
         if self.row_height == _SHORT_ROW:  # its icon alone gives the verdict
-            upper.setRight(area.right() - 56)
-            picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 50, 7)
+            upper.setRight(area.right() - 46)
+            picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 40, 7)
+            painter.setFont(font(10))
+            _write_at_end(painter, upper, value, colours().text)
         else:
             _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
-            picture = _write_figures(
-                painter, lower, value_text(metric, worst.bounds), band_text(metric, target.band)
-            )
+            picture = _write_figures(painter, lower, value, band_text(metric, target.band))
         painter.setFont(font(11))
         title = one_line(target.title(card.design))
         painter.setPen(QColor(colours().text))

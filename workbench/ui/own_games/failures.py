@@ -13,11 +13,15 @@ from workbench.ui.widgets import column, label, one_line, tip
 _POLL_MS = 400
 
 
+def _total(failures: Failures) -> str:
+    return f"Over all runs so far, including those for Targets, {failures}. They count in no figure."
+
+
 class FailuresButton(QPushButton):
-    """It is there only once something has failed."""
+    """It is there only once something has failed. It gives no count, which would seem to be the batch's."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
+        super().__init__("Show failed matches")
         self._loader = desk.measurements.loader
         self.setObjectName("warning")
         self.setIcon(icon("warning", colours().warning))
@@ -28,8 +32,7 @@ class FailuresButton(QPushButton):
 
     def _refresh(self) -> None:
         failures = self._loader.workers.failures
-        self.setText(str(failures).partition(":")[0])
-        self.setToolTip(tip(f"{failures}.", "They count in no figure. Click for their seeds and output."))
+        self.setToolTip(tip(_total(failures), "Click for their seeds and output."))
         self.setVisible(bool(failures))
 
     def _show_details(self) -> None:
@@ -55,7 +58,7 @@ class FailuresDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         some = " The first of each kind are listed." if len(failures.first) < len(failures) else ""
-        heading = label(f"{failures}. They count in no figure.{some}", wrap=True)
+        heading = label(_total(failures) + some, wrap=True)
         self.setLayout(layout := column(heading, self.list, self.details, buttons))
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
         self.list.setCurrentRow(0)

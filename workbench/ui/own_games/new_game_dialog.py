@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
 from workbench.api.scaffolds import NewGame, new_game
 from workbench.model.errors import InputError
 from workbench.ui.controls.inputs import Picker
+from workbench.ui.dialogs import GrowingDialog
 from workbench.ui.theme import GAP
 from workbench.ui.widgets import label, row, sentence
 
@@ -24,7 +24,7 @@ _WAYS = {
     "Stepped, in Python": (
         "stepped",
         False,
-        "One file, compiled. It has everything that the built-in games have.",
+        "One file, as fast as the built-in games. You can play it yourself.",
     ),
     "A Python function": ("python", False, "It plays one match, with any library, such as pygame or pymunk."),
     "A new Godot project": ("godot", False, "A small game with the add-on in place."),
@@ -38,7 +38,7 @@ _WAYS = {
 }
 
 
-class NewGameDialog(QDialog):
+class NewGameDialog(GrowingDialog):
     made = Signal(Path)
 
     def __init__(self, folder: Path, parent: QWidget) -> None:

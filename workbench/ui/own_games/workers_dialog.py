@@ -1,15 +1,16 @@
 """Asks who is to play the matches."""
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.engine.workers import WORKERS, usable_cores
 from workbench.model.errors import InputError
+from workbench.ui.dialogs import GrowingDialog
 from workbench.ui.preferences import WorkerSettings
 from workbench.ui.theme import GAP
 from workbench.ui.widgets import label, sentence
 
 
-class WorkersDialog(QDialog):
+class WorkersDialog(GrowingDialog):
     def __init__(self, settings: WorkerSettings, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Workers")
