@@ -191,6 +191,14 @@ def test_a_new_game_is_made_and_opened(app, add):
     assert "Coins has no Play tab, which needs a stepped game" in app.notices[-1]
 
 
+def test_targets_do_not_wait_for_a_game_that_fails_every_match(app, add):
+    path = workbench.new_game("coins", "python").path
+    path.write_text(path.read_text("utf-8").replace('["wobble"]', '["woble"]'), "utf-8")
+    add(path.resolve())
+    app.until(lambda: app.page.scorecard.summary.text() == "Cannot be checked")
+    assert "Every match failed" in app.page.scorecard.summary.toolTip()
+
+
 def test_a_check_names_the_step_that_fails(app, add):
     add(duel(GAME.replace("[rules.fault]", "[rules.flaw]")))  # which the program does not know
     choose(app, "Check")

@@ -66,6 +66,8 @@ class ScorecardPanel(Card):
 
     def _summarise(self, card: Scorecard | None, targets: list[Target]) -> None:
         problem = self._document.design_problem or str(self._scoring.error or "")
+        if not problem and card and 0 < card.failed == card.matches:
+            problem = "every match failed"
         ink = colours().warning if problem else None
         if problem:
             text, about = "Cannot be checked", [sentence(problem)]

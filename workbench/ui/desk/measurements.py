@@ -46,6 +46,10 @@ class Measurements(QObject):
         return self.latest if self.latest and self.latest.matches else None
 
     @property
+    def all_failed(self) -> bool:
+        return bool(self.latest and self.latest.failures and not self.latest.matches)
+
+    @property
     def running(self) -> bool:
         return self._poll.isActive() or self._settling.isActive()
 

@@ -89,7 +89,7 @@ class Scoring(QObject):
         if self._wanted and not self.running:
             self._poll.start()
         # A slow game's main batch needs every core, and often plays the very matches that are wanted here.
-        its_turn = self._measurements.result and not (
+        its_turn = (self._measurements.result or self._measurements.all_failed) and not (
             self._document.setup.game.slow and self._measurements.running
         )
         if self._wanted and its_turn and not (self.veiled or self._batch) and (card := self.card):
