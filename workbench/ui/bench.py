@@ -92,8 +92,8 @@ class Bench(QWidget):
         """Turn to the tab, or say why the game has none."""
         self.turn_to(name)
         if self.current != name:
-            title = self._desk.document.setup.game.title
-            self._desk.noticed.emit(Notice(BRIEF, f"{title} has no {name} tab, which needs {_NEEDS[name]}."))
+            title = self.desk.document.setup.game.title
+            self.desk.noticed.emit(Notice(BRIEF, f"{title} has no {name} tab, which needs {_NEEDS[name]}."))
 
     def _show_page(self) -> None:
         for page in self.pages.values():
