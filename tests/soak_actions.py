@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from workbench.ui.bench import PAGES
 from workbench.ui.save_dialog import SavePresetDialog
@@ -63,13 +64,18 @@ class Monkey:
 
     def drag(self):
         if slider := self._any(QSlider):
-            shares = [self.random.random() for _ in range(self.random.randint(1, 5))]
+            done, shares = (
+                f"drag {_name(slider)}",
+                [self.random.random() for _ in range(self.random.randint(1, 5))],
+            )
             self.app.drag(slider, *shares[:1], release=False)
             for share in shares[1:]:
                 self.app.qtbot.wait(self.random.choice((1, 16, 70)))
+                if not isValid(slider):  # a replay that was opening has changed the game
+                    return done
                 QTest.mouseMove(slider, QPoint(round(share * slider.width()), slider.height() // 2))
             QTest.mouseRelease(slider, LEFT)
-            return f"drag {_name(slider)}"
+            return done
 
     def type(self):
         if box := self._any(QLineEdit):

@@ -5,7 +5,7 @@ import gc
 import sys
 import threading
 import traceback
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 from unittest.mock import patch
@@ -25,8 +25,9 @@ from workbench.ui.controls.fields import NumberField
 from workbench.ui.desk.desk import Desk
 
 _HARMLESS = "This plugin does not support", "QXcbConnection: XCB error", "XDG_RUNTIME_DIR"
-SPARE_MEGABYTES = 40  # for caches that fill up, and for pages that are only partly in use
+SPARE_MEGABYTES = 25  # for caches that fill up
 
+_SMALL_OBJECT_BYTES = 80  # on average. Python keeps those apart from the heap
 _LONGEST_REPLAYED = 3_000  # matches, of anything but the main result
 
 
@@ -136,8 +137,8 @@ def _played(job, matches):
 
 
 class Footprint(NamedTuple):
-    megabytes: int  # in use
-    idle_megabytes: int  # that the allocator was keeping for later
+    megabytes: int  # live
+    resident_megabytes: int  # with what the allocators keep from the busiest moment so far
     threads: int
     native_threads: int  # with those of Qt and NumPy, whose pools come and go
     widgets: int  # outside the page, which has more or fewer as its panels are unfolded
@@ -148,13 +149,10 @@ class Footprint(NamedTuple):
         for _ in range(3):  # each may free more for the other
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
-        held = _megabytes()
-        with suppress(AttributeError, TypeError):  # only glibc has it
-            ctypes.CDLL(None).malloc_trim(0)
-        used, desks = _megabytes(), sum(type(each) is Desk for each in gc.get_objects())
+        desks = sum(type(each) is Desk for each in gc.get_objects())
         threads = threading.active_count(), psutil.Process().num_threads()
         widgets = len(QApplication.allWidgets()) - len(page.findChildren(QWidget))
-        return cls(used, held - used, *threads, widgets, desks)
+        return cls(_live_bytes() >> 20, _resident_bytes() >> 20, *threads, widgets, desks)
 
     def require_like(self, earlier):
         """Both are of an idle window that has just opened the same game."""
@@ -163,9 +161,29 @@ class Footprint(NamedTuple):
         assert self.desks <= earlier.desks, "growing memory: closed desks are kept"
         assert self.widgets <= earlier.widgets + 30, "growing memory: widgets are kept"
         assert self.megabytes <= earlier.megabytes + SPARE_MEGABYTES, f"growing memory: {earlier} to {self}"
+        assert self.resident_megabytes <= 1.5 * earlier.resident_megabytes, "growing memory: resident"
 
 
-def _megabytes():
+class _Heap(ctypes.Structure):
+    """glibc's `mallinfo2`."""
+
+    _fields_ = [
+        (name, ctypes.c_size_t) for name in ("a", "b", "c", "d", "mapped", "e", "f", "used", "g", "h")
+    ]
+
+
+def _resident_bytes():
     """Without the libraries' files, where the system tells them apart."""
     memory = psutil.Process().memory_info()
-    return (memory.rss - getattr(memory, "shared", 0)) // 2**20
+    return memory.rss - getattr(memory, "shared", 0)
+
+
+def _live_bytes():
+    """What is allocated and not yet freed. Only glibc tells, so elsewhere this is all that is resident."""
+    try:
+        ask = ctypes.CDLL(None).mallinfo2
+    except (AttributeError, TypeError):
+        return _resident_bytes()
+    ask.restype = _Heap
+    heap = ask()
+    return heap.used + heap.mapped + _SMALL_OBJECT_BYTES * sys.getallocatedblocks()

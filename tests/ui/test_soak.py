@@ -26,7 +26,7 @@ def test_random_actions_leave_nothing_wrong_stale_or_behind(soak):
     soak.run(lambda: len(soak.log) < 60)
     assert soak.checks > 1
     # So short a run is all warming up, so its megabytes say nothing.
-    soak.footprint()._replace(megabytes=0).require_like(before)
+    soak.footprint()._replace(megabytes=0, resident_megabytes=0).require_like(before)
 
 
 @pytest.mark.parametrize(

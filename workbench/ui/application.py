@@ -1,11 +1,13 @@
 """Starts and ends the window's process."""
 
+import ctypes
 import gc
 import os
 import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -18,6 +20,8 @@ from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.desk.notice import Notice
 from workbench.ui.opening import first_window
 from workbench.ui.window import Window
+
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 def run_window(path: Path | None, games: list[Path]) -> int:
@@ -36,6 +40,7 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     QApplication.setApplicationName("Behaviour Workbench")
     QApplication.setStyle("Fusion")
     follow_edits(False)
+    _share_one_heap()
     window = first_window(path, games or [])
     _keep_fluid(window)
 
@@ -49,6 +54,13 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     sys.excepthook = report
     window.show()
     return window
+
+
+def _share_one_heap() -> None:
+    """Workers come and go for hours, and glibc would keep a heap for each, as large as it ever was."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _keep_fluid(window: Window) -> None:

@@ -32,6 +32,7 @@ class Chart(Card):
         self.canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         # A PlotWidget would take four times as long to make, most of it for menus that are never shown.
         self.plot = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.plot.unregister()  # from a list that pyqtgraph goes through on exit, with warnings
         self.plot.disableAutoRange()
         self.axes = {
             side: self._axis(side, text) for side, text in (("left", y_label), ("bottom", x_label)) if text
