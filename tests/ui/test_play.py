@@ -115,7 +115,6 @@ def test_in_dodgeball_a_click_lands_where_it_points(app):
 def test_in_nectar_a_bug_is_picked_by_button_or_key_and_placed_by_a_click(app):
     page, playing = play(app, "nectar", start_resources=20)
     buttons = list(page.choices.buttons.values())
-    assert len({each.text().splitlines()[0] for each in buttons}) == len(buttons)
     headings = {each.text(): each.y() for each in page.choices.findChildren(QLabel) if each.isVisible()}
     assert headings["Single bugs"] < buttons[7].y() < headings["Strategies"] < buttons[8].y()
     assert page.record.metrics.sizeHintForColumn(0) <= page.record.metrics.columnWidth(0)

@@ -33,7 +33,7 @@ STRATEGIES = (
     Play("Swarm", OFFENSIVE, ("worker_bee", "worker_bee", "worker_bee")),
     Play("Royal escort", OFFENSIVE, ("queen_bee", "worker_bee")),
     Play("Scouting party", OFFENSIVE, ("worker_bee", "worker_bee", "scout_bee")),
-    Play("Defensive wasp", DEFENSIVE, ("executioner_wasp",)),
+    Play("Executioner wasp", DEFENSIVE, ("executioner_wasp",)),
     Play("Guard the comb", DEFENSIVE, ("guard_bee",)),
     Play("Hornet and nurse", DEFENSIVE, ("hornet", "nurse_bee")),
     Play("Hatchlings", OFFENSIVE, ("spiderling", "spiderling", "spiderling", "spiderling")),
