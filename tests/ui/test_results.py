@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 from driver import ENDLESS, painted_in, pixels
 from PySide6.QtCore import QPoint
@@ -127,6 +130,18 @@ def test_settings_reach_the_history_before_they_have_figures(app, monkeypatch):
     app.enter("max_t", "0.4")
     app.until(lambda: app.desk.history.current is not None)
     assert app.desk.history.trials[-1].figures == {}
+
+
+def test_values_passed_in_a_drag_are_not_kept_in_memory(app):
+    document, passed = app.desk.document, []
+    for step in range(4):
+        document.edit(
+            workbench.set_up(app.setup, set={"a.max_t": 0.4 + step / 10}), "drag", continued=step > 0
+        )
+        passed.append(weakref.ref(document.undo_stack.command(0).after))
+    gc.collect()
+    assert [each() is not None for each in passed] == [False, False, False, True]
+    assert document.undo_stack.count() == 1
 
 
 def test_values_passed_in_a_drag_stay_out_of_the_history(app):

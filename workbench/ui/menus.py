@@ -96,7 +96,7 @@ def _fill_arena_menu(menu: QMenu, window: Window) -> None:
 
 
 def _add(menu: QMenu, text: str, keys: str, command: Callable[[], object]) -> QAction:
-    action = menu.addAction(text)
+    menu.addAction(action := QAction(text, menu))  # PySide would keep for ever one that the menu made
     action.setShortcut(keys)
     action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: command())  # without the argument that Qt would pass

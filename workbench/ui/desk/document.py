@@ -66,8 +66,15 @@ class Document(QObject):
         )
 
     def replace(self, project: Project, what: str, continued: bool = False) -> None:
-        if project != self.project:
-            self.undo_stack.push(_Edit(self, project, what, continued))
+        if project == self.project:
+            return
+        stack = self.undo_stack
+        # Qt could merge the two, but PySide never frees a command that has been merged away.
+        if continued and stack.canUndo() and not stack.canRedo() and stack.undoText() == what:
+            self._edit_at(stack.index() - 1).after = project
+            self.show(project)
+        else:
+            stack.push(_Edit(self, project, what))
 
     def learn(self, preset: Preset) -> None:
         """Note what a file now holds. Undo changes no file, so older states count as edits of this."""
@@ -87,9 +94,7 @@ class Document(QObject):
 
     def rewrite(self, change: Callable[[Project], Project]) -> None:
         """Change the present, and every state that undo and redo lead to."""
-        for number in range(self.undo_stack.count()):
-            edit = self.undo_stack.command(number)
-            assert isinstance(edit, _Edit)
+        for edit in map(self._edit_at, range(self.undo_stack.count())):
             edit.before, edit.after = change(edit.before), change(edit.after)
         self.show(change(self.project))
 
@@ -104,6 +109,11 @@ class Document(QObject):
         self.design, self.design_problem = self._bound_design()
         self.changed.emit()
 
+    def _edit_at(self, number: int) -> "_Edit":
+        edit = self.undo_stack.command(number)
+        assert isinstance(edit, _Edit)
+        return edit
+
     def _bound_design(self) -> tuple[Design | None, str]:
         design, matchup = self.written_design, self.setup.matchup
         if design is None:
@@ -116,19 +126,9 @@ class Document(QObject):
 
 
 class _Edit(QUndoCommand):
-    def __init__(self, document: Document, after: Project, what: str, continued: bool) -> None:
+    def __init__(self, document: Document, after: Project, what: str) -> None:
         super().__init__(what)
         self._document, self.before, self.after = document, document.project, after
-        self._continued = continued
-
-    def id(self) -> int:
-        return 0
-
-    def mergeWith(self, later: QUndoCommand) -> bool:
-        if not (isinstance(later, _Edit) and later._continued and later.text() == self.text()):
-            return False
-        self.after = later.after
-        return True
 
     def redo(self) -> None:
         self._document.show(self.after)
