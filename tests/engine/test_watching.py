@@ -66,12 +66,12 @@ def test_the_overlay_gives_four_chances_and_counts_down_to_the_press():
     def labels():
         return [shape.text for shape in match.scene().reasons[0].shapes if isinstance(shape, Label)]
 
-    wait, *chances = labels()
+    *chances, wait = labels()
     assert sum(int(text.rstrip("%")) for text in chances) == pytest.approx(100, abs=2)
     assert (len(chances), wait) == (4, "0.25 s")
     start = match.scene().sprites[0].position
     match.play(14)
-    assert (labels()[0], match.scene().sprites[0].position) == ("0.02 s", start)
+    assert (labels()[-1], match.scene().sprites[0].position) == ("0.02 s", start)
     match.play(1)
     assert match.scene().sprites[0].position != start
 

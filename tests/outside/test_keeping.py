@@ -70,7 +70,9 @@ def test_an_export_into_the_sources_is_no_change_unless_they_name_it(format, mon
     files = workbench.export(game, "default", format, "ai").files
     accuracy(game)
     assert len(played(game)) == 40
-    for number, (name, padding) in enumerate([("named.json", ""), ("packed.bin", " " * 500)], start=2):
+    for number, (name, padding) in enumerate(
+        [("named.json", ""), ("packed.bin", " " * 500), ("edited", "#")], start=2
+    ):
         write(f"ai/{name}", padding + files[0].text + padding)
         accuracy(game)
         assert len(played(game)) == 40 * number

@@ -91,6 +91,15 @@ def test_resuming_never_takes_back_what_a_command_has_added_meanwhile(app):
     assert workbench.open_evolution(app.desk.evolving.path).generation == 5
 
 
+def test_resuming_never_replaces_another_run_in_its_file(app):
+    settled(app, page := begin(app, 2))
+    workbench.evolve("bump", generations=1, seed=7, checkpoint=app.desk.evolving.path, force=True, **SMALL)
+    app.type_into(page.settings.boxes["generations"], "3")
+    app.click(page.settings.button)
+    assert "holds another run" in page.settings.problem.text()
+    assert workbench.open_evolution(app.desk.evolving.path).generation == 1
+
+
 def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
     page = begin(app, 2)
     first = settled(app, page)

@@ -9,6 +9,7 @@ from helpers import write
 from PySide6.QtWidgets import QFileDialog
 
 import workbench
+from workbench.analysis.designing.tuning import begin_tuning
 from workbench.api import catalogue
 from workbench.ui.opening import first_window
 from workbench.ui.own_games.check_dialog import CheckDialog
@@ -115,6 +116,13 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
     assert "Duel has changed, and no longer takes luck = 8." in app.notices
     assert [trial.setup.title(0) for trial in app.desk.history.trials][-1] == "Default (edited)"
     assert not app.setup.edited(1)
+
+
+def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
+    game = add(duel())
+    app.desk.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
+    save(app, game.with_name("duel.py"), 'player["aim"]', "1")
+    assert app.desk.designing.tuning.latest is None
 
 
 def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from workbench.engine.outside.programs import Program
-from workbench.model.checksums import is_stamped
+from workbench.model.checksums import is_unedited
 from workbench.model.errors import GameError, InputError
 from workbench.model.game import Game
 from workbench.model.outside import OutsideGame
@@ -17,7 +17,7 @@ from workbench.model.outside import OutsideGame
 Stamp = tuple[int, int, int] | None
 
 _MADE_BY_TOOLS = "__pycache__", "workbench.toml"  # the second remembers exports
-_END_BYTES = 200
+_LARGEST_EXPORT = 1_000_000  # bytes
 
 
 class Edition:
@@ -96,11 +96,9 @@ def _matching(folder: Path, pattern: str) -> Iterator[Path]:
 
 @lru_cache(100_000)
 def _is_export(file: Path, stamp: Stamp) -> bool:
-    """Its checksum is at either end, where that of an export inside a packed game is not."""
-    with suppress(OSError), file.open("rb") as content:
-        head = content.read(_END_BYTES)
-        content.seek(max(0, content.seek(0, os.SEEK_END) - _END_BYTES))
-        return is_stamped((head + content.read()).decode(errors="replace"))
+    """One that has been edited is the user's own work again."""
+    with suppress(OSError, UnicodeDecodeError):
+        return file.stat().st_size <= _LARGEST_EXPORT and is_unedited(file.read_text("utf-8-sig"))
     return False
 
 

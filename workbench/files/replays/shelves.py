@@ -11,7 +11,7 @@ from workbench.files.replays.archives import SUFFIX, read_synopsis
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.model.replays import Synopsis
+from workbench.model.replays import Progress, Synopsis, unheeded
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,15 @@ def path_for_played(game: Game) -> Path:
     return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
-def kept_replays(game: Game, project: Path | None) -> list[Kept]:
+def kept_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[Kept]:
     """Newest first."""
-    found = (_kept(path) for folder in replay_folders(game, project) for path in files_under(folder, SUFFIX))
+    paths, found = (
+        [path for folder in replay_folders(game, project) for path in files_under(folder, SUFFIX)],
+        [],
+    )
+    for number, path in enumerate(paths):
+        progress(number / len(paths))
+        found.append(_kept(path))
     ours = (each for each in found if each and (not each.synopsis or each.synopsis.game == game.name))
     return sorted(ours, key=lambda each: each.saved, reverse=True)
 

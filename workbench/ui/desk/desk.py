@@ -45,6 +45,7 @@ class Choices(NamedTuple):
     opponent: Key | None
     wishes: Wishes
     findings: Findings
+    edition: str  # of the game in which they were found
 
 
 class Desk(QObject):
@@ -96,7 +97,9 @@ class Desk(QObject):
     @property
     def choices(self) -> Choices:
         compared = self.comparing.chosen, self.comparing.opponent
-        return Choices(self.exporting.draft, *compared, self.exploring.wishes, self.designing.findings)
+        return Choices(
+            self.exporting.draft, *compared, self.exploring.wishes, self.designing.findings, self.edition
+        )
 
     @property
     def edition(self) -> str:
@@ -120,7 +123,7 @@ class Desk(QObject):
         if _names_in(earlier) <= _names_in(game):  # they may be of an earlier version
             self.exporting.take_up(replace(choices.export, game=game))
             self.exploring.wishes = choices.wishes
-        if earlier is game:
+        if earlier is game and choices.edition == self.edition:
             self.designing.restore(choices.findings)
         self.comparing.choose(choices.compared, choices.opponent)
 

@@ -104,9 +104,12 @@ class Evolving(QObject):
             raise InputError(f"{self._game.title} has changed since, so this run cannot go on; start another")
         if not (shows_changes(self._game) or self.path in self._played or self.quest.loader.workers.resume):
             raise InputError(f"{UNTRACKED}. If it has not, tick “This once” in Workers and cluster")
+        kept = run
         with suppress(InputError):  # then what is on show is all there is
             kept = read_checkpoint_of(self.path, self._game)
-            run = kept if kept.generation > run.generation else run  # another window has taken it further
+        if kept.plan.differences(run.plan):
+            raise InputError(f"{self.path.name} now holds another run; open that, or start a new one")
+        run = kept if kept.generation > run.generation else run  # another window has taken it further
         self._play(extended(run, replace(run.plan, settings=self.settings)), self.path)
 
     def pause(self) -> None:

@@ -11,9 +11,8 @@ from workbench.engine.workers import usable_cores
 from workbench.model.jobs import Matchup
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.measurements import Measurements
-from workbench.ui.timers import FRAME_MS, timer
+from workbench.ui.timers import FRAME_MS, VEIL_MS, timer
 
-_SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
 _REMEMBERED = 256  # readings, so that editing a target or going back to earlier settings costs nothing
 
 
@@ -27,7 +26,7 @@ class Scoring(QObject):
         self.card: Scorecard | None = None  # always of the present design, sliders, rules and seed
         self.error: Exception | None = None
         self._earlier: Scorecard | None = None  # the last with figures, if it has the same goals
-        self._settling = timer(self, _SETTLE_MS, self._lift_veil, once=True)
+        self._settling = timer(self, VEIL_MS, self._lift_veil, once=True)
         self._document, self._measurements = document, measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
         self._batch: Background[Scorecard] | None = None

@@ -38,7 +38,9 @@ class Shelf(QObject):
         game, project = self._game, self._project
         if self._listing:
             self._listing.cancel()
-        self._listing = self._chores.start(lambda _: kept_replays(game, project), self._take)
+        self._listing = self._chores.start(
+            lambda chore: kept_replays(game, project, chore.report), self._take
+        )
 
     def folder_to_save_in(self) -> Path:
         with suppress(OSError):  # saving there will report it

@@ -20,10 +20,9 @@ from workbench.ui.results.histograms import FinalScoreChart, SpreadChart, StockL
 from workbench.ui.results.ranking import RankingChart
 from workbench.ui.results.win_rate import WinRateChart
 from workbench.ui.theme import GAP, TIGHT, colours, faded
-from workbench.ui.timers import FRAME_MS, timer
+from workbench.ui.timers import FRAME_MS, VEIL_MS, timer
 from workbench.ui.widgets import Card, column, row, scrolling
 
-_SETTLE_MS = 90  # the veil stays down between the moves of a drag, or it would flicker
 _UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
 
 
@@ -53,7 +52,7 @@ class ResultsPanel(QWidget):
         self._due: deque[Chart | MetricsTable] = deque()  # parts with newer results to show
         self._taken = desk.measurements.result, desk.measurements.baseline
         self._pace = timer(self, FRAME_MS, self._redraw_next)
-        self._settle = timer(self, _SETTLE_MS, self._take_results, once=True)
+        self._settle = timer(self, VEIL_MS, self._take_results, once=True)
         self._measurements.changed.connect(self._take_results)
         self._redraw_page()
         self._pace.start()
