@@ -275,7 +275,7 @@ class Export:
     name, unit, sizes = "export", "Presets: {}", (1, 20)
 
     def python(self, count):
-        workbench.export("bump", *presets(count), format="godot", folder="ai")
+        workbench.export("bump", presets(count), format="godot", folder="ai")
 
     def command(self, count):
         return f"export bump {' '.join(presets(count))} --format godot -o ai"
