@@ -34,10 +34,10 @@ def longest_pause(window, game):
 def first_estimates(window, slider):
     tile, delays = window.page.tuning.results.tiles["win_rate"], []
     paints = Paints(tile.value, lambda: tile.result)
-    for step in (1, -1) * 10:
+    for _ in range(20):  # always to a new value, since earlier results are remembered
         paints.seen.clear()
         moved = time.perf_counter()
-        slider.setValue(slider.value() + step)
+        slider.setValue(slider.value() + 1)
         wait(0.4)
         job = window.desk.document.setup.job
         delays.append(next(moment for moment, shown in paints.seen if shown and shown.job == job) - moved)
