@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from PySide6.QtWidgets import QApplication
+
 from benchmarks.features.inputs import draw_project
 from benchmarks.features.ways import FEATURES
 from benchmarks.screen import opened, settle
@@ -43,6 +45,7 @@ def in_the_window(feature, size):
 
 
 def main(seed):
+    QApplication([])  # now, or saving a GIF would start one that has no screen
     draw_project(seed)
     cases = [(feature, size) for feature in FEATURES for size in feature.sizes]
     for feature in FEATURES:  # leaves imports out of Python's figures

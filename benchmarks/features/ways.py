@@ -60,9 +60,9 @@ class Run:
         return f"run {MATCHUP} -n {matches}"
 
     def window(self, window, matches):
-        change(window, matches=1, seed=1)
+        change(window, matches=1)
         yield
-        change(window, matches=matches, seed=0)
+        change(window, matches=matches, seed=1)  # the window remembers the run that it opened with
         measurements = window.desk.measurements
         wait(until=lambda: measurements.result and measurements.result.matches == matches)
 
