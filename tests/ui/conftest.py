@@ -1,9 +1,12 @@
 import gc
+import os
+import random
 
 import pytest
 import tag
 from driver import Driver
 from helpers import write
+from jitter import jitter
 
 from workbench.api.catalogue import find_game
 from workbench.engine.compilation import compiled_loop
@@ -16,6 +19,12 @@ from workbench.ui.window import Window
 def styled(qapp):
     qapp.setStyle("Fusion")
     return qapp
+
+
+@pytest.fixture(autouse=True)
+def timing(request, monkeypatch):
+    if seed := os.environ.get("WORKBENCH_TEST_JITTER"):
+        jitter(monkeypatch, random.Random(seed + request.node.nodeid))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 from driver import Driver, painted_in
 from duel import DESIGN, GAME, duel, hanging, played
 from helpers import write
+from PySide6.QtCore import QFileSystemWatcher
 from PySide6.QtWidgets import QFileDialog
 
 import workbench
@@ -32,13 +33,17 @@ def add(app, monkeypatch):
     return add_game
 
 
-def save(app, path, old, new):
-    """As an editor would. Waits for the window to take it up, or to refuse it."""
-    desk, notices = app.desk, app.notices
+def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     write(path, text.replace(old, new))
-    app.until(lambda: (app.desk is not desk or app.notices != notices) and not app.window.desks.keeper.busy)
+
+
+def save(app, path, old, new):
+    """Edits it, and waits for the window to take it up."""
+    desk = app.desk
+    edit(path, old, new)
+    app.until(lambda: app.desk is not desk)
 
 
 def choose(app, text):
@@ -125,6 +130,19 @@ def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
     assert app.desk.designing.tuning.latest is None
 
 
+def test_an_edit_that_a_batch_meets_first_reloads_the_game_without_an_error(app, add):
+    game, told = add(duel()), []
+    app.finish()
+    app.desk.noticed.connect(told.append)
+    app.window.desks.keeper.findChild(QFileSystemWatcher).blockSignals(True)
+    desk = app.desk
+    edit(game.with_name("duel.py"), 'player["aim"]', "1")
+    app.enter("aim", "0.2")
+    app.until(lambda: app.desk is not desk)
+    assert app.finish().metrics["accuracy"].value == 1
+    assert not any(notice.text for notice in told)
+
+
 def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
     game = add(duel())
     app.finish()
@@ -138,7 +156,8 @@ def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
 def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):
     game = add(dice())
     before, good = app.finish().metrics["pips"].value, app.setup.game
-    save(app, game, "params.skill", "params.skil")
+    edit(game, "params.skill", "params.skil")
+    app.until(lambda: any("last good version" in text for text in app.notices))
     line = game.read_text("utf-8").partition("params.skil")[0].count("\n") + 1
     assert f"line {line}" in app.notices[0]
     assert app.setup.game is good is catalogue.find_game("dice")

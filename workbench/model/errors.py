@@ -41,6 +41,10 @@ class GameError(Exception):
     """Matches cannot be played, though the input was fine: the game is broken, or it changed meanwhile."""
 
 
+class GameChangedError(GameError):
+    """Its files are no longer those of the version that was being played."""
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Say where bad input came from: a file, an option or a key."""

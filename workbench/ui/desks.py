@@ -96,7 +96,7 @@ class Desks(QObject):
 
     def _take_saved(self, game: Game) -> None:
         desk = self.current
-        self._take_version(game)
+        self._take_version(game, anyway=desk.outdated)
         if self.current is not desk:
             text = f"{game.title} has changed, so its matches are played anew."
             self.noticed.emit(Notice(BRIEF, text, passing=True))
@@ -133,6 +133,7 @@ class Desks(QObject):
     def _take(self, desk: Desk) -> None:
         self.current = desk
         desk.setParent(self)
+        desk.reload_wanted.connect(self.keeper.expect_edit)
         if choices := self._choices.get((self._project, self._game.name)):
             desk.restore(choices)
         self.keeper.follow(self._game)

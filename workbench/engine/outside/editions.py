@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workbench.engine.outside.programs import Program
 from workbench.model.checksums import is_unedited
-from workbench.model.errors import GameError, InputError
+from workbench.model.errors import GameChangedError, InputError
 from workbench.model.game import Game
 from workbench.model.outside import OutsideGame
 
@@ -39,7 +39,7 @@ class Edition:
         if thoroughly or any(stamp_of(file) != stamp for file, stamp in self._stamps.items()):
             now = Edition(self.program)
             if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
-                raise GameError(f"{changed[0]} changed while the game was being played; start again")
+                raise GameChangedError(f"{changed[0]} changed while the game was being played; start again")
             self._stamps = now._stamps
 
 

@@ -13,7 +13,7 @@ from workbench.files.exports.targets import Target
 from workbench.files.projects import game_of_project
 from workbench.files.refitting import defaults_of
 from workbench.files.workspaces import Workspace
-from workbench.model.errors import InputError, explained
+from workbench.model.errors import GameChangedError, InputError, explained
 from workbench.model.game import Game
 from workbench.model.gauges import gauges
 from workbench.model.setups import Setup
@@ -53,6 +53,7 @@ class Desk(QObject):
     page_wanted = Signal(str)  # the name of a tab
     replay_file_wanted = Signal()  # it may be of another game, and so need another desk
     design_wanted = Signal(Path)  # likewise
+    reload_wanted = Signal()  # it has become `outdated`
 
     def __init__(self, project: Path | None, game: Game | None, workers: Workers) -> None:
         """Without a `game`, it is the project's, or else the first."""
@@ -105,6 +106,11 @@ class Desk(QObject):
     def edition(self) -> str:
         """Of the game, when the desk was opened."""
         return self._recovery.edition
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its matches have stopped because the game was edited."""
+        return isinstance(self.measurements.error, GameChangedError)
 
     @property
     def unapplied(self) -> list[Setup]:
@@ -164,6 +170,9 @@ class Desk(QObject):
             self.page_wanted.emit("Tune")
 
     def _report_failure(self) -> None:
+        if self.outdated:
+            self.reload_wanted.emit()
+            return
         error, cluster = self.measurements.error, self.measurements.loader.workers.cluster
         where = ". The cluster is set under File > Game > Workers and cluster." if cluster else ""
         self.noticed.emit(

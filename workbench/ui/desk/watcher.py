@@ -14,8 +14,8 @@ class Watcher(QFileSystemWatcher):
     def __init__(self, parent: QObject, action: Callable[[], None]) -> None:
         super().__init__(parent)
         self._quiet = timer(self, _QUIET_MS, action, once=True)
-        self.fileChanged.connect(self._disturbed)
-        self.directoryChanged.connect(self._disturbed)
+        self.fileChanged.connect(self.disturb)
+        self.directoryChanged.connect(self.disturb)
 
     def watch(self, paths: Iterable[Path | None]) -> None:
         """Call it again after each change: a file that is replaced, as most editors save it, drops out."""
@@ -24,5 +24,5 @@ class Watcher(QFileSystemWatcher):
         if new := [str(path) for path in wanted - watched if path.exists()]:
             self.addPaths(new)
 
-    def _disturbed(self) -> None:
+    def disturb(self) -> None:
         self._quiet.start()

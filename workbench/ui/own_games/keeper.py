@@ -56,6 +56,12 @@ class Keeper(QObject):
             failed=partial(self._refuse, path),
         )
 
+    def expect_edit(self) -> None:
+        """A batch may meet an edit before the watcher does, or one that the watcher cannot see."""
+        if not (self.busy or self._awaited):
+            self._stamps = None
+            self._watcher.disturb()
+
     def close(self) -> None:
         self._cancel()
         self._game = self._awaited = None
