@@ -1,6 +1,7 @@
 """Tuning, ladders and calibration in the Design tab."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from designer import DESIGN, project_with, scored, type_end
@@ -155,7 +156,7 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
     ]
 
 
-def test_a_model_of_recorded_matches_becomes_an_opponent(app, monkeypatch):
+def test_a_model_of_recorded_matches_becomes_an_opponent_and_outlives_the_window(app, launch, monkeypatch):
     view = view_of(app, "calibration")
     assert not view.button.isEnabled()
     app.click(view.play_button)
@@ -185,6 +186,10 @@ def test_a_model_of_recorded_matches_becomes_an_opponent(app, monkeypatch):
         app.until(lambda text=text: text in " ".join([*app.notices, view.problem.text()]))
     app.click(view.button)
     assert "needs 3 or more" in view.problem.text()
+
+    app.window.close()
+    trials = launch(Path("game").resolve()).desk.history.trials
+    assert found.preset.behaviour in [each.setup.matchup.players[0] for each in trials]
 
 
 def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):

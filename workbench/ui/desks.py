@@ -148,7 +148,7 @@ def _upshot_of_reloading(desk: Desk) -> Notice:
     """Undo, a search's results and the baseline's figures hold the old version of the game."""
     upshots = {
         "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),
-        "The tuned parameters that you had not applied are now in History.": desk.unapplied,
+        "Parameters that you had found and not applied are now in History.": desk.unapplied,
         "The baseline keeps its values, and is played again in this version.": desk.document.project.baseline,
     }
     told = " ".join(text for text, applies in upshots.items() if applies)

@@ -6,6 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.designing.outcomes import Calibration, Ladder, Tuned
 from workbench.analysis.designing.scorecards import Scorecard
+from workbench.model.designs import Design
+from workbench.model.presets import Behaviour
 from workbench.model.replays import Synopsis
 from workbench.ui.desk.document import Document
 from workbench.ui.desk.measurements import Measurements
@@ -23,9 +25,13 @@ class Findings(NamedTuple):
     calibrated_on: list[Synopsis]
 
     @property
-    def tunings(self) -> list[Tuned]:
+    def players(self) -> list[tuple[Design, Behaviour]]:
+        """Each with the design that it was found for."""
         rungs = self.ladder.rungs if self.ladder else ()
-        return [each for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
+        found = [(each.design, each.player) for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
+        if self.calibration:
+            found.append((self.calibration.design, self.calibration.preset.behaviour))
+        return found
 
 
 class Designing(QObject):

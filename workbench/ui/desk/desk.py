@@ -18,7 +18,7 @@ from workbench.model.game import Game
 from workbench.model.gauges import gauges
 from workbench.model.setups import Setup
 from workbench.ui.desk.chores import Chores
-from workbench.ui.desk.comparing import Comparing, Key
+from workbench.ui.desk.comparing import Comparing
 from workbench.ui.desk.curves import Curves
 from workbench.ui.desk.designing import Designing, Findings
 from workbench.ui.desk.document import Document
@@ -41,8 +41,6 @@ class Choices(NamedTuple):
     """What was ticked, typed and found in the tabs, for when the user comes back to this game."""
 
     export: Target
-    compared: set[Key]
-    opponent: Key | None
     wishes: Wishes
     findings: Findings
     edition: str  # of the game in which they were found
@@ -97,10 +95,7 @@ class Desk(QObject):
 
     @property
     def choices(self) -> Choices:
-        compared = self.comparing.chosen, self.comparing.opponent
-        return Choices(
-            self.exporting.draft, *compared, self.exploring.wishes, self.designing.findings, self.edition
-        )
+        return Choices(self.exporting.draft, self.exploring.wishes, self.designing.findings, self.edition)
 
     @property
     def edition(self) -> str:
@@ -118,10 +113,9 @@ class Desk(QObject):
         present = self.document.setup
         setups = [present, *(each.setup for each in self.history.trials)]
         return [
-            present.with_player(tuned.design.side, tuned.player)
-            for tuned in self.designing.findings.tunings
-            if tuned.player
-            not in (tuned.design.player, *(each.matchup.players[tuned.design.side] for each in setups))
+            present.with_player(design.side, player)
+            for design, player in self.designing.findings.players
+            if player not in (design.player, *(each.matchup.players[design.side] for each in setups))
         ]
 
     def restore(self, choices: Choices) -> None:
@@ -131,7 +125,6 @@ class Desk(QObject):
             self.exploring.wishes = choices.wishes
         if earlier is game and choices.edition == self.edition:
             self.designing.restore(choices.findings)
-        self.comparing.choose(choices.compared, choices.opponent)
 
     def close(self) -> None:
         for setup in self.unapplied:  # of all that a search holds, these alone can outlive the window
