@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from helpers import PRESET, write
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import workbench
@@ -173,6 +173,13 @@ def test_a_folder_that_is_no_project_leaves_the_window_as_it_was(app):
     app.window.desks.open(Path.cwd())
     assert "workbench.toml: cannot read it" in app.notices[0]
     assert app.finish().job.matchup.players[0].params["max_t"] == 0.4
+
+
+def test_no_timer_runs_on_after_a_quit(app):
+    app.type_into(app.turn_to("Evolve").settings.boxes["generations"], "3")
+    app.window.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [each for each in app.window.findChildren(QTimer) if each.isActive()] == []
 
 
 def test_work_and_layout_come_back_after_a_quit(launch):

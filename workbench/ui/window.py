@@ -76,10 +76,10 @@ class Window(QMainWindow):
         if self._remembering.isActive():
             self._remembering.stop()
             commit_typing()
-            self._remember()
             dialogs: Iterable[QDialog] = self.findChildren(QDialog)
             for dialog in dialogs:
                 dialog.reject()
+            self._drop_page()  # its timers must not outlive the desk
             self.desks.close()
 
     def _show_desk(self) -> None:
