@@ -59,12 +59,12 @@ def test_stopped_or_lengthened_it_ends_as_an_unbroken_one_does():
 
 
 def test_it_goes_on_after_being_killed(command):
-    line = f"{LINE} --generations 150 -o net.toml --json"
-    with subprocess.Popen([sys.executable, "-m", "workbench", *line.split()]) as child:
+    line = f"{LINE} -o net.toml --json --generations"
+    with subprocess.Popen([sys.executable, "-m", "workbench", *line.split(), "100000"]) as child:
         wait_until(Path("net.evolution").exists)
         child.kill()
-    assert 0 < workbench.open_evolution("net.evolution").generation < 150
-    assert json.loads(command(line).out) == evolved(150).to_dict()
+    assert (reached := workbench.open_evolution("net.evolution").generation) > 0
+    assert json.loads(command(f"{line} {reached + 20}").out) == evolved(reached + 20).to_dict()
 
 
 def test_a_setting_without_effect_is_pointed_out(caplog):

@@ -71,8 +71,7 @@ def test_no_process_or_scratch_folder_outlives_the_command(ending, tmp_path, mon
         wait_until(lambda: len(hanging(game)) == 4)
         assert any(tmp_path.glob("workbench-*"))
         command.send_signal(signal.Signals[ending])
-    wait_until(lambda: not hanging(game))
-    assert not any(tmp_path.glob("workbench-*"))
+    wait_until(lambda: not (hanging(game) or any(tmp_path.glob("workbench-*"))))
 
 
 def _heed_interrupts():
