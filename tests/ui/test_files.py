@@ -182,6 +182,16 @@ def test_no_timer_runs_on_after_a_quit(app):
     assert [each for each in app.window.findChildren(QTimer) if each.isActive()] == []
 
 
+def test_a_closed_desk_does_nothing_while_it_awaits_deletion(app, monkeypatch):
+    desk = app.desk
+    monkeypatch.setattr(desk, "deleteLater", lambda: None)
+    app.enter("max_t", "0.4")
+    app.window.desks.reload_game()
+    trials = list(desk.history.trials)
+    app.qtbot.wait(900)  # in which the edit would reach its history, and then its closed file
+    assert desk.history.trials == trials
+
+
 def test_work_and_layout_come_back_after_a_quit(launch):
     app = launch()
     app.window.set_theme("Light")

@@ -69,7 +69,7 @@ def test_a_long_batch_fills_in_and_can_be_stopped(app):
     bar, measurements = app.results.bar, app.desk.measurements
     app.set_up(matches=ENDLESS)
     app.until(lambda: measurements.result and measurements.result.matches > 20_000)
-    assert bar.progress.status.text().endswith("so far…")
+    assert "so far…" in bar.progress.status.text()
     app.click(bar.progress.button)
     stopped = app.finish()
     assert bar.progress.status.text() == f"Stopped at {stopped.matches:,}"

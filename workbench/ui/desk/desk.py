@@ -1,10 +1,11 @@
 """One open project, and all that goes on around it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.api.catalogue import find_game
 from workbench.engine.watching import LiveMatch
@@ -140,8 +141,10 @@ class Desk(QObject):
         self.evolving.close()
         self.curves.close()
         self.measurements.close()
-        self.storage.blockSignals(True)  # a file may yet change before the desk is deleted
         self._recovery.close()
+        timers: Iterable[QTimer] = self.findChildren(QTimer)
+        for each in timers:  # one could yet be started, and fire before the desk is deleted
+            each.blockSignals(True)
         self.deleteLater()
 
     def _busy(self) -> bool:
