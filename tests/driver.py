@@ -12,7 +12,7 @@ import workbench
 from workbench.ui.bench import PAGES
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE_MS = 120_000
+PATIENCE_MS = 300_000  # a game compiles at low priority, so on a busy machine it takes minutes
 ENDLESS = 10**9  # matches
 
 

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from driver import LEFT, painted_in
+from driver import LEFT, PATIENCE_MS, painted_in
 from helpers import PRESET, write
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
@@ -73,6 +73,7 @@ def max_t(path):
 
 
 def test_the_preview_follows_the_sliders_and_is_what_gets_written(app, monkeypatch):
+    monkeypatch.setattr("workbench.ui.export.destination._CONFIRMATION_MS", PATIENCE_MS)
     tab = Tab(app)
     app.enter("max_t", "0.77")
     assert json.loads(tab.code)["max_t"] == 0.77

@@ -15,6 +15,7 @@ from workbench.ui.theme import GAP, TIGHT, colours
 from workbench.ui.timers import timer
 from workbench.ui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
 
+_CONFIRMATION_MS = 2500
 _PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, after asking"}
 
 
@@ -58,7 +59,7 @@ class Destination(Card):
             self.problem,
             spacing=GAP,
         )
-        self._confirmation = timer(self, 2500, desk.exporting.changed.emit, once=True)
+        self._confirmation = timer(self, _CONFIRMATION_MS, desk.exporting.changed.emit, once=True)
         self._written = 0
         desk.exporting.exported.connect(self._confirm)
 
