@@ -116,6 +116,16 @@ def test_trying_another_brain_loses_no_edits(app):
     assert app.params()["max_t"] == 0.7
 
 
+def test_what_is_half_typed_for_one_brain_never_reaches_another(app):
+    before = app.setup
+    app.pick(app.page.players[1].presets, "Beginner")
+    app.type_into(app.field("reaction", side=1).box, "0.4", enter=False)
+    app.desk.document.undo_stack.undo()  # as from the menu, which leaves the focus in the box
+    assert app.setup == before
+    app.desk.document.undo_stack.redo()
+    assert app.setup.title(1) == "Beginner"
+
+
 def test_listing_the_presets_again_leaves_no_wrapper_of_a_deleted_item(app):
     """PySide would take the next object at its address for it, and crash."""
 

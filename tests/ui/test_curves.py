@@ -79,8 +79,9 @@ def test_the_band_follows_the_opponent_and_the_metric_plays_nothing(app):
     assert rest(app)["a.max_t"].band is None
     hint = app.page.players[0].band_hint
     assert (hint.isVisible(), hint.text()) == (True, "Show the target: play Beginner")
+    app.type_into(app.field("min_t").box, "0.12", enter=False)
     app.click(hint)
-    assert (hint.isVisible(), app.setup.presets[1].name) == (False, "Beginner")
+    assert (hint.isVisible(), app.setup.presets[1].name, app.params()["min_t"]) == (False, "Beginner", 0.12)
     before, strip = rest(app), app.field("max_t").curve
     assert (before["a.max_t"].band.to_dict(), before["b.reaction"].band) == ({"min": 0.6, "max": 0.8}, None)
     red, green, blue = pixels(strip)[:, -20].T

@@ -7,6 +7,7 @@ from workbench.analysis.exploring.grids import band_at, goals_on
 from workbench.model.game import SIDES
 from workbench.model.setups import Setup
 from workbench.ui.desk.desk import Desk
+from workbench.ui.file_commands import commit_typing
 from workbench.ui.widgets import one_line, release_focus, tip
 
 _NAME_WIDTH = 76
@@ -51,5 +52,6 @@ class BandHint(QToolButton):
         self.setVisible(self._wanted is not None)
 
     def _play_the_opponent(self) -> None:
+        commit_typing()
         if self._wanted:
             self._document.edit(self._wanted, "play the design's opponent")

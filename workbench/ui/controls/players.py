@@ -1,5 +1,6 @@
 """One player: its preset, its brain and the brain's parameters."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -70,8 +71,8 @@ class PlayerPanel(Card):
             self.band_hint = BandHint(desk, self)
             lines.append(row(None, self.band_hint))
         self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
-        for form in self._forms.values():
-            form.edited.connect(self._edit)
+        for brain, form in self._forms.items():
+            form.edited.connect(partial(self._edit, brain))
         forms = QWidget()
         forms.setObjectName(f"side_{SIDES[self._side]}")
         forms.setLayout(column(*self._forms.values()))
@@ -162,8 +163,9 @@ class PlayerPanel(Card):
     def _end_confirmation(self) -> None:
         self.save_button.setIcon(icon("save"))
 
-    def _edit(self, values: Values, name: str, continued: bool) -> None:
-        self._change(Behaviour(self._player.brain, values), name, continued)
+    def _edit(self, brain: Brain, values: Values, name: str, continued: bool) -> None:
+        if brain is self._player.brain:  # a form that is being hidden still enters what was half typed
+            self._change(Behaviour(brain, values), name, continued)
 
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
         document, what = self._desk.document, f"change {name} of {SIDES[self._side].upper()}"
