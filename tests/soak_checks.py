@@ -104,7 +104,8 @@ def _scorecard(app):
 
 def _sweeps(app):
     curves = [curve.sweep for curve in app.desk.curves.shown.values() if curve.fresh]
-    explored = app.desk.exploring.sweep.shown if app.page.current == "Explore" else None
+    on_show = app.page.current == "Explore" and app.page.pages["Explore"].sweep.isVisible()
+    explored = app.desk.exploring.sweep.shown if on_show else None
     for sweep in filter(None, [*curves[:2], explored]):
         present = replace(sweep.grid, job=app.setup.job)
         for point in [each for each in sweep.points if each.matches][:1]:
