@@ -1,13 +1,11 @@
 """Starts and ends the window's process."""
 
-import ctypes
 import gc
 import os
 import signal
 import sys
 import threading
 import traceback
-from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -18,10 +16,9 @@ from workbench.api.catalogue import follow_edits
 from workbench.model.errors import GameError, InputError
 from workbench.ui.desk.chores import wait_for_chores
 from workbench.ui.desk.notice import Notice
+from workbench.ui.heap import keep_heap_small
 from workbench.ui.opening import first_window
 from workbench.ui.window import Window
-
-_M_ARENA_MAX = -8  # from malloc.h
 
 
 def run_window(path: Path | None, games: list[Path]) -> int:
@@ -40,7 +37,7 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     QApplication.setApplicationName("Behaviour Workbench")
     QApplication.setStyle("Fusion")
     follow_edits(False)
-    _share_one_heap()
+    keep_heap_small()
     window = first_window(path, games or [])
     _keep_fluid(window)
 
@@ -54,13 +51,6 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     sys.excepthook = report
     window.show()
     return window
-
-
-def _share_one_heap() -> None:
-    """Workers come and go for hours, and glibc would keep a heap for each, as large as it ever was."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # another C library
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _keep_fluid(window: Window) -> None:
