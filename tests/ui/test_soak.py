@@ -1,17 +1,22 @@
 """A short soak, and proof that each of its checks can fail."""
 
+import gc
 import threading
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QTimer, qWarning
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLabel, QWidget
+from shiboken6 import isValid
 from soak import Soak
 from soak_checks import SPARE_MEGABYTES
 
 import workbench
 from workbench.api.catalogue import find_game
 from workbench.engine.compilation import compiled_loop
+from workbench.ui.bench import PAGES
 
 
 @pytest.fixture
@@ -27,6 +32,20 @@ def test_random_actions_leave_nothing_wrong_stale_or_behind(soak):
     assert soak.checks > 1
     # So short a run is all warming up, so its megabytes say nothing.
     soak.footprint()._replace(megabytes=0, resident_megabytes=0).require_like(before)
+
+
+def test_a_page_that_is_replaced_leaves_no_wrappers_of_deleted_objects(soak, app):
+    def left_after_replacing():
+        for tab in PAGES:
+            app.page.turn_to(tab)
+        soak.footprint()
+        return Counter(type(each) for each in gc.get_objects() if is_dead(each))
+
+    def is_dead(each):
+        return issubclass(type(each), QWidget | QAction) and not isValid(each)
+
+    earlier = left_after_replacing()
+    assert not left_after_replacing() - earlier
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def menu_bar(window: Window) -> QMenuBar:
     _add(edit, "Pin &baseline", "Ctrl+B", lambda: document.pin(document.setup))
     _add(edit, "Re&move baseline", "Ctrl+Shift+B", lambda: document.pin(None))
 
-    arena = bar.addMenu("&Arena")
+    bar.addMenu(arena := QMenu("&Arena", bar))  # made here, as the actions in `_add` are
     _fill_arena_menu(arena, window)
 
     view = bar.addMenu("&View")

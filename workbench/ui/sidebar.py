@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QScrollBar, QWidget
 
 from workbench.ui.design.scorecard import ScorecardPanel
 from workbench.ui.theme import GAP, colours, faded
@@ -39,7 +39,8 @@ class _Fade(QWidget):
 
     def __init__(self, area: QScrollArea) -> None:
         super().__init__(area)
-        self._bar = area.verticalScrollBar()
+        self._bar = QScrollBar()  # PySide would keep for ever one that the area made
+        area.setVerticalScrollBar(self._bar)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         area.viewport().installEventFilter(self)
         self._bar.valueChanged.connect(self._refresh)

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -96,6 +97,11 @@ def apply_theme(window: QWidget, name: str) -> None:
     sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
     pictures = {path.stem: path.as_posix() for path in folder.glob("*.svg")}
     window.setStyleSheet(sheet.substitute(asdict(_current) | pictures))
+
+
+def empty_style_cache(window: QWidget) -> None:
+    """Qt's style sheets keep an entry for every popup list and viewport, even after it is deleted."""
+    window.style().unpolish(cast(QApplication, QApplication.instance()))
 
 
 def mixed(start: str, end: str, share: float) -> QColor:

@@ -19,7 +19,7 @@ from workbench.ui.notices import Notices
 from workbench.ui.own_games.commands import GameCommands
 from workbench.ui.preferences import Preferences
 from workbench.ui.project_commands import ProjectCommands
-from workbench.ui.theme import apply_theme, logo
+from workbench.ui.theme import apply_theme, empty_style_cache, logo
 from workbench.ui.timers import timer
 from workbench.ui.widgets import column, row
 
@@ -101,6 +101,7 @@ class Window(QMainWindow):
         self._build_page()
 
     def _build_page(self) -> None:
+        empty_style_cache(self)
         self.page = Bench(self.desk, self.preset_commands)
         self.page.games.chosen.connect(self.switch_game)
         self.game_commands.add_to(self.page.game_menu)

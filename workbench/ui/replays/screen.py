@@ -39,13 +39,14 @@ class Screen(ArenaCard):
 
         self.take_over_button, self.save_button = QPushButton("Take over"), QPushButton("Save")
         self.take_over_button.setMenu(menu := QMenu(self))
-        self.take_overs = {None: menu.addAction("Go on with the present &sliders")} | {
-            side: menu.addAction(f"Play on yourself as &{SIDES[side].upper()}")
+        offers = {None: "Go on with the present &sliders"} | {
+            side: f"Play on yourself as &{SIDES[side].upper()}"
             for side in range(2)
             if desk.document.setup.game.role(side).person
         }
-        for person, action in self.take_overs.items():
-            action.triggered.connect(partial(self._take_over, person))
+        self.take_overs = {
+            person: menu.addAction(text, partial(self._take_over, person)) for person, text in offers.items()
+        }
         self.save_button.setMenu(menu := QMenu(self))
         menu.addAction("The match as a &replay…", self.save_replay)
         menu.addAction("This stock as a &GIF…", self.save_gif)
