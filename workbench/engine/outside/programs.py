@@ -17,6 +17,7 @@ from typing import Any, Self
 from workbench.engine.halts import Halt
 from workbench.engine.loading import installed, reference_to
 from workbench.engine.outside.answers import Answer, Inbox
+from workbench.engine.outside.launching import launch
 from workbench.engine.outside.protocol import JOBS, RESULTS, Order
 from workbench.engine.processes import child_process
 from workbench.model.errors import InputError, quoted
@@ -25,7 +26,6 @@ from workbench.model.outside import OutsideGame, ProgramGame, PythonGame
 
 _POLL = 0.01  # seconds
 _TIME_TO_QUIT = 2.0  # after its last result
-_HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -106,12 +106,11 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
         jobs, results, log = scratch / "jobs.jsonl", scratch / "results.jsonl", scratch / "output.txt"
         jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
         results.touch()
-        paths = {JOBS: str(jobs), RESULTS: str(results)}
+        command, environment = launch(program.command_line(), scratch, bool(program.function))
         options: dict[str, Any] = {
-            "env": (_HEADLESS if program.function else {}) | dict(os.environ) | paths,
+            "env": environment | {JOBS: str(jobs), RESULTS: str(results)},
             "stdout": stack.enter_context(log.open("ab")),
         }
-        command = program.command_line()
         try:
             child = stack.enter_context(
                 child_process(command, scratch, cwd=program.folder, stderr=STDOUT, **options)
