@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.intervals import Estimate, Floats, Moments, estimate, moment_sums
+from workbench.analysis.intervals import Estimate, Floats, amount_estimate
 
 _DRAWN_AT_ONCE = 64  # samples
 _CLEAR_OF_ZERO = 4  # standard errors. Dividing by a variance that is less sure gives wild indices
@@ -24,6 +24,17 @@ class Indices(NamedTuple):
 
     first_order: Estimate = Estimate()  # what the factor explains by itself
     total: Estimate = Estimate()  # and together with others
+
+
+class _Ratio(NamedTuple):
+    """Sums over samples of a numerator x and a denominator y."""
+
+    samples: float  # those in which y was not 0
+    x: float
+    y: float
+    xx: float
+    xy: float
+    yy: float
 
 
 def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Floats]:
@@ -43,12 +54,12 @@ def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Fl
 class Sums:
     """Each index is a ratio of two sums over samples, so it gets the interval of any other ratio."""
 
-    ratios: Floats  # a row of `Moments` by kind (first order, total, noise), factor and output
+    ratios: Floats  # a `_Ratio` by kind (first order, total, noise), factor and output
     samples: NDArray[np.int64]  # those that had all their figures, by factor and output
 
     @classmethod
     def empty(cls, factors: int, outputs: int) -> "Sums":
-        return cls(np.zeros((3, factors, outputs, len(Moments._fields))), np.zeros((factors, outputs), int))
+        return cls(np.zeros((3, factors, outputs, len(_Ratio._fields))), np.zeros((factors, outputs), int))
 
     def plus(self, sample: Floats) -> "Sums":
         """`sample` is by setting, output and measurement. It has NaN where there is no figure."""
@@ -59,33 +70,33 @@ class Sums:
         noise = (np.var(a, axis=-1) + np.var(b, axis=-1)) / 2  # of the mean of two measurements
         whole = np.isfinite(first_order)
         terms = np.broadcast_arrays(first_order, total, noise, variance, variance, variance + noise)
-        above, below = np.split(np.where(whole, terms, 0)[..., None], 2)
-        return Sums(self.ratios + moment_sums(above, below), self.samples + whole)
+        x, y = np.split(np.where(whole, terms, 0), 2)
+        return Sums(self.ratios + np.stack([y != 0, x, y, x * x, x * y, y * y], -1), self.samples + whole)
 
     def indices(self, factor: int, output: int) -> Indices:
         """Empty unless the output clearly varies."""
-        first_order, total, _ = self._moments(factor, output)
+        first_order, total, _ = self._ratios(factor, output)
         samples = max(1, self.samples[factor, output])
-        if total.y <= _CLEAR_OF_ZERO * sqrt(max(0.0, total.yy - total.y**2 / samples)) or total.matches < 8:
+        if total.y <= _CLEAR_OF_ZERO * sqrt(max(0.0, total.yy - total.y**2 / samples)) or total.samples < 8:
             return Indices()
         return Indices(_share(first_order), _share(total))
 
     def noise(self, output: int) -> float | None:
         """The noise's share of all the variance that was seen. The indices are shares of the rest."""
-        noise = self._moments(self._fullest(output), output)[2]
+        noise = self._ratios(self._fullest(output), output)[2]
         return min(1.0, noise.x / noise.y) if noise.y > 0 else None
 
     def spread(self, output: int) -> float | None:
         """The output's standard deviation, without the noise."""
         factor = self._fullest(output)
         samples = self.samples[factor, output]
-        return sqrt(max(0.0, self._moments(factor, output)[1].y) / samples) if samples else None
+        return sqrt(max(0.0, self._ratios(factor, output)[1].y) / samples) if samples else None
 
     def _fullest(self, output: int) -> int:
         return int(self.samples[:, output].argmax())
 
-    def _moments(self, factor: int, output: int) -> list[Moments]:
-        return [Moments(*row) for row in self.ratios[:, factor, output].tolist()]
+    def _ratios(self, factor: int, output: int) -> list[_Ratio]:
+        return [_Ratio(*row) for row in self.ratios[:, factor, output].tolist()]
 
 
 def _product(one: Floats, other: Floats) -> Floats:
@@ -94,6 +105,9 @@ def _product(one: Floats, other: Floats) -> Floats:
     return product
 
 
-def _share(moments: Moments) -> Estimate:
-    figures = vars(estimate(moments, share=False)).values()
+def _share(ratio: _Ratio) -> Estimate:
+    """The interval is by the delta method."""
+    value = ratio.x / ratio.y
+    variance = max(0.0, ratio.xx - 2 * value * ratio.xy + value * value * ratio.yy) / ratio.y**2
+    figures = vars(amount_estimate(value, variance, ratio.samples)).values()
     return Estimate(*(min(1.0, max(0.0, figure)) for figure in figures))
