@@ -117,3 +117,10 @@ def test_results_under_other_ids_or_in_no_file_are_not_believed(old, new, told):
     write(source, source.read_text().replace(old, new))
     result = workbench.run(game, matches=6, workers=1)
     assert (result.matches, told in result.failures.first[0].reason) == (0, True)
+
+
+def test_a_fatal_error_stops_the_run_with_its_cause():
+    source = (game := duel()).with_name("duel.py")
+    write(source, source.read_text().replace('"the ring is gone"', '"the ring is gone", "fatal": True'))
+    with pytest.raises(workbench.GameError, match=r"^the ring is gone$"):
+        workbench.run(game, set={"rules.fault": "error"})

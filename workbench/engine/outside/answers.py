@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.model.errors import quoted
+from workbench.model.errors import GameError, quoted
 from workbench.model.failures import Failure, Mishap
 
 Answer = dict[str, Any] | Failure
@@ -52,6 +52,8 @@ class Inbox:
         try:
             result = json.loads(line)
             id = result["id"]
+            if result.get("fatal") and result.get("error"):
+                raise GameError(str(result["error"]).strip()[:_OUTPUT_BYTES])
             # Once an id is made up, those that happen to be ours may belong to other jobs.
             self._astray |= id not in range(1, self._count + 1)
             if self._astray:
