@@ -72,7 +72,12 @@ def play_together(
 
 
 def play_each(
-    jobs: Iterable[tuple[K, Job]], digest: Callable[[Rows], T], workers: Workers, halt: Halt, ahead: int = 8
+    jobs: Iterable[tuple[K, Job]],
+    digest: Callable[[Rows], T],
+    workers: Workers,
+    halt: Halt,
+    ahead: int = 8,
+    allow_copies: bool = False,
 ) -> Generator[tuple[K, T], None, None]:
     """Yield the key and digest of each job, in order, until done or halted. A job is one block here.
 
