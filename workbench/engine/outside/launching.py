@@ -8,6 +8,8 @@ _PYTHON_DEFAULTS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP
 _FIXED = {"PYTHONHASHSEED": "0"}
 
 
-def launch(command: list[str], scratch: Path, is_function: bool) -> tuple[list[str], dict[str, str]]:
+def launch(
+    command: list[str], scratch: Path, is_function: bool, folder: Path = Path(), jobs: Path = Path()
+) -> tuple[list[str], dict[str, str]]:
     """The command and environment of one start. The `scratch` folder is its own, and goes when it ends."""
     return command, (_PYTHON_DEFAULTS if is_function else {}) | dict(os.environ) | _FIXED
