@@ -13,7 +13,7 @@ from duel import DESIGN, GAME, duel, hanging, played, wait_until
 from helpers import write
 
 import workbench
-from workbench.engine.outside import ledgers
+from workbench.engine.outside import answers, ledgers
 
 
 def rows(path):
@@ -124,3 +124,45 @@ def test_a_fatal_error_stops_the_run_with_its_cause():
     write(source, source.read_text().replace('"the ring is gone"', '"the ring is gone", "fatal": True'))
     with pytest.raises(workbench.GameError, match=r"^the ring is gone$"):
         workbench.run(game, set={"rules.fault": "error"})
+
+
+def with_answer(*lines):
+    """The duel, with these lines in the place of its fault "error"."""
+    source = (game := duel()).with_name("duel.py")
+    fault = 'result = {"id": job["id"], "error": "the ring is gone"}'
+    write(source, source.read_text().replace(fault, f"\n{' ' * 12}".join(lines)))
+    return game
+
+
+def test_only_the_end_of_endless_output_is_kept():
+    game = with_answer(
+        "for _ in range(5):",
+        "    print('x' * 2_000_000, flush=True)",
+        "    while os.fstat(1).st_size > 1_000_000: time.sleep(0.01)",
+        "sys.exit('last words')",
+    )
+    (failure,) = workbench.run(game, set={"rules.fault": "error"}, matches=1).failures.first
+    assert (failure.kind, failure.output) == ("crash", "x" * 1988 + "\nlast words")
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("'x' * 1000", "over the limit of 1 MB"),
+        ("'junk\\n'", "10,000 lines in a row answered no job"),
+    ],
+)
+def test_endless_writing_to_the_results_fails_only_that_match(text, told, monkeypatch):
+    monkeypatch.setattr(answers, "MAX_RESULT_BYTES", 1_000_000)
+    game = with_answer(f"while True: results.write({text})")
+    result = workbench.run(game, set={"rules.fault": "error"}, matches=4, workers=1)
+    assert all(each.seed % 3 == 0 and told in each.reason for each in result.failures.first)
+    assert 0 < result.matches < 4
+
+
+def test_two_results_for_one_id_must_agree():
+    options = {"set": {"rules.fault": "error"}, "matches": 1}
+    assert workbench.run(with_answer("print(json.dumps(result), file=results)"), **options).matches == 1
+    game = with_answer("print(json.dumps(result | {'scores': [9, 0]}), file=results)")
+    with pytest.raises(workbench.GameError, match="two results for the job with id 1"):
+        workbench.run(game, **options, workers=1)

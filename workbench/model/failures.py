@@ -15,6 +15,7 @@ class Mishap(StrEnum):
     MISSING = "missing"
     MALFORMED = "malformed"
     NAN = "nan"
+    ABANDONED = "abandoned"
 
 
 _TOLD = {
@@ -23,6 +24,7 @@ _TOLD = {
     Mishap.MISSING: "gave no result",
     Mishap.MALFORMED: "gave a malformed result",
     Mishap.NAN: "gave NaN",
+    Mishap.ABANDONED: "given up",
 }
 
 

@@ -7,7 +7,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,7 @@ from typing import Any, Self
 
 from workbench.engine.halts import Halt
 from workbench.engine.loading import installed, reference_to
-from workbench.engine.outside.answers import Answer, Inbox
+from workbench.engine.outside.answers import Answer, Inbox, Output
 from workbench.engine.outside.launching import launch
 from workbench.engine.outside.protocol import JOBS, RESULTS, Order
 from workbench.engine.processes import child_process
@@ -78,24 +78,38 @@ class Program:
 
 
 def play_orders(
-    program: Program, orders: Sequence[Order], halt: Halt, record: bool = False
+    program: Program,
+    orders: Sequence[Order],
+    halt: Halt,
+    record: bool = False,
+    wanted: Callable[[int], bool] = lambda place: True,
 ) -> Generator[list[tuple[int, Answer]], None, None]:
-    """Answers as they arrive, each with the position of its order. Every order gets one, unless halted."""
+    """Answers as they arrive, each with the position of its order.
+
+    Every order gets one, unless it is halted or that position is no longer `wanted`.
+    """
     unplayed = list(range(len(orders)))
-    while unplayed and not halt:
+    while (unplayed := list(filter(wanted, unplayed))) and not halt:
         lines = [orders[place].line(id, record) for id, place in enumerate(unplayed, start=1)]
         with _started(program, lines) as (child, inbox):
             for answers in _follow(child, inbox, program.timeout, halt):
-                yield [(unplayed[id - 1], answer) for id, answer in answers]
+                if answers:
+                    yield [(unplayed[id - 1], answer) for id, answer in answers]
+                if inbox.under_way in inbox.awaited and not wanted(unplayed[inbox.under_way - 1]):
+                    break
         unplayed = [unplayed[id - 1] for id in inbox.awaited]
 
 
 def show_order(program: Program, order: Order, halt: Halt) -> Answer | None:
     """Until the program ends, or is halted. It need not answer."""
     with _started(program, [order.line(1)]) as (child, inbox):
-        while (status := child.poll()) is None and not halt:
-            time.sleep(5 * _POLL)
-        answers = inbox.read(to_the_end=True) or (inbox.close(_ending(status, 0)) if status else [])
+        answers = []
+        while (status := child.poll()) is None and not (halt or inbox.overflow):
+            answers += inbox.read(to_the_end=False)
+            time.sleep(2 * _POLL)
+        answers += inbox.read(to_the_end=True)
+        if status or inbox.overflow:
+            answers += inbox.close(inbox.overflow or _ending(status, 0))
     return answers[0][1] if answers else None
 
 
@@ -103,13 +117,14 @@ def show_order(program: Program, order: Order, halt: Halt) -> Answer | None:
 def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes], Inbox]]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory("", "workbench-", None, True)))
-        jobs, results, log = scratch / "jobs.jsonl", scratch / "results.jsonl", scratch / "output.txt"
+        jobs, results = scratch / "jobs.jsonl", scratch / "results.jsonl"
+        log = stack.enter_context((scratch / "output.txt").open("ab", buffering=0))
         jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
         results.touch()
         command, environment = launch(program.command_line(), scratch, bool(program.function))
         options: dict[str, Any] = {
             "env": environment | {JOBS: str(jobs), RESULTS: str(results)},
-            "stdout": stack.enter_context(log.open("ab")),
+            "stdout": log,
         }
         try:
             child = stack.enter_context(
@@ -117,22 +132,24 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
             )
         except OSError as error:
             raise InputError(f"{program.files[0]}: cannot run {command[0]}: {error.strerror}") from None
-        yield child, Inbox(results, log, len(lines))
+        yield child, Inbox(results, Output(log), len(lines))
 
 
 def _follow(
     child: Popen[bytes], inbox: Inbox, timeout: float, halt: Halt
 ) -> Iterator[list[tuple[int, Answer]]]:
+    """The new answers at each look, if any, until the program has ended or has to be started again."""
     deadline = time.monotonic() + timeout
     while not halt:
         # Asked before reading, so that no last result is missed.
         status, overdue = child.poll(), time.monotonic() > deadline
-        if answers := inbox.read(to_the_end=status == 0):
-            yield answers
+        yield (answers := inbox.read(to_the_end=status == 0))
+        if answers:
             deadline, overdue = time.monotonic() + (timeout if inbox.awaited else _TIME_TO_QUIT), False
-        if status is not None or overdue:
-            if inbox.awaited:
-                yield inbox.close(_ending(status, timeout))
+        if status is not None or overdue or inbox.overflow:
+            yield inbox.close(inbox.overflow or _ending(status, timeout))
+            return
+        if answers and inbox.is_large:  # the next start gets an empty file
             return
         time.sleep(_POLL)
 
