@@ -166,3 +166,9 @@ def test_two_results_for_one_id_must_agree():
     game = with_answer("print(json.dumps(result | {'scores': [9, 0]}), file=results)")
     with pytest.raises(workbench.GameError, match="two results for the job with id 1"):
         workbench.run(game, **options, workers=1)
+
+
+def test_a_program_is_started_again_after_its_last_result_and_no_match_fails():
+    game = with_answer("print(json.dumps(result | {'last': True}), file=results)", "sys.exit()")
+    result = workbench.run(game, set={"rules.fault": "error"}, matches=8, workers=1)
+    assert (result.matches, result.metrics) == (8, workbench.run(game, matches=8).metrics)

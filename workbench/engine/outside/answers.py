@@ -47,6 +47,7 @@ class Inbox:
     def __init__(self, results: Path, output: Output, count: int) -> None:
         self.awaited = dict.fromkeys(range(1, count + 1))
         self.overflow: Failure | None = None  # set once the program has written too much without answering
+        self.is_last = False  # whether the program has said that it will play no more
         self._results, self._output, self._count = results, output, count
         self._offset = self._furthest = self._latest_stray = 0
         self._idle_bytes = self._idle_lines = 0  # since the last answer
@@ -126,6 +127,7 @@ class Inbox:
             return []
         id = int(id)  # Godot writes 1.0
         del self.awaited[id]
+        self.is_last |= bool(result.get("last"))
         self._furthest = self._latest_stray = max(self._furthest, id)
         self._strays = {each: text for each, text in self._strays.items() if each < id}
         garbled = [each for each in self._strays if each < id and each in self.awaited]

@@ -121,7 +121,9 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
         log = stack.enter_context((scratch / "output.txt").open("ab", buffering=0))
         jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
         results.touch()
-        command, environment = launch(program.command_line(), scratch, bool(program.function))
+        command, environment = launch(
+            program.command_line(), scratch, bool(program.function), program.folder, jobs
+        )
         options: dict[str, Any] = {
             "env": environment | {JOBS: str(jobs), RESULTS: str(results)},
             "stdout": log,
@@ -145,9 +147,11 @@ def _follow(
         status, overdue = child.poll(), time.monotonic() > deadline
         yield (answers := inbox.read(to_the_end=status == 0))
         if answers:
-            deadline, overdue = time.monotonic() + (timeout if inbox.awaited else _TIME_TO_QUIT), False
+            plays_on = inbox.awaited and not inbox.is_last
+            deadline, overdue = time.monotonic() + (timeout if plays_on else _TIME_TO_QUIT), False
         if status is not None or overdue or inbox.overflow:
-            yield inbox.close(inbox.overflow or _ending(status, timeout))
+            if not inbox.is_last:
+                yield inbox.close(inbox.overflow or _ending(status, timeout))
             return
         if answers and inbox.is_large:  # the next start gets an empty file
             return
