@@ -65,7 +65,7 @@ def judge(design):
             reading += play(design, player, JUDGE_SEED, range(done, max(256, 2 * done)))
             z = 3.3 if reading.matches < JUDGE_MATCHES else 1e-6  # in the end the value alone decides
             found = [
-                (estimate(reading.moments(each.gauge), each.gauge.metric.share, z), each.band)
+                (estimate(reading.moments(each.gauge), each.gauge.metric, light_tails=True, z=z), each.band)
                 for each in design.goals
             ]
             if any(at.value is None or at.high < band.low or at.low > band.high for at, band in found):

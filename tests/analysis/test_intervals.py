@@ -6,14 +6,16 @@ import pytest
 import workbench
 from workbench.analysis.intervals import Estimate, Moments, estimate, moment_sums
 from workbench.analysis.wording import change_text, value_text
-from workbench.model.metrics import COMMON_METRICS
+from workbench.model.metrics import COMMON_METRICS, Metric
 
 WIN_RATE, _, STOCK_SECONDS, *_ = COMMON_METRICS
 
 
-def estimated(counts, cases=None, share=True):
+def estimated(counts, cases=None, share=True, light_tails=True, failed=0):
     counts = np.array(counts, float)
-    return estimate(Moments(*moment_sums(counts, np.ones_like(counts) if cases is None else cases)), share)
+    metric = Metric("it", "It", per="matches" if cases is None else "cases", share=share)
+    sums = moment_sums(counts, np.ones_like(counts) if cases is None else cases, failed)
+    return estimate(Moments(*sums.tolist()), metric, light_tails)
 
 
 def wins(won, played):
@@ -27,8 +29,8 @@ def test_wins_and_losses_give_the_published_wilson_interval(won, played, low, hi
 
 
 def test_a_mean_gives_students_interval():
-    margin = 2.776445 * np.std([1, 2, 3, 4, 10], ddof=1) / 5**0.5
-    result = estimated([1, 2, 3, 4, 10], share=False)
+    margin = 2.776445 * np.std([1, 3, 4, 5, 7], ddof=1) / 5**0.5
+    result = estimated([1, 3, 4, 5, 7], share=False)
     assert (result.low, result.value, result.high) == pytest.approx((4 - margin, 4, 4 + margin))
 
 

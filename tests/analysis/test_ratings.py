@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from workbench.analysis.comparing.figures import Figure, real_ones
+from workbench.analysis.comparing.figures import Mean, real_ones
 from workbench.analysis.comparing.ratings import ELO, log_strengths, ratings
 
 PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
@@ -10,7 +10,7 @@ PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
 def win_rate(points):
     """From the points of each match, with one lot for each."""
     points = np.array(points, float)
-    return Figure(points.mean(), (points - points.mean()) / len(points), len(points), len(points))
+    return Mean(points.mean(), (points - points.mean()) / len(points), len(points), len(points))
 
 
 def test_strengths_agree_with_bradleyterry2_on_journal_citations():
@@ -30,7 +30,7 @@ def test_an_elo_difference_agrees_with_fastchess():
 
 @pytest.mark.parametrize("matches", [2, 100, 10**9])
 def test_a_ladder_of_clean_sweeps_has_finite_ratings_in_order(matches):
-    found = ratings(PAIRS, [Figure(1.0, np.zeros(100), 2, matches)] * 6)
+    found = ratings(PAIRS, [Mean(1.0, np.zeros(100), 2, matches)] * 6)
     values = [each.value for each in found]
     assert np.isfinite([list(vars(each).values()) for each in found]).all()
     assert (np.diff(values) < -50).all()

@@ -87,7 +87,7 @@ def test_looking_again_and_again_rarely_gives_a_wrong_verdict(metric, truth, dra
     for trial in wrong:
         reading = first.readings[0]
         while reading.matches < 10_000:
-            count, sums = max(64, reading.matches // 4), np.zeros_like(reading.sums)
+            count, sums = max(64, reading.matches // 4), first.readings[0].sums.copy()
             sums[row] = moment_sums(*np.array(draw(random, count), float))
             reading += replace(reading, matches=count, sums=sums)
             naive = Verdict.of(reading.estimate(gauge), first.design.goals[0].band)

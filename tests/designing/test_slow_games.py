@@ -36,10 +36,12 @@ def test_a_ladder_is_looser_and_each_rung_keeps_to_the_budget():
     assert found.search_matches <= 400
 
 
-def test_a_result_whose_confirmation_had_failures_says_so():
-    tuned = workbench.tune(design(rules={"fault": "error"}))
+def test_a_search_leaves_room_for_whatever_the_failed_matches_would_have_given():
+    """A third of them fail, so it takes over 75% of the others to be sure of winning half."""
+    tuned = workbench.tune(design(low=0.5, rules={"fault": "error"}))
     assert tuned.met
-    assert f"{tuned.scorecard.failed:,} failed" in tuned_text(tuned)
+    assert tuned.scorecard.metrics["win_rate"].value > 0.75
+    assert f"{tuned.scorecard.failed:,} of {tuned.scorecard.matches:,} matches failed" in tuned_text(tuned)
     assert "matches failed" in tuned.preset("Flaky").notes
 
 
@@ -58,6 +60,6 @@ def test_when_every_match_fails_a_check_and_a_search_stop_at_once():
     broken = failing_when("True")
     card = workbench.check(broken)
     assert (card.met, card.matches) == (False, 64)
-    assert "64 failed" in scorecard_text(card)
+    assert "64 of 64 matches failed" in scorecard_text(card)
     with pytest.raises(workbench.GameError, match="every match has failed"):
         workbench.tune(broken)

@@ -1,21 +1,30 @@
-"""95% intervals for ratios of totals. The match is the unit, because its stocks are not independent."""
+"""Intervals for ratios of totals. docs/statistics.md explains the methods.
+
+The match is the unit, because its stocks are not independent.
+"""
 
 from dataclasses import dataclass
-from math import erfc, hypot, log, sqrt
+from math import ceil, erfc, hypot, inf, isclose, log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.model.metrics import Metric
+
 Floats = NDArray[np.float64]
 
+RARE = 0.01  # Intervals allow for anything that happens in at least this share of matches.
+CAUTION = 3  # The few rare events that have been seen may be this many times smaller than their kind.
+
 _Z = 1.959963984540054
+_SHOWS_RANGE = 20  # So many matches fall on both sides of their mean, unless they are badly skewed.
 _SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """`value` is None when a metric has no cases. The bounds are None too when one match cannot give any."""
+    """`value` is None when a metric has no cases. The bounds are None too when the matches give none."""
 
     value: float | None = None
     low: float | None = None
@@ -39,7 +48,7 @@ class Estimate:
 
 
 class Moments(NamedTuple):
-    """Sums over matches of a metric's count x and its cases y. They merge by adding."""
+    """What some matches say of a metric's count x and its cases y. Most are sums over the matches."""
 
     matches: float  # those with any cases
     x: float
@@ -47,6 +56,14 @@ class Moments(NamedTuple):
     xx: float
     xy: float
     yy: float
+    xxx: float
+    xxy: float
+    xyy: float
+    yyy: float
+    played: float  # with those that failed
+    failed: float
+    least: float  # of x / y in one match
+    most: float
 
     @property
     def variance(self) -> float:
@@ -54,22 +71,73 @@ class Moments(NamedTuple):
         value = self.x / self.y
         return max(0.0, self.xx - 2 * value * self.xy + value * value * self.yy) / (self.y * self.y)
 
+    @property
+    def variance_slope(self) -> float:
+        """How much larger that variance would be if the true ratio were higher by 1. There must be spread.
 
-def moment_sums(x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
+        A rare event that is commoner than it seemed raises both, so this has the sign of the long tail.
+        """
+        value = self.x / self.y
+        cubes = self.xxx - 3 * value * self.xxy + 3 * value**2 * self.xyy - value**3 * self.yyy
+        return (cubes / (self.variance * self.y) - 2 * (self.xy - value * self.yy)) / (self.y * self.y)
+
+
+def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0) -> Floats:
     """The fields of `Moments` along the last axis, for any number of metrics at once."""
-    return np.stack(
-        [terms.sum(axis=-1, dtype=float) for terms in (y != 0, x, y, x * x, x * y, y * y)], axis=-1
+    xx, yy = x * x, y * y
+    terms = y != 0, x, y, xx, x * y, yy, xx * x, xx * y, x * yy, yy * y
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = x / y  # A match with neither count nor cases gives NaN, which fmin and fmax pass over.
+    fields = (
+        *(each.sum(axis=-1, dtype=float) for each in terms),
+        x.shape[-1] + failed,
+        failed,
+        np.fmin.reduce(ratios, axis=-1, initial=inf),
+        np.fmax.reduce(ratios, axis=-1, initial=-inf),
     )
+    sums = np.empty((*x.shape[:-1], len(fields)))
+    for place, field in enumerate(fields):
+        sums[..., place] = field
+    return sums
 
 
-def estimate(moments: Moments, share: bool, z: float = _Z) -> Estimate:
-    """The interval reaches about `z` standard errors either way."""
+def merged(one: Floats, other: Floats) -> Floats:
+    """The `moment_sums` of two sets of matches together."""
+    least, most = np.minimum(one[..., -2:-1], other[..., -2:-1]), np.maximum(one[..., -1:], other[..., -1:])
+    return np.concatenate([one[..., :-2] + other[..., :-2], least, most], axis=-1)
+
+
+def matches_to_see_rare(risk: float = 0.05) -> int:
+    """After so many, a RARE event has been seen, except with half of `risk`."""
+    return ceil(log(risk / 2) / log(1 - RARE))
+
+
+def rarest_seen(matches: float, risk: float) -> float:
+    """The converse: an event that is rarer than this may not have happened in so many matches."""
+    return float(1 - (risk / 2) ** (1 / matches))
+
+
+def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: float = _Z) -> Estimate:
+    """The value is that of the matches that gave a result. The interval holds whatever the rest would give.
+
+    It reaches about `z` standard errors either way. Unless the game has `light_tails`, one match in a hundred
+    may outweigh all the others, so only a bounded metric has an interval until such a match has been seen.
+    """
     if moments.y == 0:
         return Estimate()
-    value, variance = moments.x / moments.y, moments.variance
-    if share:
-        return Estimate(value, *wilson(value, _effective_trials(value, variance, moments, z), z))
-    return amount_estimate(value, variance, moments.matches, z)
+    value = moments.x / moments.y
+    spread_is_known = not moments.failed and (light_tails or moments.played >= matches_to_see_rare())
+    if metric.bounded and (not spread_is_known or _is_yes_or_no(moments)):
+        return Estimate(value, *_yes_or_no(moments.x, moments.played, z, moments.failed))
+    if not spread_is_known:
+        return Estimate(value)
+    # A few matches with most of the cases count as few (Kish's effective sample size).
+    units = moments.matches if light_tails else moments.y**2 / moments.yy
+    if metric.share:
+        return Estimate(value, *_share_bounds(moments, units, light_tails, metric.bounded, z))
+    if units < 2:
+        return Estimate(value)
+    return Estimate(value, *_amount_bounds(moments, units, 0 if light_tails else CAUTION, z))
 
 
 def lasting_z(matches: float, risk: float) -> float:
@@ -83,16 +151,11 @@ def lasting_z(matches: float, risk: float) -> float:
 
 
 def amount_estimate(value: float, variance: float, units: float, z: float = _Z) -> Estimate:
-    """`variance` is that of `value`, as seen between so many independent `units`."""
+    """Student's interval. `variance` is that of `value`, as seen between so many independent `units`."""
     if units < 2:
         return Estimate(value)
     margin = _small_sample_quantile(units, z) * sqrt(variance)
     return Estimate(value, value - margin, value + margin)
-
-
-def matching_trials(share: float, variance: float, units: float, z: float = _Z) -> float:
-    """How many independent yes-or-no trials would give a share this variance."""
-    return share * (1 - share) / variance * (z / _small_sample_quantile(units, z)) ** 2
 
 
 def wilson(share: float, trials: float, z: float = _Z) -> tuple[float, float]:
@@ -102,13 +165,66 @@ def wilson(share: float, trials: float, z: float = _Z) -> tuple[float, float]:
     return min(share, max(0.0, centre - margin)), max(share, min(1.0, centre + margin))
 
 
-def _effective_trials(share: float, variance: float, moments: Moments, z: float) -> float:
-    """How many independent yes-or-no trials would be as precise as these matches are."""
-    one_trial_each = moments.xx == moments.x and moments.yy == moments.y
-    no_spread = variance <= 1e-12 * moments.xx / moments.y**2  # but for rounding
-    if one_trial_each or no_spread:
-        return moments.matches
-    return matching_trials(share, variance, moments.matches, z)
+def _is_yes_or_no(moments: Moments) -> bool:
+    return moments.xx == moments.x and moments.yy == moments.y
+
+
+def _has_spread(moments: Moments) -> bool:
+    """Whether any is left after rounding."""
+    return moments.variance > 1e-12 * moments.xx / moments.y**2
+
+
+def _yes_or_no(hits: float, trials: float, z: float, unknown: float = 0) -> tuple[float, float]:
+    """It holds for any share of a match, which varies no more than a yes or no. Some trials are `unknown`."""
+
+    def low(events: float) -> float:
+        bound = wilson(events / trials, trials, z)[0]
+        if not 0 < events <= 2:
+            return bound
+        from scipy.special import gammaincinv
+
+        # Wilson's is too sure that one or two events were no fluke (Brown, Cai and DasGupta, 2001).
+        return min(bound, float(gammaincinv(events, erfc(z / sqrt(2)))) / trials)
+
+    return low(hits), 1 - low(trials - hits - unknown)
+
+
+def _share_bounds(
+    moments: Moments, units: float, light_tails: bool, bounded: bool, z: float
+) -> tuple[float, float]:
+    value = moments.x / moments.y
+    if _is_yes_or_no(moments) or not _has_spread(moments) or units < 2:
+        return _yes_or_no(value * units, units, z)
+    if light_tails:
+        # So many independent yes-or-no trials would be as precise as these matches are.
+        trials = value * (1 - value) / moments.variance * (z / _small_sample_quantile(units, z)) ** 2
+        return wilson(value, trials, z)
+    low, high = _skewed_bounds(moments, units, CAUTION, z)
+    floor, ceiling = _yes_or_no(moments.x, moments.played, z) if bounded else (0.0, 1.0)
+    return max(low, floor), min(high, ceiling)
+
+
+def _amount_bounds(moments: Moments, units: float, caution: float, z: float) -> tuple[float, float]:
+    """No game declares the range of an amount, so the bounds keep to what has been seen of it."""
+    value = moments.x / moments.y
+    least, most = min(moments.least, value), max(moments.most, value)
+    if isclose(least, most):  # It may yet be 0 in some match, or 1 if it has always been 0.
+        other = value + ((0 if value else 1) - value) * wilson(0, units, z)[1]
+        return min(value, other), max(value, other)
+    if not _has_spread(moments):
+        return least, most
+    if moments.matches < _SHOWS_RANGE:
+        least, most = 0.0 if least >= 0 else -inf, inf
+    low, high = _skewed_bounds(moments, units, caution, z)
+    return max(low, least), min(high, most)
+
+
+def _skewed_bounds(moments: Moments, units: float, caution: float, z: float) -> tuple[float, float]:
+    """Student's interval, stretched along the long tail as Wilson's is: by the variance at the bound."""
+    value, margin = moments.x / moments.y, _small_sample_quantile(units, z) * sqrt(moments.variance)
+    lean = caution * z * z * moments.variance_slope / 2
+    below, above = (side + hypot(side, margin) for side in (max(0.0, -lean), max(0.0, lean)))
+    return value - below, value + above
 
 
 def _small_sample_quantile(matches: float, z: float) -> float:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.intervals import Estimate, Moments, estimate
+from workbench.analysis.intervals import Estimate, Moments, estimate, merged, moment_sums
 from workbench.analysis.summaries import metric_moments
 from workbench.engine.batches import play_each
 from workbench.engine.halts import Halt
@@ -38,11 +38,12 @@ class Reading:
 
     @classmethod
     def empty(cls, game: Game, side: int = 0) -> "Reading":
-        return cls(game, side, 0, np.zeros((len(_places(game, side)), len(Moments._fields))))
+        nothing = np.zeros((len(_places(game, side)), 0))
+        return cls(game, side, 0, moment_sums(nothing, nothing))
 
     def __add__(self, other: "Reading") -> "Reading":
         matches, failed = self.matches + other.matches, self.failed + other.failed
-        return replace(self, matches=matches, sums=self.sums + other.sums, failed=failed)
+        return replace(self, matches=matches, sums=merged(self.sums, other.sums), failed=failed)
 
     @property
     def all_failed(self) -> bool:
@@ -52,7 +53,7 @@ class Reading:
         return Moments(*self.sums[_places(self.game, self.side)[gauge.name]].tolist())
 
     def estimate(self, gauge: Gauge) -> Estimate:
-        return estimate(self.moments(gauge), gauge.metric.share)
+        return estimate(self.moments(gauge), gauge.metric, self.game.light_tails)
 
     def estimates(self, of_opponent: bool = False) -> dict[str, Estimate]:
         """By the name of the metric."""

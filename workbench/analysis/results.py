@@ -86,15 +86,15 @@ class Result:
 
     def win_rate(self, side: int = 0) -> Estimate:
         """Without the cost of estimating every other metric."""
-        return estimate(self._moments(side, "win_rate"), share=True)
+        return self._estimate(self.moments("win_rate", side), side, "win_rate")
 
     def count(self, metric: str, side: int = 0) -> float:
         """The total behind a metric, such as the number of inertial suicides behind their rate."""
-        return self._moments(side, metric).x
+        return self.moments(metric, side).x
 
     def cases(self, metric: str, side: int = 0) -> float:
         """What a metric's count is divided by, such as the number of stocks."""
-        return self._moments(side, metric).y
+        return self.moments(metric, side).y
 
     def minus(self, baseline: "Result", side: int = 0) -> dict[str, Estimate]:
         """How each metric differs from the baseline's."""
@@ -114,13 +114,13 @@ class Result:
 
     def win_rate_trace(self) -> dict[int, Estimate]:
         """A's win rate as it stood after some numbers of matches."""
-        earlier = {matches: estimate(moments, share=True) for matches, moments in self.checkpoints}
+        earlier = {matches: self._estimate(moments, 0, "win_rate") for matches, moments in self.checkpoints}
         return earlier | {self.matches: self.metrics["win_rate"]}
 
     def followed_by(self, block: Summary) -> "Result":
         checkpoints = self.checkpoints
         if self.matches > (1.15 * checkpoints[-1][0] if checkpoints else 0):
-            checkpoints += ((self.matches, self._moments(0, "win_rate")),)
+            checkpoints += ((self.matches, self.moments("win_rate", 0)),)
         return Result(self.job, self.summary + block, checkpoints)
 
     def to_dict(self, distributions: bool = False) -> dict[str, Any]:
@@ -156,14 +156,18 @@ class Result:
             | dict(zip(SIDES, maps, strict=True)),
         }
 
-    def _moments(self, side: int, metric: str) -> Moments:
+    def moments(self, metric: str, side: int = 0) -> Moments:
         names = list(self.job.matchup.game.role(side).metrics)
         row = names.index(metric if metric in names else find_name(metric, names, "metric"))
         return Moments(*self.summary.moments[side][row].tolist())
 
     def _estimates(self, side: int) -> dict[str, Estimate]:
         metrics = self.job.matchup.game.role(side).metrics
-        return {name: estimate(self._moments(side, name), metric.share) for name, metric in metrics.items()}
+        return {name: self._estimate(self.moments(name, side), side, name) for name in metrics}
+
+    def _estimate(self, moments: Moments, side: int, metric: str) -> Estimate:
+        game = self.job.matchup.game
+        return estimate(moments, game.role(side).metrics[metric], game.light_tails)
 
 
 def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis.death_maps import map_cells, map_shape
-from workbench.analysis.intervals import moment_sums
+from workbench.analysis.intervals import merged, moment_sums
 from workbench.analysis.lengths import summed
 from workbench.engine.rows import Rows
 from workbench.model.failures import Failures
@@ -33,7 +33,7 @@ class Summary:
             self.wins + other.wins,
             self.losses + other.losses,
             self.matches + other.matches,
-            tuple(ours + theirs for ours, theirs in zip(self.moments, other.moments, strict=True)),
+            tuple(map(merged, self.moments, other.moments)),
             summed([self.stock_ticks, other.stock_ticks]),
             self.final_scores + other.final_scores,
             {name: spread + other.spreads[name] for name, spread in self.spreads.items()},
@@ -46,7 +46,8 @@ def metric_moments(rows: Rows, side: int) -> NDArray[np.float64]:
     """A row of `Moments` for each metric of the side."""
     totals, metrics = rows.totals(side), rows.job.matchup.game.role(side).metrics.values()
     counts = np.array([totals[metric.count] for metric in metrics], float)
-    return moment_sums(counts, np.array([totals[metric.per] for metric in metrics], float))
+    cases = np.array([totals[metric.per] for metric in metrics], float)
+    return moment_sums(counts, cases, len(rows.failures))
 
 
 class Summariser:

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from workbench.analysis.intervals import Estimate
+from workbench.analysis.intervals import Estimate, matches_to_see_rare
 from workbench.model.designs import Band
-from workbench.model.game import LETTERS
+from workbench.model.game import LETTERS, Game
 from workbench.model.jobs import Matchup, usual_matches
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
@@ -24,6 +24,19 @@ def interval_text(metric: Metric, estimate: Estimate) -> str:
     return f"{_number(metric, estimate.low)} to {_number(metric, estimate.high)}{_unit(metric)}"
 
 
+def no_interval_text(game: Game, matches: int, failed: int) -> str:
+    """Why a metric that has a value has no interval, to follow a colon."""
+    if failed:
+        return "the failed matches could have given any value"
+    if not game.light_tails and matches < (needed := matches_to_see_rare()):
+        return f"it takes {needed} matches to be sure of seeing what happens in 1 of 100"
+    return "too few matches have cases of it"
+
+
+def failed_text(failed: int, played: int) -> str:
+    return f"{failed:,} of {matches_text(played)} failed"
+
+
 def band_text(metric: Metric, band: Band) -> str:
     """Such as "60 to 80%" or "at most 0.3 s", with no digit rounded away."""
     low, high = (
@@ -39,7 +52,7 @@ def change_text(metric: Metric, change: Estimate) -> str:
     if change.value is None:
         return DASH
     text = _number(metric, change.value, sign="+") + (" pts" if metric.share else _unit(metric))
-    return text if change.excludes_zero else f"{text} (noise)"
+    return text if change.excludes_zero else f"{text} ({'undecided' if change.low is None else 'noise'})"
 
 
 def changed_values(settings: type[Settings], values: Values, base: Values) -> list[str]:

@@ -12,6 +12,7 @@ from workbench.analysis.wording import (
     changed_rules,
     interval_text,
     matches_text,
+    no_interval_text,
     player_text,
     value_text,
 )
@@ -122,6 +123,9 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
         rows.append([name, *(show(metric, estimate) if estimate else "" for estimate, show in found)])
         rows[-1] += [change_text(metric, changes[name])] if name in changes else []
     print_table("", ("Metric", *columns, *(["A against baseline"] if baseline else [])), rows, figures=True)
+
+    if any(each.value is not None and each.low is None for each in result.metrics.values()):
+        print_lines(f"Some have no interval: {no_interval_text(game, result.matches, len(result.failures))}.")
 
     if setup.matchup.packed_rules.max_stocks == 1 or not result.final_scores:
         return

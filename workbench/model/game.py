@@ -74,6 +74,8 @@ class Game:
     version: int = 1  # raised whenever the same settings and seed would play differently
     origin: Origin | None = None  # an installed game has none
     tick_rate: int = 60
+    # Whether it is known that no rare match outweighs many others, so that a few matches give intervals.
+    light_tails: bool = False
 
     # One role makes a symmetric game, whose sides swap seats every match. Two roles never swap.
     roles: tuple[Role] | tuple[Role, Role]

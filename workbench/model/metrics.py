@@ -23,6 +23,11 @@ class Metric:
     def __post_init__(self) -> None:
         object.__setattr__(self, "count", self.count or self.name)
 
+    @property
+    def bounded(self) -> bool:
+        """Whether it is a share of each match, so that no match can move it more than any other."""
+        return self.share and self.per == "matches"
+
 
 COMMON_METRICS = (
     Metric(

@@ -62,6 +62,10 @@ class Comparison:
         return sum(pairing.result.played for pairing in self.pairings if pairing)
 
     @property
+    def failed(self) -> int:
+        return self.played - self.matches
+
+    @property
     def matches_wanted(self) -> int:
         return len(self.contest.matches) * len(self.pairings)
 
@@ -134,6 +138,7 @@ class Comparison:
             "game": contest.game.name,
             "seed": contest.seed,
             "matches": self.matches,
+            "failed": self.failed,
             "matches_per_pairing": len(contest.matches),
             "against": self.names[-1] if contest.against else None,
             "rules": stored(contest.rules),
@@ -146,14 +151,15 @@ class Comparison:
         presets = [
             {"name": entrant.name, **entrant.player.to_dict()}
             | {"rating": vars(rating).copy(), "metrics": as_dicts(self.metrics.get(entrant.name, {}))}
-            for entrant, rating in zip(contest.entrants, standings.ratings, strict=True)
+            | {"failed": standings.failures_of(number)}
+            for number, (entrant, rating) in enumerate(zip(contest.entrants, standings.ratings, strict=True))
         ]
 
         def seats(pair: Pair | None = None) -> dict[str, Any] | None:
             found = vars(standings.first_seat(pair)) | {"real": standings.seat_matters(pair)}
             return found if contest.game.symmetric else None
 
-        kept = "matches", "wins", "draws", "losses", "metrics", "opponent_metrics"
+        kept = "matches", "failed", "wins", "draws", "losses", "metrics", "opponent_metrics"
         pairings = [
             {"a": names[a], "b": names[b], "real": standings.decided(a, b), "first_seat": seats((a, b))}
             | {key: value for key, value in pairing.result.to_dict().items() if key in kept}

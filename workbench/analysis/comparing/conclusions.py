@@ -7,7 +7,16 @@ from typing import NamedTuple
 from workbench.analysis.comparing.contests import Contest
 from workbench.analysis.comparing.standings import WIN_RATE, Standings
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.wording import DASH, changed_values, interval_text, listed, matches_text, value_text
+from workbench.analysis.wording import (
+    DASH,
+    changed_values,
+    failed_text,
+    interval_text,
+    listed,
+    matches_text,
+    no_interval_text,
+    value_text,
+)
 
 _MOST_LISTED = 4
 
@@ -50,6 +59,7 @@ def rating_interval_text(rating: Estimate) -> str:
 
 def conclusions(standings: Standings) -> list[Conclusion]:
     topics = {
+        "Failures": _failures(standings),
         "Ranking": _ranking(standings),
         "Head to head": _head_to_head(standings),
         "Cycles": _cycles(standings),
@@ -67,40 +77,73 @@ def metric_verdict(standings: Standings, metric: str) -> str:
     noise = [pair for pair in pairs if not standings.differ(*pair, metric)]
     if not pairs:
         return ""
-    if len({standings.metrics[each][metric].value for pair in pairs for each in pair}) == 1:
+    figures = [standings.metrics[each][metric] for pair in pairs for each in pair]
+    if len({each.value for each in figures}) == 1:
         return "No difference in these matches."
+    if any(each.low is None for each in figures):
+        fewest = min(pairing.result.matches for pairing in standings.pairings)
+        why = no_interval_text(standings.contest.game, fewest, standings.failed)
+        return (
+            f"Real: {_pairs(standings, real)}. The rest are undecided: {why}."
+            if real
+            else f"Undecided: {why}."
+        )
+    doubt = _doubt(standings)
     if len(pairs) == 1:
-        return "The difference is real." if real else "The difference could be noise."
+        return "The difference is real." if real else f"The difference could be {doubt}."
     if not real or not noise:
-        return "Every difference is real." if real else "Every difference could be noise."
+        return "Every difference is real." if real else f"Every difference could be {doubt}."
     if len(real) < len(noise):
-        return f"Real: {_pairs(standings, real)}. The other differences could be noise."
-    return f"Could be noise: {_pairs(standings, noise)}. The other differences are real."
+        return f"Real: {_pairs(standings, real)}. The other differences could be {doubt}."
+    return f"Could be {doubt}: {_pairs(standings, noise)}. The other differences are real."
 
 
 def entrant_verdict(standings: Standings, entrant: int, metric: str) -> list[str]:
     """From whom one entrant really differs in a metric, and from whom it may not."""
     others = [each for each in standings.contest.compared if standings.comparable(entrant, each, metric)]
-    lists: dict[str, list[str]] = {"Really differs from": [], "Within noise of": []}
+    close = "Cannot be told from" if standings.failed else "Within noise of"
+    lists: dict[str, list[str]] = {"Really differs from": [], close: []}
     for other in others:
-        heading = "Really differs from" if standings.differ(entrant, other, metric) else "Within noise of"
+        heading = "Really differs from" if standings.differ(entrant, other, metric) else close
         lists[heading].append(standings.contest.names[other])
     return [f"{heading}: {', '.join(names)}." for heading, names in lists.items() if names]
 
 
+def _failures(standings: Standings) -> Iterator[str]:
+    if not standings.failed:
+        return
+    results = dict(zip(standings.contest.pairs, (each.result for each in standings.pairings), strict=True))
+    yield f"{failed_text(standings.failed, sum(each.played for each in results.values()))}."
+    if len(results) > 1:
+        worst = max(results, key=lambda pair: len(results[pair].failures))
+        yield f"{_pairs(standings, [worst], ' v ')} lost the most: {len(results[worst].failures):,}."
+    yield "Figures are of the other matches, so they may be biased."
+    yield "Intervals, and all that is called real, hold whatever the failed ones would have given."
+
+
+def _doubt(standings: Standings) -> str:
+    """What a difference could be, if it is not real."""
+    return "noise, or due to the failed matches" if standings.failed else "noise"
+
+
 def _ranking(standings: Standings) -> Iterator[str]:
-    names = standings.contest.names
+    names, doubt = standings.contest.names, _doubt(standings)
     for peers in standings.contest.peers:
         ranked = standings.ranked(peers)
         if len(ranked) < 2:
             continue
         if not any(standings.differ(*pair) for pair in combinations(ranked, 2)):
-            yield f"{_listed([names[each] for each in ranked])} differ in strength by no more than noise."
+            everyone = _listed([names[each] for each in ranked])
+            if standings.failed:
+                yield f"Undecided. The differences between {everyone} could be {doubt}."
+            else:
+                yield f"{everyone} differ in strength by no more than noise."
             continue
         close = [pair for pair in pairwise(ranked) if not standings.differ(*pair)]
         rivals = [names[each] for each in ranked[1:] if not standings.differ(ranked[0], each)]
         if rivals:
-            yield f"{names[ranked[0]]} is rated highest, but its lead over {_listed(rivals)} could be noise."
+            yield f"{names[ranked[0]]} is rated highest,"
+            yield f"but its lead over {_listed(rivals)} could be {doubt}."
         else:
             yield f"{names[ranked[0]]} is the strongest, and its lead is real."
         if not close and len(ranked) > 2:
@@ -108,7 +151,9 @@ def _ranking(standings: Standings) -> Iterator[str]:
         elif lower := [pair for pair in close if pair[0] != ranked[0]]:
             yield f"Further down, these neighbours could be in either order: {_pairs(standings, lower)}."
     for entrant in standings.contest.compared:
-        if (rate := standings.metrics[entrant]["win_rate"].value) in (0, 1):
+        if (rate := standings.metrics[entrant]["win_rate"].value) in (0, 1) and not standings.failures_of(
+            entrant
+        ):
             did, bound = ("won", "higher") if rate else ("lost", "lower")
             yield f"{names[entrant]} {did} every match, so its true rating may be far {bound}."
 
@@ -118,7 +163,7 @@ def _head_to_head(standings: Standings) -> Iterator[str]:
     close = [pair for pair in pairs if not standings.decided(*pair)]
     if len(pairs) == 1:
         (a, b), rate = pairs[0], standings.pairings[0].result.win_rate()
-        names, verdict = standings.contest.names, "could be noise" if close else "is real"
+        names, verdict = standings.contest.names, f"could be {_doubt(standings)}" if close else "is real"
         yield f"{names[a]} wins {share_text(rate)} against {names[b]}. The difference from 50% {verdict}."
     elif len(close) == len(pairs):
         yield "Every pairing could be an even match."

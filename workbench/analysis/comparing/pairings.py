@@ -53,6 +53,13 @@ class Pairing:
         sizes = self.lots[self.row[side, "matches"]] / self.result.matches
         return means, lots - np.outer(means, sizes)
 
+    def filled(self, side: int, total: str, fill: float) -> tuple[float, Floats]:
+        """The same for one total, if it had been `fill` in every match that failed."""
+        failed = self.lots[self.row[0, "failed"]]
+        lots = (self.lots[self.row[side, total]] + fill * failed) / self.result.played
+        sizes = (self.lots[self.row[side, "matches"]] + failed) / self.result.played
+        return lots.sum(), lots - lots.sum() * sizes
+
 
 def digest(summarise: Summariser, rows: Rows) -> Block:
     totals: dict[tuple[int, str], NDArray[Any]] = {
@@ -61,8 +68,12 @@ def digest(summarise: Summariser, rows: Rows) -> Block:
     swapped = rows.outcomes["swapped"]
     totals[0, "first_seat_points"] = np.where(swapped, totals[1, "points"], totals[0, "points"])
     start, count = rows.job.matches.start % _ROUND, len(rows.job.matches)
-    dealt = np.zeros((len(totals), -(-(start + count) // _ROUND) * _ROUND))
-    dealt[:, rows.numbers + (start - rows.job.matches.start)] = list(totals.values())
-    places = dealt.reshape(len(totals), -1, _ROUND).sum(axis=1)
-    row = {name: number for number, name in enumerate(totals)}
+    row = {name: number for number, name in enumerate([*totals, (0, "failed")])}
+    dealt, shift = (
+        np.zeros((len(row), -(-(start + count) // _ROUND) * _ROUND)),
+        start - rows.job.matches.start,
+    )
+    dealt[:-1, rows.numbers + shift] = list(totals.values())
+    dealt[-1, [each.match + shift for each in rows.failures]] = 1
+    places = dealt.reshape(len(row), -1, _ROUND).sum(axis=1)
     return Block(summarise(rows), row, places[:, ::2] + places[:, 1::2])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.analysis.comparing.contests import Pair
-from workbench.analysis.comparing.figures import Figure
+from workbench.analysis.comparing.figures import Mean
 from workbench.analysis.intervals import Estimate, Floats, amount_estimate
 
 ELO = 400 / math.log(10)  # points to one unit of log-strength
@@ -28,8 +28,30 @@ def log_strengths(pairs: Sequence[Pair], points: Floats, matches: Floats) -> Flo
     return strengths
 
 
-def ratings(pairs: Sequence[Pair], win_rates: Sequence[Figure], zero: int | None = None) -> list[Estimate]:
-    """From A's win rate in each pairing. Entrant `zero` is rated 0, or else the average is."""
+def ratings(
+    pairs: Sequence[Pair],
+    win_rates: Sequence[Mean],
+    zero: int | None = None,
+    extremes: Sequence[tuple[Mean, Mean]] = (),
+) -> list[Estimate]:
+    """From A's win rate in each pairing. Entrant `zero` is rated 0, or else the average is.
+
+    Where matches have failed, each interval holds for any win rates between their `extremes`.
+    """
+    found, per_point = _fit(pairs, win_rates, zero)
+    for entrant, helps in enumerate((per_point > 0).tolist() if extremes else []):
+        worst, best = (
+            _fit(pairs, [ends[up == wanted] for ends, up in zip(extremes, helps, strict=True)], zero)[0][
+                entrant
+            ]
+            for wanted in (False, True)
+        )
+        found[entrant] = Estimate(found[entrant].value, worst.low, best.high)
+    return found
+
+
+def _fit(pairs: Sequence[Pair], win_rates: Sequence[Mean], zero: int | None) -> tuple[list[Estimate], Floats]:
+    """The ratings, and how far a point in each pairing moves each."""
     design = _design(pairs)
     # Everyone is given about one drawn match more, or whoever wins everything would be rated infinite.
     opponents = np.abs(design).sum(axis=0)
@@ -50,7 +72,7 @@ def ratings(pairs: Sequence[Pair], win_rates: Sequence[Figure], zero: int | None
     return [
         amount_estimate(ELO * strength, ELO**2 * variance, lots)
         for strength, variance in zip((origin @ strengths).tolist(), variances.tolist(), strict=True)
-    ]
+    ], per_point
 
 
 def _design(pairs: Sequence[Pair]) -> Floats:

@@ -40,7 +40,13 @@ class Standings:
         }
         self._seats = pooled([(pairing, 0) for pairing in pairings], [FIRST_SEAT])[FIRST_SEAT.name]
         win_rates = [duel[WIN_RATE.name] for duel in self._duels.values()]
-        self.ratings = ratings(contest.pairs, win_rates, contest.columns[0] if contest.against else None)
+        self.failed = sum(len(pairing.result.failures) for pairing in pairings)
+        self.ratings = ratings(
+            contest.pairs,
+            [rate.mean for rate in win_rates],
+            contest.columns[0] if contest.against else None,
+            [rate.extremes for rate in win_rates if rate.extremes and self.failed],
+        )
         self.metrics = [self._estimates(each) for each in contest.compared]
         self.p_values = dict(self._tests())
         self.real = real_ones(self.p_values)
@@ -58,6 +64,9 @@ class Standings:
     def comparable(self, one: int, other: int, metric: str) -> bool:
         return self._about(one, other, metric) in self.p_values
 
+    def failures_of(self, entrant: int) -> int:
+        return sum(len(pairing.result.failures) for pairing, _ in self.places[entrant])
+
     def decided(self, one: int, other: int) -> bool:
         """Whether one of them really has the edge when they meet."""
         return Question("edge", self.contest.pairs[self.contest.places[one, other][0]]) in self.real
@@ -67,7 +76,7 @@ class Standings:
         beaten: dict[int, list[int]] = {each: [] for each in range(len(self.contest.entrants))}
         for (a, b), duel in self._duels.items():
             if self.decided(a, b):
-                winner, loser = (a, b) if duel[WIN_RATE.name].value > 0.5 else (b, a)
+                winner, loser = (a, b) if duel[WIN_RATE.name].mean.value > 0.5 else (b, a)
                 beaten[winner].append(loser)
         rings: dict[frozenset[int], list[int]] = {}
         for start in beaten:
@@ -78,7 +87,7 @@ class Standings:
 
     def first_seat(self, pair: Pair | None = None) -> Estimate:
         """The win rate of whoever sits first, in one pairing or in all. Only for a symmetric game."""
-        return (self._duels[pair][FIRST_SEAT.name] if pair else self._seats).estimate(share=True)
+        return (self._duels[pair][FIRST_SEAT.name] if pair else self._seats).estimate
 
     def seat_matters(self, pair: Pair | None = None) -> bool:
         return Question("seat", pair if len(self._duels) > 1 else None) in self.real
@@ -94,8 +103,7 @@ class Standings:
             return pairing.result.metrics_of(side)
         figures = self._figures[entrant]
         return {
-            name: figures[name].estimate(metric.share) if name in figures else Estimate()
-            for name, metric in self.declared(entrant).items()
+            name: figures[name].estimate if name in figures else Estimate() for name in self.declared(entrant)
         }
 
     def _tests(self) -> Iterator[tuple[Question, float]]:

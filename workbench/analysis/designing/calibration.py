@@ -47,7 +47,7 @@ def calibrations(found: Calibration, workers: Workers, halt: Halt) -> Generator[
 
     with searching():
         evidence = Evidence(design, found.seed, workers, halt)
-        for lead in islice(Seeker(evidence, design.goals, budget * 3 // 5).leads(), _SEEKING_ROUNDS):
+        for lead in islice(Seeker(evidence, design, budget * 3 // 5).leads(), _SEEKING_ROUNDS):
             yield at(lead.point)
         size = max(2, (budget * 4 // 5 - evidence.matches) // (_ROUNDS * _POINTS_A_ROUND * len(everyone)))
         region = Region(evidence, found.people, lead.point)

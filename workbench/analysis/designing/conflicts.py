@@ -36,7 +36,7 @@ def conflicting(seeker: Seeker, lead: Lead) -> tuple[Goal, ...]:
 
 def nearest(seeker: Seeker, clash: Sequence[Goal]) -> Lead:
     """It keeps the other goals if it can, and shares the miss among those that clash."""
-    others = seeker.evidence.design.other_goals(clash)
+    others = seeker.design.other_goals(clash)
     weights = {goal: 1 if goal in others else _GIVING_WAY for goal in seeker.goals}
     return _best(seeker, weights, 2 * _ROUNDS, seeker.left // 4)
 
@@ -49,8 +49,9 @@ def compromises(seeker: Seeker, clash: Sequence[Goal]) -> Iterator[Compromise | 
     """
     if len(clash) < 2:
         return
-    (first, second, *rest), evidence = clash, seeker.evidence
-    design, each_try = evidence.design, seeker.left // (4 * (_STEPS + 2))
+    first, second, *rest = clash
+    evidence, design = seeker.evidence, seeker.design
+    each_try = seeker.left // (4 * (_STEPS + 2))
     kept, others = dict.fromkeys(rest, 1.0), dict.fromkeys(design.other_goals(clash), _GIVING_WAY)
     worst = _best(seeker, {first: _YIELDING, second: 1} | kept, _ROUNDS, each_try).forecast[0].value
     if worst is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from importlib import import_module
 from itertools import accumulate, islice
 
@@ -11,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from workbench.analysis.designing.forecasts import Forecast
 from workbench.analysis.designing.spaces import Space
-from workbench.analysis.intervals import Floats
+from workbench.analysis.intervals import Floats, Moments
 from workbench.analysis.readings import Reading, readings
 from workbench.engine.halts import Halt, HaltedError
 from workbench.engine.workers import Workers
@@ -46,6 +47,16 @@ def derived_seed(seed: int, purpose: int) -> int:
     return int(np.random.SeedSequence([seed, purpose]).generate_state(1)[0] >> 1)
 
 
+class Outcome(Enum):
+    """What can be forecast about a metric."""
+
+    VALUE = auto()  # in the matches that give a result
+    CASES = auto()  # the share of matches in which it has any
+    FAILURES = auto()  # the share of matches that fail
+    LEAST = auto()  # a bounded metric, if all those had given 0
+    MOST = auto()  # and if they had given 1
+
+
 @dataclass
 class _Log:
     """The batches against one opponent."""
@@ -53,7 +64,7 @@ class _Log:
     points: dict[bytes, tuple[Floats, Reading]] = field(default_factory=dict)
     batches: int = 0
     # Each with the number of batches that it was made from, and that its shape was learnt from.
-    forecasts: dict[tuple[Gauge, bool], tuple[Forecast, int, int]] = field(default_factory=dict)
+    forecasts: dict[tuple[Gauge, Outcome], tuple[Forecast, int, int]] = field(default_factory=dict)
 
 
 class Evidence:
@@ -117,24 +128,35 @@ class Evidence:
         """Of the points. Throws have no accuracy, say, where nobody throws."""
         return float((self._sums(opponent, gauge)[:, 2] > 0).mean())
 
-    def forecast(self, opponent: int, gauge: Gauge, of_cases: bool = False) -> Forecast:
-        """Of the metric, or else of the share of matches in which it has any cases."""
+    def has_failures(self, opponent: int) -> bool:
+        return any(reading.failed for _, reading in self._logs[opponent].points.values())
+
+    def forecast(self, opponent: int, gauge: Gauge, outcome: Outcome = Outcome.VALUE) -> Forecast:
         log = self._logs[opponent]
-        known, made_at, learnt_at = log.forecasts.get((gauge, of_cases), (None, 0, 0))
+        known, made_at, learnt_at = log.forecasts.get((gauge, outcome), (None, 0, 0))
         if known and made_at == log.batches:
             return known
         if self.halt:
             raise HaltedError
         points, sums = np.array([point for point, _ in log.points.values()]), self._sums(opponent, gauge)
-        if of_cases:
-            played, some = np.array([each.matches for _, each in log.points.values()]), sums[:, 0]
+        if outcome is not Outcome.VALUE:
+            seen = Moments(*sums.T)
+            played, some = (
+                seen.played,
+                {
+                    Outcome.CASES: seen.matches,
+                    Outcome.FAILURES: seen.failed,
+                    Outcome.LEAST: seen.x,
+                    Outcome.MOST: seen.x + seen.failed,
+                }[outcome],
+            )
             sums = np.column_stack([played, some, played, some, some, played])  # as `Moments`
         learn, kept = log.batches >= _LEARN_AFTER * learnt_at, sums[:, 2] > 0
-        share = of_cases or gauge.metric.share
+        share = outcome is not Outcome.VALUE or gauge.metric.share
         made = Forecast(
             points[kept], sums[kept], share, self.space.owners, known.shape if known else None, learn
         )
-        log.forecasts[gauge, of_cases] = made, log.batches, log.batches if learn else learnt_at
+        log.forecasts[gauge, outcome] = made, log.batches, log.batches if learn else learnt_at
         return made
 
     def luck(self, opponent: int, gauge: Gauge) -> Floats:

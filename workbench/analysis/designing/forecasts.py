@@ -64,7 +64,7 @@ class Forecast:
         learn: bool,
     ) -> None:
         """`sums` has a row of `Moments` for each point. Each must have cases."""
-        matches, x, y, xx, xy, yy = sums.T
+        matches, x, y, xx, xy, yy = sums.T[:6]
         values = x / y
         self.scale = scale = LOG_ODDS if share else LOGARITHM if (values > 0).all() else LINEAR
         levels = scale.of((x + 0.5) / (y + 1) if share else values)

@@ -89,7 +89,7 @@ def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, N
                 (line[0], np.sign(line[0] - line[-1])) if line else (space.origin, 0 * space.origin)
             )
             budget = ladder.budget - (0 if solved else evidence.matches)  # the first pays for the survey
-            seeker = Seeker(evidence, design.goals, budget, anchor, partial(_roughness, space, anchor, trend))
+            seeker = Seeker(evidence, design, budget, anchor, partial(_roughness, space, anchor, trend))
             tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), seeker)
             for tuned in tuner:
                 yield (ladder := ladder.with_rung(number, tuned, evidence.matches))

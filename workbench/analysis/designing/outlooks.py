@@ -1,12 +1,12 @@
 """How likely any point is to meet some goals, by the forecasts of their metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from workbench.analysis.designing.evidence import Evidence
+from workbench.analysis.designing.evidence import Evidence, Outcome
 from workbench.analysis.intervals import Estimate, Floats
 from workbench.model.designs import Band, Goal
 
@@ -14,7 +14,7 @@ from workbench.model.designs import Band, Goal
 # that, as a share of one match's noise, and at most as a share of the way to the middle of the target.
 _MARGIN, _MOST_MARGIN = 0.03, 0.4
 _WIDEST_MARGIN = 0.1  # in place of the first, when there are few matches to confirm with
-_ENOUGH_CASES = Band(0.02)  # of matches
+_ENOUGH_CASES, _FEW_FAILURES = Band(0.02), Band(high=0.02)  # of matches
 _LASTING_Z = 3.1  # about what a confirmation uses
 
 
@@ -37,14 +37,15 @@ class Outlook:
     ) -> None:
         """`weights` say how much a miss of each goal counts. A confirmation may play `confirming`."""
         self._space, self._given = evidence.space, goals
-        self.goals: list[Goal] = []
+        self.goals: list[Goal] = []  # one for each column
+        self.columns: dict[Goal, int] = {}  # of the goals given, unless they have had no cases
         self._forecasts, importance = [], []
         for goal, weight in zip(goals, weights or [1] * len(goals), strict=True):
-            # A metric without cases meets no target, so having some is one more goal.
-            with_cases = evidence.share_with_cases(goal.opponent, goal.gauge)
-            for of_cases in [False] * (with_cases > 0) + [True] * (with_cases < 1):
-                self.goals.append(Goal(goal.opponent, goal.gauge, _ENOUGH_CASES) if of_cases else goal)
-                self._forecasts.append(evidence.forecast(goal.opponent, goal.gauge, of_cases))
+            for outcome, band in _conditions(evidence, goal):
+                if outcome is Outcome.VALUE:
+                    self.columns[goal] = len(self.goals)
+                self.goals.append(Goal(goal.opponent, goal.gauge, band))
+                self._forecasts.append(evidence.forecast(goal.opponent, goal.gauge, outcome))
                 importance.append(weight)
         pairs = list(zip(self._forecasts, self.goals, strict=True))
         self._low, self._high = np.transpose([each.ends(goal.band) for each, goal in pairs])
@@ -96,11 +97,31 @@ class Outlook:
 
     def estimates(self, means: Floats, doubts: Floats) -> tuple[Estimate, ...]:
         """For each of the goals given, in its metric's own units."""
-        found = {
-            goal: Estimate(*each.scale.back(mean + 1.96 * doubt * np.array([0, -1, 1])).tolist())
-            for goal, each, mean, doubt in zip(self.goals, self._forecasts, means, doubts, strict=True)
-        }
-        return tuple(found.get(goal, Estimate()) for goal in self._given)
+        found = [
+            Estimate(*each.scale.back(mean + 1.96 * doubt * np.array([0, -1, 1])).tolist())
+            for each, mean, doubt in zip(self._forecasts, means, doubts, strict=True)
+        ]
+        return tuple(
+            found[self.columns[goal]] if goal in self.columns else Estimate() for goal in self._given
+        )
+
+
+def _conditions(evidence: Evidence, goal: Goal) -> Iterator[tuple[Outcome, Band]]:
+    """All that must hold for a check to find the goal met: it has cases, and failures leave no doubt."""
+    with_cases, band = evidence.share_with_cases(goal.opponent, goal.gauge), goal.band
+    if with_cases > 0:
+        yield Outcome.VALUE, band
+    if with_cases < 1:
+        yield Outcome.CASES, _ENOUGH_CASES
+    if not evidence.has_failures(goal.opponent):
+        return
+    if not goal.gauge.metric.bounded:
+        yield Outcome.FAILURES, _FEW_FAILURES
+        return
+    if band.low > 0:
+        yield Outcome.LEAST, Band(low=band.low)
+    if band.high < 1:
+        yield Outcome.MOST, Band(high=band.high)
 
 
 def _log_between(means: Floats, deviations: Floats, low: Floats, high: Floats) -> Floats:

@@ -90,7 +90,7 @@ def _groups(synopses: list[Synopsis], key: Callable[[Synopsis], object]) -> list
 def _figures(game: Game, side: int, synopses: list[Synopsis]) -> dict[Gauge, Estimate]:
     """Without what never happened, which says little, and without repeats, which would count twice."""
     figures: dict[Gauge, Estimate] = {}
-    for name, each in measures(game, synopses).metrics.items():
+    for name, each in measures(game, synopses, rough=True).metrics.items():
         gauge = Gauge(game.role(side).metrics[name])
         if each.value is None or each.low is None or each.high is None:
             continue

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from workbench.analysis.budgets import budgets
-from workbench.analysis.intervals import Estimate, estimate, lasting_z
+from workbench.analysis.intervals import Estimate, estimate, lasting_z, matches_to_see_rare, rarest_seen
 from workbench.analysis.readings import Reading, readings
 from workbench.analysis.results import as_dicts
 from workbench.engine.halts import Halt
@@ -100,7 +100,7 @@ class Scorecard:
     @cached_property
     def open_opponents(self) -> list[int]:
         """Those that more matches are to be played against."""
-        undecided = {line.goal.opponent for line in self.lines if line.verdict is Verdict.UNDECIDED}
+        undecided = {line.goal.opponent for line in self.lines if self._can_be_decided(line)}
         return [
             number
             for number, reading in enumerate(self.readings)
@@ -121,10 +121,19 @@ class Scorecard:
             "seed": self.seed,
             "met": self.met,
             "matches": self.matches,
+            "failed": self.failed,
             "outside_limits": design.outside_limits,
             "targets": [
-                design.goal_dict(goal) | vars(bounds) | {"verdict": verdict.value, "matches": matches}
-                for goal, bounds, verdict, matches in self.lines
+                design.goal_dict(line.goal)
+                | vars(line.bounds)
+                | {
+                    "verdict": line.verdict.value,
+                    "matches": line.matches,
+                    "failed": self.readings[line.goal.opponent].failed,
+                    "why_undecided": self.why_undecided(line) or None,
+                    "could_miss": self.could_miss(line),
+                }
+                for line in self.lines
             ],
             "metrics": as_dicts(self.metrics),
             "against": {
@@ -140,16 +149,57 @@ class Scorecard:
             "rules": stored(design.all_rules),
         }
 
+    def rough_bounds(self, goal: Goal) -> Estimate:
+        """As if no match could outweigh the others. They prove nothing, but tell early how a check goes."""
+        return self._estimate(goal, light_tails=True)
+
+    def why_undecided(self, line: Line) -> str:
+        """Empty if it is decided, or if its bounds merely have yet to narrow."""
+        reading = self.readings[line.goal.opponent]
+        if line.verdict is not Verdict.UNDECIDED or not reading.matches:
+            return ""
+        if reading.failed:
+            return "it depends on what the failed matches would have given"
+        if line.bounds.value is None:
+            return "it has had no cases"
+        if reading.matches < (needed := self._first_verdict) and line.bounds.low is None:
+            return f"it takes {needed:,} matches to be sure of seeing what happens in 1 of 100"
+        return "too few matches have cases of it" if line.bounds.low is None else ""
+
+    def could_miss(self, line: Line) -> float | None:
+        """A verdict may not have seen what happens in less than this share of matches."""
+        if line.verdict is Verdict.UNDECIDED or line.goal.gauge.metric.bounded:
+            return None
+        return rarest_seen(line.matches, self._goal_risk)
+
+    @property
+    def _goal_risk(self) -> float:
+        return self.risk or RISK / len(self.design.goals)
+
+    @property
+    def _first_verdict(self) -> int:
+        """The matches that it takes on a metric with no limit. A smaller risk needs more than an interval."""
+        return 0 if self.design.game.light_tails else matches_to_see_rare(self._goal_risk)
+
+    def _estimate(self, goal: Goal, light_tails: bool) -> Estimate:
+        moments = self.readings[goal.opponent].moments(goal.gauge)
+        z = lasting_z(moments.matches + moments.failed, self._goal_risk)
+        return estimate(moments, goal.gauge.metric, light_tails, z)
+
     def _line(self, goal: Goal) -> Line:
-        reading = self.readings[goal.opponent]
-        moments = reading.moments(goal.gauge)
-        z = lasting_z(moments.matches, self.risk or RISK / len(self.design.goals))
-        bounds = estimate(moments, goal.gauge.metric.share, z)
-        # A handful of matches can agree by chance, and then their spread says nothing.
-        enough = goal.gauge.metric.share or moments.matches >= _FIRST_LOOK
-        return Line(
-            goal, bounds, Verdict.of(bounds, goal.band) if enough else Verdict.UNDECIDED, reading.matches
-        )
+        reading, metric = self.readings[goal.opponent], goal.gauge.metric
+        bounds = self._estimate(goal, self.design.game.light_tails)
+        too_early = not metric.bounded and reading.matches < self._first_verdict
+        # A handful of cases can agree by chance, and then their spread says nothing.
+        too_few = not metric.share and reading.moments(goal.gauge).matches < _FIRST_LOOK
+        if too_early or too_few:
+            bounds = Estimate(bounds.value)
+        return Line(goal, bounds, Verdict.of(bounds, goal.band), reading.matches)
+
+    def _can_be_decided(self, line: Line) -> bool:
+        """One failed match could have given any value of a metric that has no limit."""
+        spoilt = self.readings[line.goal.opponent].failed and not line.goal.gauge.metric.bounded
+        return line.verdict is Verdict.UNDECIDED and not spoilt
 
 
 def scorecards(card: Scorecard, workers: Workers, halt: Halt) -> Iterator[Scorecard]:

@@ -13,7 +13,7 @@ from workbench.analysis.designing.evidence import SMALLEST_BATCH, Evidence, Plan
 from workbench.analysis.designing.outlooks import Outlook
 from workbench.analysis.designing.shortlists import LIKELY, SURE, Distance, Shortlist, evolved
 from workbench.analysis.intervals import Estimate, Floats
-from workbench.model.designs import Goal
+from workbench.model.designs import Design, Goal
 
 _PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider
 _ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
@@ -47,12 +47,15 @@ class Seeker:
     def __init__(
         self,
         evidence: Evidence,
-        goals: Sequence[Goal],
+        design: Design,
         budget: int,
         anchor: Floats | None = None,
         distance: Distance | None = None,
     ) -> None:
-        self.evidence, self.goals, self._space = evidence, goals, evidence.space
+        """`design` may have other targets than that of the evidence, as each rung of a ladder does."""
+        self.evidence, self._space = evidence, evidence.space
+        self.design = design
+        self.goals: Sequence[Goal] = design.goals
         self.anchor = self._space.origin if anchor is None else anchor
         self.confirming = min(budget, FAST.check)  # the most matches of a confirmation, for each opponent
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
@@ -114,7 +117,7 @@ class Seeker:
         found, best = shortlist.found, shortlist.best
         plain, means = np.prod(1 - outlook.risks(found.means, found.doubts), axis=1), found.means[best]
         humble = np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1)
-        misses = dict(zip(outlook.goals, outlook.misses(means).tolist(), strict=True))
+        misses = {goal: float(outlook.misses(means)[column]) for goal, column in outlook.columns.items()}
         return Lead(
             point=found.points[best],
             forecast=outlook.estimates(means, found.doubts[best]),

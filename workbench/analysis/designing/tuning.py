@@ -40,7 +40,7 @@ def tunings(first: Tuned, workers: Workers, halt: Halt) -> Generator[Tuned, None
     """The best so far, until it is finished or halted."""
     with searching():
         evidence = Evidence(first.design, first.seed, workers, halt)
-        yield from Tuner(first, Seeker(evidence, first.design.goals, first.budget))
+        yield from Tuner(first, Seeker(evidence, first.design, first.budget))
 
 
 class Tuner:
@@ -106,9 +106,8 @@ class Tuner:
             assert tuned.scorecard
             # Going on with a doubtful one would spend what a second try needs.
             last_call = seeker.left / 4 < tuned.scorecard.matches <= seeker.left / 2
-            if any(
-                _futile(line, allowance, most, 0 if last_call else _LUCK) for line in tuned.scorecard.lines
-            ):
+            luck = 0 if last_call else _LUCK
+            if any(_futile(tuned.scorecard, line, allowance, most, luck) for line in tuned.scorecard.lines):
                 break
         card = self.tuned.scorecard
         if card and not card.met and card.matches <= seeker.left:
@@ -156,9 +155,10 @@ class Tuner:
         return self.tuned
 
 
-def _futile(line: Line, more: float, most: int, luck: float) -> bool:
+def _futile(card: Scorecard, line: Line, more: float, most: int, luck: float) -> bool:
     """Whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
-    at, band = line.bounds, line.goal.band
+    at = card.rough_bounds(line.goal) if line.bounds.low is None else line.bounds
+    band = line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
     reach = np.sqrt(line.matches / min(line.matches + more, most)) - (1 if line.matches < more / 40 else luck)

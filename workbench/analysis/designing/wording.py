@@ -1,13 +1,13 @@
 """What checks and searches found, as text, the same in the window and on the command line."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workbench.analysis.designing.outcomes import Calibration, Compromise, Ladder, Pin, Stage, Tuned
-from workbench.analysis.designing.scorecards import Scorecard, Verdict
+from workbench.analysis.designing.scorecards import Line, Scorecard, Verdict
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.wording import band_text, listed, matches_text, value_text
+from workbench.analysis.wording import band_text, failed_text, listed, matches_text, value_text
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
 
@@ -48,9 +48,17 @@ def limits_text(design: Design) -> str:
 def scorecard_text(card: Scorecard) -> str:
     counts = Counter(line.verdict for line in card.lines)
     said = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    played = f"{said}, after {matches_text(card.matches)}.{_failures_text(card)}"
+    played = f"{said}, after {matches_text(card.matches)}.{_caveats(card)}"
     limits = limits_text(card.design)
     return f"{_HEADLINES[card.verdict]}: {f'{limits} Targets: ' * bool(limits)}{played}"
+
+
+def rarity_text(card: Scorecard, lines: Iterable[Line]) -> str:
+    """What those verdicts could have missed. Empty if their bounds allow for anything."""
+    rarity = max(filter(None, map(card.could_miss, lines)), default=0)
+    if not rarity:
+        return ""
+    return f"What happens in fewer than 1 of {float(f'{1 / rarity:.2g}'):,.0f} matches may have gone unseen."
 
 
 def expectation(forecast: Estimate, goal: Goal) -> tuple[Verdict, str]:
@@ -71,8 +79,9 @@ def tuned_text(tuned: Tuned) -> str:
     else:
         goals = [line.goal for line in card.lines if line.verdict is card.verdict]
         what = "Not met" if card.verdict is Verdict.MISSED else "Undecided"
-        text = f"{what} after {spent}. Allow more matches, or widen {targets_text(tuned.design, goals)}."
-    return text + _failures_text(card)
+        remedy = "Cure the failures" if card.failed else "Allow more matches"
+        text = f"{what} after {spent}. {remedy}, or widen {targets_text(tuned.design, goals)}."
+    return text + _caveats(card)
 
 
 def conflict_text(tuned: Tuned) -> str:
@@ -113,9 +122,7 @@ def ladder_text(ladder: Ladder) -> str:
         text = f"{'Not met' if ladder.finished else 'Not confirmed yet'}, after {spent}: {names}."
     if ladder.set_aside:
         text += f" Set aside for the rungs' values: {targets_text(ladder.design, ladder.set_aside)}."
-    return text + _failures_text(
-        *(card for rung in ladder.rungs if rung.tuned and (card := rung.tuned.scorecard))
-    )
+    return text + _caveats(*(card for rung in ladder.rungs if rung.tuned and (card := rung.tuned.scorecard)))
 
 
 def calibration_text(found: Calibration) -> str:
@@ -143,7 +150,19 @@ def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
     return " or ".join(shown) if len(shown) <= _MOST_OPTIONS else f"{len(shown)} of the {parameter.kind}s"
 
 
-def _failures_text(*cards: Scorecard) -> str:
+def _caveats(*cards: Scorecard) -> str:
+    """What failed, why a target is undecided, and what the verdicts could have missed."""
     failed, played = sum(card.failed for card in cards), sum(card.matches for card in cards)
-    text = f" Of the {played:,} matches of the check, {failed:,} failed and count in no figure."
-    return text if failed else ""
+    said = [f"In the check, {failed_text(failed, played)}."] * bool(failed)
+    if len(cards) == 1:
+        (card,) = cards
+        goals_by_reason: dict[str, list[Goal]] = {}
+        for line in filter(card.why_undecided, card.lines):
+            goals_by_reason.setdefault(card.why_undecided(line), []).append(line.goal)
+        said += [
+            f"{targets_text(card.design, goals, ranges=False)}: undecided, as {reason}."
+            for reason, goals in goals_by_reason.items()
+        ]
+    if shortest := min(cards, key=lambda card: card.matches, default=None):
+        said.append(rarity_text(shortest, shortest.lines))
+    return "".join(f" {each}" for each in said if each)

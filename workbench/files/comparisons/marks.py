@@ -22,7 +22,7 @@ class Box:
     y: float
     width: float
     height: float
-    ink: str = ""  # "text", "muted", "border", "a", "b", or one of `SERIES`. Empty makes it unseen
+    ink: str = ""  # "text", "muted", "border", "warning", "a", "b", or of `SERIES`. Empty is unseen
     _: KW_ONLY
     opacity: float = 1
     radius: float = 0

@@ -7,7 +7,7 @@ from workbench.analysis.comparing.comparisons import Comparison
 from workbench.analysis.comparing.conclusions import share_text
 from workbench.analysis.comparing.contests import Contest, Pair
 from workbench.analysis.comparing.standings import WIN_RATE
-from workbench.analysis.wording import interval_text, matches_text, value_text
+from workbench.analysis.wording import failed_text, interval_text, matches_text, value_text
 from workbench.files.comparisons.marks import USUAL_ROOM, Box, Drawing, Text, fitted, text_width
 
 MATRIX_NOTE = "Row against column. ~ could be an even match."
@@ -53,6 +53,14 @@ def draw_matrix(comparison: Comparison, width: float, room: float = USUAL_ROOM) 
             if row != column:
                 frame = left + place * across + 1, y + 1, across - 2, down - 2
                 drawing.add(*_cell(comparison, (row, column), frame))
+    return with_failures(drawing, comparison)
+
+
+def with_failures(drawing: Drawing, comparison: Comparison) -> Drawing:
+    """A plot may be saved and shown by itself, so each says how many matches it lacks."""
+    if comparison.failed:
+        drawing.add(Text(0, drawing.height + 8, failed_text(comparison.failed, comparison.played), "warning"))
+        drawing.height += 16
     return drawing
 
 
@@ -90,6 +98,8 @@ def _describe(comparison: Comparison, cell: Pair) -> list[str]:
         " against ".join(names),
         f"Wins {share_text(comparison.cells[cell])} of {matches_text(result.matches)}.",
     ]
+    if result.failures:
+        said.append(f"{failed_text(len(result.failures), result.played)}.")
     if standings := comparison.standings:
         said.append(
             "The winner's edge is real." if standings.decided(*cell) else "That could be an even match."

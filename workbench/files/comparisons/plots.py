@@ -23,6 +23,7 @@ from workbench.files.comparisons.marks import (
     text_width,
     tick_text,
 )
+from workbench.files.comparisons.matrix import with_failures
 from workbench.model.metrics import Metric
 
 _ROW, _TALLEST_ROW, _AXIS = 20, 72, 22  # heights
@@ -90,7 +91,7 @@ def draw_distribution(
         points = [(to_x(value), to_y(100 * share)) for value, share in zip(values, shares, strict=True)]
         drawing.add(_curve(entrant, points))
     drawing.height = _add_legend(drawing, names, bottom + 48)
-    return drawing
+    return with_failures(drawing, comparison)
 
 
 def _draw_rows(
@@ -137,7 +138,7 @@ def _draw_rows(
         band = "muted" * (len(rows) > _FEW and place % 2)  # leads the eye along a row
         tip = partial(_describe, comparison, entrant, metric)
         drawing.add(Box(0, y - down / 2, width, down, band, opacity=0.07, tip=tip))
-    return drawing
+    return with_failures(drawing, comparison)
 
 
 def _describe(comparison: Comparison, entrant: int, metric: str) -> list[str]:

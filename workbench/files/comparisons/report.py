@@ -33,7 +33,7 @@ def write_report(file: TextIO, comparison: Comparison) -> None:
     distributions = (
         _card(each.title, draw_distribution(comparison, each, width)) for each in comparison.distributions
     )
-    stopped = f" Stopped after {comparison.matches:,} of {comparison.matches_wanted:,} matches."
+    stopped = f" Stopped after {comparison.played:,} of {comparison.matches_wanted:,} matches."
     page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
         title=markup(f"{contest.game.title}: presets compared"),
         contest=markup(f"{contest_text(contest)}.{'' if comparison.finished else stopped}"),

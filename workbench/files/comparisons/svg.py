@@ -5,7 +5,14 @@ from html import escape
 from workbench.files.comparisons.marks import Box, Drawing, Line, Mark, Text
 from workbench.model.names import printable
 
-_INKS = {"text": "#1b2029", "muted": "#5d6778", "border": "#d3d8e1", "a": "#0b6fd0", "b": "#c96500"}
+_INKS = {
+    "text": "#1b2029",
+    "muted": "#5d6778",
+    "border": "#d3d8e1",
+    "warning": "#bb2440",
+    "a": "#0b6fd0",
+    "b": "#c96500",
+}
 
 
 def markup(text: str) -> str:

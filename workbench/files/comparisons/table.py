@@ -7,7 +7,7 @@ from typing import TextIO
 from workbench.analysis.comparing.comparisons import Comparison
 from workbench.analysis.intervals import Estimate
 
-_HEADER = "preset", "opponent", "metric", "value", "low", "high", "matches", "real"
+_HEADER = "preset", "opponent", "metric", "value", "low", "high", "matches", "real", "failed"
 
 
 def write_table(file: TextIO, comparison: Comparison) -> None:
@@ -23,12 +23,13 @@ def _rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
         matches = sum(pairing.result.matches for pairing, _ in places)
         overall = standings.metrics[entrant] if entrant in contest.compared else {}
         for metric, estimate in ({"rating": standings.ratings[entrant]} | overall).items():
-            yield names[entrant], "", metric, *_figures(estimate), matches, ""
+            yield names[entrant], "", metric, *_figures(estimate), matches, "", standings.failures_of(entrant)
     for (entrant, opponent), (number, side) in sorted(contest.places.items()):
         result = standings.pairings[number].result
         for metric, estimate in result.metrics_of(side).items():
             real = str(standings.decided(entrant, opponent)).lower() if metric == "win_rate" else ""
-            yield names[entrant], names[opponent], metric, *_figures(estimate), result.matches, real
+            figures = *_figures(estimate), result.matches, real, len(result.failures)
+            yield names[entrant], names[opponent], metric, *figures
 
 
 def _figures(estimate: Estimate) -> list[float | None]:

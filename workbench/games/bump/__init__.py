@@ -15,6 +15,7 @@ GAME = SteppedGame(
     help="Two discs try to knock each other into the spikes.",
     version=2,
     tick_rate=TICK_RATE,
+    light_tails=True,
     roles=(
         SteppedRole(
             brains=(

@@ -14,6 +14,7 @@ GAME = SteppedGame(
     title="DodgeBall",
     help="Two players in a gym throw four balls at each other.",
     tick_rate=TICK_RATE,
+    light_tails=True,
     roles=(
         SteppedRole(
             brains=(WWPD, PLAYER_MODEL),

@@ -15,6 +15,7 @@ GAME = SteppedGame(
     title="Nectar of the Gods",
     help="Two players spend resources on bugs, which march along the rows of a board.",
     tick_rate=TICK_RATE,
+    light_tails=True,
     roles=(
         SteppedRole(
             brains=(STRATEGIST, RANDOM, PLANNER, PLAYER_MODEL),

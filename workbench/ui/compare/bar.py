@@ -15,7 +15,7 @@ from workbench.ui.controls.run_inputs import RunInputs
 from workbench.ui.controls.run_progress import RunProgress
 from workbench.ui.desk.desk import Desk
 from workbench.ui.file_commands import reporting
-from workbench.ui.theme import icon
+from workbench.ui.theme import colours, icon
 from workbench.ui.widgets import column, enable, row, tip
 
 
@@ -40,20 +40,23 @@ class CompareBar(QWidget):
     def _show_progress(self) -> None:
         comparison = self._comparing.comparison
         status = self._status(comparison) if comparison else "Nothing to compare"
-        share = comparison.matches / comparison.matches_wanted if comparison else 0
+        failed = comparison.failed if comparison else 0
+        self.progress.status.ink = colours().warning if failed else None
+        status = f"{failed:,} failed · {status}" if failed else status
+        share = comparison.played / comparison.matches_wanted if comparison else 0
         self.progress.show_progress(
             status, share, self._comparing.running and share < 1, comparison is not None
         )
         for button in self.csv_button, self.report_button:
-            enable(button, comparison is not None and all(comparison.pairings))
+            enable(button, comparison is not None and comparison.standings is not None)
 
     def _status(self, comparison: Comparison) -> str:
         pairings = len(comparison.pairings)
         if comparison.finished:
-            return f"{matches_text(comparison.matches)} in {pairings:,} pairing{'s' * (pairings > 1)}"
+            return f"{matches_text(comparison.played)} in {pairings:,} pairing{'s' * (pairings > 1)}"
         if not self._comparing.loader.ready:
             return self._comparing.loader.activity
-        played = f"{comparison.matches:,} of {matches_text(comparison.matches_wanted)}"
+        played = f"{comparison.played:,} of {matches_text(comparison.matches_wanted)}"
         return f"{played}…" if self._comparing.running else f"Stopped at {played}"
 
     def _save(self, kind: str, suffix: str, write: Callable[[TextIO, Comparison], None]) -> None:

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.analysis.designing.scorecards import Scorecard, Verdict
-from workbench.analysis.designing.wording import limits_text
-from workbench.analysis.wording import band_text, matches_text, value_text
+from workbench.analysis.designing.wording import limits_text, scorecard_text
+from workbench.analysis.wording import band_text, value_text
 from workbench.ui.design.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.ui.design.targets import Target, tally_text, written_targets
 from workbench.ui.desk.desk import Desk
@@ -81,8 +81,8 @@ class ScorecardPanel(Card):
         else:
             text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
-            about = [card.design.name, f"{text} after {matches_text(card.matches)}."]
-            about += [f"{card.failed:,} of them failed, and count in no figure."] * bool(card.failed)
+            about = [card.design.name, scorecard_text(card)]
+            text += f" · {card.failed:,} failed" * bool(card.failed)
             ink = verdict_colour(card.verdict)
         if card and targets and (outside := card.design.outside_limits):
             title = card.design.player.brain.params.parameters()[outside[0]].title

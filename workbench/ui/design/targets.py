@@ -5,6 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from workbench.analysis.designing.scorecards import Line, Scorecard, Verdict
+from workbench.analysis.designing.wording import rarity_text
 from workbench.analysis.wording import band_text, interval_text, matches_text, value_text
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.gauges import Gauge
@@ -36,13 +37,17 @@ class Target(NamedTuple):
     def about(self, card: Scorecard) -> list[str]:
         """The paragraphs of its tooltip."""
         metric, opponents = self.gauge.metric, card.design.opponents
-        found = [
-            f"Against {opponents[goal.opponent].preset.name}: {verdict}. {value_text(metric, bounds)} "
-            f"({interval_text(metric, bounds)}) in {matches_text(matches)}."
-            for goal, bounds, verdict, matches in self.lines(card)
-            if matches
-        ]
-        return [f"{self.gauge.label}: {band_text(metric, self.band)}", metric.help, *found]
+        lines, found = [line for line in self.lines(card) if line.matches], []
+        for line in lines:
+            opponent = opponents[line.goal.opponent].preset.name
+            why = card.why_undecided(line)
+            bounds = "" if line.bounds.low is None else f" ({interval_text(metric, line.bounds)})"
+            found.append(
+                f"Against {opponent}: {line.verdict}{why and f', as {why}'}. "
+                f"{value_text(metric, line.bounds)}{bounds} in {matches_text(line.matches)}."
+            )
+        heading = f"{self.gauge.label}: {band_text(metric, self.band)}"
+        return [heading, metric.help, *found, rarity_text(card, lines)]
 
     def _margin(self, line: Line) -> float:
         value = line.bounds.value
