@@ -82,6 +82,21 @@ def test_what_only_a_trial_finds(dice, command, edit, code, words):
     assert not is_cached(workbench.load_game(path))
 
 
+def test_an_index_that_the_trial_missed_still_names_its_line(dice, command):
+    """The trial tries a skill of 0, 0.5 and 1, and with none of those is a roll ever exactly 0.75."""
+    code = "wb.kill(state, seat + 2, 0, 0.0, 0.0)"
+    path = dice(
+        "    if wb.allowed(", f"    if roll == 0.75:\n        {code}\n    if wb.allowed(", fault="FIXED"
+    )
+    command(f"compile '{path}'")
+    told = command(f"run '{path}' default default --set a.skill=0.25", status=2).err
+    assert_told(told, path, code, "IndexError")
+    match = workbench.watch(workbench.set_up(path, set={"a.skill": 0.25}))
+    with pytest.raises(workbench.InputError) as refusal:
+        match.play(10)
+    assert_told(str(refusal.value), path, code, "IndexError")
+
+
 def test_uncompiled_an_exception_names_the_line(dice, command):
     path = dice(fault="INDEX")
     told = command(f"run '{path}' default default --set a.skill=1 --uncompiled", status=2).err

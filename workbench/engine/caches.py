@@ -1,10 +1,12 @@
 """Where a game's compiled code is kept, and what tells that it is still that game's."""
 
+import hashlib
 import os
 import platform
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -30,24 +32,44 @@ class Cache:
         modules = sorted({str(function.__module__) for function in functions_of(game)})
         shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
         self.folder = cache_folder() / shelf / f"{game.name}_{_machine_fingerprint(game)}"
+        self._code, self._checksum_file = self.folder / "code", self.folder / "checksum"
 
     @property
     def is_compiled(self) -> bool:
-        return os.path.exists(self.folder / "complete")  # noqa: PTH110, because it never raises
+        """Whether the code is there just as it was written. Numba would run damaged code, and crash."""
+        try:
+            return self._checksum_file.read_bytes() == self._checksum()
+        except OSError:
+            return False
 
     @property
     def is_vetted(self) -> bool:
-        return self._built_in or os.path.exists(self._vetted)  # noqa: PTH110
+        return self._built_in or os.path.exists(self._vetted)  # noqa: PTH110, because it never raises
 
-    def mark_compiled(self) -> None:
+    @contextmanager
+    def code_folder(self) -> Iterator[Path | None]:
+        """Where to load and save code. It holds all that was compiled, undamaged, or else nothing.
+
+        There is none if damaged code cannot be removed. Processes that compile at once need no lock: Numba
+        replaces each file whole, and a checksum that misses one of them only costs another compilation.
+        """
+        self._make_room()
+        if not self.is_compiled:
+            shutil.rmtree(self._code, ignore_errors=True)
+            if os.path.exists(self._code):  # noqa: PTH110
+                yield None
+                return
+        files = self._code_files()
+        yield self._code
         with suppress(OSError):
-            (self.folder / "complete").touch()
+            if self._code_files() != files:
+                self._checksum_file.write_bytes(self._checksum())
 
     def mark_vetted(self) -> None:
         with suppress(OSError):
             self._vetted.touch()
 
-    def make_room(self) -> None:
+    def _make_room(self) -> None:
         """Drops the versions that were used longest ago."""
         if not self._built_in:
             with suppress(OSError):
@@ -56,6 +78,19 @@ class Cache:
                 folders = sorted(self.folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime_ns)
                 for folder in folders[_KEPT_FOLDERS:]:
                     shutil.rmtree(folder, ignore_errors=True)
+
+    def _code_files(self) -> list[Path]:
+        """Numba's indices and data, without the drafts that it is still writing."""
+        return sorted(
+            Path(folder, name)
+            for folder, _, names in os.walk(self._code)
+            for name in names
+            if name.endswith((".nbi", ".nbc"))
+        )
+
+    def _checksum(self) -> bytes:
+        files = [(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in self._code_files()]
+        return fingerprint(self.folder.name, files).encode()
 
     @property
     def _vetted(self) -> Path:

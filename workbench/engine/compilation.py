@@ -2,11 +2,12 @@
 
 import threading
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from workbench.engine.caches import Cache
-from workbench.engine.debugging import debuggable_loop
+from workbench.engine.caches import Cache, is_built_in
+from workbench.engine.debugging import debuggable_loop, naming_lines
 from workbench.engine.halts import Halt
 from workbench.engine.layout import match_dtype
 from workbench.engine.loop import Loop, build_loop
@@ -76,8 +77,10 @@ def compile_unvetted(game: SteppedGame) -> Loop:
 
 
 def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
-    if (cache := Cache(game)).is_vetted:
+    if is_built_in(game):
         return _compile(game)
+    if (cache := Cache(game)).is_vetted:
+        return naming_lines(game, _compile(game))
     with trial(game) as await_verdict:
         try:
             loop = _compile(game)  # which runs none of it
@@ -89,21 +92,24 @@ def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
     if halt:
         return None
     cache.mark_vetted()
-    return loop
+    return naming_lines(game, loop)
 
 
 def _compile(game: SteppedGame) -> Loop:
     from workbench.engine.jit import compile_cached
 
-    loop, cache = build_loop(game), Cache(game)
+    loop, cache, is_own = build_loop(game), Cache(game), not is_built_in(game)
     kernels = [item for item in ingredients(loop.play_matches) if is_kernel(item)]
     matches = np.zeros(1, match_dtype(game))
     batch = (matches, np.zeros((1, 2), np.int64), 0, 0, matches, np.zeros(1, bool), *empty_rows(game, 1, 1))
-    cache.make_room()
-    loop = replace(
-        loop,
-        play_stock=compile_cached(loop.play_stock, (matches[0], 0, 0), kernels, cache.folder),
-        play_matches=compile_cached(loop.play_matches, batch, kernels, cache.folder),
-    )
-    cache.mark_compiled()
-    return loop
+    with cache.code_folder() as folder:
+        compiled = partial(
+            compile_cached, callees=kernels, name=cache.folder.name, folder=folder, check_bounds=is_own
+        )
+        return replace(
+            loop,
+            # The tests show that a built-in game starts a stock alike in plain Python. Another may not.
+            open_stock=compiled(loop.open_stock, (matches[0],)) if is_own else loop.open_stock,
+            play_stock=compiled(loop.play_stock, (matches[0], 0, 0)),
+            play_matches=compiled(loop.play_matches, batch),
+        )

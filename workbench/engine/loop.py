@@ -57,23 +57,24 @@ def build_loop(game: SteppedGame) -> Loop:
         No jump goes beyond tick `cut`. Cutting one short can change its rounding, so batches never do.
         """
         state, rules, first, second = at_hand(match.state), match.rules, match.first_seat, match.second_seat
+        first_view, second_view = at_hand(first.seen), at_hand(second.seen)
         until, cut = min(until, match.tick_limit), min(cut, match.tick_limit)
         while state.tick < until and not someone_died(state):
             tick = state.tick
             second_is_due = second.wakes_at <= tick
             if second_is_due:  # it decides first and acts last, so both look before either acts
-                action = decide_second(second, state, rules)
+                action = decide_second(second, second_view, state, rules)
             if first.wakes_at <= tick:
-                act_first(state, rules, 0, decide_first(first, state, rules))
+                act_first(state, rules, 0, decide_first(first, first_view, state, rules))
             if second_is_due:
                 act_second(state, rules, 1, action)
             state.tick = tick + advance(state, rules, min(first.wakes_at, second.wakes_at, cut) - tick)
             match.state.tick = state.tick  # whoever vets the game watches this, to tell where it broke
-        overwrite(match.state, state)
         if not match.stock_over and (someone_died(state) or state.tick >= match.tick_limit):
             count(state, rules, 0, match.outcome.tallies[first.side])
             count(state, rules, 1, match.outcome.tallies[second.side])
-            _score_stock(match)
+            _score_stock(match, state)
+        overwrite(match.state, state)
 
     @kernel
     def play_matches(
@@ -104,12 +105,12 @@ def build_loop(game: SteppedGame) -> Loop:
     return Loop((begin_first, begin_second), open_stock, play_stock, play_matches)
 
 
-def _decider(role: SteppedRole, number: int, think: _Think) -> Callable[[Seat, Any, Any], Any]:
+def _decider(role: SteppedRole, number: int, think: _Think) -> Callable[[Seat, Any, Any, Any], Any]:
     observe = role.observe
 
     @kernel
-    def decide(seat: Seat, state: Any, rules: Any) -> Any:
-        view = at_hand(seat.seen)
+    def decide(seat: Seat, view: Any, state: Any, rules: Any) -> Any:
+        clear(view)
         observe(state, rules, number, view)
         action, wait = think(seat, view, rules)
         seat.wakes_at = state.tick + max(1, wait)
@@ -151,12 +152,12 @@ def _dispatchers(role: SteppedRole, number: int) -> tuple[Callable[[Seat], None]
 
 
 @kernel
-def _score_stock(match: Match) -> None:
-    outcome, rules, fates = match.outcome, match.rules, match.state.fates
+def _score_stock(match: Match, state: Any) -> None:
+    outcome, rules, fates = match.outcome, match.rules, state.fates
     outcome.stocks += 1
-    outcome.ticks += match.state.tick
-    outcome.refused += match.state.refused
-    outcome.timeouts += not someone_died(match.state)
+    outcome.ticks += state.tick
+    outcome.refused += state.refused
+    outcome.timeouts += not someone_died(state)
     outcome.scores[match.first_seat.side] += fates[1].dead > fates[0].dead
     outcome.scores[match.second_seat.side] += fates[0].dead > fates[1].dead
     a, b = outcome.scores[0], outcome.scores[1]

@@ -15,6 +15,7 @@ from workbench.model.errors import InputError
 from workbench.model.jobs import Matchup
 from workbench.model.people import CLICK, Button, Gesture
 from workbench.model.presets import Behaviour
+from workbench.model.records import clear
 from workbench.model.replays import Cue, Script
 from workbench.model.scenes import Death, Happening, Scene, Sprite
 from workbench.model.setups import Setup
@@ -198,6 +199,7 @@ class LiveMatch:
             seat, role = match[name], game.role(number)
             if explain := role.all_brains[seat.brain].explain:
                 view, mind = seat.seen, seat.minds[mind_field(seat.brain)]
+                clear(view)
                 role.observe(state, rules, number, view)
                 wait = (seat.wakes_at + 1 - state.tick) / game.tick_rate
                 for sprite in explain(view, rules, mind.params, mind.memory, wait):

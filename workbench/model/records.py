@@ -136,6 +136,9 @@ def overwrite(target: Any, source: Any) -> None:
 
 
 def at_hand(record: R) -> R:
-    """A copy of a small record, which the compiler may keep in registers. A large one is given as it is."""
+    """A copy of a small record, which the compiler may keep in registers. A large one is given as it is.
+
+    So that its size makes no difference, leave the original unread until it is overwritten with the result.
+    """
     original: Any = record
     return cast(R, original.copy()) if original.itemsize <= SMALL_RECORD else record

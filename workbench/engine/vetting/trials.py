@@ -1,4 +1,4 @@
-"""The process of a trial. Numba's bounds checks are on in it, so it has compiled code of its own."""
+"""The process of a trial. It compiles the game with guards, and checks bounds even in a built-in one."""
 
 import json
 import math
