@@ -23,8 +23,9 @@ def test_an_export_plays_as_its_preset_does(command):
 
 
 def test_a_preview_writes_nothing_and_shows_names_as_text(command, home):
-    write("odd.toml", PRESET.replace("Snappy", r"[red]x[/red] \u009b2J"))
-    assert '"name": "[red]x[/red]  2J"' in command("export bump odd.toml -o out --preview").out
+    write("odd.toml", PRESET.replace("Snappy", r"[red]x[/red] \u009b2J a\u200cb\u3000c"))
+    shown = command("export bump odd.toml -o out --preview").out
+    assert '"name": "[red]x[/red] \\u009b2J a\u200cb\u3000c"' in shown
     assert not Path("out").exists()
     assert not home.exists()
 

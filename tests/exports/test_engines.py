@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import shutil
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -11,7 +12,7 @@ from random import Random
 import pytest
 from duel import GAME, KINDS, duel
 from engines import HOSTS, csharp, godot, lua, parse_dump, run
-from helpers import AWKWARD_NAMES, program, write
+from helpers import AWKWARD_NAMES, ROOT, program, write
 
 import workbench
 from workbench.api.catalogue import find_game
@@ -153,7 +154,9 @@ def test_the_unreal_headers_and_their_loading_lines_are_valid_cpp():
     write(
         "CoreMinimal.h",
         "#pragma once\n#define TEXT(text) text\n"
-        + "".join(f"#define {name}(...)\n" for name in ("UENUM", "USTRUCT", "UPROPERTY", "GENERATED_BODY"))
+        + "".join(
+            f"#define {name}(...)\n" for name in ("UENUM", "UMETA", "USTRUCT", "UPROPERTY", "GENERATED_BODY")
+        )
         + "".join(f"struct {name} {{}};\n" for name in ("FText", "FName", "FString", "FTableRowBase"))
         + "template <class Item> struct TArray {};\n"
         + "using uint8 = unsigned char; using int32 = int;\n"
@@ -194,4 +197,76 @@ def test_any_names_of_options_make_an_enum_that_compiles():
     resource, _ = workbench.export(game, "default", "godot", "g", fields={"name": "style"}).paths
     assert parse_dump(godot(HOSTS / "dump.gd", f"res://g/{resource.name}"))[0]["size"] is True
     values, source = workbench.export(game, "default", "unity", "u", fields={"name": "style"}).paths
-    assert parse_dump(csharp([HOSTS / "Dump.cs", source], source.stem, values))[0]["style"] == "NNo2"
+    assert parse_dump(csharp([HOSTS / "Dump.cs", source], source.stem, values))[0]["style"] == "Дальний"
+
+
+FOREIGN = ["敵", "滴", "Größe", "ışık", "οδός", "हिन्दी", "HP回復", "🔥", "true", "FALSE", "p i"]
+
+
+def foreign_game():
+    """Only a game in Python can have such a name for a parameter."""
+    source = (ROOT / "tests/dice.py").read_text()
+    fields = (
+        f"größe = wb.Choice('敵', {tuple(FOREIGN)})\n    配分 = wb.Mix((1, 3), ('敵', '味方'))\n    skill ="
+    )
+    return write("dice.py", source.replace("skill =", fields, 1))
+
+
+def test_csharp_keeps_names_in_any_script_and_applies_them():
+    workbench.new_game("trial", "unity")
+    _, source = workbench.export(foreign_game(), "default", "unity", ".", class_name="Gegnergröße").paths
+    assert "{ 敵, 滴, Größe, ışık, Οδός, हिन्दी, Hp回復, Fire, True, False, PI }" in source.read_text()
+    main = """class Trial { static void Main(string[] options) { foreach (var option in options) {
+        var target = new Gegnergröße();
+        var values = new System.Collections.Generic.Dictionary<string, object> { ["größe"] = option };
+        new Workbench.Parameters(values).ApplyTo(target);
+        System.Console.Write((int)target.größe + " ");
+    } } }"""
+    sources = [source, "trial/Assets/Workbench/Parameters.cs", write("Trial.cs", main)]
+    assert csharp(sources, *FOREIGN[:7]).split() == list("0123456")
+
+
+def test_godot_keeps_names_in_any_script_and_applies_them():
+    game, addon = foreign_game(), ROOT / "workbench/templates/godot/addons/workbench"
+    shutil.copytree(addon, "addons/workbench")
+    presets = [
+        workbench.export(
+            game, "default", "godot", f"g{n}", set={"größe": option}, class_name=f"Größe{n}"
+        ).paths
+        for n, option in enumerate(FOREIGN[:7])
+    ]
+    members = "敵, 滴, GRÖßE, ıŞıK, ΟΔΌς, हिन्दी, HP_回復, FIRE, TRUE, FALSE, PI_"
+    assert f"enum GrößeOption {{ {members} }}" in presets[0][1].read_text()
+    foe = f"""extends Node
+enum Kind {{ {", ".join(reversed(FOREIGN[:7]))} }}
+@export var größe: Kind
+@export var 配分: Array[float]
+@export var skill: float
+"""
+    write("foe.gd", foe)
+    main = """extends SceneTree
+func _init():
+\tfor n in 7:
+\t\tvar foe = load("res://foe.gd").new()
+\t\tload("res://addons/workbench/parameters.gd").apply_preset(load("res://g%d/default.tres" % n), foe)
+\t\tprint(foe.größe, " ", foe.配分[1])
+\t\tfoe.free()
+"""
+    assert godot(write("main.gd", main)).splitlines() == [f"{6 - n} 0.75" for n in range(7)]
+
+
+def test_unreal_gets_ascii_names_that_show_as_the_originals():
+    table, header = workbench.export(foreign_game(), "default", "unreal", ".", set={"größe": "true"}).files
+    members = dict(re.findall(r'\t(\w+) UMETA\(DisplayName = "(.*)"\),', header.text))
+    assert list(members.values()) == [option for option in FOREIGN if option != "🔥"]
+    assert {"Di", "DiNo2", "Grosse", "TrueValue", "FalseValue", "PIValue"} < set(members)
+    assert re.sub(r'//.*|".*"', "", header.text).isascii()
+    assert 'meta = (DisplayName = "配分 味方"))\n\tfloat PeiFenWeiFang ' in header.text
+    assert next(csv.DictReader(table.text.splitlines()))["Grosse"] == "TrueValue"
+
+
+def test_lua_and_json_keep_any_name():
+    game = duel(f"{OWN}[params.top-speed]\nmin = 0\nmax = 9\ndefault = 7")
+    assert json.loads(workbench.export(game, "default", "json", ".").files[0].text)["top_speed"] == 7
+    done = workbench.export(foreign_game(), "default", "lua", ".", fields={"skill": "Stärke"})
+    assert lua(write("load.lua", done.loading + 'print(ai["größe"])')) == "0.5\n敵\n"

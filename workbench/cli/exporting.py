@@ -13,7 +13,7 @@ from workbench.files.exports.formats import FORMATS
 from workbench.files.exports.plans import Export
 from workbench.files.projects import PROJECT_FILE, enclosing_project
 from workbench.model.errors import InputError, quoted
-from workbench.model.names import printable
+from workbench.model.names import CONTROL_CHARACTER, printable
 
 _DONE = {"new": "created", "changed": "updated", "foreign": "replaced", "unchanged": "unchanged"}
 
@@ -97,4 +97,7 @@ def _print_files(exported: Export, preview: bool) -> None:
 
 
 def _printable_lines(text: str) -> str:
-    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n"))
+    """A control character is shown by its code, since a space would misstate what the file holds."""
+    return CONTROL_CHARACTER.sub(
+        lambda found: found[0] if found[0] in "\n\t" else f"\\u{ord(found[0]):04x}", text
+    )

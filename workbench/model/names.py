@@ -13,6 +13,8 @@ from workbench.model.errors import InputError, quoted
 T = TypeVar("T")
 
 _MOST_LISTED = 30
+# What a terminal would obey, what reorders the text after it, and what a page cannot hold.
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @lru_cache(4096)
@@ -35,8 +37,8 @@ def file_stem(name: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey and a page cannot hold."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    """Without control characters. Joiners and unusual spaces stay, as many scripts need them."""
+    return CONTROL_CHARACTER.sub(" ", text)
 
 
 def numbered(name: str, ending: str) -> Iterator[str]:

@@ -216,10 +216,16 @@ class Order(Parameter[Array[int]]):
         return f"{self.show(self.default)} in any order, each once"
 
     def convert(self, given: object) -> Value:
-        items = re.findall(r"[\w.-]+", given) if isinstance(given, str) else _items(given)
+        items = self._split(given) if isinstance(given, str) else _items(given)
         order = [_option(item, self.default) for item in items]
         whole = len(order) == len(self.default) and set(order) == set(self.default)
         return tuple(item for item in order if item is not None) if whole else None
+
+    def _split(self, text: str) -> list[str]:
+        """At commas if that gives its items, which may then hold spaces or signs. Else at any sign."""
+        items = text.split(",")
+        is_known = all(_option(item.strip(), self.default) is not None for item in items)
+        return [item.strip() for item in items] if is_known else re.findall(r"[\w.-]+", text)
 
     def encode(self, value: Any) -> list[int]:
         return [self.default.index(item) for item in value]

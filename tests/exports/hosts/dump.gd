@@ -27,6 +27,6 @@ func tagged(value: Variant, hint: String) -> String:
 	if value is bool:
 		return "switch:%s" % value
 	if value is int:  # the hint of an enum lists its members, as in "The Hive:1"
-		var member := RegEx.create_from_string("([A-Za-z ]+):%d\\b" % value).search(hint)
+		var member := RegEx.create_from_string("([^,:]+):%d\\b" % value).search(hint)
 		return tagged(member.get_string(1), "") if member else "whole:%d" % value
 	return "text:" + value.to_utf8_buffer().hex_encode()

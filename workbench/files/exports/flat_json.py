@@ -72,7 +72,7 @@ def read_as_preset(path: Path) -> dict[str, Any]:
 FORMAT = Format(
     title="JSON",
     help="A flat file for each preset, for any engine. It opens here again as a preset.",
-    language=Language("json", style=str, fold=plain),
+    language=Language("json", style=lambda name: name.replace("-", "_"), fold=plain),
     own_names=("format", "fields", "checksum"),
     files=lambda sheet: {f"{row.stem}.json": _file(sheet, row) for row in sheet.rows},
     loading=_loading,

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from workbench.files.exports.naming import Language, snake
+from workbench.files.exports.naming import Language, snake, upper_snake
 from workbench.files.exports.sheets import Field, Format, Row, Sheet, with_enum
 from workbench.model.checksums import NOTICE
 from workbench.model.parameters import Ranged
@@ -75,7 +75,7 @@ extends Resource
 
 
 def _member(field: Field, option: object) -> str:
-    name = snake(field.member(option)).upper()
+    name = upper_snake(field.member(option))
     return f"{name}_" if name in FORMAT.language.reserved else name
 
 

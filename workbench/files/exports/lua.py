@@ -31,9 +31,10 @@ def _key(key: str) -> str:
 
 
 def _loading(sheet: Sheet) -> str:
+    key = _key(sheet.sample.name if sheet.sample else "name")
     return f"""\
 local ai = dofile("{sheet.rows[0].stem}.lua")  -- with its folder, from where your game runs
-print(ai.{sheet.sample.name if sheet.sample else "name"})
+print(ai{key if key.startswith("[") else f".{key}"})
 """
 
 

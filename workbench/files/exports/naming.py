@@ -7,38 +7,68 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from anyascii import anyascii
+
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import file_stem, numbered
 
 # Windows keeps these for devices, whatever the suffix. Unreal takes a row called None for no row at all.
 _UNUSABLE_STEM = re.compile(r"con|prn|aux|nul|(com|lpt)\d|none", re.IGNORECASE)
+# By Unicode category: a capital, a small letter, a letter without case, a mark such as an accent, a digit.
+_KINDS = {"Lu": "A", "Ll": "a", "Lo": "c", "Lm": "c", "Mn": "m", "Mc": "m", "Nd": "0"}
 
 
 def snake(name: str) -> str:
-    return "_".join(_words(name)).lower()
+    return _recased("_".join(_words(name)), str.lower)
+
+
+def upper_snake(name: str) -> str:
+    return _recased(snake(name), str.upper)
 
 
 def pascal(name: str) -> str:
-    return "".join(word.capitalize() for word in _words(name))
+    return "".join(_recased(word[0], str.upper) + _recased(word[1:], str.lower) for word in _words(name))
 
 
 def camel(name: str) -> str:
-    return pascal(name)[:1].lower() + pascal(name)[1:]
+    return _recased(pascal(name)[0], str.lower) + pascal(name)[1:]
 
 
-def identifiers(names: Iterable[str]) -> list[str]:
-    """In Pascal case. They differ even where the names do so only in signs, or in another script."""
+def identifiers(names: Iterable[str], style: Callable[[str], str] = pascal) -> list[str]:
+    """They differ even where the names do so only in signs, or sound alike."""
     found: dict[str, str] = {}
     for name in names:
-        free = next(each for each in numbered(pascal(name), "No{}") if each.lower() not in found)
+        free = next(each for each in numbered(style(name), "No{}") if each.lower() not in found)
         found[free.lower()] = free
     return list(found.values())
 
 
 def _words(name: str) -> list[str]:
-    """They always make an identifier: one that would start with a digit starts with N."""
-    words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", name)
+    """They always make an identifier: one that would start with a digit starts with N.
+
+    Letters of any script stay. What no identifier can hold, such as an emoji, is spelled out.
+    """
+    name = "".join(letter if _kind(letter) != " " else anyascii(letter) or " " for letter in name)
+    found = re.finditer(r"A+(?![am])0*|A?[am]+0*|c[cm]*0*|0+", "".join(map(_kind, name)))
+    words = [name[word.start() : word.end()] for word in found]
     return words if words and words[0][0].isalpha() else ["n", *words]
+
+
+def _kind(letter: str) -> str:
+    """One of `_KINDS`, or a space. Compilers lag behind Unicode, so only its early letters count."""
+    is_known = ord(letter) <= 0xFFFF and f"a{letter}".isidentifier()
+    category = unicodedata.category(letter)
+    return _KINDS.get(category, " ") if is_known and unicodedata.ucd_3_2_0.category(letter) != "Cn" else " "
+
+
+def _recased(text: str, change: Callable[[str], str]) -> str:
+    """Engines match names in lower case, so a letter stays if it would not come back: ß is not SS."""
+
+    def recased(letter: str) -> str:
+        new = change(letter)
+        return new if len(new) == 1 and new.lower() == letter.lower() and _kind(new) != " " else letter
+
+    return "".join(map(recased, text))
 
 
 @dataclass(frozen=True)
@@ -47,6 +77,7 @@ class Language:
     style: Callable[[str], str]  # of fields
     fold: Callable[[str], str] = str  # two names are the same to it if they fold alike
     class_prefix: str = ""
+    is_ascii: bool = False  # whether its names keep to the letters A to Z
 
     @cached_property
     def reserved(self) -> frozenset[str]:
@@ -54,9 +85,11 @@ class Language:
         return frozenset(re.sub("#.*", "", path.read_text("utf-8")).split())
 
     def checked(self, name: str) -> str:
-        if not re.fullmatch(r"_?[A-Za-z]\w{0,99}", name, re.ASCII):
+        kinds = "".join(letter if letter == "_" else _kind(letter) for letter in name)
+        if not re.fullmatch(r"_?[Aac]\w{0,99}", kinds) or (self.is_ascii and not name.isascii()):
+            letters = "of the letters A to Z" if self.is_ascii else "letters"
             raise InputError(
-                f"{quoted(name)} cannot be a name in code; use up to 100 of the letters A to Z, digits and "
+                f"{quoted(name)} cannot be a name in code; use up to 100 {letters}, digits and "
                 "underscores, with a letter first"
             )
         if name in self.reserved:

@@ -54,12 +54,12 @@ def _declaration(field: Field) -> str:
 
 def _loading(sheet: Sheet) -> str:
     return f"""\
-public TextAsset preset;  // in a MonoBehaviour; drag {sheet.rows[0].stem}.json here
+public UnityEngine.TextAsset preset;  // in a MonoBehaviour; drag {sheet.rows[0].stem}.json here
 
 void Start()
 {{
-    var ai = JsonUtility.FromJson<{sheet.class_name}>(preset.text);
-    Debug.Log(ai.{sheet.sample.name if sheet.sample else "name"});
+    var ai = UnityEngine.JsonUtility.FromJson<{sheet.class_name}>(preset.text);
+    UnityEngine.Debug.Log(ai.{sheet.sample.name if sheet.sample else "name"});
 }}
 """
 

@@ -1,13 +1,13 @@
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Globalization;
-using System.Linq;
-using System.Reflection;
-using System.Text.RegularExpressions;
-
 namespace Workbench
 {
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Linq;
+    using System.Reflection;
+    using System.Text.RegularExpressions;
+
     /// <summary>A player's parameters, or the rules, by their names in game.toml.</summary>
     public class Parameters
     {
@@ -70,6 +70,7 @@ namespace Workbench
         }
 
         // The field behind an automatic property is called <MaxT>k__BackingField.
-        static string Plain(string name) => Regex.Replace(name, "^m_|>k__BackingField$|[<_ -]", "").ToLowerInvariant();
+        static string Plain(string name) =>
+            Regex.Replace(name.Normalize(), @"^m_|>k__BackingField$|[<_\s\p{Cf}-]", "").ToLowerInvariant();
     }
 }
