@@ -75,10 +75,11 @@ class NumberField(Field):
 class ChoiceField(Field):
     def __init__(self, parameter: Choice, curve: CurveStrip) -> None:
         super().__init__(parameter)
+        self._options = parameter.options
         self.picker = Picker(parameter.label)
         self.picker.addItems(list(map(parameter.show, parameter.options)))
         self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
-        self.picker.textActivated.connect(self._pick)
+        self.picker.activated.connect(self._pick)
         self.curve = curve
         curve.picked.connect(self._give)
         top = row(self.caption, curve, self.reset_button, self.picker, spacing=TIGHT)
@@ -87,7 +88,7 @@ class ChoiceField(Field):
 
     def show_value(self, value: Value, home: Value) -> None:
         super().show_value(value, home)
-        self.picker.setCurrentText(self.parameter.show(value))
+        self.picker.setCurrentIndex(self.parameter.encode(value))
 
-    def _pick(self, option: str) -> None:
-        self._give(option)
+    def _pick(self, number: int) -> None:
+        self._give(self._options[number])

@@ -102,7 +102,7 @@ class ValueBox(QLineEdit):
 
     def _commit(self) -> None:
         text = self.text()
-        if text != self._shown:
+        if text != self._shown or self.isModified():  # what is shown may be rounded, so typing it counts
             self.setText(self._shown)  # an accepted value comes back through `show_text`
             self.typed.emit(text)
 

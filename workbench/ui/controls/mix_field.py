@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from workbench.model.errors import InputError
-from workbench.model.parameters import Mix, Whole
+from workbench.model.errors import InputError, quoted
+from workbench.model.parameters import Mix, Number
 from workbench.ui.controls.curve_strip import CurveStrip, SliderUnderCurve
 from workbench.ui.controls.fields import Field
 from workbench.ui.controls.inputs import Slider, ValueBox
 from workbench.ui.theme import TIGHT
 from workbench.ui.widgets import column, label, row
+
+_PERCENT, _WHOLE = 100, 10_000  # in parts, which are whole numbers so that shares add up exactly
 
 
 class MixField(Field):
@@ -19,14 +21,15 @@ class MixField(Field):
         self._options = parameter.options
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
-        self.sliders, self.boxes = [Slider(100) for _ in self._options], [ValueBox(42) for _ in self._options]
+        self._typed: dict[int, int] = {}  # the parts of each share that was typed, the latest first
+        self.sliders, self.boxes = [Slider(100) for _ in self._options], [ValueBox(56) for _ in self._options]
         self.curves, rows = curves, []
         for number, (option, slider, box) in enumerate(
             zip(self._options, self.sliders, self.boxes, strict=True)
         ):
             slider.setAccessibleName(f"{parameter.label}: {option}")
             box.setAccessibleName(f"{parameter.label}: {option} value")
-            slider.moved.connect(partial(self._set, number))
+            slider.moved.connect(partial(self._slide, number))
             slider.held.connect(self.held)
             curves[number].picked.connect(partial(self._pick, number))
             box.typed.connect(partial(self._type, number))
@@ -41,28 +44,53 @@ class MixField(Field):
     def show_value(self, value: Any, home: Any) -> None:
         super().show_value(value, home)
         self._shares = list(value)
-        for slider, box, percent in zip(self.sliders, self.boxes, _apportion(value, 100), strict=True):
-            slider.show_position(percent)
-            box.show_text(str(percent))
+        is_exact = all(abs(share * _WHOLE - round(share * _WHOLE)) < 1e-6 for share in value)
+        percents = [round(100 * share, 2) for share in value] if is_exact else _apportion(value, 100)
+        for slider, box, percent in zip(self.sliders, self.boxes, percents, strict=True):
+            slider.show_position(round(percent))
+            box.show_text(f"{percent:g}")
 
-    def _set(self, number: int, percent: int, continued: bool = False) -> None:
-        """The others share the rest in the ratio they had when this slider was first moved."""
-        if (number, self._shares) != self._last_move:
-            self._ratio = [share for other, share in enumerate(self._shares) if other != number]
-        percents = _apportion(self._ratio, 100 - percent)
-        percents.insert(number, percent)
-        self._give(percents, continued)
-        self._last_move = number, self._shares
+    def _slide(self, number: int, percent: int, continued: bool = False) -> None:
+        self._typed = {}
+        self._set(number, {number: percent * _PERCENT}, continued)
 
     def _pick(self, number: int, share: float) -> None:
-        self._set(number, round(100 * share))
+        self._slide(number, round(100 * share))
 
     def _type(self, number: int, text: str) -> None:
-        percent = Whole(0, 0, 100, unit="%").named(f"The {self._options[number]} share")
+        """Shares that were typed just before stay, so that a whole mix can be typed in any order."""
+        parameter = Number(0, 0, 100, unit="%").named(f"The {self._options[number]} share")
         try:
-            self._set(number, percent.read(text))
+            if (percent := parameter.read(text)) != round(percent, 2):
+                raise InputError(f"{parameter.name} can have two decimals at most, unlike {quoted(text)}")
         except InputError as error:
             self.refused.emit(self.parameter.name, error)
+            return
+        earlier = self._typed if self._shares == self._last_move[1] else {}
+        others = {other: parts for other, parts in earlier.items() if other != number}
+        self._typed = {number: round(percent * _PERCENT)} | others
+        self._set(number, self._typed)
+
+    def _set(self, number: int, wanted: dict[int, int], continued: bool = False) -> None:
+        """The others share the rest in the ratio they had when this share was first moved."""
+        if (number, self._shares) != self._last_move:
+            self._ratio = self._shares
+        self._give(_completed(wanted, self._ratio), continued)
+        self._last_move = number, self._shares
+
+
+def _completed(wanted: dict[int, int], ratio: Sequence[float]) -> list[int]:
+    """The parts of every share. Where not all of `wanted` can be met, its later entries give way."""
+    parts, left = [0] * len(ratio), _WHOLE
+    for number, amount in wanted.items():
+        parts[number] = min(amount, left)
+        left -= parts[number]
+    free = [number for number in range(len(ratio)) if number not in wanted] or list(wanted)[-1:]
+    percents, fraction = divmod(left, _PERCENT)
+    for number, percent in zip(free, _apportion([ratio[each] for each in free], percents), strict=True):
+        parts[number] += percent * _PERCENT
+    parts[max(free, key=lambda each: ratio[each])] += fraction
+    return parts
 
 
 def _apportion(weights: Sequence[float], total: int) -> list[int]:
