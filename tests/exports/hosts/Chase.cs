@@ -3,6 +3,7 @@
 
 using System;
 using System.IO;
+using BumpExample;
 using UnityEngine;
 
 static class Chase

@@ -8,6 +8,8 @@ public class WorkbenchMatch : Match
 {
     public override string Scene => Seed == 3 ? "Missing" : "Arena";
 
+    public override bool ResetsItself => true;
+
     public override void Begin() => Totals[0]["loads"] = SceneManager.Loads;
 
     public override void Tick(float deltaTime)

@@ -1,11 +1,13 @@
 // A stand-in for the little of Unity that Runner.cs uses, after its scripting reference. Main is its player loop.
 
-using System;
-using System.Reflection;
-using UnityEngine.SceneManagement;
-
 namespace UnityEngine
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using System.Reflection;
+    using UnityEngine.SceneManagement;
+
     static class Player
     {
         public static MonoBehaviour Behaviour;
@@ -27,11 +29,47 @@ namespace UnityEngine
     }
 
     public class RuntimeInitializeOnLoadMethodAttribute : Attribute { }
+    public class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
     public enum LogType { Error, Exception }
     public static class QualitySettings { public static int vSyncCount; }
     public static class Mathf { public static int RoundToInt(float value) => (int)Math.Round(value); }
 
-    public class MonoBehaviour
+    public class Object
+    {
+        public Object() { Resources.Loaded.Add(this); }
+    }
+
+    public static class Resources
+    {
+        public static readonly List<Object> Loaded = new List<Object>();
+        public static T[] FindObjectsOfTypeAll<T>() where T : Object => Loaded.OfType<T>().ToArray();
+    }
+
+    public enum AnimatorCullingMode { CullCompletely, AlwaysAnimate }
+    public enum AnimationCullingType { BasedOnRenderers, AlwaysAnimate }
+    public enum ParticleSystemCullingMode { Automatic, AlwaysSimulate }
+    public class Animator : Object { public AnimatorCullingMode cullingMode; }
+    public class Animation : Object { public AnimationCullingType cullingType; }
+    public class Renderer : Object { public bool isVisible => false; }
+    public class SkinnedMeshRenderer : Renderer { public bool updateWhenOffscreen; }
+    public class AudioSource : Object { public bool isPlaying => false; }
+    public class ScriptableObject : Object { }
+    public class WaitForSecondsRealtime { public WaitForSecondsRealtime(float seconds) { } }
+    public static class PlayerPrefs { public static void SetInt(string key, int value) { } }
+
+    public class ParticleSystem : Object
+    {
+        ParticleSystemCullingMode mode;
+        public MainModule main => new MainModule { Owner = this };
+
+        public struct MainModule
+        {
+            public ParticleSystem Owner;
+            public ParticleSystemCullingMode cullingMode { get { return Owner.mode; } set { Owner.mode = value; } }
+        }
+    }
+
+    public class MonoBehaviour : Object
     {
         public GameObject gameObject;
         public static void DontDestroyOnLoad(GameObject target) => Player.Behaviour = target.Component;
@@ -41,12 +79,15 @@ namespace UnityEngine
     {
         public MonoBehaviour Component;
         public GameObject(string name) { }
+        public static GameObject Find(string name) => null;
+        public T GetComponent<T>() => default(T);
         public T AddComponent<T>() where T : MonoBehaviour, new() => (T)(Component = new T { gameObject = this });
     }
 
     public static class Time
     {
         public static float fixedDeltaTime = 0.02f, captureDeltaTime, timeScale;
+        public static float unscaledDeltaTime => 0.0001f;
         public static float deltaTime => captureDeltaTime * timeScale;
     }
 
@@ -59,7 +100,8 @@ namespace UnityEngine
 
     public static class Application
     {
-        public static bool isBatchMode = true, runInBackground, Quitting;
+        public static bool isBatchMode = !Environment.GetCommandLineArgs().Contains("-window");
+        public static bool runInBackground, Quitting;
         public static int targetFrameRate;
         public static event Action<string, string, LogType> logMessageReceived;
         public static void Log(string message, LogType type) => logMessageReceived(message, "", type);
@@ -70,6 +112,8 @@ namespace UnityEngine
 
 namespace UnityEngine.SceneManagement
 {
+    using System;
+
     public struct Scene { }
     public enum LoadSceneMode { Single }
 

@@ -22,6 +22,10 @@ def into_project(name: str, project: Path) -> Scaffold:
         raise InputError(f"{project} is not a Unity project; name the folder that holds Assets")
     files = template("unity", name)
     del files["Program.cs"]
+    if _declares_workbench(project):
+        files = {
+            path: _in_other_namespace(text) if path.endswith(".cs") else text for path, text in files.items()
+        }
     build, program = _build(name, project)
     game = tomlkit.parse(files["game.toml"])
     game["command"] = [program, "-batchmode", "-nographics", "-logFile", "-"]
@@ -32,6 +36,16 @@ def into_project(name: str, project: Path) -> Scaffold:
         f"In Unity, build the game for this computer as {build}.",
     )
     return Scaffold(files | {"game.toml": tomlkit.dumps(game)}, chores=chores)
+
+
+def _declares_workbench(project: Path) -> bool:
+    """A crafting game may well have a class of that name, and then no namespace can have it."""
+    scripts = (path.read_bytes() for path in (project / "Assets").rglob("*.cs") if path.is_file())
+    return any(re.search(rb"\b(class|struct|enum|interface|record)\s+Workbench\b", text) for text in scripts)
+
+
+def _in_other_namespace(script: str) -> str:
+    return re.sub(r"\bWorkbench\b", "BehaviourWorkbench", script)
 
 
 def _build(name: str, project: Path) -> tuple[str, str]:

@@ -1,17 +1,19 @@
-using System;
-using Workbench;
-
-/// <summary>Plays the matches without Unity. It is outside Assets, so Unity never sees it.</summary>
-static class Program
+namespace Workbench
 {
-    static int Main()
+    using System;
+
+    /// <summary>Plays the matches without Unity. It is outside Assets, so Unity never sees it.</summary>
+    static class Program
     {
-        if (!Session.IsWanted)
+        static int Main()
         {
-            Console.Error.WriteLine("This program is for the workbench to start: try `workbench check-game game.toml`.");
-            return 2;
+            if (!Session.IsWanted)
+            {
+                Console.Error.WriteLine("This program is for the workbench to start: try `workbench check-game game.toml`.");
+                return 2;
+            }
+            new Session(() => new WorkbenchMatch(), fps: 50).PlayAll();
+            return 0;
         }
-        new Session(() => new WorkbenchMatch(), fps: 50).PlayAll();
-        return 0;
     }
 }

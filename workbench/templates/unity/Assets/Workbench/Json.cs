@@ -1,12 +1,12 @@
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Globalization;
-using System.Text;
-using System.Text.RegularExpressions;
-
 namespace Workbench
 {
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Text;
+    using System.Text.RegularExpressions;
+
     /// <summary>JSON as dictionaries, lists, strings, doubles and bools. JsonUtility has no dictionaries.</summary>
     public static class Json
     {
@@ -48,6 +48,7 @@ namespace Workbench
         static StringBuilder Write(object value, StringBuilder text)
         {
             if (value is string) return WriteString((string)value, text);
+            if (value is bool) return text.Append((bool)value ? "true" : "false");
             if (value is IDictionary)
             {
                 text.Append('{');

@@ -1,7 +1,8 @@
-using System.Collections.Generic;
-
 namespace Workbench
 {
+    // In all these files the usings are inside the namespace, so that no class of the game's can hide a name.
+    using System.Collections.Generic;
+
     /// <summary>One match. Each has a new instance, and an exception fails that match alone.</summary>
     public abstract class Match
     {
@@ -13,7 +14,7 @@ namespace Workbench
         /// <summary>For a System.Random of your own. UnityEngine.Random is already seeded.</summary>
         public int Seed { get; internal set; }
 
-        /// <summary>Game time so far.</summary>
+        /// <summary>The time that a player would have spent so far. It runs on whatever Time.timeScale is.</summary>
         public double Seconds { get; internal set; }
 
         /// <summary>Each seat's totals for its metrics, as in Totals[0]["shoves"] = 7.</summary>
@@ -24,6 +25,15 @@ namespace Workbench
 
         /// <summary>The name of the scene that Unity loads afresh for each match. Null is the build's first.</summary>
         public virtual string Scene => null;
+
+        /// <summary>
+        /// Whether Begin resets all that outlives a scene: static fields, DontDestroyOnLoad objects and changed
+        /// ScriptableObjects. If not, Unity is started again for every match, which is slower.
+        /// </summary>
+        public virtual bool ResetsItself => false;
+
+        /// <summary>Scripts whose use of the screen, the real clock or saves makes no difference to a match.</summary>
+        public virtual string[] HarmlessScripts => new string[0];
 
         /// <summary>Applies the parameters. In Unity it comes after the scene's Awake and OnEnable, before Start.</summary>
         public abstract void Begin();

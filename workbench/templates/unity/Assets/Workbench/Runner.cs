@@ -1,14 +1,19 @@
 #if UNITY_2019_2_OR_NEWER
-using UnityEngine;
-using UnityEngine.SceneManagement;
-
 namespace Workbench
 {
+    using System.Linq;
+    using UnityEngine;
+    using UnityEngine.SceneManagement;
+
     /// <summary>Plays a session in Unity. It adds itself when the workbench starts the game, and otherwise never.</summary>
+    [DefaultExecutionOrder(32000)]  // after the game's scripts, so that it has the last word on the frame rate
     public class Runner : MonoBehaviour
     {
         Session session;
-        bool loading;
+        ScriptCheck check;
+        bool loading, realTime;
+        float step;
+        int fps, frame;
 
         [RuntimeInitializeOnLoadMethod]
         static void Install()
@@ -18,23 +23,39 @@ namespace Workbench
 
         void Start()
         {
-            var fps = Mathf.RoundToInt(1f / Time.fixedDeltaTime);
-            session = new Session(() => new WorkbenchMatch(), fps);
-            // Each frame is one physics step, however long it takes. Only a window waits for real time.
-            Time.captureDeltaTime = Time.fixedDeltaTime;
-            QualitySettings.vSyncCount = 0;
-            Application.targetFrameRate = Application.isBatchMode ? -1 : fps;
-            Application.runInBackground = true;
+            step = Time.fixedDeltaTime;
+            fps = Mathf.RoundToInt(1f / step);
+            var flags = System.Environment.GetCommandLineArgs();
+            realTime = flags.Contains("-realtime") || !(Application.isBatchMode || flags.Contains("-fast"));
+            session = new Session(() => new WorkbenchMatch(), fps) { Isolates = true };
+            check = new ScriptCheck(hasWindow: !Application.isBatchMode, realTime: realTime);
             Application.logMessageReceived += OnLog;
             SceneManager.sceneLoaded += OnSceneLoaded;
         }
 
         void LateUpdate()
         {
+            SetPace();
             if (loading) return;
-            if (session.Match != null) session.Tick(Time.deltaTime);
+            if (session.Match != null) Play();
             else if (session.Next()) Load(session.Match);
             else Application.Quit();
+        }
+
+        // Each frame is one physics step, however long it takes. A game may change any of these at any time.
+        void SetPace()
+        {
+            Time.captureDeltaTime = step;
+            QualitySettings.vSyncCount = 0;
+            Application.targetFrameRate = realTime ? fps : -1;
+            Application.runInBackground = true;
+        }
+
+        void Play()
+        {
+            StopCulling();
+            if (frame++ % fps == 0) CheckScripts();  // only once a second, because finding them all is slow
+            session.Tick(Time.deltaTime, step);
         }
 
         void Load(Match match)
@@ -45,7 +66,9 @@ namespace Workbench
                 return;
             }
             loading = true;
+            frame = 0;
             Time.timeScale = 1f;
+            Time.fixedDeltaTime = step;
             Random.InitState(match.Seed);
             if (match.Scene == null) SceneManager.LoadScene(0);
             else SceneManager.LoadScene(match.Scene);
@@ -53,11 +76,42 @@ namespace Workbench
 
         void OnSceneLoaded(Scene scene, LoadSceneMode mode)
         {
+            SetPace();
+            StopCulling();
             if (!loading) return;
             loading = false;
+            CheckScripts();
             // The last scene may have drawn numbers on its way out. Another seed avoids repeating Awake's.
             if (session.Match != null) Random.InitState(~session.Match.Seed);
             session.Begin();
+        }
+
+        // Without a window nothing is visible, so Unity would stop what moves hitboxes. Prefabs are found too,
+        // so their copies move from their first frame.
+        static void StopCulling()
+        {
+            if (!Application.isBatchMode) return;
+            foreach (var animator in Resources.FindObjectsOfTypeAll<Animator>())
+                animator.cullingMode = AnimatorCullingMode.AlwaysAnimate;
+            foreach (var animation in Resources.FindObjectsOfTypeAll<Animation>())
+                animation.cullingType = AnimationCullingType.AlwaysAnimate;
+            foreach (var skin in Resources.FindObjectsOfTypeAll<SkinnedMeshRenderer>())
+                skin.updateWhenOffscreen = true;
+            foreach (var particles in Resources.FindObjectsOfTypeAll<ParticleSystem>())
+            {
+                var main = particles.main;
+                main.cullingMode = ParticleSystemCullingMode.AlwaysSimulate;
+            }
+        }
+
+        void CheckScripts()
+        {
+            if (session.Match == null) return;
+            var scripts = Resources.FindObjectsOfTypeAll<MonoBehaviour>().Cast<object>()
+                .Concat(Resources.FindObjectsOfTypeAll<ScriptableObject>())
+                .Concat(new[] { session.Match });
+            var faults = check.Faults(scripts.Select(script => script.GetType()), session.Match.HarmlessScripts);
+            if (faults != null) session.Stop(faults);
         }
 
         // Unity logs an exception in any script and carries on, so the match might never end.

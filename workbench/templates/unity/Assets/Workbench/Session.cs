@@ -1,11 +1,11 @@
-using System;
-using System.Collections.Generic;
-using System.IO;
-using System.Linq;
-using Table = System.Collections.Generic.Dictionary<string, object>;
-
 namespace Workbench
 {
+    using System;
+    using System.Collections.Generic;
+    using System.IO;
+    using System.Linq;
+    using Table = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>The workbench's protocol, with no engine: it takes jobs in turn, and appends a result for each.</summary>
     public class Session
     {
@@ -29,6 +29,9 @@ namespace Workbench
         /// <summary>Null once its result is written.</summary>
         public Match Match { get; private set; }
 
+        /// <summary>Whether to take no more jobs after a match that may have left something behind.</summary>
+        public bool Isolates { get; set; }
+
         /// <summary>Plays every job, for a game that needs no engine.</summary>
         public void PlayAll()
         {
@@ -49,9 +52,11 @@ namespace Workbench
 
         public void Begin() => Step(() => Match.Begin());
 
-        public void Tick(float deltaTime) => Step(() =>
+        public void Tick(float deltaTime) => Tick(deltaTime, deltaTime);
+
+        public void Tick(float deltaTime, float unscaledDeltaTime) => Step(() =>
         {
-            Match.Seconds += deltaTime;
+            Match.Seconds += unscaledDeltaTime;
             Match.Tick(deltaTime);
         });
 
@@ -59,6 +64,13 @@ namespace Workbench
         public void Fail(string reason)
         {
             if (job != null) Report(new Table { ["error"] = reason });
+        }
+
+        /// <summary>Stops the whole run, because no match of this game could be trusted.</summary>
+        public void Stop(string cause)
+        {
+            jobs.Clear();
+            if (job != null) Report(new Table { ["error"] = cause, ["fatal"] = true });
         }
 
         void Prepare()
@@ -94,6 +106,11 @@ namespace Workbench
         void Report(Table result)
         {
             result["id"] = job["id"];
+            if (Isolates && Match?.ResetsItself == false && jobs.Count > 0)
+            {
+                result["restart"] = true;
+                jobs.Clear();
+            }
             var line = Json.Write(result);
             // The workbench has the file open, to read each line as it comes.
             using (var file = new StreamWriter(new FileStream(ResultsPath, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)))

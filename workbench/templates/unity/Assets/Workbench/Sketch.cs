@@ -1,10 +1,10 @@
-using System;
-using System.Collections.Generic;
-using System.Linq;
-using Table = System.Collections.Generic.Dictionary<string, object>;
-
 namespace Workbench
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Table = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>
     /// Collects the shapes that the workbench's arena draws, a frame for each step. A look is a seat
     /// (0 or 1), "#rrggbb", or an ink: "floor", "marking", "hazard", "warning" or "text".

@@ -1,20 +1,17 @@
-using System;
-using Workbench;
-
 /// <summary>
 /// One match for the workbench: how it begins, when it is over, and how it looks. This sample is an archery
 /// contest that needs no engine. Replace it with your game, and its parameters in game.toml with yours.
 /// </summary>
-public class WorkbenchMatch : Match
+public class WorkbenchMatch : Workbench.Match
 {
     readonly Archer[] archers = { new Archer(), new Archer() };
-    Random random;
+    System.Random random;
     float roundSeconds;
 
     public override void Begin()
     {
         // In your game: Players[0].ApplyTo(UnityEngine.GameObject.Find("Enemy").GetComponent<EnemyAI>());
-        random = new Random(Seed);
+        random = new System.Random(Seed);
         roundSeconds = Rules.Get<float>("round_seconds");
         for (int seat = 0; seat < 2; seat++) Players[seat].ApplyTo(archers[seat]);
     }
@@ -31,7 +28,7 @@ public class WorkbenchMatch : Match
         if (Seconds >= roundSeconds) Finish(archers[0].Hits, archers[1].Hits);
     }
 
-    public override void Draw(Sketch frame)
+    public override void Draw(Workbench.Sketch frame)
     {
         frame.View(-6, 3, 6, -3);
         for (int seat = 0; seat < 2; seat++)
@@ -54,11 +51,11 @@ public class WorkbenchMatch : Match
         float aimed;
 
         /// <summary>Whether it hit just now.</summary>
-        public bool Play(float deltaTime, Random random)
+        public bool Play(float deltaTime, System.Random random)
         {
             aimed += deltaTime;
             if (aimed < aimSeconds) return false;
-            var spread = wobble / Math.Sqrt(aimed);
+            var spread = wobble / System.Math.Sqrt(aimed);
             X = spread * (2 * random.NextDouble() - 1);
             Y = spread * (2 * random.NextDouble() - 1);
             aimed = 0;
