@@ -4,12 +4,12 @@ import pytest
 import shiboken6
 from duel import GAME as DUEL
 from duel import duel
+from helpers import write
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
 
 import workbench
-from workbench.files.projects import Project
 from workbench.games.bump import GAME
 
 
@@ -142,11 +142,16 @@ def test_listing_the_presets_again_leaves_no_wrapper_of_a_deleted_item(app):
     assert all(map(shiboken6.createdByPython, items))
 
 
+def project_of(table):
+    workbench.add_game(duel(DUEL + table))
+    return write("project/workbench.toml", 'format = 1\ngame = "duel"\nmatches = 2').parent
+
+
 @pytest.mark.parametrize("typed", [(20, 60, 20), (50, 0, 50), (12.5, 25, 25, 37.5), (1, 2, 3, 94)])
 def test_a_mix_is_what_was_typed_in_any_order(launch, typed):
     options = list("abcd"[: len(typed)])
     table = f'[params.moves]\nkind = "mix"\noptions = {options}\ndefault = {[1] * len(typed)}\n'
-    app = launch(Project(None, workbench.set_up(duel(DUEL + table), matches=1)))
+    app = launch(project_of(table))
     boxes = app.field("moves").boxes
     for order in permutations(range(len(typed))):
         app.type_into(boxes[order[-1]], "77")
@@ -158,7 +163,7 @@ def test_a_mix_is_what_was_typed_in_any_order(launch, typed):
 
 def test_a_rounded_share_changes_only_if_it_is_typed(launch):
     table = '[params.moves]\nkind = "mix"\noptions = ["a", "b", "c"]\ndefault = [1, 1, 1]\n'
-    app = launch(Project(None, workbench.set_up(duel(DUEL + table), matches=1)))
+    app = launch(project_of(table))
     box = app.field("moves").boxes[1]
     box.setFocus()
     QTest.keyClick(box, Qt.Key.Key_Return)

@@ -22,7 +22,7 @@ def _script_name(sheet: Sheet) -> str:
 
 def _resource(sheet: Sheet, row: Row) -> str:
     """The script's path is relative, so the folder can be anywhere. Values ahead of it would be lost."""
-    lines = [f"{field.name} = {_stored(field, value)}\n" for field, value in sheet.values(row)]
+    lines = [f"{_key(field.name)} = {_stored(field, value)}\n" for field, value in sheet.values(row)]
     lines += [f"{key} = {_literal(value)}\n" for key, value in row.about.items()]
     return f"""\
 [gd_resource type="Resource" script_class="{sheet.class_name}" load_steps=2 format=3]
@@ -34,6 +34,11 @@ script = ExtResource("1")
 {"".join(lines)}
 ; {NOTICE}
 """
+
+
+def _key(name: str) -> str:
+    """Godot would ignore a key outside ASCII that had no quotes."""
+    return name if name.isascii() else _literal(name)
 
 
 def _stored(field: Field, value: object) -> str:

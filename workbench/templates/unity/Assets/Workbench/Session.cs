@@ -108,7 +108,7 @@ namespace Workbench
             result["id"] = job["id"];
             if (Isolates && Match?.ResetsItself == false && jobs.Count > 0)
             {
-                result["restart"] = true;
+                result["last"] = true;
                 jobs.Clear();
             }
             var line = Json.Write(result);
