@@ -2,6 +2,7 @@ from .analysis.background import Batch as Batch
 from .analysis.comparing.comparisons import Comparison as Comparison
 from .analysis.intervals import Estimate as Estimate
 from .analysis.results import Result as Result
+from .api.baselines import pin_baseline as pin_baseline
 from .api.calibration import calibrate as calibrate
 from .api.catalogue import add_game as add_game
 from .api.catalogue import load_game as load_game

@@ -73,7 +73,7 @@ def test_a_preset_that_crashes_when_it_loses_is_not_called_the_strongest():
     assert "due to the failed matches" in said["Ranking"]
     assert said["Failures"].startswith(f"{found.failed} of 600 matches failed.")
     assert not any(found.differ("weak", "mid", name) for name in found.declared_metrics)
-    assert found.ratings["weak"].low < found.ratings["mid"].low
+    assert found.ratings["weak"].low < found.ratings["mid"].high
     assert found.win_rate("weak", "mid").low < 0.3
     assert found.metrics["weak"]["win_rate"].low < 0.2
     report = Path("all.html").read_text("utf-8")

@@ -11,11 +11,11 @@ from workbench.model.metrics import COMMON_METRICS, Metric
 WIN_RATE, _, STOCK_SECONDS, *_ = COMMON_METRICS
 
 
-def estimated(counts, cases=None, share=True, light_tails=True, failed=0):
+def estimated(counts, cases=None, share=True):
     counts = np.array(counts, float)
     metric = Metric("it", "It", per="matches" if cases is None else "cases", share=share)
-    sums = moment_sums(counts, np.ones_like(counts) if cases is None else cases, failed)
-    return estimate(Moments(*sums.tolist()), metric, light_tails)
+    sums = moment_sums(counts, np.ones_like(counts) if cases is None else cases)
+    return estimate(Moments(*sums.tolist()), metric, light_tails=True)
 
 
 def wins(won, played):

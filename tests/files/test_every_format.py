@@ -42,7 +42,13 @@ def remembered(path):
     return [(each.place, each.presets, each.fields, each.class_name, each.on_save) for each in targets]
 
 
+def pinned(path):
+    kept = workbench.open_project(path.parent).pinned
+    return kept and json.dumps(kept.result.to_dict(distributions=True), allow_nan=False)
+
+
 READERS = {
+    "pinned/workbench.baseline.json": pinned,
     "presets/bump/level-1.toml": exported,
     "exporting/web/medium.json": exported,
     "designs/feel.toml": workbench.open_design,
@@ -98,6 +104,12 @@ def test_a_game_and_the_list_of_games_of_format_1_still_open():
         ["moveSpeed", "temper", "size", "_damage"],
     )
     assert added_games()["dungeon"].path.parts[-2:] == ("dungeon", "game.toml")
+
+
+def test_a_baseline_of_format_1_has_its_figures():
+    kept = workbench.open_project(PROJECT / "pinned").pinned.result
+    assert (kept.matches, kept.job.matchup.rules["drag"]) == (20, 0.2)
+    assert kept.metrics["win_rate"].value == kept.wins / 20
 
 
 @each_format

@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 RARE = 0.01  # Intervals allow for anything that happens in at least this share of matches.
 CAUTION = 3  # The few rare events that have been seen may be this many times smaller than their kind.
 
-_Z = 1.959963984540054
+Z_95 = 1.959963984540054
 _SHOWS_RANGE = 20  # So many matches fall on both sides of their mean, unless they are badly skewed.
 _SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
 
@@ -64,6 +64,12 @@ class Moments(NamedTuple):
     failed: float
     least: float  # of x / y in one match
     most: float
+
+    def extremes(self, metric: Metric) -> tuple[float, float] | None:
+        """The least and the most that x / y could be with the failed matches. None if there is no telling."""
+        if metric.bounded and self.played:
+            return self.x / self.played, (self.x + self.failed) / self.played
+        return None if self.failed or not self.y else (self.x / self.y,) * 2
 
     @property
     def variance(self) -> float:
@@ -117,7 +123,7 @@ def rarest_seen(matches: float, risk: float) -> float:
     return float(1 - (risk / 2) ** (1 / matches))
 
 
-def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: float = _Z) -> Estimate:
+def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: float = Z_95) -> Estimate:
     """The value is that of the matches that gave a result. The interval holds whatever the rest would give.
 
     It reaches about `z` standard errors either way. Unless the game has `light_tails`, one match in a hundred
@@ -150,7 +156,7 @@ def lasting_z(matches: float, risk: float) -> float:
     return sqrt(information / (information - 1) * (log(information) + odds))
 
 
-def amount_estimate(value: float, variance: float, units: float, z: float = _Z) -> Estimate:
+def amount_estimate(value: float, variance: float, units: float, z: float = Z_95) -> Estimate:
     """Student's interval. `variance` is that of `value`, as seen between so many independent `units`."""
     if units < 2:
         return Estimate(value)
@@ -158,7 +164,7 @@ def amount_estimate(value: float, variance: float, units: float, z: float = _Z) 
     return Estimate(value, value - margin, value + margin)
 
 
-def wilson(share: float, trials: float, z: float = _Z) -> tuple[float, float]:
+def wilson(share: float, trials: float, z: float = Z_95) -> tuple[float, float]:
     pull = z * z / trials
     centre = (share + pull / 2) / (1 + pull)
     margin = sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)

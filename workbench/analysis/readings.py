@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.intervals import Estimate, Moments, estimate, merged, moment_sums
+from workbench.analysis.intervals import Z_95, Estimate, Moments, estimate, merged, moment_sums
 from workbench.analysis.summaries import metric_moments
 from workbench.engine.batches import play_each
 from workbench.engine.halts import Halt
@@ -52,8 +52,8 @@ class Reading:
     def moments(self, gauge: Gauge) -> Moments:
         return Moments(*self.sums[_places(self.game, self.side)[gauge.name]].tolist())
 
-    def estimate(self, gauge: Gauge) -> Estimate:
-        return estimate(self.moments(gauge), gauge.metric, self.game.light_tails)
+    def estimate(self, gauge: Gauge, z: float = Z_95) -> Estimate:
+        return estimate(self.moments(gauge), gauge.metric, self.game.light_tails, z)
 
     def estimates(self, of_opponent: bool = False) -> dict[str, Estimate]:
         """By the name of the metric."""

@@ -47,12 +47,13 @@ def band_text(metric: Metric, band: Band) -> str:
     return (f"at least {low}" if band.high == math.inf else f"{low} to {high}") + _unit(metric)
 
 
-def change_text(metric: Metric, change: Estimate) -> str:
-    """A difference from the baseline, marked if it could be chance."""
+def change_text(metric: Metric, change: Estimate, failures: bool = False) -> str:
+    """A difference from the baseline, marked if it could be chance, or due to `failures` on either side."""
     if change.value is None:
         return DASH
     text = _number(metric, change.value, sign="+") + (" pts" if metric.share else _unit(metric))
-    return text if change.excludes_zero else f"{text} ({'undecided' if change.low is None else 'noise'})"
+    doubt = "undecided" if failures or change.low is None else "noise"
+    return text if change.excludes_zero else f"{text} ({doubt})"
 
 
 def changed_values(settings: type[Settings], values: Values, base: Values) -> list[str]:

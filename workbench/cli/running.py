@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from workbench.analysis.baselines import between_text
 from workbench.analysis.results import Result, as_dicts
 from workbench.analysis.wording import (
     change_text,
@@ -16,6 +17,7 @@ from workbench.analysis.wording import (
     player_text,
     value_text,
 )
+from workbench.api.baselines import pin_baseline, with_figures
 from workbench.api.catalogue import load_game
 from workbench.api.presets import idle_notes, tuning_note
 from workbench.api.runs import open_project, run, set_up
@@ -33,8 +35,10 @@ from workbench.cli.options import (
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.engine.compilation import compiled_loop
+from workbench.engine.outside.editions import edition_of
 from workbench.engine.workers import Workers
-from workbench.files.projects import enclosing_project
+from workbench.files.baselines import BASELINE_FILE
+from workbench.files.projects import Project, enclosing_project
 from workbench.model.errors import InputError
 from workbench.model.names import printable
 from workbench.model.setups import Setup
@@ -61,6 +65,7 @@ def run_command(
     distributions: Annotated[
         bool, typer.Option("--distributions", help="Print JSON, with stock lengths and the death map.")
     ] = False,
+    pin: Annotated[bool, typer.Option("--pin", help="Keep this run as the project's baseline.")] = False,
     *,
     workers: Workers,
 ) -> None:
@@ -74,33 +79,55 @@ def run_command(
         "seed": seed,
         "precision": precision,
     }
+    project = open_project() if pin else None  # A mistake in it is told before the long wait.
     if game is None:
         if enclosing_project(Path()) is None:
             raise InputError("outside a project, name a game and two presets: `workbench run GAME A B`")
         project = open_project()
-        setup, pinned = set_up(project.setup, **options), project.baseline
+        setup = set_up(project.setup, **options)
     elif a is None or b is None:
         raise InputError(f"name two presets, as in `workbench run {load_game(game).name} default default`")
     else:
-        setup, pinned = set_up(game, a, b, **options), None
+        setup = set_up(game, a, b, **options)
     notes = (note for side in range(2) for note in (tuning_note(setup, side), *idle_notes(setup, side)))
     for note in dict.fromkeys(filter(None, notes)):
         print(f"Note: {printable(note)}", file=sys.stderr)
 
     with progress_bar(setup.game) as progress:
         result = run(setup, workers=workers, csv=csv, force=force, progress=progress)
-        baseline = run(pinned, workers=workers, progress=progress) if pinned else None
+        if project and not pin:
+            project = with_figures(project, workers=workers, progress=progress)
+    if pin:
+        pin_baseline(setup, result)
+        print(f"Pinned as the baseline, with its figures in {BASELINE_FILE}.", file=sys.stderr)
+        project = None
     if as_json or distributions:
-        changes_since = {"difference_from_baseline": as_dicts(result.minus(baseline))} if baseline else {}
-        print_json(result.to_dict(distributions) | changes_since)
+        print_json(
+            result.to_dict(distributions) | (_baseline_dict(setup, result, project) if project else {})
+        )
     else:
-        _print_result(setup, result, baseline)
+        _print_result(setup, result, project.pinned.result if project and project.pinned else None)
+        if project and project.baseline and project.pinned:
+            print_lines(between_text(setup, project.baseline, project.pinned, edition_of(setup.game)))
 
 
 def compile_command(game: Game) -> None:
     """Compile a game now, rather than the first time it is played."""
     if isinstance(loaded := load_game(game), SteppedGame):
         compiled_loop(loaded)
+
+
+def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, Any]:
+    if not (pinned := project.pinned):
+        return {}
+    about = {
+        "pinned": pinned.time.isoformat(),
+        "also_changed": pinned.also_changed(setup, edition_of(setup.game)),
+    }
+    return {
+        "difference_from_baseline": as_dicts(result.minus(pinned.result)),
+        "baseline": about | pinned.result.to_dict(),
+    }
 
 
 def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
@@ -117,11 +144,12 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     columns |= {} if baseline else {"95% interval ": (1, interval_text)}
     metrics = game.metrics
     changes = result.minus(baseline) if baseline else {}
+    failures = any(each and each.failures for each in (result, baseline))
     rows = []
     for name, metric in metrics.items():
         found = [(result.metrics_of(side).get(name), show) for side, show in columns.values()]
         rows.append([name, *(show(metric, estimate) if estimate else "" for estimate, show in found)])
-        rows[-1] += [change_text(metric, changes[name])] if name in changes else []
+        rows[-1] += [change_text(metric, changes[name], failures)] if name in changes else []
     print_table("", ("Metric", *columns, *(["A against baseline"] if baseline else [])), rows, figures=True)
 
     if any(each.value is not None and each.low is None for each in result.metrics.values()):

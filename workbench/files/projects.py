@@ -9,7 +9,9 @@ from typing import Any
 
 from pydantic import field_validator
 
+from workbench.analysis.baselines import Pinned
 from workbench.engine.loading import default_game
+from workbench.files.baselines import BASELINE_FILE, read_baseline, write_baseline
 from workbench.files.drafts import Draft, find_draft, shared_reference
 from workbench.files.library import Library
 from workbench.files.locks import locked
@@ -69,6 +71,7 @@ class Project:
     setup: Setup
     baseline: Setup | None = None
     draft: Draft = field(default_factory=Draft)
+    pinned: Pinned | None = None  # the baseline's figures, once it has been played
 
     @cached_property
     def library(self) -> Library:
@@ -83,7 +86,8 @@ class Project:
         inside = [
             path if path and self.folder and path.is_relative_to(self.folder) else None for path in paths
         ]
-        return self.setup.job, inside, self.baseline and self.baseline.job, self.draft
+        baseline = self.baseline and self.baseline.job, self.pinned and self.pinned.time
+        return self.setup.job, inside, baseline, self.draft
 
 
 def project_file(folder: Path) -> Path:
@@ -103,7 +107,10 @@ def enclosing_project(start: Path) -> Path | None:
 def read_project(folder: Path, find_game: GameFinder) -> Project:
     folder = folder.resolve()
     with _reading(folder) as file:
-        return project_from(file, folder, find_game)
+        project = project_from(file, folder, find_game)
+    if file.baseline and (kept := read_baseline(folder, file.baseline, project.library)):
+        return replace(project, baseline=kept[0], pinned=kept[1])
+    return project
 
 
 def game_of_project(folder: Path, find_game: GameFinder) -> Game:
@@ -150,6 +157,26 @@ def write_project(folder: Path, project: Project) -> None:
     shared = replace(project, folder=folder.resolve())
     with locked(path := project_file(folder)):
         write_toml(path, project_table(shared, shared=True), keep=[EXPORTS])
+        _write_figures(folder, shared)
+
+
+def write_pinned(project: Project, settings_too: bool = False) -> None:
+    """Save the baseline's figures, and its settings if those are new. The rest of the project stays."""
+    assert project.folder is not None
+    with locked(path := project_file(project.folder)):
+        if settings_too:
+            table = project_table(project, shared=True)
+            write_toml(path, {"baseline": table["baseline"]}, keep=ProjectFile.model_fields)
+        _write_figures(project.folder, project)
+
+
+def _write_figures(folder: Path, project: Project) -> None:
+    with _reading(folder) as file:
+        written = file.baseline
+    if written and project.baseline and project.pinned:
+        write_baseline(folder, written, project.library, project.baseline, project.pinned)
+    else:
+        (folder / BASELINE_FILE).unlink(missing_ok=True)
 
 
 @contextmanager

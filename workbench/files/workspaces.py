@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import as_dicts
+from workbench.files.baselines import PinnedTable, pinned_from, pinned_table
 from workbench.files.design_edits import EditsTable, edits_table, read_edits
 from workbench.files.disk import MAX_KEPT_BYTES, write_text
 from workbench.files.drafts import opening_draft
@@ -32,6 +33,7 @@ class Trial:
     setup: Setup
     matches: int
     figures: dict[str, Estimate]
+    failed: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class TrialTable(Table):
     setup: SetupTable
     matches: int
     figures: dict[str, Estimate]
+    failed: int = 0
 
 
 class WorkspaceFile(ProjectFile):
@@ -60,6 +63,7 @@ class WorkspaceFile(ProjectFile):
     unsaved: bool
     conflicts: tuple[Literal["project", "a", "b"], ...]
     history: list[TrialTable]
+    pinned: PinnedTable | None = None
     design_edits: EditsTable | None = None
     edition: str = ""
     defaults: dict[str, dict[str, Any]] = {}
@@ -81,7 +85,7 @@ class WorkspaceFile(ProjectFile):
             "baseline": self.baseline and setup(self.baseline),
             "saved_presets": tuple(refit.player(each, side) for side, each in enumerate(origins)),
             "history": [
-                each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}})
+                each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}, "failed": 0})
                 for each in self.history
             ],
         }
@@ -95,6 +99,8 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, editi
         if file.edition != edition:
             file, lost = file.refitted(Refit(find_game(file.game), file.defaults))
         project = project_from(file, folder, find_game)
+        if project.baseline and file.pinned:
+            project = replace(project, pinned=pinned_from(file.pinned, project.baseline.job))
         if file.design_edits:
             project = replace(
                 project, draft=read_edits(file.design_edits, project.draft.path, project.library)
@@ -107,7 +113,12 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, editi
                 side, replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
             )
         history = tuple(
-            Trial(read_setup(trial.setup, project.library), trial.matches, trial.figures if same_game else {})
+            Trial(
+                read_setup(trial.setup, project.library),
+                trial.matches,
+                trial.figures if same_game else {},
+                trial.failed,
+            )
             for trial in file.history
         )
     return Workspace(
@@ -134,10 +145,13 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
                 "setup": setup_table(trial.setup, project.library, portable=False),
                 "matches": trial.matches,
                 "figures": as_dicts(trial.figures),
+                "failed": trial.failed,
             }
             for trial in workspace.history
         ],
     }
+    if project.pinned:
+        table["pinned"] = pinned_table(project.pinned)
     if workspace.edition:
         table |= {"edition": workspace.edition, "defaults": defaults_of(project.setup.game)}
     if edited := project.draft.edited:

@@ -66,7 +66,7 @@ class Desk(QObject):
             raise
         self.document = Document(workspace.project, self)
         self.storage = Storage(self.document, workspace, self)
-        self.measurements = Measurements(self.document, workers, self)
+        self.measurements = Measurements(self.document, workers, self.edition, self)
         self.history = History(self.document, self.measurements, workspace.history, self)
         self.chores = Chores(self)
         self.playback = (

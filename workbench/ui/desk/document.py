@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from workbench.analysis.baselines import Pinned
 from workbench.files.projects import Project
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
@@ -62,8 +63,18 @@ class Document(QObject):
 
     def pin(self, baseline: Setup | None) -> None:
         self.replace(
-            replace(self.project, baseline=baseline), "pin baseline" if baseline else "unpin baseline"
+            replace(self.project, baseline=baseline, pinned=None),
+            "pin baseline" if baseline else "unpin baseline",
         )
+
+    def keep_figures(self, pinned: Pinned) -> None:
+        """They complete the step that pinned their settings, so undo and redo bring them along."""
+
+        def completed(project: Project) -> Project:
+            waiting = project.baseline and not project.pinned and project.baseline.job == pinned.result.job
+            return replace(project, pinned=pinned) if waiting else project
+
+        self.rewrite(completed)
 
     def replace(self, project: Project, what: str, continued: bool = False) -> None:
         if project == self.project:

@@ -62,5 +62,5 @@ class History(QObject):
         setup, known, result = self._document.setup, self.current, self._measurements.result
         if result and known is not None and result.matches >= self.trials[known].matches:
             figures = {name: result.metrics[name] for name in setup.game.headline}
-            self.trials[known] = Trial(setup, result.matches, figures)
+            self.trials[known] = Trial(setup, result.matches, figures, len(result.failures))
             self.changed.emit()

@@ -1,8 +1,9 @@
-"""Keeps batches running for the present settings and the baseline, and for nothing else."""
+"""Keeps batches running for the present settings and a baseline without figures, and for nothing else."""
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.background import Batch
+from workbench.analysis.baselines import Pinned
 from workbench.analysis.results import Result
 from workbench.api.runs import start
 from workbench.engine.workers import Workers
@@ -22,8 +23,9 @@ class Measurements(QObject):
 
     changed = Signal()
 
-    def __init__(self, document: Document, workers: Workers, parent: QObject) -> None:
+    def __init__(self, document: Document, workers: Workers, edition: str, parent: QObject) -> None:
         super().__init__(parent)
+        self.edition = edition  # of the game that it plays
         self.latest: Result | None = None  # always of the present settings
         self.baseline: Result | None = None
         self._document = document
@@ -81,6 +83,12 @@ class Measurements(QObject):
         self.stop()
         for batch in self._batches:
             batch.join()
+        self._keep_baseline()  # as far as it has got, since the game may never again be what it is now
+
+    def _keep_baseline(self) -> None:
+        batch, self._pinned = self._pinned, None
+        if batch and not batch.error and batch.latest and batch.latest.matches:
+            self._document.keep_figures(Pinned(batch.latest, batch.job.matchup.game.version, self.edition))
 
     def _notice_edit(self) -> None:
         setup = self._document.setup
@@ -100,14 +108,15 @@ class Measurements(QObject):
         if self.loader.ready:
             project = self._document.project
             self.stopped &= self._current is not None and self._current.job == project.setup.job
-            wanted = [setup.job for setup in (project.setup, project.baseline) if setup]
+            unplayed = None if project.pinned else project.baseline
+            wanted = [setup.job for setup in (project.setup, unplayed) if setup]
             for batch in self._batches:
                 if batch.job not in wanted:
                     batch.cancel()
             kept = [batch for batch in self._batches if batch.finished or batch.job in wanted][-_REMEMBERED:]
             self._batches = [batch for batch in self._batches if batch.running or batch in kept]
             self._current = self._batch_for(project.setup)
-            self._pinned = self._batch_for(project.baseline) if project.baseline else None
+            self._pinned = self._batch_for(unplayed) if unplayed else None
             self._poll.start(_FIRST_LOOK_MS)
             self._resting.start()
         self._collect(announce=True)
@@ -126,6 +135,10 @@ class Measurements(QObject):
             announce = True
         result, baseline = (batch.latest if batch else None for batch in batches)
         baseline = baseline if baseline and baseline.matches else None
+        if pinned := self._document.project.pinned:
+            baseline = pinned.result
+        elif baseline and baseline.finished:
+            self._keep_baseline()
         if announce or (result, baseline) != (self.latest, self.baseline):
             if result and self._poll.interval() < _LAST_LOOK_MS:
                 self._poll.setInterval(min(_LAST_LOOK_MS, 2 * max(FRAME_MS, self._poll.interval())))

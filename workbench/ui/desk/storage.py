@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.api.catalogue import find_game
 from workbench.api.presets import add_preset, other_rules, save_preset, tuning_note
+from workbench.files.baselines import BASELINE_FILE
 from workbench.files.presets import is_export, read_preset
 from workbench.files.projects import (
     PROJECT_FILE,
@@ -15,6 +17,7 @@ from workbench.files.projects import (
     project_file,
     project_stamp,
     read_project,
+    write_pinned,
     write_project,
 )
 from workbench.files.workspaces import Workspace
@@ -210,14 +213,29 @@ class Storage(QObject):
         files = [*shelves, *(entry.path for entry in self.entries), *self._paths]
         files += [folder for shelf in shelves for folder in shelf.glob("**/")]
         if self._folder:
-            files.append(project_file(self._folder))
+            files += [project_file(self._folder), self._folder / BASELINE_FILE]
             with suppress(InputError):  # `reload` reports it
                 if project_stamp(self._folder) == self.stamp:  # else `reload` has yet to see it
                     self._saved = read_project(self._folder, find_game)
         self._watcher.watch(files)
         self.changed.emit()
 
+    def _save_figures(self) -> None:
+        """A saved baseline gets its figures as soon as it has been played, as it does from `run`."""
+        saved, now = self._saved, self._document.project
+        if (
+            saved
+            and saved.baseline
+            and not saved.pinned
+            and now.pinned
+            and saved.baseline.job == now.pinned.result.job
+        ):
+            with suppress(InputError):  # They then count as unsaved, and saving tells what is wrong.
+                write_pinned(replace(saved, pinned=now.pinned))
+            self._take_stock()
+
     def _follow_document(self) -> None:
+        self._save_figures()
         earlier, self._paths = self._paths, [preset.path for preset in self._document.setup.presets]
         for side, path in enumerate(self._paths):
             if path != earlier[side]:

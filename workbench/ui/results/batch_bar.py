@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from workbench.analysis.baselines import also_changed_text, between_text
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.pace import Pace
 from workbench.analysis.results import Result
@@ -30,22 +31,43 @@ class BatchBar(QWidget):
             desk.measurements.stop, desk.measurements.resume, self.baseline, self.unpin_button
         )
         self.baseline.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(row(self.inputs, None, self.pin_button), self.progress, spacing=2))
+        self.also_changed = Caption(style="small")
+        self.setLayout(
+            column(row(self.inputs, None, self.pin_button), self.progress, self.also_changed, spacing=2)
+        )
         self._document.changed.connect(self._show_settings)
         self._measurements.changed.connect(self._show_progress)
+        self._measurements.changed.connect(self._offer_pinning)
         self._show_settings()
         self._show_progress()
 
     def _show_settings(self) -> None:
-        job, pinned = self._document.setup.job, self._document.project.baseline
-        pinned = pinned and self._document.as_of_now(pinned)
-        enable(self.pin_button, pinned is None or pinned.job != job)
-        self.unpin_button.setVisible(pinned is not None)
-        self.baseline.setVisible(pinned is not None)
-        self.baseline.setText(f"Baseline: {setup_text(pinned)}" if pinned else "")
-        self.baseline.setToolTip(
-            tip(setup_text(pinned), "The plots show it as a thin line.") if pinned else ""
-        )
+        project, edition = self._document.project, self._measurements.edition
+        pinned = project.pinned
+        also_changed = also_changed_text(project.setup, pinned, edition) if pinned else ""
+        self.also_changed.write(also_changed, colours().warning)
+        self.also_changed.setVisible(bool(also_changed))
+        self.unpin_button.setVisible(project.baseline is not None)
+        self.baseline.setVisible(project.baseline is not None)
+        if project.baseline:
+            baseline = self._document.as_of_now(project.baseline)
+            failed = len(pinned.result.failures) if pinned else 0
+            self.baseline.setText(
+                f"Baseline: {setup_text(baseline)}" + f" · {failed:,} failed" * bool(failed)
+            )
+            about = between_text(project.setup, baseline, pinned, edition) if pinned else setup_text(baseline)
+            for caption in self.baseline, self.also_changed:
+                caption.setToolTip(tip(about, "The plots show the baseline as a thin line."))
+        self._offer_pinning()
+
+    def _offer_pinning(self) -> None:
+        """The same settings can be pinned again, since the game may have changed under them."""
+        project = self._document.project
+        if project.pinned:
+            is_pinned = project.pinned.result is self._measurements.latest
+        else:
+            is_pinned = project.baseline is not None and project.baseline.job == project.setup.job
+        enable(self.pin_button, not is_pinned)
 
     def _show_progress(self) -> None:
         measurements, setup = self._measurements, self._document.setup
@@ -60,7 +82,7 @@ class BatchBar(QWidget):
             pinned = measurements.baseline
             status = (
                 f"Baseline: {pinned.matches:,} so far…"
-                if pinned and not pinned.finished
+                if pinned and not self._document.project.pinned
                 else matches_text(played)
             )
         else:

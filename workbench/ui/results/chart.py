@@ -41,12 +41,15 @@ class Chart(Card):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction("Save as an image…", self._ask_to_save)
         self._title = title
-        self.fill(row(Caption(title, "heading"), *controls), self.canvas, spacing=2)
+        self._heading = Caption(title, "heading")
+        self.fill(row(self._heading, *controls), self.canvas, spacing=2)
         self.canvas.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Ignored)
 
     def show_results(self, result: Result | None, baseline: Result | None) -> None:
         self.result, self.baseline = result, baseline
         self.plot.setVisible(result is not None)
+        failed = len(result.failures) if result else 0  # A plot may be saved and shown by itself.
+        self._heading.setText(self._title + f" · {failed:,} failed" * bool(failed))
         if result:
             self.draw(result, baseline)
 

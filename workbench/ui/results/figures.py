@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.results import Result
 from workbench.analysis.searches import Search, behind
-from workbench.analysis.wording import DASH, change_text, interval_text, value_text
+from workbench.analysis.wording import DASH, change_text, interval_text, no_interval_text, value_text
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.ui.results.chart import CLICK_HINT
@@ -21,6 +21,17 @@ def _figures(
     """A metric, and its difference from the baseline."""
     ours, theirs = (each.metrics_of(side)[name] if each else Estimate() for each in (result, baseline))
     return ours, ours.minus(theirs)
+
+
+def _any_failed(*results: Result | None) -> bool:
+    return any(each and each.failures for each in results)
+
+
+def _why_no_interval(result: Result | None, estimate: Estimate) -> str:
+    if result is None or estimate.value is None or estimate.low is not None:
+        return ""
+    why = no_interval_text(result.job.matchup.game, result.matches, len(result.failures))
+    return f"It has no interval: {why}."
 
 
 def _about_change(metric: Metric, change: Estimate) -> str:
@@ -52,10 +63,11 @@ class Tile(Card):
         self.result, metric = result, self._metric
         estimate, change = _figures(result, baseline, 0, metric.name)
         self.value.setText(value_text(metric, estimate))
-        self.interval.setText(interval_text(metric, estimate) if result else "")
+        missing = _why_no_interval(result, estimate)
+        self.interval.setText("no interval" if missing else interval_text(metric, estimate) if result else "")
         ink = colours().text if change.excludes_zero else None
-        self.change.write(change_text(metric, change) if baseline else "", ink)
-        about = "A's figure, and its 95% interval."
+        self.change.write(change_text(metric, change, _any_failed(result, baseline)) if baseline else "", ink)
+        about = missing or "A's figure, and its 95% interval."
         self.setToolTip(tip(metric.help, about, _about_change(metric, change), CLICK_HINT))
 
 
@@ -92,7 +104,8 @@ class MetricsTable(Card):
             estimate, change = _figures(result, baseline, side, name)
             item.setText(1, value_text(metric, estimate))
             item.setText(2, interval_text(metric, estimate))
-            item.setText(3, change_text(metric, change))
+            item.setToolTip(2, tip(_why_no_interval(result, estimate)))
+            item.setText(3, change_text(metric, change, _any_failed(result, baseline)))
             item.setForeground(3, QColor(colours().text if change.excludes_zero else colours().muted))
             item.setToolTip(3, tip(_about_change(metric, change)))
 

@@ -85,6 +85,7 @@ class _MarginChart(_Histogram):
 
     def show_margins(self, margins: list[list[tuple[int, int]]], widest: int) -> int:
         """`margins` has (margin, matches) for the result, and for the baseline. Returns the widest shown."""
+        margins = list(filter(None, margins))  # The game may have gained this plot since the baseline.
         widest = max(widest, *(abs(margin) for each in margins for margin, _ in each))
         shown = np.arange(-widest, widest + 1)
         counts = [

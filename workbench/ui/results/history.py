@@ -48,12 +48,13 @@ class HistoryPanel(Card):
         for number, metric in enumerate(self._metrics, start=1):
             figure = trial.figures.get(metric.name, Estimate())
             item.setText(number, value_text(metric, figure))
-            item.setToolTip(number, f"{interval_text(metric, figure)}, from {trial.matches:,} matches")
+            interval = "No interval" if figure.low is None else interval_text(metric, figure)
+            item.setToolTip(number, f"{interval}, from {trial.matches:,} matches")
         return item
 
     def _name(self, item: QTreeWidgetItem, trial: Trial) -> None:
         setup = self._document.as_of_now(trial.setup)
-        item.setText(0, setup_text(setup))
+        item.setText(0, f"{trial.failed:,} failed · " * bool(trial.failed) + setup_text(setup))
         item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))
 
     def _rename(self) -> None:
