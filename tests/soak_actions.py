@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from driver import LEFT
-from PySide6.QtCore import QFile, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 from shiboken6 import isValid
+from trashless import FileWithoutTrash
 
 from workbench.ui.bench import PAGES
+from workbench.ui.desk import trash
 from workbench.ui.save_dialog import SavePresetDialog
 from workbench.ui.theme import THEMES
 
@@ -53,7 +55,7 @@ class Monkey:
             (QFileDialog, "getOpenFileName", lambda *_: (self._to_open, "")),
             (QFileDialog, "getOpenFileNames", lambda *_: ([*map(str, _files("*.replay"))], "")),
             (QFileDialog, "getExistingDirectory", lambda *_: self._folder()),
-            (QFile, "moveToTrash", lambda file: file.remove()),
+            (trash, "QFile", FileWithoutTrash),
         ):
             stack.enter_context(patch.object(owner, name, answer))
         stack.enter_context(patch("workbench.ui.dialogs.ask_where_to_save", self._place_to_save))

@@ -2,10 +2,11 @@
 
 import pytest
 from driver import painted_in
-from PySide6.QtCore import QFile
 from PySide6.QtWidgets import QInputDialog
+from trashless import FileWithoutTrash
 
 import workbench
+from workbench.ui.desk import trash
 from workbench.ui.evolve.progress import family_ink
 from workbench.ui.theme import colours
 
@@ -136,7 +137,7 @@ def test_a_run_is_renamed_but_never_over_another(app, two_runs, monkeypatch):
 
 def test_a_run_goes_to_the_trash_and_off_the_page(app, two_runs, monkeypatch):
     runs = two_runs.settings.runs
-    monkeypatch.setattr(QFile, "moveToTrash", lambda file: file.rename("trashed"))
+    monkeypatch.setattr(trash, "QFile", FileWithoutTrash)
     runs.discard.trigger()
     assert settled(app, two_runs) is None
     assert items(runs.picker) == ["Run 1 families seed 0"]
