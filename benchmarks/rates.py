@@ -57,11 +57,11 @@ def sweeping(setup):
 
 def ranking(setup):
     """`run` plays some of the settings for as many matches in all."""
-    study = workbench.sensitivity(setup, samples=16).study
+    study = workbench.sensitivity(setup, samples=16, together=True).study
     drawn = unit_samples([factor.width for factor in study.factors], 0, range(SETTINGS))
     settings = [study.matchup_at(sample[0].tolist()) for sample in drawn]
     each = 512 * (len(study.knobs) + 2) * study.matches // SETTINGS
-    return lambda: workbench.sensitivity(setup).matches, lambda: runs(setup, settings, each)
+    return lambda: workbench.sensitivity(setup, together=True).matches, lambda: runs(setup, settings, each)
 
 
 def evolving(setup):

@@ -3,13 +3,13 @@ from functools import reduce
 import numpy as np
 import pytest
 import tag
+from coins import coins
 from scipy import stats
 
 import workbench
-from workbench.analysis.exploring.conclusions import ranking_text, study_notes
+from workbench.analysis.exploring.explanations import ranking_text, study_notes
 from workbench.analysis.exploring.factors import Factor, Study
 from workbench.analysis.exploring.knobs import find_knob
-from workbench.analysis.exploring.sensitivities import sensitivities
 from workbench.analysis.exploring.sobol import Indices, Sums, unit_samples
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
@@ -64,8 +64,22 @@ def test_noise_alone_gets_no_indices():
     assert sums.noise(0) > 0.7
 
 
+def test_a_jackpot_is_never_ranked_below_a_steady_trickle():
+    """The first factor scales a jackpot whose mean spans 10, and the second adds 0 to 1."""
+    seeds, samples = range(100), 128
+    points = np.array([list(unit_samples([1] * 2, seed, range(samples))) for seed in seeds]).transpose(
+        3, 1, 2, 0
+    )
+    jackpots = 1000 * np.random.default_rng(0).binomial(4, 0.01, (samples, 1, len(seeds), 2)) / 4
+    sums = reduce(
+        Sums.plus, points[0, ..., None] * jackpots + points[1, ..., None], Sums.empty(2, len(seeds))
+    )
+    found = [(sums.indices(0, seed).total, sums.indices(1, seed).total) for seed in seeds]
+    assert not [luck for luck, trickle in found if luck.high is not None and luck.high < trickle.low]
+
+
 def analyse(*args, samples=64, matches=8, **options):
-    return workbench.sensitivity(*args, samples=samples, matches=matches, **options)
+    return workbench.sensitivity(*args, together=True, samples=samples, matches=matches, **options)
 
 
 def test_each_metric_finds_the_parameter_behind_it():
@@ -91,11 +105,11 @@ def test_a_parameter_that_does_nothing_gets_nothing_however_noisy_the_matches():
 def test_it_says_when_there_is_no_order():
     found = analyse("bump", "medium", "medium", vary=["a.random_reduction", "b.random_reduction"])
     assert not found.ranking().settled
-    assert ranking_text(found.ranking(), 64).startswith("Not settled")
+    assert ranking_text(found, found.ranking()).startswith("Not settled")
     assert found.ranking("draw_rate").effects == []
     idle = analyse("bump", set={"a.brain": "idle"}, vary="b.max_t", samples=16)
-    assert "no cases" in ranking_text(idle.ranking("aggression"), 16)
-    assert "same at every setting" in ranking_text(idle.ranking("presses_per_second"), 16)
+    assert "no cases" in ranking_text(idle, idle.ranking("aggression"))
+    assert "same at every setting" in ranking_text(idle, idle.ranking("presses_per_second"))
 
 
 def test_refused_settings_are_counted_and_left_out():
@@ -110,13 +124,27 @@ def test_refused_settings_are_counted_and_left_out():
 def test_it_does_not_depend_on_the_workers_or_on_a_stop():
     seen = []
     whole = analyse("bump", samples=20, workers=1, progress=seen.append)
-    *_, resumed = sensitivities(seen[6], Workers(3), Halt())
+    *_, resumed = seen[6].continued(Workers(3), Halt())
     assert resumed.to_dict() == whole.to_dict() != analyse("bump", samples=20, seed=1).to_dict()
+
+
+def test_indices_have_no_intervals_while_a_failure_or_a_jackpot_could_overturn_them():
+    game, vary = coins(), ["a.skill", "a.bold"]
+    failing = analyse(game, vary=vary, set={"a.fragile": 0.05}, samples=128, matches=4)
+    assert (failing.failed > 0, failing.ranking().settled) == (True, False)
+    assert [effect.total.high for effect in failing.ranking().effects] in ([None, None], [])
+    assert f"{failing.failed} of 2,048 matches failed." in study_notes(failing)
+    early = analyse(game, vary=["a.skill", "a.idle"], set={"a.luck": 0}, samples=64, matches=4).ranking(
+        "loot"
+    )
+    assert (early.effects[0].total, early.settled) == (workbench.Estimate(1), False)
 
 
 def drawn(game, *keys):
     matchup = workbench.set_up(game, "medium").matchup
-    study = Study(matchup, tuple(Factor.read(find_knob(matchup, key)) for key in keys), 512, 4, 0)
+    study = Study(
+        matchup, tuple(Factor.read(find_knob(matchup, key)) for key in keys), 512, 4, 0, together=True
+    )
     samples = unit_samples([each.width for each in study.factors], 0, range(512))
     return [[study.matchup_at(point).players[0].params for point in each.tolist()] for each in samples]
 

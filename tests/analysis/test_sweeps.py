@@ -2,9 +2,12 @@ from itertools import permutations
 
 import pytest
 import tag
+from coins import coins
+from helpers import write
 
 import workbench
 from workbench.analysis.exploring.axes import read_axis
+from workbench.analysis.exploring.conclusions import verdict_text
 from workbench.analysis.exploring.grids import Grid
 from workbench.analysis.exploring.knobs import find_knob, turned
 from workbench.analysis.exploring.sweeps import sweeps
@@ -163,3 +166,23 @@ def test_a_design_for_the_second_role_is_judged_from_its_side():
 def test_bad_input_is_named(vary, message):
     with pytest.raises(workbench.InputError, match=message):
         workbench.sweep("bump", vary=vary, matches=10**9)
+
+
+def test_crashing_on_losses_is_neither_best_nor_on_target():
+    """Both win half their matches, but the matches that the fragile one finishes are all wins."""
+    design = write(
+        "design.toml",
+        'format = 1\ngame = "coins"\nagainst = ["default"]\n[targets]\nwin_rate = { min = 0.6 }',
+    )
+    vary = {"a.fragile": [0, 1], "a.bold": [0, 1]}
+    found = workbench.sweep(coins(), vary=vary, design=design, matches=200)
+    fragile = found.reached[1, 0]
+    assert fragile.metrics["win_rate"].value == 1
+    assert (fragile.on_target, fragile.met, verdict_text(fragile)) == (
+        False,
+        False,
+        f"undecided, {fragile.failed} failed",
+    )
+    assert [point.values["a.bold"] for point in found.ranked] == [1, 1, 0, 0]
+    assert (found.order_undecided, found.reached[1, 1].met) == (True, True)  # it wins 80% even so
+    assert found.failed == sum(point.failed for point in found.points)

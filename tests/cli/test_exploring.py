@@ -2,6 +2,8 @@ import csv
 import json
 from pathlib import Path
 
+from coins import coins
+
 import workbench
 
 
@@ -49,3 +51,37 @@ def test_sensitivity_prints_a_ranking_and_writes_it(command):
     first = next(csv.DictReader(Path("out.csv").read_text().splitlines()))
     assert float(first["total"]) == found["metrics"]["win_rate"]["ranking"][0]["total"]["value"]
     assert "unknown metric" in command(f"{line} --metric fun", status=2).err
+
+
+def test_each_heading_of_a_sensitivity_says_what_was_played(command):
+    line = "sensitivity bump medium regular --samples 16 -n 16"
+    alone = command(f"{line} --csv out.csv").out
+    assert alone.startswith("Medium v Regular, one parameter at a time")
+    first = workbench.sensitivity("bump", "medium", "regular", samples=16, matches=16).ranking().effects[0]
+    assert f"{first.lowest.estimate.value:.1%} at {first.knob.show(first.lowest.at)}" in alone
+    row = next(csv.DictReader(Path("out.csv").read_text().splitlines()))
+    assert (float(row["swing"]), float(row["highest_at"])) == (first.swing.value, first.highest.at)
+    for more in "--together", "--vary a.max_t=0.2:0.4":
+        assert command(f"{line} {more}").out.startswith("Whole ranges, drawn together")
+    found = json.loads(command(f"{line} --vary a.max_t=0.4,0.6 --alone --json").out)
+    assert found["metrics"]["win_rate"]["ranking"][0]["highest"]["at"] == 0.4
+
+
+def test_every_output_counts_the_failed_matches(command):
+    game = coins()
+    failed = len(workbench.run(game, set={"a.fragile": 1}, matches=40, csv="run.csv").failures)
+    results = [row["result"] for row in csv.DictReader(Path("run.csv").read_text().splitlines())]
+    assert (len(results), results.count("crash")) == (40, failed)
+
+    line = f"sweep {game} default default --vary a.fragile=0,1 -n 40"
+    printed = command(f"{line} --csv out.csv", status=1).out
+    assert f"{failed} of 80 matches failed (!)." in printed
+    assert "Which point is higher is undecided" in command(f"{line} --vary a.skill=0,1", status=1).out
+    assert [row["failed"] for row in csv.DictReader(Path("out.csv").read_text().splitlines())] == [
+        "0",
+        str(failed),
+    ]
+    assert json.loads(command(f"{line} --json", status=1).out)["points"][1]["failed"] == failed
+    assert f"100.0% ({failed}!)" in command(f"{line} --vary a.idle=0", status=1).out
+    printed = command(f"find {game} default default all --set a.fragile=1 -n 40", status=1).out
+    assert f"{failed} of 40 matches failed" in printed

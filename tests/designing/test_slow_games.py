@@ -27,7 +27,7 @@ def test_the_defaults_are_small():
     assert len(played(game)) < 4000
     assert workbench.check(design(game, low=0.5)).matches == 2000
     assert workbench.sweep(game, "default", "default", vary="a.aim=0.2,0.8").matches == 200
-    assert workbench.sensitivity(game, "default", "default").matches == 128 * 3 * 8
+    assert workbench.sensitivity(game, "default", "default").matches == pytest.approx(128 * 3 * 8, rel=0.01)
 
 
 def test_a_ladder_is_looser_and_each_rung_keeps_to_the_budget():

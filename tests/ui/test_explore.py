@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from coins import coins
 from driver import painted_in, pixels
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage
@@ -112,6 +113,12 @@ def test_choices_are_ranked_bars(app):
     assert [text.lower() for text in texts(canvas) if text.lower() in ranked] == ranked
     app.click(canvas, area(canvas.cells[0, 0]).center().toPoint())
     assert app.params()["direction"] == ranked[0] != "up"
+    app.desk.exploring.wish(metric="opponent.presses_per_second")
+    again = workbench.sweep(
+        app.setup, vary="a.direction", metric="opponent.presses_per_second", matches=200
+    ).ranked
+    listed = [text.lower() for text in texts(canvas) if text.lower() in ranked]
+    assert listed == [point.values["a.direction"] for point in again] != ranked
 
 
 def test_it_stops_and_goes_on(app):
@@ -157,8 +164,20 @@ def test_the_ranking_is_pythons_and_leads_to_other_metrics_and_to_a_sweep(app):
     assert found.to_dict() == workbench.sensitivity(app.setup, samples=128, matches=16).to_dict()
     app.click(view.table, area(view.table.cells[12, 0]).center().toPoint())
     assert half.metric_picker.currentText() == "Aggression"
+    first = found.ranking("aggression").effects[0]
+    assert f"{100 * first.swing.value:.1f} pts" in texts(view.bars)
+    assert view.ranking_card.heading.text() == "Aggression: Medium v Medium, one parameter at a time"
+    app.enter("max_t", "0.5")
+    assert exploration.shown is not found
+    app.click(half.options.together, QPoint(8, 8))
+    finish(app)
+    found = exploration.shown
+    assert (
+        found.to_dict() == workbench.sensitivity(app.setup, together=True, samples=128, matches=16).to_dict()
+    )
+    assert view.ranking_card.heading.text().startswith("Aggression: Whole ranges")
     assert f"{found.ranking('aggression').effects[0].total.value:.1%}" in texts(view.bars)
-    app.enter("max_t", "0.5")  # it is drawn at random, so where it stands does not matter
+    app.enter("max_t", "0.4")  # it is drawn at random, so where it stands does not matter
     assert exploration.shown is found
     app.enter("max_t", "0.5", side=1)
     assert not any(text.endswith("0%") for text in texts(view.table))
@@ -184,3 +203,24 @@ def test_two_roles(two_roles):
     canvas = turn_to_explore(app, metric="opponent.dashes").sweep.view.canvas
     assert finish(app).finished
     assert "Dashes (opponent)" in texts(canvas)
+
+
+def test_failed_matches_are_marked_on_every_plot(launch):
+    workbench.add_game(coins())
+    app = launch()
+    app.window.switch_game("coins")
+    app.until(lambda: app.setup.game.name == "coins")
+    page = turn_to_explore(
+        app, across=Along("a.fragile"), matches=20, metric="loot", samples=16, setting_matches=4
+    )
+    sweep, view = finish(app), page.sweep.view
+    failing = sum(point.failed > 0 for point in sweep.points)
+    assert 0 < failing == texts(view.canvas).count("!")
+    assert f"{sweep.failed} of 120 matches failed" in view.card.note.text()
+    assert f"20 matches, of which {sweep.points[5].failed} failed" in view.canvas.cells[0, 5].tip()
+    app.desk.exploring.wish(up=Along("a.idle", "0", "0"))
+    finish(app)
+    assert texts(view.canvas).count("!") == failing
+    page.setCurrentWidget(page.sensitivity)
+    finish(app)
+    assert f"{app.desk.exploring.sensitivity.shown.failed} failed" in texts(page.sensitivity.view.bars)

@@ -12,8 +12,10 @@ from workbench.analysis.exploring.axes import read_axis
 from workbench.analysis.exploring.factors import Factor, Study, StudySettings
 from workbench.analysis.exploring.grids import Grid
 from workbench.analysis.exploring.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
-from workbench.analysis.exploring.sensitivities import Sensitivity, sensitivities
+from workbench.analysis.exploring.sensitivities import Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
+from workbench.analysis.exploring.swings import Swings
+from workbench.analysis.exploring.variances import SobolIndices
 from workbench.api.catalogue import GameChoice
 from workbench.api.designs import DesignChoice, open_design
 from workbench.api.following import last_of
@@ -32,6 +34,7 @@ from workbench.model.setups import Setup
 
 T = TypeVar("T")
 Varied = str | Iterable[str] | Mapping[str, object]  # "KEY", "KEY=VALUES", several of those, or a dict
+_Pairs = list[tuple[str, object]]  # each key, and its values or None
 
 
 def sweep(
@@ -53,7 +56,7 @@ def sweep(
     """Play `matches` at every combination of the values, and judge each by the `design` if there is one."""
     job = set_up(game, a, b, set=set, matches=matches, seed=seed).job
     job = replace(job, matches=range(budgets(job.matchup.game).point)) if matches is None else job
-    axes = _each_varied(job.matchup, vary, read_axis)
+    axes = _each_varied(job.matchup, _pairs(vary), read_axis)
     judge = None if design is None else _under(job.matchup, open_design(design), set or {})
     first = Sweep(Grid(job, axes, judge), find_gauge(job.matchup.game, metric))
 
@@ -71,6 +74,7 @@ def sensitivity(
     b: PresetChoice = None,
     *,
     vary: Varied | None = None,
+    together: bool | None = None,
     samples: int | str | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
@@ -80,7 +84,11 @@ def sensitivity(
     force: bool = False,
     progress: Callable[[Sensitivity], object] | None = None,
 ) -> Sensitivity:
-    """Rank parameters, A's by default, by how much of each metric's variance they explain."""
+    """Rank parameters, A's by default, by how far each moves each metric with the others as they stand.
+
+    With `together`, all are drawn at random over their ranges instead, and are ranked by their Sobol indices.
+    That is the default once `vary` gives any of them a range or values.
+    """
     job = set_up(game, a, b, set=set, seed=seed).job
     usual = budgets(job.matchup.game)
     sizes = StudySettings.read(
@@ -89,15 +97,23 @@ def sensitivity(
             "matches": usual.setting if matches is None else matches,
         }
     )
-    factors = _each_varied(job.matchup, SIDES[0] if vary is None else vary, Factor.read, whole_owners=True)
-    study = Study(job.matchup, factors, sizes["samples"], sizes["matches"], job.seed)
+    pairs = _pairs(SIDES[0] if vary is None else vary)
+    factors = _each_varied(job.matchup, pairs, Factor.read, whole_owners=True)
+    if together is None:
+        together = any(given is not None for _, given in pairs)
+    study = Study(job.matchup, factors, sizes["samples"], sizes["matches"], job.seed, together)
 
     def require_valid(found: Sensitivity) -> None:
-        if not found.sums.samples.any():
+        if not found.valid:
             raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
 
-    played = sensitivities(Sensitivity.of(study), Workers.of(workers), Halt())
+    played = start_sensitivity(study).continued(Workers.of(workers), Halt())
     return _follow(played, progress, require_valid, csv, force, write_sensitivity)
+
+
+def start_sensitivity(study: Study) -> Sensitivity:
+    """Before any match."""
+    return SobolIndices.of(study) if study.together else Swings.of(study)
 
 
 def follow_sweep(start: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
@@ -107,14 +123,14 @@ def follow_sweep(start: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
 
 def follow_sensitivity(start: Sensitivity, workers: Workers, halt: Halt) -> Iterator[Sensitivity]:
     """For a window: a few a second, already ranked."""
-    return paced(sensitivities(start, workers, halt), lambda found: found.rankings)
+    return paced(start.continued(workers, halt), lambda found: found.rankings)
 
 
 def _each_varied(
-    matchup: Matchup, vary: Varied, read: Callable[[Knob, object], T], whole_owners: bool = False
+    matchup: Matchup, pairs: _Pairs, read: Callable[[Knob, object], T], whole_owners: bool = False
 ) -> tuple[T, ...]:
     """With `whole_owners`, "a", "b" and "rules" stand for all their parameters that are not named too."""
-    pairs, found = list(_pairs(vary)), list[tuple[Knob, T]]()
+    found = list[tuple[Knob, T]]()
     owners = [plain(key) for key, given in pairs if whole_owners and given is None and plain(key) in OWNERS]
     for key, given in pairs:
         if given is not None or plain(key) not in owners:
@@ -125,15 +141,16 @@ def _each_varied(
     return *(each for _, each in found), *(read(knob, None) for knob in rest)
 
 
-def _pairs(vary: object) -> Iterator[tuple[str, object]]:
+def _pairs(vary: object) -> _Pairs:
     if isinstance(vary, Mapping):
-        yield from ((str(key), given) for key, given in vary.items())
-        return
+        return [(str(key), given) for key, given in vary.items()]
+    pairs: _Pairs = []
     for text in [vary] if isinstance(vary, str) or not isinstance(vary, Iterable) else vary:
         if not isinstance(text, str):
             raise InputError(f'vary takes texts such as "a.max_t=0.2:0.6:5", or a dict, not {quoted(text)}')
         key, has_values, values = text.partition("=")
-        yield key.strip(), values if has_values else None
+        pairs.append((key.strip(), values if has_values else None))
+    return pairs
 
 
 def _under(matchup: Matchup, design: Design, changes: Changes) -> Design:

@@ -5,19 +5,22 @@ from typing import Annotated
 
 import typer
 
-from workbench.analysis.exploring.conclusions import (
-    design_text,
+from workbench.analysis.exploring.conclusions import design_text, doubts_text, values_text, verdict_text
+from workbench.analysis.exploring.explanations import (
+    extreme_text,
     index_interval_text,
     index_text,
     range_text,
     ranking_text,
+    scope_text,
+    size_text,
     study_notes,
+    swing_interval_text,
+    swing_text,
     unranked_text,
-    values_text,
-    verdict_text,
 )
 from workbench.analysis.exploring.points import Point
-from workbench.analysis.exploring.sensitivities import Ranking
+from workbench.analysis.exploring.sensitivities import Ranking, Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep
 from workbench.analysis.wording import band_text, interval_text, matches_text, setup_text, value_text
 from workbench.api.exploring import sensitivity, sweep
@@ -76,6 +79,8 @@ def sweep_command(
     grid, gauge = found.grid, found.gauge
     print_lines(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point", "")
     (_print_map if len(grid.axes) == 2 else _print_points)(found)
+    if doubts := doubts_text(found):
+        print_lines(doubts)
     if band := grid.band(gauge, grid.design):
         print_lines(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
     if grid.design:
@@ -94,6 +99,15 @@ def sensitivity_command(
         typer.Option(
             metavar="KEY[=VALUES]",
             help="Such as b.lead or rules.drag=0:1; or a, b or rules for all of those.  [default: a]",
+        ),
+    ] = None,
+    together: Annotated[
+        bool | None,
+        typer.Option(
+            "--together/--alone",
+            help="Draw all at random over their ranges, for Sobol indices; or move each with the rest as "
+            "they stand.  [default: alone, unless --vary gives values]",
+            show_default=False,
         ),
     ] = None,
     metrics: Annotated[
@@ -116,48 +130,75 @@ def sensitivity_command(
     *,
     workers: Workers,
 ) -> None:
-    """Rank parameters by how much of each metric's variance they explain (Sobol indices)."""
+    """Rank parameters by how far each moves the metrics of A against B."""
     setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
     wanted = [find_gauge(setup.game, name) for name in metrics or ["win_rate"]]
     with progress_bar(setup.game) as progress:
         found = sensitivity(
-            setup, vary=vary or None, samples=samples, matches=matches, workers=workers, csv=csv, force=force,
-            progress=progress,
+            setup, vary=vary or None, together=together, samples=samples, matches=matches, workers=workers,
+            csv=csv, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
-    study = found.study
-    print_lines(f"{setup_text(setup)}: {matches_text(found.matches)} at {found.settings:,} settings")
+    print_lines(f"{scope_text(found, setup_text(setup))}: {matches_text(found.matches)}")
     print_lines(*study_notes(found), "")
-    ranges = {factor.knob: range_text(factor) for factor in study.factors}
     for ranking in (found.rankings[gauge.name] for gauge in wanted):
-        rows = [
-            [knob.key, ranges[knob], *(show(each) for each in (total, alone) for show in _INDEX_COLUMNS)]
-            for knob, alone, total in ranking.effects
-        ]
-        headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
-        print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
-        print_lines(ranking_text(ranking, found.samples), "")
+        (_print_indices if found.study.together else _print_swings)(found, ranking)
+        print_lines(ranking_text(found, ranking), "")
     if not metrics:
-        own = [each for each in found.rankings.values() if not each.gauge.of_opponent]
-        print_table("Every metric, by total share", ("Metric", "Largest first", "Order"), map(_summary, own))
+        rows = (_summary(found, each) for each in found.rankings.values() if not each.gauge.of_opponent)
+        title = f"Every metric, by {'total share' if found.study.together else 'swing'}"
+        print_table(title, ("Metric", "Largest first", "Order"), rows)
 
 
-_INDEX_COLUMNS = index_text, index_interval_text
+def _print_swings(found: Sensitivity, ranking: Ranking) -> None:
+    gauge, matchup = ranking.gauge, found.study.matchup
+    rows = [
+        [
+            effect.knob.key,
+            effect.knob.show(effect.knob.value_in(matchup)),
+            swing_text(gauge, effect.swing),
+            swing_interval_text(gauge, effect.swing),
+            *(extreme_text(gauge, effect, each) for each in (effect.lowest, effect.highest)),
+            *[f"{effect.failed:,}"] * bool(found.failed),
+        ]
+        for effect in ranking.effects
+    ]
+    headers = ["Parameter", "Now", "Swing", "95% interval", "Lowest", "Highest"]
+    title = f"How far each moves {gauge.name}, which is now {value_text(gauge.metric, ranking.now)}"
+    print_table(title, headers + ["Failed"] * bool(found.failed), rows, figures=True)
 
 
-def _summary(ranking: Ranking) -> tuple[str, str, str]:
-    leaders = ", ".join(f"{each.knob.key} {index_text(each.total)}" for each in ranking.effects[:3])
+def _print_indices(found: Sensitivity, ranking: Ranking) -> None:
+    ranges = {factor.knob: range_text(found, factor) for factor in found.study.factors}
+    rows = [
+        [
+            effect.knob.key,
+            ranges[effect.knob],
+            *(
+                show(each)
+                for each in (effect.total, effect.first_order)
+                for show in (index_text, index_interval_text)
+            ),
+        ]
+        for effect in ranking.effects
+    ]
+    headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
+    print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
+
+
+def _summary(found: Sensitivity, ranking: Ranking) -> tuple[str, str, str]:
+    leaders = ", ".join(f"{each.knob.key} {size_text(ranking.gauge, each)}" for each in ranking.effects[:3])
     order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
-    return ranking.gauge.name, leaders or unranked_text(ranking), order
+    return ranking.gauge.name, leaders or unranked_text(found, ranking), order
 
 
 def _print_points(found: Sweep) -> None:
     grid, gauge = found.grid, found.gauge
     points = found.points if any(knob.is_number for knob in grid.knobs) else found.ranked
     largest = max(abs(point.value(gauge) or 0) for point in points) or 1
-    rows = []
+    failures, rows = any(point.failed for point in points), []
     for point in points:
         estimate = point.estimate(gauge)
         figures = value_text(gauge.metric, estimate), interval_text(gauge.metric, estimate)
@@ -166,11 +207,12 @@ def _print_points(found: Sweep) -> None:
                 *(knob.show(value) for knob, value in grid.values(point.place).items()),
                 *(("not valid", "") if point.problem else figures),
                 ("█" * round(_BAR * abs(estimate.value or 0) / largest)).ljust(_BAR, "·"),
+                *([f"{point.failed:,} !" if point.failed else "0  "] if failures else []),
                 *([verdict_text(point)] if grid.design else []),
             ]
         )
     headers = [*(knob.key for knob in grid.knobs), gauge.name, "95% interval", ""]
-    print_table("", headers + ["Design"] * bool(grid.design), rows, figures=True)
+    print_table("", headers + ["Failed"] * failures + ["Design"] * bool(grid.design), rows, figures=True)
 
 
 def _print_map(found: Sweep) -> None:
@@ -178,7 +220,8 @@ def _print_map(found: Sweep) -> None:
 
     def cell(point: Point) -> str:
         mark = "*" if point.met else "+" * point.on_target
-        return "x" if point.problem else mark + value_text(found.gauge.metric, point.estimate(found.gauge))
+        figure = value_text(found.gauge.metric, point.estimate(found.gauge))
+        return "x" if point.problem else mark + figure + f" ({point.failed:,}!)" * bool(point.failed)
 
     rows = [
         (down.knob.show(value), [cell(found.reached[column, row]) for column in range(len(across.values))])

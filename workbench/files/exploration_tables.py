@@ -1,13 +1,17 @@
-"""CSV files with one row for each point of a sweep, or for each pair of Sobol indices."""
+"""CSV files with one row for each point of a sweep, or for each metric and parameter of a sensitivity."""
 
 import csv
+from collections.abc import Iterator
 from typing import TextIO
 
-from workbench.analysis.exploring.sensitivities import Sensitivity
+from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.sensitivities import Effect, Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep
 from workbench.model.gauges import gauges
+from workbench.model.parameters import Value
 
 _ENDINGS = "", "_low", "_high"
+_SWING_COLUMNS = ["swing", "swing_low", "swing_high", "lowest", "lowest_at", "highest", "highest_at"]
 
 
 def write_sweep(file: TextIO, sweep: Sweep) -> None:
@@ -20,6 +24,8 @@ def write_sweep(file: TextIO, sweep: Sweep) -> None:
             *(["on_target", "verdict"] if grid.design else []),
             *(gauge.name + ending for gauge in every for ending in _ENDINGS),
             "problem",
+            "failed",
+            *(["design_failed"] if grid.design else []),
         ]
     )
     for point in sweep.points:
@@ -27,20 +33,37 @@ def write_sweep(file: TextIO, sweep: Sweep) -> None:
         judged = [str(point.on_target).lower(), point.scorecard.verdict] if point.scorecard else ["", ""]
         table.writerow(
             [
-                *(knob.show(value) if isinstance(value, tuple) else value for knob, value in values),
+                *(_cell(knob, value) for knob, value in values),
                 point.matches,
                 *(judged if grid.design else []),
                 *(figure for gauge in every for figure in vars(point.estimate(gauge)).values()),
                 point.problem,
+                point.failed,
+                *([point.scorecard.failed if point.scorecard else 0] if grid.design else []),
             ]
         )
 
 
 def write_sensitivity(file: TextIO, found: Sensitivity) -> None:
-    table = csv.writer(file)
+    table, together = csv.writer(file), found.study.together
     indices = (kind + ending for kind in ("first_order", "total") for ending in _ENDINGS)
-    table.writerow(["metric", "parameter", *indices, "settled", "samples", "spread", "noise"])
+    swings = [] if together else _SWING_COLUMNS
+    table.writerow(
+        ["metric", "parameter", *indices, "settled", "samples", "spread", "noise", "failed", *swings]
+    )
     for name, ranking in found.rankings.items():
         about = str(ranking.settled).lower(), ranking.samples, ranking.spread, ranking.noise
-        for knob, first_order, total in ranking.effects:
-            table.writerow([name, knob.key, *vars(first_order).values(), *vars(total).values(), *about])
+        for effect in ranking.effects:
+            shares = *vars(effect.first_order).values(), *vars(effect.total).values()
+            more = [found.failed] if together else [effect.failed, *_swing_cells(effect)]
+            table.writerow([name, effect.knob.key, *shares, *about, *more])
+
+
+def _swing_cells(effect: Effect) -> Iterator[object]:
+    yield from vars(effect.swing).values()
+    for extreme in effect.lowest, effect.highest:
+        yield from (extreme.estimate.value, _cell(effect.knob, extreme.at)) if extreme else ("", "")
+
+
+def _cell(knob: Knob, value: Value) -> object:
+    return knob.show(value) if isinstance(value, tuple) else value

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.exploring.knobs import Knob
+from workbench.analysis.exploring.knobs import Knob, mixed
 from workbench.model.errors import InputError, quoted
 from workbench.model.parameters import Choice, Mix, Order, Ranged, Value, Whole
 
@@ -15,6 +15,7 @@ MAX_POINTS = 4_096  # of a sweep
 STEPS = 11  # along a slider, unless a number is given
 
 _PARTS_OF_A_MIX = 4  # a whole mix is tried in quarters
+_FEW = 24  # orders or mixes, which are those of four items
 
 
 class Axis(NamedTuple):
@@ -32,7 +33,7 @@ def read_axis(knob: Knob, given: object = None, steps: int = STEPS) -> Axis:
     if given is None:
         values = _all_values(knob, steps)
     elif span := read_span(knob, given):
-        values = _spaced(knob, span.low, span.high, span.count_given or steps)
+        values = spaced(knob, span.low, span.high, span.count_given or steps)
     else:
         values = map(knob.read, _listed(knob, given))
     distinct = list(dict.fromkeys(require_few(values)))
@@ -70,6 +71,18 @@ def require_few(values: Iterable[Value]) -> list[Value]:
     return found
 
 
+def few_values(knob: Knob, present: Value) -> list[Value]:
+    """All orders or mixes of a knob, unless there are too many. Then each item goes to either extreme."""
+    if len(values := list(islice(_all_values(knob, STEPS), _FEW + 1))) <= _FEW:
+        return values
+    if isinstance(knob.parameter, Order):
+        rests = {item: tuple(each for each in present if each != item) for item in present}
+        return [order for item, rest in rests.items() for order in ((item, *rest), (*rest, item))]
+    return [
+        mixed(knob.name, present, {place: share}) for place in range(len(present)) for share in (0.0, 1.0)
+    ]
+
+
 def _all_values(knob: Knob, steps: int) -> Iterable[Value]:
     match parameter := knob.parameter:
         case Ranged():  # at stops of its slider
@@ -87,7 +100,7 @@ def _all_values(knob: Knob, steps: int) -> Iterable[Value]:
     raise TypeError(f"no values for a {parameter.kind}")
 
 
-def _spaced(knob: Knob, low: float, high: float, count: int) -> Iterable[Value]:
+def spaced(knob: Knob, low: float, high: float, count: int) -> Iterable[Value]:
     # Without the last digits' noise, so that each is the number that a person would type.
     inner = (float(f"{round(value, 13):.12g}") for value in np.linspace(low, high, count).tolist()[1:-1])
     return map(knob.read, [low, *(map(round, inner) if isinstance(knob.parameter, Whole) else inner), high])

@@ -8,17 +8,23 @@ from math import log1p
 import numpy as np
 
 from workbench.analysis.budgets import FAST
-from workbench.analysis.exploring.axes import read_axis, read_span
+from workbench.analysis.exploring.axes import STEPS, few_values, read_axis, read_span, spaced
 from workbench.analysis.exploring.knobs import Knob, require_distinct, turned
 from workbench.model.errors import InputError
 from workbench.model.jobs import Matchup
 from workbench.model.parameters import Choice, Mix, Order, Ranged, Value, Whole
 from workbench.model.settings import Settings
 
+_FEWEST_STEPS = 5  # along a slider that is moved alone
+_MATCHES_A_STEP = 500  # at least, before more steps are worth their wider intervals
+
 
 class StudySettings(Settings):
     samples = Whole(
-        FAST.samples, 16, 65_536, help="How many random settings to start from. More narrows the intervals."
+        FAST.samples,
+        16,
+        65_536,
+        help="How many settings to play for each parameter. More narrows the intervals.",
     )
     matches = Whole(FAST.setting, 4, 10_000, help="How many to play at each setting. More lessens the noise.")
 
@@ -46,6 +52,15 @@ class Factor:
         """How many random numbers it takes."""
         return 1 if self.values or self.span else len(self.knob.parameter.default)
 
+    def stops(self, present: Value, steps: int) -> list[Value]:
+        """Values to try in turn. The present one is among them, since a tuned value is often a peak."""
+        if self.values:
+            return list(self.values)
+        if not self.span:
+            return list(dict.fromkeys([present, *few_values(self.knob, present)]))
+        low, high = self.span
+        return sorted({*spaced(self.knob, low, high, steps), *[present] * (low <= present <= high)})
+
     def value(self, draws: Sequence[float], ceiling: Value = None) -> Value:
         parameter = self.knob.parameter
         if self.values:
@@ -64,9 +79,10 @@ class Factor:
 
 @dataclass(frozen=True)
 class Study:
-    """Of two values that may not pass each other, the lower is drawn as a share of the way up to the upper.
+    """Each factor is moved alone, or all are drawn `together`.
 
-    So the factors stay independent, every draw is valid, and the two can still be told apart.
+    Then, of two values that may not pass each other, the lower is drawn as a share of the way up to the
+    upper. So the factors stay independent, every draw is valid, and the two can still be told apart.
     """
 
     matchup: Matchup
@@ -74,6 +90,7 @@ class Study:
     samples: int
     matches: int  # at each setting
     seed: int
+    together: bool = False
 
     def __post_init__(self) -> None:
         if not self.asked:
@@ -90,6 +107,11 @@ class Study:
     def knobs(self) -> list[Knob]:
         return [factor.knob for factor in self.asked]
 
+    @property
+    def settings(self) -> int:
+        """How many it may play. A sample has two, and one more for each factor."""
+        return self.samples * (len(self.asked) + 2)
+
     @cached_property
     def factors(self) -> list[Factor]:
         """With each range cut to what a value that it may not pass allows."""
@@ -99,7 +121,13 @@ class Study:
     def ceilings(self) -> dict[Knob, Knob]:
         """For a range that is drawn only up to another factor, that one."""
         pairs = ((each.knob, _partner(each.knob, above=True)) for each in self.asked if each.span)
-        return {lower: upper for lower, upper in pairs if upper and upper in self.knobs}
+        return {lower: upper for lower, upper in pairs if self.together and upper and upper in self.knobs}
+
+    @cached_property
+    def stops(self) -> dict[Knob, list[Value]]:
+        """The values of each factor when it is moved alone."""
+        steps = min(STEPS, max(_FEWEST_STEPS, self.samples * self.matches // _MATCHES_A_STEP))
+        return {each.knob: each.stops(each.knob.value_in(self.matchup), steps) for each in self.factors}
 
     def matchup_at(self, point: Sequence[float]) -> Matchup:
         """Raises `InputError` where the game refuses the values."""
@@ -116,6 +144,9 @@ class Study:
         if not factor.span:
             return factor
         low, high = factor.span
+        if not self.together and factor == Factor.read(factor.knob):
+            present = factor.knob.value_in(self.matchup)  # it may have been typed beyond the slider
+            low, high = min(low, present), max(high, present)
         if lower := _partner(factor.knob, above=False):
             low = max(low, self._ends(lower)[0])
         if upper := _partner(factor.knob, above=True):
@@ -123,7 +154,7 @@ class Study:
         return replace(factor, span=(low, high))
 
     def _ends(self, knob: Knob) -> tuple[Value, Value]:
-        asked = (each.span or each.values for each in self.asked if each.knob == knob)
+        asked = (each.span or each.values for each in self.asked if self.together and each.knob == knob)
         values = next(asked, [knob.value_in(self.matchup)])
         return min(values), max(values)
 

@@ -16,6 +16,7 @@ from workbench.model.jobs import Job, Matchup
 from workbench.model.parameters import Value
 
 Place = tuple[int, ...]  # a position along each axis
+PRESENT: Place = ()  # of a `Cross`: the settings as they stand
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,17 @@ class Grid:
     def shape(self) -> tuple[int, ...]:
         return tuple(len(axis.values) for axis in self.axes)
 
-    @property
+    @cached_property
     def places(self) -> list[Place]:
         """The last axis changes fastest."""
         return list(product(*map(range, self.shape)))
+
+    def playing_order(self) -> list[Place]:
+        """The corners first, and then ever more points between them."""
+        depths = [_depths(count) for count in self.shape]
+        return sorted(
+            self.places, key=lambda place: max(each[at] for each, at in zip(depths, place, strict=True))
+        )
 
     def values(self, place: Place) -> dict[Knob, Value]:
         return {axis.knob: axis.values[at] for axis, at in zip(self.axes, place, strict=True)}
@@ -80,6 +88,27 @@ class Grid:
         )
 
 
+@dataclass(frozen=True)
+class Cross(Grid):
+    """Each axis by itself, with the others as they stand. A place is an axis and a position along it."""
+
+    def __post_init__(self) -> None:
+        """Its points add up where those of a grid multiply, so they need no limit."""
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return [PRESENT, *((axis, at) for axis, count in enumerate(self.shape) for at in range(count))]
+
+    def playing_order(self) -> list[Place]:
+        return self.places
+
+    def values(self, place: Place) -> dict[Knob, Value]:
+        if place == PRESENT:
+            return {}
+        axis, at = place
+        return {self.axes[axis].knob: self.axes[axis].values[at]}
+
+
 def band_at(
     matchup: Matchup, gauge: Gauge, design: Design, varied_rules: Collection[str] = ()
 ) -> Band | None:
@@ -99,14 +128,6 @@ def goals_on(gauge: Gauge, design: Design) -> list[Goal]:
     """`gauge` is one of A's, whichever side the design is for."""
     gauge = replace(gauge, of_opponent=gauge.of_opponent != bool(design.side))
     return [goal for goal in design.goals if goal.gauge == gauge]
-
-
-def coarse_to_fine(grid: Grid) -> list[Place]:
-    """The corners first, and then ever more points between them."""
-    depths = [_depths(count) for count in grid.shape]
-    return sorted(
-        grid.places, key=lambda place: max(each[at] for each, at in zip(depths, place, strict=True))
-    )
 
 
 @lru_cache

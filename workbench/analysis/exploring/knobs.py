@@ -161,10 +161,11 @@ def _changes(now: Values, values: Mapping[Knob, Value]) -> dict[str, Value]:
             changes[knob.name] = value
         else:
             shares.setdefault(knob.name, {})[knob.share] = value
-    return changes | {name: _mixed(name, now[name], given) for name, given in shares.items()}
+    return changes | {name: mixed(name, now[name], given) for name, given in shares.items()}
 
 
-def _mixed(name: str, mix: Sequence[float], given: Mapping[int, float]) -> tuple[float, ...]:
+def mixed(name: str, mix: Sequence[float], given: Mapping[int, float]) -> tuple[float, ...]:
+    """With some shares given. The others divide the rest in their old ratio."""
     others = {place: share for place, share in enumerate(mix) if place not in given}
     rest = 1 - fsum(given.values())
     if rest < -1e-9 or (rest > 1e-9 and not others):

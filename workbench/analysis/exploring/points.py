@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,11 @@ class Point:
         return self.readings[0].matches if self.readings else 0
 
     @property
+    def failed(self) -> int:
+        """Of those matches."""
+        return self.readings[0].failed if self.readings else 0
+
+    @property
     def metrics(self) -> dict[str, Estimate]:
         return self.readings[0].estimates() if self.readings else {}
 
@@ -60,7 +66,12 @@ class Point:
 
     def value(self, gauge: Gauge) -> float | None:
         """Without the cost of an interval."""
-        return _value(self.readings[0], gauge) if self.readings else None
+        moments = self.readings[0].moments(gauge) if self.readings else None
+        return moments.x / moments.y if moments and moments.y else None
+
+    def possible(self, gauge: Gauge) -> tuple[float, float] | None:
+        """The least and the most that the value would be, had every match given a result."""
+        return _possible(self.readings[0], gauge) if self.readings else None
 
     @cached_property
     def pushed(self) -> dict[Knob, Value]:
@@ -82,11 +93,11 @@ class Point:
 
     @cached_property
     def on_target(self) -> bool:
-        """Whether every estimate lies within its target, proven or not."""
+        """Whether every estimate is within its target, proven or not, whatever failed matches would give."""
         if not (card := self.scorecard) or card.design.outside_limits:
             return False
-        values = ((_value(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
-        return all(value is not None and value in goal.band for value, goal in values)
+        ranges = ((_possible(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
+        return all(ends and all(end in goal.band for end in ends) for ends, goal in ranges)
 
     @cached_property
     def met(self) -> bool:
@@ -102,18 +113,25 @@ class Point:
         found |= {"problem": self.problem} if self.problem else {}
         found |= {
             "matches": self.matches,
+            "failed": self.failed,
             "metrics": as_dicts(self.metrics),
             "opponent_metrics": as_dicts(self.opponent_metrics),
         }
         if card := self.scorecard:
             targets = card.to_dict()["targets"]
-            found["design"] = {"on_target": self.on_target, "verdict": card.verdict.value, "targets": targets}
+            judged = {"on_target": self.on_target, "verdict": card.verdict.value, "failed": card.failed}
+            found["design"] = judged | {"targets": targets}
         return found
 
 
-def _value(reading: Reading, gauge: Gauge) -> float | None:
+def _possible(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
+    """None if there are no cases."""
     moments = reading.moments(gauge)
-    return moments.x / moments.y if moments.y else None
+    if not reading.failed:
+        return (moments.x / moments.y,) * 2 if moments.y else None
+    if gauge.metric.bounded:
+        return moments.x / reading.matches, (moments.x + reading.failed) / reading.matches
+    return (0.0, 1.0) if gauge.metric.share else (-inf, inf)
 
 
 def _turned_round(reading: Reading) -> Reading:

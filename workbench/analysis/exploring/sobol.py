@@ -36,6 +36,9 @@ class _Ratio(NamedTuple):
     xy: float
     yy: float
 
+    def at_least(self, xx: float, yy: float) -> "_Ratio":
+        return self._replace(xx=max(self.xx, xx), yy=max(self.yy, yy))
+
 
 def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Floats]:
     """The settings of each sample as rows of the unit cube. A factor takes `widths` of its columns."""
@@ -56,10 +59,12 @@ class Sums:
 
     ratios: Floats  # a `_Ratio` by kind (first order, total, noise), factor and output
     samples: NDArray[np.int64]  # those that had all their figures, by factor and output
+    squares: Floats  # the textbook's sums, with their noise: by kind (total, variance), factor and output
 
     @classmethod
     def empty(cls, factors: int, outputs: int) -> "Sums":
-        return cls(np.zeros((3, factors, outputs, len(_Ratio._fields))), np.zeros((factors, outputs), int))
+        shape = factors, outputs
+        return cls(np.zeros((3, *shape, len(_Ratio._fields))), np.zeros(shape, int), np.zeros((2, *shape)))
 
     def plus(self, sample: Floats) -> "Sums":
         """`sample` is by setting, output and measurement. It has NaN where there is no figure."""
@@ -71,12 +76,19 @@ class Sums:
         whole = np.isfinite(first_order)
         terms = np.broadcast_arrays(first_order, total, noise, variance, variance, variance + noise)
         x, y = np.split(np.where(whole, terms, 0), 2)
-        return Sums(self.ratios + np.stack([y != 0, x, y, x * x, x * y, y * y], -1), self.samples + whole)
+        ratios = np.stack([y != 0, x, y, x * x, x * y, y * y], -1)
+        squares = np.where(whole, np.square(np.broadcast_arrays(mixed - a, a - b)).mean(axis=-1) / 2, 0)
+        return Sums(self.ratios + ratios, self.samples + whole, self.squares + squares)
 
     def indices(self, factor: int, output: int) -> Indices:
         """Empty unless the output clearly varies."""
         first_order, total, _ = self._ratios(factor, output)
-        samples = max(1, self.samples[factor, output])
+        samples = max(1, int(self.samples[factor, output]))
+        # A rare event seldom falls in both measurements, so the products can look steady although they have
+        # missed it. The squares have seen it, and say how much the products must vary at least.
+        own, whole = self.squares[:, factor, output].tolist()
+        first_order = first_order.at_least(own * whole / samples, whole**2 / samples)
+        total = total.at_least(own**2 / samples, whole**2 / samples)
         if total.y <= _CLEAR_OF_ZERO * sqrt(max(0.0, total.yy - total.y**2 / samples)) or total.samples < 8:
             return Indices()
         return Indices(_share(first_order), _share(total))

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import groupby
-from math import prod
+from itertools import groupby, pairwise
 from typing import Any
 
-from workbench.analysis.exploring.grids import Grid, Place, coarse_to_fine
+from workbench.analysis.exploring.grids import Grid, Place
 from workbench.analysis.exploring.points import Point
 from workbench.analysis.readings import Reading
 from workbench.engine.batches import blocks, play_each
@@ -27,6 +26,7 @@ class Sweep:
     matches: int = 0  # all that were played
     matches_wanted: int = 0  # a guess, until every point is reached
     finished: bool = False
+    failed: int = 0  # of `matches`
 
     def __repr__(self) -> str:
         return f"<Sweep of {', '.join(knob.key for knob in self.grid.knobs)}: {self.matches} matches>"
@@ -38,14 +38,24 @@ class Sweep:
 
     @property
     def ranked(self) -> list[Point]:
-        """The highest first. Those without a figure come last."""
-        values = {point: point.value(self.gauge) for point in self.points}
-        return sorted(values, key=lambda point: (values[point] is None, -(values[point] or 0)))
+        """The highest first, as if failed matches had gone badly. Those without a figure come last."""
+
+        def height(point: Point) -> tuple[float, ...]:
+            value, ends = point.value(self.gauge), point.possible(self.gauge)
+            return (ends[0], value) if ends and value is not None else ()
+
+        return sorted(self.points, key=height, reverse=True)
+
+    @property
+    def order_undecided(self) -> bool:
+        """Whether the matches that failed could have put `ranked` in another order."""
+        ranges = filter(None, (point.possible(self.gauge) for point in self.ranked))
+        return any(lower[1] > higher[0] for higher, lower in pairwise(ranges))
 
     @property
     def covered(self) -> bool:
         """Whether every point has been reached."""
-        return len(self.reached) == prod(self.grid.shape)
+        return len(self.reached) == len(self.grid.places)
 
     def stretches(self, gauge: Gauge) -> list[list[Point]]:
         """Along one number: the runs of neighbours that have figures, which a line may join."""
@@ -68,6 +78,7 @@ class Sweep:
             "game": job.matchup.game.name,
             "seed": job.seed,
             "matches": self.matches,
+            "failed": self.failed,
             "matches_per_point": len(job.matches),
             "metric": self.gauge.name,
             "design": grid.design.name if grid.design else None,
@@ -83,8 +94,9 @@ def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
 
     The blocks are those of `run`, so that each point's sums are the same as there to the last digit.
     """
-    grid, reached, matches = sweep.grid, dict(sweep.reached), sweep.matches
-    order, begun = coarse_to_fine(grid), dict(reached)
+    grid, reached = sweep.grid, dict(sweep.reached)
+    matches, failed = sweep.matches, sweep.failed
+    order, begun = grid.playing_order(), dict(reached)
     matchups = sum(len(set(point.first_alike)) for point in reached.values())
 
     def turns() -> Iterator[tuple[tuple[Place, int], Job]]:
@@ -104,7 +116,7 @@ def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
 
     def so_far(finished: bool) -> Sweep:
         wanted = matchups * len(grid.job.matches) * len(order) // max(1, len(begun))
-        return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished)
+        return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished, failed)
 
     waiting: dict[int, Reading] = {}  # a point's matchups advance together
     with closing(play_each(turns(), Reading.of, workers, halt)) as played:
@@ -115,6 +127,7 @@ def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
                 readings = tuple(old + waiting[first] for old, first in pairs)
                 begun[place] = reached[place] = replace(point, readings=readings)
                 matches += sum(each.matches for each in waiting.values())
+                failed += sum(each.failed for each in waiting.values())
                 waiting.clear()
                 yield so_far(False)
     if not halt:

@@ -99,6 +99,9 @@ def _draw(curve: Curve | None, extent: tuple[float, float], width: float) -> Dra
         spots = [(xs[point.place[0]], to_y(point.value(curve.gauge) or 0)) for point in points]
         bars = (Box(x - 2, y - 1, 4, _HEIGHT - y + 1, ink) for x, y in spots)
         drawing.add(*(_line(points, spots, ink) if knob.is_number else bars))
+    warning = _ink("warning", curve.fresh)
+    failing = (xs[point.place[0]] for point in curve.sweep.points if point.failed)
+    drawing.add(*(Box(x - 1.5, 0, 3, 3, warning) for x in failing))
     edges = [0, *((left + right) / 2 for left, right in pairwise(xs)), width]
     for at, (start, end) in enumerate(pairwise(edges)):
         drawing.add(Box(start, 0, end - start, _HEIGHT, tip=partial(_describe, curve, at), cell=(0, at)))

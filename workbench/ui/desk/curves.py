@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from math import sqrt
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -141,7 +142,10 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     values += [end for curve in curves if curve.band for end in curve.band.to_dict().values()]
     _, point, gauge = known[len(known) // 2]
     typical, low, high = point.estimate(gauge), min(values), max(values)
-    chance = (typical.high or 0) - (typical.low or 0)
+    if typical.low is None or typical.high is None:
+        chance = 4 * sqrt(point.readings[0].moments(gauge).variance)  # two standard errors either way
+    else:
+        chance = typical.high - typical.low
     spare = max(0.0, _FLAT * chance - (high - low), 1e-9) / 2
     return low - spare, high + spare
 

@@ -14,7 +14,7 @@ from workbench.analysis.exploring.grids import Grid, Place
 from workbench.analysis.exploring.knobs import OWNERS, Knob, knobs_of, shares_of
 from workbench.analysis.exploring.sensitivities import Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep
-from workbench.api.exploring import follow_sensitivity, follow_sweep
+from workbench.api.exploring import follow_sensitivity, follow_sweep, start_sensitivity
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.errors import InputError
@@ -50,6 +50,7 @@ class Wishes(NamedTuple):
     up: Along = Along()
     judged: bool = True  # by the design
     factors: frozenset[str] | None = None  # None is all of A's
+    together: bool = False  # whether they are drawn at random together, or each is moved alone
 
 
 class Exploration(QObject, Generic[T]):
@@ -211,4 +212,5 @@ class Exploring(QObject):
         if not (factors := tuple(map(Factor.read, self.studied))):
             raise InputError("tick the parameters to rank, in the list on the left")
         job, wishes = self._document.setup.job, self.wishes
-        return Sensitivity.of(Study(job.matchup, factors, wishes.samples, wishes.setting_matches, job.seed))
+        study = Study(job.matchup, factors, wishes.samples, wishes.setting_matches, job.seed, wishes.together)
+        return start_sensitivity(study)

@@ -10,6 +10,7 @@ from workbench.ui.explore.frames import (
     Ruler,
     Subject,
     axis_below,
+    failure_marks,
     point_marks,
 )
 
@@ -19,7 +20,7 @@ _FIGURES, _INTERVALS = 184, 108  # widths, from the right edge
 
 
 def draw_bars(subject: Subject, width: float, height: float) -> Picture:
-    sweep, gauge, _ = subject
+    sweep, gauge, band = subject
     knob, values = sweep.grid.axes[0]
     ranks = {point.place: rank for rank, point in enumerate(sweep.ranked)}
     places = sorted(sweep.grid.places, key=lambda place: ranks.get(place, len(ranks)))
@@ -31,7 +32,7 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
     left, right = names + 44, width - _FIGURES - 12
     estimates = {point.place: point.estimate(gauge) for point in sweep.points}
     figures = [end for each in estimates.values() for end in vars(each).values()]
-    ruler = Ruler(subject, [0, *figures] if figures else [], left, right)
+    ruler = Ruler(gauge, band, [0, *figures] if figures else [], left, right)
     picture.add(
         Text(left - 8, 7, fitted(title, left - 8), "muted", anchor="end"),
         *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
@@ -53,6 +54,7 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
             picture.add(
                 Box(start, y - thickness / 2, end - start, thickness, "a", opacity=0.8),
                 *point_marks(point, width - _FIGURES + 6, y, ""),
+                *failure_marks(point, width - _FIGURES - 6, y),
                 Text(width - _INTERVALS - 8, y, figure, anchor="end"),
                 Text(width - 6, y, interval_text(gauge.metric, estimate), "muted", anchor="end", size=10),
             )

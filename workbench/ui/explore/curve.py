@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from workbench.analysis.intervals import Estimate
 from workbench.files.comparisons.marks import Box, Line, Mark, Text
 from workbench.model.jobs import Matchup
 from workbench.ui.explore.frames import (
@@ -14,6 +15,7 @@ from workbench.ui.explore.frames import (
     Track,
     axis_below,
     axis_beside,
+    failure_marks,
     point_marks,
     widest,
 )
@@ -22,11 +24,13 @@ _TOP = 18
 
 
 def draw_curve(subject: Subject, width: float, height: float) -> Picture:
-    sweep, gauge, _ = subject
+    sweep, gauge, band = subject
     (axis,), picture = sweep.grid.axes, Picture(width, height)
     estimates = {point: point.estimate(gauge) for point in sweep.points}
     right, bottom = width - 8, height - BELOW
-    ruler = Ruler(subject, (end for each in estimates.values() for end in vars(each).values()), bottom, _TOP)
+    ruler = Ruler(
+        gauge, band, (end for each in estimates.values() for end in vars(each).values()), bottom, _TOP
+    )
     track = Track(axis, left := 28 + widest(ruler.ticks), right)
     picture.add(
         *(Line([(left, y), (right, y)], "border") for y, _ in ruler.ticks),
@@ -43,11 +47,11 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
     for points in sweep.stretches(gauge):
         spots = [(track.middles[point.place[0]], estimates[point]) for point in points]
         line = [(x, ruler.at(each.value or 0)) for x, each in spots]
-        lows = [(x, ruler.at(each.low)) for x, each in spots if each.low is not None]
-        highs = [(x, ruler.at(each.high)) for x, each in spots if each.high is not None]
-        picture.add(Line(lows + highs[::-1], "a", fill=0.25), Line(line, "a", width=2))
+        picture.add(*_band(spots, ruler), Line(line, "a", width=2))
         for point, (x, y) in zip(points, line, strict=True):
             picture.add(*point_marks(point, x, y, "a"))
+    for point in sweep.points:
+        picture.add(*failure_marks(point, track.middles[point.place[0]], bottom - 8))
     for at, (start, end) in enumerate(pairwise(track.edges)):
         picture.add_place(subject, (at,), (0, at), start, _TOP, end - start, bottom - _TOP)
 
@@ -59,6 +63,15 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
 
     picture.sliders = sliders
     return picture
+
+
+def _band(spots: list[tuple[float, Estimate]], ruler: Ruler) -> Iterator[Mark]:
+    """It breaks off at a point without an interval. A point whose neighbours have none gets a line."""
+    for bounded, run in groupby(spots, lambda spot: spot[1].low is not None):
+        if bounded:
+            ends = [((x, ruler.at(each.low or 0)), (x, ruler.at(each.high or 0))) for x, each in run]
+            lows, highs = zip(*ends, strict=True)
+            yield Line([*lows, *highs[::-1]], "a", fill=0.25 if len(ends) > 1 else 0)
 
 
 def _refusals(subject: Subject, track: Track, bottom: float) -> Iterator[Mark]:

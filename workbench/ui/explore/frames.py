@@ -49,8 +49,10 @@ class Picture(Drawing):
 class Ruler:
     """A metric's scale between two pixels. It reaches the target, and ends at round numbers."""
 
-    def __init__(self, subject: Subject, figures: Iterable[float | None], start: float, end: float) -> None:
-        metric, band = subject.gauge.metric, subject.band
+    def __init__(
+        self, gauge: Gauge, band: Band | None, figures: Iterable[float | None], start: float, end: float
+    ) -> None:
+        metric = gauge.metric
         known = [figure for figure in figures if figure is not None]
         known = [*known, *band.to_dict().values()] if band and known else known
         low, high = min(known, default=0), max(known, default=1)
@@ -61,7 +63,7 @@ class Ruler:
         self.low, self.high = self._ticks[0] / self._factor, self._ticks[-1] / self._factor
         self.at = linear(self.low, self.high, start, end)
         unit = "%" if metric.share else metric.unit
-        self.label = f"{subject.gauge.label}, {unit}" if unit else subject.gauge.label
+        self.label = f"{gauge.label}, {unit}" if unit else gauge.label
         ends = (band.low, band.high) if band else (inf, inf)
         first, last = (min(self.high, max(self.low, each)) for each in ends)
         self.target = sorted((self.at(first), self.at(last))) if band and known else []
@@ -137,6 +139,13 @@ def axis_beside(ticks: list[tuple[float, str]], label: str, x: float, y: float) 
 
 def dot(x: float, y: float, radius: float, ink: str) -> Box:
     return Box(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius=radius)
+
+
+def failure_marks(point: Point, x: float, y: float) -> list[Mark]:
+    """A ! where matches failed. It has a ground of its own, so that it shows on any colour."""
+    if not point.failed:
+        return []
+    return [dot(x, y, 5, "warning"), Text(x, y, "!", "card", anchor="middle", size=9, bold=True)]
 
 
 def point_marks(point: Point, x: float, y: float, ink: str) -> list[Box]:

@@ -21,6 +21,7 @@ from workbench.ui.explore.frames import (
     axis_below,
     axis_beside,
     dot,
+    failure_marks,
     slant_depth,
     widest,
 )
@@ -33,14 +34,14 @@ _SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
 def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
-    sweep, gauge, _ = subject
+    sweep, gauge, band = subject
     picture, right = Picture(width, height), width - _SCALE
     left = 28 + widest(Track(sweep.grid.axes[1], 0, 1).ticks)
     across = Track(sweep.grid.axes[0], left, right)
     bottom = round(height - BELOW - slant_depth(across.ticks))
     up = Track(sweep.grid.axes[1], bottom, _TOP)
     values = {point: point.value(gauge) for point in sweep.reached.values()}
-    ruler = Ruler(subject, values.values(), bottom, _TOP)
+    ruler = Ruler(gauge, band, values.values(), bottom, _TOP)
     picture.add(
         *axis_below(across.ticks, across.axis.label, (left + right) / 2, bottom),
         *axis_beside(up.ticks, up.axis.label, left, (_TOP + bottom) / 2),
@@ -62,6 +63,8 @@ def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
             over.append(Text(*middle, "×" if point.problem else "–", "muted", anchor="middle", size=10))
         elif point.place == place and point.met:
             over += dot(*middle, 3.5, _CASING), dot(*middle, 2.3, OUTLINE)
+        if point.place == place:
+            over += failure_marks(point, x + size[0] - 6, y + 6)
     picture.add(*over, *_cased(list(_borders(sweep, across, up))))
 
     def sliders(matchup: Matchup) -> list[Mark]:

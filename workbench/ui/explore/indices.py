@@ -1,13 +1,17 @@
-"""Sobol indices: one metric's as bars, and every metric's as a table of shades."""
+"""One metric's Sobol indices as bars, and the effects on every metric as a table of shades."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from workbench.analysis.exploring.conclusions import effect_lines, index_interval_text, index_text
+from workbench.analysis.exploring.explanations import (
+    effect_lines,
+    index_interval_text,
+    index_text,
+    swing_text,
+)
 from workbench.analysis.exploring.sensitivities import Effect, Ranking, Sensitivity
-from workbench.analysis.intervals import Estimate
 from workbench.analysis.wording import DASH
 from workbench.files.comparisons.marks import Box, Drawing, Line, Mark, Text, fitted, linear, text_width
 from workbench.ui.explore.frames import BELOW, SLANT, axis_below, is_crowded, slant_depth
@@ -22,7 +26,7 @@ _KINDS = ("Total: with the others", 0.9), ("First order: by itself", 0.4)  # and
 
 def effects_of(found: Sensitivity, ranking: Ranking) -> list[Effect]:
     """Blank ones, while there is no ranking."""
-    return ranking.effects or [Effect(knob, Estimate(), Estimate()) for knob in found.study.knobs]
+    return ranking.effects or [Effect(knob) for knob in found.study.knobs]
 
 
 def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
@@ -43,14 +47,15 @@ def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
         top = _TOP + row * _ROW
         drawing.add(Text(left - 8, top + _ROW / 2, fitted(effect.knob.title, names), anchor="end"))
         for number, index in enumerate((effect.total, effect.first_order)):
-            if index.value is not None and index.low is not None and index.high is not None:
-                y, ink = top + 10 + 12 * number, "muted" if number else "text"
+            y, ink = top + 10 + 12 * number, "muted" if number else "text"
+            if index.value is not None:
                 drawing.add(
                     Box(left, y - 5, to_x(index.value) - left, 10, "a", opacity=_KINDS[number][1]),
-                    Line([(to_x(index.low), y), (to_x(index.high), y)], "text", width=1.5),
                     Text(width - _INTERVALS - 4, y, index_text(index), ink, anchor="end"),
                     Text(width - 4, y, index_interval_text(index), "muted", anchor="end", size=10),
                 )
+            if index.low is not None and index.high is not None:
+                drawing.add(Line([(to_x(index.low), y), (to_x(index.high), y)], "text", width=1.5))
         tip = partial(effect_lines, found, ranking, effect)
         drawing.add(Box(1, top, width - 2, _ROW, tip=tip, cell=(row, 0)))
     return drawing
@@ -81,15 +86,21 @@ def draw_table(found: Sensitivity, chosen: Ranking, width: float) -> Drawing:
             column = knobs.index(effect.knob)
             box = Box(middles[column] - across / 2 + 1, y - _TABLE_ROW / 2 + 1, across - 2, _TABLE_ROW - 2)
             tip = partial(effect_lines, found, ranking, effect)
-            drawing.add(*_shaded(replace(box, radius=3, tip=tip, cell=(row, column)), effect.total.value))
+            drawing.add(*_shaded(replace(box, radius=3, tip=tip, cell=(row, column)), ranking, effect))
     return drawing
 
 
-def _shaded(box: Box, share: float | None) -> Iterator[Mark]:
-    if share is None:
+def _shaded(box: Box, ranking: Ranking, effect: Effect) -> Iterator[Mark]:
+    if (share := effect.total.value) is None:
         yield replace(box, ink="muted", opacity=0.06)
     else:
         yield replace(box, ink="a", opacity=0.05 + 0.6 * share)
-    if box.width >= _NARROWEST_FIGURE:
-        text, ink = DASH if share is None else f"{share:.0%}", "text" if (share or 0) >= 0.05 else "muted"
-        yield Text(box.x + box.width / 2, box.y + box.height / 2, text, ink, anchor="middle")
+    if effect.lowest:
+        text, clear = swing_text(ranking.gauge, effect.swing), bool(effect.swing.low)
+        text = text if text_width(text) <= box.width else text.partition(" ")[0]
+    else:
+        text, clear = DASH if share is None else f"{share:.0%}", (share or 0) >= 0.05
+    if box.width >= max(_NARROWEST_FIGURE, text_width(text)):
+        yield Text(
+            box.x + box.width / 2, box.y + box.height / 2, text, "text" if clear else "muted", anchor="middle"
+        )

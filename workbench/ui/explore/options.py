@@ -134,7 +134,13 @@ class SensitivityOptions(QWidget):
             declared["matches"].help,
             (4, 8, 16, 64) if slow else (16, 64, 256, 1_024),
         )
-        counts = column(self.samples.line, self.matches.line, spacing=TIGHT)
+        self.together = QCheckBox("Whole ranges, together")
+        self.together.setChecked(exploring.wishes.together)
+        self.together.setToolTip(
+            tip("Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices.")
+        )
+        self.together.clicked.connect(lambda ticked: exploring.wish(together=ticked))
+        counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
         self.setLayout(
             column(column(label("Parameters", "heading"), self.list, spacing=TIGHT), counts, spacing=GAP)
         )

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
-from workbench.analysis.exploring.conclusions import ranking_text, study_notes, sweep_text
+from workbench.analysis.exploring.conclusions import sweep_text
+from workbench.analysis.exploring.explanations import ranking_text, scope_text, study_notes
 from workbench.analysis.exploring.grids import goals_on
 from workbench.analysis.exploring.sensitivities import Ranking, Sensitivity
 from workbench.files.comparisons.marks import Box, Drawing
@@ -23,6 +24,7 @@ from workbench.ui.explore.curve import draw_curve
 from workbench.ui.explore.frames import Picture, Subject
 from workbench.ui.explore.heat_map import draw_heat_map
 from workbench.ui.explore.indices import draw_ranking, draw_table, effects_of, listed
+from workbench.ui.explore.tornado import draw_tornado
 from workbench.ui.widgets import column, one_line, tip
 
 _NOTE_HEIGHT = 42  # three lines, so that the plot keeps its size as the words change
@@ -30,6 +32,8 @@ _AROUND_A_SWEEP = 58 + _NOTE_HEIGHT
 _LOWEST_SWEEP = 240
 _KEY = "Intervals are 95%.", "Green ring", "Filled"
 _MAP_KEY = "Crosshair: the sliders. ×: not valid.", "Outline", "Dot"
+_SWING_KEY = "How far each parameter moves each metric. Grey figures could be chance."
+_INDEX_KEY = "Each parameter's total share of the variance, with all drawn evenly from their sliders."
 
 
 class Cells(MatrixCanvas):
@@ -75,12 +79,14 @@ class SweepView(_Cards):
         self.card.note.setMinimumHeight(_NOTE_HEIGHT)
         self.card.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._picture = lru_cache(1)(_draw)
+        self._showing = lru_cache(1)(lambda sweep, gauge: replace(sweep, gauge=gauge))
         self.canvas.activated.connect(self._set_sliders)
 
     def refresh(self) -> None:
         if not (sweep := self._exploring.sweep.shown):
             return
         gauge, document = self._exploring.gauge, self._desk.document
+        sweep = self._showing(sweep, gauge)
         subject = Subject(sweep, gauge, sweep.grid.band(gauge, document.design))
         height, matchup = max(_LOWEST_SWEEP, self.height() - _AROUND_A_SWEEP), document.setup.matchup
 
@@ -109,9 +115,7 @@ class SensitivityView(_Cards):
     def __init__(self, desk: Desk) -> None:
         self.bars, self.table = Cells("Ranking"), Cells("Every metric")
         self.ranking_card = PlotCard("Ranking", self.bars, hint="Click a parameter to sweep it")
-        self.table_card = PlotCard(
-            "Total share, for every metric", self.table, hint="Click a metric to rank it"
-        )
+        self.table_card = PlotCard("Every metric", self.table, hint="Click a metric to rank it")
         super().__init__(self.ranking_card, self.table_card)
         self._desk, self._exploring = desk, desk.exploring
         self._shown: tuple[Sensitivity, Ranking] | None = None
@@ -122,18 +126,18 @@ class SensitivityView(_Cards):
         if not (found := self._exploring.sensitivity.shown):
             return
         ranking = found.rankings[self._exploring.wishes.metric]
-        title = f"What moves {ranking.gauge.label.lower()}: {_players(self._desk.document.setup)}"
-        self.ranking_card.heading.setText(title)
+        scope, together = scope_text(found, _players(self._desk.document.setup)), found.study.together
+        self.ranking_card.heading.setText(f"{ranking.gauge.label}: {scope}")
+        self.table_card.heading.setText(f"Every metric: {scope}")
         if (found, ranking) != self._shown:
             self._shown = found, ranking
-            self.bars.set_source(partial(draw_ranking, found, ranking))
+            self.bars.set_source(partial(draw_ranking if together else draw_tornado, found, ranking))
             self.table.set_source(partial(draw_table, found, ranking))
             known = found.finished or ranking.effects
-            verdict = (
-                ranking_text(ranking, found.samples) if known else "This fills in as samples are played."
-            )
+            verdict = ranking_text(found, ranking) if known else "This fills in as samples are played."
             self.ranking_card.note.setText("\n".join([verdict, *study_notes(found)]))
-            self.table_card.note.setText("Each parameter is drawn evenly from the whole of its slider.")
+            failures = study_notes(found)[: bool(found.failed)]
+            self.table_card.note.setText(" ".join([_INDEX_KEY if together else _SWING_KEY, *failures]))
 
     def _sweep(self, row: int) -> None:
         if self._shown:
