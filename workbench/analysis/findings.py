@@ -41,6 +41,7 @@ class Findings:
     matches: int  # searched so far
     count: int  # found in them
     clips: tuple[Clip, ...]  # the first of those
+    failed: int = 0  # of the matches, which could therefore not be searched
 
     @property
     def finished(self) -> bool:
@@ -55,18 +56,24 @@ class Findings:
     def summary(self) -> str:
         among = matches_text(self.matches) + ("" if self.finished else " so far…")
         shown = f"The first {len(self.clips)} of " if self.count > len(self.clips) else ""
-        return f"{shown}{self.count:,} found in {among}" if self.count else f"None in {among}"
+        found = f"{shown}{self.count:,} found in {among}" if self.count else f"None in {among}"
+        return found + f" ({self.failed:,} failed)" * bool(self.failed)
 
     def __add__(self, later: "Findings") -> "Findings":
         clips = sorted(self.clips + later.clips, key=lambda clip: -clip.rank)[:MAX_CLIPS]
         return replace(
-            self, matches=self.matches + later.matches, count=self.count + later.count, clips=tuple(clips)
+            self,
+            matches=self.matches + later.matches,
+            count=self.count + later.count,
+            clips=tuple(clips),
+            failed=self.failed + later.failed,
         )
 
     def to_dict(self) -> dict[str, Any]:
         """What `workbench find --json` prints."""
         clips = [{key: value for key, value in vars(clip).items() if key != "rank"} for clip in self.clips]
-        return {"title": self.title, "matches": self.matches, "count": self.count, "clips": clips}
+        counts = {"matches": self.matches, "failed": self.failed, "count": self.count}
+        return {"title": self.title, **counts, "clips": clips}
 
 
 def findings(job: Job, search: Search, workers: Workers, halt: Halt) -> Iterator[Findings]:
@@ -101,7 +108,8 @@ def _search_block(search: Search, rows: Rows) -> Findings:
         )
         for match, stock, length, (a, b), note, rank in zip(*columns, ranks[best].tolist(), strict=True)
     )  # fmt: skip
-    return Findings(search.title, len(rows.job.matches), len(rows.job.matches), len(wanted), tuple(clips))
+    played = len(rows.job.matches)
+    return Findings(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
 
 
 def verdict(winner: int | None) -> str:

@@ -9,7 +9,7 @@ from workbench.analysis.findings import verdict
 from workbench.analysis.intervals import Estimate
 from workbench.analysis.measures import Measures
 from workbench.analysis.results import as_dicts
-from workbench.analysis.wording import interval_text, matches_text, value_text
+from workbench.analysis.wording import failed_text, interval_text, matches_text, value_text
 from workbench.api.catalogue import load_game
 from workbench.api.replays import measure, open_replay, record, save_replay
 from workbench.api.runs import set_up
@@ -62,6 +62,10 @@ def find_command(
     ]
     title = f"{found.title}: {found.count:,} in {matches_text(found.matches)}"
     print_table(title, ("What happened", "Match", "Stock", "Length", "Score"), rows, figures=True)
+    if found.failed:
+        print_lines(
+            f"{failed_text(found.failed, found.matches)}, and any of those could belong in this list."
+        )
 
 
 def record_command(
