@@ -28,7 +28,7 @@ def test_a_match_is_worth_the_mean_of_its_stocks():
 
 def test_a_members_fitness_is_the_mean_of_its_matches():
     """Member 0 meets 1 in two matches, and then 2 in one."""
-    tournament = Tournament("weights", np.zeros((4, 17)), np.array([[0, 1], [0, 2]]))
+    tournament = Tournament("weights", np.zeros((3, 17)), np.array([[0, 1], [0, 2]]))
     outcomes = np.array([(0, 2), (DRAW, 2), (1, 1)], [("winner", int), ("stocks", int)])
     # B dies after 1 s and after 2 s; both die; time runs out; A dies after 3 s.
     ticks, dead = np.array([60, 120, 60, 1800, 180]), [(0, 1), (1, 1), (2, 0), (2, 1), (4, 0)]
@@ -37,8 +37,8 @@ def test_a_members_fitness_is_the_mean_of_its_matches():
         Rows(Job(plan().matchup, 0, range(3), 0, tournament), outcomes, ticks, deaths), 0.5
     )
     first, last = (exp(-0.5) + exp(-1)) / 2, -exp(-1.5)
-    assert standing.mean(standing.worth) == pytest.approx([(first + last) / 3, -first / 2, -last, -1])
-    assert standing.wins.tolist() == [0, -1, 1, 0]
+    assert standing.mean(standing.worth, {}) == pytest.approx([(first + last) / 3, -first / 2, -last])
+    assert standing.wins.tolist() == [0, -1, 1]
     assert (standing.seconds, standing.stocks) == (37, 5)
 
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from workbench.analysis.comparing.standings import WIN_RATE
-from workbench.analysis.evolving.evolutions import Evolution
+from workbench.analysis.evolving.evolutions import UNDECIDED, Evolution
 from workbench.analysis.evolving.plans import EvolutionSettings
-from workbench.analysis.wording import interval_text, matches_text, value_text
+from workbench.analysis.exploring.conclusions import played_text
+from workbench.analysis.wording import interval_text, value_text
 from workbench.api.catalogue import load_game
 from workbench.api.evolving import checkpoint_beside, evolve
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
@@ -92,18 +93,21 @@ def _print_champions(evolution: Evolution) -> None:
     plan, milestones = evolution.plan, {each.generation: each for each in evolution.history}
     families, members, _ = plan.shape
     who = "A duel" if plan.is_duel else f"{families} families of {members}"
-    print_lines(
-        f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {matches_text(evolution.matches)}", ""
-    )
+    played = played_text(evolution.matches, evolution.failed)
+    print_lines(f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {played}", "")
     doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
+    listed = *doublings, *evolution.champions[-1:]
     rows = [
         (
-            f"{number:,}",
+            f"{number:,}" + " (undecided)" * undecided,
             f"{max(milestones[number].best):+.3f}",
             f"{milestones[number].stock_seconds:.2f} s",
-            *(value_text(WIN_RATE, rate) for rate in rates),
+            *(
+                value_text(WIN_RATE, rate) + f" ({count:,} failed)" * bool(count)
+                for rate, count in zip(rates, failed, strict=True)
+            ),
         )
-        for number, _, rates in (*doublings, *evolution.champions[-1:])
+        for number, _, rates, failed, undecided in listed
     ]
     intervals = (
         "  95% interval",
@@ -119,3 +123,5 @@ def _print_champions(evolution: Evolution) -> None:
     )
     if rows:
         print_table("Champions, and their win rates", headers, [*rows, intervals], figures=True)
+    if any(each.undecided for each in listed):
+        print_lines(f"Undecided: {UNDECIDED}")

@@ -28,6 +28,7 @@ _Figure = Annotated[float, Field(ge=-1e9, le=1e9)]
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Generation = Annotated[int, Field(ge=1)]
+_Count = Annotated[int, Field(ge=0)]
 
 
 class CheckpointFile(File):
@@ -42,6 +43,8 @@ class CheckpointFile(File):
     champions: list[tuple[_Generation, tuple[_Weight, ...], list[tuple[_Share, _Share, _Share] | None]]]
     fitness: list[_Figure]
     weights: list[_Weight]
+    failed: _Count = 0
+    champion_failures: list[tuple[_Generation, tuple[_Count, ...], bool]] = Field(default_factory=list)
 
 
 def write_checkpoint(path: Path, evolution: Evolution) -> None:
@@ -65,11 +68,15 @@ def write_checkpoint(path: Path, evolution: Evolution) -> None:
                 weights,
                 [None if each.value is None else [each.value, each.low, each.high] for each in rates],
             )
-            for number, weights, rates in evolution.champions
+            for number, weights, rates, *_ in evolution.champions
         ],
         "fitness": evolution.fitness.ravel().tolist(),
         "weights": evolution.weights.ravel().tolist(),
     }
+    failing = [each for each in evolution.champions if each.undecided or any(each.failed)]
+    if evolution.failed or failing:
+        content["failed"] = evolution.failed
+        content["champion_failures"] = [(each.generation, each.failed, each.undecided) for each in failing]
     lines = ",\n".join(f'"{key}": {json.dumps(item)}' for key, item in content.items())
     write_text(path, f"{{\n{lines}\n}}\n", MAX_KEPT_BYTES)
 
@@ -85,8 +92,11 @@ def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
             and {len(each[1]) for each in file.history} == {families}
             and {each[0] for each in file.champions} <= {each[0] for each in file.history}
             and {(len(each[1]), len(each[2])) for each in file.champions} == {(length, len(plan.benchmarks))}
+            and {len(each[1]) for each in file.champion_failures} <= {len(plan.benchmarks)}
         ):
             raise InputError("this evolution is damaged: what it holds does not fit its settings")
+    failures = {number: (failed, undecided) for number, failed, undecided in file.champion_failures}
+    none = (0,) * len(plan.benchmarks), False
     return Evolution(
         plan,
         file.generation,
@@ -94,9 +104,12 @@ def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
         np.reshape(file.fitness, plan.shape[:2]),
         tuple(map(Milestone._make, file.history)),
         tuple(
-            Champion(number, weights, tuple(Estimate(*each or ()) for each in rates))
+            Champion(
+                number, weights, tuple(Estimate(*each or ()) for each in rates), *failures.get(number, none)
+            )
             for number, weights, rates in file.champions
         ),
+        file.failed,
     )
 
 

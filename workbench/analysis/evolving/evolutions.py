@@ -1,5 +1,6 @@
 """An evolution as it stands after some generations. That is all it takes to go on from there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from workbench.analysis.results import as_dicts
 from workbench.model.errors import InputError
 from workbench.model.presets import Preset, Tuning
 from workbench.model.settings import stored
+
+UNDECIDED = "Matches failed that could have made another member the fittest."
 
 
 class Milestone(NamedTuple):
@@ -27,6 +30,17 @@ class Champion(NamedTuple):
     generation: int
     weights: tuple[float, ...]
     win_rates: tuple[Estimate, ...]
+    failed: tuple[int, ...]  # matches against each benchmark
+    undecided: bool = False  # whether the generation's failed matches could have made another the fittest
+
+    def record(self, benchmarks: Sequence[Preset]) -> list[str]:
+        """Such as "62% v Medium", for each benchmark."""
+        return [
+            ("No result" if rate.value is None else f"{rate.value:.0%}")
+            + f" v {preset.name}"
+            + f" ({failed:,} failed)" * bool(failed)
+            for preset, rate, failed in zip(benchmarks, self.win_rates, self.failed, strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +51,7 @@ class Evolution:
     fitness: Floats | None = None
     history: tuple[Milestone, ...] = ()
     champions: tuple[Champion, ...] = ()
+    failed: int = 0  # matches of training
 
     def __repr__(self) -> str:
         return f"<Evolution: generation {self.generation} of {self.generations}>"
@@ -84,15 +99,12 @@ class Evolution:
                 f"no such champion was kept; there are those of: {', '.join(map(str, kept)) or 'none'}"
             )
         plan = self.plan
-        record = "".join(
-            f" It won {rate.value:.0%} against {each}."
-            for each, rate in self._named(found).items()
-            if rate.value is not None
-        )
-        notes = "The champion of generation {} ({scheme}, seed {seed}).".format(
-            found.generation, **plan.settings
-        )
-        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), notes + record)
+        notes = [
+            "The champion of generation {} ({scheme}, seed {seed}).".format(found.generation, **plan.settings)
+        ]
+        notes += [f"Its win rate: {', '.join(found.record(plan.benchmarks))}."] * bool(plan.benchmarks)
+        notes += [UNDECIDED] * found.undecided
+        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), " ".join(notes))
 
     def to_dict(self) -> dict[str, Any]:
         """What `workbench evolve --json` prints."""
@@ -102,14 +114,21 @@ class Evolution:
             "finished": self.finished,
             "generation": self.generation,
             "matches": self.matches,
+            "failed_in_training": self.failed,
             "win_rates": as_dicts(self.win_rates),
             **(self.champion().behaviour.to_dict() if self.champions else {}),
-            "champions": [
-                {"generation": each.generation, "win_rates": as_dicts(self._named(each))}
-                for each in self.champions
-            ],
+            "champions": [self._champion_dict(each) for each in self.champions],
             "history": [each._asdict() | {"best": list(each.best)} for each in self.history],
             "rules": stored(self.plan.matchup.rules),
+        }
+
+    def _champion_dict(self, champion: Champion) -> dict[str, Any]:
+        rates = self._named(champion)
+        return {
+            "generation": champion.generation,
+            "win_rates": as_dicts(rates),
+            "failed": dict(zip(rates, champion.failed, strict=True)),
+            "undecided": champion.undecided,
         }
 
     def _preset(self, name: str, weights: Floats, notes: str) -> Preset:

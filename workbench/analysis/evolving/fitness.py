@@ -1,5 +1,6 @@
 """What a generation's matches are worth to its members."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from workbench.analysis.intervals import Floats
 from workbench.engine.layout import DRAW
 from workbench.engine.rows import Rows
+
+_FORFEIT = -2  # It is worse than any loss, so that crashing is bred out.
 
 
 def match_worths(seconds: Floats, results: NDArray[Any], stocks: NDArray[Any], haste: float) -> Floats:
@@ -23,9 +26,10 @@ class Standing:
 
     worth: Floats
     wins: Floats  # less losses
-    matches: NDArray[Any]
+    matches: NDArray[Any]  # those that gave a result
     seconds: float
     stocks: int
+    failed: list[list[int]]  # the two members of each match that did not
 
     @classmethod
     def of(cls, rows: Rows, haste: float) -> "Standing":
@@ -52,6 +56,7 @@ class Standing:
             by_member(played, played),
             float(seconds.sum()),
             len(seconds),
+            tournament.pairs_of(np.array([each.match for each in rows.failures], np.int64)).tolist(),
         )
 
     def __add__(self, other: "Standing") -> "Standing":
@@ -59,6 +64,29 @@ class Standing:
             *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
         )
 
-    def mean(self, totals: Floats) -> Floats:
-        """For a match. A member whose matches all failed gets the least that there is."""
-        return np.where(self.matches > 0, totals / np.maximum(self.matches, 1), -1.0)
+    @property
+    def suspects(self) -> list[int]:
+        """The members that played in a match that failed."""
+        return sorted({member for pair in self.failed for member in pair})
+
+    def mean(self, totals: Floats, own_failures: Mapping[int, int]) -> Floats:
+        """For a match. `own_failures` is how often each suspect fails when it plays itself.
+
+        A failed match is forfeited by the member that fails more by itself, and by both if neither does.
+        Were it left out, or always lost by both, a member would gain by crashing whenever it is behind.
+        """
+        totals = totals.astype(float)
+        for a, b in self.failed:
+            totals[a] += 1 if own_failures[a] < own_failures[b] else _FORFEIT
+            totals[b] += 1 if own_failures[b] < own_failures[a] else _FORFEIT
+        means: Floats = totals / (self.matches + self._failures)
+        return means
+
+    def could_be_passed(self, member: int, totals: Floats) -> bool:
+        """Whether another member might have been fitter, had the failed matches been played out."""
+        worst, best = ((totals + sign * self._failures) / (self.matches + self._failures) for sign in (-1, 1))
+        return bool(np.delete(best, member).max() > worst[member])
+
+    @property
+    def _failures(self) -> NDArray[Any]:
+        return np.bincount(np.array(self.failed, np.int64).ravel(), minlength=len(self.matches))

@@ -26,7 +26,8 @@ from workbench.model.jobs import Job, Tournament
 
 _MILESTONES, _CHAMPIONS = 64, 4  # that are kept in each doubling of the generations
 _BENCHMARK_MATCHES, _SLOW_BENCHMARK_MATCHES = 1000, 100
-_BREEDING, _PLAYING, _MEASURING = range(3)
+_OWN_MATCHES = 16  # that a member plays against itself, after one of its matches has failed
+_BREEDING, _PLAYING, _MEASURING, _BLAMING = range(4)
 
 
 def evolutions(evolution: Evolution, workers: Workers, halt: Halt) -> Generator[Evolution, None, None]:
@@ -58,14 +59,21 @@ def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | Non
     is_last = number == evolution.generations
     if not (standing := _play(plan, weights, number, workers, halt)):
         return None
-    fitness = standing.mean(standing.wins if plan.is_duel else standing.worth).reshape(weights.shape[:2])
+    members = weights.reshape(-1, weights.shape[-1])
+    own_failures = _own_failures(plan, members, standing.suspects, number, workers, halt)
+    if halt:
+        return None
+    totals = standing.wins if plan.is_duel else standing.worth
+    fitness = standing.mean(totals, own_failures).reshape(weights.shape[:2])
     if is_last or _is_kept(number, _MILESTONES):
         length = standing.seconds / max(1, standing.stocks)
         history += (Milestone(number, tuple(fitness.max(axis=1).tolist()), length, *diversity(weights)),)
     if is_last or _is_kept(number, _CHAMPIONS):
-        fittest = weights.reshape(fitness.size, -1)[fitness.argmax()]
-        champions += (_measured(plan, fittest, number, workers, halt),)
-    return None if halt else Evolution(plan, number, weights, fitness, history, champions)
+        fittest = int(fitness.argmax())
+        champion = _measured(plan, members[fittest], number, workers, halt)
+        champions += (champion._replace(undecided=standing.could_be_passed(fittest, totals)),)
+    failed = evolution.failed + len(standing.failed) * (number > evolution.generation)
+    return None if halt else Evolution(plan, number, weights, fitness, history, champions, failed)
 
 
 def _offspring(evolution: Evolution) -> Floats:
@@ -90,12 +98,28 @@ def _play(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt
     return None if halt else reduce(add, standings)
 
 
+def _own_failures(
+    plan: Plan, members: Floats, suspects: list[int], number: int, workers: Workers, halt: Halt
+) -> dict[int, int]:
+    """How often each fails against itself. All play the same seeds, so a game's own faults hit all alike."""
+    seed, players = _seed(plan, number, _BLAMING), {each: plan.player(members[each]) for each in suspects}
+    jobs = (
+        (member, Job(replace(plan.matchup, players=(player, player)), seed, range(_OWN_MATCHES)))
+        for member, player in players.items()
+    )
+    with closing(
+        play_each(jobs, lambda rows: len(rows.failures), workers, halt, allow_copies=True)
+    ) as played:
+        return dict(played)
+
+
 def _measured(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Champion:
     ours, seed = plan.matchup.with_player(0, plan.player(weights)), _seed(plan, number, _MEASURING)
     matches = range(_SLOW_BENCHMARK_MATCHES if plan.game.slow else _BENCHMARK_MATCHES)
     jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
-    rates = (each.estimate(find_gauge(plan.game, "win_rate")) for each in readings(jobs, workers, halt))
-    return Champion(number, tuple(weights.tolist()), tuple(rates))
+    found = list(readings(jobs, workers, halt))
+    rates = tuple(each.estimate(find_gauge(plan.game, "win_rate")) for each in found)
+    return Champion(number, tuple(weights.tolist()), rates, tuple(each.failed for each in found))
 
 
 def _is_kept(generation: int, for_each_doubling: int) -> bool:

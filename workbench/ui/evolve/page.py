@@ -9,8 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.analysis.evolving.evolutions import Evolution
+from workbench.analysis.exploring.conclusions import played_text
 from workbench.analysis.pace import Pace
-from workbench.analysis.wording import matches_text
 from workbench.ui.desk.clock import Clock
 from workbench.ui.desk.desk import Desk
 from workbench.ui.evolve.progress import ProgressPlots
@@ -61,7 +61,11 @@ class EvolvePage(QWidget):
         if evolution:
             done, wanted = evolution.generation, evolution.generations
             state = self._pace.time_left(done, wanted) if running else "" if evolution.finished else "paused"
-            parts = f"Generation {done:,} of {wanted:,}", matches_text(evolution.matches), state
+            parts = (
+                f"Generation {done:,} of {wanted:,}",
+                played_text(evolution.matches, evolution.failed),
+                state,
+            )
             self.status.setText(" · ".join(filter(None, parts)))
             self._bar.setValue(100 * done // wanted)
         else:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.evolving.evolutions import Evolution
 from workbench.analysis.scales import labelled, round_ticks, short
+from workbench.analysis.wording import failed_text, matches_text
 from workbench.files.comparisons.marks import SERIES
 from workbench.ui.results.chart import Chart
 from workbench.ui.theme import TIGHT, colours, faded
@@ -44,6 +45,9 @@ class TraceChart(Chart):
         self.canvas.viewport().unsetCursor()
         self.canvas.setMinimumHeight(70)
         self.setToolTip(tip(about))
+        self.failures = label(style="problem", wrap=True)  # on the card, so that a saved image has it
+        self.failures.hide()
+        self.canvas.parentWidget().layout().addWidget(self.failures)
         self._items: list[tuple[Any, Any]] = []
 
     def show_traces(
@@ -96,12 +100,23 @@ class ProgressPlots(QWidget):
         self.setLayout(column(*self.charts, spacing=TIGHT))
 
     def draw(self, evolution: Evolution | None, chart: TraceChart) -> None:
+        chart.failures.setText(self._failures_text(evolution, chart) if evolution else "")
+        chart.failures.setVisible(bool(chart.failures.text()))
         if evolution is None:
             chart.show_traces([], 1, [], (0, 1))
             return
         kept = evolution.champions if chart is self.win_rates else evolution.history
         traces, reach = self._traces(evolution, chart)
         chart.show_traces([each.generation for each in kept], evolution.generations, traces, reach)
+
+    def _failures_text(self, evolution: Evolution, chart: TraceChart) -> str:
+        if chart is self.win_rates:
+            failed = sum(sum(each.failed) for each in evolution.champions)
+            return f"{matches_text(failed)} failed. The bands allow for any result of those." * bool(failed)
+        if chart is self.diversity or not evolution.failed:
+            return ""
+        treated = "count as forfeits" if chart is self.fitness else "are left out"
+        return f"{failed_text(evolution.failed, evolution.matches)}, and {treated}."
 
     def _traces(self, evolution: Evolution, chart: TraceChart) -> tuple[list[Trace], tuple[float, float]]:
         history, plan = evolution.history, evolution.plan

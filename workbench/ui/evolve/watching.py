@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.analysis.evolving.evolutions import Champion, Evolution
+from workbench.analysis.evolving.evolutions import UNDECIDED, Champion, Evolution
 from workbench.api.presets import tuning_note
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
@@ -95,9 +95,13 @@ class WatchPanel(QWidget):
     def _refresh(self) -> None:
         evolution, member = self._evolution, self._member
         assert evolution
-        listed = [("The latest champion", _LATEST, "")]
+        undecided = any(each.undecided for each in evolution.champions[-1:])
+        listed = [("The latest champion" + " (undecided)" * undecided, _LATEST, UNDECIDED * undecided)]
         listed += [(self.player.name, _MEMBER, "")] if member and self.player else []
-        champions = [(_title(evolution, each), each.generation, "") for each in reversed(evolution.champions)]
+        champions = [
+            (_title(evolution, each), each.generation, UNDECIDED * each.undecided)
+            for each in reversed(evolution.champions)
+        ]
         if not self.picker.view().isVisible():
             self.picker.offer({"": [*listed], "Champions": [*champions]}, self._choice)
         self._heading.setText(
@@ -156,8 +160,6 @@ class WatchPanel(QWidget):
 
 
 def _title(evolution: Evolution, champion: Champion) -> str:
-    pairs = zip(evolution.plan.benchmarks, champion.win_rates, strict=True)
-    record = ", ".join(
-        f"{rate.value:.0%} v {each.name}" for each, rate in list(pairs)[:2] if rate.value is not None
-    )
-    return f"Generation {champion.generation:,}{record and f': {record}'}"
+    name = f"Generation {champion.generation:,}" + " (undecided)" * champion.undecided
+    record = ", ".join(champion.record(evolution.plan.benchmarks)[:2])
+    return f"{name}: {record}" if record else name
