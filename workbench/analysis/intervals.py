@@ -90,20 +90,21 @@ class Moments(NamedTuple):
 
 def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0) -> Floats:
     """The fields of `Moments` along the last axis, for any number of metrics at once."""
-    xx, yy = x * x, y * y
-    terms = y != 0, x, y, xx, x * y, yy, xx * x, xx * y, x * yy, yy * y
+    sums = np.empty((*x.shape[:-1], len(Moments._fields)))
+    sums[..., 0], sums[..., 1], sums[..., 2] = np.count_nonzero(y, axis=-1), x.sum(axis=-1), y.sum(axis=-1)
+    # One array serves for all the products, since getting fresh memory costs more than multiplying.
+    work = np.empty(x.shape)
+    products = (x, x), (x, y), (y, y), (x, x, x), (x, x, y), (x, y, y), (y, y, y)
+    for place, (first, second, *third) in enumerate(products, start=3):
+        np.multiply(first, second, out=work)
+        for factor in third:
+            work *= factor
+        sums[..., place] = work.sum(axis=-1)
+    sums[..., -4:-2] = x.shape[-1] + failed, failed
     with np.errstate(divide="ignore", invalid="ignore"):
-        ratios = x / y  # A match with neither count nor cases gives NaN, which fmin and fmax pass over.
-    fields = (
-        *(each.sum(axis=-1, dtype=float) for each in terms),
-        x.shape[-1] + failed,
-        failed,
-        np.fmin.reduce(ratios, axis=-1, initial=inf),
-        np.fmax.reduce(ratios, axis=-1, initial=-inf),
-    )
-    sums = np.empty((*x.shape[:-1], len(fields)))
-    for place, field in enumerate(fields):
-        sums[..., place] = field
+        np.divide(x, y, out=work)  # A match with neither count nor cases gives NaN, which fmin passes over.
+    sums[..., -2] = np.fmin.reduce(work, axis=-1, initial=inf)
+    sums[..., -1] = np.fmax.reduce(work, axis=-1, initial=-inf)
     return sums
 
 
