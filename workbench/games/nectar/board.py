@@ -3,7 +3,9 @@
 Each player counts columns from its own back edge, so both sides are computed alike to the last digit.
 """
 
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import numpy as np
 
 from workbench.games.nectar.bugs import NAMES
 from workbench.games.nectar.plays import (
@@ -35,6 +37,12 @@ TILES = ROWS * OWN_COLUMNS  # tile = row * OWN_COLUMNS + column
 NO_TILE, NO_FAMILY = -1, -1
 LANE_ROOM = 12
 
+# It makes a bug 64 bytes instead of 88. Bugs are most of the view, which is cleared for every look.
+if TYPE_CHECKING:
+    Int32 = int
+else:
+    Int32 = np.int32
+
 
 class Placement(NamedTuple):
     play: int
@@ -42,18 +50,18 @@ class Placement(NamedTuple):
 
 
 class Bug(Record):
-    species: int
-    serial: int
+    species: Int32
+    serial: Int32
     at: float  # tiles from its own back edge
     health: float
-    hatches_in: int  # ticks; until then it is an egg, which nothing can touch
-    hops: int
+    hatches_in: Int32  # ticks; until then it is an egg, which nothing can touch
+    hops: Int32
     vigour: float  # the share of its speed and damage that slowing has left it
     # What a tick's fighting has decided, before anything moves.
-    engaged: bool
     slowed: float
     shove: float
-    hop: int
+    hop: Int32
+    engaged: bool
 
 
 class Lane(Record):
