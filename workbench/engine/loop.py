@@ -70,11 +70,11 @@ def build_loop(game: SteppedGame) -> Loop:
                 act_second(state, rules, 1, action)
             state.tick = tick + advance(state, rules, min(first.wakes_at, second.wakes_at, cut) - tick)
             match.state.tick = state.tick  # whoever vets the game watches this, to tell where it broke
-        if not match.stock_over and (someone_died(state) or state.tick >= match.tick_limit):
-            count(state, rules, 0, match.outcome.tallies[first.side])
-            count(state, rules, 1, match.outcome.tallies[second.side])
-            _score_stock(match, state)
         overwrite(match.state, state)
+        if not match.stock_over and (someone_died(state) or state.tick >= match.tick_limit):
+            count(match.state, rules, 0, match.outcome.tallies[first.side])
+            count(match.state, rules, 1, match.outcome.tallies[second.side])
+            _score_stock(match)
 
     @kernel
     def play_matches(
@@ -152,12 +152,12 @@ def _dispatchers(role: SteppedRole, number: int) -> tuple[Callable[[Seat], None]
 
 
 @kernel
-def _score_stock(match: Match, state: Any) -> None:
-    outcome, rules, fates = match.outcome, match.rules, state.fates
+def _score_stock(match: Match) -> None:
+    outcome, rules, fates = match.outcome, match.rules, match.state.fates
     outcome.stocks += 1
-    outcome.ticks += state.tick
-    outcome.refused += state.refused
-    outcome.timeouts += not someone_died(state)
+    outcome.ticks += match.state.tick
+    outcome.refused += match.state.refused
+    outcome.timeouts += not someone_died(match.state)
     outcome.scores[match.first_seat.side] += fates[1].dead > fates[0].dead
     outcome.scores[match.second_seat.side] += fates[0].dead > fates[1].dead
     a, b = outcome.scores[0], outcome.scores[1]
