@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers import write
+from hypothesis import given
+from hypothesis import strategies as st
 
 import workbench
 from workbench.analysis.designing.scorecards import RISK, Scorecard
@@ -97,11 +99,11 @@ def test_an_interval_covers_the_truth_or_is_not_given_yet(draw, name, truth):
     metric, random = design().game.metrics[name], np.random.default_rng(0)
     for matches in 15, 100, 368, 1000:
         sums = moment_sums(*draw(random, (500, matches))).tolist()
-        given = [each for row in sums if (each := estimate(Moments(*row), metric)).low is not None]
-        assert len(given) > 400 or (matches < 368 and not metric.bounded)
-        assert sum(each.low <= truth <= each.high for each in given) >= 0.9 * len(given), matches
-        assert all(each.low >= 0 for each in given) or draw is rare_loss
-        assert all(each.high <= 1 for each in given) or not metric.share
+        found = [each for row in sums if (each := estimate(Moments(*row), metric)).low is not None]
+        assert len(found) > 400 or (matches < 368 and not metric.bounded)
+        assert sum(each.low <= truth <= each.high for each in found) >= 0.9 * len(found), matches
+        assert all(each.low >= 0 for each in found) or draw is rare_loss
+        assert all(each.high <= 1 for each in found) or not metric.share
 
 
 @pytest.mark.parametrize(("draw", "name", "truth"), KINDS)
@@ -162,3 +164,26 @@ def test_a_jackpot_that_was_not_seen_makes_no_real_difference(command):
         "Default", "steady", "loot"
     )
     assert "Some have no interval: it takes 368 matches" in command("run game.py default default -n 60").out
+
+
+AMOUNTS = st.sampled_from([0, 0, 1, 1, 0.1, 1 / 3, 7, 1e-9, 1e15])
+
+
+@given(
+    st.lists(st.tuples(AMOUNTS, AMOUNTS, st.sampled_from([1, 1, 5, 400])), min_size=1, max_size=4),
+    st.sampled_from(["amount", "loss", "share", "bounded"]),
+    st.booleans(),
+    st.sampled_from([0, 0, 3]),
+)
+def test_any_matches_give_an_interval_around_their_value_or_none(kinds, kind, light_tails, failed):
+    x, y = np.repeat([each[:2] for each in kinds], [each[2] for each in kinds], axis=0).T.astype(float)
+    y = np.ones_like(y) if kind == "bounded" else y
+    x = x if kind == "amount" else -x if kind == "loss" else np.minimum(x, y)
+    metric = Metric(
+        "it", "It", per="matches" if kind == "bounded" else "y", share=kind in ("share", "bounded")
+    )
+    found = estimate(Moments(*moment_sums(x, y, failed).tolist()), metric, light_tails)
+    if found.low is not None:
+        assert -np.inf < found.low <= found.value <= found.high < np.inf
+        assert found.low >= 0 or kind == "loss"
+        assert found.high <= 1 or not metric.share

@@ -18,6 +18,7 @@ RARE = 0.01  # Intervals allow for anything that happens in at least this share 
 CAUTION = 3  # The few rare events that have been seen may be this many times smaller than their kind.
 
 Z_95 = 1.959963984540054
+_ROUNDING = 1e-6  # A spread below this share of a value is lost in the sums of squares.
 _SHOWS_RANGE = 20  # So many matches fall on both sides of their mean, unless they are badly skewed.
 _SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
 
@@ -178,7 +179,7 @@ def _is_yes_or_no(moments: Moments) -> bool:
 
 def _has_spread(moments: Moments) -> bool:
     """Whether any is left after rounding."""
-    return moments.variance > 1e-12 * moments.xx / moments.y**2
+    return moments.variance > _ROUNDING**2 * moments.xx / moments.y**2
 
 
 def _yes_or_no(hits: float, trials: float, z: float, unknown: float = 0) -> tuple[float, float]:
@@ -218,8 +219,8 @@ def _amount_bounds(moments: Moments, units: float, caution: float, z: float) -> 
     if isclose(least, most):  # It may yet be 0 in some match, or 1 if it has always been 0.
         other = value + ((0 if value else 1) - value) * wilson(0, units, z)[1]
         return min(value, other), max(value, other)
-    if not _has_spread(moments):
-        return least, most
+    if not _has_spread(moments):  # Rounding has swallowed it, so it is no more than this.
+        return max(least, value - _ROUNDING * abs(value)), min(most, value + _ROUNDING * abs(value))
     if moments.matches < _SHOWS_RANGE:
         least, most = 0.0 if least >= 0 else -inf, inf
     low, high = _skewed_bounds(moments, units, caution, z)
