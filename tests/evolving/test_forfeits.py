@@ -13,7 +13,9 @@ def test_a_failed_match_is_forfeited_by_the_member_that_fails_more_by_itself():
     wins = np.array([1.0, -1, 0, 0])
     standing = Standing(wins, wins, np.array([1, 1, 0, 0]), 0, 1, [[0, 1], [0, 1], [2, 3]])
     assert standing.suspects == [0, 1, 2, 3]
-    assert standing.mean(wins, {0: 9, 1: 2, 2: 0, 3: 0}) == pytest.approx([-1, 1 / 3, -2, -2])
+    assert standing.mean(wins, {0: 0.5, 1: 0.25, 2: 0, 3: 0}) == pytest.approx(
+        [-1 / 3 - 1, 1 / 3 - 0.5, -1, -1]
+    )
     assert standing.could_be_passed(1, wins)
 
 

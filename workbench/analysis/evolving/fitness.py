@@ -11,8 +11,6 @@ from workbench.analysis.intervals import Floats
 from workbench.engine.layout import DRAW
 from workbench.engine.rows import Rows
 
-_FORFEIT = -2  # It is worse than any loss, so that crashing is bred out.
-
 
 def match_worths(seconds: Floats, results: NDArray[Any], stocks: NDArray[Any], haste: float) -> Floats:
     """For each match, the mean of e^(−S·t)·w over its stocks. `stocks` says how many each match has."""
@@ -69,17 +67,20 @@ class Standing:
         """The members that played in a match that failed."""
         return sorted({member for pair in self.failed for member in pair})
 
-    def mean(self, totals: Floats, own_failures: Mapping[int, int]) -> Floats:
-        """For a match. `own_failures` is how often each suspect fails when it plays itself.
+    def mean(self, totals: Floats, own_failures: Mapping[int, float]) -> Floats:
+        """For a match. `own_failures` is the share of matches that each suspect fails against itself.
 
         A failed match is forfeited by the member that fails more by itself, and by both if neither does.
         Were it left out, or always lost by both, a member would gain by crashing whenever it is behind.
         """
         totals = totals.astype(float)
         for a, b in self.failed:
-            totals[a] += 1 if own_failures[a] < own_failures[b] else _FORFEIT
-            totals[b] += 1 if own_failures[b] < own_failures[a] else _FORFEIT
+            totals[a] += 1 if own_failures[a] < own_failures[b] else -1
+            totals[b] += 1 if own_failures[b] < own_failures[a] else -1
         means: Floats = totals / (self.matches + self._failures)
+        # Against a worse offender a crash turns a loss into a win, which gains 2. So each costs that much.
+        for member, share in own_failures.items():
+            means[member] -= 2 * share
         return means
 
     def could_be_passed(self, member: int, totals: Floats) -> bool:

@@ -100,7 +100,7 @@ def _play(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt
 
 def _own_failures(
     plan: Plan, members: Floats, suspects: list[int], number: int, workers: Workers, halt: Halt
-) -> dict[int, int]:
+) -> dict[int, float]:
     """How often each fails against itself. All play the same seeds, so a game's own faults hit all alike."""
     seed, players = _seed(plan, number, _BLAMING), {each: plan.player(members[each]) for each in suspects}
     jobs = (
@@ -110,7 +110,7 @@ def _own_failures(
     with closing(
         play_each(jobs, lambda rows: len(rows.failures), workers, halt, allow_copies=True)
     ) as played:
-        return dict(played)
+        return {member: failed / _OWN_MATCHES for member, failed in played}
 
 
 def _measured(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Champion:

@@ -15,7 +15,7 @@ from workbench.analysis.wording import failed_text, matches_text
 from workbench.files.comparisons.marks import SERIES
 from workbench.ui.results.chart import Chart
 from workbench.ui.theme import TIGHT, colours, faded
-from workbench.ui.widgets import column, label, one_line, row, tip
+from workbench.ui.widgets import Caption, column, label, one_line, row, tip
 
 _MOST_IN_A_KEY = 4
 
@@ -45,7 +45,7 @@ class TraceChart(Chart):
         self.canvas.viewport().unsetCursor()
         self.canvas.setMinimumHeight(70)
         self.setToolTip(tip(about))
-        self.failures = label(style="problem", wrap=True)  # on the card, so that a saved image has it
+        self.failures = Caption(style="problem")  # on the card, so that a saved image has it
         self.failures.hide()
         self.canvas.parentWidget().layout().addWidget(self.failures)
         self._items: list[tuple[Any, Any]] = []
@@ -112,7 +112,7 @@ class ProgressPlots(QWidget):
     def _failures_text(self, evolution: Evolution, chart: TraceChart) -> str:
         if chart is self.win_rates:
             failed = sum(sum(each.failed) for each in evolution.champions)
-            return f"{matches_text(failed)} failed. The bands allow for any result of those." * bool(failed)
+            return f"{matches_text(failed)} failed. The bands allow for them." * bool(failed)
         if chart is self.diversity or not evolution.failed:
             return ""
         treated = "count as forfeits" if chart is self.fitness else "are left out"
