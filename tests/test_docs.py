@@ -17,7 +17,7 @@ PRINTS = {
     "run": "win_rate",
     "compare": "win_rate",
     "sweep": "win_rate",
-    "sensitivity": "First order",
+    "sensitivity": "win_rate",
     "check": "win_rate",
     "tune": "confirmed",
     "ladder": "confirmed",

@@ -64,18 +64,16 @@ def test_noise_alone_gets_no_indices():
     assert sums.noise(0) > 0.7
 
 
-def test_a_jackpot_is_never_ranked_below_a_steady_trickle():
-    """The first factor scales a jackpot whose mean spans 10, and the second adds 0 to 1."""
-    seeds, samples = range(100), 128
-    points = np.array([list(unit_samples([1] * 2, seed, range(samples))) for seed in seeds]).transpose(
-        3, 1, 2, 0
-    )
-    jackpots = 1000 * np.random.default_rng(0).binomial(4, 0.01, (samples, 1, len(seeds), 2)) / 4
-    sums = reduce(
-        Sums.plus, points[0, ..., None] * jackpots + points[1, ..., None], Sums.empty(2, len(seeds))
-    )
-    found = [(sums.indices(0, seed).total, sums.indices(1, seed).total) for seed in seeds]
-    assert not [luck for luck, trickle in found if luck.high is not None and luck.high < trickle.low]
+def test_the_intervals_allow_for_a_jackpot_that_never_fell_in_both_measurements():
+    """The first factor scales a 1% jackpot of 30, and the second adds 0 to 1."""
+    seeds, samples, truth = range(100), 128, 0.3**2 / (0.3**2 + 1)
+    points = np.array([list(unit_samples([1] * 2, seed, range(samples))) for seed in seeds])
+    luck, trickle = points.transpose(3, 1, 2, 0)[..., None]
+    jackpots = 30 * np.random.default_rng(0).binomial(4, 0.01, (samples, 1, len(seeds), 2)) / 4
+    sums = reduce(Sums.plus, luck * jackpots + trickle, Sums.empty(2, len(seeds)))
+    found = [total for seed in seeds if (total := sums.indices(0, seed).total).value is not None]
+    assert len(found) > 20
+    assert sum(not each.low <= truth <= each.high for each in found) <= 5
 
 
 def analyse(*args, samples=64, matches=8, **options):

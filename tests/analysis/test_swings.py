@@ -91,6 +91,14 @@ def test_a_jackpot_that_has_not_been_seen_settles_nothing():
     assert "it takes 368 matches" in ranking_text(found, ranking)
 
 
+def test_a_swing_is_sure_only_once_every_point_would_have_seen_a_jackpot():
+    def swing(samples):
+        found = workbench.sensitivity(coins(), vary="a.skill", set={"a.luck": 0}, samples=samples, matches=8)
+        return found.ranking("loot").effects[0].swing
+
+    assert (swing(80).low, swing(128).low > 0.9) == (0, True)  # 384 and 616 matches at each of five points
+
+
 def test_it_does_not_depend_on_the_workers_or_on_a_stop():
     seen = []
     whole = workbench.sensitivity("bump", samples=32, matches=16, workers=1, progress=seen.append)

@@ -12,15 +12,7 @@ from workbench.analysis.exploring.sensitivities import (
 )
 from workbench.analysis.exploring.swings import Swings
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.wording import (
-    DASH,
-    failed_text,
-    interval_text,
-    listed,
-    matches_text,
-    no_interval_text,
-    value_text,
-)
+from workbench.analysis.wording import DASH, failed_text, interval_text, listed, no_interval_text, value_text
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Order
 
@@ -86,7 +78,7 @@ def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[s
             *(f"{name}: {index_text(each)} ({index_interval_text(each)})" for name, each in indices.items()),
         ]
     failed = found.failed if study.together else effect.failed
-    return [title, *lines, *[f"{matches_text(failed)} failed"] * bool(failed)]
+    return [title, *lines, *[f"Failed matches: {failed:,}"] * bool(failed)]
 
 
 def unranked_text(found: Sensitivity, ranking: Ranking) -> str:

@@ -126,11 +126,8 @@ class Point:
 
 def _possible(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
     """None if there are no cases."""
-    moments = reading.moments(gauge)
-    if not reading.failed:
-        return (moments.x / moments.y,) * 2 if moments.y else None
-    if gauge.metric.bounded:
-        return moments.x / reading.matches, (moments.x + reading.failed) / reading.matches
+    if (ends := reading.moments(gauge).extremes(gauge.metric)) or not reading.failed:
+        return ends
     return (0.0, 1.0) if gauge.metric.share else (-inf, inf)
 
 

@@ -15,7 +15,7 @@ from workbench.analysis.exploring.knobs import Knob
 from workbench.analysis.exploring.points import Point
 from workbench.analysis.exploring.sensitivities import Effect, Extreme, Progress, Ranking, Sensitivity
 from workbench.analysis.exploring.sweeps import Sweep, sweeps
-from workbench.analysis.intervals import Estimate, estimate
+from workbench.analysis.intervals import Estimate, matches_to_see_rare
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.gauges import Gauge, find_gauge
@@ -110,8 +110,7 @@ def _swing_bounds(points: Sequence[Point], gauge: Gauge) -> tuple[float, float] 
     z = -NormalDist().inv_cdf(_RISK / len(points))
     lows, highs = [], []
     for point in points:
-        reading = point.readings[0]
-        bounds = estimate(reading.moments(gauge), gauge.metric, reading.game.light_tails, z)
+        bounds = point.readings[0].estimate(gauge, z)
         if bounds.low is not None and bounds.high is not None:
             lows.append(bounds.low)
             highs.append(bounds.high)
@@ -120,7 +119,10 @@ def _swing_bounds(points: Sequence[Point], gauge: Gauge) -> tuple[float, float] 
             highs.append(1.0)
         else:
             return None, None
-    return max(0.0, max(lows) - min(highs)), max(highs) - min(lows)
+    # With many points, one of them may well have missed a rare match that the others have seen.
+    tame = gauge.metric.bounded or points[0].readings[0].game.light_tails
+    sure = tame or points[0].matches >= matches_to_see_rare(2 * _RISK / len(points))
+    return max(0.0, max(lows) - min(highs)) if sure else 0.0, max(highs) - min(lows)
 
 
 def _with_shares(effects: list[Effect]) -> list[Effect]:

@@ -91,15 +91,16 @@ def draw_table(found: Sensitivity, chosen: Ranking, width: float) -> Drawing:
 
 
 def _shaded(box: Box, ranking: Ranking, effect: Effect) -> Iterator[Mark]:
-    if (share := effect.total.value) is None:
-        yield replace(box, ink="muted", opacity=0.06)
-    else:
-        yield replace(box, ink="a", opacity=0.05 + 0.6 * share)
+    share = effect.total.value
     if effect.lowest:
         text, clear = swing_text(ranking.gauge, effect.swing), bool(effect.swing.low)
         text = text if text_width(text) <= box.width else text.partition(" ")[0]
     else:
         text, clear = DASH if share is None else f"{share:.0%}", (share or 0) >= 0.05
+    if share is None or (effect.lowest and not clear):
+        yield replace(box, ink="muted", opacity=0.06)
+    else:
+        yield replace(box, ink="a", opacity=0.05 + 0.6 * share)
     if box.width >= max(_NARROWEST_FIGURE, text_width(text)):
         yield Text(
             box.x + box.width / 2, box.y + box.height / 2, text, "text" if clear else "muted", anchor="middle"

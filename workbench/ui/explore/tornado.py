@@ -35,8 +35,10 @@ def draw_tornado(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     )
     if ends and ranking.now.value is not None:
         x = ruler.at(ranking.now.value)
+        # The line breaks off under each bar, where the bar's figures are written.
+        strokes = ([(x, top), (x, top + _ROW // 2 + 2)] for top in range(_TOP, bottom, _ROW))
         drawing.add(
-            Line([(x, _TOP - 3), (x, bottom)], "text", dashes=(4, 3)),
+            *(Line(stroke, "text") for stroke in strokes),
             Text(x, 7, f"Now {value_text(gauge.metric, ranking.now)}", anchor="middle"),
         )
     for row, effect in enumerate(effects):
