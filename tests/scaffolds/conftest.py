@@ -1,11 +1,19 @@
 import json
 import os
+import shutil
 import subprocess
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from helpers import program, write
+
+import workbench
+from workbench.engine.halts import Halt
+from workbench.engine.outside.godot.starts import HURRY
+from workbench.engine.outside.programs import Program, play_orders
+from workbench.engine.outside.protocol import Order
 
 
 @pytest.fixture
@@ -41,3 +49,49 @@ def answers(tmp_path):
         return results
 
     return play
+
+
+@pytest.fixture
+def project(godot):
+    """Makes the template's game with more files and another match script, given by its name or its body."""
+
+    def make(match, files=None, settings=""):
+        path = workbench.new_game("trial", "godot").path
+        if match.endswith(".gd"):
+            shutil.copy(Path(__file__).with_name("matches") / match, "trial/workbench_match.gd")
+        else:
+            write("trial/workbench_match.gd", f'extends "res://addons/workbench/match.gd"\n{match}')
+        write("trial/project.godot", Path("trial/project.godot").read_text("utf-8") + settings)
+        for name, text in (files or {}).items():
+            write(f"trial/{name}", text)
+        return path
+
+    return make
+
+
+@pytest.fixture
+def told():
+    """What the matches of these seeds hand to `fail` as JSON, when the workbench starts Godot."""
+
+    def play(path, seeds, in_window=False, **values):
+        game = workbench.load_game(path)
+        program = Program.of(game)
+        if in_window:
+            program = replace(program, command=(*game.show, HURRY))
+        settings = json.dumps({"players": [values, {}], "rules": {}})[1:-1]
+        wanted = [Order(0, seed, settings) for seed in seeds]
+        answers = [answer for some in play_orders(program, wanted, Halt()) for _, answer in some]
+        assert all(answer.reason[0] in "[{" for answer in answers), answers
+        return [json.loads(answer.reason) for answer in answers]
+
+    return play
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    """A display of its own, for real windows."""
+    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()

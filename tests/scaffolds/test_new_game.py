@@ -95,14 +95,13 @@ def test_a_refusal_changes_nothing(files, arguments, message):
 @pytest.mark.parametrize("script", [None, "ai/föe.gd", "res://ai/föe.gd", "p/ai/föe.gd"])
 def test_the_script_is_found_as_people_name_and_save_it(script):
     write("p/project.godot", PROJECT)
-    write("p/ai/föe.gd", "\ufeff@export var bold := true\r\nvar dice := RandomNumberGenerator.new()\r\n")
+    write("p/ai/föe.gd", "\ufeff@export var bold := true\r\n")
     for other in ("addons/tool/dock.gd", ".godot/old.gd", "unused/old.gd"):
         write(f"p/{other}", FOE)
     write("p/unused/.gdignore", "")
     workbench.export("bump", "easy", "godot", "p/presets")
     made = workbench.new_game("duel", "godot", into="p", script=script)
     assert table(made.path)["roles"] == {"enemy": {"params": {"bold": {"default": True}}}, "player": {}}
-    assert made.notes[0].startswith("ai/föe.gd:2: RandomNumberGenerator.new() ignores the match's seed")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_project_needs_only_the_end_of_a_match_written():
     before = {path: path.read_bytes() for path in project.rglob("*.*")}
     made = workbench.new_game("goblin", "godot", into=project, script="actors/goblin.gd")
     assert {path: path.read_bytes() for path in before} == before
-    assert "actors/goblin.tscn sets moveSpeed to 90.0, but game.toml has the script's default" in made.notes
+    assert "default = 90.0" in made.path.read_text("utf-8"), "as goblin.tscn has it"
 
     def play(**changes):
         return workbench.run(made.path, "default", "default", matches=10, set=changes)

@@ -7,8 +7,12 @@ import pytest
 from helpers import write
 
 import workbench
+from workbench.analysis.checking.samples import Sampler
+from workbench.analysis.checking.windows import same_in_window
 from workbench.api.checking import game_checkups
+from workbench.engine.extremes import usual_matchup
 from workbench.engine.halts import Halt
+from workbench.model.jobs import Job
 
 PROGRAM = """\
 import json, os, random, time
@@ -29,6 +33,7 @@ params.aim = {{ min = 0, max = 1, default = 0.5 }}
 params.spin = {{ min = 0, max = 1, default = 0.5 }}
 params.curved = {{ default = false }}
 """
+SKIPPED = {"scenes": "skipped", "window": "skipped"}
 
 
 def darts(fault="pass", declaration=DECLARATION):
@@ -43,8 +48,8 @@ def statuses(checkup):
 def test_a_sound_game_passes_though_one_parameter_matters_only_with_another(command):
     assert "darts passes" in command(f"check-game {darts()}").out
     seen = []
-    assert statuses(workbench.check_game(darts(), progress=seen.append)) == {"scenes": "skipped"}
-    assert [each.finished for each in seen] == [False] * 8 + [True]
+    assert statuses(workbench.check_game(darts(), progress=seen.append)) == SKIPPED
+    assert [each.finished for each in seen] == [False] * 9 + [True]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +71,29 @@ def test_a_broken_program(command, fault, step, words):
     assert words in next(each["detail"] for each in told["steps"] if each["name"] == step)
 
 
+@pytest.mark.parametrize(
+    ("display", "always", "shown", "status"),
+    [
+        (":0", "pass", "pass", "passed"),
+        ("", "pass", "players[0]['aim'] += 1", "skipped"),
+        (":0", "pass", "players[0]['aim'] += 1", "failed"),
+        (":0", "pass", "players[0]['aim'] += random.random()", "warning"),
+        (":0", "pass", "continue", "skipped"),
+        (":0", "dice.seed()", "pass", "passed"),
+        (":0", "dice.seed()", "players = [each | {'aim': 2} for each in players]", "failed"),
+    ],
+)
+def test_play_in_a_window_is_compared_where_there_is_a_screen(display, always, shown, status, monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    write("shown.py", PROGRAM.replace("pass", f"{always}; {shown}"))
+    show = json.dumps([sys.executable, "-IS", "shown.py"])
+    game = workbench.load_game(darts(always, f"{DECLARATION}show = {show}"))
+    sampler, job = Sampler(game, 1, Halt()), Job(usual_matchup(game), 0, range(12))
+    assert same_in_window(sampler, job, sampler.play([job])[0], exact=always == "pass").status == status
+
+
 def test_a_program_that_hangs_does_not_end():
     checkup = workbench.check_game(darts("time.sleep(99)", DECLARATION.replace("= 30", "= 0.3")))
     assert (checkup.first_failure.name, checkup.step("seats").status) == ("ends", "skipped")
@@ -82,7 +110,7 @@ def test_physics_that_does_not_repeat_is_a_warning_even_with_results_in_the_stor
     game = darts("players[0]['aim'] += random.random() / 100", DECLARATION + "params.hat.default = false")
     workbench.run(game, matches=20)
     checkup = workbench.check_game(game)
-    assert statuses(checkup) == {"repeats": "warning", "responds": "warning", "scenes": "skipped"}
+    assert statuses(checkup) == {"repeats": "warning", "responds": "warning"} | SKIPPED
     assert checkup.passed
     assert "player.hat" in checkup.step("responds").detail
     assert "player.aim" not in checkup.step("responds").detail

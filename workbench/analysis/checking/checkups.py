@@ -13,6 +13,7 @@ LABELS = {
     "bounds": "Stays in bounds",
     "seats": "Has no seat bias",
     "scenes": "Draws scenes",
+    "window": "Plays the same in a window",
 }
 
 

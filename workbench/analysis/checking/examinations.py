@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workbench.analysis.checking.checkups import LABELS, Checkup, Status, Verdict
 from workbench.analysis.checking.responses import responds
 from workbench.analysis.checking.samples import Sampler, differing
+from workbench.analysis.checking.windows import same_in_window
 from workbench.analysis.intervals import wilson
 from workbench.engine.compilation import compiled_loop
 from workbench.engine.extremes import extreme_matchups, usual_matchup, usual_setup
@@ -85,6 +86,7 @@ class _Examination:
 
     def ends(self) -> Verdict:
         (sample,) = self._sampler.play([self._job], in_turn=True)
+        self._headless = sample
         self._first, outcomes = sample.totals, sample.rows.outcomes
         share = outcomes["timeouts"].sum() / outcomes["stocks"].sum()
         if share > _MANY_TIMEOUTS:
@@ -182,6 +184,9 @@ class _Examination:
                 Status.FAILED, "A match ends differently when it is drawn. Does drawing use the dice?"
             )
         return Verdict(Status.PASSED, f"{frames:,} frames of one match.")
+
+    def window(self) -> Verdict:
+        return same_in_window(self._sampler, self._job, self._headless, self._exact)
 
     def _in_turn(self, matches: range) -> NDArray[np.float64]:
         jobs = [replace(self._job, matches=range(match, match + 1)) for match in matches]

@@ -51,7 +51,8 @@ class Sampler:
         if isinstance(self.game, OutsideGame):
             samples = self._play_outside(self.game, jobs, lanes, blamed)
         else:
-            samples = [each for _, each in play_each(enumerate(jobs), Sample.of, Workers(lanes), self.halt)]
+            played = play_each(enumerate(jobs), Sample.of, Workers(lanes), self.halt, allow_copies=True)
+            samples = [sample for _, sample in played]
         self.require_unhalted()
         self.matches += sum(len(job.matches) for job in jobs)
         return samples

@@ -1,11 +1,14 @@
 """One match of an outside game to look at: as a replay of the scenes it reports, or in its own window."""
 
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
 
 from workbench.engine.halts import Halt
 from workbench.engine.layout import DRAW
 from workbench.engine.loading import is_outdated
 from workbench.engine.outside.drawings import Drawings
+from workbench.engine.outside.godot.starts import HURRY, uses_addon
 from workbench.engine.outside.programs import Program, play_orders, show_order
 from workbench.engine.outside.protocol import Report, orders, read_answer
 from workbench.engine.outside.rows import OutsideRows
@@ -20,6 +23,7 @@ from workbench.model.setups import Setup
 END = "End"
 
 _DRAWING_TAKES = 3  # times as long as playing, at most
+_WINDOW_TAKES = 10  # times as long as real time, at most, as without a graphics card
 
 
 class NoScenesError(InputError):
@@ -108,6 +112,21 @@ def show(setup: Setup, match: int, halt: Halt) -> None:
     answer = show_order(replace(Program.of(game), command=game.show), order, halt)
     if isinstance(answer, Failure):
         raise GameError(replace(answer, match=match, seed=order.seed).with_last_words)
+
+
+def play_in_window(job: Job, seconds: float, halt: Halt) -> Generator[Report | Failure, None, None]:
+    """The job's matches in turn, with the game's `show` command. They last up to `seconds` of game time."""
+    game, wanted = job.matchup.game, list(orders(job))
+    assert isinstance(game, ProgramGame)
+    timeout = game.timeout_seconds + _WINDOW_TAKES * seconds
+    program = replace(Program.of(game), command=game.show, timeout=timeout)
+    hands = [[order] for order in wanted]  # `show` is for one job
+    if uses_addon(game.show):
+        program, hands = replace(program, command=(*game.show, HURRY)), [wanted]
+    for hand in hands:
+        with closing(play_orders(program, hand, halt)) as played:
+            for answers in played:
+                yield from (read_answer(game, hand[at], answer) for at, answer in answers)
 
 
 def _job(setup: Setup, match: int) -> Job:

@@ -3,13 +3,18 @@
 import os
 from pathlib import Path
 
+from workbench.engine.outside.godot import starts
+
 _PYTHON_DEFAULTS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
 # Python orders a set of strings by a hash that is otherwise different in every process.
 _FIXED = {"PYTHONHASHSEED": "0"}
 
 
 def launch(
-    command: list[str], scratch: Path, is_function: bool, folder: Path = Path(), jobs: Path = Path()
+    command: list[str], scratch: Path, is_function: bool, game: Path, jobs: Path | None = None
 ) -> tuple[list[str], dict[str, str]]:
     """The command and environment of one start. The `scratch` folder is its own, and goes when it ends."""
-    return command, (_PYTHON_DEFAULTS if is_function else {}) | dict(os.environ) | _FIXED
+    if is_function:
+        return command, _PYTHON_DEFAULTS | dict(os.environ) | _FIXED
+    command, variables = starts.prepare(command, game / "game.toml" if game.is_dir() else game, scratch)
+    return command, dict(os.environ) | _FIXED | variables

@@ -28,8 +28,13 @@ def new_project(name: str) -> Scaffold:
 
 def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Scaffold:
     project = GodotProject(folder)
+    sample = new_project(name)
+    addon = {path: text for path, text in sample.files.items() if path.startswith("addons/")}
+    if (folder / "game.toml").exists() and not (folder / "addons" / "workbench").exists():
+        return Scaffold(addon, notes=(f"game.toml and {_MATCH} are kept as they are",))
     script = _choose_script(project, typed_script)
-    exports = Exports(project.lineage(script))
+    instances = _instances(project, script)
+    exports = Exports(project.lineage(script), instances)
     if not exports.params:
         skipped = f" ({'; '.join(exports.notes)})" if exports.notes else ""
         raise InputError(f"{script} exports nothing to tune{skipped}; add @export to the AI's numbers")
@@ -38,18 +43,15 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
         raise InputError(
             f"{folder} has no main scene, and no scene uses {script}; set one in Project Settings"
         )
-    sample = new_project(name)
-    heading = (
-        sample.files["game.toml"].partition("\n[params.")[0].replace('"60"', f'"{project.ticks_per_second}"')
-    )
-    files = {path: text for path, text in sample.files.items() if path.startswith("addons/")} | {
+    heading = sample.files["game.toml"].partition("\n[params.")[0]
+    files = addon | {
         "design.toml": sample.files["design.toml"],
         "game.toml": f"{heading}\n{tomlkit.dumps({'roles': {'enemy': {'params': exports.params}}})}{_PLAYER}",
         _MATCH: _match_script(scene, script),
     }
     return Scaffold(
         files,
-        notes=(*exports.notes, *_overrides(project, script, exports), *_reseeding(project)),
+        notes=(*exports.notes, *_differences(instances, exports)),
         chores=(*sample.chores, f"In {_MATCH}, write _tick, which says when a match is over and who won."),
         build=((_program() or "godot", "--headless", "--path", str(folder), "--import"),)
         * project.needs_import,
@@ -80,18 +82,25 @@ def _choose_script(project: GodotProject, typed: str | Path | None) -> str:
     )
 
 
-def _overrides(project: GodotProject, script: str, exports: Exports) -> Iterator[str]:
-    for scene in project.scenes_using(script):
-        for name, value in re.findall(r"^(\w+) = (.+)", project.scenes[scene], re.M):
-            if name in exports.params:
-                yield f"{scene} sets {name} to {value}, but game.toml has the script's default"
+def _instances(project: GodotProject, script: str) -> list[dict[str, str]]:
+    """What each overrides. A preset that the script loads for them all overrides that in turn."""
+    loaded = re.search(r'^[^#\n]*apply_preset\(\w*load\("res://(.+?)"', project.scripts[script], re.M)
+    text = project.resources.get(loaded[1], "") if loaded else ""
+    preset = dict(re.findall(r"^(\w+) = (-?\d+\.\d+|true|false)\r?$", text, re.M))
+    return [each.values | preset for each in project.instances(script)] or [preset]
 
 
-def _reseeding(project: GodotProject) -> Iterator[str]:
-    for path, text in project.scripts.items():
-        for number, line in enumerate([] if path.startswith("addons/") else text.split("\n"), 1):
-            if found := re.search(r"\b(randomize|RandomNumberGenerator\.new)\(\)", line.partition("#")[0]):
-                yield f"{path}:{number}: {found[0]} ignores the match's seed, so matches may not repeat"
+def _differences(instances: list[dict[str, str]], exports: Exports) -> Iterator[str]:
+    differing = {
+        name: table["default"]
+        for name, table in exports.params.items()
+        if len({each.get(name) for each in instances}) > 1
+    }
+    for name in differing:
+        how = "scales each one's" if "min" in exports.params[name] else "sets them all"
+        yield f"instances differ in {name}: they keep their values at its default, and any other {how}"
+    if differing:
+        yield f"to keep that in the game, call apply_preset(preset, self, {json.dumps(differing)})"
 
 
 _PLAYER = """

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeGuard
 
 from workbench.files.declarations import ParameterTable, declared_settings
@@ -23,8 +23,11 @@ _ZEROS = {"int": 0, "float": 0.0, "bool": False}
 
 
 class Exports:
-    def __init__(self, scripts: Iterable[tuple[str, str]]) -> None:
-        """Each script's name and text, with base classes first."""
+    def __init__(
+        self, scripts: Iterable[tuple[str, str]], instances: Sequence[Mapping[str, str]] = ()
+    ) -> None:
+        """Each script's name and text, with base classes first, and what each of its instances overrides."""
+        self._instances = instances
         self.params: dict[str, Table] = {}
         self.notes: list[str] = []
         self._constants: dict[str, Any] = {}
@@ -86,6 +89,7 @@ class Exports:
         """The parameter, and what was guessed about it."""
         kind, code = declared["type"] or "", declared["value"] or ""
         value = self._evaluate(code) if code else _ZEROS.get(kind)
+        value = self._as_played(declared["name"], value)
         if "export_enum" in statement.annotations and not kind.startswith(("Array", "Packed")):
             return _choice(_listed(self._arguments(statement, "export_enum")), value), ""
         if (enum := kind or code.rpartition(".")[0]) and enum in self._enums:
@@ -100,6 +104,15 @@ class Exports:
             whole = kind == "int" or (not kind and isinstance(value, int))
             return _ranged(int if whole else float, value, self._arguments(statement, "export_range"))
         raise InputError("it is not a number, a bool, or an enum of this script")
+
+    def _as_played(self, name: str, default: Any) -> Any:
+        """The script's default if any instance has it, and otherwise the value that most have."""
+        codes = [re.sub(r"^Array\[.*?\]\((.*)\)$", r"\1", each.get(name, "")) for each in self._instances]
+        values = [self._evaluate(code) if code else default for code in codes]
+        if not values or default is None or None in values or default in values:
+            return default
+        usual = max(values, key=lambda value: (value != 0, values.count(value)))  # 0 cannot be scaled
+        return float(usual) if isinstance(default, float) and _is_number(usual) else usual
 
     def _arguments(self, statement: Statement, annotation: str) -> list[Any]:
         arguments: list[Any] | None = self._evaluate(f"[{statement.annotations.get(annotation, '')}]")

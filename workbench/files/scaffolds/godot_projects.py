@@ -5,9 +5,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench.files.scaffolds.gdscript import evaluate
 from workbench.model.errors import InputError
+
+
+class Instance(NamedTuple):
+    file: str
+    script: str
+    values: dict[str, str]  # as they are written there, or in the scene that it is an instance of
+    scene: str = ""
+    is_root: bool = False
 
 
 class GodotProject:
@@ -22,10 +31,7 @@ class GodotProject:
             raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
         self.scripts = dict(self._read(".gd"))
         self.scenes = dict(self._read(".tscn"))
-
-    @property
-    def ticks_per_second(self) -> int:
-        return self._setting("common/physics_ticks_per_second") or 60
+        self.resources = dict(self._read(".tres"))
 
     @property
     def main_scene(self) -> str:
@@ -60,6 +66,42 @@ class GodotProject:
     def scenes_using(self, script: str) -> list[str]:
         return [path for path, text in self.scenes.items() if f'path="res://{script}"' in text]
 
+    def instances(self, script: str) -> list[Instance]:
+        """The nodes and resources that have this script, or one that extends it."""
+        family = {path for path in self.scripts if script in dict(self.lineage(path))}
+        files = {path: list(self._objects(path)) for path in self.scenes | self.resources}
+        placed = {each.scene for objects in files.values() for each in objects}
+        spawned = {path for path in placed if any(f'res://{path}"' in text for text in self.scripts.values())}
+        return [
+            each
+            for objects in files.values()
+            for each in objects
+            if each.script in family and not (each.is_root and each.file in placed - spawned)
+        ]
+
+    def _objects(self, file: str, within: frozenset[str] = frozenset()) -> Iterator[Instance]:
+        text = self.scenes.get(file) or self.resources.get(file, "")
+        sections = re.findall(r"^\[(\w+)(.*)\]\r?\n?((?:(?!\[\w+[ \]]).*\n?)*)", text, re.M)
+        paths = {
+            _attribute(heading, "id"): _attribute(heading, "path").removeprefix("res://")
+            for kind, heading, _ in sections
+            if kind == "ext_resource"
+        }
+
+        def path_of(code: str) -> str:
+            found = re.search(r'ExtResource\(\s*"?(.+?)"?\s*\)', code)
+            return paths.get(found[1], "") if found else ""
+
+        for kind, heading, body in sections:
+            if kind in ("node", "resource", "sub_resource"):
+                values = dict(re.findall(r"^(\w+) = (.+?)\r?$", body, re.M))
+                scene = path_of(heading)
+                inner = self._objects(scene, within | {file}) if scene not in within else iter(())
+                base = next((each for each in inner if each.is_root), Instance("", "", {}))
+                script = path_of(values.get("script", "")) or base.script
+                is_root = kind == "node" and "parent=" not in heading
+                yield Instance(file, script, base.values | values, scene, is_root)
+
     def _base(self, script: str) -> str | None:
         found = re.search(
             r"""^(?:class_name\s+\w+\s+)?extends\s+(?:["'](.+?)["']|(\w+))""", self.scripts[script], re.M
@@ -83,6 +125,11 @@ class GodotProject:
             inner[:] = sorted(name for name in inner if not name.startswith("."))
             for path in (Path(folder, name) for name in sorted(names) if name.endswith(suffix)):
                 yield path.relative_to(self.folder).as_posix(), _text(path)
+
+
+def _attribute(heading: str, name: str) -> str:
+    found = re.search(rf'\b{name}=(?:"(.*?)"|(\d+))', heading)
+    return found[1] or found[2] if found else ""
 
 
 def _text(path: Path) -> str:

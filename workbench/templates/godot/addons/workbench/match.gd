@@ -2,8 +2,10 @@
 ## Every match has a new instance, and randf() and its kin are already seeded.
 extends Node
 
+const _Autoloads := preload("autoloads.gd")
 const Parameters := preload("parameters.gd")
 const Sketch := preload("sketch.gd")
+const _Sliders := preload("sliders.gd")
 
 ## Each seat's parameters, by name.
 var players: Array
@@ -15,7 +17,11 @@ var seconds := 0.0
 ## Empty until the match is over.
 var result := {}
 
-var _ticks := 0
+var _ticks := 0  # since the game last changed their rate
+var _ticks_per_second := Engine.physics_ticks_per_second
+var _earlier_seconds := 0.0
+var _slider_defaults: Array  # of each seat and of the rules
+var _autoloads: _Autoloads
 var _recording: Sketch
 var _unmet: Array[Script] = []  # given to apply_to_all, and not yet seen in the tree
 
@@ -39,21 +45,36 @@ func _sketch(_frame: Sketch) -> void:
 func start(scene: Node) -> void:
 	var tree := get_tree()
 	scene.tree_entered.connect(tree.set_current_scene.bind(scene), CONNECT_ONE_SHOT)
+	var last := scene
+	while last.get_child_count():
+		last = last.get_child(-1)
+	last.tree_entered.connect(_autoloads.enter.bind(true), CONNECT_ONE_SHOT)
 	tree.root.add_child(scene)
 
 
-## Sets the properties of `target` that have these names.
+## Sets the properties of `target` that have these names, again if the game overwrites them as it starts.
 func apply(values: Dictionary, target: Object) -> void:
-	var problem := Parameters.apply(values, target)
-	if problem:
-		fail(problem)
+	_hold_sliders(values, target, {}, target as Node if is_instance_valid(target) else null)
 
 
-## The same for every node with this script that enters the tree from now on, just before its _ready.
-## For the script of a resource, it is for every such resource in a variable of such a node.
+## The same for every autoload with this script, and every such node that enters the tree from now on.
+## For the script of a resource, it is for every such resource in a variable of a node.
+## Each keeps its own value while a slider is at its default, and has it scaled as the slider moves.
 func apply_to_all(values: Dictionary, script: Script) -> void:
 	_unmet.append(script)
-	get_tree().node_added.connect(func(node: Node) -> void: _apply_within(node, values, script))
+	var owner_at := (players + [rules]).find_custom(func(each: Dictionary) -> bool: return is_same(each, values))
+	var defaults: Dictionary = _slider_defaults[maxi(owner_at, 0)]
+	var is_resource := ClassDB.is_parent_class(script.get_instance_base_type(), "Resource")
+	var apply_within := func(node: Node) -> void:
+		for candidate: Object in _resources_in(node, {}) if is_resource else [node]:
+			if is_instance_of(candidate, script):
+				_unmet.erase(script)
+				_hold_sliders(values, candidate, defaults, node)
+	for node in get_tree().root.find_children("*", "", true, false):
+		apply_within.call(node)
+	get_tree().node_added.connect(apply_within)
+	if is_resource:  # which a node may load as it gets ready
+		get_tree().node_added.connect(func(node: Node) -> void: _when_ready(node, apply_within.bind(node)))
 
 
 ## Ends the match. Both lists are by seat, as in finish([1, 0], [{"shoves": 7}, {"shoves": 2}]).
@@ -76,13 +97,17 @@ func fail(reason: String) -> void:
 
 
 ## For the runner.
-func run_begin(job: Dictionary) -> void:
+func run_begin(job: Dictionary, defaults: Array, autoloads: _Autoloads) -> void:
+	_slider_defaults = defaults
+	_autoloads = autoloads
 	players = job.players
 	rules = job.rules
 	match_seed = int(job.seed)
 	if job.record:
 		_recording = Sketch.new(get_viewport())
 	_begin()
+	if not get_tree().current_scene:
+		autoloads.enter(true)
 	if _recording and not result:
 		_draw_frame()
 
@@ -91,8 +116,12 @@ func run_begin(job: Dictionary) -> void:
 func run_tick() -> void:
 	if result:
 		return
+	if Engine.physics_ticks_per_second != _ticks_per_second:
+		_ticks_per_second = Engine.physics_ticks_per_second
+		_earlier_seconds = seconds
+		_ticks = 0
 	_ticks += 1
-	seconds = float(_ticks) / Engine.physics_ticks_per_second
+	seconds = _earlier_seconds + float(_ticks) / _ticks_per_second
 	_tick()
 	if _recording and not result:
 		_draw_frame()
@@ -109,14 +138,41 @@ func _draw_frame() -> void:
 	_recording.end_frame()
 
 
-func _apply_within(node: Node, values: Dictionary, script: Script) -> void:
-	var candidates: Array = [node]
-	if node.get_script() and ClassDB.is_parent_class(script.get_instance_base_type(), "Resource"):
-		candidates = node.get_script().get_script_property_list().map(func(each): return node.get(each.name))
-	for candidate in candidates:
-		if is_instance_valid(candidate) and is_instance_of(candidate, script):
-			_unmet.erase(script)
-			apply(values, candidate)
+## `node` is the one with which the target starts, if any.
+func _hold_sliders(values: Dictionary, target: Object, defaults: Dictionary, node: Node) -> void:
+	var problem := _Sliders.hold(values, target, defaults)
+	if problem:
+		fail(problem)
+		return
+	# Twice deferred, it comes after what a spawner or a _ready has deferred.
+	var id := target.get_instance_id()
+	var release := func() -> void: _Sliders.release.call_deferred(instance_from_id(id))
+	if node and not node.is_node_ready():
+		_when_ready(node, _Sliders.check.bind(target))
+		_when_ready(node, func() -> void: release.call_deferred())
+	else:
+		release.call_deferred()
+
+
+static func _when_ready(node: Node, action: Callable) -> void:
+	if not node.is_node_ready():
+		node.ready.connect(func() -> void: action.call(), CONNECT_ONE_SHOT)
+
+
+## Those with a script, in its variables, also in arrays, in dictionaries and in each other.
+static func _resources_in(holder: Variant, found: Dictionary) -> Array:
+	var held := []
+	if holder is Array or holder is Dictionary:
+		held = holder if holder is Array else holder.values()
+	elif holder.get_script():
+		held = holder.get_script().get_script_property_list().map(func(each): return holder.get(each.name))
+	for value: Variant in held:
+		if value is Array or value is Dictionary:
+			_resources_in(value, found)
+		elif is_instance_valid(value) and value is Resource and value not in found:
+			found[value] = true
+			_resources_in(value, found)
+	return found.keys()
 
 
 ## A copy with null for each NaN and infinity, which JSON lacks. The workbench fails such a match.

@@ -8,28 +8,38 @@ const _PACKED := {
 	TYPE_PACKED_FLOAT64_ARRAY: TYPE_FLOAT,
 	TYPE_PACKED_STRING_ARRAY: TYPE_STRING,
 }
+## While the workbench plays, this metadata of a tuned object is called in place of applying a preset.
+const PRESET_HOOK := &"workbench_preset_hook"
 
 
 ## Returns what is wrong, or "". Godot's own `set` ignores a wrong name or type in silence.
-static func apply(values: Dictionary, target: Object) -> String:
+##
+## With `defaults`, objects keep their differences. A value that is at its default changes nothing. Otherwise
+## an object with a number of its own has that multiplied by value / default, or added to if the default is 0.
+static func apply(values: Dictionary, target: Object, defaults := {}) -> String:
 	if not is_instance_valid(target):
 		return "parameters were applied to a node that is not there"
 	var owner_name: String = target.get_script().resource_path if target.get_script() else target.get_class()
-	var properties := target.get_property_list() if values else []
+	var properties := target.get_property_list()
 	for key: String in values:
-		var property := _find(properties, key)
+		var property := find(properties, key)
 		if not property:
 			return "%s has no property %s; export one, or remove it from game.toml" % [owner_name, key]
-		var value: Variant = _converted(values[key], property, target.get(property.name))
+		var own: Variant = target.get(property.name)
+		var value: Variant = _converted(values[key], property, own)
 		if value == null:
 			var words := [key, owner_name, JSON.stringify(values[key])]
 			return "%s of %s cannot be %s; make its type and its table in game.toml agree" % words
-		target.set(property.name, value)
+		if key not in defaults:
+			target.set(property.name, value)
+		elif not is_alike(values[key], defaults[key]):
+			target.set(property.name, _scaled(value, defaults[key], target, property.name))
 	return ""
 
 
 ## Sets the properties of `target` from a .tres that the workbench exported. Enums go by name.
-static func apply_preset(preset: Resource, target: Object) -> void:
+## For objects that differ, give the `defaults` of game.toml, and each is scaled as it was in the tuning.
+static func apply_preset(preset: Resource, target: Object, defaults := {}) -> void:
 	var values := {}
 	for property in preset.get_script().get_script_property_list():
 		if property.usage & PROPERTY_USAGE_GROUP:
@@ -39,13 +49,40 @@ static func apply_preset(preset: Resource, target: Object) -> void:
 			var named := func(value): return options.find_key(value) if options else value
 			var held: Variant = preset.get(property.name)
 			values[property.name] = held.map(named) if held is Array else named.call(held)
-	var problem := apply(values, target)
+	var respelled := {}
+	for key: String in values:
+		for other: String in defaults:
+			if _plain(key) == _plain(other):
+				respelled[key] = defaults[other]
+	var problem: String = target.get_meta(PRESET_HOOK, apply).call(values, target, respelled)
 	if problem:
 		push_error(problem)
 
 
+static func is_alike(one: Variant, other: Variant) -> bool:
+	if one is Array and other is Array:
+		return one.size() == other.size() and range(one.size()).all(func(at): return is_alike(one[at], other[at]))
+	if _is_number(one) and _is_number(other):
+		return absf(one - other) <= 1e-9 * absf(other)
+	return _plain(str(one)) == _plain(str(other))
+
+
+static func _scaled(value: Variant, default: Variant, target: Object, property: StringName) -> Variant:
+	var own: Variant = target.get(property)
+	if not (_is_number(own) and _is_number(default)) or is_alike(own, default):
+		return value
+	if target.get_script() and is_same(own, target.get_script().get_property_default_value(property)):
+		return value
+	var scaled: float = float(own) * value / default if default else own + value
+	return roundi(scaled) if own is int else scaled
+
+
+static func _is_number(value: Variant) -> bool:
+	return value is float or value is int
+
+
 ## An export may spell moveSpeed as move_speed.
-static func _find(properties: Array, key: String) -> Dictionary:
+static func find(properties: Array, key: String) -> Dictionary:
 	for property: Dictionary in properties:
 		if property.name == key and property.usage & (PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE):
 			return property
@@ -76,7 +113,7 @@ static func _single(value: Variant, type: int, options: Dictionary) -> Variant:
 			if _plain(option) == _plain(value):
 				return options[option] if type == TYPE_INT else type_convert(option, type)
 		return null
-	var is_number := value is float or value is int
+	var is_number := _is_number(value)
 	match type:
 		TYPE_NIL:
 			return value

@@ -1,109 +1,42 @@
-## Plays the workbench's jobs, each in a fresh scene. The commands in game.toml start it, and the
-## argument after their `--` is the match script. The game itself never loads it.
+## The commands in game.toml start this script, and the argument after their `--` is the match script.
+## It does what has to come before the project's own scripts are loaded. The game itself never loads it.
 extends SceneTree
 
-const Match := preload("match.gd")
-const LAST_LOOK_SECONDS := 1.5
+const VERSION := 2
+const OLDEST_GODOT := 0x040500  # the first to tell scripts of errors
 
-var _windowed := DisplayServer.get_name() != "headless"
-var _errors: RefCounted  # null before Godot 4.5, where a script error shows only as a timeout
-var _autoloads: Array[Node]
+var _session: RefCounted
 
 
 func _init() -> void:
-	if ClassDB.class_exists("Logger"):
-		_errors = load(get_script().resource_path.get_base_dir().path_join("errors.gd")).new()
-		OS.call("add_logger", _errors)
+	var plan_path := OS.get_environment("WORKBENCH_PLAN")
+	var plan: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(plan_path)) if plan_path else {}
+	var jobs := FileAccess.get_file_as_string(OS.get_environment("WORKBENCH_JOBS")).split("\n", false)
+	if jobs.is_empty() or OS.get_cmdline_user_args().is_empty():
+		printerr("This script is for the workbench to start: try `workbench check-game game.toml`.")
+	elif Engine.get_version_info().hex < OLDEST_GODOT:
+		_refuse(jobs[0], "the add-on needs Godot 4.5 or later, and this is %s" % Engine.get_version_info().string)
+	elif plan.get("overlay") and not ProjectSettings.load_resource_pack(plan.overlay):
+		_refuse(jobs[0], "this Godot cannot load %s" % plan.overlay)
+	else:
+		var addon: String = plan.get("addon", get_script().resource_path.get_base_dir())
+		_session = load(addon.path_join("session.gd")).new(self, Array(jobs).map(JSON.parse_string), plan)
 
 
 func _initialize() -> void:
-	await physics_frame  # by which the autoloads are ready
-	_autoloads = root.get_children()
-	if not _windowed:
-		root.size = _designed_size()  # or else a game that asks for the screen's size gets a tiny one
-	quit(await _serve())
+	if _session:
+		_session.serve()
+		return
+	for autoload in root.get_children():
+		root.remove_child(autoload)
+	quit(2)
 
 
 func _finalize() -> void:
-	if _errors:
-		OS.call("remove_logger", _errors)
+	if _session:
+		_session.close()
 
 
-## Returns the exit status.
-func _serve() -> int:
-	var jobs := FileAccess.open(OS.get_environment("WORKBENCH_JOBS"), FileAccess.READ)
-	var results := _appending(OS.get_environment("WORKBENCH_RESULTS"))
-	var arguments := OS.get_cmdline_user_args()
-	if not jobs or not results or arguments.is_empty():
-		printerr("This script is for the workbench to start: try `workbench check-game game.toml`.")
-		return 2
-	var script := load(arguments[0]) as Script
-	for line in jobs.get_as_text().split("\n", false):
-		var job: Dictionary = JSON.parse_string(line)
-		await _clear()
-		var result := await _play(script, job)
-		result.id = int(job.id)  # Godot reads every number as a float
-		results.store_line(JSON.stringify(result, "", false, true))
-		results.flush()
-	if _windowed:
-		paused = true
-		await create_timer(LAST_LOOK_SECONDS, true, false, true).timeout
-	await _clear()
-	return 0
-
-
-func _play(script: Script, job: Dictionary) -> Dictionary:
-	if _errors:
-		_errors.forget()
-	seed(int(job.seed))
-	var played: Match = script.new() as Match if script and script.can_instantiate() else null
-	if not played:
-		var advice := "%s must be a script that extends match.gd" % OS.get_cmdline_user_args()[0]
-		return {"error": _error() if _error() else advice}
-	root.add_child(played)
-	played.run_begin(job)
-	while not played.result and not _error():
-		await physics_frame
-		if not is_instance_valid(played):
-			return {"error": "the game freed the match's node before the match was finished"}
-		played.run_tick()
-	return {"error": _error()} if _error() else played.result
-
-
-## Leaves nothing of the last match but what the autoloads, static variables and resources hold.
-func _clear() -> void:
-	_reset_tree()
-	await physics_frame  # this one's length was fixed by the old time scale
-	_reset_tree()  # for what deferred calls and a change of scene have added since
-	# A used physics space solves contacts in another order, and so rounds differently.
-	var _held_until_replaced := root.world_3d  # or else Godot complains that it is gone
-	root.world_2d = World2D.new()
-	root.world_3d = World3D.new()
-
-
-func _reset_tree() -> void:
-	for node in root.get_children():
-		if is_instance_valid(node) and node not in _autoloads:
-			node.free()
-	for tween in get_processed_tweens():
-		tween.kill()
-	paused = false
-	Engine.time_scale = 1.0
-
-
-func _error() -> String:
-	return _errors.first if _errors else ""
-
-
-static func _appending(path: String) -> FileAccess:
-	var file := FileAccess.open(path, FileAccess.READ_WRITE if FileAccess.file_exists(path) else FileAccess.WRITE)
-	if file:
-		file.seek_end()
-	return file
-
-
-static func _designed_size() -> Vector2i:
-	return Vector2i(
-		ProjectSettings.get_setting("display/window/size/viewport_width"),
-		ProjectSettings.get_setting("display/window/size/viewport_height"),
-	)
+func _refuse(job: String, reason: String) -> void:
+	var result := {"id": int(JSON.parse_string(job).id), "error": reason, "fatal": true}
+	FileAccess.open(OS.get_environment("WORKBENCH_RESULTS"), FileAccess.WRITE).store_line(JSON.stringify(result))

@@ -1,0 +1,126 @@
+## Plays the workbench's jobs one after another, and writes their results.
+extends RefCounted
+
+const Cleaner := preload("cleaner.gd")
+const Errors := preload("errors.gd")
+const Match := preload("match.gd")
+const Screen := preload("screen.gd")
+const Sounds := preload("sounds.gd")
+const StandIns := preload("stand_ins.gd")
+
+const LAST_LOOK_SECONDS := 1.5
+## With these on, a path is ready after some real time, and agents avoid each other in no fixed order.
+const THREADED_NAVIGATION := [
+	"navigation/world/map_use_async_iterations",
+	"navigation/world/region_use_async_iterations",
+	"navigation/avoidance/thread_model/avoidance_use_multiple_threads",
+]
+
+var _tree: SceneTree
+var _jobs: Array
+var _defaults: Array
+var _cleaner: Cleaner
+var _errors := Errors.new()
+var _results := _appending(OS.get_environment("WORKBENCH_RESULTS"))
+var _unwritten := {}  # a result waits until it is known whether this process can play another match
+var _windowed := DisplayServer.get_name() != "headless"
+var _in_real_time := _windowed and "--hurry" not in OS.get_cmdline_user_args()
+var _frame_due := 0  # in microseconds
+
+
+func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
+	_tree = tree
+	_jobs = jobs
+	_defaults = plan.get("defaults", [{}, {}, {}])
+	OS.add_logger(_errors)
+	for setting in THREADED_NAVIGATION:
+		ProjectSettings.set_setting(setting, false)
+	StandIns.tree = tree
+	StandIns.screen = null if _windowed else Screen.new(tree)
+	StandIns.sounds = null if _in_real_time else Sounds.new(tree)
+	_cleaner = Cleaner.new(tree, plan, int(jobs[0].seed))
+
+
+## Called when the autoloads exist, and before they get into the tree.
+func serve() -> void:
+	var script := load(OS.get_cmdline_user_args()[0]) as Script
+	_errors.muted = true
+	_cleaner.remember(script)
+	_errors.muted = false
+	await _tree.process_frame
+	StandIns.frame_seconds = _tree.root.get_process_delta_time() / Engine.time_scale
+	_tree.process_frame.connect(_on_frame)
+	if _windowed:
+		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
+	await _cleaner.prepare()
+	for job: Dictionary in _jobs:
+		_unwritten = await _play(script, job)
+		_unwritten.id = int(job.id)  # Godot reads every number as a float
+		if job == _jobs[-1] or _unwritten.has("fatal") or not await _cleaner.clean():
+			break
+		_write()
+	_write_last()
+	if _in_real_time:
+		_tree.paused = true
+		await _tree.create_timer(LAST_LOOK_SECONDS, true, false, true).timeout
+	_tree.quit()
+
+
+## Something that a match left behind may have quit the game.
+func close() -> void:
+	_write_last()
+	OS.remove_logger(_errors)
+	StandIns.screen = null
+	StandIns.sounds = null
+
+
+func _play(script: Script, job: Dictionary) -> Dictionary:
+	_errors.forget()
+	StandIns.begin(int(job.seed))
+	_cleaner.begin()
+	var played: Match = script.new() as Match if script and script.can_instantiate() else null
+	if not played:
+		var advice := "%s must be a script that extends match.gd" % OS.get_cmdline_user_args()[0]
+		return {"error": _errors.first if _errors.first else advice}
+	_tree.root.add_child(played)
+	played.run_begin(job, _defaults, _cleaner.autoloads)
+	while not (played.result or _errors.first or StandIns.obstacle):
+		await _tree.physics_frame
+		if not is_instance_valid(played):
+			return {"error": "the game freed the match's node before the match was finished"}
+		played.run_tick()
+	if StandIns.obstacle:
+		return {"error": StandIns.obstacle, "fatal": true}
+	return {"error": _errors.first} if _errors.first else played.result
+
+
+## A deferred call from a timer comes after all else in the frame, which is when a window is drawn.
+func _on_frame() -> void:
+	_tree.create_timer(0.0).timeout.connect(_end_frame, CONNECT_DEFERRED)
+
+
+func _end_frame() -> void:
+	StandIns.end_frame()
+	if _in_real_time:
+		var now := Time.get_ticks_usec()
+		_frame_due = maxi(now, _frame_due + roundi(StandIns.frame_seconds * 1e6))
+		OS.delay_usec(_frame_due - now)
+
+
+func _write_last() -> void:
+	if _unwritten:
+		if _unwritten.id != int(_jobs[-1].id):
+			_unwritten.last = true
+		_write()
+
+
+func _write() -> void:
+	_results.store_line(JSON.stringify(_unwritten, "", false, true))
+	_results.flush()
+	_unwritten = {}
+
+
+static func _appending(path: String) -> FileAccess:
+	var file := FileAccess.open(path, FileAccess.READ_WRITE if FileAccess.file_exists(path) else FileAccess.WRITE)
+	file.seek_end()
+	return file

@@ -1,0 +1,2 @@
+extends RefCounted
+const CURVE := preload("late.tres")

@@ -1,0 +1,63 @@
+"""Nothing of one Godot match reaches the next, or the user's own files."""
+
+import os
+from pathlib import Path
+
+import pytest
+from helpers import write
+
+
+def test_every_match_finds_the_game_as_at_its_launch(project, told):
+    files = {path.name: path.read_text() for path in Path(__file__).with_name("leaky").iterdir()}
+    autoloads = '[autoload]\nState="*res://state.gd"\nMusic="*res://music.tscn"\n'
+    results = told(project("leaking.gd", files, autoloads), [1, 2, 1, 1])
+    assert len({each.pop("process") for each in results}) == 1, "all this is reset without a new start"
+    rolls = [each.pop("roll") for each in results]
+    assert rolls[0] == rolls[2] != rolls[1]
+    assert results == 4 * [
+        {
+            "scene": True,
+            "autoload": [["dragon"], 1, 30, 1, False],
+            "scene autoload": [3, 8, 5, True, "Field"],
+            "statics": [0, {"rooms": [1]}, 1, 0],
+            "resources": [30, 4, [], 0],
+            "input": [False, 0, False],
+            "pointer": 0,
+            "engine": [60, False, 30],
+            "settings": [980, 0],
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "leaving"),
+    [
+        ({"held.gd": "static var roll := randi()"}, "pass"),
+        ({}, "get_tree().create_timer(1.0).timeout.connect(get_tree().quit)"),
+        ({}, "State.free()"),
+    ],
+)
+def test_what_cannot_be_reset_gets_a_new_process(project, told, files, leaving):
+    files = {"held.gd": "static var roll := 0", "state.gd": "extends Node"} | files
+    match = f"""
+func _begin():
+	fail(JSON.stringify([OS.get_process_id(), preload("held.gd").roll, State.name]))
+	{leaving}
+"""
+    first, second = told(project(match, files, '[autoload]\nState="*res://state.gd"\n'), [1, 2])
+    assert first[0] != second[0]
+    assert (first[1] != second[1]) == ("randi" in files["held.gd"])
+
+
+def test_the_user_s_saves_and_logs_are_neither_read_nor_changed(project, told):
+    own = Path(os.environ["XDG_DATA_HOME"], "godot", "app_userdata", "Trial")
+    before = {write(own / name, "mine"): "mine" for name in ("save", "logs/godot.log")}
+    saver = """extends Node
+var found := FileAccess.file_exists("user://save")
+func _init():
+	FileAccess.open("user://save", FileAccess.WRITE).store_string("a match's")
+"""
+    match = "func _begin():\n\tfail(JSON.stringify([Saver.found]))\n"
+    path = project(match, {"saver.gd": saver}, '[autoload]\nSaver="*res://saver.gd"\n')
+    assert told(path, [1, 2]) == [[False], [False]]
+    assert {file: file.read_text() for file in own.rglob("*") if file.is_file()} == before

@@ -1,0 +1,141 @@
+"""A Godot match without a window is the match that a player would see."""
+
+import os
+
+import pytest
+from helpers import write
+
+import workbench
+from workbench.analysis.checking.samples import Sampler
+from workbench.analysis.checking.windows import same_in_window
+from workbench.engine.extremes import usual_matchup
+from workbench.engine.halts import Halt
+from workbench.model.jobs import Job
+
+
+@pytest.mark.usefixtures("screen")
+@pytest.mark.parametrize("settings", ["", "[physics]\ncommon/physics_interpolation=true\n"])
+def test_things_come_on_screen_at_the_very_step_that_they_do_in_a_window(project, told, settings):
+    path = project("wandering.gd", settings=settings)
+    headless = told(path, [1, 2])
+    assert headless == told(path, [1, 2], in_window=True)
+    assert min(headless[0][0], headless[0][2]) > 50
+
+
+def test_sounds_last_as_long_as_for_a_player(project, told):
+    assert told(project("sounding.gd"), [1, 1]) == 2 * [
+        {
+            "plain": [0.5],
+            "drawn": [0.5],
+            "paused": [0.8],
+            "again": [0.7],
+            "both": [0.5, 0.7],
+            "high": [0.25],
+            "late": [0.2],
+            "position": 0.2,
+            "playing": ["loop"],
+        }
+    ]
+
+
+def test_clocks_threads_and_navigation_go_by_game_time(project, told):
+    first, other, again = told(project("waiting.gd"), [1, 2, 1])
+    assert first == again
+    assert not set(first.pop("dice")) & set(other.pop("dice"))
+    assert first == other
+    assert first.pop("path") <= 3
+    assert first == {
+        "baked": 0,
+        "thread": 0,
+        "task": 0,
+        "loaded": 1,
+        "cooldown": 31,
+        "mouse": [True, 40],
+        "frames": 37,
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "frames"),
+    [
+        ("[physics]\ncommon/physics_ticks_per_second=120\n", 60),
+        ("[physics]\ncommon/physics_ticks_per_second=50\n", 50),
+        ("[application]\nrun/max_fps=30\n", 30),
+    ],
+)
+def test_the_frame_rate_follows_the_project_s_settings(project, told, settings, frames):
+    match = """
+var frames := 0
+func _begin(): pass
+func _process(_delta): frames += 1
+func _tick():
+	if seconds >= 1.0: fail(JSON.stringify([frames]))
+"""
+    assert told(project(match, settings=settings), [1, 2]) == [[frames]] * 2
+
+
+def test_an_error_of_the_game_fails_its_match_and_one_of_the_engine_does_not(project, answers):
+    path = project("""
+func _begin():
+	match match_seed:
+		1: push_error("no ammo")
+		2: push_warning("low ammo")
+		3: get_node("Nobody")
+	finish([1, 0])
+""")
+    pushed, *others = answers(path, [{"seed": seed} for seed in (1, 2, 3)])
+    assert pushed == {"error": "res://workbench_match.gd:5: no ammo"}
+    assert [each["scores"] for each in others] == [[1, 0]] * 2
+
+
+def test_occlusion_stops_the_run_with_its_cause(project):
+    path = project("""
+func _begin():
+	get_viewport().use_occlusion_culling = true
+	var scene := Node3D.new()
+	for kind in [Camera3D, OccluderInstance3D, VisibleOnScreenEnabler3D]:
+		scene.add_child(kind.new(), true)
+	start(scene)
+""")
+    with pytest.raises(workbench.GameError, match=r"VisibleOnScreenEnabler3D may be hidden by .*Occluder"):
+        workbench.run(path, matches=4, workers=1)
+
+
+def csharp(project, code):
+    path = project(
+        "func _begin():\n\tfail(str([OS.get_process_id()]))\n", {"Foe.cs": code, "Trial.csproj": ""}
+    )
+    os.utime("trial/Foe.cs", (1000, 1000))
+    write("trial/.godot/mono/temp/bin/Debug/Trial.dll", "")
+    return path
+
+
+def test_csharp_is_played_only_as_it_is_built_and_one_match_to_a_process(project, told):
+    code = """\
+GD.Print(Time.GetTicksMsec()); // not Time.GetTicksMsec() for play
+var wobble = Mathf.Sin(Time.GetTicksMsec()); // workbench: ignore
+"""
+    path = csharp(project, code)
+    assert len({process for (process,) in told(path, [1, 2])}) == 2
+    os.utime("trial/.godot/mono/temp/bin/Debug/Trial.dll", (999, 999))
+    with pytest.raises(workbench.GameError, match=r"Foe\.cs is newer than the project's C# build"):
+        workbench.run(path, matches=2)
+
+
+@pytest.mark.parametrize(
+    "line", ["ready = Time.GetTicksMsec() > next;", "if (notifier.IsOnScreen()) Fire();"]
+)
+def test_csharp_that_needs_a_window_stops_the_run_at_its_line(project, line):
+    with pytest.raises(workbench.GameError, match=r"Foe\.cs:3: (Time.GetTicksMsec|IsOnScreen) "):
+        workbench.run(csharp(project, f"/* A foe.\n*/\n{line}\n"), matches=2)
+
+
+@pytest.mark.usefixtures("screen")
+@pytest.mark.parametrize(
+    ("sees", "status"), [("true", "passed"), ("DisplayServer.window_can_draw()", "failed")]
+)
+def test_check_game_compares_headless_play_with_a_window(project, sees, status):
+    match = f"func _begin():\n\tfinish([randf(), int({sees})], [{{coins = 0}}, {{coins = 0}}])\n"
+    game = workbench.load_game(project(match))
+    sampler, job = Sampler(game, 1, Halt()), Job(usual_matchup(game), 0, range(3))
+    assert same_in_window(sampler, job, sampler.play([job])[0], exact=True).status == status

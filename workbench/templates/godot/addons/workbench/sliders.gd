@@ -1,0 +1,85 @@
+## Keeps the sliders' values on an object while it starts, whatever else sets its variables meanwhile.
+## What it knows of an object is in that object's metadata, so a duplicate is not scaled a second time.
+extends RefCounted
+
+const Parameters := preload("parameters.gd")
+
+const SLIDERS := &"workbench_sliders"  # by property
+const SEEN := &"workbench_seen"  # the last value of each property that is known to follow from its slider
+const STARTING := &"workbench_starting"
+
+
+## Returns what is wrong, or "". Parameters.apply explains `defaults`.
+static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> String:
+	if not is_instance_valid(target):
+		return Parameters.apply(values, target)
+	var properties := target.get_property_list()
+	var sliders: Dictionary = target.get_meta(SLIDERS, {}).duplicate()
+	var seen: Dictionary = target.get_meta(SEEN, {}).duplicate()
+	var is_default := values.keys().all(func(key): return key in defaults and Parameters.is_alike(values[key], defaults[key]))
+	var unapplied := values.duplicate()
+	for key: String in values:
+		var property: StringName = Parameters.find(properties, key).get("name", "")
+		var slider := {"values": {key: values[key]}, "defaults": defaults, "leaves_presets": is_default}
+		if key in defaults and sliders.get(property) == slider and is_same(seen[property], target.get(property)):
+			unapplied.erase(key)  # it is shared, a duplicate, or back in the tree
+		sliders[property] = slider
+	var problem := Parameters.apply(unapplied, target, defaults)
+	for property: StringName in sliders:
+		seen[property] = target.get(property)
+	target.set_meta(SLIDERS, sliders)
+	target.set_meta(SEEN, seen)
+	target.set_meta(STARTING, true)
+	target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
+	return problem
+
+
+## Applies them again where something else has set the variables.
+static func check(target: Variant) -> void:
+	if is_instance_valid(target) and target.has_meta(STARTING):
+		for property: StringName in target.get_meta(SLIDERS):
+			if not is_same(target.get(property), target.get_meta(SEEN)[property]):
+				reapply(target, property, true)
+
+
+## From now on, a change is the game's own business.
+static func release(target: Variant) -> void:
+	if is_instance_valid(target):
+		check(target)
+		target.remove_meta(STARTING)
+
+
+static func reapply(target: Variant, property: StringName, even_if_started: bool) -> void:
+	if not _holds(target, property):
+		return
+	if even_if_started or target.has_meta(STARTING) or (target is Node and not target.is_inside_tree()):
+		var slider: Dictionary = target.get_meta(SLIDERS)[property]
+		Parameters.apply(slider.values, target, slider.defaults)
+	accept(target, property)
+
+
+static func accept(target: Variant, property: StringName) -> void:
+	if _holds(target, property):
+		target.set_meta(SEEN, target.get_meta(SEEN).merged({property: target.get(property)}, true))
+
+
+## The sliders take the place of an object's first preset, as their export will. If all are at their defaults,
+## the project plays as it is. A later preset is part of the game, as in a boss's second phase.
+static func _apply_preset(values: Dictionary, target: Object, defaults: Dictionary) -> String:
+	target.remove_meta(Parameters.PRESET_HOOK)
+	var sliders: Dictionary = target.get_meta(SLIDERS)
+	var properties := target.get_property_list()
+	for key: String in values.keys():
+		var slider: Dictionary = sliders.get(StringName(Parameters.find(properties, key).get("name", "")), {})
+		if slider and not slider.leaves_presets:
+			values.erase(key)
+			if key not in defaults:  # or else it has been scaled already
+				values.merge(slider.values)
+	var problem := Parameters.apply(values, target, defaults)
+	for property: StringName in sliders:
+		accept(target, property)
+	return problem
+
+
+static func _holds(target: Variant, property: StringName) -> bool:
+	return typeof(target) == TYPE_OBJECT and is_instance_valid(target) and property in target.get_meta(SLIDERS, {})
