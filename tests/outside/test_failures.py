@@ -2,18 +2,18 @@
 
 import csv
 import json
-import math
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from duel import DESIGN, GAME, duel, hanging, played, wait_until
+from duel import DESIGN, GAME, duel, hanging, wait_until
 from helpers import write
 
 import workbench
-from workbench.engine.outside import answers, ledgers
+from workbench.engine.outside import answers
+from workbench.engine.outside.protocol import orders
 
 
 def rows(path):
@@ -34,7 +34,7 @@ def rows(path):
 )
 def test_a_failure_costs_only_its_own_match(fault, kind, told):
     workbench.run(game := duel(), matches=24, workers=1, csv="sound.csv")
-    seeds = [json.loads(job)["seed"] for job in played(game)]
+    seeds = [order.seed for order in orders(workbench.set_up(game, matches=24).job)]
     doomed = [(match, seed) for match, seed in enumerate(seeds) if seed % 3 == 0]
     result = workbench.run(game, matches=24, set={"rules.fault": fault}, csv="faulty.csv")
     assert [(each.match, each.seed) for each in result.failures.first] == doomed != []
@@ -42,7 +42,6 @@ def test_a_failure_costs_only_its_own_match(fault, kind, told):
     assert (result.finished, result.wins + result.draws + result.losses) == (True, 24 - len(doomed))
     for seed, sound, faulty in zip(seeds, rows("sound.csv"), rows("faulty.csv"), strict=True):
         assert faulty == sound if seed % 3 else (faulty["result"], faulty["a_score"]) == (kind, "")
-    assert len(played(game)) == 48
 
 
 def test_a_hang_is_ended_with_all_that_it_started():
@@ -89,15 +88,13 @@ def test_commands_report_failures_and_exit_1(command):
     assert json.loads(printed.out)["failed"] > 0
 
 
-def test_a_game_that_never_works_is_counted_or_given_up(command, monkeypatch):
+def test_a_game_that_never_works_is_counted_or_given_up(command):
     write((game := duel()).with_name("duel.py"), "import nothing_of_the_kind")
-    monkeypatch.setattr(ledgers, "_HOPELESS_SECONDS", math.inf)
     printed = command(f"run '{game}' default default -n 5", status=1)
     assert "lost 0; 5 failed" in printed.out
     assert "No module named 'nothing_of_the_kind'" in printed.err
     assert "cannot be compared" in command(f"compare '{game}' default default -n 4", status=1).err
-    monkeypatch.setattr(ledgers, "_HOPELESS_SECONDS", 0)
-    assert "the rest were not tried" in command(f"run '{game}' default default", status=1).err
+    assert "976 given up, 24 crashed" in command(f"run '{game}' default default", status=1).err
 
 
 def test_a_program_that_is_not_there_is_named(command):

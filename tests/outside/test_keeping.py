@@ -1,12 +1,16 @@
-"""Nothing is played twice, and a changed game never gets old results."""
+"""Results are reused only to resume and by the same workers, and a changed game never gets old ones."""
 
+import json
 import sys
+from pathlib import Path
 
 import pytest
-from duel import COMMAND, GAME, duel, held_at, played, wait_until
+from duel import COMMAND, DESIGN, GAME, duel, held_at, played, wait_until
 from helpers import write
+from simulated import SOUND, bare, roll, simulate, stateless
 
 import workbench
+from workbench.engine.outside.editions import known_edition
 from workbench.folders import cache_folder
 
 UNTRACKED = GAME.replace("sources", "# sources")
@@ -22,30 +26,135 @@ def accuracy(game, matches=40, **options):
     return workbench.run(game, matches=matches, **options).metrics["accuracy"].value
 
 
-def test_an_interrupted_run_goes_on_from_where_it_was():
+def interrupt_at(matches):
+    def progress(result):
+        if result.matches >= matches:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def interrupted_run(game, **options):
+    with pytest.raises(KeyboardInterrupt):
+        workbench.run(game, progress=interrupt_at(100), **options)
+
+
+@pytest.fixture
+def hidden(monkeypatch):
+    """A game whose first seat wins with a chance that is in no file."""
+    state = {"chance": 0.9}
+    game, _ = simulate(monkeypatch, stateless(lambda seed, a, b, n: bare(roll(seed) < state["chance"] * a)))
+    return workbench.set_up(game, set={"a.skill": 1, "b.skill": 0}), state
+
+
+def test_an_interrupted_run_goes_on_from_where_it_was_but_only_once(command):
     setup = workbench.set_up(game := duel(), matches=200)
     with held_at(game, 150):
         batch = workbench.start(setup, workers=1)
-        wait_until(lambda: batch.latest and batch.latest.matches >= 20)
+        wait_until(lambda: batch.latest and batch.latest.matches >= 100)
         batch.cancel()
         kept, begun = batch.wait().matches, len(played(game))
-    resumed = workbench.run(setup)
-    assert 0 < len(played(game)) - begun <= 200 - kept
-    assert resumed.to_dict() == workbench.run(duel(folder="anew"), matches=200).to_dict()
+    printed = command(line := f"run '{game}' default default -n 200 --json")
+    resumed = json.loads(printed.out)
+    assert kept <= resumed["reused"] <= begun
+    assert f"{resumed['reused']} earlier results were reused" in printed.err
+    assert len(played(game)) - begun < 200 - kept + 45
+    assert json.loads(command(line).out) == resumed | {"reused": 0}
 
 
-def test_a_longer_run_plays_only_what_is_new():
-    accuracy(game := duel(), 30)
-    accuracy(game, 50)
-    assert len(played(game)) == len(set(played(game))) == 50
+def test_the_same_workers_play_only_what_is_new(hidden):
+    setup, _ = hidden
+    workers = workbench.Workers()
+    workbench.run(setup, matches=300, workers=workers)
+    assert workbench.run(setup, workers=workers).to_dict() == workbench.run(setup).to_dict()
+    assert workers.reused == 300
 
 
-def test_a_changed_source_gets_new_results_and_the_old_one_its_own():
-    before = accuracy(game := duel())
-    sharpen(game)
-    assert accuracy(game) == 1 > before
-    duel()
-    assert (accuracy(game), len(played(game))) == (before, 80)
+@pytest.mark.parametrize("earlier", ["finished", "interrupted", "resumed", "same workers", "other settings"])
+def test_a_change_that_no_file_shows_gets_new_results(hidden, earlier):
+    setup, state = hidden
+    state["chance"] = 0.1
+    truth = workbench.run(setup).to_dict()
+    state["chance"] = 0.9
+    workers = workbench.Workers(resume=earlier == "resumed")
+    if earlier == "interrupted":
+        interrupted_run(setup)
+    else:
+        same = workers if earlier in ("same workers", "other settings") else None
+        workbench.run(setup, matches=200, seed=int(earlier == "other settings"), workers=same)
+    state["chance"] = 0.1
+    assert (workbench.run(setup, workers=workers).to_dict(), workers.reused) == (truth, 0)
+
+
+@pytest.mark.parametrize("moment", [30, 500, 900])
+def test_a_change_midway_that_no_file_shows_stops_the_run(moment, monkeypatch):
+    def play(seed, a, b, position):
+        return bare(roll(seed) < (0.9 if work.matches < moment else 0.1))
+
+    game, work = simulate(monkeypatch, stateless(play))
+    with pytest.raises(workbench.GameError, match="changed while it was being played"):
+        workbench.run(game, workers=1)
+
+
+def test_a_game_that_does_not_repeat_is_played_anew(monkeypatch):
+    game, _ = simulate(monkeypatch, SOUND["unseeded and timed"])
+    interrupted_run(game)
+    workers = workbench.Workers(resume=True)
+    assert [workbench.run(game, workers=workers).matches for _ in range(2)] == [1000, 1000]
+    assert workers.reused == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "value"),
+    [
+        ("game/data.json", "{}", "json.load(open('data.json'))"),
+        ("above.py", "RARE = {}", "sys.path.append('..') or __import__('above').RARE"),
+    ],
+)
+def test_a_file_that_a_function_reads_counts_even_if_no_sample_could_show_it(file, text, value):
+    game = write(
+        "game/game.py",
+        "import json, random, sys\nfrom workbench.model import PythonGame, Settings, role_of\n"
+        f"def play():\n    open('log', 'a').write(open('game.py').read(1))\n    rare = {value}\n"
+        "    return {'scores': [random.random() + 1000 * (random.random() < rare), open('log').read(1) == 'i']}\n"
+        "GAME = PythonGame(name='rare', title='Rare', roles=(role_of(Settings),), play=play)",
+    )
+    write(file, text.format(0))
+    workers = workbench.Workers(1, resume=True)
+    for _ in range(2):
+        workbench.run(game, matches=40, workers=workers)
+    assert workers.reused == 40
+    write(file, text.format(1e-9))
+    workbench.run(game, matches=1, workers=(others := workbench.Workers(1, resume=True)))
+    assert others.reused == 0
+    assert workers.ledgers.of(workbench.load_game(game)).read_files.changed().name == Path(file).name
+
+
+@pytest.mark.parametrize("search", ["tune", "ladder"])
+def test_an_interrupted_search_resumes_but_replaces_nobodys_work(search, monkeypatch):
+    simulate(monkeypatch, SOUND["even"])
+    design = write("design.toml", DESIGN.replace("0.7", "0.6"))
+
+    def go(**options):
+        if search == "tune":
+            return workbench.tune(design, output="out/it.toml", **options)
+        return workbench.ladder(design, [0.6, 0.7], names=["it", "top"], output="out", **options)
+
+    go(progress=interrupt_at(100))
+    unfinished = (path := Path("out/it.toml")).read_text()
+    with pytest.raises(workbench.InputError, match="already there"):
+        go(seed=1)
+    write(path, f"# Mine.\n{unfinished}")
+    with pytest.raises(workbench.InputError, match="already there"):
+        go()
+    write(path, unfinished)
+    assert go(workers=(workers := workbench.Workers())).finished
+    assert workers.reused >= 100
+    finished = path.read_text()
+    with pytest.raises(workbench.InputError, match="already there"):
+        go()
+    go(force=True, progress=interrupt_at(100))
+    assert path.read_text() == finished != unfinished
 
 
 def test_a_changed_declaration_is_read_again():
@@ -54,28 +163,25 @@ def test_a_changed_declaration_is_read_again():
     assert accuracy("duel") == 1
 
 
-def test_without_sources_only_the_last_results_are_reused_and_only_when_asked():
-    accuracy(game := duel(UNTRACKED), 40)
-    sharpen(game)
-    assert accuracy(game, 10) == 1
-    assert accuracy(game, 40, workers=workbench.Workers(resume=True)) == 1
-    assert len(played(game)) == 80
+def test_finished_results_are_reused_only_when_asked():
+    before = accuracy(game := duel(UNTRACKED))
+    for resume in False, True:
+        workers = workbench.Workers(resume=resume)
+        assert (accuracy(game, workers=workers), workers.reused) == (before, 40 * resume)
 
 
 @pytest.mark.parametrize("format", ["json", "unity", "godot", "unreal", "lua"])
 def test_an_export_into_the_sources_is_no_change_unless_they_name_it(format, monkeypatch):
-    game = duel(GAME.replace('"*.py"', '"*.py", "*.toml", "ai", "ai/named.json"'))
+    game = duel(GAME.replace('"*.py"', '"*.py", "*.toml", "*.json", "ai", "ai/named.json"'))
     monkeypatch.chdir(write(game.with_name("workbench.toml"), "format = 1").parent)
-    accuracy(game)
+    editions = [known_edition(workbench.load_game(game))]
     files = workbench.export(game, "default", format, "ai").files
-    accuracy(game)
-    assert len(played(game)) == 40
-    for number, (name, padding) in enumerate(
-        [("named.json", ""), ("packed.bin", " " * 500), ("edited", "#")], start=2
-    ):
+    write("workbench.baseline.json", "{}")
+    assert known_edition(workbench.load_game(game)) == editions[0]
+    for name, padding in ("named.json", ""), ("packed.bin", " " * 500), ("edited", "#"):
         write(f"ai/{name}", padding + files[0].text + padding)
-        accuracy(game)
-        assert len(played(game)) == 40 * number
+        editions.append(known_edition(workbench.load_game(game)))
+    assert len(set(editions)) == 4
 
 
 def test_an_evolution_without_sources_goes_on_only_when_asked_and_never_in_another_program(command):
@@ -103,8 +209,8 @@ def test_a_damaged_store_costs_only_time(monkeypatch):
     before = accuracy(game := duel())
     for path in cache_folder().glob("results/*/*/results.sqlite"):
         path.write_bytes(b"not a database" * 100)
-    assert [accuracy(game) for _ in range(3)] == [before] * 3
-    assert len(played(game)) == 120
+    workers = workbench.Workers(resume=True)
+    assert (accuracy(game, workers=workers), workers.reused) == (before, 0)
 
 
 def test_sources_that_match_nothing_are_refused():

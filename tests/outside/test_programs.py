@@ -34,7 +34,7 @@ def test_the_figures_are_those_of_the_game_whichever_seat_a_side_has():
     assert holds(result.opponent_metrics["hits"], 2)
     assert holds(result.metrics["match_seconds"], 1.5)
     assert result.metrics["score"] == result.metrics["hits"]
-    jobs = list(map(json.loads, played(game)))
+    jobs = list(map(json.loads, set(played(game))))
     assert sum(job["players"][0]["aim"] == 0.7 for job in jobs) == 1000
     assert len({job["seed"] for job in jobs if 0 <= job["seed"] < 2**31}) == 2000
 
@@ -74,14 +74,17 @@ def test_a_total_may_have_the_name_of_one_of_ours():
     assert (result.metrics["points"].value, result.metrics["win_rate"].value) == (70, 0)
 
 
-def test_it_is_tuned_to_a_design_and_a_second_tuning_plays_nothing():
+def test_it_is_tuned_to_a_design_and_a_second_tuning_plays_only_a_sample():
     workbench.load_game(game := duel(GAME + KINDS))
     design = write("design.toml", DESIGN)
-    tuned, jobs = workbench.tune(design), played(game)
+    workers = workbench.Workers()
+    tuned, jobs = workbench.tune(design, workers=workers), played(game)
     assert tuned.met
     assert 0.7 < true_win_rate(tuned.player.params["aim"], 0.5) < 0.9
-    assert workbench.tune(design).to_dict() == tuned.to_dict()
-    assert played(game) == jobs
+    assert workers.reused == 0
+    assert workbench.tune(design, workers=workers).to_dict() == tuned.to_dict()
+    assert workers.reused == tuned.matches
+    assert 32 <= len(played(game)) - len(jobs) <= 32 + tuned.matches / 32
 
 
 @pytest.mark.parametrize("fault", ["none", "nan"])
@@ -139,4 +142,4 @@ def test_what_it_cannot_do_is_explained():
 def test_its_own_window_is_given_the_match_of_the_run():
     workbench.run(game := duel(), matches=4, workers=1)
     workbench.show(game, match=3)
-    assert played(game)[4] == played(game)[3]
+    assert played(game)[-1] == played(game)[3]

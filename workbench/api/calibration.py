@@ -15,7 +15,7 @@ from workbench.api.runs import PresetChoice
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
 from workbench.files.library import DEFAULT, Library
-from workbench.files.presets import require_writable, write_preset
+from workbench.files.presets import SearchOutput
 from workbench.files.projects import enclosing_project
 from workbench.model.game import Game
 from workbench.model.presets import Preset
@@ -53,7 +53,7 @@ def calibrate(
     first = begin_calibration(
         game, synopses, start, *seed_and_budget(seed, matches, budgets(game).calibration)
     )
-    path = require_writable(Path(output), game, force) if output else None
+    file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
     found = best_so_far(first, calibrations(first, workers, Halt()), progress)
-    preset = replace(found.preset, name=name or (path.stem if path else found.preset.name))
-    return replace(found, preset=write_preset(path, game, preset) if path and found is not first else preset)
+    preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
+    return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)

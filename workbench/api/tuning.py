@@ -12,7 +12,7 @@ from workbench.api.following import best_so_far
 from workbench.api.runs import Changes, PresetChoice
 from workbench.engine.halts import Halt
 from workbench.engine.workers import WorkerChoice, Workers
-from workbench.files.presets import require_writable, write_preset
+from workbench.files.presets import SearchOutput
 from workbench.model.designs import read_level
 from workbench.model.errors import located
 from workbench.model.gauges import find_gauge
@@ -35,10 +35,10 @@ def tune(
     """Search with up to `matches`. The result is saved to `output`, also if it is only the nearest."""
     design, workers = open_design(design, start, set=set), Workers.of(workers)
     first = begin_tuning(design, *seed_and_budget(seed, matches, budgets(design.game).search))
-    path = require_writable(Path(output), design.game, force) if output else None
+    file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
     tuned = best_so_far(first, tunings(first, workers, Halt()), progress)
-    if path and tuned is not first:
-        write_preset(path, design.game, tuned.preset(name or path.stem))
+    if file and tuned is not first:
+        file.save(tuned.preset(name or file.path.stem), tuned.finished)
     return tuned
 
 
@@ -79,15 +79,12 @@ def ladder(
         tolerance,
         *seed_and_budget(seed, matches, budgets(design.game).search),
     )
-    paths = (
-        [require_writable(path, design.game, force) for path in rung_paths(first, Path(output))]
-        if output
-        else []
-    )
+    paths = rung_paths(first, Path(output)) if output else []
+    files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
     found = best_so_far(first, ladders(first, workers, Halt()), progress)
-    for path, rung in zip(paths, found.rungs, strict=False):
+    for file, rung in zip(files, found.rungs, strict=False):
         if rung.tuned:
-            write_preset(path, design.game, rung.tuned.preset(rung.name))
+            file.save(rung.tuned.preset(rung.name), found.finished)
     return found
 
 

@@ -10,9 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from workbench.api.catalogue import load_game
+from workbench.cli.terminal import adding_to_json
 from workbench.engine.compilation import set_compiling
+from workbench.engine.outside.store import reused_text
 from workbench.engine.workers import Workers
-from workbench.model.failures import Failures
+from workbench.model.failures import ALLOWED_FOR, Failures
 from workbench.model.names import printable
 
 _SHOWN_FAILURES = 3
@@ -35,7 +37,7 @@ def _hire_workers(
     workers: Annotated[str | None, typer.Option(metavar="N", help="[default: one for each core]")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")] = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Reuse the last results of a game that lists no sources.")
+        bool, typer.Option("--resume", help="Reuse results also of a command that finished.")
     ] = False,
 ) -> Workers:
     return Workers(workers, scheduler, resume)
@@ -55,8 +57,11 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
             return
         with _hire_workers(**{name: given.pop(name) for name in hiring}) as workers:
             try:
-                command(**given, workers=workers)
+                with adding_to_json(lambda: {"reused": workers.reused} if workers.ledgers.by_game else {}):
+                    command(**given, workers=workers)
             finally:
+                if workers.reused:
+                    print(f"{reused_text(workers.reused)}, after a sample had repeated.", file=sys.stderr)
                 _report(workers.failures)
         if workers.failures:
             raise typer.Exit(1)
@@ -74,6 +79,6 @@ def _report(failures: Failures) -> None:
     if failures:
         unlike = {each.kind: each for each in reversed(failures.first)}.values()
         shown = list(dict.fromkeys([*unlike, *failures.first]))[: max(_SHOWN_FAILURES, len(unlike))]
-        print(f"\n{failures}. They count in no figure.", file=sys.stderr)
+        print(f"\n{failures}. {ALLOWED_FOR}", file=sys.stderr)
         for failure in sorted(shown, key=lambda each: each.match):
             print("\n" + "\n  ".join(map(printable, failure.report.splitlines())), file=sys.stderr)

@@ -1,7 +1,9 @@
 """Printing. Nothing here treats a user's text as markup."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from rich import box
@@ -14,9 +16,22 @@ from workbench.model.names import printable
 
 _LONGEST_NAME = 32  # in a table
 
+_more_json: ContextVar[Callable[[], dict[str, Any]]] = ContextVar("more_json", default=dict)
+
+
+@contextmanager
+def adding_to_json(more: Callable[[], dict[str, Any]]) -> Iterator[None]:
+    """For what every command of some kind reports."""
+    token = _more_json.set(more)
+    try:
+        yield
+    finally:
+        _more_json.reset(token)
+
 
 def print_json(content: Any, failures: Failures | None = None) -> None:
-    print(json.dumps(content | failures.to_dict() if failures else content, indent=2, allow_nan=False))
+    more = (failures.to_dict() if failures else {}) | _more_json.get()()
+    print(json.dumps(content | more if more else content, indent=2, allow_nan=False))
 
 
 def print_table(

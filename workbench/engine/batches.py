@@ -9,7 +9,7 @@ from typing import TypeVar
 from workbench.engine.halts import Halt
 from workbench.engine.outside.dispatch import Dispatcher
 from workbench.engine.rows import Rows
-from workbench.engine.stepping import play_stepped
+from workbench.engine.stepping import play_stepped, require_luck
 from workbench.engine.workers import Workers
 from workbench.model.jobs import Job
 from workbench.model.outside import OutsideGame
@@ -17,6 +17,8 @@ from workbench.model.stepped import stepped
 
 K = TypeVar("K")
 T = TypeVar("T")
+
+_FEW_MATCHES = 15  # so short a run is for looking at single matches, as when a game is being wired up
 
 
 def blocks(job: Job) -> Iterator[range]:
@@ -67,8 +69,9 @@ def play_together(
         for number, played in enumerate(done)
         if block.start >= matches.start + played
     )
+    is_a_look = len(jobs) == 1 and len(matches) <= _FEW_MATCHES
     # A whole turn is under way for each worker, in case one job is far the slowest.
-    return play_each(turns, digest, workers, halt, len(jobs) + 1)
+    return play_each(turns, digest, workers, halt, len(jobs) + 1, allow_copies=is_a_look)
 
 
 def play_each(
@@ -82,13 +85,16 @@ def play_each(
     """Yield the key and digest of each job, in order, until done or halted. A job is one block here.
 
     About `ahead` jobs for each worker are under way, which keeps memory flat. Leaving early stops them.
+    A game that ignores its seed is a GameError, unless the caller can `allow_copies`.
     """
     jobs = iter(jobs)
     if (first := next(jobs, None)) is None:
         return
     jobs, game = chain([first], jobs), first[1].matchup.game
     if isinstance(game, OutsideGame):
-        with closing(Dispatcher(game, workers).rows(jobs, halt)) as played:
+        with closing(Dispatcher[K](game, workers, halt).rows(jobs, allow_copies)) as played:
             yield from ((key, digest(rows)) for key, rows in played)
     else:
+        if not allow_copies:
+            require_luck(first[1], halt)
         yield from play_stepped(stepped(game), jobs, digest, workers, halt, ahead)

@@ -1,24 +1,30 @@
 """Plays blocks of a stepped game on threads, each of which may pass its block on to a cluster."""
 
+import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from itertools import starmap, takewhile
 from typing import Any, TypeVar
 
 import numpy as np
 
-from workbench.engine.caches import play_fingerprint
+from workbench.engine.caches import is_built_in, play_fingerprint
 from workbench.engine.compilation import compiled_loop, is_compiling
-from workbench.engine.halts import Halt
-from workbench.engine.layout import Records, match_dtype, pairs_of, seatings
+from workbench.engine.copies import Results, shows_luck
+from workbench.engine.halts import Halt, HaltedError
+from workbench.engine.layout import SEATS, Records, match_dtype, pairs_of, seatings
 from workbench.engine.loading import load_game, reference_to
+from workbench.engine.loop import open_match
 from workbench.engine.rows import Rows, empty_rows
 from workbench.engine.workers import Workers
 from workbench.model.errors import GameError
-from workbench.model.jobs import Job
+from workbench.model.jobs import Job, Matchup
+from workbench.model.memos import remembered
 from workbench.model.stepped import SteppedGame, stepped
+from workbench.model.streams import next_bits
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -64,6 +70,46 @@ def play_stepped(
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def require_luck(job: Job, halt: Halt) -> None:
+    """That a user's own game draws from its streams. Compiled code cannot carry state between matches."""
+    game = stepped(job.matchup.game)
+    if not is_compiling() or is_built_in(game) or _has_shown_luck(game).is_set():
+        return
+
+    def play(matchups: Sequence[Matchup], matches: range) -> list[Results]:
+        return [frozenset(_result(matchup, match, halt) for match in matches) for matchup in matchups]
+
+    with suppress(HaltedError):
+        shows_luck(job, play, may_draw=False)
+        _has_shown_luck(game).set()
+
+
+@remembered
+def _has_shown_luck(game: SteppedGame) -> threading.Event:
+    return threading.Event()
+
+
+def _result(matchup: Matchup, index: int, halt: Halt) -> tuple[int, Hashable]:
+    """Its seating, and its scores with whatever its streams came to if it drew from them."""
+    game, job = stepped(matchup.game), Job(matchup, 0, range(index, index + 1))
+    starts = seatings(matchup)
+    played, untouched = np.zeros((2, 1), starts.dtype)
+    rows = empty_rows(game, 1, int(starts[0].rules.max_stocks))
+    loop = compiled_loop(game, halt)
+    loop.play_matches(starts, pairs_of(job), 0, index, played, halt.flag, *rows)
+    if halt:
+        raise HaltedError
+    with np.errstate(over="ignore"):
+        open_match(untouched[0], 0, index)
+        for _ in range(played[0].outcome.stocks):
+            untouched[0].state.stream.bits = next_bits(untouched[0].stream)
+    before, after = (
+        [int(each[0][part].stream.bits) for part in ("state", *SEATS)] for each in (untouched, played)
+    )
+    outcome = played[0].outcome
+    return int(outcome.swapped), (*outcome.scores, *(after if after != before else ()))
 
 
 def _play(

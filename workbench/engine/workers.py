@@ -17,9 +17,10 @@ def usable_cores() -> int:
 
 
 class Workers:
-    """`count` of them on this machine, or those of a Dask `scheduler`. They never play a slow match twice.
+    """`count` of them on this machine, or those of a Dask `scheduler`.
 
-    With `resume` they also trust the results that the last ones left of a game that lists no sources.
+    They reuse their own results of a slow game and those of interrupted work, once a sample has repeated.
+    With `resume` they also reuse those of work that was finished.
     """
 
     def __init__(
@@ -43,6 +44,11 @@ class Workers:
     def failures(self) -> Failures:
         """Of all the matches that they were given."""
         return self.ledgers.failures
+
+    @property
+    def reused(self) -> int:
+        """How many kept results have stood in for matches."""
+        return sum(ledger.reused for ledger in list(self.ledgers.by_game.values()))
 
     @property
     def lanes(self) -> int:

@@ -7,14 +7,17 @@ from typing import Any
 
 from pydantic import Field
 
-from workbench.files.disk import require_free
+from workbench.files.disk import read_text, require_free, write_text
 from workbench.files.exports.flat_json import read_as_preset
 from workbench.files.tables import File, Table
 from workbench.files.toml import read_toml, write_toml
+from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import stored
+
+_UNFINISHED = "# Interrupted. The same command goes on, and replaces this file unless you edit it. "
 
 
 class TuningTable(Table):
@@ -85,6 +88,39 @@ def require_writable(path: Path, game: Game, force: bool) -> Path:
     if not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
         raise InputError(f"{path}: cannot write it; name another file")
     return path
+
+
+class SearchOutput:
+    """Where a search saves a preset. The same search may replace what it saved when it was interrupted."""
+
+    def __init__(self, path: Path, game: Game, force: bool, search: object) -> None:
+        """`search` is all that was asked of it, in a form that has the same `repr` in every process."""
+        self._game, self._force, self._origin = game, force, repr((path.name, search))
+        self.path = path.expanduser()
+        require_writable(self.path, game, force or self._is_own())
+
+    def save(self, preset: Preset, finished: bool) -> Preset:
+        """An unfinished one replaces no other file, even by force."""
+        if finished:
+            require_free(self.path, self._force or self._is_own())  # it may have been edited meanwhile
+        elif self.path.exists() and self.path.stat().st_size and not self._is_own():
+            return preset
+        saved = write_preset(self.path, self._game, preset)
+        if not finished:
+            write_text(self.path, stamped(f"{read_text(self.path)}\n{_UNFINISHED}{CHECKSUM}\n", self._origin))
+        return saved
+
+    def _is_own(self) -> bool:
+        return is_unfinished(self.path) and is_intact(read_text(self.path), self._origin)
+
+
+def is_unfinished(path: Path) -> bool:
+    """Whether an interrupted search saved this file, and nobody has edited it."""
+    try:
+        text = read_text(path.expanduser()) if path.expanduser().is_file() else ""
+    except InputError:
+        return False
+    return _UNFINISHED in text and is_unedited(text)
 
 
 def _require_preset_path(path: Path, game: Game) -> None:

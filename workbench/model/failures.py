@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
+ALLOWED_FOR = "Intervals and verdicts allow for whatever they would have given."
+
 _KEPT = 20
 
 

@@ -1,5 +1,6 @@
 """Games that play whole matches by themselves, in other processes: a Python function, or any program."""
 
+import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -84,6 +85,11 @@ class OutsideGame(Game):
     def role(self, side: int) -> OutsideRole:
         return self.roles[side % len(self.roles)]
 
+    @property
+    def may_draw_unseen(self) -> bool:
+        """Whether it may use its seed in a way that only its results could show."""
+        return True
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ProgramGame(OutsideGame):
@@ -104,6 +110,21 @@ class PythonGame(OutsideGame):
             raise InputError(
                 f"play can take {', '.join(_OFFERED)} by name, and needs no other: {error}"
             ) from None
+
+    @property
+    def may_draw_unseen(self) -> bool:
+        """Its draws from `random` and `numpy.random` are seen, so only the argument `seed` is in question."""
+        if "seed" not in self.arguments:
+            return False
+        if (
+            not inspect.isfunction(self.play)
+            or "seed" not in inspect.signature(self.play, follow_wrapped=False).parameters
+        ):
+            return True
+        variables = (
+            step for step in dis.get_instructions(self.play) if step.opcode in dis.haslocal + dis.hasfree
+        )
+        return any("seed" in step.argrepr for step in variables)
 
     @property
     def arguments(self) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +16,8 @@ from workbench.model.outside import OutsideGame
 
 Stamp = tuple[int, int, int] | None
 
-_MADE_BY_TOOLS = "__pycache__", "workbench.toml"  # the second remembers exports
+_MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
+_WRITTEN = "written"  # in the place of a digest
 _LARGEST_EXPORT = 1_000_000  # bytes
 
 
@@ -41,6 +42,29 @@ class Edition:
             if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
                 raise GameChangedError(f"{changed[0]} changed while the game was being played; start again")
             self._stamps = now._stamps
+
+
+class ReadFiles:
+    """The files that a Python game has read or imported, whether or not its sources list them."""
+
+    def __init__(self, digests: dict[str, str]) -> None:
+        self.digests = digests
+
+    def add(self, stamps: Mapping[str, list[int] | None]) -> dict[str, str]:
+        """Each with its stamp when it was opened. One without was written by the game, and may change."""
+        new = {}
+        for name, stamp in stamps.items():
+            if stamp is None:
+                new[name] = _WRITTEN
+            elif name not in self.digests:
+                now = stamp_of(Path(name))
+                new[name] = _digest(Path(name), now) if now == tuple(stamp) else "changed since"
+        self.digests.update(new)
+        return new
+
+    def changed(self) -> Path | None:
+        read = ((Path(name), digest) for name, digest in self.digests.copy().items() if digest != _WRITTEN)
+        return next((file for file, digest in read if _digest(file, stamp_of(file)) != digest), None)
 
 
 def edition_of(game: Game) -> str:

@@ -11,11 +11,12 @@ from workbench.engine.layout import pairs_of
 from workbench.model.errors import quoted
 from workbench.model.failures import Failure, Mishap
 from workbench.model.jobs import Job
-from workbench.model.outside import REPORTED, OutsideGame, OutsideRole
+from workbench.model.outside import REPORTED, OutsideGame, OutsideRole, PythonGame
 from workbench.model.settings import stored
 
 JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
 
+_UNSHOWN = "scenes", "draws", "files"  # of a result that is unsound
 _SEEDS = 2**31
 _LARGEST = 1e15  # so that sums of squares stay finite
 
@@ -39,9 +40,19 @@ class Order:
 class Report(NamedTuple):
     """A sound result. Pairs are by seat."""
 
-    scores: list[float]
+    scores: tuple[float, ...]
     seconds: float | None
-    totals: list[list[float]]  # in the order of the role's
+    totals: tuple[tuple[float, ...], ...]  # in the order of the role's
+    draws: float = 0  # of a Python game: a mark of how it left the seeded generators, or 0 if it drew nothing
+
+    @classmethod
+    def from_json(cls, text: str) -> "Report":
+        scores, seconds, totals, draws = json.loads(text)
+        return cls(tuple(scores), seconds, tuple(map(tuple, totals)), draws)
+
+    @property
+    def figures(self) -> "Report":
+        return self._replace(draws=0)
 
 
 class _UnsoundError(Exception):
@@ -73,10 +84,14 @@ def read_answer(game: OutsideGame, order: Order, answer: Mapping[str, Any] | Fai
         try:
             return _report(game, answer)
         except _UnsoundError as error:
-            shown = json.dumps({key: value for key, value in answer.items() if key != "scenes"})
+            shown = json.dumps({key: value for key, value in answer.items() if key not in _UNSHOWN})
             kind, reason = error.args
             answer = Failure(kind, reason, f"Result: {shown[:1000]}")
-    return replace(answer, match=order.match, seed=order.seed, job=order.line(1))
+    return placed(answer, order)
+
+
+def placed(failure: Failure, order: Order) -> Failure:
+    return replace(failure, match=order.match, seed=order.seed, job=order.line(1))
 
 
 def _scrambled(number: int) -> int:
@@ -88,13 +103,14 @@ def _scrambled(number: int) -> int:
 
 
 def _report(game: OutsideGame, answer: Mapping[str, Any]) -> Report:
-    scores = [_number(score, "a score") for score in _by_seat(answer.get("scores"), "scores")]
+    scores = tuple(_number(score, "a score") for score in _by_seat(answer.get("scores"), "scores"))
     seconds = _number(answer["seconds"], "seconds", least=0) if "seconds" in answer else None
     tables = _by_seat(answer.get("metrics") or [{}, {}], "metrics")
-    return Report(scores, seconds, [_totals(game.role(seat), tables[seat], seconds) for seat in range(2)])
+    totals = tuple(_totals(game.role(seat), tables[seat], seconds) for seat in range(2))
+    return Report(scores, seconds, totals, answer.get("draws", 0) if isinstance(game, PythonGame) else 0)
 
 
-def _totals(role: OutsideRole, table: object, seconds: float | None) -> list[float]:
+def _totals(role: OutsideRole, table: object, seconds: float | None) -> tuple[float, ...]:
     if not isinstance(table, dict):
         raise _UnsoundError(Mishap.MALFORMED, f"a seat's metrics must be an object, not {quoted(table)}")
     if absent := [name for name in role.totals if name not in table]:
@@ -107,7 +123,7 @@ def _totals(role: OutsideRole, table: object, seconds: float | None) -> list[flo
             raise _UnsoundError(Mishap.MALFORMED, f"it has no seconds, which {metric.name} needs")
         if per < 0 or (metric.share and not 0 <= count <= per):
             raise _UnsoundError(Mishap.MALFORMED, f"{metric.name} is out of bounds: {count:g} of {per:g}")
-    return list(totals.values())
+    return tuple(totals.values())
 
 
 def _by_seat(given: object, name: str) -> list[Any]:

@@ -32,7 +32,7 @@ class OutsideRows(Rows):
     def of(cls, job: Job, answers: Sequence[Report | Failure]) -> Self:
         game, numbered = job.matchup.game, list(zip(job.matches, answers, strict=True))
         assert isinstance(game, OutsideGame)
-        outcomes, totals = [], (list[list[float]](), list[list[float]]())
+        outcomes, totals = [], (list[Sequence[float]](), list[Sequence[float]]())
         for match, report in numbered:
             if isinstance(report, Report):
                 swapped = match % 2 if game.symmetric else 0
@@ -64,5 +64,5 @@ class OutsideRows(Rows):
         return self.reported[side]
 
 
-def _columns(names: list[str], rows: list[list[float]]) -> dict[str, NDArray[Any]]:
+def _columns(names: list[str], rows: list[Sequence[float]]) -> dict[str, NDArray[Any]]:
     return dict(zip(names, np.array(rows, float).reshape(len(rows), len(names)).T, strict=True))

@@ -1,4 +1,7 @@
-"""Keeps results in SQLite as they arrive. Each edition of a game has a database of its own in the cache."""
+"""Keeps results in SQLite as they arrive, for the workers that played them and for resuming interrupted work.
+
+Each set of workers has a database of its own for a game. A mark beside it says that its work is unfinished.
+"""
 
 import hashlib
 import json
@@ -6,80 +9,143 @@ import secrets
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from workbench.engine.outside.editions import Edition
 from workbench.engine.outside.protocol import Report
 from workbench.folders import cache_folder
 
-_FORMAT = 1  # of what is stored, and of the way that seeds are made
-_KEPT_EDITIONS = 8  # of each game, so that going back to a recent one costs nothing
+_FORMAT = 2  # of what is stored, and of the way that seeds are made
+_KEPT = 8  # databases of each game with finished work, and as many with unfinished work
+_DATABASE, _USED, _UNFINISHED = "results.sqlite", "used", "unfinished"
+
+_in_use: ContextVar[set["Store"] | None] = ContextVar("stores", default=None)
 
 
-def folder_for(edition: Edition, resume: bool) -> Path:
-    """Nothing shows that a game without sources has changed. So it gets a new folder, unless to `resume`."""
-    program = edition.program
-    shelf = cache_folder() / "results" / _short(program.files[0])
-    folder = shelf / _short((_FORMAT, edition.digest))
-    with suppress(OSError):  # then nothing is kept
-        shelf.mkdir(parents=True, exist_ok=True)
-        earlier = sorted(shelf.glob("*/used"), key=lambda mark: -mark.stat().st_mtime_ns)
-        if not program.sources:
-            alike = [mark.parent for mark in earlier if resume and mark.parent.name.startswith(folder.name)]
-            folder = alike[0] if alike else folder.with_name(f"{folder.name}-{secrets.token_hex(4)}")
-        folder.mkdir(exist_ok=True)
-        (folder / "used").touch()
-        for mark in [mark for mark in earlier if mark.parent != folder][_KEPT_EDITIONS - 1 :]:
-            shutil.rmtree(mark.parent)
-    return folder
+def reused_text(count: int) -> str:
+    return "1 earlier result was reused" if count == 1 else f"{count:,} earlier results were reused"
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Around work of several steps. Unless this ends normally, a later command may take over its results."""
+    token = _in_use.set(stores := set[Store]())
+    try:
+        yield
+    finally:
+        _in_use.reset(token)
+    for store in stores:
+        store.mark_finished()
 
 
 class Store:
-    """Any thread may use it. It is only a cache, so trouble with the disk never stops the matches."""
+    """Any thread may use it while it is `opened`. Trouble with the disk never stops the matches."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path, self._lock = folder / "results.sqlite", threading.Lock()
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        with self._using():
-            self._database = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
-            self._database.executescript("""
-                PRAGMA journal_mode = WAL;
-                PRAGMA synchronous = NORMAL;
-                CREATE TABLE IF NOT EXISTS results (job BLOB PRIMARY KEY, report TEXT) WITHOUT ROWID;
-            """)
+    def __init__(self, edition: Edition, resume: bool) -> None:
+        shelf = cache_folder() / "results" / _short(edition.program.files[0])
+        self._edition, self._resume = _short((_FORMAT, edition.digest)), resume
+        self._folder = shelf / f"{self._edition}-{secrets.token_hex(4)}"
+        self._lock = threading.RLock()
+        self._database: sqlite3.Connection | None = None
+        self._users = 0
+        unfinished = self._newest(f"*/{_UNFINISHED}")
+        finished = [folder for folder in self._newest(f"*/{_USED}") if folder not in unfinished]
+        for folder in *unfinished[_KEPT:], *finished[_KEPT:]:
+            shutil.rmtree(folder, ignore_errors=True)
 
-    def is_empty(self) -> bool:
-        with self._using() as database:
-            return not database.execute("SELECT 1 FROM results LIMIT 1").fetchone()
-        return True
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        with self._lock:
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if self._database and not self._users:
+                    self._database.close()
+                    self._database = None
+
+    def mark_unfinished(self) -> None:
+        if (stores := _in_use.get()) is not None:
+            stores.add(self)
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            for mark in _USED, _UNFINISHED:
+                (self._folder / mark).touch()
+
+    def mark_finished(self) -> None:
+        """Inside `resumable`, only the end of that counts."""
+        if _in_use.get() is None and not self._users:
+            with suppress(OSError):
+                (self._folder / _UNFINISHED).unlink()
+
+    def take_over(self, key: bytes, accept: Callable[[dict[str, str]], bool]) -> dict[str, str]:
+        """Copies the latest unfinished work that has this match, and returns the files that its game read."""
+        for folder in self._newest(f"{self._edition}-*/{_USED if self._resume else _UNFINISHED}"):
+            with suppress(sqlite3.Error, OSError, ValueError), closing(_connect(folder)) as earlier:
+                files = dict(earlier.execute("SELECT path, digest FROM files"))
+                if earlier.execute("SELECT 1 FROM results WHERE job = ?", [key]).fetchone() and accept(files):
+                    self._insert("results", earlier.execute("SELECT * FROM results").fetchall())
+                    self.add_files(files)
+                    (folder / _UNFINISHED).unlink(missing_ok=True)
+                    return files
+        return {}
 
     def find(self, key: bytes) -> Report | None:
         with self._using() as database:
             row = database.execute("SELECT report FROM results WHERE job = ?", [key]).fetchone()
-            return Report(*json.loads(row[0])) if row else None
+            return Report.from_json(row[0]) if row else None
         return None
 
     def add(self, reports: Mapping[bytes, Report]) -> None:
-        rows = [(key, json.dumps(report)) for key, report in reports.items()]
-        with self._using() as database, database:
-            database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
+        self._insert("results", [(key, json.dumps(report)) for key, report in reports.items()])
 
-    def close(self) -> None:
-        with self._using() as database:
-            database.close()
+    def add_files(self, digests: Mapping[str, str]) -> None:
+        self._insert("files", list(digests.items()))
+
+    def clear(self) -> None:
+        with self.opened(), self._using() as database:
+            database.executescript("DELETE FROM results; DELETE FROM files;")
+
+    def _insert(self, table: str, rows: list[tuple[bytes, str]] | list[tuple[str, str]]) -> None:
+        with self._using() as database, database:
+            database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", rows)
+
+    def _newest(self, pattern: str) -> list[Path]:
+        """The other folders that have such a mark."""
+        with suppress(OSError):
+            marks = sorted(self._folder.parent.glob(pattern), key=lambda mark: -mark.stat().st_mtime_ns)
+            return [mark.parent for mark in marks if mark.parent != self._folder]
+        return []
 
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
+                self._database = self._database or _connect(self._folder)
+            except sqlite3.Error:  # the disk is full or read-only
+                self._database = _connect(None)
+            with suppress(sqlite3.Error, ValueError, TypeError):  # it may also be damaged
                 yield self._database
-            except sqlite3.OperationalError:  # the disk is full or read-only
-                pass
-            except (sqlite3.DatabaseError, ValueError, TypeError):  # damaged: the next one starts afresh
-                with suppress(OSError):
-                    self._path.unlink()
+
+
+def _connect(folder: Path | None) -> sqlite3.Connection:
+    database = sqlite3.connect(folder / _DATABASE if folder else ":memory:", 30, check_same_thread=False)
+    try:
+        database.executescript("""
+            PRAGMA journal_mode = WAL;
+            PRAGMA synchronous = NORMAL;
+            CREATE TABLE IF NOT EXISTS results (job BLOB PRIMARY KEY, report TEXT) WITHOUT ROWID;
+            CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, digest TEXT);
+        """)
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
 
 
 def _short(value: object) -> str:

@@ -91,5 +91,5 @@ GAME = PythonGame(
     roles=(role_of(Params, [Metric("effort", "Run for each coin", count="metres", per="coins", unit="m")]),),
     rules=Rules,
     play=play,
-    sources=("*.py",),  # results are reused until one of these changes, so list your data files too
+    sources=("*.py",),  # the window reloads the game when one of these is saved
 )

@@ -1,0 +1,179 @@
+"""Makes sure that the matches of a run are independent, and all of one version of the game."""
+
+import logging
+import math
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from workbench.engine.copies import Results, shows_luck
+from workbench.engine.outside import surprise
+from workbench.engine.outside.ledgers import Ledger, Run
+from workbench.engine.outside.protocol import Report, orders
+from workbench.engine.outside.replaying import EARLY, PROOF, PlayApart, Played, Replayer
+from workbench.model.errors import GameChangedError, GameError
+from workbench.model.jobs import Job, Matchup
+from workbench.model.outside import OutsideGame
+
+_STARTS_FOR_COARSE_SCORES = 6  # a win or a loss may well survive a difference, so it takes several tries
+_LEAST_REPLAYS, _RESULTS_PER_REPLAY = 32, 32  # of those that are reused
+_LOOKS_FOR_A_PERIOD = 16, 32, 64, 128, 256, 512  # results under one setting
+_MOST_WATCHED = 1_000  # settings
+_TREND = 8  # nats that are worth looking into
+
+_log = logging.getLogger("workbench")
+
+
+class Audit:
+    """What it finds out stays in the ledger, so that the same workers need not find it out again."""
+
+    def __init__(self, game: OutsideGame, ledger: Ledger, run: Run, play: PlayApart, lanes: int) -> None:
+        self._game, self._ledger, self._run = game, ledger, run
+        self._play, self._lanes = play, lanes
+        self._replayer = Replayer(game.title, play)
+        self._late = deque[Played](maxlen=256)  # matches that a process played after many others
+
+    def examine(self, sample: Sequence[Played]) -> None:
+        """The first results of a game: do they repeat, and if not, is that harmless?"""
+        if self._ledger.repeats is not None:
+            return
+        differing = self._differing(sample)
+        if differing:
+            self._replayer.require_independence(differing[0].order)
+        self._ledger.set_repeats(not differing)
+
+    def require_luck(self, job: Job) -> None:
+        if not self._ledger.luck.settled:
+            self._ledger.luck.seen |= shows_luck(job, self._results_of, self._game.may_draw_unseen)
+            self._ledger.luck.settled = True
+
+    def may_reuse(self, found: Sequence[Played]) -> bool:
+        """Replays some of these kept results, unless the run has replayed enough already."""
+        run = self._run
+        total = run.reused + len(found)
+        due = min(total, _LEAST_REPLAYS + total // _RESULTS_PER_REPLAY) - run.replayed
+        if run.replayed < _LEAST_REPLAYS or due >= _LEAST_REPLAYS:
+            sample = run.random.sample(found, min(due, len(found)))
+            run.replayed += len(sample)
+            if differing := self._differing(sample):
+                self._drop_kept_results([*differing, *found])
+                return False
+            if self._ledger.repeats is None and len(sample) > 1:
+                self._ledger.set_repeats(True)
+            run.early.extend(sample)
+        run.reused = total
+        self._ledger.reused += len(found)
+        return True
+
+    def recheck(self) -> None:
+        """Whether the game is still the one that gave the earlier results."""
+        sample = list(self._ledger.early)
+        some = self._run.random.sample(sample, min(len(sample), _LEAST_REPLAYS))
+        if (differing := self._differing(some)) and self._replayer.has_changed(_unique(differing, sample)):
+            self._ledger.note_change(self._run)
+
+    def note(self, played: Played, position: int | None) -> None:
+        """Of each result that counts, with its position in its process. One that is reused has none."""
+        if position is None or position < EARLY:
+            self._run.early.append(played)
+            self._ledger.early.append(played)
+        else:
+            self._late.appendleft(played)
+        self._watch_luck(played)
+
+    def _watch_luck(self, played: Played) -> None:
+        luck = self._ledger.luck
+        if (watched := luck.watched) is None:
+            return
+        if len(watched) > _MOST_WATCHED:
+            watched.clear()
+        reports = watched.setdefault(played.order.settings, {})
+        reports[played.order.seed] = played.report
+        if played.report != next(iter(reports.values())):
+            luck.seen = luck.settled = True
+        if len(reports) in _LOOKS_FOR_A_PERIOD:
+            evidence, period = surprise.of_period(dict(reports))
+            if evidence > PROOF:
+                self._ledger.start_afresh()
+                raise GameError(
+                    f"{self._game.title} ignores most of its seed: it plays only {period} different matches, "
+                    "and the rest are copies. Seed its generators with the whole seed"
+                )
+            if len(reports) == _LOOKS_FOR_A_PERIOD[-1] and luck.seen:
+                luck.watched = None
+
+    def warn_if_constant(self) -> None:
+        luck = self._ledger.luck
+        if luck.settled and not (luck.seen or luck.warned):
+            luck.warned = True
+            _log.warning(
+                "Every match of %s so far has given the same result, whatever its seed and settings. "
+                "Does it read them?",
+                self._game.title,
+            )
+
+    def look_into(self, doubted: Sequence[Played]) -> None:
+        """Some results have not repeated, or a process's results have drifted."""
+        ledger, own = self._ledger, list(self._run.early)
+        if self._replayer.has_changed(_unique([each for each in doubted if each in own], own)):
+            ledger.note_change(self._run)
+            raise self._changed()
+        earlier = [each for each in list(ledger.early) if each not in own]
+        if self._replayer.has_changed(_unique([each for each in doubted if each in earlier], earlier)):
+            ledger.note_change(self._run)  # it changed before this run, whose results all stand
+            return
+        self._replayer.require_no_drift(list(self._late))
+        if doubted and ledger.repeats:
+            self._replayer.require_independence(doubted[0].order)
+            ledger.set_repeats(False)
+
+    def _drop_kept_results(self, doubted: list[Played]) -> None:
+        ledger = self._ledger
+        if not (ledger.repeats or self._run.reused):  # they are those of an interrupted command
+            ledger.start_afresh()
+        elif self._replayer.has_changed(_unique(doubted)):
+            ledger.note_change(self._run)
+            if self._run.reused:
+                raise self._changed()
+        else:
+            ledger.start_afresh()
+
+    def _changed(self) -> GameChangedError:
+        return GameChangedError(
+            f"{self._game.title} changed while it was being played, or keeps state in a file: matches that "
+            "were played again came out differently. Start again"
+        )
+
+    def _differing(self, sample: Sequence[Played]) -> list[Played]:
+        coarse = len({each.report.scores for each in sample}) <= max(2, len(sample) // 2)
+        least = _STARTS_FOR_COARSE_SCORES if coarse and self._ledger.repeats is None else 1
+        return self._replayer.differing(sample, max(least, min(self._lanes, math.ceil(len(sample) / 2))))
+
+    def _results_of(self, matchups: Sequence[Matchup], matches: range) -> list[Results]:
+        wanted = [list(orders(Job(matchup, 0, matches))) for matchup in matchups]
+        every = [order for some in wanted for order in some]
+        played = self._play([every[lane :: self._lanes] for lane in range(self._lanes)])
+        reports = {order: report for (_, order), report in played.items()}
+        for each in reports.items():
+            self._watch_luck(Played(*each))
+        seatings = 2 if self._game.symmetric else 1
+        return [
+            frozenset((order.match % seatings, reports[order]) for order in some if order in reports)
+            for some in wanted
+        ]
+
+
+def has_trend(hand: Sequence[Played]) -> bool:
+    """Whether the results of one process, under one setting, seem to have changed along the way."""
+    by_settings = defaultdict[str, list[Report]](list)
+    for order, report in hand:
+        by_settings[order.settings].append(report)
+    tables = [surprise.table_of(reports) for reports in by_settings.values() if len(reports) >= 2 * EARLY]
+    return any(
+        surprise.of_gap(table[:cut], table[cut:]) > _TREND
+        for table in tables
+        for cut in (EARLY // 2, len(table) // 8, len(table) // 2, -len(table) // 8)
+    )
+
+
+def _unique(*groups: Sequence[Played]) -> list[Played]:
+    return list(dict.fromkeys(each for group in groups for each in group))
