@@ -68,7 +68,7 @@ def test_state_is_noticed_also_in_a_game_that_does_not_repeat(monkeypatch):
         "check design.toml",
         "tune design.toml",
         "compare duel default default",
-        "sweep duel --vary a.skill=0,1",
+        "sweep duel default default --vary a.skill=0,1",
     ],
 )
 def test_no_command_gives_an_answer(start, line, command, monkeypatch):

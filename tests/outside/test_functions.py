@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, write
@@ -79,3 +80,18 @@ def test_the_template_and_the_example_are_measured_watched_and_exported(kind, sl
 def test_a_play_that_needs_other_arguments_is_refused_on_loading():
     with pytest.raises(workbench.InputError, match=r"play can take players, rules, seed, sketch.*'params'"):
         workbench.load_game(write("game.py", MANUAL.replace("def play(players)", "def play(params)")))
+
+
+def test_the_order_of_a_set_is_the_same_in_every_process(monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
+    game = with_play("players = [{'aim': list(set('abcdefghijklmnop')).index('a') / 15}] * 2")
+    one, other = (workbench.run(game, matches=12, workers=workers).to_dict() for workers in (1, 3))
+    assert one == other
+
+
+def test_a_declaration_follows_a_module_in_another_folder():
+    game = with_play(more=f"import sys\nsys.path.append({str(Path('lib').resolve())!r})\nimport tuned\n")
+    write(game, game.read_text().replace("Number(0.5", "Number(tuned.AIM"))
+    for aim in 0, 1:
+        write("lib/tuned.py", f"AIM = {aim}")
+        assert workbench.run(game, matches=1).metrics["accuracy"].value == aim

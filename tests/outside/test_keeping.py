@@ -116,7 +116,7 @@ def test_a_file_that_a_function_reads_counts_even_if_no_sample_could_show_it(fil
         "game/game.py",
         "import json, random, sys\nfrom workbench.model import PythonGame, Settings, role_of\n"
         f"def play():\n    open('log', 'a').write(open('game.py').read(1))\n    rare = {value}\n"
-        "    return {'scores': [random.random() + 1000 * (random.random() < rare), open('log').read(1) == 'i']}\n"
+        "    return {'scores': [random.random() + (random.random() < rare), len(open('log').read(1))]}\n"
         "GAME = PythonGame(name='rare', title='Rare', roles=(role_of(Settings),), play=play)",
     )
     write(file, text.format(0))

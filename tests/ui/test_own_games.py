@@ -123,6 +123,24 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
     assert not app.setup.edited(1)
 
 
+def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, add):
+    source = (game := duel()).with_name("duel.py")
+    edit(source, 'player["aim"]', 'player["aim"] * float(Path("edge").read_text())')
+    edge = write(game.with_name("edge"), "1")
+    add(game)
+    app.pick(app.results.bar.inputs.matches, "100")
+    app.finish()
+    app.pick(app.results.bar.inputs.matches, "300")
+    app.until(lambda: app.page.reused.isVisible() and "earlier results were reused" in app.page.reused.text())
+    assert app.finish().metrics["accuracy"].value < 1
+    desk = app.desk
+    write(edge, "2")
+    app.pick(app.results.bar.inputs.matches, "100")
+    app.until(lambda: app.desk is not desk)
+    assert app.finish().metrics["accuracy"].value == 1
+    assert not app.page.reused.isVisible()
+
+
 def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
     game = add(duel())
     app.desk.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
@@ -150,7 +168,6 @@ def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
     save(app, game, "default = 0.5", "default = 0.9")
     assert app.params() == {"aim": 0.9}
     assert app.desk.document.project.baseline.matchup.players[0].params == {"aim": 0.5}
-    assert any(text.startswith("Duel was reloaded") and "baseline" in text for text in app.notices)
 
 
 def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):

@@ -13,11 +13,12 @@ from pathlib import Path
 from types import ModuleType
 
 from workbench.engine.blame import in_plain_words
+from workbench.engine.opened_files import OpenedFiles, own_file_of
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game, Origin
 
 _loading = threading.RLock()
-_neighbours: set[str] = set()  # the modules that game files have imported from beside them
+_neighbours: set[str] = set()  # the user's own modules that game files have imported
 _last_run: dict[Path, Game] = {}  # what each file declared when it was last run
 
 
@@ -92,21 +93,24 @@ def _run_file(path: Path) -> Game:
     known, bytecode_off = set(sys.modules), sys.dont_write_bytecode
     sys.modules[module.__name__], sys.dont_write_bytecode = module, True  # it would miss a quick edit
     sys.path.insert(0, str(path.parent))
+    opened = OpenedFiles()
     try:
         with located(path):
             source = _read(path)
-        with redirect_stdout(sys.stderr):  # a library's greeting must not get into JSON
+        with opened.watching(), redirect_stdout(sys.stderr):  # a library's greeting must not get into JSON
             exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(in_plain_words(error, path)) from None
     finally:
         sys.path.remove(str(path.parent))
         sys.dont_write_bytecode = bytecode_off
-        beside = {name: file for name in sys.modules.keys() - known if (file := _file_beside(name, path))}
-        _neighbours.update(beside)
+        imported = _own_modules(sys.modules.keys() - known - {module.__name__})
+        _neighbours.update(imported)
     if not isinstance(game := getattr(module, "GAME", None), Game):
         raise InputError(f"{path} declares no game; end it with GAME = SteppedGame(...) or PythonGame(...)")
-    origin = origin_of(path, beside.values())
+    # A slow game may well write its own data as it plays, so its workers keep track of that.
+    data = [] if game.slow else [file for file, stamp in opened.take_new().items() if stamp]
+    origin = origin_of(path, [*imported.values(), *data])
     return replace(game, origin=origin) if _read(path) == source else _run_file(path)  # saved meanwhile
 
 
@@ -117,8 +121,8 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read it: {error.strerror}") from None
 
 
-def _file_beside(module: str, path: Path) -> Path | None:
-    """Its file, if it was found beside the game's. A library in a .venv there was not."""
-    file = Path(getattr(sys.modules[module], "__file__", None) or "")
-    top = path.parent / module.partition(".")[0]
-    return file if file.is_relative_to(top) or file == top.with_suffix(".py") else None
+def _own_modules(names: Iterable[str]) -> dict[str, Path]:
+    """With their files. A package with compiled parts is left out, since it cannot be imported twice."""
+    files = {name: file for name in names if (file := own_file_of(sys.modules.get(name)))}
+    compiled = {name.partition(".")[0] for name, file in files.items() if file.suffix != ".py"}
+    return {name: file.resolve() for name, file in files.items() if name.partition(".")[0] not in compiled}

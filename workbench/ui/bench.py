@@ -16,6 +16,7 @@ from workbench.ui.desk.desk import Desk
 from workbench.ui.desk.notice import BRIEF, Notice
 from workbench.ui.file_commands import PresetCommands
 from workbench.ui.own_games.failures import FailuresButton
+from workbench.ui.own_games.kept_results import ReusedCaption
 from workbench.ui.sidebar import Sidebar
 from workbench.ui.theme import GAP, TIGHT
 from workbench.ui.tuning_page import TuningPage
@@ -47,8 +48,9 @@ class Bench(QWidget):
         self.games = GamePicker(desk.document.setup.game)
         self.game_menu = QMenu(self)
         more = menu_button("Add, check or reload your own game", self.game_menu)
-        self.failures, top = FailuresButton(desk), QWidget()
-        top.setLayout(column(row(self.games, more, spacing=TIGHT), self.failures))
+        self.failures, self.reused = FailuresButton(desk), ReusedCaption(desk)
+        top = QWidget()
+        top.setLayout(column(row(self.games, more, spacing=TIGHT), self.failures, self.reused))
         self.players = [PlayerPanel(desk, each) for each in commands]
         self.rules = RulesPanel(desk)
         self.scorecard = ScorecardPanel(desk)

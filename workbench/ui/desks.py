@@ -11,10 +11,12 @@ from workbench.engine.outside.editions import edition_of
 from workbench.files.projects import name_of_game
 from workbench.model.errors import InputError
 from workbench.model.game import Game
+from workbench.model.outside import OutsideGame
 from workbench.ui.desk.desk import Choices, Desk
 from workbench.ui.desk.notice import BRIEF, Notice
 from workbench.ui.file_commands import reporting
 from workbench.ui.own_games.keeper import Keeper
+from workbench.ui.own_games.kept_results import ChangeWatch
 from workbench.ui.preferences import Preferences, WorkerSettings
 
 
@@ -101,6 +103,12 @@ class Desks(QObject):
             text = f"{game.title} has changed, so its matches are played anew."
             self.noticed.emit(Notice(BRIEF, text, passing=True))
 
+    def _play_anew(self) -> None:
+        if self._game.origin:
+            self.keeper.expect_edit()
+        else:
+            self._change(self._project, self._game)
+
     def _take_version(self, game: Game, anyway: bool = False) -> None:
         """Of the user's own game, which has just been added or saved."""
         with reporting(self.current):
@@ -133,7 +141,9 @@ class Desks(QObject):
     def _take(self, desk: Desk) -> None:
         self.current = desk
         desk.setParent(self)
-        desk.reload_wanted.connect(self.keeper.expect_edit)
+        desk.reload_wanted.connect(self._play_anew)
+        if isinstance(self._game, OutsideGame):
+            ChangeWatch(desk, self._game).changed.connect(self._play_anew)
         if choices := self._choices.get((self._project, self._game.name)):
             desk.restore(choices)
         self.keeper.follow(self._game)
@@ -145,11 +155,10 @@ class Desks(QObject):
 
 
 def _upshot_of_reloading(desk: Desk) -> Notice:
-    """Undo, a search's results and the baseline's figures hold the old version of the game."""
+    """Undo and a search's results hold the old version of the game."""
     upshots = {
         "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),
         "Parameters that you had found and not applied are now in History.": desk.unapplied,
-        "The baseline keeps its values, and is played again in this version.": desk.document.project.baseline,
     }
     told = " ".join(text for text, applies in upshots.items() if applies)
     return Notice("reload", told and f"{desk.document.setup.game.title} was reloaded. {told}", passing=True)

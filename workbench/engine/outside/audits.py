@@ -55,7 +55,7 @@ class Audit:
             sample = run.random.sample(found, min(due, len(found)))
             run.replayed += len(sample)
             if differing := self._differing(sample):
-                self._drop_kept_results([*differing, *found])
+                self._drop_kept_results(differing, found)
                 return False
             if self._ledger.repeats is None and len(sample) > 1:
                 self._ledger.set_repeats(True)
@@ -67,8 +67,10 @@ class Audit:
     def recheck(self) -> None:
         """Whether the game is still the one that gave the earlier results."""
         sample = list(self._ledger.early)
-        some = self._run.random.sample(sample, min(len(sample), _LEAST_REPLAYS))
-        if (differing := self._differing(some)) and self._replayer.has_changed(_unique(differing, sample)):
+        doubted = self._run.random.sample(sample, min(len(sample), _LEAST_REPLAYS))
+        if self._ledger.repeats:
+            doubted = self._differing(doubted)
+        if doubted and self._has_changed(doubted, sample):
             self._ledger.note_change(self._run)
 
     def note(self, played: Played, position: int | None) -> None:
@@ -114,11 +116,11 @@ class Audit:
     def look_into(self, doubted: Sequence[Played]) -> None:
         """Some results have not repeated, or a process's results have drifted."""
         ledger, own = self._ledger, list(self._run.early)
-        if self._replayer.has_changed(_unique([each for each in doubted if each in own], own)):
+        if self._has_changed(doubted, own):
             ledger.note_change(self._run)
             raise self._changed()
         earlier = [each for each in list(ledger.early) if each not in own]
-        if self._replayer.has_changed(_unique([each for each in doubted if each in earlier], earlier)):
+        if self._has_changed(doubted, earlier):
             ledger.note_change(self._run)  # it changed before this run, whose results all stand
             return
         self._replayer.require_no_drift(list(self._late))
@@ -126,16 +128,21 @@ class Audit:
             self._replayer.require_independence(doubted[0].order)
             ledger.set_repeats(False)
 
-    def _drop_kept_results(self, doubted: list[Played]) -> None:
+    def _drop_kept_results(self, doubted: list[Played], found: Sequence[Played]) -> None:
         ledger = self._ledger
         if not (ledger.repeats or self._run.reused):  # they are those of an interrupted command
             ledger.start_afresh()
-        elif self._replayer.has_changed(_unique(doubted)):
+        elif self._has_changed(doubted, found):
             ledger.note_change(self._run)
             if self._run.reused:
                 raise self._changed()
         else:
             ledger.start_afresh()
+
+    def _has_changed(self, doubted: Sequence[Played], sample: Sequence[Played]) -> bool:
+        """Those of the sample that are `doubted` are replayed first."""
+        in_order = sorted(dict.fromkeys(sample), key=lambda each: each not in doubted)
+        return self._replayer.has_changed(in_order, self._ledger.repeats is not False)
 
     def _changed(self) -> GameChangedError:
         return GameChangedError(
@@ -173,7 +180,3 @@ def has_trend(hand: Sequence[Played]) -> bool:
         for table in tables
         for cut in (EARLY // 2, len(table) // 8, len(table) // 2, -len(table) // 8)
     )
-
-
-def _unique(*groups: Sequence[Played]) -> list[Played]:
-    return list(dict.fromkeys(each for group in groups for each in group))

@@ -8,13 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from workbench.engine.opened_files import Stamp, stamp_of
 from workbench.engine.outside.programs import Program
 from workbench.model.checksums import is_unedited
 from workbench.model.errors import GameChangedError, InputError
 from workbench.model.game import Game
 from workbench.model.outside import OutsideGame
-
-Stamp = tuple[int, int, int] | None
 
 _MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
 _WRITTEN = "written"  # in the place of a digest
@@ -68,12 +67,12 @@ class ReadFiles:
 
 
 def edition_of(game: Game) -> str:
-    """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
-    return known_edition(game) if shows_changes(game) else secrets.token_hex()
+    """Empty for an installed game. No list of sources is sure to be whole, so a slow game always differs."""
+    return secrets.token_hex() if isinstance(game, OutsideGame) else known_edition(game)
 
 
 def known_edition(game: Game) -> str:
-    """Of those of its files that are known, which without sources may not be all."""
+    """Of those of its files that are known, which may not be all."""
     if isinstance(game, OutsideGame):
         return Edition(Program.of(game)).digest
     return game.origin.digest if game.origin else ""
@@ -124,14 +123,6 @@ def _is_export(file: Path, stamp: Stamp) -> bool:
     with suppress(OSError, UnicodeDecodeError):
         return file.stat().st_size <= _LARGEST_EXPORT and is_unedited(file.read_text("utf-8-sig"))
     return False
-
-
-def stamp_of(file: Path) -> Stamp:
-    try:
-        found = file.stat()
-    except OSError:
-        return None
-    return found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 @lru_cache(100_000)

@@ -48,13 +48,14 @@ class Replayer:
             return list(sample)
         return [each for each in sample if again.get(each.order, each.report) != each.report]
 
-    def has_changed(self, sample: Sequence[Played]) -> bool:
+    def has_changed(self, sample: Sequence[Played], may_repeat: bool) -> bool:
         """Whether the game now agrees with itself and not with these results, or leans away from them."""
         for size in _SAMPLES if len(sample) > _SAMPLES[0] else _SAMPLES[:1]:
             old = dict(sample[:size])
-            one, other = (self._replay_shuffled(sample[:size]) for _ in range(2))
-            orders = [order for order in old if order in one and order in other]
-            repeats = all(one[order] == other[order] for order in orders)
+            one = self._replay_shuffled(sample[:size])
+            other = self._replay_shuffled(sample[:size]) if may_repeat else {}
+            orders = one.keys() & other.keys()
+            repeats = may_repeat and all(one[order] == other[order] for order in orders)
             if repeats and sum(one[order] != old[order] for order in orders) >= _LEAST_CHANGED:
                 return True
             if (shift := _shift(old, one)) > PROOF:

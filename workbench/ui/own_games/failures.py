@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
-from workbench.model.failures import Failures
+from workbench.model.failures import ALLOWED_FOR, Failures
 from workbench.ui.desk.desk import Desk
 from workbench.ui.export.code import code_font
 from workbench.ui.theme import WIDE, colours, icon
@@ -14,7 +14,7 @@ _POLL_MS = 400
 
 
 def _total(failures: Failures) -> str:
-    return f"Over all runs so far, including those for Targets, {failures}. They count in no figure."
+    return f"Over all runs so far, including those for Targets, {failures}. {ALLOWED_FOR}"
 
 
 class FailuresButton(QPushButton):

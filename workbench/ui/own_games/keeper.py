@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from workbench.api.catalogue import adopted, read_own_game
 from workbench.engine.compilation import is_cached
 from workbench.engine.halts import Halt
-from workbench.engine.outside.editions import files_of, stamp_of
+from workbench.engine.opened_files import stamp_of
+from workbench.engine.outside.editions import files_of
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.ui.desk.chores import Chore, Chores

@@ -23,7 +23,7 @@ class WorkersDialog(GrowingDialog):
         self.scheduler = QLineEdit(settings.scheduler)
         self.scheduler.setPlaceholderText("None. Or an address, such as tcp://HOST:8786")
         self.scheduler.textChanged.connect(self._refresh)
-        self.resume = QCheckBox("Reuse the last results of a game that lists no sources")
+        self.resume = QCheckBox("Reuse results also of earlier work that finished")
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         buttons.accepted.connect(self.accept)
