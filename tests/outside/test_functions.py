@@ -95,3 +95,11 @@ def test_a_declaration_follows_a_module_in_another_folder():
     for aim in 0, 1:
         write("lib/tuned.py", f"AIM = {aim}")
         assert workbench.run(game, matches=1).metrics["accuracy"].value == aim
+
+
+def test_a_mix_whose_options_come_in_no_fixed_order_is_refused():
+    game = with_play(more="import os\nfrom workbench.model import Mix\n")
+    options = f"('jab', 'kick')[:: 1 if os.getpid() == {os.getpid()} else -1]"
+    write(game, game.read_text().replace("    aim =", f"    moves = Mix((3, 1), {options})\n    aim ="))
+    with pytest.raises(workbench.GameError, match=r"player\.moves have another order in each process"):
+        workbench.run(game, matches=1)

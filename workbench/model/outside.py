@@ -10,6 +10,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game, Role
 from workbench.model.metrics import COMMON_METRICS, Metric
 from workbench.model.names import plain, require_name
+from workbench.model.parameters import Mix, Order
 from workbench.model.plots import Plot, StockLengths, WinRate
 from workbench.model.settings import Settings
 
@@ -125,6 +126,17 @@ class PythonGame(OutsideGame):
             step for step in dis.get_instructions(self.play) if step.opcode in dis.haslocal + dis.hasfree
         )
         return any("seed" in step.argrepr for step in variables)
+
+    @property
+    def sequences(self) -> dict[str, list[object]]:
+        """The items of each mix and order. Jobs rely on their being in one order in every process."""
+        owners = {role.name: role.brains[0].params for role in self.roles} | {"rules": self.rules}
+        return {
+            f"{owner}.{name}": list(each.options if isinstance(each, Mix) else each.default)
+            for owner, settings in owners.items()
+            for name, each in settings.parameters().items()
+            if isinstance(each, Mix | Order)
+        }
 
     @property
     def arguments(self) -> list[str]:

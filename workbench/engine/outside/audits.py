@@ -57,7 +57,7 @@ class Audit:
             if differing := self._differing(sample):
                 self._drop_kept_results(differing, found)
                 return False
-            if self._ledger.repeats is None and len(sample) > 1:
+            if self._ledger.repeats is None and len(sample) > _STARTS_FOR_COARSE_SCORES:
                 self._ledger.set_repeats(True)
             run.early.extend(sample)
         run.reused = total

@@ -51,7 +51,7 @@ class Dispatcher(Generic[K]):
         self._open: dict[tuple[bytes, Streak], Ticket] = {}  # so that a match in two blocks is played once
         self._undealt: list[Ticket] = []
         self._replays: list[Ticket] = []
-        self._more = True  # whether there may be more jobs
+        self._next_job: tuple[K, Job] | None = None
         self._has_trend = False
         self._had_doubts = False  # then long hands are checked at their end, when drift shows best
         self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
@@ -61,6 +61,7 @@ class Dispatcher(Generic[K]):
     ) -> Generator[tuple[K, OutsideRows], None, None]:
         """Those of each job, in order, until done or halted."""
         with self._working():
+            self._next_job = next(jobs, None)
             self._look_ahead(jobs)
             while (self._blocks or self._whole) and not self._halt:
                 self._count()
@@ -99,12 +100,13 @@ class Dispatcher(Generic[K]):
         deal, new = self._hands.lanes * self._hands.size, list[Ticket]()
         if self._ahead > 2 * deal:
             return
-        while self._more and self._ahead < 3 * deal and len(self._undealt) + len(new) < deal:
-            if turn := next(jobs, None):
-                tickets = [self._ticket(turn[1], order, new) for order in orders(turn[1])]
-                self._blocks.append(_Block(*turn, tickets, []))
-                self._ahead += len(tickets)
-            self._more = turn is not None
+        while self._next_job and self._ahead < 3 * deal and len(self._undealt) + len(new) < deal:
+            key, job = self._next_job
+            self._blocks.append(
+                _Block(key, job, [self._ticket(job, order, new) for order in orders(job)], [])
+            )
+            self._ahead += len(job.matches)
+            self._next_job = next(jobs, None)
         if new:
             self._reuse_results(new)
             self._undealt += [ticket for ticket in new if ticket.is_wanted]
@@ -158,7 +160,7 @@ class Dispatcher(Generic[K]):
         if self._run.patience.is_desperate:
             self._require_hope()
         if ledger.repeats is None:
-            if self._opening_is_over() and len(self._run.early) > 1:
+            if self._opening_is_over():
                 with self._auditing():
                     self._audit.examine(list(self._run.early)[: self._opening_size])
         elif (doubted := self._doubted()) or self._has_trend:
@@ -166,20 +168,16 @@ class Dispatcher(Generic[K]):
             self._had_doubts = bool(doubted)
             with self._auditing():
                 self._audit.look_into(doubted)
-        if (
-            self._whole
-            and self._run.early
-            and not (allow_copies or ledger.luck.settled or self._is_opening())
-        ):
+        has_results = self._whole and self._run.early and not self._is_opening()
+        if has_results and not (allow_copies or ledger.luck.settled):
             with self._auditing():
                 self._audit.require_luck(self._whole[0].job)
 
     def _require_hope(self) -> None:
         """Tries some settings from all over the rest of the run."""
         patience = self._run.patience
-        untried = [
-            *{each.streak: each.order for each in self._open.values() if not each.streak.cost}.values()
-        ]
+        by_streak = {each.streak: each.order for each in self._open.values()}
+        untried = [order for streak, order in by_streak.items() if not streak.cost]
         hopes = untried[:: -max(1, len(untried) // _LAST_HOPES)][:_LAST_HOPES]
         if hopes and not self._play_apart([[order] for order in hopes]):
             assert patience.last_failure
@@ -207,9 +205,7 @@ class Dispatcher(Generic[K]):
         return max(_OPENING, 2 * self._hands.lanes)
 
     def _opening_is_over(self) -> bool:
-        if any(ticket.is_wanted for hand in self._hands.in_play.values() for ticket in hand):
-            return False
-        return len(self._run.early) >= _OPENING // 2 or not (self._more or self._blocks)
+        return not self._hands.in_play and len(self._run.early) >= (_OPENING // 2 if self._blocks else 2)
 
     def _is_opening(self) -> bool:
         """A single result is not examined, since no other match came before it."""
@@ -252,7 +248,7 @@ class Dispatcher(Generic[K]):
         return not (self._is_at_last_block() and self._hands.in_play)
 
     def _is_at_last_block(self) -> bool:
-        return len(self._whole) == 1 and not (self._blocks or self._more)
+        return len(self._whole) == 1 and not (self._blocks or self._next_job)
 
     def _next_rows(self) -> tuple[K, OutsideRows]:
         if self._is_at_last_block() or time.monotonic() > self._next_look:

@@ -22,11 +22,16 @@ from workbench.model.outside import PythonGame
 from workbench.model.sketches import Sketch
 
 
-def serve(reference: str) -> None:
+def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:
     opened, jobs = OpenedFiles(), Path(os.environ[JOBS]).read_text("utf-8").splitlines()
     with Path(os.environ[RESULTS]).open("a", encoding="utf-8") as results, opened.watching():
         game = load_game(reference)
         assert isinstance(game, PythonGame)
+        for name, items in game.sequences.items():
+            if sequences.get(name, items) != items and set(sequences[name]) == set(items):
+                error = f"the items of {name} have another order in each process. Use a list, not a set"
+                print(json.dumps({"id": 1, "error": error, "fatal": True}), file=results)
+                return
         sys.path.insert(0, str(Path.cwd()))  # for imports inside its functions
         for job in map(json.loads, jobs):
             try:
@@ -78,6 +83,6 @@ def _as_json(value: object) -> object:
 if __name__ == "__main__":
     faulthandler.enable()  # a crash in a library then names the line that called it
     try:
-        serve(sys.argv[1])
+        serve(sys.argv[1], json.loads(sys.argv[2]))
     except InputError as problem:
         sys.exit(str(problem))

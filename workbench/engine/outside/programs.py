@@ -1,6 +1,7 @@
 """Runs a game's program on some orders. After a crash or a hang it starts it again on the rest."""
 
 import inspect
+import json
 import os
 import shutil
 import signal
@@ -37,6 +38,7 @@ class Program:
     timeout: float
     command: tuple[str, ...] = ()
     function: str = ""  # or else a Python game's path or name
+    sequences: str = "{}"  # and its `sequences` as we loaded it, in JSON
 
     @classmethod
     def of(cls, game: OutsideGame) -> Self:
@@ -44,7 +46,9 @@ class Program:
         if isinstance(game, PythonGame):
             files = files or (Path(inspect.getfile(game.play)).resolve(),)
             reference = reference_to(game) if game.name in installed() else str(files[0])
-            return cls(files, tuple(game.sources), game.timeout_seconds, function=reference)
+            return cls(
+                files, tuple(game.sources), game.timeout_seconds, (), reference, json.dumps(game.sequences)
+            )
         assert isinstance(game, ProgramGame)
         return cls(files, game.sources, game.timeout_seconds, game.command)
 
@@ -68,7 +72,8 @@ class Program:
 
     def command_line(self) -> list[str]:
         if self.function:
-            return [sys.executable, "-P", "-m", "workbench.engine.outside.function_host", self.function]
+            host = "workbench.engine.outside.function_host"
+            return [sys.executable, "-P", "-m", host, self.function, self.sequences]
         if not (found := self._executable()):
             raise InputError(
                 f"{self.files[0]}: command: there is no program {quoted(self.command[0])} to run; "
@@ -122,7 +127,7 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
         jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
         results.touch()
         command, environment = launch(
-            program.command_line(), scratch, bool(program.function), program.folder, jobs
+            program.command_line(), scratch, bool(program.function), program.files[0]
         )
         options: dict[str, Any] = {
             "env": environment | {JOBS: str(jobs), RESULTS: str(results)},
