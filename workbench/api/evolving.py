@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.evolving.evolutions import Evolution
-from workbench.analysis.evolving.generations import evolutions, extended
+from workbench.analysis.evolving.generations import ChangedGameError, evolutions, extended, remeasured
 from workbench.analysis.evolving.plans import Plan, evolvable, read_settings
 from workbench.api.catalogue import GameChoice, find_game
 from workbench.api.following import best_so_far
@@ -183,11 +183,15 @@ def _resumed(path: Path, plan: Plan, workers: Workers, force: bool) -> tuple[Evo
         earlier = read_checkpoint_of(path, plan.game)
         with located(path):
             first = extended(earlier, plan)
-        if shows_changes(plan.game) or workers.resume:
-            return earlier, first
-        problem = f"{path}: {UNTRACKED}. Use --resume to go on if it has not"
     except InputError as error:
         problem = f"{error}. Give those to go on"
+    else:
+        problem = f"{path}: {UNTRACKED}. Use --resume to go on if it has not"
+        if shows_changes(plan.game) or workers.resume:
+            try:
+                return earlier, remeasured(first, workers, Halt())
+            except ChangedGameError as error:
+                problem = f"{path}: {error}. Undo the change to go on"
     if force:
         return Evolution(plan), Evolution(plan)
     raise InputError(f"{problem}, name another file, or use --force to start anew")

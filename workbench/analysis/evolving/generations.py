@@ -30,6 +30,10 @@ _OWN_MATCHES = 16  # that a member plays against itself, after one of its matche
 _BREEDING, _PLAYING, _MEASURING, _BLAMING = range(4)
 
 
+class ChangedGameError(InputError):
+    """The game is no longer the one that an evolution was bred in."""
+
+
 def evolutions(evolution: Evolution, workers: Workers, halt: Halt) -> Generator[Evolution, None, None]:
     """One for each generation after `evolution`, until it is finished or halted."""
     while not evolution.finished and (later := _next(evolution, workers, halt)):
@@ -47,6 +51,24 @@ def extended(evolution: Evolution, plan: Plan) -> Evolution:
     history = tuple(each for each in evolution.history if _is_kept(each.generation, _MILESTONES))
     champions = tuple(each for each in evolution.champions if _is_kept(each.generation, _CHAMPIONS))
     return replace(evolution, plan=plan, history=history, champions=champions)
+
+
+def remeasured(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution:
+    """With its latest champion measured anew, since a user's game can change though no known file does."""
+    plan = evolution.plan
+    if not (evolution.champions and (plan.game.slow or plan.game.origin)):
+        return evolution
+    *earlier, before = evolution.champions
+    now = _measured(plan, np.array(before.weights), before.generation, workers, halt)
+    if halt:
+        return evolution
+    for preset, old, new in zip(plan.benchmarks, before.win_rates, now.win_rates, strict=True):
+        if new.minus(old).excludes_zero:
+            raise ChangedGameError(
+                f"the game plays differently now: against {preset.name}, the champion's win rate has gone "
+                f"from {old.value:.0%} to {new.value:.0%}"
+            )
+    return replace(evolution, champions=(*earlier, now._replace(undecided=before.undecided)))
 
 
 def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | None:

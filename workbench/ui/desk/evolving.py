@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QObject, Signal
 
 from workbench.analysis.evolving.evolutions import Evolution
-from workbench.analysis.evolving.generations import extended
+from workbench.analysis.evolving.generations import extended, remeasured
 from workbench.analysis.evolving.plans import Plan, evolvable, read_settings
 from workbench.analysis.wording import changed_rules
 from workbench.api.evolving import UNTRACKED, checkpointed, edition, plan_evolution
@@ -163,7 +163,7 @@ class Evolving(QObject):
     def _play(self, first: Evolution, path: Path) -> None:
         def follow(first: Evolution, workers: Workers, halt: Halt) -> Iterator[Evolution]:
             try:
-                yield from checkpointed(first, workers, halt, path)
+                yield from checkpointed(remeasured(first, workers, halt), workers, halt, path)
             finally:
                 if path.is_file() and not path.stat().st_size:  # no generation was played
                     path.unlink()
