@@ -1,7 +1,6 @@
 """Whole evolutions: what they reach, and that nothing but their settings decides it."""
 
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench
-from workbench.folders import cache_folder
 
 SMALL = {"families": 3, "survivors": 2, "matches": 2, "against": ["easy"]}
 LINE = "evolve bump -N 3 -M 2 -n 2 --against easy"
@@ -183,7 +181,6 @@ def test_a_checkpoint_does_not_outlive_a_change_that_no_source_shows():
     options = {"generations": 1, "survivors": 1, "checkpoint": "run.evolution"}
     assert workbench.evolve(game, **options).win_rates["Default"].low > 0.7
     write(bonus, "0.1")
-    shutil.rmtree(cache_folder() / "results", ignore_errors=True)
     with pytest.raises(workbench.InputError, match="plays differently now"):
         workbench.evolve(game, **options)
     assert workbench.evolve(game, force=True, **options).win_rates["Default"].high < 0.3

@@ -112,7 +112,7 @@ class ProgressPlots(QWidget):
     def _failures_text(self, evolution: Evolution, chart: TraceChart) -> str:
         if chart is self.win_rates:
             failed = sum(sum(each.failed) for each in evolution.champions)
-            return f"{matches_text(failed)} failed. The bands allow for them." * bool(failed)
+            return f"{matches_text(failed)} failed, which the bands allow for." * bool(failed)
         if chart is self.diversity or not evolution.failed:
             return ""
         treated = "count as forfeits" if chart is self.fitness else "are left out"

@@ -36,7 +36,7 @@ def draw_tornado(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     if ends and ranking.now.value is not None:
         x = ruler.at(ranking.now.value)
         # The line breaks off under each bar, where the bar's figures are written.
-        strokes = ([(x, top), (x, top + _ROW // 2 + 2)] for top in range(_TOP, bottom, _ROW))
+        strokes = ([(x, top), (x, top + _ROW // 2 + 2)] for top in map(float, range(_TOP, bottom, _ROW)))
         drawing.add(
             *(Line(stroke, "text") for stroke in strokes),
             Text(x, 7, f"Now {value_text(gauge.metric, ranking.now)}", anchor="middle"),
