@@ -145,7 +145,8 @@ class Desks(QObject):
         if isinstance(self._game, OutsideGame):
             ChangeWatch(desk, self._game).changed.connect(self._play_anew)
         if choices := self._choices.get((self._project, self._game.name)):
-            desk.restore(choices)
+            # What was found in a slow game may no longer hold, even if its sources are the same.
+            desk.restore(choices._replace(edition="") if self._game.slow else choices)
         self.keeper.follow(self._game)
 
     def _close_desk(self) -> None:

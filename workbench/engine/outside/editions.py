@@ -67,8 +67,8 @@ class ReadFiles:
 
 
 def edition_of(game: Game) -> str:
-    """Empty for an installed game. No list of sources is sure to be whole, so a slow game always differs."""
-    return secrets.token_hex() if isinstance(game, OutsideGame) else known_edition(game)
+    """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
+    return known_edition(game) if shows_changes(game) else secrets.token_hex()
 
 
 def known_edition(game: Game) -> str:

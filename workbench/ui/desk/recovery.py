@@ -41,11 +41,11 @@ class Recovery(QObject):
     def restore(self) -> tuple[Workspace, str]:
         """The work to start from, and a message if some could not be brought back."""
         kept, problem = None, ""
+        # No list of sources is sure to be whole, so a slow game's earlier figures are never trusted.
+        edition = "" if self._game.slow else self.edition
         try:
             kept = (
-                read_workspace(self._path, self._project, find_game, self.edition)
-                if self._path.exists()
-                else None
+                read_workspace(self._path, self._project, find_game, edition) if self._path.exists() else None
             )
         except InputError as error:
             aside = self._path.replace(self._path.with_suffix(f".{self._path.stat().st_mtime_ns}.unread"))
