@@ -129,18 +129,18 @@ def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, 
     edge = write(game.with_name("edge"), "1")
     add(game)
     app.pick(app.results.bar.inputs.matches, "100")
-    app.finish()
     app.dwell()
     app.pick(app.results.bar.inputs.matches, "300")
     app.until(lambda: app.page.reused.isVisible() and "earlier results were reused" in app.page.reused.text())
     assert app.finish().metrics["accuracy"].value < 1
+    app.dwell()
     desk = app.desk
     write(edge, "2")
     app.pick(app.results.bar.inputs.matches, "100")
     app.until(lambda: app.desk is not desk)
     assert app.finish().metrics["accuracy"].value == 1
     assert not app.page.reused.isVisible()
-    assert all(trial.figures["accuracy"].value == 1 for trial in app.desk.history.trials if trial.figures)
+    assert [each.figures for each in app.desk.history.trials if len(each.setup.job.matches) == 300] == [{}]
 
 
 def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):

@@ -30,6 +30,7 @@ class Desks(QObject):
         self._preferences = preferences
         self._choices: dict[tuple[Path | None, str], Choices] = {}
         self._workers = [preferences.workers.hire()]
+        self._stale: Desk | None = None  # whose figures are of an earlier version of its game
         self.keeper = Keeper(self)
         self.keeper.saved.connect(self._take_saved)
         self.keeper.noticed.connect(self.noticed)
@@ -98,12 +99,14 @@ class Desks(QObject):
 
     def _take_saved(self, game: Game) -> None:
         desk = self.current
-        self._take_version(game, anyway=desk.outdated)
+        self._take_version(game, anyway=desk is self._stale)
         if self.current is not desk:
             text = f"{game.title} has changed, so its matches are played anew."
             self.noticed.emit(Notice(BRIEF, text, passing=True))
 
     def _play_anew(self) -> None:
+        """The game no longer plays as it did, whether or not its files show that."""
+        self._stale = self.current
         if self._game.origin:
             self.keeper.expect_edit()
         else:
@@ -140,6 +143,7 @@ class Desks(QObject):
 
     def _take(self, desk: Desk) -> None:
         self.current = desk
+        self._stale = None
         desk.setParent(self)
         desk.reload_wanted.connect(self._play_anew)
         if isinstance(self._game, OutsideGame):

@@ -68,7 +68,9 @@ class ChangeWatch(QObject):
 
     def _replay(self) -> None:
         workers = self._desk.measurements.loader.workers
-        if self._game in workers.ledgers.by_game and not (self._replaying and self._replaying.running):
+        if self._replaying:  # it may have begun before the change
+            self._replaying.cancel()
+        if self._game in workers.ledgers.by_game:
             self._replaying = self._desk.chores.start(
                 lambda chore: Dispatcher(self._game, workers, chore.halt).recheck(),
                 lambda _: self._look(),
