@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from workbench.engine.outside.godot.rewriting import Context, own_functions, rewritten
+from workbench.engine.outside.godot.rewriting import Context, rewritten, spared_methods
 
 
 def changed(text, path="foe.gd"):
-    context = Context("res://stand_ins.gd", frozenset({"hp"}), frozenset(own_functions(text)))
+    context = Context("res://stand_ins.gd", frozenset({"hp"}), spared_methods([text]))
     return re.sub(r"_Workbench\d+", "W", rewritten(path, text, context)).partition("\n\nconst W")[0]
 
 

@@ -96,10 +96,8 @@ def _differences(instances: list[dict[str, str]], exports: Exports) -> Iterator[
         for name, table in exports.params.items()
         if len({each.get(name) for each in instances}) > 1
     }
-    for name in differing:
-        how = "scales each one's" if "min" in exports.params[name] else "sets them all"
-        yield f"instances differ in {name}: they keep their values at its default, and any other {how}"
     if differing:
+        yield f"instances differ in {', '.join(differing)}, so a slider scales each one's own value"
         yield f"to keep that in the game, call apply_preset(preset, self, {json.dumps(differing)})"
 
 

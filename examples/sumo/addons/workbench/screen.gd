@@ -11,6 +11,7 @@ var obstacle := ""
 var _tree: SceneTree
 var _viewports := {}
 var _occluders := {}
+var _without_particles := {}  # the ids of such scenes
 var _notifiers := {}  # whether each is on screen
 var _earlier := {}  # with physics interpolation, a frame shows the 2D ones where they were a step earlier
 var _steps := 0  # in this frame
@@ -40,6 +41,16 @@ func shows(notifier: Node) -> bool:
 	return _notifiers.get(notifier, false)
 
 
+## A real renderer draws a random number for each GPU emitter that is made, which shifts all that follow.
+func roll_for_particles(made: Node, scene: Object) -> void:
+	if scene.get_instance_id() in _without_particles:
+		return
+	var emitters := ([made] + made.find_children("*", "", true, false)).filter(_is_emitter)
+	emitters.map(_roll_for)
+	if not emitters:
+		_without_particles[scene.get_instance_id()] = true
+
+
 func draw() -> void:
 	RenderingServer.frame_pre_draw.emit()
 	if _notifiers:
@@ -64,6 +75,18 @@ func _on_added(node: Node) -> void:
 		_viewports[node] = true
 	elif node is OccluderInstance3D:
 		_occluders[node] = true
+	elif _is_emitter(node):
+		_roll_for(node)
+
+
+static func _is_emitter(node: Node) -> bool:
+	return node is GPUParticles2D or node is GPUParticles3D
+
+
+static func _roll_for(emitter: Node) -> void:
+	if not emitter.has_meta(&"_rolled"):
+		emitter.set_meta(&"_rolled", true)
+		randi()
 
 
 func _on_removed(node: Node) -> void:

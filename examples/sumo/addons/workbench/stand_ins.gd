@@ -90,6 +90,13 @@ static func is_on_screen_of(node: Object) -> bool:
 	return screen.shows(node) if screen and Screen.is_notifier(node) else node.is_on_screen()
 
 
+static func instantiate_of(scene: Object) -> Node:
+	var node: Node = scene.instantiate()
+	if screen and node:
+		screen.roll_for_particles(node, scene)
+	return node
+
+
 static func get_window_size(_which := 0) -> Vector2i:
 	return tree.root.size
 

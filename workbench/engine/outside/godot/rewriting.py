@@ -7,7 +7,7 @@ Every line keeps its number.
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,8 +34,8 @@ _REPLACEMENTS = {
 _BAKING = re.compile(r"(?<!func )\b(bake_navigation_(?:mesh|polygon))(?:\.call_deferred)?\((?:true)?\)")
 _SEEDING = re.compile(r"\b(?:set_)?seed\s*(?:\(|=(?!=))")
 _METHOD = re.compile(
-    r"(?<!func )\b(?:(is_on_screen|get_playback_position|randomize|get_(?:global_|local_)?mouse_position)"
-    r"\((?=\))|(warp_mouse)\()"
+    r"(?<!func )\b(?:(is_on_screen|get_playback_position|randomize|instantiate"
+    r"|get_(?:global_|local_)?mouse_position)\((?=\))|(warp_mouse)\()"
 )
 _VIEWPORT = re.compile(r"(?:viewport|root|window)(?:\(\))?$", re.I)
 _FUNCTION = re.compile(r"^[ \t]*(static\s+)?(?:func\s+(\w+)|(set))\s*\(", re.M)
@@ -45,7 +45,7 @@ _OPENING = {")": "(", "]": "["}
 class Context(NamedTuple):
     stand_ins: str  # the script's res:// path
     parameters: frozenset[str]
-    functions: frozenset[str]  # those of the project that have the name of an engine's method
+    spared: frozenset[str]  # methods whose calls stay as they are
 
 
 class _Edit(NamedTuple):
@@ -54,9 +54,11 @@ class _Edit(NamedTuple):
     text: str
 
 
-def own_functions(text: str) -> set[str]:
-    """Those that a call to be rewritten could be meant for."""
-    return {name for name in re.findall(r"\bfunc\s+(\w+)", text) if _METHOD.match(f"{name}()")}
+def spared_methods(texts: Collection[str]) -> frozenset[str]:
+    """Those that the project defines itself, perhaps with other types, and one that matters only to particles."""
+    own = {name for text in texts for name in re.findall(r"\bfunc\s+(\w+)", text) if _METHOD.match(f"{name}()")}
+    needless = () if any("GPUParticles" in text for text in texts) else ("instantiate",)
+    return frozenset(own.union(needless) - {"is_on_screen"})
 
 
 @lru_cache(10_000)
@@ -75,7 +77,7 @@ def rewritten(path: str, text: str, context: Context) -> str:
 
 def _script(path: str, text: str, context: Context) -> str:
     code = _STRING_OR_COMMENT.sub(_blanked, text)
-    edits = [*_globals(code), *_methods(code, context.functions), *_assignments(code, context.parameters)]
+    edits = [*_globals(code), *_methods(code, context.spared), *_assignments(code, context.parameters)]
     edits = [edit for edit in edits if IGNORE not in _line(text, edit.start)]
     if not edits:
         return text
@@ -104,14 +106,14 @@ def _globals(code: str) -> Iterator[_Edit]:
         yield _Edit(*found.span(), f"{found[1]}.call_deferred(false)")
 
 
-def _methods(code: str, functions: frozenset[str]) -> Iterator[_Edit]:
+def _methods(code: str, spared: frozenset[str]) -> Iterator[_Edit]:
     """`node.method(...)` becomes `@.method(node, ...)`."""
     for found in _METHOD.finditer(code):
         name, comma = found[1] or found[2], ", " if found[2] else ""
         dot = found.start() - 1
         start = _start_of_operand(code, dot) if code[dot] == "." else found.start()
         receiver = code[start:dot]
-        may_be_own = name in functions and name != "is_on_screen" and not _VIEWPORT.search(receiver)
+        may_be_own = name in spared and not _VIEWPORT.search(receiver)
         if may_be_own or receiver in ("super", "Input", "DisplayServer"):
             continue
         if receiver:

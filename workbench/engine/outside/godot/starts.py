@@ -12,7 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from workbench.engine.outside.godot.csharp import require_playable
-from workbench.engine.outside.godot.rewriting import Context, own_functions, rewritten
+from workbench.engine.outside.godot.rewriting import Context, rewritten, spared_methods
 from workbench.model.errors import GameError
 
 ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
@@ -44,9 +44,8 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     if is_csharp := bool(csharp and any(project.glob("*.csproj"))):
         require_playable(project, csharp)
 
-    functions = frozenset(name for text in texts.values() for name in own_functions(text))
     defaults = _defaults(game)
-    context = Context(f"res://{addon}stand_ins.gd", frozenset().union(*defaults), functions)
+    context = Context(f"res://{addon}stand_ins.gd", frozenset().union(*defaults), spared_methods(texts.values()))
     overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
     if _is_outdated(project / addon, can_replace=uses_addon(command)):
         overlay |= {addon + path.name: _text(path) for path in ADDON.glob("*.gd")}
