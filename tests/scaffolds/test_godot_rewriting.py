@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from workbench.engine.outside.godot.rewriting import Context, rewritten, spared_methods
+from workbench.engine.outside.godot.rewriting import Context, own_methods, rewritten
 
 
 def changed(text, path="foe.gd"):
-    context = Context("res://stand_ins.gd", frozenset({"hp"}), spared_methods([text]))
+    context = Context("res://stand_ins.gd", frozenset({"hp"}), own_methods([text]), False)
     return re.sub(r"_Workbench\d+", "W", rewritten(path, text, context)).partition("\n\nconst W")[0]
 
 
@@ -22,6 +22,7 @@ def changed(text, path="foe.gd"):
         ("if(eye as Node).is_on_screen(): pass", "if W.is_on_screen_of((eye as Node)): pass"),
         ("x = 1/song.get_playback_position()", "x = 1/W.get_playback_position_of(song)"),
         ("randomize(); dice.randomize()", "W.randomize_of(null); W.randomize_of(dice)"),
+        ("tree.create_timer(max(1, 2), a, b, c)", "W.create_timer_of(tree, max(1, 2), a, b, c)"),
         ("warp_mouse(aim)", "W.warp_mouse_of(self, aim)"),
         ("hp = max(1,\n\t\t2)  # why", 'hp = max(1,\n\t\t2); W.overwritten(self, &"hp")  # why'),
         ("foe.hp = foe.hp * 2", 'foe.hp = foe.hp * 2; W.changed(foe, &"hp")'),

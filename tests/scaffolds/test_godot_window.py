@@ -16,7 +16,8 @@ from workbench.model.jobs import Job
 @pytest.mark.usefixtures("screen")
 @pytest.mark.parametrize("settings", ["", "[physics]\ncommon/physics_interpolation=true\n"])
 def test_things_come_on_screen_at_the_very_step_that_they_do_in_a_window(project, told, settings):
-    path = project("wandering.gd", settings=settings)
+    sparks = '[gd_scene format=3]\n[node name="Sparks" type="GPUParticles2D"]\n'
+    path = project("wandering.gd", {"sparks.tscn": sparks}, settings)
     headless = told(path, [1, 2])
     assert headless == told(path, [1, 2], in_window=True)
     assert min(headless[0][0], headless[0][2]) > 50
@@ -88,17 +89,27 @@ func _begin():
     assert [each["scores"] for each in others] == [[1, 0]] * 2
 
 
-def test_occlusion_stops_the_run_with_its_cause(project):
-    path = project("""
-func _begin():
-	get_viewport().use_occlusion_culling = true
-	var scene := Node3D.new()
+OCCLUDED = """get_viewport().use_occlusion_culling = true
 	for kind in [Camera3D, OccluderInstance3D, VisibleOnScreenEnabler3D]:
-		scene.add_child(kind.new(), true)
-	start(scene)
-""")
-    with pytest.raises(workbench.GameError, match=r"VisibleOnScreenEnabler3D may be hidden by .*Occluder"):
-        workbench.run(path, matches=4, workers=1)
+		add_child(kind.new(), true)"""
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (OCCLUDED, r"VisibleOnScreenEnabler3D may be hidden by .*OccluderInstance3D"),
+        ("get_viewport().get_texture().get_image().get_pixel(0, 0)", "match.gd:3: a viewport's picture"),
+        ("MultiMesh.new().get_instance_transform_2d(0)", "match.gd:3: a MultiMesh's transform"),
+    ],
+)
+def test_what_needs_a_renderer_stops_the_run_with_its_cause(project, code, cause):
+    with pytest.raises(workbench.GameError, match=cause):
+        workbench.run(project(f"func _begin():\n\t{code}\n"), matches=4, workers=1)
+
+
+def test_a_screenshot_that_is_only_saved_stops_nothing(project, told):
+    code = 'fail(str([get_viewport().get_texture().get_image().save_png("user://shot.png")]))'
+    assert told(project(f"func _begin():\n\t{code}\n"), [1]) == [[0]]
 
 
 def csharp(project, code):

@@ -121,6 +121,32 @@ def test_sliders_play_what_their_export_will_in_place_of_a_preset(play, scaling,
     assert other == [60, 60 * ogre]
 
 
+def test_a_plain_string_gets_an_option_from_a_preset_as_it_does_from_a_slider(project, told):
+    path = project("""
+var tactic := "flank"
+func _begin():
+	Parameters.apply_preset(load("res://ai/tuned.tres"), self)
+	fail(JSON.stringify([tactic]))
+""")
+    heading = path.read_text("utf-8").partition("[params.")[0]
+    write(path, f'{heading}params.tactic = {{ options = ["flank", "head_on"], default = "flank" }}')
+    write("tuned.toml", 'format = 1\ngame = "trial"\nname = "Tuned"\n[params]\ntactic = "head_on"\n')
+    workbench.export(path, "tuned.toml", "godot", "trial/ai")
+    assert told(path, [1]) == [["head_on"]]
+
+
+def test_the_match_script_has_the_last_word(project, told):
+    path = project("""
+func _begin():
+	var collector = preload("collector.gd").new()
+	apply(players[0], collector)
+	collector.speed = players[0].speed / 2
+	start(collector)
+	fail(JSON.stringify([collector.speed]))
+""")
+    assert told(path, [1], speed=100) == [[50]]
+
+
 def test_a_shared_resource_is_scaled_once_in_each_match(project, told):
     stats = (
         '[gd_resource type="Resource" format=3]\n[ext_resource type="Script" path="res://stats.gd" id="1"]\n'

@@ -19,7 +19,7 @@ func _tick():
 	fail(JSON.stringify({
 		"process": OS.get_process_id(),
 		"roll": Tally.dice.randi(),
-		"scene": is_instance_valid(scene) and not tree.paused,
+		"scene": is_instance_valid(scene) and not tree.paused and tree.current_scene == scene,
 		"autoload": [State.bosses, State.readies, State.frames, State.get_child_count(), State.saved],
 		"scene autoload": [Music.volume, Music.beats, Music.position.x, Music.is_in_group("loud") and not Music.is_in_group("muted"), Music.scene],
 		"statics": [Tally.kills, Tally.seen, Tally.packed[0], Tally.Inner.count],
@@ -47,6 +47,7 @@ func _tick():
 	Tally.STATS.log.append("hit")
 	curve.add_point(Vector2.ZERO)
 	tree.create_timer(0.2).timeout.connect(tree.reload_current_scene)
+	tree.create_timer(0.3).timeout.connect(tree.change_scene_to_file.bind("res://field.tscn"))
 	tree.create_timer(0.2, true, true).timeout.connect(State.died.emit)
 	tree.create_timer(0.4, true, false, true).timeout.connect(tree.set_pause.bind(true))
 	tree.create_tween().tween_callback(tree.set_pause.bind(true)).set_delay(0.2)

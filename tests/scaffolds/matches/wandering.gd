@@ -34,10 +34,9 @@ func _begin():
 	var inner = add(frame, SubViewport.new(), {"size": Vector2i(200, 100)})
 	var space = add(scene, Node3D.new())
 	cameras = [add(world, Camera2D.new(), {"zoom": Vector2(1.5, 1.5)}), add(space, Camera3D.new())]
-	var sparks := PackedScene.new()
-	sparks.pack(add(world, GPUParticles2D.new()))
 	start(scene)
-	world.add_child(sparks.instantiate())
+	add(space, GPUParticles3D.new())
+	add(world, preload("sparks.tscn").instantiate(), {"rotation": randf()})
 	for parent in [world, layer, inner, space, space]:
 		for each in 4:
 			spawn(parent)

@@ -11,10 +11,10 @@ _FIXED = {"PYTHONHASHSEED": "0"}
 
 
 def launch(
-    command: list[str], scratch: Path, is_function: bool, game: Path, jobs: Path | None = None
+    command: list[str], scratch: Path, is_function: bool, game: Path
 ) -> tuple[list[str], dict[str, str]]:
     """The command and environment of one start. The `scratch` folder is its own, and goes when it ends."""
     if is_function:
         return command, _PYTHON_DEFAULTS | dict(os.environ) | _FIXED
-    command, variables = starts.prepare(command, game / "game.toml" if game.is_dir() else game, scratch)
+    command, variables = starts.prepare(command, game, scratch)
     return command, dict(os.environ) | _FIXED | variables

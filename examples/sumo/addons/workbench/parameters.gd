@@ -46,7 +46,10 @@ static func apply_preset(preset: Resource, target: Object, defaults := {}) -> vo
 			break  # the rest describes the preset
 		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
 			var options := _options(property)
-			var named := func(value): return options.find_key(value) if options else value
+			# Godot spells HEAD_ON as "Head On", and a plain String in lower case expects "head_on".
+			var own := str(target.get(find(target.get_property_list(), property.name).get("name", "")))
+			var spelled := func(text: String): return text.to_snake_case() if own == own.to_lower() else text
+			var named := func(value): return spelled.call(options.find_key(value)) if options else value
 			var held: Variant = preset.get(property.name)
 			values[property.name] = held.map(named) if held is Array else named.call(held)
 	var respelled := {}

@@ -36,6 +36,7 @@ func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
 	for setting in THREADED_NAVIGATION:
 		ProjectSettings.set_setting(setting, false)
 	StandIns.tree = tree
+	StandIns.reads_pixels = plan.get("reads_pixels", false)
 	StandIns.screen = null if _windowed else Screen.new(tree)
 	StandIns.sounds = null if _in_real_time else Sounds.new(tree)
 	_cleaner = Cleaner.new(tree, plan, int(jobs[0].seed))
@@ -44,13 +45,14 @@ func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
 ## Called when the autoloads exist, and before they get into the tree.
 func serve() -> void:
 	var script := load(OS.get_cmdline_user_args()[0]) as Script
-	_errors.muted = true
+	_errors.keep()
+	_errors.muted = true  # it also loads scripts that the game may never use
 	_cleaner.remember(script)
 	_errors.muted = false
 	await _tree.process_frame
 	StandIns.frame_seconds = _tree.root.get_process_delta_time() / Engine.time_scale
 	_tree.process_frame.connect(_on_frame)
-	if _windowed:
+	if _windowed and not _in_real_time:
 		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
 	await _cleaner.prepare()
 	for job: Dictionary in _jobs:
@@ -72,6 +74,7 @@ func close() -> void:
 	OS.remove_logger(_errors)
 	StandIns.screen = null
 	StandIns.sounds = null
+	StandIns.unscaled_timers.clear()
 
 
 func _play(script: Script, job: Dictionary) -> Dictionary:

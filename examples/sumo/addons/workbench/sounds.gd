@@ -5,6 +5,7 @@ extends RefCounted
 const STILL := 1e-9  # Godot refuses a speed of 0
 
 var _voices := {}  # what each player has been playing, oldest first
+var _videos := {}
 var _speed := 1.0
 
 
@@ -36,6 +37,8 @@ func position_of(player: Node) -> float:
 
 
 func advance(seconds: float) -> void:
+	if _videos:
+		_end_videos()
 	if not _voices:
 		return
 	if AudioServer.playback_speed_scale > 2.0 * STILL:  # the game has set it
@@ -54,6 +57,19 @@ func advance(seconds: float) -> void:
 func _on_added(node: Node) -> void:
 	if is_player(node):
 		_voices.get_or_add(node.get_instance_id(), [])
+	elif node is VideoStreamPlayer:
+		_videos[node.get_instance_id()] = true
+
+
+## A video's pictures go by game time, but it would not end until its sound has been heard.
+func _end_videos() -> void:
+	for id: int in _videos.keys():
+		var video: VideoStreamPlayer = instance_from_id(id)
+		if not video:
+			_videos.erase(id)
+		elif video.is_playing() and not video.loop and video.stream_position >= video.get_stream_length():
+			video.stop()
+			video.finished.emit()
 
 
 func _advance(player: Node, voices: Array, seconds: float) -> void:
@@ -63,7 +79,7 @@ func _advance(player: Node, voices: Array, seconds: float) -> void:
 			return  # a 2D or 3D player starts at its next physics step
 		voices.append(Voice.new())
 		voices[-1].playback = newest
-		voices[-1].seconds = newest.get_playback_position()
+		voices[-1].seconds = newest.get_playback_position() - seconds  # it has only just begun
 		voices.assign(voices.slice(-player.max_polyphony))
 	var ended := voices.filter(_ends.bind(player, seconds))
 	if ended and player.can_process():

@@ -12,7 +12,7 @@ _PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*R
 _REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
 _UNMATCHED = {
     r"\bTime\.GetTicks[MU]sec\b|\bEnvironment\.TickCount|\bTask\.Delay\b": _REAL_TIME,
-    r"\bGetPlaybackPosition\b": _REAL_TIME,
+    r"\bGetPlaybackPosition\b|\bDateTime\.(?:Utc)?Now(?=\s*[-<>])": _REAL_TIME,
     r"\.IsOnScreen\b": "is always false without a window; use the ScreenEntered and ScreenExited signals",
     r"\bInput\.MouseMode\s*[=!]=": "never changes without a window; keep the mode in a variable",
 }
@@ -36,9 +36,13 @@ def require_playable(project: Path, sources: Mapping[str, str]) -> None:
 
 def _require_built(project: Path, sources: list[str]) -> None:
     """Started from the command line, Godot plays the last build, however old."""
-    built = [path.stat().st_mtime for path in project.glob(".godot/mono/temp/bin/Debug/*.dll")]
-    newest = max((project / path for path in sources), key=lambda path: path.stat().st_mtime)
-    if not built or newest.stat().st_mtime > max(built):
+    built = {path.stem: path.stat().st_mtime for path in project.glob(".godot/mono/temp/bin/Debug/*.dll")}
+    apart = [
+        each.parent for each in project.glob("[!.]*/**/*.csproj") if each.stem not in built
+    ]  # as tests are
+    paths = [project / path for path in sources if not any(map((project / path).is_relative_to, apart))]
+    newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
+    if newest and newest.stat().st_mtime > max(built.values(), default=0):
         raise GameError(
             f"{newest} is newer than the project's C# build, which Godot would play in its place; "
             f"run `dotnet build` in {project}, or press Build in Godot"

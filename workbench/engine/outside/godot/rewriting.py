@@ -7,7 +7,7 @@ Every line keeps its number.
 
 import re
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _REPLACEMENTS = {
     r"Engine\.(get_(?:physics|process)_frames|get_frames_drawn|get_frames_per_second)\b": r"@.\1",
     r"AudioServer\.(get_time_since_last_mix)\b": r"@.\1",
     r"DisplayServer\.(?:window|screen)_get_size\b": "@.get_window_size",
+    r"DisplayServer\.(window_set_size|window_set_mode)\b": r"@.\1",
     r"Input\.([gs]et_mouse_mode|mouse_mode)\b": r"@.\1",
     r"(?:Input|DisplayServer)\.warp_mouse\b": "@.warp_pointer",
     r"ResourceLoader\.(load_threaded_request)\b": r"@.\1",
@@ -34,18 +35,20 @@ _REPLACEMENTS = {
 _BAKING = re.compile(r"(?<!func )\b(bake_navigation_(?:mesh|polygon))(?:\.call_deferred)?\((?:true)?\)")
 _SEEDING = re.compile(r"\b(?:set_)?seed\s*(?:\(|=(?!=))")
 _METHOD = re.compile(
-    r"(?<!func )\b(?:(is_on_screen|get_playback_position|randomize|instantiate"
-    r"|get_(?:global_|local_)?mouse_position)\((?=\))|(warp_mouse)\()"
+    r"(?<!func )\b(?:(is_on_screen|get_playback_position|randomize|instantiate|get_image"
+    r"|get_(?:global_|local_)?mouse_position)\((?=\))|(warp_mouse|create_timer|get_instance_transform(?:_2d)?)\()"
 )
-_VIEWPORT = re.compile(r"(?:viewport|root|window)(?:\(\))?$", re.I)
+_THE_ENGINES = re.compile(r"(?:viewport|root|window|tree)(?:\(\))?$", re.I)
 _FUNCTION = re.compile(r"^[ \t]*(static\s+)?(?:func\s+(\w+)|(set))\s*\(", re.M)
+_FOUR_ARGUMENTS = re.compile(r"(?:(?:[^(),]|\((?:[^()]|\([^()]*\))*\))+,){3}")
 _OPENING = {")": "(", "]": "["}
 
 
 class Context(NamedTuple):
     stand_ins: str  # the script's res:// path
     parameters: frozenset[str]
-    spared: frozenset[str]  # methods whose calls stay as they are
+    own_methods: frozenset[str]
+    has_particles: bool
 
 
 class _Edit(NamedTuple):
@@ -54,11 +57,10 @@ class _Edit(NamedTuple):
     text: str
 
 
-def spared_methods(texts: Collection[str]) -> frozenset[str]:
-    """Those that the project defines itself, perhaps with other types, and one that matters only to particles."""
-    own = {name for text in texts for name in re.findall(r"\bfunc\s+(\w+)", text) if _METHOD.match(f"{name}()")}
-    needless = () if any("GPUParticles" in text for text in texts) else ("instantiate",)
-    return frozenset(own.union(needless) - {"is_on_screen"})
+def own_methods(texts: Iterable[str]) -> frozenset[str]:
+    """Those with the name of one that is redirected. They may have other types, so calls to them stay."""
+    names = {name for text in texts for name in re.findall(r"\bfunc\s+(\w+)", text)}
+    return frozenset(name for name in names - {"is_on_screen"} if _METHOD.match(f"{name}()"))
 
 
 @lru_cache(10_000)
@@ -77,7 +79,9 @@ def rewritten(path: str, text: str, context: Context) -> str:
 
 def _script(path: str, text: str, context: Context) -> str:
     code = _STRING_OR_COMMENT.sub(_blanked, text)
-    edits = [*_globals(code), *_methods(code, context.spared), *_assignments(code, context.parameters)]
+    is_match = 'workbench/match.gd"' in text
+    assignments = _assignments(code, context.parameters, is_match)
+    edits = [*_globals(code), *_methods(code, context), *assignments]
     edits = [edit for edit in edits if IGNORE not in _line(text, edit.start)]
     if not edits:
         return text
@@ -98,7 +102,7 @@ def _line(text: str, position: int) -> str:
 
 def _globals(code: str) -> Iterator[_Edit]:
     for pattern, replacement in _REPLACEMENTS.items():
-        for found in re.finditer(rf"(?<![\w.$%/]){pattern}", code):
+        for found in re.finditer(rf"(?<![\w.$]){pattern}", code):
             # Every match starts at about the same game time, which would make a poor seed.
             is_seed = found[0].startswith("Time") and _SEEDING.search(_line(code, found.start()))
             yield _Edit(*found.span(), "randi" if is_seed else found.expand(replacement))
@@ -106,15 +110,18 @@ def _globals(code: str) -> Iterator[_Edit]:
         yield _Edit(*found.span(), f"{found[1]}.call_deferred(false)")
 
 
-def _methods(code: str, spared: frozenset[str]) -> Iterator[_Edit]:
+def _methods(code: str, context: Context) -> Iterator[_Edit]:
     """`node.method(...)` becomes `@.method(node, ...)`."""
     for found in _METHOD.finditer(code):
         name, comma = found[1] or found[2], ", " if found[2] else ""
         dot = found.start() - 1
         start = _start_of_operand(code, dot) if code[dot] == "." else found.start()
         receiver = code[start:dot]
-        may_be_own = name in spared and not _VIEWPORT.search(receiver)
-        if may_be_own or receiver in ("super", "Input", "DisplayServer"):
+        may_be_own = name in context.own_methods and not _THE_ENGINES.search(receiver)
+        is_needless = (name == "instantiate" and not context.has_particles) or (
+            name == "create_timer" and not _FOUR_ARGUMENTS.match(code, found.end())
+        )
+        if may_be_own or is_needless or receiver in ("super", "Input", "DisplayServer"):
             continue
         if receiver:
             space = " " if code[start - 1].isalpha() else ""  # as after the keyword in `if(node).method()`
@@ -135,8 +142,11 @@ def _start_of_operand(code: str, end: int) -> int:
     return start + operator.end() if operator else start
 
 
-def _assignments(code: str, names: frozenset[str]) -> Iterator[_Edit]:
-    """Each statement that assigns to a parameter then says so, and whether the old value played a part."""
+def _assignments(code: str, names: frozenset[str], is_match: bool) -> Iterator[_Edit]:
+    """Each statement that assigns to a parameter then says so, and whether the slider is to be applied again.
+
+    It is not where the old value is used, at every frame, or in the match script, which has the last word.
+    """
     choices = "|".join(sorted(name for name in names if name.isidentifier())) or "(?!)"
     statement = rf"^[ \t]+(?:([$%]?[\w./]+)\.)?({choices})[ \t]*([-+*/]?)=(?!=)"
     for found in re.finditer(statement, code, re.M):
@@ -153,7 +163,7 @@ def _assignments(code: str, names: frozenset[str]) -> Iterator[_Edit]:
         if re.fullmatch(rf"_?set(_{name})?", called) or (not receiver and (function[1] or is_local)):
             continue
         own = re.escape(f"{receiver}.") if receiver not in (None, "self") else r"(?:self\.)?"
-        if sign or called.endswith("_process") or re.search(rf"(?<![\w.]){own}{name}\b", value):
+        if is_match or sign or called.endswith("_process") or re.search(rf"(?<![\w.]){own}{name}\b", value):
             how = "changed"
         else:
             how = "initialized" if called == "_ready" else "overwritten"

@@ -12,7 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from workbench.engine.outside.godot.csharp import require_playable
-from workbench.engine.outside.godot.rewriting import Context, rewritten, spared_methods
+from workbench.engine.outside.godot.rewriting import Context, own_methods, rewritten
 from workbench.model.errors import GameError
 
 ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
@@ -44,8 +44,12 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     if is_csharp := bool(csharp and any(project.glob("*.csproj"))):
         require_playable(project, csharp)
 
+    def using(pattern: str) -> list[str]:
+        return [f"res://{path}" for path, text in texts.items() if re.search(pattern, text)]
+
     defaults = _defaults(game)
-    context = Context(f"res://{addon}stand_ins.gd", frozenset().union(*defaults), spared_methods(texts.values()))
+    names, has_particles = frozenset().union(*defaults), bool(using("GPUParticles"))
+    context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
     overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
     if _is_outdated(project / addon, can_replace=uses_addon(command)):
         overlay |= {addon + path.name: _text(path) for path in ADDON.glob("*.gd")}
@@ -54,9 +58,6 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
         for path, text in overlay.items():
             archive.writestr(path, text)
 
-    def using(pattern: str) -> list[str]:
-        return [f"res://{path}" for path, text in texts.items() if re.search(pattern, text)]
-
     plan = {
         "addon": f"res://{addon}",
         "overlay": str(scratch / "overlay.zip") if overlay else "",
@@ -64,7 +65,7 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
         "scripts": [f"res://{path}" for path in paths if path.endswith(".gd")],
         "resources": [f"res://{path}" for path in paths if path.endswith(_RESOURCES)],
         "with_statics": [path for path in using(r"\bstatic var ") if path.endswith(".gd")],
-        "unscaled_timers": bool(using(r"create_timer\((?:[^()]|\([^()]*\))*(?:,(?:[^(),]|\([^()]*\))+){3}")),
+        "reads_pixels": bool(using(r"\bget_pixelv?\(")),
         "input_map": bool(using(r"\bInputMap\.")),
         # Nothing resets the static fields of C#, or the numbers that Godot gives to new objects.
         "one_match": is_csharp or bool(using(r"get_instance_id\(\)\s*%")),

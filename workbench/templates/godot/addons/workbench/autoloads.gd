@@ -25,10 +25,15 @@ func has(node: Node) -> bool:
 	return node in _nodes
 
 
+## The state of an extension's class is out of reach.
+func can_be_renewed() -> bool:
+	return _nodes.all(func(node: Node) -> bool: return ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_CORE)
+
+
 ## Those that look for the game's scene as they get ready have to wait for it, unless `all` are asked for.
 func enter(all: bool) -> void:
 	var looking := RegEx.create_from_string(
-		r"(?m)^(?:@onready\s.*|func _ready\(.*(?:\n(?:\s.*)?)*?)(?:current_scene|_in_group\(|root\.get_child\()"
+		r"(?m)^(?:@onready\s.*|func _ready\(.*(?:\n(?:[ \t].*)?)*?)(?:current_scene|_in_group\(|root\.get_child\()"
 	)
 	var place := 0
 	for node: Node in _nodes.filter(is_instance_valid):

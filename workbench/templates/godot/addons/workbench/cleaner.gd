@@ -5,10 +5,8 @@ const Autoloads := preload("autoloads.gd")
 const Snapshot := preload("snapshot.gd")
 const StandIns := preload("stand_ins.gd")
 
-## A frame at this time scale runs out every timer.
+## A frame at this time scale runs out every timer that heeds it.
 const FOREVER := 1e9
-## How long to wait for timers that ignore the time scale.
-const LONGEST_WAIT_SECONDS := 300.0
 ## The cleaner replaces these itself, or they belong to the desktop.
 const UNKEPT := [
 	&"script", &"_session", &"world_2d", &"world_3d", &"position", &"size", &"mode", &"current_screen",
@@ -26,7 +24,6 @@ var _user_folder: String
 var _unloaded_scripts: Array
 var _unloaded_resources: Array
 var _lasting_orphans: Array
-var _object_count := 0
 var _held := {}  # the last input event of each key, button, axis and action
 
 
@@ -52,6 +49,7 @@ func remember(match_script: Script) -> void:
 	autoloads = Autoloads.new(_tree.root)
 	var is_the_games := func(path: String) -> bool: return not path.begins_with("res://addons/")
 	var with_statics: Array = _plan.get("with_statics", []).filter(is_the_games).map(load) if _reusable else []
+	_reusable = _reusable and autoloads.can_be_renewed()
 	_reusable = _reusable and randi() == _next_roll  # what was drawn in loading would stay for every match
 	if _reusable:
 		autoloads.strip()
@@ -80,7 +78,6 @@ func begin() -> void:
 	if _reusable:
 		for generator: Object in _snapshot.objects.keys().filter(_is_randomized):
 			StandIns.randomize_of(generator)
-		_object_count = _count_objects()
 		autoloads.renew()
 	autoloads.enter(false)
 
@@ -130,6 +127,9 @@ func _clear_tree() -> bool:
 
 ## Godot has no list of its timers. What they do now, they do to an empty tree.
 func _run_out_timers() -> void:
+	for timer in StandIns.unscaled_timers:
+		timer.time_left = 0.0
+	StandIns.unscaled_timers.clear()
 	Engine.time_scale = FOREVER
 	await _tree.process_frame
 	await _tree.physics_frame
@@ -140,24 +140,18 @@ func _run_out_timers() -> void:
 		var orphan: Node = instance_from_id(id)
 		if orphan and id not in _lasting_orphans and not orphan.get_parent():
 			orphan.free()
-	var waited := 0.0
-	while _plan.get("unscaled_timers") and _count_objects() > _object_count and waited < LONGEST_WAIT_SECONDS:
-		RenderingServer.render_loop_enabled = false
-		waited += StandIns.frame_seconds
-		await _tree.physics_frame
-	RenderingServer.render_loop_enabled = true
 
 
-## A script that a match has loaded stays loaded, with its resources as the match left them.
+## A script that a match has loaded stays loaded, and so may a resource, as the match left it.
 ## Returns whether they are as on disk again.
 func _remember_late_loads() -> bool:
 	var scripts := _newly_loaded(_unloaded_scripts)
-	if not scripts:
+	var resources := _newly_loaded(_unloaded_resources)
+	if not (scripts or resources):
 		return true
 	if scripts.any(func(path: String) -> bool: return path in _plan.with_statics):
 		return false
 	_load_dice(0)
-	var resources := _newly_loaded(_unloaded_resources)
 	for path in resources:
 		var used := load(path)
 		var fresh := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
@@ -206,6 +200,7 @@ func _resize_window() -> void:
 		size[axis] = chosen if chosen else ProjectSettings.get_setting("display/window/size/viewport_" + dimension)
 	_tree.root.mode = Window.MODE_WINDOWED
 	_tree.root.size = size
+	_tree.root.propagate_notification(Node.NOTIFICATION_WM_MOUSE_ENTER)
 
 
 static func _is_kept(property: Dictionary) -> bool:
@@ -214,10 +209,6 @@ static func _is_kept(property: Dictionary) -> bool:
 
 static func _is_randomized(object: Variant) -> bool:
 	return is_instance_valid(object) and StandIns.is_randomized(object)
-
-
-static func _count_objects() -> int:
-	return int(Performance.get_monitor(Performance.OBJECT_COUNT))
 
 
 ## Takes them out of `paths`.

@@ -25,6 +25,11 @@ func forget() -> void:
 	Engine.print_error_messages = true
 
 
+## So does an error in loading the game.
+func keep() -> void:
+	_lasting = not first.is_empty()
+
+
 func _log_message(message: String, _error: bool) -> void:
 	_characters += message.length()
 	if _characters > MOST_CHARACTERS:

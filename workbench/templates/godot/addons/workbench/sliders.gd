@@ -13,13 +13,12 @@ const STARTING := &"workbench_starting"
 static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> String:
 	if not is_instance_valid(target):
 		return Parameters.apply(values, target)
-	var properties := target.get_property_list()
 	var sliders: Dictionary = target.get_meta(SLIDERS, {}).duplicate()
 	var seen: Dictionary = target.get_meta(SEEN, {}).duplicate()
-	var is_default := values.keys().all(func(key): return key in defaults and Parameters.is_alike(values[key], defaults[key]))
+	var is_default := values.keys().all(func(key): return Parameters.is_alike(values[key], defaults.get(key)))
 	var unapplied := values.duplicate()
 	for key: String in values:
-		var property: StringName = Parameters.find(properties, key).get("name", "")
+		var property: StringName = _property(key, target)
 		var slider := {"values": {key: values[key]}, "defaults": defaults, "leaves_presets": is_default}
 		if key in defaults and sliders.get(property) == slider and is_same(seen[property], target.get(property)):
 			unapplied.erase(key)  # it is shared, a duplicate, or back in the tree
@@ -68,9 +67,8 @@ static func accept(target: Variant, property: StringName) -> void:
 static func _apply_preset(values: Dictionary, target: Object, defaults: Dictionary) -> String:
 	target.remove_meta(Parameters.PRESET_HOOK)
 	var sliders: Dictionary = target.get_meta(SLIDERS)
-	var properties := target.get_property_list()
 	for key: String in values.keys():
-		var slider: Dictionary = sliders.get(StringName(Parameters.find(properties, key).get("name", "")), {})
+		var slider: Dictionary = sliders.get(_property(key, target), {})
 		if slider and not slider.leaves_presets:
 			values.erase(key)
 			if key not in defaults:  # or else it has been scaled already
@@ -79,6 +77,10 @@ static func _apply_preset(values: Dictionary, target: Object, defaults: Dictiona
 	for property: StringName in sliders:
 		accept(target, property)
 	return problem
+
+
+static func _property(key: String, target: Object) -> StringName:
+	return key if key in target else Parameters.find(target.get_property_list(), key).get("name", "")
 
 
 static func _holds(target: Variant, property: StringName) -> bool:

@@ -12,10 +12,12 @@ const THREAD_PATIENCE_MSEC := 10_000
 static var tree: SceneTree
 static var screen: Screen  ## Null in a window.
 static var sounds: Sounds  ## Null when they are heard.
+static var reads_pixels := false  ## Whether any script of the project does.
 static var frame_seconds := 1.0 / 60.0
 static var mouse_mode := Input.MOUSE_MODE_VISIBLE
 ## Where the last mouse event was, in the window.
 static var pointer := Vector2.ZERO
+static var unscaled_timers: Array[SceneTreeTimer]
 ## Why this project cannot be played as in a window, if that has been found.
 static var obstacle := ""
 
@@ -35,7 +37,6 @@ static func begin(match_seed: int) -> void:
 	_launch_usec = _dice.randi_range(0, 1_000_000)  # a game takes a varying time to start
 	_usec = 0
 	mouse_mode = Input.MOUSE_MODE_VISIBLE
-	_threads.clear()
 
 
 static func end_frame() -> void:
@@ -90,6 +91,15 @@ static func is_on_screen_of(node: Object) -> bool:
 	return screen.shows(node) if screen and Screen.is_notifier(node) else node.is_on_screen()
 
 
+static func create_timer_of(
+	of: SceneTree, seconds: float, always := true, in_physics := false, ignores_time_scale := false
+) -> SceneTreeTimer:
+	var timer := of.create_timer(seconds, always, in_physics, ignores_time_scale)
+	if ignores_time_scale:
+		unscaled_timers.append(timer)
+	return timer
+
+
 static func instantiate_of(scene: Object) -> Node:
 	var node: Node = scene.instantiate()
 	if screen and node:
@@ -97,8 +107,44 @@ static func instantiate_of(scene: Object) -> Node:
 	return node
 
 
+## A blank picture does for a screenshot that is only shown or saved.
+static func get_image_of(texture: Object) -> Image:
+	if not (screen and texture is ViewportTexture):
+		return texture.get_image()
+	if reads_pixels:
+		_needs_renderer("a viewport's picture")
+	return Image.create_empty(maxi(1, texture.get_width()), maxi(1, texture.get_height()), false, Image.FORMAT_RGBA8)
+
+
+static func get_instance_transform_of(multimesh: Object, index: int) -> Transform3D:
+	_needs_renderer("a MultiMesh's transform")
+	return multimesh.get_instance_transform(index)
+
+
+static func get_instance_transform_2d_of(multimesh: Object, index: int) -> Transform2D:
+	_needs_renderer("a MultiMesh's transform")
+	return multimesh.get_instance_transform_2d(index)
+
+
+static func _needs_renderer(what: String) -> void:
+	if screen and not obstacle:
+		obstacle = (
+			"%s: %s cannot be read back without a window. Keep what play depends on in variables. "
+			+ 'If it is only for looks, skip it when DisplayServer.get_name() == "headless"'
+		) % [_caller(), what]
+
+
 static func get_window_size(_which := 0) -> Vector2i:
 	return tree.root.size
+
+
+static func window_set_size(size: Vector2i, _which := 0) -> void:
+	tree.root.size = size
+
+
+## A full screen would differ between machines.
+static func window_set_mode(_mode: DisplayServer.WindowMode, _which := 0) -> void:
+	pass
 
 
 static func get_mouse_mode() -> Input.MouseMode:
