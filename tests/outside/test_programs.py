@@ -104,7 +104,7 @@ def test_it_is_compared_swept_and_searched(fault):
 def test_a_run_stops_at_a_precision():
     result = workbench.run(duel(), precision=0.05, csv="matches.csv")
     rate = result.metrics["win_rate"]
-    assert (result.finished, 0.09 < rate.high - rate.low <= 0.1) == (True, True)
+    assert (result.finished, rate.high - rate.low <= 0.1, result.matches < 400) == (True, True, True)
     assert len(list(csv.DictReader(Path("matches.csv").read_text().splitlines()))) == result.matches
 
 

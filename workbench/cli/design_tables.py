@@ -20,6 +20,7 @@ from workbench.analysis.designing.wording import (
 from workbench.analysis.wording import band_text, changed_rules, changed_values, interval_text, value_text
 from workbench.api.tuning import rung_paths
 from workbench.cli.terminal import print_lines, print_table
+from workbench.files.presets import is_unfinished
 from workbench.model.designs import Design
 from workbench.model.presets import Behaviour
 
@@ -80,12 +81,12 @@ def print_ladder(ladder: Ladder, folder: Path | None) -> None:
         if not tuned.met:
             print_lines(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}")
     print_lines(ladder_text(ladder))
-    if folder and reached:
-        paths = [
-            str(path)
-            for path, rung in zip(rung_paths(ladder, folder), ladder.rungs, strict=True)
-            if rung.tuned
-        ]
+    paths = [
+        str(path)
+        for path in (rung_paths(ladder, folder) if folder else [])
+        if ladder.finished or is_unfinished(path)
+    ]
+    if paths:
         command = shlex.join(
             ["workbench", "export", ladder.design.game.name, *paths, "--format", "json", "-o", "export"]
         )

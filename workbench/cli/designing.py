@@ -21,6 +21,7 @@ from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines
 from workbench.engine.workers import Workers
+from workbench.files.presets import is_unfinished
 from workbench.model.errors import InputError, quoted
 
 _Design = Annotated[str, typer.Argument(help="A design's path or name.")]
@@ -92,7 +93,7 @@ def tune_command(
         print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
         print_players(opened, {"Start": opened.player, "Result": tuned.player})
         print_tuned(tuned)
-        if output and tuned.matches:
+        if output and tuned.matches and (tuned.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}.")
     _exit_unless(tuned.met)
 
@@ -168,7 +169,7 @@ def calibrate_command(
         print_json(found.to_dict(), workers.failures)
     else:
         print_calibration(found)
-        if output and found.matches:
+        if output and found.matches and (found.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}. To design against it, add that path to `against`.")
     _exit_unless(found.finished)
 
