@@ -76,7 +76,7 @@ SOUND = {
     "narrow luck": stateless(lambda seed, a, b, n: bare(a + roll(seed) / 100 > b + 0.137)),
     "rare upsets": stateless(lambda seed, a, b, n: bare((a > b) != (roll(seed) < 0.01))),
     "nearly always": stateless(lambda seed, a, b, n: bare(roll(seed) < 0.999)),
-    "always": stateless(lambda seed, a, b, n: bare(roll(seed) < 1)),
+    "always": stateless(lambda seed, a, b, n: bare(roll(seed) < 1) | {"seconds": 31 / 60}),
     "unseeded": stateless(lambda seed, a, b, n: bare(random.random() < 0.5 + (a - b) / 2)),
     "unseeded and timed": stateless(lambda seed, a, b, n: timed(random, 0.5 + (a - b) / 2)),
     "rare flukes": stateless(
@@ -92,6 +92,8 @@ COPIES = {
     "no luck": stateless(lambda seed, a, b, n: bare(a > b)),
     "skills as scores": stateless(lambda seed, a, b, n: {"scores": [a, b]}),
     "one seed": stateless(lambda seed, a, b, n: timed(random.Random(3), 0.5 + (a - b) / 2)),
+    "one rare roll": stateless(lambda seed, a, b, n: bare(a - b > 0.9)),
+    "one seed, no settings": stateless(lambda seed, a, b, n: timed(random.Random(3), 0.5)),
     "four seeds": stateless(lambda seed, a, b, n: timed(random.Random(seed % 4), 0.5)),
     "a byte of the seed": stateless(lambda seed, a, b, n: timed(random.Random(seed & 255), 0.5)),
     "own generator": own_generator(lambda dice, a, b: bare(dice.random() < 0.5 + (a - b) / 2)),

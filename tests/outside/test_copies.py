@@ -45,6 +45,14 @@ def test_a_game_that_ignores_its_seed_is_stopped(name, workers, monkeypatch):
         workbench.run(game, set={"a.skill": 0.7}, workers=workers)
 
 
+def test_a_game_that_is_seeded_by_a_clock_is_stopped(monkeypatch):
+    game, work = simulate(
+        monkeypatch, stateless(lambda seed, a, b, n: {"scores": [roll(work.matches // 300), a]})
+    )
+    with pytest.raises(workbench.GameError, match="clock"):
+        workbench.run(game, workers=1)
+
+
 @pytest.mark.parametrize("name", ["boss", "weak boss", "late leak", "slow drift"])
 def test_a_game_that_carries_state_over_is_stopped(name, monkeypatch):
     game, _ = simulate(monkeypatch, CARRYING[name])

@@ -143,6 +143,14 @@ def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, 
     assert [each.figures for each in app.desk.history.trials if len(each.setup.job.matches) == 300] == [{}]
 
 
+def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, monkeypatch):
+    monkeypatch.setattr("workbench.engine.copies._PATIENCE_SECONDS", 0)
+    edit((game := duel()).with_name("duel.py"), 'random.Random(job["seed"])', "random.Random(0)")
+    add(game)
+    app.until(lambda: any("Duel ignores its seed" in text for text in app.notices))
+    assert app.desk.measurements.result is None
+
+
 def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
     game = add(duel())
     app.desk.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 
 from workbench.engine.extremes import ends, towards, usual_matchup
 from workbench.model.errors import GameError, InputError
@@ -120,14 +120,23 @@ def _with_group(matchup: Matchup, group: int, values: Values) -> Matchup:
 
 
 def _at_the_ends(matchup: Matchup) -> Iterator[Matchup]:
-    """For each group, some parameters alone at an end of their sliders, and then all together."""
-    for group, (settings, values) in enumerate(_groups(matchup)):
-        for which in 0, -1:
-            targets = {name: ends(each, usual=True)[which] for name, each in settings.parameters().items()}
-            for name, end in islice(targets.items(), _MOST_PARAMETERS):
+    """Some parameters alone at an end of their sliders, then all of a group, and then both players'."""
+    groups = _groups(matchup)
+    for group, (settings, values) in enumerate(groups):
+        for name, parameter in islice(settings.parameters().items(), _MOST_PARAMETERS):
+            for which in 0, -1:
+                end = ends(parameter, usual=True)[which]
                 yield _with_group(matchup, group, towards(settings, values, name, end))
-            with suppress(InputError):
-                yield _with_group(matchup, group, settings.read(targets))
+        yield from (_with_group(matchup, group, each) for each in _corners(settings))
+    for a, b in product(_corners(groups[0][0]), _corners(groups[1][0])):
+        yield _with_group(_with_group(matchup, 0, a), 1, b)
+
+
+def _corners(settings: type[Settings]) -> Iterator[Values]:
+    for which in 0, -1:
+        with suppress(InputError):
+            parameters = settings.parameters().items()
+            yield settings.read({name: ends(each, usual=True)[which] for name, each in parameters})
 
 
 def _between(one: Matchup, other: Matchup) -> Iterator[Matchup]:

@@ -19,6 +19,8 @@ from workbench.ui.own_games.keeper import Keeper
 from workbench.ui.own_games.kept_results import ChangeWatch
 from workbench.ui.preferences import Preferences, WorkerSettings
 
+_MOST_VAIN_RELOADS = 3
+
 
 class Desks(QObject):
     leaving = Signal()  # the `current` one is about to be closed
@@ -31,6 +33,7 @@ class Desks(QObject):
         self._choices: dict[tuple[Path | None, str], Choices] = {}
         self._workers = [preferences.workers.hire()]
         self._stale: Desk | None = None  # whose figures are of an earlier version of its game
+        self._vain_reloads = 0  # in a row, of a game that changed again before it had given a result
         self.keeper = Keeper(self)
         self.keeper.saved.connect(self._take_saved)
         self.keeper.noticed.connect(self.noticed)
@@ -63,6 +66,7 @@ class Desks(QObject):
         self.keeper.load(path, self._take_version)
 
     def reload_game(self) -> None:
+        self._vain_reloads = 0
         if origin := self._game.origin:
             self.keeper.load(origin.path, partial(self._take_version, anyway=True))
         else:
@@ -106,8 +110,14 @@ class Desks(QObject):
 
     def _play_anew(self) -> None:
         """The game no longer plays as it did, whether or not its files show that."""
-        self._stale = self.current
-        if self._game.origin:
+        desk = self.current
+        if desk is not self._stale:
+            self._stale, result = desk, desk.measurements.result
+            self._vain_reloads = 0 if result and result.finished else self._vain_reloads + 1
+        if self._vain_reloads > _MOST_VAIN_RELOADS:  # it may never play the same twice
+            text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
+            self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
+        elif self._game.origin:
             self.keeper.expect_edit()
         else:
             self._change(self._project, self._game)

@@ -4,6 +4,7 @@ import logging
 import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from fractions import Fraction
 
 from workbench.engine.copies import Results, shows_luck
 from workbench.engine.outside import surprise
@@ -16,8 +17,9 @@ from workbench.model.outside import OutsideGame
 
 _STARTS_FOR_COARSE_SCORES = 6  # a win or a loss may well survive a difference, so it takes several tries
 _LEAST_REPLAYS, _RESULTS_PER_REPLAY = 32, 32  # of those that are reused
-_LOOKS_FOR_A_PERIOD = 16, 32, 64, 128, 256, 512  # results under one setting
+_FIRST_LOOKS, _LATER_LOOKS = (16, 32, 64, 128), 256  # for a pattern, after so many results under one setting
 _MOST_WATCHED = 1_000  # settings
+_FASTEST_TICKS = 144  # a second
 _TREND = 8  # nats that are worth looking into
 
 _log = logging.getLogger("workbench")
@@ -43,7 +45,8 @@ class Audit:
 
     def require_luck(self, job: Job) -> None:
         if not self._ledger.luck.settled:
-            self._ledger.luck.seen |= shows_luck(job, self._results_of, self._game.may_draw_unseen)
+            may_draw = self._game.may_draw_unseen and not _looks_drawn(self._run.early[0].report)
+            self._ledger.luck.seen |= shows_luck(job, self._results_of, may_draw)
             self._ledger.luck.settled = True
 
     def may_reuse(self, found: Sequence[Played]) -> bool:
@@ -92,15 +95,11 @@ class Audit:
         reports[played.order.seed] = played.report
         if played.report != next(iter(reports.values())):
             luck.seen = luck.settled = True
-        if len(reports) in _LOOKS_FOR_A_PERIOD:
-            evidence, period = surprise.of_period(dict(reports))
-            if evidence > PROOF:
+        if len(reports) in _FIRST_LOOKS or len(reports) % _LATER_LOOKS == 0:
+            if pattern := _pattern_in(dict(reports)):
                 self._ledger.start_afresh()
-                raise GameError(
-                    f"{self._game.title} ignores most of its seed: it plays only {period} different matches, "
-                    "and the rest are copies. Seed its generators with the whole seed"
-                )
-            if len(reports) == _LOOKS_FOR_A_PERIOD[-1] and luck.seen:
+                raise GameError(f"{self._game.title} {pattern}")
+            if len(reports) >= 2 * _LATER_LOOKS and luck.seen:
                 luck.watched = None
 
     def warn_if_constant(self) -> None:
@@ -146,8 +145,8 @@ class Audit:
 
     def _changed(self) -> GameChangedError:
         return GameChangedError(
-            f"{self._game.title} changed while it was being played, or keeps state in a file: matches that "
-            "were played again came out differently. Start again"
+            f"{self._game.title} changed while it was being played, or it follows a clock or a saved file: "
+            "matches that were played again came out differently. Start again"
         )
 
     def _differing(self, sample: Sequence[Played]) -> list[Played]:
@@ -167,6 +166,33 @@ class Audit:
             frozenset((order.match % seatings, reports[order]) for order in some if order in reports)
             for some in wanted
         ]
+
+
+def _looks_drawn(report: Report) -> bool:
+    """Whether it has a figure such as 1.8444218, which is neither round nor a count of ticks.
+
+    If that never varies, it is from a generator with a fixed seed, or at least from no lopsided draw.
+    """
+    return any(
+        round(value, 3) != value and abs(Fraction(value).limit_denominator(_FASTEST_TICKS) - value) > 1e-6
+        for value in surprise.table_of([report])[0].tolist()
+    )
+
+
+def _pattern_in(by_seed: dict[int, Report]) -> str:
+    """What shows these results to be copies of a few, if anything does."""
+    evidence, period = surprise.of_period(by_seed)
+    if evidence > PROOF:
+        return (
+            f"ignores most of its seed: it plays only {period} different matches, and the rest are copies. "
+            "Seed its generators with the whole seed"
+        )
+    if surprise.of_runs(list(by_seed.values())) > PROOF:
+        return (
+            "ignores its seed: its results come in long runs of copies, so they follow a clock or some state "
+            "that is carried over. Seed its generators with the job's seed, and keep nothing between matches"
+        )
+    return ""
 
 
 def has_trend(hand: Sequence[Played]) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ Table = NDArray[np.float64]  # a row for each match, and a column for each figur
 SCORE_COLUMNS = 3  # the winner and both scores come first
 
 _CUTS = 0, 0.1, 0.25, 0.5, 0.75, 0.9, 1  # quantiles
+_NEARLY_ALL = 0.95
 _LONGEST_PERIOD = 1024
 _LEAST_DISTINCT = 3  # with two results, the seed's last digits may well stand for a coin
 
@@ -55,6 +57,16 @@ def of_gap(one: Table, other: Table) -> float:
 def of_repetition(results: Sequence[Hashable]) -> float:
     """That other seeds gave these very results, in this order."""
     return sum(-count * math.log(count / len(results)) for count in Counter(results).values())
+
+
+def of_runs(results: Sequence[Hashable]) -> float:
+    """That nearly every result is the same as the one before, though there are different ones."""
+    pairs = len(results) - 1
+    same = sum(one == other for one, other in pairwise(results))
+    expected = pairs * sum((count / len(results)) ** 2 for count in Counter(results).values())
+    if same < max(expected, _NEARLY_ALL * pairs):
+        return 0
+    return float(_divergence(np.array([same, pairs - same]), np.array([expected, pairs - expected])))
 
 
 def of_period(results: Mapping[int, Hashable]) -> tuple[float, int]:
