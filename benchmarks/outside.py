@@ -47,7 +47,7 @@ def measure(path, matches, seed):
         f"{setup.game.name}, {1000 * alone / matches:.0f} ms a match", matches,
         f"{one / alone - 1:.1%}", f"{one / two:.2f}×",
         f"{command_one / alone - 1:.1%}", f"{command_one / command_two:.2f}×",
-        f"{seconds(lambda: workbench.run(setup)):.2f} s",
+        f"{seconds(lambda: workbench.run(setup, workers=workbench.Workers(resume=True))):.2f} s",
     )  # fmt: skip
 
 
@@ -62,7 +62,7 @@ def main(seed):
         "Two workers",
         "The command adds",
         "Two workers",
-        "Again",
+        "Resumed",
     )
     measure(busy, 50, seed)
     measure(busy, 300, seed)

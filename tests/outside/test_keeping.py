@@ -11,6 +11,7 @@ from simulated import SOUND, bare, roll, simulate, stateless
 
 import workbench
 from workbench.engine.outside.editions import known_edition
+from workbench.files.presets import is_unfinished
 from workbench.folders import cache_folder
 
 UNTRACKED = GAME.replace("sources", "# sources")
@@ -229,3 +230,11 @@ def test_the_program_and_its_script_count_even_if_sources_omit_them(command):
         with pytest.raises(workbench.GameError, match="changed"):
             accuracy(game, workers=workers)
     assert accuracy(game) == 1
+
+
+def test_an_interrupted_calibration_may_be_given_again():
+    replays = [workbench.record("bump", "regular", "medium", match=match) for match in range(3)]
+    first = workbench.calibrate(replays, matches=500, output="me.toml", progress=interrupt_at(1))
+    assert (first.finished, is_unfinished(Path("me.toml"))) == (False, True)
+    again = workbench.calibrate(replays, matches=500, output="me.toml")
+    assert (again.finished, is_unfinished(Path("me.toml"))) == (True, False)
