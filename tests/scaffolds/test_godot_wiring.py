@@ -108,14 +108,15 @@ def test_a_value_that_ready_overwrites_or_works_on_follows_its_slider(play):
     assert play(hp=200, speed=5.0)[0] == [80, 80, 10, False]
 
 
+@pytest.mark.parametrize("function", ["_ready", "_enter_tree"])
 @pytest.mark.parametrize(("scaling", "ogre"), [("", 1), (', {"hp": 100}', 3)])
-def test_sliders_play_what_their_export_will_in_place_of_a_preset(play, scaling, ogre):
+def test_sliders_play_what_their_export_will_in_place_of_a_preset(play, function, scaling, ogre):
     wired()
     write("tuned.toml", 'format = 1\ngame = "foe"\nbrain = "enemy"\nname = "Tuned"\n[params]\nhp = 120\n')
     workbench.export("p/game.toml", "tuned.toml", "godot", "p/ai")
     call = f'Parameters.apply_preset(preload("res://ai/tuned.tres"), self{scaling})'
     constant = 'const Parameters := preload("res://addons/workbench/parameters.gd")'
-    write("p/foe.gd", FOE.replace("pass", call) + constant)
+    write("p/foe.gd", FOE.replace("pass", call).replace("_ready(", f"{function}(") + constant)
     shipped, same, other = ([foe[0] for foe in play(**moved)] for moved in ({}, {"hp": 120}, {"hp": 60}))
     assert shipped == same == [120, 120 * ogre]
     assert other == [60, 60 * ogre]

@@ -1,12 +1,12 @@
 """Finds things in a Godot project. It only reads."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.engine.outside.godot.projects import files_of, text_of
 from workbench.files.scaffolds.gdscript import evaluate
 from workbench.model.errors import InputError
 
@@ -26,7 +26,7 @@ class GodotProject:
         if not (folder / "project.godot").is_file():
             raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
         self.folder = folder
-        self._settings = _text(folder / "project.godot")
+        self._settings = text_of(folder / "project.godot")
         if (self._setting("config_version") or 5) < 5:
             raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
         self.scripts = dict(self._read(".gd"))
@@ -118,22 +118,11 @@ class GodotProject:
         return value if found and isinstance(value := evaluate(found[1], {}), int) else None
 
     def _read(self, suffix: str) -> Iterator[tuple[str, str]]:
-        for folder, inner, names in os.walk(self.folder):
-            if ".gdignore" in names:
-                inner.clear()
-                continue
-            inner[:] = sorted(name for name in inner if not name.startswith("."))
-            for path in (Path(folder, name) for name in sorted(names) if name.endswith(suffix)):
-                yield path.relative_to(self.folder).as_posix(), _text(path)
+        for path in files_of(self.folder):
+            if path.endswith(suffix):
+                yield path, text_of(self.folder / path)
 
 
 def _attribute(heading: str, name: str) -> str:
     found = re.search(rf'\b{name}=(?:"(.*?)"|(\d+))', heading)
     return found[1] or found[2] if found else ""
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig", "replace")
-    except OSError:
-        return ""  # such as a broken link, which Godot could not load either

@@ -20,7 +20,7 @@ class CheckDialog(QDialog):
     def __init__(self, game: Game, workers: Workers, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Check {game.title}")
-        self.resize(760, 500)
+        self.resize(760, 460)
         self.verdict, grid = label("Checking…", "heading", wrap=True), QGridLayout(page := QWidget())
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)

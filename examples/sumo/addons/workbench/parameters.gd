@@ -10,6 +10,8 @@ const _PACKED := {
 }
 ## While the workbench plays, this metadata of a tuned object is called in place of applying a preset.
 const PRESET_HOOK := &"workbench_preset_hook"
+## In case the workbench gets to an object later, this tells it what a preset has done to each property.
+const PRESET_TRACES := &"_workbench_preset_traces"
 
 
 ## Returns what is wrong, or "". Godot's own `set` ignores a wrong name or type in silence.
@@ -57,7 +59,14 @@ static func apply_preset(preset: Resource, target: Object, defaults := {}) -> vo
 		for other: String in defaults:
 			if _plain(key) == _plain(other):
 				respelled[key] = defaults[other]
+	var traces := {}
+	for key: String in values:
+		var property: StringName = find(target.get_property_list(), key).get("name", "")
+		traces[property] = {"before": target.get(property), "scaled": key in respelled}
 	var problem: String = target.get_meta(PRESET_HOOK, apply).call(values, target, respelled)
+	for property: StringName in traces:
+		traces[property].after = target.get(property)
+	target.set_meta(PRESET_TRACES, traces)
 	if problem:
 		push_error(problem)
 

@@ -25,6 +25,7 @@ var _results := _appending(OS.get_environment("WORKBENCH_RESULTS"))
 var _unwritten := {}  # a result waits until it is known whether this process can play another match
 var _windowed := DisplayServer.get_name() != "headless"
 var _in_real_time := _windowed and "--hurry" not in OS.get_cmdline_user_args()
+var _regions := {}  # of navigation
 var _frame_due := 0  # in microseconds
 
 
@@ -35,6 +36,7 @@ func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
 	OS.add_logger(_errors)
 	for setting in THREADED_NAVIGATION:
 		ProjectSettings.set_setting(setting, false)
+	tree.node_added.connect(_on_added)
 	StandIns.tree = tree
 	StandIns.reads_pixels = plan.get("reads_pixels", false)
 	StandIns.screen = null if _windowed else Screen.new(tree)
@@ -97,6 +99,18 @@ func _play(script: Script, job: Dictionary) -> Dictionary:
 	return {"error": _errors.first} if _errors.first else played.result
 
 
+func _on_added(node: Node) -> void:
+	if node is NavigationRegion2D or node is NavigationRegion3D:
+		_regions[node] = true
+		node.tree_exited.connect(func() -> void: _regions.erase(node), CONNECT_ONE_SHOT)
+	elif _windowed and (node is Camera3D or node is WorldEnvironment):
+		# Depth of field draws a random number in every frame, which would make it another match.
+		var attributes: CameraAttributes = node.attributes if node is Camera3D else node.camera_attributes
+		if attributes is CameraAttributesPractical:
+			attributes.dof_blur_far_enabled = false
+			attributes.dof_blur_near_enabled = false
+
+
 ## A deferred call from a timer comes after all else in the frame, which is when a window is drawn.
 func _on_frame() -> void:
 	_tree.create_timer(0.0).timeout.connect(_end_frame, CONNECT_DEFERRED)
@@ -104,7 +118,8 @@ func _on_frame() -> void:
 
 func _end_frame() -> void:
 	StandIns.end_frame()
-	if _in_real_time:
+	# A bake that was not redirected, as from C#, runs in real time, and so the match does meanwhile.
+	if _in_real_time or _regions and _regions.keys().any(func(region: Node) -> bool: return region.is_baking()):
 		var now := Time.get_ticks_usec()
 		_frame_due = maxi(now, _frame_due + roundi(StandIns.frame_seconds * 1e6))
 		OS.delay_usec(_frame_due - now)

@@ -17,19 +17,26 @@ static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> St
 	var seen: Dictionary = target.get_meta(SEEN, {}).duplicate()
 	var is_default := values.keys().all(func(key): return Parameters.is_alike(values[key], defaults.get(key)))
 	var unapplied := values.duplicate()
+	var scaling := defaults.duplicate()
+	var traces: Dictionary = target.get_meta(Parameters.PRESET_TRACES, {})
 	for key: String in values:
 		var property: StringName = _property(key, target)
 		var slider := {"values": {key: values[key]}, "defaults": defaults, "leaves_presets": is_default}
 		if key in defaults and sliders.get(property) == slider and is_same(seen[property], target.get(property)):
 			unapplied.erase(key)  # it is shared, a duplicate, or back in the tree
+		elif not is_default and property in traces and is_same(traces[property].after, target.get(property)):
+			target.set(property, traces[property].before)  # the slider takes the place of that preset too
+			if not traces[property].scaled:
+				scaling.erase(key)
 		sliders[property] = slider
-	var problem := Parameters.apply(unapplied, target, defaults)
+	var problem := Parameters.apply(unapplied, target, scaling)
 	for property: StringName in sliders:
 		seen[property] = target.get(property)
 	target.set_meta(SLIDERS, sliders)
 	target.set_meta(SEEN, seen)
 	target.set_meta(STARTING, true)
-	target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
+	if not traces:
+		target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
 	return problem
 
 

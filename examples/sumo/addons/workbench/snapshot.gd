@@ -121,10 +121,12 @@ func _restore_objects() -> bool:
 func _disconnect() -> void:
 	for emitted: Signal in _connections:
 		for connection: Dictionary in emitted.get_connections() if emitted.get_object() else []:
-			var target: Object = connection.callable.get_object()
-			var is_scripted: bool = target and (target is Script or target.get_script() or target.is_class("GDScriptFunctionState"))
-			if is_scripted and connection.callable not in _connections[emitted]:
+			if connection.callable not in _connections[emitted] and _is_scripted(connection.callable.get_object()):
 				emitted.disconnect(connection.callable)
+
+
+static func _is_scripted(target: Object) -> bool:
+	return target and (target is Script or target.get_script() or target.is_class("GDScriptFunctionState"))
 
 
 func _on_changed(object: Object) -> void:

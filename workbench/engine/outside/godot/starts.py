@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from workbench.engine.outside.godot.csharp import require_playable
+from workbench.engine.outside.godot.projects import files_of, text_of
 from workbench.engine.outside.godot.rewriting import Context, own_methods, rewritten
 from workbench.model.errors import GameError
 
@@ -37,9 +36,9 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
     if not (project / runner).is_file():
         return command, {}
-    addon, paths = runner.removesuffix("runner.gd"), list(_files(project))
+    addon, paths = runner.removesuffix("runner.gd"), list(files_of(project))
     paths = [path for path in paths if not path.startswith(addon)]
-    texts = {path: _text(project / path) for path in paths if path.endswith(_TEXTS)}
+    texts = {path: text_of(project / path) for path in paths if path.endswith(_TEXTS)}
     csharp = {path: texts.pop(path) for path in paths if path.endswith(".cs")}
     if is_csharp := bool(csharp and any(project.glob("*.csproj"))):
         require_playable(project, csharp)
@@ -52,7 +51,7 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
     overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
     if _is_outdated(project / addon, can_replace=uses_addon(command)):
-        overlay |= {addon + path.name: _text(path) for path in ADDON.glob("*.gd")}
+        overlay |= {addon + path.name: text_of(path) for path in ADDON.glob("*.gd")}
         command = [str(ADDON / "runner.gd") if each.endswith(_RUNNER) else each for each in command]
     with ZipFile(scratch / "overlay.zip", "w") as archive:
         for path, text in overlay.items():
@@ -89,7 +88,7 @@ def _with_options(command: list[str], options: dict[str, str]) -> list[str]:
 
 def _frame_rate(project: Path) -> int:
     """That of a usual screen, unless the physics steps would then fall unevenly on the frames."""
-    settings = _text(project / "project.godot") + _text(project / "override.cfg")
+    settings = text_of(project / "project.godot") + text_of(project / "override.cfg")
 
     def setting(key: str) -> int:
         return int(["0", *re.findall(rf"^{key}\s*=\s*(\d+)", settings, re.M)][-1])
@@ -101,12 +100,13 @@ def _frame_rate(project: Path) -> int:
 
 def _defaults(game: Path) -> list[dict[str, Any]]:
     """Those of each seat and of the rules, as a job would have them."""
-    declared = tomllib.loads(_text(game))
+    declared = tomllib.loads(text_of(game))
     roles = [role.get("params", {}) for role in declared.get("roles", {"player": declared}).values()]
 
     def default(table: dict[str, Any]) -> Any:
         value = table["default"]
-        return [share / sum(value) for share in value] if table.get("kind") == "mix" else value
+        is_ratio = isinstance(value, list) and "options" in table
+        return [share / sum(value) for share in value] if is_ratio else value
 
     return [
         {name: default(table) for name, table in tables.items()}
@@ -116,11 +116,11 @@ def _defaults(game: Path) -> list[dict[str, Any]]:
 
 def _is_outdated(addon: Path, can_replace: bool) -> bool:
     """An earlier add-on gives wrong results, so this one plays in its place. It cannot if that was edited."""
-    theirs, ours = (_VERSION.search(_text(each / "runner.gd")) for each in (addon, ADDON))
+    theirs, ours = (_VERSION.search(text_of(each / "runner.gd")) for each in (addon, ADDON))
     assert ours
     if theirs and int(theirs[1]) >= int(ours[1]):
         return False
-    contents = "".join(_text(path) for path in sorted(addon.glob("*.gd")))
+    contents = "".join(text_of(path) for path in sorted(addon.glob("*.gd")))
     if can_replace and hashlib.sha256(contents.encode()).hexdigest()[:16] in _EARLIER:
         return True
     raise GameError(
@@ -128,20 +128,3 @@ def _is_outdated(addon: Path, can_replace: bool) -> bool:
         "place because it was edited or is started by another program. Move it out of the project, and run "
         f"`workbench new-game NAME --kind godot --into {addon.parents[1]}`, which adds only the add-on"
     )
-
-
-def _files(project: Path) -> Iterator[str]:
-    """Those that Godot sees."""
-    for folder, inner, names in os.walk(project):
-        if ".gdignore" in names:
-            inner.clear()
-            continue
-        inner[:] = sorted(name for name in inner if not name.startswith("."))
-        inside = Path(folder).relative_to(project)
-        yield from ((inside / name).as_posix() for name in sorted(names))
-
-
-def _text(path: Path) -> str:
-    with suppress(OSError):
-        return path.read_text("utf-8-sig", "replace")
-    return ""  # such as a broken link, which Godot could not load either

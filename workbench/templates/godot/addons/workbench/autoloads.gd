@@ -71,7 +71,7 @@ func _strip(node: Node) -> void:
 	if node.get_parent():
 		node.get_parent().remove_child(node)
 	var script: Script = node.get_script()
-	for property: StringName in Snapshot.properties_of(script, PROPERTY_USAGE_SCRIPT_VARIABLE) if script else []:
+	for property: StringName in _variables_of(script) if script else []:
 		if is_same(script.get(property), node):
 			script.set(property, null)  # as in `static var instance`
 	for child in node.get_children():
@@ -105,7 +105,7 @@ func _take_over(node: Node, fresh: Node) -> void:
 			node.set(property, fresh.get(property))
 	for each: Node in owned:
 		each.owner = node
-		for property: StringName in Snapshot.properties_of(each, PROPERTY_USAGE_SCRIPT_VARIABLE) if each.get_script() else []:
+		for property: StringName in _variables_of(each) if each.get_script() else []:
 			if is_same(each.get(property), fresh):
 				each.set(property, node)
 	for group in fresh.get_groups():
@@ -126,6 +126,10 @@ static func _reconnect(connection: Dictionary, fresh: Node, node: Node) -> void:
 		callable = callable.unbind(unbound) if unbound else callable
 	if not emitted.is_connected(callable):
 		emitted.connect(callable, connection.flags)
+
+
+static func _variables_of(object: Object) -> Array:
+	return Snapshot.properties_of(object, PROPERTY_USAGE_SCRIPT_VARIABLE)
 
 
 static func _connections_of(node: Node) -> Array[Dictionary]:

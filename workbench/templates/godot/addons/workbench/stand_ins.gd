@@ -217,7 +217,9 @@ static func add_task(action: Callable, high_priority := false, description := ""
 	return task
 
 
-static func add_group_task(action: Callable, elements: int, _tasks := -1, high_priority := false, description := "") -> int:
+static func add_group_task(
+	action: Callable, elements: int, _tasks := -1, high_priority := false, description := ""
+) -> int:
 	var group := WorkerThreadPool.add_group_task(action, elements, 1, high_priority, description)
 	_wait_while(func(): return not WorkerThreadPool.is_group_task_completed(group))
 	return group
