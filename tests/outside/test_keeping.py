@@ -87,6 +87,14 @@ def test_a_change_that_no_file_shows_gets_new_results(hidden, earlier):
     assert (workbench.run(setup, workers=workers).to_dict(), workers.reused) == (truth, 0)
 
 
+def test_a_batch_does_not_go_on_from_the_result_of_another_version(hidden):
+    setup, state = hidden
+    earlier = []
+    workbench.run(setup, progress=earlier.append)
+    state["chance"] = 0.1
+    assert workbench.start(setup, after=earlier[99]).wait().to_dict() == workbench.run(setup).to_dict()
+
+
 @pytest.mark.parametrize("moment", [30, 500, 900])
 def test_a_change_midway_that_no_file_shows_stops_the_run(moment, monkeypatch):
     def play(seed, a, b, position):

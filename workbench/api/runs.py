@@ -25,6 +25,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.names import require_once
+from workbench.model.outside import OutsideGame
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
@@ -96,7 +97,10 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     job = (setup if isinstance(setup, Setup) else set_up(setup)).job
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
-    return Batch(job, Workers.of(workers), after)
+    workers, game = Workers.of(workers), job.matchup.game
+    if isinstance(game, OutsideGame) and not workers.ledgers.never_repeats(game):
+        after = None  # the game may have changed since, so its kept results are reused only after a replay
+    return Batch(job, workers, after)
 
 
 def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> LiveMatch:

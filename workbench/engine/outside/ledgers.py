@@ -140,6 +140,10 @@ class Ledgers:
                 self.by_game[game] = Ledger(game, self._resume, self._count)
             return self.by_game[game]
 
+    def never_repeats(self, game: OutsideGame) -> bool:
+        """As far as these workers know."""
+        return game in self.by_game and self.by_game[game].repeats is False
+
     def _count(self, failure: Failure) -> None:
         with self._lock:
             if not self.failures:
