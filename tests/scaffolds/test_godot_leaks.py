@@ -61,3 +61,44 @@ func _init():
     path = project(match, {"saver.gd": saver}, '[autoload]\nSaver="*res://saver.gd"\n')
     assert told(path, [1, 2]) == [[False], [False]]
     assert {file: file.read_text() for file in own.rglob("*") if file.is_file()} == before
+
+
+def test_a_game_that_saves_into_its_project_changes_nothing_there(project, told):
+    saver = """extends RefCounted
+var options := ConfigFile.new()
+func save():
+	var best := int(FileAccess.get_file_as_string("res://best.txt"))
+	FileAccess.open("best.txt", FileAccess.WRITE).store_string(str(best + 1))
+	var had_options := options.load("res://options.cfg") == OK
+	options.save("res://options.cfg")
+	ProjectSettings.save()
+	ResourceSaver.save(Curve.new(), "res://curve.tres")
+	DirAccess.remove_absolute("res://old.txt")
+	return [FileAccess.get_file_as_string("res://best.txt"), had_options, options.load("res://options.cfg") == OK]
+"""
+    match = 'func _begin():\n\tfail(JSON.stringify(preload("saver.gd").new().save()))\n'
+    path = project(match, {"saver.gd": saver, "best.txt": "7", "old.txt": ""})
+
+    def files():
+        return {file: file.read_bytes() for file in path.parent.iterdir() if file.is_file()}
+
+    before = files()
+    assert told(path, [1, 2]) == [["8", False, True]] * 2
+    assert files() == before
+
+
+def test_autoloads_that_look_for_the_scene_find_it_as_at_a_launch(project, told):
+    files = {
+        "scenes.gd": "extends Node\nvar found\nfunc _ready():\n\tlook()\n"
+        "func look():\n\tfound = get_tree().root.get_child(-1).name\n",
+        "hud.gd": "extends Node\n@onready var title = Scenes.found\n",
+    }
+    match = """
+func _begin():
+	start(preload("field.tscn").instantiate())
+	fail(JSON.stringify([Scenes.found, Hud.title, AudioServer.bus_count, TranslationServer.get_locale() == "eo"]))
+	AudioServer.add_bus()
+	TranslationServer.set_locale("eo")
+"""
+    path = project(match, files, '[autoload]\nScenes="*res://scenes.gd"\nHud="*res://hud.gd"\n')
+    assert told(path, [1, 2]) == [["Field", "Field", 1, False]] * 2

@@ -23,6 +23,69 @@ def test_things_come_on_screen_at_the_very_step_that_they_do_in_a_window(project
     assert min(headless[0][0], headless[0][2]) > 50
 
 
+@pytest.mark.usefixtures("screen")
+def test_clipping_parallax_and_hidden_viewports_count_as_in_a_window(project, told):
+    path = project("layered.gd")
+    (headless,) = told(path, [1])
+    assert [headless] == told(path, [1], in_window=True)
+    assert headless["hidden"] == 0 < headless["shown"]
+    assert headless["clipped"] < headless["plain"] < min(headless["repeated"], headless["mirrored"])
+
+
+def test_a_game_s_own_methods_and_the_engine_s_of_the_same_name_both_answer(project, told):
+    match = """
+class Own:
+	func is_on_screen(): return 5
+	func randomize(): return "own"
+var eye := VisibleOnScreenNotifier2D.new()
+var dice := RandomNumberGenerator.new()
+func _begin():
+	add_child(eye)
+	dice.randomize()
+	randomize()
+func _tick():
+	var seen := eye.is_on_screen()
+	if seconds > 0.1:
+		var own := Own.new()
+		fail(JSON.stringify([seen, eye.is_on_screen(), own.is_on_screen(), own.randomize(), dice.randi(), randi()]))
+"""
+    first, again = told(project(match), [1, 1])
+    assert first == again
+    assert first[:4] == [True, True, 5, "own"]
+
+
+def test_the_calendar_and_polyphonic_sounds_go_by_game_time(project, told):
+    match = """
+func _begin():
+	var player := AudioStreamPlayer.new()
+	player.stream = AudioStreamPolyphonic.new()
+	add_child(player)
+	player.play()
+	var shot := AudioStreamWAV.new()
+	shot.data = PackedByteArray(Array(range(shot.mix_rate / 2)))
+	var playback: AudioStreamPlaybackPolyphonic = player.get_stream_playback()
+	var voice := playback.play_stream(shot)
+	var began: int = Time.get_time_dict_from_system().second
+	var heard := 0
+	while seconds < 3.0:
+		await get_tree().physics_frame
+		heard += int(playback.is_stream_playing(voice))
+	fail(JSON.stringify([posmod(Time.get_time_dict_from_system().second - began, 60), snappedi(heard, 10)]))
+"""
+    assert told(project(match), [1]) == [[3, 30]]
+
+
+def test_a_project_that_treats_warnings_as_errors_plays(project, told):
+    warnings = (
+        "untyped_declaration inferred_declaration unsafe_property_access unsafe_method_access unsafe_cast "
+        "unsafe_call_argument return_value_discarded"
+    )
+    settings = "".join(f"gdscript/warnings/{name}=2\n" for name in warnings.split())
+    match = "func _begin() -> void:\n\tfail(str([Engine.get_physics_frames()]))\n"
+    path = project(match, settings=f"[debug]\ngdscript/warnings/directory_rules={{}}\n{settings}")
+    assert told(path, [1]) == [[0]]
+
+
 def test_sounds_last_as_long_as_for_a_player(project, told):
     assert told(project("sounding.gd"), [1, 1]) == 2 * [
         {

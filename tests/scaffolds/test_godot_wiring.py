@@ -79,6 +79,15 @@ def wired(foe=FOE, main="extends Node"):
     return made
 
 
+def ship(function, scaling):
+    """Has the foe apply an exported preset with an hp of 120."""
+    write("tuned.toml", 'format = 1\ngame = "foe"\nbrain = "enemy"\nname = "Tuned"\n[params]\nhp = 120\n')
+    workbench.export("p/game.toml", "tuned.toml", "godot", "p/ai")
+    call = f'Parameters.apply_preset(preload("res://ai/tuned.tres"), self{scaling})'
+    constant = 'const Parameters := preload("res://addons/workbench/parameters.gd")'
+    write("p/foe.gd", FOE.replace("pass", call).replace("_ready(", f"{function}(") + constant)
+
+
 def defaults():
     tables = tomllib.loads(Path("p/game.toml").read_text("utf-8"))["roles"]["enemy"]["params"]
     return {name: table["default"] for name, table in tables.items()}
@@ -112,14 +121,24 @@ def test_a_value_that_ready_overwrites_or_works_on_follows_its_slider(play):
 @pytest.mark.parametrize(("scaling", "ogre"), [("", 1), (', {"hp": 100}', 3)])
 def test_sliders_play_what_their_export_will_in_place_of_a_preset(play, function, scaling, ogre):
     wired()
-    write("tuned.toml", 'format = 1\ngame = "foe"\nbrain = "enemy"\nname = "Tuned"\n[params]\nhp = 120\n')
-    workbench.export("p/game.toml", "tuned.toml", "godot", "p/ai")
-    call = f'Parameters.apply_preset(preload("res://ai/tuned.tres"), self{scaling})'
-    constant = 'const Parameters := preload("res://addons/workbench/parameters.gd")'
-    write("p/foe.gd", FOE.replace("pass", call).replace("_ready(", f"{function}(") + constant)
+    ship(function, scaling)
     shipped, same, other = ([foe[0] for foe in play(**moved)] for moved in ({}, {"hp": 120}, {"hp": 60}))
     assert shipped == same == [120, 120 * ogre]
     assert other == [60, 60 * ogre]
+
+
+@pytest.mark.parametrize(("scaling", "ogre"), [("", 1), (', {"hp": 100}', 3)])
+def test_a_duplicate_or_a_foe_that_enters_again_is_not_given_its_preset_twice(play, scaling, ogre):
+    main = "extends Node\nfunc _ready():\n\tadd_child($Ogre.duplicate())\n\t$Ogre.reparent($Foe)\n"
+    wired(main=main + "\t$Foe/Ogre.reparent(self)\n")
+    ship("_enter_tree", scaling)
+    assert [foe[0] for foe in play()] == [120, 120 * ogre, 120 * ogre]
+    assert [foe[0] for foe in play(hp=60)] == [60, 60 * ogre, 60 * ogre]
+
+
+def test_a_value_that_comes_from_another_foe_s_is_not_scaled_again(play):
+    wired(main="extends Node\nfunc _ready():\n\t$Foe.hp = $Ogre.hp / 2\n")
+    assert [foe[0] for foe in play(hp=200)] == [300, 600]
 
 
 def test_a_plain_string_gets_an_option_from_a_preset_as_it_does_from_a_slider(project, told):

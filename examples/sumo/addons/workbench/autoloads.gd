@@ -30,15 +30,18 @@ func can_be_renewed() -> bool:
 	return _nodes.all(func(node: Node) -> bool: return ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_CORE)
 
 
-## Those that look for the game's scene as they get ready have to wait for it, unless `all` are asked for.
+## Unless `all` are asked for, those that look for the game's scene as they get ready have to wait for it.
+## So do those that use one which waits.
 func enter(all: bool) -> void:
-	var looking := RegEx.create_from_string(
-		r"(?m)^(?:@onready\s.*|func _ready\(.*(?:\n(?:[ \t].*)?)*?)(?:current_scene|_in_group\(|root\.get_child\()"
-	)
+	var awaited := [r"current_scene|nodes?_in_group\(|root\.get_child|/root/(?!(?:%s)\b)" % "|".join(_names)]
 	var place := 0
 	for node: Node in _nodes.filter(is_instance_valid):
-		var script: Script = node.get_script()
-		if not node.get_parent() and (all or not script or not looking.search(script.source_code)):
+		if not node.get_parent():
+			if not all and RegEx.create_from_string("|".join(awaited)).search(_code_of_ready(node.get_script())):
+				awaited.append(r"\b%s\b" % node.name)
+				continue
+			if all:  # its _ready may take the last child of the root for the scene
+				node.tree_entered.connect(_root.move_child.bind(node, place), CONNECT_ONE_SHOT)
 			_root.add_child(node)
 		if node.get_parent() == _root:
 			if all:
@@ -114,6 +117,25 @@ func _take_over(node: Node, fresh: Node) -> void:
 		if connection.flags & CONNECT_PERSIST:
 			_reconnect(connection, fresh, node)
 	fresh.free()
+
+
+## Its @onready lines, its _ready, and the functions of the script that those call. Comments are left out.
+static func _code_of_ready(script: Script) -> String:
+	var source := RegEx.create_from_string("#.*").sub(script.source_code, "", true) if script else ""
+	var code := "_ready()"
+	for line in RegEx.create_from_string(r"@onready\s.*").search_all(source):
+		code += "\n" + line.get_string()
+	var functions := RegEx.create_from_string(r"(?m)^func (\w+)\(.*(?:\n(?:[ \t\r)].*)?)*").search_all(source)
+	while true:
+		var called := functions.find_custom(func(each: RegExMatch) -> bool: return _calls(code, each.get_string(1)))
+		if called < 0:
+			break
+		code += "\n" + functions.pop_at(called).get_string()
+	return code
+
+
+static func _calls(code: String, function: String) -> bool:
+	return RegEx.create_from_string(r"(?<![\w.])%s\(" % function).search(code) != null
 
 
 static func _reconnect(connection: Dictionary, fresh: Node, node: Node) -> void:

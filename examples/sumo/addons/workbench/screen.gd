@@ -11,6 +11,7 @@ var obstacle := ""
 var _tree: SceneTree
 var _viewports := {}
 var _occluders := {}
+var _pictures := {}  # the nodes that may show a viewport's texture
 var _without_particles := {}  # the ids of such scenes
 var _notifiers := {}  # whether each is on screen
 var _earlier := {}  # with physics interpolation, a frame shows the 2D ones where they were a step earlier
@@ -75,6 +76,8 @@ func _on_added(node: Node) -> void:
 		_viewports[node] = true
 	elif node is OccluderInstance3D:
 		_occluders[node] = true
+	elif node is Sprite2D or node is Sprite3D or node is TextureRect:
+		_pictures[node] = true
 	elif _is_emitter(node):
 		_roll_for(node)
 
@@ -90,7 +93,7 @@ static func _roll_for(emitter: Node) -> void:
 
 
 func _on_removed(node: Node) -> void:
-	for nodes: Dictionary in [_notifiers, _viewports, _occluders, _earlier]:
+	for nodes: Dictionary in [_notifiers, _viewports, _occluders, _pictures, _earlier]:
 		nodes.erase(node)
 
 
@@ -127,9 +130,20 @@ func _announce(notifier: Node, on_screen: bool) -> void:
 
 
 func _is_drawn(viewport: Viewport) -> bool:
-	if viewport is SubViewport:
+	if viewport is not SubViewport:
+		return viewport.visible
+	if viewport.render_target_update_mode != SubViewport.UPDATE_WHEN_VISIBLE:
 		return viewport.render_target_update_mode != SubViewport.UPDATE_DISABLED
-	return viewport.visible
+	# If no node shows it, a material does.
+	var showing := _pictures.keys().filter(func(node: Node) -> bool: return _is_of(node.texture, viewport))
+	return not showing or showing.any(func(node: Node) -> bool: return node.is_visible_in_tree())
+
+
+static func _is_of(texture: Texture2D, viewport: Viewport) -> bool:
+	if texture is not ViewportTexture:
+		return false
+	var scene := texture.get_local_scene()
+	return scene.get_node_or_null(texture.viewport_path) == viewport if scene else texture == viewport.get_texture()
 
 
 func _sees_2d(viewport: Viewport, notifier: VisibleOnScreenNotifier2D) -> bool:
@@ -139,9 +153,9 @@ func _sees_2d(viewport: Viewport, notifier: VisibleOnScreenNotifier2D) -> bool:
 	elif notifier.get_canvas() != viewport.find_world_2d().canvas:
 		return false
 	var place: Transform2D = _earlier.get(notifier, notifier.global_transform)
-	var area := viewport.global_canvas_transform * canvas * place * notifier.rect.expand(Vector2.ZERO)
-	if not viewport.get_visible_rect().intersects(area, true):
-		return false
+	canvas = viewport.global_canvas_transform * canvas
+	var area := canvas * place * notifier.rect.expand(Vector2.ZERO)
+	var unclipped := viewport.get_visible_rect()
 	var item: CanvasItem = notifier
 	var alpha := 1.0
 	var layers := viewport.canvas_cull_mask
@@ -149,8 +163,23 @@ func _sees_2d(viewport: Viewport, notifier: VisibleOnScreenNotifier2D) -> bool:
 		alpha *= item.modulate.a
 		if alpha < LEAST_ALPHA or not item.visibility_layer & layers:
 			return false
+		if item is Control and item.clip_contents:
+			# Godot skips what is inside only when none of the control is on screen.
+			unclipped = unclipped.intersection(canvas * item.get_global_transform() * Rect2(Vector2.ZERO, item.size))
+			if unclipped.size.x < 0.5 or unclipped.size.y < 0.5:
+				return false
+		elif item is Parallax2D:
+			area = _repeated(area, canvas * item.get_global_transform(), item.repeat_size, item.repeat_times)
+		elif item is ParallaxLayer:
+			area = _repeated(area, canvas * item.get_global_transform(), item.motion_mirroring, 1)
 		item = null if item.top_level else item.get_parent() as CanvasItem
-	return true
+	return viewport.get_visible_rect().intersects(area, true)
+
+
+## The bounds of all the copies that a parallax layer draws.
+static func _repeated(area: Rect2, layer: Transform2D, size: Vector2, times: int) -> Rect2:
+	var offsets := Transform2D(layer.x, layer.y, Vector2.ZERO) * Rect2(-size * (times >> 1), size * times)
+	return Rect2(area.position + offsets.position, area.size + offsets.size)
 
 
 func _sees_3d(viewport: Viewport, notifier: VisibleOnScreenNotifier3D) -> bool:

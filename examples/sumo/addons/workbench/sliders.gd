@@ -35,8 +35,7 @@ static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> St
 	target.set_meta(SLIDERS, sliders)
 	target.set_meta(SEEN, seen)
 	target.set_meta(STARTING, true)
-	if not traces:
-		target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
+	target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
 	return problem
 
 
@@ -55,10 +54,15 @@ static func release(target: Variant) -> void:
 		target.remove_meta(STARTING)
 
 
-static func reapply(target: Variant, property: StringName, even_if_started: bool) -> void:
+## A value that was worked out from a `source` with the same slider has been scaled already.
+static func reapply(target: Variant, property: StringName, even_if_started: bool, source: Variant = null) -> void:
 	if not _holds(target, property):
 		return
-	if even_if_started or target.has_meta(STARTING) or (target is Node and not target.is_inside_tree()):
+	var is_starting: bool = target.has_meta(STARTING) or (target is Node and not target.is_inside_tree())
+	var is_scaled: bool = (
+		_holds(source, property) and source.get_meta(SLIDERS)[property] == target.get_meta(SLIDERS)[property]
+	)
+	if (even_if_started or is_starting) and not is_scaled:
 		var slider: Dictionary = target.get_meta(SLIDERS)[property]
 		Parameters.apply(slider.values, target, slider.defaults)
 	accept(target, property)
@@ -72,7 +76,6 @@ static func accept(target: Variant, property: StringName) -> void:
 ## The sliders take the place of an object's first preset, as their export will. If all are at their defaults,
 ## the project plays as it is. A later preset is part of the game, as in a boss's second phase.
 static func _apply_preset(values: Dictionary, target: Object, defaults: Dictionary) -> String:
-	target.remove_meta(Parameters.PRESET_HOOK)
 	var sliders: Dictionary = target.get_meta(SLIDERS)
 	for key: String in values.keys():
 		var slider: Dictionary = sliders.get(_property(key, target), {})

@@ -93,11 +93,13 @@ func _advance(player: Node, voices: Array, seconds: float) -> void:
 func _ends(voice: Voice, player: Node, seconds: float) -> bool:
 	voice.seconds += seconds
 	var stream: AudioStream = player.stream
-	if stream is AudioStreamRandomizer or stream is AudioStreamSynchronized:
-		# Only mixing shows which sound was drawn, and at what pitch.
+	if stream is AudioStreamRandomizer or stream is AudioStreamSynchronized or stream is AudioStreamPolyphonic:
+		# Only mixing shows which sounds it plays, and at what pitch.
 		var frames := roundi(seconds * AudioServer.get_mix_rate())
 		AudioServer.lock()
-		var mixed := voice.playback.mix_audio(1.0 / STILL, frames).size()
+		AudioServer.playback_speed_scale = 1.0
+		var mixed := voice.playback.mix_audio(1.0, frames).size()
+		AudioServer.playback_speed_scale = STILL
 		AudioServer.unlock()
 		return mixed < frames or not voice.playback.is_playing()
 	var loops: Variant = player.get("parameters/looping")

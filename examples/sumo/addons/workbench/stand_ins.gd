@@ -2,6 +2,7 @@
 ## The workbench redirects them here, in a copy of each script that lasts for the run.
 extends RefCounted
 
+const Files := preload("files.gd")
 const Screen := preload("screen.gd")
 const Sliders := preload("sliders.gd")
 const Sounds := preload("sounds.gd")
@@ -63,6 +64,33 @@ static func get_unix_time_from_system() -> float:
 	return A_DATE + _launch_usec + get_ticks_usec() / 1e6
 
 
+# The calendar is in UTC, so that it is the same on every machine.
+
+
+static func get_datetime_dict_from_system(_utc := false) -> Dictionary:
+	return Time.get_datetime_dict_from_unix_time(int(get_unix_time_from_system())).merged({"dst": false})
+
+
+static func get_date_dict_from_system(_utc := false) -> Dictionary:
+	return Time.get_date_dict_from_unix_time(int(get_unix_time_from_system()))
+
+
+static func get_time_dict_from_system(_utc := false) -> Dictionary:
+	return Time.get_time_dict_from_unix_time(int(get_unix_time_from_system()))
+
+
+static func get_datetime_string_from_system(_utc := false, use_space := false) -> String:
+	return Time.get_datetime_string_from_unix_time(int(get_unix_time_from_system()), use_space)
+
+
+static func get_date_string_from_system(_utc := false) -> String:
+	return Time.get_date_string_from_unix_time(int(get_unix_time_from_system()))
+
+
+static func get_time_string_from_system(_utc := false) -> String:
+	return Time.get_time_string_from_unix_time(int(get_unix_time_from_system()))
+
+
 static func get_physics_frames() -> int:
 	return Engine.get_physics_frames() - _first_step
 
@@ -81,6 +109,14 @@ static func get_frames_per_second() -> float:
 
 static func get_time_since_last_mix() -> float:
 	return 0.0 if sounds else AudioServer.get_time_since_last_mix()
+
+
+## The stand-in for a method of the engine, or else the game's own method of that name.
+static func method_of(object: Object, method: StringName) -> Callable:
+	if not ClassDB.class_has_method(object.get_class(), method):
+		return Callable(object, method)
+	var stand_in := Callable(new().get_script(), method + "_of")
+	return func(...arguments: Array) -> Variant: return stand_in.callv([object] + arguments)
 
 
 static func get_playback_position_of(player: Object) -> float:
@@ -180,6 +216,10 @@ static func get_local_mouse_position_of(item: CanvasItem) -> Vector2:
 	return item.get_global_transform().affine_inverse() * get_global_mouse_position_of(item)
 
 
+static func random_seed() -> int:
+	return randi()
+
+
 static func new_generator() -> RandomNumberGenerator:
 	var generator := RandomNumberGenerator.new()
 	randomize_of(generator)
@@ -266,10 +306,11 @@ static func changed(target: Variant, property: StringName) -> void:
 	Sliders.accept(target, property)
 
 
-static func overwritten(target: Variant, property: StringName) -> void:
-	Sliders.reapply(target, property, false)
+## `source` is what the new value was worked out from, if it has a variable of the same name.
+static func overwritten(target: Variant, property: StringName, source: Variant = null) -> void:
+	Sliders.reapply(target, property, false, source)
 
 
 ## It was overwritten in _ready, even if after an await.
-static func initialized(target: Variant, property: StringName) -> void:
-	Sliders.reapply(target, property, true)
+static func initialized(target: Variant, property: StringName, source: Variant = null) -> void:
+	Sliders.reapply(target, property, true, source)

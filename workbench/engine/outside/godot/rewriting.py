@@ -16,10 +16,11 @@ IGNORE = "workbench: ignore"  # in a comment, for a line that does not affect pl
 _STRING = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\[\s\S]|[^"\\])*"|'(?:\\[\s\S]|[^'\\])*\''''
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|#.*")
 _EMBEDDED = re.compile(r'(?<=^script/source = ")(?:\\[\s\S]|[^"\\])*', re.M)
+_GAP = "\\ \t\r\n"  # what may come before a dot, when a chain goes on in the next line
 
 # In each replacement, @ stands for stand_ins.gd.
 _REPLACEMENTS = {
-    r"Time\.(get_ticks_[mu]sec|get_unix_time_from_system)\b": r"@.\1",
+    r"Time\.(get_ticks_[mu]sec|get_(?:unix_time|\w+_dict|\w+_string)_from_system)\b": r"@.\1",
     r"Engine\.(get_(?:physics|process)_frames|get_frames_drawn|get_frames_per_second)\b": r"@.\1",
     r"AudioServer\.(get_time_since_last_mix)\b": r"@.\1",
     r"DisplayServer\.(?:window|screen)_get_size\b": "@.get_window_size",
@@ -30,24 +31,40 @@ _REPLACEMENTS = {
     r"WorkerThreadPool\.(add_task|add_group_task)\b": r"@.\1",
     r"RandomNumberGenerator\.new\b": "@.new_generator",
     r"Thread\.new\b": "@.new_thread",
+    r"FileAccess\.(open(?:_compressed|_encrypted_with_pass)?|file_exists|get_file_as_\w+)\b": r"@.Files.\1",
+    r"DirAccess\.(remove_absolute)\b": r"@.Files.\1",
+    r"ResourceSaver\.save\b": "@.Files.save_resource",
+    r"ProjectSettings\.save(?:_custom)?\b": "@.Files.save_settings",
     r"(NavigationServer[23]D\.bake_from_source_geometry_data)_async(?=\()": r"\1.call_deferred",
 }
 _BAKING = re.compile(r"(?<!func )\b(bake_navigation_(?:mesh|polygon))(?:\.call_deferred)?\((?:true)?\)")
-_SEEDING = re.compile(r"\b(?:set_)?seed\s*(?:\(|=(?!=))")
+_SEEDING = re.compile(r"\b(?:set_)?seed *(?:\(|=)(?:[\w .+*^]|\b(?:int|hash|str)\()*$")
+# Those that take no arguments, and what each returns.
+_RETURNS = {
+    "is_on_screen": "bool",
+    "get_playback_position": "float",
+    "randomize": "void",
+    "instantiate": "Node",
+    "get_image": "Image",
+    "get_mouse_position": "Vector2",
+    "get_global_mouse_position": "Vector2",
+    "get_local_mouse_position": "Vector2",
+}
+_WITH_ARGUMENTS = "warp_mouse", "create_timer", "get_instance_transform", "get_instance_transform_2d"
 _METHOD = re.compile(
-    r"(?<!func )\b(?:(is_on_screen|get_playback_position|randomize|instantiate|get_image"
-    r"|get_(?:global_|local_)?mouse_position)\((?=\))|(warp_mouse|create_timer|get_instance_transform(?:_2d)?)\()"
+    rf"(?<!func )(?<!signal )\b(?:({'|'.join(_RETURNS)}) *\((?=\s*\))|({'|'.join(_WITH_ARGUMENTS)}) *\()"
 )
-_THE_ENGINES = re.compile(r"(?:viewport|root|window|tree)(?:\(\))?$", re.I)
+_DEFINITION = re.compile(r"\bfunc\s+(\w+)\s*\((?:[^()]|\([^()]*\))*\)\s*(?:->\s*(\w+))?")
+_THE_ENGINES = re.compile(r"(?:viewport|root|window|tree|notifier(?:_?[23]d)?)(?:\(\))?$", re.I)
 _FUNCTION = re.compile(r"^[ \t]*(static\s+)?(?:func\s+(\w+)|(set))\s*\(", re.M)
 _FOUR_ARGUMENTS = re.compile(r"(?:(?:[^(),]|\((?:[^()]|\([^()]*\))*\))+,){3}")
-_OPENING = {")": "(", "]": "["}
+_OPENING = {")": "(", "]": "[", "}": "{"}
 
 
 class Context(NamedTuple):
     stand_ins: str  # the script's res:// path
     parameters: frozenset[str]
-    own_methods: frozenset[str]
+    own_methods: frozenset[tuple[str, str]]
     has_particles: bool
 
 
@@ -57,10 +74,10 @@ class _Edit(NamedTuple):
     text: str
 
 
-def own_methods(texts: Iterable[str]) -> frozenset[str]:
-    """Those with the name of one that is redirected. They may have other types, so calls to them stay."""
-    names = {name for text in texts for name in re.findall(r"\bfunc\s+(\w+)", text)}
-    return frozenset(name for name in names - {"is_on_screen"} if _METHOD.match(f"{name}()"))
+def own_methods(texts: Iterable[str]) -> frozenset[tuple[str, str]]:
+    """Those with the name of one that is redirected, each with its return type if it declares one."""
+    defined = {each for text in texts for each in _DEFINITION.findall(text)}
+    return frozenset(each for each in defined if _METHOD.match(f"{each[0]}()"))
 
 
 @lru_cache(10_000)
@@ -81,8 +98,10 @@ def _script(path: str, text: str, context: Context) -> str:
     code = _STRING_OR_COMMENT.sub(_blanked, text)
     is_match = 'workbench/match.gd"' in text
     assignments = _assignments(code, context.parameters, is_match)
-    edits = [*_globals(code), *_methods(code, context), *assignments]
+    edits = [*_globals(code), *_configs(code), *_methods(code, context), *assignments]
     edits = [edit for edit in edits if IGNORE not in _line(text, edit.start)]
+    if is_match:  # which may keep a log of its own in the project
+        edits = [edit for edit in edits if ".Files." not in edit.text]
     if not edits:
         return text
     constant = f"_Workbench{zlib.crc32(path.encode())}"  # a script may not repeat a constant of its base
@@ -100,41 +119,87 @@ def _line(text: str, position: int) -> str:
     return text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
 
 
+def _line_before(code: str, position: int) -> str:
+    return code[code.rfind("\n", 0, position) + 1 : position]
+
+
 def _globals(code: str) -> Iterator[_Edit]:
+    declared = set(re.findall(r"\b(?:var|const)\s+(\w+)", code))
     for pattern, replacement in _REPLACEMENTS.items():
-        for found in re.finditer(rf"(?<![\w.$]){pattern}", code):
+        for found in re.finditer(r"(?<![\w.$%])" + pattern.replace(r"\.", rf"[{re.escape(_GAP)}]*\."), code):
+            before_dot = found[0].partition(".")[0]
+            singleton = before_dot.rstrip(_GAP)
+            if singleton in declared:
+                continue
             # Every match starts at about the same game time, which would make a poor seed.
-            is_seed = found[0].startswith("Time") and _SEEDING.search(_line(code, found.start()))
-            yield _Edit(*found.span(), "randi" if is_seed else found.expand(replacement))
+            is_clock = singleton == "Time" and not found[0].endswith(
+                ("dict_from_system", "string_from_system")
+            )
+            is_seed = is_clock and _SEEDING.search(_line_before(code, found.start()))
+            redirected = "@.random_seed" if is_seed else found.expand(replacement)
+            yield _Edit(*found.span(), redirected.replace(".", before_dot.removeprefix(singleton) + ".", 1))
     for found in _BAKING.finditer(code):
         yield _Edit(*found.span(), f"{found[1]}.call_deferred(false)")
 
 
+def _configs(code: str) -> Iterator[_Edit]:
+    """`save` and `load` are common names, so only those of a variable that holds a ConfigFile are redirected."""
+    for name in set(re.findall(r"(\w+)\s*:?=?\s*\bConfigFile\b", code)):
+        for found in re.finditer(rf"(?<![\w.])((?:self\.)?{name})\.(save|load)\((?!\))", code):
+            yield _Edit(*found.span(), found.expand(r"@.Files.\2_config(\1, "))
+
+
 def _methods(code: str, context: Context) -> Iterator[_Edit]:
-    """`node.method(...)` becomes `@.method(node, ...)`."""
+    """`node.method(...)` becomes `@.method_of(node, ...)`."""
     for found in _METHOD.finditer(code):
-        name, comma = found[1] or found[2], ", " if found[2] else ""
-        dot = found.start() - 1
-        start = _start_of_operand(code, dot) if code[dot] == "." else found.start()
-        receiver = code[start:dot]
-        may_be_own = name in context.own_methods and not _THE_ENGINES.search(receiver)
-        is_needless = (name == "instantiate" and not context.has_particles) or (
-            name == "create_timer" and not _FOUR_ARGUMENTS.match(code, found.end())
-        )
-        if may_be_own or is_needless or receiver in ("super", "Input", "DisplayServer"):
+        name = found[1] or found[2]
+        if name == "instantiate" and not context.has_particles:
             continue
-        if receiver:
-            space = " " if code[start - 1].isalpha() else ""  # as after the keyword in `if(node).method()`
-            yield _Edit(start, start, f"{space}@.{name}_of(")
-            yield _Edit(dot, found.end(), comma)
-        elif code[dot] != ".":
-            yield _Edit(*found.span(), f"@.{name}_of({'null' if name == 'randomize' else 'self'}{comma}")
+        if name == "create_timer" and not _FOUR_ARGUMENTS.match(code, found.end()):
+            continue
+        dot = found.start() - 1
+        if code[dot] == ".":
+            start = _start_of_operand(code, dot)
+            receiver = code[start:dot].rstrip(_GAP)
+            if receiver not in ("super", "Input", "DisplayServer") and (
+                call := _redirected(name, receiver, _line_before(code, start), context)
+            ):
+                space = (
+                    " " if code[start - 1].isalpha() else ""
+                )  # as after the keyword in `if(node).method()`
+                yield _Edit(start, start, space + call[0])
+                yield _Edit(dot, found.end(), call[1])
+        elif name == "randomize":  # even a script that has its own calls the global one
+            yield _Edit(*found.span(), "@.randomize_of(null")
+        elif not re.search(rf"\bfunc\s+{name}\b", code) and (
+            call := _redirected(name, "self", _line_before(code, dot + 1), context)
+        ):
+            yield _Edit(*found.span(), "self".join(call))
+
+
+def _redirected(name: str, receiver: str, line: str, context: Context) -> tuple[str, str] | None:
+    """What goes before the receiver, and between it and the arguments. None if the call is to stay.
+
+    Where the project has a method of that name, only the running game can tell which one is meant.
+    Such a call has no type, which `:=` needs, so there the types that the project declares decide.
+    """
+    own_types = {returned for own, returned in context.own_methods if own == name}
+    if own_types and not _THE_ENGINES.search(receiver):
+        if ":=" not in line:
+            return "@.method_of(", f', &"{name}").call('
+        if name not in _RETURNS or own_types - {"", _RETURNS[name]}:
+            return None
+    return f"@.{name}_of(", "" if name in _RETURNS else ", "
 
 
 def _start_of_operand(code: str, end: int) -> int:
-    """Of the chain of names, node paths, calls and subscripts that ends there."""
+    """Of the chain of names, node paths, calls and subscripts that ends at that dot."""
     start, depth = end, 0
-    while start and (depth or re.match(r"[\w.$%/)\]]", code[start - 1])):
+    while start:
+        if code[start] == ".":
+            start = len(code[:start].rstrip(_GAP))
+        if not (depth or re.match(r"[\w.$%/)\]}]", code[start - 1])):
+            break
         start -= 1
         depth += (code[start] in _OPENING) - (code[start] in _OPENING.values())
     # A slash or a per cent sign is an operator unless it is in a node's path.
@@ -167,7 +232,11 @@ def _assignments(code: str, names: frozenset[str], is_match: bool) -> Iterator[_
             how = "changed"
         else:
             how = "initialized" if called == "_ready" else "overwritten"
-        yield _Edit(end, end, f'; @.{how}({receiver or "self"}, &"{name}")')
+        # As when a slime splits, the value may come from one that a slider has scaled already.
+        source = re.search(rf"(?<![\w.$%/])(?:([$%][\w/]+|\w+)\.)?{name}\b(?!\()", value)
+        origin = source and (source[1] or (None if function[1] or is_local else "self"))
+        copied = f", {origin}" if how != "changed" and origin and "__" not in origin else ""
+        yield _Edit(end, end, f'; @.{how}({receiver or "self"}, &"{name}"{copied})')
 
 
 def _end_of_statement(code: str, start: int) -> int:

@@ -18,7 +18,7 @@ ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbenc
 HURRY = "--hurry"  # after the match script: play in a window, but not in real time
 
 _RUNNER = "addons/workbench/runner.gd"
-_VERSION = re.compile(r"^const VERSION := (\d+)", re.M)
+_VERSION = re.compile(r"^const VERSION\D+(\d+)", re.M)
 # Of the files of each earlier add-on, so that a copy which nobody has edited is known.
 _EARLIER = {"476167e9e91c9374"}
 _TEXTS = ".gd", ".cs", ".tscn", ".tres"

@@ -24,6 +24,8 @@ var _user_folder: String
 var _unloaded_scripts: Array
 var _unloaded_resources: Array
 var _lasting_orphans: Array
+var _buses := AudioServer.generate_bus_layout()
+var _locale := TranslationServer.get_locale()
 var _held := {}  # the last input event of each key, button, axis and action
 
 
@@ -93,6 +95,8 @@ func clean() -> bool:
 		InputMap.load_from_project_settings()
 	if StandIns.sounds:
 		StandIns.sounds.reset()
+	AudioServer.set_bus_layout(_buses)
+	TranslationServer.set_locale(_locale)
 	PhysicsServer2D.set_active(true)
 	PhysicsServer3D.set_active(true)
 	_empty(_user_folder)

@@ -8,10 +8,12 @@ const _PACKED := {
 	TYPE_PACKED_FLOAT64_ARRAY: TYPE_FLOAT,
 	TYPE_PACKED_STRING_ARRAY: TYPE_STRING,
 }
-## While the workbench plays, this metadata of a tuned object is called in place of applying a preset.
+## While the workbench plays, this metadata of a tuned object is called in place of applying its first preset.
 const PRESET_HOOK := &"workbench_preset_hook"
 ## In case the workbench gets to an object later, this tells it what a preset has done to each property.
 const PRESET_TRACES := &"_workbench_preset_traces"
+const _FIRST_PRESET := &"_workbench_first_preset"
+const _LAST_PRESET := &"_workbench_last_preset"
 
 
 ## Returns what is wrong, or "". Godot's own `set` ignores a wrong name or type in silence.
@@ -59,13 +61,21 @@ static func apply_preset(preset: Resource, target: Object, defaults := {}) -> vo
 		for other: String in defaults:
 			if _plain(key) == _plain(other):
 				respelled[key] = defaults[other]
+	var identity := preset.resource_path if preset.resource_path else str(preset)
 	var traces := {}
+	if target.get_meta(_LAST_PRESET, "") == identity:  # a duplicate, or back from a pool, is not scaled twice
+		for key: String in respelled:
+			values.erase(key)
+		traces = target.get_meta(PRESET_TRACES).duplicate(true)
+	target.set_meta(_FIRST_PRESET, target.get_meta(_FIRST_PRESET, identity))
+	target.set_meta(_LAST_PRESET, identity)
 	for key: String in values:
 		var property: StringName = find(target.get_property_list(), key).get("name", "")
 		traces[property] = {"before": target.get(property), "scaled": key in respelled}
-	var problem: String = target.get_meta(PRESET_HOOK, apply).call(values, target, respelled)
+	var applying: Callable = target.get_meta(PRESET_HOOK, apply) if target.get_meta(_FIRST_PRESET) == identity else apply
+	var problem: String = applying.call(values, target, respelled)
 	for property: StringName in traces:
-		traces[property].after = target.get(property)
+		traces[property].get_or_add("after", target.get(property))
 	target.set_meta(PRESET_TRACES, traces)
 	if problem:
 		push_error(problem)
