@@ -74,7 +74,8 @@ func save():
 	ProjectSettings.save()
 	ResourceSaver.save(Curve.new(), "res://curve.tres")
 	DirAccess.remove_absolute("res://old.txt")
-	return [FileAccess.get_file_as_string("res://best.txt"), had_options, options.load("res://options.cfg") == OK]
+	var has_options := options.load("res://options.cfg") == OK
+	return [FileAccess.get_file_as_string("res://best.txt"), had_options, has_options]
 """
     match = 'func _begin():\n\tfail(JSON.stringify(preload("saver.gd").new().save()))\n'
     path = project(match, {"saver.gd": saver, "best.txt": "7", "old.txt": ""})
@@ -96,7 +97,8 @@ def test_autoloads_that_look_for_the_scene_find_it_as_at_a_launch(project, told)
     match = """
 func _begin():
 	start(preload("field.tscn").instantiate())
-	fail(JSON.stringify([Scenes.found, Hud.title, AudioServer.bus_count, TranslationServer.get_locale() == "eo"]))
+	var is_translated := TranslationServer.get_locale() == "eo"
+	fail(JSON.stringify([Scenes.found, Hud.title, AudioServer.bus_count, is_translated]))
 	AudioServer.add_bus()
 	TranslationServer.set_locale("eo")
 """

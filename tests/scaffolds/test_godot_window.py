@@ -36,7 +36,7 @@ def test_a_game_s_own_methods_and_the_engine_s_of_the_same_name_both_answer(proj
     match = """
 class Own:
 	func is_on_screen(): return 5
-	func randomize(): return "own"
+	static func randomize(): return "own"
 var eye := VisibleOnScreenNotifier2D.new()
 var dice := RandomNumberGenerator.new()
 func _begin():
@@ -47,7 +47,9 @@ func _tick():
 	var seen := eye.is_on_screen()
 	if seconds > 0.1:
 		var own := Own.new()
-		fail(JSON.stringify([seen, eye.is_on_screen(), own.is_on_screen(), own.randomize(), dice.randi(), randi()]))
+		var answers := [seen, eye.is_on_screen()]
+		answers += [own.is_on_screen(), Own.randomize(), dice.randi(), randi()]
+		fail(JSON.stringify(answers))
 """
     first, again = told(project(match), [1, 1])
     assert first == again

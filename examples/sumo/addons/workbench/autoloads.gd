@@ -122,20 +122,19 @@ func _take_over(node: Node, fresh: Node) -> void:
 ## Its @onready lines, its _ready, and the functions of the script that those call. Comments are left out.
 static func _code_of_ready(script: Script) -> String:
 	var source := RegEx.create_from_string("#.*").sub(script.source_code, "", true) if script else ""
-	var code := "_ready()"
-	for line in RegEx.create_from_string(r"@onready\s.*").search_all(source):
-		code += "\n" + line.get_string()
-	var functions := RegEx.create_from_string(r"(?m)^func (\w+)\(.*(?:\n(?:[ \t\r)].*)?)*").search_all(source)
-	while true:
-		var called := functions.find_custom(func(each: RegExMatch) -> bool: return _calls(code, each.get_string(1)))
-		if called < 0:
-			break
-		code += "\n" + functions.pop_at(called).get_string()
+	var uncalled := {}
+	for function in RegEx.create_from_string(r"(?m)^func (\w+)\(.*(?:\n(?:[ \t\r)].*)?)*").search_all(source):
+		uncalled[function.get_string(1)] = function.get_string()
+	var code := "_ready()\n"
+	for line in RegEx.create_from_string(r"@onready\s.*\n?").search_all(source):
+		code += line.get_string()
+	var calls := RegEx.create_from_string(r"(?<![\w.])(\w+)\(")
+	var found := calls.search(code)
+	while found:
+		code += uncalled.get(found.get_string(1), "")
+		uncalled.erase(found.get_string(1))
+		found = calls.search(code, found.get_end())
 	return code
-
-
-static func _calls(code: String, function: String) -> bool:
-	return RegEx.create_from_string(r"(?<![\w.])%s\(" % function).search(code) != null
 
 
 static func _reconnect(connection: Dictionary, fresh: Node, node: Node) -> void:

@@ -143,8 +143,8 @@ def _globals(code: str) -> Iterator[_Edit]:
 
 
 def _configs(code: str) -> Iterator[_Edit]:
-    """`save` and `load` are common names, so only those of a variable that holds a ConfigFile are redirected."""
-    for name in set(re.findall(r"(\w+)\s*:?=?\s*\bConfigFile\b", code)):
+    """`save` and `load` are common names, so they are redirected only on a variable for a ConfigFile."""
+    for name in set(re.findall(r"\b(\w+)\s*:?=?\s*\bConfigFile\b", code)):
         for found in re.finditer(rf"(?<![\w.])((?:self\.)?{name})\.(save|load)\((?!\))", code):
             yield _Edit(*found.span(), found.expand(r"@.Files.\2_config(\1, "))
 
