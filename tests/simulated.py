@@ -84,6 +84,10 @@ SOUND = {
     ),
     "chaotic rounding": stateless(lambda seed, a, b, n: timed(random.Random(f"{seed} {n}"), 0.6)),
     "slight rounding": stateless(lambda seed, a, b, n: bare(roll(seed) < 0.6) | {"seconds": 9 + n * 1e-9}),
+    "warming up": stateless(
+        lambda seed, a, b, n: bare(roll(seed) < 0.6) | {"seconds": 1 / (n + 1) + random.random() / 100}
+    ),
+    "one result, and noise": stateless(lambda seed, a, b, n: bare(True) | {"seconds": random.random()}),
     "slow first match": stateless(
         lambda seed, a, b, n: bare(roll(seed) < 0.6) | {"seconds": random.random() + (n == 0)}
     ),
@@ -94,6 +98,9 @@ COPIES = {
     "one seed": stateless(lambda seed, a, b, n: timed(random.Random(3), 0.5 + (a - b) / 2)),
     "one rare roll": stateless(lambda seed, a, b, n: bare(a - b > 0.9)),
     "one seed, no settings": stateless(lambda seed, a, b, n: timed(random.Random(3), 0.5)),
+    "one seed, and a clock": stateless(
+        lambda seed, a, b, n: bare(roll(3) < 0.5 + (a - b) / 2) | {"seconds": random.random()}
+    ),
     "four seeds": stateless(lambda seed, a, b, n: timed(random.Random(seed % 4), 0.5)),
     "a byte of the seed": stateless(lambda seed, a, b, n: timed(random.Random(seed & 255), 0.5)),
     "own generator": own_generator(lambda dice, a, b: bare(dice.random() < 0.5 + (a - b) / 2)),

@@ -77,6 +77,15 @@ def test_the_files_open(text):
         assert workbench.run(game, write("preset.toml", text), matches=10).finished
 
 
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
+    return anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
 def test_links_lead_somewhere():
-    links = [(page, to) for page in PAGES for to in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))]
-    assert [to for page, to in links if not (page.parent / to).exists()] == []
+    links = [(page, to) for page in PAGES for to in re.findall(r"\]\(([^)]+)", page.read_text("utf-8"))]
+    assert [(page.name, to) for page, to in links if not leads_somewhere(page, to)] == []

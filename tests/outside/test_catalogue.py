@@ -77,7 +77,7 @@ def test_it_is_read_as_people_save_it():
         ('[params.x]\nmin = 0\nmax = 1\ndefault = 1\nat_least = "y"', "unknown at_least 'y'"),
         ('[params.x]\nmin = 0\nmax = 1\ndefault = 0\nat_least = "aim"', "must not be above"),
         ("[params.AIM]\ndefault = true", "name is taken"),
-        ('[params."a.b"]\ndefault = true', "has letters"),
+        ('[params."a.b"]\ndefault = true', "has A to Z"),
         ("[metrics.win_rate]", "already"),
         ("[roles.enemy]", "go under each"),
     ],

@@ -69,6 +69,24 @@ def test_state_is_noticed_also_in_a_game_that_does_not_repeat(monkeypatch):
         workbench.run(game, workers=1)
 
 
+@pytest.mark.parametrize(
+    ("dice", "chance"),
+    [
+        (lambda played, n: played, lambda played, n: 0.5 + 0.45 / (1 + n / 20)),
+        (lambda played, n: played, lambda played, n: 0.8 if played < 600 else 0.2),
+        (lambda played, n: played // 40, lambda played, n: 0.5),
+    ],
+    ids=["a growing counter", "an edit midway", "a clock"],
+)
+def test_the_results_of_a_game_that_does_not_repeat_must_all_be_alike(dice, chance, monkeypatch):
+    def play(seed, a, b, position):
+        return bare(roll(dice(work.matches, position)) < chance(work.matches, position))
+
+    game, work = simulate(monkeypatch, stateless(play))
+    with pytest.raises(workbench.GameError, match=r"carries state|follow a clock"):
+        workbench.run(game, workers=1)
+
+
 @pytest.mark.parametrize("start", [COPIES["no luck"], CARRYING["boss"]], ids=["no luck", "boss"])
 @pytest.mark.parametrize(
     "line",

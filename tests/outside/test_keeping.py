@@ -105,6 +105,18 @@ def test_a_change_midway_that_no_file_shows_stops_the_run(moment, monkeypatch):
         workbench.run(game, workers=1)
 
 
+@pytest.mark.parametrize("edited", [False, True])
+def test_an_edit_near_the_game_ends_resuming_however_little_it_changes(hidden, edited):
+    setup, _ = hidden
+    data = write(setup.game.origin.path.parent / "data" / "loot.json", "10")
+    interrupted_run(setup)
+    write(data.with_name("new.txt"), "notes")
+    if edited:
+        write(data, "1000")
+    workbench.run(setup, workers=(workers := workbench.Workers()))
+    assert bool(workers.reused) != edited
+
+
 def test_a_game_that_does_not_repeat_is_played_anew(monkeypatch):
     game, _ = simulate(monkeypatch, SOUND["unseeded and timed"])
     interrupted_run(game)

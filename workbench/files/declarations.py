@@ -125,5 +125,8 @@ def _distinct(items: Any, key: str) -> tuple[Any, ...]:
         items = [int(each) if isinstance(each, float) and each.is_integer() else each for each in items]
     usable = isinstance(items, list) and all(type(each) in (str, int) and plain(str(each)) for each in items)
     if not usable or not 2 <= len({plain(str(each)) for each in items}) == len(items) <= MAX_OPTIONS:
-        raise InputError(f"{key} must list 2 to {MAX_OPTIONS} different names, not {quoted(items)}")
+        raise InputError(
+            f"{key} must list 2 to {MAX_OPTIONS} different names, not {quoted(items)}; "
+            "letter case and signs make no difference"
+        )
     return tuple(items)

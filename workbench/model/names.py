@@ -26,7 +26,7 @@ def require_name(name: str, what: str) -> str:
     """For what a game declares. Such names end up in paths, in options and in exported code."""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", name):
         raise InputError(
-            f"{what} has letters, digits, _ and -, and begins with a letter, unlike {quoted(name)}"
+            f"{what} has A to Z, digits, _ and -, and begins with a letter, unlike {quoted(name)}"
         )
     return name
 

@@ -154,7 +154,7 @@ class Scorecard:
         return self._estimate(goal, light_tails=True)
 
     def why_undecided(self, line: Line) -> str:
-        """Empty if it is decided, or if its bounds merely have yet to narrow."""
+        """Empty if it is decided."""
         reading = self.readings[line.goal.opponent]
         if line.verdict is not Verdict.UNDECIDED or not reading.matches:
             return ""
@@ -164,7 +164,9 @@ class Scorecard:
             return "it has had no cases"
         if reading.matches < (needed := self._first_verdict) and line.bounds.low is None:
             return f"it takes {needed:,} matches to be sure of seeing what happens in 1 of 100"
-        return "too few matches have cases of it" if line.bounds.low is None else ""
+        if line.bounds.low is None:
+            return "too few matches have cases of it"
+        return "its bounds reach over an end of the target; more matches narrow them"
 
     def could_miss(self, line: Line) -> float | None:
         """A verdict may not have seen what happens in less than this share of matches."""

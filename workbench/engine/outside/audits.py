@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.engine.copies import Results, shows_luck
 from workbench.engine.outside import surprise
 from workbench.engine.outside.ledgers import Ledger, Run
-from workbench.engine.outside.protocol import Report, orders
+from workbench.engine.outside.protocol import Order, Report, orders
 from workbench.engine.outside.replaying import EARLY, PROOF, PlayApart, Played, Replayer
 from workbench.model.errors import GameChangedError, GameError
 from workbench.model.jobs import Job, Matchup
@@ -20,7 +20,12 @@ _LEAST_REPLAYS, _RESULTS_PER_REPLAY = 32, 32  # of those that are reused
 _FIRST_LOOKS, _LATER_LOOKS = (16, 32, 64, 128), 256  # for a pattern, after so many results under one setting
 _MOST_WATCHED = 1_000  # settings
 _FASTEST_TICKS = 144  # a second
+_LEAST_TO_COMPARE, _ENOUGH_TO_COMPARE, _MOST_SCORES = 16, 128, 4096  # results under one setting
 _TREND = 8  # nats that are worth looking into
+_STREAKS = (
+    "ignores its seed, or changed during the run: its results come in long runs, as if they follow a clock "
+    "or some state that is carried over. Seed its generators from the job, and keep nothing between matches"
+)
 
 _log = logging.getLogger("workbench")
 
@@ -30,8 +35,8 @@ class Audit:
 
     def __init__(self, game: OutsideGame, ledger: Ledger, run: Run, play: PlayApart, lanes: int) -> None:
         self._game, self._ledger, self._run = game, ledger, run
-        self._play, self._lanes = play, lanes
-        self._replayer = Replayer(game.title, play)
+        self._play_whole, self._lanes = play, lanes
+        self._replayer = Replayer(game.title, self._play)
         self._late = deque[Played](maxlen=256)  # matches that a process played after many others
 
     def examine(self, sample: Sequence[Played]) -> None:
@@ -39,6 +44,8 @@ class Audit:
         if self._ledger.repeats is not None:
             return
         differing = self._differing(sample)
+        if differing and self._finds_clocks(differing[0].order):
+            differing = self._differing(list(map(self._ledger.steady, sample)))
         if differing:
             self._replayer.require_independence(differing[0].order)
         self._ledger.set_repeats(not differing)
@@ -46,6 +53,7 @@ class Audit:
     def require_luck(self, job: Job) -> None:
         if not self._ledger.luck.settled:
             may_draw = self._game.may_draw_unseen and not _looks_drawn(self._run.early[0].report)
+            may_draw |= bool(self._ledger.clocks)  # They may well be luck from a generator with no seed.
             self._ledger.luck.seen |= shows_luck(job, self._results_of, may_draw)
             self._ledger.luck.settled = True
 
@@ -78,12 +86,55 @@ class Audit:
 
     def note(self, played: Played, position: int | None) -> None:
         """Of each result that counts, with its position in its process. One that is reused has none."""
+        played = self._ledger.steady(played)
+        if position is not None:
+            self._note_scores(played)
         if position is None or position < EARLY:
             self._run.early.append(played)
             self._ledger.early.append(played)
         else:
             self._late.appendleft(played)
         self._watch_luck(played)
+
+    def require_one_distribution(self, is_final: bool) -> None:
+        """Replays say little of a game that does not repeat, so its results are compared with each other."""
+        ledger, title = self._ledger, self._game.title
+        runs = {
+            key: [*each.values()] for key, each in self._run.scores.items() if len(each) >= _LEAST_TO_COMPARE
+        }
+        if ledger.repeats is not False or not runs:
+            return
+        settings = max(runs, key=lambda each: len(runs[each]))
+        scores = surprise.score_table(runs[settings])
+        if surprise.of_streaks(runs.values()) > PROOF:
+            raise GameError(f"{title} {_STREAKS}")
+        if surprise.of_change(scores) > PROOF:
+            raise GameError(
+                f"{title} carries state from one match to the next, or it changed during the run: its later "
+                "matches go differently from the earlier ones. Reset its state for each match, or start again"
+            )
+        if is_final and len(scores) >= _ENOUGH_TO_COMPARE and not ledger.is_steady_in_long_hands:
+            self._replayer.require_like_new(Order(0, 0, settings), scores)
+            ledger.is_steady_in_long_hands = True
+
+    def _note_scores(self, played: Played) -> None:
+        by_settings = self._run.scores
+        if len(by_settings) > _MOST_WATCHED:
+            by_settings.clear()
+        scores = by_settings.setdefault(played.order.settings, {})
+        scores[played.order.seed] = played.report.scores
+        if len(scores) > _MOST_SCORES:
+            by_settings[played.order.settings] = dict([*scores.items()][::2])
+
+    def _finds_clocks(self, order: Order) -> bool:
+        if clocks := self._replayer.clocks(order):
+            self._ledger.add_clocks(clocks, self._run)
+            self._late = deque(map(self._ledger.steady, self._late), self._late.maxlen)
+        return bool(clocks)
+
+    def _play(self, sequences: Sequence[Sequence[Order]]) -> dict[tuple[int, Order], Report]:
+        played = self._play_whole(sequences).items()
+        return {key: self._ledger.steady(Played(key[1], report)).report for key, report in played}
 
     def _watch_luck(self, played: Played) -> None:
         luck = self._ledger.luck
@@ -104,7 +155,7 @@ class Audit:
 
     def warn_if_constant(self) -> None:
         luck = self._ledger.luck
-        if luck.settled and not (luck.seen or luck.warned):
+        if luck.settled and not (luck.seen or luck.warned or self._ledger.clocks):
             luck.warned = True
             _log.warning(
                 "Every match of %s so far has given the same result, whatever its seed and settings. "
@@ -114,6 +165,8 @@ class Audit:
 
     def look_into(self, doubted: Sequence[Played]) -> None:
         """Some results have not repeated, or a process's results have drifted."""
+        if doubted and self._finds_clocks(doubted[0].order):
+            return  # Later replays will tell if anything else differs.
         ledger, own = self._ledger, list(self._run.early)
         if self._has_changed(doubted, own):
             ledger.note_change(self._run)
@@ -187,12 +240,7 @@ def _pattern_in(by_seed: dict[int, Report]) -> str:
             f"ignores most of its seed: it plays only {period} different matches, and the rest are copies. "
             "Seed its generators with the whole seed"
         )
-    if surprise.of_runs(list(by_seed.values())) > PROOF:
-        return (
-            "ignores its seed: its results come in long runs of copies, so they follow a clock or some state "
-            "that is carried over. Seed its generators with the job's seed, and keep nothing between matches"
-        )
-    return ""
+    return _STREAKS if surprise.of_streaks([[each.scores for each in by_seed.values()]]) > PROOF else ""
 
 
 def has_trend(hand: Sequence[Played]) -> bool:

@@ -52,6 +52,7 @@ class Dispatcher(Generic[K]):
         self._undealt: list[Ticket] = []
         self._replays: list[Ticket] = []
         self._next_job: tuple[K, Job] | None = None
+        self._yielded = self._next_comparison = 0  # matches. A caller may stop before the last block
         self._has_trend = False
         self._had_doubts = False  # then long hands are checked at their end, when drift shows best
         self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
@@ -72,7 +73,9 @@ class Dispatcher(Generic[K]):
                     yield self._next_rows()
                 else:
                     ended = self._hands.wait()
-                    self._has_trend |= any(self._had_doubts or has_trend(_played(hand)) for hand in ended)
+                    self._has_trend |= any(
+                        self._had_doubts or has_trend(self._played(hand)) for hand in ended
+                    )
                 self._look_ahead(jobs)
 
     def recheck(self) -> None:
@@ -119,7 +122,7 @@ class Dispatcher(Generic[K]):
         return self._open[key]
 
     def _reuse_results(self, tickets: list[Ticket]) -> None:
-        if self._ledger.repeats is False:
+        if not self._ledger.can_reuse:
             return
         if not self._run.early and not self._ledger.store.find(tickets[0].order.key):
             self._ledger.take_over_results(tickets[0].order.key)
@@ -194,7 +197,8 @@ class Dispatcher(Generic[K]):
             assert replay.original
             first, second = replay.original.answer, replay.answer
             if isinstance(first, Report) and isinstance(second, Report):
-                doubted += [Played(replay.order, first)] if first != second else []
+                one, other = (self._ledger.steady(Played(replay.order, each)) for each in (first, second))
+                doubted += [one] if one != other else []
             elif self._hands.in_play and (first is None or second is None):
                 waiting.append(replay)
         self._replays = waiting
@@ -256,6 +260,13 @@ class Dispatcher(Generic[K]):
             self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         if self._is_at_last_block():
             self._audit.warn_if_constant()
+        self._yielded += len(self._whole[0].tickets)
+        if self._ledger.repeats is False and (
+            self._is_at_last_block() or self._yielded >= self._next_comparison
+        ):
+            self._next_comparison = 2 * self._yielded
+            with self._auditing():
+                self._audit.require_one_distribution(self._is_at_last_block())
         key, job, tickets, answers = self._whole.popleft()
         self._ahead -= len(tickets)
         return key, OutsideRows.of(job, answers)
@@ -287,10 +298,9 @@ class Dispatcher(Generic[K]):
         finally:
             self._ledger.auditing.release()
 
-
-def _played(hand: list[Ticket]) -> list[Played]:
-    return [
-        Played(each.order, each.answer)
-        for each in hand
-        if isinstance(each.answer, Report) and not each.original
-    ]
+    def _played(self, hand: list[Ticket]) -> list[Played]:
+        return [
+            self._ledger.steady(Played(each.order, each.answer))
+            for each in hand
+            if isinstance(each.answer, Report) and not each.original
+        ]

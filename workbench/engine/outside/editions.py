@@ -3,9 +3,11 @@
 import hashlib
 import os
 import secrets
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from workbench.engine.opened_files import Stamp, stamp_of
@@ -17,6 +19,7 @@ from workbench.model.outside import OutsideGame
 
 _MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
 _WRITTEN = "written"  # in the place of a digest
+_MOST_SURROUNDINGS = 5_000  # files and folders, the nearest first
 _LARGEST_EXPORT = 1_000_000  # bytes
 
 
@@ -64,6 +67,31 @@ class ReadFiles:
     def changed(self) -> Path | None:
         read = ((Path(name), digest) for name, digest in self.digests.copy().items() if digest != _WRITTEN)
         return next((file for file, digest in read if _digest(file, stamp_of(file)) != digest), None)
+
+
+def surroundings(folder: Path, before_ns: int) -> dict[str, Stamp]:
+    """The files near a game, which it may read. One that changed after `before_ns` is its own output."""
+    found: dict[str, Stamp] = {}
+    folders = deque([folder])
+    while folders and len(found) < _MOST_SURROUNDINGS:
+        with suppress(OSError), os.scandir(folders.popleft()) as entries:
+            for entry in islice(entries, _MOST_SURROUNDINGS):
+                if entry.name.startswith(".") or entry.name in _MADE_BY_TOOLS:
+                    continue
+                found[entry.path] = None
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(Path(entry.path))
+                elif (stamp := stamp_of(Path(entry.path))) and stamp[0] and max(stamp[1:]) < before_ns:
+                    found[entry.path] = stamp
+    return {path: stamp for path, stamp in found.items() if stamp}
+
+
+def are_unchanged(stamps: Mapping[str, list[int]]) -> bool:
+    """Replays would show that a needed file is gone, and what the workbench has saved is no change."""
+    now = {Path(path): stamp_of(Path(path)) for path in stamps}
+    return all(
+        stamp in (None, tuple(stamps[str(file)])) or _is_export(file, stamp) for file, stamp in now.items()
+    )
 
 
 def edition_of(game: Game) -> str:

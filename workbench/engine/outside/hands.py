@@ -133,7 +133,7 @@ class Hands:
             for ticket, answer in read.items()
             if isinstance(answer, Report) and not ticket.original
         }
-        if self._ledger.repeats is not False:
+        if self._ledger.can_reuse:
             self._ledger.store.add(reports)
 
 

@@ -49,6 +49,8 @@ class Run:
     replayed: int = 0  # of those that were reused
     early: deque[Played] = field(default_factory=lambda: deque(maxlen=_SAMPLE))
     patience: Patience = field(default_factory=Patience)
+    # By settings and seed, in the order of the matches.
+    scores: dict[str, dict[int, tuple[float, ...]]] = field(default_factory=dict)
     random: Random = field(default_factory=lambda: Random(0))
 
 
@@ -98,9 +100,29 @@ class Ledger:
             return
         raise GameChangedError(f"{file or 'the game'} changed while it was being played; start again")
 
+    @property
+    def can_reuse(self) -> bool:
+        """Results are kept only if a replay could vouch for every figure in them."""
+        return self.repeats is not False and not self.clocks
+
+    def steady(self, played: Played) -> Played:
+        """The part of a result that has to repeat."""
+        return Played(played.order, played.report.without(self.clocks)) if self.clocks else played
+
+    def add_clocks(self, places: set[int], run: Run) -> None:
+        self.clocks |= places
+        self.luck = Luck()  # What seemed to be luck may have been those.
+        for sample in self.early, run.early:
+            steady = list(map(self.steady, sample))
+            sample.clear()
+            sample.extend(steady)
+        self.store.clear()
+
     def set_repeats(self, repeats: bool) -> None:
         self.repeats = repeats
-        if not repeats:  # then no replay could vouch for them
+        if self.can_reuse:
+            self.store.note_surroundings()
+        else:
             self.store.clear()
 
     def note_change(self, run: Run) -> None:
@@ -122,6 +144,9 @@ class Ledger:
 
     def _know_nothing(self) -> None:
         self.repeats = None
+        # The places of measures that differ between two identical starts, as one of real time does.
+        self.clocks = set[int]()
+        self.is_steady_in_long_hands = False
         self.luck = Luck()
         self.early = deque[Played](maxlen=_SAMPLE)  # the latest results of processes that were nearly new
         self.read_files = ReadFiles({})
@@ -142,7 +167,7 @@ class Ledgers:
 
     def never_repeats(self, game: OutsideGame) -> bool:
         """As far as these workers know."""
-        return game in self.by_game and self.by_game[game].repeats is False
+        return game in self.by_game and not self.by_game[game].can_reuse
 
     def _count(self, failure: Failure) -> None:
         with self._lock:

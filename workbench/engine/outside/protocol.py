@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -53,6 +53,17 @@ class Report(NamedTuple):
     @property
     def figures(self) -> "Report":
         return self._replace(draws=0)
+
+    @property
+    def measures(self) -> list[float | None]:
+        """All that it reports besides the scores."""
+        return [self.seconds, *self.totals[0], *self.totals[1]]
+
+    def without(self, places: Container[int]) -> "Report":
+        """With 0 in those places among its `measures`."""
+        seconds, *totals = (0 if place in places else each or 0 for place, each in enumerate(self.measures))
+        cut = len(self.totals[0])
+        return self._replace(seconds=seconds, totals=(tuple(totals[:cut]), tuple(totals[cut:])))
 
 
 class _UnsoundError(Exception):

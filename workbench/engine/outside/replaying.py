@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from workbench.engine.outside import surprise
 from workbench.engine.outside.protocol import Order, Report
-from workbench.engine.outside.surprise import SCORE_COLUMNS, table_of
+from workbench.engine.outside.surprise import Table, score_table, table_of
 from workbench.model.errors import GameError
 
 PROOF = 14  # nats. With the dozens of tests that are made, a sound game gets there once in about 100,000
@@ -23,6 +23,7 @@ _SAMPLES = 48, 256
 _LEAST_CHANGED = 5  # matches. In fewer, it may have been the first result that was a fluke
 _SHORT_SEQUENCES, _LONG_SEQUENCE = (8, 64), 256
 _MORE_STARTS, _MATCHES_PER_START = (12, 12, 24, 48), 4
+_LEAST_FOR_CLOCKS = 16  # matches, so that a game with no seed does not repeat its scores by chance
 
 _RESET = "Reset every global, static variable and autoload at the start of each match"
 
@@ -48,6 +49,22 @@ class Replayer:
             return list(sample)
         return [each for each in sample if again.get(each.order, each.report) != each.report]
 
+    def clocks(self, order: Order) -> set[int]:
+        """The measures that differ between two identical starts, if the scores do not."""
+        sequence = self._reseeded(order, _LEAST_FOR_CLOCKS)
+        played = self._play([sequence, sequence])
+        pairs = [
+            (played[0, each], played[1, each]) for each in sequence if {(0, each), (1, each)} <= played.keys()
+        ]
+        if any(one.scores != other.scores for one, other in pairs):
+            return set()
+        return {
+            place
+            for one, other in pairs
+            for place, (first, second) in enumerate(zip(one.measures, other.measures, strict=True))
+            if first != second
+        }
+
     def has_changed(self, sample: Sequence[Played], may_repeat: bool) -> bool:
         """Whether the game now agrees with itself and not with these results, or leans away from them."""
         for size in _SAMPLES if len(sample) > _SAMPLES[0] else _SAMPLES[:1]:
@@ -70,10 +87,19 @@ class Replayer:
             if (shift := _shift(dict(late[:size]), self._replay_shuffled(late[:size]))) < _HINT:
                 return
             if shift > PROOF:
-                raise GameError(
-                    f"{self._title} carries state from one match to the next, or it changed during the run: "
-                    f"matches that followed many others go differently in a new process. {_RESET}"
-                )
+                raise self._drifted()
+
+    def require_like_new(self, order: Order, scores: Table) -> None:
+        """Those are a run's, under the order's settings. New processes must give the like."""
+        fresh = list[tuple[float, ...]]()
+        for starts in _MORE_STARTS:
+            played = self._play([self._reseeded(order, EARLY // 2) for _ in range(starts // 2)])
+            fresh += [report.scores for report in played.values()]
+            gap = surprise.of_gap(score_table(fresh), scores) if fresh else 0
+            if gap > PROOF:
+                raise self._drifted()
+            if gap < _HINT * math.sqrt(len(fresh) / _SAMPLES[0]):
+                return
 
     def require_independence(self, order: Order) -> None:
         """Under the settings of an order whose result did not repeat."""
@@ -81,6 +107,12 @@ class Replayer:
         self._require_no_carry_over(order)
         if undecided:
             self._plays_alike(order, _LONG_SEQUENCE)
+
+    def _drifted(self) -> GameError:
+        return GameError(
+            f"{self._title} carries state from one match to the next, or it changed during the run: "
+            f"matches that followed many others go differently in a new process. {_RESET}"
+        )
 
     def _plays_alike(self, order: Order, length: int) -> bool:
         """Whether two processes give the same results for different seeds. It raises if that is no chance."""
@@ -115,7 +147,7 @@ class Replayer:
                     last.append(played[(start + 1) % starts, opener])
             if not first:
                 return
-            evidence, one_way = self._weigh(first, last, later, openers[0])
+            evidence, one_way = self._weigh(first, last, later)
             if evidence > PROOF:
                 raise GameError(
                     f"{self._title} carries state from one match to the next: the first match that a process "
@@ -124,22 +156,12 @@ class Replayer:
             if evidence < _HINT * math.sqrt(len(first) / _MORE_STARTS[0]) and not one_way:
                 return
 
-    def _weigh(
-        self, first: list[Report], last: list[Report], later: list[Report], order: Order
-    ) -> tuple[float, bool]:
+    def _weigh(self, first: list[Report], last: list[Report], later: list[Report]) -> tuple[float, bool]:
         """The evidence that first matches differ, and whether nearly all changes of winner went one way."""
         before, after, others = table_of(first), table_of(last), table_of(later)
         rose, fell = (int(counts[0]) for counts in surprise.moves(before, after))
         evidence = max(surprise.of_shift(before, after), surprise.of_gap(before, others))
-        if evidence > PROOF and self._reports_a_clock(first, last, order):
-            return 0, False
         return evidence, max(rose, fell) > 4 * min(rose, fell)
-
-    def _reports_a_clock(self, first: list[Report], last: list[Report], order: Order) -> bool:
-        """A first match may well take longer. Then scores always repeat, and some other figure never does."""
-        if (table_of(first) != table_of(last))[:, :SCORE_COLUMNS].any():
-            return False
-        return len({each.figures for each in self._play([[order]] * 3).values()}) > 1
 
     def _replay(self, sample: Sequence[Played], starts: int) -> dict[Order, Report]:
         sequences = [[each.order for each in sample[start::starts]] for start in range(starts)]

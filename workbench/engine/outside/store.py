@@ -9,18 +9,20 @@ import secrets
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from workbench.engine.outside.editions import Edition
+from workbench.engine.outside.editions import Edition, are_unchanged, surroundings
 from workbench.engine.outside.protocol import Report
 from workbench.folders import cache_folder
 
 _FORMAT = 2  # of what is stored, and of the way that seeds are made
 _KEPT = 8  # databases of each game with finished work, and as many with unfinished work
 _DATABASE, _USED, _UNFINISHED = "results.sqlite", "used", "unfinished"
+_SURROUNDINGS = "surroundings.json"
 
 _in_use: ContextVar[set["Store"] | None] = ContextVar("stores", default=None)
 
@@ -38,6 +40,7 @@ def resumable() -> Iterator[None]:
     finally:
         _in_use.reset(token)
     for store in stores:
+        store.is_one_step = False
         store.mark_finished()
 
 
@@ -48,9 +51,11 @@ class Store:
         shelf = cache_folder() / "results" / _short(edition.program.files[0])
         self._edition, self._resume = _short((_FORMAT, edition.digest)), resume
         self._folder = shelf / f"{self._edition}-{secrets.token_hex(4)}"
+        self._game_folder, self._began_ns = edition.program.folder, time.time_ns()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
         self._users = 0
+        self.is_one_step = False  # whether its latest work began inside `resumable`
         unfinished = self._newest(f"*/{_UNFINISHED}")
         finished = [folder for folder in self._newest(f"*/{_USED}") if folder not in unfinished]
         for folder in *unfinished[_KEPT:], *finished[_KEPT:]:
@@ -70,7 +75,9 @@ class Store:
                     self._database = None
 
     def mark_unfinished(self) -> None:
-        if (stores := _in_use.get()) is not None:
+        stores = _in_use.get()
+        self.is_one_step = stores is not None
+        if stores is not None:
             stores.add(self)
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -79,16 +86,26 @@ class Store:
 
     def mark_finished(self) -> None:
         """Inside `resumable`, only the end of that counts."""
-        if _in_use.get() is None and not self._users:
+        if not self.is_one_step and not self._users:
             with suppress(OSError):
                 (self._folder / _UNFINISHED).unlink()
+
+    def note_surroundings(self) -> None:
+        """Replays can miss a small change, so an edit anywhere near the game ends resuming too."""
+        with suppress(OSError):
+            stamps = surroundings(self._game_folder, self._began_ns)
+            (self._folder / _SURROUNDINGS).write_text(json.dumps(stamps), "utf-8")
 
     def take_over(self, key: bytes, accept: Callable[[dict[str, str]], bool]) -> dict[str, str]:
         """Copies the latest unfinished work that has this match, and returns the files that its game read."""
         for folder in self._newest(f"{self._edition}-*/{_USED if self._resume else _UNFINISHED}"):
             with suppress(sqlite3.Error, OSError, ValueError), closing(_connect(folder)) as earlier:
                 files = dict(earlier.execute("SELECT path, digest FROM files"))
-                if earlier.execute("SELECT 1 FROM results WHERE job = ?", [key]).fetchone() and accept(files):
+                if (
+                    earlier.execute("SELECT 1 FROM results WHERE job = ?", [key]).fetchone()
+                    and accept(files)
+                    and are_unchanged(json.loads((folder / _SURROUNDINGS).read_text("utf-8")))
+                ):
                     self._insert("results", earlier.execute("SELECT * FROM results").fetchall())
                     self.add_files(files)
                     (folder / _UNFINISHED).unlink(missing_ok=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,10 +12,8 @@ from workbench.engine.outside.protocol import Report
 
 Table = NDArray[np.float64]  # a row for each match, and a column for each figure
 
-SCORE_COLUMNS = 3  # the winner and both scores come first
-
 _CUTS = 0, 0.1, 0.25, 0.5, 0.75, 0.9, 1  # quantiles
-_NEARLY_ALL = 0.95
+_STICKING = np.array([0.2, 0.5, 0.8, 0.95, 0.995])  # chances that a result is a copy of the last
 _LONGEST_PERIOD = 1024
 _LEAST_DISTINCT = 3  # with two results, the seed's last digits may well stand for a coin
 
@@ -28,6 +26,10 @@ def table_of(reports: Sequence[Report]) -> Table:
             for first, second in [each.scores]
         ]
     )
+
+
+def score_table(scores: Iterable[tuple[float, ...]]) -> Table:
+    return np.array([[np.sign(first - second), first, second] for first, second in scores])
 
 
 def moves(before: Table, after: Table) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -54,19 +56,24 @@ def of_gap(one: Table, other: Table) -> float:
     return float(_divergence(seen, expected).max())
 
 
+def of_streaks(sequences: Iterable[Sequence[Hashable]]) -> float:
+    """That so many results equal the one before. This is the likelihood ratio of a chain that sticks."""
+    log_ratios = np.zeros(len(_STICKING))
+    for results in sequences:
+        counts = Counter(results)
+        gains = [(last == this) * len(results) / counts[this] for last, this in pairwise(results)]
+        log_ratios += np.log(1 - _STICKING + np.outer(gains, _STICKING)).sum(axis=0)
+    return float(log_ratios.max()) - math.log(len(_STICKING))
+
+
+def of_change(table: Table) -> float:
+    """That the earlier matches differ so much from the later ones."""
+    return max(of_gap(table[:cut], table[cut:]) for cut in np.arange(1, 8) * len(table) // 8)
+
+
 def of_repetition(results: Sequence[Hashable]) -> float:
     """That other seeds gave these very results, in this order."""
     return sum(-count * math.log(count / len(results)) for count in Counter(results).values())
-
-
-def of_runs(results: Sequence[Hashable]) -> float:
-    """That nearly every result is the same as the one before, though there are different ones."""
-    pairs = len(results) - 1
-    same = sum(one == other for one, other in pairwise(results))
-    expected = pairs * sum((count / len(results)) ** 2 for count in Counter(results).values())
-    if same < max(expected, _NEARLY_ALL * pairs):
-        return 0
-    return float(_divergence(np.array([same, pairs - same]), np.array([expected, pairs - expected])))
 
 
 def of_period(results: Mapping[int, Hashable]) -> tuple[float, int]:

@@ -82,7 +82,7 @@ class ScorecardPanel(Card):
             text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, scorecard_text(card)]
-            text += f" · {card.failed:,} failures" * bool(card.failed)
+            text = f"{card.failed:,} failures · {text}" if card.failed else text
             ink = verdict_colour(card.verdict)
         if card and targets and (outside := card.design.outside_limits):
             title = card.design.player.brain.params.parameters()[outside[0]].title
