@@ -33,7 +33,7 @@ params.aim = {{ min = 0, max = 1, default = 0.5 }}
 params.spin = {{ min = 0, max = 1, default = 0.5 }}
 params.curved = {{ default = false }}
 """
-SKIPPED = {"scenes": "skipped", "window": "skipped"}
+SKIPPED = {"scenes": "skipped"}
 
 
 def darts(fault="pass", declaration=DECLARATION):

@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
+from workbench.model.game import Game
+from workbench.model.outside import ProgramGame
+
 LABELS = {
     "loads": "Loads",
     "ends": "Ends",
@@ -15,6 +18,12 @@ LABELS = {
     "scenes": "Draws scenes",
     "window": "Plays the same in a window",
 }
+
+
+def steps_for(game: Game | None) -> list[str]:
+    """Only a game that has a window of its own can play differently there."""
+    has_window = isinstance(game, ProgramGame) and bool(game.show)
+    return [name for name in LABELS if name != "window" or has_window]
 
 
 class Status(StrEnum):
@@ -45,7 +54,7 @@ class Step:
 @dataclass(frozen=True)
 class Checkup:
     game: str  # its name, or how it was asked for if it does not load
-    steps: tuple[Step, ...] = tuple(map(Step, LABELS))
+    steps: tuple[Step, ...] = tuple(map(Step, steps_for(None)))
     matches: int = 0
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.checking.checkups import LABELS, Checkup, Status, Verdict
+from workbench.analysis.checking.checkups import LABELS, Checkup, Status, Step, Verdict, steps_for
 from workbench.analysis.checking.responses import responds
 from workbench.analysis.checking.samples import Sampler, differing
 from workbench.analysis.checking.windows import same_in_window
@@ -37,12 +37,14 @@ def checkups(wanted: str, load: Callable[[], Game], workers: int, halt: Halt) ->
     """Ever fuller results, until done or halted. A game that cannot be played on skips the other steps."""
     checkup, examination = Checkup(wanted), _Examination(load, workers, halt)
     for name in LABELS:
+        if name not in (step.name for step in checkup.steps):
+            continue
         yield (checkup := checkup.with_verdict(name, Verdict(Status.RUNNING)))
         try:
             verdict = getattr(examination, name)()
         except (HaltedError, InputError, GameError) as error:
             if not halt:
-                yield examination.signed(_given_up(checkup, name, error))
+                yield _given_up(examination.signed(checkup), name, error)
             return
         if halt:
             return
@@ -70,9 +72,11 @@ class _Examination:
         self._loaded, self._exact = False, True
 
     def signed(self, checkup: Checkup) -> Checkup:
-        return (
-            replace(checkup, game=self._game.name, matches=self._sampler.matches) if self._loaded else checkup
-        )
+        """With what is known only once the game has loaded."""
+        if not self._loaded:
+            return checkup
+        steps = (*checkup.steps, *map(Step, steps_for(self._game)[len(checkup.steps) :]))
+        return Checkup(self._game.name, steps, self._sampler.matches)
 
     def loads(self) -> Verdict:
         game = self._game = self._load()

@@ -15,7 +15,6 @@ from workbench.engine.outside.films import play_in_window
 from workbench.engine.outside.rows import OutsideRows
 from workbench.model.failures import Failure, Mishap
 from workbench.model.jobs import Job
-from workbench.model.outside import ProgramGame
 
 _ENOUGH_SECONDS = 15  # after which no more matches are waited for
 # That 4 matches all lie to one side of 12 others is a chance of about one in 1,000.
@@ -24,8 +23,6 @@ _LEAST_FOR_STATISTICS = 4
 
 def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) -> Verdict:
     """`headless` is what the job gave without a window, and `exact` whether it does so every time."""
-    if not (isinstance(sampler.game, ProgramGame) and sampler.game.show):
-        return Verdict(Status.SKIPPED, "It has no window of its own.")
     if sys.platform not in ("win32", "darwin") and not {"DISPLAY", "WAYLAND_DISPLAY"} & _variables_set():
         return Verdict(Status.SKIPPED, "There is no screen.")
     windowed = _play(sampler, job, headless, 1 if exact else _LEAST_FOR_STATISTICS)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from workbench.analysis.background import Background
-from workbench.analysis.checking.checkups import LABELS, Checkup, Status
+from workbench.analysis.checking.checkups import LABELS, Checkup, Status, steps_for
 from workbench.api.checking import game_checkups
 from workbench.engine.workers import Workers
 from workbench.model.errors import explained
@@ -25,11 +25,10 @@ class CheckDialog(QDialog):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
         grid.setColumnStretch(2, 1)
-        grid.setRowStretch(len(LABELS), 1)
-        self._signs, self.details = [label() for _ in LABELS], [label("", "muted", wrap=True) for _ in LABELS]
-        for number, line in enumerate(
-            zip(self._signs, map(label, LABELS.values()), self.details, strict=True)
-        ):
+        titles = [LABELS[name] for name in steps_for(game)]
+        grid.setRowStretch(len(titles), 1)
+        self._signs, self.details = [label() for _ in titles], [label("", "muted", wrap=True) for _ in titles]
+        for number, line in enumerate(zip(self._signs, map(label, titles), self.details, strict=True)):
             line[0].setFixedSize(16, 16)
             line[2].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             for place, widget in enumerate(line):
@@ -61,7 +60,7 @@ class CheckDialog(QDialog):
             Status.FAILED: ("close", colours().warning),
             Status.RUNNING: ("more", colours().text),
         }
-        for step, sign, detail in zip(checkup.steps, self._signs, self.details, strict=True):
+        for step, sign, detail in zip(checkup.steps, self._signs, self.details, strict=False):
             if step.status in signs:
                 sign.setPixmap(icon(*signs[step.status]).pixmap(16, 16))
             else:
