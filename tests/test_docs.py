@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT, write
 
 import workbench
-from workbench.analysis.checking.checkups import LABELS
+from workbench.analysis.checking.checkups import steps_for
 from workbench.cli.commands import command_line
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -57,7 +57,7 @@ def test_the_commands_run(block, capsys):
         assert not command_line(arguments[0])(arguments, standalone_mode=False)
         assert PRINTS[arguments[0]] in (printed := capsys.readouterr().out)
         if arguments[0] == "check-game":  # Bump! and the stepped template are checked nowhere else
-            assert len(re.findall("^passed ", printed, re.M)) == len(LABELS) - 1  # they have no window
+            assert len(re.findall("^passed ", printed, re.M)) == len(steps_for(None))
 
 
 @pytest.mark.parametrize("text", examples("toml"))

@@ -49,7 +49,7 @@ def test_a_sound_game_passes_though_one_parameter_matters_only_with_another(comm
     assert "darts passes" in command(f"check-game {darts()}").out
     seen = []
     assert statuses(workbench.check_game(darts(), progress=seen.append)) == SKIPPED
-    assert [each.finished for each in seen] == [False] * 9 + [True]
+    assert [each.finished for each in seen] == [False] * 8 + [True]
 
 
 @pytest.mark.parametrize(
