@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,24 @@ AWKWARD_NAMES = [
     "-x", "<b>bold</b> &amp; [red]on[/red]", "Жёсткий 難しい 😈", "]] */ -- # ; ${x} %s {0}", "???",
     "\x1b[2J\x7f\u2028end", 'NSLOCTEXT("a", "b", "c")', "workbench-0123456789ab", "CON", "con",
 ]  # fmt: skip
+
+
+_SERVING = """
+import json, os
+with open(os.environ["WORKBENCH_RESULTS"], "a") as results:
+    for job in map(json.loads, open(os.environ["WORKBENCH_JOBS"])):
+        random.seed(job["seed"])
+        print(json.dumps(play(job["players"]) | {"id": job["id"]}), file=results, flush=True)
+"""
+
+
+def quick_game(name, tables, play):
+    """A game.toml and its program, which starts ten times as fast as a Python function's worker."""
+    write("play.py", f"import random\n{play}{_SERVING}")
+    command = json.dumps([sys.executable, "-IS", "play.py"])
+    return write(
+        "game.toml", f'format = 1\nname = "{name}"\ncommand = {command}\nsources = ["*.py"]\n{tables}'
+    )
 
 
 def program(name):

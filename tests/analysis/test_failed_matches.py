@@ -4,31 +4,26 @@ import csv
 from pathlib import Path
 
 import pytest
-from helpers import write
+from helpers import quick_game, write
 
 import workbench
 from workbench.analysis.designing.wording import scorecard_text, tuned_text
 
-GAME = """
-import random
-from workbench.model import Number, PythonGame, Settings, role_of
-
-class Bot(Settings):
-    skill = Number(0.5, 0, 1)
-    crash = Number(0, 0, 1, help="The chance that it crashes when it loses.")
-
+TABLES = """
+params.skill = { min = 0, max = 1, default = 0.5 }
+params.crash = { min = 0, max = 1, default = 0, help = "The chance that it crashes when it loses." }
+"""
+PLAY = """
 def play(players):
     loser = int(random.random() < 0.5 + players[0]["skill"] - players[1]["skill"])
     if random.random() < players[loser]["crash"]:
-        raise RuntimeError("died")
+        return {"error": "died"}
     return {"scores": [loser, 1 - loser], "seconds": 1 + random.random()}
-
-GAME = PythonGame(name="frail", title="Frail", roles=(role_of(Bot),), play=play)
 """
 
 
 def bot(name, skill, crash=0):
-    workbench.load_game(write("game.py", GAME))
+    workbench.load_game(quick_game("frail", TABLES, PLAY))
     return write(f"{name}.toml", f'format = 1\ngame = "frail"\n[params]\nskill = {skill}\ncrash = {crash}')
 
 
@@ -37,13 +32,13 @@ def design(start, **targets):
 
 
 def test_intervals_hold_whatever_the_failed_matches_would_have_given():
-    result = workbench.run("game.py", bot("weak", 0.4, 0.7), "default", matches=600)
+    result = workbench.run("game.toml", bot("weak", 0.4, 0.7), "default", matches=600)
     rate, played = result.metrics["win_rate"], result.played
     assert rate.value > 0.6
     assert rate.low < 0.4
     assert rate.high > (result.wins + len(result.failures)) / played
     assert result.metrics["match_seconds"].low is None
-    change = result.minus(workbench.run("game.py", "default", "default", matches=600))
+    change = result.minus(workbench.run("game.toml", "default", "default", matches=600))
     assert not any(each.excludes_zero for each in change.values())
 
 
@@ -67,7 +62,7 @@ def test_a_search_confirms_only_what_is_true():
 
 def test_a_preset_that_crashes_when_it_loses_is_not_called_the_strongest():
     presets = bot("weak", 0.3, 1), bot("mid", 0.5), bot("strong", 0.7)
-    found = workbench.compare("game.py", *presets, matches=200, csv="all.csv", html="all.html")
+    found = workbench.compare("game.toml", *presets, matches=200, csv="all.csv", html="all.html")
     said = dict(found.conclusions)
     assert "strongest" not in said["Ranking"]
     assert "due to the failed matches" in said["Ranking"]
@@ -86,6 +81,6 @@ def test_a_preset_that_crashes_when_it_loses_is_not_called_the_strongest():
 
 @pytest.mark.parametrize(("crash", "real"), [(0.02, True), (0.9, False)])
 def test_a_lead_is_real_if_no_failed_match_could_undo_it(crash, real):
-    found = workbench.compare("game.py", bot("weak", 0.3, crash), bot("mid", 0.5), matches=300)
+    found = workbench.compare("game.toml", bot("weak", 0.3, crash), bot("mid", 0.5), matches=300)
     assert found.failed
     assert found.differ("weak", "mid") == real

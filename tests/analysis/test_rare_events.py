@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import write
+from helpers import quick_game, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,34 +14,30 @@ from workbench.analysis.designing.wording import scorecard_text
 from workbench.analysis.intervals import Estimate, Moments, estimate, merged, moment_sums
 from workbench.model.metrics import Metric
 
-GAME = """
-import random
-from workbench.model import Metric, Number, PythonGame, Settings, role_of
-
-class Bot(Settings):
-    skill = Number(0.5, 0, 1)
-    jackpot = Number(0.01, 0, 0.1)
-    base = Number(10, 0, 100)
-
+TABLES = """
+params.skill = { min = 0, max = 1, default = 0.5 }
+params.jackpot = { min = 0, max = 0.1, default = 0.01 }
+params.base = { min = 0, max = 100, default = 10 }
+[metrics]
+stuck = {}
+never = {}
+loot = {}
+ratio = { count = "count", per = "cases" }
+share = { count = "count", per = "cases", share = true }
+"""
+PLAY = """
 def play(players):
     totals = [
-        {"stuck": random.random() < 0.01, "never": 0, "count": 1, "cases": 1}
+        {"stuck": int(random.random() < 0.01), "never": 0, "count": 1, "cases": 1}
         | {"loot": each["base"] + random.random() + 1000 * (random.random() < each["jackpot"])}
         for each in players
     ]
     return {"scores": [random.random() * each["skill"] for each in players], "metrics": totals}
-
-METRICS = [
-    *(Metric(name, name.title()) for name in ("stuck", "never", "loot")),
-    Metric("ratio", "Ratio", count="count", per="cases"),
-    Metric("share", "Share", count="count", per="cases", share=True),
-]
-GAME = PythonGame(name="rare", title="Rare", roles=(role_of(Bot, METRICS),), play=play)
 """
 
 
 def design(**targets):
-    workbench.load_game(write("game.py", GAME))
+    workbench.load_game(quick_game("rare", TABLES, PLAY))
     return workbench.open_design({"game": "rare", "against": "default", "targets": targets})
 
 
@@ -158,12 +154,12 @@ def test_a_jackpot_that_was_not_seen_makes_no_real_difference(command):
     """Both take 20.5 on average."""
     design()
     write("steady.toml", 'format = 1\ngame = "rare"\n[params]\nbase = 20\njackpot = 0')
-    printed = command("compare game.py default steady.toml -n 60").out
+    printed = command("compare game.toml default steady.toml -n 60").out
     assert "Undecided: it takes 368 matches" in printed
     assert not workbench.compare("rare", "default", "steady.toml", matches=400).differ(
         "Default", "steady", "loot"
     )
-    assert "Some have no interval: it takes 368 matches" in command("run game.py default default -n 60").out
+    assert "Some have no interval: it takes 368 matches" in command("run game.toml default default -n 60").out
 
 
 AMOUNTS = st.sampled_from([0, 0, 1, 1, 0.1, 1 / 3, 7, 1e-9, 1e15])
