@@ -72,6 +72,7 @@ SOUND = {
     "timed": stateless(lambda seed, a, b, n: timed(random.Random(seed), 0.5 + (a - b) / 2)),
     "one die": stateless(lambda seed, a, b, n: {"scores": [random.Random(seed).randint(1, 6), 3]}),
     "seed as a coin": stateless(lambda seed, a, b, n: bare(seed % 2)),
+    "seed as dice": stateless(lambda seed, a, b, n: {"scores": [seed % 100 / 100 * a, seed % 5 * b]}),
     "lopsided": stateless(lambda seed, a, b, n: bare(roll(seed) < 0.5 + 10 * (a - b))),
     "narrow luck": stateless(lambda seed, a, b, n: bare(a + roll(seed) / 100 > b + 0.137)),
     "rare upsets": stateless(lambda seed, a, b, n: bare((a > b) != (roll(seed) < 0.01))),

@@ -227,7 +227,8 @@ def _looks_drawn(report: Report) -> bool:
     If that never varies, it is from a generator with a fixed seed, or at least from no lopsided draw.
     """
     return any(
-        round(value, 3) != value and abs(Fraction(value).limit_denominator(_FASTEST_TICKS) - value) > 1e-6
+        abs(round(value, 6) - value) > 1e-9
+        and abs(Fraction(value).limit_denominator(_FASTEST_TICKS) - value) > 1e-6
         for value in surprise.table_of([report])[0].tolist()
     )
 
@@ -235,7 +236,8 @@ def _looks_drawn(report: Report) -> bool:
 def _pattern_in(by_seed: dict[int, Report]) -> str:
     """What shows these results to be copies of a few, if anything does."""
     evidence, period = surprise.of_period(by_seed)
-    if evidence > PROOF:
+    # A remainder of the seed is a fair die by itself, and only a poor seed for a generator.
+    if evidence > PROOF and any(map(_looks_drawn, by_seed.values())):
         return (
             f"ignores most of its seed: it plays only {period} different matches, and the rest are copies. "
             "Seed its generators with the whole seed"
