@@ -89,13 +89,14 @@ class Moments(NamedTuple):
         return (cubes / (self.variance * self.y) - 2 * (self.xy - value * self.yy)) / (self.y * self.y)
 
 
-def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0) -> Floats:
-    """The fields of `Moments` along the last axis, for any number of metrics at once."""
-    sums = np.empty((*x.shape[:-1], len(Moments._fields)))
+def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0, light_tails: bool = False) -> Floats:
+    """The fields of `Moments` along the last axis, for many metrics at once. Light tails need no cubes."""
+    sums = np.zeros((*x.shape[:-1], len(Moments._fields)))
     sums[..., 0], sums[..., 1], sums[..., 2] = np.count_nonzero(y, axis=-1), x.sum(axis=-1), y.sum(axis=-1)
     # One array serves for all the products, since getting fresh memory costs more than multiplying.
     work = np.empty(x.shape)
-    products = (x, x), (x, y), (y, y), (x, x, x), (x, x, y), (x, y, y), (y, y, y)
+    cubes = [] if light_tails else [(x, x, x), (x, x, y), (x, y, y), (y, y, y)]
+    products = [(x, x), (x, y), (y, y), *cubes]
     for place, (first, second, *third) in enumerate(products, start=3):
         np.multiply(first, second, out=work)
         for factor in third:

@@ -47,7 +47,7 @@ def metric_moments(rows: Rows, side: int) -> NDArray[np.float64]:
     totals, metrics = rows.totals(side), rows.job.matchup.game.role(side).metrics.values()
     counts = np.array([totals[metric.count] for metric in metrics], float)
     cases = np.array([totals[metric.per] for metric in metrics], float)
-    return moment_sums(counts, cases, len(rows.failures))
+    return moment_sums(counts, cases, len(rows.failures), rows.job.matchup.game.light_tails)
 
 
 class Summariser:
