@@ -65,6 +65,8 @@ class ChangeWatch(QObject):
     def _replay_if_idle(self) -> None:
         if not self._desk.measurements.running:
             self._replay()
+        elif self._desk.measurements.latest is None:  # It may yet turn out that no batch is needed.
+            self._settling.start()
 
     def _replay(self) -> None:
         workers = self._desk.measurements.loader.workers
