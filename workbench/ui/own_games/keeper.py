@@ -59,7 +59,8 @@ class Keeper(QObject):
 
     def expect_edit(self) -> None:
         """A batch may meet an edit before the watcher does, or one that the watcher cannot see."""
-        if not (self.busy or self._awaited):
+        # Being told again must not put off the look that is already due.
+        if not (self.busy or self._awaited or self._stamps is None):
             self._stamps = None
             self._watcher.disturb()
 
