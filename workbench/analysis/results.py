@@ -170,6 +170,10 @@ class Result:
         return estimate(moments, game.role(side).metrics[metric], game.light_tails)
 
 
+def any_failed(*results: Result | None) -> bool:
+    return any(each and each.failures for each in results)
+
+
 def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
     return {name: vars(each).copy() for name, each in estimates.items()}
 

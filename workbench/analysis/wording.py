@@ -12,6 +12,7 @@ from workbench.model.settings import Settings, Values
 from workbench.model.setups import Setup
 
 DASH = "–"
+FEW_CASES = "too few matches have cases of it"
 
 
 def value_text(metric: Metric, estimate: Estimate) -> str:
@@ -29,8 +30,12 @@ def no_interval_text(game: Game, matches: int, failed: int) -> str:
     if failed:
         return "the failed matches could have given any value"
     if not game.light_tails and matches < (needed := matches_to_see_rare()):
-        return f"it takes {needed} matches to be sure of seeing what happens in 1 of 100"
-    return "too few matches have cases of it"
+        return too_early_text(needed)
+    return FEW_CASES
+
+
+def too_early_text(needed: int) -> str:
+    return f"it takes {needed:,} matches to be sure of seeing what happens in 1 of 100"
 
 
 def failed_text(failed: int, played: int) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.analysis.baselines import between_text
-from workbench.analysis.results import Result, as_dicts
+from workbench.analysis.results import Result, any_failed, as_dicts
 from workbench.analysis.wording import (
     change_text,
     changed_rules,
@@ -144,7 +144,7 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     columns |= {} if baseline else {"95% interval ": (1, interval_text)}
     metrics = game.metrics
     changes = result.minus(baseline) if baseline else {}
-    failures = any(each and each.failures for each in (result, baseline))
+    failures = any_failed(result, baseline)
     rows = []
     for name, metric in metrics.items():
         found = [(result.metrics_of(side).get(name), show) for side, show in columns.values()]

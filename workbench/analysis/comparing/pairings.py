@@ -69,10 +69,8 @@ def digest(summarise: Summariser, rows: Rows) -> Block:
     totals[0, "first_seat_points"] = np.where(swapped, totals[1, "points"], totals[0, "points"])
     start, count = rows.job.matches.start % _ROUND, len(rows.job.matches)
     row = {name: number for number, name in enumerate([*totals, (0, "failed")])}
-    dealt, shift = (
-        np.zeros((len(row), -(-(start + count) // _ROUND) * _ROUND)),
-        start - rows.job.matches.start,
-    )
+    dealt = np.zeros((len(row), -(-(start + count) // _ROUND) * _ROUND))
+    shift = start - rows.job.matches.start
     dealt[:-1, rows.numbers + shift] = list(totals.values())
     dealt[-1, [each.match + shift for each in rows.failures]] = 1
     places = dealt.reshape(len(row), -1, _ROUND).sum(axis=1)

@@ -141,15 +141,13 @@ class Evidence:
         points, sums = np.array([point for point, _ in log.points.values()]), self._sums(opponent, gauge)
         if outcome is not Outcome.VALUE:
             seen = Moments(*sums.T)
-            played, some = (
-                seen.played,
-                {
-                    Outcome.CASES: seen.matches,
-                    Outcome.FAILURES: seen.failed,
-                    Outcome.LEAST: seen.x,
-                    Outcome.MOST: seen.x + seen.failed,
-                }[outcome],
-            )
+            played = seen.played
+            some = {
+                Outcome.CASES: seen.matches,
+                Outcome.FAILURES: seen.failed,
+                Outcome.LEAST: seen.x,
+                Outcome.MOST: seen.x + seen.failed,
+            }[outcome]
             sums = np.column_stack([played, some, played, some, some, played])  # as `Moments`
         learn, kept = log.batches >= _LEARN_AFTER * learnt_at, sums[:, 2] > 0
         share = outcome is not Outcome.VALUE or gauge.metric.share

@@ -10,6 +10,7 @@ from workbench.analysis.budgets import budgets
 from workbench.analysis.intervals import Estimate, estimate, lasting_z, matches_to_see_rare, rarest_seen
 from workbench.analysis.readings import Reading, readings
 from workbench.analysis.results import as_dicts
+from workbench.analysis.wording import FEW_CASES, too_early_text
 from workbench.engine.halts import Halt
 from workbench.engine.workers import Workers
 from workbench.model.designs import Band, Design, Goal
@@ -163,9 +164,9 @@ class Scorecard:
         if line.bounds.value is None:
             return "it has had no cases"
         if reading.matches < (needed := self._first_verdict) and line.bounds.low is None:
-            return f"it takes {needed:,} matches to be sure of seeing what happens in 1 of 100"
+            return too_early_text(needed)
         if line.bounds.low is None:
-            return "too few matches have cases of it"
+            return FEW_CASES
         return "its bounds reach over an end of the target; more matches narrow them"
 
     def could_miss(self, line: Line) -> float | None:

@@ -117,7 +117,8 @@ class Seeker:
         found, best = shortlist.found, shortlist.best
         plain, means = np.prod(1 - outlook.risks(found.means, found.doubts), axis=1), found.means[best]
         humble = np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1)
-        misses = {goal: float(outlook.misses(means)[column]) for goal, column in outlook.columns.items()}
+        by_column = outlook.misses(means).tolist()
+        misses = {goal: by_column[column] for goal, column in outlook.columns.items()}
         return Lead(
             point=found.points[best],
             forecast=outlook.estimates(means, found.doubts[best]),

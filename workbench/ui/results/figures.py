@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.analysis.intervals import Estimate
-from workbench.analysis.results import Result
+from workbench.analysis.results import Result, any_failed
 from workbench.analysis.searches import Search, behind
 from workbench.analysis.wording import DASH, change_text, interval_text, no_interval_text, value_text
 from workbench.model.game import SIDES, Game
@@ -21,10 +21,6 @@ def _figures(
     """A metric, and its difference from the baseline."""
     ours, theirs = (each.metrics_of(side)[name] if each else Estimate() for each in (result, baseline))
     return ours, ours.minus(theirs)
-
-
-def _any_failed(*results: Result | None) -> bool:
-    return any(each and each.failures for each in results)
 
 
 def _why_no_interval(result: Result | None, estimate: Estimate) -> str:
@@ -66,7 +62,7 @@ class Tile(Card):
         missing = _why_no_interval(result, estimate)
         self.interval.setText("no interval" if missing else interval_text(metric, estimate) if result else "")
         ink = colours().text if change.excludes_zero else None
-        self.change.write(change_text(metric, change, _any_failed(result, baseline)) if baseline else "", ink)
+        self.change.write(change_text(metric, change, any_failed(result, baseline)) if baseline else "", ink)
         about = missing or "A's figure, and its 95% interval."
         self.setToolTip(tip(metric.help, about, _about_change(metric, change), CLICK_HINT))
 
@@ -105,7 +101,7 @@ class MetricsTable(Card):
             item.setText(1, value_text(metric, estimate))
             item.setText(2, interval_text(metric, estimate))
             item.setToolTip(2, tip(_why_no_interval(result, estimate)))
-            item.setText(3, change_text(metric, change, _any_failed(result, baseline)))
+            item.setText(3, change_text(metric, change, any_failed(result, baseline)))
             item.setForeground(3, QColor(colours().text if change.excludes_zero else colours().muted))
             item.setToolTip(3, tip(_about_change(metric, change)))
 
