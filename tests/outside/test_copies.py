@@ -83,7 +83,7 @@ def test_the_results_of_a_game_that_does_not_repeat_must_all_be_alike(dice, chan
         return bare(roll(dice(work.matches, position)) < chance(work.matches, position))
 
     game, work = simulate(monkeypatch, stateless(play))
-    with pytest.raises(workbench.GameError, match=r"carries state|follow a clock"):
+    with pytest.raises(workbench.GameError, match=r"carries state|follows? a clock"):
         workbench.run(game, workers=1)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from helpers import write
 from simulated import SOUND, bare, roll, simulate, stateless
 
 import workbench
+from workbench.engine.outside import hands
 from workbench.engine.outside.editions import known_edition
 from workbench.files.presets import is_unfinished
 from workbench.folders import cache_folder
@@ -85,6 +87,22 @@ def test_a_change_that_no_file_shows_gets_new_results(hidden, earlier):
         workbench.run(setup, matches=200, seed=int(earlier == "other settings"), workers=same)
     state["chance"] = 0.1
     assert (workbench.run(setup, workers=workers).to_dict(), workers.reused) == (truth, 0)
+
+
+def test_a_change_between_two_runs_is_not_taken_for_an_ignored_seed(hidden, monkeypatch):
+    setup, state = hidden
+    workers = workbench.Workers(1)
+    workbench.run(setup, matches=200, seed=1, workers=workers)
+    state["chance"] = 0.1
+    truth = workbench.run(setup).to_dict()
+    one_by_one = hands.play_orders
+
+    def at_once(*arguments, wanted):
+        """Results that arrive together are counted before the replay among them is looked at."""
+        yield [*chain(*one_by_one(*arguments, wanted))]
+
+    monkeypatch.setattr(hands, "play_orders", at_once)
+    assert workbench.run(setup, workers=workers).to_dict() == truth
 
 
 def test_a_batch_does_not_go_on_from_the_result_of_another_version(hidden):

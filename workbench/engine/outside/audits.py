@@ -147,7 +147,9 @@ class Audit:
         if played.report != next(iter(reports.values())):
             luck.seen = luck.settled = True
         if len(reports) in _FIRST_LOOKS or len(reports) % _LATER_LOOKS == 0:
-            if pattern := _pattern_in(dict(reports)):
+            # Streaks count only within a run, because the game may rightly have changed since the last one.
+            scores = self._run.scores.get(played.order.settings, {})
+            if pattern := _pattern_in(dict(reports), [*scores.values()]):
                 self._ledger.start_afresh()
                 raise GameError(f"{self._game.title} {pattern}")
             if len(reports) >= 2 * _LATER_LOOKS and luck.seen:
@@ -233,7 +235,7 @@ def _looks_drawn(report: Report) -> bool:
     )
 
 
-def _pattern_in(by_seed: dict[int, Report]) -> str:
+def _pattern_in(by_seed: dict[int, Report], scores: list[tuple[float, ...]]) -> str:
     """What shows these results to be copies of a few, if anything does."""
     evidence, period = surprise.of_period(by_seed)
     # A remainder of the seed is a fair die by itself, and only a poor seed for a generator.
@@ -242,7 +244,7 @@ def _pattern_in(by_seed: dict[int, Report]) -> str:
             f"ignores most of its seed: it plays only {period} different matches, and the rest are copies. "
             "Seed its generators with the whole seed"
         )
-    return _STREAKS if surprise.of_streaks([[each.scores for each in by_seed.values()]]) > PROOF else ""
+    return _STREAKS if surprise.of_streaks([scores]) > PROOF else ""
 
 
 def has_trend(hand: Sequence[Played]) -> bool:
