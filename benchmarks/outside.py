@@ -12,8 +12,8 @@ from pathlib import Path
 
 import workbench
 from benchmarks.timing import command, in_turns, row, seconds, table
-from workbench.engine.outside.programs import Program
-from workbench.engine.outside.protocol import JOBS, RESULTS, orders
+from workbench.backends.external.programs import Program
+from workbench.backends.external.protocol import JOBS, RESULTS, orders
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples"

@@ -8,9 +8,9 @@ import numpy as np
 
 import workbench
 from benchmarks.timing import in_turns, row, table
-from workbench.analysis.evolving.generations import evolutions
-from workbench.analysis.exploring.sobol import unit_samples
-from workbench.engine.halts import Halt
+from workbench.backends.cancellation import Halt
+from workbench.features.evolve.generations import evolutions
+from workbench.features.explore.sobol import unit_samples
 
 PRESETS, SETTINGS = 20, 64
 PAIRING = {"bump": 5000, "dodgeball": 1000, "nectar": 1000}

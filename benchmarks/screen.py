@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.ui.application import open_window
+from workbench.gui.application import open_window
 
 PATIENCE = 600  # seconds
 

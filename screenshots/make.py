@@ -13,11 +13,11 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from workbench.analysis.searches import behind
+from workbench.features.explore.ui.state import Along
 from workbench.games.nectar.layout import spot
-from workbench.ui.application import open_window
-from workbench.ui.desk.chores import wait_for_chores
-from workbench.ui.desk.exploring import Along
+from workbench.gui.application import open_window
+from workbench.gui.chores import wait_for_chores
+from workbench.stats.queries import behind
 
 HERE = Path(__file__).resolve().parent
 

@@ -4,10 +4,14 @@ import sys
 import threading
 
 import pytest
-from helpers import ROOT, write
 from hypothesis import settings
 
+from tests.support.helpers import ROOT, write
 from workbench.launcher import main
+
+DICE = ROOT / "tests/support/dice.py"
+
+pytest_plugins = ["tests.support.windows"]
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("WORKBENCH_TEST_PLATFORM", "offscreen")
 
@@ -34,9 +38,9 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("workbench.api.catalogue._given", {})
-    monkeypatch.setattr("workbench.api.catalogue._following_edits", True)
-    monkeypatch.setattr("workbench.engine.compilation._compiling", True)
+    monkeypatch.setattr("workbench.storage.catalogue._given", {})
+    monkeypatch.setattr("workbench.storage.catalogue._following_edits", True)
+    monkeypatch.setattr("workbench.backends.compiled.compilation._compiling", True)
     yield tmp_path / "home"
     assert [thread.name for thread in threading.enumerate() if not thread.daemon] == ["MainThread"]
 
@@ -56,11 +60,11 @@ def command(capsys, monkeypatch):
 
 @pytest.fixture(scope="session")
 def dice(tmp_path_factory):
-    """Saves tests/dice.py with an edit or a fault, always in one place so that the cache can serve."""
+    """Saves tests/support/dice.py with an edit or a fault, always in one place so that the cache can serve."""
     path = tmp_path_factory.mktemp("my é games") / "dice.py"
 
     def save(sound="", broken="", fault="SOUND"):
-        source = (ROOT / "tests/dice.py").read_text().replace("int = SOUND", f"int = {fault}")
+        source = DICE.read_text().replace("int = SOUND", f"int = {fault}")
         assert sound in source
         return write(path, source.replace(sound, broken, 1).replace("\n", "\r\n").encode("utf-8-sig"))
 

@@ -4,11 +4,11 @@ import re
 import shlex
 
 import pytest
-from helpers import ROOT, write
 
 import workbench
-from workbench.analysis.checking.checkups import steps_for
+from tests.support.helpers import ROOT, write
 from workbench.cli.commands import command_line
+from workbench.features.own_games.checking.checkups import steps_for
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 COMMAND = re.compile(r"^(?:workbench|python3 run.py) (?!test)(\w.*)", re.M)

@@ -60,6 +60,6 @@ def _open_window(path: Path | None, games: list[Path]) -> int | str:
         return (
             "There is no screen for the window (DISPLAY is not set). `workbench --help` lists the commands."
         )
-    from workbench.ui.application import run_window
+    from workbench.gui.application import run_window
 
     return run_window(path, games)

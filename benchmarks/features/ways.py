@@ -5,11 +5,11 @@ from pathlib import Path
 import workbench
 from benchmarks.features.inputs import design, presets, replays
 from benchmarks.screen import wait
-from workbench.analysis.searches import notable
-from workbench.files.replays.archives import write_replay
-from workbench.ui.desk.exploring import Along
-from workbench.ui.own_games.check_dialog import CheckDialog
-from workbench.ui.replays.gifs import write_gif
+from workbench.features.explore.ui.state import Along
+from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.replay.archives import write_replay
+from workbench.features.replay.ui.gifs import write_gif
+from workbench.stats.queries import notable
 
 A, B = presets(2)
 MATCHUP = f"bump {A} {B}"

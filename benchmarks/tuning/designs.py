@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from workbench.analysis.designing.spaces import Space
-from workbench.analysis.intervals import estimate
-from workbench.analysis.readings import Reading, readings
-from workbench.api.designs import open_design
-from workbench.engine.halts import Halt
-from workbench.engine.workers import Workers
+from workbench.backends.cancellation import Halt
+from workbench.backends.workers import Workers
+from workbench.features.design.api import open_design
 from workbench.model.jobs import Job
+from workbench.optimize.search_space import Space
+from workbench.stats.intervals import estimate
+from workbench.stats.readings import Reading, readings
 
 DEATHS = {"inertial_suicide_rate": 0.005, "knockout_rate": 0.005}
 THROWS = {"accuracy": 0.01, "dodge_rate": 0.01}

@@ -7,8 +7,8 @@ import numpy as np
 import optuna
 
 from benchmarks.tuning.designs import play
-from workbench.analysis.designing.axes import ChoiceAxis, OrderAxis
-from workbench.analysis.designing.spaces import Space
+from workbench.optimize.distributions import ChoiceAxis, OrderAxis
+from workbench.optimize.search_space import Space
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)

@@ -5,15 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-import duel
 import pytest
-from designer import DESIGN
-from helpers import PRESET, write
 
 import workbench
+from tests.support import duel
+from tests.support.designer import DESIGN
+from tests.support.helpers import PRESET, write
 from workbench import system_libraries
 from workbench.cli.commands import COMMANDS
-from workbench.files.projects import Project, write_project
+from workbench.storage.projects import Project, write_project
 
 
 def test_list_shows_games_and_all_that_a_game_declares(command):

@@ -5,9 +5,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from helpers import ROOT, program
 
 import workbench
+from tests.support.helpers import ROOT, program
 
 FIGURES = ("win_rate", "stock_seconds", "inertial_suicide_rate", "blunder_rate", "knockout_rate")
 

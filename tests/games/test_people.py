@@ -2,14 +2,14 @@ import math
 
 import numpy as np
 import pytest
-from ranges import GAMES
-from scripts import fidget
 
 import workbench
+from tests.support.ranges import GAMES
+from tests.support.scripts import fidget
 from workbench import CLICK
-from workbench.api.catalogue import find_game
-from workbench.engine.compilation import compiled_loop
+from workbench.backends.compiled.compilation import compiled_loop
 from workbench.games.nectar.layout import spot
+from workbench.storage.catalogue import find_game
 
 
 def place(match, name, seat=0):

@@ -9,9 +9,9 @@ from typing import Protocol
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from workbench.analysis.pace import Pace
-from workbench.engine.compilation import is_cached, is_compiling
+from workbench.backends.compiled.compilation import is_cached, is_compiling
 from workbench.model.game import Game
+from workbench.stats.pace import Pace
 
 _SECONDS_BETWEEN_LINES = 2.0
 

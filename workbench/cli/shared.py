@@ -9,13 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.api.catalogue import load_game
+from workbench.backends.compiled.compilation import set_compiling
+from workbench.backends.external.result_store import reused_text
+from workbench.backends.workers import Workers
 from workbench.cli.terminal import adding_to_json
-from workbench.engine.compilation import set_compiling
-from workbench.engine.outside.store import reused_text
-from workbench.engine.workers import Workers
 from workbench.model.failures import ALLOWED_FOR, Failures
 from workbench.model.names import printable
+from workbench.storage.catalogue import load_game
 
 _SHOWN_FAILURES = 3
 

@@ -2,9 +2,9 @@
 
 from workbench.model.arithmetic import greater, lesser
 from workbench.model.errors import InputError
+from workbench.model.external import PythonGame, role_of
 from workbench.model.kernels import kernel, large_kernel
 from workbench.model.metrics import Metric
-from workbench.model.outside import PythonGame, role_of
 from workbench.model.parameters import Choice, Mix, Number, Order, Switch, Whole
 from workbench.model.people import CLICK, Button, Controls, Hands, await_gesture
 from workbench.model.plots import Counts, DeathMap, FinalScores, Ranking, Spread, StockLengths, WinRate

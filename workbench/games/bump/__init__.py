@@ -1,7 +1,6 @@
 """Bump!: two discs in a box lined with spikes. docs/bump.md has the rules."""
 
-from pathlib import Path
-
+from workbench.games import PRESETS
 from workbench.games.bump import brains, metrics, physics, scene
 from workbench.games.bump.network import NETWORK
 from workbench.games.bump.person import PERSON
@@ -53,7 +52,7 @@ GAME = SteppedGame(
         FinalScores(),
         DeathMap(seats=("as if from the left", "as if from the right")),
     ),
-    presets=Path(__file__).parent / "presets",
-    designs=Path(__file__).parent / "designs",
+    presets=PRESETS / "bump",
+    designs=PRESETS / "bump" / "designs",
     opening=("medium", "medium"),
 )

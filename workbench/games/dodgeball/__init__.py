@@ -1,7 +1,6 @@
 """DodgeBall: one against one in a gym, with four balls. docs/dodgeball.md has the rules."""
 
-from pathlib import Path
-
+from workbench.games import PRESETS
 from workbench.games.dodgeball import metrics, physics, scene
 from workbench.games.dodgeball.person import PERSON
 from workbench.games.dodgeball.player_model import PLAYER_MODEL
@@ -43,7 +42,7 @@ GAME = SteppedGame(
         FinalScores(),
         DeathMap(title="Where they are hit"),
     ),
-    presets=Path(__file__).parent / "presets",
-    designs=Path(__file__).parent / "designs",
+    presets=PRESETS / "dodgeball",
+    designs=PRESETS / "dodgeball" / "designs",
     opening=("medium", "medium"),
 )

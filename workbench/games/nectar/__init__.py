@@ -1,7 +1,6 @@
 """Nectar of the Gods: real-time strategy with bugs on a board. docs/nectar.md has the rules."""
 
-from pathlib import Path
-
+from workbench.games import PRESETS
 from workbench.games.nectar import board, combat, metrics, scene
 from workbench.games.nectar.person import PERSON
 from workbench.games.nectar.planner import PLANNER
@@ -44,7 +43,7 @@ GAME = SteppedGame(
         Spread("Health margin", "Health at the end, A minus B", "health_margin"),
         Ranking("Damage by bug", "Health taken in a match", tuple(metric.name for metric in metrics.DAMAGE)),
     ),
-    presets=Path(__file__).parent / "presets",
-    designs=Path(__file__).parent / "designs",
+    presets=PRESETS / "nectar",
+    designs=PRESETS / "nectar" / "designs",
     opening=("medium", "hive"),
 )

@@ -1,0 +1,282 @@
+"""The user's own games in the window."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QFileSystemWatcher
+from PySide6.QtWidgets import QFileDialog
+
+import workbench
+from tests.support.driver import Driver, painted_in
+from tests.support.duel import DESIGN, GAME, duel, hanging, played
+from tests.support.helpers import write
+from workbench.features.design.tuning import begin_tuning
+from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.own_games.ui.failures import FailuresDialog
+from workbench.features.own_games.ui.new_game_dialog import NewGameDialog
+from workbench.features.own_games.ui.workers_dialog import WorkersDialog
+from workbench.gui.opening import first_window
+from workbench.gui.theme import colours
+from workbench.storage import catalogue
+
+
+@pytest.fixture
+def add(app, monkeypatch):
+    catalogue.follow_edits(False)
+
+    def add_game(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        app.press("Ctrl+G")
+        app.until(lambda: not app.window.desks.keeper.busy)
+        return path
+
+    return add_game
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+
+
+def save(app, path, old, new):
+    """Edits it, and waits for the window to take it up."""
+    desk = app.desk
+    edit(path, old, new)
+    app.until(lambda: app.desk is not desk)
+
+
+def choose(app, text):
+    (action,) = (
+        each for each in app.page.game_menu.actions() if each.text().replace("&", "").startswith(text)
+    )
+    action.trigger()
+
+
+def test_a_program_gets_sliders_figures_an_arena_and_replays(app, add):
+    game = add(duel())
+    app.enter("aim", "0.8")
+    assert app.finish().to_dict() == workbench.run(game, set={"a.aim": 0.8}).to_dict()
+    arena = app.page.tuning.arena
+    app.until(lambda: arena.view.isVisible() and not app.desk.playback.banner)
+    assert len(painted_in(arena.view, colours().b)) > 200
+    assert (app.page.games.currentText(), app.desk.playing) == ("Duel", None)
+
+    app.click(app.results.tiles["win_rate"])
+    viewer = app.desk.replays.viewer
+    app.until(lambda: not viewer.empty)
+    assert (viewer.synopsis.winner, viewer.synopsis.start["a"]["params"]) == (0, {"aim": 0.8})
+    assert not app.page.pages["Replays"].player.take_over_button.isEnabled()
+    for tab in "Design", "Explore", "Compare", "Export":
+        app.turn_to(tab)
+    assert app.notices == []
+
+
+def test_a_game_without_scenes_says_so_and_can_still_use_its_own_window(app, add):
+    game = add(duel(GAME.replace("default = false", "default = true")))
+    arena = app.page.tuning.arena
+    app.until(lambda: "reports no scenes" in arena.words.text())
+    app.press("P")
+    app.finish()
+    jobs = len(played(game))
+    app.click(arena.window_button)
+    app.until(lambda: len(played(game)) == jobs + 1)
+
+
+def test_failures_are_shown_apart_with_seed_and_output(app, add):
+    add(duel())
+    app.pick(app.results.bar.inputs.matches, "30")
+    app.set_up(set={"rules.fault": "crash"})
+    failures = app.finish().failures
+    assert app.results.bar.progress.status.text() == f"{len(failures)} failed · 30 matches"
+    app.until(app.page.failures.isVisible)
+    app.click(app.page.failures)
+    (dialog,) = app.window.findChildren(FailuresDialog)
+    assert dialog.list.count() == len(failures)
+    assert "playing seed" in dialog.details.toPlainText()
+
+
+def test_no_process_outlives_a_stop_or_the_window(app, add):
+    game = add(duel())
+    app.desk.playback.watchable = False
+    app.set_up(set={"rules.fault": "hang"})
+    for ending in lambda: app.click(app.results.bar.progress.button), app.window.close:
+        app.desk.measurements.resume()
+        app.until(lambda: hanging(game))
+        ending()
+        app.until(lambda: not hanging(game))
+
+
+def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sliders(app, add):
+    game = add(duel(GAME + "[params.luck]\nmin = 0\nmax = 9\ndefault = 1"))
+    app.enter("aim", "0.2")
+    app.enter("luck", "8")
+    app.dwell()
+    save(app, game.with_name("duel.py"), 'player["aim"]', "1")
+    assert app.finish().metrics["accuracy"].value == 1
+    assert app.params() == {"aim": 0.2, "luck": 8}
+
+    save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
+    assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
+    assert "Duel has changed, and no longer takes luck = 8." in app.notices
+    assert [trial.setup.title(0) for trial in app.desk.history.trials][-1] == "Default (edited)"
+    assert not app.setup.edited(1)
+
+
+def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, add):
+    source = (game := duel()).with_name("duel.py")
+    edit(source, 'player["aim"]', 'player["aim"] * float(Path("edge").read_text())')
+    edge = write(game.with_name("edge"), "1")
+    add(game)
+    app.pick(app.results.bar.inputs.matches, "100")
+    app.dwell()
+    app.pick(app.results.bar.inputs.matches, "300")
+    app.until(lambda: app.page.reused.isVisible() and "earlier results were reused" in app.page.reused.text())
+    assert app.finish().metrics["accuracy"].value < 1
+    app.dwell()
+    desk = app.desk
+    write(edge, "2")
+    app.pick(app.results.bar.inputs.matches, "100")
+    app.until(lambda: app.desk is not desk)
+    assert app.finish().metrics["accuracy"].value == 1
+    assert not app.page.reused.isVisible()
+    assert [each.figures for each in app.desk.history.trials if len(each.setup.job.matches) == 300] == [{}]
+
+
+def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, monkeypatch):
+    monkeypatch.setattr("workbench.backends.copies._PATIENCE_SECONDS", 0)
+    edit((game := duel()).with_name("duel.py"), 'random.Random(job["seed"])', "random.Random(0)")
+    add(game)
+    app.until(lambda: any("Duel ignores its seed" in text for text in app.notices))
+    assert app.desk.measurements.result is None
+
+
+def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
+    game = add(duel())
+    app.desk.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
+    save(app, game.with_name("duel.py"), 'player["aim"]', "1")
+    assert app.desk.designing.tuning.latest is None
+
+
+def test_an_edit_that_a_batch_meets_first_reloads_the_game_without_an_error(app, add):
+    game, told = add(duel()), []
+    app.finish()
+    app.desk.noticed.connect(told.append)
+    app.window.desks.keeper.findChild(QFileSystemWatcher).blockSignals(True)
+    desk = app.desk
+    edit(game.with_name("duel.py"), 'player["aim"]', "1")
+    app.enter("aim", "0.2")
+    app.until(lambda: app.desk is not desk)
+    assert app.finish().metrics["accuracy"].value == 1
+    assert not any(notice.text for notice in told)
+
+
+def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
+    game = add(duel())
+    app.finish()
+    app.click(app.results.bar.pin_button)
+    save(app, game, "default = 0.5", "default = 0.9")
+    assert app.params() == {"aim": 0.9}
+    assert app.desk.document.project.baseline.matchup.players[0].params == {"aim": 0.5}
+
+
+def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):
+    game = add(dice())
+    before, good = app.finish().metrics["pips"].value, app.setup.game
+    edit(game, "params.skill", "params.skil")
+    app.until(lambda: any("last good version" in text for text in app.notices))
+    line = game.read_text("utf-8").partition("params.skil")[0].count("\n") + 1
+    assert f"line {line}" in app.notices[0]
+    assert app.setup.game is good is catalogue.find_game("dice")
+    save(app, game, "params.skil * (rules.fault != DEAF), 5", "params.skill, 50")
+    assert app.finish().metrics["pips"].value < before / 2
+    assert not any("line" in text for text in app.notices)
+
+
+def test_a_design_opens_its_game_only_if_that_was_added(app, add):
+    game, design = duel(), write("design.toml", DESIGN)
+    app.window.project_commands.open_design(design)
+    assert "unknown game 'duel'" in app.notices[0]
+    assert not played(game)
+    workbench.add_game(game)
+    app.window.project_commands.open_design(design)
+    app.until(lambda: app.desk.document.design and app.setup.game.name == "duel")
+    choose(app, "Remove")
+    assert (app.setup.game.name, "duel" in catalogue.game_names()) == ("bump", False)
+
+
+def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
+    game = add(duel())
+    app.enter("aim", "0.9")
+    app.window.close()
+    catalogue._given.clear()
+    write(game, GAME + "oops")
+    again = Driver(first_window(None, []), qtbot)
+    again.until(lambda: any("not valid TOML" in text for text in again.notices))
+    write(game, GAME)
+    again.until(lambda: again.params() == {"aim": 0.9})
+
+
+@pytest.mark.usefixtures("launch")
+def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
+    workbench.save_replay(workbench.record(duel()), "project/one.replay")
+    write("project/workbench.toml", 'format = 1\ngame = "duel"')
+    catalogue._given.clear()
+    app = Driver(first_window(Path("project/one.replay"), []), qtbot)
+    app.until(lambda: not app.desk.replays.viewer.empty)
+    assert app.desk.replays.viewer.synopsis.game == "duel"
+
+
+def test_a_new_game_is_made_and_opened(app, add):
+    choose(app, "New game")
+    (dialog,) = app.window.findChildren(NewGameDialog)
+    dialog.way.setCurrentText("A Python function")
+    app.type_into(dialog.name, "no good")
+    assert "cannot name a game" in dialog.told.text()
+    app.until(lambda: dialog.told.height() >= dialog.told.heightForWidth(dialog.told.width()))
+    app.type_into(dialog.name, "coins")
+    app.until(lambda: app.setup.game.name == "coins" and app.desk.measurements.result)
+    app.until((view := app.page.tuning.arena.view).isVisible)
+    assert len(painted_in(view, colours().floor)) > 100_000
+    dialog.accept()
+    app.window.activateWindow()
+    app.until(app.window.isActiveWindow)
+    app.press("F7")
+    assert "Coins has no Play tab, which needs a stepped game" in app.notices[-1]
+
+
+def test_targets_do_not_wait_for_a_game_that_fails_every_match(app, add):
+    path = workbench.new_game("coins", "python").path
+    path.write_text(path.read_text("utf-8").replace('["wobble"]', '["woble"]'), "utf-8")
+    add(path.resolve())
+    app.until(lambda: app.page.scorecard.summary.text() == "Cannot be checked")
+    assert "Every match failed" in app.page.scorecard.summary.toolTip()
+
+
+def test_a_check_names_the_step_that_fails(app, add):
+    add(duel(GAME.replace("[rules.fault]", "[rules.flaw]")))  # which the program does not know
+    choose(app, "Check")
+    (dialog,) = app.window.findChildren(CheckDialog)
+    app.until(lambda: dialog.verdict.text() == "It first fails at: Ends.")
+    assert "KeyError: 'fault'" in dialog.details[1].text()
+
+
+def test_the_workers_are_a_setting(app):
+    choose(app, "Workers")
+    (dialog,) = app.window.findChildren(WorkersDialog)
+    app.type_into(dialog.count, "300")
+    assert dialog.isVisible()
+    assert "from 1 to 256, not '300'" in dialog.problem.text()
+    app.type_into(dialog.count, "2,0", enter=False)
+    app.type_into(dialog.scheduler, "nonsense://")
+    app.enter("max_t", "0.31")
+    app.until(lambda: any("no Dask scheduler answers" in text for text in app.notices))
+    assert app.window.preferences.workers == (2, "nonsense://")
+
+
+def test_a_batch_stops_at_a_precision(app):
+    app.enter("max_t", "0.9")
+    app.pick(app.results.bar.inputs.matches, "To ±1%")
+    rate = (result := app.finish()).metrics["win_rate"]
+    assert rate.high - rate.low <= 0.02
+    assert result.matches < 2000

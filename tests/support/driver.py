@@ -1,0 +1,121 @@
+"""Uses a window as a person would: with the mouse and the keyboard, and by looking."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import workbench
+from workbench.gui.main_view import PAGES
+
+LEFT = Qt.MouseButton.LeftButton
+PATIENCE_MS = 300_000  # a game compiles at low priority, so on a busy machine it takes minutes
+ENDLESS = 10**9  # matches
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def painted_in(widget, colour):
+    """Where the widget has this colour, as rows of (y, x)."""
+    return np.argwhere(np.abs(pixels(widget) - QColor(colour).getRgb()[:3]).max(axis=2) < 12)
+
+
+def stalling(follow, far_enough):
+    """`follow`, but it stands still at the first result that is far enough, until it is halted.
+
+    So a test can look at work in progress, however fast the machine is.
+    """
+
+    def stalled(first, workers, halt):
+        for result in follow(first, workers, halt):
+            yield result
+            while far_enough(result) and not halt:
+                time.sleep(0.005)
+
+    return stalled
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+
+    page = property(lambda self: self.window.page)
+    desk = property(lambda self: self.window.desk)
+    setup = property(lambda self: self.window.desk.document.setup)
+    results = property(lambda self: self.window.page.tuning.results)
+    notices = property(lambda self: [bar.notice.text for bar in self.window.notices.shown.values()])
+
+    def params(self, side=0):
+        return self.setup.matchup.players[side].params
+
+    def field(self, name, side=0):
+        return (self.page.rules if side == "rules" else self.page.players[side]).form.fields[name]
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def finish(self):
+        """Wait until the final result is on show, and return it."""
+        measurements = self.desk.measurements
+        self.until(lambda: measurements.result and not measurements.running and self.results.settled)
+        return measurements.result
+
+    def set_up(self, **changes):
+        """As `workbench.set_up` takes them. Few `matches` keep a test quick, and ENDLESS keep it busy."""
+        self.desk.document.edit(workbench.set_up(self.setup, **changes), "")
+
+    def dwell(self):
+        self.finish()
+        self.until(lambda: self.desk.history.current is not None)
+
+    def click(self, widget, point=None):
+        QTest.mouseClick(widget, LEFT, pos=point or widget.rect().center())
+
+    def press(self, keys):
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would have by now
+        QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+
+    def turn_to(self, tab):
+        self.press(f"F{list(PAGES).index(tab) + 1}")
+        return self.page.pages[tab]
+
+    def type_into(self, box, text, enter=True):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        if enter:
+            QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def enter(self, name, text, side=0):
+        self.type_into(self.field(name, side).box, text)
+
+    def drag(self, slider, *shares, release=True):
+        """Take the handle through these shares of the slider's length."""
+
+        def point(share):
+            return QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2)
+
+        QTest.mousePress(slider, LEFT, pos=point(slider.value() / slider.maximum()))
+        for share in shares:
+            QTest.mouseMove(slider, point(share))
+        if release:
+            QTest.mouseRelease(slider, LEFT, pos=point(shares[-1]))
+
+    def pick(self, picker, text):
+        picker.showPopup()
+        view, index = picker.view(), picker.model().index(picker.findText(text), 0)
+        assert index.isValid()
+        view.setCurrentIndex(index)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def accept_offer(self):
+        (bar,) = self.window.notices.shown.values()
+        self.click(bar.button)

@@ -1,1 +1,0 @@
-"""What `import workbench` offers. The command line and the window call the same functions."""

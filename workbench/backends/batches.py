@@ -1,0 +1,100 @@
+"""Plays jobs in blocks, for any kind of game."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+
+from workbench.backends.cancellation import Halt
+from workbench.backends.compiled.stepping import play_stepped, require_luck
+from workbench.backends.external.dispatch import Dispatcher
+from workbench.backends.rows import Rows
+from workbench.backends.workers import Workers
+from workbench.model.external import OutsideGame
+from workbench.model.jobs import Job
+from workbench.model.stepped import stepped
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+_FEW_MATCHES = 15  # so short a run is for looking at single matches, as when a game is being wired up
+
+
+def blocks(job: Job) -> Iterator[range]:
+    """Small blocks first, for an early estimate, and never so large that the last one is a long wait.
+
+    They do not depend on the workers or on timing, so sums over them are the same to the last digit.
+    """
+    matches, done = job.matches, 0
+    smallest, largest, at_least = (4, 256, 200) if job.matchup.game.slow else (64, 4096, 10)
+    while done < len(matches):
+        # A run that stops at a precision overshoots by up to a block.
+        size = max(smallest, min(done // 16 if job.precision else done, largest, len(matches) // at_least))
+        yield matches[done : done + size]
+        done += size
+
+
+def shrinking_blocks(job: Job) -> Iterator[range]:
+    """For when only the end is awaited: large blocks first, and small ones to keep every worker busy last."""
+    matches, done = job.matches, 0
+    while done < len(matches):
+        size = min(4096, max(128, (len(matches) - done) // 4))
+        yield matches[done : done + size]
+        done += size
+
+
+def play(
+    job: Job, digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: int = 0
+) -> Generator[T, None, None]:
+    """Yield the digest of each block, in order, until done or halted. Digests are made on the workers.
+
+    `done` is how many matches an earlier, halted call yielded.
+    """
+    with closing(play_together([job], digest, workers, halt, [done])) as played:
+        yield from (digested for _, digested in played)
+
+
+def play_together(
+    jobs: Sequence[Job], digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: Sequence[int]
+) -> Generator[tuple[int, T], None, None]:
+    """As `play`, for jobs of one game and one range of matches. Each digest comes with its job's position.
+
+    The jobs take turns, a block each, so they all advance evenly and no worker waits for one to end.
+    """
+    matches = jobs[0].matches
+    turns = (
+        (number, replace(jobs[number], matches=block))
+        for block in blocks(jobs[0])
+        for number, played in enumerate(done)
+        if block.start >= matches.start + played
+    )
+    is_a_look = len(jobs) == 1 and len(matches) <= _FEW_MATCHES
+    # A whole turn is under way for each worker, in case one job is far the slowest.
+    return play_each(turns, digest, workers, halt, len(jobs) + 1, allow_copies=is_a_look)
+
+
+def play_each(
+    jobs: Iterable[tuple[K, Job]],
+    digest: Callable[[Rows], T],
+    workers: Workers,
+    halt: Halt,
+    ahead: int = 8,
+    allow_copies: bool = False,
+) -> Generator[tuple[K, T], None, None]:
+    """Yield the key and digest of each job, in order, until done or halted. A job is one block here.
+
+    About `ahead` jobs for each worker are under way, which keeps memory flat. Leaving early stops them.
+    A game that ignores its seed is a GameError, unless the caller can `allow_copies`.
+    """
+    jobs = iter(jobs)
+    if (first := next(jobs, None)) is None:
+        return
+    jobs, game = chain([first], jobs), first[1].matchup.game
+    if isinstance(game, OutsideGame):
+        with closing(Dispatcher[K](game, workers, halt).rows(jobs, allow_copies)) as played:
+            yield from ((key, digest(rows)) for key, rows in played)
+    else:
+        if not allow_copies:
+            require_luck(first[1], halt)
+        yield from play_stepped(stepped(game), jobs, digest, workers, halt, ahead)

@@ -1,0 +1,110 @@
+"""All that touches Dask. A local thread hands its piece of work to the cluster, and waits for it."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count, takewhile
+from typing import Any, TypeVar
+
+from workbench.backends.cancellation import Halt
+from workbench.model.errors import GameError, InputError, quoted
+
+T = TypeVar("T")
+
+_PATIENCE = 10  # seconds, for the scheduler to answer and to have a worker
+_POLL, _WAITS_BETWEEN_ROLL_CALLS = 0.01, 200
+_LONGEST_FETCH = 60
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self._client: Any = None
+        self._connecting = threading.Lock()
+
+    def threads(self) -> int:
+        client = self._connected()
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+            return int(sum(client.nthreads().values()))
+        except (TimeoutError, OSError):
+            raise GameError(
+                f"no worker answers at {self.address}; start one with `dask worker ADDRESS`"
+            ) from None
+
+    def call(self, halt: Halt, function: Callable[..., T], *arguments: object) -> T | None:
+        """`function(*arguments, halt)` on some worker, or on another if that one dies. None if halted."""
+        from distributed import CancelledError, KilledWorker
+
+        try:
+            future = self._connected().submit(_with_halt, function, _Parcel(arguments), pure=False)
+            for waits in takewhile(lambda _: not halt, count(1)):
+                # Not `result(_POLL)`: a timeout cancels a fetch under way, which other threads may share.
+                if future.done():
+                    with suppress(TimeoutError):
+                        result: T = future.result(_LONGEST_FETCH)
+                        return result
+                time.sleep(_POLL)
+                if waits % _WAITS_BETWEEN_ROLL_CALLS == 0:
+                    self.threads()  # Dask itself would wait for ever for a worker
+            future.cancel()
+            return None
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise GameError(f"the cluster at {self.address} failed: {error}") from None
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._client:
+                self._client.close()
+                self._client = None
+
+    def _connected(self) -> Any:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("a cluster needs Dask; install it with `pip install distributed`") from None
+        with self._connecting:
+            if self._client is None or self._client.status != "running":
+                try:
+                    self._client = Client(self.address, timeout=_PATIENCE, set_as_default=False)
+                except (OSError, ValueError):
+                    raise InputError(
+                        f"no Dask scheduler answers at {quoted(self.address)}; give the address that "
+                        "`dask scheduler` prints, such as tcp://HOST:8786"
+                    ) from None
+            return self._client
+
+
+class _Parcel:
+    """Keeps Dask from searching the arguments for tasks of its own."""
+
+    def __init__(self, arguments: tuple[object, ...]) -> None:
+        self.arguments = arguments
+
+
+class _Cancellation(Halt):
+    """Dask cannot interrupt a task, but it marks one that nobody waits for any more."""
+
+    def __init__(self) -> None:
+        from distributed import get_worker
+
+        super().__init__()
+        self._worker = get_worker()
+        self._key = self._worker.get_current_task()
+
+    def __bool__(self) -> bool:
+        task = self._worker.state.tasks.get(self._key)
+        if task is None or task.state == "cancelled":
+            self.set()
+        return super().__bool__()
+
+
+def _with_halt(function: Callable[..., T], parcel: _Parcel) -> T:
+    halt = _Cancellation()
+    result = function(*parcel.arguments, halt)
+    if halt.flag[0]:  # should the task be wanted again after all, half a result must not pass for it
+        from distributed import Reschedule
+
+        raise Reschedule
+    return result

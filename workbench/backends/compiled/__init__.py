@@ -1,0 +1,1 @@
+"""Compiles a stepped game with the match loop, and plays it on threads."""

@@ -1,0 +1,136 @@
+"""Where a game's compiled code is kept, and what tells that it is still that game's."""
+
+import hashlib
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from workbench.backends.blame import file_of, functions_of, is_shipped
+from workbench.backends.compiled.layout import DeathRow, match_dtype
+from workbench.backends.compiled.loop import build_loop
+from workbench.backends.compiled.sources import fingerprint, ingredients
+from workbench.model.memos import remembered
+from workbench.model.records import dtype_of
+from workbench.model.stepped import SteppedGame
+from workbench.storage.folders import cache_folder
+
+_KEPT_FOLDERS = 10  # of a user's game. A version has two: its own and its trial's
+
+
+class Cache:
+    def __init__(self, game: SteppedGame) -> None:
+        self._game, self._built_in = game, is_built_in(game)
+        # Compiled code refers to its modules, so it is not shared by two copies of a game, nor by a file that
+        # is imported and the same file given by its path.
+        modules = sorted({str(function.__module__) for function in functions_of(game)})
+        shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
+        self.folder = cache_folder() / shelf / f"{game.name}_{_machine_fingerprint(game)}"
+        self._code, self._checksum_file = self.folder / "code", self.folder / "checksum"
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether the code is there just as it was written. Numba would run damaged code, and crash."""
+        try:
+            return self._checksum_file.read_bytes() == self._checksum()
+        except OSError:
+            return False
+
+    @property
+    def is_vetted(self) -> bool:
+        return self._built_in or os.path.exists(self._vetted)  # noqa: PTH110, because it never raises
+
+    @contextmanager
+    def code_folder(self) -> Iterator[Path | None]:
+        """Where to load and save code. It holds all that was compiled, undamaged, or else nothing.
+
+        There is none if damaged code cannot be removed. Processes that compile at once need no lock: Numba
+        replaces each file whole, and a checksum that misses one of them only costs another compilation.
+        """
+        self._make_room()
+        if not self.is_compiled:
+            shutil.rmtree(self._code, ignore_errors=True)
+            if os.path.exists(self._code):  # noqa: PTH110
+                yield None
+                return
+        files = self._code_files()
+        yield self._code
+        with suppress(OSError):
+            if self._code_files() != files:
+                self._checksum_file.write_bytes(self._checksum())
+
+    def mark_vetted(self) -> None:
+        with suppress(OSError):
+            self._vetted.touch()
+
+    def _make_room(self) -> None:
+        """Drops the versions that were used longest ago."""
+        if not self._built_in:
+            with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                os.utime(self.folder)
+                folders = sorted(self.folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime_ns)
+                for folder in folders[_KEPT_FOLDERS:]:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def _code_files(self) -> list[Path]:
+        """Numba's indices and data, without the drafts that it is still writing."""
+        return sorted(
+            Path(folder, name)
+            for folder, _, names in os.walk(self._code)
+            for name in names
+            if name.endswith((".nbi", ".nbc"))
+        )
+
+    def _checksum(self) -> bytes:
+        files = [(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in self._code_files()]
+        return fingerprint(self.folder.name, files).encode()
+
+    @property
+    def _vetted(self) -> Path:
+        return self.folder / f"vetted_{_trial_fingerprint(self._game)}"
+
+
+def is_built_in(game: SteppedGame) -> bool:
+    """The tests have vetted those."""
+    return game.origin is None and all(map(is_shipped, [*functions_of(game), game.rules]))
+
+
+@remembered
+def play_fingerprint(game: SteppedGame) -> str:
+    """Changes with anything that could change a match, and is the same on every machine."""
+    return fingerprint(ingredients(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
+
+
+@remembered
+def _machine_fingerprint(game: SteppedGame) -> str:
+    """Changes with anything that could change the machine code, so stale rules never run."""
+    jit = Path(__file__).with_name("jit.py")
+    numba_flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    return fingerprint(
+        play_fingerprint(game),
+        (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_compiled` must agree with it
+        jit.with_name("intrinsics.py").read_bytes(),
+        (sys.version, platform.machine(), version("numba"), np.__version__, numba_flags),
+    )
+
+
+@remembered
+def _trial_fingerprint(game: SteppedGame) -> str:
+    """What a trial depends on besides the kernels: the ranges of the settings, and the code that draws."""
+    settings = game.rules, *(brain.params for role in game.roles for brain in role.all_brains)
+    return fingerprint(
+        game.origin and game.origin.digest,
+        [
+            (np.array(each.pack(each.defaults())).tolist(), [p.allowed for p in each.parameters().values()])
+            for each in settings
+        ],
+        [function.__code__ for function in functions_of(game)],
+        game.causes,
+    )

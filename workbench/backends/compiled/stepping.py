@@ -1,0 +1,133 @@
+"""Plays blocks of a stepped game on threads, each of which may pass its block on to a cluster."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from itertools import starmap, takewhile
+from typing import Any, TypeVar
+
+import numpy as np
+
+from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.compiled.caches import is_built_in, play_fingerprint
+from workbench.backends.compiled.compilation import compiled_loop, is_compiling
+from workbench.backends.compiled.layout import SEATS, Records, match_dtype, pairs_of, seatings
+from workbench.backends.compiled.loop import open_match
+from workbench.backends.copies import Results, shows_luck
+from workbench.backends.loading import load_game, reference_to
+from workbench.backends.rows import Rows, empty_rows
+from workbench.backends.workers import Workers
+from workbench.model.errors import GameError
+from workbench.model.jobs import Job, Matchup
+from workbench.model.memos import remembered
+from workbench.model.stepped import SteppedGame, stepped
+from workbench.model.streams import next_bits
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+_MOST_UNDER_WAY = 512  # blocks
+_KEPT_SEATINGS = 256  # a planner's memory makes them too large to keep for thousands of jobs
+
+
+def play_stepped(
+    game: SteppedGame,
+    jobs: Iterator[tuple[K, Job]],
+    digest: Callable[[Rows], T],
+    workers: Workers,
+    halt: Halt,
+    ahead: int,
+) -> Iterator[tuple[K, T]]:
+    seatings_of, cluster = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster if is_compiling() else None
+    if not cluster:
+        compiled_loop(game, halt)
+
+    def play_block(key: K, job: Job) -> tuple[K, T] | None:
+        block = seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches
+        if cluster:
+            columns = cluster.call(halt, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
+        else:
+            columns = _play(game, *block, halt)
+        return None if halt or not columns else (key, digest(Rows(job, *columns)))
+
+    if not is_compiling():  # a debugger wants one thread, and the one that it was started on
+        yield from filter(None, starmap(play_block, takewhile(lambda _: not halt, jobs)))
+        return
+    with ThreadPoolExecutor(lanes := workers.lanes, "matches") as pool:
+        under_way = deque[Future[tuple[K, T] | None]]()
+        try:
+            while True:
+                while len(under_way) < min(ahead * lanes, _MOST_UNDER_WAY) and (turn := next(jobs, None)):
+                    under_way.append(pool.submit(play_block, *turn))
+                if not under_way or (result := under_way.popleft().result()) is None:
+                    return
+                yield result
+        except BaseException:
+            halt.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def require_luck(job: Job, halt: Halt) -> None:
+    """That a user's own game draws from its streams. Compiled code cannot carry state between matches."""
+    game = stepped(job.matchup.game)
+    if not is_compiling() or is_built_in(game) or _has_shown_luck(game).is_set():
+        return
+
+    def play(matchups: Sequence[Matchup], matches: range) -> list[Results]:
+        return [frozenset(_result(matchup, match, halt) for match in matches) for matchup in matchups]
+
+    with suppress(HaltedError):
+        shows_luck(job, play, may_draw=False)
+        _has_shown_luck(game).set()
+
+
+@remembered
+def _has_shown_luck(game: SteppedGame) -> threading.Event:
+    return threading.Event()
+
+
+def _result(matchup: Matchup, index: int, halt: Halt) -> tuple[int, Hashable]:
+    """Its seating, and its scores with whatever its streams came to if it drew from them."""
+    game, job = stepped(matchup.game), Job(matchup, 0, range(index, index + 1))
+    starts = seatings(matchup)
+    played, untouched = np.zeros((2, 1), starts.dtype)
+    rows = empty_rows(game, 1, int(starts[0].rules.max_stocks))
+    loop = compiled_loop(game, halt)
+    loop.play_matches(starts, pairs_of(job), 0, index, played, halt.flag, *rows)
+    if halt:
+        raise HaltedError
+    with np.errstate(over="ignore"):
+        open_match(untouched[0], 0, index)
+        for _ in range(played[0].outcome.stocks):
+            untouched[0].state.stream.bits = next_bits(untouched[0].stream)
+    before, after = (
+        [int(each[0][part].stream.bits) for part in ("state", *SEATS)] for each in (untouched, played)
+    )
+    outcome = played[0].outcome
+    return int(outcome.swapped), (*outcome.scores, *(after if after != before else ()))
+
+
+def _play(
+    game: SteppedGame, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
+) -> tuple[Any, Any, Any]:
+    outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
+    stocks, dead = compiled_loop(game, halt).play_matches(
+        starts, pairs, seed, matches[0], np.zeros(1, starts.dtype), halt.flag, outcomes, ticks, deaths
+    )
+    return outcomes, ticks[:stocks], deaths[:dead]
+
+
+def _play_elsewhere(
+    reference: str, fingerprint: str, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
+) -> tuple[Any, Any, Any]:
+    game = stepped(load_game(reference))
+    if play_fingerprint(game) != fingerprint:
+        raise GameError(
+            f"a worker has another version of {reference}, the workbench or Python; give it the same"
+        )
+    return _play(game, starts.view(match_dtype(game)), pairs, seed, matches, halt)

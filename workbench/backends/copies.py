@@ -1,0 +1,161 @@
+"""Tells a game that ignores its seed, whose matches are all copies, from one that is only lopsided.
+
+A lopsided game shows its luck somewhere: between equals, at the end of a slider, or on the way from one
+result to another.
+"""
+
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, pairwise, product
+
+from workbench.backends.extremes import ends, towards, usual_matchup
+from workbench.model.errors import GameError, InputError
+from workbench.model.jobs import Job, Matchup
+from workbench.model.parameters import Ranged
+from workbench.model.presets import Behaviour
+from workbench.model.settings import Settings, Values
+
+# The different results under one setting, each with its seating.
+Results = frozenset[tuple[int, Hashable]]
+Play = Callable[[Sequence[Matchup], range], list[Results]]
+
+_FIRST_MATCHES, _FEW_MATCHES = 16, 4
+_MOST_PARAMETERS = 8  # of each side and of the rules, that are tried one at a time
+_MOST_BOUNDARIES, _NARROWINGS, _PARTS = 3, 3, 8
+# Luck may be rare, so a game gets at least so many matches to show it, and more if they are quick.
+_LEAST_MATCHES, _MOST_MATCHES, _PATIENCE_SECONDS = 500, 10_000, 5
+
+
+class _VariedError(Exception):
+    """Two seeds gave different results, which ends the search."""
+
+
+def shows_luck(job: Job, play: Play, may_draw: bool) -> bool:
+    """Whether some seeds give different results. It raises a GameError if the game ignores its seed.
+
+    If nothing at all changes the result, a game that `may_draw` unseen is given the benefit of the doubt.
+    """
+    search = _Search(play)
+    try:
+        boundaries = search.find_boundaries(_matchup_of(job))
+        if may_draw and not boundaries:
+            return False
+        search.play_on([_matchup_of(job), *(each for pair in boundaries for each in pair)])
+    except _VariedError:
+        return True
+    raise GameError(
+        f"{job.matchup.game.title} ignores its seed: in {search.matches:,} matches, the same settings always "
+        "gave the same result. Such matches are copies, and many tell no more than one. Draw the game's luck "
+        "from the seed, such as where the players start or how soon they react"
+    )
+
+
+def varies(results: Results) -> bool:
+    return len(results) > len({seating for seating, _ in results})
+
+
+class _Search:
+    def __init__(self, play: Play) -> None:
+        self.matches = 0
+        self._play = play
+        self._results: dict[Matchup, Results] = {}
+
+    def find_boundaries(self, matchup: Matchup) -> list[tuple[Matchup, Matchup]]:
+        """Pairs of settings that are nearly the same, and yet give different results."""
+        mirror = [matchup.with_player(1, matchup.players[0])] if matchup.game.symmetric else []
+        self._try([matchup, *mirror, usual_matchup(matchup.game)], _FIRST_MATCHES)
+        self._try(others := list(_at_the_ends(matchup)), _FEW_MATCHES)
+        pairs = [(matchup, other) for other in others if self._differ(matchup, other)][:_MOST_BOUNDARIES]
+        for _ in range(_NARROWINGS):
+            paths = [list(_between(*pair)) for pair in pairs]
+            self._try([each for path in paths for each in path], _FEW_MATCHES)
+            pairs = [self._first_change(path) for path in paths]
+        return pairs
+
+    def play_on(self, matchups: list[Matchup]) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self.matches < (_MOST_MATCHES if time.monotonic() < deadline else _LEAST_MATCHES):
+            self._try(matchups, self.matches // len(matchups) + 2)
+
+    def _first_change(self, path: list[Matchup]) -> tuple[Matchup, Matchup]:
+        return next((pair for pair in pairwise(path) if self._differ(*pair)), (path[0], path[-1]))
+
+    def _differ(self, one: Matchup, other: Matchup) -> bool:
+        return varies(self._results[one] | self._results[other])
+
+    def _try(self, matchups: list[Matchup], count: int) -> None:
+        matchups = list(dict.fromkeys(matchups))
+        played = self._play(matchups, range(self.matches, self.matches + count))
+        self.matches += count * len(matchups)
+        for matchup, results in zip(matchups, played, strict=True):
+            self._results[matchup] = results | self._results.get(matchup, frozenset())
+            if varies(self._results[matchup]):
+                raise _VariedError
+
+
+def _matchup_of(job: Job) -> Matchup:
+    """For a tournament, that of its first pair."""
+    matchup, tournament = job.matchup, job.tournament
+    if not tournament:
+        return matchup
+    a, b = (
+        player.changed({tournament.parameter: tournament.weights[entrant].tolist()})
+        for player, entrant in zip(matchup.players, tournament.pairs[0], strict=True)
+    )
+    return replace(matchup, players=(a, b))
+
+
+def _groups(matchup: Matchup) -> list[tuple[type[Settings], Values]]:
+    """The parameters of A, those of B, and the rules."""
+    players = [(player.brain.params, player.params) for player in matchup.players]
+    return [*players, (matchup.game.rules, matchup.rules)]
+
+
+def _with_group(matchup: Matchup, group: int, values: Values) -> Matchup:
+    if group == len(matchup.players):
+        return replace(matchup, rules=values)
+    return matchup.with_player(group, Behaviour(matchup.players[group].brain, values))
+
+
+def _at_the_ends(matchup: Matchup) -> Iterator[Matchup]:
+    """Some parameters alone at an end of their sliders, then all of a group, and then both players'."""
+    groups = _groups(matchup)
+    for group, (settings, values) in enumerate(groups):
+        for name, parameter in islice(settings.parameters().items(), _MOST_PARAMETERS):
+            for which in 0, -1:
+                end = ends(parameter, usual=True)[which]
+                yield _with_group(matchup, group, towards(settings, values, name, end))
+        yield from (_with_group(matchup, group, each) for each in _corners(settings))
+    for a, b in product(_corners(groups[0][0]), _corners(groups[1][0])):
+        yield _with_group(_with_group(matchup, 0, a), 1, b)
+
+
+def _corners(settings: type[Settings]) -> Iterator[Values]:
+    for which in 0, -1:
+        with suppress(InputError):
+            parameters = settings.parameters().items()
+            yield settings.read({name: ends(each, usual=True)[which] for name, each in parameters})
+
+
+def _between(one: Matchup, other: Matchup) -> Iterator[Matchup]:
+    """Even steps from one to the other, in those parameters that are numbers."""
+    yield one
+    for part in range(1, _PARTS):
+        with suppress(InputError):
+            step = one
+            for group, (settings, start) in enumerate(_groups(one)):
+                end = _groups(other)[group][1]
+                step = _with_group(step, group, _blend(settings, start, end, part / _PARTS))
+            yield step
+    yield other
+
+
+def _blend(settings: type[Settings], start: Values, end: Values, share: float) -> Values:
+    moved = {}
+    for name, parameter in settings.parameters().items():
+        first, last = start[name], end[name]
+        if isinstance(parameter, Ranged) and isinstance(first, int | float) and isinstance(last, int | float):
+            moved[name] = parameter.field_type(first + share * (last - first))
+    return settings.read(moved, start)

@@ -1,0 +1,130 @@
+"""The command line of one start, and the plan that the add-on's runner reads."""
+
+import hashlib
+import json
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from workbench.backends.external.godot.csharp import require_playable
+from workbench.backends.external.godot.projects import files_of, text_of
+from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
+from workbench.model.errors import GameError
+
+ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
+HURRY = "--hurry"  # after the match script: play in a window, but not in real time
+
+_RUNNER = "addons/workbench/runner.gd"
+_VERSION = re.compile(r"^const VERSION\D+(\d+)", re.M)
+# Of the files of each earlier add-on, so that a copy which nobody has edited is known.
+_EARLIER = {"476167e9e91c9374"}
+_TEXTS = ".gd", ".cs", ".tscn", ".tres"
+_RESOURCES = ".tscn", ".tres", ".scn", ".res", ".json"
+_USUAL_FPS = 60
+
+
+def uses_addon(command: Sequence[str]) -> bool:
+    return any(Path(argument).as_posix().endswith(_RUNNER) for argument in command)
+
+
+def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
+    """The command, and what to add to its environment. Other programs than the add-on's stay as they are."""
+    project = game.parent / (_option(command, "--path") or "")
+    runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
+    if not (project / runner).is_file():
+        return command, {}
+    addon, paths = runner.removesuffix("runner.gd"), list(files_of(project))
+    paths = [path for path in paths if not path.startswith(addon)]
+    texts = {path: text_of(project / path) for path in paths if path.endswith(_TEXTS)}
+    csharp = {path: texts.pop(path) for path in paths if path.endswith(".cs")}
+    if is_csharp := bool(csharp and any(project.glob("*.csproj"))):
+        require_playable(project, csharp)
+
+    def using(pattern: str) -> list[str]:
+        return [f"res://{path}" for path, text in texts.items() if re.search(pattern, text)]
+
+    defaults = _defaults(game)
+    names, has_particles = frozenset().union(*defaults), bool(using("GPUParticles"))
+    context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
+    overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
+    if _is_outdated(project / addon, can_replace=uses_addon(command)):
+        overlay |= {addon + path.name: text_of(path) for path in ADDON.glob("*.gd")}
+        command = [str(ADDON / "runner.gd") if each.endswith(_RUNNER) else each for each in command]
+    with ZipFile(scratch / "overlay.zip", "w") as archive:
+        for path, text in overlay.items():
+            archive.writestr(path, text)
+
+    plan = {
+        "addon": f"res://{addon}",
+        "overlay": str(scratch / "overlay.zip") if overlay else "",
+        "defaults": defaults,
+        "scripts": [f"res://{path}" for path in paths if path.endswith(".gd")],
+        "resources": [f"res://{path}" for path in paths if path.endswith(_RESOURCES)],
+        "with_statics": [path for path in using(r"\bstatic var ") if path.endswith(".gd")],
+        "reads_pixels": bool(using(r"\bget_pixelv?\(")),
+        "input_map": bool(using(r"\bInputMap\.")),
+        # Nothing resets the static fields of C#, or the numbers that Godot gives to new objects.
+        "one_match": is_csharp or bool(using(r"get_instance_id\(\)\s*%")),
+    }
+    (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
+    options = {"--fixed-fps": str(_frame_rate(project)), "--log-file": str(scratch / "godot.log")}
+    return _with_options(command, options), {"WORKBENCH_PLAN": str(scratch / "plan.json")}
+
+
+def _option(command: list[str], name: str) -> str | None:
+    return command[command.index(name) + 1] if name in command[:-1] else None
+
+
+def _with_options(command: list[str], options: dict[str, str]) -> list[str]:
+    """Of two alike, Godot heeds the later. What follows `--` is for the runner."""
+    if not uses_addon(command):
+        return command
+    end = command.index("--") if "--" in command else len(command)
+    return [*command[:end], *(word for option in options.items() for word in option), *command[end:]]
+
+
+def _frame_rate(project: Path) -> int:
+    """That of a usual screen, unless the physics steps would then fall unevenly on the frames."""
+    settings = text_of(project / "project.godot") + text_of(project / "override.cfg")
+
+    def setting(key: str) -> int:
+        return int(["0", *re.findall(rf"^{key}\s*=\s*(\d+)", settings, re.M)][-1])
+
+    ticks = setting("common/physics_ticks_per_second") or _USUAL_FPS
+    frames = min(_USUAL_FPS, setting("run/max_fps") or _USUAL_FPS)
+    return frames if max(ticks, frames) % min(ticks, frames) == 0 else ticks
+
+
+def _defaults(game: Path) -> list[dict[str, Any]]:
+    """Those of each seat and of the rules, as a job would have them."""
+    declared = tomllib.loads(text_of(game))
+    roles = [role.get("params", {}) for role in declared.get("roles", {"player": declared}).values()]
+
+    def default(table: dict[str, Any]) -> Any:
+        value = table["default"]
+        is_ratio = isinstance(value, list) and "options" in table
+        return [share / sum(value) for share in value] if is_ratio else value
+
+    return [
+        {name: default(table) for name, table in tables.items()}
+        for tables in (roles[0], roles[-1], declared.get("rules", {}))
+    ]
+
+
+def _is_outdated(addon: Path, can_replace: bool) -> bool:
+    """An earlier add-on gives wrong results, so this one plays in its place. It cannot if that was edited."""
+    theirs, ours = (_VERSION.search(text_of(each / "runner.gd")) for each in (addon, ADDON))
+    assert ours
+    if theirs and int(theirs[1]) >= int(ours[1]):
+        return False
+    contents = "".join(text_of(path) for path in sorted(addon.glob("*.gd")))
+    if can_replace and hashlib.sha256(contents.encode()).hexdigest()[:16] in _EARLIER:
+        return True
+    raise GameError(
+        f"{addon} is an earlier add-on, which can give wrong results, and the present one cannot play in its "
+        "place because it was edited or is started by another program. Move it out of the project, and run "
+        f"`workbench new-game NAME --kind godot --into {addon.parents[1]}`, which adds only the add-on"
+    )

@@ -1,0 +1,166 @@
+"""An edition of a game: what its files hold. Results belong to one edition."""
+
+import hashlib
+import os
+import secrets
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from workbench.backends.external.programs import Program
+from workbench.backends.opened_files import Stamp, stamp_of
+from workbench.model.checksums import is_unedited
+from workbench.model.errors import GameChangedError, InputError
+from workbench.model.external import OutsideGame
+from workbench.model.game import Game
+
+_MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
+_WRITTEN = "written"  # in the place of a digest
+_MOST_SURROUNDINGS = 5_000  # files and folders, the nearest first
+_LARGEST_EXPORT = 1_000_000  # bytes
+
+
+class Edition:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._stamps = {file: stamp_of(file) for file in source_files(program)}
+        # An engine or an interpreter is too large to read, and is another file on another machine.
+        tools = {file for file in program.executables[:1] if not file.is_relative_to(program.folder)}
+        shared = {
+            Path(os.path.relpath(file, program.folder)).as_posix(): _digest(file, stamp)
+            for file, stamp in self._stamps.items()
+            if file not in tools
+        }
+        self._contents = shared | {str(file): str((self._stamps[file] or ())[:2]) for file in tools}
+        self.digest, self.portable_digest = _digest_of(self._contents), _digest_of(shared)
+
+    def require_current(self, thoroughly: bool = False) -> None:
+        """Unless it looks `thoroughly`, which is slower, it misses files that are new."""
+        if thoroughly or any(stamp_of(file) != stamp for file, stamp in self._stamps.items()):
+            now = Edition(self.program)
+            if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
+                raise GameChangedError(f"{changed[0]} changed while the game was being played; start again")
+            self._stamps = now._stamps
+
+
+class ReadFiles:
+    """The files that a Python game has read or imported, whether or not its sources list them."""
+
+    def __init__(self, digests: dict[str, str]) -> None:
+        self.digests = digests
+
+    def add(self, stamps: Mapping[str, list[int] | None]) -> dict[str, str]:
+        """Each with its stamp when it was opened. One without was written by the game, and may change."""
+        new = {}
+        for name, stamp in stamps.items():
+            if stamp is None:
+                new[name] = _WRITTEN
+            elif name not in self.digests:
+                now = stamp_of(Path(name))
+                new[name] = _digest(Path(name), now) if now == tuple(stamp) else "changed since"
+        self.digests.update(new)
+        return new
+
+    def changed(self) -> Path | None:
+        read = ((Path(name), digest) for name, digest in self.digests.copy().items() if digest != _WRITTEN)
+        return next((file for file, digest in read if _digest(file, stamp_of(file)) != digest), None)
+
+
+def surroundings(folder: Path, before_ns: int) -> dict[str, Stamp]:
+    """The files near a game, which it may read. One that changed after `before_ns` is its own output."""
+    found: dict[str, Stamp] = {}
+    folders = deque([folder])
+    while folders and len(found) < _MOST_SURROUNDINGS:
+        with suppress(OSError), os.scandir(folders.popleft()) as entries:
+            for entry in islice(entries, _MOST_SURROUNDINGS):
+                if entry.name.startswith(".") or entry.name in _MADE_BY_TOOLS:
+                    continue
+                found[entry.path] = None
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(Path(entry.path))
+                elif (stamp := stamp_of(Path(entry.path))) and stamp[0] and max(stamp[1:]) < before_ns:
+                    found[entry.path] = stamp
+    return {path: stamp for path, stamp in found.items() if stamp}
+
+
+def are_unchanged(stamps: Mapping[str, list[int]]) -> bool:
+    """Replays would show that a needed file is gone, and what the workbench has saved is no change."""
+    now = {Path(path): stamp_of(Path(path)) for path in stamps}
+    return all(
+        stamp in (None, tuple(stamps[str(file)])) or _is_export(file, stamp) for file, stamp in now.items()
+    )
+
+
+def edition_of(game: Game) -> str:
+    """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
+    return known_edition(game) if shows_changes(game) else secrets.token_hex()
+
+
+def known_edition(game: Game) -> str:
+    """Of those of its files that are known, which may not be all."""
+    if isinstance(game, OutsideGame):
+        return Edition(Program.of(game)).digest
+    return game.origin.digest if game.origin else ""
+
+
+def shows_changes(game: Game) -> bool:
+    return not isinstance(game, OutsideGame) or bool(game.sources)
+
+
+def files_of(game: Game) -> list[Path]:
+    """All that are known to decide how it plays."""
+    if isinstance(game, OutsideGame):
+        return source_files(Program.of(game))
+    return list(game.origin.files) if game.origin else []
+
+
+def source_files(program: Program) -> list[Path]:
+    found = [file for pattern in program.sources for file in _matching(program.folder, pattern)]
+    if program.sources and not found:
+        raise InputError(f"{program.files[0]}: sources match no file; they are patterns such as **/*.gd")
+    return list(dict.fromkeys([*program.files, *program.executables, *found]))
+
+
+def _matching(folder: Path, pattern: str) -> Iterator[Path]:
+    """A folder stands for all that is in it. What is hidden, cached or exported counts only if named."""
+    pattern = pattern.replace("\\", "/")
+    try:
+        matches = list(folder.glob(pattern))
+    except (ValueError, NotImplementedError, IndexError):
+        raise InputError(
+            f"sources: {pattern!r} is not a pattern like src/**/*.c, from the game's folder"
+        ) from None
+    for match in matches:
+        for file in match.rglob("*") if match.is_dir() else [match]:
+            unnamed = set(file.relative_to(folder).parts) - set(pattern.split("/"))
+            hidden = any(part.startswith(".") or part in _MADE_BY_TOOLS for part in unnamed)
+            if (
+                file.is_file()
+                and not hidden
+                and not (file.name in unnamed and _is_export(file, stamp_of(file)))
+            ):
+                yield file
+
+
+@lru_cache(100_000)
+def _is_export(file: Path, stamp: Stamp) -> bool:
+    """One that has been edited is the user's own work again."""
+    with suppress(OSError, UnicodeDecodeError):
+        return file.stat().st_size <= _LARGEST_EXPORT and is_unedited(file.read_text("utf-8-sig"))
+    return False
+
+
+@lru_cache(100_000)
+def _digest(file: Path, stamp: Stamp) -> str:
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
+def _digest_of(contents: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()

@@ -1,0 +1,123 @@
+"""Sets up a contest between presets, and plays it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeGuard
+
+from workbench.backends.cancellation import Halt
+from workbench.backends.following import last_of
+from workbench.backends.workers import WorkerChoice, Workers
+from workbench.features.compare.comparisons import Comparison, comparisons
+from workbench.features.compare.contests import Contest, Entrant, require_few
+from workbench.features.compare.report.csv import write_table
+from workbench.features.compare.report.html import write_report
+from workbench.features.run.api import Changes, require_changes, set_up
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import SIDES
+from workbench.model.names import numbered, plain
+from workbench.model.presets import Preset
+from workbench.model.setups import Setup
+from workbench.stats.background import Background, paced
+from workbench.storage.catalogue import GameChoice
+from workbench.storage.disk import replacing, require_free
+from workbench.storage.library import Library
+from workbench.storage.projects import enclosing_project
+
+PresetChoice = str | Path | Preset
+
+
+def compare(
+    game: GameChoice | Setup,
+    *presets: PresetChoice | Sequence[PresetChoice],
+    against: PresetChoice | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    csv: str | Path | None = None,
+    html: str | Path | None = None,
+    force: bool = False,
+    progress: Callable[[Comparison], object] | None = None,
+) -> Comparison:
+    """Play each preset against each other, or each against one opponent, for `matches` a pairing."""
+    listed: list[Any] = [each for item in presets for each in (item if _is_many(item) else [item])]
+    contest = _contest(game, listed, against, require_changes(set), matches, seed)
+    workers = Workers.of(workers)
+    writers = {Path(path): write for path, write in ((csv, write_table), (html, write_report)) if path}
+    if csv and html and Path(csv).resolve() == Path(html).resolve():
+        raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
+    for path in writers:
+        require_free(path, force)
+    with ExitStack() as stack:
+        # Opened first, so that a file that cannot be written is refused before the long wait.
+        files = {write: stack.enter_context(replacing(path)) for path, write in writers.items()}
+        comparison = last_of(comparisons(Comparison.of(contest), workers, Halt()), progress)
+        for write, file in files.items():
+            write(file, comparison)
+    return comparison
+
+
+def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant | None = None) -> Contest:
+    """With the rules, seed and matches of `setup`. Entrants that share a name are told apart."""
+    named: dict[str, Entrant] = {}
+    for entrant in *entrants, *filter(None, [opponent]):
+        name = next(name for name in numbered(entrant.name, " ({})") if name not in named)
+        named[name] = replace(entrant, name=name)
+    job = setup.job
+    return Contest(setup.game, (*named.values(),), bool(opponent), job.matchup.rules, job.seed, job.matches)
+
+
+def start_comparison(start: Comparison, workers: Workers) -> Background[Comparison]:
+    """Go on from `start` in the background. `latest` is already analysed, so showing it costs little."""
+
+    def follow(halt: Halt) -> Iterator[Comparison]:
+        return paced(chain([start], comparisons(start, workers, halt)), _analyse)
+
+    return Background(follow)
+
+
+def _is_many(item: object) -> TypeGuard[Iterable[Any]]:
+    return isinstance(item, Iterable) and not isinstance(item, str)
+
+
+def _analyse(comparison: Comparison) -> None:
+    _ = comparison.cells, comparison.conclusions, comparison.distributions  # all are cached
+
+
+def _contest(
+    game: GameChoice | Setup,
+    presets: Sequence[PresetChoice],
+    against: PresetChoice | None,
+    changes: Changes,
+    matches: int | str | None,
+    seed: int | str | None,
+) -> Contest:
+    require_few(len(presets))
+    own, shared = _split(changes)
+    setup = set_up(game, set=shared, matches=matches, seed=seed)
+    game, library = setup.game, Library(setup.game, enclosing_project(Path()))
+    if game.symmetric and against is None and own[1]:
+        raise InputError(f"{quoted(next(iter(own[1])))}: a round robin has no B; a. changes every preset")
+
+    def enter(wanted: PresetChoice, side: int) -> Entrant:
+        preset = wanted if isinstance(wanted, Preset) else library.find(wanted, side)
+        side = side if game.symmetric else game.side_of(preset.behaviour.brain)
+        with located(quoted(preset.name)):
+            seated = set_up(setup.with_preset(side, preset), set=own[side])
+        return Entrant(seated.title(side), preset, seated.matchup.players[side])
+
+    entrants = [enter(wanted, 0) for wanted in presets]
+    other_side = 1 - game.side_of(entrants[0].player.brain) if entrants else 1
+    return contest_under(setup, entrants, None if against is None else enter(against, other_side))
+
+
+def _split(changes: Changes) -> tuple[list[Changes], Changes]:
+    """The changes for A and for B, and the rest."""
+    own: list[Changes] = [
+        {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == side}
+        for side in SIDES
+    ]
+    return own, {key: value for key, value in changes.items() if key not in own[0] and key not in own[1]}

@@ -1,0 +1,85 @@
+"""For each histogram that a game plots, a curve for each entrant over all its matches."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.features.compare.standings import Standings
+from workbench.model.plots import FinalScores, Spread, StockLengths
+from workbench.stats.intervals import Floats
+from workbench.stats.lengths import length_bins, summed
+from workbench.stats.results import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    title: str
+    axis: str
+    counted: str
+    values: Floats  # the middle of each bin
+    shares: Floats  # a row for each entrant that is compared. Each adds up to 1
+
+
+def distributions(standings: Standings) -> list[Distribution]:
+    found = []
+    for plot in standings.contest.game.plots:
+        match plot:
+            case StockLengths():
+                found.append(_lengths(standings, plot))
+            case FinalScores():
+                found.append(
+                    _margins(standings, plot.title, "Own score minus the opponent's", _score_margins)
+                )
+            case Spread(total=total):
+                axis = f"{plot.axis}, with each preset as A"
+                found.append(_margins(standings, plot.title, axis, partial(_spread, total)))
+    return found
+
+
+def _lengths(standings: Standings, plot: StockLengths) -> Distribution:
+    rate = standings.contest.game.tick_rate
+    counts = [
+        summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in places])
+        for places in standings.places[: len(standings.contest.compared)]
+    ]
+    _, span, binned = length_bins(counts, rate)
+    middles = (np.arange(len(binned[0])) + 0.5) * span / rate
+    return Distribution(plot.title, "Seconds", plot.counted, middles, _shares(binned))
+
+
+def _spread(total: str, result: Result) -> Counter[int]:
+    return result.summary.spreads[total]
+
+
+def _score_margins(result: Result) -> Counter[int]:
+    margins = Counter[int]()
+    for (a, b), matches in result.summary.final_scores.items():
+        margins[a - b] += matches
+    return margins
+
+
+def _margins(
+    standings: Standings, title: str, axis: str, leads_of_a: Callable[[Result], Counter[int]]
+) -> Distribution:
+    """Matches by how far each entrant came out ahead."""
+    leads = [
+        [
+            (-lead if side else lead, matches / pairing.result.matches)
+            for pairing, side in places
+            for lead, matches in leads_of_a(pairing.result).items()
+        ]
+        for places in standings.places[: len(standings.contest.compared)]
+    ]
+    widest = max(1, *(abs(lead) for each in leads for lead, _ in each))
+    tables = [np.array(each) for each in leads]
+    counts = [np.bincount(each[:, 0].astype(int) + widest, each[:, 1], 2 * widest + 1) for each in tables]
+    return Distribution(title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
+
+
+def _shares(counts: list[NDArray[Any]]) -> Floats:
+    return np.array([each / each.sum() for each in counts])

@@ -1,0 +1,168 @@
+"""Draws ratings and metrics as dots with their intervals, and distributions as curves."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from workbench.features.compare.comparisons import Comparison
+from workbench.features.compare.conclusions import entrant_verdict, rating_interval_text, rating_text
+from workbench.features.compare.distributions import Distribution
+from workbench.features.compare.report.matrix import with_failures
+from workbench.model.metrics import Metric
+from workbench.stats.intervals import Estimate
+from workbench.stats.marks import (
+    DASHES,
+    SERIES,
+    USUAL_ROOM,
+    Box,
+    Drawing,
+    Line,
+    Text,
+    fitted,
+    linear,
+    text_width,
+    tick_text,
+)
+from workbench.stats.scales import round_ticks
+from workbench.stats.wording import interval_text, value_text
+
+_ROW, _TALLEST_ROW, _AXIS = 20, 72, 22  # heights
+_LOWEST_CURVES = 160
+_FEW = 5  # rows
+_LONGEST_NAME = 130
+
+
+class _Row(NamedTuple):
+    entrant: int
+    estimate: Estimate
+    value: str
+    interval: str
+
+
+def draw_ratings(comparison: Comparison, width: float, room: float = USUAL_ROOM) -> Drawing:
+    standings, everyone = comparison.standings, range(len(comparison.names))
+    rows = []
+    for entrant in standings.ranked(everyone) if standings else everyone:
+        rating = standings.ratings[entrant] if standings else Estimate()
+        rows.append(_Row(entrant, rating, rating_text(rating), rating_interval_text(rating)))
+    down = max(_ROW, min(_TALLEST_ROW, (room - _AXIS) // len(rows)))
+    return _draw_rows(comparison, "win_rate", rows, width, 1, "", down)
+
+
+def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing:
+    contest, standings, rows = comparison.contest, comparison.standings, []
+    for entrant in contest.compared:
+        if metric.name in contest.game.role(contest.sides[entrant]).metrics:
+            found = standings.metrics[entrant][metric.name] if standings else Estimate()
+            rows.append(_Row(entrant, found, value_text(metric, found), interval_text(metric, found)))
+    scale, unit = (100, "%") if metric.share else (1, f" {metric.unit}".rstrip())
+    return _draw_rows(comparison, metric.name, rows, width, scale, unit, _ROW)
+
+
+def draw_distribution(
+    comparison: Comparison, distribution: Distribution, width: float, room: float = USUAL_ROOM
+) -> Drawing:
+    drawing, values = Drawing(width, 0), distribution.values.tolist()
+    names = comparison.names[: len(distribution.shares)]
+    below = _add_legend(Drawing(width, 0), names, 48)
+    left, right, top, bottom = 46, width - 14, 8, max(_LOWEST_CURVES, room - below)
+    step = values[1] - values[0] if len(values) > 1 else 2 * values[0]
+    low, high = values[0] - step / 2, values[-1] + step / 2
+    heights = round_ticks(0, 100 * distribution.shares.max())
+    to_x, to_y = linear(low, high, left, right), linear(0, heights[-1], bottom, top)
+    for tick in heights:
+        drawing.add(
+            Line([(left, to_y(tick)), (right, to_y(tick))], "border"),
+            Text(left - 6, to_y(tick), tick_text(tick), "muted", anchor="end", size=10),
+        )
+    for tick in round_ticks(low, high, most=8):
+        if low - 1e-9 <= tick <= high + 1e-9 and (step != 1 or tick % 1 == 0):
+            drawing.add(
+                Line([(to_x(tick), bottom), (to_x(tick), bottom + 3)], "border"),
+                Text(to_x(tick), bottom + 11, tick_text(tick), "muted", anchor="middle", size=10),
+            )
+    drawing.add(
+        Text(
+            8, (top + bottom) / 2, f"{distribution.counted}, %", "muted", anchor="middle", size=10, angle=-90
+        ),
+        Text((left + right) / 2, bottom + 26, distribution.axis, "muted", anchor="middle", size=10),
+    )
+    for entrant, shares in enumerate(distribution.shares.tolist()):
+        points = [(to_x(value), to_y(100 * share)) for value, share in zip(values, shares, strict=True)]
+        drawing.add(_curve(entrant, points))
+    drawing.height = _add_legend(drawing, names, bottom + 48)
+    return with_failures(drawing, comparison)
+
+
+def _draw_rows(
+    comparison: Comparison,
+    metric: str,
+    rows: Sequence[_Row],
+    width: float,
+    scale: float,
+    unit: str,
+    down: float,
+) -> Drawing:
+    """The axis shows values times `scale`."""
+    names, bottom = comparison.names, down * len(rows)
+    drawing = Drawing(width, bottom + _AXIS)
+    room = min(_LONGEST_NAME, 0.28 * width, max(text_width(names[row.entrant]) for row in rows))
+    values_end = width - max(text_width(row.interval, 10) for row in rows) - 8
+    left, right = room + 14, values_end - max(text_width(row.value) for row in rows) - 14
+    figures = [scale * each for row in rows for each in vars(row.estimate).values() if each is not None]
+    low, high = min(figures, default=0), max(figures, default=1)
+    if len({row.estimate.value for row in rows}) == 1:  # or the axis would magnify a difference of nothing
+        low, high = (low - 1, high) if low > 1 else (low, high + 1)
+    ticks = round_ticks(low, high, most=3 if right - left < 170 else 5)
+    to_x = linear(ticks[0], ticks[-1], left, right)
+    labels = [tick_text(tick) + unit * (tick == ticks[-1]) for tick in ticks]
+    crowded = max(text_width(label, 10) for label in labels) > (right - left) / (len(ticks) - 1)
+    for tick, label in zip(ticks, labels, strict=True) if figures else ():
+        drawing.add(Line([(to_x(tick), 0), (to_x(tick), bottom + 3)], "border"))
+        if not crowded or tick in (ticks[0], ticks[-1]):
+            drawing.add(Text(to_x(tick), bottom + 12, label, "muted", anchor="middle", size=10))
+
+    for place, (entrant, estimate, value, interval) in enumerate(rows):
+        y, ink = (place + 0.5) * down, SERIES[entrant % len(SERIES)]
+        drawing.add(
+            Text(0, y, fitted(names[entrant], room)),
+            Text(values_end, y, value, anchor="end"),
+            Text(width, y, interval, "muted", anchor="end", size=10),
+        )
+        if estimate.low is not None and estimate.high is not None:
+            drawing.add(
+                Line([(to_x(scale * estimate.low), y), (to_x(scale * estimate.high), y)], ink, width=2)
+            )
+        if estimate.value is not None:
+            drawing.add(Box(to_x(scale * estimate.value) - 4, y - 4, 8, 8, ink, radius=4))
+        band = "muted" * (len(rows) > _FEW and place % 2)  # leads the eye along a row
+        tip = partial(_describe, comparison, entrant, metric)
+        drawing.add(Box(0, y - down / 2, width, down, band, opacity=0.07, tip=tip))
+    return with_failures(drawing, comparison)
+
+
+def _describe(comparison: Comparison, entrant: int, metric: str) -> list[str]:
+    standings = comparison.standings
+    return [comparison.names[entrant], *(entrant_verdict(standings, entrant, metric) if standings else [])]
+
+
+def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:
+    """Returns its lower edge."""
+    x = 0.0
+    for entrant, name in enumerate(names):
+        shown = fitted(name, 1.5 * _LONGEST_NAME)
+        width = 26 + text_width(shown) + 10
+        if x and x + width > drawing.width:
+            x, y = 0, y + _ROW
+        drawing.add(
+            _curve(entrant, [(x + 1, y), (x + 21, y)]),
+            Text(x + 26, y, shown),
+            Box(x, y - _ROW / 2, width, _ROW, tip=name.splitlines, series=entrant),
+        )
+        x += width
+    return y + _ROW / 2
+
+
+def _curve(entrant: int, points: list[tuple[float, float]]) -> Line:
+    turn, colour = divmod(entrant, len(SERIES))
+    return Line(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)

@@ -1,0 +1,131 @@
+"""What the pairings say together: ratings, each preset's metrics, and which differences are real."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from workbench.features.compare.contests import Contest, Pair
+from workbench.features.compare.figures import Figure, pooled, real_ones
+from workbench.features.compare.pairings import Pairing
+from workbench.model.metrics import COMMON_METRICS, Metric
+from workbench.stats.intervals import Estimate
+from workbench.stats.ratings import ratings
+
+(WIN_RATE,) = (metric for metric in COMMON_METRICS if metric.name == "win_rate")
+FIRST_SEAT = replace(WIN_RATE, name="first_seat", count="first_seat_points")
+_EVEN = Figure.exactly(0.5)
+
+
+class Question(NamedTuple):
+    """Something that is either real or noise."""
+
+    kind: str  # "edge" or "seat" in a pairing, "seat" in all of them, or "metric" between two entrants
+    pair: Pair | None = None  # in ascending order for a metric, else as in the contest's `pairs`
+    metric: str = ""
+
+
+class Standings:
+    """Entrants are known by their positions in the contest."""
+
+    def __init__(self, contest: Contest, pairings: Sequence[Pairing]) -> None:
+        self.contest, self.pairings = contest, pairings
+        self.places: list[list[tuple[Pairing, int]]] = [[] for _ in contest.entrants]
+        for (entrant, _), (number, side) in contest.places.items():
+            self.places[entrant].append((pairings[number], side))
+        self._figures = [pooled(self.places[each], self.declared(each).values()) for each in contest.compared]
+        self._duels = {
+            pair: pooled([(pairing, 0)], (WIN_RATE, FIRST_SEAT))
+            for pair, pairing in zip(contest.pairs, pairings, strict=True)
+        }
+        self._seats = pooled([(pairing, 0) for pairing in pairings], [FIRST_SEAT])[FIRST_SEAT.name]
+        win_rates = [duel[WIN_RATE.name] for duel in self._duels.values()]
+        self.failed = sum(len(pairing.result.failures) for pairing in pairings)
+        self.ratings = ratings(
+            contest.pairs,
+            [rate.mean for rate in win_rates],
+            contest.columns[0] if contest.against else None,
+            [rate.extremes for rate in win_rates if rate.extremes and self.failed],
+        )
+        self.metrics = [self._estimates(each) for each in contest.compared]
+        self.p_values = dict(self._tests())
+        self.real = real_ones(self.p_values)
+
+    def declared(self, entrant: int) -> dict[str, Metric]:
+        return self.contest.game.role(self.contest.sides[entrant]).metrics
+
+    def ranked(self, entrants: Sequence[int]) -> list[int]:
+        return sorted(entrants, key=lambda each: -round(self.ratings[each].value or 0, 6))
+
+    def differ(self, one: int, other: int, metric: str = "win_rate") -> bool:
+        """For the win rate, that is also whether their ratings differ: they rise and fall together."""
+        return self._about(one, other, metric) in self.real
+
+    def comparable(self, one: int, other: int, metric: str) -> bool:
+        return self._about(one, other, metric) in self.p_values
+
+    def failures_of(self, entrant: int) -> int:
+        return sum(len(pairing.result.failures) for pairing, _ in self.places[entrant])
+
+    def decided(self, one: int, other: int) -> bool:
+        """Whether one of them really has the edge when they meet."""
+        return Question("edge", self.contest.pairs[self.contest.places[one, other][0]]) in self.real
+
+    def cycles(self) -> list[list[int]]:
+        """The shortest ring through each real edge that lies on one. Each beats the next."""
+        beaten: dict[int, list[int]] = {each: [] for each in range(len(self.contest.entrants))}
+        for (a, b), duel in self._duels.items():
+            if self.decided(a, b):
+                winner, loser = (a, b) if duel[WIN_RATE.name].mean.value > 0.5 else (b, a)
+                beaten[winner].append(loser)
+        rings: dict[frozenset[int], list[int]] = {}
+        for start in beaten:
+            for last, path in _shortest_paths(start, beaten).items():
+                if start in beaten[last]:
+                    rings.setdefault(frozenset(path), path)
+        return sorted(rings.values(), key=len)
+
+    def first_seat(self, pair: Pair | None = None) -> Estimate:
+        """The win rate of whoever sits first, in one pairing or in all. Only for a symmetric game."""
+        return (self._duels[pair][FIRST_SEAT.name] if pair else self._seats).estimate
+
+    def seat_matters(self, pair: Pair | None = None) -> bool:
+        return Question("seat", pair if len(self._duels) > 1 else None) in self.real
+
+    def _about(self, one: int, other: int, metric: str) -> Question:
+        pair = min(one, other), max(one, other)
+        only_each_other = self.contest.pairs == [pair] and metric == WIN_RATE.name
+        return Question("edge", pair) if only_each_other else Question("metric", pair, metric)
+
+    def _estimates(self, entrant: int) -> dict[str, Estimate]:
+        if len(self.places[entrant]) == 1:
+            ((pairing, side),) = self.places[entrant]
+            return pairing.result.metrics_of(side)
+        figures = self._figures[entrant]
+        return {
+            name: figures[name].estimate if name in figures else Estimate() for name in self.declared(entrant)
+        }
+
+    def _tests(self) -> Iterator[tuple[Question, float]]:
+        for peers in self.contest.peers:
+            for one, other in combinations(peers, 2):
+                for name, figure in self._figures[one].items():
+                    if name in self._figures[other]:
+                        yield self._about(one, other, name), figure.p_value(self._figures[other][name])
+        seated = self.contest.game.symmetric
+        for pair, duel in self._duels.items():
+            yield Question("edge", pair), duel[WIN_RATE.name].p_value(_EVEN)
+            if seated and len(self._duels) > 1:
+                yield Question("seat", pair), duel[FIRST_SEAT.name].p_value(_EVEN)
+        if seated:
+            yield Question("seat"), self._seats.p_value(_EVEN)
+
+
+def _shortest_paths(start: int, beaten: dict[int, list[int]]) -> dict[int, list[int]]:
+    paths, queue = {start: [start]}, [start]
+    for winner in queue:
+        for loser in beaten[winner]:
+            if loser not in paths:
+                paths[loser] = [*paths[winner], loser]
+                queue.append(loser)
+    return paths

@@ -1,0 +1,204 @@
+"""The views of a comparison, each on a tab of its own."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
+
+from workbench.features.compare.comparisons import Comparison
+from workbench.features.compare.conclusions import metric_verdict, scale_text
+from workbench.features.compare.contests import Contest
+from workbench.features.compare.report.matrix import MATRIX_NOTE, draw_matrix, is_wide
+from workbench.features.compare.report.plots import draw_distribution, draw_metric, draw_ratings
+from workbench.features.compare.ui.matrix import MatrixCanvas
+from workbench.gui.plots.canvas import Canvas, area
+from workbench.gui.plots.saving import save_picture
+from workbench.gui.theme import GAP, TIGHT, colours
+from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, tab_after, tip
+from workbench.stats.marks import fitted
+from workbench.stats.wording import DASH
+
+WAITING = "This fills in once every pairing has begun."
+
+_NARROWEST_CARD = 370
+_AROUND_A_PLOT = 86  # a card's margins, heading and note
+_GLIMPSE = 30  # of the card below, so that it is known to be there
+_WIDEST_HEADING = 160
+
+
+def _looks(comparison: Comparison) -> object:
+    """All that its plots depend on. It stays the same while a slider is dragged."""
+    return comparison.names, comparison.contest.pairs, comparison.contest.against, comparison.pairings
+
+
+class PlotCard(Card):
+    def __init__(self, title: str, canvas: Canvas | None = None, about: str = "", hint: str = "") -> None:
+        super().__init__()
+        self.canvas, self.note = canvas or Canvas(title), label(style="small", wrap=True)
+        self.heading = Caption(title, "heading")
+        self.heading.setToolTip(tip(about))
+        self.save_button = icon_button("save", f"Save “{title}” as an image", self._ask_to_save)
+        self._controls = QWidget()
+        self._controls.setLayout(row(label(hint, "small"), self.save_button, spacing=TIGHT))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction("Save as an image…", self._ask_to_save)
+        self.fill(row(self.heading, self._controls), self.canvas, None, self.note)
+
+    def _ask_to_save(self) -> None:
+        self._controls.hide()  # to keep them out of the picture
+        try:
+            save_picture(self, self.heading.text())
+        finally:
+            self._controls.show()
+
+
+class CardsView(QScrollArea):
+    """Plots in as many columns as fit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: dict[str, PlotCard] = {}
+        self._shown: list[PlotCard] = []
+        self._comparison: Comparison | None = None
+        self._columns = 0
+        self._grid = QGridLayout()
+        self._grid.setSpacing(GAP)
+        self.hint = label(WAITING, "muted")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        page = QWidget()
+        page.setObjectName("page")
+        page.setLayout(layout := column())
+        layout.addLayout(self._grid)
+        layout.addWidget(self.hint, stretch=1)
+        self.setWidget(page)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def room(self) -> int:
+        """The height of a plot whose card fills the view."""
+        return self.height() - _AROUND_A_PLOT
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        shown, self._comparison = self._comparison, comparison
+        if shown is None or _looks(shown) != _looks(comparison):
+            self.draw(comparison)
+
+    def draw(self, comparison: Comparison) -> None:
+        raise NotImplementedError
+
+    def card(self, key: str, title: str, about: str = "", hint: str = "") -> PlotCard:
+        if key not in self.cards:
+            self.cards[key] = PlotCard(title, about=about, hint=hint)
+        return self.cards[key]
+
+    def lay_out(self, cards: list[PlotCard], most_columns: int) -> None:
+        columns = max(1, min(most_columns, self.width() // _NARROWEST_CARD))
+        self.hint.setVisible(not cards)
+        if (cards, columns) == (self._shown, self._columns):
+            return
+        for card in self._shown:
+            self._grid.removeWidget(card)
+            card.setVisible(card in cards)
+        for number in range(max(columns, self._columns)):
+            self._grid.setColumnStretch(number, number < columns)
+        self._shown, self._columns = cards, columns
+        previous: QWidget = self
+        for number, card in enumerate(cards):
+            self._grid.addWidget(card, *divmod(number, columns))
+            card.show()
+            previous = tab_after(previous, card)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._comparison:
+            self.draw(self._comparison)
+
+
+class Overview(CardsView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.matrix = MatrixCanvas()
+        self.matrix.moved.connect(self._follow_cursor)
+        self.cards = {
+            "matrix": PlotCard("Win rate", self.matrix, hint="Click a cell to watch"),
+            "ratings": PlotCard("Rating"),
+        }
+        self.cards["matrix"].note.setText(MATRIX_NOTE)
+
+    def draw(self, comparison: Comparison) -> None:
+        wide = is_wide(comparison.contest)
+        room = self.room - _GLIMPSE * wide
+        self.matrix.set_source(partial(draw_matrix, comparison, room=room))
+        ratings = self.cards["ratings"]
+        ratings.canvas.set_source(partial(draw_ratings, comparison, room=room))
+        ratings.note.setText(scale_text(comparison.contest) if comparison.standings else WAITING)
+        self.lay_out(list(self.cards.values()), 1 if wide else 2)
+
+    def _follow_cursor(self) -> None:
+        if (box := self.matrix.current) and (page := self.widget()):
+            centre = self.matrix.mapTo(page, area(box).center()).toPoint()
+            self.ensureVisible(centre.x(), centre.y())
+
+
+class MetricsView(CardsView):
+    def draw(self, comparison: Comparison) -> None:
+        cards, standings = [], comparison.standings
+        for name, metric in comparison.declared_metrics.items():
+            cards.append(card := self.card(name, metric.label, metric.help))
+            card.canvas.set_source(partial(draw_metric, comparison, metric))
+            card.note.setText(metric_verdict(standings, name) if standings else WAITING)
+        self.lay_out(cards, 3)
+
+
+class DistributionsView(CardsView):
+    def draw(self, comparison: Comparison) -> None:
+        cards = []
+        for distribution in comparison.distributions:
+            title = distribution.title
+            cards.append(card := self.card(title, title, hint="Point at a name to pick it out"))
+            card.canvas.set_source(partial(draw_distribution, comparison, distribution, room=self.room))
+            card.note.setText("Over all of each preset's matches.")
+        self.hint.setText("This game plots no distributions." if comparison.standings else WAITING)
+        self.lay_out(cards, 2)
+
+
+class ParametersView(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self._contest: Contest | None = None
+        self.table, self.note = QTableWidget(), label(style="muted", wrap=True)
+        self.table.setAccessibleName("Parameters that differ")
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.table.setTabKeyNavigation(False)
+        self.table.setShowGrid(False)
+        self.table.setCornerButtonEnabled(False)
+        self.table.horizontalHeader().setHighlightSections(False)
+        self.table.horizontalHeader().setMinimumSectionSize(76)
+        self.table.verticalHeader().setHighlightSections(False)
+        self.table.verticalHeader().setDefaultSectionSize(24)
+        self.fill(self.note, self.table)
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        if comparison.contest is self._contest:
+            return
+        self._contest, differences = comparison.contest, comparison.contest.differences
+        self.note.setText(
+            "Only the parameters that differ."
+            if differences
+            else "No parameter differs: they all play alike."
+        )
+        self.table.setRowCount(len(differences))
+        self.table.setColumnCount(len(comparison.names) if differences else 0)
+        self.table.setVerticalHeaderLabels([each.title for each in differences])
+        self.table.setHorizontalHeaderLabels([fitted(name, _WIDEST_HEADING) for name in comparison.names])
+        for line, difference in enumerate(differences):
+            for place, value in enumerate(difference.values):
+                item = QTableWidgetItem(value or DASH)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setForeground(QColor(colours().text if value else colours().muted))
+                self.table.setItem(line, place, item)
+        self.table.resizeColumnsToContents()

@@ -1,0 +1,190 @@
+"""`workbench check`, `tune`, `ladder` and `calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.backends.workers import Workers
+from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_lines
+from workbench.features.design.api import check, open_design
+from workbench.features.design.api_calibration import calibrate
+from workbench.features.design.api_tuning import ladder, tune
+from workbench.features.design.terminal import (
+    print_calibration,
+    print_heading,
+    print_ladder,
+    print_players,
+    print_scorecard,
+    print_tuned,
+)
+from workbench.features.design.wording import scorecard_text
+from workbench.model.errors import InputError, quoted
+from workbench.storage.presets import is_unfinished
+
+_Design = Annotated[str, typer.Argument(help="A design's path or name.")]
+_Start = Annotated[str | None, typer.Option(metavar="PRESET", help="Where the search begins.")]
+_Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="PRESET.toml", help="Save the result.")
+]
+_Name = Annotated[str | None, typer.Option(metavar="TEXT", help="The preset's name.  [default: its file's]")]
+
+
+def _budget(help: str) -> object:
+    return typer.Option("--matches", "-n", metavar="N", help=help)
+
+
+def check_command(
+    design: _Design,
+    preset: PresetName = None,
+    matches: Annotated[
+        str | None, _budget("At most, against each opponent.  [default: 100000; 2000 of a program]")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Play a preset, or the design's start, until each target is met or missed. Exit 1 unless all are met."""
+    opened = open_design(design, preset, set=parse_changes(changes or []))
+    with progress_bar(opened.game, open_ended=True) as progress:
+        card = check(opened, matches=matches, seed=seed, workers=workers, progress=progress)
+    if as_json:
+        print_json(card.to_dict(), workers.failures)
+    else:
+        print_heading(f"{opened.start.name}{' with --set' if changes else ''}", opened, card.seed)
+        print_scorecard(card)
+        print_lines(scorecard_text(card))
+    _exit_unless(card.met)
+
+
+def tune_command(
+    design: _Design,
+    preset: PresetName = None,
+    output: _Output = None,
+    start: _Start = None,
+    name: _Name = None,
+    matches: Annotated[
+        str | None, _budget("At most, for the search.  [default: 200000; 5000 of a program]")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Find the parameters nearest to a preset, or to the design's start, that meet it. Exit 1 if none do.
+
+    Ctrl+C stops, and keeps the best so far.
+    """
+    opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
+    with progress_bar(opened.game, open_ended=True) as progress:
+        tuned = tune(
+            opened, output=output, name=name, matches=matches, seed=seed, workers=workers, force=force,
+            progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(tuned.to_dict(), workers.failures)
+    else:
+        print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
+        print_players(opened, {"Start": opened.player, "Result": tuned.player})
+        print_tuned(tuned)
+        if output and tuned.matches and (tuned.finished or is_unfinished(output)):
+            print_lines(f"Saved as {output}.")
+    _exit_unless(tuned.met)
+
+
+def ladder_command(
+    design: _Design,
+    values: Annotated[str, typer.Option(metavar="V,V,...", help="One for each rung, such as 0.3,0.5,0.7.")],
+    preset: PresetName = None,
+    metric: Annotated[str, typer.Option(metavar="NAME", help="The one that the values are of.")] = "win_rate",
+    names: Annotated[str | None, typer.Option(metavar="N,N,...", help="Such as Easy,Normal,Hard.")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="B", help="One of the design's opponents.  [default: its first]")
+    ] = None,
+    tolerance: Annotated[
+        str | None,
+        typer.Option(
+            metavar="T", help="Either way.  [default: 0.02, or 3% of an amount; more for a program]"
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save the rungs.")
+    ] = None,
+    start: _Start = None,
+    matches: Annotated[
+        str | None, _budget("At most, for each rung's search.  [default: 200000; 5000 of a program]")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Make difficulties at several values of a metric that keep the design's other targets."""
+    opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
+    with progress_bar(opened.game, open_ended=True) as progress:
+        found = ladder(
+            opened, _items(values), metric=metric, names=_items(names) if names else None, against=against,
+            tolerance=tolerance, output=output, matches=matches, seed=seed, workers=workers, force=force,
+            progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict(), workers.failures)
+    else:
+        print_heading(f"A ladder from {opened.start.name}", opened, found.seed)
+        print_ladder(found, output)
+    _exit_unless(found.met)
+
+
+def calibrate_command(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="A person's replays, or their folder.")
+    ],
+    output: _Output = None,
+    start: _Start = None,
+    name: _Name = None,
+    matches: Annotated[
+        str | None, _budget("About how many to play.  [default: 20000; 3000 of a program]")
+    ] = None,
+    seed: Seed = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Fit a player model to a person's matches, and say how well they pin it down."""
+    with progress_bar(None) as progress:
+        found = calibrate(
+            files, start, output=output, name=name, matches=matches, seed=seed, workers=workers, force=force,
+            progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict(), workers.failures)
+    else:
+        print_calibration(found)
+        if output and found.matches and (found.finished or is_unfinished(output)):
+            print_lines(f"Saved as {output}. To design against it, add that path to `against`.")
+    _exit_unless(found.finished)
+
+
+def _either(preset: str | None, start: str | None) -> str | None:
+    if preset and start:
+        raise InputError(f"the start is given twice, as {quoted(preset)} and by --start; remove one")
+    return preset or start
+
+
+def _items(text: str) -> list[str]:
+    """Semicolons leave the comma free to be a decimal one."""
+    return [item.strip() for item in text.split(";" if ";" in text else ",") if item.strip()]
+
+
+def _exit_unless(success: bool) -> None:
+    if not success:
+        raise typer.Exit(1)

@@ -1,0 +1,124 @@
+"""A ladder: one design tuned to several values of a metric, each rung a small step from the last."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.backends.budgets import budgets
+from workbench.backends.cancellation import Halt
+from workbench.backends.workers import Workers
+from workbench.features.design.outcomes import Ladder, Rung
+from workbench.features.design.tuning import Tuner, begin_tuning
+from workbench.features.design.wording import goal_text
+from workbench.model.designs import Band, Design, Goal
+from workbench.model.errors import InputError, quoted
+from workbench.model.gauges import Gauge
+from workbench.model.names import file_stem, plain
+from workbench.optimize.observations import Evidence, searching
+from workbench.optimize.optimizer import Seeker
+from workbench.optimize.search_space import Space
+from workbench.stats.intervals import Floats
+
+MAX_RUNGS = 12
+
+_SHARE_TOLERANCE, _AMOUNT_TOLERANCE = 0.02, 0.03  # the second is relative
+_LOOSER_IF_SLOW = 2.5  # since confirming a win rate to 2 points takes over 6,000 matches
+_COST_OF_TURNING_BACK = 10  # times that of going on in the same direction
+_COST_OF_A_TURN = 0.3  # however small, so that changing one more parameter is cheaper
+_FIRST_LOOK = 128  # matches, to see which rung the start is nearest
+
+
+def begin_ladder(
+    design: Design,
+    gauge: Gauge,
+    values: Sequence[float],
+    names: Sequence[str] | None = None,
+    opponent: int = 0,
+    tolerance: float | None = None,
+    seed: int = 0,
+    budget: int | None = None,
+) -> Ladder:
+    """`budget` is for each rung."""
+    if not 1 <= len(values) <= MAX_RUNGS:
+        raise InputError(f"a ladder has 1 to {MAX_RUNGS} values, not {len(values):,}")
+    names = [name.strip() for name in names or (f"Level {number + 1}" for number in range(len(values)))]
+    if len(names) != len(values):
+        raise InputError(f"give a name for each value: there are {len(values)} values and {len(names)} names")
+    stems = [plain(file_stem(name)) for name in names]
+    for name, stem in zip(names, stems, strict=True):
+        if not stem or stems.count(stem) > 1:
+            raise InputError(
+                f"each rung needs a name of its own, with a letter or digit; change {quoted(name)}"
+            )
+    gap = min((higher - lower for lower, higher in pairwise(sorted(values))), default=np.inf)
+    if gap == 0:
+        raise InputError("a value is given twice; remove one")
+    usual = _SHARE_TOLERANCE if gauge.metric.share else _AMOUNT_TOLERANCE * (max(map(abs, values)) or 1)
+    usual *= _LOOSER_IF_SLOW if design.game.slow else 1
+    tolerance = float(f"{min(usual, gap / 3):.2g}") if tolerance is None else tolerance
+    if not 0 < tolerance <= gap / 2:
+        raise InputError(
+            f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
+        )
+    rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
+    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget or budgets(design.game).search)
+    begin_tuning(_design_for(ladder, values[0]))
+    return ladder
+
+
+def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, None, None]:
+    """From the rung nearest the start, outwards. All rungs learn from each other's matches."""
+    with searching():
+        evidence = Evidence(ladder.design, ladder.seed, workers, halt)
+        space, values = evidence.space, [rung.value for rung in ladder.rungs]
+        evidence.survey(space.origin, ladder.budget // 2)
+        (reading,) = evidence.play(
+            [(space.some_point(), {ladder.opponent: min(_FIRST_LOOK, ladder.budget // 8 + 1)})]
+        )
+        here = reading.estimate(ladder.gauge).value or 0
+        first = min(values, key=lambda value: abs(value - here))
+        solved: dict[float, Floats] = {}
+        for number in sorted(range(len(values)), key=lambda number: abs(values[number] - first)):
+            design = _design_for(ladder, values[number])
+            # The nearest rung so far, and the direction in which the ladder was going when it got there.
+            line = [solved[each] for each in sorted(solved, key=lambda each: abs(each - values[number]))]
+            anchor, trend = (
+                (line[0], np.sign(line[0] - line[-1])) if line else (space.origin, 0 * space.origin)
+            )
+            budget = ladder.budget - (0 if solved else evidence.matches)  # the first pays for the survey
+            seeker = Seeker(evidence, design, budget, anchor, partial(_roughness, space, anchor, trend))
+            tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), seeker)
+            for tuned in tuner:
+                yield (ladder := ladder.with_rung(number, tuned, evidence.matches))
+            solved[values[number]] = tuner.point
+
+
+def _design_for(ladder: Ladder, value: float) -> Design:
+    """The rung's target takes the place of all that the design has on that metric."""
+    design, gauge = ladder.design, ladder.gauge
+    low, high = (round(value + sign * ladder.tolerance, 12) for sign in (-1, 1))
+    band = Band(max(low, 0), min(high, 1)) if gauge.metric.share else Band(low, high)
+    opponents = (
+        replace(
+            opponent,
+            targets=({gauge: band} if number == ladder.opponent else {})
+            | {key: kept for key, kept in opponent.targets.items() if key != gauge},
+        )
+        for number, opponent in enumerate(design.opponents)
+    )
+    shared = {key: kept for key, kept in design.targets.items() if key != gauge}
+    own = goal_text(design, Goal(ladder.opponent, gauge, band))
+    name = f"a rung with {own} and the targets of {design.name} on other metrics"
+    return replace(design, opponents=tuple(opponents), targets=shared, name=name)
+
+
+def _roughness(space: Space, anchor: Floats, trend: Floats, points: Floats) -> Floats:
+    backwards: Floats = np.maximum((anchor - points) * trend, 0) @ space.weights
+    return (
+        space.distance(points, anchor)
+        + _COST_OF_TURNING_BACK * backwards
+        + _COST_OF_A_TURN * (backwards > 1e-9)
+    )

@@ -1,0 +1,249 @@
+"""What tuning, a ladder and calibration have found, so far or in the end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from workbench.features.design.scorecards import Scorecard
+from workbench.model.designs import Design, Goal
+from workbench.model.gauges import Gauge
+from workbench.model.parameters import Value
+from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.settings import Values, stored
+from workbench.stats.intervals import Estimate
+from workbench.stats.readings import Reading
+
+
+class Stage(StrEnum):
+    SEARCHING = "Searching"
+    CONFIRMING = "Confirming on fresh seeds"
+    EXPLAINING = "Finding which targets conflict"
+    DONE = "Done"
+
+
+class Compromise(NamedTuple):
+    player: Behaviour
+    values: tuple[Estimate, Estimate]  # measured, for the two goals of its trade-off
+    missed: tuple[Goal, ...] = ()  # the goals of other targets whose measured value is off
+    nearest: bool = False  # whether it is the result of the tuning
+
+    @classmethod
+    def of(
+        cls, design: Design, clash: Sequence[Goal], player: Behaviour, readings: Sequence[Reading]
+    ) -> "Compromise":
+        """There is a reading for each opponent."""
+        found = {goal: readings[goal.opponent].estimate(goal.gauge) for goal in design.goals}
+        missed = tuple(goal for goal in design.other_goals(clash[:2]) if goal.band.miss(found[goal].value))
+        return cls(player, (found[clash[0]], found[clash[1]]), missed)
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Goals that the search could not meet together, though it could meet any fewer of them."""
+
+    goals: tuple[Goal, ...]  # a single one is out of reach by itself. The first two are traded off
+    trade_off: tuple[Compromise, ...] = ()  # from the best for the first goal to the best for the second
+
+    def to_dict(self, design: Design) -> dict[str, Any]:
+        return {
+            "targets": [design.goal_dict(goal) for goal in self.goals],
+            "trade_off": [
+                {"params": stored(player.params), "values": [vars(each) for each in values]}
+                | {"also_missed": [design.goal_dict(goal) for goal in missed], "nearest": nearest}
+                for player, values, missed, nearest in self.trade_off
+            ],
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuned:
+    design: Design
+    seed: int
+    budget: int  # matches of search
+    stage: Stage
+    player: Behaviour  # the best so far
+    forecast: tuple[Estimate, ...] = ()  # what the search expects of it, for each goal. It proves nothing
+    scorecard: Scorecard | None = None  # of `player` on fresh seeds
+    conflict: Conflict | None = None
+    search_matches: int = 0  # with those of confirmations that failed, since the search learns from them
+
+    def __repr__(self) -> str:
+        return f"<Tuned: {'met' if self.met else 'not met'} after {self.matches} matches>"
+
+    @property
+    def finished(self) -> bool:
+        return self.stage is Stage.DONE
+
+    @property
+    def met(self) -> bool:
+        return self.scorecard is not None and self.scorecard.met
+
+    @property
+    def params(self) -> Values:
+        return self.player.params
+
+    @property
+    def confirmation_matches(self) -> int:
+        return self.scorecard.matches if self.scorecard else 0
+
+    @property
+    def matches(self) -> int:
+        return self.search_matches + self.confirmation_matches
+
+    @property
+    def matches_wanted(self) -> int:
+        """At most, as things stand. Most searches end long before."""
+        return max(self.budget, self.matches)
+
+    def preset(self, name: str) -> Preset:
+        """Ready to save. Its notes say only what was confirmed."""
+        design, opponent = self.design, self.design.opponents[0].preset
+        notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
+        if (card := self.scorecard) and card.failed:
+            notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
+        against = {"name": opponent.name, **opponent.behaviour.to_dict()}
+        return Preset(name, self.player, notes, Tuning(design.game.version, design.all_rules, against))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench tune --json` prints."""
+        card = self.scorecard or Scorecard.of(self.design.with_player(self.player))
+        return card.to_dict() | {
+            "seed": self.seed,
+            "confirmation_seed": card.seed if self.scorecard else None,
+            "finished": self.finished,
+            "matches": self.matches,
+            "search_matches": self.search_matches,
+            "confirmation_matches": self.confirmation_matches,
+            "forecast": [
+                self.design.goal_dict(goal) | vars(at)
+                for goal, at in zip(self.design.goals, self.forecast, strict=False)
+                if not self.scorecard
+            ],
+            "conflict": self.conflict and self.conflict.to_dict(self.design),
+        }
+
+
+class Rung(NamedTuple):
+    name: str
+    value: float
+    tuned: Tuned | None  # None until its turn comes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ladder:
+    design: Design
+    gauge: Gauge
+    opponent: int  # the one that the values are against
+    rungs: tuple[Rung, ...]  # in the order given
+    tolerance: float
+    seed: int
+    budget: int  # matches of search for each rung
+    search_matches: int = 0
+
+    def __repr__(self) -> str:
+        return (
+            f"<Ladder of {len(self.rungs)}: {'met' if self.met else 'not met'} after {self.matches} matches>"
+        )
+
+    @property
+    def finished(self) -> bool:
+        return all(rung.tuned and rung.tuned.finished for rung in self.rungs)
+
+    @property
+    def met(self) -> bool:
+        return all(rung.tuned and rung.tuned.met for rung in self.rungs)
+
+    @property
+    def matches(self) -> int:
+        return self.search_matches + sum(rung.tuned.confirmation_matches for rung in self.rungs if rung.tuned)
+
+    @property
+    def matches_wanted(self) -> int:
+        return max(self.budget * len(self.rungs), self.matches)
+
+    @property
+    def set_aside(self) -> list[Goal]:
+        """The design's goals on the ladder's metric, whose place each rung's own takes."""
+        return [goal for goal in self.design.goals if goal.gauge == self.gauge]
+
+    def with_rung(self, number: int, tuned: Tuned, search_matches: int) -> "Ladder":
+        rungs = (
+            rung._replace(tuned=tuned) if each == number else rung for each, rung in enumerate(self.rungs)
+        )
+        return replace(self, rungs=tuple(rungs), search_matches=search_matches)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench ladder --json` prints."""
+        return {
+            "game": self.design.game.name,
+            "seed": self.seed,
+            "met": self.met,
+            "matches": self.matches,
+            "metric": self.gauge.name,
+            "against": self.design.opponents[self.opponent].name,
+            "tolerance": self.tolerance,
+            "set_aside": [self.design.goal_dict(goal) for goal in self.set_aside],
+            "rungs": [
+                {"name": name, "value": value} | (tuned.to_dict() if tuned else {"met": False})
+                for name, value, tuned in self.rungs
+            ],
+        }
+
+
+class Pin(NamedTuple):
+    """How far a person's matches pin one parameter down."""
+
+    name: str
+    plausible: tuple[Value, ...]  # the two ends for a number; otherwise the values that fit
+    share: float  # of its slider, or of its options, that fits the matches
+    verdict: str  # "pinned down", "loosely" or "not at all"
+
+
+class Fit(NamedTuple):
+    """One metric of the person beside the model's."""
+
+    goal: Goal
+    person: Estimate
+    model: Estimate  # on fresh seeds
+    agrees: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calibration:
+    design: Design  # made from the person's matches
+    replays: int  # those that count
+    left_out: int  # of other rules, or of opponents that were played too seldom
+    preset: Preset  # the best player model so far, ready to save
+    seed: int
+    matches_wanted: int  # at most
+    people: tuple[Estimate, ...]  # the person's figure for each goal
+    matches: int = 0
+    fits: tuple[Fit, ...] = ()  # these two are empty until it is finished
+    pins: tuple[Pin, ...] = ()
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.fits)
+
+    def __repr__(self) -> str:
+        return f"<Calibration to {self.replays} replays, after {self.matches} matches>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench calibrate --json` prints."""
+        return {
+            "game": self.design.game.name,
+            "seed": self.seed,
+            "replays": self.replays,
+            "matches": self.matches,
+            **self.preset.behaviour.to_dict(),
+            "pins": {
+                name: stored({"plausible": plausible, "share": share, "verdict": verdict})
+                for name, plausible, share, verdict in self.pins
+            },
+            "fits": [
+                {"metric": goal.gauge.name, "against": self.design.opponents[goal.opponent].name}
+                | {"person": vars(person), "model": vars(model), "agrees": agrees}
+                for goal, person, model, agrees in self.fits
+            ],
+        }

@@ -1,0 +1,85 @@
+"""Above the editor: which design it is, and its file."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from workbench.features.design.ui.commands import begin_design, open_design, save_design, save_design_as
+from workbench.gui.controls.chooser import Chooser, Option
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, icon
+from workbench.gui.timers import timer
+from workbench.gui.widgets import label, menu_button, row, tip
+from workbench.model.game import SIDES
+from workbench.storage.drafts import shipped_designs
+
+_PRESENT = "present"  # stands for a design that is edited, or on no shelf
+
+
+class DesignBar(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._designs = desk, desk.storage.designs
+        self.picker = Chooser("Design")
+        self.picker.setPlaceholderText("None")
+        self.picker.chosen.connect(self._pick)
+        self.new_button, self.save_button = QPushButton("New"), QPushButton(icon("save"), "Save")
+        self.new_button.setToolTip(tip("Begin a design for A, against B's preset."))
+        self.new_button.clicked.connect(lambda: begin_design(desk))
+        self.save_button.setToolTip(tip("Save the design (Ctrl+E). A shipped one is saved as a copy."))
+        self.save_button.clicked.connect(lambda: save_design(desk, self))
+        self.more = menu_button("Open, copy or close a design", menu := QMenu(self))
+        if not (game := desk.document.setup.game).symmetric:
+            menu.addAction(
+                f"&New design for {SIDES[1].upper()}, the {game.role(1).name}", lambda: begin_design(desk, 1)
+            )
+        menu.addAction("&Open design…", lambda: open_design(desk, self))
+        self._needing_one: list[QWidget | QAction] = [
+            self.save_button,
+            menu.addAction("Save design &as…", lambda: save_design_as(desk, self)),
+            menu.addAction("&Close design", self._designs.put_away),
+        ]
+        layout = row(
+            label("Design", "muted"), self.picker, self.new_button, self.save_button, self.more, spacing=TIGHT
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._confirmation = timer(self, 1500, lambda: self.save_button.setIcon(icon("save")), once=True)
+        self._designs.saved.connect(self._confirm_save)
+        self._designs.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, paths = self._desk.document, self._designs.paths
+        draft, design = document.project.draft, document.written_design
+        groups: dict[str, list[Option]] = {}
+        # An edited design gets a line of its own, so that picking its file again reverts to that.
+        if design and (draft.edited or draft.path not in paths):
+            state = "" if not draft.edited else " (edited)" if draft.path else " (not saved)"
+            groups[""] = [(design.name + state, _PRESENT, str(draft.path or ""))]
+        for path in paths:
+            saved = document.design_files[path]
+            name = saved.design.name if saved.design and not saved.problem else f"{path.name} (unreadable)"
+            groups.setdefault(self._shelf(path), []).append((name, path, saved.problem or str(path)))
+        self.picker.offer(groups, _PRESENT if "" in groups else draft.path)
+        self.picker.setToolTip(tip(design.notes, str(draft.path or "")) if design else "")
+        for each in self._needing_one:
+            each.setEnabled(design is not None)
+
+    def _shelf(self, path: Path) -> str:
+        project = self._desk.document.project
+        if path in shipped_designs(project.setup.game):
+            return "Shipped (read-only)"
+        return "This project" if project.folder and path.is_relative_to(project.folder) else "My designs"
+
+    def _pick(self, path: Path | str) -> None:
+        if isinstance(path, Path):
+            with reporting(self._desk):
+                self._designs.open(path)
+        self._refresh()
+
+    def _confirm_save(self) -> None:
+        self.save_button.setIcon(icon("done"))
+        self._confirmation.start()

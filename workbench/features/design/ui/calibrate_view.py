@@ -1,0 +1,173 @@
+"""Fits a player model to a person's matches, to stand in for them as an opponent."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton
+
+from workbench.features.design.api_calibration import model_to_fit
+from workbench.features.design.calibration import begin_calibration, calibrations
+from workbench.features.design.calibration_targets import FEWEST_MATCHES, person_side
+from workbench.features.design.outcomes import Calibration, Fit
+from workbench.features.design.scorecards import Verdict
+from workbench.features.design.ui.edits import new_design, new_opponent
+from workbench.features.design.ui.search_view import QuestView, Report
+from workbench.features.design.ui.tables import Cell, Findings, figure_cell, parameter_text, verdict_cell
+from workbench.features.design.ui.targets import goal_title
+from workbench.features.design.wording import calibration_text, pin_text
+from workbench.features.replay.archives import SUFFIX, read_synopsis
+from workbench.features.replay.measures import counts
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, colours
+from workbench.gui.widgets import Caption, enable, icon_button, label, row, tip
+from workbench.model.designs import Design
+from workbench.model.presets import Preset
+from workbench.model.replays import Synopsis
+from workbench.stats.wording import matches_text
+
+_HINT = (
+    "Calibrating fits a player model to a person's matches, so that a design can have them as an opponent. "
+    "The model is a simulation: it shares their figures, not their mind."
+)
+_NO_MATCHES = (
+    f"Play {FEWEST_MATCHES} or more whole matches against one opponent, or choose someone's replays."
+)
+_PINNED = {"pinned down": Verdict.MET, "loosely": Verdict.UNDECIDED, "not at all": Verdict.MISSED}
+
+
+class CalibrateView(QuestView[Calibration]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.designing.calibration, "Calibrate", _HINT)
+        self._designing, self._game = desk.designing, desk.document.setup.game
+        self.source = Caption()
+        self.play_button, self.files_button = QPushButton("Play"), QPushButton("Choose replays…")
+        self.play_button.setToolTip(
+            tip("Every match that you play in the Play tab is kept, and counts here.")
+        )
+        self.play_button.clicked.connect(lambda: desk.page_wanted.emit("Play"))
+        self.files_button.clicked.connect(self._ask_for_files)
+        self.drop_button = icon_button(
+            "close", "Use the matches that I played", lambda: desk.designing.choose_matches([])
+        )
+        self.pins = Findings(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
+        self.fits = Findings(["Metric", "Person", "Model", ""], (66, 66, 74))
+        self.name = QLineEdit("Me")
+        self.name.setMaxLength(200)
+        self.name.setAccessibleName("Name of the preset")
+        self.save_button, self.add_button = QPushButton("Save preset"), QPushButton("Add as an opponent")
+        self.save_button.clicked.connect(lambda: self._save(as_opponent=False))
+        self.add_button.setToolTip(tip("Save it as a preset, and add that to the design."))
+        self.add_button.clicked.connect(lambda: self._save(as_opponent=True))
+        self.lay_out(
+            [
+                row(self.source, self.drop_button, self.play_button, self.files_button, spacing=TIGHT),
+                row(self.button, None),
+            ],
+            [self.pins, self.fits],
+            [label("Name", "muted"), self.name, self.save_button, self.add_button],
+        )
+        desk.shelf.changed.connect(self.forget_refusal)
+
+    @property
+    def synopses(self) -> list[Synopsis]:
+        """Those of the chosen files, or else of the matches played here that say something of the person."""
+        played = [about for each in self.desk.shelf.played if (about := each.synopsis)]
+        return self._designing.chosen_matches or [each for each in played if counts(self._game, each)]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.desk.shelf.reload()
+        super().showEvent(event)
+
+    def begin(self) -> None:
+        synopses, project = self.synopses, self.desk.document.project
+        start = model_to_fit(self._game, person_side(self._game, synopses), project.folder)
+        first = begin_calibration(self._game, synopses, start, project.setup.job.seed)
+        self._designing.calibrated_on = synopses
+        self.quest.start(first, calibrations)
+
+    def outdated(self, calibration: Calibration) -> str:
+        return "This model is of other matches. Calibrate again." * (
+            self._designing.calibrated_on != self.synopses
+        )
+
+    def report(self, calibration: Calibration) -> Report:
+        played, share = (
+            matches_text(calibration.matches),
+            calibration.matches / max(1, calibration.matches_wanted),
+        )
+        if calibration.finished:
+            agrees = all(fit.agrees for fit in calibration.fits)
+            return Report(played, 1, Verdict.MET if agrees else None, calibration_text(calibration))
+        if self.quest.running:
+            return Report(f"Fitting… {played}", share)
+        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, calibration_text(calibration))
+
+    def draw(self, calibration: Calibration) -> None:
+        self.pins.show_rows(_pin_rows(calibration))
+        self.fits.show_rows([_fit_cells(calibration.design, fit) for fit in calibration.fits])
+
+    def refresh(self) -> None:
+        super().refresh()
+        if self.isVisible():
+            count, chosen = len(self.synopses), bool(self._designing.chosen_matches)
+            self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
+            self.drop_button.setVisible(chosen)
+            self.play_button.setVisible(not chosen)
+            self.hint.setText(_HINT if count >= FEWEST_MATCHES else f"{_HINT}\n\n{_NO_MATCHES}")
+            enable(self.button, bool(count) or self.quest.running)
+
+    def _ask_for_files(self) -> None:
+        paths, _ = QFileDialog.getOpenFileNames(self, "Replays of one person", "", f"Replays (*{SUFFIX})")
+        if paths:
+            self.desk.chores.start(
+                lambda _: [read_synopsis(Path(path)) for path in paths], self._designing.choose_matches
+            )
+
+    def _save(self, as_opponent: bool) -> None:
+        with reporting(self.desk):
+            if calibration := self.quest.latest:
+                name = self.name.text().strip() or calibration.preset.name
+                preset = self.desk.storage.add_preset(replace(calibration.preset, name=name))
+                self.name.setText(preset.name)
+                self.status.setText(f"Saved as {preset.name}")
+                if as_opponent:
+                    self._add_opponent(preset)
+
+    def _add_opponent(self, preset: Preset) -> None:
+        document = self.desk.document
+        if design := document.written_design:
+            if preset.path not in [each.preset.path for each in design.opponents]:
+                document.edit_design(
+                    "add an opponent", opponents=(*design.opponents, new_opponent(preset, design.opponents))
+                )
+        else:
+            side = 1 if self._game.symmetric else self._game.side_of(preset.behaviour.brain)
+            self.desk.storage.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
+
+
+def _pin_rows(calibration: Calibration) -> list[list[Cell]]:
+    player, pins = calibration.preset.behaviour, {pin.name: pin for pin in calibration.pins}
+    rows = []
+    for name, parameter in player.brain.params.parameters().items():
+        cells = [
+            Cell(parameter.title, parameter.help),
+            Cell(parameter_text(parameter, player.params[name])),
+        ]
+        if pin := pins.get(name):
+            cells += [Cell(pin_text(parameter, pin)), verdict_cell(_PINNED[pin.verdict], pin.verdict)]
+        else:
+            cells += [
+                Cell(""),
+                Cell("as played" * (name not in calibration.design.varied), ink=colours().muted),
+            ]
+        rows.append(cells)
+    return rows
+
+
+def _fit_cells(design: Design, fit: Fit) -> list[Cell]:
+    metric = fit.goal.gauge.metric
+    figures = (figure_cell(metric, each) for each in (fit.person, fit.model))
+    agreement = verdict_cell(Verdict.MET, "agrees") if fit.agrees else verdict_cell(Verdict.MISSED, "differs")
+    return [Cell(goal_title(design, fit.goal), metric.help), *figures, agreement]

@@ -1,0 +1,47 @@
+"""What the menus and the Design tab do with the design's file. Bad input raised here becomes a notice."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.features.design.ui.edits import NEW_NAME, new_design
+from workbench.gui import dialogs
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+
+
+def begin_design(desk: Desk, side: int = 0) -> None:
+    with reporting(desk):
+        desk.storage.designs.begin(new_design(desk.document.setup, side))
+
+
+def open_design(desk: Desk, parent: QWidget) -> None:
+    start = str(desk.storage.designs.folders[0])
+    path, _ = QFileDialog.getOpenFileName(parent, "Open design", start, "Designs (*.toml)")
+    if path:
+        desk.design_wanted.emit(Path(path))
+
+
+def save_design(desk: Desk, parent: QWidget) -> None:
+    if not desk.storage.designs.can_save:
+        save_design_as(desk, parent)
+        return
+    with reporting(desk):
+        desk.storage.designs.save()
+
+
+def save_design_as(desk: Desk, parent: QWidget) -> None:
+    """Unless it has just been given a name, a copy is named after its file."""
+    with reporting(desk):
+        document, designs = desk.document, desk.storage.designs
+        if design := document.written_design:
+            draft, free = document.project.draft, designs.free_path(designs.copy_name)
+            saved = document.design_files[draft.path].design
+            with suppress(OSError):  # saving there will report it
+                free.parent.mkdir(parents=True, exist_ok=True)
+            if path := dialogs.ask_where_to_save(parent, free.stem, "design", "toml", free.parent):
+                named = design.name != (saved.name if saved else NEW_NAME)
+                designs.save(
+                    path, designs.copy_name if named or path.resolve() in (free, draft.path) else path.stem
+                )

@@ -1,0 +1,84 @@
+"""Turns what was picked or typed into parts of a design."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, floor, inf
+from typing import Any
+
+from workbench.model.designs import Band, Design, Opponent, Targets, read_band
+from workbench.model.errors import InputError, quoted
+from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.metrics import Metric
+from workbench.model.names import numbered, plain
+from workbench.model.parameters import Parameter, Value
+from workbench.model.presets import Preset
+from workbench.model.setups import Setup
+from workbench.stats.scales import round_up
+from workbench.storage.library import DEFAULT
+
+NEW_NAME = "New design"
+
+
+def new_design(setup: Setup, side: int) -> Design:
+    """An even match between the players on the sliders."""
+    even = {find_gauge(setup.game, "win_rate", side): Band(0.4, 0.6)}
+    opponent = replace(new_opponent(setup.presets[1 - side], ()), targets=even)
+    return Design(setup.game, setup.presets[side], (opponent,), name=NEW_NAME)
+
+
+def new_opponent(preset: Preset, others: Sequence[Opponent]) -> Opponent:
+    """If its name does not lead to it, saving writes its path instead."""
+    names = numbered(preset.path.stem if preset.path else DEFAULT, " {}")
+    taken = {plain(each.name) for each in others}
+    return Opponent(next(name for name in names if plain(name) not in taken), preset)
+
+
+def with_opponent(design: Design, number: int, *replacements: Opponent) -> dict[str, Any]:
+    return {"opponents": (*design.opponents[:number], *replacements, *design.opponents[number + 1 :])}
+
+
+def with_targets(design: Design, opponent: int | None, targets: Targets) -> dict[str, Any]:
+    if opponent is None:
+        return {"targets": targets}
+    return with_opponent(design, opponent, replace(design.opponents[opponent], targets=targets))
+
+
+def band_around(metric: Metric, values: Sequence[float]) -> Band:
+    """Round ends, with room on either side of the present values."""
+    if not values:
+        return Band(0.4, 0.6) if metric.share else Band(0)
+    low, high = min(values), max(values)
+    size = min(high, 1 - low) / 2 if metric.share else max(abs(low), abs(high))
+    room = max(size / 5, 0.01) if metric.share else size / 10 or 0.1
+    step = round_up(room) / 5 if room < 0.02 or not metric.share else 0.01
+    low, high = round(floor((low - room) / step) * step, 12), round(ceil((high + room) / step) * step, 12)
+    if low <= 0 <= min(values):
+        return Band(high=min(high, 1) if metric.share else high)
+    return Band(low, inf if metric.share and high >= 1 else high)
+
+
+def read_amount(gauge: Gauge, text: str) -> float:
+    """A share is typed as a percentage."""
+    share = gauge.metric.share
+    try:
+        return read_band(gauge, {"min": f"{text.rstrip('% ')}%" if share else text}).low
+    except InputError:
+        wanted = "a percentage from 0 to 100" if share else "a number"
+        raise InputError(f"{gauge.label} must be {wanted}, not {quoted(text)}") from None
+
+
+def moved_end(band: Band, end: str, value: float | None, bounds: Band) -> Band:
+    """None opens the end. One that passes the other pushes it along, as far as `bounds` allow."""
+    width = band.high - band.low
+    if end == "min":
+        low = -inf if value is None else value
+        return Band(low, band.high if low <= band.high else min(bounds.high, round(low + width, 12)))
+    high = inf if value is None else value
+    return Band(band.low if band.low <= high else max(bounds.low, round(high - width, 12)), high)
+
+
+def read_typed(parameter: Parameter[Any], given: object) -> Value:
+    """A refusal calls the parameter what the window does."""
+    if (value := parameter.convert(given)) is None:
+        raise InputError(f"{parameter.title} {parameter.refusal(given)}")
+    return value

@@ -1,0 +1,185 @@
+"""Makes a set of difficulties from the design, and hands them on as presets."""
+
+import re
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+
+from workbench.features.design.ladders import begin_ladder, ladders
+from workbench.features.design.outcomes import Ladder, Rung
+from workbench.features.design.scorecards import Verdict
+from workbench.features.design.ui.edits import read_amount
+from workbench.features.design.ui.ladder_plot import ladder_drawing
+from workbench.features.design.ui.options import budget_chooser, gauge_options
+from workbench.features.design.ui.parts import BOX_WIDTH
+from workbench.features.design.ui.search_view import QuestView, Report, other_question
+from workbench.features.design.ui.tables import Cell, Findings, figure_cell, verdict_cell
+from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
+from workbench.gui.controls.chooser import Chooser, Option
+from workbench.gui.notice import Notice
+from workbench.gui.plots.canvas import Canvas
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, colours
+from workbench.gui.widgets import enable, label, row, tip
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
+from workbench.model.gauges import find_gauge
+from workbench.stats.intervals import Estimate
+from workbench.stats.wording import matches_text
+
+_HINT = (
+    "A ladder is a set of difficulties: a preset for each of these values, which also keeps the design's "
+    "other targets."
+)
+
+
+class LadderForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.gauge, self.opponent = Chooser("Metric"), Chooser("Opponent")
+        self.values, self.names, self._unit = QLineEdit("30, 50, 70"), QLineEdit(), label(style="small")
+        self.values.setToolTip(tip("One for each rung. With decimal commas, put spaces between them."))
+        self.tolerance = QLineEdit()
+        self.tolerance.setFixedWidth(BOX_WIDTH)
+        self.tolerance.setPlaceholderText("auto")
+        self.tolerance.setToolTip(tip("How far a rung may lie from its value."))
+        self.names.setPlaceholderText("Optional, with commas between")
+        for chooser in self.gauge, self.opponent:
+            chooser.setSizePolicy(self.values.sizePolicy())
+        self.gauge.chosen.connect(self._show_unit)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(TIGHT)
+        lines = {
+            "Metric": row(self.gauge, label("against", "muted"), self.opponent),
+            "Values": row(self.values, label("±", "muted"), self.tolerance, self._unit, spacing=TIGHT),
+            "Names": row(self.names),
+        }
+        for number, (title, line) in enumerate(lines.items()):
+            grid.addWidget(label(title, "muted"), number, 0)
+            grid.addLayout(line, number, 1)
+        self.values.setAccessibleName("Values")
+        self.tolerance.setAccessibleName("Tolerance")
+        self.names.setAccessibleName("Names")
+
+    def show_design(self, design: Design) -> None:
+        options = gauge_options(design)
+        known = [gauge for group in options.values() for _, gauge, _ in group]
+        usual = find_gauge(design.game, "win_rate", design.side)
+        self.gauge.offer(options, self.gauge.value if self.gauge.value in known else usual)
+        opponents: list[Option] = [
+            (each.preset.name, number, "") for number, each in enumerate(design.opponents)
+        ]
+        self.opponent.offer({"": opponents}, min(self.opponent.value or 0, len(opponents) - 1))
+        self._show_unit()
+
+    def first(self, design: Design, seed: int, budget: int) -> Ladder:
+        text, gauge = self.values.text().replace("%", "").strip(), self.gauge.value
+        if re.fullmatch(r"\d+,\d+", text):
+            one, two = text.replace(",", "."), text.replace(",", ", ")
+            raise InputError(f"{text} could be one value or two; write {one} or {two}")
+        typed = re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)
+        values = [read_amount(gauge, each) for each in typed if each]
+        names = [name.strip() for name in self.names.text().split(",") if name.strip()]
+        tolerance = read_amount(gauge, within) if (within := self.tolerance.text().strip()) else None
+        return begin_ladder(design, gauge, values, names, self.opponent.value, tolerance, seed, budget)
+
+    def _show_unit(self) -> None:
+        metric = self.gauge.value.metric
+        self._unit.setText("%" if metric.share else metric.unit)
+
+
+class LadderView(QuestView[Ladder]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.designing.ladder, "Build", _HINT)
+        self.budget = budget_chooser(desk.document.setup.game)
+        self.form, self.plot = LadderForm(), Canvas("Parameters from rung to rung")
+        self.rungs = Findings(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
+        self.rungs.setSelectionMode(Findings.SelectionMode.SingleSelection)
+        self.rungs.itemSelectionChanged.connect(self.refresh)
+        self.rungs.itemActivated.connect(self._apply)
+        self.apply_button, self.export_button = (
+            QPushButton("Put on the sliders"),
+            QPushButton("Save and export…"),
+        )
+        self.apply_button.setToolTip(tip("Try the rung that is selected."))
+        self.apply_button.clicked.connect(self._apply)
+        self.export_button.setToolTip(
+            tip("Save each rung as a new preset, and choose them in the Export tab.")
+        )
+        self.export_button.clicked.connect(self._export)
+        form = self.form, row(self.button, None, self.budget)
+        self.lay_out(form, [self.rungs, self.plot], [self.apply_button, None, self.export_button])
+        for box in self.form.values, self.form.tolerance, self.form.names:
+            box.textEdited.connect(self.forget_refusal)
+            box.returnPressed.connect(self._enter)
+
+    def begin(self) -> None:
+        seed = self.desk.document.setup.job.seed
+        self.quest.start(self.form.first(self.present_design(), seed, self.budget.value), ladders)
+
+    def outdated(self, ladder: Ladder) -> str:
+        other = other_question(ladder.design, self.desk.document.design)
+        return other and f"This ladder is for another {other}. Build it again, or undo the change."
+
+    def report(self, ladder: Ladder) -> Report:
+        played = matches_text(ladder.matches)
+        done = sum(bool(rung.tuned and rung.tuned.finished) for rung in ladder.rungs)
+        share = done / len(ladder.rungs)
+        if ladder.finished:
+            return Report(played, 1, Verdict.MET if ladder.met else Verdict.MISSED, ladder_text(ladder))
+        if self.quest.running:
+            return Report(f"Rung {done + 1} of {len(ladder.rungs)}… {played}", share)
+        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, ladder_text(ladder))
+
+    def draw(self, ladder: Ladder) -> None:
+        self.rungs.show_rows([_cells(ladder, rung) for rung in ladder.rungs])
+        self.plot.set_source(partial(ladder_drawing, ladder))
+
+    def refresh(self) -> None:
+        if self.isVisible() and (design := self.desk.document.design):
+            self.form.show_design(design)
+        enable(self.form, self.desk.document.design is not None)
+        super().refresh()
+        enable(self.apply_button, bool(self._selected and self._selected.tuned))
+        enable(self.export_button, bool(self.quest.latest and self.quest.latest.finished))
+
+    @property
+    def _selected(self) -> Rung | None:
+        rungs = self.quest.latest.rungs if self.quest.latest else ()
+        return next(
+            (rung for rung, item in zip(rungs, self.rungs.rows, strict=False) if item.isSelected()), None
+        )
+
+    def _enter(self) -> None:
+        if not self.quest.running:
+            self.button.click()
+
+    def _apply(self) -> None:
+        if (rung := self._selected) and rung.tuned:
+            self.put_on_sliders(rung.tuned.design, rung.tuned.player, f"try the rung {rung.name}")
+
+    def _export(self) -> None:
+        with reporting(self.desk):
+            rungs = self.quest.latest.rungs if self.quest.latest else ()
+            presets = [rung.tuned.preset(rung.name) for rung in rungs if rung.tuned]
+            saved = [self.desk.storage.add_preset(each) for each in presets]
+            if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
+                text = (
+                    f"No preset was replaced: rungs whose names were taken are saved as {', '.join(renamed)}."
+                )
+                self.desk.noticed.emit(Notice("rungs", text, passing=True))
+            self.desk.exporting.edit(presets=tuple(each.path for each in saved), sliders=False)
+            self.desk.page_wanted.emit("Export")
+
+
+def _cells(ladder: Ladder, rung: Rung) -> list[Cell]:
+    metric, tuned = ladder.gauge.metric, rung.tuned
+    card = tuned.scorecard if tuned else None
+    measured = card.readings[ladder.opponent].estimate(ladder.gauge) if card else None
+    if tuned and card and tuned.finished:
+        state = verdict_cell(card.verdict, about=f"{tuned_text(tuned)} {conflict_text(tuned)}")
+    else:
+        state = Cell("unfinished" if tuned else "not begun", ink=colours().muted)
+    return [Cell(rung.name), figure_cell(metric, Estimate(rung.value)), figure_cell(metric, measured), state]

@@ -1,0 +1,52 @@
+"""The Design tab: the design on the left, and the searches that serve it on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from workbench.features.design.ui.bar import DesignBar
+from workbench.features.design.ui.calibrate_view import CalibrateView
+from workbench.features.design.ui.editor import Editor
+from workbench.features.design.ui.ladder_view import LadderView
+from workbench.features.design.ui.tune_view import TuneView
+from workbench.gui.session.session import Desk
+from workbench.gui.widgets import Card, column, label, scrolling, sentence, splitter
+
+_INTRODUCTION = (
+    "A design says how the AI should feel, as ranges that its metrics must keep against some opponents.\n"
+    "Pick one above, or press New."
+)
+
+
+class DesignPage(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document = desk.document
+        self.bar = DesignBar(desk)
+        self.editor = Editor(desk, self.bar.more)
+        self._editing, self._empty = scrolling(self.editor), Card()
+        self.hint = label(style="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.fill(self.hint)
+        left = QWidget()
+        left.setLayout(layout := column(self.bar))
+        for part in self._editing, self._empty:
+            layout.addWidget(part, stretch=1)
+        left.setMinimumWidth(550)
+
+        self.tabs = QTabWidget()
+        self.tuning, self.ladder = TuneView(desk), LadderView(desk)
+        self.calibration = CalibrateView(desk)
+        self.tabs.addTab(self.tuning, "Meet the targets")
+        self.tabs.addTab(self.ladder, "Ladder")
+        self.tabs.addTab(self.calibration, "Calibrate")
+        self.tabs.setTabVisible(2, desk.playing is not None)
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 570, 1), (self.tabs, 422, 1))))
+        self.setFocusProxy(self.bar.picker)
+        desk.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        design, problem = self._document.written_design, self._document.design_problem
+        self._editing.setVisible(design is not None)
+        self._empty.setVisible(design is None)
+        self.hint.setText(sentence(problem) if problem else _INTRODUCTION)

@@ -1,0 +1,91 @@
+"""What the sections of the editor are made of."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui.controls.inputs import ValueBox
+from workbench.gui.session.document import Document
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import Caption, Card, column, label, row, sentence
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
+
+K = TypeVar("K", bound=Hashable)
+W = TypeVar("W", bound=QWidget)
+
+TITLE_WIDTH, BOX_WIDTH = 156, 48  # in a row, so that those of all sections line up
+
+
+class Section(Card):
+    """It says why an edit was refused, until the next change."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.problem = label(style="problem", wrap=True)
+        self.problem.hide()
+        document.changed.connect(self.problem.hide)
+
+    def show_design(self, design: Design) -> None:
+        self.design = design
+
+    def edit(self, what: str, changes: Callable[[], Mapping[str, Any]]) -> None:
+        """`changes` gives new fields for the design, or raises InputError."""
+        self.problem.hide()
+        try:
+            self.document.edit_design(what, **changes())
+        except InputError as error:
+            self.problem.setText(sentence(str(error)))
+            self.problem.show()
+
+
+class Rows(QWidget, Generic[K, W]):
+    """A widget for each key. One that stays is kept, with its focus and whatever is being typed in it."""
+
+    def __init__(self, make: Callable[[K], W], spacing: int = 2) -> None:
+        super().__init__()
+        self.of: dict[K, W] = {}
+        self._make, self._column = make, column(spacing=spacing)
+        self.setLayout(self._column)
+
+    def keep(self, keys: Iterable[K]) -> None:
+        keys = list(keys)
+        if keys != list(self.of):
+            earlier, self.of = self.of, {key: self.of.get(key) or self._make(key) for key in keys}
+            for key in earlier.keys() - keys:
+                boxes: Iterable[ValueBox] = earlier[key].findChildren(ValueBox)
+                for box in boxes:
+                    box.blockSignals(True)  # losing the focus must not enter what was typed
+                earlier[key].hide()
+                earlier[key].deleteLater()
+            for widget in self.of.values():
+                self._column.removeWidget(widget)
+                self._column.addWidget(widget)
+                widget.raise_()  # to its place among the children, which Tab follows
+                widget.show()
+        self.setVisible(bool(keys))
+
+
+class Ends(QWidget):
+    """The two ends of a range. Either may be left empty."""
+
+    def __init__(
+        self, title: str, unit: str, typed: Callable[[str, str], None], hints: Iterable[str]
+    ) -> None:
+        """`typed` is given "min" or "max", and the text without its unit."""
+        super().__init__()
+        self.boxes = {"min": ValueBox(BOX_WIDTH), "max": ValueBox(BOX_WIDTH)}
+        for (end, box), hint in zip(self.boxes.items(), hints, strict=True):
+            box.setAccessibleName(f"{title} {end}")
+            box.setPlaceholderText(hint)
+            box.typed.connect(lambda text, end=end: typed(end, text.strip().removesuffix(unit).strip()))
+        after = Caption(unit, "small")
+        after.setFixedWidth(24)
+        self.setLayout(row(self.boxes["min"], label("to", "small"), self.boxes["max"], after, spacing=TIGHT))
+        self.setSizePolicy(self.sizePolicy().Policy.Fixed, self.sizePolicy().Policy.Fixed)
+
+    def show_ends(self, ends: Mapping[str, float], scale: float = 1) -> None:
+        for end, box in self.boxes.items():
+            box.show_text(f"{ends[end] * scale:.10g}" if end in ends else "")

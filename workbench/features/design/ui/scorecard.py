@@ -1,0 +1,176 @@
+"""The scorecard under the sliders: each target of the design, as the sliders now meet or miss it."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
+
+from workbench.features.design.scorecards import Scorecard, Verdict
+from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
+from workbench.features.design.ui.targets import Target, tally_text, written_targets
+from workbench.features.design.wording import limits_text, scorecard_text
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT, colours, font, icon
+from workbench.gui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
+from workbench.stats.wording import band_text, value_text
+
+_FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its band's figures to the tooltip
+_FEWEST_ROWS = 7
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class ScorecardPanel(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document, self._scoring = desk.document, desk.designing.scoring
+        self._room = 0
+        self._first_missed: int | None = None
+        self.fold = QToolButton()
+        self.fold.setText("Targets")
+        self.fold.setObjectName("fold")
+        self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.fold.setCheckable(True)
+        self.fold.toggled.connect(self._fit)
+        self.summary = Caption(style="small")
+        self.summary.setAlignment(_RIGHT)
+        self.rows = TargetRows()
+        self._area = scrolling(self.rows)
+        self._area.setObjectName("inset")
+        self.fill(row(self.fold, self.summary, spacing=TIGHT), self._area, spacing=0)
+        self.setSizePolicy(self.sizePolicy().Policy.Preferred, self.sizePolicy().Policy.Fixed)
+        if layout := self.layout():
+            layout.setContentsMargins(TIGHT, TIGHT, GAP, TIGHT)
+        self._scoring.changed.connect(self._refresh)
+        self.fold.setChecked(True)
+        self._refresh()
+
+    def keep_within(self, height: int) -> None:
+        """Rows that do not fit are made short, and then scrolled to."""
+        self._room = height
+        self._fit()
+
+    def _fit(self) -> None:
+        room, count = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2, len(self.rows.targets)
+        height = _FULL_ROW if count * _FULL_ROW <= max(room, 2 * _FULL_ROW) else _SHORT_ROW
+        self.rows.set_row_height(height)
+        self._area.setFixedHeight(height * min(count, max(_FEWEST_ROWS, room // height)))
+        self._area.setVisible(self.fold.isChecked() and bool(self.rows.targets))
+        self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
+
+    def _refresh(self) -> None:
+        card, listed = self._scoring.shown, self.rows.targets
+        targets = written_targets(card.design) if card else []
+        self.rows.show_card(card, targets, self._scoring.veiled)
+        self._summarise(card, targets)
+        if len(targets) != len(listed) or not targets:
+            self._fit()
+
+    def _summarise(self, card: Scorecard | None, targets: list[Target]) -> None:
+        problem = self._document.design_problem or str(self._scoring.error or "")
+        if not problem and card and 0 < card.failed == card.matches:
+            problem = "every match failed"
+        ink = colours().warning if problem else None
+        if problem:
+            text, about = "Cannot be checked", [sentence(problem)]
+        elif not (card and targets):
+            text, about = "Set some in Design", ["Say how the AI should feel, in the Design tab."]
+        elif self.rows.veiled or not card.matches:
+            text, about = (
+                "Checking…" if self._scoring.running or self.rows.veiled else "Matches stopped",
+                [card.design.name],
+            )
+        else:
+            text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
+            self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
+            about = [card.design.name, scorecard_text(card)]
+            text = f"{card.failed:,} failures · {text}" if card.failed else text
+            ink = verdict_colour(card.verdict)
+        if card and targets and (outside := card.design.outside_limits):
+            title = card.design.player.brain.params.parameters()[outside[0]].title
+            text, about = f"{title} is past its limit", [limits_text(card.design), *about]
+            ink = verdict_colour(Verdict.MISSED)
+        self.summary.write(text, ink)
+        self.summary.setToolTip(tip(*about))
+
+    def _scroll_to(self, first_missed: int | None) -> None:
+        """Only when it is news, so as not to undo the user's scrolling."""
+        if first_missed is not None and first_missed != self._first_missed:
+            half = self.rows.row_height // 2
+            self._area.ensureVisible(0, (2 * first_missed + 1) * half, 0, half)
+        self._first_missed = first_missed
+
+
+class TargetRows(QWidget):
+    """A shared target shows the opponent against whom it does worst."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.card: Scorecard | None = None
+        self.targets: list[Target] = []
+        self.veiled = False
+        self.row_height = _FULL_ROW
+        self._icons = verdict_icons()
+        self.setAccessibleName("Scorecard")
+
+    def show_card(self, card: Scorecard | None, targets: list[Target], veiled: bool) -> None:
+        if card is not self.card or veiled != self.veiled:
+            self.card, self.targets, self.veiled = card, targets, veiled
+            self.update()
+
+    def set_row_height(self, height: int) -> None:
+        self.row_height = height
+        self.setFixedHeight(height * len(self.targets))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.card:
+            for target in self.targets[event.pos().y() // self.row_height :][:1]:
+                QToolTip.showText(event.globalPos(), tip(*target.about(self.card)), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(VEILED if self.veiled else 1)
+            for number, target in enumerate(self.targets):
+                area = QRect(TIGHT, number * self.row_height, self.width() - TIGHT, self.row_height)
+                if self.card and area.intersects(event.rect()):
+                    self._paint_row(painter, area, self.card, target)
+
+    def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: Target) -> None:
+        worst, metric = target.lines(card)[0], target.gauge.metric
+        self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
+        upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
+        lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
+        value = value_text(metric, worst.bounds)
+        painter.setFont(font(11))
+        if self.row_height == _SHORT_ROW:  # its icon alone gives the verdict
+            upper.setRight(area.right() - 46)
+            picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 40, 7)
+            painter.setFont(font(10))
+            _write_at_end(painter, upper, value, colours().text)
+        else:
+            _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
+            picture = _write_figures(painter, lower, value, band_text(metric, target.band))
+        painter.setFont(font(11))
+        title = one_line(target.title(card.design))
+        painter.setPen(QColor(colours().text))
+        painter.drawText(
+            upper, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
+        )
+        paint_band(painter, picture, target.band, metric.share, [worst])
+
+
+def _write_figures(painter: QPainter, area: QRect, value: str, band: str) -> QRectF:
+    """Returns the room between them, which is the same in each row unless the band's text is long."""
+    between = QRectF(area.left() + 44, area.top() + 3, area.width() - 44 - 80, 7)
+    painter.setFont(font(10))
+    painter.setPen(QColor(colours().text))
+    painter.drawText(area, value)
+    _write_at_end(painter, area, band, colours().muted)
+    between.setRight(min(between.right(), area.right() + TIGHT))
+    return between
+
+
+def _write_at_end(painter: QPainter, area: QRect, text: str, colour: str) -> None:
+    """`area` is left with the room that remains."""
+    painter.setPen(QColor(colour))
+    area.setRight(painter.drawText(area, _RIGHT, text).left() - TIGHT)

@@ -1,0 +1,163 @@
+"""What tuning, the ladder and calibration look like in common: a form, progress, a verdict and findings."""
+
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+
+from workbench.features.design.scorecards import Verdict
+from workbench.features.design.ui.glyphs import verdict_icons
+from workbench.gui.preset_commands import commit_typing
+from workbench.gui.quests import Quest
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import Caption, Card, Item, column, enable, label, row, scrolling, sentence
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
+from workbench.model.presets import Behaviour
+
+T = TypeVar("T")
+
+_STEPS = 1000
+
+
+class Report(NamedTuple):
+    progress: str
+    share: float  # of the work that is done
+    verdict: Verdict | None = None
+    text: str = ""
+
+
+class QuestView(Card, Generic[T]):
+    """It follows its quest only while it is on show."""
+
+    def __init__(self, desk: Desk, quest: Quest[T], verb: str, hint: str) -> None:
+        super().__init__()
+        self.desk, self.quest, self._verb = desk, quest, verb
+        self._drawn: object = None
+        self._icons = verdict_icons()
+        self.button = QPushButton(verb)
+        self.button.setObjectName("primary")
+        self.button.clicked.connect(self._press)
+        self.status, self._bar = Caption(style="small"), QProgressBar()
+        self._bar.setTextVisible(False)
+        self._bar.setMaximum(_STEPS)
+        self.problem, self.verdict, self._mark = label(style="problem", wrap=True), label(wrap=True), label()
+        self._mark.setFixedWidth(16)
+        self._mark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.hint = label(hint, "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._progress, self.findings, self._actions = QWidget(), QWidget(), QWidget()
+        self._area = scrolling(self.findings)
+        self._area.setObjectName("inset")
+        self._refusal = ""
+
+    def lay_out(self, form: Iterable[Item], findings: Iterable[Item], actions: Iterable[Item]) -> None:
+        """`form` must have the `button` in it."""
+        self.findings.setLayout(column(row(self._mark, self.verdict, spacing=TIGHT), *findings, None))
+        self._actions.setLayout(row(*actions))
+        self._progress.setLayout(column(self.status, self._bar, spacing=2))
+        layout = column(*form, self._progress, self.problem)
+        for part in self.hint, self._area:
+            layout.addWidget(part, stretch=1)
+        layout.addWidget(self._actions)
+        self.fill(layout)
+        self.quest.changed.connect(self.refresh)
+        self.desk.document.changed.connect(self.forget_refusal)
+
+    def begin(self) -> None:
+        """Start the quest, or raise InputError."""
+        raise NotImplementedError
+
+    def report(self, result: T) -> Report:
+        raise NotImplementedError
+
+    def draw(self, result: T) -> None:
+        raise NotImplementedError
+
+    def outdated(self, result: T) -> str:
+        """Why the result is not one for the present settings. Empty if it is."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def forget_refusal(self) -> None:
+        self._refusal = ""
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        result, running = self.quest.latest, self.quest.running
+        outdated = self.outdated(result) if result else ""
+        self.button.setText("Stop" if running else self._verb)
+        problem = self._refusal or self.quest.problem
+        self.problem.setText(sentence(problem) if problem else outdated)
+        self.problem.setVisible(bool(problem or outdated))
+        self.hint.setVisible(result is None)
+        for part in self._progress, self._area, self._actions:
+            part.setVisible(result is not None)
+        for part in self.findings, self._actions:
+            enable(part, not outdated)
+        self._show_report(self.report(result) if result else Report("", 0), bool(outdated))
+        if result and self._drawn != (result, running):
+            self._drawn = result, running
+            self.draw(result)
+
+    def present_design(self) -> Design:
+        document = self.desk.document
+        if document.design is None:
+            raise InputError(
+                document.design_problem or "there is no design; pick one on the left, or press New"
+            )
+        return document.design
+
+    def put_on_sliders(self, design: Design, player: Behaviour, what: str) -> None:
+        self.desk.document.edit(self.desk.document.setup.with_player(design.side, player), what)
+
+    def _show_report(self, report: Report, outdated: bool) -> None:
+        self.status.setText(
+            self.quest.loader.activity
+            if self.quest.running and not self.quest.loader.ready
+            else report.progress
+        )
+        self._bar.setValue(round(_STEPS * min(1, report.share)))
+        self.verdict.setText(report.text)
+        self.verdict.setVisible(bool(report.text) and not outdated)
+        self._mark.setVisible(report.verdict is not None and not outdated)
+        if report.verdict:
+            self._mark.setPixmap(self._icons[report.verdict].pixmap(16))
+
+    def _press(self) -> None:
+        commit_typing()
+        self._refusal = ""
+        try:
+            self.quest.stop() if self.quest.running else self.begin()
+        except InputError as error:
+            self._refusal = str(error)
+        self.refresh()
+
+
+def other_question(then: Design, now: Design | None) -> str:
+    """What a search would now be asked differently, apart from where it starts."""
+    if now is None:
+        return "design"
+    locked = [name for name in then.player.params if name not in then.varied]
+    same = {
+        "brain": then.player.brain is now.player.brain,
+        "list of opponents": _opponents(then) == _opponents(now),
+        "set of targets": set(then.goals) == set(now.goals),
+        "set of rules": then.all_rules == now.all_rules,
+        "set of locks and limits": (then.varied, then.limits) == (now.varied, now.limits),
+        "value of a locked parameter": all(
+            then.player.params[name] == now.player.params.get(name) for name in locked
+        ),
+    }
+    return next((what for what, is_same in same.items() if not is_same), "")
+
+
+def _opponents(design: Design) -> list[Behaviour]:
+    return [each.preset.behaviour for each in design.opponents]

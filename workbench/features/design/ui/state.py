@@ -1,0 +1,88 @@
+"""All that plays matches for the design: its scorecard, and the searches of the Design tab."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.features.design.outcomes import Calibration, Ladder, Tuned
+from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.scoring import Scoring
+from workbench.features.run.ui.measurements import Measurements
+from workbench.gui.quests import Quest
+from workbench.gui.session.document import Document
+from workbench.model.designs import Design
+from workbench.model.presets import Behaviour
+from workbench.model.replays import Synopsis
+
+_PROMPT_MATCHES = 5_000  # against an opponent
+
+
+class Findings(NamedTuple):
+    tuned: Tuned | None
+    untuned: Scorecard | None
+    ladder: Ladder | None
+    calibration: Calibration | None
+    calibrated_on: list[Synopsis]
+
+    @property
+    def players(self) -> list[tuple[Design, Behaviour]]:
+        """Each with the design that it was found for."""
+        rungs = self.ladder.rungs if self.ladder else ()
+        found = [(each.design, each.player) for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
+        if self.calibration:
+            found.append((self.calibration.design, self.calibration.preset.behaviour))
+        return found
+
+
+class Designing(QObject):
+    changed = Signal()  # in any of its parts
+
+    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scoring = Scoring(document, measurements, self)
+        self.tuning: Quest[Tuned] = Quest(measurements.loader, self)
+        self.ladder: Quest[Ladder] = Quest(measurements.loader, self)
+        self.calibration: Quest[Calibration] = Quest(measurements.loader, self)
+        self.untuned: Scorecard | None = None  # of the player that the tuning began from
+        self.chosen_matches: list[Synopsis] = []  # to calibrate on, in place of those played here
+        self.calibrated_on: list[Synopsis] = []
+        self.changed.connect(self._keep_untuned)
+        self._parts = self.scoring, self.tuning, self.ladder, self.calibration
+        for part in self._parts:
+            part.changed.connect(self.changed)
+
+    @property
+    def busy(self) -> bool:
+        return any(part.running for part in self._parts)
+
+    @property
+    def awaited(self) -> bool:
+        """As `busy`, but for a scorecard that lingers over a value at the very end of a band."""
+        card = self.scoring.card
+        lingering = card is not None and max(each.matches for each in card.readings) > _PROMPT_MATCHES
+        return any(part.running for part in self._parts if not (lingering and part is self.scoring))
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(
+            self.tuning.latest, self.untuned, self.ladder.latest, self.calibration.latest, self.calibrated_on
+        )
+
+    def restore(self, findings: Findings) -> None:
+        self.untuned, self.calibrated_on = findings.untuned, findings.calibrated_on
+        self.tuning.show(findings.tuned)
+        self.ladder.show(findings.ladder)
+        self.calibration.show(findings.calibration)
+
+    def choose_matches(self, synopses: list[Synopsis]) -> None:
+        self.chosen_matches = synopses
+        self.calibration.changed.emit()
+
+    def close(self) -> None:
+        for part in self._parts:
+            part.close()
+
+    def _keep_untuned(self) -> None:
+        card, tuned = self.scoring.card, self.tuning.latest
+        if card and tuned and card.design == tuned.design:
+            self.untuned = card

@@ -1,0 +1,128 @@
+"""Searches for parameters that meet the design, and shows them beside those it began from."""
+
+from PySide6.QtWidgets import QPushButton
+
+from workbench.features.design.outcomes import Tuned
+from workbench.features.design.scorecards import Scorecard, Verdict
+from workbench.features.design.tuning import begin_tuning, tunings
+from workbench.features.design.ui.glyphs import verdict_colour
+from workbench.features.design.ui.options import budget_chooser
+from workbench.features.design.ui.search_view import QuestView, Report, other_question
+from workbench.features.design.ui.tables import SIGNS, Cell, Findings, figure_cell, parameter_text
+from workbench.features.design.ui.targets import goal_title
+from workbench.features.design.ui.trade_off import TradeOffPlot
+from workbench.features.design.wording import conflict_text, expectation, tuned_text
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import colours
+from workbench.gui.widgets import Caption, enable, row, tip
+from workbench.model.presets import Behaviour
+from workbench.stats.wording import band_text, matches_text
+
+_HINT = (
+    "Tune searches for the parameters nearest to the sliders that meet every target, and confirms them on "
+    "fresh seeds.\n\nThe sliders stay as they are until you apply the result."
+)
+
+
+class TuneView(QuestView[Tuned]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.designing.tuning, "Tune", _HINT)
+        self.budget = budget_chooser(desk.document.setup.game)
+        self.plot = TradeOffPlot()
+        self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
+        self.parameters = Findings(["Parameter", "Before", "After"], (130, 130))
+        self.targets = Findings(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
+        self.apply_button, self._note = QPushButton("Apply"), Caption(style="small")
+        self.apply_button.setToolTip(tip("Put these parameters on the sliders. Undo takes them off again."))
+        self.apply_button.clicked.connect(lambda: self._apply(None, "apply the tuned parameters"))
+        self.lay_out(
+            [row(self.button, None, self.budget)],
+            [self.plot, self.parameters, self.targets],
+            [self._note, self.apply_button],
+        )
+        desk.designing.scoring.changed.connect(self.refresh)
+
+    def begin(self) -> None:
+        seed = self.desk.document.setup.job.seed
+        self.quest.start(begin_tuning(self.present_design(), seed, self.budget.value), tunings)
+
+    def outdated(self, tuned: Tuned) -> str:
+        other = other_question(tuned.design, self.desk.document.design)
+        return other and f"This result is for another {other}. Tune again, or undo the change."
+
+    def report(self, tuned: Tuned) -> Report:
+        played, share = matches_text(tuned.matches), tuned.search_matches / tuned.budget
+        if tuned.finished:
+            verdict = tuned.scorecard.verdict if tuned.scorecard else Verdict.UNDECIDED
+            return Report(played, 1, verdict, f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip())
+        if self.quest.running:
+            return Report(f"{tuned.stage}… {played}", share)
+        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, tuned_text(tuned))
+
+    def draw(self, tuned: Tuned) -> None:
+        self.parameters.show_rows(_parameter_rows(tuned))
+
+    def refresh(self) -> None:
+        super().refresh()
+        if self.isVisible() and (tuned := self.quest.latest):
+            design = tuned.design
+            on_sliders = self.desk.document.setup.matchup.players[design.side]
+            self.targets.show_rows(_target_rows(tuned, self.desk.designing.untuned))
+            self.plot.show_conflict(design, tuned.conflict, on_sliders)
+            enable(self.apply_button, on_sliders != tuned.player)
+            moved = "The sliders have moved since this search began." * (on_sliders != design.player)
+            self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
+
+    def _apply(self, player: Behaviour | None, what: str) -> None:
+        if tuned := self.quest.latest:
+            self.put_on_sliders(tuned.design, player or tuned.player, what)
+
+
+def _parameter_rows(tuned: Tuned) -> list[list[Cell]]:
+    rows = []
+    for name, parameter in tuned.player.brain.params.parameters().items():
+        before, after = (
+            parameter_text(parameter, player.params[name]) for player in (tuned.design.player, tuned.player)
+        )
+        unchanged = Cell("the same" if name in tuned.design.varied else "locked", ink=colours().muted)
+        rows.append(
+            [
+                Cell(parameter.title, parameter.help),
+                Cell(before),
+                unchanged if after == before else Cell(after),
+            ]
+        )
+    return rows
+
+
+def _band_sign(text: str) -> str:
+    """The table is narrow."""
+    return text.replace("at least", "≥").replace("at most", "≤").replace(" to ", "–")
+
+
+def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
+    rows = []
+    for number, goal in enumerate(tuned.design.goals):
+        metric = goal.gauge.metric
+        cells = [
+            Cell(goal_title(tuned.design, goal), metric.help),
+            Cell(_band_sign(band_text(metric, goal.band))),
+            figure_cell(metric, before.lines[number].bounds if before else None),
+        ]
+        if tuned.scorecard and tuned.scorecard.matches:
+            line = tuned.scorecard.lines[number]
+            cells += [
+                figure_cell(metric, line.bounds),
+                Cell(SIGNS[line.verdict], line.verdict, verdict_colour(line.verdict)),
+            ]
+        elif tuned.forecast:
+            verdict, word = expectation(at := tuned.forecast[number], goal)
+            about = f"The search expects this, but has not measured it: {word}."
+            cells += [
+                figure_cell(metric, at),
+                Cell(word.replace(verdict, SIGNS[verdict]), about, verdict_colour(verdict)),
+            ]
+        else:
+            cells += [figure_cell(metric, None), Cell("")]
+        rows.append(cells)
+    return rows

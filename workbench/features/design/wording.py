@@ -1,0 +1,168 @@
+"""What checks and searches found, as text, the same in the window and on the command line."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Pin, Stage, Tuned
+from workbench.features.design.scorecards import Line, Scorecard, Verdict
+from workbench.model.designs import Design, Goal
+from workbench.model.parameters import Mix, Parameter, Ranged
+from workbench.stats.intervals import Estimate
+from workbench.stats.wording import band_text, failed_text, listed, matches_text, value_text
+
+_MOST_OPTIONS = _MOST_TARGETS = 3  # that are spelled out
+_HEADLINES = {Verdict.MET: "Met", Verdict.MISSED: "Not met", Verdict.UNDECIDED: "Undecided"}
+
+
+def goal_text(design: Design, goal: Goal) -> str:
+    """Such as "Win rate 60 to 80% against Beginner"."""
+    against = f" against {design.opponents[goal.opponent].preset.name}" if len(design.opponents) > 1 else ""
+    return f"{goal.gauge.label} {band_text(goal.gauge.metric, goal.band)}{against}"
+
+
+def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> str:
+    """A shared target is named once, and without an opponent. Past a few, they are only counted."""
+
+    def name(goal: Goal) -> str:
+        words = [goal.gauge.label, *[band_text(goal.gauge.metric, goal.band)] * ranges]
+        if len(design.opponents) > 1 and not design.is_shared(goal):
+            words += ["against", design.opponents[goal.opponent].preset.name]
+        return " ".join(words)
+
+    return listed(dict.fromkeys(map(name, goals)), _MOST_TARGETS)
+
+
+def limits_text(design: Design) -> str:
+    """Empty if the design's player keeps to its limits."""
+    parameters, values = design.player.brain.params.parameters(), design.player.params
+
+    def broken(name: str) -> str:
+        item, band = parameters[name], design.limits[name]
+        side, end = ("below", band.low) if values[name] < band.low else ("above", band.high)
+        return f"{item.title} is {item.show(values[name])}, {side} the design's limit of {item.show(end)}."
+
+    return " ".join(map(broken, design.outside_limits))
+
+
+def scorecard_text(card: Scorecard) -> str:
+    counts = Counter(line.verdict for line in card.lines)
+    said = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    played = f"{said}, after {matches_text(card.matches)}.{_caveats(card)}"
+    limits = limits_text(card.design)
+    return f"{_HEADLINES[card.verdict]}: {f'{limits} Targets: ' * bool(limits)}{played}"
+
+
+def rarity_text(card: Scorecard, lines: Iterable[Line]) -> str:
+    """What those verdicts could have missed. Empty if their bounds allow for anything."""
+    rarity = max(filter(None, map(card.could_miss, lines)), default=0)
+    if not rarity:
+        return ""
+    return f"What happens in fewer than 1 of {float(f'{1 / rarity:.2g}'):,.0f} matches may have gone unseen."
+
+
+def expectation(forecast: Estimate, goal: Goal) -> tuple[Verdict, str]:
+    """What the search expects of a goal. It proves nothing."""
+    verdict = Verdict.of(forecast, goal.band)
+    return verdict, "unsure" if verdict is Verdict.UNDECIDED else f"likely {verdict}"
+
+
+def tuned_text(tuned: Tuned) -> str:
+    spent, card = f"{matches_text(tuned.search_matches)} of search", tuned.scorecard
+    if card and card.met:
+        what = "The start already meets the design" if tuned.player == tuned.design.player else "Met"
+        text = f"{what}: confirmed on {card.matches:,} fresh matches, after {spent}."
+    elif tuned.stage is not Stage.DONE or not card:
+        return f"Not confirmed: this is the best so far, after {spent}."
+    elif tuned.conflict:
+        text = f"Not met: this is the nearest result, after {spent}."
+    else:
+        goals = [line.goal for line in card.lines if line.verdict is card.verdict]
+        what = "Not met" if card.verdict is Verdict.MISSED else "Undecided"
+        remedy = "Cure the failures" if card.failed else "Allow more matches"
+        text = f"{what} after {spent}. {remedy}, or widen {targets_text(tuned.design, goals)}."
+    return text + _caveats(card)
+
+
+def conflict_text(tuned: Tuned) -> str:
+    """Empty if no conflict was found."""
+    if not tuned.conflict or not tuned.scorecard:
+        return ""
+    design, goals = tuned.design, tuned.conflict.goals
+    lines, named = {line.goal: line for line in tuned.scorecard.lines}, targets_text(design, goals)
+    if len(goals) == 1:
+        nearest = lines[goals[0]].bounds
+        reached = (
+            "it had no cases"
+            if nearest.value is None
+            else f"it got to {value_text(goals[0].gauge.metric, nearest)}"
+        )
+        text = f"The search found no way to reach {named}: {reached}. Relax it, or let more parameters vary."
+    elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
+        opponents = listed(design.opponents[goal.opponent].preset.name for goal in goals)
+        text = f"{named} conflicts with itself, against {opponents}. Give each a target of its own."
+    else:
+        text = f"These targets conflict: {named}. At least one must be relaxed."
+    if others := [goal for goal in design.other_goals(goals) if lines[goal].verdict is Verdict.MISSED]:
+        text += f" That may not be enough, as it also misses {targets_text(design, others, ranges=False)}."
+    return text
+
+
+def missed_text(design: Design, compromise: Compromise) -> str:
+    """The targets that it misses, besides the two that it trades off."""
+    return targets_text(design, compromise.missed, ranges=False) if compromise.missed else "nothing else"
+
+
+def ladder_text(ladder: Ladder) -> str:
+    spent = matches_text(ladder.matches)
+    if ladder.met:
+        text = f"Every rung is confirmed on fresh seeds, after {spent}."
+    else:
+        names = listed(rung.name for rung in ladder.rungs if not (rung.tuned and rung.tuned.met))
+        text = f"{'Not met' if ladder.finished else 'Not confirmed yet'}, after {spent}: {names}."
+    if ladder.set_aside:
+        text += f" Set aside for the rungs' values: {targets_text(ladder.design, ladder.set_aside)}."
+    return text + _caveats(*(card for rung in ladder.rungs if rung.tuned and (card := rung.tuned.scorecard)))
+
+
+def calibration_text(found: Calibration) -> str:
+    left_out = (
+        f" ({found.left_out:,} more had other settings, or were changed midway)" if found.left_out else ""
+    )
+    text = f"A simulated player, fitted to {found.replays:,} recorded matches{left_out}."
+    if not found.finished:
+        return f"{text} This is the best so far."
+    differing = dict.fromkeys(fit.goal.gauge.label for fit in found.fits if not fit.agrees)
+    text += f" It agrees with {sum(fit.agrees for fit in found.fits)} of the {len(found.fits)} figures"
+    text += f", but not with {listed(differing)}." if differing else "."
+    pinned = sum(pin.verdict == "pinned down" for pin in found.pins)
+    more = "; more matches, and other opponents, would pin down more" if pinned < len(found.pins) else ""
+    return f"{text} The matches pin down {pinned} of its {len(found.pins)} parameters{more}."
+
+
+def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
+    """The values that fit, such as "0.21 to 0.27 s"."""
+    shown = [parameter.show(value) for value in pin.plausible]
+    if isinstance(parameter, Ranged | Mix):
+        return f"{' to '.join(dict.fromkeys(shown))} {parameter.unit}".rstrip()
+    if pin.share == 1:
+        return "any"
+    return " or ".join(shown) if len(shown) <= _MOST_OPTIONS else f"{len(shown)} of the {parameter.kind}s"
+
+
+def _caveats(*cards: Scorecard) -> str:
+    """What failed, why a target is undecided, and what the verdicts could have missed."""
+    failed, played = sum(card.failed for card in cards), sum(card.matches for card in cards)
+    said = [f"In the check, {failed_text(failed, played)}."] * bool(failed)
+    if len(cards) == 1:
+        (card,) = cards
+        goals_by_reason: dict[str, list[Goal]] = {}
+        for line in filter(card.why_undecided, card.lines):
+            goals_by_reason.setdefault(card.why_undecided(line), []).append(line.goal)
+        said += [
+            f"{targets_text(card.design, goals, ranges=False)}: undecided, as {reason}."
+            for reason, goals in goals_by_reason.items()
+        ]
+    if shortest := min(cards, key=lambda card: card.matches, default=None):
+        said.append(rarity_text(shortest, shortest.lines))
+    return "".join(f" {each}" for each in said if each)

@@ -1,0 +1,137 @@
+"""An evolution on disk, as JSON: its plan, its last generation, and what was kept of the earlier ones."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
+from workbench.features.evolve.plans import Plan, evolvable, settings_for
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import Game
+from workbench.model.jobs import Matchup
+from workbench.model.presets import Preset
+from workbench.model.settings import stored
+from workbench.model.weights import LARGEST_WEIGHT
+from workbench.stats.intervals import Estimate
+from workbench.storage.disk import MAX_KEPT_BYTES, write_text
+from workbench.storage.json import read_json
+from workbench.storage.projects import GameFinder
+from workbench.storage.setups import PlayerTable, read_behaviour
+from workbench.storage.tables import File
+
+SUFFIX = ".evolution"
+
+_Figure = Annotated[float, Field(ge=-1e9, le=1e9)]
+_Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Generation = Annotated[int, Field(ge=1)]
+_Count = Annotated[int, Field(ge=0)]
+
+
+class CheckpointFile(File):
+    game: str
+    edition: str
+    settings: dict[str, Any]
+    player: PlayerTable
+    rules: dict[str, Any]
+    benchmarks: list[PlayerTable]
+    generation: _Generation
+    history: list[tuple[_Generation, tuple[_Figure, ...], _Figure, _Figure, _Figure]]
+    champions: list[tuple[_Generation, tuple[_Weight, ...], list[tuple[_Share, _Share, _Share] | None]]]
+    fitness: list[_Figure]
+    weights: list[_Weight]
+    failed: _Count = 0
+    champion_failures: list[tuple[_Generation, tuple[_Count, ...], bool]] = Field(default_factory=list)
+
+
+def write_checkpoint(path: Path, evolution: Evolution) -> None:
+    """Of one that has played a generation."""
+    plan = evolution.plan
+    assert evolution.weights is not None
+    assert evolution.fitness is not None
+    content = {
+        "format": CheckpointFile.FORMAT,
+        "game": plan.game.name,
+        "edition": plan.edition,
+        "settings": stored(plan.settings),
+        "player": plan.matchup.players[0].to_dict(),
+        "rules": stored(plan.matchup.rules),
+        "benchmarks": [{"name": each.name, **each.behaviour.to_dict()} for each in plan.benchmarks],
+        "generation": evolution.generation,
+        "history": evolution.history,
+        "champions": [
+            (
+                number,
+                weights,
+                [None if each.value is None else [each.value, each.low, each.high] for each in rates],
+            )
+            for number, weights, rates, *_ in evolution.champions
+        ],
+        "fitness": evolution.fitness.ravel().tolist(),
+        "weights": evolution.weights.ravel().tolist(),
+    }
+    failing = [each for each in evolution.champions if each.undecided or any(each.failed)]
+    if evolution.failed or failing:
+        content["failed"] = evolution.failed
+        content["champion_failures"] = [(each.generation, each.failed, each.undecided) for each in failing]
+    lines = ",\n".join(f'"{key}": {json.dumps(item)}' for key, item in content.items())
+    write_text(path, f"{{\n{lines}\n}}\n", MAX_KEPT_BYTES)
+
+
+def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
+    with located(path):
+        file = CheckpointFile.read(read_json(path, MAX_KEPT_BYTES))
+        plan = _plan(file, find_game)
+        families, members, length = plan.shape
+        if not (
+            (len(file.weights), len(file.fitness)) == (families * members * length, families * members)
+            and file.generation <= plan.settings["generations"]
+            and {len(each[1]) for each in file.history} == {families}
+            and {each[0] for each in file.champions} <= {each[0] for each in file.history}
+            and {(len(each[1]), len(each[2])) for each in file.champions} == {(length, len(plan.benchmarks))}
+            and {len(each[1]) for each in file.champion_failures} <= {len(plan.benchmarks)}
+        ):
+            raise InputError("this evolution is damaged: what it holds does not fit its settings")
+    failures = {number: (failed, undecided) for number, failed, undecided in file.champion_failures}
+    none = (0,) * len(plan.benchmarks), False
+    return Evolution(
+        plan,
+        file.generation,
+        np.reshape(file.weights, plan.shape),
+        np.reshape(file.fitness, plan.shape[:2]),
+        tuple(map(Milestone._make, file.history)),
+        tuple(
+            Champion(
+                number, weights, tuple(Estimate(*each or ()) for each in rates), *failures.get(number, none)
+            )
+            for number, weights, rates in file.champions
+        ),
+        file.failed,
+    )
+
+
+def read_checkpoint_of(path: Path, game: Game) -> Evolution:
+    def this_game(name: str | None) -> Game:
+        if not game.answers_to(name or ""):
+            raise InputError(f"it is an evolution of {quoted(name)}, not of {game.title}")
+        return game
+
+    return read_checkpoint(path, this_game)
+
+
+def _plan(file: CheckpointFile, find_game: GameFinder) -> Plan:
+    game = find_game(file.game)
+    with located("player"):
+        if (player := read_behaviour(file.player, game)).brain not in evolvable(game):
+            raise InputError(f"the brain {player.brain.name} has no weights to evolve")
+    with located("rules"):
+        matchup = Matchup(game, (player, player), game.rules.read(file.rules))
+    with located("benchmarks"):
+        benchmarks = tuple(
+            Preset(each.name or "Unnamed", read_behaviour(each, game)) for each in file.benchmarks
+        )
+    with located("settings"):
+        return Plan(matchup, settings_for(player.brain).read(file.settings), benchmarks, file.edition)

@@ -1,0 +1,127 @@
+"""`workbench evolve`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.backends.external.source_hash import shows_changes
+from workbench.backends.workers import Workers
+from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_lines, print_table, shortened
+from workbench.features.compare.standings import WIN_RATE
+from workbench.features.evolve.api import checkpoint_beside, evolve
+from workbench.features.evolve.evolutions import UNDECIDED, Evolution
+from workbench.features.evolve.plans import EvolutionSettings
+from workbench.features.explore.conclusions import played_text
+from workbench.stats.wording import interval_text, value_text
+from workbench.storage.catalogue import load_game
+
+
+def _setting(name: str, *flags: str) -> Any:
+    declared = EvolutionSettings.parameters()[name]
+    default = declared.show(declared.default).lower()
+    return typer.Option(
+        f"--{name}", *flags, metavar=name[0].upper(), help=f"{declared.help}  [default: {default}]"
+    )
+
+
+def evolve_command(
+    game: Game,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PRESET.toml", help="Save the champion.")
+    ] = None,
+    scheme: Annotated[str | None, _setting("scheme")] = None,
+    families: Annotated[str | None, _setting("families", "-N")] = None,
+    survivors: Annotated[str | None, _setting("survivors", "-M")] = None,
+    haste: Annotated[str | None, _setting("haste", "-S")] = None,
+    hidden: Annotated[str | None, _setting("hidden")] = None,
+    mutation: Annotated[str | None, _setting("mutation")] = None,
+    dependence: Annotated[str | None, _setting("dependence")] = None,
+    matches: Annotated[str | None, _setting("matches", "-n")] = None,
+    generations: Annotated[str | None, _setting("generations")] = None,
+    seed: Seed = None,
+    start: Annotated[str | None, typer.Option(metavar="PRESET", help="It gives all but the weights.")] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="B", help="One to measure champions against. Repeat it for more."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The preset's.  [default: its file's]")
+    ] = None,
+    champions: Annotated[Path | None, typer.Option(metavar="DIR", help="Save earlier champions too.")] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: beside the preset]")
+    ] = None,
+    changes: Changes = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Train a neural network by evolution. After Ctrl+C or a crash, the same command goes on."""
+    with progress_bar(load_game(game)) as progress:
+        evolution = evolve(
+            game, start, against=against or None, set=parse_changes(changes or []), output=output, name=name,
+            champions=champions, checkpoint=checkpoint, force=force, workers=workers, progress=progress,
+            scheme=scheme, families=families, survivors=survivors, haste=haste, hidden=hidden,
+            mutation=mutation, dependence=dependence, matches=matches, generations=generations, seed=seed,
+        )  # fmt: skip
+    if as_json:
+        print_json(evolution.to_dict(), workers.failures)
+    else:
+        _print_champions(evolution)
+        kept = checkpoint or checkpoint_beside(output)
+        going_on = f"goes on from {kept}" + ("" if shows_changes(evolution.plan.game) else " with --resume")
+        if not evolution.finished:
+            ending = (
+                f"The same command {going_on}, or ends with --generations {evolution.generation}."
+                if kept
+                else "Without -o, nothing was kept."
+            )
+            print_lines(f"Stopped after generation {evolution.generation:,}. {ending}")
+        elif output:
+            print_lines(f"Saved as {output}. With a higher --generations, it {going_on}.")
+        else:
+            print_lines("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
+    if not evolution.finished:
+        raise typer.Exit(1)
+
+
+def _print_champions(evolution: Evolution) -> None:
+    plan, milestones = evolution.plan, {each.generation: each for each in evolution.history}
+    families, members, _ = plan.shape
+    who = "A duel" if plan.is_duel else f"{families} families of {members}"
+    played = played_text(evolution.matches, evolution.failed)
+    print_lines(f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {played}", "")
+    doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
+    listed = *doublings, *evolution.champions[-1:]
+    rows = [
+        (
+            f"{number:,}" + " (undecided)" * undecided,
+            f"{max(milestones[number].best):+.3f}",
+            f"{milestones[number].stock_seconds:.2f} s",
+            *(
+                value_text(WIN_RATE, rate) + f" ({count:,} failed)" * bool(count)
+                for rate, count in zip(rates, failed, strict=True)
+            ),
+        )
+        for number, _, rates, failed, undecided in listed
+    ]
+    intervals = (
+        "  95% interval",
+        "",
+        "",
+        *(interval_text(WIN_RATE, each) for each in evolution.win_rates.values()),
+    )
+    headers = (
+        "Generation",
+        "Best fitness",
+        "Stock length",
+        *(f"v {shortened(each.name)}" for each in plan.benchmarks),
+    )
+    if rows:
+        print_table("Champions, and their win rates", headers, [*rows, intervals], figures=True)
+    if any(each.undecided for each in listed):
+        print_lines(f"Undecided: {UNDECIDED}")

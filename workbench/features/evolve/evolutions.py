@@ -1,0 +1,139 @@
+"""An evolution as it stands after some generations. That is all it takes to go on from there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.features.evolve.plans import Plan
+from workbench.model.errors import InputError
+from workbench.model.presets import Preset, Tuning
+from workbench.model.settings import stored
+from workbench.stats.intervals import Estimate, Floats
+from workbench.stats.results import as_dicts
+
+UNDECIDED = "Matches failed that could have made another member the fittest."
+
+
+class Milestone(NamedTuple):
+    generation: int
+    best: tuple[float, ...]  # the fitness of each family's best member
+    stock_seconds: float
+    between: float  # diversity
+    within: float
+
+
+class Champion(NamedTuple):
+    """The fittest of a generation, and how it then did against each benchmark."""
+
+    generation: int
+    weights: tuple[float, ...]
+    win_rates: tuple[Estimate, ...]
+    failed: tuple[int, ...]  # matches against each benchmark
+    undecided: bool = False  # whether the generation's failed matches could have made another the fittest
+
+    def record(self, benchmarks: Sequence[Preset]) -> list[str]:
+        """Such as "62% v Medium", for each benchmark."""
+        return [
+            ("No result" if rate.value is None else f"{rate.value:.0%}")
+            + f" v {preset.name}"
+            + f" ({failed:,} failed)" * bool(failed)
+            for preset, rate, failed in zip(benchmarks, self.win_rates, self.failed, strict=True)
+        ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evolution:
+    plan: Plan
+    generation: int = 0  # how many have played
+    weights: Floats | None = None  # of the last of them, by family and member
+    fitness: Floats | None = None
+    history: tuple[Milestone, ...] = ()
+    champions: tuple[Champion, ...] = ()
+    failed: int = 0  # matches of training
+
+    def __repr__(self) -> str:
+        return f"<Evolution: generation {self.generation} of {self.generations}>"
+
+    @property
+    def generations(self) -> int:
+        return int(self.plan.settings["generations"])
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.champions) and self.champions[-1].generation == self.generations
+
+    @property
+    def matches(self) -> int:
+        """Of training."""
+        return self.generation * self.plan.matches
+
+    @property
+    def matches_wanted(self) -> int:
+        return self.generations * self.plan.matches
+
+    @property
+    def win_rates(self) -> dict[str, Estimate]:
+        """The latest champion's, by benchmark."""
+        return self._named(self.champions[-1]) if self.champions else {}
+
+    def member(self, family: int, number: int) -> Preset:
+        """Of the last generation. Both count from 0."""
+        families, members, _ = self.plan.shape
+        if self.weights is None or family not in range(families) or number not in range(members):
+            raise InputError(
+                f"once played, it has the families 0 to {families - 1}, of members 0 to {members - 1}"
+            )
+        name, notes = (
+            f"{family + 1}.{number + 1} of gen {self.generation}",
+            f"Member {number + 1} of family {family + 1}.",
+        )
+        return self._preset(name, self.weights[family, number], notes)
+
+    def champion(self, generation: int | None = None, name: str = "") -> Preset:
+        """The latest, or that of one of the generations in `champions`."""
+        kept = {each.generation: each for each in self.champions}
+        if (found := kept.get(max(kept, default=0) if generation is None else generation)) is None:
+            raise InputError(
+                f"no such champion was kept; there are those of: {', '.join(map(str, kept)) or 'none'}"
+            )
+        plan = self.plan
+        notes = [
+            "The champion of generation {} ({scheme}, seed {seed}).".format(found.generation, **plan.settings)
+        ]
+        notes += [f"Its win rate: {', '.join(found.record(plan.benchmarks))}."] * bool(plan.benchmarks)
+        notes += [UNDECIDED] * found.undecided
+        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), " ".join(notes))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench evolve --json` prints."""
+        return {
+            "game": self.plan.game.name,
+            "settings": stored(self.plan.settings),
+            "finished": self.finished,
+            "generation": self.generation,
+            "matches": self.matches,
+            "failed_in_training": self.failed,
+            "win_rates": as_dicts(self.win_rates),
+            **(self.champion().behaviour.to_dict() if self.champions else {}),
+            "champions": [self._champion_dict(each) for each in self.champions],
+            "history": [each._asdict() | {"best": list(each.best)} for each in self.history],
+            "rules": stored(self.plan.matchup.rules),
+        }
+
+    def _champion_dict(self, champion: Champion) -> dict[str, Any]:
+        rates = self._named(champion)
+        return {
+            "generation": champion.generation,
+            "win_rates": as_dicts(rates),
+            "failed": dict(zip(rates, champion.failed, strict=True)),
+            "undecided": champion.undecided,
+        }
+
+    def _preset(self, name: str, weights: Floats, notes: str) -> Preset:
+        plan = self.plan
+        return Preset(name, plan.player(weights), notes, Tuning(plan.game.version, plan.matchup.rules))
+
+    def _named(self, champion: Champion) -> dict[str, Estimate]:
+        return {each.name: rate for each, rate in zip(self.plan.benchmarks, champion.win_rates, strict=True)}

@@ -1,0 +1,93 @@
+"""What a generation's matches are worth to its members."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.backends.compiled.layout import DRAW
+from workbench.backends.rows import Rows
+from workbench.stats.intervals import Floats
+
+
+def match_worths(seconds: Floats, results: NDArray[Any], stocks: NDArray[Any], haste: float) -> Floats:
+    """For each match, the mean of e^(−S·t)·w over its stocks. `stocks` says how many each match has."""
+    worths: Floats = np.add.reduceat(np.exp(-haste * seconds) * results, stocks.cumsum() - stocks) / stocks
+    return worths
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Totals over some matches. Arrays are by member."""
+
+    worth: Floats
+    wins: Floats  # less losses
+    matches: NDArray[Any]  # those that gave a result
+    seconds: float
+    stocks: int
+    failed: list[list[int]]  # the two members of each match that did not
+
+    @classmethod
+    def of(cls, rows: Rows, haste: float) -> "Standing":
+        tournament, outcomes = rows.job.tournament, rows.outcomes
+        assert tournament
+        a, b = tournament.pairs_of(rows.numbers).T
+        won = np.where(outcomes["winner"] == DRAW, 0, 1 - 2 * outcomes["winner"])
+        if rows.job.matchup.game.slow:  # it tells only of whole matches
+            ticks, results = outcomes["ticks"], won
+        else:
+            ticks, deaths = rows.stock_ticks, rows.deaths
+            results = np.bincount(deaths["stock"], 2 * deaths["side"] - 1, len(ticks))
+        seconds = ticks / rows.job.matchup.game.tick_rate
+        worths = match_worths(seconds, results, outcomes["stocks"], haste)
+
+        def by_member(to_a: NDArray[Any], to_b: NDArray[Any]) -> Floats:
+            sums = (np.bincount(who, what, len(tournament.weights)) for who, what in ((a, to_a), (b, to_b)))
+            return np.add(*sums)
+
+        played = np.ones(len(a))
+        return cls(
+            by_member(worths, -worths),
+            by_member(won, -won),
+            by_member(played, played),
+            float(seconds.sum()),
+            len(seconds),
+            tournament.pairs_of(np.array([each.match for each in rows.failures], np.int64)).tolist(),
+        )
+
+    def __add__(self, other: "Standing") -> "Standing":
+        return Standing(
+            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+    @property
+    def suspects(self) -> list[int]:
+        """The members that played in a match that failed."""
+        return sorted({member for pair in self.failed for member in pair})
+
+    def mean(self, totals: Floats, own_failures: Mapping[int, float]) -> Floats:
+        """For a match. `own_failures` is the share of matches that each suspect fails against itself.
+
+        A failed match is forfeited by the member that fails more by itself, and by both if neither does.
+        Were it left out, or always lost by both, a member would gain by crashing whenever it is behind.
+        """
+        totals = totals.astype(float)
+        for a, b in self.failed:
+            totals[a] += 1 if own_failures[a] < own_failures[b] else -1
+            totals[b] += 1 if own_failures[b] < own_failures[a] else -1
+        means: Floats = totals / (self.matches + self._failures)
+        # Against a worse offender a crash turns a loss into a win, which gains 2. So each costs that much.
+        for member, share in own_failures.items():
+            means[member] -= 2 * share
+        return means
+
+    def could_be_passed(self, member: int, totals: Floats) -> bool:
+        """Whether another member might have been fitter, had the failed matches been played out."""
+        worst, best = ((totals + sign * self._failures) / (self.matches + self._failures) for sign in (-1, 1))
+        return bool(np.delete(best, member).max() > worst[member])
+
+    @property
+    def _failures(self) -> NDArray[Any]:
+        return np.bincount(np.array(self.failed, np.int64).ravel(), minlength=len(self.matches))

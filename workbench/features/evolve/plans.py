@@ -1,0 +1,199 @@
+"""All that decides an evolution."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.model.errors import InputError
+from workbench.model.game import Brain, Game
+from workbench.model.jobs import Matchup
+from workbench.model.memos import remembered
+from workbench.model.names import plain
+from workbench.model.parameters import Choice, Number, Whole
+from workbench.model.presets import Behaviour, Preset
+from workbench.model.settings import Settings, Values
+from workbench.model.weights import MAX_WEIGHTS, Weights
+from workbench.stats.wording import changed_values
+
+FAMILIES, DUEL = "families", "duel"
+MAX_MEMBERS, MAX_BENCHMARKS = 1024, 8
+
+_MOST_WEIGHTS = 500_000  # of all members together
+_MOST_MATCHES = 10_000_000  # in a generation
+
+
+def _only_for_families(values: Values) -> str:
+    return "A duel has no use for it." if values["scheme"] == DUEL else ""
+
+
+class EvolutionSettings(Settings):
+    scheme = Choice(
+        FAMILIES, (FAMILIES, DUEL),
+        help="Families: each member plays all those of the other families. Duel: there are only two, and a "
+        "mutation of the winner replaces the loser.",
+    )  # fmt: skip
+    families = Whole(
+        4, 2, 64, label="Families, N", idle_because=_only_for_families, help="They never interbreed."
+    )
+    survivors = Whole(
+        8, 1, 256, label="Survivors, M", idle_because=_only_for_families,
+        help="A family has 2M members. In each generation, mutations of its M best replace the rest.",
+    )  # fmt: skip
+    haste = Number(
+        0.3, 0, 100, label="Haste, S", unit="/s", idle_because=_only_for_families,
+        help="A stock of t seconds is worth e^(−S·t) to its winner, and costs its loser as much.",
+    )  # fmt: skip
+    hidden = Whole(  # `settings_for` gives it the game's own limit
+        6, 1, MAX_WEIGHTS, label="Hidden units", help="The size of the network's hidden layer."
+    )
+    mutation = Number(
+        0.15, 0, 10, label="Mutation size", help="The standard deviation that is added to each weight."
+    )
+    dependence = Number(
+        1, 0, 100, label="Fitness dependence", idle_because=_only_for_families,
+        help="At 1, the least fit get mutations twice the size of the fittest's. At 0 all are alike.",
+    )  # fmt: skip
+    matches = Whole(
+        4, 2, 10_000, label="Matches a pairing", help="An even number, so that each has both seats."
+    )
+    generations = Whole(200, 1, 1_000_000)
+    seed = Whole(0, 0, 2**63 - 1, help="The same settings and seed always give the same networks.")
+
+    def prepare(self) -> None:
+        if self.matches % 2:
+            raise InputError(f"matches must be even, so that each has both seats, not {self.matches}")
+        if not self.scheme and (members := 2 * self.families * self.survivors) > MAX_MEMBERS:
+            raise InputError(
+                f"{members:,} members are over the limit of {MAX_MEMBERS:,}; lower families or survivors"
+            )
+
+
+@remembered
+def settings_for(brain: Brain) -> type[EvolutionSettings]:
+    """With as many hidden units as its weights have room for."""
+    usual, weights = EvolutionSettings.parameters()["hidden"], weights_of(brain)
+    assert isinstance(usual, Whole)
+    if weights and weights.per_unit:
+        sized = replace(usual, default=min(usual.default, weights.most_units), high=weights.most_units)
+    else:
+        sized = replace(usual, idle_because=lambda values: "This brain's weights are no network.")
+    return type(EvolutionSettings.__name__, (EvolutionSettings,), {"hidden": sized})
+
+
+def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Values:
+    """Those that are left out are the usual ones for the game and the scheme."""
+    declared = settings_for(brain)
+    scheme = declared.read({key: value for key, value in given.items() if plain(key) == "scheme"})["scheme"]
+    return declared.read(given, _usual_settings(game, scheme))
+
+
+def _usual_settings(game: Game, scheme: str) -> Values:
+    """A generation of a duel is one mutation, where one of families is dozens."""
+    if game.slow:
+        return {"families": 2, "survivors": 4, "matches": 2, "generations": 1000 if scheme == DUEL else 50}
+    return {"generations": 6000} if scheme == DUEL else {}
+
+
+def weights_of(brain: Brain) -> Weights | None:
+    return next((each for each in brain.params.parameters().values() if isinstance(each, Weights)), None)
+
+
+def evolvable(game: Game) -> list[Brain]:
+    """Members play each other, so the two sides must be alike."""
+    return [brain for brain in game.brains.values() if weights_of(brain) and game.symmetric]
+
+
+@dataclass(frozen=True)
+class Plan:
+    matchup: Matchup  # A and B are both the player whose weights evolve
+    settings: Values
+    benchmarks: tuple[Preset, ...]  # champions are measured against them, and they decide nothing
+    edition: str  # of the game
+
+    def __post_init__(self) -> None:
+        if len(self.benchmarks) > MAX_BENCHMARKS:
+            raise InputError(
+                f"champions can be measured against {MAX_BENCHMARKS} presets, not {len(self.benchmarks)}"
+            )
+        for count, most, what in (
+            (int(np.prod(self.shape)), _MOST_WEIGHTS, "weights in all"),
+            (self.matches, _MOST_MATCHES, "matches a generation"),
+        ):
+            if count > most:
+                raise InputError(
+                    f"{count:,} {what} are over the limit of {most:,}; lower families or survivors"
+                )
+
+    @property
+    def game(self) -> Game:
+        return self.matchup.game
+
+    @property
+    def idle_settings(self) -> dict[str, str]:
+        """Those that have no effect on it, and why."""
+        declared = settings_for(self.matchup.players[0].brain).parameters()
+        reasons = {
+            name: each.idle_because(self.settings) for name, each in declared.items() if each.idle_because
+        }
+        return {name: why for name, why in reasons.items() if why}
+
+    def parameter(self) -> Weights:
+        declared = weights_of(self.matchup.players[0].brain)
+        assert declared
+        return declared
+
+    @property
+    def is_duel(self) -> bool:
+        return bool(self.settings["scheme"] == DUEL)
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """Families, their members, and the weights of each. A duel is one family of two."""
+        families, survivors = (
+            (1, 1) if self.is_duel else (self.settings["families"], self.settings["survivors"])
+        )
+        return families, 2 * survivors, self.parameter().length(self.settings["hidden"])
+
+    @cached_property
+    def pairs(self) -> NDArray[np.int64]:
+        """Who meets whom, with members numbered through all the families."""
+        families, members, _ = self.shape
+        a, b = np.triu_indices(families * members, 1)
+        meet = (a // members != b // members) | self.is_duel
+        return np.column_stack([a[meet], b[meet]]).astype(np.int64)
+
+    @property
+    def matches(self) -> int:
+        """In a generation."""
+        return len(self.pairs) * int(self.settings["matches"])
+
+    def player(self, weights: NDArray[np.float64]) -> Behaviour:
+        player = self.matchup.players[0]
+        return replace(player, params={**player.params, self.parameter().name: tuple(weights.tolist())})
+
+    def differences(self, other: "Plan") -> list[str]:
+        """What it has that `other` has not, apart from its length."""
+        ours, theirs = self.matchup, other.matchup
+        player, named = (
+            ours.players[0],
+            [[(each.name, each.behaviour) for each in plan.benchmarks] for plan in (self, other)],
+        )
+        if (self.game, self.edition, player.brain) != (other.game, other.edition, theirs.players[0].brain):
+            return ["another brain, or another version of the game"]
+        return [
+            *(
+                f"{name} {value}"
+                for name, value in self.settings.items()
+                if name not in ("generations", *self.idle_settings) and value != other.settings[name]
+            ),
+            *changed_values(player.brain.params, player.params, theirs.players[0].params),
+            *changed_values(self.game.rules, ours.rules, theirs.rules),
+            *(
+                [f"against {' and '.join(name for name, _ in named[0]) or 'nobody'}"]
+                if named[0] != named[1]
+                else []
+            ),
+        ]

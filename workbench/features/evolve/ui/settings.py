@@ -1,0 +1,109 @@
+"""The settings of an evolution, and the buttons that run it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from workbench.features.evolve.plans import evolvable, settings_for, weights_of
+from workbench.features.evolve.ui.runs import RunList
+from workbench.gui.controls.chooser import Chooser
+from workbench.gui.controls.inputs import ValueBox
+from workbench.gui.preset_commands import commit_typing
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT
+from workbench.gui.timers import timer
+from workbench.gui.widgets import Caption, Card, column, label, row, sentence, tip
+from workbench.model.errors import InputError
+from workbench.model.parameters import Choice
+
+_SETTLE_MS = 200
+
+
+class SettingsCard(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._evolving, declared = desk.evolving, settings_for(desk.evolving.brain).parameters()
+        self.button, self.stop_button = QPushButton(), QPushButton("Stop")
+        self.button.setObjectName("primary")
+        self.button.clicked.connect(partial(self._attempt, self._press))
+        self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
+        self.stop_button.clicked.connect(self._stop)
+        self.scheme, self.runs = Chooser("Scheme"), RunList(desk.evolving, self._attempt)
+        self.scheme.setToolTip(tip(declared["scheme"].help))
+        self.scheme.chosen.connect(partial(self._set, "scheme"))
+        self.boxes: dict[str, ValueBox] = {}
+        self._lines: dict[str, QWidget] = {}
+        for name, parameter in list(declared.items())[1:]:
+            box, line = self.boxes[name], self._lines[name] = ValueBox(58), QWidget()
+            box.setAccessibleName(parameter.label)
+            box.typed.connect(partial(self._set, name))
+            line.setLayout(row(Caption(parameter.label), box, spacing=TIGHT))
+            line.setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
+        self.problem, self.conditions = label(style="problem", wrap=True), label(style="small", wrap=True)
+        self.conditions.setToolTip(
+            tip("Only weights evolve. The rules are the window's, and the rest is A's if A is a network.")
+        )
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a click finds what is being typed
+        self.fill(
+            row(self.button, self.stop_button),
+            column(self.scheme, *self._lines.values(), spacing=TIGHT),
+            self.conditions,
+            self.problem,
+            None,
+            self.runs,
+            spacing=GAP,
+        )
+        self.setFixedWidth(212)
+        sized = any(
+            each.per_unit for brain in evolvable(desk.document.setup.game) if (each := weights_of(brain))
+        )
+        self._lines["hidden"].setVisible(sized)
+        self._evolving.changed.connect(self._refresh)
+        self._settling = timer(self, _SETTLE_MS, self._refresh, once=True)
+        desk.document.changed.connect(self._settling.start)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        evolving, declared = self._evolving, settings_for(self._evolving.brain).parameters()
+        settings, running = evolving.settings, evolving.quest.running
+        self.button.setText("Pause" if running else "Resume" if evolving.can_resume else "Start")
+        self.stop_button.setEnabled(running or evolving.can_resume)
+        schemes = declared["scheme"]
+        assert isinstance(schemes, Choice)
+        self.scheme.offer(
+            {"": [(schemes.show(each), each, "") for each in schemes.options]}, settings["scheme"]
+        )
+        self.scheme.setEnabled(not running)
+        for name, box in self.boxes.items():
+            idle_because = declared[name].idle_because
+            box.show_text(declared[name].show(settings[name]))
+            self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
+        self.conditions.setText(f"With {evolving.conditions}.")
+        if evolving.quest.problem:
+            self._complain(evolving.quest.problem)
+
+    def _press(self) -> None:
+        evolving, pressed = self._evolving, self.button.text()
+        commit_typing()
+        if not self.problem.text() and self.button.text() == pressed:
+            self.button.setFocus()
+            {"Pause": evolving.pause, "Resume": evolving.resume, "Start": evolving.start}[pressed]()
+
+    def _stop(self) -> None:
+        self.button.setFocus()
+        self._evolving.stop()
+
+    def _set(self, name: str, given: object) -> None:
+        self._attempt(partial(self._evolving.set, name, given))
+
+    def _attempt(self, action: Callable[[], None]) -> None:
+        self.problem.clear()
+        try:
+            action()
+        except InputError as error:
+            self._complain(str(error))
+
+    def _complain(self, problem: str) -> None:
+        self.problem.setText(sentence(problem))

@@ -1,0 +1,165 @@
+"""Picks a champion or a member, shows it against B, and hands it on as a preset."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
+from workbench.features.evolve.ui.champion_playback import Showcase
+from workbench.features.evolve.ui.members import MemberGrid, Place
+from workbench.features.run.presets import tuning_note
+from workbench.gui.arena.transport import ArenaCard
+from workbench.gui.controls.chooser import Chooser
+from workbench.gui.notice import Notice
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, icon
+from workbench.gui.widgets import Caption, Card, column, label, row, tip
+from workbench.model.game import SIDES
+from workbench.model.presets import Preset
+
+_LATEST, _MEMBER = "latest", "member"
+_HINT = (
+    "Press Start to breed networks that play this game. Any of them can be watched here while they evolve."
+)
+_UNWATCHABLE = "To watch a network of this game, press Use as A and turn to the Tune tab."
+
+
+class WatchPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._evolution = desk, desk.evolving.evolution
+        self.clock: Showcase | None = None
+        self.player: Preset | None = None
+        self._choice: int | str = _LATEST
+        self._member: tuple[Place, int] | None = None  # with its generation
+        self._blank, self._hint = Card(), label(_HINT, "muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._blank.fill(self._hint)
+
+        self.picker, self.grid, self._heading = (
+            Chooser("Network to watch"),
+            MemberGrid(),
+            Caption(style="small"),
+        )
+        self.picker.chosen.connect(self._pick)
+        self.grid.picked.connect(self._pick_member)
+        self.use_buttons = [QPushButton(f"Use as {side.upper()}") for side in SIDES]
+        for side, button in enumerate(self.use_buttons):
+            button.setToolTip(tip("Put it on the sliders, to measure, compare, play against or export it."))
+            button.clicked.connect(partial(self._use, side))
+        self.save_button = QPushButton(icon("save"), "Save")
+        self.save_button.setToolTip(tip("Add it to your presets."))
+        self.save_button.clicked.connect(self._save)
+        self._choosing = Card()
+        self._choosing.fill(
+            self.picker, row(*self.use_buttons, self.save_button, spacing=TIGHT), self._heading, self.grid
+        )
+        self._column = column(self._blank, self._choosing)
+        self._column.setStretch(0, 1)
+        self.setLayout(self._column)
+        self._choosing.hide()
+
+    def draw(self, evolution: Evolution | None) -> None:
+        earlier, self._evolution = self._evolution, evolution
+        if evolution is None:
+            self._clear()
+            return
+        another = not (
+            earlier
+            and not earlier.plan.differences(evolution.plan)
+            and earlier.generation <= evolution.generation
+        )
+        if another or self._choice not in (
+            _LATEST,
+            _MEMBER,
+            *(each.generation for each in evolution.champions),
+        ):
+            self._choice, self._member = _LATEST, None
+        self._choosing.setEnabled(bool(evolution.champions))
+        if evolution.champions and self._choice == _LATEST:
+            self._watch(evolution.champion(), at_once=another or evolution.finished)
+        self._refresh()
+
+    def _clear(self) -> None:
+        if self.clock:
+            self.arena.hide()
+            self.arena.deleteLater()
+            self.clock.deleteLater()
+        self.clock = self.player = None
+        self._choosing.hide()
+        self._hint.setText(_HINT)
+        self._blank.show()
+
+    def _refresh(self) -> None:
+        evolution, member = self._evolution, self._member
+        assert evolution
+        undecided = any(each.undecided for each in evolution.champions[-1:])
+        listed = [("The latest champion" + " (undecided)" * undecided, _LATEST, UNDECIDED * undecided)]
+        listed += [(self.player.name, _MEMBER, "")] if member and self.player else []
+        champions = [
+            (_title(evolution, each), each.generation, UNDECIDED * each.undecided)
+            for each in reversed(evolution.champions)
+        ]
+        if not self.picker.view().isVisible():
+            self.picker.offer({"": [*listed], "Champions": [*champions]}, self._choice)
+        self._heading.setText(
+            f"Generation {evolution.generation:,}: a row for each family. Click a member to watch it."
+        )
+        self.grid.show_members(
+            evolution.fitness, member[0] if member and member[1] == evolution.generation else None
+        )
+
+    def _pick(self, choice: int | str) -> None:
+        if self._evolution and choice != _MEMBER:
+            self._choice, self._member = choice, None
+            self._watch(self._evolution.champion(choice if isinstance(choice, int) else None), at_once=True)
+            self._refresh()
+
+    def _pick_member(self, family: int, member: int) -> None:
+        evolution = self._evolution
+        assert evolution
+        self._choice, self._member = _MEMBER, ((family, member), evolution.generation)
+        self._watch(evolution.member(family, member), at_once=True)
+        self._refresh()
+
+    def _watch(self, player: Preset, at_once: bool) -> None:
+        self.player = player
+        self._choosing.show()
+        if self.clock:
+            self.clock.show(player, at_once)
+        elif self._desk.document.setup.game.slow:
+            self._hint.setText(_UNWATCHABLE)
+        else:
+            self.clock = Showcase(self._desk.document, player, self)
+            self.arena = arena = ArenaCard(self.clock)
+            buttons = row(arena.play_button, arena.step_button, arena.restart_button, spacing=0)
+            arena.fill(
+                arena.view, row(buttons, arena.speed, arena.speed_text, arena.why, None, spacing=TIGHT)
+            )
+            arena.refresh()
+            self._blank.hide()
+            self._column.insertWidget(0, arena, stretch=1)
+
+    def _use(self, side: int) -> None:
+        if self.player:
+            document = self._desk.document
+            document.edit(
+                document.setup.with_preset(side, self.player), f"use a network as {SIDES[side].upper()}"
+            )
+            self._desk.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
+
+    def _save(self) -> None:
+        with reporting(self._desk):
+            assert self.player
+            saved = self._desk.storage.add_preset(self.player)
+            self._desk.noticed.emit(
+                Notice("file", f"{saved.name} is among your presets: {saved.path}", passing=True)
+            )
+
+
+def _title(evolution: Evolution, champion: Champion) -> str:
+    name = f"Generation {champion.generation:,}" + " (undecided)" * champion.undecided
+    record = ", ".join(champion.record(evolution.plan.benchmarks)[:2])
+    return f"{name}: {record}" if record else name

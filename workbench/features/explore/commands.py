@@ -1,0 +1,232 @@
+"""`workbench sweep` and `workbench sensitivity`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.backends.workers import Workers
+from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, parse_changes
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_lines, print_table, print_wide
+from workbench.features.explore.api import sensitivity, sweep
+from workbench.features.explore.conclusions import design_text, doubts_text, values_text, verdict_text
+from workbench.features.explore.explanations import (
+    extreme_text,
+    index_interval_text,
+    index_text,
+    range_text,
+    ranking_text,
+    scope_text,
+    size_text,
+    study_notes,
+    swing_interval_text,
+    swing_text,
+    unranked_text,
+)
+from workbench.features.explore.points import Point
+from workbench.features.explore.sensitivities import Ranking, Sensitivity
+from workbench.features.explore.sweeps import Sweep
+from workbench.features.run.api import set_up
+from workbench.model.gauges import find_gauge
+from workbench.stats.wording import band_text, interval_text, matches_text, setup_text, value_text
+
+_BAR = 24  # characters
+
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every figure as CSV.")]
+
+
+def sweep_command(
+    game: Game,
+    a: Preset,
+    b: Preset,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY[=VALUES]",
+            help="Such as a.max_t=0.15:0.6:10, rules.drag=0,0.5,1, or a.ball_order for all its values.",
+        ),
+    ] = None,
+    metric: Annotated[str, typer.Option(metavar="NAME", help="The one to print.")] = "win_rate",
+    design: Annotated[
+        str | None, typer.Option("--design", metavar="DESIGN", help="Judge each point by this design.")
+    ] = None,
+    matches: Annotated[
+        str | None,
+        typer.Option(
+            "--matches", "-n", metavar="N", help="For each point.  [default: 1000; 100 of a program]"
+        ),
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    csv: Csv = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Play A against B at every combination of some values, up to 4,096 points."""
+    changed = parse_changes(changes or [])
+    setup = set_up(game, a, b, set=changed, seed=seed)
+    with progress_bar(setup.game) as progress:
+        found = sweep(
+            setup, vary=vary or (), metric=metric, design=design, set=changed, matches=matches,
+            workers=workers, csv=csv, force=force, progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict(), workers.failures)
+        return
+    grid, gauge = found.grid, found.gauge
+    print_lines(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point", "")
+    (_print_map if len(grid.axes) == 2 else _print_points)(found)
+    if doubts := doubts_text(found):
+        print_lines(doubts)
+    if band := grid.band(gauge, grid.design):
+        print_lines(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
+    if grid.design:
+        print_lines(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
+    if refused := [point for point in found.points if point.problem]:
+        first = f"{values_text(grid.values(refused[0].place))}: {refused[0].problem}"
+        print_lines(f"Not valid: {len(refused):,} of {len(found.points):,} points, such as {first}.")
+
+
+def sensitivity_command(
+    game: Game,
+    a: Preset,
+    b: Preset,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY[=VALUES]",
+            help="Such as b.lead or rules.drag=0:1; or a, b or rules for all of those.  [default: a]",
+        ),
+    ] = None,
+    together: Annotated[
+        bool | None,
+        typer.Option(
+            "--together/--alone",
+            help="Draw all at random over their ranges, for Sobol indices; or move each with the rest as "
+            "they stand.  [default: alone, unless --vary gives values]",
+            show_default=False,
+        ),
+    ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", metavar="NAME", help="One to print in full.  [default: win_rate]"),
+    ] = None,
+    samples: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="More narrows the intervals.  [default: 512; 128 of a program]"),
+    ] = None,
+    matches: Annotated[
+        str | None,
+        typer.Option("--matches", "-n", metavar="N", help="For each setting.  [default: 64; 8 of a program]"),
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    csv: Csv = None,
+    force: Force = False,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Rank parameters by how far each moves the metrics of A against B."""
+    setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
+    wanted = [find_gauge(setup.game, name) for name in metrics or ["win_rate"]]
+    with progress_bar(setup.game) as progress:
+        found = sensitivity(
+            setup, vary=vary or None, together=together, samples=samples, matches=matches, workers=workers,
+            csv=csv, force=force, progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict(), workers.failures)
+        return
+    print_lines(f"{scope_text(found, setup_text(setup))}: {matches_text(found.matches)}")
+    print_lines(*study_notes(found), "")
+    for ranking in (found.rankings[gauge.name] for gauge in wanted):
+        (_print_indices if found.study.together else _print_swings)(found, ranking)
+        print_lines(ranking_text(found, ranking), "")
+    if not metrics:
+        rows = (_summary(found, each) for each in found.rankings.values() if not each.gauge.of_opponent)
+        title = f"Every metric, by {'total share' if found.study.together else 'swing'}"
+        print_table(title, ("Metric", "Largest first", "Order"), rows)
+
+
+def _print_swings(found: Sensitivity, ranking: Ranking) -> None:
+    gauge, matchup = ranking.gauge, found.study.matchup
+    rows = [
+        [
+            effect.knob.key,
+            effect.knob.show(effect.knob.value_in(matchup)),
+            swing_text(gauge, effect.swing),
+            swing_interval_text(gauge, effect.swing),
+            *(extreme_text(gauge, effect, each) for each in (effect.lowest, effect.highest)),
+            *[f"{effect.failed:,}"] * bool(found.failed),
+        ]
+        for effect in ranking.effects
+    ]
+    headers = ["Parameter", "Now", "Swing", "95% interval", "Lowest", "Highest"]
+    title = f"How far each moves {gauge.name}, which is now {value_text(gauge.metric, ranking.now)}"
+    print_table(title, headers + ["Failed"] * bool(found.failed), rows, figures=True)
+
+
+def _print_indices(found: Sensitivity, ranking: Ranking) -> None:
+    ranges = {factor.knob: range_text(found, factor) for factor in found.study.factors}
+    rows = [
+        [
+            effect.knob.key,
+            ranges[effect.knob],
+            *(
+                show(each)
+                for each in (effect.total, effect.first_order)
+                for show in (index_text, index_interval_text)
+            ),
+        ]
+        for effect in ranking.effects
+    ]
+    headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
+    print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
+
+
+def _summary(found: Sensitivity, ranking: Ranking) -> tuple[str, str, str]:
+    leaders = ", ".join(f"{each.knob.key} {size_text(ranking.gauge, each)}" for each in ranking.effects[:3])
+    order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
+    return ranking.gauge.name, leaders or unranked_text(found, ranking), order
+
+
+def _print_points(found: Sweep) -> None:
+    grid, gauge = found.grid, found.gauge
+    points = found.points if any(knob.is_number for knob in grid.knobs) else found.ranked
+    largest = max(abs(point.value(gauge) or 0) for point in points) or 1
+    failures, rows = any(point.failed for point in points), []
+    for point in points:
+        estimate = point.estimate(gauge)
+        figures = value_text(gauge.metric, estimate), interval_text(gauge.metric, estimate)
+        rows.append(
+            [
+                *(knob.show(value) for knob, value in grid.values(point.place).items()),
+                *(("not valid", "") if point.problem else figures),
+                ("█" * round(_BAR * abs(estimate.value or 0) / largest)).ljust(_BAR, "·"),
+                *([f"{point.failed:,} !" if point.failed else "0  "] if failures else []),
+                *([verdict_text(point)] if grid.design else []),
+            ]
+        )
+    headers = [*(knob.key for knob in grid.knobs), gauge.name, "95% interval", ""]
+    print_table("", headers + ["Failed"] * failures + ["Design"] * bool(grid.design), rows, figures=True)
+
+
+def _print_map(found: Sweep) -> None:
+    across, down = found.grid.axes
+
+    def cell(point: Point) -> str:
+        mark = "*" if point.met else "+" * point.on_target
+        figure = value_text(found.gauge.metric, point.estimate(found.gauge))
+        return "x" if point.problem else mark + figure + f" ({point.failed:,}!)" * bool(point.failed)
+
+    rows = [
+        (down.knob.show(value), [cell(found.reached[column, row]) for column in range(len(across.values))])
+        for row, value in enumerate(down.values)
+    ]
+    title = f"{found.gauge.name}, with {across.knob.key} across and {down.knob.key} down"
+    invalid = " (x is not valid)" * any(point.problem for point in found.points)
+    print_wide(title + invalid, list(map(across.knob.show, across.values)), rows)

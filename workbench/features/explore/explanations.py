@@ -1,0 +1,161 @@
+"""Sensitivities in words, the same in the window and on the command line."""
+
+from workbench.features.explore.conclusions import figure_text, missing_intervals_text
+from workbench.features.explore.factors import Factor
+from workbench.features.explore.sensitivities import (
+    NEGLIGIBLE,
+    Effect,
+    Extreme,
+    Ranking,
+    Sensitivity,
+    is_negligible,
+)
+from workbench.features.explore.swings import Swings
+from workbench.model.gauges import Gauge
+from workbench.model.parameters import Order
+from workbench.stats.intervals import Estimate
+from workbench.stats.wording import DASH, failed_text, interval_text, listed, no_interval_text, value_text
+
+_MOST_NAMES = 7  # that are spelled out
+
+
+def scope_text(found: Sensitivity, matchup: str) -> str:
+    """What was played. Settings that are drawn together are no longer those of the `matchup`."""
+    if found.study.together:
+        return f"Whole ranges, drawn together (the rest as in {matchup})"
+    return f"{matchup}, one parameter at a time"
+
+
+def index_text(index: Estimate) -> str:
+    return DASH if index.value is None else f"{100 * index.value:.1f}%"
+
+
+def index_interval_text(index: Estimate) -> str:
+    return DASH if index.low is None or index.high is None else f"{100 * index.low:.1f} to {index.high:.1%}"
+
+
+def swing_text(gauge: Gauge, swing: Estimate) -> str:
+    return _in_points(gauge, value_text(gauge.metric, swing))
+
+
+def swing_interval_text(gauge: Gauge, swing: Estimate) -> str:
+    return _in_points(gauge, interval_text(gauge.metric, swing))
+
+
+def _in_points(gauge: Gauge, text: str) -> str:
+    return text.replace("%", " pts") if gauge.metric.share else text
+
+
+def size_text(gauge: Gauge, effect: Effect) -> str:
+    return swing_text(gauge, effect.swing) if effect.lowest else index_text(effect.total)
+
+
+def extreme_text(gauge: Gauge, effect: Effect, extreme: Extreme | None) -> str:
+    """Such as "56.2% at 0.3"."""
+    if extreme is None:
+        return DASH
+    where = f" at {effect.knob.show(extreme.at)}" if effect.swing.value else ""
+    return value_text(gauge.metric, extreme.estimate) + where
+
+
+def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[str]:
+    study, gauge, knob = found.study, ranking.gauge, effect.knob
+    title = f"{knob.title} ({range_text(found, study.factors[study.knobs.index(knob)])})"
+    if effect.total.value is None:
+        return [title, f"Its effect on {gauge.label.lower()} is not known."]
+    if effect.lowest and effect.highest:
+        lines = [
+            *(
+                f"At {knob.show(at)}: {figure_text(gauge, each)}"
+                for at, each in (effect.lowest, effect.highest)
+            ),
+            f"Swing: {swing_text(gauge, effect.swing)} ({swing_interval_text(gauge, effect.swing)})",
+        ]
+    else:
+        indices = {"Together with the others": effect.total, "By itself": effect.first_order}
+        lines = [
+            f"Its share of the variance of {gauge.label.lower()}",
+            *(f"{name}: {index_text(each)} ({index_interval_text(each)})" for name, each in indices.items()),
+        ]
+    failed = found.failed if study.together else effect.failed
+    return [title, *lines, *[f"Failed matches: {failed:,}"] * bool(failed)]
+
+
+def unranked_text(found: Sensitivity, ranking: Ranking) -> str:
+    """Why a metric has no ranking."""
+    among = " in the matches that gave a result" * bool(found.failed)
+    if not ranking.samples:
+        return f"has no cases{among}"
+    if ranking.noise is None or not found.study.together:
+        return f"was the same at every setting{among}"
+    return "needs more samples" + ", or more matches at each setting" * (ranking.noise > 0.5)
+
+
+def ranking_text(found: Sensitivity, ranking: Ranking) -> str:
+    """Whether the order can be trusted."""
+    if not ranking.effects:
+        return f"No ranking: this metric {unranked_text(found, ranking)}."
+    notes = [_order_text(found, ranking), _no_interval_text(found, ranking)]
+    if found.study.together:
+        spread = value_text(ranking.gauge.metric, Estimate(ranking.spread))
+        notes.append(
+            f"The metric's standard deviation is {spread}. "
+            f"Chance in the matches was {ranking.noise or 0:.0%} of the variance seen, and is taken out."
+        )
+        if ranking.samples < found.samples:
+            notes.append(f"Only {ranking.samples:,} of {found.samples:,} samples had figures.")
+    elif any(each.swing.value and each.swing.low == 0 for each in ranking.effects):
+        notes.append("A swing whose interval begins at 0 may be no effect at all.")
+    return " ".join(filter(None, notes))
+
+
+def _order_text(found: Sensitivity, ranking: Ranking) -> str:
+    if not (ties := ranking.ties):
+        minor = sum(map(is_negligible, ranking.effects)) > 1
+        others = f"those under {NEGLIGIBLE:.0%}" if found.study.together else "the smallest"
+        return f"The order is settled, but for {others}." if minor else "The order is settled."
+    among = ", and among ".join(listed((knob.title for knob in tie), _MOST_NAMES) for tie in ties)
+    if found.failed:
+        return f"Not settled: chance or the matches that failed could change the order among {among}."
+    return f"Not settled: the order could be chance among {among}. More samples narrow the intervals."
+
+
+def _no_interval_text(found: Sensitivity, ranking: Ranking) -> str:
+    if all(each.size.low is not None or each.size.value is None for each in ranking.effects):
+        return ""
+    if isinstance(found, Swings):
+        return missing_intervals_text(found.sweep.points, ranking.gauge)
+    why = no_interval_text(found.study.matchup.game, found.samples * found.study.matches, found.failed)
+    return f"There are no intervals: {why}."
+
+
+def range_text(found: Sensitivity, factor: Factor) -> str:
+    knob = factor.knob
+    if factor.span:
+        return f"{' to '.join(map(knob.show, factor.span))} {knob.parameter.unit}".rstrip()
+    if factor.values:
+        return "; ".join(map(knob.show, factor.values))
+    one, many = ("order", "orders") if isinstance(knob.parameter, Order) else ("mix", "mixes")
+    return f"every {one}" if found.study.together else f"{len(found.study.stops[knob])} {many}"
+
+
+def study_notes(found: Sensitivity) -> list[str]:
+    """What failed, and what was done about values that do not go together."""
+    study = found.study
+    notes = [f"{failed_text(found.failed, found.matches)}."] * bool(found.failed)
+    notes += [
+        f"{lower.title} may not pass {upper.title}, so it is drawn as a share of the way up to it, and the "
+        f"index of {upper.title} includes carrying it along."
+        for lower, upper in study.ceilings.items()
+    ]
+    notes += [
+        f"{cut.knob.title} goes only from {range_text(found, cut)}, because of a value that it may not pass."
+        for asked, cut in zip(study.asked, study.factors, strict=True)
+        if asked.span and cut.span and (cut.span[0] > asked.span[0] or cut.span[1] < asked.span[1])
+    ]
+    if found.refused:
+        notes.append(
+            f"The game refused {found.refused:,} of {found.settings:,} settings ({found.problem}). They are "
+            "left out" + ", so the indices are approximate; narrower ranges avoid that" * study.together + "."
+        )
+    return notes

@@ -1,0 +1,139 @@
+"""A grid: all that decides a sweep."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+from math import prod
+
+from workbench.features.explore.axes import MAX_POINTS, Axis
+from workbench.model.designs import Band, Design, Goal
+from workbench.model.errors import InputError, located
+from workbench.model.game import SIDES
+from workbench.model.gauges import Gauge
+from workbench.model.jobs import Job, Matchup
+from workbench.model.knobs import RULES, Knob, alike_but_for, require_distinct, turned
+from workbench.model.parameters import Value
+
+Place = tuple[int, ...]  # a position along each axis
+PRESENT: Place = ()  # of a `Cross`: the settings as they stand
+
+
+@dataclass(frozen=True)
+class Grid:
+    job: Job  # the settings that stay, and the matches of each point
+    axes: tuple[Axis, ...]
+    design: Design | None = None  # to judge each point by
+    pushing: bool = False  # whether a value pushes along one that it may not pass, as its slider does
+
+    def __post_init__(self) -> None:
+        if not self.axes:
+            raise InputError("nothing is varied; name a parameter, as in --vary a.NAME=LOW:HIGH:COUNT")
+        require_distinct(self.knobs)
+        if prod(self.shape) > MAX_POINTS:
+            raise InputError(
+                f"a sweep can have {MAX_POINTS:,} points, not {' × '.join(map(str, self.shape))} = "
+                f"{prod(self.shape):,}; try fewer values"
+            )
+        if self.design and self.design.game is not (game := self.job.matchup.game):
+            raise InputError(f"the design is for {self.design.game.name}, not {game.name}; name another")
+
+    @property
+    def knobs(self) -> list[Knob]:
+        return [axis.knob for axis in self.axes]
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(axis.values) for axis in self.axes)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """The last axis changes fastest."""
+        return list(product(*map(range, self.shape)))
+
+    def playing_order(self) -> list[Place]:
+        """The corners first, and then ever more points between them."""
+        depths = [_depths(count) for count in self.shape]
+        return sorted(
+            self.places, key=lambda place: max(each[at] for each, at in zip(depths, place, strict=True))
+        )
+
+    def values(self, place: Place) -> dict[Knob, Value]:
+        return {axis.knob: axis.values[at] for axis, at in zip(self.axes, place, strict=True)}
+
+    def matchup(self, place: Place) -> Matchup:
+        """Raises `InputError` where the values do not go together."""
+        return turned(self.job.matchup, self.values(place), self.pushing)
+
+    def design_matchups(self, matchup: Matchup) -> list[Matchup]:
+        """The design's own opponents and rules, but for the rules that are varied."""
+        if not (design := self.design):
+            return []
+        varied = {knob.name: matchup.rules[knob.name] for knob in self.knobs if knob.owner == RULES}
+        with located("under the design's rules"):
+            rules = design.game.rules.read(varied, design.all_rules) if varied else design.all_rules
+        player, opponents = matchup.players[design.side], range(len(design.opponents))
+        return [replace(design.matchup(player, each), rules=rules) for each in opponents]
+
+    def holds(self, matchup: Matchup) -> bool:
+        """Whether it is still true of `matchup`, which may have the varied knobs anywhere."""
+        return alike_but_for(self.knobs, self.job.matchup, matchup)
+
+    def band(self, gauge: Gauge, design: Design | None) -> Band | None:
+        """The target for one of A's gauges, if every point plays an opponent of the design by its rules."""
+        if design is None or SIDES[1 - design.side] in (knob.owner for knob in self.knobs):
+            return None
+        return band_at(
+            self.job.matchup, gauge, design, {knob.name for knob in self.knobs if knob.owner == RULES}
+        )
+
+
+@dataclass(frozen=True)
+class Cross(Grid):
+    """Each axis by itself, with the others as they stand. A place is an axis and a position along it."""
+
+    def __post_init__(self) -> None:
+        """Its points add up where those of a grid multiply, so they need no limit."""
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return [PRESENT, *((axis, at) for axis, count in enumerate(self.shape) for at in range(count))]
+
+    def playing_order(self) -> list[Place]:
+        return self.places
+
+    def values(self, place: Place) -> dict[Knob, Value]:
+        if place == PRESENT:
+            return {}
+        axis, at = place
+        return {self.axes[axis].knob: self.axes[axis].values[at]}
+
+
+def band_at(
+    matchup: Matchup, gauge: Gauge, design: Design, varied_rules: Collection[str] = ()
+) -> Band | None:
+    """None unless the opponent is one of the design's, and the rules that it fixes are kept."""
+    if any(
+        matchup.rules[name] != design.all_rules[name] for name in design.rules if name not in varied_rules
+    ):
+        return None
+    other = matchup.players[1 - design.side]
+    for goal in goals_on(gauge, design):
+        if design.opponents[goal.opponent].preset.behaviour == other:
+            return goal.band
+    return None
+
+
+def goals_on(gauge: Gauge, design: Design) -> list[Goal]:
+    """`gauge` is one of A's, whichever side the design is for."""
+    gauge = replace(gauge, of_opponent=gauge.of_opponent != bool(design.side))
+    return [goal for goal in design.goals if goal.gauge == gauge]
+
+
+@lru_cache
+def _depths(count: int) -> list[int]:
+    """For each position, how often the axis must be halved to reach it."""
+    if count <= 2:
+        return [0] * count
+    left, right = _depths(count // 2 + 1), _depths(count - count // 2)
+    return [0, *(depth + 1 for depth in (*left[1:], *right[1:-1])), 0]

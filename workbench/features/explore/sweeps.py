@@ -1,0 +1,134 @@
+"""What the points of a grid say, so far or in the end."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+from typing import Any
+
+from workbench.backends.batches import blocks, play_each
+from workbench.backends.cancellation import Halt
+from workbench.backends.workers import Workers
+from workbench.features.explore.grids import Grid, Place
+from workbench.features.explore.points import Point
+from workbench.model.game import SIDES
+from workbench.model.gauges import Gauge
+from workbench.model.jobs import Job
+from workbench.model.settings import stored
+from workbench.stats.readings import Reading
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    grid: Grid
+    gauge: Gauge  # the one to show. Every point has them all
+    reached: Mapping[Place, Point] = field(default_factory=dict)
+    matches: int = 0  # all that were played
+    matches_wanted: int = 0  # a guess, until every point is reached
+    finished: bool = False
+    failed: int = 0  # of `matches`
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {', '.join(knob.key for knob in self.grid.knobs)}: {self.matches} matches>"
+
+    @property
+    def points(self) -> list[Point]:
+        """Those reached so far. The last axis changes fastest."""
+        return [self.reached[place] for place in sorted(self.reached)]
+
+    @property
+    def ranked(self) -> list[Point]:
+        """The highest first, as if failed matches had gone badly. Those without a figure come last."""
+
+        def height(point: Point) -> tuple[float, ...]:
+            value, ends = point.value(self.gauge), point.possible(self.gauge)
+            return (ends[0], value) if ends and value is not None else ()
+
+        return sorted(self.points, key=height, reverse=True)
+
+    @property
+    def order_undecided(self) -> bool:
+        """Whether the matches that failed could have put `ranked` in another order."""
+        ranges = filter(None, (point.possible(self.gauge) for point in self.ranked))
+        return any(lower[1] > higher[0] for higher, lower in pairwise(ranges))
+
+    @property
+    def covered(self) -> bool:
+        """Whether every point has been reached."""
+        return len(self.reached) == len(self.grid.places)
+
+    def stretches(self, gauge: Gauge) -> list[list[Point]]:
+        """Along one number: the runs of neighbours that have figures, which a line may join."""
+        runs = groupby(self.points, lambda point: point.value(gauge) is not None)
+        return [list(points) for known, points in runs if known]
+
+    def answers(self, other: "Sweep") -> bool:
+        """Whether it has the same points as `other`, wherever each had the varied knobs to begin with."""
+
+        def question(grid: Grid) -> object:
+            aims = (design := grid.design) and (design.opponents, design.goals, design.rules, design.limits)
+            return grid.axes, grid.job.seed, grid.job.matches, aims
+
+        return question(self.grid) == question(other.grid) and self.grid.holds(other.grid.job.matchup)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench sweep --json` prints."""
+        grid, job = self.grid, self.grid.job
+        return {
+            "game": job.matchup.game.name,
+            "seed": job.seed,
+            "matches": self.matches,
+            "failed": self.failed,
+            "matches_per_point": len(job.matches),
+            "metric": self.gauge.name,
+            "design": grid.design.name if grid.design else None,
+            "vary": {axis.knob.key: list(axis.values) for axis in grid.axes},
+            "points": [point.to_dict() for point in self.points],
+            **{side: each.to_dict() for side, each in zip(SIDES, job.matchup.players, strict=True)},
+            "rules": stored(job.matchup.rules),
+        }
+
+
+def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
+    """Ever fuller ones after `sweep`. The points take turns, a block each.
+
+    The blocks are those of `run`, so that each point's sums are the same as there to the last digit.
+    """
+    grid, reached = sweep.grid, dict(sweep.reached)
+    matches, failed = sweep.matches, sweep.failed
+    order, begun = grid.playing_order(), dict(reached)
+    matchups = sum(len(set(point.first_alike)) for point in reached.values())
+
+    def turns() -> Iterator[tuple[tuple[Place, int], Job]]:
+        nonlocal matchups
+        for block in blocks(grid.job):
+            for place in order:
+                if place not in begun:
+                    begun[place] = Point.of(grid, place)
+                    matchups += len(set(begun[place].first_alike))
+                    if begun[place].problem:
+                        reached[place] = begun[place]
+                if (point := begun[place]).matches <= block.start:
+                    for number in dict.fromkeys(point.first_alike):
+                        yield (place, number), Job(point.matchups[number], grid.job.seed, block)
+            if not matchups:
+                return
+
+    def so_far(finished: bool) -> Sweep:
+        wanted = matchups * len(grid.job.matches) * len(order) // max(1, len(begun))
+        return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished, failed)
+
+    waiting: dict[int, Reading] = {}  # a point's matchups advance together
+    with closing(play_each(turns(), Reading.of, workers, halt)) as played:
+        for (place, number), reading in played:
+            waiting[number], point = reading, begun[place]
+            if number == max(point.first_alike):
+                pairs = zip(point.readings, point.first_alike, strict=True)
+                readings = tuple(old + waiting[first] for old, first in pairs)
+                begun[place] = reached[place] = replace(point, readings=readings)
+                matches += sum(each.matches for each in waiting.values())
+                failed += sum(each.failed for each in waiting.values())
+                waiting.clear()
+                yield so_far(False)
+    if not halt:
+        yield so_far(True)

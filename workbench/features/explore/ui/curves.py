@@ -1,0 +1,155 @@
+"""Response curves: a small sweep along each slider on show, played only while nothing else is."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from math import sqrt
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.cancellation import Halt
+from workbench.backends.workers import Workers
+from workbench.features.explore.axes import read_axis
+from workbench.features.explore.grids import Grid
+from workbench.features.explore.sweeps import Sweep, sweeps
+from workbench.gui.notice import Notice
+from workbench.gui.quests import Quest
+from workbench.gui.session.document import Document
+from workbench.gui.session.loader import Loader
+from workbench.gui.timers import timer
+from workbench.model.designs import Band
+from workbench.model.errors import InputError
+from workbench.model.gauges import Gauge, gauges
+from workbench.model.knobs import OWNERS, Knob, turned
+
+STEPS, MATCHES = 21, 400  # the points of a curve, and the matches of each
+
+_SLOW_MATCHES = 60
+_IDLE_MS = 250
+_FLAT = 4  # the widths of a 95% interval that fit in a curve's height, at least
+
+
+class Curve(NamedTuple):
+    sweep: Sweep
+    gauge: Gauge
+    fresh: bool  # whether it is true of the other sliders as they stand
+    band: Band | None
+
+
+class Curves(QObject):
+    changed = Signal()
+    noticed = Signal(Notice)
+
+    def __init__(self, document: Document, loader: Loader, busy: Callable[[], bool], parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._busy = document, busy
+        game = document.setup.game
+        self.gauge: Gauge | None = None if game.slow else gauges(game)["win_rate"]  # None turns them off
+        self.shown: dict[Knob, Curve] = {}
+        self.extent = 0.0, 1.0  # the lowest and highest values that they are drawn to
+        self._on_show: list[Knob] = []
+        self._sweeps: dict[Knob, Sweep] = {}
+        self._quest: Quest[Sweep] = Quest(loader, self)
+        self._quest.changed.connect(self._collect)
+        self._waiting = timer(self, _IDLE_MS, self._go_on, once=True)
+        document.changed.connect(self._start_again)
+
+    @property
+    def running(self) -> bool:
+        """Or waiting for its turn."""
+        return self._quest.running or self._waiting.isActive()
+
+    def set_gauge(self, gauge: Gauge | None) -> None:
+        self.gauge = gauge
+        self._start_again()
+        self.changed.emit()
+
+    def set_on_show(self, knob: Knob, on_show: bool) -> None:
+        self._on_show = [each for each in self._on_show if each != knob] + [knob] * on_show
+        self._start_again()
+
+    def close(self) -> None:
+        self.gauge = None
+        self._waiting.stop()
+        self._quest.close()
+
+    def _start_again(self) -> None:
+        self._quest.stop()
+        self._quest.problem = ""
+        if self.gauge:
+            self._waiting.start()
+        self._show()
+
+    def _collect(self) -> None:
+        if (sweep := self._quest.latest) and sweep.covered:
+            self._sweeps[sweep.grid.knobs[0]] = sweep
+        if self._busy():
+            self._quest.stop()
+        if self._quest.problem:
+            self.noticed.emit(Notice("curves", f"No response curves: {self._quest.problem}"))
+        elif not self.running:
+            self._go_on()
+        self._show()
+
+    def _go_on(self) -> None:
+        unfinished = (
+            knob for knob in self._on_show if not (self._holds(knob) and self._sweeps[knob].finished)
+        )
+        knob = min(unfinished, key=lambda knob: OWNERS.index(knob.owner), default=None)
+        if not (self.gauge and knob) or self._quest.running:
+            return
+        if self._busy() or self._document.dragging:
+            self._waiting.start()
+            self._show()  # letting go of a slider is no edit, but what it pushed then stays pushed
+            return
+        matches = _SLOW_MATCHES if self._document.setup.game.slow else MATCHES
+        job = replace(self._document.setup.job, matches=range(matches), precision=0)
+        blank = Sweep(Grid(job, (read_axis(knob, steps=STEPS),), pushing=True), self.gauge)
+        self.noticed.emit(Notice("curves"))
+        self._quest.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
+
+    def _holds(self, knob: Knob) -> bool:
+        job = self._document.setup.job
+        if knob not in self._sweeps or (grid := self._sweeps[knob].grid).job.seed != job.seed:
+            return False
+        return grid.holds(job.matchup) or (self._document.dragging and self._has_pushed(knob, grid))
+
+    def _has_pushed(self, knob: Knob, grid: Grid) -> bool:
+        """Until its slider is let go, a value that it pushed aside springs back, as the curve has it."""
+        now, then = self._document.setup.matchup, grid.job.matchup
+        try:
+            return turned(then, {knob: knob.value_in(now)}, pushing=True) == now
+        except InputError:
+            return False
+
+    def _show(self) -> None:
+        gauge, design, shown = self.gauge, self._document.design, {}
+        for knob in self._on_show:
+            if gauge and (sweep := self._sweeps.get(knob)):
+                shown[knob] = Curve(sweep, gauge, self._holds(knob), sweep.grid.band(gauge, design))
+        if shown != self.shown:
+            self.shown, self.extent = shown, _extent(shown.values())
+            self.changed.emit()
+
+
+def _extent(curves: Collection[Curve]) -> tuple[float, float]:
+    """It takes in the targets, and is wide enough that chance does not look like a slope."""
+    found = [(point, curve.gauge) for curve in curves for point in curve.sweep.points]
+    known = [(value, point, gauge) for point, gauge in found if (value := point.value(gauge)) is not None]
+    if not known:
+        return 0.0, 1.0
+    values = [value for value, _, _ in known]
+    values += [end for curve in curves if curve.band for end in curve.band.to_dict().values()]
+    _, point, gauge = known[len(known) // 2]
+    typical, low, high = point.estimate(gauge), min(values), max(values)
+    if typical.low is None or typical.high is None:
+        chance = 4 * sqrt(point.readings[0].moments(gauge).variance)  # two standard errors either way
+    else:
+        chance = typical.high - typical.low
+    spare = max(0.0, _FLAT * chance - (high - low), 1e-9) / 2
+    return low - spare, high + spare
+
+
+def _follow(first: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
+    """Nobody is waiting for these, so a core is left alone."""
+    return sweeps(first, workers.at_most(workers.count - 1), halt)

@@ -1,0 +1,165 @@
+"""On the left of the tab: what to vary, and how thoroughly."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
+
+from workbench.features.explore.axes import read_axis
+from workbench.features.explore.factors import StudySettings
+from workbench.features.explore.ui.state import Along, Exploring
+from workbench.gui.controls.checklist import Checklist, is_ticked, tick
+from workbench.gui.controls.inputs import Picker, ValueBox
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT, WIDE
+from workbench.gui.widgets import Caption, column, enable, label, row, tip
+from workbench.model.knobs import OWNERS, Knob
+
+_HEADINGS = dict(zip(OWNERS, ("Player A", "Player B", "Rules"), strict=True))
+
+
+class CountPicker(Picker):
+    def __init__(self, exploring: Exploring, wish: str, name: str, about: str, counts: Iterable[int]) -> None:
+        super().__init__(name)
+        for count in counts:
+            self.addItem(f"{count:,}", count)
+        self.setCurrentIndex(self.findData(getattr(exploring.wishes, wish)))
+        self.setFixedWidth(80)
+        self.setToolTip(tip(about))
+        self.activated.connect(lambda: exploring.wish(**{wish: self.currentData()}))
+        self.line = row(Caption(name, "muted"), self, spacing=TIGHT)
+
+
+class AxisOptions(QWidget):
+    def __init__(self, exploring: Exploring, wish: str, optional: bool) -> None:
+        super().__init__()
+        self._exploring, self._wish, self._optional = exploring, wish, optional
+        self._listed: list[Knob] = []
+        self._along = Along()
+        self.picker = Picker(f"Parameter {wish}")
+        self.picker.activated.connect(lambda: self._ask(Along(self.picker.currentData())))
+        self.picker.view().setMinimumWidth(230)
+        self.low, self.high = ValueBox(52), ValueBox(52)
+        for end, box in ("low", self.low), ("high", self.high):
+            box.setAccessibleName(f"{end.capitalize()} end {wish}")
+            box.setToolTip(tip("Empty the box to go back to the end of the slider."))
+            box.typed.connect(partial(self._type, end))
+        self._range, self._unit = QWidget(), Caption(style="small")
+        self._range.setLayout(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
+        self.setLayout(column(label(wish.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
+
+    def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, Along] | None) -> None:
+        if knobs != self._listed:
+            self._list(knobs)
+        knob, self._along = chosen or (None, Along())
+        self.picker.setCurrentIndex(self.picker.findData(self._along.key))
+        self.picker.setToolTip(
+            tip(knob.title, knob.parameter.help) if knob else tip("Pick one for a heat map.")
+        )
+        self._range.setVisible(knob is not None and knob.is_number)
+        if knob and knob.is_number:
+            ends = read_axis(knob, steps=2).values
+            self.low.show_text(self._along.low or knob.show(ends[0]))
+            self.high.show_text(self._along.high or knob.show(ends[-1]))
+            self._unit.setText(knob.parameter.unit)
+
+    def _list(self, knobs: list[Knob]) -> None:
+        self._listed, owner = knobs, ""
+        self.picker.clear()
+        if self._optional:
+            self.picker.addItem("Nothing", "")
+        for knob in knobs:
+            if knob.owner != owner:
+                self.picker.add_heading(_HEADINGS[owner := knob.owner])
+            self.picker.addItem(knob.title, knob.key)
+            self.picker.setItemData(
+                self.picker.count() - 1, tip(knob.parameter.help), Qt.ItemDataRole.ToolTipRole
+            )
+
+    def _type(self, end: str, text: str) -> None:
+        self._ask(self._along._replace(**{end: text.strip()}))
+
+    def _ask(self, along: Along) -> None:
+        self._exploring.wish(**{self._wish: along})
+
+
+class SweepOptions(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document, self._exploring = desk.document, (exploring := desk.exploring)
+        self.across, self.up = AxisOptions(exploring, "across", False), AxisOptions(exploring, "up", True)
+        self.steps = CountPicker(
+            exploring, "steps", "Steps", "Values along a number's range.", (6, 11, 21, 41)
+        )
+        slow = desk.document.setup.game.slow
+        choices = (20, 100, 400, 1_000) if slow else (200, 1_000, 5_000, 10_000, 100_000)
+        self.matches = CountPicker(exploring, "matches", "Matches", "At each point.", choices)
+        self.judged = QCheckBox("Judge by the design")
+        self.judged.setToolTip(tip("Also play each point against the design's own opponents."))
+        self.judged.clicked.connect(lambda ticked: exploring.wish(judged=ticked))
+        counts = column(self.steps.line, self.matches.line, spacing=TIGHT)
+        self.setLayout(column(self.across, self.up, counts, self.judged, None, spacing=WIDE))
+        self.setFocusProxy(self.across.picker)
+
+    def refresh(self) -> None:
+        knobs, design = list(self._exploring.sweepable.values()), self._document.design
+        across, up = (*self._exploring.swept, None, None)[:2]
+        self.across.show_choice(knobs, across)
+        self.up.show_choice([knob for knob in knobs if not across or knob != across[0]], up)
+        enable(self.judged, design is not None and bool(design.goals))
+        self.judged.setChecked(self.judged.isEnabled() and self._exploring.wishes.judged)
+
+
+class SensitivityOptions(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._exploring, declared = (exploring := desk.exploring), StudySettings.parameters()
+        self._items: dict[Knob, QTreeWidgetItem] = {}
+        self.list = Checklist("Parameters to rank")
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.itemChanged.connect(self._choose)
+        slow = desk.document.setup.game.slow
+        self.samples = CountPicker(
+            exploring,
+            "samples",
+            "Samples",
+            declared["samples"].help,
+            (32, 128, 512) if slow else (128, 512, 2_048, 8_192),
+        )
+        self.matches = CountPicker(
+            exploring,
+            "setting_matches",
+            "Matches",
+            declared["matches"].help,
+            (4, 8, 16, 64) if slow else (16, 64, 256, 1_024),
+        )
+        self.together = QCheckBox("Whole ranges, together")
+        self.together.setChecked(exploring.wishes.together)
+        self.together.setToolTip(
+            tip("Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices.")
+        )
+        self.together.clicked.connect(lambda ticked: exploring.wish(together=ticked))
+        counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
+        self.setLayout(
+            column(column(label("Parameters", "heading"), self.list, spacing=TIGHT), counts, spacing=GAP)
+        )
+        self.setFocusProxy(self.list)
+
+    def refresh(self) -> None:
+        knobs, studied = self._exploring.knobs, set(self._exploring.studied)
+        self.list.blockSignals(True)
+        if knobs != list(self._items):
+            self.list.clear()
+            self._items = {knob: self.list.add_row(knob.title) for knob in knobs}
+            for knob, item in self._items.items():
+                item.setToolTip(
+                    0, tip(f"{_HEADINGS[knob.owner]}: {knob.parameter.title}", knob.parameter.help)
+                )
+        for knob, item in self._items.items():
+            tick(item, knob in studied)
+        self.list.blockSignals(False)
+
+    def _choose(self) -> None:
+        ticked = [knob for knob, item in self._items.items() if is_ticked(item)]
+        self._exploring.wish(factors=frozenset(knob.key for knob in ticked))

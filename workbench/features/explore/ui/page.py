@@ -1,0 +1,132 @@
+"""The Explore tab: a sweep or a sensitivity, each with its options on the left."""
+
+from collections.abc import Callable
+from typing import Any, TextIO
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+from shiboken6 import isValid
+
+from workbench.features.explore.tables import write_sensitivity, write_sweep
+from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
+from workbench.features.explore.ui.state import Along, Exploration
+from workbench.features.explore.ui.views import SensitivityView, SweepView
+from workbench.gui import dialogs
+from workbench.gui.controls.gauges import GaugePicker
+from workbench.gui.controls.run_progress import RunProgress
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, WIDE, icon
+from workbench.gui.widgets import Card, column, enable, label, row, sentence, tip
+from workbench.stats.wording import matches_text
+from workbench.storage.disk import replacing
+
+_OPTIONS_WIDTH = 216
+
+
+class ExplorePage(QTabWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._exploring = exploring = desk.exploring
+        rankings = SensitivityView(desk)
+        self.sweep = Half(desk, "sweep", exploring.sweep, SweepOptions(desk), SweepView(desk), write_sweep)
+        self.sensitivity = Half(
+            desk, "sensitivity", exploring.sensitivity, SensitivityOptions(desk), rankings, write_sensitivity
+        )
+        self.addTab(self.sweep, "Sweep")
+        self.addTab(self.sensitivity, "Sensitivity")
+        self.setTabToolTip(0, tip("How a metric changes along one parameter, or across two."))
+        self.setTabToolTip(1, tip("Which parameters matter most to each metric."))
+        rankings.sweep_wanted.connect(self._sweep_along)
+
+    def _sweep_along(self, key: str) -> None:
+        self._exploring.wish(across=Along(key), up=Along())
+        self.setCurrentWidget(self.sweep)
+
+
+class Half(QWidget):
+    def __init__(
+        self,
+        desk: Desk,
+        name: str,
+        exploration: Exploration[Any],
+        options: SweepOptions | SensitivityOptions,
+        view: SweepView | SensitivityView,
+        write: Callable[[TextIO, Any], None],
+    ) -> None:
+        super().__init__()
+        self._desk, self._name, self._exploration, self._write = desk, name, exploration, write
+        self.options, self.view = options, view
+        self.metric_picker = GaugePicker("Metric", desk.document.setup.game)
+        self.metric_picker.activated.connect(
+            lambda: desk.exploring.wish(metric=self.metric_picker.currentData())
+        )
+        left = Card()
+        left.fill(
+            column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT), options, spacing=WIDE
+        )
+        left.setFixedWidth(_OPTIONS_WIDTH)
+
+        self.csv_button = QPushButton(icon("save"), "CSV…")
+        self.csv_button.setToolTip(tip("Save every figure, for a spreadsheet."))
+        self.csv_button.clicked.connect(self._save)
+        self.progress = RunProgress(exploration.stop, exploration.resume)
+        self.hint, self._empty = label(style="muted", wrap=True), Card()
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.fill(self.hint)
+        right = column(bar := row(self.progress, self.csv_button))
+        bar.setStretch(0, 1)
+        for part in view, self._empty:
+            right.addWidget(part, stretch=1)
+        self.setLayout(row(left, right))
+        exploration.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._exploration.set_on_show(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._exploration.set_on_show(False)
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        shown, problem = self._exploration.shown, self._exploration.problem
+        self.metric_picker.show_gauge(self._desk.exploring.gauge)
+        self.options.refresh()
+        self.hint.setText(sentence(problem))
+        self._empty.setVisible(bool(problem))
+        self.view.setVisible(not problem)
+        self.view.refresh()
+        finished = shown is not None and shown.finished
+        share = 1 if finished else min(0.999, shown.matches / max(1, shown.matches_wanted)) if shown else 0
+        self.progress.show_progress(
+            self._status(), share, self._exploration.running and not finished, bool(shown)
+        )
+        enable(self.csv_button, shown is not None and shown.matches > 0)
+
+    def _status(self) -> str:
+        shown, running = self._exploration.shown, self._exploration.running
+        if shown is None:
+            return "Nothing to play"
+        if shown.finished:
+            return f"{matches_text(shown.matches)}, seed {self._desk.document.setup.job.seed}"
+        if not shown.matches:
+            loader = self._exploration.loader
+            return ("Starting…" if loader.ready else loader.activity) if running else "Stopped"
+        played = f"{shown.matches:,} of {matches_text(shown.matches_wanted)}"
+        return f"{played}…" if running else f"Stopped at {played}"
+
+    def _save(self) -> None:
+        shown, project = self._exploration.shown, self._desk.document.project  # as when asked
+        name = f"{project.setup.game.name} {self._name}"
+        if path := dialogs.ask_where_to_save(self, name, "CSV table", "csv", project.folder):
+
+            def write(_: object) -> None:
+                with replacing(path) as file:
+                    self._write(file, shown)
+
+            self._desk.chores.start(write, lambda _: self._confirm(path.name), vital=True)
+
+    def _confirm(self, name: str) -> None:
+        if isValid(self):  # a change of theme builds the page anew
+            self.progress.status.setText(f"Saved {name}")

@@ -1,0 +1,216 @@
+"""The sweep and the sensitivity that the Explore tab shows. They are always true of the present settings."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.budgets import budgets
+from workbench.backends.cancellation import Halt
+from workbench.backends.workers import Workers
+from workbench.features.explore.api import follow_sensitivity, follow_sweep, start_sensitivity
+from workbench.features.explore.axes import Axis, read_axis
+from workbench.features.explore.factors import Factor, Study
+from workbench.features.explore.grids import Grid, Place
+from workbench.features.explore.sensitivities import Sensitivity
+from workbench.features.explore.sweeps import Sweep
+from workbench.gui.quests import Quest
+from workbench.gui.session.document import Document
+from workbench.gui.session.loader import Loader
+from workbench.gui.timers import timer
+from workbench.model.errors import InputError
+from workbench.model.gauges import Gauge, gauges
+from workbench.model.knobs import OWNERS, Knob, knobs_of, shares_of
+
+T = TypeVar("T", Sweep, Sensitivity)
+
+_SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs the time more
+_REMEMBERED = 8  # so that going back to earlier choices costs nothing
+
+
+class Along(NamedTuple):
+    """An axis as it was asked for."""
+
+    key: str = ""
+    low: str = ""  # as typed. Empty stands for that end of the slider
+    high: str = ""
+
+
+class Wishes(NamedTuple):
+    """What was picked and typed in the tab."""
+
+    matches: int
+    samples: int
+    setting_matches: int
+    steps: int
+    metric: str = "win_rate"
+    across: Along = Along()
+    up: Along = Along()
+    judged: bool = True  # by the design
+    factors: frozenset[str] | None = None  # None is all of A's
+    together: bool = False  # whether they are drawn at random together, or each is moved alone
+
+
+class Exploration(QObject, Generic[T]):
+    """It starts only while it is on show, and then goes on behind other tabs."""
+
+    changed = Signal()
+
+    def __init__(
+        self,
+        plan: Callable[[], T],
+        follow: Callable[[T, Workers, Halt], Any],
+        loader: Loader,
+        parent: QObject,
+    ) -> None:
+        """`plan` gives the one that the present settings ask for, before any match."""
+        super().__init__(parent)
+        self.shown: T | None = None
+        self.loader = loader
+        self._plan: Callable[[], T] = plan
+        self._follow: Callable[[T, Workers, Halt], Any] = follow
+        self._on_show, self._refusal = False, ""
+        self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
+        self._quest: Quest[T] = Quest(loader, self)
+        self._quest.changed.connect(self._collect)
+        self._settling = timer(self, _SETTLE_MS, self.resume, once=True)
+
+    @property
+    def running(self) -> bool:
+        return self._quest.running or self._settling.isActive()
+
+    @property
+    def problem(self) -> str:
+        return self._refusal or self._quest.problem
+
+    def set_on_show(self, on_show: bool) -> None:
+        self._on_show = on_show
+        self.follow_settings()
+
+    def stop(self) -> None:
+        """Until `resume`, or until the settings change."""
+        self._settling.stop()
+        self._quest.stop()
+        self.changed.emit()
+
+    def resume(self) -> None:
+        if self.shown:
+            self._quest.start(self.shown, self._follow)
+
+    def close(self) -> None:
+        self._settling.stop()
+        self._quest.close()
+
+    def follow_settings(self) -> None:
+        if not (self._on_show or self.running):
+            return
+        try:
+            wanted, self._refusal = self._plan(), ""
+        except InputError as error:
+            wanted, self._refusal = None, str(error)
+        if not (wanted and self.shown and self.shown.answers(wanted)):
+            self._settling.stop()
+            self._quest.stop()
+            if self.shown and self.shown.matches:
+                self._earlier.appendleft(self.shown)
+            self.shown, self._quest.problem = None, ""
+            if wanted and self._on_show:
+                self.shown = next((each for each in self._earlier if each.answers(wanted)), wanted)
+                if not self.shown.finished:
+                    self._settling.start()
+        self.changed.emit()
+
+    def _collect(self) -> None:
+        if (latest := self._quest.latest) and self.shown and latest.matches >= self.shown.matches:
+            self.shown = latest if latest.answers(self.shown) else self.shown
+        self.changed.emit()
+
+
+class Exploring(QObject):
+    wished = Signal()
+
+    def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
+        super().__init__(parent)
+        game, self._document = document.setup.game, document
+        usual = budgets(game)
+        self.wishes = Wishes(usual.point, usual.samples, usual.setting, steps=11 if game.slow else 21)
+        self.sweep = Exploration(self._plan_sweep, follow_sweep, loader, self)
+        self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, loader, self)
+        for signal in document.changed, self.wished:
+            signal.connect(self.sweep.follow_settings)
+            signal.connect(self.sensitivity.follow_settings)
+
+    @property
+    def busy(self) -> bool:
+        return self.sweep.running or self.sensitivity.running
+
+    @property
+    def gauge(self) -> Gauge:
+        return gauges(self._document.setup.game)[self.wishes.metric]
+
+    @property
+    def knobs(self) -> list[Knob]:
+        return [knob for owner in OWNERS for knob in knobs_of(self._document.setup.matchup, owner)]
+
+    @property
+    def sweepable(self) -> dict[str, Knob]:
+        return {each.key: each for knob in self.knobs for each in (*shares_of(knob), knob)}
+
+    @property
+    def swept(self) -> list[tuple[Knob, Along]]:
+        """Across, and then up. A wish for a parameter of another brain is passed over."""
+        known, across, up = self.sweepable, self.wishes.across, self.wishes.up
+        if known and across.key not in known:
+            # Most of the slider of a lower bound lies above its upper bound.
+            lower = {name for knob in known.values() for name, _ in knob.settings.ordered_pairs()}
+            across = Along(next(key for key, knob in known.items() if knob.name not in lower))
+        alongs = [across] if up.key == across.key else [across, up]
+        return [(known[along.key], along) for along in alongs if along.key in known]
+
+    @property
+    def studied(self) -> list[Knob]:
+        ticked = self.wishes.factors
+        return [
+            knob for knob in self.knobs if (knob.owner == OWNERS[0] if ticked is None else knob.key in ticked)
+        ]
+
+    def wish(self, **changes: Any) -> None:
+        self.wishes = self.wishes._replace(**changes)
+        self.wished.emit()
+
+    def set_sliders(self, place: Place) -> None:
+        """To a point of the sweep, unless it is not valid."""
+        if sweep := self.sweep.shown:
+            try:
+                matchup = sweep.grid.matchup(place)
+            except InputError:
+                return
+            what = f"set {' and '.join(knob.title for knob in sweep.grid.knobs)} from the sweep"
+            self._document.edit(self._document.setup.with_matchup(matchup), what)
+
+    def close(self) -> None:
+        self.sweep.close()
+        self.sensitivity.close()
+
+    def _plan_sweep(self) -> Sweep:
+        if not (axes := tuple(self._axis(knob, along) for knob, along in self.swept)):
+            raise InputError("these brains and this game have no parameters to sweep")
+        design, job = self._document.design, self._document.setup.job
+        judge = design if design and design.goals and self.wishes.judged else None
+        return Sweep(Grid(replace(job, matches=range(self.wishes.matches)), axes, judge), self.gauge)
+
+    def _axis(self, knob: Knob, along: Along) -> Axis:
+        whole = read_axis(knob, steps=self.wishes.steps)
+        if not (knob.is_number and (along.low or along.high)):
+            return whole
+        low, high = knob.read(along.low or whole.values[0]), knob.read(along.high or whole.values[-1])
+        return read_axis(knob, f"{low}:{high}", self.wishes.steps)
+
+    def _plan_sensitivity(self) -> Sensitivity:
+        if not (factors := tuple(map(Factor.read, self.studied))):
+            raise InputError("tick the parameters to rank, in the list on the left")
+        job, wishes = self._document.setup.job, self.wishes
+        study = Study(job.matchup, factors, wishes.samples, wishes.setting_matches, job.seed, wishes.together)
+        return start_sensitivity(study)

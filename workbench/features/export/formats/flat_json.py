@@ -1,0 +1,79 @@
+"""One flat JSON object for each preset, and the way back from it to a preset."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench.features.export.formats.naming import Language
+from workbench.features.export.formats.sheets import Format, Row, Sheet
+from workbench.model.checksums import CHECKSUM
+from workbench.model.errors import InputError
+from workbench.model.names import plain
+from workbench.storage.json import read_json
+from workbench.storage.tables import File
+
+
+def json_object(content: Mapping[str, object]) -> str:
+    """One key on each line, so that it diffs well. The checksum comes last."""
+    pairs = {**content, "checksum": CHECKSUM}.items()
+    return "{\n" + ",\n".join(f"  {_dump(key)}: {_dump(value)}" for key, value in pairs) + "\n}\n"
+
+
+_dump = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _file(sheet: Sheet, row: Row) -> str:
+    about, values = dict(row.about), sheet.values(row)
+    rules = {f"rules.{name}": value for name, value in about.pop("rules").items()}
+    renamed = {f"fields.{f.parameter.name}": f.name for f, _ in values if f.name != f.parameter.name}
+    params = {field.name: value for field, value in values}
+    return json_object({"format": File.FORMAT, **about, **params, **renamed, **rules})
+
+
+def _loading(sheet: Sheet) -> str:
+    stem, key = sheet.rows[0].stem, sheet.sample.name if sheet.sample else "name"
+    return f"""\
+// Any JSON parser will do. In JavaScript:
+const ai = await (await fetch("{stem}.json")).json();
+console.log(ai.{key});
+"""
+
+
+def read_as_preset(path: Path) -> dict[str, Any]:
+    """The file, rearranged into the tables of a preset file."""
+    flat = read_json(path)
+    if "format" not in map(plain, flat):
+        raise InputError(
+            '"format": 1 is missing; only what was exported in the format json opens as a preset'
+        )
+    head: dict[str, Any] = {}
+    params: dict[str, Any] = {}
+    tuning: dict[str, Any] = {"rules": {}}
+    renamed: dict[str, str] = {}
+    for key, value in flat.items():
+        match plain(key).partition(".")[:2], key.partition(".")[2]:
+            case ("rules", "."), name:
+                tuning["rules"][name] = value
+            case ("fields", "."), name:
+                renamed[plain(str(value))] = name
+            case ("gameversion", ""), _:
+                tuning[key] = value
+            case ("format" | "game" | "brain" | "name" | "notes", ""), _:
+                head |= {} if value is None else {key: value}
+            case (word, _), _ if word != "checksum":
+                params[key] = value
+    restored = {renamed.get(plain(key), key): value for key, value in params.items()}
+    if len(restored) < len(params):
+        raise InputError("a parameter is given twice, under its own name and its field's; remove one")
+    return head | {"params": restored, "tuned_under": tuning}
+
+
+FORMAT = Format(
+    title="JSON",
+    help="A flat file for each preset, for any engine. It opens here again as a preset.",
+    language=Language("json", style=lambda name: name.replace("-", "_"), fold=plain),
+    own_names=("format", "fields", "checksum"),
+    files=lambda sheet: {f"{row.stem}.json": _file(sheet, row) for row in sheet.rows},
+    loading=_loading,
+)

@@ -1,0 +1,148 @@
+"""The format and the folder, how the folder stands, and the button that exports."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
+
+from workbench.features.export.format_table import FORMATS
+from workbench.features.export.plans import Export
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT, colours
+from workbench.gui.timers import timer
+from workbench.gui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
+from workbench.storage.paths import real_path
+
+_CONFIRMATION_MS = 2500
+_PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, after asking"}
+
+
+class Destination(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._exporting = desk, desk.exporting
+        self.formats = {name: QPushButton(each.title) for name, each in FORMATS.items()}
+        group = QButtonGroup(self)
+        for name, button in self.formats.items():
+            button.setObjectName("segment")
+            button.setCheckable(True)
+            button.toggled.connect(partial(self._choose_format, name))
+            group.addButton(button)
+        self.remembered = QPushButton("Remembered")
+        self.remembered.setObjectName("menu")
+        self.remembered.setMenu(menu := QMenu(self.remembered))
+        menu.aboutToShow.connect(self._list_remembered)
+        self._help = Caption(style="small")
+
+        self.folder = QLineEdit()
+        self.folder.setAccessibleName("Folder")
+        self.folder.setPlaceholderText("A folder in your game's project")
+        self.folder.editingFinished.connect(self._take_typed_folder)
+        self.button = QPushButton("Export")
+        self.button.setObjectName("primary")
+        self.button.setShortcut("Ctrl+Return")
+        self.button.setToolTip(tip("Write the files, and remember these settings (Ctrl+Enter)."))
+        self.button.clicked.connect(self._export)
+        self.on_save = QCheckBox("Export again on save")
+        self.on_save.setToolTip(tip("Saving a preset or the project brings this folder up to date."))
+        self.on_save.clicked.connect(self._set_on_save)
+        self.status, self.problem = Caption(), label(style="problem", wrap=True)
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        browse = icon_button("folder", "Choose the folder", self._browse)
+        self.fill(
+            row(*self.formats.values(), None, self.remembered, spacing=TIGHT),
+            self._help,
+            row(label("Folder", "muted"), row(self.folder, browse, spacing=TIGHT), self.button),
+            row(self.on_save, self.status),
+            self.problem,
+            spacing=GAP,
+        )
+        self._confirmation = timer(self, _CONFIRMATION_MS, desk.exporting.changed.emit, once=True)
+        self._written = 0
+        desk.exporting.exported.connect(self._confirm)
+
+    def show_plan(self, planned: Export | None, problem: str) -> None:
+        draft = self._exporting.draft
+        self.formats[draft.format].setChecked(True)
+        self._help.setText(FORMATS[draft.format].help)
+        if not self.folder.isModified():
+            self.folder.setText(self._exporting.targets.shown(draft.folder) if draft.folder else "")
+        self.folder.setToolTip(tip(str(draft.folder or "")))
+        self.on_save.setChecked(draft.on_save)
+        self.status.setText(self._standing(planned) if planned and draft.folder else "")
+        self.status.ink = colours().warning if planned and planned.counts["foreign"] else colours().muted
+        self.problem.setText(sentence(problem))
+        self.problem.setVisible(bool(problem))
+
+    def _standing(self, planned: Export) -> str:
+        if pending := [
+            (planned.counts[key], words) for key, words in _PENDING.items() if planned.counts[key]
+        ]:
+            (first, words), *rest = pending
+            return ", ".join([f"{_files(first)} {words}", *(f"{count} {words}" for count, words in rest)])
+        if self._exporting.draft != self._exporting.known:
+            return "Up to date. Export to remember these settings"
+        just_written = self._written and self._confirmation.isActive()
+        return f"Exported {_files(self._written)}" if just_written else "Up to date"
+
+    def _confirm(self, done: Export) -> None:
+        if done.target.place == self._exporting.draft.place:
+            self._written = len(done.files) - done.counts["unchanged"]
+            self._confirmation.start()
+
+    def _choose_format(self, name: str, checked: bool) -> None:
+        if checked and name != self._exporting.draft.format:
+            self._exporting.choose_format(name)
+
+    def _take_typed_folder(self) -> None:
+        if self.folder.isModified():
+            self.folder.setModified(False)
+            text = self.folder.text().strip()
+            self._exporting.choose_folder(None)  # so that a path that is refused does not leave the old one
+            with reporting(self._desk):
+                base = self._exporting.targets.project
+                self._exporting.choose_folder(real_path(text, base) if text else None)
+
+    def _browse(self) -> None:
+        start = self._exporting.draft.folder or self._exporting.targets.project or ""
+        if folder := QFileDialog.getExistingDirectory(self, "Folder to export to", str(start)):
+            self.folder.setModified(False)
+            self._exporting.choose_folder(Path(folder).resolve())
+
+    def _export(self) -> None:
+        with reporting(self._desk):
+            self._take_typed_folder()
+            self._exporting.preview()  # a refusal comes before any dialog
+            if not self._exporting.draft.folder:
+                self._browse()
+            if self._exporting.draft.folder:
+                self._exporting.export(self._exporting.draft)
+
+    def _set_on_save(self, on_save: bool) -> None:
+        with reporting(self._desk):
+            self._exporting.set_on_save(on_save)
+
+    def _forget(self) -> None:
+        with reporting(self._desk):
+            self._exporting.forget()
+
+    def _list_remembered(self) -> None:
+        exporting, menu = self._exporting, self.remembered.menu()
+        menu.clear()
+        for target in exporting.remembered:
+            assert target.folder is not None
+            text = f"{FORMATS[target.format].title} to {exporting.targets.shown(target.folder)}"
+            text = one_line(text.replace("&", "&&")) + (", on save" if target.on_save else "")
+            action = menu.addAction(text, partial(exporting.take_up, target))
+            action.setCheckable(True)
+            action.setChecked(target == exporting.known)
+        if not exporting.remembered:
+            menu.addAction("Each export that you make is listed here").setEnabled(False)
+        menu.addSeparator()
+        menu.addAction("&Forget this export", self._forget).setEnabled(exporting.known is not None)
+
+
+def _files(count: int) -> str:
+    return f"{count} file{'s' * (count != 1)}"

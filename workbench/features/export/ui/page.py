@@ -1,0 +1,67 @@
+"""The Export tab: what to export on the left, and on the right where to, over a preview."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.features.export.ui.destination import Destination
+from workbench.features.export.ui.names import Names
+from workbench.features.export.ui.presets import PresetChoice
+from workbench.features.export.ui.preview import Loading, Preview
+from workbench.gui.session.session import Desk
+from workbench.gui.timers import timer
+from workbench.gui.widgets import column, splitter, tab_after
+from workbench.model.errors import InputError
+
+_REFRESH_MS = 60  # a drag changes the sliders more often than a preview is worth making
+
+
+class ExportPage(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._exporting = desk.exporting
+        self.presets, self.names = PresetChoice(desk), Names(desk.exporting)
+        self.destination, self.preview, self.loading = Destination(desk), Preview(), Loading()
+        left = splitter(Qt.Orientation.Vertical, (self.presets, 330, 1), (self.names, 350, 1))
+        left.setMinimumWidth(240)
+        right, parts = QWidget(), column(self.destination, self.preview, self.loading)
+        parts.setStretch(1, 1)
+        right.setLayout(parts)
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 304, 0), (right, 688, 1))))
+        self.setFocusProxy(self.presets.table)
+        last: QWidget = self.presets.table
+        for part in self.presets, self.names, right:
+            last = tab_after(last, part)
+
+        self._soon = timer(self, _REFRESH_MS, self._refresh, once=True)
+        desk.document.changed.connect(self._refresh_soon)
+        desk.exporting.changed.connect(self._refresh_soon)
+
+    @property
+    def settled(self) -> bool:
+        return not self._soon.isActive()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:  # the folder may have been edited meanwhile
+            self._refresh_soon()
+        return super().event(event)
+
+    def _refresh_soon(self) -> None:
+        if self.isVisible() and self.settled:
+            self._soon.start()
+
+    def _refresh(self) -> None:
+        draft, planned, problem = self._exporting.draft, None, ""
+        if draft.sliders or draft.presets:
+            try:
+                planned = self._exporting.preview()
+            except InputError as error:
+                problem = str(error)
+        self.presets.refresh()
+        self.names.show_brains(self.presets.brains)
+        self.destination.show_plan(planned, problem)
+        for part in self.preview, self.loading:
+            part.show_plan(planned, stale=bool(problem))

@@ -1,0 +1,110 @@
+"""Which presets to export."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
+
+from workbench.gui.controls.checklist import Checklist, is_ticked, tick
+from workbench.gui.controls.players import SHELVES
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import colours, font
+from workbench.gui.widgets import Caption, Card, icon_button, label, row, tip
+from workbench.model.errors import InputError
+from workbench.model.game import Brain
+from workbench.model.presets import Preset
+from workbench.storage.library import Entry
+
+
+class PresetChoice(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._listed: object = None
+        self._chosen: dict[str | Path, Preset | None] = {}  # the draft's presets; None if one is not found
+        self._rows: list[tuple[QTreeWidgetItem, Entry | str | Path]] = []
+        self.table = Checklist("Presets to export", [92])
+        self.table.itemChanged.connect(self._choose)
+        self._count = Caption(style="small")
+        self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._changes, self._changes_row = label(style="small", wrap=True), QWidget()
+        self.drop_button = icon_button(
+            "close", "Export them as saved", lambda: desk.exporting.edit(changes={})
+        )
+        self._changes_row.setLayout(row(self._changes, self.drop_button))
+        self.fill(row(label("Presets", "heading"), self._count), self.table, self._changes_row)
+
+    @property
+    def brains(self) -> list[Brain]:
+        """Those of what is ticked."""
+        a = [self._desk.document.setup.matchup.players[0].brain] if self._desk.exporting.draft.sliders else []
+        return a + [preset.behaviour.brain for preset in self._chosen.values() if preset]
+
+    def refresh(self) -> None:
+        draft, setup = self._desk.exporting.draft, self._desk.document.setup
+        self._chosen = {reference: self._find(reference) for reference in draft.presets}
+        on_shelves = [entry.path for entry in self._desk.storage.entries]
+        others = [key for key, preset in self._chosen.items() if not preset or preset.path not in on_shelves]
+        self.table.blockSignals(True)
+        if (listing := (self._desk.storage.entries, others)) != self._listed:
+            self._listed = listing
+            self._list(*listing)
+        self._sliders.setText(1, setup.matchup.players[0].brain.label)
+        self._sliders.setToolTip(0, tip(f"{setup.title(0)}, as the sliders now stand."))
+        tick(self._sliders, draft.sliders)
+        for item, source in self._rows:
+            tick(item, self._reference(source) in draft.presets)
+        self.table.blockSignals(False)
+        self._count.setText(f"{len(draft.presets) + draft.sliders} chosen")
+        self._changes.setText("Set in each: " + ", ".join(f"{k} = {v}" for k, v in draft.changes.items()))
+        self._changes_row.setVisible(bool(draft.changes))
+
+    def _list(self, entries: list[Entry], others: list[str | Path]) -> None:
+        self.table.clear()
+        self._sliders, self._rows, shelf = self._add("The sliders of A"), [], ""
+        self.table.setCurrentItem(self._sliders)
+        for entry in entries:
+            if preset := entry.preset:
+                if entry.shelf != shelf:
+                    self._add_heading(SHELVES[shelf := entry.shelf])
+                about = preset.name, preset.notes, str(entry.path)
+                self._rows.append((self._add(preset.name, preset.behaviour.brain.label, *about), entry))
+        if others:
+            self._add_heading("Elsewhere")
+        for reference in others:
+            found = self._chosen[reference]
+            brain = found.behaviour.brain.label if found else "Unreadable"
+            self._rows.append((self._add(Path(reference).name, brain, str(reference)), reference))
+
+    def _add(self, text: str, brain: str = "", *about: str) -> QTreeWidgetItem:
+        item = self.table.add_row(text)
+        item.setText(1, brain)
+        item.setForeground(1, QColor(colours().muted))
+        item.setToolTip(0, tip(*about))
+        return item
+
+    def _add_heading(self, text: str) -> None:
+        item = self._add(text)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setFirstColumnSpanned(True)
+        item.setFont(0, font(11))
+        item.setForeground(0, QColor(colours().muted))
+
+    def _choose(self) -> None:
+        presets = tuple(self._reference(source) for item, source in self._rows if is_ticked(item))
+        self._desk.exporting.edit(presets=presets, sliders=is_ticked(self._sliders))
+
+    def _reference(self, source: Entry | str | Path) -> str | Path:
+        """A preset from outside the project goes by its name, since its path holds on this machine only."""
+        if not isinstance(source, Entry):
+            return source
+        chosen = (key for key, preset in self._chosen.items() if preset == source.preset)
+        by_name = source.shelf != "project" and self._find(source.path.stem) == source.preset
+        return next(chosen, source.path.stem if by_name else source.path)
+
+    def _find(self, reference: str | Path) -> Preset | None:
+        with suppress(InputError):  # the plan reports it
+            return self._desk.exporting.find(reference)
+        return None

@@ -1,0 +1,112 @@
+"""The files as they would be written, and the lines that load them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from workbench.features.export.format_table import FORMATS
+from workbench.features.export.plans import Export
+from workbench.features.export.ui.code import CodeView
+from workbench.features.export.writing import ExportedFile
+from workbench.gui.theme import colours
+from workbench.gui.widgets import Caption, Card, Table, label, row, splitter, tip
+
+_LANGUAGES = {
+    ".json": "json",
+    ".cs": "c#",
+    ".gd": "gdscript",
+    ".tres": "gdscript",
+    ".h": "c++",
+    ".lua": "lua",
+}
+_LOADED_IN = {"json": "javascript", "unity": "c#", "godot": "gdscript", "unreal": "c++", "lua": "lua"}
+_STATUSES = {
+    "new": ("New", "It is not in the folder yet."),
+    "changed": ("Stale", "The one in the folder is an older export."),
+    "unchanged": ("", "The one in the folder is up to date."),
+    "foreign": ("Yours", "The one in the folder was edited, or not made by this export."),
+}
+
+
+class Preview(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self._files: tuple[ExportedFile, ...] = ()
+        self.table = Table(["File", "In the folder"], [44])
+        self.table.setHeaderHidden(True)
+        self.table.setAllColumnsShowFocus(True)
+        self.table.setAccessibleName("Files")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.currentItemChanged.connect(self._show_file)
+        self.code = CodeView("The file", "Tick a preset to see its files.")
+        self._name = Caption(style="small")
+        self._name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.fill(
+            row(label("Files", "heading"), self._name, self.code.copy_button),
+            splitter(Qt.Orientation.Horizontal, (self.table, 190, 0), (self.code, 490, 1)),
+        )
+
+    def show_plan(self, planned: Export | None, stale: bool) -> None:
+        """While there is a problem, the last good files stay, greyed."""
+        self.setEnabled(not stale)
+        if stale and self._files:
+            return
+        chosen = self._files[self._number].path.name if self._files else ""
+        self._files = planned.files if planned else ()
+        names = [file.path.name for file in self._files]
+        self.table.blockSignals(True)
+        while self.table.topLevelItemCount() > len(names):
+            self.table.takeTopLevelItem(0)
+        while self.table.topLevelItemCount() < len(names):
+            self.table.addTopLevelItem(self.table.new_row(""))
+        for number, file in enumerate(self._files):
+            item = self.table.topLevelItem(number)
+            assert item is not None
+            _describe(item, file, placed=file.path.is_absolute())
+            if file.path.name == chosen or number == 0:
+                self.table.setCurrentItem(item)
+        self.table.blockSignals(False)
+        self.table.setVisible(bool(names))
+        self.code.setPlaceholderText(
+            "The files will show here." if stale else "Tick a preset to see its files."
+        )
+        self._show_file(rewind=chosen not in names)
+
+    @property
+    def _number(self) -> int:
+        return self.table.currentIndex().row()
+
+    def _show_file(self, *_: object, rewind: bool = True) -> None:
+        file = self._files[self._number] if self._files else None
+        self._name.setText(file.path.name if file else "")
+        if rewind:
+            self.code.show_code("")
+        if file:
+            self.code.show_code(file.text, _LANGUAGES.get(file.path.suffix, "text"))
+
+
+def _describe(item: QTreeWidgetItem, file: ExportedFile, placed: bool) -> None:
+    word, meaning = _STATUSES[file.status] if placed else ("", "")
+    item.setText(0, file.path.name)
+    item.setText(1, word)
+    item.setForeground(1, QColor(colours().warning if file.status == "foreign" else colours().muted))
+    for number in range(2):
+        item.setToolTip(number, tip(str(file.path), meaning))
+
+
+class Loading(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = Caption("To load it", "heading")
+        self.code = CodeView("These lines", "The lines that load the files will show here.")
+        self.fill(row(self._title, self.code.copy_button), self.code)
+
+    def show_plan(self, planned: Export | None, stale: bool) -> None:
+        self.setEnabled(not stale)
+        if planned:
+            format = planned.target.format
+            self._title.setText(f"To load it in {FORMATS[format].title}".removesuffix(" in JSON"))
+            self.code.show_code(planned.loading, _LOADED_IN[format])
+        elif not stale:
+            self.code.show_code("")
+        self.code.fit_height()

@@ -1,0 +1,168 @@
+"""Exports that the Export tab makes, and that saving makes again."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.features.export.api import deliver, plan_afresh
+from workbench.features.export.format_table import FORMATS
+from workbench.features.export.plans import Export, plan
+from workbench.features.export.remembered import Targets
+from workbench.features.export.targets import Target
+from workbench.features.export.writing import foreign_paths, foreign_text, listed
+from workbench.gui.notice import Notice
+from workbench.gui.session.document import Document
+from workbench.gui.session.project_files import Storage
+from workbench.model.errors import InputError
+from workbench.storage.catalogue import find_game
+
+
+class Exporting(QObject):
+    """The tab edits a `draft`, which is remembered once it has been exported."""
+
+    changed = Signal()
+    exported = Signal(Export)
+    noticed = Signal(Notice)
+
+    def __init__(self, document: Document, storage: Storage, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.targets = Targets(document.project.folder, find_game)
+        self.remembered: list[Target] = []
+        self.draft = Target(document.setup.game, next(iter(FORMATS)), None, sliders=True)
+        self._set_aside: dict[str, Target] = {}  # to come back to after trying a format
+        self.find = cache(document.project.library.find)  # so that a drag reads no preset
+        self._recall()
+        self.draft = next(iter(self.remembered), self.draft)
+        storage.changed.connect(self._recall)
+        storage.preset_saved.connect(self._export_on_save)
+        storage.project_saved.connect(self._export_on_save)
+
+    @property
+    def known(self) -> Target | None:
+        """What is remembered for the draft's format and folder."""
+        return next((each for each in self.remembered if each.place == self.draft.place), None)
+
+    def take_up(self, target: Target) -> None:
+        self._set_aside[self.draft.format], self.draft = self.draft, target
+        self.changed.emit()
+
+    def edit(self, **changes: Any) -> None:
+        self.take_up(replace(self.draft, **changes))
+
+    def choose_format(self, format: str) -> None:
+        """A remembered export comes back whole. Otherwise only the names go with the format."""
+        named = self._set_aside.get(format) or Target(self.draft.game, format, None)
+        fresh = replace(self.draft, format=format, class_name=named.class_name, fields=named.fields)
+        earlier = [each for each in self.remembered if each.format == format]
+        if named.place in [each.place for each in earlier]:
+            self.take_up(named)
+        else:
+            self.take_up(next(iter(earlier), replace(fresh, on_save=False)))
+
+    def choose_folder(self, folder: Path | None) -> None:
+        """Names that are remembered for it come back, unless others have been typed."""
+        self.edit(folder=folder, on_save=self.draft.on_save and self.known is None)
+        if known := self.known:
+            self.edit(
+                class_name=self.draft.class_name or known.class_name,
+                fields={**known.fields, **self.draft.fields},
+                on_save=known.on_save,
+            )
+
+    def set_on_save(self, on_save: bool) -> None:
+        """For a remembered export, it holds at once."""
+        if self.known:
+            self.targets.remember(replace(self.known, on_save=on_save))
+            self._recall()
+        self.edit(on_save=on_save)
+
+    def forget(self) -> None:
+        """Its files stay."""
+        self.targets.forget(self.draft)
+        self._recall()
+        self.edit(on_save=False)
+
+    def preview(self) -> Export:
+        return plan(self.draft, list(map(self.find, self.draft.presets)), self._document.setup)
+
+    def export(self, target: Target, agreed: Collection[object] = (), unasked: bool = False) -> None:
+        """It asks before it spoils anything, except for what has been `agreed` to."""
+        planned = plan_afresh(target, self._document.project.library, self._document.setup)
+        foreign, (question, offer) = foreign_paths(planned.files), _question(planned, unasked)
+        if not question or (question in agreed and set(foreign) <= set(agreed)):
+            is_news = not unasked or target not in self.remembered
+            deliver(planned, self.targets if is_news else None, force=True)
+            if is_news and target == self.draft:
+                self.draft = planned.target
+            self.noticed.emit(Notice(_topic(target)))
+            self.exported.emit(planned)
+        else:
+            go_on = partial(self._export_as_agreed, target, [question, *foreign], unasked)
+            self.noticed.emit(Notice(_topic(target), question, offer, go_on))
+        self._recall()
+
+    def _export_as_agreed(self, asked: Target, agreed: Collection[object], unasked: bool) -> None:
+        """Its settings may have changed while the question stood."""
+        latest = next((each for each in (self.draft, *self.remembered) if each.place == asked.place), None)
+        self.targets.approve(asked)
+        self.export(latest or replace(asked, on_save=False), agreed, unasked)
+
+    def _export_on_save(self) -> None:
+        """What the tab shows counts in place of what was remembered for its folder."""
+        try:
+            self._recall()
+            others = [each for each in self._read() if each != self.known]
+            if self.draft.on_save and self.draft.folder is None:
+                raise InputError("Export again on save has no folder yet; choose one in the Export tab.")
+        except InputError as error:
+            self.noticed.emit(Notice("exports", f"Nothing was exported. {error}"))
+        else:
+            self.noticed.emit(Notice("exports"))
+            for target in [each for each in (self.draft, *others) if each.on_save]:
+                self._export_unasked(target)
+
+    def _export_unasked(self, target: Target) -> None:
+        title, topic = FORMATS[target.format].title, _topic(target)
+        try:
+            if self.targets.may_write(target):
+                self.export(target, unasked=True)
+            else:
+                text = f"This project asks to export for {title} to {target.folder} whenever you save."
+                allow = partial(self._export_as_agreed, target, (), unasked=True)
+                self.noticed.emit(Notice(topic, text, "Allow that folder", allow))
+        except InputError as error:
+            self.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
+
+    def _read(self) -> list[Target]:
+        return list(self.targets.read(self.draft.game).values())
+
+    def _recall(self) -> None:
+        """A draft that has not been edited follows the file."""
+        self.find.cache_clear()
+        unedited = self.draft == self.known
+        with suppress(InputError):  # exporting and saving report it
+            self.remembered = self._read()
+        if unedited and self.known:
+            self.draft = self.known
+        self.changed.emit()
+
+
+def _question(planned: Export, unasked: bool) -> tuple[str, str]:
+    """All that stands in its way, and the words for going on."""
+    foreign, doubts = foreign_paths(planned.files), [planned.harm] * bool(planned.harm)
+    if unasked and planned.lost_fields and not planned.harm:  # as when A changes brain
+        doubts.append(f"{planned.target.class_name} would lose {listed(planned.lost_fields)}")
+    texts = [f"{foreign_text(foreign)}."] if foreign else []
+    texts += [f"{doubt}, so nothing was written." for doubt in doubts]
+    replacing = "Replace it" if len(foreign) == 1 else "Replace them"
+    return " ".join(texts), "Export anyway" if doubts else replacing
+
+
+def _topic(target: Target) -> str:
+    return f"export {target.format} {target.folder}"

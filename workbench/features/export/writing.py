@@ -1,0 +1,80 @@
+"""Puts exported files on disk, and never over a person's work unasked."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from workbench.model.checksums import is_intact, stamped
+from workbench.model.errors import InputError
+from workbench.storage.disk import write_together
+
+Status = Literal["new", "changed", "unchanged", "foreign"]
+
+_LONGEST = 50_000_000  # letters; no file of ours is longer
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class ExportedFile:
+    path: Path
+    text: str
+    status: Status  # against what was there. A foreign file is one that we did not write, or was edited since
+
+
+def surveyed(folder: Path | None, name: str, text: str, origin: str) -> ExportedFile:
+    text = stamped(text, origin)
+    if folder is None:
+        return ExportedFile(Path(name), text, "new")
+    try:
+        return ExportedFile(folder / name, text, _status(folder / name, text, origin))
+    except OSError as error:
+        raise InputError(f"{folder / name}: cannot write it: {error.strerror}; pick another folder") from None
+
+
+def _status(path: Path, text: str, origin: str) -> Status:
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # a link could lead anywhere
+        raise InputError(f"{path} is a link or a folder, not a plain file; remove it, or pick another folder")
+    try:
+        there = read_export(path)
+    except FileNotFoundError:
+        return "new"
+    if there == text:
+        return "unchanged"
+    return "changed" if is_intact(there, origin) else "foreign"
+
+
+def foreign_paths(files: Iterable[ExportedFile]) -> list[Path]:
+    return [file.path for file in files if file.status == "foreign"]
+
+
+def read_export(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:  # git may have changed the line ends
+        return file.read(_LONGEST)
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def foreign_text(paths: Sequence[Path]) -> str:
+    names = listed([path.name for path in paths])
+    was = "was" if len(paths) == 1 else "were"
+    return f"{names} in {paths[0].parent} {was} edited, or not made by this export, so nothing was written"
+
+
+def write_files(files: Sequence[ExportedFile], force: bool) -> None:
+    """All are checked before any is written. A current one is left alone, or engines would reload it."""
+    if not force and (paths := foreign_paths(files)):
+        raise InputError(
+            f"{foreign_text(paths)}; pick another folder, or use --force to replace what is there"
+        )
+    texts: dict[Path, str] = {}
+    for file in files:
+        if texts.setdefault(file.path, file.text) != file.text:
+            raise InputError(f"two exports would both write {file.path}; give one of them another folder")
+        if file.status in ("changed", "foreign") and not os.access(file.path, os.W_OK):
+            raise InputError(f"{file.path} is read-only, so nothing was written; check it out for editing")
+    write_together({file.path: file.text for file in files if file.status != "unchanged"})

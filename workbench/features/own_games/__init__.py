@@ -1,0 +1,1 @@
+"""Starts, adds and checks the user's own games."""

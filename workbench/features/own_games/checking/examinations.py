@@ -1,0 +1,203 @@
+"""The steps of a check, in order."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.compiled.compilation import compiled_loop
+from workbench.backends.compiled.layout import DRAW
+from workbench.backends.compiled.vetting.verdicts import FaultError, trial
+from workbench.backends.external.programs import Program
+from workbench.backends.external.replays import NoScenesError, film
+from workbench.backends.external.source_hash import Edition
+from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
+from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, Step, Verdict, steps_for
+from workbench.features.own_games.checking.responses import responds
+from workbench.features.own_games.checking.samples import Sampler, differing
+from workbench.features.own_games.checking.windows import same_in_window
+from workbench.model.errors import GameError, InputError
+from workbench.model.external import OutsideGame
+from workbench.model.game import Game
+from workbench.model.jobs import Job
+from workbench.model.stepped import SteppedGame, stepped
+from workbench.stats.intervals import wilson
+
+_SLOW_MATCHES, _QUICK_MATCHES = 12, 64
+_MANY_TIMEOUTS = 0.2
+_SLOW_LOOKS, _QUICK_LOOKS = (range(30), range(30, 200)), (range(200), range(200, 10_000))  # for seat bias
+_WORTH_A_SECOND_LOOK = 15  # seconds that the first may take
+_FALSE_ALARMS = 0.001  # of seat bias
+
+
+def checkups(wanted: str, load: Callable[[], Game], workers: int, halt: Halt) -> Iterator[Checkup]:
+    """Ever fuller results, until done or halted. A game that cannot be played on skips the other steps."""
+    checkup, examination = Checkup(wanted), _Examination(load, workers, halt)
+    for name in LABELS:
+        if name not in (step.name for step in checkup.steps):
+            continue
+        yield (checkup := checkup.with_verdict(name, Verdict(Status.RUNNING)))
+        try:
+            verdict = getattr(examination, name)()
+        except (HaltedError, InputError, GameError) as error:
+            if not halt:
+                yield _given_up(examination.signed(checkup), name, error)
+            return
+        if halt:
+            return
+        checkup = examination.signed(checkup.with_verdict(name, verdict))
+    yield checkup
+
+
+def _given_up(checkup: Checkup, name: str, error: Exception) -> Checkup:
+    """One step can come upon another's fault, as when the trial of a new game finds an endless loop."""
+    blamed = error.aspect if isinstance(error, FaultError) else name
+    for step in checkup.steps:
+        if step.name == blamed:
+            checkup = checkup.with_verdict(step.name, Verdict(Status.FAILED, str(error)))
+        elif step.status in (Status.WAITING, Status.RUNNING):
+            status = Status.PASSED if step.name == "loads" else Status.SKIPPED
+            checkup = checkup.with_verdict(step.name, Verdict(status))
+    return checkup
+
+
+class _Examination:
+    """A method for each step."""
+
+    def __init__(self, load: Callable[[], Game], workers: int, halt: Halt) -> None:
+        self._load, self._workers, self._halt = load, workers, halt
+        self._loaded, self._exact = False, True
+
+    def signed(self, checkup: Checkup) -> Checkup:
+        """With what is known only once the game has loaded."""
+        if not self._loaded:
+            return checkup
+        steps = (*checkup.steps, *map(Step, steps_for(self._game)[len(checkup.steps) :]))
+        return Checkup(self._game.name, steps, self._sampler.matches)
+
+    def loads(self) -> Verdict:
+        game = self._game = self._load()
+        self._sampler, self._loaded = Sampler(game, self._workers, self._halt), True
+        self._job = Job(usual_matchup(game), 0, range(_SLOW_MATCHES if game.slow else _QUICK_MATCHES))
+        if isinstance(game, OutsideGame):
+            Edition(Program.of(game)).program.command_line()  # its sources and its program are there
+        else:
+            compiled_loop(stepped(game), self._halt)
+        return Verdict(Status.PASSED, f"{game.title}: {', '.join(game.brains)}.")
+
+    def ends(self) -> Verdict:
+        (sample,) = self._sampler.play([self._job], in_turn=True)
+        self._headless = sample
+        self._first, outcomes = sample.totals, sample.rows.outcomes
+        share = outcomes["timeouts"].sum() / outcomes["stocks"].sum()
+        if share > _MANY_TIMEOUTS:
+            told = (
+                f"{share:.0%} of stocks ran into stock_limit, and then nobody scores. A stock ends with kill."
+            )
+            return Verdict(Status.FAILED if share == 1 else Status.WARNING, told)
+        return Verdict(Status.PASSED, f"{len(outcomes)} matches gave results.")
+
+    def repeats(self) -> Verdict:
+        matches = self._job.matches
+        self._again = self._in_turn(matches)
+        unlike = differing(self._first, self._again)
+        if not unlike:
+            backwards = self._in_turn(matches[::-1])
+            if not (unlike := differing(self._first, backwards[::-1])):
+                return Verdict(Status.PASSED, "Exactly, also after other matches.")
+            if not differing(backwards, self._in_turn(matches[::-1])):  # so it is no chance
+                self._exact = False
+                return Verdict(
+                    Status.FAILED,
+                    f"{unlike} of {len(matches)} matches came out differently after other matches. Something "
+                    "is carried over: reset all state, and seed all generators, at the start of each match.",
+                )
+        self._exact = False
+        return Verdict(
+            Status.WARNING,
+            f"{unlike} of {len(matches)} matches came out differently the second time. Physics, a clock or a "
+            "generator without the seed can do that. Estimates still hold, but a match that is watched may "
+            "not be the one that was counted.",
+        )
+
+    def varies(self) -> Verdict:
+        (other,) = self._sampler.play([replace(self._job, seed=1)])
+        if not (unlike := differing(self._first, other.totals)):
+            told = (
+                "Every match came out the same, so many tell no more than one. Draw something from the seed."
+            )
+            return Verdict(Status.FAILED, told)
+        if differing(self._first, self._again):
+            spread = np.vstack([self._first, other.totals]).std(axis=0) + 1e-12
+            near, far = (
+                abs((each - self._first) / spread).sum(axis=1) for each in (self._again, other.totals)
+            )
+            if _chance_of_at_least(int((near < far).sum()), int((near != far).sum())) > 0.05:
+                told = "Matches with one seed are hardly more alike than any others. Is the seed used?"
+                return Verdict(Status.WARNING, told)
+        return Verdict(Status.PASSED, f"{unlike} of {len(other.totals)} matches differ.")
+
+    def responds(self) -> Verdict:
+        return responds(self._sampler, self._exact)
+
+    def bounds(self) -> Verdict:
+        game = self._game
+        if isinstance(game, SteppedGame):
+            with trial(game, thorough=True) as await_verdict:
+                await_verdict(self._halt)
+            return Verdict(Status.PASSED, "Indexes, actions and metrics are sound at every limit.")
+        limits = extreme_matchups(game, list(game.brains.values()))
+        self._sampler.play([Job(matchup, 0, range(2)) for matchup in limits], "bounds")
+        return Verdict(Status.PASSED, "Results are sound at every limit.")
+
+    def seats(self) -> Verdict:
+        if not self._game.symmetric:
+            return Verdict(Status.SKIPPED, "It has two roles.")
+        looks, began = _SLOW_LOOKS if self._game.slow else _QUICK_LOOKS, time.monotonic()
+        first = decided = 0
+        for matches in looks:
+            outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
+            first += int((outcomes["winner"] == outcomes["swapped"]).sum())
+            decided += int((outcomes["winner"] != DRAW).sum())
+            chance = 2 * _chance_of_at_least(max(first, decided - first), decided)
+            biased = chance < _FALSE_ALARMS / len(looks)
+            if biased or time.monotonic() - began > _WORTH_A_SECOND_LOOK:
+                break
+        if not decided:
+            return Verdict(Status.WARNING, "Every match between equals was a draw.")
+        low, high = wilson(first / decided, decided)
+        return Verdict(
+            Status.FAILED if biased else Status.PASSED,
+            f"Between equals, the first seat won {first:,} of {decided:,} ({low:.0%} to {high:.0%}). "
+            f"A fair game fails this at most once in {1 / _FALSE_ALARMS:,.0f}.",
+        )
+
+    def scenes(self) -> Verdict:
+        if isinstance(self._game, SteppedGame):
+            return Verdict(Status.PASSED, "With every brain.")  # in the trial of its bounds
+        try:
+            recorded = film(usual_setup(self._game), 0, self._halt)
+        except NoScenesError:
+            return Verdict(Status.SKIPPED, "It reports none.")
+        frames = sum(1 for _ in recorded.scenes())
+        if self._exact and list(recorded.synopsis.scores) != self._first[0, :2].tolist():
+            return Verdict(
+                Status.FAILED, "A match ends differently when it is drawn. Does drawing use the dice?"
+            )
+        return Verdict(Status.PASSED, f"{frames:,} frames of one match.")
+
+    def window(self) -> Verdict:
+        return same_in_window(self._sampler, self._job, self._headless, self._exact)
+
+    def _in_turn(self, matches: range) -> NDArray[np.float64]:
+        jobs = [replace(self._job, matches=range(match, match + 1)) for match in matches]
+        return np.vstack([sample.totals for sample in self._sampler.play(jobs, in_turn=True)])
+
+
+def _chance_of_at_least(heads: int, tosses: int) -> float:
+    from scipy.special import bdtrc
+
+    return float(bdtrc(heads - 1, tosses, 0.5))

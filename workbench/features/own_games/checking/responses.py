@@ -1,0 +1,128 @@
+"""Whether each parameter changes anything. Both ends of its slider play the same seeds."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from workbench.backends.extremes import ends, towards, usual_matchup
+from workbench.features.own_games.checking.checkups import Status, Verdict
+from workbench.features.own_games.checking.samples import Sample, Sampler, differing
+from workbench.model.game import Brain, Game
+from workbench.model.jobs import Job, Matchup
+from workbench.model.parameters import Parameter
+from workbench.model.presets import Behaviour
+from workbench.model.settings import Settings, Values
+
+# The matches at each end, round by round. The first two rounds are at the defaults, and the rest elsewhere.
+_QUICK_ROUNDS = (4, 64, *[8] * 150, 2000)
+_SLOW_ROUNDS = (2, 8, *[4] * 6)
+_NOISY_ROUNDS = (16, 48, 128)  # of a game that does not repeat
+_RISK = 0.01  # that noise passes for one parameter's effect
+_CHANGED = 3  # about how many of a record's settings are moved, to see if a parameter matters there
+
+
+@dataclass(frozen=True, eq=False)
+class _Lever:
+    """A parameter of a brain, or else a rule."""
+
+    game: Game
+    brain: Brain | None
+    parameter: Parameter[Any]
+
+    def __str__(self) -> str:
+        return f"{self.brain.name if self.brain else 'rules'}.{self.parameter.name}"
+
+    def idle_because(self, matchup: Matchup) -> str:
+        values = matchup.players[self.game.side_of(self.brain)].params if self.brain else matchup.rules
+        return self.parameter.idle_because(values) if self.parameter.idle_because else ""
+
+    def at_its_ends(self, matchup: Matchup) -> Iterator[Matchup]:
+        name = self.parameter.name
+        for end in ends(self.parameter, usual=True):
+            if self.brain:
+                side = self.game.side_of(self.brain)
+                params = towards(self.brain.params, matchup.players[side].params, name, end)
+                yield matchup.with_player(side, Behaviour(self.brain, params))
+            else:
+                yield replace(matchup, rules=towards(self.game.rules, matchup.rules, name, end))
+
+    def setting(self, number: int, usual: bool) -> Matchup:
+        """One in which it is not idle, if that can be found. Much matters only in some company."""
+        dice, matchup = random.Random(number), usual_matchup(self.game, self.brain)
+        if usual and not self.idle_because(matchup):
+            return matchup
+        for _ in range(20):
+            for side in range(2):
+                own = self.brain if self.brain and side == self.game.side_of(self.brain) else None
+                brain = own or dice.choice(self.game.role(side).brains)
+                matchup = matchup.with_player(side, Behaviour(brain, _shaken(brain.params, dice)))
+            matchup = replace(matchup, rules=_shaken(self.game.rules, dice))
+            if not self.idle_because(matchup):
+                break
+        return matchup
+
+
+def _shaken(settings: type[Settings], dice: random.Random) -> Values:
+    values, parameters = settings.defaults(), settings.parameters()
+    for name, parameter in parameters.items():
+        if dice.random() < min(0.6, _CHANGED / len(parameters)):
+            values = towards(settings, values, name, dice.choice(ends(parameter, usual=True)))
+    return values
+
+
+def responds(sampler: Sampler, exact: bool) -> Verdict:
+    game = sampler.game
+    owners = [*((brain, brain.params) for brain in game.brains.values()), (None, game.rules)]
+    levers = [_Lever(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
+    if not levers:
+        return Verdict(Status.SKIPPED, "It has no parameters.")
+    rounds = _NOISY_ROUNDS if not exact else _SLOW_ROUNDS if game.slow else _QUICK_ROUNDS
+    unmoved, played = list(levers), dict.fromkeys(levers, 0)
+    for number, matches in enumerate(rounds):
+        usual = not exact or number < 2 or matches == max(rounds)
+        settings = {lever: lever.setting(number, usual) for lever in unmoved}
+        jobs = {
+            lever: [Job(each, number, range(matches)) for each in lever.at_its_ends(setting)]
+            for lever, setting in settings.items()
+            if not lever.idle_because(setting)
+        }
+        samples = iter(sampler.play([job for some in jobs.values() for job in some], "bounds"))
+        for lever, some in jobs.items():
+            played[lever] += matches
+            first, *others = islice(samples, len(some))
+            risk = _RISK / len(rounds) / len(some)
+            if any(
+                differing(first.totals, each.totals) if exact else _apart(first, each, risk)
+                for each in others
+            ):
+                unmoved.remove(lever)
+        if not unmoved:
+            return Verdict(Status.PASSED, f"All {len(levers)} change the results.")
+    return _verdict({lever: played[lever] for lever in unmoved}, exact)
+
+
+def _verdict(unmoved: dict[_Lever, int], exact: bool) -> Verdict:
+    dead = ", ".join(str(lever) for lever, played in unmoved.items() if played)
+    idle = ", ".join(str(lever) for lever, played in unmoved.items() if not played)
+    aside = f" Not tried, as idle_because never let them matter: {idle}." if idle else ""
+    if not dead:
+        return Verdict(Status.PASSED, f"The others change the results.{aside}")
+    matches = f"{max(unmoved.values()):,} matches at each end"
+    if not exact:
+        return Verdict(Status.WARNING, f"No effect stood out from the noise in {matches}: {dead}.{aside}")
+    remedy = "Check that the game reads each, or report a metric that it moves."
+    return Verdict(Status.FAILED, f"These changed nothing in {matches}: {dead}. {remedy}{aside}")
+
+
+def _apart(one: Sample, other: Sample, risk: float) -> bool:
+    """A paired t-test of each total."""
+    from scipy.special import stdtrit
+
+    gaps = one.totals - other.totals
+    matches, totals = gaps.shape
+    needed = stdtrit(matches - 1, 1 - risk / totals / 2) * gaps.std(axis=0, ddof=1) / np.sqrt(matches)
+    return bool((abs(gaps.mean(axis=0)) > needed).any())

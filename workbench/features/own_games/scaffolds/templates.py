@@ -1,0 +1,51 @@
+"""The folders in workbench/templates. Each is a working game called `my_game`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.model.errors import InputError
+from workbench.storage.disk import write_together
+
+TEMPLATES = Path(__file__).parents[3] / "templates"
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    files: Mapping[str, str]  # texts, by their paths in the folder
+    notes: tuple[str, ...] = ()  # what was guessed or left out
+    chores: tuple[str, ...] = ()  # what the user has yet to do by hand
+    build: tuple[tuple[str, ...], ...] = ()  # commands that come before the first match
+
+
+def template(kind: str, name: str) -> dict[str, str]:
+    """Its files, for a game of this name."""
+    folder = TEMPLATES / kind
+    words = {"my_game": name, "My game": _title(name)}
+    texts = {
+        path.relative_to(folder).as_posix(): path.read_text("utf-8")
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.relative_to(folder).parts
+    }
+    return {
+        path: re.sub("|".join(words), lambda found: words[found[0]], text) for path, text in texts.items()
+    }
+
+
+def _title(name: str) -> str:
+    spaced = re.sub(r"[_-]+", " ", name).strip()
+    return spaced[0].upper() + spaced[1:]
+
+
+def write_new(folder: Path, files: Mapping[str, str]) -> tuple[Path, ...]:
+    """Writes nothing if any of them is in the way."""
+    paths = {folder / path: text for path, text in files.items()}
+    for path in paths:
+        blocked = (parent for parent in path.parents if parent.is_file())
+        if taken := path if path.exists() or path.is_symlink() else next(blocked, None):
+            raise InputError(
+                f"{taken} is already there, so nothing was written; move it, or use another folder"
+            )
+    write_together(paths)
+    return tuple(paths)

@@ -1,0 +1,61 @@
+"""The C# scripts: with a program for Mono in a new folder, or alone in a Unity project."""
+
+import re
+import sys
+from pathlib import Path
+
+import tomlkit
+
+from workbench.features.own_games.scaffolds.templates import Scaffold, template
+from workbench.model.errors import InputError
+
+
+def new_project(name: str, folder: Path) -> Scaffold:
+    files = template("unity", name)
+    here = folder.as_posix()
+    build = "mcs", f"-out:{here}/{name}.exe", f"-recurse:{here}/*.cs"
+    return Scaffold(files, build=(build,))
+
+
+def into_project(name: str, project: Path) -> Scaffold:
+    if not (project / "Assets").is_dir():
+        raise InputError(f"{project} is not a Unity project; name the folder that holds Assets")
+    files = template("unity", name)
+    del files["Program.cs"]
+    if _declares_workbench(project):
+        files = {
+            path: _in_other_namespace(text) if path.endswith(".cs") else text for path, text in files.items()
+        }
+    build, program = _build(name, project)
+    game = tomlkit.parse(files["game.toml"])
+    game["command"] = [program, "-batchmode", "-nographics", "-logFile", "-"]
+    game["show"] = [program, "-screen-fullscreen", "0"]
+    game["sources"] = ["Build", "Assets/Workbench/*.cs"]
+    chores = (
+        "Replace the sample in Assets/Workbench/WorkbenchMatch.cs and game.toml with your game.",
+        f"In Unity, build the game for this computer as {build}.",
+    )
+    return Scaffold(files | {"game.toml": tomlkit.dumps(game)}, chores=chores)
+
+
+def _declares_workbench(project: Path) -> bool:
+    """A crafting game may well have a class of that name, and then no namespace can have it."""
+    scripts = (path.read_bytes() for path in (project / "Assets").rglob("*.cs") if path.is_file())
+    return any(re.search(rb"\b(class|struct|enum|interface|record)\s+Workbench\b", text) for text in scripts)
+
+
+def _in_other_namespace(script: str) -> str:
+    return re.sub(r"\bWorkbench\b", "BehaviourWorkbench", script)
+
+
+def _build(name: str, project: Path) -> tuple[str, str]:
+    """What to call the build on this system, and the program in it."""
+    build = f"Build/{name}" + {"darwin": ".app", "win32": ".exe"}.get(sys.platform, ".x86_64")
+    return build, f"{build}/Contents/MacOS/{_product(project) or name}" if build.endswith(".app") else build
+
+
+def _product(project: Path) -> str:
+    settings = project / "ProjectSettings" / "ProjectSettings.asset"
+    text = settings.read_text("utf-8", "replace") if settings.is_file() else ""
+    found = re.search(r"^ *productName: (.+)", text, re.M)
+    return found[1].strip("'\" ") if found else ""

@@ -1,0 +1,78 @@
+"""The steps of `check-game`, as they are taken."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
+
+from workbench.backends.workers import Workers
+from workbench.features.own_games.api import game_checkups
+from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, steps_for
+from workbench.gui.theme import GAP, WIDE, colours, icon
+from workbench.gui.timers import timer
+from workbench.gui.widgets import column, label, scrolling
+from workbench.model.errors import explained
+from workbench.model.game import Game
+from workbench.stats.background import Background
+
+_POLL_MS = 100
+
+
+class CheckDialog(QDialog):
+    def __init__(self, game: Game, workers: Workers, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Check {game.title}")
+        self.resize(760, 460)
+        self.verdict, grid = label("Checking…", "heading", wrap=True), QGridLayout(page := QWidget())
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GAP)
+        grid.setColumnStretch(2, 1)
+        titles = [LABELS[name] for name in steps_for(game)]
+        grid.setRowStretch(len(titles), 1)
+        self._signs, self.details = [label() for _ in titles], [label("", "muted", wrap=True) for _ in titles]
+        for number, line in enumerate(zip(self._signs, map(label, titles), self.details, strict=True)):
+            line[0].setFixedSize(16, 16)
+            line[2].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            for place, widget in enumerate(line):
+                widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+                grid.addWidget(
+                    widget, number, place, Qt.AlignmentFlag(0) if place else Qt.AlignmentFlag.AlignTop
+                )
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(layout := column(self.verdict, scrolling(page), buttons, spacing=WIDE))
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        self._check = Background(lambda halt: game_checkups(game, workers, halt))
+        self._poll = timer(self, _POLL_MS, self._collect)
+        self._poll.start()
+        self.finished.connect(self._end)
+
+    def _collect(self) -> None:
+        if not self._check.running:  # asked first, so that no result is missed
+            self._poll.stop()
+        if self._check.latest:
+            self._show(self._check.latest)
+        if self._check.error:
+            self.verdict.setText(f"The check stopped: {explained(self._check.error)}")
+
+    def _show(self, checkup: Checkup) -> None:
+        signs = {
+            Status.PASSED: ("done", colours().good),
+            Status.WARNING: ("warning", colours().b),
+            Status.FAILED: ("close", colours().warning),
+            Status.RUNNING: ("more", colours().text),
+        }
+        for step, sign, detail in zip(checkup.steps, self._signs, self.details, strict=False):
+            if step.status in signs:
+                sign.setPixmap(icon(*signs[step.status]).pixmap(16, 16))
+            else:
+                sign.clear()
+            sign.setAccessibleName(step.status)
+            detail.setText(step.detail or ("Skipped" if step.status is Status.SKIPPED else ""))
+        if checkup.finished:
+            failure = checkup.first_failure
+            self.verdict.setText(f"It first fails at: {failure.label}." if failure else "It passes.")
+
+    def _end(self) -> None:
+        self._poll.stop()
+        self._check.cancel()
+        self._check.join()
+        self.deleteLater()

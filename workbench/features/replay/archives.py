@@ -1,0 +1,159 @@
+"""A replay on disk: JSON lines in gzip. It holds every scene, so it plays without its game."""
+
+import gzip
+import json
+import zlib
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from workbench.backends.compiled.recordings import Recording
+from workbench.features.replay.frames import SceneReader, SceneWriter
+from workbench.features.replay.headers import Contents, Header, cue_rows, header_table, read_script
+from workbench.model.errors import InputError, located
+from workbench.model.game import Game
+from workbench.model.replays import Event, Progress, Replay, Script, Synopsis, unheeded
+from workbench.model.scenes import Scene
+from workbench.storage.disk import replacing
+
+SUFFIX = ".replay"
+MAX_SAVED_FRAMES = 200_000
+MAX_BYTES = 300_000_000  # unpacked
+
+# The longest header, contents and frame.
+_LINE_BYTES = 2_000_000, 30_000_000, 1_000_000
+
+
+class SavedReplay(Replay):
+    """Frames stay text until they are wanted, which takes a fraction of the memory of scenes."""
+
+    def __init__(self, path: Path, lines: list[bytes]) -> None:
+        self.path, self.lines = path, lines
+        self._header, self._contents = _header(lines[0]), Contents.model_validate_json(lines[1])
+        self.synopsis = self._header.synopsis()
+        self._reader = SceneReader(self._contents.figures, self._contents.stages)
+        self._events = tuple(Event(*row) for row in sorted(self._contents.events, key=lambda row: row[0]))
+        if any(event.frame >= self.synopsis.frames for event in (*self._events, *self.synopsis.endings)):
+            raise _damaged("it has an event after its last frame")
+
+    def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
+        return self._events
+
+    def script(self, game: Game) -> Script:
+        return read_script(self._header, self._contents, game)
+
+    def _scene(self, frame: int, reasons: bool) -> Scene:
+        return self._reader.scene(self.lines[2 + frame])
+
+
+def read_synopsis(path: Path) -> Synopsis:
+    """It unpacks the whole file to see that it is whole, but makes no scenes, which is what takes long."""
+    with _reading(path) as lines:
+        synopsis = _header(next(lines)).synopsis()
+        deque(lines, maxlen=0)
+        return synopsis
+
+
+def read_replay(path: Path, progress: Progress = unheeded) -> SavedReplay:
+    """Checks every frame, so that one that opens plays to its end."""
+    with _reading(path) as lines:
+        replay = SavedReplay(path, list(lines))
+        for frame, _ in enumerate(replay.scenes()):
+            progress(frame / replay.synopsis.frames)
+        return replay
+
+
+def write_replay(path: Path, replay: Replay, progress: Progress = unheeded) -> None:
+    with located(path):
+        lines = replay.lines if isinstance(replay, SavedReplay) else _lines_of(replay, progress)
+    with replacing(path) as file, gzip.GzipFile("", "wb", 6, file.buffer, mtime=0) as packed:
+        packed.writelines(lines)
+
+
+def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
+    count, writer, frames, size = recording.synopsis.frames, SceneWriter(), [], 0
+    _require_few(count)
+    for frame, scene in enumerate(recording.scenes()):
+        frames.append(_line(writer.frame(scene)))
+        size = _size_with(frames[-1], 2, size)
+        progress(0.8 * frame / count)
+    contents = {
+        "cues": cue_rows(recording.script) if isinstance(recording, Recording) else [],
+        "events": [astuple(each) for each in recording.events(lambda share: progress(0.8 + 0.2 * share))],
+        "figures": writer.figures,
+        "stages": writer.stages,
+    }
+    header, second = _line(header_table(recording.synopsis)), _line(contents)
+    _size_with(header, 0, _size_with(second, 1, size))
+    return [header, second, *frames]
+
+
+def _line(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Iterator[bytes]]:
+    with located(path):
+        try:
+            with gzip.open(path.expanduser()) as file:
+                yield _lines_in(file)
+        except EOFError:
+            raise InputError("this replay is cut short; copy it or save it again") from None
+        except (gzip.BadGzipFile, zlib.error):
+            raise _damaged("it cannot be unpacked") from None
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}") from None
+        except ValidationError:
+            raise _damaged("a scene or an event in it makes no sense") from None
+
+
+def _lines_in(file: gzip.GzipFile) -> Iterator[bytes]:
+    """As many as the first says that there are."""
+    size, number, count = 0, 0, 1
+    while number < count:
+        line = file.readline(_LINE_BYTES[min(number, 2)] + 1)
+        size = _size_with(line, number, size)
+        if number == 0:
+            _require_few(frames := _header(line).synopsis().frames)
+            count = 2 + frames
+        elif not line:
+            raise _damaged("frames are missing")
+        elif not line.rstrip().endswith((b"]", b"}")):
+            raise _damaged("a line is cut short")
+        number += 1
+        yield line
+    if file.read(_LINE_BYTES[2]).strip() or file.read(1):
+        raise _damaged("it has more frames than its first line says")
+
+
+def _header(line: bytes) -> Header:
+    try:
+        table = json.loads(line)
+    except (ValueError, RecursionError):
+        table = None
+    if not isinstance(table, dict):
+        raise _damaged("it does not begin as a replay does" if line else "it is empty")
+    return Header.read(table)
+
+
+def _damaged(why: str) -> InputError:
+    return InputError(f"this is not a replay, or it is damaged: {why}")
+
+
+def _require_few(frames: int) -> None:
+    if frames > MAX_SAVED_FRAMES:
+        raise InputError(f"{frames:,} frames are over the limit of {MAX_SAVED_FRAMES:,} for a replay file")
+
+
+def _size_with(line: bytes, number: int, size: int) -> int:
+    """Writing keeps to the same limits as reading, so that whatever is saved opens."""
+    if len(line) > (limit := _LINE_BYTES[min(number, 2)]):
+        raise InputError(f"a line is over the limit of {limit // 1_000_000} MB for a replay file")
+    if size + len(line) > MAX_BYTES:
+        raise InputError(f"unpacked, it is over the limit of {MAX_BYTES // 1_000_000} MB for a replay file")
+    return size + len(line)

@@ -1,0 +1,123 @@
+"""Finds the play behind a figure by playing the job again, so that nothing has to be kept for it."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from workbench.backends.batches import play
+from workbench.backends.cancellation import Halt
+from workbench.backends.compiled.layout import DRAW
+from workbench.backends.compiled.recordings import TIME_OUT
+from workbench.backends.rows import Rows
+from workbench.backends.workers import Workers
+from workbench.model.game import LETTERS
+from workbench.model.jobs import Job
+from workbench.model.replays import Event
+from workbench.model.stepped import SteppedGame
+from workbench.stats.queries import Search
+from workbench.stats.wording import matches_text
+
+MAX_CLIPS = 200
+
+
+@dataclass(frozen=True)
+class Clip:
+    match: int
+    stock: int | None  # from 1, as on the scoreboard; None for the whole match
+    seconds: float
+    scores: tuple[float, float]  # at the end of the match
+    note: str
+    rank: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    title: str
+    matches_wanted: int
+    matches: int  # searched so far
+    count: int  # found in them
+    clips: tuple[Clip, ...]  # the first of those
+    failed: int = 0  # of the matches, which could therefore not be searched
+
+    @property
+    def finished(self) -> bool:
+        return self.matches == self.matches_wanted
+
+    @property
+    def first(self) -> Clip | None:
+        """As soon as no later find can take its place."""
+        return self.clips[0] if self.clips and (self.finished or self.clips[0].rank == 0) else None
+
+    @property
+    def summary(self) -> str:
+        among = matches_text(self.matches) + ("" if self.finished else " so far…")
+        shown = f"The first {len(self.clips)} of " if self.count > len(self.clips) else ""
+        found = f"{shown}{self.count:,} found in {among}" if self.count else f"None in {among}"
+        return found + f" ({self.failed:,} failed)" * bool(self.failed)
+
+    def __add__(self, later: "Findings") -> "Findings":
+        clips = sorted(self.clips + later.clips, key=lambda clip: -clip.rank)[:MAX_CLIPS]
+        return replace(
+            self,
+            matches=self.matches + later.matches,
+            count=self.count + later.count,
+            clips=tuple(clips),
+            failed=self.failed + later.failed,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `workbench find --json` prints."""
+        clips = [{key: value for key, value in vars(clip).items() if key != "rank"} for clip in self.clips]
+        counts = {"matches": self.matches, "failed": self.failed, "count": self.count}
+        return {"title": self.title, **counts, "clips": clips}
+
+
+def findings(job: Job, search: Search, workers: Workers, halt: Halt) -> Iterator[Findings]:
+    """Ever fuller ones."""
+    found = Findings(search.title, len(job.matches), 0, 0, ())
+    with closing(play(job, partial(_search_block, search), workers, halt)) as blocks:
+        for block in blocks:
+            yield (found := found + block)
+
+
+def _search_block(search: Search, rows: Rows) -> Findings:
+    ranks = search.rank(rows).astype(float)
+    wanted = np.flatnonzero(~np.isnan(ranks))
+    best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
+    first, outcomes, game = rows.first_stocks, rows.outcomes, rows.job.matchup.game
+    if search.of_stocks and isinstance(game, SteppedGame):
+        matches = first.searchsorted(best, "right") - 1
+        stocks, ticks, notes = (
+            (best - first[matches] + 1).tolist(),
+            rows.stock_ticks[best],
+            _endings(rows, best),
+        )
+    else:
+        matches, stocks, ticks = best, [None] * len(best), outcomes["ticks"][best]
+        notes = [verdict(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
+    numbers = rows.numbers.tolist()
+    columns = matches.tolist(), stocks, ticks.tolist(), outcomes["scores"][matches].tolist(), notes
+    clips = (
+        Clip(
+            numbers[match], stock, length / game.tick_rate, (a, b),
+            search.note(rank) if search.note else note, rank,
+        )
+        for match, stock, length, (a, b), note, rank in zip(*columns, ranks[best].tolist(), strict=True)
+    )  # fmt: skip
+    played = len(rows.job.matches)
+    return Findings(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
+
+
+def verdict(winner: int | None) -> str:
+    return "Draw" if winner is None else f"{LETTERS[winner]} wins"
+
+
+def _endings(rows: Rows, stocks: Any) -> list[str]:
+    causes, told = rows.job.matchup.game.causes, dict[int, list[str]]()
+    for stock, side, cause, *_ in rows.deaths[np.isin(rows.deaths["stock"], stocks)].tolist():
+        told.setdefault(stock, []).append(str(Event(0, causes[cause], side)))
+    return [", ".join(sorted(told.get(stock, [TIME_OUT]))) for stock in stocks.tolist()]

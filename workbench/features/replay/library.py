@@ -1,0 +1,66 @@
+"""The folders in which replays are kept: the project's, and the user's own."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from secrets import token_hex
+
+from workbench.features.replay.archives import SUFFIX, read_synopsis
+from workbench.model.errors import InputError
+from workbench.model.game import Game
+from workbench.model.replays import Progress, Synopsis, unheeded
+from workbench.storage.folders import home_folder
+from workbench.storage.paths import files_under, in_any_case
+
+
+@dataclass(frozen=True)
+class Kept:
+    path: Path
+    saved: datetime
+    synopsis: Synopsis | None
+    problem: str = ""  # why there is no synopsis
+
+
+def replay_folders(game: Game, project: Path | None) -> list[Path]:
+    """The project's comes first."""
+    return [*([in_any_case(project, "replays")] if project else []), home_folder() / "replays" / game.name]
+
+
+def played_folder(game: Game) -> Path:
+    """Of the user's own matches. It is outside any project, so that playing adds no files to a repository."""
+    return replay_folders(game, None)[0] / "played"
+
+
+def path_for_played(game: Game) -> Path:
+    return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
+
+
+def kept_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[Kept]:
+    """Newest first."""
+    paths, found = (
+        [path for folder in replay_folders(game, project) for path in files_under(folder, SUFFIX)],
+        [],
+    )
+    for number, path in enumerate(paths):
+        progress(number / len(paths))
+        found.append(_kept(path))
+    ours = (each for each in found if each and (not each.synopsis or each.synopsis.game == game.name))
+    return sorted(ours, key=lambda each: each.saved, reverse=True)
+
+
+def _kept(path: Path) -> Kept | None:
+    try:
+        status = path.stat()
+    except OSError:  # it has just been removed
+        return None
+    return _read(path, status.st_mtime, status.st_size) if path.is_file() else None
+
+
+@lru_cache(4096)
+def _read(path: Path, modified: float, size: int) -> Kept:
+    """`size` is here only to tell one state of a file from another."""
+    try:
+        return Kept(path, datetime.fromtimestamp(modified), read_synopsis(path))
+    except InputError as error:
+        return Kept(path, datetime.fromtimestamp(modified), None, str(error))

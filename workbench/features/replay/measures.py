@@ -1,0 +1,55 @@
+"""The metrics of recorded matches, worked out as those of a batch are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.model.errors import InputError
+from workbench.model.game import Game
+from workbench.model.metrics import Metric
+from workbench.model.replays import Synopsis
+from workbench.stats.intervals import Estimate, Moments, estimate, moment_sums
+
+
+@dataclass(frozen=True)
+class Measures:
+    """`metrics` are the person's, or A's where no person played."""
+
+    game: Game
+    replays: int  # those that count
+    left_out: int
+    metrics: dict[str, Estimate]
+    opponent_metrics: dict[str, Estimate]
+
+
+def counts(game: Game, synopsis: Synopsis) -> bool:
+    """A match that changed hands or settings midway says nothing about any one player."""
+    return synopsis.game == game.name and synopsis.game_version == game.version and not synopsis.changed
+
+
+def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> Measures:
+    """`rough` intervals leave rare matches out of account, so that a few replays give them in any game."""
+    distinct = {repr(each): each for each in synopses}.values()  # a copy adds nothing
+    counted = [each for each in distinct if counts(game, each)]
+    sides = [each.person or 0 for each in counted]
+    if not game.symmetric and len(set(sides)) > 1:
+        raise InputError("these replays are of a person in both roles; measure those of one at a time")
+
+    def of(opponent: int) -> dict[str, Estimate]:
+        totals = [each.totals[side ^ opponent] for each, side in zip(counted, sides, strict=True)]
+        metrics = game.role(max(sides, default=0) ^ opponent).metrics
+        return {
+            name: _estimate(metric, totals, rough or game.light_tails) for name, metric in metrics.items()
+        }
+
+    return Measures(game, len(counted), len(synopses) - len(counted), of(0), of(1))
+
+
+def _estimate(metric: Metric, totals: list[dict[str, float]], light_tails: bool) -> Estimate:
+    # A match that was broken off has seconds, say, but it is no case of a match.
+    pairs = [(each.get(metric.count, 0), each[metric.per]) for each in totals if each.get(metric.per, 0) > 0]
+    if metric.share and not all(0 <= count <= cases for count, cases in pairs):
+        return Estimate()
+    count, cases = np.array(pairs, float).reshape(-1, 2).T
+    return estimate(Moments(*moment_sums(count, cases).tolist()), metric, light_tails)

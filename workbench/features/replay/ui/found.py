@@ -1,0 +1,98 @@
+"""The list of the stocks or matches that a search found."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
+
+from workbench.features.replay.clips import Clip
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import Caption, Table, column, icon_button, row, tip
+from workbench.stats.queries import behind, notable
+from workbench.stats.wording import setup_text
+
+
+class FoundList(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._replays, self._finder, game = desk.replays, desk.replays.finder, desk.document.setup.game
+        self._searches = [*notable(game).values()] + [
+            behind(game, side, name)
+            for side in range(2)
+            for name, metric in game.role(side).metrics.items()
+            if metric.cause or name == "win_rate"
+        ]
+        self.search = Picker("What to find")
+        self.search.addItems([search.title for search in self._searches])
+        self.search.activated.connect(self._pick_search)
+        self.source, self.status = Caption(style="small"), Caption(style="small")
+        self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
+        self.table = Table(["What happened", "Match", "Stock", "Score", "Length"], (54, 48, 52, 60))
+        self.table.setAccessibleName("Found")
+        self.table.setUniformRowHeights(True)
+        self.table.itemSelectionChanged.connect(self._watch)
+        self.table.itemClicked.connect(self._watch)
+        self._listed: tuple[Clip, ...] = ()
+        self.setLayout(
+            column(self.search, row(self.source, self.back_button), self.status, self.table, spacing=TIGHT)
+        )
+        self._finder.changed.connect(self._refresh)
+        self._replays.viewer.changed.connect(self._highlight)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._finder.set_seen(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._finder.set_seen(False)
+
+    def _refresh(self) -> None:
+        finder, found, extra = self._finder, self._finder.findings, len(self._searches)
+        self.search.removeItem(extra)
+        if self.search.findText(finder.search.title) < 0:
+            self.search.addItem(finder.search.title)
+        self.search.setCurrentIndex(self.search.findText(finder.search.title))
+        self.source.setText(setup_text(finder.setup))
+        self.source.setToolTip(tip(setup_text(finder.setup)))
+        self.back_button.setVisible(finder.pairing is not None)
+        self.status.setText(found.summary if found else "Searching…")
+        slow, single_stock = finder.setup.game.slow, bool(finder.setup.matchup.packed_rules.max_stocks == 1)
+        self.table.setColumnHidden(2, slow or single_stock or not finder.search.of_stocks)
+        self.table.setColumnHidden(3, not slow and (single_stock or finder.search.of_stocks))
+        if (clips := found.clips if found else ()) != self._listed:
+            self._listed = clips
+            self.table.blockSignals(True)
+            self.table.clear()
+            self.table.addTopLevelItems([self._row(clip) for clip in clips])
+            self.table.blockSignals(False)
+            self._highlight()
+
+    def _row(self, clip: Clip) -> QTreeWidgetItem:
+        item = self.table.new_row(clip.note)
+        length = f"{clip.seconds:.{2 if clip.seconds < 10 else 1}f} s"
+        for number, figure in enumerate(
+            (clip.match, clip.stock, "{:.4g}–{:.4g}".format(*clip.scores), length), start=1
+        ):
+            item.setText(number, str(figure))
+        item.setToolTip(0, tip(clip.note))
+        return item
+
+    def _highlight(self) -> None:
+        source = self._replays.source
+        self.table.blockSignals(True)
+        if isinstance(source, Clip) and source in self._listed:
+            self.table.setCurrentIndex(self.table.model().index(self._listed.index(source), 0))
+        else:
+            self.table.clearSelection()
+        self.table.blockSignals(False)
+
+    def _watch(self) -> None:
+        for item in self.table.selectedItems():
+            self._replays.open_clip(self._listed[self.table.indexOfTopLevelItem(item)])
+
+    def _pick_search(self, position: int) -> None:
+        if position < len(self._searches):
+            self._finder.look_for(self._searches[position], self._finder.pairing)
+
+    def _drop_pairing(self) -> None:
+        self._finder.look_for(self._finder.search)

@@ -1,0 +1,85 @@
+"""The replays that are kept on disk for this game, a person's matches among them."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.compiled.recordings import Recording
+from workbench.features.replay.archives import write_replay
+from workbench.features.replay.library import (
+    Kept,
+    kept_replays,
+    path_for_played,
+    played_folder,
+    replay_folders,
+)
+from workbench.gui.chores import Chore, Chores
+from workbench.gui.notice import Notice
+from workbench.gui.session.document import Document
+from workbench.gui.trash import move_to_trash
+from workbench.gui.watcher import Watcher
+from workbench.model.errors import InputError
+from workbench.model.replays import Script
+
+
+class Shelf(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, chores: Chores, parent: QObject) -> None:
+        super().__init__(parent)
+        self.kept: list[Kept] = []
+        self._game, self._project, self._chores = document.setup.game, document.project.folder, chores
+        self._folders = replay_folders(self._game, self._project)
+        self._played_folder = played_folder(self._game)
+        self._listing: Chore | None = None
+        self._watcher = Watcher(self, self.reload)
+
+    @property
+    def played(self) -> list[Kept]:
+        return [each for each in self.kept if each.path.parent == self._played_folder]
+
+    def reload(self) -> None:
+        game, project = self._game, self._project
+        if self._listing:
+            self._listing.cancel()
+        self._listing = self._chores.start(
+            lambda chore: kept_replays(game, project, chore.report), self._take
+        )
+
+    def folder_to_save_in(self) -> Path:
+        with suppress(OSError):  # saving there will report it
+            self._folders[0].mkdir(parents=True, exist_ok=True)
+        return self._folders[0]
+
+    def keep_played(self, script: Script) -> None:
+        path = path_for_played(self._game)
+
+        def write(chore: Chore) -> Notice:
+            try:
+                write_replay(path, Recording(script))
+            except InputError as error:
+                return Notice(
+                    path.name,
+                    f"Your match was not kept. {error}",
+                    "Try again",
+                    partial(self.keep_played, script),
+                )
+            return Notice(path.name)
+
+        def tell(notice: Notice) -> None:
+            self._chores.noticed.emit(notice)
+            self.reload()
+
+        self._chores.start(write, tell, vital=True)
+
+    def discard(self, path: Path) -> None:
+        move_to_trash(path)
+        self.reload()
+
+    def _take(self, kept: list[Kept]) -> None:
+        self._watcher.watch([*self._folders, *{each.path.parent for each in kept}])
+        if kept != self.kept:
+            self.kept = kept
+            self.changed.emit()

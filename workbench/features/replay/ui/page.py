@@ -1,0 +1,103 @@
+"""The Replays tab: the screen, and the lists to pick from."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+
+from workbench.features.replay.ui.found import FoundList
+from workbench.features.replay.ui.kept import KeptTable
+from workbench.features.replay.ui.screen import Screen
+from workbench.gui.arena.clock import Clock
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT, icon
+from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, splitter
+
+_HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
+
+
+class ReplaysPage(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._viewer = desk, desk.replays.viewer
+        self.player, self._blank, stage = Screen(desk), Card(), QWidget()
+        hint = label(_HINT, "muted", wrap=True)
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._blank.fill(hint)
+        stage.setLayout(column(self.player, self._blank))
+
+        self.found, self.kept, saved = FoundList(desk), KeptTable(desk, "Saved replays"), QWidget()
+        self.open_button = QPushButton(icon("folder"), "Open a replay…")
+        self.open_button.clicked.connect(desk.replay_file_wanted)
+        self._nothing_kept = label(
+            "Replays that you save, and matches that you play, are listed here.", "small", wrap=True
+        )
+        saved.setLayout(column(row(self.open_button, None), self._nothing_kept, self.kept, spacing=TIGHT))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.found, "Found")
+        self.tabs.addTab(saved, "Saved")
+        self.status = Caption(style="small")
+        self.cancel_button = icon_button("close", "Cancel", self._cancel)
+        self.status.setMinimumHeight(self.cancel_button.sizeHint().height())
+        self._last_saved = ""
+        lists = Card()
+        lists.fill(self.tabs, row(self.status, self.cancel_button))
+        lists.setMinimumWidth(300)
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (stage, 650, 1), (lists, 345, 0))))
+
+        for table in self.found.table, self.kept:
+            table.installEventFilter(self)
+        self._focus_list()
+        self.tabs.currentChanged.connect(self._focus_list)
+        self._viewer.changed.connect(self._show_replay)
+        desk.shelf.changed.connect(self._show_kept)
+        desk.chores.changed.connect(self._show_progress)
+        desk.replays.saved.connect(self._show_saved)
+        desk.replays.wanted.connect(self._show_source)
+        for show in self._show_replay, self._show_kept, self._show_progress, self._show_source:
+            show()
+
+    @property
+    def clock(self) -> Clock | None:
+        return None if self._viewer.empty else self._viewer
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.player.obey(event))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The lists keep Up and Down, and pass on the screen's keys."""
+        return (
+            isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.player.obey(event)
+        )
+
+    def _show_replay(self) -> None:
+        self._blank.setVisible(self._viewer.empty)
+        self.player.setVisible(not self._viewer.empty)
+
+    def _show_source(self) -> None:
+        if self._desk.replays.finder.awaited:
+            self.tabs.setCurrentIndex(0)
+        elif isinstance(self._desk.replays.source, Path):
+            self.tabs.setCurrentIndex(1)
+        self.kept.highlight()
+
+    def _focus_list(self) -> None:
+        self.setFocusProxy(self.kept if self.tabs.currentIndex() else self.found.table)
+
+    def _show_kept(self) -> None:
+        self.kept.show_kept(self._desk.shelf.kept)
+        self._nothing_kept.setVisible(not self._desk.shelf.kept)
+
+    def _show_saved(self, text: str) -> None:
+        self._last_saved = text
+        self._desk.shelf.reload()
+
+    def _show_progress(self) -> None:
+        chore = self._desk.chores.shown
+        self.cancel_button.setVisible(chore is not None)
+        self.status.setText(f"{chore.label}… {chore.latest or 0:.0%}" if chore else self._last_saved)
+
+    def _cancel(self) -> None:
+        if chore := self._desk.chores.shown:
+            chore.cancel()

@@ -1,0 +1,146 @@
+"""The replay that is being watched, with its timeline and all that can be done with it."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from workbench.features.replay.archives import SUFFIX, write_replay
+from workbench.features.replay.ui.gifs import write_gif
+from workbench.features.replay.ui.timeline import Timeline
+from workbench.gui import dialogs
+from workbench.gui.arena.transport import ArenaCard
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import Caption, enable, icon_button, row, sentence, tab_after, tip
+from workbench.model.game import SIDES
+from workbench.model.replays import Event
+
+
+class Screen(ArenaCard):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(viewer := desk.replays.viewer)
+        self._desk, self._viewer = desk, viewer
+        self.title, self.timeline = Caption(style="heading"), Timeline(viewer)
+        self.back_button = icon_button("back", "Step one tick back (,)", lambda: viewer.step(-1))
+        self.loop_button = icon_button("loop", "Loop this stock (L)")
+        self.loop_button.setCheckable(True)
+        self.loop_button.toggled.connect(viewer.set_looping)
+        self.kind = Picker("Events to jump to")
+        self.kind.setFixedWidth(168)
+        self.kind.activated.connect(self._pick_kind)
+        self._listed: tuple[Event, ...] | None = None
+        self.previous_button = icon_button("previous", "Previous event (Shift+N)", lambda: viewer.jump(-1))
+        self.next_button = icon_button("next", "Next event (N)", lambda: viewer.jump(1))
+
+        self.take_over_button, self.save_button = QPushButton("Take over"), QPushButton("Save")
+        self.take_over_button.setMenu(menu := QMenu(self))
+        offers = {None: "Go on with the present &sliders"} | {
+            side: f"Play on yourself as &{SIDES[side].upper()}"
+            for side in range(2)
+            if desk.document.setup.game.role(side).person
+        }
+        self.take_overs = {
+            person: menu.addAction(text, partial(self._take_over, person)) for person, text in offers.items()
+        }
+        self.save_button.setMenu(menu := QMenu(self))
+        menu.addAction("The match as a &replay…", self.save_replay)
+        menu.addAction("This stock as a &GIF…", self.save_gif)
+
+        buttons = self.play_button, self.back_button, self.step_button, self.restart_button, self.loop_button
+        jumps = self.previous_button, self.kind, self.next_button
+        bar = row(
+            row(*buttons, spacing=0), self.speed, self.speed_text, self.why, None, *jumps, spacing=TIGHT
+        )
+        self.fill(row(self.title, self.take_over_button, self.save_button), self.view, self.timeline, bar)
+        last = self.save_button
+        for widget in self.timeline, *buttons, self.speed, self.why, *jumps:
+            last = tab_after(last, widget)  # type: ignore[assignment]
+        self._keys = self._key_commands()
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        viewer = self._viewer
+        if viewer.empty:
+            return
+        self.title.setText(viewer.title)
+        self.title.setToolTip(tip(viewer.title))
+        self.loop_button.setChecked(viewer.looping)
+        obstacle = self._desk.replays.obstacle()
+        enable(self.take_over_button, not obstacle)
+        self.take_over_button.setToolTip(
+            tip(sentence(obstacle) if obstacle else "Play on from this tick in another way.")
+        )
+        if self._listed is not viewer.events:
+            self._list_kinds()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.obey(event))
+
+    def obey(self, event: QKeyEvent) -> bool:
+        """Returns whether it is one of the screen's keys."""
+        command = self._keys.get(QKeySequence(event.keyCombination()).toString().removeprefix("Num+"))
+        if command and not self._viewer.empty:
+            command()
+            return True
+        return False
+
+    def save_replay(self) -> None:
+        replay = self._viewer.replay
+        if path := dialogs.ask_where_to_save(
+            self, self._name(), "replay", SUFFIX[1:], self._desk.shelf.folder_to_save_in()
+        ):
+            self._desk.replays.save(path, partial(write_replay, path, replay))
+
+    def save_gif(self) -> None:
+        replay, stock, why = self._viewer.replay, self._viewer.stock + 1, self._viewer.why
+        if path := dialogs.ask_where_to_save(self, f"{self._name()} stock {stock}", "GIF", "gif"):
+            self._desk.replays.save(
+                path, lambda progress: _speed_text(write_gif(path, replay, stock, why, progress))
+            )
+
+    def _name(self) -> str:
+        return f"match {self._viewer.synopsis.match} {' v '.join(self._viewer.synopsis.names)}"
+
+    def _take_over(self, person: int | None) -> None:
+        self._desk.replays.take_over(person)
+
+    def _list_kinds(self) -> None:
+        viewer = self._viewer
+        self._listed, counts = viewer.events, Counter(event.kind for event in viewer.events)
+        self.kind.clear()
+        self.kind.addItem(f"Any event ({len(viewer.events)})", "")
+        for kind in sorted({*counts, viewer.kind} - {""}):
+            self.kind.addItem(f"{kind} ({counts[kind]})", kind)
+        self.kind.setCurrentIndex(self.kind.findData(viewer.kind))
+
+    def _pick_kind(self) -> None:
+        self._viewer.set_kind(self.kind.currentData())
+        self.timeline.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _key_commands(self) -> dict[str, Callable[[], object]]:
+        viewer = self._viewer
+        return {
+            "Space": viewer.toggle,
+            "Left": lambda: viewer.step(-1),
+            ",": lambda: viewer.step(-1),
+            "Right": viewer.step,
+            "Shift+Left": lambda: viewer.seek(viewer.frame - viewer.synopsis.tick_rate),
+            "Shift+Right": lambda: viewer.seek(viewer.frame + viewer.synopsis.tick_rate),
+            "PgUp": lambda: viewer.skip_stock(-1),
+            "PgDown": lambda: viewer.skip_stock(1),
+            "Home": lambda: viewer.seek(0),
+            "End": lambda: viewer.seek(viewer.synopsis.frames),
+            "N": lambda: viewer.jump(1),
+            "Shift+N": lambda: viewer.jump(-1),
+            "L": self.loop_button.toggle,
+        }
+
+
+def _speed_text(speed: int) -> str:
+    return f"at {speed}× speed" if speed > 1 else ""

@@ -1,0 +1,136 @@
+"""Brings replays into the viewer, saves them, and hands them on to be played."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.compiled.live_match import LiveMatch
+from workbench.backends.compiled.recordings import Recording
+from workbench.backends.external.replays import Film, film
+from workbench.features.replay.api import game_of, open_replay, playable, take_over
+from workbench.features.replay.archives import SavedReplay
+from workbench.features.replay.clips import Clip
+from workbench.features.replay.ui.finder import Finder
+from workbench.features.run.ui.measurements import Measurements
+from workbench.gui.arena.replay_clock import Viewer
+from workbench.gui.chores import Chore, Chores
+from workbench.gui.session.document import Document
+from workbench.model.errors import InputError
+from workbench.model.replays import Progress, Replay, Script
+from workbench.model.setups import Setup
+from workbench.model.stepped import stepped
+from workbench.stats.queries import Search, notable
+from workbench.stats.wording import setup_text
+
+
+class Replays(QObject):
+    wanted = Signal()  # the user asks to see something in the Replays tab
+    taken_over = Signal(LiveMatch)
+    saved = Signal(str)  # a few words on what was written
+
+    def __init__(
+        self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.viewer, self.finder = Viewer(self), Finder(document, measurements, chores, self)
+        self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
+        self._document, self._chores = document, chores
+        self._opening: Chore | None = None
+        self.finder.changed.connect(self._forget_old_clip)
+        self.finder.answered.connect(self.open_clip)
+
+    def look_for(self, search: Search) -> None:
+        self.finder.look_for(search)
+        self.wanted.emit()
+
+    def list_matches_of(self, pairing: Setup) -> None:
+        self.finder.look_for(notable(pairing.game)["all"], pairing)
+        self.wanted.emit()
+
+    def open_clip(self, clip: Clip) -> None:
+        setup = self.finder.setup
+        if setup.game.slow:
+            self._open(clip, lambda chore: film(setup, clip.match, chore.halt))
+        else:
+            self._open(
+                clip, lambda chore: Recording(Script(setup, clip.match), chore.report), stock=clip.stock
+            )
+
+    def open_live(self, match: LiveMatch) -> None:
+        """At the start of the stock that it has reached."""
+        script, opened_at = match.script(), match.opened_at
+        self._open(None, lambda chore: Recording(script, chore.report), frame=opened_at)
+        self.wanted.emit()
+
+    def open_file(self, path: Path) -> None:
+        self._open(path, lambda chore: open_replay(path, progress=chore.report))
+        self.wanted.emit()
+
+    def show(self, replay: Replay) -> None:
+        self._open(replay.path if isinstance(replay, SavedReplay) else None, lambda chore: replay)
+        self.wanted.emit()
+
+    def save(self, path: Path, write: Callable[[Progress], object]) -> None:
+        def tell(remark: object) -> None:
+            self.saved.emit(f"Saved {path.name}{f', {remark}' if remark else ''}")
+
+        self._chores.start(lambda chore: write(chore.report), tell, f"Saving {path.name}", vital=True)
+
+    def obstacle(self) -> str:
+        """Why the replay cannot be taken over, if it cannot."""
+        try:
+            if isinstance(self.viewer.replay, SavedReplay):
+                game_of(self.viewer.synopsis)
+            stepped(self._document.setup.game)
+        except InputError as error:
+            return str(error)
+        return "" if self.viewer.synopsis.game == self._document.setup.game.name else "it is of another game"
+
+    def take_over(self, person: int | None) -> None:
+        """With the present sliders, or by a person against the replay's own AI."""
+        replay, frame, sliders = self.viewer.replay, self.viewer.frame, self._document.setup
+
+        def work(chore: Chore) -> LiveMatch:
+            recording = playable(replay, chore.report)
+            has_opponent = person is not None and recording.resume(frame).setup.person != 1 - person
+            return take_over(recording, frame, None if has_opponent else sliders, person=person)
+
+        self.viewer.set_paused(True)
+        self._chores.start(work, self.taken_over.emit, "Taking over")
+
+    def _forget_old_clip(self) -> None:
+        if self.finder.findings is None and isinstance(self.source, Clip):
+            self.source = None
+
+    def _open(
+        self,
+        source: Clip | Path | None,
+        load: Callable[[Chore], Replay],
+        frame: int = 0,
+        stock: int | None = None,
+    ) -> None:
+        """At a `frame`, or else looping a `stock`."""
+
+        def show(replay: Replay) -> None:
+            start = frame if stock is None else replay.synopsis.stocks[stock - 1].first
+            self.viewer.show(replay, _title(replay), start, looping=stock is not None)
+            self._opening = self._chores.start(
+                lambda chore: replay.events(chore.report), self.viewer.set_events
+            )
+
+        if self._opening:
+            self._opening.cancel()
+        self.source, self.finder.awaited = source, False
+        self._opening = self._chores.start(load, show, "Opening")
+
+
+def _title(replay: Replay) -> str:
+    about = replay.synopsis
+    if isinstance(replay, SavedReplay):
+        text = f"{replay.path.name} · {' v '.join(about.names)}"
+    else:
+        assert isinstance(replay, Recording | Film)
+        setup = replay.setup if isinstance(replay, Film) else replay.script.setup
+        text = f"Match {about.match} · {setup_text(setup)}"
+    return text + " · changed midway" * about.changed

@@ -1,0 +1,1 @@
+"""Plays A against B, and gives every metric."""

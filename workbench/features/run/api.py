@@ -1,0 +1,127 @@
+"""Sets up matches from names, and plays them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from workbench.backends.cancellation import Halt
+from workbench.backends.compiled.live_match import LiveMatch
+from workbench.backends.following import last_of
+from workbench.backends.workers import WorkerChoice, Workers
+from workbench.features.run.match_tables import match_table
+from workbench.model.errors import InputError
+from workbench.model.external import OutsideGame
+from workbench.model.game import Game, require_side
+from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
+from workbench.model.names import require_once
+from workbench.model.parameters import Whole
+from workbench.model.presets import Preset
+from workbench.model.setups import Setup
+from workbench.stats.background import Batch
+from workbench.stats.results import Result, results
+from workbench.storage.catalogue import GameChoice, find_game, load_game
+from workbench.storage.disk import require_free
+from workbench.storage.library import DEFAULT, Library
+from workbench.storage.projects import (
+    PROJECT_FILE,
+    Project,
+    enclosing_project,
+    read_project,
+    read_project_rules,
+)
+
+Changes = Mapping[str, object]
+PresetChoice = str | Path | Preset | None
+
+
+def open_project(folder: str | Path = ".") -> Project:
+    """The project in `folder`, or in the nearest folder above it."""
+    if found := enclosing_project(Path(folder)):
+        return read_project(found, find_game)
+    raise InputError(f"there is no {PROJECT_FILE} in {Path(folder).resolve()} or above it")
+
+
+def set_up(
+    game: GameChoice | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    precision: float | str | None = None,
+) -> Setup:
+    """A against B under the rules of the project that we are in, if any. Or else a setup, adjusted."""
+    project = enclosing_project(Path())
+    setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
+    for side, wanted in enumerate((a, b)):
+        if wanted is not None:
+            preset = wanted if isinstance(wanted, Preset) else Library(setup.game, project).find(wanted, side)
+            setup = setup.with_preset(side, preset)
+    if matches is None and precision is not None:
+        matches = enough_matches(precision)
+    job = Job.of(
+        setup.matchup.changed(require_changes(set)),
+        matches=len(setup.job.matches) if matches is None else matches,
+        seed=setup.job.seed if seed is None else seed,
+        precision=setup.job.precision if precision is None else precision,
+    )
+    return Setup(job, setup.presets)
+
+
+def run(
+    game: GameChoice | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    set: Changes | None = None,
+    matches: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    workers: WorkerChoice = None,
+    csv: str | Path | None = None,
+    force: bool = False,
+    progress: Callable[[Result], object] | None = None,
+) -> Result:
+    """Play A against B. `progress` is given the result so far after each block of matches."""
+    job = set_up(game, a, b, set=set, matches=matches, seed=seed, precision=precision).job
+    workers = Workers.of(workers)
+    if csv:
+        require_free(Path(csv), force)
+    with nullcontext() if csv is None else match_table(Path(csv)) as add_rows:
+        return last_of(results(job, workers, Halt(), add_rows), progress)
+
+
+def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | None = None) -> Batch:
+    """Play on background threads. `after` is the result of a cancelled batch, to go on from."""
+    job = (setup if isinstance(setup, Setup) else set_up(setup)).job
+    if after and after.job != job:
+        raise InputError("after must be a result of the same setup")
+    workers, game = Workers.of(workers), job.matchup.game
+    if isinstance(game, OutsideGame) and not workers.ledgers.never_repeats(game):
+        after = None  # the game may have changed since, so its kept results are reused only after a replay
+    return Batch(job, workers, after)
+
+
+def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> LiveMatch:
+    """One of the matches that `run` counts, to play a tick at a time. A `person` may take one side."""
+    if person is not None:
+        setup = setup.with_person(require_side(person))
+    return LiveMatch(setup, match_number(match))
+
+
+def match_number(given: int | str) -> int:
+    return int(Whole(0, 0, MAX_MATCHES - 1).named("match").read(given))
+
+
+def _default_setup(game: Game, project: Path | None) -> Setup:
+    setup = Setup.of(game, *(Library(game).find(DEFAULT, side) for side in range(2)))
+    return setup.with_rules(read_project_rules(project, game)) if project else setup
+
+
+def require_changes(given: Changes | None) -> Changes:
+    changes = given or {}
+    if not isinstance(changes, Mapping) or not all(isinstance(key, str) for key in changes):
+        raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
+    require_once(changes)
+    return changes

@@ -1,0 +1,163 @@
+"""`workbench run` and `workbench compile`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.backends.compiled.compilation import compiled_loop
+from workbench.backends.external.source_hash import edition_of
+from workbench.backends.workers import Workers
+from workbench.cli.options import (
+    Changes,
+    Force,
+    Game,
+    GameName,
+    Json,
+    Matches,
+    PresetName,
+    Seed,
+    parse_changes,
+)
+from workbench.cli.progress import progress_bar
+from workbench.cli.terminal import print_json, print_lines, print_table
+from workbench.features.run.api import open_project, run, set_up
+from workbench.features.run.baselines import pin_baseline, with_figures
+from workbench.features.run.presets import idle_notes, tuning_note
+from workbench.model.errors import InputError
+from workbench.model.names import printable
+from workbench.model.setups import Setup
+from workbench.model.stepped import SteppedGame
+from workbench.stats.baselines import between_text
+from workbench.stats.results import Result, any_failed, as_dicts
+from workbench.stats.wording import (
+    change_text,
+    changed_rules,
+    interval_text,
+    matches_text,
+    no_interval_text,
+    player_text,
+    value_text,
+)
+from workbench.storage.baselines import BASELINE_FILE
+from workbench.storage.catalogue import load_game
+from workbench.storage.projects import Project, enclosing_project
+
+_COMMONEST_SCORES = 6
+
+
+def run_command(
+    game: GameName = None,
+    a: PresetName = None,
+    b: PresetName = None,
+    matches: Matches = None,
+    precision: Annotated[
+        str | None, typer.Option(metavar="P", help="Stop once the win rate is known to ±P, such as 0.02.")
+    ] = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write one row for each match.")
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+    distributions: Annotated[
+        bool, typer.Option("--distributions", help="Print JSON, with stock lengths and the death map.")
+    ] = False,
+    pin: Annotated[bool, typer.Option("--pin", help="Keep this run as the project's baseline.")] = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Play A against B, and print every metric with its 95% interval.
+
+    With no arguments, play the project's matchup and compare it with the project's baseline.
+    """
+    options: dict[str, Any] = {
+        "set": parse_changes(changes or []),
+        "matches": matches,
+        "seed": seed,
+        "precision": precision,
+    }
+    project = open_project() if pin else None  # A mistake in it is told before the long wait.
+    if game is None:
+        if enclosing_project(Path()) is None:
+            raise InputError("outside a project, name a game and two presets: `workbench run GAME A B`")
+        project = open_project()
+        setup = set_up(project.setup, **options)
+    elif a is None or b is None:
+        raise InputError(f"name two presets, as in `workbench run {load_game(game).name} default default`")
+    else:
+        setup = set_up(game, a, b, **options)
+    notes = (note for side in range(2) for note in (tuning_note(setup, side), *idle_notes(setup, side)))
+    for note in dict.fromkeys(filter(None, notes)):
+        print(f"Note: {printable(note)}", file=sys.stderr)
+
+    with progress_bar(setup.game) as progress:
+        result = run(setup, workers=workers, csv=csv, force=force, progress=progress)
+        if project and not pin:
+            project = with_figures(project, workers=workers, progress=progress)
+    if pin:
+        pin_baseline(setup, result)
+        print(f"Pinned as the baseline, with its figures in {BASELINE_FILE}.", file=sys.stderr)
+        project = None
+    if as_json or distributions:
+        print_json(
+            result.to_dict(distributions) | (_baseline_dict(setup, result, project) if project else {})
+        )
+    else:
+        _print_result(setup, result, project.pinned.result if project and project.pinned else None)
+        if project and project.baseline and project.pinned:
+            print_lines(between_text(setup, project.baseline, project.pinned, edition_of(setup.game)))
+
+
+def compile_command(game: Game) -> None:
+    """Compile a game now, rather than the first time it is played."""
+    if isinstance(loaded := load_game(game), SteppedGame):
+        compiled_loop(loaded)
+
+
+def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, Any]:
+    if not (pinned := project.pinned):
+        return {}
+    about = {
+        "pinned": pinned.time.isoformat(),
+        "also_changed": pinned.also_changed(setup, edition_of(setup.game)),
+    }
+    return {
+        "difference_from_baseline": as_dicts(result.minus(pinned.result)),
+        "baseline": about | pinned.result.to_dict(),
+    }
+
+
+def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
+    game = setup.game
+    for side in range(2):
+        print_lines(player_text(setup, side))
+    rules = ", ".join(changed_rules(setup.matchup))
+    print_lines(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
+    record = f"A won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}"
+    record += f"; {len(result.failures):,} failed" if result.failures else ""
+    print_lines(f"{matches_text(result.played)}: {record}", "")
+
+    columns = {"A": (0, value_text), "95% interval": (0, interval_text), "B": (1, value_text)}
+    columns |= {} if baseline else {"95% interval ": (1, interval_text)}
+    metrics = game.metrics
+    changes = result.minus(baseline) if baseline else {}
+    failures = any_failed(result, baseline)
+    rows = []
+    for name, metric in metrics.items():
+        found = [(result.metrics_of(side).get(name), show) for side, show in columns.values()]
+        rows.append([name, *(show(metric, estimate) if estimate else "" for estimate, show in found)])
+        rows[-1] += [change_text(metric, changes[name], failures)] if name in changes else []
+    print_table("", ("Metric", *columns, *(["A against baseline"] if baseline else [])), rows, figures=True)
+
+    if any(each.value is not None and each.low is None for each in result.metrics.values()):
+        print_lines(f"Some have no interval: {no_interval_text(game, result.matches, len(result.failures))}.")
+
+    if setup.matchup.packed_rules.max_stocks == 1 or not result.final_scores:
+        return
+    commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
+    print_lines(
+        "Commonest scores: " + ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
+    )

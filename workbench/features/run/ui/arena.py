@@ -1,0 +1,115 @@
+"""The arena of the Tune tab."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from workbench.features.run.ui.external_playback import Projection
+from workbench.features.run.ui.playback import Playback
+from workbench.gui.arena.transport import ArenaCard
+from workbench.gui.controls.inputs import ValueBox
+from workbench.gui.notice import Notice
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT
+from workbench.gui.widgets import Caption, icon_button, label, row, sentence, tip
+from workbench.model.errors import InputError
+from workbench.model.external import ProgramGame
+from workbench.model.parameters import Whole
+
+_HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
+
+
+def arena_panel(desk: Desk) -> "ArenaPanel":
+    playback = desk.playback
+    return LivePanel(desk, playback) if isinstance(playback, Playback) else FilmPanel(desk, playback)
+
+
+class ArenaPanel(ArenaCard):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.playback)
+        self._desk = desk
+        self.match_number = ValueBox(64)
+        self.match_number.setAccessibleName("Match to watch")
+        self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
+        self.match_number.typed.connect(self._type_match)
+        self.match_number.returnPressed.connect(self.view.setFocus)
+        self.replay_button = icon_button("film", "See this again in Replays")
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.match_number.show_text(str(self._desk.playback.index))
+
+    def _type_match(self, text: str) -> None:
+        number = Whole(0, 0, len(self._desk.document.setup.job.matches) - 1).named("The match to watch")
+        try:
+            self._desk.playback.go_to(number.read(text))
+            self._desk.noticed.emit(Notice("match"))
+        except InputError as error:
+            self._desk.noticed.emit(Notice("match", str(error)))
+
+    def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
+        buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
+        (caption := label("Match", "muted")).setIndent(GAP)
+        bar = buttons, self.speed, self.speed_text, *middle, caption, self.match_number, self.replay_button
+        self.fill(*screens, row(*bar, spacing=TIGHT))
+
+
+class LivePanel(ArenaPanel):
+    def __init__(self, desk: Desk, playback: Playback) -> None:
+        super().__init__(desk)
+        self._playback, self.status = playback, Caption(style="small")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.replay_button.clicked.connect(self._open_as_replay)
+        self._lay_out([self.view], self.why, self.status)
+        self.setFocusProxy(self.view)
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        playback = self._playback
+        text = "Taken over" if playback.taken_over else "Changed" if playback.match.cues else ""
+        self.status.setText(text)
+        why = "This match did not begin with the present settings, so it is not one that the results count."
+        self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
+
+    def _open_as_replay(self) -> None:
+        self._desk.replays.open_live(self._playback.match)
+
+
+class FilmPanel(ArenaPanel):
+    """With words in place of the picture while there is none."""
+
+    def __init__(self, desk: Desk, projection: Projection) -> None:
+        super().__init__(desk)
+        self._projection, game = projection, desk.document.setup.game
+        self.words = label(style="muted", wrap=True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.words.setSizePolicy(self.view.sizePolicy())
+        self.words.setMinimumSize(self.view.minimumSize())
+        self.words.setMargin(24)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.window_button = QPushButton("Own window")
+        self.window_button.setToolTip(tip("Have the game show this match in its own window."))
+        self.window_button.clicked.connect(projection.open_own_window)
+        self.replay_button.clicked.connect(self._open_as_replay)
+        self._lay_out([self.view, self.words], self.why, None, self.window_button)
+        self.why.hide()
+        self.window_button.setVisible(isinstance(game, ProgramGame) and bool(game.show))
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        projection = self._projection
+        shown = not (projection.empty or projection.problem)
+        text = (
+            sentence(projection.problem.rstrip("."))
+            if projection.problem
+            else "The game is playing a match to show…"
+        )
+        self.words.setText(text if projection.watchable else f"{text}\n\n{_HOW_TO_DRAW}")
+        self.words.setVisible(not shown)
+        self.view.setVisible(shown)
+        for widget in self.play_button, self.step_button, self.restart_button, self.speed, self.replay_button:
+            widget.setEnabled(shown)
+
+    def _open_as_replay(self) -> None:
+        self._desk.replays.show(self._projection.replay)

@@ -1,0 +1,1 @@
+"""The plots that a game can ask for."""

@@ -1,0 +1,74 @@
+"""The settings that were tried, newest first. A click goes back to one."""
+
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from workbench.gui.session.session import Desk
+from workbench.gui.widgets import Caption, Card, Table, label, row, tip
+from workbench.stats.intervals import Estimate
+from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text
+from workbench.storage.workspaces import Trial
+
+
+class HistoryPanel(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._history, self._document = desk.history, desk.document
+        game = desk.document.setup.game
+        self._metrics = [game.role(0).metrics[name] for name in game.headline]
+        headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
+        widest = (max(map(self.fontMetrics().horizontalAdvance, each.split("\n"))) for each in headers)
+        self.table = Table(["\nSettings", *headers], [max(64, min(120, width + 8)) for width in widest])
+        self.table.setAccessibleName("History")
+        self.table.setUniformRowHeights(True)
+        self.table.itemClicked.connect(self._go_back)
+        self.table.itemActivated.connect(self._go_back)
+        self._listed: list[Trial] = []
+        hint = Caption("Settings you have tried. Click one to go back to it.", "small")
+        self.fill(row(label("History", "heading"), hint), self.table, spacing=0)
+        desk.history.changed.connect(self._list)
+        desk.document.changed.connect(self._highlight)
+        desk.storage.changed.connect(self._rename)
+        self._list()
+
+    def _list(self) -> None:
+        trials = self._history.trials
+        for known in reversed(range(len(self._listed))):  # only rows that changed are rebuilt
+            if not any(self._listed[known] is trial for trial in trials):
+                self.table.takeTopLevelItem(known)
+                del self._listed[known]
+        for position, trial in enumerate(reversed(trials)):
+            if position == len(self._listed) or self._listed[position] is not trial:
+                self._listed.insert(position, trial)
+                self.table.insertTopLevelItem(position, self._row(trial))
+        self._highlight()
+
+    def _row(self, trial: Trial) -> QTreeWidgetItem:
+        item = self.table.new_row("")
+        self._name(item, trial)
+        for number, metric in enumerate(self._metrics, start=1):
+            figure = trial.figures.get(metric.name, Estimate())
+            item.setText(number, value_text(metric, figure))
+            interval = "No interval" if figure.low is None else interval_text(metric, figure)
+            item.setToolTip(number, f"{interval}, from {trial.matches:,} matches")
+        return item
+
+    def _name(self, item: QTreeWidgetItem, trial: Trial) -> None:
+        setup = self._document.as_of_now(trial.setup)
+        item.setText(0, f"{trial.failed:,} failed · " * bool(trial.failed) + setup_text(setup))
+        item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))
+
+    def _rename(self) -> None:
+        """Rows say how they differ from their presets, and a save changes that."""
+        for position, trial in enumerate(self._listed):
+            if item := self.table.topLevelItem(position):
+                self._name(item, trial)
+
+    def _highlight(self) -> None:
+        current = self._history.current
+        if current is not None and (item := self.table.topLevelItem(len(self._listed) - 1 - current)):
+            self.table.setCurrentItem(item)
+        else:
+            self.table.clearSelection()
+
+    def _go_back(self, item: QTreeWidgetItem) -> None:
+        self._history.go_back(len(self._listed) - 1 - self.table.indexOfTopLevelItem(item))

@@ -1,0 +1,166 @@
+"""The results of the present settings. Anything older is veiled until it has been redrawn."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+
+from workbench.features.run.ui.batch_bar import BatchBar
+from workbench.features.run.ui.charts.counts import CountsChart
+from workbench.features.run.ui.charts.death_map import DeathMapChart
+from workbench.features.run.ui.charts.histograms import FinalScoreChart, SpreadChart, StockLengthChart
+from workbench.features.run.ui.charts.ranking import RankingChart
+from workbench.features.run.ui.charts.win_rate import WinRateChart
+from workbench.features.run.ui.figures import MetricsTable, Tile
+from workbench.gui.plots.chart import Chart
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT, colours, faded
+from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
+from workbench.gui.widgets import Card, column, row, scrolling
+from workbench.model import plots
+from workbench.model.game import Game
+
+_UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._document, self._measurements = desk.document, desk.measurements
+        game, self._replays = desk.document.setup.game, desk.replays
+        self.bar = BatchBar(desk)
+        self.tiles = {name: Tile(game.role(0).metrics[name]) for name in game.headline}
+        self.charts: list[Chart] = []
+        self._grid = QGridLayout(page := QWidget())
+        self._unbuilt = deque(zip(game.plots, _lay_out(game.plots, self._grid), strict=True))
+        self.metrics = MetricsTable(game)
+        for picked in self.metrics.picked, *(tile.picked for tile in self.tiles.values()):
+            picked.connect(self._replays.look_for)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(scrolling(page), "Plots")
+        self.tabs.addTab(self.metrics, "All metrics")
+        self.tabs.currentChanged.connect(self._redraw_page)
+        figures = QWidget()
+        figures.setLayout(column(row(*self.tiles.values()), self.tabs, spacing=TIGHT))
+        self.veil = _Veil(figures)
+        self.setLayout(column(self.bar, figures))
+
+        self._job = desk.document.setup.job
+        self._due: deque[Chart | MetricsTable] = deque()  # parts with newer results to show
+        self._taken = desk.measurements.result, desk.measurements.baseline
+        self._pace = timer(self, FRAME_MS, self._redraw_next)
+        self._settle = timer(self, VEIL_MS, self._take_results, once=True)
+        self._measurements.changed.connect(self._take_results)
+        self._redraw_page()
+        self._pace.start()
+
+    @property
+    def settled(self) -> bool:
+        """Whether all that is shown is up to date."""
+        return not (self._due or self._unbuilt or self.veil.isVisible())
+
+    def _page(self) -> list[Chart | MetricsTable]:
+        return [self.metrics] if self.tabs.currentWidget() is self.metrics else [*self.charts]
+
+    def _take_results(self) -> None:
+        if self._job != self._document.setup.job:
+            self._job = self._document.setup.job
+            self._settle.start()
+            self.veil.show()
+        # Just after a change there is no result yet, and the last one may stay under the veil.
+        if self._measurements.result or not self._settle.isActive():
+            self._taken = self._measurements.result, self._measurements.baseline
+            self._draw(*self.tiles.values())
+            self._due.extend(part for part in self._page() if part not in self._due)
+            self._keep_pace()
+
+    def _redraw_next(self) -> None:
+        """Plots are built and drawn one at a time, so that no frame pays for them all."""
+        if self._unbuilt:
+            self._build_chart(*self._unbuilt.popleft())
+        elif self._due:
+            self._draw(self._due.popleft())
+        parts = *self.tiles.values(), *self._page()
+        stale = any(part.result and part.result.job != self._job for part in parts)
+        if not (stale or self._settle.isActive()):
+            self.veil.hide()
+        self._keep_pace()
+
+    def _keep_pace(self) -> None:
+        awaited = self.veil.isVisible() or self._unbuilt or any(part.result is None for part in self._due)
+        more_to_come = any(result and not result.finished for result in self._taken)
+        unhurried = self._settle.isActive() or (more_to_come and not awaited)
+        interval = _UNHURRIED_MS if unhurried else FRAME_MS
+        if self.settled:
+            self._pace.stop()
+        elif not self._pace.isActive() or interval != self._pace.interval():
+            self._pace.start(interval)
+
+    def _build_chart(self, declared: plots.Plot, placeholder: Card) -> None:
+        self.charts.append(chart := _chart_for(declared, self._job.matchup.game))
+        chart.picked.connect(self._replays.look_for)
+        self._grid.replaceWidget(placeholder, chart)
+        placeholder.deleteLater()
+        self._draw(chart)
+
+    def _redraw_page(self) -> None:
+        self._due.clear()
+        self._draw(*self.tiles.values(), *self._page())
+
+    def _draw(self, *parts: Tile | Chart | MetricsTable) -> None:
+        for part in parts:
+            part.show_results(*self._taken)
+
+
+class _Veil(QWidget):
+    def __init__(self, covered: QWidget) -> None:
+        super().__init__(covered)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        covered.installEventFilter(self)
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), faded(colours().window, 0.45))
+
+
+def _chart_for(declared: plots.Plot, game: Game) -> Chart:
+    match declared:
+        case plots.WinRate():
+            return WinRateChart(declared)
+        case plots.StockLengths():
+            return StockLengthChart(declared)
+        case plots.Counts():
+            return CountsChart(declared, game)
+        case plots.Ranking():
+            return RankingChart(declared, game)
+        case plots.Spread():
+            return SpreadChart(declared)
+        case plots.FinalScores():
+            return FinalScoreChart(declared)
+        case plots.DeathMap():
+            return DeathMapChart(declared, game)
+
+
+def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
+    """An empty card for each plot, in two columns if there are enough. One that is alone fills its row."""
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(GAP)
+    cards, cell = [], 0
+    narrow = [len(declared) > 2 and not isinstance(each, plots.DeathMap | plots.Ranking) for each in declared]
+    for this, following in pairwise([*narrow, False]):
+        wide = cell % 2 == 0 and not (this and following)
+        cards.append(Card())
+        grid.addWidget(cards[-1], cell // 2, cell % 2, 1, 1 + wide)
+        grid.setRowStretch(cell // 2, 1)
+        grid.setColumnStretch(cell % 2, 1)
+        cell += 1 + wide
+    return cards

@@ -1,0 +1,61 @@
+"""Starts and ends the window's process."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui.chores import wait_for_chores
+from workbench.gui.heap import keep_heap_small
+from workbench.gui.notice import Notice
+from workbench.gui.opening import first_window
+from workbench.gui.window import Window
+from workbench.model.errors import GameError, InputError
+from workbench.storage.catalogue import follow_edits
+
+
+def run_window(path: Path | None, games: list[Path]) -> int:
+    application = QApplication(sys.argv[:1])
+    window = open_window(path, games)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGTERM, lambda *_: window.close())
+    status = application.exec()
+    wait_for_chores()
+    if any(thread.daemon for thread in threading.enumerate()):
+        os._exit(status)  # all is saved, and a game that is still being loaded is not worth waiting for
+    return status
+
+
+def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
+    QApplication.setApplicationName("Behaviour Workbench")
+    QApplication.setStyle("Fusion")
+    follow_edits(False)
+    keep_heap_small()
+    window = first_window(path, games or [])
+    _keep_fluid(window)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, InputError | GameError):
+            window.notices.post(Notice("file", str(error)))
+        else:
+            traceback.print_exception(kind, error, trace)
+            window.notices.post(Notice("fault", f"Something went wrong: {kind.__name__}: {error}"))
+
+    sys.excepthook = report
+    window.show()
+    return window
+
+
+def _keep_fluid(window: Window) -> None:
+    # A frame takes the GIL back many times, and by default each time may cost 5 ms.
+    sys.setswitchinterval(0.0002)
+    # Left to itself, the collector could destroy a Qt object on a worker thread.
+    gc.freeze()
+    window.setProperty("collector", GarbageCollector(interval=1.0))

@@ -1,0 +1,142 @@
+"""Turns real time into ticks, for any arena. Each kind of clock says where its scenes come from."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.gui.arena.trails import Afterimage
+from workbench.gui.timers import FRAME_MS, timer
+from workbench.model.scenes import Scene, between
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+
+_STOCK_REST, _MATCH_REST = 0.9, 2.2  # seconds to take in what happened
+_LONGEST_FRAME = 0.1  # after a longer hitch, play resumes where it was
+_TICKS_PER_SCENE = 4  # at most, so that trails stay round at high speed
+
+
+class Clock(QObject):
+    moved = Signal()  # the picture has changed
+    changed = Signal()  # so has something that the controls show
+
+    adjustable = True  # whether it may be stepped, restarted, slowed or hurried
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.speed, self.paused, self.why = 1.0, False, True
+        self.afterimage = Afterimage()
+        self._seen = False
+        self._owed = 0.0  # the part of a tick that has passed but is not played yet
+        self._rested = self._last_frame = 0.0
+        self._timer = timer(self, FRAME_MS, self._frame)
+
+    @property
+    def scene(self) -> Scene:
+        """As it is to be painted."""
+        scenes = self.afterimage.scenes
+        still = len(scenes) < 2 or self.paused or self._stock_ended or not self._ready
+        return self._with_reasons(scenes[-1] if still else between(scenes[-2], scenes[-1], self._owed))
+
+    @property
+    def banner(self) -> str:
+        return "" if self._ready else "Compiling…"
+
+    def set_seen(self, seen: bool) -> None:
+        """Time passes only while an arena shows it."""
+        self._seen = seen
+        self.set_paused(self.paused)
+
+    def set_paused(self, paused: bool) -> None:
+        self.paused, self._last_frame = paused, time.perf_counter()
+        if paused or not self._seen:
+            self._timer.stop()
+        else:
+            self._timer.start()
+        self._announce()
+
+    def close(self) -> None:
+        self.set_paused(True)
+
+    def toggle(self) -> None:
+        self.set_paused(not self.paused)
+
+    def set_why(self, why: bool) -> None:
+        self.why = why
+        self._announce()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.changed.emit()
+
+    def change_speed(self, steps: int) -> None:
+        self.set_speed(SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + steps))])
+
+    def step(self) -> None:
+        self.set_paused(True)
+        if self._stock_ended:
+            self.afterimage.deaths.clear()
+            self._move_on()
+        else:
+            self._play(1)
+        self.moved.emit()
+
+    def advance(self, seconds: float) -> None:
+        """Let this much real time pass."""
+        self.afterimage.fade(seconds)
+        if self._stock_ended:
+            self._rested += seconds * max(1.0, self.speed)
+            if self._rested > (_MATCH_REST if self.afterimage.scenes[-1].match_over else _STOCK_REST):
+                self._move_on()
+        else:
+            ticks, self._owed = divmod(self._owed + seconds * self.speed * self._tick_rate, 1)
+            self._play(int(ticks))
+        self.moved.emit()
+
+    def restart(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def _tick_rate(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def _stock_ended(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def _ready(self) -> bool:
+        return True
+
+    def _play_on(self, ticks: int, reasons: bool) -> Scene:
+        """Not past the end of the stock."""
+        raise NotImplementedError
+
+    def _move_on(self) -> None:
+        """From a stock that has ended."""
+        raise NotImplementedError
+
+    def _with_reasons(self, scene: Scene) -> Scene:
+        return scene if self.why else replace(scene, reasons=())
+
+    def _cut_to(self, *scenes: Scene) -> None:
+        """The last is the one to show, and any others are its trail."""
+        self.afterimage.scenes.clear()
+        for scene in scenes:
+            self.afterimage.add(scene)
+        self._owed = self._rested = 0.0
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.moved.emit()
+
+    def _frame(self) -> None:
+        earlier, self._last_frame = self._last_frame, time.perf_counter()
+        self.advance(min(_LONGEST_FRAME, self._last_frame - earlier))
+
+    def _play(self, ticks: int) -> None:
+        while ticks and not self._stock_ended and self._ready:
+            # The last tick is played alone: the picture is a blend of the last two scenes.
+            span = max(1, min(ticks - 1, _TICKS_PER_SCENE))
+            ticks -= span
+            self.afterimage.add(self._play_on(span, reasons=ticks < 2))

@@ -1,0 +1,261 @@
+"""Paints the shapes of a scene. Sizes of text and lines are in pixels, so they read at any scale."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QPen
+
+from workbench.gui.theme import DARK, Colours, colours, faded, font, mixed
+from workbench.model.scenes import (
+    Circle,
+    Dial,
+    Figure,
+    Ink,
+    Label,
+    Line,
+    Point,
+    Polygon,
+    Shape,
+    Sprite,
+    Stage,
+    Tint,
+)
+
+_ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+_NO_PEN = Qt.PenStyle.NoPen
+_LARGEST_CACHED = 128  # a figure's radius, in pixels
+_WIDEST_LABEL = 600
+_CLEARANCE = 3  # between labels side by side, so that they do not read as one
+# Where a label may go, in pixels. Any further, and it would seem to belong to something else.
+_SIDESTEPS = tuple(QPointF(*step) for step in ((0, 0), (0, -8), (0, 8), (-14, 0), (14, 0), (0, -16), (0, 16)))
+
+
+class Viewport:
+    """Fits `stage` into `area`."""
+
+    def __init__(self, stage: Stage, area: QRectF) -> None:
+        self._x, self._y = area.center().x(), area.center().y()
+        self._scale = min(area.width() / stage.half_width, area.height() / stage.half_height) / 2
+        corner = self.place((-stage.half_width, stage.half_height))
+        self.bounds = QRectF(corner, self.place((stage.half_width, -stage.half_height)))
+
+    def place(self, point: Point, origin: Point = (0, 0)) -> QPointF:
+        x, y = self._scale * (point[0] + origin[0]), self._scale * (point[1] + origin[1])
+        return QPointF(self._x + x, self._y - y)
+
+    def point_at(self, place: QPointF) -> Point:
+        return (place.x() - self._x) / self._scale, (self._y - place.y()) / self._scale
+
+
+class ScenePainter(Viewport):
+    def __init__(self, painter: QPainter, stage: Stage, area: QRectF) -> None:
+        super().__init__(stage, area)
+        self._painter, self._floor = painter, _colour(stage.floor, 0)
+        self._ratio = painter.device().devicePixelRatioF()
+        self._edges = self.bounds.left(), self.bounds.top(), self.bounds.right(), self.bounds.bottom()
+        self._labels: list[QRectF] = []
+        self._bodies: list[tuple[QPointF, float]] = []  # the centre and radius of each
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def sprites(self, sprites: Iterable[Sprite], sides: tuple[int, int]) -> None:
+        """Shapes lie in the game's order. Labels go over them all, and A's come first."""
+        labels: tuple[list[tuple[Label, Point]], ...] = [], []
+        for sprite in sprites:
+            side = sides[sprite.seat]
+            for shape in sprite.shapes:
+                if isinstance(shape, Label):
+                    labels[side].append((shape, sprite.position))
+                else:
+                    self._shape(shape, sprite.position, side)
+        for side, own in enumerate(labels):
+            for label, origin in own:
+                self._label(label, origin, side)
+
+    def keep_clear(self, sprites: Iterable[Sprite]) -> None:
+        """Later labels stay off the discs of these that are in a player's colour."""
+        self._bodies = [
+            (self.place(shape.centre, sprite.position), shape.radius * self._scale)
+            for sprite in sprites
+            for shape in sprite.shapes
+            if isinstance(shape, Circle) and shape.ink == "player"
+        ]
+
+    def shapes(self, shapes: Iterable[Shape], origin: Point = (0, 0), side: int = 0) -> None:
+        for shape in shapes:
+            self._shape(shape, origin, side)
+
+    def trail(self, points: Sequence[tuple[Point, float]], width: float, side: int) -> None:
+        """`points` run from the oldest to the newest, each with its freshness from 0 to 1."""
+        floor, colour, width = self._floor, colours().side(side), width * self._scale
+        places = ((self.place(point), round(freshness, 2)) for point, freshness in points)
+        for (start, _), (end, freshness) in itertools.pairwise(places):
+            self._painter.setPen(_trail_pen(floor, colour, width, freshness))
+            self._painter.drawLine(start, end)
+
+    def death(self, position: Point, text: str, side: int, age: float) -> None:
+        """A ring that spreads from the spot, and the cause beside it."""
+        painter, colour, spot = self._painter, colours().side(side), self.place(position)
+        painter.setOpacity(min(1.0, 4 * (1 - age)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(faded(colour, 1 - age), 2))
+        radius = self.bounds.height() * (0.075 + 0.06 * math.sqrt(age))
+        painter.drawEllipse(spot, radius, radius)
+
+        painter.setFont(font(11, bold=True))
+        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, 20)
+        inwards = 1 if spot.y() < self._y else -1
+        beside = spot + QPointF(0, inwards * (self.bounds.height() * 0.09 + 14))
+        box.moveCenter(
+            self._within_bounds(beside, QPointF(box.width() / 2 + self.bounds.height() * 0.06, 10))
+        )
+        self.pill(box, text, colour)
+        painter.setOpacity(1)
+
+    def pill(self, box: QRectF, text: str, colour: str) -> None:
+        _paint_pill(self._painter, box, text, colours().card, colour)
+
+    def _shape(self, shape: Shape, origin: Point, side: int) -> None:
+        match shape:
+            case Figure():
+                self._figure(shape, origin, side)
+            case Label():
+                self._label(shape, origin, side)
+            case Line():
+                self._line(shape, origin, _colour(shape.ink, side))
+            case Dial():
+                self._dial(shape, origin, _colour(shape.ink, side))
+            case Circle(centre, radius, ink):
+                _fill_with(self._painter, _colour(ink, side))
+                radius *= self._scale
+                self._painter.drawEllipse(self.place(centre, origin), radius, radius)
+            case Polygon(points, ink, opacity):
+                _fill_with(self._painter, _colour(ink, side), opacity)
+                self._painter.drawPolygon([self.place(point, origin) for point in points])
+
+    def _figure(self, figure: Figure, origin: Point, side: int) -> None:
+        if (half := figure.radius * self._scale) > _LARGEST_CACHED:
+            self.shapes(figure.shapes, origin, side)
+        else:
+            picture = figure_image(figure, half, self._ratio, side, colours())
+            self._painter.drawImage(self.place(origin) - QPointF(half, half), picture)
+
+    def _label(self, label: Label, origin: Point, side: int) -> None:
+        """If backed, it stays on the stage, and steps aside for what it would hide or else is left out."""
+        backing = self._floor if label.backed else ""
+        picture, half = _label_image(label.text, _colour(label.ink, side), backing, self._ratio)
+        centre = self.place(label.centre, origin)
+        if backing:
+            places = (self._within_bounds(centre + step, half) for step in _SIDESTEPS)
+            box = next(filter(self._is_free, (QRectF(each - half, each + half) for each in places)), None)
+            if box is None:
+                return
+            self._labels.append(box.adjusted(-_CLEARANCE, 0, _CLEARANCE, 0))
+            centre = box.center()
+        self._painter.drawImage(centre - half, picture)
+
+    def _is_free(self, box: QRectF) -> bool:
+        return not any(map(box.intersects, self._labels)) and all(
+            _distance(centre, box) >= radius for centre, radius in self._bodies
+        )
+
+    def _within_bounds(self, point: QPointF, margin: QPointF) -> QPointF:
+        (left, top, right, bottom), across, down = self._edges, margin.x(), margin.y()
+        x, y = min(right - across, point.x()), min(bottom - down, point.y())
+        return QPointF(max(left + across, x), max(top + down, y))
+
+    def _line(self, shape: Line, origin: Point, colour: str) -> None:
+        line = QLineF(self.place(shape.start, origin), self.place(shape.end, origin))
+        self._painter.setPen(_pen(colour, shape.pixels))
+        self._painter.drawLine(line)
+        if shape.arrow:
+            tip, angle = line.p2(), line.angle()
+            barbs = (tip + QLineF.fromPolar(6, angle + turn).p2() for turn in (145, -145))
+            self._painter.setBrush(_brush(colour))
+            self._painter.drawPolygon([tip, *barbs])
+
+    def _dial(self, dial: Dial, origin: Point, colour: str) -> None:
+        centre, radius = self.place(dial.centre, origin), dial.radius * self._scale
+        box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        turn = round(-dial.filled * 360 * 16)  # in sixteenths of a degree
+        self._painter.setPen(_pen(colour, 2.5, 0.25))
+        self._painter.drawArc(box, 90 * 16, 360 * 16 + turn)
+        self._painter.setPen(_pen(colour, 2.5))
+        self._painter.drawArc(box, 90 * 16, turn)
+
+
+def _distance(point: QPointF, box: QRectF) -> float:
+    x, y = point.x(), point.y()
+    return math.hypot(max(box.left() - x, 0, x - box.right()), max(box.top() - y, 0, y - box.bottom()))
+
+
+def _fill_with(painter: QPainter, colour: str, opacity: float = 1.0) -> None:
+    painter.setPen(_NO_PEN)
+    painter.setBrush(_brush(colour, opacity))
+
+
+def _paint_pill(painter: QPainter, box: QRectF, text: str, ink: str, backing: str) -> None:
+    if backing:
+        _fill_with(painter, backing)
+        painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    painter.setPen(_pen(ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+# Making Qt's objects costs more than painting with them, so all of these are kept.
+
+
+@lru_cache(256)
+def _brush(colour: str, opacity: float = 1.0) -> QBrush:
+    return QBrush(faded(colour, opacity))
+
+
+@lru_cache(256)
+def _pen(colour: str, width: float = 1.0, opacity: float = 1.0) -> QPen:
+    return QPen(_brush(colour, opacity), width, *_ROUND)
+
+
+@lru_cache(512)
+def _trail_pen(floor: str, colour: str, width: float, freshness: float) -> QPen:
+    return QPen(mixed(floor, colour, 0.4 * freshness), width * (0.3 + 0.9 * freshness), *_ROUND)
+
+
+@lru_cache(512)
+def _label_image(text: str, ink: str, backing: str, ratio: float) -> tuple[QImage, QPointF]:
+    """And where its middle is."""
+    lettering = font(11, bold=True)
+    width = min(_WIDEST_LABEL, QFontMetrics(lettering).horizontalAdvance(text) + 4)
+    box = QRectF(0, 0, width, 14 if backing else 20)
+    picture = _blank_image(box.width(), box.height(), ratio)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(lettering)
+        _paint_pill(painter, box, text, ink, backing)
+    return picture, box.center()
+
+
+@lru_cache(256)
+def figure_image(figure: Figure, half: float, ratio: float, side: int, theme: Colours) -> QImage:
+    """`theme` is here only to keep the pictures of each apart."""
+    picture = _blank_image(2 * half, 2 * half, ratio)
+    with QPainter(picture) as painter:
+        area = QRectF(0, 0, 2 * half, 2 * half)
+        ScenePainter(painter, Stage(figure.radius, figure.radius), area).shapes(figure.shapes, side=side)
+    return picture
+
+
+def _blank_image(width: float, height: float, ratio: float) -> QImage:
+    size = QSize(max(1, math.ceil(width * ratio)), max(1, math.ceil(height * ratio)))
+    picture = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    return picture
+
+
+def _colour(ink: Ink, side: int) -> str:
+    if isinstance(ink, Tint):
+        return ink.dark if colours() is DARK else ink.light
+    colour: str = colours().side(side) if ink == "player" else getattr(colours(), ink)
+    return colour

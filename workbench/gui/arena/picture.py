@@ -1,0 +1,115 @@
+"""A whole picture of a match, under its scoreboard. It uses no widget, so any thread may paint one."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from workbench.features.replay.clips import verdict
+from workbench.gui.arena.painting import ScenePainter
+from workbench.gui.arena.trails import TRAIL_SECONDS, Afterimage
+from workbench.gui.theme import GAP, colours, font
+from workbench.model.game import SIDES
+from workbench.model.scenes import Scene, Stage
+
+SCOREBOARD_HEIGHT = 36
+
+_SCORE_WIDTH, _CLOCK_WIDTH = 44, 84
+_TRAIL_SPACING = 0.04  # seconds
+_ALIGN = Qt.AlignmentFlag
+
+
+def floor_area(size: QSize) -> QRectF:
+    return QRectF(0, SCOREBOARD_HEIGHT, size.width(), size.height() - SCOREBOARD_HEIGHT)
+
+
+class Picture:
+    """It keeps the painted stage from one frame to the next."""
+
+    def __init__(self) -> None:
+        self._backdrop, self._backdrop_of = QImage(), (Stage(0, 0), QSize(), 0.0)
+
+    def paint(
+        self, painter: QPainter, size: QSize, scene: Scene, afterimage: Afterimage, banner: str = ""
+    ) -> None:
+        painter.drawImage(0, 0, self._painted_stage(scene.stage, size, painter.device().devicePixelRatioF()))
+        artist = ScenePainter(painter, scene.stage, floor_area(size))
+        _paint_trails(artist, scene, afterimage)
+        artist.sprites(scene.sprites, scene.sides)
+        artist.keep_clear(scene.sprites)
+        artist.sprites(scene.reasons, scene.sides)
+        for recent in afterimage.deaths:
+            if recent.age < 1:
+                artist.death(recent.death.position, recent.death.cause, recent.side, recent.age)
+        _paint_verdict(painter, artist, scene)
+        if banner:
+            _announce(painter, artist, banner, colours().text, pixels=13, drop=0.4)
+        _paint_scoreboard(painter, scene, size.width(), artist.bounds.top())
+
+    def _painted_stage(self, stage: Stage, size: QSize, ratio: float) -> QImage:
+        if (stage, size, ratio) != self._backdrop_of:
+            self._backdrop = QImage(size * ratio, QImage.Format.Format_RGB32)
+            self._backdrop_of = stage, size, ratio
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(colours().card)
+            with QPainter(self._backdrop) as painter:
+                ScenePainter(painter, stage, floor_area(size)).shapes(stage.shapes)
+        return self._backdrop
+
+
+def _paint_trails(artist: ScenePainter, scene: Scene, afterimage: Afterimage) -> None:
+    # Wide lines are slow to paint, and a few make as good a curve as many.
+    spaced = {int(each.seconds / _TRAIL_SPACING): each for each in list(afterimage.scenes)[:-1]}
+    scenes = [*spaced.values(), scene]
+    for sprite in scene.sprites:
+        if sprite.trail:
+            points = [
+                (earlier.position, max(0.0, 1 - (scene.seconds - each.seconds) / TRAIL_SECONDS))
+                for each in scenes
+                for earlier in each.sprites
+                if (earlier.name, earlier.seat) == (sprite.name, sprite.seat)
+            ]
+            artist.trail(points, sprite.trail, scene.sides[sprite.seat])
+
+
+def _paint_verdict(painter: QPainter, artist: ScenePainter, scene: Scene) -> None:
+    if scene.winner is not None:
+        side = scene.sides[scene.winner]
+        _announce(painter, artist, verdict(side), colours().side(side))
+    elif scene.match_over or (scene.stock_over and not scene.deaths):
+        _announce(painter, artist, verdict(None) if scene.match_over else "Time is up", colours().muted)
+
+
+def _announce(
+    painter: QPainter, artist: ScenePainter, text: str, colour: str, pixels: int = 16, drop: float = 0.0
+) -> None:
+    """`drop` is how far below the middle, in heights of the stage."""
+    painter.setFont(font(pixels, bold=True))
+    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2.5 * pixels, 2.1 * pixels)
+    box.moveCenter(artist.bounds.center() + QPointF(0, drop * artist.bounds.height()))
+    artist.pill(box, text, colour)
+
+
+def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: float) -> None:
+    middle, top, height = width / 2, stage_top - SCOREBOARD_HEIGHT, SCOREBOARD_HEIGHT - 4
+    painter.setFont(font(11))
+    painter.setPen(QColor(colours().muted))
+    clock = QRectF(middle - _CLOCK_WIDTH / 2, top, _CLOCK_WIDTH, height)
+    stocks = scene.scores and scene.stock is not None
+    painter.drawText(
+        clock,
+        _ALIGN.AlignCenter,
+        f"Stock {(scene.stock or 0) + 1}\n{scene.seconds:.2f} s" if stocks else f"{scene.seconds:.1f} s",
+    )
+    score_width = _SCORE_WIDTH if scene.scores else 0
+    name_width = clock.left() - score_width - GAP
+    for seat, side in enumerate(scene.sides):
+        painter.setPen(QColor(colours().side(side)))
+        painter.setFont(font(24, bold=True))
+        score = QRectF(clock.right() if seat else clock.left() - score_width, top, score_width, height)
+        if scene.scores:
+            painter.drawText(score, _ALIGN.AlignCenter | Qt.TextFlag.TextDontClip, str(scene.scores[seat]))
+        painter.setFont(font(12, bold=True))
+        name = f"{SIDES[side].upper()} · {scene.names[seat]}"
+        name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(name_width))
+        box = QRectF(score.right() + GAP if seat else 0, top, name_width, height)
+        alignment = (_ALIGN.AlignLeft if seat else _ALIGN.AlignRight) | _ALIGN.AlignVCenter
+        painter.drawText(box, alignment | Qt.TextFlag.TextSingleLine, name)

@@ -1,0 +1,71 @@
+"""A list of choices that stand for any values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.widgets import one_line, tip
+
+_STEPS = (
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_PageDown,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+)
+
+Option = tuple[str, Any, str]  # its text, what it stands for, and its tooltip
+
+
+class Chooser(Picker):
+    """A list in groups. With a `prompt` it shows that in place of a choice, as a menu would."""
+
+    chosen = Signal(object)
+
+    def __init__(self, purpose: str, prompt: str = "") -> None:
+        super().__init__(purpose)
+        self._prompt = prompt
+        self._groups: Mapping[str, list[Option]] = {}
+        self._values: dict[int, Any] = {}
+        self.setPlaceholderText(prompt)
+        self.setMinimumContentsLength(max(6, len(prompt) * 3 // 4))
+        self.activated.connect(self._choose)
+
+    @property
+    def value(self) -> Any:
+        return self._values.get(self.currentIndex())
+
+    def offer(self, groups: Mapping[str, list[Option]], current: object = None) -> None:
+        if groups != self._groups:
+            self._groups, self._values = groups, {}
+            self.clear()
+            for heading, options in groups.items():
+                if heading and options:
+                    self.add_heading(heading)
+                for text, value, about in options:
+                    self._values[self.count()] = value
+                    self.addItem(one_line(text))
+                    self.setItemData(self.count() - 1, tip(about), Qt.ItemDataRole.ToolTipRole)
+        self.setCurrentIndex(next((place for place, value in self._values.items() if value == current), -1))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(360, self.view().sizeHintForColumn(0) + 24))
+        super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Closed, a list takes each step or letter for a choice, which here would add something.
+        if self._prompt and (event.text().strip() or event.key() in _STEPS):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self) -> None:
+        value = self.value
+        if self._prompt:
+            self.setCurrentIndex(-1)
+        if value is not None:
+            self.chosen.emit(value)

@@ -1,0 +1,94 @@
+"""A field for each kind of parameter."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.features.explore.ui.curve_strip import CurveStrip, SliderUnderCurve
+from workbench.gui.controls.inputs import Picker, Slider, ValueBox
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import Caption, column, enable, icon_button, label, row, tip
+from workbench.model.parameters import Choice, Parameter, Ranged, Value
+
+
+class Field(QWidget):
+    edited = Signal(str, object, bool)  # name, value as given, and whether it continues a drag
+    refused = Signal(str, object)  # name, and the error
+    held = Signal(bool)
+
+    def __init__(self, parameter: Parameter[Any]) -> None:
+        super().__init__()
+        self.parameter = parameter
+        self.caption = Caption(parameter.label)
+        self.reset_button = icon_button("reset", f"Reset {parameter.label}", self._reset)
+        self.note = label(style="small")
+        self.note.hide()
+        self._home = parameter.default
+        self.setToolTip(tip(parameter.help, f"{parameter.name}: {parameter.allowed}"))
+
+    def show_value(self, value: Value, home: Value) -> None:
+        """`home` is the value that resetting returns to."""
+        self._home = home
+        enable(self.reset_button, value != home)
+        self.reset_button.setToolTip(f"Reset to {self.parameter.show(home)} {self.parameter.unit}")
+
+    def show_note(self, why_idle: str) -> None:
+        self.note.setText(why_idle)
+        self.note.setVisible(bool(why_idle))
+
+    def _give(self, value: object, continued: bool = False) -> None:
+        self.edited.emit(self.parameter.name, value, continued)
+
+    def _reset(self) -> None:
+        self._give(self._home)
+
+
+class NumberField(Field):
+    def __init__(self, parameter: Ranged[Any], curve: CurveStrip) -> None:
+        super().__init__(parameter)
+        self._step = parameter.step
+        self._low, high = parameter.track
+        self.slider, self.box = Slider(round((high - self._low) / self._step)), ValueBox(58)
+        self.slider.setAccessibleName(parameter.label)
+        self.box.setAccessibleName(f"{parameter.label} value")
+        self.slider.moved.connect(self._slide)
+        self.slider.held.connect(self.held)
+        self.box.returnPressed.connect(self.slider.setFocus)  # so that the arena's keys work again
+        self.box.typed.connect(self._give)
+        unit = label(parameter.unit, "small")
+        unit.setMinimumWidth(24)
+        top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
+        self.curve = curve
+        curve.picked.connect(self._give)
+        self.setLayout(column(top, SliderUnderCurve(self.slider, curve), self.note, spacing=0))
+
+    def show_value(self, value: Value, home: Value) -> None:
+        super().show_value(value, home)
+        self.box.show_text(self.parameter.show(value))
+        self.slider.show_position(round((float(value) - self._low) / self._step))
+
+    def _slide(self, position: int, continued: bool) -> None:
+        self._give(round(self._low + position * self._step, 9), continued)
+
+
+class ChoiceField(Field):
+    def __init__(self, parameter: Choice, curve: CurveStrip) -> None:
+        super().__init__(parameter)
+        self._options = parameter.options
+        self.picker = Picker(parameter.label)
+        self.picker.addItems(list(map(parameter.show, parameter.options)))
+        self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
+        self.picker.activated.connect(self._pick)
+        self.curve = curve
+        curve.picked.connect(self._give)
+        top = row(self.caption, curve, self.reset_button, self.picker, spacing=TIGHT)
+        self.setLayout(column(top, self.note, spacing=0))
+        curve.refresh()
+
+    def show_value(self, value: Value, home: Value) -> None:
+        super().show_value(value, home)
+        self.picker.setCurrentIndex(self.parameter.encode(value))
+
+    def _pick(self, number: int) -> None:
+        self._give(self._options[number])

@@ -1,0 +1,121 @@
+"""The fields of one class of settings."""
+
+import re
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.features.explore.ui.curve_strip import CurveStrip
+from workbench.features.explore.ui.curves import Curves
+from workbench.gui.controls.fields import ChoiceField, Field, NumberField
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.controls.mix_field import MixField
+from workbench.gui.controls.order_field import OrderField
+from workbench.gui.controls.weights_field import WeightsField
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets import column, label, tab_after
+from workbench.model.errors import InputError
+from workbench.model.knobs import Knob, shares_of
+from workbench.model.parameters import Choice, Mix, Order, Ranged
+from workbench.model.settings import Settings, Values
+from workbench.model.weights import Weights
+
+
+class Form(QWidget):
+    """Fields are made when they are first shown, because a game can have hundreds of rules."""
+
+    edited = Signal(object, str, bool)  # valid values, the title of the one edited, and whether it continues
+
+    def __init__(self, owner: str, settings: type[Settings], desk: Desk, follows: QWidget) -> None:
+        """Tab leads here from `follows`."""
+        super().__init__()
+        self.settings, self._document, self._follows = settings, desk.document, follows
+        self._owner, self._curves = owner, desk.curves
+        self.fields: dict[str, Field] = {}
+        self.problem = label(style="problem", wrap=True)
+        self.groups = Picker("Group of parameters")
+        self.groups.addItems(
+            [*dict.fromkeys(item.group for item in settings.parameters().values() if item.group)]
+        )
+        self.groups.currentIndexChanged.connect(self._show_fields)
+        self._values = self._homes = self._before_drag = settings.defaults()
+        self._column = column(self.groups, self.problem, spacing=TIGHT)
+        self.setLayout(self._column)
+        self.groups.setVisible(self.groups.count() > 0)
+        self.problem.hide()
+        desk.document.changed.connect(self.problem.hide)
+
+    def reveal(self, shown: bool) -> None:
+        if shown and not self.fields:
+            self._show_fields()
+        self.setVisible(shown)
+
+    def show_values(self, values: Values, homes: Values) -> None:
+        if (values, homes) != (self._values, self._homes):
+            self._values, self._homes = values, homes
+            self._fill()
+
+    def _show_fields(self) -> None:
+        self.problem.hide()
+        for name, parameter in self.settings.parameters().items():
+            wanted = parameter.group in ("", self.groups.currentText())
+            if wanted and name not in self.fields:
+                self._add_field(name)
+            if name in self.fields:
+                self.fields[name].setVisible(wanted)
+        self._fill()
+        last = self._follows
+        for widget in sorted([*self.fields.values(), self.groups], key=self._column.indexOf):
+            last = tab_after(last, widget)
+
+    def _add_field(self, name: str) -> None:
+        field = self.fields[name] = _field_for(Knob(self._owner, self.settings, name), self._curves)
+        field.edited.connect(self._edit)
+        field.refused.connect(self._refuse)
+        field.held.connect(self._hold)
+        self._column.insertWidget(-1 if field.parameter.group else self._column.indexOf(self.groups), field)
+
+    def _fill(self) -> None:
+        for name, field in self.fields.items():
+            field.show_value(self._values[name], self._homes[name])
+            if idle_because := field.parameter.idle_because:
+                field.show_note(idle_because(self._values))
+
+    def _edit(self, name: str, given: object, continued: bool) -> None:
+        # Each move starts again from before the drag, so that a value pushed aside springs back.
+        if not continued:
+            self._before_drag = self._values
+        try:
+            values = self.settings.moved(self._before_drag, name, given)
+        except InputError as error:
+            self._refuse(name, error)
+        else:
+            self.problem.hide()
+            self.edited.emit(values, self.fields[name].parameter.title, continued)
+
+    def _refuse(self, name: str, error: InputError) -> None:
+        titles = self.settings.titles()
+        self.problem.setText(re.sub(r"\w+", lambda word: titles.get(word[0], word[0]), str(error)))
+        self._column.removeWidget(self.problem)
+        self._column.insertWidget(self._column.indexOf(self.fields[name]) + 1, self.problem)
+        self.problem.show()
+        self._fill()
+
+    def _hold(self, held: bool) -> None:
+        self._document.dragging = held
+
+
+def _field_for(knob: Knob, curves: Curves) -> Field:
+    match parameter := knob.parameter:
+        case Ranged():
+            return NumberField(parameter, CurveStrip(curves, knob))
+        case Choice():
+            return ChoiceField(parameter, CurveStrip(curves, knob))
+        case Order():
+            return OrderField(parameter)
+        case Mix():
+            return MixField(parameter, [CurveStrip(curves, share) for share in shares_of(knob)])
+        case Weights():
+            return WeightsField(parameter)
+    raise TypeError(f"no field for a {parameter.kind}")

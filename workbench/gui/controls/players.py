@@ -1,0 +1,179 @@
+"""One player: its preset, its brain and the brain's parameters."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.features.explore.ui.band_hint import BandHint
+from workbench.gui.controls.forms import Form
+from workbench.gui.controls.gauges import CurvePicker
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.preset_commands import PresetCommands
+from workbench.gui.session.session import Desk
+from workbench.gui.theme import GAP, TIGHT, icon
+from workbench.gui.timers import timer
+from workbench.gui.widgets import (
+    Caption,
+    Card,
+    Item,
+    badge,
+    column,
+    icon_button,
+    label,
+    menu_button,
+    one_line,
+    row,
+    tip,
+)
+from workbench.model.game import SIDES, Brain
+from workbench.model.presets import Behaviour
+from workbench.model.settings import Values
+from workbench.storage.library import DEFAULT
+
+SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped (read-only)"}
+
+
+class PlayerPanel(Card):
+    def __init__(self, desk: Desk, commands: PresetCommands) -> None:
+        super().__init__()
+        self._desk, self._commands, self._side = desk, commands, commands.side
+        game, letter = desk.document.setup.game, SIDES[self._side].upper()
+        role = game.role(self._side)
+        title = (
+            ("The AI being tuned", "Its opponent")[self._side] if game.symmetric else role.name.capitalize()
+        )
+
+        self.presets, self.brains = Picker(f"Preset of {letter}"), Picker(f"Brain of {letter}")
+        self.presets.activated.connect(self._pick_preset)
+        self._listed: object = None
+        self._default = desk.document.project.library.find(DEFAULT, self._side)
+        self._set_aside: dict[
+            tuple[Path | None, Brain], Behaviour
+        ] = {}  # to come back to after trying a brain
+        for number, brain in enumerate(role.brains):
+            self.brains.addItem(brain.label)
+            self.brains.setItemData(number, tip(brain.help), Qt.ItemDataRole.ToolTipRole)
+        self.brains.activated.connect(self._pick_brain)
+        self.save_button = icon_button("save", f"Save {letter} as a preset", commands.save)
+        more = menu_button(f"Open, save or duplicate the preset of {letter}", menu := QMenu(self))
+        commands.add_to(menu)
+
+        pickers = {"Preset": self.presets} | ({"Brain": self.brains} if len(role.brains) > 1 else {})
+        self.brains.setParent(self)
+        self.brains.setVisible(len(role.brains) > 1)
+        if self._side == 0:
+            self.curves = pickers["Curves"] = CurvePicker(desk)
+        *_, last = pickers.values()
+        lines: list[Item] = [_named(*each) for each in pickers.items()]
+        if self._side == 0:
+            self.band_hint = BandHint(desk, self)
+            lines.append(row(None, self.band_hint))
+        self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
+        for brain, form in self._forms.items():
+            form.edited.connect(partial(self._edit, brain))
+        forms = QWidget()
+        forms.setObjectName(f"side_{SIDES[self._side]}")
+        forms.setLayout(column(*self._forms.values()))
+        self._hint = label("This brain has no parameters.", "small")
+        self.fill(
+            row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
+            column(*lines, spacing=TIGHT),
+            forms,
+            self._hint,
+            spacing=GAP,
+        )
+        desk.document.changed.connect(self._refresh)
+        desk.storage.changed.connect(self._refresh)
+        desk.storage.preset_saved.connect(self._confirm_save)
+        self._confirmation = timer(self, 1500, self._end_confirmation, once=True)
+        self._refresh()
+
+    @property
+    def form(self) -> Form:
+        return self._forms[self._player.brain]
+
+    @property
+    def _player(self) -> Behaviour:
+        return self._desk.document.setup.matchup.players[self._side]
+
+    def _refresh(self) -> None:
+        setup, player = self._desk.document.setup, self._player
+        saved = setup.presets[self._side].behaviour
+        for brain, form in self._forms.items():
+            form.reveal(brain is player.brain)
+        self.form.show_values(player.params, saved.switched(player.brain).params)
+        self._hint.setVisible(not player.params)
+        self.brains.setCurrentIndex(list(self._forms).index(player.brain))
+        self.brains.setToolTip(tip(player.brain.help))
+        listing = self._desk.storage.entries, setup.presets[self._side], setup.edited(self._side)
+        if listing != self._listed:
+            self._listed = listing
+            self._list_presets()
+
+    def _list_presets(self) -> None:
+        setup, picker, shelf = self._desk.document.setup, self.presets, ""
+        preset, brains = setup.presets[self._side], setup.game.role(self._side).brains
+        entries = [
+            each
+            for each in self._desk.storage.entries
+            if not each.preset or each.preset.behaviour.brain in brains
+        ]
+        picker.clear()
+        # An edited player gets a line of its own, so that picking the preset again reverts to it.
+        if setup.edited(self._side) or preset.path not in [entry.path for entry in entries]:
+            picker.addItem(one_line(setup.title(self._side)))
+        current = 0 if picker.count() else None
+        if not setup.game.presets and (setup.edited(self._side) or preset != self._default):
+            picker.addItem(self._default.name, DEFAULT)
+        for entry in entries:
+            if entry.shelf != shelf:
+                picker.add_heading(SHELVES[shelf := entry.shelf])
+            if current is None and entry.path == preset.path:
+                current = picker.count()
+            picker.addItem(
+                one_line(entry.preset.name) if entry.preset else f"{entry.path.name} (unreadable)",
+                str(entry.path),
+            )
+            about = tip(entry.preset.notes, str(entry.path)) if entry.preset else tip(entry.problem)
+            picker.setItemData(picker.count() - 1, about, Qt.ItemDataRole.ToolTipRole)
+        picker.setCurrentIndex(current or 0)
+        picker.setToolTip(tip(preset.name, preset.notes))
+
+    def _pick_preset(self, number: int) -> None:
+        document = self._desk.document
+        if (path := self.presets.itemData(number)) == DEFAULT:
+            document.edit(document.setup.with_preset(self._side, self._default), "open preset")
+        elif path:
+            self._commands.load(Path(path))
+        self._list_presets()
+
+    def _pick_brain(self, number: int) -> None:
+        brain, preset = list(self._forms)[number], self._desk.document.setup.presets[self._side]
+        self._set_aside[preset.path, self._player.brain] = self._player
+        fresh = preset.behaviour if brain is preset.behaviour.brain else self._player.switched(brain)
+        self._change(self._set_aside.get((preset.path, brain), fresh), "brain")
+
+    def _confirm_save(self, side: int) -> None:
+        if side == self._side:
+            self.save_button.setIcon(icon("done"))
+            self._confirmation.start()
+
+    def _end_confirmation(self) -> None:
+        self.save_button.setIcon(icon("save"))
+
+    def _edit(self, brain: Brain, values: Values, name: str, continued: bool) -> None:
+        if brain is self._player.brain:  # a form that is being hidden still enters what was half typed
+            self._change(Behaviour(brain, values), name, continued)
+
+    def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
+        document, what = self._desk.document, f"change {name} of {SIDES[self._side].upper()}"
+        document.edit(document.setup.with_player(self._side, player), what, continued)
+
+
+def _named(name: str, picker: Picker) -> QWidget:
+    line, text = QWidget(), label(name, "muted")
+    text.setFixedWidth(46)
+    line.setLayout(row(text, picker))
+    return line

@@ -1,0 +1,148 @@
+"""The project being edited. Every change to it goes through here, and can be undone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from workbench.gui.session.design_files import DesignFiles
+from workbench.model.designs import Design
+from workbench.model.errors import InputError
+from workbench.model.presets import Preset
+from workbench.model.setups import Setup
+from workbench.stats.baselines import Pinned
+from workbench.storage.projects import Project
+
+
+class Document(QObject):
+    changed = Signal()
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.undo_stack = QUndoStack(self)
+        self.dragging = False  # whether a slider is being held
+        self._on_disk: dict[Path | None, Preset] = {}
+        self.design_files = DesignFiles(project.library)
+        self.design_presets: dict[Path | None, Preset] = {}  # those that designs name, as their files now are
+        # The design with the sliders as its start and the window's other rules, or else why there is none.
+        self.design, self.design_problem = self._bound_design()
+
+    @property
+    def setup(self) -> Setup:
+        return self.project.setup
+
+    @property
+    def written_design(self) -> Design | None:
+        """The design as it would be saved, whatever is on the sliders."""
+        design, now = self.design_files.design_of(self.project.draft), self.design_presets
+        if design and any(now.get(each.preset.path, each.preset) != each.preset for each in design.opponents):
+            opponents = (
+                replace(each, preset=now.get(each.preset.path, each.preset)) for each in design.opponents
+            )
+            return replace(design, opponents=tuple(opponents))
+        return design
+
+    def edit_design(self, what: str, continued: bool = False, **changes: Any) -> None:
+        """`changes` are to fields of the design. Raises InputError if they do not go with the rest."""
+        if design := self.written_design:
+            draft = self.design_files.edited(self.project.draft, replace(design, **changes))
+            self.replace(replace(self.project, draft=draft), what, continued)
+
+    def refresh_design(self) -> None:
+        """After its files have been read again."""
+        if self._bound_design() != (self.design, self.design_problem):
+            self.show(self.project)
+
+    def edit(self, setup: Setup, what: str, continued: bool = False) -> None:
+        """A `continued` edit is more of the same drag, and is undone with it."""
+        self.replace(replace(self.project, setup=setup), what, continued)
+
+    def pin(self, baseline: Setup | None) -> None:
+        self.replace(
+            replace(self.project, baseline=baseline, pinned=None),
+            "pin baseline" if baseline else "unpin baseline",
+        )
+
+    def keep_figures(self, pinned: Pinned) -> None:
+        """They complete the step that pinned their settings, so undo and redo bring them along."""
+
+        def completed(project: Project) -> Project:
+            waiting = project.baseline and not project.pinned and project.baseline.job == pinned.result.job
+            return replace(project, pinned=pinned) if waiting else project
+
+        self.rewrite(completed)
+
+    def replace(self, project: Project, what: str, continued: bool = False) -> None:
+        if project == self.project:
+            return
+        stack = self.undo_stack
+        # Qt could merge the two, but PySide never frees a command that has been merged away.
+        if continued and stack.canUndo() and not stack.canRedo() and stack.undoText() == what:
+            self._edit_at(stack.index() - 1).after = project
+            self.show(project)
+        else:
+            stack.push(_Edit(self, project, what))
+
+    def learn(self, preset: Preset) -> None:
+        """Note what a file now holds. Undo changes no file, so older states count as edits of this."""
+        self._on_disk[preset.path] = preset
+        self.show(self.project)
+
+    def move_origin(self, side: int, preset: Preset) -> None:
+        """After Save as. Undoing must not lead back to the old file, which the next save would overwrite."""
+        old = self.setup.presets[side]
+
+        def moved(project: Project) -> Project:
+            same = project.setup.presets[side].path == old.path
+            return replace(project, setup=project.setup.with_origin(side, preset)) if same else project
+
+        self._on_disk.pop(preset.path, None)
+        self.rewrite(moved)
+
+    def rewrite(self, change: Callable[[Project], Project]) -> None:
+        """Change the present, and every state that undo and redo lead to."""
+        for edit in map(self._edit_at, range(self.undo_stack.count())):
+            edit.before, edit.after = change(edit.before), change(edit.after)
+        self.show(change(self.project))
+
+    def as_of_now(self, setup: Setup) -> Setup:
+        """An older setup, counted as an edit of its presets as their files now are."""
+        for side, preset in enumerate(setup.presets):
+            setup = setup.with_origin(side, self._on_disk.get(preset.path, preset))
+        return setup
+
+    def show(self, project: Project) -> None:
+        self.project = replace(project, setup=self.as_of_now(project.setup))
+        self.design, self.design_problem = self._bound_design()
+        self.changed.emit()
+
+    def _edit_at(self, number: int) -> "_Edit":
+        edit = self.undo_stack.command(number)
+        assert isinstance(edit, _Edit)
+        return edit
+
+    def _bound_design(self) -> tuple[Design | None, str]:
+        design, matchup = self.written_design, self.setup.matchup
+        if design is None:
+            return None, self.design_files[self.project.draft.path].problem
+        start = replace(self.setup.presets[design.side], behaviour=matchup.players[design.side])
+        try:
+            return replace(design, start=start, other_rules=matchup.rules), ""
+        except InputError as error:  # the rules that it fixes may not go with the others
+            return None, str(error)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: Document, after: Project, what: str) -> None:
+        super().__init__(what)
+        self._document, self.before, self.after = document, document.project, after
+
+    def redo(self) -> None:
+        self._document.show(self.after)
+
+    def undo(self) -> None:
+        self._document.show(self.before)

@@ -1,0 +1,179 @@
+"""Opens one desk at a time: on another project, another game, or another version of the user's own."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.external.source_hash import edition_of
+from workbench.features.own_games.ui.kept_results import ChangeWatch
+from workbench.gui.notice import BRIEF, Notice
+from workbench.gui.preferences import Preferences, WorkerSettings
+from workbench.gui.preset_commands import reporting
+from workbench.gui.session.reloader import Keeper
+from workbench.gui.session.session import Choices, Desk
+from workbench.model.errors import InputError
+from workbench.model.external import OutsideGame
+from workbench.model.game import Game
+from workbench.storage.catalogue import adopt, find_game, own_path
+from workbench.storage.projects import name_of_game
+
+_MOST_VAIN_RELOADS = 3
+
+
+class Desks(QObject):
+    leaving = Signal()  # the `current` one is about to be closed
+    opened = Signal()
+    noticed = Signal(Notice)
+
+    def __init__(self, project: Path | None, game: Game | None, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self._choices: dict[tuple[Path | None, str], Choices] = {}
+        self._workers = [preferences.workers.hire()]
+        self._stale: Desk | None = None  # whose figures are of an earlier version of its game
+        self._vain_reloads = 0  # in a row, of a game that changed again before it had given a result
+        self.keeper = Keeper(self)
+        self.keeper.saved.connect(self._take_saved)
+        self.keeper.noticed.connect(self.noticed)
+        self._take(Desk(project, game, self._workers[-1]))
+
+    def open(self, project: Path | None, game: Game | None = None) -> None:
+        """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
+        now = self.current.document.project
+        with reporting(self.current):
+            if game is None and project != now.folder:
+                self.open_when_sound(project, name_of_game(project) if project else None)
+            elif game and (project != now.folder or game is not now.setup.game):
+                self._change(project, game)
+
+    def open_when_sound(self, project: Path | None, name: str | None) -> None:
+        """If the game has an error, that is shown, and it opens once it is saved without."""
+        self._with_game(name, lambda game: self.open(project, game))
+
+    def switch_game(self, name: str, then: Callable[[], object] = lambda: None) -> None:
+        """The user's own may take a while to load. `then` follows once it is there."""
+
+        def switch(game: Game) -> None:
+            self.open(self._project, game)
+            if game is self._game:
+                then()
+
+        self._with_game(name, switch)
+
+    def add_game(self, path: Path) -> None:
+        self.keeper.load(path, self._take_version)
+
+    def reload_game(self) -> None:
+        self._vain_reloads = 0
+        if origin := self._game.origin:
+            self.keeper.load(origin.path, partial(self._take_version, anyway=True))
+        else:
+            self._change(self._project, self._game)
+
+    def hire(self, settings: WorkerSettings, resume: bool) -> None:
+        self._preferences.workers = settings
+        self._workers.append(settings.hire(resume))  # the old ones may yet have work to finish
+        self.current.measurements.replace_workers(self._workers[-1])
+
+    def close(self) -> None:
+        self.keeper.close()
+        self._close_desk()
+
+    @property
+    def _project(self) -> Path | None:
+        return self.current.document.project.folder
+
+    @property
+    def _game(self) -> Game:
+        return self.current.document.setup.game
+
+    def _with_game(self, name: str | None, then: Callable[[Game], object]) -> None:
+        def adopted(game: Game) -> None:
+            adopt(game)
+            then(game)
+
+        if name and self._game.answers_to(name):
+            then(self._game)
+        elif name and (path := own_path(name)):
+            self.keeper.load(path, adopted)
+        else:
+            then(find_game(name))
+
+    def _take_saved(self, game: Game) -> None:
+        desk = self.current
+        self._take_version(game, anyway=desk is self._stale)
+        if self.current is not desk:
+            text = f"{game.title} has changed, so its matches are played anew."
+            self.noticed.emit(Notice(BRIEF, text, passing=True))
+
+    def _play_anew(self) -> None:
+        """The game no longer plays as it did, whether or not its files show that."""
+        desk = self.current
+        if desk is not self._stale:
+            self._stale, result = desk, desk.measurements.result
+            self._vain_reloads = 0 if result and result.finished else self._vain_reloads + 1
+        if self._vain_reloads > _MOST_VAIN_RELOADS:  # it may never play the same twice
+            text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
+            self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
+        elif self._game.origin:
+            self.keeper.expect_edit()
+        else:
+            self._change(self._project, self._game)
+
+    def _take_version(self, game: Game, anyway: bool = False) -> None:
+        """Of the user's own game, which has just been added or saved."""
+        with reporting(self.current):
+            same = game is self._game and edition_of(game) == self.current.edition
+            adopt(game, for_good=True)
+            if anyway or not same:
+                self._change(self._project, game)
+
+    def _change(self, project: Path | None, game: Game) -> None:
+        """The old desk goes first, because the new one may have to carry on with its unsaved work."""
+        old, before, problem = self.current, (self._project, self._game), ""
+        self._choices[self._project, self._game.name] = old.choices
+        reloading = (project, game.name) == (self._project, self._game.name)
+        upshot = _upshot_of_reloading(old) if reloading else Notice("reload")
+        self.leaving.emit()
+        self._close_desk()
+        self._workers = [self._preferences.workers.hire()]
+        try:
+            self._take(Desk(project, game, self._workers[-1]))
+        except InputError as error:
+            if before[1].origin:
+                adopt(before[1])
+            self._take(Desk(*before, self._workers[-1]))
+            problem = str(error)
+        self.opened.emit()
+        self.noticed.emit(upshot)
+        if problem:
+            self.noticed.emit(Notice("file", problem))
+
+    def _take(self, desk: Desk) -> None:
+        self.current = desk
+        self._stale = None
+        desk.setParent(self)
+        desk.reload_wanted.connect(self._play_anew)
+        if isinstance(self._game, OutsideGame):
+            ChangeWatch(desk, self._game).changed.connect(self._play_anew)
+        if choices := self._choices.get((self._project, self._game.name)):
+            # What was found in a slow game may no longer hold, even if its sources are the same.
+            desk.restore(choices._replace(edition="") if self._game.slow else choices)
+        self.keeper.follow(self._game)
+
+    def _close_desk(self) -> None:
+        self.current.close()
+        for workers in self._workers:
+            workers.close()
+
+
+def _upshot_of_reloading(desk: Desk) -> Notice:
+    """Undo and a search's results hold the old version of the game."""
+    upshots = {
+        "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),
+        "Parameters that you had found and not applied are now in History.": desk.unapplied,
+    }
+    told = " ".join(text for text, applies in upshots.items() if applies)
+    return Notice("reload", told and f"{desk.document.setup.game.title} was reloaded. {told}", passing=True)

@@ -1,0 +1,243 @@
+"""The document's files: opening and saving them, and following them when they change on disk."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.features.run.presets import add_preset, other_rules, save_preset, tuning_note
+from workbench.gui.notice import Notice
+from workbench.gui.session.design_storage import DesignStorage
+from workbench.gui.session.document import Document
+from workbench.gui.watcher import Watcher
+from workbench.model.errors import InputError
+from workbench.model.game import SIDES, Game
+from workbench.model.presets import Preset
+from workbench.storage.baselines import BASELINE_FILE
+from workbench.storage.catalogue import find_game
+from workbench.storage.presets import is_export, read_preset
+from workbench.storage.projects import (
+    PROJECT_FILE,
+    Project,
+    project_file,
+    project_stamp,
+    read_project,
+    write_pinned,
+    write_project,
+)
+from workbench.storage.workspaces import Workspace
+
+
+class Storage(QObject):
+    changed = Signal()
+    noticed = Signal(Notice)
+    preset_saved = Signal(int)  # the side
+    project_saved = Signal()
+
+    def __init__(self, document: Document, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.stamp = workspace.project_stamp  # of the project's file when it was last read
+        # The files that changed on disk under unsaved edits, until one version or the other is chosen.
+        # Each is "project", or the side whose preset it is. Notices about them have those topics.
+        self.conflicts = set(workspace.conflicts)
+        self._document, self._folder = document, document.project.folder
+        self._saved: Project | None = None  # what a clone of the folder would open
+        self._problems: dict[Path, str] = {}
+        self._paths = [preset.path for preset in document.setup.presets]
+        self._watcher = Watcher(self, self.reload)
+        self.designs = DesignStorage(document, self)
+        self.designs.noticed.connect(self.noticed)
+        document.changed.connect(self._follow_document)
+        self._take_stock()
+
+    @property
+    def project_unsaved(self) -> bool:
+        return self._folder is not None and not (self._saved and self._saved.shares(self._document.project))
+
+    @property
+    def other_game(self) -> Game | None:
+        """The game of the project's file, if it is not the document's."""
+        saved = self._saved.setup.game if self._saved else None
+        return saved if saved is not self._document.setup.game else None
+
+    def can_save(self, side: int) -> bool:
+        preset = self._document.setup.presets[side]
+        read_only = preset.path is None or is_export(preset.path)
+        return not read_only and not self._document.project.library.is_shipped(preset)
+
+    def open_preset(self, side: int, path: Path) -> None:
+        document = self._document
+        preset = read_preset(path, document.setup.game)
+        setup = document.setup.with_preset(side, preset)
+        document.learn(preset)
+        document.edit(setup, "open preset")
+        self._settle(SIDES[side])
+        note, rules = tuning_note(setup, side), other_rules(setup, side)
+        restore = rules and (lambda: document.edit(document.setup.with_rules(rules), "restore rules"))
+        self.noticed.emit(Notice(SIDES[side], note, "Restore those rules", restore or None))
+
+    def save_preset(
+        self, side: int, path: Path | None = None, name: str | None = None, notes: str | None = None
+    ) -> None:
+        """Save to `path`, or else to the preset's own file."""
+        document = self._document
+        path = path or document.setup.presets[side].path
+        assert path is not None
+        if path == document.setup.presets[side].path:
+            self.reload()
+            if SIDES[side] in self.conflicts:
+                self._ask_to_overwrite(
+                    SIDES[side], f"{path.name} has changed on disk", lambda: self.save_preset(side)
+                )
+                return
+        preset = save_preset(document.setup, path, side=side, name=name, notes=notes)
+        document.move_origin(side, preset)
+        self._adopt(preset)
+        self._take_stock()
+        self._settle(SIDES[side])
+        self.preset_saved.emit(side)
+
+    def duplicate_preset(self, side: int) -> None:
+        preset, library = self._document.setup.presets[side], self._document.project.library
+        name = library.free_name(f"{preset.name} copy")
+        self.save_preset(side, library.free_path(name), name, preset.notes)
+
+    def add_preset(self, preset: Preset) -> Preset:
+        saved = add_preset(self._document.project.library, preset)
+        self._take_stock()
+        return saved
+
+    def save_project(self) -> None:
+        self.reload()
+        if self.other_game:
+            self._ask_to_overwrite(
+                "project", f"This project is about {self.other_game.title}", self._write_project
+            )
+        elif "project" in self.conflicts:
+            self._ask_to_overwrite("project", f"{PROJECT_FILE} has changed on disk", self._write_project)
+        else:
+            self._write_project()
+
+    def resume(self) -> None:
+        """Take in what changed while the window was closed, and ask again what was left unanswered."""
+        self.reload()
+        self.designs.reload()
+        for topic in sorted(self.conflicts):
+            self._offer_the_file(topic)
+
+    def reload(self) -> None:
+        """Take in what has changed on disk. It never replaces unsaved edits unasked."""
+        document, problems = self._document, {}
+        if self._folder:
+            try:
+                self._follow_project(read_project(self._folder, find_game), project_stamp(self._folder))
+            except InputError as error:
+                problems[self._folder] = str(error)
+        for path in filter(None, {preset.path for preset in document.setup.presets}):
+            try:
+                self._adopt(read_preset(path, document.setup.game))
+            except InputError as error:
+                if not any(str(error) in problem for problem in problems.values()):
+                    problems[path] = str(error)
+        for path in problems | self._problems:
+            if problems.get(path) != self._problems.get(path):
+                text = f"{problems[path]}. The window keeps its values." if path in problems else ""
+                self.noticed.emit(Notice(f"problem {path}", text))
+        self._problems = problems
+        self._take_stock()
+
+    def _write_project(self) -> None:
+        assert self._folder is not None
+        if not self.designs.save_with_project():
+            return
+        write_project(self._folder, self._document.project)
+        self.stamp = project_stamp(self._folder)
+        self._settle("project")
+        self._take_stock()
+        self.project_saved.emit()
+
+    def _follow_project(self, fresh: Project, stamp: str) -> None:
+        unsaved = self.project_unsaved
+        rewritten, self.stamp, self._saved = stamp != self.stamp, stamp, fresh
+        if self.other_game or not self.project_unsaved:
+            self.conflicts.discard("project")
+        elif not unsaved:
+            self._load("project")
+        elif rewritten:
+            self._offer_the_file("project")
+
+    def _adopt(self, fresh: Preset) -> None:
+        """Players that had not been edited follow their file."""
+        document, before = self._document, self._document.setup
+        document.learn(fresh)
+        for side, known in enumerate(before.presets):
+            if known.path == fresh.path and known.behaviour != fresh.behaviour:
+                if not before.edited(side):
+                    self._load(SIDES[side])
+                elif document.setup.edited(side):
+                    self._offer_the_file(SIDES[side])
+
+    def _load(self, topic: str) -> None:
+        document = self._document
+        if topic != "project":
+            side = SIDES.index(topic)
+            document.edit(document.setup.with_preset(side, document.setup.presets[side]), "reload preset")
+        elif self._saved:
+            document.replace(self._saved, "reload project")
+        self._settle(topic)
+
+    def _offer_the_file(self, topic: str) -> None:
+        self.conflicts.add(topic)
+        name = PROJECT_FILE if topic == "project" else self._document.setup.presets[SIDES.index(topic)].name
+        text = f"{name} has changed on disk. Your unsaved edits are still here."
+        self.noticed.emit(Notice(topic, text, "Load the file", lambda: self._load(topic)))
+
+    def _ask_to_overwrite(self, topic: str, why: str, save: Callable[[], None]) -> None:
+        def overwrite() -> None:
+            self._settle(topic)
+            save()
+
+        self.noticed.emit(Notice(topic, f"{why}, so nothing was saved.", "Save over it", overwrite))
+
+    def _settle(self, topic: str) -> None:
+        self.conflicts.discard(topic)
+        self.noticed.emit(Notice(topic))
+
+    def _take_stock(self) -> None:
+        """Note what is on disk now, and watch it."""
+        library = self._document.project.library
+        self.entries = library.entries()
+        shelves = library.shelves.values()
+        files = [*shelves, *(entry.path for entry in self.entries), *self._paths]
+        files += [folder for shelf in shelves for folder in shelf.glob("**/")]
+        if self._folder:
+            files += [project_file(self._folder), self._folder / BASELINE_FILE]
+            with suppress(InputError):  # `reload` reports it
+                if project_stamp(self._folder) == self.stamp:  # else `reload` has yet to see it
+                    self._saved = read_project(self._folder, find_game)
+        self._watcher.watch(files)
+        self.changed.emit()
+
+    def _save_figures(self) -> None:
+        """A saved baseline gets its figures as soon as it has been played, as it does from `run`."""
+        saved, now = self._saved, self._document.project
+        if (
+            saved
+            and saved.baseline
+            and not saved.pinned
+            and now.pinned
+            and saved.baseline.job == now.pinned.result.job
+        ):
+            with suppress(InputError):  # They then count as unsaved, and saving tells what is wrong.
+                write_pinned(replace(saved, pinned=now.pinned))
+            self._take_stock()
+
+    def _follow_document(self) -> None:
+        self._save_figures()
+        earlier, self._paths = self._paths, [preset.path for preset in self._document.setup.presets]
+        for side, path in enumerate(self._paths):
+            if path != earlier[side]:
+                self._settle(SIDES[side])  # it was about another preset
+                self._watcher.watch([path])

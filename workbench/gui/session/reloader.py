@@ -1,0 +1,118 @@
+"""Loads the user's own games off the window's thread, and again whenever one of their files is saved."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.cancellation import Halt
+from workbench.backends.compiled.compilation import is_cached
+from workbench.backends.external.source_hash import files_of
+from workbench.backends.opened_files import stamp_of
+from workbench.gui.chores import Chore, Chores
+from workbench.gui.notice import Notice
+from workbench.gui.session.precompile import rehearse
+from workbench.gui.watcher import Watcher
+from workbench.model.errors import InputError
+from workbench.model.game import Game
+from workbench.storage.catalogue import adopted, read_own_game
+
+_TOPIC = "game"
+
+
+class Keeper(QObject):
+    """A version is handed on only once it is known to be sound, so the last good one stays until then."""
+
+    noticed = Signal(Notice)
+    saved = Signal(Game)  # a new version of the game that is followed
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._chores, self._watcher = Chores(self), Watcher(self, self._look_again)
+        self._game: Game | None = None
+        self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # one that has yet to load
+        self._loading: Chore | None = None
+        self._stamps: object = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._chores.running)
+
+    def follow(self, game: Game) -> None:
+        self.close()
+        self._game = game if game.origin else None
+        self._stamps = self._take_stock()
+
+    def load(self, path: Path, then: Callable[[Game], object]) -> None:
+        """If it fails, it is tried again when the file is next saved."""
+        self._cancel()
+        self._awaited = path, then
+        self._stamps = self._take_stock()
+        self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
+        self._loading = self._chores.start(
+            lambda chore: sound_game(path, chore.halt),
+            partial(self._take, then),
+            failed=partial(self._refuse, path),
+        )
+
+    def expect_edit(self) -> None:
+        """A batch may meet an edit before the watcher does, or one that the watcher cannot see."""
+        # Being told again must not put off the look that is already due.
+        if not (self.busy or self._awaited or self._stamps is None):
+            self._stamps = None
+            self._watcher.disturb()
+
+    def close(self) -> None:
+        self._cancel()
+        self._game = self._awaited = None
+
+    def _cancel(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+
+    def _take(self, then: Callable[[Game], object], game: Game) -> None:
+        self._awaited = None
+        self.noticed.emit(Notice(_TOPIC))
+        then(game)
+
+    def _refuse(self, path: Path, error: Exception) -> None:
+        game = self._game
+        plays_on = game and game.origin and game.origin.path == path and not game.slow
+        ending = (
+            "The last good version is still playing." if plays_on else "It is tried again when you save it."
+        )
+        self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {ending}"))
+
+    def _look_again(self) -> None:
+        if self._take_stock() != self._stamps:
+            if self._awaited:
+                self.load(*self._awaited)
+            elif self._game and self._game.origin:
+                self.load(self._game.origin.path, self.saved.emit)
+
+    def _take_stock(self) -> object:
+        files = []
+        with suppress(InputError):  # loading it will say what is wrong
+            files += files_of(self._game) if self._game else []
+        if self._awaited:  # it may have come to need a file that no good version did
+            files += [self._awaited[0], *self._awaited[0].parent.glob("*.py")]
+        self._watcher.watch(files)
+        return {file: stamp_of(file) for file in files}
+
+
+def sound_game(path: Path, halt: Halt) -> Game:
+    """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
+    known = adopted(path)
+    if path.suffix.lower() == ".py" and not (known and is_cached(known)):
+        rehearse(str(path), halt)
+    game = read_own_game(path)
+    files_of(game)
+    if not is_cached(game):
+        raise InputError(f"{path} changed while it was being compiled")
+    return game
+
+
+def _short(path: Path) -> Path:
+    return Path(*path.parts[-2:])

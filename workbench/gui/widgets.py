@@ -1,0 +1,228 @@
+"""Small pieces that the panels share. Text given to them is always shown as text, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QMenu,
+    QScrollArea,
+    QSplitter,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui.theme import GAP, TIGHT, icon
+from workbench.model.game import SIDES
+
+Item = QWidget | QBoxLayout | None  # None is stretchable space
+
+
+def tip(*paragraphs: str) -> str:
+    """A tooltip. Qt guesses whether one is HTML, so we always make it so."""
+    return "".join(f"<p style='margin: 2px'>{html.escape(text)}</p>" for text in paragraphs if text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def sentence(message: str) -> str:
+    """The message of an error, to stand on its own."""
+    return f"{message[:1].upper()}{message[1:]}."
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setObjectName(style)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    return widget
+
+
+class Caption(QLabel):
+    """A label that never makes its panel wider, however its text changes: it ends in an ellipsis instead."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text)
+        self.ink: str | None = None  # a colour in place of its style's
+        self.setObjectName(style)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
+
+    def write(self, text: str, ink: str | None) -> None:
+        self.setText(text)
+        if ink != self.ink:
+            self.ink = ink
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            if self.ink:
+                painter.setPen(QColor(self.ink))
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def badge(side: int) -> QLabel:
+    widget = label(SIDES[side].upper(), f"badge_{SIDES[side]}")
+    widget.setFixedSize(18, 18)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+def icon_button(name: str, purpose: str, action: Callable[[], object] | None = None) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(name))
+    button.setToolTip(purpose)
+    button.setAccessibleName(purpose)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        button.clicked.connect(action)
+    return button
+
+
+def menu_button(purpose: str, menu: QMenu) -> QToolButton:
+    button = icon_button("more", purpose)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
+    return button
+
+
+def show_icon(button: QToolButton, name: str) -> None:
+    """Qt would lay the panel out again even for the same one."""
+    if button.icon().cacheKey() != icon(name).cacheKey():
+        button.setIcon(icon(name))
+
+
+def release_focus(part: QWidget) -> None:
+    """Before it is disabled or hidden. Qt would pass the keys on to the next control, wherever that is."""
+    focused, holder = part.window().focusWidget(), part.parentWidget()
+    while holder and holder.focusProxy():
+        holder = holder.parentWidget()
+    if holder and focused and (focused is part or part.isAncestorOf(focused)):
+        holder.setFocus()
+
+
+def enable(part: QWidget, enabled: bool) -> None:
+    """For a part that may have the focus."""
+    if not enabled:
+        release_focus(part)
+    part.setEnabled(enabled)
+
+
+def is_click(event: QMouseEvent, widget: QWidget) -> bool:
+    """Whether the left button has just been let go over the widget."""
+    released = event.type() == event.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton
+    return released and widget.rect().contains(event.position().toPoint())
+
+
+def row(*items: Item, spacing: int = GAP) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing)
+    return layout
+
+
+def column(*items: Item, spacing: int = GAP) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing)
+    return layout
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QWidget):
+            layout.addWidget(item, stretch=isinstance(item, Caption) and isinstance(layout, QHBoxLayout))
+        else:
+            layout.addLayout(item)
+
+
+class Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+
+    def fill(self, *items: Item, spacing: int = TIGHT) -> None:
+        layout = column(*items, spacing=spacing)
+        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.setLayout(layout)
+
+
+class Table(QTreeWidget):
+    """Text in the first column, which takes the spare width, and figures in the others."""
+
+    def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:
+        super().__init__()
+        self.setHeaderLabels(headers)
+        self.setRootIsDecorated(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setSectionsMovable(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for number, width in enumerate(figure_widths, start=1):
+            header.resizeSection(number, width)
+        self._align(self.headerItem())
+
+    def new_row(self, text: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem([text])
+        self._align(item)
+        return item
+
+    def _align(self, item: QTreeWidgetItem) -> None:
+        for number in range(1, self.columnCount()):
+            item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+def tab_after(earlier: QWidget, part: QWidget) -> QWidget:
+    """Qt tabs through widgets in the order in which they were made. This puts `part` after `earlier`.
+
+    Returns the last widget that it placed.
+    """
+    for widget in part, *part.findChildren(QWidget):
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is part.window():
+            QWidget.setTabOrder(earlier, widget)
+            earlier = widget
+    return earlier
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    content.setObjectName("page")
+    area.setWidget(content)
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
+    """Each part has a size, and a share of any room to spare."""
+    result = QSplitter(orientation)
+    result.setChildrenCollapsible(False)
+    result.setHandleWidth(GAP)
+    for number, (widget, _, stretch) in enumerate(parts):
+        result.addWidget(widget)
+        result.setStretchFactor(number, stretch)
+    result.setSizes([size for _, size, _ in parts])
+    return result

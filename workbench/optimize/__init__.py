@@ -1,0 +1,1 @@
+"""Bayesian optimisation of parameters, from noisy batches of matches."""

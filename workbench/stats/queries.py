@@ -1,0 +1,138 @@
+"""Which stocks or matches to look for: the notable ones, or those behind a figure."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.backends.rows import Rows
+from workbench.model.game import LETTERS, Game
+from workbench.model.scenes import Point
+from workbench.model.stepped import SteppedGame
+from workbench.stats.death_maps import map_cells
+from workbench.stats.intervals import Estimate
+from workbench.stats.wording import value_text
+
+Ranks = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Search:
+    title: str
+    of_stocks: bool  # or else of whole matches
+    # For each stock or match: NaN to leave it out, else a rank. The highest come first, then the earliest.
+    # Where one is as good as another, all are 0.
+    rank: Callable[[Rows], Ranks]
+    # What to say of a find, given its rank. By default, how it ended.
+    note: Callable[[float], str] | None = None
+
+
+def notable(game: Game) -> dict[str, Search]:
+    has_stocks = isinstance(game, SteppedGame)
+    unit = "stocks" if has_stocks and game.rules.pack(game.rules.defaults()).max_stocks > 1 else "matches"
+    searches = {
+        "longest": Search(f"Longest {unit}", True, lambda rows: rows.stock_ticks),
+        "shortest": Search(f"Shortest {unit}", True, lambda rows: -rows.stock_ticks),
+        "shutouts": Search(
+            "Shutouts", False, lambda rows: _only(sum(rows.totals(side)["shutouts"] for side in range(2)))
+        ),
+        "comebacks": Search(
+            "Biggest comebacks", False, _deficits_overcome, lambda rank: f"Won from {rank:g} behind"
+        ),
+        "all": Search("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
+    }
+    return {name: search for name, search in searches.items() if has_stocks or name != "comebacks"}
+
+
+def lasting(low: float, high: float = math.inf) -> Search:
+    """Stocks of more than `low` seconds, and at most `high`."""
+
+    def rank(rows: Rows) -> Ranks:
+        seconds = rows.stock_ticks / rows.job.matchup.game.tick_rate
+        return _only((seconds > low) & (seconds <= high))
+
+    return Search(
+        f"Lasting over {low:g} s" if high == math.inf else f"Lasting {low:g} to {high:g} s", True, rank
+    )
+
+
+def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> Search:
+    """Stocks in which this side died. `near` picks a cell of the death map."""
+
+    def rank(rows: Rows) -> Ranks:
+        deaths, stage = rows.deaths, rows.job.matchup.stage
+        wanted = deaths["side"] == side
+        if cause:
+            wanted &= deaths["cause"] == game.causes.index(cause)
+        if near:
+            x, y = np.array([near], np.float32).T
+            wanted &= map_cells(stage, deaths["x"], deaths["y"]) == map_cells(stage, x, y)
+        return _only(np.bincount(deaths["stock"][wanted], minlength=len(rows.stock_ticks)))
+
+    place = f" near {near[0]:z.1f}, {near[1]:z.1f}" if near else ""
+    return Search(f"{LETTERS[side]} dies{place}{cause and f': {cause.lower()}'}", True, rank)
+
+
+def with_margin(margin: int) -> Search:
+    """Matches in which A scored this many more than B."""
+    title = f"{LETTERS[margin < 0]} ahead by {abs(margin)}" if margin else "Level scores"
+    return Search(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
+
+
+def with_total(name: str, value: int) -> Search:
+    """Matches in which a total of A's tally came to this."""
+    title = f"{name.replace('_', ' ').capitalize()} of {value:+}"
+    return Search(title, False, lambda rows: _only(rows.tallies(0)[name] == value))
+
+
+def behind(game: Game, side: int, name: str) -> Search:
+    """The stocks that a metric counts, or else the matches in which it is highest."""
+    metric = game.role(side).metrics[name]
+
+    def rank(rows: Rows) -> Ranks:
+        count, cases = (rows.totals(side)[total].astype(float) for total in (metric.count, metric.per))
+        return np.where((count != 0) & (cases != 0), count / np.where(cases, cases, 1), np.nan)
+
+    if metric.cause:
+        return dying(game, side, metric.cause)
+    match name:
+        case "win_rate":
+            return Search(
+                f"Won by {LETTERS[side]}", False, lambda rows: _only(rows.outcomes["winner"] == side)
+            )
+        case "timeout_rate":
+            return Search(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
+        case "stock_seconds":
+            return notable(game)["longest"]
+        case "draw_rate":
+            return Search(metric.label, False, rank)
+        case "shutout_rate":
+            return Search(f"Shutouts by {LETTERS[side]}", False, rank)
+        case "match_seconds":
+            return Search("Longest matches", False, rank)
+    title = f"{metric.label} of {LETTERS[side]}, highest first"
+    return Search(title, False, rank, lambda value: value_text(metric, Estimate(value)))
+
+
+def _only(wanted: Any) -> Ranks:
+    return np.where(wanted, 0.0, np.nan)
+
+
+def _deaths(rows: Rows, side: int) -> NDArray[Any]:
+    """For each stock, 1 if this side died."""
+    return np.bincount(rows.deaths["stock"][rows.deaths["side"] == side], minlength=len(rows.stock_ticks))
+
+
+def _deficits_overcome(rows: Rows) -> Ranks:
+    if "worst_deficit" in rows.tallies(0):
+        deficits = [rows.tallies(side)["worst_deficit"] for side in range(2)]
+    else:
+        gains = _deaths(rows, 1) - _deaths(rows, 0)
+        running, first = gains.cumsum(), rows.first_stocks
+        lead = running - np.repeat((running - gains)[first], rows.outcomes["stocks"])
+        deficits = [-np.minimum.reduceat(lead, first), np.maximum.reduceat(lead, first)]
+    overcome = np.select([rows.outcomes["winner"] == side for side in range(2)], deficits)
+    return np.where(overcome > 0, overcome, np.nan)

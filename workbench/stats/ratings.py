@@ -1,0 +1,92 @@
+"""Bradley-Terry ratings on the Elo scale."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.features.compare.contests import Pair
+from workbench.features.compare.figures import Mean
+from workbench.stats.intervals import Estimate, Floats, amount_estimate
+
+ELO = 400 / math.log(10)  # points to one unit of log-strength
+
+_MOST_STEPS = 500
+
+
+def log_strengths(pairs: Sequence[Pair], points: Floats, matches: Floats) -> Floats:
+    """The likeliest, with a mean of zero, given that the first of each pair took `points` of `matches`."""
+    design = _design(pairs)
+    strengths = np.zeros(design.shape[1])
+    for _ in range(_MOST_STEPS):
+        expected = _chances(design @ strengths)
+        step = _inverse_curvature(design, matches, expected) @ (design.T @ (points - matches * expected))
+        longest = np.abs(step).max()
+        strengths += step / max(1, longest)  # Newton's whole step can overshoot when results are one-sided
+        if longest < 1e-9:
+            break
+    return strengths
+
+
+def ratings(
+    pairs: Sequence[Pair],
+    win_rates: Sequence[Mean],
+    zero: int | None = None,
+    extremes: Sequence[tuple[Mean, Mean]] = (),
+) -> list[Estimate]:
+    """From A's win rate in each pairing. Entrant `zero` is rated 0, or else the average is.
+
+    Where matches have failed, each interval holds for any win rates between their `extremes`.
+    """
+    found, per_point = _fit(pairs, win_rates, zero)
+    for entrant, helps in enumerate((per_point > 0).tolist() if extremes else []):
+        worst, best = (
+            _fit(pairs, [ends[up == wanted] for ends, up in zip(extremes, helps, strict=True)], zero)[0][
+                entrant
+            ]
+            for wanted in (False, True)
+        )
+        found[entrant] = Estimate(found[entrant].value, worst.low, best.high)
+    return found
+
+
+def _fit(pairs: Sequence[Pair], win_rates: Sequence[Mean], zero: int | None) -> tuple[list[Estimate], Floats]:
+    """The ratings, and how far a point in each pairing moves each."""
+    design = _design(pairs)
+    # Everyone is given about one drawn match more, or whoever wins everything would be rated infinite.
+    opponents = np.abs(design).sum(axis=0)
+    draws = 1 / opponents[np.array(pairs)].min(axis=1)
+    played = min(rate.matches for rate in win_rates)
+    matches = played + draws
+    strengths = log_strengths(
+        pairs, played * np.array([rate.value for rate in win_rates]) + draws / 2, matches
+    )
+
+    origin = np.eye(len(strengths))
+    origin -= origin.mean(axis=0) if zero is None else origin[zero]
+    per_point = origin @ _inverse_curvature(design, matches, _chances(design @ strengths)) @ design.T
+    pulls = per_point @ np.array([played * rate.pulls for rate in win_rates])
+    # The added half points count as rare events do, so one-sided results get wide intervals, not none.
+    variances = (pulls**2).sum(axis=1) + per_point**2 @ (draws / 2)
+    lots = min(rate.lots for rate in win_rates)
+    return [
+        amount_estimate(ELO * strength, ELO**2 * variance, lots)
+        for strength, variance in zip((origin @ strengths).tolist(), variances.tolist(), strict=True)
+    ], per_point
+
+
+def _design(pairs: Sequence[Pair]) -> Floats:
+    """Times the strengths, it gives the lead of the first of each pair."""
+    first, second = np.array(pairs).T
+    entrants = np.eye(np.max(pairs) + 1)
+    return np.asarray(entrants[first] - entrants[second])
+
+
+def _chances(leads: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -leads))
+
+
+def _inverse_curvature(design: Floats, matches: Floats, chances: Floats) -> Floats:
+    """Only differences of strength can be known, so a constant is added to pin down their mean."""
+    curvature = np.einsum("pi,p,pj->ij", design, matches * chances * (1 - chances), design)
+    return np.asarray(np.linalg.inv(curvature + 1), float)

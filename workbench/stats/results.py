@@ -1,0 +1,204 @@
+"""What a job's matches say, so far or in the end."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from workbench.backends.batches import play
+from workbench.backends.cancellation import Halt
+from workbench.backends.rows import Rows
+from workbench.backends.workers import Workers
+from workbench.model.failures import Failures
+from workbench.model.game import SIDES
+from workbench.model.jobs import Job
+from workbench.model.names import find_name
+from workbench.model.settings import stored
+from workbench.stats.intervals import Estimate, Moments, estimate
+from workbench.stats.summaries import Summariser, Summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    job: Job
+    summary: Summary
+    # (matches, A's win-rate moments) at intervals that widen as matches arrive
+    checkpoints: tuple[tuple[int, Moments], ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.job.matchup.game.name}: A won {self.wins} of {self.matches}>"
+
+    @property
+    def matches(self) -> int:
+        """Those that gave a result."""
+        return self.summary.matches
+
+    @property
+    def failures(self) -> Failures:
+        return self.summary.failures
+
+    @property
+    def played(self) -> int:
+        return self.matches + len(self.failures)
+
+    @property
+    def matches_wanted(self) -> int:
+        """With a precision to stop at, about how many that will take."""
+        if not self.job.precision:
+            return len(self.job.matches)
+        return min(
+            len(self.job.matches), math.ceil(self.played * max(1, self._margin / self.job.precision) ** 2)
+        )
+
+    @property
+    def _margin(self) -> float:
+        rate = self.win_rate()
+        return 1 if rate.low is None or rate.high is None else (rate.high - rate.low) / 2
+
+    @property
+    def wins(self) -> int:
+        return self.summary.wins
+
+    @property
+    def losses(self) -> int:
+        return self.summary.losses
+
+    @property
+    def draws(self) -> int:
+        return self.matches - self.wins - self.losses
+
+    @property
+    def finished(self) -> bool:
+        return self.played == self.matches_wanted
+
+    @cached_property
+    def metrics(self) -> dict[str, Estimate]:
+        return self._estimates(0)
+
+    @cached_property
+    def opponent_metrics(self) -> dict[str, Estimate]:
+        return self._estimates(1)
+
+    def metrics_of(self, side: int) -> dict[str, Estimate]:
+        return self.opponent_metrics if side else self.metrics
+
+    def win_rate(self, side: int = 0) -> Estimate:
+        """Without the cost of estimating every other metric."""
+        return self._estimate(self.moments("win_rate", side), side, "win_rate")
+
+    def count(self, metric: str, side: int = 0) -> float:
+        """The total behind a metric, such as the number of inertial suicides behind their rate."""
+        return self.moments(metric, side).x
+
+    def cases(self, metric: str, side: int = 0) -> float:
+        """What a metric's count is divided by, such as the number of stocks."""
+        return self.moments(metric, side).y
+
+    def minus(self, baseline: "Result", side: int = 0) -> dict[str, Estimate]:
+        """How each metric differs from the baseline's."""
+        theirs = baseline.metrics_of(side)
+        return {name: ours.minus(theirs[name]) for name, ours in self.metrics_of(side).items()}
+
+    @property
+    def final_scores(self) -> dict[tuple[int, int], int]:
+        """Matches by (A's score, B's score)."""
+        return dict(sorted(self.summary.final_scores.items()))
+
+    @property
+    def stock_lengths(self) -> dict[float, int]:
+        """Stocks by their length in seconds."""
+        rate = self.job.matchup.game.tick_rate
+        return {ticks / rate: count for ticks, count in enumerate(self.summary.stock_ticks.tolist()) if count}
+
+    def win_rate_trace(self) -> dict[int, Estimate]:
+        """A's win rate as it stood after some numbers of matches."""
+        earlier = {matches: self._estimate(moments, 0, "win_rate") for matches, moments in self.checkpoints}
+        return earlier | {self.matches: self.metrics["win_rate"]}
+
+    def followed_by(self, block: Summary) -> "Result":
+        checkpoints = self.checkpoints
+        if self.matches > (1.15 * checkpoints[-1][0] if checkpoints else 0):
+            checkpoints += ((self.matches, self.moments("win_rate", 0)),)
+        return Result(self.job, self.summary + block, checkpoints)
+
+    def to_dict(self, distributions: bool = False) -> dict[str, Any]:
+        """What `workbench run --json` prints."""
+        matchup = self.job.matchup
+        players = (each.to_dict() for each in matchup.players)
+        return {
+            "game": matchup.game.name,
+            "seed": self.job.seed,
+            "matches": self.matches,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            **self.failures.to_dict(),
+            "metrics": as_dicts(self.metrics),
+            "opponent_metrics": as_dicts(self.opponent_metrics),
+            "final_scores": [{"a": a, "b": b, "matches": n} for (a, b), n in self.final_scores.items()],
+            **dict(zip(SIDES, players, strict=True)),
+            "rules": stored(matchup.rules),
+            **(self._distributions() if distributions else {}),
+        }
+
+    def _distributions(self) -> dict[str, Any]:
+        game, stage = self.job.matchup.game, self.job.matchup.stage
+        maps = (dict(zip(game.causes, side.tolist(), strict=True)) for side in self.summary.deaths)
+        return {
+            "stock_lengths": [{"seconds": length, "stocks": n} for length, n in self.stock_lengths.items()],
+            "spreads": {
+                name: [{"value": value, "matches": n} for value, n in sorted(spread.items())]
+                for name, spread in self.summary.spreads.items()
+            },
+            "death_map": {"half_width": stage.half_width, "half_height": stage.half_height}
+            | dict(zip(SIDES, maps, strict=True)),
+        }
+
+    def moments(self, metric: str, side: int = 0) -> Moments:
+        names = list(self.job.matchup.game.role(side).metrics)
+        row = names.index(metric if metric in names else find_name(metric, names, "metric"))
+        return Moments(*self.summary.moments[side][row].tolist())
+
+    def _estimates(self, side: int) -> dict[str, Estimate]:
+        metrics = self.job.matchup.game.role(side).metrics
+        return {name: self._estimate(self.moments(name, side), side, name) for name in metrics}
+
+    def _estimate(self, moments: Moments, side: int, metric: str) -> Estimate:
+        game = self.job.matchup.game
+        return estimate(moments, game.role(side).metrics[metric], game.light_tails)
+
+
+def any_failed(*results: Result | None) -> bool:
+    return any(each and each.failures for each in results)
+
+
+def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
+    return {name: vars(each).copy() for name, each in estimates.items()}
+
+
+def results(
+    job: Job,
+    workers: Workers,
+    halt: Halt,
+    on_rows: Callable[[Rows], None] | None = None,
+    result: Result | None = None,
+) -> Iterator[Result]:
+    """Ever fuller results, after `result` if it is given.
+
+    Blocks fold in order: those that finish first hold the shorter matches.
+    """
+    summarise = Summariser(job.matchup)
+
+    def digest(rows: Rows) -> tuple[Summary, Rows | None]:
+        return summarise(rows), rows if on_rows else None
+
+    with closing(play(job, digest, workers, halt, result.played if result else 0)) as blocks:
+        for block, rows in blocks:
+            if on_rows and rows:
+                on_rows(rows)
+            result = result.followed_by(block) if result else Result(job, block)
+            yield result
+            if job.precision and result.finished:
+                break

@@ -1,0 +1,79 @@
+"""Rows are folded into a summary and then dropped, so memory does not grow with the matches."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.backends.rows import Rows
+from workbench.model.failures import Failures
+from workbench.model.jobs import Matchup
+from workbench.model.plots import Spread
+from workbench.stats.death_maps import map_cells, map_shape
+from workbench.stats.intervals import merged, moment_sums
+from workbench.stats.lengths import summed
+
+
+@dataclass(frozen=True)
+class Summary:
+    wins: int  # A's
+    losses: int
+    matches: int  # those that gave a result
+    moments: tuple[NDArray[np.float64], ...]  # for each side, a row of `Moments` for each of its metrics
+    stock_ticks: NDArray[Any]  # how many stocks lasted 0, 1, 2... ticks
+    final_scores: Counter[tuple[int, int]]
+    spreads: dict[str, Counter[int]]  # for each total that the game plots, matches by its value
+    deaths: NDArray[Any]  # counts by side, cause, row from the bottom, and column
+    failures: Failures
+
+    def __add__(self, other: "Summary") -> "Summary":
+        return Summary(
+            self.wins + other.wins,
+            self.losses + other.losses,
+            self.matches + other.matches,
+            tuple(map(merged, self.moments, other.moments)),
+            summed([self.stock_ticks, other.stock_ticks]),
+            self.final_scores + other.final_scores,
+            {name: spread + other.spreads[name] for name, spread in self.spreads.items()},
+            self.deaths + other.deaths,
+            self.failures + other.failures,
+        )
+
+
+def metric_moments(rows: Rows, side: int) -> NDArray[np.float64]:
+    """A row of `Moments` for each metric of the side."""
+    totals, metrics = rows.totals(side), rows.job.matchup.game.role(side).metrics.values()
+    counts = np.array([totals[metric.count] for metric in metrics], float)
+    cases = np.array([totals[metric.per] for metric in metrics], float)
+    return moment_sums(counts, cases, len(rows.failures), rows.job.matchup.game.light_tails)
+
+
+class Summariser:
+    """Turns the rows of one matchup into summaries."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        self._game, self._stage = matchup.game, matchup.stage
+        self._spreads = [plot.total for plot in self._game.plots if isinstance(plot, Spread)]
+
+    def __call__(self, rows: Rows) -> Summary:
+        winner = rows.outcomes["winner"]
+        return Summary(
+            wins=int(np.count_nonzero(winner == 0)),
+            losses=int(np.count_nonzero(winner == 1)),
+            matches=len(winner),
+            moments=(metric_moments(rows, 0), metric_moments(rows, 1)),
+            stock_ticks=np.bincount(rows.stock_ticks, minlength=1),
+            final_scores=rows.final_scores(),
+            spreads={name: Counter(rows.tallies(0)[name].tolist()) for name in self._spreads},
+            deaths=self._death_map(rows),
+            failures=Failures.of(rows.failures),
+        )
+
+    def _death_map(self, rows: Rows) -> NDArray[Any]:
+        deaths, causes = rows.deaths, len(self._game.causes)
+        shape = (2, causes, *map_shape(self._stage))
+        layer = deaths["side"] * np.int32(causes) + deaths["cause"]
+        cell = layer * (shape[2] * shape[3]) + map_cells(self._stage, deaths["x"], deaths["y"])
+        return np.bincount(cell, minlength=np.prod(shape)).reshape(shape)

@@ -1,0 +1,123 @@
+"""Estimates and settings as text, the same in the window and on the command line."""
+
+import math
+from collections.abc import Iterable
+
+from workbench.model.designs import Band
+from workbench.model.game import LETTERS, Game
+from workbench.model.jobs import Matchup, usual_matches
+from workbench.model.metrics import Metric
+from workbench.model.settings import Settings, Values
+from workbench.model.setups import Setup
+from workbench.stats.intervals import Estimate, matches_to_see_rare
+
+DASH = "–"
+FEW_CASES = "too few matches have cases of it"
+
+
+def value_text(metric: Metric, estimate: Estimate) -> str:
+    return DASH if estimate.value is None else _number(metric, estimate.value) + _unit(metric)
+
+
+def interval_text(metric: Metric, estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return DASH
+    return f"{_number(metric, estimate.low)} to {_number(metric, estimate.high)}{_unit(metric)}"
+
+
+def no_interval_text(game: Game, matches: int, failed: int) -> str:
+    """Why a metric that has a value has no interval, to follow a colon."""
+    if failed:
+        return "the failed matches could have given any value"
+    if not game.light_tails and matches < (needed := matches_to_see_rare()):
+        return too_early_text(needed)
+    return FEW_CASES
+
+
+def too_early_text(needed: int) -> str:
+    return f"it takes {needed:,} matches to be sure of seeing what happens in 1 of 100"
+
+
+def failed_text(failed: int, played: int) -> str:
+    return f"{failed:,} of {matches_text(played)} failed"
+
+
+def band_text(metric: Metric, band: Band) -> str:
+    """Such as "60 to 80%" or "at most 0.3 s", with no digit rounded away."""
+    low, high = (
+        f"{end * (100 if metric.share else 1):.10g}".replace("-", "−") for end in (band.low, band.high)
+    )
+    if band.low == -math.inf:
+        return f"at most {high}{_unit(metric)}"
+    return (f"at least {low}" if band.high == math.inf else f"{low} to {high}") + _unit(metric)
+
+
+def change_text(metric: Metric, change: Estimate, failures: bool = False) -> str:
+    """A difference from the baseline, marked if it could be chance, or due to `failures` on either side."""
+    if change.value is None:
+        return DASH
+    text = _number(metric, change.value, sign="+") + (" pts" if metric.share else _unit(metric))
+    doubt = "undecided" if failures or change.low is None else "noise"
+    return text if change.excludes_zero else f"{text} ({doubt})"
+
+
+def changed_values(settings: type[Settings], values: Values, base: Values) -> list[str]:
+    """Such as ["maxT 0.4"], for the values that differ from `base`."""
+    parameters = settings.parameters().items()
+    return [
+        f"{item.title} {item.show(values[name])}" for name, item in parameters if values[name] != base[name]
+    ]
+
+
+def changed_rules(matchup: Matchup) -> list[str]:
+    return changed_values(matchup.game.rules, matchup.rules, matchup.game.rules.defaults())
+
+
+def setup_text(setup: Setup) -> str:
+    """Such as "Medium (maxT 0.4) v Hard · Drag 0.5"."""
+    players = []
+    for preset, player in zip(setup.presets, setup.matchup.players, strict=True):
+        saved = preset.behaviour
+        changes = [player.brain.label] if player.brain is not saved.brain else []
+        changes += changed_values(player.brain.params, player.params, saved.switched(player.brain).params)
+        players.append(f"{preset.name} ({', '.join(changes)})" if changes else preset.name)
+    others, job = changed_rules(setup.matchup), setup.job
+    if job.precision:
+        others.append(f"to ±{100 * job.precision:g}%")
+    elif len(job.matches) != usual_matches(setup.game):
+        others.append(matches_text(len(job.matches)))
+    others += [f"seed {job.seed}"] if job.seed else []
+    return " · ".join([" v ".join(players), *others])
+
+
+def player_text(setup: Setup, side: int) -> str:
+    """Such as "A: Medium (chaser; min_t 0.1; max_t 0.3; random_reduction 0.3)"."""
+    player = setup.matchup.players[side]
+    parameters = player.brain.params.parameters()
+    values = "".join(f"; {name} {parameters[name].show(value)}" for name, value in player.params.items())
+    return f"{LETTERS[side]}: {setup.title(side)} ({player.brain.name}{values})"
+
+
+def matches_text(count: int) -> str:
+    return f"{count:,} {'match' if count == 1 else 'matches'}"
+
+
+def listed(items: Iterable[str], most: float = math.inf) -> str:
+    """Such as "A, B and C". If more than one would come after the first `most`, those are only counted."""
+    items = list(items)
+    if len(items) > most + 1:
+        items[int(most) :] = [f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _number(metric: Metric, value: float, sign: str = "-") -> str:
+    if metric.share:
+        # A rare event must not read as never, nor a nearly certain one as always.
+        edge = min(abs(value), abs(1 - abs(value)))
+        digits = max(1, -math.floor(math.log10(100 * edge) + 1e-9)) if 1e-12 < edge < 0.0005 else 1
+        return f"{100 * value:{sign}z.{digits}f}".replace("-", "−")
+    return f"{value:{sign}z.{3 if abs(value) < 10 else 1}f}".replace("-", "−")
+
+
+def _unit(metric: Metric) -> str:
+    return "%" if metric.share else f" {metric.unit}".rstrip()

@@ -1,0 +1,159 @@
+"""A baseline's figures as a table, and their file beside the project's."""
+
+import hashlib
+import json
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from workbench.model.errors import InputError
+from workbench.model.failures import Failures, Mishap
+from workbench.model.game import Role
+from workbench.model.jobs import Job
+from workbench.model.plots import Spread
+from workbench.model.setups import Setup
+from workbench.stats.baselines import Pinned
+from workbench.stats.death_maps import map_shape
+from workbench.stats.intervals import Floats, Moments, moment_sums
+from workbench.stats.results import Result
+from workbench.stats.summaries import Summary
+from workbench.storage.disk import MAX_KEPT_BYTES, write_text
+from workbench.storage.json import read_json
+from workbench.storage.library import Library
+from workbench.storage.migration import Refit
+from workbench.storage.setups import SetupTable, read_setup, setup_table
+from workbench.storage.tables import File, Table
+
+BASELINE_FILE = "workbench.baseline.json"
+
+_LONGEST = 4 * 3600  # seconds that the histogram of lengths can show
+
+_Count = Annotated[int, Field(ge=0, le=10**15)]
+_Margin = Annotated[int, Field(ge=-(10**6), le=10**6)]
+
+
+class MetricTable(Table):
+    count: str
+    per: str
+    share: bool
+    # JSON has no infinity, which the least and the most may be, so all are text.
+    moments: dict[str, Annotated[float, Field(allow_inf_nan=True)]]
+
+
+class PinnedTable(Table):
+    time: datetime
+    game_version: int
+    edition: str
+    wins: NonNegativeInt
+    losses: NonNegativeInt
+    matches: Annotated[int, Field(ge=1)]
+    failed: dict[Mishap, NonNegativeInt]
+    metrics: tuple[dict[str, MetricTable], dict[str, MetricTable]]
+    lengths: Annotated[list[tuple[Annotated[float, Field(ge=0)], _Count]], Field(min_length=1)]
+    final_scores: list[tuple[_Margin, _Margin, _Count]]
+    spreads: dict[str, list[tuple[_Margin, _Count]]]
+
+
+class BaselineFile(File):
+    pinned_for: str  # a digest of the project's [baseline] as it is written
+    setup: SetupTable
+    figures: PinnedTable
+
+
+def pinned_table(pinned: Pinned) -> dict[str, Any]:
+    result, summary = pinned.result, pinned.result.summary
+    metrics = [
+        {
+            name: {"count": metric.count, "per": metric.per, "share": metric.share}
+            | {"moments": {key: repr(value) for key, value in result.moments(name, side)._asdict().items()}}
+            for name, metric in result.job.matchup.game.role(side).metrics.items()
+        }
+        for side in range(2)
+    ]
+    return {
+        "time": pinned.time.isoformat(),
+        "game_version": pinned.game_version,
+        "edition": pinned.edition,
+        "wins": summary.wins,
+        "losses": summary.losses,
+        "matches": summary.matches,
+        "failed": dict(summary.failures.counts),
+        "metrics": metrics,
+        "lengths": [*result.stock_lengths.items()],
+        "final_scores": [(*scores, matches) for scores, matches in result.final_scores.items()],
+        "spreads": {name: sorted(spread.items()) for name, spread in summary.spreads.items()},
+    }
+
+
+def pinned_from(table: PinnedTable, job: Job) -> Pinned:
+    """The game may have been edited since. A metric that it has gained or redefined has no figure."""
+    game = job.matchup.game
+    seconds, stocks = np.transpose(table.lengths)
+    spreads = (plot.total for plot in game.plots if isinstance(plot, Spread))
+    summary = Summary(
+        wins=table.wins,
+        losses=table.losses,
+        matches=table.matches,
+        moments=tuple(_moments(game.role(side), table.metrics[side]) for side in range(2)),
+        stock_ticks=np.bincount(
+            (seconds.clip(0, _LONGEST) * game.tick_rate).round().astype(int), stocks
+        ).astype(int),
+        final_scores=Counter({(a, b): matches for a, b, matches in table.final_scores}),
+        spreads={name: Counter(dict(table.spreads.get(name, []))) for name in spreads},
+        deaths=np.zeros((2, len(game.causes), *map_shape(job.matchup.stage)), int),  # No plot compares them.
+        failures=Failures(Counter(table.failed)),
+    )
+    result = Result(job, summary)
+    try:
+        _ = result.metrics, result.opponent_metrics
+    except (ArithmeticError, ValueError):
+        raise InputError("its sums are not those of any matches") from None
+    return Pinned(result, table.game_version, table.edition, table.time)
+
+
+def read_baseline(folder: Path, written: SetupTable, library: Library) -> tuple[Setup, Pinned] | None:
+    """The settings and figures that were pinned, unless the project's baseline has been `written` anew."""
+    if not (path := folder / BASELINE_FILE).exists():
+        return None
+    try:
+        file = BaselineFile.read(read_json(path, MAX_KEPT_BYTES))
+        if file.pinned_for != _digest(written, library):
+            return None
+        setup = read_setup(file.setup.model_copy(update=Refit(library.game, {}).setup(file.setup)), library)
+        return setup, pinned_from(file.figures, setup.job)
+    except InputError as error:
+        raise InputError(
+            f"{path}: {error}; restore it, or delete it to have the baseline played again"
+        ) from None
+
+
+def write_baseline(folder: Path, written: SetupTable, library: Library, setup: Setup, pinned: Pinned) -> None:
+    table = {
+        "format": BaselineFile.FORMAT,
+        "pinned_for": _digest(written, library),
+        "setup": setup_table(setup, library),
+        "figures": pinned_table(pinned),
+    }
+    write_text(folder / BASELINE_FILE, json.dumps(table) + "\n", MAX_KEPT_BYTES)
+
+
+def _moments(role: Role, stored: dict[str, MetricTable]) -> Floats:
+    sums = moment_sums(*np.zeros((2, len(role.metrics), 0)))
+    for row, (name, metric) in enumerate(role.metrics.items()):
+        kept = stored.get(name)
+        if kept and (kept.count, kept.per, kept.share) == (metric.count, metric.per, metric.share):
+            sums[row] = [kept.moments.get(field, np.nan) for field in Moments._fields]
+    if not np.isfinite(sums[:, :-2]).all() or np.isnan(sums).any():
+        raise InputError("a sum is missing, or no number")
+    return sums
+
+
+def _digest(written: SetupTable, library: Library) -> str:
+    text = json.dumps(
+        [library.game.name, written.model_dump(exclude_defaults=True)], sort_keys=True, default=str
+    )
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,161 @@
+"""Finds games. A name, as in a file, leads only to one that is installed, or that the user added or gave."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.backends import loading
+from workbench.model.errors import InputError, quoted
+from workbench.model.game import Game
+from workbench.model.names import find_name, plain
+from workbench.storage.added_games import AddedGame, added_games, editing_added_games
+from workbench.storage.games import GAME_FILE, read_game
+from workbench.storage.paths import in_any_case
+
+GameChoice = str | Path | Game
+
+_given: dict[str, AddedGame] = {}  # by path, since this process began
+_adopted: dict[Path, Game] = {}  # the versions that names lead to. A newer one may yet fail its trial
+_following_edits = True
+
+
+def own_games() -> dict[str, AddedGame]:
+    """One that has the name of an installed game stands in for it, as when it adds a brain."""
+    return added_games() | _given
+
+
+def game_names() -> list[str]:
+    return list(loading.installed() | own_games())
+
+
+def game_titles() -> dict[str, str]:
+    """Without running any of the user's own."""
+    own = own_games()
+    return {name: own[name].title if name in own else _title_of(name) for name in game_names()}
+
+
+def _title_of(name: str) -> str:
+    try:
+        return loading.load_game(name).title
+    except InputError:  # told when it is asked for
+        return name
+
+
+def own_path(name: str) -> Path | None:
+    """The file of the user's own game of this name."""
+    return next((each.path for known, each in own_games().items() if plain(known) == plain(name)), None)
+
+
+def games_at_hand() -> list[Game]:
+    """Those that are installed or loaded. A broken package spoils no other."""
+    games = []
+    for name in loading.installed():
+        with suppress(InputError):
+            games.append(loading.load_game(name))
+    return [*games, *_adopted.values()]
+
+
+def find_game(name: str | None) -> Game:
+    """The game of this name, or the first one. It never takes a path, so files may ask for any name."""
+    name, own = loading.default_game() if name is None else _known_name(name), own_games()
+    if name not in own:
+        return loading.load_game(name)
+    if (path := own[name].path) not in _adopted and not path.is_file():
+        raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
+    if _following_edits or path not in _adopted:
+        _adopted[path] = read_own_game(path)
+    game = _adopted[path]
+    if plain(game.name) != plain(name):
+        raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
+    return game
+
+
+def _known_name(typed: str) -> str:
+    try:
+        return find_name(typed.rstrip("!"), game_names(), "game")
+    except InputError as error:
+        raise InputError(f"{error}. To make your own known, use --game PATH or add-game PATH") from None
+
+
+def require_game(wanted: GameChoice) -> None:
+    """That there is one to load, sound or not."""
+    if not isinstance(wanted, str | Path):
+        load_game(wanted)
+    elif (path := game_path(wanted)) is None:
+        _known_name(str(wanted))
+    elif not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"there is no file {path}")
+
+
+def load_game(wanted: GameChoice) -> Game:
+    """By name, or by the path of a .py file, a game.toml or their folder. Files may then name it too."""
+    if isinstance(wanted, Game):
+        return wanted
+    if not isinstance(wanted, str | Path):
+        raise InputError(f"a game is given by its name or its path, not as {quoted(wanted)}")
+    if (path := game_path(wanted)) is None:
+        return find_game(str(wanted))
+    adopt(game := read_own_game(path))
+    return game
+
+
+def read_own_game(path: Path) -> Game:
+    """As its file now is. Its name leads to this version only once it is adopted."""
+    if game := adopted(path):
+        return game
+    return read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
+
+
+def adopted(path: Path) -> Game | None:
+    """The version in use, if its file has not changed since."""
+    return _adopted[path] if path in _adopted and not loading.is_outdated(_adopted[path]) else None
+
+
+def adopt(game: Game, for_good: bool = False) -> None:
+    """Let its name lead to this version: in this process, or also in later ones."""
+    assert game.origin
+    entry = AddedGame(title=game.title, path=game.origin.path)
+    for name in [name for name, each in _given.items() if each.path == entry.path]:
+        del _given[name]
+    _adopted[entry.path], _given[game.name] = game, entry
+    if for_good and added_games().get(game.name) != entry:
+        with editing_added_games() as games:
+            for name, each in [*games.items()]:
+                if each.path == entry.path or plain(name) == plain(game.name):
+                    del games[name]
+            games[game.name] = entry
+
+
+def game_path(wanted: str | Path) -> Path | None:
+    """Of the game's file. None for a name, which a folder is only taken for if no game has it."""
+    path = Path(os.path.expanduser(wanted))  # noqa: PTH111, because it never raises
+    if path.suffix.lower() in (".py", ".toml"):
+        return path.resolve()
+    files = (in_any_case(path, name) for name in (GAME_FILE, "game.py"))
+    inside = list(filter(os.path.isfile, files))
+    if inside and wanted not in game_names():
+        return inside[0].resolve()
+    if isinstance(wanted, Path) or len(path.parts) > 1:
+        raise InputError(
+            f"{wanted} is no game; give a .py file, a {GAME_FILE}, or a folder with one or game.py"
+        )
+    return None
+
+
+def add_game(path: str | Path) -> Game:
+    """Know it by name from now on, also in the window. It replaces any other added game of that name."""
+    adopt(game := load_game(Path(path)), for_good=True)
+    return game
+
+
+def remove_game(name: str) -> None:
+    """From the list of added games. Its files stay."""
+    with editing_added_games() as games:
+        del games[name := find_name(name, games, "added game")]
+    _given.pop(name, None)
+
+
+def follow_edits(follow: bool) -> None:
+    """Whether a name leads to the game as its file now is. A window reloads by path, when it is ready to."""
+    global _following_edits
+    _following_edits = follow

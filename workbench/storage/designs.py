@@ -1,0 +1,205 @@
+"""Design files."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from workbench.model.designs import (
+    MAX_OPPONENTS,
+    Band,
+    Design,
+    Opponent,
+    Targets,
+    read_band,
+    read_limit,
+    short_names,
+)
+from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import SIDES, Game
+from workbench.model.gauges import OPPONENT, Gauge, find_gauge
+from workbench.model.names import plain, respelled
+from workbench.model.presets import Preset
+from workbench.model.settings import stored
+from workbench.storage.library import DEFAULT, Library
+from workbench.storage.paths import stored_path
+from workbench.storage.presets import is_preset_path
+from workbench.storage.projects import GameFinder
+from workbench.storage.tables import File, Texts
+from workbench.storage.toml import inline, read_toml, write_toml
+
+
+class DesignFile(File):
+    game: str
+    name: str = ""
+    notes: str = ""
+    start: str = DEFAULT
+    against: Texts
+    vary: Texts | None = None
+    limits: dict[str, Any] = {}
+    rules: dict[str, Any] = {}
+    targets: dict[str, Any] = {}
+    targets_against: dict[str, dict[str, Any]] = {}
+
+
+def is_design(path: Path) -> bool:
+    """Rather than a preset."""
+    with located(path):
+        return path.suffix.lower() == ".toml" and _is_design(read_toml(path))
+
+
+def game_of_design(path: Path) -> str:
+    with located(path):
+        return _read(path).game
+
+
+def read_design(path: Path, project: Path | None, find_game: GameFinder) -> Design:
+    """Presets that it gives by name are looked for as by a command run in `project`."""
+    with located(path):
+        file = _read(path)
+        return design_from(file, Library(find_game(file.game), project), path.resolve())
+
+
+def design_from(file: DesignFile, library: Library, path: Path | None) -> Design:
+    """Without a `path`, the paths in it lead from the working folder."""
+    game, folder = library.game, path.parent if path else Path()
+    with located("start"):
+        start = _find(file.start, library, folder, 0)
+    side = game.side_of(start.behaviour.brain)
+    if len(file.against) > MAX_OPPONENTS:
+        raise InputError(f"against can name {MAX_OPPONENTS} opponents, not {len(file.against):,}")
+    with located("against"):
+        presets = [_find(name, library, folder, 1 - side) for name in file.against]
+    with located("targets_against"):
+        own = respelled(file.targets_against, file.against, "opponent", short_names(file.against))
+    opponents = tuple(
+        Opponent(name, preset, _targets(own.get(name, {}), game, side, f"targets_against.{name}"))
+        for name, preset in zip(file.against, presets, strict=True)
+    )
+    settings = start.behaviour.brain.params
+    with located("vary"):
+        vary = (
+            None if file.vary is None else tuple(dict.fromkeys(map(settings.require_searchable, file.vary)))
+        )
+    with located("limits"):
+        parameters, given = settings.parameters(), settings.respelled(file.limits)
+        limits = {name: read_limit(parameters[name], band) for name, band in given.items()}
+    with located("rules"):
+        declared, given = game.rules.parameters(), game.rules.respelled(file.rules)
+        rules = {name: declared[name].read(value) for name, value in given.items()}
+    return Design(
+        game, start, opponents, _targets(file.targets, game, side, "targets"), vary, limits, rules,
+        {}, file.name.strip() or (path.stem if path else Design.name), file.notes, path,
+    )  # fmt: skip
+
+
+def design_table(design: Design, library: Library, folder: Path | None) -> dict[str, Any]:
+    """Its paths lead from `folder`. Without one they are absolute."""
+    names = [_reference(each.preset, library, folder, each.name) for each in design.opponents]
+    own = {name: _targets_table(each.targets) for name, each in zip(names, design.opponents, strict=True)}
+    parameters = design.player.params
+    table = {
+        "format": DesignFile.FORMAT,
+        "game": design.game.name,
+        "name": design.name,
+        "notes": design.notes,
+        "start": _reference(design.start, library, folder),
+        "against": names,
+        "vary": None if design.vary is None else design.varied,
+        "limits": {
+            name: inline(band.to_dict()) for name, band in design.limits.items() if name in parameters
+        },
+        "rules": stored(design.rules),
+        "targets": _targets_table(design.targets),
+        "targets_against": {name: targets for name, targets in own.items() if targets},
+    }
+    return {key: value for key, value in table.items() if value or value == []}
+
+
+def write_design(path: Path, design: Design, project: Path | None) -> Design:
+    """Returns the design as it now reads. Its own file keeps its comments; any other is replaced."""
+    game, path = design.game, path.resolve()
+    if game.designs and path.is_relative_to(game.designs.resolve()):
+        raise InputError(f"{path}: shipped designs are read-only; save yours in another folder")
+    library = Library(game, project)
+    table = design_table(design, library, path.parent)
+    saved = design_from(DesignFile.read(table), library, path)  # never write what would not open
+    write_toml(path, table, fresh=path != design.path)
+    return replace(saved, other_rules=design.other_rules)
+
+
+def _is_design(content: Mapping[str, Any]) -> bool:
+    return not {"against", "targets", "targetsagainst"}.isdisjoint(map(plain, content))
+
+
+def _read(path: Path) -> DesignFile:
+    content = read_toml(path)
+    if not _is_design(content) and "brain" in map(plain, content):
+        raise InputError("this is a preset; give a design, which has `against` and `[targets]`")
+    _require_keys_on_top(content)
+    return DesignFile.read(content)
+
+
+def _require_keys_on_top(content: Mapping[str, Any]) -> None:
+    """In TOML a line belongs to the last heading above it. Limits and targets are never texts or lists."""
+    content = {plain(key): table for key, table in content.items()}
+    tables = {key: content.get(key) for key in ("limits", "targets", "rules")}
+    if isinstance(own := content.get("targetsagainst"), Mapping):
+        tables |= {f"targets_against.{name}": table for name, table in own.items()}
+    for heading, table in tables.items():
+        for key, given in table.items() if isinstance(table, Mapping) else ():
+            # A game may well have a rule called `start`.
+            strays = ("vary", "against") if heading == "rules" else DesignFile.model_fields
+            if plain(key) in strays and isinstance(given, str | list):
+                raise InputError(f"{key} stands below [{heading}]; move it above the first heading")
+
+
+def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
+    return library.find(stored_path(name, folder) if is_preset_path(name) else name, side)
+
+
+def _reference(preset: Preset, library: Library, folder: Path | None, earlier: str = "") -> str:
+    """The way it was written before, if that still leads to it. A path is safer than a name."""
+    side = library.game.side_of(preset.behaviour.brain)
+    by_name = preset.path.stem if preset.path and library.is_shipped(preset) else DEFAULT
+    for name in filter(None, (earlier, by_name)):
+        with suppress(InputError):
+            found = _find(name, library, folder or Path(), side)
+            same = found.path == preset.path if preset.path else found == preset
+            if same and (folder or not is_preset_path(name)):
+                return name
+    if preset.path is None:
+        raise InputError(f"the design names {quoted(preset.name)}, which has no file; save that preset first")
+    with suppress(ValueError):  # on another drive
+        return Path(os.path.relpath(preset.path, folder)).as_posix() if folder else str(preset.path)
+    return str(preset.path)
+
+
+def _targets(table: Mapping[str, Any], game: Game, side: int, place: str) -> Targets:
+    entries = []
+    for key, given in table.items():
+        # Without quotes around it, TOML takes opponent.accuracy for a table.
+        prefix = plain(key) in (OPPONENT, *SIDES) and key not in game.role(side).metrics
+        nested = prefix and isinstance(given, Mapping)
+        entries += [(f"{key}.{name}", band) for name, band in given.items()] if nested else [(key, given)]
+    targets: dict[Gauge, Band] = {}
+    for key, given in entries:
+        with located(place):
+            if (gauge := find_gauge(game, key, side)) in targets:
+                raise InputError(f"{gauge.name} is given twice; remove one")
+            targets[gauge] = read_band(gauge, given)
+    return targets
+
+
+def _targets_table(targets: Targets) -> dict[str, Any]:
+    own, theirs = (
+        {
+            gauge.metric.name: inline(band.to_dict())
+            for gauge, band in targets.items()
+            if gauge.of_opponent == whose
+        }
+        for whose in (False, True)
+    )
+    return own | ({OPPONENT: theirs} if theirs else {})

@@ -1,0 +1,186 @@
+"""A project: a folder with a workbench.toml and presets, to commit beside a game."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import field_validator
+
+from workbench.backends.loading import default_game
+from workbench.model.errors import located
+from workbench.model.game import Game
+from workbench.model.names import plain
+from workbench.model.setups import Setup
+from workbench.stats.baselines import Pinned
+from workbench.storage.baselines import BASELINE_FILE, read_baseline, write_baseline
+from workbench.storage.drafts import Draft, find_draft, shared_reference
+from workbench.storage.library import Library
+from workbench.storage.locks import locked
+from workbench.storage.paths import in_any_case
+from workbench.storage.setups import SetupTable, read_setup, setup_table
+from workbench.storage.tables import File, Table, Texts
+from workbench.storage.toml import read_toml, toml_stamp, write_toml
+
+PROJECT_FILE = "workbench.toml"
+EXPORTS = "exports"  # its tables are written as exports are made, apart from the rest of the file
+
+GameFinder = Callable[[str | None], Game]  # None asks for the first game
+
+
+class ExportTable(Table):
+    game: str | None = None
+    format: str
+    folder: str
+    presets: Texts = []
+    sliders: bool = False
+    class_name: str = ""
+    on_save: bool = False
+    fields: dict[str, str] = {}
+    set: dict[str, Any] = {}
+
+    @field_validator("set", mode="before")
+    @classmethod
+    def _flatten(cls, given: Any) -> Any:
+        """Without quotes around it, TOML takes rules.drag for a table."""
+        if not isinstance(given, dict):
+            return given
+        groups = {
+            key: item
+            for key, item in given.items()
+            if plain(key) in ("a", "rules") and isinstance(item, dict)
+        }
+        nested = {f"{key}.{name}": value for key, group in groups.items() for name, value in group.items()}
+        return {key: value for key, value in given.items() if key not in groups} | nested
+
+
+class ProjectFile(SetupTable, File):
+    game: str | None = None
+    design: str | None = None
+    baseline: SetupTable | None = None
+    exports: dict[str, ExportTable] = {}
+
+
+@dataclass(frozen=True)
+class Project:
+    """What the window works on. Without a `folder` it is only ever kept as unsaved work."""
+
+    folder: Path | None
+    setup: Setup
+    baseline: Setup | None = None
+    draft: Draft = field(default_factory=Draft)
+    pinned: Pinned | None = None  # the baseline's figures, once it has been played
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.setup.game, self.folder)
+
+    def shares(self, other: "Project") -> bool:
+        """Whether the two are the same in all that saving a project stores."""
+        return self._essence() == other._essence()
+
+    def _essence(self) -> object:
+        paths = [preset.path for preset in self.setup.presets]
+        inside = [
+            path if path and self.folder and path.is_relative_to(self.folder) else None for path in paths
+        ]
+        baseline = self.baseline and self.baseline.job, self.pinned and self.pinned.time
+        return self.setup.job, inside, baseline, self.draft
+
+
+def project_file(folder: Path) -> Path:
+    return in_any_case(folder, PROJECT_FILE)
+
+
+def project_stamp(folder: Path) -> str:
+    """Changes whenever the project's file does, in anything that saving the project would replace."""
+    return toml_stamp(project_file(folder), EXPORTS)
+
+
+def enclosing_project(start: Path) -> Path | None:
+    start = start.resolve()
+    return next((folder for folder in (start, *start.parents) if project_file(folder).is_file()), None)
+
+
+def read_project(folder: Path, find_game: GameFinder) -> Project:
+    folder = folder.resolve()
+    with _reading(folder) as file:
+        project = project_from(file, folder, find_game)
+    if file.baseline and (kept := read_baseline(folder, file.baseline, project.library)):
+        return replace(project, baseline=kept[0], pinned=kept[1])
+    return project
+
+
+def game_of_project(folder: Path, find_game: GameFinder) -> Game:
+    with _reading(folder) as file:
+        return find_game(file.game)
+
+
+def name_of_game(folder: Path) -> str | None:
+    with _reading(folder) as file:
+        return file.game
+
+
+def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
+    """The project's rules if it is about `game`. Its players are not read, so they may be broken."""
+    with _reading(folder) as file:
+        about_game = game.answers_to(file.game or default_game())
+        with located("rules"):
+            return dict(game.rules.read(file.rules if about_game else {}))
+
+
+def project_from(file: ProjectFile, folder: Path | None, find_game: GameFinder) -> Project:
+    library = Library(find_game(file.game), folder)
+    setup = read_setup(file, library)
+    with located("baseline"):
+        baseline = read_setup(file.baseline, library) if file.baseline else None
+    return Project(folder, setup, baseline, find_draft(file.design or "", library))
+
+
+def project_table(project: Project, *, shared: bool) -> dict[str, Any]:
+    """A `shared` table works in any clone of the folder. The other kind is for this machine."""
+    library = project.library
+    table = {"format": ProjectFile.FORMAT, "game": library.game.name}
+    if not shared:
+        table["design"] = shared_reference(project.draft, library) or str(project.draft.path or "")
+    elif reference := shared_reference(project.draft, library):
+        table["design"] = reference
+    table |= setup_table(project.setup, library, follow=shared, portable=shared)
+    if project.baseline:
+        table["baseline"] = setup_table(project.baseline, library, portable=shared)
+    return table
+
+
+def write_project(folder: Path, project: Project) -> None:
+    shared = replace(project, folder=folder.resolve())
+    with locked(path := project_file(folder)):
+        write_toml(path, project_table(shared, shared=True), keep=[EXPORTS])
+        _write_figures(folder, shared)
+
+
+def write_pinned(project: Project, settings_too: bool = False) -> None:
+    """Save the baseline's figures, and its settings if those are new. The rest of the project stays."""
+    assert project.folder is not None
+    with locked(path := project_file(project.folder)):
+        if settings_too:
+            table = project_table(project, shared=True)
+            write_toml(path, {"baseline": table["baseline"]}, keep=ProjectFile.model_fields)
+        _write_figures(project.folder, project)
+
+
+def _write_figures(folder: Path, project: Project) -> None:
+    with _reading(folder) as file:
+        written = file.baseline
+    if written and project.baseline and project.pinned:
+        write_baseline(folder, written, project.library, project.baseline, project.pinned)
+    else:
+        (folder / BASELINE_FILE).unlink(missing_ok=True)
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[ProjectFile]:
+    """Any mistake that is found meanwhile is that file's."""
+    with located(path := project_file(folder)):
+        yield ProjectFile.read(read_toml(path))

@@ -1,0 +1,115 @@
+"""A setup as a table, for projects and for unsaved work."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import model_validator
+
+from workbench.model.errors import InputError, located
+from workbench.model.game import SIDES, Game
+from workbench.model.jobs import Job, enough_matches
+from workbench.model.names import plain
+from workbench.model.presets import Behaviour, Preset
+from workbench.model.settings import stored
+from workbench.model.setups import Setup
+from workbench.storage.library import DEFAULT, Library
+from workbench.storage.paths import stored_path
+from workbench.storage.presets import is_preset_path
+from workbench.storage.tables import Table
+
+
+class PlayerTable(Table):
+    """A preset, with `brain` and `params` laid over it."""
+
+    preset: str | None = None
+    name: str | None = None
+    brain: str | None = None
+    params: dict[str, Any] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        return {"preset": given} if isinstance(given, str) else given
+
+
+class SetupTable(Table):
+    seed: Any = None
+    matches: Any = None
+    precision: Any = None
+    a: PlayerTable | None = None
+    b: PlayerTable | None = None
+    rules: dict[str, Any] = {}
+
+
+def read_setup(table: SetupTable, library: Library) -> Setup:
+    game, presets, players = library.game, [], []
+    for side, player in enumerate((table.a, table.b)):
+        with located(SIDES[side]):
+            player = player or PlayerTable(preset=game.opening[side])
+            preset = read_origin(player, library, side)
+            presets.append(preset)
+            players.append(
+                read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
+            )
+    setup = Setup.of(game, *presets).with_player(0, players[0]).with_player(1, players[1])
+    with located("rules"):
+        setup = setup.with_rules(game.rules.read(table.rules))
+    matches = enough_matches(table.precision or 0) if table.matches is None else table.matches
+    job = Job.of(setup.matchup, seed=table.seed, matches=matches, precision=table.precision)
+    return Setup(job, setup.presets)
+
+
+def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
+    return Behaviour.of(game.brain(player.brain or ""), player.params)
+
+
+def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
+    wanted: str | Path = player.preset or DEFAULT
+    if library.project and is_preset_path(str(wanted)):
+        wanted = stored_path(str(wanted), library.project)
+    if not player.brain:
+        try:
+            return library.find(wanted, side)
+        except InputError as error:
+            gone = isinstance(wanted, Path) and not os.path.exists(wanted)  # noqa: PTH110, as it never raises
+            remedy = "; restore it, or name another preset here" * gone
+            raise InputError(f"{error}{remedy}") from None
+    # The table has every value, so it can do without its file. Only shipped presets are saved by name.
+    with suppress(InputError):
+        if isinstance(wanted, str) and (shipped := library.shipped(wanted)):
+            return shipped
+        if player.preset or plain(player.name or "") == DEFAULT:
+            return library.find(wanted, side)
+    return Preset(player.name or "Unnamed", read_behaviour(player, library.game))
+
+
+def setup_table(
+    setup: Setup, library: Library, *, follow: bool = False, portable: bool = True
+) -> dict[str, Any]:
+    table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
+    if setup.job.precision:
+        table["precision"] = setup.job.precision
+    for side, preset, player in zip(SIDES, setup.presets, setup.matchup.players, strict=True):
+        table[side] = player_table(preset, player, library, follow=follow, portable=portable)
+    return table | {"rules": stored(setup.matchup.rules)}
+
+
+def player_table(
+    preset: Preset, player: Behaviour, library: Library, *, follow: bool = False, portable: bool = True
+) -> dict[str, Any]:
+    """Every value is written, except that with `follow` a preset of the project supplies those it has.
+
+    A `portable` table mentions no file outside the project.
+    """
+    entry = {"name": preset.name, **player.to_dict()}
+    if preset.path and library.is_shipped(preset):
+        return {"preset": preset.path.stem} | entry
+    if preset.path and library.project and preset.path.is_relative_to(library.project):
+        if follow and preset.path.exists() and player.brain is preset.behaviour.brain:
+            saved = preset.behaviour.params
+            edits = {name: value for name, value in player.params.items() if value != saved[name]}
+            entry = {"params": stored(edits)} if edits else {}
+        return {"preset": preset.path.relative_to(library.project).as_posix()} | entry
+    return {"preset": str(preset.path)} | entry if preset.path and not portable else entry

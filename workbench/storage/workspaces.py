@@ -1,0 +1,159 @@
+"""Unsaved work: all that the window holds, kept on this machine to outlive a quit or a crash."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from workbench.model.errors import located
+from workbench.model.setups import Setup
+from workbench.stats.intervals import Estimate
+from workbench.stats.results import as_dicts
+from workbench.storage.baselines import PinnedTable, pinned_from, pinned_table
+from workbench.storage.design_edits import EditsTable, edits_table, read_edits
+from workbench.storage.disk import MAX_KEPT_BYTES, write_text
+from workbench.storage.drafts import opening_draft
+from workbench.storage.json import read_json
+from workbench.storage.migration import Refit, defaults_of
+from workbench.storage.projects import GameFinder, Project, ProjectFile, project_from, project_table
+from workbench.storage.setups import (
+    PlayerTable,
+    SetupTable,
+    read_behaviour,
+    read_setup,
+    setup_table,
+)
+from workbench.storage.tables import Table
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Settings that were tried, and A's headline figures after so many matches."""
+
+    setup: Setup
+    matches: int
+    figures: dict[str, Estimate]
+    failed: int = 0
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """It records the files as they were, so that changes made while the window was closed can be told."""
+
+    project: Project
+    history: tuple[Trial, ...] = ()
+    project_stamp: str = ""
+    unsaved: bool = False  # whether it differed from the project's file
+    conflicts: tuple[str, ...] = ()  # files that had changed under unsaved edits
+    edition: str = ""  # of the user's own game, which has no version to rely on
+    lost: tuple[str, ...] = ()  # edits that were read, but no longer fit the game
+
+
+class TrialTable(Table):
+    setup: SetupTable
+    matches: int
+    figures: dict[str, Estimate]
+    failed: int = 0
+
+
+class WorkspaceFile(ProjectFile):
+    game_version: int
+    saved_presets: tuple[PlayerTable, PlayerTable]
+    project_stamp: str
+    unsaved: bool
+    conflicts: tuple[Literal["project", "a", "b"], ...]
+    history: list[TrialTable]
+    pinned: PinnedTable | None = None
+    design_edits: EditsTable | None = None
+    edition: str = ""
+    defaults: dict[str, dict[str, Any]] = {}
+
+    def refitted(self, refit: Refit) -> tuple[Self, tuple[str, ...]]:
+        """And the edits on the sliders that were lost."""
+        changes, lost = refit.setup(self), tuple(dict.fromkeys(refit.lost))
+
+        def setup(table: SetupTable) -> SetupTable:
+            """What was pinned or tried keeps its values, whatever has become of the defaults."""
+            return table.model_copy(update=Refit(refit.game, {}).setup(table))
+
+        # Like the players themselves, they follow the defaults only if they have no file.
+        origins = (
+            saved.model_copy(update={"preset": player and player.preset})
+            for saved, player in zip(self.saved_presets, (self.a, self.b), strict=True)
+        )
+        changes |= {
+            "baseline": self.baseline and setup(self.baseline),
+            "saved_presets": tuple(refit.player(each, side) for side, each in enumerate(origins)),
+            "history": [
+                each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}, "failed": 0})
+                for each in self.history
+            ],
+        }
+        return self.model_copy(update=changes), lost
+
+
+def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, edition: str = "") -> Workspace:
+    with located(path):
+        file = WorkspaceFile.read(read_json(path, MAX_KEPT_BYTES))
+        lost: tuple[str, ...] = ()
+        if file.edition != edition:
+            file, lost = file.refitted(Refit(find_game(file.game), file.defaults))
+        project = project_from(file, folder, find_game)
+        if project.baseline and file.pinned:
+            project = replace(project, pinned=pinned_from(file.pinned, project.baseline.job))
+        if file.design_edits:
+            project = replace(
+                project, draft=read_edits(file.design_edits, project.draft.path, project.library)
+            )
+        elif file.design is None and folder is None:  # it was kept before there were designs
+            project = replace(project, draft=opening_draft(project.setup.game))
+        setup, same_game = project.setup, file.game_version == project.setup.game.version
+        for side, saved in enumerate(file.saved_presets):
+            setup = setup.with_origin(
+                side, replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
+            )
+        history = tuple(
+            Trial(
+                read_setup(trial.setup, project.library),
+                trial.matches,
+                trial.figures if same_game else {},
+                trial.failed,
+            )
+            for trial in file.history
+        )
+    return Workspace(
+        replace(project, setup=setup),
+        history,
+        file.project_stamp,
+        file.unsaved,
+        file.conflicts,
+        edition,
+        lost,
+    )
+
+
+def write_workspace(path: Path, workspace: Workspace) -> None:
+    project = workspace.project
+    table = project_table(project, shared=False) | {
+        "game_version": project.setup.game.version,
+        "saved_presets": [preset.behaviour.to_dict() for preset in project.setup.presets],
+        "project_stamp": workspace.project_stamp,
+        "unsaved": workspace.unsaved,
+        "conflicts": workspace.conflicts,
+        "history": [
+            {
+                "setup": setup_table(trial.setup, project.library, portable=False),
+                "matches": trial.matches,
+                "figures": as_dicts(trial.figures),
+                "failed": trial.failed,
+            }
+            for trial in workspace.history
+        ],
+    }
+    if project.pinned:
+        table["pinned"] = pinned_table(project.pinned)
+    if workspace.edition:
+        table |= {"edition": workspace.edition, "defaults": defaults_of(project.setup.game)}
+    if edited := project.draft.edited:
+        table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
+    write_text(path, json.dumps(table), MAX_KEPT_BYTES)

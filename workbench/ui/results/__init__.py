@@ -1,1 +1,0 @@
-"""The right side: figures and plots."""
