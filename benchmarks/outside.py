@@ -13,7 +13,7 @@ from pathlib import Path
 import workbench
 from benchmarks.timing import command, in_turns, row, seconds, table
 from workbench.backends.external.programs import Program
-from workbench.backends.external.protocol import JOBS, RESULTS, orders
+from workbench.backends.external.protocol import JOBS, RESULTS, requests_of
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples"
@@ -27,7 +27,9 @@ def afresh(work):
 def measure(path, matches, seed):
     setup = workbench.set_up(path, matches=matches, seed=seed)
     program, paths = Program.of(setup.game), {JOBS: Path.cwd() / "jobs", RESULTS: Path.cwd() / "results"}
-    paths[JOBS].write_text("".join(f"{each.line(n)}\n" for n, each in enumerate(orders(setup.job), start=1)))
+    paths[JOBS].write_text(
+        "".join(f"{each.line(n)}\n" for n, each in enumerate(requests_of(setup.job), start=1))
+    )
     line = f"run {shlex.quote(str(path))} default default -n {matches} --seed {seed} --workers"
     ways = (
         lambda: subprocess.run(

@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from workbench.features.explore.ui.state import Along
+from workbench.features.explore.ui.state import AxisChoice
 from workbench.games.nectar.layout import spot
 from workbench.gui.application import open_window
 from workbench.gui.chores import wait_for_chores
@@ -189,7 +189,9 @@ def explore(window):
     desk, presets = window.desk, window.page.players[1].presets
     try_value(window, "max_t", "0.3")
     presets.activated.emit(presets.findText("Beginner"))
-    desk.exploring.wish(across=Along("a.max_t", "0.15", "0.55"), up=Along("a.random_reduction", "0.1", "0.5"))
+    desk.exploring.choose(
+        across=AxisChoice("a.max_t", "0.15", "0.55"), up=AxisChoice("a.random_reduction", "0.1", "0.5")
+    )
     until(lambda: not desk.exploring.busy)
     save(window, "explore")
 

@@ -60,7 +60,7 @@ def command(capsys, monkeypatch):
 
 @pytest.fixture(scope="session")
 def dice(tmp_path_factory):
-    """Saves tests/support/dice.py with an edit or a fault, always in one place so that the cache can serve."""
+    """Saves the dice game with an edit or a fault, always in one place so that the cache can serve."""
     path = tmp_path_factory.mktemp("my é games") / "dice.py"
 
     def save(sound="", broken="", fault="SOUND"):

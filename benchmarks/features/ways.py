@@ -5,7 +5,7 @@ from pathlib import Path
 import workbench
 from benchmarks.features.inputs import design, presets, replays
 from benchmarks.screen import wait
-from workbench.features.explore.ui.state import Along
+from workbench.features.explore.ui.state import AxisChoice
 from workbench.features.own_games.ui.check_dialog import CheckDialog
 from workbench.features.replay.archives import write_replay
 from workbench.features.replay.ui.gifs import write_gif
@@ -100,8 +100,11 @@ class Sweep:
 
     def window(self, window, steps):
         exploring = window.desk.exploring
-        exploring.wish(
-            across=Along("a.max_t", "0.2", "1"), up=Along("a.random_reduction"), steps=steps, judged=False
+        exploring.choose(
+            across=AxisChoice("a.max_t", "0.2", "1"),
+            up=AxisChoice("a.random_reduction"),
+            steps=steps,
+            judged=False,
         )
         yield
         window.page.turn_to("Explore")
@@ -118,7 +121,7 @@ class Sensitivity:
         return f"sensitivity {MATCHUP} --samples {samples}"
 
     def window(self, window, samples):
-        window.desk.exploring.wish(samples=samples)
+        window.desk.exploring.choose(samples=samples)
         window.page.turn_to("Explore")
         page = window.page.pages["Explore"]
         wait(until=lambda: not window.desk.exploring.busy)

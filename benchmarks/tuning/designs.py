@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import open_design
 from workbench.model.jobs import Job
@@ -29,7 +29,7 @@ JUDGE_SEED, JUDGE_MATCHES = 2**40, 32_768
 
 
 def play(design, player, seed, matches):
-    return next(readings([Job(design.matchup(player, 0), seed, matches)], Workers(1), Halt()))
+    return next(readings([Job(design.matchup(player, 0), seed, matches)], Workers(1), CancelToken()))
 
 
 def hidden_design(seed, number):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import workbench
 from tests.support import tag
 from workbench.backends.batches import blocks, play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.model import kernel
 from workbench.stats.summaries import Summariser
@@ -84,17 +84,17 @@ def test_a_cancelled_batch_keeps_a_true_prefix():
 
 
 def test_a_cancel_does_not_wait_for_the_end_of_a_long_stock():
-    halt, ticks = Halt(), []
+    token, ticks = CancelToken(), []
 
     @kernel
     def advance(state, rules, wanted):
-        halt.set()
+        token.cancel()
         ticks.append(state.tick)
         return 1
 
     workbench.set_compiling(False)
     game = replace(workbench.load_game("bump"), advance=advance)
-    assert list(play(workbench.set_up(game).job, len, Workers(1), halt)) == []
+    assert list(play(workbench.set_up(game).job, len, Workers(1), token)) == []
     assert 0 < max(ticks) < 6 * game.tick_rate  # of 30 s
 
 

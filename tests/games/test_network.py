@@ -11,7 +11,7 @@ import workbench
 from tests.support.engines import godot
 from tests.support.helpers import ROOT, write
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.games.bump.network import network_odds, sigmoid
 from workbench.games.bump.physics import View
 from workbench.model.jobs import Tournament
@@ -70,7 +70,7 @@ def test_a_tournament_plays_the_matches_that_each_pairing_would():
     setup = workbench.set_up(network(weights[0]), set={"b.brain": "network"}, matches=12)
 
     def outcomes(job):
-        return next(play(job, lambda rows: rows.outcomes, workbench.Workers(1), Halt()))
+        return next(play(job, lambda rows: rows.outcomes, workbench.Workers(1), CancelToken()))
 
     together = outcomes(replace(setup.job, tournament=Tournament("weights", weights, pairs)))
     for number, (a, b) in enumerate(pairs):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from tests.support.driver import painted_in, pixels
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.gui.arena.picture import Picture
 from workbench.gui.theme import colours
@@ -88,11 +88,11 @@ def test_slow_motion_glides_between_ticks(app):
 def test_a_death_is_shown_with_its_cause_and_scored(paused):
     playback, view = paused.desk.playback, paused.page.tuning.arena.view
     playback.advance(30)
-    (recent,) = playback.afterimage.deaths
+    (recent,) = playback.trails.deaths
     assert recent.death.cause in ("Knockout", "Inertial suicide", "Blunder")
     assert playback.scene.scores[1 - recent.death.seat] == 1
     marked = len(painted_in(view, colours().side(recent.side)))
-    playback.afterimage.deaths.clear()
+    playback.trails.deaths.clear()
     assert marked > len(painted_in(view, colours().side(recent.side))) + 500
 
 
@@ -101,7 +101,7 @@ def test_the_arena_plays_the_counted_match_and_then_the_next(paused):
     paused.type_into(paused.page.tuning.arena.match_number, "37")
     while not playback.match.over:
         playback.advance(0.21)
-    first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, Workers(1), Halt())))
+    first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, Workers(1), CancelToken())))
     assert playback.match.outcome == first_block[37]
     playback.advance(3)
     assert paused.page.tuning.arena.match_number.text() == "38"
@@ -129,7 +129,7 @@ def test_the_label_of_a_reason_steps_off_a_disc(paused):
     def painted(*reasons):
         scene = replace(playback.scene, stage=Stage(100, 100), sprites=(disc,), reasons=reasons)
         with QPainter(image := QImage(size, QImage.Format.Format_RGB32)) as painter:
-            Picture().paint(painter, size, scene, playback.afterimage)
+            Picture().paint(painter, size, scene, playback.trails)
         return np.array(image.constBits()).reshape(236, 200, 4)
 
     changed = np.argwhere(

@@ -187,9 +187,9 @@ def test_a_closed_desk_does_nothing_while_it_awaits_deletion(app, monkeypatch):
     monkeypatch.setattr(desk, "deleteLater", lambda: None)
     app.enter("max_t", "0.4")
     app.window.desks.reload_game()
-    trials = list(desk.history.trials)
+    entries = list(desk.history.entries)
     app.qtbot.wait(900)  # in which the edit would reach its history, and then its closed file
-    assert desk.history.trials == trials
+    assert desk.history.entries == entries
 
 
 def test_work_and_layout_come_back_after_a_quit(launch):
@@ -201,13 +201,13 @@ def test_work_and_layout_come_back_after_a_quit(launch):
     app.click(app.page.rules.fold)
     app.page.columns.setSizes([300, 950])
     app.type_into(app.field("min_t").box, "0.2", enter=False)
-    sizes, trials = app.page.columns.sizes(), app.desk.history.trials
+    sizes, entries = app.page.columns.sizes(), app.desk.history.entries
     app.window.close()
 
     app = launch()
     assert (app.params()["min_t"], app.params()["max_t"], app.setup.title(0)) == (0.2, 0.4, "Medium (edited)")
     assert app.desk.document.project.baseline.title(0) == "Medium"
-    assert app.desk.history.trials[: len(trials)] == trials
+    assert app.desk.history.entries[: len(entries)] == entries
     assert (app.page.rules.form.isVisible(), colours()) == (True, LIGHT)
     assert app.page.columns.sizes() == pytest.approx(sizes, abs=2)
 

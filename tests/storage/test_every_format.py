@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import workbench
 from tests.support.helpers import ROOT, write
-from workbench.features.export.remembered import Targets
+from workbench.features.export.remembered import RememberedExports
 from workbench.storage.added_games import added_games
 from workbench.storage.catalogue import find_game
 from workbench.storage.games import read_game
@@ -38,7 +38,7 @@ def declared(path):
 
 
 def remembered(path):
-    targets = Targets(path.parent, find_game).read().values()
+    targets = RememberedExports(path.parent, find_game).read().values()
     return [(each.place, each.presets, each.fields, each.class_name, each.on_save) for each in targets]
 
 

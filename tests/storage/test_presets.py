@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import workbench
 from tests.support.helpers import PRESET, write
 from workbench import InputError
-from workbench.features.run.presets import tuning_note
 from workbench.games.bump import GAME
 from workbench.storage.library import Library
+from workbench.storage.saving_presets import tuning_note
 
 SNAPPY = {"min_t": 0.05, "max_t": 0.2, "random_reduction": 1.0}
 

@@ -20,7 +20,7 @@ from workbench.storage.added_games import AddedGame, added_games, editing_added_
 from workbench.storage.catalogue import find_game
 from workbench.storage.drafts import Draft, says_the_same
 from workbench.storage.projects import Project, write_project
-from workbench.storage.workspaces import Trial, Workspace, read_workspace, write_workspace
+from workbench.storage.workspaces import HistoryEntry, Workspace, read_workspace, write_workspace
 
 SETUPS = st.sampled_from(GAMES).flatmap(setups)
 some = settings(max_examples=20)
@@ -74,7 +74,7 @@ def test_a_design_in_its_file_and_among_unsaved_work(design):
 @some
 @given(SETUPS, st.floats(0, 1) | st.none())
 def test_unsaved_work(setup, figure):
-    trial = Trial(setup, 7, {"win_rate": Estimate(figure, figure, figure)})
+    trial = HistoryEntry(setup, 7, {"win_rate": Estimate(figure, figure, figure)})
     workspace = Workspace(Project(None, setup, setup), (trial,), "stamp", True, ("a",))
     write_workspace(Path("unsaved.json"), workspace)
     assert read_workspace(Path("unsaved.json"), None, find_game) == workspace

@@ -32,10 +32,10 @@ def stalling(follow, far_enough):
     So a test can look at work in progress, however fast the machine is.
     """
 
-    def stalled(first, workers, halt):
-        for result in follow(first, workers, halt):
+    def stalled(first, workers, token):
+        for result in follow(first, workers, token):
             yield result
-            while far_enough(result) and not halt:
+            while far_enough(result) and not token.cancelled:
                 time.sleep(0.005)
 
     return stalled

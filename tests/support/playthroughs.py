@@ -13,7 +13,7 @@ from pathlib import Path
 import workbench
 from tests.support.ranges import GAMES
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.storage.catalogue import find_game
 
@@ -25,7 +25,7 @@ def playthrough(game, brain):
         workbench.set_up(game, set={"a.brain": brain}, matches=2, seed=1).job,
         lambda rows: rows,
         Workers(1),
-        Halt(),
+        CancelToken(),
     )
     details = (
         [[total.tolist() for total in rows.totals(side).values()] for side in range(2)],

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import workbench
 from tests.support.duel import duel
-from workbench.model.failures import Failure, Mishap
+from workbench.model.failures import Failure, FailureKind
 
 DECLARATION = """\
 format = 1
@@ -18,18 +18,18 @@ min = 0
 max = 1
 default = 0.5
 """
-HANG = Failure(Mishap.HANG, "no result")
+HANG = Failure(FailureKind.HANG, "no result")
 
 
 def simulate(monkeypatch, start):
     """The game, and a count of its starts and matches. `play` gets the seed, both skills and its position."""
     work = SimpleNamespace(starts=0, matches=0, hangs=0)
 
-    def play_orders(program, orders, halt, wanted):
+    def play_orders(program, orders, token, wanted):
         play, position = start(), 0
         work.starts += 1
         for place, order in enumerate(orders):
-            if halt or not wanted(place):
+            if token.cancelled or not wanted(place):
                 continue
             a, b = (player["skill"] for player in json.loads(order.line(1))["players"])
             answer = play(order.seed, a, b, position)

@@ -15,10 +15,10 @@ import pytest
 from PySide6.QtCore import QEvent, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.gui.controls.fields import NumberField
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.model.gauges import gauges
 from workbench.model.jobs import Job
 from workbench.stats.results import results
@@ -133,7 +133,7 @@ def _require_reading(app, reading, matchup, what):
 
 
 def _played(job, matches):
-    with closing(results(job, Workers(), Halt())) as ever_fuller:
+    with closing(results(job, Workers(), CancelToken())) as ever_fuller:
         return next(result for result in ever_fuller if result.played >= matches)
 
 
@@ -150,7 +150,7 @@ class Footprint(NamedTuple):
         for _ in range(3):  # each may free more for the other
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
-        desks = sum(type(each) is Desk for each in gc.get_objects())
+        desks = sum(type(each) is Session for each in gc.get_objects())
         threads = threading.active_count(), psutil.Process().num_threads()
         widgets = len(QApplication.allWidgets()) - len(page.findChildren(QWidget))
         return cls(_live_bytes() >> 20, _resident_bytes() >> 20, *threads, widgets, desks)

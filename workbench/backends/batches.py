@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.stepping import play_stepped, require_luck
 from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.jobs import Job
 from workbench.model.stepped import stepped
 
@@ -45,18 +45,22 @@ def shrinking_blocks(job: Job) -> Iterator[range]:
 
 
 def play(
-    job: Job, digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: int = 0
+    job: Job, digest: Callable[[Rows], T], workers: Workers, token: CancelToken, done: int = 0
 ) -> Generator[T, None, None]:
     """Yield the digest of each block, in order, until done or halted. Digests are made on the workers.
 
     `done` is how many matches an earlier, halted call yielded.
     """
-    with closing(play_together([job], digest, workers, halt, [done])) as played:
+    with closing(play_together([job], digest, workers, token, [done])) as played:
         yield from (digested for _, digested in played)
 
 
 def play_together(
-    jobs: Sequence[Job], digest: Callable[[Rows], T], workers: Workers, halt: Halt, done: Sequence[int]
+    jobs: Sequence[Job],
+    digest: Callable[[Rows], T],
+    workers: Workers,
+    token: CancelToken,
+    done: Sequence[int],
 ) -> Generator[tuple[int, T], None, None]:
     """As `play`, for jobs of one game and one range of matches. Each digest comes with its job's position.
 
@@ -71,14 +75,14 @@ def play_together(
     )
     is_a_look = len(jobs) == 1 and len(matches) <= _FEW_MATCHES
     # A whole turn is under way for each worker, in case one job is far the slowest.
-    return play_each(turns, digest, workers, halt, len(jobs) + 1, allow_copies=is_a_look)
+    return play_each(turns, digest, workers, token, len(jobs) + 1, allow_copies=is_a_look)
 
 
 def play_each(
     jobs: Iterable[tuple[K, Job]],
     digest: Callable[[Rows], T],
     workers: Workers,
-    halt: Halt,
+    token: CancelToken,
     ahead: int = 8,
     allow_copies: bool = False,
 ) -> Generator[tuple[K, T], None, None]:
@@ -91,10 +95,10 @@ def play_each(
     if (first := next(jobs, None)) is None:
         return
     jobs, game = chain([first], jobs), first[1].matchup.game
-    if isinstance(game, OutsideGame):
-        with closing(Dispatcher[K](game, workers, halt).rows(jobs, allow_copies)) as played:
+    if isinstance(game, ExternalGame):
+        with closing(Dispatcher[K](game, workers, token).rows(jobs, allow_copies)) as played:
             yield from ((key, digest(rows)) for key, rows in played)
     else:
         if not allow_copies:
-            require_luck(first[1], halt)
-        yield from play_stepped(stepped(game), jobs, digest, workers, halt, ahead)
+            require_luck(first[1], token)
+        yield from play_stepped(stepped(game), jobs, digest, workers, token, ahead)

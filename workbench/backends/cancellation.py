@@ -1,20 +1,21 @@
-"""Stops matches from another thread."""
+"""Cancels matches from another thread."""
 
 import numpy as np
 
 
-class Halt:
+class CancelToken:
     """A flag that compiled code reads between stocks, so that even slow matches stop at once."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, bool)
 
-    def set(self) -> None:
+    def cancel(self) -> None:
         self.flag[0] = True
 
-    def __bool__(self) -> bool:
+    @property
+    def cancelled(self) -> bool:
         return bool(self.flag[0])
 
 
-class HaltedError(Exception):
-    """Unwinds work that was halted midway."""
+class CancelledError(Exception):
+    """Unwinds work that was cancelled midway."""

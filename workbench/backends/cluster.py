@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count, takewhile
 from typing import Any, TypeVar
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.model.errors import GameError, InputError, quoted
 
 T = TypeVar("T")
@@ -33,13 +33,13 @@ class Cluster:
                 f"no worker answers at {self.address}; start one with `dask worker ADDRESS`"
             ) from None
 
-    def call(self, halt: Halt, function: Callable[..., T], *arguments: object) -> T | None:
+    def call(self, token: CancelToken, function: Callable[..., T], *arguments: object) -> T | None:
         """`function(*arguments, halt)` on some worker, or on another if that one dies. None if halted."""
         from distributed import CancelledError, KilledWorker
 
         try:
-            future = self._connected().submit(_with_halt, function, _Parcel(arguments), pure=False)
-            for waits in takewhile(lambda _: not halt, count(1)):
+            future = self._connected().submit(_with_token, function, _Parcel(arguments), pure=False)
+            for waits in takewhile(lambda _: not token.cancelled, count(1)):
                 # Not `result(_POLL)`: a timeout cancels a fetch under way, which other threads may share.
                 if future.done():
                     with suppress(TimeoutError):
@@ -83,7 +83,7 @@ class _Parcel:
         self.arguments = arguments
 
 
-class _Cancellation(Halt):
+class _Cancellation(CancelToken):
     """Dask cannot interrupt a task, but it marks one that nobody waits for any more."""
 
     def __init__(self) -> None:
@@ -93,17 +93,18 @@ class _Cancellation(Halt):
         self._worker = get_worker()
         self._key = self._worker.get_current_task()
 
-    def __bool__(self) -> bool:
+    @property
+    def cancelled(self) -> bool:
         task = self._worker.state.tasks.get(self._key)
         if task is None or task.state == "cancelled":
-            self.set()
-        return super().__bool__()
+            self.cancel()
+        return super().cancelled
 
 
-def _with_halt(function: Callable[..., T], parcel: _Parcel) -> T:
-    halt = _Cancellation()
-    result = function(*parcel.arguments, halt)
-    if halt.flag[0]:  # should the task be wanted again after all, half a result must not pass for it
+def _with_token(function: Callable[..., T], parcel: _Parcel) -> T:
+    token = _Cancellation()
+    result = function(*parcel.arguments, token)
+    if token.flag[0]:  # should the task be wanted again after all, half a result must not pass for it
         from distributed import Reschedule
 
         raise Reschedule

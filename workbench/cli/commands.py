@@ -8,7 +8,7 @@ import typer
 
 # The module that has the function `NAME_command`, and its line in `workbench --help`.
 COMMANDS = {
-    "list": ("features.run.commands_list", "List the games, or what one game has."),
+    "list": ("features.run.commands", "List the games, or what one game has."),
     "run": ("features.run.commands", "Play A against B, and print every metric."),
     "compare": ("features.compare.commands", "Rate presets against each other."),
     "sweep": ("features.explore.commands", "Play every combination of some values."),
@@ -23,10 +23,10 @@ COMMANDS = {
     "record": ("features.replay.commands", "Save a match as a replay."),
     "replay": ("features.replay.commands", "List the stocks of a replay."),
     "measure": ("features.replay.commands", "Print the metrics of replays."),
-    "gif": ("features.replay.commands_gif", "Save a stock as an animation."),
+    "gif": ("features.replay.commands", "Save a stock as an animation."),
     "show": ("features.own_games.commands", "Watch a match in your own program."),
-    "new-game": ("features.own_games.commands_new", "Start a game of your own."),
-    "check-game": ("features.own_games.commands_check", "Find mistakes in a game."),
+    "new-game": ("features.own_games.commands", "Start a game of your own."),
+    "check-game": ("features.own_games.commands", "Find mistakes in a game."),
     "add-game": ("features.own_games.commands", "Know your own game by name."),
     "remove-game": ("features.own_games.commands", "Forget a game that was added."),
     "compile": ("features.run.commands", "Compile a game ahead of time."),

@@ -6,7 +6,7 @@ from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.gui.notice import Notice
 from workbench.gui.timers import FRAME_MS, timer
 from workbench.model.errors import GameError, InputError
@@ -33,8 +33,8 @@ class Chore(Background[Any]):
     ) -> None:
         self.failed, self.label, self.vital = failed, label, vital
 
-        def follow(halt: Halt) -> Iterable[None]:
-            self.halt = halt
+        def follow(token: CancelToken) -> Iterable[None]:
+            self.token = token
             result = work(self)
             self.finish: Callable[[], object] = lambda: then(result)
             return ()

@@ -10,14 +10,14 @@ from workbench.features.design.ui.scorecard import ScorecardPanel
 from workbench.features.evolve.plans import evolvable
 from workbench.features.own_games.ui.failures import FailuresButton
 from workbench.features.own_games.ui.kept_results import ReusedCaption
-from workbench.features.run.ui.page import TuningPage
+from workbench.features.run.ui.page import TunePage
 from workbench.gui.arena.clock import Clock
 from workbench.gui.controls.games import GamePicker
 from workbench.gui.controls.players import PlayerPanel
 from workbench.gui.controls.rules import RulesPanel
 from workbench.gui.notice import BRIEF, Notice
 from workbench.gui.preset_commands import PresetCommands
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.sidebar import Sidebar
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import column, menu_button, row, splitter
@@ -39,10 +39,10 @@ _NEEDS = {
 }
 
 
-class Bench(QWidget):
+class MainView(QWidget):
     """A page is built when it is first shown. Hidden ones do not hold the window's size up."""
 
-    def __init__(self, desk: Desk, commands: Iterable[PresetCommands]) -> None:
+    def __init__(self, desk: Session, commands: Iterable[PresetCommands]) -> None:
         super().__init__()
         self.desk = desk
         self.games = GamePicker(desk.document.setup.game)
@@ -54,7 +54,7 @@ class Bench(QWidget):
         self.players = [PlayerPanel(desk, each) for each in commands]
         self.rules = RulesPanel(desk)
         self.scorecard = ScorecardPanel(desk)
-        self.tuning = TuningPage(desk)
+        self.tuning = TunePage(desk)
         self.pages: dict[str, QWidget] = {"Tune": self.tuning}
         self.tabs = QTabBar()  # the window puts it beside the menus
         self.tabs.setObjectName("pages")

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.features.evolve import checkpoints
 from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.gui.notice import Notice
@@ -56,7 +56,7 @@ def _loaded(path: Path) -> Game:
             f"Loading {printable(path.name)}. The first time after a change takes a few seconds.",
             file=sys.stderr,
         )
-    return sound_game(path, Halt())
+    return sound_game(path, CancelToken())
 
 
 def _project_around(path: Path) -> Path | None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.backends.workers import WORKERS, Workers
-from workbench.gui.main_view import PAGES, Bench
+from workbench.gui.main_view import PAGES, MainView
 from workbench.storage.folders import home_folder
 
 _FIRST_SIZE = QSize(1440, 860)
@@ -45,7 +45,7 @@ class Preferences:
         for key, value in settings._asdict().items():
             self.set(key, value)
 
-    def remember(self, window: QWidget, page: Bench) -> None:
+    def remember(self, window: QWidget, page: MainView) -> None:
         self.set("geometry", window.saveGeometry())
         self.set("columns", page.columns.saveState())
         self.set("tuning_columns", page.tuning.columns.saveState())
@@ -71,7 +71,7 @@ class Preferences:
             if window.size() != _FIRST_SIZE:
                 window.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def restore_page(self, page: Bench) -> None:
+    def restore_page(self, page: MainView) -> None:
         page.columns.restoreState(self.get("columns", QByteArray()))
         page.tuning.columns.restoreState(self.get("tuning_columns", QByteArray()))
         page.tuning.rows.restoreState(self.get("rows", QByteArray()))
@@ -90,6 +90,6 @@ class Preferences:
             page.turn_to(tab)
 
 
-def _comparison_key(page: Bench) -> str:
+def _comparison_key(page: MainView) -> str:
     project = page.desk.document.project
     return f"compared/{project.setup.game.name}/{project.folder or 'none'}"

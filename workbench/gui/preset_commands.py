@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidg
 
 from workbench.gui.notice import Notice
 from workbench.gui.save_dialog import SavePresetDialog
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.model.errors import InputError
 from workbench.storage.designs import is_design
 
@@ -21,7 +21,7 @@ def commit_typing() -> None:
 
 
 @contextmanager
-def reporting(desk: Desk) -> Iterator[None]:
+def reporting(desk: Session) -> Iterator[None]:
     commit_typing()
     desk.noticed.emit(Notice("file"))
     try:
@@ -31,7 +31,7 @@ def reporting(desk: Desk) -> Iterator[None]:
 
 
 class PresetCommands(QObject):
-    def __init__(self, desk: Desk, side: int, window: QWidget) -> None:
+    def __init__(self, desk: Session, side: int, window: QWidget) -> None:
         super().__init__(desk)
         self._desk, self.side, self._window = desk, side, window
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay
 from workbench.gui.notice import Notice
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.manager import Desks
-from workbench.gui.session.session import Desk
+from workbench.gui.session.manager import SessionManager
+from workbench.gui.session.session import Session
 from workbench.model.errors import InputError, located
 from workbench.storage.catalogue import game_names
 from workbench.storage.designs import game_of_design
@@ -18,12 +18,12 @@ from workbench.storage.projects import enclosing_project, project_file, write_pr
 
 
 class ProjectCommands(QObject):
-    def __init__(self, desks: Desks, window: QWidget) -> None:
+    def __init__(self, desks: SessionManager, window: QWidget) -> None:
         super().__init__(window)
         self._desks, self._window = desks, window
 
     @property
-    def _desk(self) -> Desk:
+    def _desk(self) -> Session:
         return self._desks.current
 
     def new_project(self) -> None:
@@ -79,12 +79,16 @@ class ProjectCommands(QObject):
     def _create_project(self, folder: Path) -> None:
         if project_file(folder).exists():
             raise InputError(f"{folder} is a project already; open it, or pick another folder")
-        project, trials, choices = self._desk.document.project, self._desk.history.trials, self._desk.choices
+        project, entries, choices = (
+            self._desk.document.project,
+            self._desk.history.entries,
+            self._desk.choices,
+        )
         write_project(folder, project)
         self._desks.open(folder)
         self._desk.document.show(replace(project, folder=folder))
         self._desk.restore(choices)
-        self._desk.history.trials = trials
+        self._desk.history.entries = entries
         self._desk.history.changed.emit()
         if self._desk.storage.project_unsaved:  # its design has yet to be saved in it
             self.save_project()

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.gui.session.loader import Loader
 from workbench.gui.timers import timer
@@ -27,7 +27,7 @@ class Quest(QObject, Generic[T]):
         self.latest: T | None = None  # the best so far
         self.problem = ""
         self.loader = loader
-        self._waiting: Callable[[Halt], Iterable[T]] | None = None
+        self._waiting: Callable[[CancelToken], Iterable[T]] | None = None
         self._batch: Background[T] | None = None
         self._poll = timer(self, _POLL_MS, self._collect)
 
@@ -35,11 +35,11 @@ class Quest(QObject, Generic[T]):
     def running(self) -> bool:
         return self._poll.isActive()
 
-    def start(self, first: T, follow: Callable[[T, Workers, Halt], Iterable[T]]) -> None:
+    def start(self, first: T, follow: Callable[[T, Workers, CancelToken], Iterable[T]]) -> None:
         """`follow` yields ever better results after `first`."""
         self.stop()
         self.latest, self.problem = first, ""
-        self._waiting = lambda halt: follow(first, self.loader.workers, halt)
+        self._waiting = lambda token: follow(first, self.loader.workers, token)
         self._poll.start()
         self._collect()
         self.changed.emit()

@@ -168,7 +168,7 @@ class Card(QFrame):
         self.setLayout(layout)
 
 
-class Table(QTreeWidget):
+class TextTable(QTreeWidget):
     """Text in the first column, which takes the spare width, and figures in the others."""
 
     def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:

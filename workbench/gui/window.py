@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from workbench.backends.compiled.compilation import is_compiling
 from workbench.features.own_games.ui.commands import GameCommands
-from workbench.gui.main_view import Bench
+from workbench.gui.main_view import MainView
 from workbench.gui.menus import menu_bar
 from workbench.gui.notice import Notice
-from workbench.gui.notices import Notices
+from workbench.gui.notice_bar import Notices
 from workbench.gui.preferences import Preferences
 from workbench.gui.preset_commands import PresetCommands, commit_typing, reporting
 from workbench.gui.project_commands import ProjectCommands
-from workbench.gui.session.manager import Desks
-from workbench.gui.session.session import Desk
+from workbench.gui.session.manager import SessionManager
+from workbench.gui.session.session import Session
 from workbench.gui.theme import apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
 from workbench.gui.widgets import column, row
@@ -30,7 +30,7 @@ _MENUS_WIDTH = 264  # so that the tabs begin where their pages do
 class Window(QMainWindow):
     def __init__(self, project: Path | None = None, game: Game | None = None) -> None:
         self.preferences = Preferences()
-        self.desks = Desks(project, game, self.preferences)
+        self.desks = SessionManager(project, game, self.preferences)
         super().__init__()
         self.desks.setParent(self)
         self.desks.leaving.connect(self._drop_page)
@@ -50,7 +50,7 @@ class Window(QMainWindow):
         self._remembering.start()
 
     @property
-    def desk(self) -> Desk:
+    def desk(self) -> Session:
         return self.desks.current
 
     def switch_game(self, name: str) -> None:
@@ -102,7 +102,7 @@ class Window(QMainWindow):
 
     def _build_page(self) -> None:
         empty_style_cache(self)
-        self.page = Bench(self.desk, self.preset_commands)
+        self.page = MainView(self.desk, self.preset_commands)
         self.page.games.chosen.connect(self.switch_game)
         self.game_commands.add_to(self.page.game_menu)
         self._column.addWidget(self.page, stretch=1)

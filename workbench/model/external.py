@@ -22,7 +22,7 @@ _SHARED = {metric.name: metric for metric in COMMON_METRICS}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class OutsideRole(Role):
+class ExternalRole(Role):
     common_metrics = (
         _SHARED["win_rate"],
         _SHARED["draw_rate"],
@@ -40,10 +40,10 @@ class OutsideRole(Role):
 
 def role_of(
     params: type[Settings], metrics: Iterable[Metric] = (), name: str = "player", help: str = ""
-) -> OutsideRole:
+) -> ExternalRole:
     """A kind of player in a game that plays by itself. Its one brain has the role's name."""
     require_name(name, "a role's name")
-    taken, own = {plain(metric.name) for metric in OutsideRole.common_metrics}, []
+    taken, own = {plain(metric.name) for metric in ExternalRole.common_metrics}, []
     for metric in metrics:
         for each in metric.name, metric.count, metric.per:
             require_name(each, "a metric's name")
@@ -56,14 +56,14 @@ def role_of(
         )
         own.append(replace(metric, count=count, per=per))
     brain = Brain(name=name, label=name.replace("_", " ").capitalize(), help=help, params=params)
-    return OutsideRole(name=name, brains=(brain,), own_metrics=tuple(own))
+    return ExternalRole(name=name, brains=(brain,), own_metrics=tuple(own))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class OutsideGame(Game):
+class ExternalGame(Game):
     slow: ClassVar[bool] = True
 
-    roles: tuple[OutsideRole] | tuple[OutsideRole, OutsideRole]
+    roles: tuple[ExternalRole] | tuple[ExternalRole, ExternalRole]
     timeout_seconds: float = 60  # for one match
     sources: tuple[str, ...] = ()  # patterns of the files that decide how it plays
 
@@ -83,7 +83,7 @@ class OutsideGame(Game):
             raise InputError(f"timeout_seconds must be above 0, and at most {_LONGEST_TIMEOUT}")
         super().__post_init__()
 
-    def role(self, side: int) -> OutsideRole:
+    def role(self, side: int) -> ExternalRole:
         return self.roles[side % len(self.roles)]
 
     @property
@@ -93,13 +93,13 @@ class OutsideGame(Game):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ProgramGame(OutsideGame):
+class ProgramGame(ExternalGame):
     command: tuple[str, ...]
     show: tuple[str, ...] = ()  # plays a match in the game's own window
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class PythonGame(OutsideGame):
+class PythonGame(ExternalGame):
     # Plays one match, and returns a result as a program would.
     play: Callable[..., Mapping[str, Any]]
 

@@ -11,7 +11,7 @@ ALLOWED_FOR = "Intervals and verdicts allow for whatever they would have given."
 _KEPT = 20
 
 
-class Mishap(StrEnum):
+class FailureKind(StrEnum):
     CRASH = "crash"
     HANG = "hang"
     MISSING = "missing"
@@ -21,18 +21,18 @@ class Mishap(StrEnum):
 
 
 _TOLD = {
-    Mishap.CRASH: "crashed",
-    Mishap.HANG: "hung",
-    Mishap.MISSING: "gave no result",
-    Mishap.MALFORMED: "gave a malformed result",
-    Mishap.NAN: "gave NaN",
-    Mishap.ABANDONED: "given up",
+    FailureKind.CRASH: "crashed",
+    FailureKind.HANG: "hung",
+    FailureKind.MISSING: "gave no result",
+    FailureKind.MALFORMED: "gave a malformed result",
+    FailureKind.NAN: "gave NaN",
+    FailureKind.ABANDONED: "given up",
 }
 
 
 @dataclass(frozen=True)
 class Failure:
-    kind: Mishap
+    kind: FailureKind
     reason: str
     output: str = ""  # the end of what the game printed
     match: int = 0
@@ -56,12 +56,12 @@ class Failure:
 
 @dataclass(frozen=True)
 class Failures:
-    counts: Counter[Mishap] = field(default_factory=Counter)
+    counts: Counter[FailureKind] = field(default_factory=Counter)
     first: tuple[Failure, ...] = ()  # of each kind
 
     @classmethod
     def of(cls, failures: Iterable[Failure]) -> Self:
-        counts, first = Counter[Mishap](), []
+        counts, first = Counter[FailureKind](), []
         for failure in failures:
             counts[failure.kind] += 1
             first += [failure] * (counts[failure.kind] <= _KEPT)

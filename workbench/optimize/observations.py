@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.workers import Workers
 from workbench.model.designs import Design
 from workbench.model.errors import GameError
@@ -32,7 +32,7 @@ _LEARN_AFTER = 1.2  # times as many batches as when a forecast last learnt its s
 def searching() -> Iterator[None]:
     """Around a search. Its matrices are small, so threads would only slow them and change their rounding."""
     import_module("scipy.linalg")  # it brings a library of its own, which must be there to be limited
-    with threadpool_limits(1, "blas"), suppress(HaltedError):
+    with threadpool_limits(1, "blas"), suppress(CancelledError):
         yield
 
 
@@ -68,8 +68,8 @@ class _Log:
 
 
 class Evidence:
-    def __init__(self, design: Design, seed: int, workers: Workers, halt: Halt) -> None:
-        self.design, self.space, self.workers, self.halt = design, Space(design), workers, halt
+    def __init__(self, design: Design, seed: int, workers: Workers, token: CancelToken) -> None:
+        self.design, self.space, self.workers, self.token = design, Space(design), workers, token
         self.random = np.random.default_rng(seed)
         self.matches = 0
         self._seed = seed
@@ -111,9 +111,9 @@ class Evidence:
                     Job(self.design.matchup(player, opponent), self._search_seed, range(first, first + size))
                 )
                 first += size
-        played = list(readings(jobs, self.workers, self.halt, self.design.side))
+        played = list(readings(jobs, self.workers, self.token, self.design.side))
         if len(played) < len(jobs):
-            raise HaltedError
+            raise CancelledError
         for (point, opponent), reading in zip(batches, played, strict=True):
             self.add(point, opponent, reading)
         return played
@@ -136,8 +136,8 @@ class Evidence:
         known, made_at, learnt_at = log.forecasts.get((gauge, outcome), (None, 0, 0))
         if known and made_at == log.batches:
             return known
-        if self.halt:
-            raise HaltedError
+        if self.token.cancelled:
+            raise CancelledError
         points, sums = np.array([point for point, _ in log.points.values()]), self._sums(opponent, gauge)
         if outcome is not Outcome.VALUE:
             seen = Moments(*sums.T)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.model.jobs import Job
 from workbench.stats.results import Result, results
@@ -36,11 +36,11 @@ def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
 class Background(Generic[T]):
     """Follows ever fuller results on a thread. `latest` and `error` may be read from any thread."""
 
-    def __init__(self, follow: Callable[[Halt], Iterable[T]], earlier: T | None = None) -> None:
+    def __init__(self, follow: Callable[[CancelToken], Iterable[T]], earlier: T | None = None) -> None:
         self.latest = earlier
         self.error: Exception | None = None
         self.cancelled = False
-        self._halt = Halt()
+        self._token = CancelToken()
         self._thread = threading.Thread(target=self._run, args=(follow,), name="batch")
         self._thread.start()
 
@@ -51,7 +51,7 @@ class Background(Generic[T]):
     def cancel(self) -> None:
         """Stop within a stock. `latest` keeps what has been counted."""
         self.cancelled = True
-        self._halt.set()
+        self._token.cancel()
 
     def join(self) -> None:
         self._thread.join()
@@ -63,11 +63,11 @@ class Background(Generic[T]):
             raise self.error
         return self.latest
 
-    def _run(self, follow: Callable[[Halt], Iterable[T]]) -> None:
+    def _run(self, follow: Callable[[CancelToken], Iterable[T]]) -> None:
         if sys.platform == "linux":  # there it lowers only this thread and its workers
             os.nice(_NICENESS)
         try:
-            for result in follow(self._halt):
+            for result in follow(self._token):
                 self.latest = result
         except Exception as error:
             self.error = error
@@ -78,7 +78,7 @@ class Batch(Background[Result]):
 
     def __init__(self, job: Job, workers: Workers, earlier: Result | None = None) -> None:
         self.job = job
-        super().__init__(lambda halt: results(job, workers, halt, result=earlier), earlier)
+        super().__init__(lambda token: results(job, workers, token, result=earlier), earlier)
 
     @property
     def finished(self) -> bool:

@@ -32,7 +32,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Line:
+class Polyline:
     points: list[Point]
     ink: str
     _: KW_ONLY
@@ -57,7 +57,7 @@ class Text:
     angle: float = 0  # degrees clockwise
 
 
-Mark = Box | Line | Text
+Mark = Box | Polyline | Text
 
 
 @dataclass

@@ -20,7 +20,7 @@ Ranks = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Search:
+class Query:
     title: str
     of_stocks: bool  # or else of whole matches
     # For each stock or match: NaN to leave it out, else a rank. The highest come first, then the earliest.
@@ -30,36 +30,36 @@ class Search:
     note: Callable[[float], str] | None = None
 
 
-def notable(game: Game) -> dict[str, Search]:
+def notable(game: Game) -> dict[str, Query]:
     has_stocks = isinstance(game, SteppedGame)
     unit = "stocks" if has_stocks and game.rules.pack(game.rules.defaults()).max_stocks > 1 else "matches"
     searches = {
-        "longest": Search(f"Longest {unit}", True, lambda rows: rows.stock_ticks),
-        "shortest": Search(f"Shortest {unit}", True, lambda rows: -rows.stock_ticks),
-        "shutouts": Search(
+        "longest": Query(f"Longest {unit}", True, lambda rows: rows.stock_ticks),
+        "shortest": Query(f"Shortest {unit}", True, lambda rows: -rows.stock_ticks),
+        "shutouts": Query(
             "Shutouts", False, lambda rows: _only(sum(rows.totals(side)["shutouts"] for side in range(2)))
         ),
-        "comebacks": Search(
+        "comebacks": Query(
             "Biggest comebacks", False, _deficits_overcome, lambda rank: f"Won from {rank:g} behind"
         ),
-        "all": Search("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
+        "all": Query("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
     }
     return {name: search for name, search in searches.items() if has_stocks or name != "comebacks"}
 
 
-def lasting(low: float, high: float = math.inf) -> Search:
+def lasting(low: float, high: float = math.inf) -> Query:
     """Stocks of more than `low` seconds, and at most `high`."""
 
     def rank(rows: Rows) -> Ranks:
         seconds = rows.stock_ticks / rows.job.matchup.game.tick_rate
         return _only((seconds > low) & (seconds <= high))
 
-    return Search(
+    return Query(
         f"Lasting over {low:g} s" if high == math.inf else f"Lasting {low:g} to {high:g} s", True, rank
     )
 
 
-def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> Search:
+def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> Query:
     """Stocks in which this side died. `near` picks a cell of the death map."""
 
     def rank(rows: Rows) -> Ranks:
@@ -73,22 +73,22 @@ def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> 
         return _only(np.bincount(deaths["stock"][wanted], minlength=len(rows.stock_ticks)))
 
     place = f" near {near[0]:z.1f}, {near[1]:z.1f}" if near else ""
-    return Search(f"{LETTERS[side]} dies{place}{cause and f': {cause.lower()}'}", True, rank)
+    return Query(f"{LETTERS[side]} dies{place}{cause and f': {cause.lower()}'}", True, rank)
 
 
-def with_margin(margin: int) -> Search:
+def with_margin(margin: int) -> Query:
     """Matches in which A scored this many more than B."""
     title = f"{LETTERS[margin < 0]} ahead by {abs(margin)}" if margin else "Level scores"
-    return Search(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
+    return Query(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
 
 
-def with_total(name: str, value: int) -> Search:
+def with_total(name: str, value: int) -> Query:
     """Matches in which a total of A's tally came to this."""
     title = f"{name.replace('_', ' ').capitalize()} of {value:+}"
-    return Search(title, False, lambda rows: _only(rows.tallies(0)[name] == value))
+    return Query(title, False, lambda rows: _only(rows.tallies(0)[name] == value))
 
 
-def behind(game: Game, side: int, name: str) -> Search:
+def behind(game: Game, side: int, name: str) -> Query:
     """The stocks that a metric counts, or else the matches in which it is highest."""
     metric = game.role(side).metrics[name]
 
@@ -100,21 +100,21 @@ def behind(game: Game, side: int, name: str) -> Search:
         return dying(game, side, metric.cause)
     match name:
         case "win_rate":
-            return Search(
+            return Query(
                 f"Won by {LETTERS[side]}", False, lambda rows: _only(rows.outcomes["winner"] == side)
             )
         case "timeout_rate":
-            return Search(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
+            return Query(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
         case "stock_seconds":
             return notable(game)["longest"]
         case "draw_rate":
-            return Search(metric.label, False, rank)
+            return Query(metric.label, False, rank)
         case "shutout_rate":
-            return Search(f"Shutouts by {LETTERS[side]}", False, rank)
+            return Query(f"Shutouts by {LETTERS[side]}", False, rank)
         case "match_seconds":
-            return Search("Longest matches", False, rank)
+            return Query("Longest matches", False, rank)
     title = f"{metric.label} of {LETTERS[side]}, highest first"
-    return Search(title, False, rank, lambda value: value_text(metric, Estimate(value)))
+    return Query(title, False, rank, lambda value: value_text(metric, Estimate(value)))
 
 
 def _only(wanted: Any) -> Ranks:

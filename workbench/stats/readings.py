@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.batches import play_each
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
 from workbench.model.game import Game
@@ -61,7 +61,7 @@ class Reading:
         return {name: self.estimate(Gauge(metric, of_opponent)) for name, metric in metrics.items()}
 
 
-def readings(jobs: Iterable[Job], workers: Workers, halt: Halt, side: int = 0) -> Iterator[Reading]:
+def readings(jobs: Iterable[Job], workers: Workers, token: CancelToken, side: int = 0) -> Iterator[Reading]:
     """One for each job, in order, until done or halted. They do not depend on the workers."""
     blocks = (
         (start + _BLOCK >= len(job.matches), replace(job, matches=job.matches[start : start + _BLOCK]))
@@ -69,7 +69,7 @@ def readings(jobs: Iterable[Job], workers: Workers, halt: Halt, side: int = 0) -
         for start in range(0, len(job.matches), _BLOCK)
     )
     total: Reading | None = None
-    with closing(play_each(blocks, partial(Reading.of, side=side), workers, halt)) as played:
+    with closing(play_each(blocks, partial(Reading.of, side=side), workers, token)) as played:
         for is_last, block in played:
             total = total + block if total else block
             if is_last:

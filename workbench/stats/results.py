@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
 from workbench.model.failures import Failures
@@ -181,7 +181,7 @@ def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None
 def results(
     job: Job,
     workers: Workers,
-    halt: Halt,
+    token: CancelToken,
     on_rows: Callable[[Rows], None] | None = None,
     result: Result | None = None,
 ) -> Iterator[Result]:
@@ -194,7 +194,7 @@ def results(
     def digest(rows: Rows) -> tuple[Summary, Rows | None]:
         return summarise(rows), rows if on_rows else None
 
-    with closing(play(job, digest, workers, halt, result.played if result else 0)) as blocks:
+    with closing(play(job, digest, workers, token, result.played if result else 0)) as blocks:
         for block, rows in blocks:
             if on_rows and rows:
                 on_rows(rows)

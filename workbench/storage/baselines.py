@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 from workbench.model.errors import InputError
-from workbench.model.failures import Failures, Mishap
+from workbench.model.failures import FailureKind, Failures
 from workbench.model.game import Role
 from workbench.model.jobs import Job
 from workbench.model.plots import Spread
@@ -24,7 +24,7 @@ from workbench.stats.summaries import Summary
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
 from workbench.storage.json import read_json
 from workbench.storage.library import Library
-from workbench.storage.migration import Refit
+from workbench.storage.migration import Migration
 from workbench.storage.setups import SetupTable, read_setup, setup_table
 from workbench.storage.tables import File, Table
 
@@ -36,7 +36,7 @@ _Count = Annotated[int, Field(ge=0, le=10**15)]
 _Margin = Annotated[int, Field(ge=-(10**6), le=10**6)]
 
 
-class MetricTable(Table):
+class PinnedMetricTable(Table):
     count: str
     per: str
     share: bool
@@ -51,8 +51,8 @@ class PinnedTable(Table):
     wins: NonNegativeInt
     losses: NonNegativeInt
     matches: Annotated[int, Field(ge=1)]
-    failed: dict[Mishap, NonNegativeInt]
-    metrics: tuple[dict[str, MetricTable], dict[str, MetricTable]]
+    failed: dict[FailureKind, NonNegativeInt]
+    metrics: tuple[dict[str, PinnedMetricTable], dict[str, PinnedMetricTable]]
     lengths: Annotated[list[tuple[Annotated[float, Field(ge=0)], _Count]], Field(min_length=1)]
     final_scores: list[tuple[_Margin, _Margin, _Count]]
     spreads: dict[str, list[tuple[_Margin, _Count]]]
@@ -123,7 +123,9 @@ def read_baseline(folder: Path, written: SetupTable, library: Library) -> tuple[
         file = BaselineFile.read(read_json(path, MAX_KEPT_BYTES))
         if file.pinned_for != _digest(written, library):
             return None
-        setup = read_setup(file.setup.model_copy(update=Refit(library.game, {}).setup(file.setup)), library)
+        setup = read_setup(
+            file.setup.model_copy(update=Migration(library.game, {}).setup(file.setup)), library
+        )
         return setup, pinned_from(file.figures, setup.job)
     except InputError as error:
         raise InputError(
@@ -141,7 +143,7 @@ def write_baseline(folder: Path, written: SetupTable, library: Library, setup: S
     write_text(folder / BASELINE_FILE, json.dumps(table) + "\n", MAX_KEPT_BYTES)
 
 
-def _moments(role: Role, stored: dict[str, MetricTable]) -> Floats:
+def _moments(role: Role, stored: dict[str, PinnedMetricTable]) -> Floats:
     sums = moment_sums(*np.zeros((2, len(role.metrics), 0)))
     for row, (name, metric) in enumerate(role.metrics.items()):
         kept = stored.get(name)

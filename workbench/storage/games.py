@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from workbench.backends.loading import origin_of
 from workbench.model.errors import InputError, located
-from workbench.model.external import OutsideRole, ProgramGame, role_of
+from workbench.model.external import ExternalRole, ProgramGame, role_of
 from workbench.model.names import plain
 from workbench.model.settings import MatchRules, Settings
 from workbench.storage.declarations import MetricTable, ParameterTable, declared_settings
@@ -81,7 +81,7 @@ def read_game(path: Path) -> ProgramGame:
         )
 
 
-def _role(name: str, table: RoleTable, place: str) -> OutsideRole:
+def _role(name: str, table: RoleTable, place: str) -> ExternalRole:
     params = declared_settings(Settings, table.params, f"{place}params")
     with located(f"{place}metrics"):
         metrics = [each.metric(key) for key, each in table.metrics.items()]

@@ -12,7 +12,7 @@ from workbench.storage.setups import PlayerTable, SetupTable
 RULES = "(rules)"
 
 
-class Refit:
+class Migration:
     """A value that stood at its default follows that default. `lost` names edits that no longer fit."""
 
     def __init__(self, game: Game, old_defaults: Mapping[str, Mapping[str, Any]]) -> None:

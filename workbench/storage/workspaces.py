@@ -14,7 +14,7 @@ from workbench.storage.design_edits import EditsTable, edits_table, read_edits
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
 from workbench.storage.drafts import opening_draft
 from workbench.storage.json import read_json
-from workbench.storage.migration import Refit, defaults_of
+from workbench.storage.migration import Migration, defaults_of
 from workbench.storage.projects import GameFinder, Project, ProjectFile, project_from, project_table
 from workbench.storage.setups import (
     PlayerTable,
@@ -27,7 +27,7 @@ from workbench.storage.tables import Table
 
 
 @dataclass(frozen=True)
-class Trial:
+class HistoryEntry:
     """Settings that were tried, and A's headline figures after so many matches."""
 
     setup: Setup
@@ -41,7 +41,7 @@ class Workspace:
     """It records the files as they were, so that changes made while the window was closed can be told."""
 
     project: Project
-    history: tuple[Trial, ...] = ()
+    history: tuple[HistoryEntry, ...] = ()
     project_stamp: str = ""
     unsaved: bool = False  # whether it differed from the project's file
     conflicts: tuple[str, ...] = ()  # files that had changed under unsaved edits
@@ -49,7 +49,7 @@ class Workspace:
     lost: tuple[str, ...] = ()  # edits that were read, but no longer fit the game
 
 
-class TrialTable(Table):
+class HistoryTable(Table):
     setup: SetupTable
     matches: int
     figures: dict[str, Estimate]
@@ -62,19 +62,19 @@ class WorkspaceFile(ProjectFile):
     project_stamp: str
     unsaved: bool
     conflicts: tuple[Literal["project", "a", "b"], ...]
-    history: list[TrialTable]
+    history: list[HistoryTable]
     pinned: PinnedTable | None = None
     design_edits: EditsTable | None = None
     edition: str = ""
     defaults: dict[str, dict[str, Any]] = {}
 
-    def refitted(self, refit: Refit) -> tuple[Self, tuple[str, ...]]:
+    def migrated(self, migration: Migration) -> tuple[Self, tuple[str, ...]]:
         """And the edits on the sliders that were lost."""
-        changes, lost = refit.setup(self), tuple(dict.fromkeys(refit.lost))
+        changes, lost = migration.setup(self), tuple(dict.fromkeys(migration.lost))
 
         def setup(table: SetupTable) -> SetupTable:
             """What was pinned or tried keeps its values, whatever has become of the defaults."""
-            return table.model_copy(update=Refit(refit.game, {}).setup(table))
+            return table.model_copy(update=Migration(migration.game, {}).setup(table))
 
         # Like the players themselves, they follow the defaults only if they have no file.
         origins = (
@@ -83,7 +83,7 @@ class WorkspaceFile(ProjectFile):
         )
         changes |= {
             "baseline": self.baseline and setup(self.baseline),
-            "saved_presets": tuple(refit.player(each, side) for side, each in enumerate(origins)),
+            "saved_presets": tuple(migration.player(each, side) for side, each in enumerate(origins)),
             "history": [
                 each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}, "failed": 0})
                 for each in self.history
@@ -97,7 +97,7 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, editi
         file = WorkspaceFile.read(read_json(path, MAX_KEPT_BYTES))
         lost: tuple[str, ...] = ()
         if file.edition != edition:
-            file, lost = file.refitted(Refit(find_game(file.game), file.defaults))
+            file, lost = file.migrated(Migration(find_game(file.game), file.defaults))
         project = project_from(file, folder, find_game)
         if project.baseline and file.pinned:
             project = replace(project, pinned=pinned_from(file.pinned, project.baseline.job))
@@ -113,7 +113,7 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, editi
                 side, replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
             )
         history = tuple(
-            Trial(
+            HistoryEntry(
                 read_setup(trial.setup, project.library),
                 trial.matches,
                 trial.figures if same_game else {},

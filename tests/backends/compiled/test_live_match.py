@@ -4,7 +4,7 @@ import pytest
 import workbench
 from tests.support import tag
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled import live_match as watching
 from workbench.backends.compiled.loop import build_loop
 from workbench.backends.workers import Workers
@@ -12,7 +12,7 @@ from workbench.model import Label
 
 
 def counted_rows(setup):
-    (rows,) = play(setup.job, lambda rows: rows, Workers(1), Halt())
+    (rows,) = play(setup.job, lambda rows: rows, Workers(1), CancelToken())
     return rows
 
 

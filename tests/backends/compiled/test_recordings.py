@@ -6,7 +6,7 @@ from tests.support import tag
 from tests.support.ranges import GAMES
 from tests.support.scripts import played_by_a_person, short
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 
 
@@ -19,7 +19,7 @@ def to_the_end(match):
 @pytest.mark.parametrize("game", [*GAMES, tag.GAME])
 def test_a_recording_is_the_match_that_was_counted(game):
     setup = workbench.set_up(game, matches=4, seed=9)
-    (rows,) = play(setup.job, lambda rows: rows, Workers(1), Halt())
+    (rows,) = play(setup.job, lambda rows: rows, Workers(1), CancelToken())
     about = workbench.record(setup, match=3).synopsis
     assert about.scores == tuple(rows.outcomes["scores"][3])
     assert [span.last - span.first for span in about.stocks] == list(rows.stock_ticks[rows.first_stocks[3] :])

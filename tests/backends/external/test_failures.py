@@ -13,7 +13,7 @@ import workbench
 from tests.support.duel import DESIGN, GAME, duel, hanging, wait_until
 from tests.support.helpers import write
 from workbench.backends.external import result_reader as answers
-from workbench.backends.external.protocol import orders
+from workbench.backends.external.protocol import requests_of
 
 
 def rows(path):
@@ -34,7 +34,7 @@ def rows(path):
 )
 def test_a_failure_costs_only_its_own_match(fault, kind, told):
     workbench.run(game := duel(), matches=24, workers=1, csv="sound.csv")
-    seeds = [order.seed for order in orders(workbench.set_up(game, matches=24).job)]
+    seeds = [order.seed for order in requests_of(workbench.set_up(game, matches=24).job)]
     doomed = [(match, seed) for match, seed in enumerate(seeds) if seed % 3 == 0]
     result = workbench.run(game, matches=24, set={"rules.fault": fault}, csv="faulty.csv")
     assert [(each.match, each.seed) for each in result.failures.first] == doomed != []

@@ -12,7 +12,7 @@ from tests.support.duel import COMMAND, DESIGN, GAME, duel, held_at, played, wai
 from tests.support.helpers import write
 from tests.support.simulated import SOUND, bare, roll, simulate, stateless
 from workbench.backends.external import process_pool as hands
-from workbench.backends.external.source_hash import known_edition
+from workbench.backends.external.source_hash import known_source_hash
 from workbench.storage.folders import cache_folder
 from workbench.storage.presets import is_unfinished
 
@@ -213,13 +213,13 @@ def test_finished_results_are_reused_only_when_asked():
 def test_an_export_into_the_sources_is_no_change_unless_they_name_it(format, monkeypatch):
     game = duel(GAME.replace('"*.py"', '"*.py", "*.toml", "*.json", "ai", "ai/named.json"'))
     monkeypatch.chdir(write(game.with_name("workbench.toml"), "format = 1").parent)
-    editions = [known_edition(workbench.load_game(game))]
+    editions = [known_source_hash(workbench.load_game(game))]
     files = workbench.export(game, "default", format, "ai").files
     write("workbench.baseline.json", "{}")
-    assert known_edition(workbench.load_game(game)) == editions[0]
+    assert known_source_hash(workbench.load_game(game)) == editions[0]
     for name, padding in ("named.json", ""), ("packed.bin", " " * 500), ("edited", "#"):
         write(f"ai/{name}", padding + files[0].text + padding)
-        editions.append(known_edition(workbench.load_game(game)))
+        editions.append(known_source_hash(workbench.load_game(game)))
     assert len(set(editions)) == 4
 
 

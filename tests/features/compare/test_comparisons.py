@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from tests.support import tag
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.compare.comparisons import Comparison, comparisons
 from workbench.features.compare.contests import MAX_PRESETS
@@ -82,7 +82,7 @@ def test_a_comparison_goes_on_from_the_pairings_it_shares_with_another(ladder):
     workbench.compare("bump", "medium", "expert", "hard", matches=701, seed=3, progress=seen.append)
     start = Comparison.of(ladder.contest, seen[7])
     assert [bool(each) for each in start.pairings] == [True, False, False]
-    *_, resumed = comparisons(start, Workers(2), Halt())
+    *_, resumed = comparisons(start, Workers(2), CancelToken())
     assert resumed.to_dict() == ladder.to_dict()
     assert Comparison.of(workbench.compare("bump", "medium", "hard", matches=1).contest, ladder).matches == 0
 

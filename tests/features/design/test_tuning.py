@@ -7,9 +7,9 @@ import pytest
 import workbench
 from tests.support import tag
 from workbench import InputError
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.design.outcomes import Conflict, Stage
+from workbench.features.design.outcomes import Conflict, Phase
 from workbench.features.design.tuning import begin_tuning, tunings
 from workbench.features.design.wording import conflict_text, tuned_text
 from workbench.model.designs import Band, Design, Opponent
@@ -49,7 +49,7 @@ def test_it_meets_narrow_targets_with_few_matches_and_confirms_on_fresh_seeds():
     assert tuned.met
     assert truly_meets(tuned, 30_000)
     assert tuned.search_matches < 24_000
-    assert not any(each.met for each in states if each.stage is Stage.SEARCHING)
+    assert not any(each.met for each in states if each.stage is Phase.SEARCHING)
     again = workbench.run(
         "bump", tuned.preset("x"), "medium", matches=tuned.confirmation_matches, seed=tuned.scorecard.seed
     )
@@ -195,11 +195,11 @@ def test_a_spent_budget_is_not_called_a_conflict():
 
 
 def test_stopping_keeps_the_best_so_far_and_never_calls_it_met():
-    halt, states = Halt(), []
-    for tuned in tunings(begin_tuning(design({"win_rate": (0.18, 0.22)})), Workers(2), halt):
+    token, states = CancelToken(), []
+    for tuned in tunings(begin_tuning(design({"win_rate": (0.18, 0.22)})), Workers(2), token):
         states.append(tuned)
-        if tuned.stage is Stage.CONFIRMING:
-            halt.set()
+        if tuned.stage is Phase.CONFIRMING:
+            token.cancel()
     assert (states[-1].finished, states[-1].met) == (False, False)
     assert tuned_text(states[-1]).startswith("Not confirmed")
     assert truly_meets(replace(states[-1], design=design({"win_rate": (0.15, 0.25)})))

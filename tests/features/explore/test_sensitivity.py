@@ -7,7 +7,7 @@ from scipy import stats
 import workbench
 from tests.support import tag
 from tests.support.coins import coins
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.explanations import ranking_text, study_notes
 from workbench.features.explore.factors import Factor, Study
@@ -122,7 +122,7 @@ def test_refused_settings_are_counted_and_left_out():
 def test_it_does_not_depend_on_the_workers_or_on_a_stop():
     seen = []
     whole = analyse("bump", samples=20, workers=1, progress=seen.append)
-    *_, resumed = seen[6].continued(Workers(3), Halt())
+    *_, resumed = seen[6].continued(Workers(3), CancelToken())
     assert resumed.to_dict() == whole.to_dict() != analyse("bump", samples=20, seed=1).to_dict()
 
 

@@ -6,7 +6,7 @@ import workbench
 from tests.support import tag
 from tests.support.coins import coins
 from tests.support.helpers import write
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import check, open_design
 from workbench.features.explore.axes import read_axis
@@ -91,7 +91,7 @@ def test_the_picture_fills_in_coarse_to_fine_and_goes_on_after_a_stop():
     )
     assert [[place for (place,) in sorted(each.reached)] for each in seen[1:3]] == [[0, 4], [0, 2, 4]]
     assert [point.matches for point in seen[5].points] == [128, 64, 64, 64, 64]
-    *_, resumed = sweeps(seen[6], Workers(1), Halt())
+    *_, resumed = sweeps(seen[6], Workers(1), CancelToken())
     assert resumed.to_dict() == whole.to_dict()
 
 

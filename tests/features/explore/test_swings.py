@@ -5,7 +5,7 @@ import pytest
 import workbench
 from tests.support.coins import coins
 from tests.support.duel import GAME, duel
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.explanations import ranking_text, study_notes
 
@@ -103,5 +103,5 @@ def test_it_does_not_depend_on_the_workers_or_on_a_stop():
     seen = []
     whole = workbench.sensitivity("bump", samples=32, matches=16, workers=1, progress=seen.append)
     assert not seen[20].finished
-    *_, resumed = seen[20].continued(Workers(3), Halt())
+    *_, resumed = seen[20].continued(Workers(3), CancelToken())
     assert resumed.to_dict() == whole.to_dict()

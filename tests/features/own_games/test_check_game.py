@@ -7,7 +7,7 @@ import pytest
 
 import workbench
 from tests.support.helpers import write
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import usual_matchup
 from workbench.features.own_games.api import game_checkups
 from workbench.features.own_games.checking.samples import Sampler
@@ -90,7 +90,7 @@ def test_play_in_a_window_is_compared_where_there_is_a_screen(display, always, s
     write("shown.py", PROGRAM.replace("pass", f"{always}; {shown}"))
     show = json.dumps([sys.executable, "-IS", "shown.py"])
     game = workbench.load_game(darts(always, f"{DECLARATION}show = {show}"))
-    sampler, job = Sampler(game, 1, Halt()), Job(usual_matchup(game), 0, range(12))
+    sampler, job = Sampler(game, 1, CancelToken()), Job(usual_matchup(game), 0, range(12))
     assert same_in_window(sampler, job, sampler.play([job])[0], exact=always == "pass").status == status
 
 
@@ -136,11 +136,11 @@ GAME = PythonGame(name="darts", title="Darts", roles=(role_of(Player),), play=pl
 
 
 def test_a_halt_stops_it():
-    halt, seen = Halt(), []
-    for checkup in game_checkups(darts("time.sleep(99)"), workbench.Workers(), halt):
+    token, seen = CancelToken(), []
+    for checkup in game_checkups(darts("time.sleep(99)"), workbench.Workers(), token):
         seen.append(checkup)
         if checkup.step("ends").status == "running":
-            halt.set()
+            token.cancel()
     assert (len(seen), seen[-1].finished) == (2, False)
 
 

@@ -6,7 +6,7 @@ import workbench
 from tests.support.playthroughs import playthrough, recorded
 from tests.support.ranges import GAMES
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.storage.catalogue import find_game
 
@@ -35,7 +35,10 @@ def test_it_tries_no_illegal_action(game, brain):
     assert (
         sum(
             play(
-                set_up(game, brain, 300).job, lambda rows: rows.outcomes["refused"].sum(), Workers(2), Halt()
+                set_up(game, brain, 300).job,
+                lambda rows: rows.outcomes["refused"].sum(),
+                Workers(2),
+                CancelToken(),
             )
         )
         == 0
@@ -44,7 +47,7 @@ def test_it_tries_no_illegal_action(game, brain):
 
 def test_it_is_watched_as_counted_and_stays_on_the_stage(game, brain):
     setup = set_up(game, brain, 2)
-    (rows,), match = play(setup.job, lambda rows: rows, Workers(1), Halt()), workbench.watch(setup, 1)
+    (rows,), match = play(setup.job, lambda rows: rows, Workers(1), CancelToken()), workbench.watch(setup, 1)
     while not match.over:
         match.next_stock() if match.stock_over else match.play(7)
         scene = match.scene()

@@ -8,7 +8,7 @@ import pytest
 import workbench
 from tests.support.ranges import GAMES, prefixed
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import ends, towards
 from workbench.backends.workers import Workers
 from workbench.games.nectar.bugs import FAMILIES, SPECIES
@@ -83,7 +83,7 @@ def test_the_presets_are_in_order(game, better, worse):
 @pytest.mark.parametrize("preset", ["medium", "hard", "regular"])
 def test_neither_seat_is_better(game, preset):
     job = workbench.set_up(game, preset, preset, matches=10_000).job
-    outcomes = np.concatenate(list(play(job, lambda rows: rows.outcomes, Workers(2), Halt())))
+    outcomes = np.concatenate(list(play(job, lambda rows: rows.outcomes, Workers(2), CancelToken())))
     decided = outcomes[outcomes["winner"] >= 0]
     assert outcomes["swapped"].mean() == 0.5
     assert (decided["winner"] == decided["swapped"]).mean() == pytest.approx(

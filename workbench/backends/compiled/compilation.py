@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.caches import Cache, is_built_in
 from workbench.backends.compiled.debugging import debuggable_loop, naming_lines
 from workbench.backends.compiled.layout import match_dtype
@@ -43,16 +43,16 @@ def is_compiling() -> bool:
     return _compiling
 
 
-def compiled_loop(game: SteppedGame, halt: Halt | None = None) -> Loop:
+def compiled_loop(game: SteppedGame, token: CancelToken | None = None) -> Loop:
     """The first call takes seconds, unless the cache has it. A mistake in the game is an InputError.
 
     If it is halted before the game has been vetted, it gives the plain loop.
     """
     if not _compiling:
         return debuggable_loop(game)
-    if not (slot := _slot(game)).loop and not halt:
+    if not (slot := _slot(game)).loop and not (token and token.cancelled):
         with _compiler:
-            slot.loop = slot.loop or _vet_and_compile(game, Halt() if halt is None else halt)
+            slot.loop = slot.loop or _vet_and_compile(game, CancelToken() if token is None else token)
     return available_loop(game)
 
 
@@ -76,7 +76,7 @@ def compile_unvetted(game: SteppedGame) -> Loop:
     return loop
 
 
-def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
+def _vet_and_compile(game: SteppedGame, token: CancelToken) -> Loop | None:
     if is_built_in(game):
         return _compile(game)
     if (cache := Cache(game)).is_vetted:
@@ -85,11 +85,11 @@ def _vet_and_compile(game: SteppedGame, halt: Halt) -> Loop | None:
         try:
             loop = _compile(game)  # which runs none of it
         except Exception:
-            await_verdict(halt)  # which tells the same error in plain words
-            if not halt:
+            await_verdict(token)  # which tells the same error in plain words
+            if not token.cancelled:
                 raise
-        await_verdict(halt)
-    if halt:
+        await_verdict(token)
+    if token.cancelled:
         return None
     cache.mark_vetted()
     return naming_lines(game, loop)

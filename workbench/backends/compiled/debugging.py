@@ -52,15 +52,17 @@ def naming_lines(game: SteppedGame, compiled: Loop) -> Loop:
         return call
 
     def play_matches(
-        seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, halt: Records,
+        seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, cancelled: Records,
         outcomes: Records, *logs: Records,
     ) -> tuple[int, int]:  # fmt: skip
         outcomes["stocks"] = 0
         try:
-            return compiled.play_matches(seatings, pairs, seed, first, scratch, halt, outcomes, *logs)
+            return compiled.play_matches(seatings, pairs, seed, first, scratch, cancelled, outcomes, *logs)
         except Exception as error:
             row = int(np.count_nonzero(outcomes["stocks"]))  # the first that was not finished
-            plain.play_matches(seatings, pairs[row:], seed, first + row, scratch, halt, outcomes[:1], *logs)
+            plain.play_matches(
+                seatings, pairs[row:], seed, first + row, scratch, cancelled, outcomes[:1], *logs
+            )
             raise _unplaced(game, error) from error
 
     return replace(

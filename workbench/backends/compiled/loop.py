@@ -78,7 +78,7 @@ def build_loop(game: SteppedGame) -> Loop:
 
     @kernel
     def play_matches(
-        seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, halt: Records,
+        seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, cancelled: Records,
         outcomes: Records, stock_ticks: Records, deaths: Records,
     ) -> tuple[int, int]:  # fmt: skip
         """Fill `outcomes`, unless halted. Returns how many rows of `stock_ticks` and `deaths` it wrote.
@@ -92,9 +92,9 @@ def build_loop(game: SteppedGame) -> Loop:
             if pairs[row, 0] != pairs[row, 1]:
                 overwrite(match.second_seat, seatings[2 * pairs[row, 1 - swapped] + swapped].second_seat)
             open_match(match, seed, first + row)
-            while not match.over and not halt[0]:
+            while not match.over and not cancelled[0]:
                 open_stock(match)
-                while not match.stock_over and not halt[0]:
+                while not match.stock_over and not cancelled[0]:
                     play_stock(match, match.state.tick + between_halts, match.tick_limit)
                 stock_ticks[stocks] = match.state.tick
                 dead = _log_deaths(match, stocks, mirror, deaths, dead)

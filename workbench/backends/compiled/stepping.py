@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.compiled.caches import is_built_in, play_fingerprint
 from workbench.backends.compiled.compilation import compiled_loop, is_compiling
 from workbench.backends.compiled.layout import SEATS, Records, match_dtype, pairs_of, seatings
@@ -38,23 +38,23 @@ def play_stepped(
     jobs: Iterator[tuple[K, Job]],
     digest: Callable[[Rows], T],
     workers: Workers,
-    halt: Halt,
+    token: CancelToken,
     ahead: int,
 ) -> Iterator[tuple[K, T]]:
     seatings_of, cluster = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster if is_compiling() else None
     if not cluster:
-        compiled_loop(game, halt)
+        compiled_loop(game, token)
 
     def play_block(key: K, job: Job) -> tuple[K, T] | None:
         block = seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches
         if cluster:
-            columns = cluster.call(halt, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
+            columns = cluster.call(token, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
         else:
-            columns = _play(game, *block, halt)
-        return None if halt or not columns else (key, digest(Rows(job, *columns)))
+            columns = _play(game, *block, token)
+        return None if token.cancelled or not columns else (key, digest(Rows(job, *columns)))
 
     if not is_compiling():  # a debugger wants one thread, and the one that it was started on
-        yield from filter(None, starmap(play_block, takewhile(lambda _: not halt, jobs)))
+        yield from filter(None, starmap(play_block, takewhile(lambda _: not token.cancelled, jobs)))
         return
     with ThreadPoolExecutor(lanes := workers.lanes, "matches") as pool:
         under_way = deque[Future[tuple[K, T] | None]]()
@@ -66,22 +66,22 @@ def play_stepped(
                     return
                 yield result
         except BaseException:
-            halt.set()
+            token.cancel()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def require_luck(job: Job, halt: Halt) -> None:
+def require_luck(job: Job, token: CancelToken) -> None:
     """That a user's own game draws from its streams. Compiled code cannot carry state between matches."""
     game = stepped(job.matchup.game)
     if not is_compiling() or is_built_in(game) or _has_shown_luck(game).is_set():
         return
 
     def play(matchups: Sequence[Matchup], matches: range) -> list[Results]:
-        return [frozenset(_result(matchup, match, halt) for match in matches) for matchup in matchups]
+        return [frozenset(_result(matchup, match, token) for match in matches) for matchup in matchups]
 
-    with suppress(HaltedError):
+    with suppress(CancelledError):
         shows_luck(job, play, may_draw=False)
         _has_shown_luck(game).set()
 
@@ -91,16 +91,16 @@ def _has_shown_luck(game: SteppedGame) -> threading.Event:
     return threading.Event()
 
 
-def _result(matchup: Matchup, index: int, halt: Halt) -> tuple[int, Hashable]:
+def _result(matchup: Matchup, index: int, token: CancelToken) -> tuple[int, Hashable]:
     """Its seating, and its scores with whatever its streams came to if it drew from them."""
     game, job = stepped(matchup.game), Job(matchup, 0, range(index, index + 1))
     starts = seatings(matchup)
     played, untouched = np.zeros((2, 1), starts.dtype)
     rows = empty_rows(game, 1, int(starts[0].rules.max_stocks))
-    loop = compiled_loop(game, halt)
-    loop.play_matches(starts, pairs_of(job), 0, index, played, halt.flag, *rows)
-    if halt:
-        raise HaltedError
+    loop = compiled_loop(game, token)
+    loop.play_matches(starts, pairs_of(job), 0, index, played, token.flag, *rows)
+    if token.cancelled:
+        raise CancelledError
     with np.errstate(over="ignore"):
         open_match(untouched[0], 0, index)
         for _ in range(played[0].outcome.stocks):
@@ -113,21 +113,27 @@ def _result(matchup: Matchup, index: int, halt: Halt) -> tuple[int, Hashable]:
 
 
 def _play(
-    game: SteppedGame, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
+    game: SteppedGame, starts: Records, pairs: Records, seed: int, matches: range, token: CancelToken
 ) -> tuple[Any, Any, Any]:
     outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
-    stocks, dead = compiled_loop(game, halt).play_matches(
-        starts, pairs, seed, matches[0], np.zeros(1, starts.dtype), halt.flag, outcomes, ticks, deaths
+    stocks, dead = compiled_loop(game, token).play_matches(
+        starts, pairs, seed, matches[0], np.zeros(1, starts.dtype), token.flag, outcomes, ticks, deaths
     )
     return outcomes, ticks[:stocks], deaths[:dead]
 
 
 def _play_elsewhere(
-    reference: str, fingerprint: str, starts: Records, pairs: Records, seed: int, matches: range, halt: Halt
+    reference: str,
+    fingerprint: str,
+    starts: Records,
+    pairs: Records,
+    seed: int,
+    matches: range,
+    token: CancelToken,
 ) -> tuple[Any, Any, Any]:
     game = stepped(load_game(reference))
     if play_fingerprint(game) != fingerprint:
         raise GameError(
             f"a worker has another version of {reference}, the workbench or Python; give it the same"
         )
-    return _play(game, starts.view(match_dtype(game)), pairs, seed, matches, halt)
+    return _play(game, starts.view(match_dtype(game)), pairs, seed, matches, token)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.backends.external.protocol import Report
+from workbench.backends.external.protocol import MatchResult
 
 Table = NDArray[np.float64]  # a row for each match, and a column for each figure
 
@@ -18,7 +18,7 @@ _LONGEST_PERIOD = 1024
 _LEAST_DISTINCT = 3  # with two results, the seed's last digits may well stand for a coin
 
 
-def table_of(reports: Sequence[Report]) -> Table:
+def table_of(reports: Sequence[MatchResult]) -> Table:
     return np.array(
         [
             [np.sign(first - second), first, second, each.seconds or 0, *each.totals[0], *each.totals[1]]

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from workbench.backends.copies import Results, shows_luck
 from workbench.backends.external import anomalies as surprise
-from workbench.backends.external.protocol import Order, Report, orders
+from workbench.backends.external.protocol import MatchRequest, MatchResult, requests_of
 from workbench.backends.external.rechecks import EARLY, PROOF, PlayApart, Played, Replayer
 from workbench.backends.external.result_cache import Ledger, Run
 from workbench.model.errors import GameChangedError, GameError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.jobs import Job, Matchup
 
 _STARTS_FOR_COARSE_SCORES = 6  # a win or a loss may well survive a difference, so it takes several tries
@@ -33,7 +33,7 @@ _log = logging.getLogger("workbench")
 class Audit:
     """What it finds out stays in the ledger, so that the same workers need not find it out again."""
 
-    def __init__(self, game: OutsideGame, ledger: Ledger, run: Run, play: PlayApart, lanes: int) -> None:
+    def __init__(self, game: ExternalGame, ledger: Ledger, run: Run, play: PlayApart, lanes: int) -> None:
         self._game, self._ledger, self._run = game, ledger, run
         self._play_whole, self._lanes = play, lanes
         self._replayer = Replayer(game.title, self._play)
@@ -114,7 +114,7 @@ class Audit:
                 "matches go differently from the earlier ones. Reset its state for each match, or start again"
             )
         if is_final and len(scores) >= _ENOUGH_TO_COMPARE and not ledger.is_steady_in_long_hands:
-            self._replayer.require_like_new(Order(0, 0, settings), scores)
+            self._replayer.require_like_new(MatchRequest(0, 0, settings), scores)
             ledger.is_steady_in_long_hands = True
 
     def _note_scores(self, played: Played) -> None:
@@ -126,13 +126,15 @@ class Audit:
         if len(scores) > _MOST_SCORES:
             by_settings[played.order.settings] = dict([*scores.items()][::2])
 
-    def _finds_clocks(self, order: Order) -> bool:
+    def _finds_clocks(self, order: MatchRequest) -> bool:
         if clocks := self._replayer.clocks(order):
             self._ledger.add_clocks(clocks, self._run)
             self._late = deque(map(self._ledger.steady, self._late), self._late.maxlen)
         return bool(clocks)
 
-    def _play(self, sequences: Sequence[Sequence[Order]]) -> dict[tuple[int, Order], Report]:
+    def _play(
+        self, sequences: Sequence[Sequence[MatchRequest]]
+    ) -> dict[tuple[int, MatchRequest], MatchResult]:
         played = self._play_whole(sequences).items()
         return {key: self._ledger.steady(Played(key[1], report)).report for key, report in played}
 
@@ -210,7 +212,7 @@ class Audit:
         return self._replayer.differing(sample, max(least, min(self._lanes, math.ceil(len(sample) / 2))))
 
     def _results_of(self, matchups: Sequence[Matchup], matches: range) -> list[Results]:
-        wanted = [list(orders(Job(matchup, 0, matches))) for matchup in matchups]
+        wanted = [list(requests_of(Job(matchup, 0, matches))) for matchup in matchups]
         every = [order for some in wanted for order in some]
         played = self._play([every[lane :: self._lanes] for lane in range(self._lanes)])
         reports = {order: report for (_, order), report in played.items()}
@@ -223,7 +225,7 @@ class Audit:
         ]
 
 
-def _looks_drawn(report: Report) -> bool:
+def _looks_drawn(report: MatchResult) -> bool:
     """Whether it has a figure such as 1.8444218, which is neither round nor a count of ticks.
 
     If that never varies, it is from a generator with a fixed seed, or at least from no lopsided draw.
@@ -235,7 +237,7 @@ def _looks_drawn(report: Report) -> bool:
     )
 
 
-def _pattern_in(by_seed: dict[int, Report], scores: list[tuple[float, ...]]) -> str:
+def _pattern_in(by_seed: dict[int, MatchResult], scores: list[tuple[float, ...]]) -> str:
     """What shows these results to be copies of a few, if anything does."""
     evidence, period = surprise.of_period(by_seed)
     # A remainder of the seed is a fair die by itself, and only a poor seed for a generator.
@@ -249,7 +251,7 @@ def _pattern_in(by_seed: dict[int, Report], scores: list[tuple[float, ...]]) -> 
 
 def has_trend(hand: Sequence[Played]) -> bool:
     """Whether the results of one process, under one setting, seem to have changed along the way."""
-    by_settings = defaultdict[str, list[Report]](list)
+    by_settings = defaultdict[str, list[MatchResult]](list)
     for order, report in hand:
         by_settings[order.settings].append(report)
     tables = [surprise.table_of(reports) for reports in by_settings.values() if len(reports) >= 2 * EARLY]

@@ -10,16 +10,16 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Generic, NamedTuple, TypeVar
 
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.external.audits import Audit, has_trend
 from workbench.backends.external.giving_up import Streak
 from workbench.backends.external.process_pool import Hands, Ticket
-from workbench.backends.external.protocol import Order, Report, orders, placed
+from workbench.backends.external.protocol import MatchRequest, MatchResult, placed, requests_of
 from workbench.backends.external.rechecks import Played
-from workbench.backends.external.rows import OutsideRows
+from workbench.backends.external.rows import ExternalRows
 from workbench.backends.workers import Workers
 from workbench.model.errors import GameError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
 
@@ -35,15 +35,15 @@ class _Block(NamedTuple, Generic[K]):
     key: K
     job: Job
     tickets: list[Ticket]
-    answers: list[Report | Failure]  # those that have been counted
+    answers: list[MatchResult | Failure]  # those that have been counted
 
 
 class Dispatcher(Generic[K]):
-    def __init__(self, game: OutsideGame, workers: Workers, halt: Halt) -> None:
-        self._game, self._halt = game, halt
+    def __init__(self, game: ExternalGame, workers: Workers, token: CancelToken) -> None:
+        self._game, self._token = game, token
         self._ledger = workers.ledgers.of(game)
-        self._run = self._ledger.run_of(halt)
-        self._hands = Hands(game, self._ledger, workers, halt)
+        self._run = self._ledger.run_of(token)
+        self._hands = Hands(game, self._ledger, workers, token)
         self._audit = Audit(game, self._ledger, self._run, self._play_apart, self._hands.lanes)
         self._blocks = deque[_Block[K]]()  # that are not yet counted whole
         self._whole = deque[_Block[K]]()
@@ -59,12 +59,12 @@ class Dispatcher(Generic[K]):
 
     def rows(
         self, jobs: Iterator[tuple[K, Job]], allow_copies: bool
-    ) -> Generator[tuple[K, OutsideRows], None, None]:
+    ) -> Generator[tuple[K, ExternalRows], None, None]:
         """Those of each job, in order, until done or halted."""
         with self._working():
             self._next_job = next(jobs, None)
             self._look_ahead(jobs)
-            while (self._blocks or self._whole) and not self._halt:
+            while (self._blocks or self._whole) and not self._token.cancelled:
                 self._count()
                 self._check(allow_copies)
                 if self._can_deal():
@@ -87,7 +87,7 @@ class Dispatcher(Generic[K]):
         store = self._ledger.store
         store.mark_unfinished()
         try:
-            with store.opened(), closing(self._hands), suppress(HaltedError):
+            with store.opened(), closing(self._hands), suppress(CancelledError):
                 yield
         except GeneratorExit:  # the caller has had enough
             self._finish()
@@ -95,7 +95,7 @@ class Dispatcher(Generic[K]):
         self._finish()
 
     def _finish(self) -> None:
-        if not self._halt:
+        if not self._token.cancelled:
             self._ledger.store.mark_finished()
 
     def _look_ahead(self, jobs: Iterator[tuple[K, Job]]) -> None:
@@ -106,7 +106,7 @@ class Dispatcher(Generic[K]):
         while self._next_job and self._ahead < 3 * deal and len(self._undealt) + len(new) < deal:
             key, job = self._next_job
             self._blocks.append(
-                _Block(key, job, [self._ticket(job, order, new) for order in orders(job)], [])
+                _Block(key, job, [self._ticket(job, order, new) for order in requests_of(job)], [])
             )
             self._ahead += len(job.matches)
             self._next_job = next(jobs, None)
@@ -114,7 +114,7 @@ class Dispatcher(Generic[K]):
             self._reuse_results(new)
             self._undealt += [ticket for ticket in new if ticket.is_wanted]
 
-    def _ticket(self, job: Job, order: Order, new: list[Ticket]) -> Ticket:
+    def _ticket(self, job: Job, order: MatchRequest, new: list[Ticket]) -> Ticket:
         streak = self._run.patience.streaks[order.settings if job.tournament else job.matchup]
         if (key := (order.key, streak)) not in self._open:
             self._open[key] = Ticket(order, streak, self._ledger.failed.get(order.key))
@@ -145,7 +145,7 @@ class Dispatcher(Generic[K]):
                 answers.append(self._counted(ticket))
             self._whole.append(self._blocks.popleft())
 
-    def _counted(self, ticket: Ticket) -> Report | Failure:
+    def _counted(self, ticket: Ticket) -> MatchResult | Failure:
         order, streak = ticket.order, ticket.streak
         self._open.pop((order.key, streak), None)
         answer = placed(streak.abandoned, order) if streak.abandoned else ticket.answer
@@ -196,7 +196,7 @@ class Dispatcher(Generic[K]):
         for replay in self._replays:
             assert replay.original
             first, second = replay.original.answer, replay.answer
-            if isinstance(first, Report) and isinstance(second, Report):
+            if isinstance(first, MatchResult) and isinstance(second, MatchResult):
                 one, other = (self._ledger.steady(Played(replay.order, each)) for each in (first, second))
                 doubted += [one] if one != other else []
             elif self._hands.in_play and (first is None or second is None):
@@ -254,7 +254,7 @@ class Dispatcher(Generic[K]):
     def _is_at_last_block(self) -> bool:
         return len(self._whole) == 1 and not (self._blocks or self._next_job)
 
-    def _next_rows(self) -> tuple[K, OutsideRows]:
+    def _next_rows(self) -> tuple[K, ExternalRows]:
         if self._is_at_last_block() or time.monotonic() > self._next_look:
             self._ledger.require_unchanged(self._run)
             self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
@@ -269,9 +269,11 @@ class Dispatcher(Generic[K]):
                 self._audit.require_one_distribution(self._is_at_last_block())
         key, job, tickets, answers = self._whole.popleft()
         self._ahead -= len(tickets)
-        return key, OutsideRows.of(job, answers)
+        return key, ExternalRows.of(job, answers)
 
-    def _play_apart(self, sequences: Sequence[Sequence[Order]]) -> dict[tuple[int, Order], Report]:
+    def _play_apart(
+        self, sequences: Sequence[Sequence[MatchRequest]]
+    ) -> dict[tuple[int, MatchRequest], MatchResult]:
         """Other hands make way, so that no more programs run than there are workers."""
         if self._hands.in_play:
             self._hands.recall()
@@ -286,8 +288,8 @@ class Dispatcher(Generic[K]):
     def _auditing(self) -> Iterator[None]:
         """One run at a time audits a game, and the others then know what it found."""
         while not self._ledger.auditing.acquire(timeout=0.02):
-            if self._halt:
-                raise HaltedError
+            if self._token.cancelled:
+                raise CancelledError
         try:
             self._ledger.require_unchanged(self._run)
             yield
@@ -302,5 +304,5 @@ class Dispatcher(Generic[K]):
         return [
             self._ledger.steady(Played(each.order, each.answer))
             for each in hand
-            if isinstance(each.answer, Report) and not each.original
+            if isinstance(each.answer, MatchResult) and not each.original
         ]

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from workbench.backends.external.protocol import Report
-from workbench.model.failures import Failure, Mishap
+from workbench.backends.external.protocol import MatchResult
+from workbench.model.failures import Failure, FailureKind
 
 # Limits are in failures in a row. A hang counts as several, since it takes far longer.
 _HANG = 4
@@ -39,20 +39,20 @@ class Patience:
         """Whether several settings have failed, and none has worked."""
         return not self.anything_works and self._wasted >= _MUCH_WASTED
 
-    def note(self, streak: Streak, answer: Report | Failure) -> None:
-        if isinstance(answer, Report):
+    def note(self, streak: Streak, answer: MatchResult | Failure) -> None:
+        if isinstance(answer, MatchResult):
             self._wasted -= 0 if streak.has_worked else streak.cost
             streak.cost = streak.length = 0
             streak.has_worked = self.anything_works = True
             return
         self.last_failure = answer
-        cost = _HANG if answer.kind is Mishap.HANG else 1
+        cost = _HANG if answer.kind is FailureKind.HANG else 1
         streak.cost += cost
         streak.length += 1
         self._wasted += 0 if streak.has_worked else cost
         if streak.cost >= self._limit(streak):
             reason = f"{streak.length} matches in a row had failed with these settings"
-            streak.abandoned = Failure(Mishap.ABANDONED, reason)
+            streak.abandoned = Failure(FailureKind.ABANDONED, reason)
 
     def _limit(self, streak: Streak) -> int:
         if streak.has_worked:

@@ -15,15 +15,15 @@ from pathlib import Path
 from subprocess import STDOUT, Popen
 from typing import Any, Self
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.launching import launch
-from workbench.backends.external.protocol import JOBS, RESULTS, Order
+from workbench.backends.external.protocol import JOBS, RESULTS, MatchRequest
 from workbench.backends.external.result_reader import Answer, Inbox, Output
 from workbench.backends.loading import installed, reference_to
 from workbench.backends.processes import child_process
 from workbench.model.errors import InputError, quoted
-from workbench.model.external import OutsideGame, ProgramGame, PythonGame
-from workbench.model.failures import Failure, Mishap
+from workbench.model.external import ExternalGame, ProgramGame, PythonGame
+from workbench.model.failures import Failure, FailureKind
 
 _POLL = 0.01  # seconds
 _TIME_TO_QUIT = 2.0  # after its last result
@@ -41,7 +41,7 @@ class Program:
     sequences: str = "{}"  # and its `sequences` as we loaded it, in JSON
 
     @classmethod
-    def of(cls, game: OutsideGame) -> Self:
+    def of(cls, game: ExternalGame) -> Self:
         files = game.origin.files if game.origin else ()
         if isinstance(game, PythonGame):
             files = files or (Path(inspect.getfile(game.play)).resolve(),)
@@ -84,8 +84,8 @@ class Program:
 
 def play_orders(
     program: Program,
-    orders: Sequence[Order],
-    halt: Halt,
+    orders: Sequence[MatchRequest],
+    token: CancelToken,
     record: bool = False,
     wanted: Callable[[int], bool] = lambda place: True,
 ) -> Generator[list[tuple[int, Answer]], None, None]:
@@ -94,10 +94,10 @@ def play_orders(
     Every order gets one, unless it is halted or that position is no longer `wanted`.
     """
     unplayed = list(range(len(orders)))
-    while (unplayed := list(filter(wanted, unplayed))) and not halt:
+    while (unplayed := list(filter(wanted, unplayed))) and not token.cancelled:
         lines = [orders[place].line(id, record) for id, place in enumerate(unplayed, start=1)]
         with _started(program, lines) as (child, inbox):
-            for answers in _follow(child, inbox, program.timeout, halt):
+            for answers in _follow(child, inbox, program.timeout, token):
                 if answers:
                     yield [(unplayed[id - 1], answer) for id, answer in answers]
                 if inbox.under_way in inbox.awaited and not wanted(unplayed[inbox.under_way - 1]):
@@ -105,11 +105,11 @@ def play_orders(
         unplayed = [unplayed[id - 1] for id in inbox.awaited]
 
 
-def show_order(program: Program, order: Order, halt: Halt) -> Answer | None:
+def show_order(program: Program, order: MatchRequest, token: CancelToken) -> Answer | None:
     """Until the program ends, or is halted. It need not answer."""
     with _started(program, [order.line(1)]) as (child, inbox):
         answers = []
-        while (status := child.poll()) is None and not (halt or inbox.overflow):
+        while (status := child.poll()) is None and not (token.cancelled or inbox.overflow):
             answers += inbox.read(to_the_end=False)
             time.sleep(2 * _POLL)
         answers += inbox.read(to_the_end=True)
@@ -143,11 +143,11 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
 
 
 def _follow(
-    child: Popen[bytes], inbox: Inbox, timeout: float, halt: Halt
+    child: Popen[bytes], inbox: Inbox, timeout: float, token: CancelToken
 ) -> Iterator[list[tuple[int, Answer]]]:
     """The new answers at each look, if any, until the program has ended or has to be started again."""
     deadline = time.monotonic() + timeout
-    while not halt:
+    while not token.cancelled:
         # Asked before reading, so that no last result is missed.
         status, overdue = child.poll(), time.monotonic() > deadline
         yield (answers := inbox.read(to_the_end=status == 0))
@@ -165,11 +165,11 @@ def _follow(
 
 def _ending(status: int | None, timeout: float) -> Failure:
     if status is None:
-        return Failure(Mishap.HANG, f"no result was written and flushed within {timeout:g} s")
+        return Failure(FailureKind.HANG, f"no result was written and flushed within {timeout:g} s")
     if status == 0:
-        return Failure(Mishap.MISSING, "the program ended without writing one")
+        return Failure(FailureKind.MISSING, "the program ended without writing one")
     if status < 0:
         return Failure(
-            Mishap.CRASH, f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
+            FailureKind.CRASH, f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
         )
-    return Failure(Mishap.CRASH, f"the program ended with status {status}")
+    return Failure(FailureKind.CRASH, f"the program ended with status {status}")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from workbench.backends.external import anomalies as surprise
 from workbench.backends.external.anomalies import Table, score_table, table_of
-from workbench.backends.external.protocol import Order, Report
+from workbench.backends.external.protocol import MatchRequest, MatchResult
 from workbench.model.errors import GameError
 
 PROOF = 14  # nats. With the dozens of tests that are made, a sound game gets there once in about 100,000
@@ -29,12 +29,12 @@ _RESET = "Reset every global, static variable and autoload at the start of each 
 
 
 class Played(NamedTuple):
-    order: Order
-    report: Report
+    order: MatchRequest
+    report: MatchResult
 
 
 # Plays each sequence in a process of its own. Matches that fail are left out.
-PlayApart = Callable[[Sequence[Sequence[Order]]], dict[tuple[int, Order], Report]]
+PlayApart = Callable[[Sequence[Sequence[MatchRequest]]], dict[tuple[int, MatchRequest], MatchResult]]
 
 
 class Replayer:
@@ -49,7 +49,7 @@ class Replayer:
             return list(sample)
         return [each for each in sample if again.get(each.order, each.report) != each.report]
 
-    def clocks(self, order: Order) -> set[int]:
+    def clocks(self, order: MatchRequest) -> set[int]:
         """The measures that differ between two identical starts, if the scores do not."""
         sequence = self._reseeded(order, _LEAST_FOR_CLOCKS)
         played = self._play([sequence, sequence])
@@ -89,7 +89,7 @@ class Replayer:
             if shift > PROOF:
                 raise self._drifted()
 
-    def require_like_new(self, order: Order, scores: Table) -> None:
+    def require_like_new(self, order: MatchRequest, scores: Table) -> None:
         """Those are a run's, under the order's settings. New processes must give the like."""
         fresh = list[tuple[float, ...]]()
         for starts in _MORE_STARTS:
@@ -101,7 +101,7 @@ class Replayer:
             if gap < _HINT * math.sqrt(len(fresh) / _SAMPLES[0]):
                 return
 
-    def require_independence(self, order: Order) -> None:
+    def require_independence(self, order: MatchRequest) -> None:
         """Under the settings of an order whose result did not repeat."""
         undecided = all(self._plays_alike(order, length) for length in _SHORT_SEQUENCES)
         self._require_no_carry_over(order)
@@ -114,7 +114,7 @@ class Replayer:
             f"matches that followed many others go differently in a new process. {_RESET}"
         )
 
-    def _plays_alike(self, order: Order, length: int) -> bool:
+    def _plays_alike(self, order: MatchRequest, length: int) -> bool:
         """Whether two processes give the same results for different seeds. It raises if that is no chance."""
         sequences = [self._reseeded(order, length) for _ in range(2)]
         played = self._play(sequences)
@@ -130,9 +130,9 @@ class Replayer:
             )
         return one == other
 
-    def _require_no_carry_over(self, order: Order) -> None:
+    def _require_no_carry_over(self, order: MatchRequest) -> None:
         """Compares the first match of each of some processes with later ones, and with itself played last."""
-        first, last, later = list[Report](), list[Report](), list[Report]()
+        first, last, later = list[MatchResult](), list[MatchResult](), list[MatchResult]()
         for starts in _MORE_STARTS:
             openers = self._reseeded(order, starts)
             sequences = [
@@ -156,25 +156,27 @@ class Replayer:
             if evidence < _HINT * math.sqrt(len(first) / _MORE_STARTS[0]) and not one_way:
                 return
 
-    def _weigh(self, first: list[Report], last: list[Report], later: list[Report]) -> tuple[float, bool]:
+    def _weigh(
+        self, first: list[MatchResult], last: list[MatchResult], later: list[MatchResult]
+    ) -> tuple[float, bool]:
         """The evidence that first matches differ, and whether nearly all changes of winner went one way."""
         before, after, others = table_of(first), table_of(last), table_of(later)
         rose, fell = (int(counts[0]) for counts in surprise.moves(before, after))
         evidence = max(surprise.of_shift(before, after), surprise.of_gap(before, others))
         return evidence, max(rose, fell) > 4 * min(rose, fell)
 
-    def _replay(self, sample: Sequence[Played], starts: int) -> dict[Order, Report]:
+    def _replay(self, sample: Sequence[Played], starts: int) -> dict[MatchRequest, MatchResult]:
         sequences = [[each.order for each in sample[start::starts]] for start in range(starts)]
         return {order: report for (_, order), report in self._play(sequences).items()}
 
-    def _replay_shuffled(self, sample: Sequence[Played]) -> dict[Order, Report]:
+    def _replay_shuffled(self, sample: Sequence[Played]) -> dict[MatchRequest, MatchResult]:
         return self._replay(self._random.sample(sample, len(sample)), math.ceil(len(sample) / EARLY))
 
-    def _reseeded(self, order: Order, count: int) -> list[Order]:
+    def _reseeded(self, order: MatchRequest, count: int) -> list[MatchRequest]:
         return [replace(order, seed=self._random.getrandbits(31)) for _ in range(count)]
 
 
-def _shift(old: dict[Order, Report], new: dict[Order, Report]) -> float:
+def _shift(old: dict[MatchRequest, MatchResult], new: dict[MatchRequest, MatchResult]) -> float:
     """Each seating is also tested alone, since a stronger A moves the two in opposite directions."""
     groups = [[order for order in new if order.match % 2 in seatings] for seatings in ({0}, {1}, {0, 1})]
     return max(

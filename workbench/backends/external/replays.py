@@ -4,16 +4,16 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.external.drawings import Drawings
 from workbench.backends.external.godot.starts import HURRY, uses_addon
 from workbench.backends.external.programs import Program, play_orders, show_order
-from workbench.backends.external.protocol import Report, orders, read_answer
-from workbench.backends.external.rows import OutsideRows
+from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
+from workbench.backends.external.rows import ExternalRows
 from workbench.backends.loading import is_outdated
 from workbench.model.errors import GameError, InputError
-from workbench.model.external import OutsideGame, ProgramGame
+from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
 from workbench.model.replays import Event, Progress, Replay, Span, Synopsis, stored_settings, unheeded
@@ -30,10 +30,10 @@ class NoScenesError(InputError):
     """The game is sound, but cannot be watched."""
 
 
-class Film(Replay):
-    def __init__(self, setup: Setup, match: int, report: Report, drawings: Drawings) -> None:
+class ExternalReplay(Replay):
+    def __init__(self, setup: Setup, match: int, report: MatchResult, drawings: Drawings) -> None:
         self.setup, self._drawings, self._stage = setup, drawings, drawings.backdrop()
-        rows, last = OutsideRows.of(_job(setup, match), [report]), len(drawings.frames) - 1
+        rows, last = ExternalRows.of(_job(setup, match), [report]), len(drawings.frames) - 1
         outcome = rows.outcomes[0]
         self._swapped = int(outcome["swapped"])
         winner = None if outcome["winner"] == DRAW else int(outcome["winner"])
@@ -85,14 +85,14 @@ class Film(Replay):
         )
 
 
-def film(setup: Setup, match: int, halt: Halt) -> Film:
+def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalReplay:
     """Has the game play that match of the run again, on this machine, and draw it."""
-    game, (order,) = setup.game, orders(_job(setup, match))
-    assert isinstance(game, OutsideGame)
+    game, (order,) = setup.game, requests_of(_job(setup, match))
+    assert isinstance(game, ExternalGame)
     if is_outdated(game):
         raise GameError("the game's file has changed, and is yet to be loaded again")
     program = replace(Program.of(game), timeout=_DRAWING_TAKES * game.timeout_seconds)
-    answers = [answer for some in play_orders(program, [order], halt, record=True) for _, answer in some]
+    answers = [answer for some in play_orders(program, [order], token, record=True) for _, answer in some]
     if not answers:
         raise GameError("the match was stopped")
     answer = answers[0]
@@ -101,22 +101,24 @@ def film(setup: Setup, match: int, halt: Halt) -> Film:
     assert not isinstance(answer, Failure)
     if not answer.get("scenes"):
         raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
-    return Film(setup, match, report, Drawings.read(answer["scenes"]))
+    return ExternalReplay(setup, match, report, Drawings.read(answer["scenes"]))
 
 
-def show(setup: Setup, match: int, halt: Halt) -> None:
+def show(setup: Setup, match: int, token: CancelToken) -> None:
     """In the game's own window, until that closes."""
-    game, (order,) = setup.game, orders(_job(setup, match))
+    game, (order,) = setup.game, requests_of(_job(setup, match))
     if not (isinstance(game, ProgramGame) and game.show):
         raise InputError(f"{game.title} has no window of its own; a game.toml names one as `show`")
-    answer = show_order(replace(Program.of(game), command=game.show), order, halt)
+    answer = show_order(replace(Program.of(game), command=game.show), order, token)
     if isinstance(answer, Failure):
         raise GameError(replace(answer, match=match, seed=order.seed).with_last_words)
 
 
-def play_in_window(job: Job, seconds: float, halt: Halt) -> Generator[Report | Failure, None, None]:
+def play_in_window(
+    job: Job, seconds: float, token: CancelToken
+) -> Generator[MatchResult | Failure, None, None]:
     """The job's matches in turn, with the game's `show` command. They last up to `seconds` of game time."""
-    game, wanted = job.matchup.game, list(orders(job))
+    game, wanted = job.matchup.game, list(requests_of(job))
     assert isinstance(game, ProgramGame)
     timeout = game.timeout_seconds + _WINDOW_TAKES * seconds
     program = replace(Program.of(game), command=game.show, timeout=timeout)
@@ -124,7 +126,7 @@ def play_in_window(job: Job, seconds: float, halt: Halt) -> Generator[Report | F
     if uses_addon(game.show):
         program, hands = replace(program, command=(*game.show, HURRY)), [wanted]
     for hand in hands:
-        with closing(play_orders(program, hand, halt)) as played:
+        with closing(play_orders(program, hand, token)) as played:
             for answers in played:
                 yield from (read_answer(game, hand[at], answer) for at, answer in answers)
 

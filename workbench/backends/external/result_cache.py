@@ -11,17 +11,17 @@ from dataclasses import dataclass, field
 from random import Random
 from weakref import WeakKeyDictionary
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.giving_up import Patience
 from workbench.backends.external.programs import Program
-from workbench.backends.external.protocol import Report
+from workbench.backends.external.protocol import MatchResult
 from workbench.backends.external.rechecks import Played
 from workbench.backends.external.result_store import Store
-from workbench.backends.external.source_hash import Edition, ReadFiles
+from workbench.backends.external.source_hash import ReadFiles, SourceHash
 from workbench.backends.loading import is_outdated
 from workbench.model.errors import GameChangedError, GameError
-from workbench.model.external import OutsideGame
-from workbench.model.failures import Failure, Failures, Mishap
+from workbench.model.external import ExternalGame
+from workbench.model.failures import Failure, FailureKind, Failures
 from workbench.model.names import printable
 
 _SAMPLE = 256
@@ -37,12 +37,12 @@ class Luck:
     seen: bool = False  # whether two seeds have given different results
     warned: bool = False
     # Results by settings and seed, until there have been enough to show that few are copies.
-    watched: dict[str, dict[int, Report]] | None = field(default_factory=dict)
+    watched: dict[str, dict[int, MatchResult]] | None = field(default_factory=dict)
 
 
 @dataclass
 class Run:
-    """All the matches behind one answer, such as those of a whole search. They share a `Halt`."""
+    """All the matches behind one answer, such as those of a whole search. They share a `CancelToken`."""
 
     changes: int  # of the game, before it began
     reused: int = 0
@@ -57,28 +57,28 @@ class Run:
 class Ledger:
     repeats: bool | None  # whether a seed always gives the same result, once that is known
 
-    def __init__(self, game: OutsideGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
-        self.edition = Edition(Program.of(game))
+    def __init__(self, game: ExternalGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
+        self.edition = SourceHash(Program.of(game))
         if is_outdated(game):
             raise GameError(f"{self.edition.program.files[0]} has changed since it was loaded; load it again")
         self.store = Store(self.edition, resume)
         self.auditing = threading.Lock()
         self.reused = 0
         self.changes = 0  # how often the game was found to play differently, with the same sources
-        self._runs = WeakKeyDictionary[Halt, Run]()
+        self._runs = WeakKeyDictionary[CancelToken, Run]()
         self._runs_so_far = 0
         self._on_failure = on_failure
         self._know_nothing()
 
-    def run_of(self, halt: Halt) -> Run:
+    def run_of(self, token: CancelToken) -> Run:
         """A new run looks for new sources too, which is slow. It may well find the game changed."""
-        self.edition.require_current(thoroughly=bool(self._runs_so_far) and halt not in self._runs)
-        if halt not in self._runs:
+        self.edition.require_current(thoroughly=bool(self._runs_so_far) and token not in self._runs)
+        if token not in self._runs:
             self._runs_so_far += 1
-            self._runs[halt] = Run(self.changes)
+            self._runs[token] = Run(self.changes)
             if self.read_files.changed():
-                self.note_change(self._runs[halt])
-        return self._runs[halt]
+                self.note_change(self._runs[token])
+        return self._runs[token]
 
     def take_over_results(self, key: bytes) -> None:
         """Those of an interrupted command that played this match, unless a file that it read has changed."""
@@ -136,7 +136,7 @@ class Ledger:
         self._know_nothing()
 
     def note(self, key: bytes, failure: Failure) -> None:
-        if failure.kind is Mishap.ABANDONED:  # another run may well try it
+        if failure.kind is FailureKind.ABANDONED:  # another run may well try it
             self._on_failure(failure)
         elif key not in self.failed:
             self.failed[key] = failure
@@ -156,16 +156,16 @@ class Ledger:
 class Ledgers:
     def __init__(self, resume: bool) -> None:
         self.failures = Failures()
-        self.by_game: dict[OutsideGame, Ledger] = {}
+        self.by_game: dict[ExternalGame, Ledger] = {}
         self._resume, self._lock = resume, threading.Lock()
 
-    def of(self, game: OutsideGame) -> Ledger:
+    def of(self, game: ExternalGame) -> Ledger:
         with self._lock:
             if game not in self.by_game:
                 self.by_game[game] = Ledger(game, self._resume, self._count)
             return self.by_game[game]
 
-    def never_repeats(self, game: OutsideGame) -> bool:
+    def never_repeats(self, game: ExternalGame) -> bool:
         """As far as these workers know."""
         return game in self.by_game and not self.by_game[game].can_reuse
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from workbench.model.errors import GameError, quoted
-from workbench.model.failures import Failure, Mishap
+from workbench.model.failures import Failure, FailureKind
 
 Answer = dict[str, Any] | Failure
 
@@ -78,7 +78,7 @@ class Inbox:
 
     def close(self, ending: Failure) -> list[tuple[int, Answer]]:
         """Fails the job that was under way, and those that were skipped. Later ones stay awaited."""
-        skipped = Failure(Mishap.MISSING, "the program went on without writing one")
+        skipped = Failure(FailureKind.MISSING, "the program went on without writing one")
         blamed = {id: skipped for id in self.awaited if id <= self._furthest}
         garbled = [id for id in self._strays if id in self.awaited and id > self._furthest]
         blamed |= {id: ending for id in garbled or [self.under_way] if id in self.awaited}
@@ -102,7 +102,7 @@ class Inbox:
 
     def _overflow(self, reason: str) -> list[tuple[int, Answer]]:
         """Only the job under way is to blame, however many lines it wrote."""
-        self.overflow = Failure(Mishap.MALFORMED, reason)
+        self.overflow = Failure(FailureKind.MALFORMED, reason)
         self._line.clear()
         self._strays.clear()
         return []
@@ -134,10 +134,10 @@ class Inbox:
         if error := result.get("error"):
             reason, _, more = str(error).strip().partition("\n")
             output = more[-_OUTPUT_BYTES:] or self._output.tail()
-            result = Failure(Mishap.CRASH, reason[:_OUTPUT_BYTES], output)
+            result = Failure(FailureKind.CRASH, reason[:_OUTPUT_BYTES], output)
         else:
             self._hashes[id] = _hash_of(result)
-        return [*(self._fail(each, Failure(Mishap.MISSING, "")) for each in garbled), (id, result)]
+        return [*(self._fail(each, Failure(FailureKind.MISSING, "")) for each in garbled), (id, result)]
 
     def _require_same(self, id: int, result: dict[str, Any]) -> None:
         """The first result may have been counted already, so it is too late to fail only that match."""
@@ -156,7 +156,7 @@ class Inbox:
                 else "this is no JSON object with the job's id"
             )
             reason = f"{what}: {quoted(self._strays.pop(id))}"
-            failure = Failure(Mishap.MALFORMED, reason)
+            failure = Failure(FailureKind.MALFORMED, reason)
         return id, replace(failure, output=self._output.tail())
 
 

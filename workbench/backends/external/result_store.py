@@ -15,8 +15,8 @@ from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from workbench.backends.external.protocol import Report
-from workbench.backends.external.source_hash import Edition, are_unchanged, surroundings
+from workbench.backends.external.protocol import MatchResult
+from workbench.backends.external.source_hash import SourceHash, are_unchanged, surroundings
 from workbench.storage.folders import cache_folder
 
 _FORMAT = 2  # of what is stored, and of the way that seeds are made
@@ -47,7 +47,7 @@ def resumable() -> Iterator[None]:
 class Store:
     """Any thread may use it while it is `opened`. Trouble with the disk never stops the matches."""
 
-    def __init__(self, edition: Edition, resume: bool) -> None:
+    def __init__(self, edition: SourceHash, resume: bool) -> None:
         shelf = cache_folder() / "results" / _short(edition.program.files[0])
         self._edition, self._resume = _short((_FORMAT, edition.digest)), resume
         self._folder = shelf / f"{self._edition}-{secrets.token_hex(4)}"
@@ -112,13 +112,13 @@ class Store:
                     return files
         return {}
 
-    def find(self, key: bytes) -> Report | None:
+    def find(self, key: bytes) -> MatchResult | None:
         with self._using() as database:
             row = database.execute("SELECT report FROM results WHERE job = ?", [key]).fetchone()
-            return Report.from_json(row[0]) if row else None
+            return MatchResult.from_json(row[0]) if row else None
         return None
 
-    def add(self, reports: Mapping[bytes, Report]) -> None:
+    def add(self, reports: Mapping[bytes, MatchResult]) -> None:
         self._insert("results", [(key, json.dumps(report)) for key, report in reports.items()])
 
     def add_files(self, digests: Mapping[str, str]) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.compiled.layout import DRAW, DeathRow
-from workbench.backends.external.protocol import Report
+from workbench.backends.external.protocol import MatchResult
 from workbench.backends.rows import Rows
-from workbench.model.external import REPORTED, OutsideGame
+from workbench.model.external import REPORTED, ExternalGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
 from workbench.model.records import dtype_of
@@ -25,16 +25,16 @@ _LONGEST = 4 * 3600  # seconds. In the histogram, longer matches count as this
 
 
 @dataclass(frozen=True, kw_only=True)
-class OutsideRows(Rows):
+class ExternalRows(Rows):
     reported: tuple[dict[str, NDArray[Any]], ...]  # by side
 
     @classmethod
-    def of(cls, job: Job, answers: Sequence[Report | Failure]) -> Self:
+    def of(cls, job: Job, answers: Sequence[MatchResult | Failure]) -> Self:
         game, numbered = job.matchup.game, list(zip(job.matches, answers, strict=True))
-        assert isinstance(game, OutsideGame)
+        assert isinstance(game, ExternalGame)
         outcomes, totals = [], (list[Sequence[float]](), list[Sequence[float]]())
         for match, report in numbered:
-            if isinstance(report, Report):
+            if isinstance(report, MatchResult):
                 swapped = match % 2 if game.symmetric else 0
                 a, b = report.scores[swapped], report.scores[1 - swapped]
                 winner, ticks = DRAW if a == b else int(b > a), (report.seconds or 0) * game.tick_rate

@@ -14,7 +14,7 @@ from workbench.backends.external.programs import Program
 from workbench.backends.opened_files import Stamp, stamp_of
 from workbench.model.checksums import is_unedited
 from workbench.model.errors import GameChangedError, InputError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 
 _MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
@@ -23,7 +23,7 @@ _MOST_SURROUNDINGS = 5_000  # files and folders, the nearest first
 _LARGEST_EXPORT = 1_000_000  # bytes
 
 
-class Edition:
+class SourceHash:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._stamps = {file: stamp_of(file) for file in source_files(program)}
@@ -40,7 +40,7 @@ class Edition:
     def require_current(self, thoroughly: bool = False) -> None:
         """Unless it looks `thoroughly`, which is slower, it misses files that are new."""
         if thoroughly or any(stamp_of(file) != stamp for file, stamp in self._stamps.items()):
-            now = Edition(self.program)
+            now = SourceHash(self.program)
             if changed := sorted({name for name, _ in now._contents.items() ^ self._contents.items()}):
                 raise GameChangedError(f"{changed[0]} changed while the game was being played; start again")
             self._stamps = now._stamps
@@ -94,25 +94,25 @@ def are_unchanged(stamps: Mapping[str, list[int]]) -> bool:
     )
 
 
-def edition_of(game: Game) -> str:
+def source_hash_of(game: Game) -> str:
     """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
-    return known_edition(game) if shows_changes(game) else secrets.token_hex()
+    return known_source_hash(game) if shows_changes(game) else secrets.token_hex()
 
 
-def known_edition(game: Game) -> str:
+def known_source_hash(game: Game) -> str:
     """Of those of its files that are known, which may not be all."""
-    if isinstance(game, OutsideGame):
-        return Edition(Program.of(game)).digest
+    if isinstance(game, ExternalGame):
+        return SourceHash(Program.of(game)).digest
     return game.origin.digest if game.origin else ""
 
 
 def shows_changes(game: Game) -> bool:
-    return not isinstance(game, OutsideGame) or bool(game.sources)
+    return not isinstance(game, ExternalGame) or bool(game.sources)
 
 
 def files_of(game: Game) -> list[Path]:
     """All that are known to decide how it plays."""
-    if isinstance(game, OutsideGame):
+    if isinstance(game, ExternalGame):
         return source_files(Program.of(game))
     return list(game.origin.files) if game.origin else []
 

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.following import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.compare.comparisons import Comparison, comparisons
@@ -54,7 +54,7 @@ def compare(
     with ExitStack() as stack:
         # Opened first, so that a file that cannot be written is refused before the long wait.
         files = {write: stack.enter_context(replacing(path)) for path, write in writers.items()}
-        comparison = last_of(comparisons(Comparison.of(contest), workers, Halt()), progress)
+        comparison = last_of(comparisons(Comparison.of(contest), workers, CancelToken()), progress)
         for write, file in files.items():
             write(file, comparison)
     return comparison
@@ -73,8 +73,8 @@ def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant |
 def start_comparison(start: Comparison, workers: Workers) -> Background[Comparison]:
     """Go on from `start` in the background. `latest` is already analysed, so showing it costs little."""
 
-    def follow(halt: Halt) -> Iterator[Comparison]:
-        return paced(chain([start], comparisons(start, workers, halt)), _analyse)
+    def follow(token: CancelToken) -> Iterator[Comparison]:
+        return paced(chain([start], comparisons(start, workers, token)), _analyse)
 
     return Background(follow)
 

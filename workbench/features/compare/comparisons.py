@@ -8,11 +8,11 @@ from itertools import combinations
 from typing import Any, Self
 
 from workbench.backends.batches import play_together
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.compare.conclusions import Conclusion, conclusions, metric_verdict
 from workbench.features.compare.contests import Contest, Pair
-from workbench.features.compare.distributions import Distribution, distributions
+from workbench.features.compare.distributions import Histogram, distributions
 from workbench.features.compare.pairings import Pairing, digest
 from workbench.features.compare.standings import Standings
 from workbench.model.errors import GameError, InputError, quoted
@@ -83,7 +83,7 @@ class Comparison:
         return conclusions(self.standings) if self.standings else []
 
     @cached_property
-    def distributions(self) -> list[Distribution]:
+    def distributions(self) -> list[Histogram]:
         return distributions(self.standings) if self.standings else []
 
     @property
@@ -199,13 +199,13 @@ class Comparison:
         return pair
 
 
-def comparisons(start: Comparison, workers: Workers, halt: Halt) -> Iterator[Comparison]:
+def comparisons(start: Comparison, workers: Workers, token: CancelToken) -> Iterator[Comparison]:
     """Ever fuller comparisons, after `start`."""
     contest, pairings = start.contest, list(start.pairings)
     jobs = [contest.setup(number).job for number in range(len(pairings))]
     done = [pairing.result.played if pairing else 0 for pairing in pairings]
     summarise = partial(digest, Summariser(jobs[0].matchup))  # it reads only the rules, which all share
-    with closing(play_together(jobs, summarise, workers, halt, done)) as blocks:
+    with closing(play_together(jobs, summarise, workers, token, done)) as blocks:
         for number, block in blocks:
             pairing = pairings[number]
             pairings[number] = pairing = (

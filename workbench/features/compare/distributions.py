@@ -17,7 +17,7 @@ from workbench.stats.results import Result
 
 
 @dataclass(frozen=True, eq=False)
-class Distribution:
+class Histogram:
     title: str
     axis: str
     counted: str
@@ -25,7 +25,7 @@ class Distribution:
     shares: Floats  # a row for each entrant that is compared. Each adds up to 1
 
 
-def distributions(standings: Standings) -> list[Distribution]:
+def distributions(standings: Standings) -> list[Histogram]:
     found = []
     for plot in standings.contest.game.plots:
         match plot:
@@ -41,7 +41,7 @@ def distributions(standings: Standings) -> list[Distribution]:
     return found
 
 
-def _lengths(standings: Standings, plot: StockLengths) -> Distribution:
+def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
     rate = standings.contest.game.tick_rate
     counts = [
         summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in places])
@@ -49,7 +49,7 @@ def _lengths(standings: Standings, plot: StockLengths) -> Distribution:
     ]
     _, span, binned = length_bins(counts, rate)
     middles = (np.arange(len(binned[0])) + 0.5) * span / rate
-    return Distribution(plot.title, "Seconds", plot.counted, middles, _shares(binned))
+    return Histogram(plot.title, "Seconds", plot.counted, middles, _shares(binned))
 
 
 def _spread(total: str, result: Result) -> Counter[int]:
@@ -65,7 +65,7 @@ def _score_margins(result: Result) -> Counter[int]:
 
 def _margins(
     standings: Standings, title: str, axis: str, leads_of_a: Callable[[Result], Counter[int]]
-) -> Distribution:
+) -> Histogram:
     """Matches by how far each entrant came out ahead."""
     leads = [
         [
@@ -78,7 +78,7 @@ def _margins(
     widest = max(1, *(abs(lead) for each in leads for lead, _ in each))
     tables = [np.array(each) for each in leads]
     counts = [np.bincount(each[:, 0].astype(int) + widest, each[:, 1], 2 * widest + 1) for each in tables]
-    return Distribution(title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
+    return Histogram(title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
 
 
 def _shares(counts: list[NDArray[Any]]) -> Floats:

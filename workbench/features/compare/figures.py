@@ -51,7 +51,7 @@ class Mean:
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Statistic:
     mean: Mean  # of the matches that gave a result
     estimate: Estimate
     # The least and the most that it could be, given failed matches and rare ones. None if it has no limit.
@@ -63,7 +63,7 @@ class Figure:
         mean = Mean(value, np.zeros(LOTS), LOTS, 0)
         return cls(mean, Estimate(value, value, value), (mean, mean))
 
-    def p_value(self, other: "Figure") -> float:
+    def p_value(self, other: "Statistic") -> float:
         """Of the difference between the two, with all that is unknown counted against it."""
         if not (self.extremes and other.extremes):
             return 1.0
@@ -71,7 +71,7 @@ class Figure:
         return min(least.p_above(most, self.caution) for (least, _), (_, most) in orders)
 
 
-def pooled(places: Places, metrics: Iterable[Metric]) -> dict[str, Figure]:
+def pooled(places: Places, metrics: Iterable[Metric]) -> dict[str, Statistic]:
     """Those metrics that have cases. The pairings count alike, however far each has got."""
     metrics = list(metrics)
     totals = [metric.count for metric in metrics] + [metric.per for metric in metrics]
@@ -103,13 +103,13 @@ def real_ones(p_values: dict[K, float]) -> set[K]:
     return real
 
 
-def _figure(places: Places, metric: Metric, mean: Mean, weights: Floats) -> Figure:
+def _figure(places: Places, metric: Metric, mean: Mean, weights: Floats) -> Statistic:
     """`weights` are the lots' shares of the cases."""
     light_tails = places[0][0].result.job.matchup.game.light_tails
     failed = any(pairing.result.failures for pairing, _ in places)
     unseen = 0 if light_tails or mean.matches >= matches_to_see_rare() else RARE
     if (failed or unseen) and not metric.bounded:
-        return Figure(mean, Estimate(mean.value), None)
+        return Statistic(mean, Estimate(mean.value), None)
     least, most = (_filled(places, metric, each) for each in (0, 1)) if failed else (mean, mean)
     moments = _moments(mean, weights)
     if failed:
@@ -129,7 +129,7 @@ def _figure(places: Places, metric: Metric, mean: Mean, weights: Floats) -> Figu
             replace(most, value=most.value + unseen * (1 - most.value)),
         )
     found = replace(estimate(moments, metric, light_tails), value=mean.value)
-    return Figure(mean, found, extremes, 0 if light_tails else CAUTION)
+    return Statistic(mean, found, extremes, 0 if light_tails else CAUTION)
 
 
 def _filled(places: Places, metric: Metric, fill: float) -> Mean:

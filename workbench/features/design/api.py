@@ -1,24 +1,34 @@
 """Opens, saves and checks designs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
-from workbench.backends.following import last_of
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.following import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
+from workbench.features.design.calibration import begin_calibration, calibrations
+from workbench.features.design.calibration_targets import person_side
+from workbench.features.design.ladders import begin_ladder, ladders
+from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard, scorecards
+from workbench.features.design.tuning import begin_tuning, tunings
+from workbench.features.replay.api import ReplayChoice, synopses_of
 from workbench.features.run.api import Changes, PresetChoice, require_changes
-from workbench.model.designs import Design
+from workbench.model.designs import Design, read_level
 from workbench.model.errors import InputError, located, quoted
+from workbench.model.game import Game
+from workbench.model.gauges import find_gauge
 from workbench.model.jobs import RunSettings
+from workbench.model.names import file_stem
 from workbench.model.presets import Preset
 from workbench.storage.catalogue import find_game, games_at_hand
 from workbench.storage.design_lookup import find_design
 from workbench.storage.designs import DesignFile, design_from, read_design, write_design
-from workbench.storage.library import Library
+from workbench.storage.library import DEFAULT, Library
+from workbench.storage.presets import SearchOutput
 from workbench.storage.projects import enclosing_project, read_project_rules
 
 DesignChoice = str | Path | Design | Mapping[str, Any]
@@ -65,7 +75,7 @@ def check(
     design = open_design(design, preset, set=set)
     design.require_goals()
     first = Scorecard.of(design, *seed_and_budget(seed, matches, budgets(design.game).check))
-    return last_of(scorecards(first, Workers.of(workers), Halt()), progress)
+    return last_of(scorecards(first, Workers.of(workers), CancelToken()), progress)
 
 
 def seed_and_budget(seed: int | str | None, matches: int | str | None, usual: int) -> tuple[int, int]:
@@ -92,3 +102,115 @@ def _changed(design: Design, changes: Changes) -> Design:
     moved = {name: value for name, value in matchup.rules.items() if value != design.all_rules[name]}
     design = replace(design, opponents=tuple(opponents), rules={**design.rules, **moved})
     return design.with_player(matchup.players[design.side])
+
+
+def tune(
+    design: DesignChoice,
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Tuned], object] | None = None,
+) -> Tuned:
+    """Search with up to `matches`. The result is saved to `output`, also if it is only the nearest."""
+    design, workers = open_design(design, start, set=set), Workers.of(workers)
+    first = begin_tuning(design, *seed_and_budget(seed, matches, budgets(design.game).search))
+    file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
+    tuned = best_so_far(first, tunings(first, workers, CancelToken()), progress)
+    if file and tuned is not first:
+        file.save(tuned.preset(name or file.path.stem), tuned.finished)
+    return tuned
+
+
+def ladder(
+    design: DesignChoice,
+    values: Sequence[float | str],
+    *,
+    metric: str = "win_rate",
+    names: Sequence[str] | None = None,
+    against: str | None = None,
+    tolerance: float | str | None = None,
+    start: PresetChoice = None,
+    output: str | Path | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Ladder], object] | None = None,
+) -> Ladder:
+    """A preset for each of the `values` of a metric, against one of the design's opponents or its first."""
+    design, workers = open_design(design, start, set=set), Workers.of(workers)
+    gauge = find_gauge(design.game, metric, design.side)
+    with located("values"):
+        levels = [
+            read_level(gauge, each)
+            for each in ([values] if isinstance(values, str | float | int) else values)
+        ]
+    with located("tolerance"):
+        tolerance = None if tolerance is None else read_level(gauge, tolerance)
+    opponent = 0 if against is None else design.find_opponent(against)
+    first = begin_ladder(
+        design,
+        gauge,
+        levels,
+        names,
+        opponent,
+        tolerance,
+        *seed_and_budget(seed, matches, budgets(design.game).search),
+    )
+    paths = rung_paths(first, Path(output)) if output else []
+    files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
+    found = best_so_far(first, ladders(first, workers, CancelToken()), progress)
+    for file, rung in zip(files, found.rungs, strict=False):
+        if rung.tuned:
+            file.save(rung.tuned.preset(rung.name), found.finished)
+    return found
+
+
+def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
+    return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
+
+
+_USUAL_MODEL = "regular"
+
+
+def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
+    """The game's middling player model, or else the default brain of that side."""
+    library = Library(game, project)
+    usual = library.shipped(_USUAL_MODEL)
+    return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
+
+
+def calibrate(
+    replays: ReplayChoice | Iterable[ReplayChoice],
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Calibration], object] | None = None,
+) -> Calibration:
+    """Fit the parameters of `start` to the person in some replays of one game."""
+    game, synopses = synopses_of(replays)
+    project, workers = enclosing_project(Path()), Workers.of(workers)
+    side = person_side(game, synopses)
+    if not isinstance(start, Preset):
+        start = (
+            model_to_fit(game, side, project) if start is None else Library(game, project).find(start, side)
+        )
+    first = begin_calibration(
+        game, synopses, start, *seed_and_budget(seed, matches, budgets(game).calibration)
+    )
+    file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
+    found = best_so_far(first, calibrations(first, workers, CancelToken()), progress)
+    preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
+    return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)

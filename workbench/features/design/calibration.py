@@ -8,9 +8,9 @@ from math import factorial
 import numpy as np
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.design.calibration_targets import portrait
+from workbench.features.design.calibration_targets import calibration_target
 from workbench.features.design.outcomes import Calibration, Fit, Pin
 from workbench.features.design.regions import Region
 from workbench.model.game import Game
@@ -29,14 +29,16 @@ _PINNED, _LOOSE = 1 / 3, 4 / 5  # of a slider
 def begin_calibration(
     game: Game, synopses: Iterable[Synopsis], start: Preset, seed: int = 0, budget: int | None = None
 ) -> Calibration:
-    design, figures, replays, left_out = portrait(game, synopses, start)
+    design, figures, replays, left_out = calibration_target(game, synopses, start)
     Space(design)
     budget = budget or budgets(game).calibration
     notes = f"A simulated player, fitted to {replays} recorded matches."
     return Calibration(design, replays, left_out, Preset("You", design.player, notes), seed, budget, figures)
 
 
-def calibrations(found: Calibration, workers: Workers, halt: Halt) -> Generator[Calibration, None, None]:
+def calibrations(
+    found: Calibration, workers: Workers, token: CancelToken
+) -> Generator[Calibration, None, None]:
     """The search finds the region that fits. Then matches are spread over it, to find where it ends."""
     design, budget = found.design, found.matches_wanted
     everyone = range(len(design.opponents))
@@ -46,7 +48,7 @@ def calibrations(found: Calibration, workers: Workers, halt: Halt) -> Generator[
         return replace(found, preset=preset, matches=evidence.matches)
 
     with searching():
-        evidence = Evidence(design, found.seed, workers, halt)
+        evidence = Evidence(design, found.seed, workers, token)
         for lead in islice(Seeker(evidence, design, budget * 3 // 5).leads(), _SEEKING_ROUNDS):
             yield at(lead.point)
         size = max(2, (budget * 4 // 5 - evidence.matches) // (_ROUNDS * _POINTS_A_ROUND * len(everyone)))

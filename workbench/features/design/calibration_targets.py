@@ -21,7 +21,7 @@ _MOST_OPPONENTS = 4
 _FINEST = 0.02  # of an amount. No model follows a person more closely than this
 
 
-class Portrait(NamedTuple):
+class CalibrationTarget(NamedTuple):
     design: Design
     figures: tuple[Estimate, ...]  # for each goal
     replays: int
@@ -33,7 +33,7 @@ def person_side(game: Game, synopses: Iterable[Synopsis]) -> int:
     return 0 if game.symmetric else max((each.person or 0 for each in synopses), default=0)
 
 
-def portrait(game: Game, synopses: Iterable[Synopsis], start: Preset) -> Portrait:
+def calibration_target(game: Game, synopses: Iterable[Synopsis], start: Preset) -> CalibrationTarget:
     """Of the matches under the rules that were played most. With no person in them, it is of A."""
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
@@ -71,7 +71,7 @@ def portrait(game: Game, synopses: Iterable[Synopsis], start: Preset) -> Portrai
         rules=game.rules.read(alike[0].start["rules"]),
     )
     used = sum(map(len, groups))
-    return Portrait(design, tuple(figures), used, len(given) - used)
+    return CalibrationTarget(design, tuple(figures), used, len(given) - used)
 
 
 def _player(synopsis: Synopsis, opponent: int) -> Mapping[str, Any]:

@@ -9,9 +9,7 @@ from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines
-from workbench.features.design.api import check, open_design
-from workbench.features.design.api_calibration import calibrate
-from workbench.features.design.api_tuning import ladder, tune
+from workbench.features.design.api import calibrate, check, ladder, open_design, tune
 from workbench.features.design.terminal import (
     print_calibration,
     print_heading,

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.tuning import Tuner, begin_tuning
@@ -69,10 +69,10 @@ def begin_ladder(
     return ladder
 
 
-def ladders(ladder: Ladder, workers: Workers, halt: Halt) -> Generator[Ladder, None, None]:
+def ladders(ladder: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
     """From the rung nearest the start, outwards. All rungs learn from each other's matches."""
     with searching():
-        evidence = Evidence(ladder.design, ladder.seed, workers, halt)
+        evidence = Evidence(ladder.design, ladder.seed, workers, token)
         space, values = evidence.space, [rung.value for rung in ladder.rungs]
         evidence.survey(space.origin, ladder.budget // 2)
         (reading,) = evidence.play(

@@ -15,7 +15,7 @@ from workbench.stats.intervals import Estimate
 from workbench.stats.readings import Reading
 
 
-class Stage(StrEnum):
+class Phase(StrEnum):
     SEARCHING = "Searching"
     CONFIRMING = "Confirming on fresh seeds"
     EXPLAINING = "Finding which targets conflict"
@@ -61,7 +61,7 @@ class Tuned:
     design: Design
     seed: int
     budget: int  # matches of search
-    stage: Stage
+    stage: Phase
     player: Behaviour  # the best so far
     forecast: tuple[Estimate, ...] = ()  # what the search expects of it, for each goal. It proves nothing
     scorecard: Scorecard | None = None  # of `player` on fresh seeds
@@ -73,7 +73,7 @@ class Tuned:
 
     @property
     def finished(self) -> bool:
-        return self.stage is Stage.DONE
+        return self.stage is Phase.DONE
 
     @property
     def met(self) -> bool:

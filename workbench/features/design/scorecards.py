@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.jobs import Job
@@ -36,7 +36,7 @@ class Verdict(StrEnum):
         return cls.MISSED if bounds.high < band.low or bounds.low > band.high else cls.UNDECIDED
 
 
-class Line(NamedTuple):
+class GoalScore(NamedTuple):
     goal: Goal
     bounds: Estimate  # wider than a 95% interval, since they hold for all goals and at every look
     verdict: Verdict
@@ -64,7 +64,7 @@ class Scorecard:
         return f"<Scorecard: {self.verdict} after {self.matches} matches>"
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[GoalScore]:
         return [self._line(goal) for goal in self.design.goals]
 
     @property
@@ -154,7 +154,7 @@ class Scorecard:
         """As if no match could outweigh the others. They prove nothing, but tell early how a check goes."""
         return self._estimate(goal, light_tails=True)
 
-    def why_undecided(self, line: Line) -> str:
+    def why_undecided(self, line: GoalScore) -> str:
         """Empty if it is decided."""
         reading = self.readings[line.goal.opponent]
         if line.verdict is not Verdict.UNDECIDED or not reading.matches:
@@ -169,7 +169,7 @@ class Scorecard:
             return FEW_CASES
         return "its bounds reach over an end of the target; more matches narrow them"
 
-    def could_miss(self, line: Line) -> float | None:
+    def could_miss(self, line: GoalScore) -> float | None:
         """A verdict may not have seen what happens in less than this share of matches."""
         if line.verdict is Verdict.UNDECIDED or line.goal.gauge.metric.bounded:
             return None
@@ -189,7 +189,7 @@ class Scorecard:
         z = lasting_z(moments.matches + moments.failed, self._goal_risk)
         return estimate(moments, goal.gauge.metric, light_tails, z)
 
-    def _line(self, goal: Goal) -> Line:
+    def _line(self, goal: Goal) -> GoalScore:
         reading, metric = self.readings[goal.opponent], goal.gauge.metric
         bounds = self._estimate(goal, self.design.game.light_tails)
         too_early = not metric.bounded and reading.matches < self._first_verdict
@@ -197,15 +197,15 @@ class Scorecard:
         too_few = not metric.share and reading.moments(goal.gauge).matches < _FIRST_LOOK
         if too_early or too_few:
             bounds = Estimate(bounds.value)
-        return Line(goal, bounds, Verdict.of(bounds, goal.band), reading.matches)
+        return GoalScore(goal, bounds, Verdict.of(bounds, goal.band), reading.matches)
 
-    def _can_be_decided(self, line: Line) -> bool:
+    def _can_be_decided(self, line: GoalScore) -> bool:
         """One failed match could have given any value of a metric that has no limit."""
         spoilt = self.readings[line.goal.opponent].failed and not line.goal.gauge.metric.bounded
         return line.verdict is Verdict.UNDECIDED and not spoilt
 
 
-def scorecards(card: Scorecard, workers: Workers, halt: Halt) -> Iterator[Scorecard]:
+def scorecards(card: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
     """Ever fuller ones after `card`, until each goal is decided or the budget is spent."""
     design = card.design
     while opponents := card.open_opponents:
@@ -213,7 +213,7 @@ def scorecards(card: Scorecard, workers: Workers, halt: Halt) -> Iterator[Scorec
             Job(design.matchup(design.player, each), card.seed, _next_matches(card, each))
             for each in opponents
         ]
-        played = list(readings(jobs, workers, halt, design.side))
+        played = list(readings(jobs, workers, token, design.side))
         if len(played) < len(jobs):
             return
         totals = list(card.readings)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from workbench.cli.terminal import print_lines, print_table
-from workbench.features.design.api_tuning import rung_paths
+from workbench.features.design.api import rung_paths
 from workbench.features.design.outcomes import Calibration, Conflict, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard
 from workbench.features.design.wording import (

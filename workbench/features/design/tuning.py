@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.conflicts import compromises, conflicting, front, nearest
-from workbench.features.design.outcomes import Compromise, Conflict, Stage, Tuned
-from workbench.features.design.scorecards import RISK, Line, Scorecard, Verdict, scorecards
+from workbench.features.design.outcomes import Compromise, Conflict, Phase, Tuned
+from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, Verdict, scorecards
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError
 from workbench.optimize.candidates import SURE
@@ -33,13 +33,13 @@ def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tu
     Space(design).some_point()
     if stuck := [name for name in design.outside_limits if name not in design.varied]:
         raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
-    return Tuned(design, seed, budget or budgets(design.game).search, Stage.SEARCHING, design.player)
+    return Tuned(design, seed, budget or budgets(design.game).search, Phase.SEARCHING, design.player)
 
 
-def tunings(first: Tuned, workers: Workers, halt: Halt) -> Generator[Tuned, None, None]:
+def tunings(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:
     """The best so far, until it is finished or halted."""
     with searching():
-        evidence = Evidence(first.design, first.seed, workers, halt)
+        evidence = Evidence(first.design, first.seed, workers, token)
         yield from Tuner(first, Seeker(evidence, first.design, first.budget))
 
 
@@ -51,17 +51,17 @@ class Tuner:
 
     def __iter__(self) -> Iterator[Tuned]:
         yield from self._search()
-        yield self._update(stage=Stage.DONE)
+        yield self._update(stage=Phase.DONE)
 
     def _search(self) -> Iterator[Tuned]:
         seeker, hopeless, patience = self._seeker, 0, np.inf
         clash: tuple[Goal, ...] = ()
         for lead in seeker.leads():
-            yield self._follow(lead, Stage.SEARCHING)
+            yield self._follow(lead, Phase.SEARCHING)
             hopeless = hopeless + 1 if self._hopeless(lead) else 0
             late = not clash and seeker.left < _FOR_EXPLAINING * self.tuned.budget
             if hopeless >= (1 if late else _ROUNDS_WITHOUT_HOPE) and seeker.left >= _LEAST_TO_EXPLAIN:
-                yield self._follow(lead, Stage.EXPLAINING)
+                yield self._follow(lead, Phase.EXPLAINING)
                 clash = conflicting(seeker, lead)
                 # Trying the goals apart has explored other parts, where there may be an answer after all.
                 if self._hopeless(lead := nearest(seeker, clash)):
@@ -123,18 +123,18 @@ class Tuner:
         # So all tries together stay within RISK.
         risk = 2 * RISK / (self._confirmations * (self._confirmations + 1))
         first = Scorecard.of(self.tuned.design.with_player(player), evidence.fresh_seed(), budget, risk)
-        for card in scorecards(replace(first, least=least), evidence.workers, evidence.halt):
-            yield self._update(stage=Stage.CONFIRMING, player=player, scorecard=card)
-        if evidence.halt:
-            raise HaltedError
+        for card in scorecards(replace(first, least=least), evidence.workers, evidence.token):
+            yield self._update(stage=Phase.CONFIRMING, player=player, scorecard=card)
+        if evidence.token.cancelled:
+            raise CancelledError
 
     def _give_up(self, lead: Lead, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
         """Measures the nearest result, and what could be had instead."""
         trade_off = []
         for compromise in compromises(self._seeker, clash):
             trade_off += [compromise] if compromise else []
-            yield self._follow(lead, Stage.EXPLAINING)
-        self._follow(lead, Stage.CONFIRMING)
+            yield self._follow(lead, Phase.EXPLAINING)
+        self._follow(lead, Phase.CONFIRMING)
         measuring = min(_MEASURING, self.tuned.budget // 4 + 1)
         most = self._seeker.confirming if lead.plain_chance > 0.5 else measuring
         yield from self._measure(lead.point, max(most, 1), measuring // 5 + 1)
@@ -145,7 +145,7 @@ class Tuner:
                 trade_off = [*front(clash, [result._replace(nearest=True), *others])]
             self._update(conflict=Conflict(clash, tuple(trade_off)))
 
-    def _follow(self, lead: Lead, stage: Stage) -> Tuned:
+    def _follow(self, lead: Lead, stage: Phase) -> Tuned:
         self.point = lead.point
         player = self._evidence.space.player(lead.point)
         return self._update(stage=stage, player=player, forecast=lead.forecast, scorecard=None)
@@ -155,7 +155,7 @@ class Tuner:
         return self.tuned
 
 
-def _futile(card: Scorecard, line: Line, more: float, most: int, luck: float) -> bool:
+def _futile(card: Scorecard, line: GoalScore, more: float, most: int, luck: float) -> bool:
     """Whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
     at = card.rough_bounds(line.goal) if line.bounds.low is None else line.bounds
     band = line.goal.band

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Pin, Stage, Tuned
-from workbench.features.design.scorecards import Line, Scorecard, Verdict
+from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Phase, Pin, Tuned
+from workbench.features.design.scorecards import GoalScore, Scorecard, Verdict
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
 from workbench.stats.intervals import Estimate
@@ -53,7 +53,7 @@ def scorecard_text(card: Scorecard) -> str:
     return f"{_HEADLINES[card.verdict]}: {f'{limits} Targets: ' * bool(limits)}{played}"
 
 
-def rarity_text(card: Scorecard, lines: Iterable[Line]) -> str:
+def rarity_text(card: Scorecard, lines: Iterable[GoalScore]) -> str:
     """What those verdicts could have missed. Empty if their bounds allow for anything."""
     rarity = max(filter(None, map(card.could_miss, lines)), default=0)
     if not rarity:
@@ -72,7 +72,7 @@ def tuned_text(tuned: Tuned) -> str:
     if card and card.met:
         what = "The start already meets the design" if tuned.player == tuned.design.player else "Met"
         text = f"{what}: confirmed on {card.matches:,} fresh matches, after {spent}."
-    elif tuned.stage is not Stage.DONE or not card:
+    elif tuned.stage is not Phase.DONE or not card:
         return f"Not confirmed: this is the best so far, after {spent}."
     elif tuned.conflict:
         text = f"Not met: this is the nearest result, after {spent}."

@@ -7,8 +7,8 @@ from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.backends.cancellation import Halt
-from workbench.backends.external.source_hash import known_edition, shows_changes
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.external.source_hash import known_source_hash, shows_changes
 from workbench.backends.following import best_so_far
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.evolve.checkpoints import (
@@ -19,7 +19,7 @@ from workbench.features.evolve.checkpoints import (
 )
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.generations import ChangedGameError, evolutions, extended, remeasured
-from workbench.features.evolve.plans import Plan, evolvable, read_settings
+from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
 from workbench.features.run.api import Changes, PresetChoice, require_changes, set_up
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
@@ -72,7 +72,7 @@ def evolve(
     for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
         require_writable(path, plan.game, force or _holds_champion(path, earlier))
 
-    evolution = best_so_far(first, checkpointed(first, workers, Halt(), kept), progress)
+    evolution = best_so_far(first, checkpointed(first, workers, CancelToken(), kept), progress)
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if evolution.finished and folder:
@@ -100,27 +100,27 @@ def plan_evolution(
     against: Iterable[PresetChoice] | PresetChoice,
     changes: Changes,
     settings: Mapping[str, object],
-) -> Plan:
+) -> EvolutionPlan:
     """Under the rules of `setup`, and with its A if that has weights."""
     game, given = setup.game, {key: value for key, value in settings.items() if value is not None}
     matchup = _matchup(setup, changes)
     values = read_settings(game, matchup.players[0].brain, given)
     benchmarks = _benchmarks(Library(game, enclosing_project(Path())), against)
-    return Plan(matchup, values, benchmarks, edition(game))
+    return EvolutionPlan(matchup, values, benchmarks, edition(game))
 
 
 def edition(game: Game) -> str:
-    return f"{game.version} {known_edition(game)}".rstrip()
+    return f"{game.version} {known_source_hash(game)}".rstrip()
 
 
 def checkpointed(
-    first: Evolution, workers: Workers, halt: Halt, path: Path | None
+    first: Evolution, workers: Workers, token: CancelToken, path: Path | None
 ) -> Generator[Evolution, None, None]:
     """It is written every few seconds, and however it ends. Nobody else can write it meanwhile."""
     latest, written, due = first, first, 0.0
     with locked(path, patience=0) if path else nullcontext():
         try:
-            with closing(evolutions(first, workers, halt)) as later:
+            with closing(evolutions(first, workers, token)) as later:
                 for latest in later:
                     if path and time.monotonic() >= due:
                         write_checkpoint(path, written := latest)
@@ -153,7 +153,7 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
     return replace(matchup, players=(player, player))
 
 
-def _warn_of_idle_settings(plan: Plan) -> None:
+def _warn_of_idle_settings(plan: EvolutionPlan) -> None:
     usual = read_settings(plan.game, plan.matchup.players[0].brain, {"scheme": plan.settings["scheme"]})
     for name, why in plan.idle_settings.items():
         if plan.settings[name] != usual[name]:
@@ -182,7 +182,7 @@ def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice)
     return tuple(named.values())
 
 
-def _resumed(path: Path, plan: Plan, workers: Workers, force: bool) -> tuple[Evolution, Evolution]:
+def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> tuple[Evolution, Evolution]:
     """As the file has it, and ready to follow `plan`."""
     try:
         earlier = read_checkpoint_of(path, plan.game)
@@ -194,7 +194,7 @@ def _resumed(path: Path, plan: Plan, workers: Workers, force: bool) -> tuple[Evo
         problem = f"{path}: {UNTRACKED}. Use --resume to go on if it has not"
         if shows_changes(plan.game) or workers.resume:
             try:
-                return earlier, remeasured(first, workers, Halt())
+                return earlier, remeasured(first, workers, CancelToken())
             except ChangedGameError as error:
                 problem = f"{path}: {error}. Undo the change to go on"
     if force:

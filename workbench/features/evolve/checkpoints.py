@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
-from workbench.features.evolve.plans import Plan, evolvable, settings_for
+from workbench.features.evolve.plans import EvolutionPlan, evolvable, settings_for
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.jobs import Matchup
@@ -122,7 +122,7 @@ def read_checkpoint_of(path: Path, game: Game) -> Evolution:
     return read_checkpoint(path, this_game)
 
 
-def _plan(file: CheckpointFile, find_game: GameFinder) -> Plan:
+def _plan(file: CheckpointFile, find_game: GameFinder) -> EvolutionPlan:
     game = find_game(file.game)
     with located("player"):
         if (player := read_behaviour(file.player, game)).brain not in evolvable(game):
@@ -134,4 +134,6 @@ def _plan(file: CheckpointFile, find_game: GameFinder) -> Plan:
             Preset(each.name or "Unnamed", read_behaviour(each, game)) for each in file.benchmarks
         )
     with located("settings"):
-        return Plan(matchup, settings_for(player.brain).read(file.settings), benchmarks, file.edition)
+        return EvolutionPlan(
+            matchup, settings_for(player.brain).read(file.settings), benchmarks, file.edition
+        )

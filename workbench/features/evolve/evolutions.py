@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.features.evolve.plans import Plan
+from workbench.features.evolve.plans import EvolutionPlan
 from workbench.model.errors import InputError
 from workbench.model.presets import Preset, Tuning
 from workbench.model.settings import stored
@@ -45,7 +45,7 @@ class Champion(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evolution:
-    plan: Plan
+    plan: EvolutionPlan
     generation: int = 0  # how many have played
     weights: Floats | None = None  # of the last of them, by family and member
     fitness: Floats | None = None

@@ -12,12 +12,12 @@ from operator import add
 import numpy as np
 
 from workbench.backends.batches import play_each, shrinking_blocks
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.evolve.breeding import bred, diversity, founders, mutation_sizes
 from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
 from workbench.features.evolve.fitness import Standing
-from workbench.features.evolve.plans import Plan
+from workbench.features.evolve.plans import EvolutionPlan
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
 from workbench.model.jobs import Job, Tournament
@@ -34,13 +34,15 @@ class ChangedGameError(InputError):
     """The game is no longer the one that an evolution was bred in."""
 
 
-def evolutions(evolution: Evolution, workers: Workers, halt: Halt) -> Generator[Evolution, None, None]:
+def evolutions(
+    evolution: Evolution, workers: Workers, token: CancelToken
+) -> Generator[Evolution, None, None]:
     """One for each generation after `evolution`, until it is finished or halted."""
-    while not evolution.finished and (later := _next(evolution, workers, halt)):
+    while not evolution.finished and (later := _next(evolution, workers, token)):
         yield (evolution := later)
 
 
-def extended(evolution: Evolution, plan: Plan) -> Evolution:
+def extended(evolution: Evolution, plan: EvolutionPlan) -> Evolution:
     """As it would stand had it followed `plan`, which may be longer, from the start."""
     if differences := evolution.plan.differences(plan):
         raise InputError(f"it has other settings: {', '.join(differences)}")
@@ -53,14 +55,14 @@ def extended(evolution: Evolution, plan: Plan) -> Evolution:
     return replace(evolution, plan=plan, history=history, champions=champions)
 
 
-def remeasured(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution:
+def remeasured(evolution: Evolution, workers: Workers, token: CancelToken) -> Evolution:
     """With its latest champion measured anew, since a user's game can change though no known file does."""
     plan = evolution.plan
     if not (evolution.champions and (plan.game.slow or plan.game.origin)):
         return evolution
     *earlier, before = evolution.champions
-    now = _measured(plan, np.array(before.weights), before.generation, workers, halt)
-    if halt:
+    now = _measured(plan, np.array(before.weights), before.generation, workers, token)
+    if token.cancelled:
         return evolution
     for preset, old, new in zip(plan.benchmarks, before.win_rates, now.win_rates, strict=True):
         if new.minus(old).excludes_zero:
@@ -71,7 +73,7 @@ def remeasured(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution:
     return replace(evolution, champions=(*earlier, now._replace(undecided=before.undecided)))
 
 
-def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | None:
+def _next(evolution: Evolution, workers: Workers, token: CancelToken) -> Evolution | None:
     plan, number, weights = evolution.plan, evolution.generation + 1, _offspring(evolution)
     history, champions = evolution.history, evolution.champions
     if number > evolution.generations and evolution.weights is not None:
@@ -79,11 +81,11 @@ def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | Non
         number, weights = evolution.generation, evolution.weights
         history = tuple(each for each in history if each.generation < number)
     is_last = number == evolution.generations
-    if not (standing := _play(plan, weights, number, workers, halt)):
+    if not (standing := _play(plan, weights, number, workers, token)):
         return None
     members = weights.reshape(-1, weights.shape[-1])
-    own_failures = _own_failures(plan, members, standing.suspects, number, workers, halt)
-    if halt:
+    own_failures = _own_failures(plan, members, standing.suspects, number, workers, token)
+    if token.cancelled:
         return None
     totals = standing.wins if plan.is_duel else standing.worth
     fitness = standing.mean(totals, own_failures).reshape(weights.shape[:2])
@@ -92,10 +94,10 @@ def _next(evolution: Evolution, workers: Workers, halt: Halt) -> Evolution | Non
         history += (Milestone(number, tuple(fitness.max(axis=1).tolist()), length, *diversity(weights)),)
     if is_last or _is_kept(number, _CHAMPIONS):
         fittest = int(fitness.argmax())
-        champion = _measured(plan, members[fittest], number, workers, halt)
+        champion = _measured(plan, members[fittest], number, workers, token)
         champions += (champion._replace(undecided=standing.could_be_passed(fittest, totals)),)
     failed = evolution.failed + len(standing.failed) * (number > evolution.generation)
-    return None if halt else Evolution(plan, number, weights, fitness, history, champions, failed)
+    return None if token.cancelled else Evolution(plan, number, weights, fitness, history, champions, failed)
 
 
 def _offspring(evolution: Evolution) -> Floats:
@@ -109,19 +111,26 @@ def _offspring(evolution: Evolution) -> Floats:
     )
 
 
-def _play(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Standing | None:
+def _play(
+    plan: EvolutionPlan, weights: Floats, number: int, workers: Workers, token: CancelToken
+) -> Standing | None:
     tournament = Tournament(plan.parameter().name, weights.reshape(-1, weights.shape[-1]), plan.pairs)
     job = Job(plan.matchup, _seed(plan, number, _PLAYING), range(plan.matches), tournament=tournament)
     blocks = ((None, replace(job, matches=block)) for block in shrinking_blocks(job))
     with closing(
-        play_each(blocks, partial(Standing.of, haste=plan.settings["haste"]), workers, halt)
+        play_each(blocks, partial(Standing.of, haste=plan.settings["haste"]), workers, token)
     ) as played:
         standings = [standing for _, standing in played]
-    return None if halt else reduce(add, standings)
+    return None if token.cancelled else reduce(add, standings)
 
 
 def _own_failures(
-    plan: Plan, members: Floats, suspects: list[int], number: int, workers: Workers, halt: Halt
+    plan: EvolutionPlan,
+    members: Floats,
+    suspects: list[int],
+    number: int,
+    workers: Workers,
+    token: CancelToken,
 ) -> dict[int, float]:
     """How often each fails against itself. All play the same seeds, so a game's own faults hit all alike."""
     seed, players = _seed(plan, number, _BLAMING), {each: plan.player(members[each]) for each in suspects}
@@ -130,16 +139,18 @@ def _own_failures(
         for member, player in players.items()
     )
     with closing(
-        play_each(jobs, lambda rows: len(rows.failures), workers, halt, allow_copies=True)
+        play_each(jobs, lambda rows: len(rows.failures), workers, token, allow_copies=True)
     ) as played:
         return {member: failed / _OWN_MATCHES for member, failed in played}
 
 
-def _measured(plan: Plan, weights: Floats, number: int, workers: Workers, halt: Halt) -> Champion:
+def _measured(
+    plan: EvolutionPlan, weights: Floats, number: int, workers: Workers, token: CancelToken
+) -> Champion:
     ours, seed = plan.matchup.with_player(0, plan.player(weights)), _seed(plan, number, _MEASURING)
     matches = range(_SLOW_BENCHMARK_MATCHES if plan.game.slow else _BENCHMARK_MATCHES)
     jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
-    found = list(readings(jobs, workers, halt))
+    found = list(readings(jobs, workers, token))
     rates = tuple(each.estimate(find_gauge(plan.game, "win_rate")) for each in found)
     return Champion(number, tuple(weights.tolist()), rates, tuple(each.failed for each in found))
 
@@ -149,9 +160,9 @@ def _is_kept(generation: int, for_each_doubling: int) -> bool:
     return generation % max(1, (1 << generation.bit_length() - 1) // for_each_doubling) == 0
 
 
-def _dice(plan: Plan, generation: int, purpose: int) -> np.random.Generator:
+def _dice(plan: EvolutionPlan, generation: int, purpose: int) -> np.random.Generator:
     return np.random.default_rng([plan.settings["seed"], generation, purpose])
 
 
-def _seed(plan: Plan, generation: int, purpose: int) -> int:
+def _seed(plan: EvolutionPlan, generation: int, purpose: int) -> int:
     return int(_dice(plan, generation, purpose).integers(2**62))

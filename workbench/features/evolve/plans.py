@@ -107,7 +107,7 @@ def evolvable(game: Game) -> list[Brain]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvolutionPlan:
     matchup: Matchup  # A and B are both the player whose weights evolve
     settings: Values
     benchmarks: tuple[Preset, ...]  # champions are measured against them, and they decide nothing
@@ -174,7 +174,7 @@ class Plan:
         player = self.matchup.players[0]
         return replace(player, params={**player.params, self.parameter().name: tuple(weights.tolist())})
 
-    def differences(self, other: "Plan") -> list[str]:
+    def differences(self, other: "EvolutionPlan") -> list[str]:
         """What it has that `other` has not, apart from its length."""
         ours, theirs = self.matchup, other.matchup
         player, named = (

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.following import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
@@ -64,7 +64,7 @@ def sweep(
         if not found.matches:
             raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
 
-    played = sweeps(first, Workers.of(workers), Halt())
+    played = sweeps(first, Workers.of(workers), CancelToken())
     return _follow(played, progress, require_valid, csv, force, write_sweep)
 
 
@@ -107,7 +107,7 @@ def sensitivity(
         if not found.valid:
             raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
 
-    played = start_sensitivity(study).continued(Workers.of(workers), Halt())
+    played = start_sensitivity(study).continued(Workers.of(workers), CancelToken())
     return _follow(played, progress, require_valid, csv, force, write_sensitivity)
 
 
@@ -116,14 +116,14 @@ def start_sensitivity(study: Study) -> Sensitivity:
     return SobolIndices.of(study) if study.together else Swings.of(study)
 
 
-def follow_sweep(start: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
+def follow_sweep(start: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
     """For a window: a few a second, already judged."""
-    return paced(sweeps(start, workers, halt), lambda found: [point.met for point in found.reached.values()])
+    return paced(sweeps(start, workers, token), lambda found: [point.met for point in found.reached.values()])
 
 
-def follow_sensitivity(start: Sensitivity, workers: Workers, halt: Halt) -> Iterator[Sensitivity]:
+def follow_sensitivity(start: Sensitivity, workers: Workers, token: CancelToken) -> Iterator[Sensitivity]:
     """For a window: a few a second, already ranked."""
-    return paced(start.continued(workers, halt), lambda found: found.rankings)
+    return paced(start.continued(workers, token), lambda found: found.rankings)
 
 
 def _each_varied(

@@ -42,13 +42,13 @@ def read_axis(knob: Knob, given: object = None, steps: int = STEPS) -> Axis:
     return Axis(knob, tuple(sorted(distinct) if knob.is_number else distinct))
 
 
-class Span(NamedTuple):
+class ValueRange(NamedTuple):
     low: Value
     high: Value
     count_given: int | None = None
 
 
-def read_span(knob: Knob, given: object) -> Span | None:
+def read_span(knob: Knob, given: object) -> ValueRange | None:
     """None if `given` is not meant as a range."""
     if not (isinstance(given, str) and ":" in given) or isinstance(knob.parameter, Mix):
         return None
@@ -61,7 +61,7 @@ def read_span(knob: Knob, given: object) -> Span | None:
     count = Whole(1, 1, MAX_POINTS).named("the count after the range")
     if (wanted := count.read(parts[2]) if parts[2:] else None) == 1 and low != high:
         raise InputError("one value cannot be both ends of a range; ask for 2 or more")
-    return Span(low, high, wanted)
+    return ValueRange(low, high, wanted)
 
 
 def require_few(values: Iterable[Value]) -> list[Value]:

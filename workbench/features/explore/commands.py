@@ -25,7 +25,7 @@ from workbench.features.explore.explanations import (
     unranked_text,
 )
 from workbench.features.explore.points import Point
-from workbench.features.explore.sensitivities import Ranking, Sensitivity
+from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
 from workbench.features.explore.sweeps import Sweep
 from workbench.features.run.api import set_up
 from workbench.model.gauges import find_gauge
@@ -152,7 +152,7 @@ def sensitivity_command(
         print_table(title, ("Metric", "Largest first", "Order"), rows)
 
 
-def _print_swings(found: Sensitivity, ranking: Ranking) -> None:
+def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
     gauge, matchup = ranking.gauge, found.study.matchup
     rows = [
         [
@@ -170,7 +170,7 @@ def _print_swings(found: Sensitivity, ranking: Ranking) -> None:
     print_table(title, headers + ["Failed"] * bool(found.failed), rows, figures=True)
 
 
-def _print_indices(found: Sensitivity, ranking: Ranking) -> None:
+def _print_indices(found: Sensitivity, ranking: EffectRanking) -> None:
     ranges = {factor.knob: range_text(found, factor) for factor in found.study.factors}
     rows = [
         [
@@ -188,7 +188,7 @@ def _print_indices(found: Sensitivity, ranking: Ranking) -> None:
     print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
 
 
-def _summary(found: Sensitivity, ranking: Ranking) -> tuple[str, str, str]:
+def _summary(found: Sensitivity, ranking: EffectRanking) -> tuple[str, str, str]:
     leaders = ", ".join(f"{each.knob.key} {size_text(ranking.gauge, each)}" for each in ranking.effects[:3])
     order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
     return ranking.gauge.name, leaders or unranked_text(found, ranking), order

@@ -5,8 +5,8 @@ from workbench.features.explore.factors import Factor
 from workbench.features.explore.sensitivities import (
     NEGLIGIBLE,
     Effect,
+    EffectRanking,
     Extreme,
-    Ranking,
     Sensitivity,
     is_negligible,
 )
@@ -58,7 +58,7 @@ def extreme_text(gauge: Gauge, effect: Effect, extreme: Extreme | None) -> str:
     return value_text(gauge.metric, extreme.estimate) + where
 
 
-def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[str]:
+def effect_lines(found: Sensitivity, ranking: EffectRanking, effect: Effect) -> list[str]:
     study, gauge, knob = found.study, ranking.gauge, effect.knob
     title = f"{knob.title} ({range_text(found, study.factors[study.knobs.index(knob)])})"
     if effect.total.value is None:
@@ -81,7 +81,7 @@ def effect_lines(found: Sensitivity, ranking: Ranking, effect: Effect) -> list[s
     return [title, *lines, *[f"Failed matches: {failed:,}"] * bool(failed)]
 
 
-def unranked_text(found: Sensitivity, ranking: Ranking) -> str:
+def unranked_text(found: Sensitivity, ranking: EffectRanking) -> str:
     """Why a metric has no ranking."""
     among = " in the matches that gave a result" * bool(found.failed)
     if not ranking.samples:
@@ -91,7 +91,7 @@ def unranked_text(found: Sensitivity, ranking: Ranking) -> str:
     return "needs more samples" + ", or more matches at each setting" * (ranking.noise > 0.5)
 
 
-def ranking_text(found: Sensitivity, ranking: Ranking) -> str:
+def ranking_text(found: Sensitivity, ranking: EffectRanking) -> str:
     """Whether the order can be trusted."""
     if not ranking.effects:
         return f"No ranking: this metric {unranked_text(found, ranking)}."
@@ -109,7 +109,7 @@ def ranking_text(found: Sensitivity, ranking: Ranking) -> str:
     return " ".join(filter(None, notes))
 
 
-def _order_text(found: Sensitivity, ranking: Ranking) -> str:
+def _order_text(found: Sensitivity, ranking: EffectRanking) -> str:
     if not (ties := ranking.ties):
         minor = sum(map(is_negligible, ranking.effects)) > 1
         others = f"those under {NEGLIGIBLE:.0%}" if found.study.together else "the smallest"
@@ -120,7 +120,7 @@ def _order_text(found: Sensitivity, ranking: Ranking) -> str:
     return f"Not settled: the order could be chance among {among}. More samples narrow the intervals."
 
 
-def _no_interval_text(found: Sensitivity, ranking: Ranking) -> str:
+def _no_interval_text(found: Sensitivity, ranking: EffectRanking) -> str:
     if all(each.size.low is not None or each.size.value is None for each in ranking.effects):
         return ""
     if isinstance(found, Swings):

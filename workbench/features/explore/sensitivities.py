@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.factors import Factor, Study
 from workbench.model.game import SIDES
@@ -52,7 +52,7 @@ class Effect(NamedTuple):
         return found
 
 
-class Ranking(NamedTuple):
+class EffectRanking(NamedTuple):
     gauge: Gauge
     effects: list[Effect]  # the largest total first. Empty if the metric does not vary
     samples: int  # the fewest that any index rests on
@@ -123,22 +123,22 @@ class Sensitivity(ABC):
         """Whether enough of the settings were accepted for any parameter to be judged."""
 
     @abstractmethod
-    def continued(self, workers: Workers, halt: Halt) -> Iterator[Self]:
+    def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
         """Ever fuller ones after this."""
 
     @abstractmethod
-    def _ranking(self, gauge: Gauge) -> Ranking: ...
+    def _ranking(self, gauge: Gauge) -> EffectRanking: ...
 
     @property
     def finished(self) -> bool:
         return self.samples == self.study.samples
 
     @cached_property
-    def rankings(self) -> dict[str, Ranking]:
+    def rankings(self) -> dict[str, EffectRanking]:
         """By names such as "win_rate" and "opponent.accuracy"."""
         return {name: self._ranking(gauge) for name, gauge in gauges(self.study.matchup.game).items()}
 
-    def ranking(self, metric: str = "win_rate") -> Ranking:
+    def ranking(self, metric: str = "win_rate") -> EffectRanking:
         return self.rankings[find_gauge(self.study.matchup.game, metric).name]
 
     def answers(self, other: "Sensitivity") -> bool:

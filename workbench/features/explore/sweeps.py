@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from workbench.backends.batches import blocks, play_each
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.grids import Grid, Place
 from workbench.features.explore.points import Point
@@ -89,7 +89,7 @@ class Sweep:
         }
 
 
-def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
+def sweeps(sweep: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
     """Ever fuller ones after `sweep`. The points take turns, a block each.
 
     The blocks are those of `run`, so that each point's sums are the same as there to the last digit.
@@ -119,7 +119,7 @@ def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
         return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished, failed)
 
     waiting: dict[int, Reading] = {}  # a point's matchups advance together
-    with closing(play_each(turns(), Reading.of, workers, halt)) as played:
+    with closing(play_each(turns(), Reading.of, workers, token)) as played:
         for (place, number), reading in played:
             waiting[number], point = reading, begun[place]
             if number == max(point.first_alike):
@@ -130,5 +130,5 @@ def sweeps(sweep: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
                 failed += sum(each.failed for each in waiting.values())
                 waiting.clear()
                 yield so_far(False)
-    if not halt:
+    if not token.cancelled:
         yield so_far(True)

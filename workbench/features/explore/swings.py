@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.axes import Axis
 from workbench.features.explore.factors import Study
 from workbench.features.explore.grids import PRESENT, Cross
 from workbench.features.explore.points import Point
-from workbench.features.explore.sensitivities import Effect, Extreme, Progress, Ranking, Sensitivity
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Extreme, Progress, Sensitivity
 from workbench.features.explore.sweeps import Sweep, sweeps
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Job
@@ -62,8 +62,8 @@ class Swings(Sensitivity):
     def valid(self) -> bool:
         return not self.refused or any(len(points) > 1 for points in self._lines.values())
 
-    def continued(self, workers: Workers, halt: Halt) -> Iterator[Self]:
-        return (type(self)(self.study, sweep) for sweep in sweeps(self.sweep, workers, halt))
+    def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
+        return (type(self)(self.study, sweep) for sweep in sweeps(self.sweep, workers, token))
 
     @cached_property
     def _lines(self) -> dict[Knob, list[Point]]:
@@ -78,14 +78,14 @@ class Swings(Sensitivity):
             lines[knob] = [reached[place] for place in places if not reached[place].problem]
         return lines
 
-    def _ranking(self, gauge: Gauge) -> Ranking:
+    def _ranking(self, gauge: Gauge) -> EffectRanking:
         if not self._lines:
-            return Ranking(gauge, [], self.samples, None, None)
+            return EffectRanking(gauge, [], self.samples, None, None)
         effects = _with_shares([_effect(knob, points, gauge) for knob, points in self._lines.items()])
         effects.sort(key=lambda effect: -(effect.swing.value or 0))
         figures = [point for point in self.sweep.reached.values() if point.value(gauge) is not None]
         now = self.sweep.reached[PRESENT].estimate(gauge)
-        return Ranking(gauge, effects, self.samples if figures else 0, *_spread(figures, gauge), now)
+        return EffectRanking(gauge, effects, self.samples if figures else 0, *_spread(figures, gauge), now)
 
 
 def _effect(knob: Knob, points: Sequence[Point], gauge: Gauge) -> Effect:

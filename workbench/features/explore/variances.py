@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from workbench.backends.batches import play_each
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
 from workbench.features.explore.factors import Study
-from workbench.features.explore.sensitivities import Effect, Progress, Ranking, Sensitivity
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Progress, Sensitivity
 from workbench.features.explore.sobol import Sums, unit_samples
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
@@ -39,7 +39,7 @@ class SobolIndices(Sensitivity):
     def valid(self) -> bool:
         return bool(self.failed or self.sums.samples.any())
 
-    def continued(self, workers: Workers, halt: Halt) -> Iterator[Self]:
+    def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
         """A sample at a time."""
         study, found = self.study, self
         wanted, problems = range(self.samples, study.samples), dict[int, list[str]]()
@@ -54,10 +54,10 @@ class SobolIndices(Sensitivity):
                         yield (number, place), Job(study.matchup_at(point), study.seed, matches)
                     except InputError as error:
                         problems.setdefault(number, []).append(str(error))
-                if halt:
+                if token.cancelled:
                     return
 
-        with closing(play_each(jobs(), partial(_halves, self._gauges), workers, halt)) as played:
+        with closing(play_each(jobs(), partial(_halves, self._gauges), workers, token)) as played:
             turn = next(played, None)
             for number in wanted:
                 sample, failed = np.full((len(study.knobs) + 2, len(self._gauges), 2), np.nan), 0
@@ -66,7 +66,7 @@ class SobolIndices(Sensitivity):
                     sample[place] = halves
                     failed += failures
                     turn = next(played, None)
-                if halt:
+                if token.cancelled:
                     return
                 yield (found := found._plus(sample, failed, problems.pop(number, [])))
 
@@ -81,7 +81,7 @@ class SobolIndices(Sensitivity):
         )
         return type(self)(self.study, progress, self.sums.plus(sample))
 
-    def _ranking(self, gauge: Gauge) -> Ranking:
+    def _ranking(self, gauge: Gauge) -> EffectRanking:
         sums, output = self.sums, self._gauges.index(gauge)
         effects, bounded = [], self._has_intervals(gauge)
         for place, knob in enumerate(self.study.knobs):
@@ -92,7 +92,9 @@ class SobolIndices(Sensitivity):
         effects.sort(key=lambda effect: -(effect.total.value or 0))
         known = any(effect.total.value is not None for effect in effects)
         samples = int(sums.samples[:, output].min())
-        return Ranking(gauge, effects if known else [], samples, sums.spread(output), sums.noise(output))
+        return EffectRanking(
+            gauge, effects if known else [], samples, sums.spread(output), sums.noise(output)
+        )
 
     def _has_intervals(self, gauge: Gauge) -> bool:
         """Not if a match has failed, nor while a rare match that outweighs the rest may be unseen."""

@@ -9,8 +9,8 @@ import numpy as np
 from workbench.features.export.consequences import require_sole_class
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export, plan
-from workbench.features.export.remembered import Targets
-from workbench.features.export.targets import Target, by_parameter
+from workbench.features.export.remembered import RememberedExports
+from workbench.features.export.targets import ExportTarget, by_parameter
 from workbench.features.export.writing import write_files
 from workbench.features.run.api import Changes, open_project, set_up
 from workbench.model.errors import InputError, located, quoted
@@ -50,14 +50,16 @@ def export(
         raise InputError("name the folder to export to, as in -o exports, or ask for a preview")
     if on_save not in (None, True, False):
         raise InputError(f"on_save must be True or False, not {quoted(on_save)}")
-    setup, targets = set_up(game), Targets(enclosing_project(Path()), find_game)
+    setup, targets = set_up(game), RememberedExports(enclosing_project(Path()), find_game)
     wanted = [presets] if isinstance(presets, Wanted) else list(presets)
     if isinstance(game, Setup) and not wanted:
         wanted = [setup.as_preset(0)]
     library = Library(setup.game, targets.project)
     found = [each if isinstance(each, Preset) else library.find(each) for each in wanted]
 
-    target = Target(setup.game, find_name(format, FORMATS, "format"), real_path(folder) if folder else None)
+    target = ExportTarget(
+        setup.game, find_name(format, FORMATS, "format"), real_path(folder) if folder else None
+    )
     earlier = targets.recall(target) or target
     names = dict(earlier.fields) | by_parameter(setup.game, fields or {})
     target = replace(
@@ -84,7 +86,7 @@ def export_again(
             f"there is no {PROJECT_FILE} here to say what to export; name it all, as in "
             "`workbench export GAME PRESET... --format F -o DIR`"
         )
-    targets, named = Targets(root, find_game), real_path(folder) if folder else None
+    targets, named = RememberedExports(root, find_game), real_path(folder) if folder else None
     chosen = {name: each for name, each in targets.read().items() if named in (None, each.folder)}
     if not chosen:
         raise InputError(
@@ -113,12 +115,12 @@ def export_again(
     return exports
 
 
-def plan_afresh(target: Target, library: Library, setup: Setup) -> Export:
+def plan_afresh(target: ExportTarget, library: Library, setup: Setup) -> Export:
     """From the target's presets as their files now are."""
     return plan(target, [library.find(each) for each in target.presets], setup)
 
 
-def deliver(planned: Export, targets: Targets | None, force: bool) -> None:
+def deliver(planned: Export, targets: RememberedExports | None, force: bool) -> None:
     """Write an export to a folder that the user has named, and remember it among `targets`."""
     _write([planned], force)
     if targets:

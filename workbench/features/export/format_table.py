@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.features.export.formats import flat_json, godot, lua, unity, unreal
 from workbench.features.export.formats.naming import pascal
-from workbench.features.export.formats.sheets import ABOUT, Field, Format
+from workbench.features.export.formats.sheets import ABOUT, Column, Format
 from workbench.model.errors import InputError, located
 from workbench.model.game import Brain, Game
 from workbench.model.parameters import Parameter
@@ -46,14 +46,14 @@ def usual_field_name(format: Format, parameter: str) -> str:
 
 def named_fields(
     format: Format, parameters: Mapping[str, Parameter[Any]], wanted: Mapping[str, str], class_name: str
-) -> tuple[Field, ...]:
+) -> tuple[Column, ...]:
     language, fields = format.language, []
     owners = dict.fromkeys(_own_names(format), _OWNER)
     owners |= {language.fold(class_name): "the class"} if format.has_class else {}
     for name, parameter in parameters.items():
         with located(f"the field for {name}"):
             fields.append(
-                Field(language.checked(wanted.get(name) or usual_field_name(format, name)), parameter)
+                Column(language.checked(wanted.get(name) or usual_field_name(format, name)), parameter)
             )
             for member in format.members(fields[-1]):
                 if owner := owners.get(language.fold(member)):

@@ -9,7 +9,7 @@ from typing import Any
 from workbench.features.export.consequences import harm_to_other_presets, lost_names
 from workbench.features.export.format_table import FORMATS, checked_class_name, named_fields, usual_class_name
 from workbench.features.export.formats.sheets import Sheet, parameters_of, rows_of
-from workbench.features.export.targets import Target, by_parameter
+from workbench.features.export.targets import ExportTarget, by_parameter
 from workbench.features.export.writing import ExportedFile, surveyed
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
@@ -23,7 +23,7 @@ SLIDERS = "sliders"  # what A's file is called, whichever preset A started from
 
 @dataclass(frozen=True)
 class Export:
-    target: Target
+    target: ExportTarget
     files: tuple[ExportedFile, ...]
     loading: str  # the few lines that load it in the engine
     harm: str  # that it would do to other presets in its folder
@@ -48,7 +48,7 @@ class Export:
         return place | {"files": files, "loading": self.loading}
 
 
-def plan(target: Target, presets: Sequence[Preset], setup: Setup) -> Export:
+def plan(target: ExportTarget, presets: Sequence[Preset], setup: Setup) -> Export:
     """`presets` are those that the target names. The setup gives A, and rules for a preset without any."""
     game, format = target.game, FORMATS[target.format]
     named = _completed(presets, setup)

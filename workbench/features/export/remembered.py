@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.backends.loading import default_game
 from workbench.features.export.format_table import FORMATS
-from workbench.features.export.targets import Target, by_parameter
+from workbench.features.export.targets import ExportTarget, by_parameter
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import find_name, numbered, plain
@@ -24,7 +24,7 @@ from workbench.storage.toml import read_toml, write_toml
 
 
 @dataclass(frozen=True)
-class Targets:
+class RememberedExports:
     project: Path | None
     find_game: GameFinder
 
@@ -32,7 +32,7 @@ class Targets:
     def file(self) -> Path:
         return project_file(self.project) if self.project else home_folder() / "exports.toml"
 
-    def read(self, game: Game | None = None) -> dict[str, Target]:
+    def read(self, game: Game | None = None) -> dict[str, ExportTarget]:
         """By the names of their tables. Given a `game`, only its own, so that no other is loaded."""
         if not self.project and not self.file.exists():
             return {}
@@ -44,10 +44,10 @@ class Targets:
                 if not game or game.answers_to(table.game or file.game or default_game())
             }
 
-    def recall(self, target: Target) -> Target | None:
+    def recall(self, target: ExportTarget) -> ExportTarget | None:
         return next((each for each in self.read(target.game).values() if each.place == target.place), None)
 
-    def remember(self, target: Target) -> None:
+    def remember(self, target: ExportTarget) -> None:
         with locked(self.file):
             known, taken = self.read(target.game), set(map(plain, self._tables()))
             free = (name for name in numbered(target.format, "-{}") if plain(name) not in taken)
@@ -55,12 +55,12 @@ class Targets:
             if target not in known.values():
                 self._write(self._tables() | {name: self._table(target)})
 
-    def forget(self, target: Target) -> None:
+    def forget(self, target: ExportTarget) -> None:
         with locked(self.file):
             gone = [name for name, each in self.read(target.game).items() if each.place == target.place]
             self._write({name: table for name, table in self._tables().items() if name not in gone})
 
-    def may_write(self, target: Target) -> bool:
+    def may_write(self, target: ExportTarget) -> bool:
         """A project's file may come from anyone. On its word alone we write only to the project's own
         folders, and not to hidden ones such as .git.
         """
@@ -71,7 +71,7 @@ class Targets:
             part.startswith(".") for part in target.folder.relative_to(self.project).parts
         )
 
-    def approve(self, target: Target) -> None:
+    def approve(self, target: ExportTarget) -> None:
         """The user has named its folder, on this machine."""
         if not self.may_write(target):
             write_text(
@@ -84,17 +84,19 @@ class Targets:
             return Path(os.path.relpath(path, self.project)).as_posix()
         return str(path)
 
-    def _approval(self, target: Target) -> Path:
+    def _approval(self, target: ExportTarget) -> Path:
         key = hashlib.sha256(os.fsencode(f"{self.project}\0{target.folder}")).hexdigest()[:32]
         return home_folder() / "approved" / f"{key}.txt"
 
-    def _target(self, name: str, table: ExportTable, game: Game | None, usual_game: str | None) -> Target:
+    def _target(
+        self, name: str, table: ExportTable, game: Game | None, usual_game: str | None
+    ) -> ExportTarget:
         def path(text: str) -> Path:
             return stored_path(text, self.file.parent)
 
         with located(f"{EXPORTS}.{name}"):
             game = game or self.find_game(table.game or usual_game)
-            return Target(
+            return ExportTarget(
                 game,
                 find_name(table.format, FORMATS, "format"),
                 path(table.folder),
@@ -106,7 +108,7 @@ class Targets:
                 table.on_save,
             )
 
-    def _table(self, target: Target) -> dict[str, Any]:
+    def _table(self, target: ExportTarget) -> dict[str, Any]:
         assert target.folder is not None
         table = {
             "game": target.game.name,

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Target:
+class ExportTarget:
     game: Game
     format: str
     folder: Path | None  # without one it can only be previewed

@@ -1,15 +1,25 @@
 """Checks that a game can be measured and tuned."""
 
+import os
+import re
+import shlex
+import subprocess
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.following import last_of
+from workbench.backends.loading import installed
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.own_games.checking.checkups import Checkup
 from workbench.features.own_games.checking.examinations import checkups
-from workbench.model.errors import InputError
+from workbench.features.own_games.scaffolds import godot, unity
+from workbench.features.own_games.scaffolds.templates import Scaffold, template, write_new
+from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
+from workbench.model.names import find_name, plain
 from workbench.storage.catalogue import GameChoice, load_game, require_game
 from workbench.storage.library import Library
 
@@ -18,14 +28,14 @@ def check_game(
     game: GameChoice, *, workers: WorkerChoice = None, progress: Callable[[Checkup], object] | None = None
 ) -> Checkup:
     """`progress` is given the checkup so far as each step begins, and at the end."""
-    return last_of(game_checkups(game, Workers.of(workers), Halt()), progress)
+    return last_of(game_checkups(game, Workers.of(workers), CancelToken()), progress)
 
 
-def game_checkups(game: GameChoice, workers: Workers, halt: Halt) -> Iterator[Checkup]:
+def game_checkups(game: GameChoice, workers: Workers, token: CancelToken) -> Iterator[Checkup]:
     """Always on this machine. A game that is not there is bad input; one that does not load fails a step."""
     require_game(game)
     wanted = game.name if isinstance(game, Game) else str(game)
-    return checkups(wanted, partial(_load, game), workers.count, halt)
+    return checkups(wanted, partial(_load, game), workers.count, token)
 
 
 def _load(wanted: GameChoice) -> Game:
@@ -36,3 +46,79 @@ def _load(wanted: GameChoice) -> Game:
     for side, name in enumerate(game.opening):
         library.find(name, side)
     return game
+
+
+KINDS = "stepped", "python", "godot", "unity"
+
+_WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)$"  # no folder can have their names
+_NAME = re.compile(rf"(?!{_WINDOWS_DEVICES})[a-z][a-z0-9_-]{{0,39}}", re.I | re.A)
+
+
+@dataclass(frozen=True)
+class NewGame:
+    path: Path  # its game.py or game.toml, which other functions take as the game
+    files: tuple[Path, ...]  # all that were written
+    notes: tuple[str, ...]  # what was guessed or left out
+    chores: tuple[str, ...]  # what the user has yet to do by hand
+    commands: tuple[str, ...]  # what to type after that
+
+
+def new_game(
+    name: str,
+    kind: str,
+    folder: str | Path | None = None,
+    into: str | Path | None = None,
+    script: str | Path | None = None,
+) -> NewGame:
+    """Write a working game in `folder` (by default `name`), or add one to the engine's project `into`.
+
+    A Godot project's parameters are the exports of its `script`. No file is ever replaced.
+    """
+    _check_name(name)
+    kind = find_name(kind, KINDS, "kind")
+    if script is not None and (into is None or kind != "godot"):
+        raise InputError("--script names a script of a Godot project, so it needs --kind godot and --into")
+    if into is not None and folder is not None:
+        raise InputError("--into puts the files in that project; leave out the other folder")
+    place = Path(into if into is not None else folder if folder is not None else name).expanduser()
+    scaffold = _fresh(name, kind, place) if into is None else _fitted(name, kind, place, script)
+    files = write_new(place, scaffold.files)
+    game = place / ("game.toml" if "game.toml" in scaffold.files else "game.py")
+    tuning = str(place / "design.toml"), "--game", str(game), "-o", str(place / "tuned.toml")
+    commands = (
+        *scaffold.build,
+        ("workbench", "check-game", str(game)),
+        ("workbench", "tune", *tuning),
+        ("workbench", str(game)),
+    )
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return NewGame(game, files, scaffold.notes, scaffold.chores, tuple(map(join, commands)))
+
+
+def _check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{quoted(name)} cannot name a game and its folder; use up to 40 of a to z, digits, _ and -, "
+            "with a letter first, as in space_duel"
+        )
+    if plain(name) in map(plain, installed()):
+        raise InputError(f"there is already a game called {name}; choose another name")
+
+
+def _fresh(name: str, kind: str, folder: Path) -> Scaffold:
+    if folder.is_dir() and any(folder.glob("[!.]*")):
+        raise InputError(
+            f"{folder} is already there, and not empty; use another name or folder, "
+            "or add to a Godot or Unity project with --into"
+        )
+    if kind == "godot":
+        return godot.new_project(name)
+    return unity.new_project(name, folder) if kind == "unity" else Scaffold(template(kind, name))
+
+
+def _fitted(name: str, kind: str, project: Path, script: str | Path | None) -> Scaffold:
+    if kind == "godot":
+        return godot.into_project(name, project, script)
+    if kind == "unity":
+        return unity.into_project(name, project)
+    raise InputError(f"--into is for Godot and Unity projects; for a {kind} game, name a folder with -o")

@@ -1,13 +1,18 @@
 """`workbench add-game`, `remove-game` and `show`."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from workbench.cli.options import Changes, Game, Match, Preset, Seed, parse_changes
-from workbench.cli.terminal import print_lines
+from workbench.cli.options import Changes, Game, Json, Match, Preset, Seed, parse_changes
+from workbench.cli.terminal import print_json, print_lines
+from workbench.features.own_games.api import KINDS, check_game, new_game
+from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status
 from workbench.features.replay.api import show
+from workbench.model.names import printable
 from workbench.storage.catalogue import add_game, remove_game
 
 
@@ -30,3 +35,67 @@ def show_command(
 ) -> None:
     """Have your own program play one match of a run in its own window."""
     show(game, a, b, match=match, set=parse_changes(changes or []), seed=seed)
+
+
+def new_game_command(
+    name: Annotated[str, typer.Argument(help="What presets and commands will call it, such as space_duel.")],
+    kind: Annotated[str, typer.Option("--kind", metavar="KIND", help=f"{', '.join(KINDS)}.")],
+    folder: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="DIR", help="The folder.  [default: NAME]")
+    ] = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="PROJECT", help="Add to this Godot or Unity project instead.")
+    ] = None,
+    script: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The Godot script whose @export lines are tuned.")
+    ] = None,
+) -> None:
+    """Start a game of your own from a working template, or connect an engine's project."""
+    made = new_game(name, kind, folder, into, script)
+    sections = {
+        "Created": [str(path) for path in made.files],
+        "Worth a look": made.notes,
+        "Left for you": made.chores,
+        "Then check it, tune it, and open its sliders": made.commands,
+    }
+    print("\n\n".join(_section(title, lines) for title, lines in sections.items() if lines))
+
+
+def _section(title: str, lines: Sequence[str]) -> str:
+    return "\n  ".join([f"{title}:", *map(printable, lines)])
+
+
+_WIDTH = max(map(len, LABELS.values()))
+
+
+def check_game_command(
+    game: Game,
+    count: Annotated[
+        str | None, typer.Option("--workers", metavar="N", help="[default: one for each core]")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Check that a game ends, repeats, responds to each parameter and is fair."""
+    checkup = check_game(game, workers=count, progress=_announce)
+    if as_json:
+        print_json(checkup.to_dict())
+    else:
+        _print(checkup)
+    if not checkup.passed:
+        raise typer.Exit(1)
+
+
+def _announce(checkup: Checkup) -> None:
+    for number, step in enumerate(checkup.steps, start=1):
+        if step.status is Status.RUNNING:
+            print(f"Step {number} of {len(checkup.steps)}: {step.name}", file=sys.stderr)
+
+
+def _print(checkup: Checkup) -> None:
+    for step in checkup.steps:
+        first, *rest = step.detail.splitlines() or [""]
+        heading = f"{step.status:<8} {step.label:<{_WIDTH}}  {first}".rstrip()
+        print_lines(heading, *(f"    {line}" for line in rest))
+    failure = checkup.first_failure
+    ending = f"first fails at: {failure.label}" if failure else "passes"
+    print_lines("", f"{checkup.game} {ending}.")

@@ -1,24 +1,33 @@
 """Records matches, opens replays, and takes them over."""
 
-from collections.abc import Iterable
+import math
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.backends.cancellation import Halt
+from workbench import system_libraries
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
 from workbench.backends.external import replays as films
-from workbench.backends.external.replays import Film, film
+from workbench.backends.external.replays import ExternalReplay, record_external
+from workbench.backends.following import last_of
+from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
+from workbench.features.replay.clips import Clips, find_clips
 from workbench.features.replay.measures import Measures, measures
 from workbench.features.run.api import Changes, PresetChoice, match_number, set_up, watch
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.external import OutsideGame
-from workbench.model.game import Game, require_side
+from workbench.model.external import ExternalGame
+from workbench.model.game import SIDES, Game, require_side
+from workbench.model.names import find_name, plain
+from workbench.model.plots import Spread
 from workbench.model.replays import Progress, Replay, Synopsis, unheeded
 from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame, stepped
+from workbench.stats.queries import Query, behind, dying, lasting, notable, with_margin, with_total
 from workbench.storage.catalogue import GameChoice, find_game, game_names
 from workbench.storage.disk import require_free
 from workbench.storage.paths import files_under, typed_path
@@ -34,12 +43,12 @@ def record(
     match: int | str = 0,
     set: Changes | None = None,
     seed: int | str | None = None,
-) -> Recording | Film:
+) -> Recording | ExternalReplay:
     """One of the matches that `run` counts, or else a match that is being watched or played."""
     if not isinstance(game, LiveMatch):
         setup = set_up(game, a, b, set=set, seed=seed)
-        if isinstance(setup.game, OutsideGame):
-            return film(setup, match_number(match), Halt())
+        if isinstance(setup.game, ExternalGame):
+            return record_external(setup, match_number(match), CancelToken())
         game = watch(setup, match)
     compiled_loop(game.game)
     return Recording(game.script())
@@ -55,7 +64,7 @@ def show(
     seed: int | str | None = None,
 ) -> None:
     """Have a program play one match in its own window, and wait for that to close."""
-    films.show(set_up(game, a, b, set=set, seed=seed), match_number(match), Halt())
+    films.show(set_up(game, a, b, set=set, seed=seed), match_number(match), CancelToken())
 
 
 def save_replay(
@@ -142,3 +151,92 @@ def synopses_of(replays: ReplayChoice | Iterable[ReplayChoice]) -> tuple[Game, l
     if len(names := {each.game for each in synopses}) != 1:
         raise InputError(f"give replays of one game, not of {len(names)}")
     return find_game(names.pop()), synopses
+
+
+def find(
+    game: GameChoice | Setup,
+    a: PresetChoice = None,
+    b: PresetChoice = None,
+    *,
+    what: str = "longest",
+    set: Changes | None = None,
+    matches: int | None = None,
+    seed: int | None = None,
+    workers: WorkerChoice = None,
+    progress: Callable[[Clips], object] | None = None,
+) -> Clips:
+    """Look through the matches that `run` counts."""
+    setup, workers = set_up(game, a, b, set=set, matches=matches, seed=seed), Workers.of(workers)
+    with located(quoted(what)):
+        search = _parse(setup.game, str(what))
+    return last_of(find_clips(setup.job, search, workers, CancelToken()), progress)
+
+
+def _parse(game: Game, text: str) -> Query:
+    key, _, value = text.partition("=")
+    spreads = [plot.total for plot in game.plots if isinstance(plot, Spread)]
+    own = {plain(name) for name in ("deaths", *game.role(0).metrics) if not (value and name in spreads)}
+    prefix, dot, name = (f"a.{key}" if plain(key) in own else key).partition(".")
+    if dot:
+        side = SIDES.index(find_name(prefix, SIDES, "prefix"))
+        name = find_name(name, ["deaths", *game.role(side).metrics], "metric")
+        cause = "" if name == "deaths" else game.role(side).metrics[name].cause
+        if name == "deaths" or cause:
+            place = _numbers(value, ",", f"{key}=X,Y") if value else None
+            return dying(game, side, cause, place)
+        search = behind(game, side, name)
+    else:
+        name = find_name(
+            key, [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"], "search"
+        )
+        if name == "seconds":
+            low, high = _numbers(value + "inf" * value.endswith(":"), ":", "seconds=2:3 or seconds=10:")
+            if low >= high:
+                raise InputError("give the shorter length first")
+            return lasting(low, high)
+        if name == "margin" or name in spreads:
+            return (
+                with_margin(_whole(value, name))
+                if name == "margin"
+                else with_total(name, _whole(value, name))
+            )
+        search = notable(game)[name]
+    if value:
+        raise InputError(f"{name} takes no value")
+    return search
+
+
+def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:
+    try:
+        first, second = map(float, text.split(separator))
+        if abs(first) < 1e9 and (abs(second) < 1e9 or (second == math.inf and separator == ":")):
+            return first, second
+    except ValueError:
+        pass
+    raise InputError(f"give two numbers, as in {example}")
+
+
+def _whole(text: str, name: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"give a whole number, as in {name}=-2") from None
+
+
+def save_gif(
+    replay: ReplayChoice,
+    path: str | Path,
+    *,
+    stock: int = 1,
+    why: bool = True,
+    force: bool = False,
+    progress: Progress = unheeded,
+) -> int:
+    """Returns the speed, which is above 1 for a stock that is too long to show as it was played."""
+    require_free(Path(path), force)
+    if missing := system_libraries.missing():
+        raise InputError(system_libraries.advice(missing))
+    from workbench.features.replay.ui.gifs import start_qt, write_gif  # Qt is slow to import
+
+    start_qt(offscreen=sys.platform == "linux")  # elsewhere it would have no fonts
+    return write_gif(Path(path), as_replay(replay), stock, why, progress)

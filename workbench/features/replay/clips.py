@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.backends.batches import play
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.recordings import TIME_OUT
 from workbench.backends.rows import Rows
@@ -18,7 +18,7 @@ from workbench.model.game import LETTERS
 from workbench.model.jobs import Job
 from workbench.model.replays import Event
 from workbench.model.stepped import SteppedGame
-from workbench.stats.queries import Search
+from workbench.stats.queries import Query
 from workbench.stats.wording import matches_text
 
 MAX_CLIPS = 200
@@ -35,7 +35,7 @@ class Clip:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Clips:
     title: str
     matches_wanted: int
     matches: int  # searched so far
@@ -59,7 +59,7 @@ class Findings:
         found = f"{shown}{self.count:,} found in {among}" if self.count else f"None in {among}"
         return found + f" ({self.failed:,} failed)" * bool(self.failed)
 
-    def __add__(self, later: "Findings") -> "Findings":
+    def __add__(self, later: "Clips") -> "Clips":
         clips = sorted(self.clips + later.clips, key=lambda clip: -clip.rank)[:MAX_CLIPS]
         return replace(
             self,
@@ -76,15 +76,15 @@ class Findings:
         return {"title": self.title, **counts, "clips": clips}
 
 
-def findings(job: Job, search: Search, workers: Workers, halt: Halt) -> Iterator[Findings]:
+def find_clips(job: Job, search: Query, workers: Workers, token: CancelToken) -> Iterator[Clips]:
     """Ever fuller ones."""
-    found = Findings(search.title, len(job.matches), 0, 0, ())
-    with closing(play(job, partial(_search_block, search), workers, halt)) as blocks:
+    found = Clips(search.title, len(job.matches), 0, 0, ())
+    with closing(play(job, partial(_search_block, search), workers, token)) as blocks:
         for block in blocks:
             yield (found := found + block)
 
 
-def _search_block(search: Search, rows: Rows) -> Findings:
+def _search_block(search: Query, rows: Rows) -> Clips:
     ranks = search.rank(rows).astype(float)
     wanted = np.flatnonzero(~np.isnan(ranks))
     best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
@@ -109,7 +109,7 @@ def _search_block(search: Search, rows: Rows) -> Findings:
         for match, stock, length, (a, b), note, rank in zip(*columns, ranks[best].tolist(), strict=True)
     )  # fmt: skip
     played = len(rows.job.matches)
-    return Findings(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
+    return Clips(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
 
 
 def verdict(winner: int | None) -> str:

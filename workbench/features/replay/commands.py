@@ -9,8 +9,7 @@ from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
-from workbench.features.replay.api import measure, open_replay, record, save_replay
-from workbench.features.replay.api_searches import find
+from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
 from workbench.features.replay.clips import verdict
 from workbench.features.replay.measures import Measures
 from workbench.features.run.api import set_up
@@ -147,3 +146,15 @@ def _outcome(replay: Replay) -> str:
     result = verdict(about.winner) if about.over else "Unfinished"
     score = ", {}-{}".format(*about.scores) if len(about.stocks) > 1 else ""
     return f"Match {about.match}, {' v '.join(about.names)}: {result}{score}."
+
+
+def gif_command(
+    file: ReplayFile,
+    output: Output,
+    stock: Annotated[int, typer.Option(metavar="N", help="Which stock. The first is 1.")] = 1,
+    why: Annotated[bool, typer.Option(help="Show why each AI acts.")] = True,
+    force: Force = False,
+) -> None:
+    """Save one stock of a replay as an animated GIF."""
+    speed = save_gif(file, output, stock=stock, why=why, force=force)
+    print_lines(f"Saved {output}" + (f", at {speed}× speed" if speed > 1 else ""))

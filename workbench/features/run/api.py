@@ -1,16 +1,19 @@
 """Sets up matches from names, and plays them."""
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.live_match import LiveMatch
+from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.following import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.run.match_tables import match_table
 from workbench.model.errors import InputError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.names import require_once
@@ -18,7 +21,9 @@ from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 from workbench.stats.background import Batch
+from workbench.stats.baselines import Pinned
 from workbench.stats.results import Result, results
+from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import GameChoice, find_game, load_game
 from workbench.storage.disk import require_free
 from workbench.storage.library import DEFAULT, Library
@@ -28,6 +33,7 @@ from workbench.storage.projects import (
     enclosing_project,
     read_project,
     read_project_rules,
+    write_pinned,
 )
 
 Changes = Mapping[str, object]
@@ -89,7 +95,7 @@ def run(
     if csv:
         require_free(Path(csv), force)
     with nullcontext() if csv is None else match_table(Path(csv)) as add_rows:
-        return last_of(results(job, workers, Halt(), add_rows), progress)
+        return last_of(results(job, workers, CancelToken(), add_rows), progress)
 
 
 def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | None = None) -> Batch:
@@ -98,7 +104,7 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
     workers, game = Workers.of(workers), job.matchup.game
-    if isinstance(game, OutsideGame) and not workers.ledgers.never_repeats(game):
+    if isinstance(game, ExternalGame) and not workers.ledgers.never_repeats(game):
         after = None  # the game may have changed since, so its kept results are reused only after a replay
     return Batch(job, workers, after)
 
@@ -125,3 +131,43 @@ def require_changes(given: Changes | None) -> Changes:
         raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
     require_once(changes)
     return changes
+
+
+_log = logging.getLogger("workbench")
+
+
+def pin_baseline(setup: Setup, result: Result, folder: str | Path = ".") -> Project:
+    """Make `setup` the baseline of the project in `folder`, and keep `result`, its run, as the figures."""
+    project = open_project(folder)
+    if result.job != setup.job or setup.game.name != project.setup.game.name:
+        raise InputError("a baseline needs a setup of the project's game, and the result of that setup")
+    if not result.matches:
+        raise InputError("every match failed, so there are no figures to pin")
+    project = replace(project, baseline=setup, pinned=_pinned(result))
+    write_pinned(project, settings_too=True)
+    return project
+
+
+def with_figures(
+    project: Project, *, workers: WorkerChoice = None, progress: Callable[[Result], object] | None = None
+) -> Project:
+    """A baseline that was written by hand has no figures yet. It is played once, and they are kept."""
+    if project.pinned or not project.baseline:
+        return project
+    if not (result := run(project.baseline, workers=workers, progress=progress)).matches:
+        return project
+    project = replace(project, pinned=_pinned(result))
+    try:
+        write_pinned(project)
+    except InputError as error:
+        _log.warning("The baseline was played in the game as it is now, and could not be kept: %s", error)
+    else:
+        _log.warning(
+            "The baseline was played for the first time. %s keeps its figures from now on.", BASELINE_FILE
+        )
+    return project
+
+
+def _pinned(result: Result) -> Pinned:
+    game = result.job.matchup.game
+    return Pinned(result, game.version, source_hash_of(game))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.backends.compiled.compilation import compiled_loop
-from workbench.backends.external.source_hash import edition_of
+from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.workers import Workers
 from workbench.cli.options import (
     Changes,
@@ -22,9 +22,7 @@ from workbench.cli.options import (
 )
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
-from workbench.features.run.api import open_project, run, set_up
-from workbench.features.run.baselines import pin_baseline, with_figures
-from workbench.features.run.presets import idle_notes, tuning_note
+from workbench.features.run.api import open_project, pin_baseline, run, set_up, with_figures
 from workbench.model.errors import InputError
 from workbench.model.names import printable
 from workbench.model.setups import Setup
@@ -42,7 +40,9 @@ from workbench.stats.wording import (
 )
 from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import load_game
+from workbench.storage.listings import describe_game, list_games
 from workbench.storage.projects import Project, enclosing_project
+from workbench.storage.saving_presets import idle_notes, tuning_note
 
 _COMMONEST_SCORES = 6
 
@@ -108,7 +108,7 @@ def run_command(
     else:
         _print_result(setup, result, project.pinned.result if project and project.pinned else None)
         if project and project.baseline and project.pinned:
-            print_lines(between_text(setup, project.baseline, project.pinned, edition_of(setup.game)))
+            print_lines(between_text(setup, project.baseline, project.pinned, source_hash_of(setup.game)))
 
 
 def compile_command(game: Game) -> None:
@@ -122,7 +122,7 @@ def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, 
         return {}
     about = {
         "pinned": pinned.time.isoformat(),
-        "also_changed": pinned.also_changed(setup, edition_of(setup.game)),
+        "also_changed": pinned.also_changed(setup, source_hash_of(setup.game)),
     }
     return {
         "difference_from_baseline": as_dicts(result.minus(pinned.result)),
@@ -161,3 +161,53 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     print_lines(
         "Commonest scores: " + ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
     )
+
+
+def list_command(game: GameName = None, as_json: Json = False) -> None:
+    """List the games, or a game's brains, rules, metrics, presets and designs."""
+    if as_json:
+        print_json(describe_game(game) if game else list_games())
+    elif game:
+        _print_game(describe_game(game))
+    else:
+        _print_games(list_games())
+
+
+def _print_games(games: list[dict[str, Any]]) -> None:
+    print_table(
+        "Games",
+        ("Name", "Title", ""),
+        [(game["name"], game["title"], game.get("path") or game["help"]) for game in games],
+    )
+    print_lines("`workbench list GAME` shows a game's brains, rules, metrics, presets and designs.")
+
+
+def _print_game(game: dict[str, Any]) -> None:
+    print_lines(f"{game['title']} ({game['name']}, version {game['version']}). {game['help']}", "")
+
+    def role(item: dict[str, Any]) -> str:
+        return f" ({item['role']})" if len(game["roles"]) > 1 else ""
+
+    for brain in game["brains"]:
+        _print_parameters(f"Brain {brain['name']}{role(brain)}: {brain['help']}", brain["params"])
+    _print_parameters("Rules", game["rules"])
+    print_table("Metrics", ("Name", "Unit", ""), [
+        (metric["name"] + role(metric), "share" if metric["share"] else metric["unit"], metric["help"])
+        for metric in game["metrics"]
+    ])  # fmt: skip
+    print_table("Presets", ("Name", "From", "Brain", ""), [
+        (preset["name"], preset["source"], preset.get("brain", ""), preset.get("problem") or preset["notes"])
+        for preset in game["presets"]
+    ])  # fmt: skip
+    print_table("Designs", ("Name", "Against", ""), [
+        (design["name"], ", ".join(design.get("against", ())), design.get("problem") or design["title"])
+        for design in game["designs"]
+    ])  # fmt: skip
+
+
+def _print_parameters(title: str, parameters: list[dict[str, Any]]) -> None:
+    rows = [
+        (item["name"], item["default_text"], item["allowed"].removeprefix("a number from "), item["help"])
+        for item in parameters
+    ]
+    print_table(title, ("Parameter", "Default", "Allowed", ""), rows)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.gui.arena.trails import Afterimage
+from workbench.gui.arena.trails import Trails
 from workbench.gui.timers import FRAME_MS, timer
 from workbench.model.scenes import Scene, between
 
@@ -25,7 +25,7 @@ class Clock(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.speed, self.paused, self.why = 1.0, False, True
-        self.afterimage = Afterimage()
+        self.trails = Trails()
         self._seen = False
         self._owed = 0.0  # the part of a tick that has passed but is not played yet
         self._rested = self._last_frame = 0.0
@@ -34,7 +34,7 @@ class Clock(QObject):
     @property
     def scene(self) -> Scene:
         """As it is to be painted."""
-        scenes = self.afterimage.scenes
+        scenes = self.trails.scenes
         still = len(scenes) < 2 or self.paused or self._stock_ended or not self._ready
         return self._with_reasons(scenes[-1] if still else between(scenes[-2], scenes[-1], self._owed))
 
@@ -75,7 +75,7 @@ class Clock(QObject):
     def step(self) -> None:
         self.set_paused(True)
         if self._stock_ended:
-            self.afterimage.deaths.clear()
+            self.trails.deaths.clear()
             self._move_on()
         else:
             self._play(1)
@@ -83,10 +83,10 @@ class Clock(QObject):
 
     def advance(self, seconds: float) -> None:
         """Let this much real time pass."""
-        self.afterimage.fade(seconds)
+        self.trails.fade(seconds)
         if self._stock_ended:
             self._rested += seconds * max(1.0, self.speed)
-            if self._rested > (_MATCH_REST if self.afterimage.scenes[-1].match_over else _STOCK_REST):
+            if self._rested > (_MATCH_REST if self.trails.scenes[-1].match_over else _STOCK_REST):
                 self._move_on()
         else:
             ticks, self._owed = divmod(self._owed + seconds * self.speed * self._tick_rate, 1)
@@ -121,9 +121,9 @@ class Clock(QObject):
 
     def _cut_to(self, *scenes: Scene) -> None:
         """The last is the one to show, and any others are its trail."""
-        self.afterimage.scenes.clear()
+        self.trails.scenes.clear()
         for scene in scenes:
-            self.afterimage.add(scene)
+            self.trails.add(scene)
         self._owed = self._rested = 0.0
 
     def _announce(self) -> None:
@@ -139,4 +139,4 @@ class Clock(QObject):
             # The last tick is played alone: the picture is a blend of the last two scenes.
             span = max(1, min(ticks - 1, _TICKS_PER_SCENE))
             ticks -= span
-            self.afterimage.add(self._play_on(span, reasons=ticks < 2))
+            self.trails.add(self._play_on(span, reasons=ticks < 2))

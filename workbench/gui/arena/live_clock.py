@@ -20,7 +20,7 @@ class LiveClock(Clock):
 
     def take(self, match: LiveMatch, from_replay: bool = False) -> None:
         self.match, self.taken_over = match, from_replay
-        self.afterimage.deaths.clear()
+        self.trails.deaths.clear()
         self._cut_to(match.scene())
         self._announce()
 
@@ -29,7 +29,7 @@ class LiveClock(Clock):
         if self.match.change(_edited(self.match.setup, earlier, wanted) if self.taken_over else wanted):
             self._cut_to(self.match.scene())
         elif self.paused:
-            self.afterimage.scenes[-1] = self.match.scene()
+            self.trails.scenes[-1] = self.match.scene()
         self.changed.emit()
         if self.paused:  # else the next frame shows it
             self.moved.emit()

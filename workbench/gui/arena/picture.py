@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from workbench.features.replay.clips import verdict
 from workbench.gui.arena.painting import ScenePainter
-from workbench.gui.arena.trails import TRAIL_SECONDS, Afterimage
+from workbench.gui.arena.trails import TRAIL_SECONDS, Trails
 from workbench.gui.theme import GAP, colours, font
 from workbench.model.game import SIDES
 from workbench.model.scenes import Scene, Stage
@@ -27,16 +27,14 @@ class Picture:
     def __init__(self) -> None:
         self._backdrop, self._backdrop_of = QImage(), (Stage(0, 0), QSize(), 0.0)
 
-    def paint(
-        self, painter: QPainter, size: QSize, scene: Scene, afterimage: Afterimage, banner: str = ""
-    ) -> None:
+    def paint(self, painter: QPainter, size: QSize, scene: Scene, trails: Trails, banner: str = "") -> None:
         painter.drawImage(0, 0, self._painted_stage(scene.stage, size, painter.device().devicePixelRatioF()))
         artist = ScenePainter(painter, scene.stage, floor_area(size))
-        _paint_trails(artist, scene, afterimage)
+        _paint_trails(artist, scene, trails)
         artist.sprites(scene.sprites, scene.sides)
         artist.keep_clear(scene.sprites)
         artist.sprites(scene.reasons, scene.sides)
-        for recent in afterimage.deaths:
+        for recent in trails.deaths:
             if recent.age < 1:
                 artist.death(recent.death.position, recent.death.cause, recent.side, recent.age)
         _paint_verdict(painter, artist, scene)
@@ -55,9 +53,9 @@ class Picture:
         return self._backdrop
 
 
-def _paint_trails(artist: ScenePainter, scene: Scene, afterimage: Afterimage) -> None:
+def _paint_trails(artist: ScenePainter, scene: Scene, trails: Trails) -> None:
     # Wide lines are slow to paint, and a few make as good a curve as many.
-    spaced = {int(each.seconds / _TRAIL_SPACING): each for each in list(afterimage.scenes)[:-1]}
+    spaced = {int(each.seconds / _TRAIL_SPACING): each for each in list(trails.scenes)[:-1]}
     scenes = [*spaced.values(), scene]
     for sprite in scene.sprites:
         if sprite.trail:

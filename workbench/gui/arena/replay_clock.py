@@ -11,7 +11,7 @@ _TRAIL_SCENES = 6
 _LEAD_IN_SECONDS = 1.0
 
 
-class Viewer(Clock):
+class ReplayClock(Clock):
     replay: Replay
 
     def __init__(self, parent: QObject) -> None:
@@ -23,7 +23,7 @@ class Viewer(Clock):
 
     @property
     def empty(self) -> bool:
-        return not self.afterimage.scenes
+        return not self.trails.scenes
 
     @property
     def synopsis(self) -> Synopsis:
@@ -64,7 +64,7 @@ class Viewer(Clock):
     def seek(self, frame: int) -> None:
         self.frame, self._awaited = max(0, min(self.synopsis.frames - 1, frame)), -1
         scene = self.replay.scene(self.frame)
-        self.afterimage.deaths.clear()
+        self.trails.deaths.clear()
         self._cut_to(*(self._trail() if any(sprite.trail for sprite in scene.sprites) else ()), scene)
         self.moved.emit()
 

@@ -17,7 +17,7 @@ class RecentDeath:
     age: float = 0.0  # from 0 to 1, when it is gone
 
 
-class Afterimage:
+class Trails:
     def __init__(self) -> None:
         self.scenes: deque[Scene] = deque()
         self.deaths: deque[RecentDeath] = deque(maxlen=3)

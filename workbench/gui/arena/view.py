@@ -29,9 +29,7 @@ class ArenaView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._picture.paint(
-                painter, self.size(), self.clock.scene, self.clock.afterimage, self.clock.banner
-            )
+            self._picture.paint(painter, self.size(), self.clock.scene, self.clock.trails, self.clock.banner)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.clock.set_seen(True)

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.gui.widgets import Table, one_line
+from workbench.gui.widgets import TextTable, one_line
 
 
-class Checklist(Table):
+class Checklist(TextTable):
     """A click anywhere on a row ticks it, as Space does."""
 
     def __init__(self, purpose: str, note_widths: Iterable[int] = ()) -> None:

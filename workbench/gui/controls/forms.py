@@ -12,7 +12,7 @@ from workbench.gui.controls.inputs import Picker
 from workbench.gui.controls.mix_field import MixField
 from workbench.gui.controls.order_field import OrderField
 from workbench.gui.controls.weights_field import WeightsField
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import column, label, tab_after
 from workbench.model.errors import InputError
@@ -27,7 +27,7 @@ class Form(QWidget):
 
     edited = Signal(object, str, bool)  # valid values, the title of the one edited, and whether it continues
 
-    def __init__(self, owner: str, settings: type[Settings], desk: Desk, follows: QWidget) -> None:
+    def __init__(self, owner: str, settings: type[Settings], desk: Session, follows: QWidget) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
         self.settings, self._document, self._follows = settings, desk.document, follows

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt, Signal
 
-from workbench.features.run.listings import list_games
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.widgets import one_line, tip
 from workbench.model.game import Game
+from workbench.storage.listings import list_games
 
 
 class GamePicker(Picker):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import tip
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
@@ -31,7 +31,7 @@ class GaugePicker(Picker):
 
 
 class CurvePicker(GaugePicker):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__("Metric of the response curves", desk.document.setup.game, "Off")
         self.setToolTip(
             tip(

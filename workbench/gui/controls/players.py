@@ -11,7 +11,7 @@ from workbench.gui.controls.forms import Form
 from workbench.gui.controls.gauges import CurvePicker
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.preset_commands import PresetCommands
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import (
@@ -36,7 +36,7 @@ SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped 
 
 
 class PlayerPanel(Card):
-    def __init__(self, desk: Desk, commands: PresetCommands) -> None:
+    def __init__(self, desk: Session, commands: PresetCommands) -> None:
         super().__init__()
         self._desk, self._commands, self._side = desk, commands, commands.side
         game, letter = desk.document.setup.game, SIDES[self._side].upper()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from workbench.gui.controls.forms import Form
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import icon
 from workbench.gui.widgets import Caption, Card, enable, icon_button, row, tip
 from workbench.model.knobs import RULES
@@ -13,7 +13,7 @@ from workbench.stats.wording import changed_rules
 
 
 class RulesPanel(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document = document = desk.document
         self.fold = QToolButton()

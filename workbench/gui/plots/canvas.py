@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui.theme import colours, faded, font
 from workbench.gui.widgets import tip
-from workbench.stats.marks import Box, Drawing, Line, Text
+from workbench.stats.marks import Box, Drawing, Polyline, Text
 
 _SHIFTS = {"start": 0, "middle": 0.5, "end": 1}  # of a text's width, to the left
 _DIMMED = 0.15  # the opacity of the curves that are not picked out
@@ -72,7 +72,7 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for mark in self.drawing.marks:
-                if isinstance(mark, Line):
+                if isinstance(mark, Polyline):
                     dimmed = None not in (picked, mark.series) and mark.series != picked
                     _paint_line(painter, mark, _DIMMED if dimmed else 1)
                 elif isinstance(mark, Box):
@@ -100,7 +100,7 @@ def _paint_box(painter: QPainter, box: Box) -> None:
     painter.drawRoundedRect(area(box), box.radius, box.radius)
 
 
-def _paint_line(painter: QPainter, line: Line, opacity: float) -> None:
+def _paint_line(painter: QPainter, line: Polyline, opacity: float) -> None:
     if line.fill:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(_colour(line.ink), line.fill))

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QGraphicsGridLayout, QToolTip, QWidget
 from workbench.gui.plots.saving import save_picture
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, is_click, row, tip
-from workbench.stats.queries import Search
+from workbench.stats.queries import Query
 from workbench.stats.results import Result
 
 CLICK_HINT = "Click to watch the play behind it."
 
 
 class Chart(Card):
-    picked = Signal(Search)
+    picked = Signal(Query)
 
     def __init__(self, title: str, x_label: str = "", y_label: str = "", *controls: QWidget) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class Chart(Card):
         """The figures at a point of the plot."""
         raise NotImplementedError
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         """For the stocks or matches behind a point of the plot."""
         raise NotImplementedError
 

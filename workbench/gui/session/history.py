@@ -8,9 +8,9 @@ from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.model.setups import Setup
-from workbench.storage.workspaces import Trial
+from workbench.storage.workspaces import HistoryEntry
 
-MAX_TRIALS = 100
+MAX_ENTRIES = 100
 _DWELL_MS = 300  # settings that are left sooner were only passed through
 _GROWTH = 1.25  # of a running batch, before its entry is worth writing again
 
@@ -19,10 +19,10 @@ class History(QObject):
     changed = Signal()
 
     def __init__(
-        self, document: Document, measurements: Measurements, trials: Iterable[Trial], parent: QObject
+        self, document: Document, measurements: Measurements, entries: Iterable[HistoryEntry], parent: QObject
     ) -> None:
         super().__init__(parent)
-        self.trials = list(trials)  # oldest first
+        self.entries = list(entries)  # oldest first
         self._document, self._measurements = document, measurements
         self._dwell = timer(self, _DWELL_MS, self._record)
         self._dwell.start()
@@ -33,14 +33,14 @@ class History(QObject):
     def current(self) -> int | None:
         """The position of the present settings among the trials."""
         job = self._document.setup.job
-        return next((number for number, trial in enumerate(self.trials) if trial.setup.job == job), None)
+        return next((number for number, trial in enumerate(self.entries) if trial.setup.job == job), None)
 
     def go_back(self, number: int) -> None:
-        self._document.edit(self.trials[number].setup, "go back to earlier settings")
+        self._document.edit(self.entries[number].setup, "go back to earlier settings")
 
     def set_aside(self, setup: Setup) -> None:
         """Settings that have no figures yet, to go to later."""
-        self.trials = [*self.trials, Trial(setup, 0, {})][-MAX_TRIALS:]
+        self.entries = [*self.entries, HistoryEntry(setup, 0, {})][-MAX_ENTRIES:]
         self.changed.emit()
 
     def _take_results(self) -> None:
@@ -51,7 +51,9 @@ class History(QObject):
 
     def _has_news(self) -> bool:
         result, known = self._measurements.result, self.current
-        return known is None or (result is not None and result.matches > _GROWTH * self.trials[known].matches)
+        return known is None or (
+            result is not None and result.matches > _GROWTH * self.entries[known].matches
+        )
 
     def _record(self) -> None:
         if self._document.dragging:
@@ -60,7 +62,7 @@ class History(QObject):
         if self.current is None:  # also without figures, as while the game compiles
             self.set_aside(self._document.setup)
         setup, known, result = self._document.setup, self.current, self._measurements.result
-        if result and known is not None and result.matches >= self.trials[known].matches:
+        if result and known is not None and result.matches >= self.entries[known].matches:
             figures = {name: result.metrics[name] for name in setup.game.headline}
-            self.trials[known] = Trial(setup, result.matches, figures, len(result.failures))
+            self.entries[known] = HistoryEntry(setup, result.matches, figures, len(result.failures))
             self.changed.emit()

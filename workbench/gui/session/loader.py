@@ -7,11 +7,11 @@ from importlib import import_module
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import compiled_loop, is_cached, is_loaded
 from workbench.backends.loading import reference_to
 from workbench.backends.workers import Workers
-from workbench.gui.session.precompile import rehearse
+from workbench.gui.session.precompile import precompile
 from workbench.gui.timers import FRAME_MS, timer
 from workbench.model.errors import GameError, InputError
 from workbench.model.game import Game
@@ -28,7 +28,7 @@ class Loader(QObject):
         self.game, self.workers = game, workers
         self.error: Exception | None = None
         self.activity = "Loading…" if is_cached(game) else "Compiling…"  # to show until it is ready
-        self._closed = Halt()
+        self._closed = CancelToken()
         # Not a QThread, whose stack on macOS is too small for the compiler.
         self._thread = threading.Thread(target=self._run, name="loader", daemon=True)
         self._poll = timer(self, FRAME_MS, self._check)
@@ -43,7 +43,7 @@ class Loader(QObject):
 
     def close(self) -> None:
         self._poll.stop()
-        self._closed.set()
+        self._closed.cancel()
 
     def _check(self) -> None:
         if self._thread.ident is None:  # only now, so that it does not slow the building of the page
@@ -56,8 +56,8 @@ class Loader(QObject):
         try:
             if not is_cached(self.game):
                 with suppress(InputError, GameError, OSError):
-                    rehearse(reference_to(self.game), self._closed)
-            if not self._closed:
+                    precompile(reference_to(self.game), self._closed)
+            if not self._closed.cancelled:
                 _import_statistics()
                 # If the child failed, this meets the error where it can be shown.
                 compiled_loop(stepped(self.game))

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.external.source_hash import edition_of
+from workbench.backends.external.source_hash import source_hash_of
 from workbench.features.own_games.ui.kept_results import ChangeWatch
 from workbench.gui.notice import BRIEF, Notice
 from workbench.gui.preferences import Preferences, WorkerSettings
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.reloader import Keeper
-from workbench.gui.session.session import Choices, Desk
+from workbench.gui.session.reloader import GameReloader
+from workbench.gui.session.session import Choices, Session
 from workbench.model.errors import InputError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.storage.catalogue import adopt, find_game, own_path
 from workbench.storage.projects import name_of_game
@@ -22,7 +22,7 @@ from workbench.storage.projects import name_of_game
 _MOST_VAIN_RELOADS = 3
 
 
-class Desks(QObject):
+class SessionManager(QObject):
     leaving = Signal()  # the `current` one is about to be closed
     opened = Signal()
     noticed = Signal(Notice)
@@ -32,12 +32,12 @@ class Desks(QObject):
         self._preferences = preferences
         self._choices: dict[tuple[Path | None, str], Choices] = {}
         self._workers = [preferences.workers.hire()]
-        self._stale: Desk | None = None  # whose figures are of an earlier version of its game
+        self._stale: Session | None = None  # whose figures are of an earlier version of its game
         self._vain_reloads = 0  # in a row, of a game that changed again before it had given a result
-        self.keeper = Keeper(self)
-        self.keeper.saved.connect(self._take_saved)
-        self.keeper.noticed.connect(self.noticed)
-        self._take(Desk(project, game, self._workers[-1]))
+        self.reloader = GameReloader(self)
+        self.reloader.saved.connect(self._take_saved)
+        self.reloader.noticed.connect(self.noticed)
+        self._take(Session(project, game, self._workers[-1]))
 
     def open(self, project: Path | None, game: Game | None = None) -> None:
         """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
@@ -63,12 +63,12 @@ class Desks(QObject):
         self._with_game(name, switch)
 
     def add_game(self, path: Path) -> None:
-        self.keeper.load(path, self._take_version)
+        self.reloader.load(path, self._take_version)
 
     def reload_game(self) -> None:
         self._vain_reloads = 0
         if origin := self._game.origin:
-            self.keeper.load(origin.path, partial(self._take_version, anyway=True))
+            self.reloader.load(origin.path, partial(self._take_version, anyway=True))
         else:
             self._change(self._project, self._game)
 
@@ -78,7 +78,7 @@ class Desks(QObject):
         self.current.measurements.replace_workers(self._workers[-1])
 
     def close(self) -> None:
-        self.keeper.close()
+        self.reloader.close()
         self._close_desk()
 
     @property
@@ -97,7 +97,7 @@ class Desks(QObject):
         if name and self._game.answers_to(name):
             then(self._game)
         elif name and (path := own_path(name)):
-            self.keeper.load(path, adopted)
+            self.reloader.load(path, adopted)
         else:
             then(find_game(name))
 
@@ -118,14 +118,14 @@ class Desks(QObject):
             text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
             self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
         elif self._game.origin:
-            self.keeper.expect_edit()
+            self.reloader.expect_edit()
         else:
             self._change(self._project, self._game)
 
     def _take_version(self, game: Game, anyway: bool = False) -> None:
         """Of the user's own game, which has just been added or saved."""
         with reporting(self.current):
-            same = game is self._game and edition_of(game) == self.current.edition
+            same = game is self._game and source_hash_of(game) == self.current.edition
             adopt(game, for_good=True)
             if anyway or not same:
                 self._change(self._project, game)
@@ -140,28 +140,28 @@ class Desks(QObject):
         self._close_desk()
         self._workers = [self._preferences.workers.hire()]
         try:
-            self._take(Desk(project, game, self._workers[-1]))
+            self._take(Session(project, game, self._workers[-1]))
         except InputError as error:
             if before[1].origin:
                 adopt(before[1])
-            self._take(Desk(*before, self._workers[-1]))
+            self._take(Session(*before, self._workers[-1]))
             problem = str(error)
         self.opened.emit()
         self.noticed.emit(upshot)
         if problem:
             self.noticed.emit(Notice("file", problem))
 
-    def _take(self, desk: Desk) -> None:
+    def _take(self, desk: Session) -> None:
         self.current = desk
         self._stale = None
         desk.setParent(self)
         desk.reload_wanted.connect(self._play_anew)
-        if isinstance(self._game, OutsideGame):
+        if isinstance(self._game, ExternalGame):
             ChangeWatch(desk, self._game).changed.connect(self._play_anew)
         if choices := self._choices.get((self._project, self._game.name)):
             # What was found in a slow game may no longer hold, even if its sources are the same.
             desk.restore(choices._replace(edition="") if self._game.slow else choices)
-        self.keeper.follow(self._game)
+        self.reloader.follow(self._game)
 
     def _close_desk(self) -> None:
         self.current.close()
@@ -169,7 +169,7 @@ class Desks(QObject):
             workers.close()
 
 
-def _upshot_of_reloading(desk: Desk) -> Notice:
+def _upshot_of_reloading(desk: Session) -> Notice:
     """Undo and a search's results hold the old version of the game."""
     upshots = {
         "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),

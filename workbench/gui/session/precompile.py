@@ -5,7 +5,7 @@ import sys
 import tempfile
 import time
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import is_compiling
 from workbench.backends.processes import child_process
 from workbench.model.errors import GameError, InputError
@@ -14,7 +14,7 @@ _BRIEFLY = "default", "default", "--matches=2", "--uncompiled"
 _PATIENCE = {True: 900, False: 30}  # seconds, with compiling and without
 
 
-def rehearse(game: str, halt: Halt) -> None:
+def precompile(game: str, token: CancelToken) -> None:
     """`game` is a name or a path. Uncompiled, it may hold breakpoints, which Numba would refuse."""
     trial = ["compile", game] if is_compiling() else ["run", game, *_BRIEFLY]
     # -P: a project's own Python files must not be importable just because we run in its folder.
@@ -26,7 +26,7 @@ def rehearse(game: str, halt: Halt) -> None:
         child_process(command, stdout=output, stderr=output, env=quiet) as child,
     ):
         while child.poll() is None:
-            if halt:
+            if token.cancelled:
                 raise GameError("it was cancelled")
             if time.monotonic() > deadline:
                 raise InputError(f"{game} did not end in {patience} s; look for an endless loop")

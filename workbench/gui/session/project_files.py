@@ -7,9 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.features.run.presets import add_preset, other_rules, save_preset, tuning_note
+from workbench.features.design.ui.files import DesignLibrary
 from workbench.gui.notice import Notice
-from workbench.gui.session.design_storage import DesignStorage
 from workbench.gui.session.document import Document
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
@@ -27,10 +26,11 @@ from workbench.storage.projects import (
     write_pinned,
     write_project,
 )
+from workbench.storage.saving_presets import add_preset, other_rules, save_preset, tuning_note
 from workbench.storage.workspaces import Workspace
 
 
-class Storage(QObject):
+class ProjectFiles(QObject):
     changed = Signal()
     noticed = Signal(Notice)
     preset_saved = Signal(int)  # the side
@@ -47,7 +47,7 @@ class Storage(QObject):
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
         self._watcher = Watcher(self, self.reload)
-        self.designs = DesignStorage(document, self)
+        self.designs = DesignLibrary(document, self)
         self.designs.noticed.connect(self.noticed)
         document.changed.connect(self._follow_document)
         self._take_stock()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Signal
 
-from workbench.backends.external.source_hash import edition_of
+from workbench.backends.external.source_hash import source_hash_of
 from workbench.gui.notice import Notice
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError
@@ -31,7 +31,7 @@ class Recovery(QObject):
 
     def __init__(self, project: Path | None, game: Game, parent: QObject) -> None:
         super().__init__(parent)
-        self._project, self._game, self.edition = project, game, edition_of(game)
+        self._project, self._game, self.edition = project, game, source_hash_of(game)
         self._path, self._lock = _claim_file(project, game)
         self._writer = ThreadPoolExecutor(1, "recovery")  # a slow disk must not cost a frame
         self._written = self._writer.submit(lambda: None)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import is_cached
 from workbench.backends.external.source_hash import files_of
 from workbench.backends.opened_files import stamp_of
 from workbench.gui.chores import Chore, Chores
 from workbench.gui.notice import Notice
-from workbench.gui.session.precompile import rehearse
+from workbench.gui.session.precompile import precompile
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import Game
@@ -22,7 +22,7 @@ from workbench.storage.catalogue import adopted, read_own_game
 _TOPIC = "game"
 
 
-class Keeper(QObject):
+class GameReloader(QObject):
     """A version is handed on only once it is known to be sound, so the last good one stays until then."""
 
     noticed = Signal(Notice)
@@ -52,7 +52,7 @@ class Keeper(QObject):
         self._stamps = self._take_stock()
         self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
         self._loading = self._chores.start(
-            lambda chore: sound_game(path, chore.halt),
+            lambda chore: sound_game(path, chore.token),
             partial(self._take, then),
             failed=partial(self._refuse, path),
         )
@@ -102,11 +102,11 @@ class Keeper(QObject):
         return {file: stamp_of(file) for file in files}
 
 
-def sound_game(path: Path, halt: Halt) -> Game:
+def sound_game(path: Path, token: CancelToken) -> Game:
     """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
     known = adopted(path)
     if path.suffix.lower() == ".py" and not (known and is_cached(known)):
-        rehearse(str(path), halt)
+        precompile(str(path), token)
     game = read_own_game(path)
     files_of(game)
     if not is_cached(game):

@@ -9,24 +9,24 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.workers import Workers
-from workbench.features.compare.ui.state import Comparing
-from workbench.features.design.ui.state import Designing, Findings
-from workbench.features.evolve.ui.state import Evolving
+from workbench.features.compare.ui.state import CompareState
+from workbench.features.design.ui.state import DesignState, SearchResults
+from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.explore.ui.curves import Curves
-from workbench.features.explore.ui.state import Exploring, Wishes
-from workbench.features.export.targets import Target
-from workbench.features.export.ui.state import Exporting
-from workbench.features.play.ui.state import Playing
-from workbench.features.replay.ui.library import Shelf
-from workbench.features.replay.ui.state import Replays
-from workbench.features.run.ui.external_playback import Projection
+from workbench.features.explore.ui.state import ExploreOptions, ExploreState
+from workbench.features.export.targets import ExportTarget
+from workbench.features.export.ui.state import ExportState
+from workbench.features.play.ui.state import PlayClock
+from workbench.features.replay.ui.library import ReplayLibrary
+from workbench.features.replay.ui.state import ReplayState
+from workbench.features.run.ui.external_playback import ExternalPlayback
 from workbench.features.run.ui.measurements import Measurements
 from workbench.features.run.ui.playback import Playback
 from workbench.gui.chores import Chores
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
-from workbench.gui.session.project_files import Storage
+from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.session.recovery import Recovery
 from workbench.model.errors import GameChangedError, InputError, explained
 from workbench.model.game import Game
@@ -41,13 +41,13 @@ from workbench.storage.workspaces import Workspace
 class Choices(NamedTuple):
     """What was ticked, typed and found in the tabs, for when the user comes back to this game."""
 
-    export: Target
-    wishes: Wishes
-    findings: Findings
+    export: ExportTarget
+    options: ExploreOptions
+    findings: SearchResults
     edition: str  # of the game in which they were found
 
 
-class Desk(QObject):
+class Session(QObject):
     noticed = Signal(Notice)
     page_wanted = Signal(str)  # the name of a tab
     replay_file_wanted = Signal()  # it may be of another game, and so need another desk
@@ -65,24 +65,24 @@ class Desk(QObject):
             self._recovery.close()
             raise
         self.document = Document(workspace.project, self)
-        self.storage = Storage(self.document, workspace, self)
+        self.storage = ProjectFiles(self.document, workspace, self)
         self.measurements = Measurements(self.document, workers, self.edition, self)
         self.history = History(self.document, self.measurements, workspace.history, self)
         self.chores = Chores(self)
         self.playback = (
-            Projection(self.document, self.chores, self) if game.slow else Playback(self.document, self)
+            ExternalPlayback(self.document, self.chores, self) if game.slow else Playback(self.document, self)
         )
-        self.shelf = Shelf(self.document, self.chores, self)
-        self.replays = Replays(self.document, self.measurements, self.chores, self)
+        self.shelf = ReplayLibrary(self.document, self.chores, self)
+        self.replays = ReplayState(self.document, self.measurements, self.chores, self)
         sides = [side for side in range(2) if game.role(side).person]
-        self.playing = Playing(self.document, sides[-1], self) if sides else None
-        self.designing = Designing(self.document, self.measurements, self)
-        self.comparing = Comparing(self.document, self.storage, self.measurements, self)
-        self.exploring = Exploring(self.document, self.measurements.loader, self)
-        self.evolving = Evolving(self.document, self.measurements.loader, self)
+        self.playing = PlayClock(self.document, sides[-1], self) if sides else None
+        self.designing = DesignState(self.document, self.measurements, self)
+        self.comparing = CompareState(self.document, self.storage, self.measurements, self)
+        self.exploring = ExploreState(self.document, self.measurements.loader, self)
+        self.evolving = EvolveState(self.document, self.measurements.loader, self)
         self.curves = Curves(self.document, self.measurements.loader, self._busy, self)
         self.curves.noticed.connect(self.noticed)
-        self.exporting = Exporting(self.document, self.storage, self)
+        self.exporting = ExportState(self.document, self.storage, self)
         for part in self.document, self.storage, self.history:
             part.changed.connect(self._keep)
         for speaker in self.storage, self._recovery, self.chores, self.comparing, self.exporting:
@@ -96,7 +96,7 @@ class Desk(QObject):
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.exporting.draft, self.exploring.wishes, self.designing.findings, self.edition)
+        return Choices(self.exporting.draft, self.exploring.options, self.designing.findings, self.edition)
 
     @property
     def edition(self) -> str:
@@ -112,7 +112,7 @@ class Desk(QObject):
     def unapplied(self) -> list[Setup]:
         """The present settings with each player that a search has found, if that was never tried."""
         present = self.document.setup
-        setups = [present, *(each.setup for each in self.history.trials)]
+        setups = [present, *(each.setup for each in self.history.entries)]
         return [
             present.with_player(design.side, player)
             for design, player in self.designing.findings.players
@@ -123,7 +123,7 @@ class Desk(QObject):
         game, earlier = self.document.setup.game, choices.export.game
         if _names_in(earlier) <= _names_in(game):  # they may be of an earlier version
             self.exporting.take_up(replace(choices.export, game=game))
-            self.exploring.wishes = choices.wishes
+            self.exploring.options = choices.options
         if earlier is game and choices.edition == self.edition:
             self.designing.restore(choices.findings)
 
@@ -179,10 +179,10 @@ class Desk(QObject):
         self._recovery.keep(self._workspace)
 
     def _workspace(self) -> Workspace:
-        storage, trials = self.storage, tuple(self.history.trials)
+        storage, entries = self.storage, tuple(self.history.entries)
         return Workspace(
             self.document.project,
-            trials,
+            entries,
             storage.stamp,
             storage.project_unsaved,
             tuple(storage.conflicts),

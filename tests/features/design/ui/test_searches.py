@@ -10,7 +10,7 @@ import workbench
 from tests.support.designer import DESIGN, project_with, scored, type_end
 from tests.support.driver import painted_in, stalling
 from tests.support.helpers import write
-from workbench.features.design.outcomes import Compromise, Conflict, Stage
+from workbench.features.design.outcomes import Compromise, Conflict, Phase
 from workbench.features.design.tuning import begin_tuning
 from workbench.features.design.ui import tune_view
 from workbench.features.replay.library import played_folder
@@ -93,7 +93,7 @@ def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
         Compromise(design.player.changed({"max_t": max_t}), (Estimate(wins), Estimate(aggression)))
         for max_t, wins, aggression in [(0.2, 0.65, 0.3), (0.5, 0.4, 0.55)]
     )
-    found = replace(begin_tuning(design), stage=Stage.DONE, conflict=Conflict(design.goals, points))
+    found = replace(begin_tuning(design), stage=Phase.DONE, conflict=Conflict(design.goals, points))
     view.quest.start(found, lambda *_: [])
     app.until(
         lambda: (
@@ -138,7 +138,7 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
 
     for game in "dodgeball", "bump":
         app.window.switch_game(game)
-    view, tried = view_of(app, "ladder"), [each.setup.matchup.players[0] for each in app.desk.history.trials]
+    view, tried = view_of(app, "ladder"), [each.setup.matchup.players[0] for each in app.desk.history.entries]
     app.until(lambda: column(view.rungs, 3) == ["✓ met"] * 2)
     assert [rung.tuned.player in tried for rung in (calm, hard)] == [True, True]
 
@@ -188,8 +188,8 @@ def test_a_model_of_recorded_matches_becomes_an_opponent_and_outlives_the_window
     assert "needs 3 or more" in view.problem.text()
 
     app.window.close()
-    trials = launch(Path("game").resolve()).desk.history.trials
-    assert found.preset.behaviour in [each.setup.matchup.players[0] for each in trials]
+    entries = launch(Path("game").resolve()).desk.history.entries
+    assert found.preset.behaviour in [each.setup.matchup.players[0] for each in entries]
 
 
 def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):
@@ -206,7 +206,9 @@ def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):
     assert "Undo starts afresh" in notice
     assert "not applied are now in History" in notice
     assert app.params()["max_t"] == 0.9
-    app.desk.history.go_back([each.setup.matchup.players[0] for each in app.desk.history.trials].index(tuned))
+    app.desk.history.go_back(
+        [each.setup.matchup.players[0] for each in app.desk.history.entries].index(tuned)
+    )
     assert app.params() == tuned.params
 
     app.window.switch_game("dodgeball")

@@ -7,7 +7,7 @@ import workbench
 from tests.support.coins import coins
 from tests.support.driver import painted_in, pixels
 from workbench.features.explore.ui.heat_map import OUTLINE
-from workbench.features.explore.ui.state import Along
+from workbench.features.explore.ui.state import AxisChoice
 from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
@@ -17,9 +17,9 @@ from workbench.stats.readings import Reading
 QUICK = {"steps": 6, "matches": 200, "judged": False, "samples": 128, "setting_matches": 16}
 
 
-def turn_to_explore(app, **wishes):
+def turn_to_explore(app, **options):
     app.desk.curves.set_gauge(None)
-    app.desk.exploring.wish(**QUICK | wishes)
+    app.desk.exploring.choose(**QUICK | options)
     app.page.turn_to("Explore")
     app.until(app.page.isVisible)
     return app.page.pages["Explore"]
@@ -59,7 +59,7 @@ def test_the_curve_has_the_figures_that_python_gives_and_any_metric_at_once(app)
 
 
 def test_a_click_or_a_key_sets_the_sliders_in_one_step_and_keeps_the_sweep(app):
-    canvas = turn_to_explore(app, up=Along("a.min_t")).sweep.view.canvas
+    canvas = turn_to_explore(app, up=AxisChoice("a.min_t")).sweep.view.canvas
     sweep, before = finish(app), app.setup
     app.click(canvas, middle(canvas, 1, 3))  # minT would be above maxT
     assert app.setup == before
@@ -92,8 +92,11 @@ def test_another_slider_empties_the_plot_at_once_and_undo_brings_it_back(app):
 
 def test_the_map_outlines_the_cells_that_are_on_target(app):
     app.window.set_theme("Dark")
-    wishes = {"across": Along("a.max_t", "0.2", "0.45"), "up": Along("a.random_reduction", "0.15", "0.4")}
-    half = turn_to_explore(app, judged=True, **wishes).sweep
+    options = {
+        "across": AxisChoice("a.max_t", "0.2", "0.45"),
+        "up": AxisChoice("a.random_reduction", "0.15", "0.4"),
+    }
+    half = turn_to_explore(app, judged=True, **options).sweep
     sweep, canvas = finish(app), half.view.canvas
     seen, inside = pixels(canvas), {point.place for point in sweep.points if point.on_target}
     assert 0 < len(inside) < 12
@@ -113,7 +116,7 @@ def test_choices_are_ranked_bars(app):
     assert [text.lower() for text in texts(canvas) if text.lower() in ranked] == ranked
     app.click(canvas, area(canvas.cells[0, 0]).center().toPoint())
     assert app.params()["direction"] == ranked[0] != "up"
-    app.desk.exploring.wish(metric="opponent.presses_per_second")
+    app.desk.exploring.choose(metric="opponent.presses_per_second")
     again = workbench.sweep(
         app.setup, vary="a.direction", metric="opponent.presses_per_second", matches=200
     ).ranked
@@ -145,7 +148,7 @@ def test_the_table_and_the_plot_are_saved(app, monkeypatch):
     monkeypatch.setattr(
         dialogs, "ask_where_to_save", lambda _, name, kind, suffix, *__: Path(f"out.{suffix}")
     )
-    half = turn_to_explore(app, up=Along("a.random_reduction")).sweep
+    half = turn_to_explore(app, up=AxisChoice("a.random_reduction")).sweep
     finish(app)
     app.click(half.view.card.save_button)
     app.click(half.csv_button)
@@ -211,14 +214,14 @@ def test_failed_matches_are_marked_on_every_plot(launch):
     app.window.switch_game("coins")
     app.until(lambda: app.setup.game.name == "coins")
     page = turn_to_explore(
-        app, across=Along("a.fragile"), matches=20, metric="loot", samples=16, setting_matches=4
+        app, across=AxisChoice("a.fragile"), matches=20, metric="loot", samples=16, setting_matches=4
     )
     sweep, view = finish(app), page.sweep.view
     failing = sum(point.failed > 0 for point in sweep.points)
     assert 0 < failing == texts(view.canvas).count("!")
     assert f"{sweep.failed} of 120 matches failed" in view.card.note.text()
     assert f"20 matches, of which {sweep.points[5].failed} failed" in view.canvas.cells[0, 5].tip()
-    app.desk.exploring.wish(up=Along("a.idle", "0", "0"))
+    app.desk.exploring.choose(up=AxisChoice("a.idle", "0", "0"))
     finish(app)
     assert texts(view.canvas).count("!") == failing
     page.setCurrentWidget(page.sensitivity)

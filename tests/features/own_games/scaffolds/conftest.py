@@ -10,10 +10,10 @@ import pytest
 
 import workbench
 from tests.support.helpers import program, write
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot.starts import HURRY
 from workbench.backends.external.programs import Program, play_orders
-from workbench.backends.external.protocol import Order
+from workbench.backends.external.protocol import MatchRequest
 
 
 @pytest.fixture
@@ -79,8 +79,8 @@ def told():
         if in_window:
             program = replace(program, command=(*game.show, HURRY))
         settings = json.dumps({"players": [values, {}], "rules": {}})[1:-1]
-        wanted = [Order(0, seed, settings) for seed in seeds]
-        answers = [answer for some in play_orders(program, wanted, Halt()) for _, answer in some]
+        wanted = [MatchRequest(0, seed, settings) for seed in seeds]
+        answers = [answer for some in play_orders(program, wanted, CancelToken()) for _, answer in some]
         assert all(answer.reason[0] in "[{" for answer in answers), answers
         return [json.loads(answer.reason) for answer in answers]
 

@@ -6,7 +6,7 @@ import pytest
 
 import workbench
 from tests.support.helpers import write
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import usual_matchup
 from workbench.features.own_games.checking.samples import Sampler
 from workbench.features.own_games.checking.windows import same_in_window
@@ -213,5 +213,5 @@ def test_csharp_that_needs_a_window_stops_the_run_at_its_line(project, line):
 def test_check_game_compares_headless_play_with_a_window(project, sees, status):
     match = f"func _begin():\n\tfinish([randf(), int({sees})], [{{coins = 0}}, {{coins = 0}}])\n"
     game = workbench.load_game(project(match))
-    sampler, job = Sampler(game, 1, Halt()), Job(usual_matchup(game), 0, range(3))
+    sampler, job = Sampler(game, 1, CancelToken()), Job(usual_matchup(game), 0, range(3))
     assert same_in_window(sampler, job, sampler.play([job])[0], exact=True).status == status

@@ -9,7 +9,7 @@ import pytest
 import workbench
 from tests.support.helpers import ROOT, write
 from workbench.cli.commands import command_line
-from workbench.features.own_games.api_scaffolds import KINDS
+from workbench.features.own_games.api import KINDS
 from workbench.features.own_games.scaffolds.templates import TEMPLATES
 
 PROJECT = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'

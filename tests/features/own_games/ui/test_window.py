@@ -27,7 +27,7 @@ def add(app, monkeypatch):
     def add_game(path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
         app.press("Ctrl+G")
-        app.until(lambda: not app.window.desks.keeper.busy)
+        app.until(lambda: not app.window.desks.reloader.busy)
         return path
 
     return add_game
@@ -119,7 +119,7 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
     save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
     assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
     assert "Duel has changed, and no longer takes luck = 8." in app.notices
-    assert [trial.setup.title(0) for trial in app.desk.history.trials][-1] == "Default (edited)"
+    assert [trial.setup.title(0) for trial in app.desk.history.entries][-1] == "Default (edited)"
     assert not app.setup.edited(1)
 
 
@@ -140,7 +140,7 @@ def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, 
     app.until(lambda: app.desk is not desk)
     assert app.finish().metrics["accuracy"].value == 1
     assert not app.page.reused.isVisible()
-    assert [each.figures for each in app.desk.history.trials if len(each.setup.job.matches) == 300] == [{}]
+    assert [each.figures for each in app.desk.history.entries if len(each.setup.job.matches) == 300] == [{}]
 
 
 def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, monkeypatch):
@@ -162,7 +162,7 @@ def test_an_edit_that_a_batch_meets_first_reloads_the_game_without_an_error(app,
     game, told = add(duel()), []
     app.finish()
     app.desk.noticed.connect(told.append)
-    app.window.desks.keeper.findChild(QFileSystemWatcher).blockSignals(True)
+    app.window.desks.reloader.findChild(QFileSystemWatcher).blockSignals(True)
     desk = app.desk
     edit(game.with_name("duel.py"), 'player["aim"]', "1")
     app.enter("aim", "0.2")

@@ -129,7 +129,7 @@ def test_settings_reach_the_history_before_they_have_figures(app, monkeypatch):
     monkeypatch.setattr(type(app.desk.measurements), "result", None)
     app.enter("max_t", "0.4")
     app.until(lambda: app.desk.history.current is not None)
-    assert app.desk.history.trials[-1].figures == {}
+    assert app.desk.history.entries[-1].figures == {}
 
 
 def test_values_passed_in_a_drag_are_not_kept_in_memory(app):
@@ -149,7 +149,7 @@ def test_values_passed_in_a_drag_stay_out_of_the_history(app):
     app.drag(app.field("max_t").slider, 0.5, release=False)
     app.finish()
     app.qtbot.wait(400)
-    assert len(app.desk.history.trials) == 1
+    assert len(app.desk.history.entries) == 1
     app.click(app.field("max_t").slider)
 
 

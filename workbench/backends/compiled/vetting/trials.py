@@ -72,7 +72,7 @@ class Trial:
         raise mistake
 
     def _play(self, matchup: Matchup, matches: int) -> None:
-        starts, pairs, halt = seatings(matchup), np.zeros((1, 2), np.int64), np.zeros(1, bool)
+        starts, pairs, cancelled = seatings(matchup), np.zeros((1, 2), np.int64), np.zeros(1, bool)
         scratch = starts[:1].copy()
         outcomes, ticks, deaths = empty_rows(self._game, 1, int(starts[0].rules.max_stocks))
 
@@ -80,23 +80,23 @@ class Trial:
             try:
                 watched(
                     lambda: self._loop.play_matches(
-                        starts, pairs, 0, index, scratch, halt, outcomes, ticks, deaths
+                        starts, pairs, 0, index, scratch, cancelled, outcomes, ticks, deaths
                     ),
                     lambda: (int(scratch[0].outcome.stocks), int(scratch[0].state.tick)),
-                    halt,
+                    cancelled,
                 )
             except Exception as error:
                 self._attempt(
                     partial(self._play_again, starts, index, scratch.copy()), "bounds", matchup, index
                 )
                 raise self._fault(error, "bounds", matchup, index) from None
-            if self._thorough and not halt[0]:
+            if self._thorough and not cancelled[0]:
                 rows = Rows(Job(matchup, 0, range(index, index + 1)), outcomes, ticks, deaths)
                 self._attempt(partial(_require_sense, rows), "bounds", matchup, index)
 
         enough = time.process_time() + _SECONDS_A_MATCHUP
         for index in range(matches):
-            if not halt[0] and time.process_time() < enough:
+            if not cancelled[0] and time.process_time() < enough:
                 play(index)
 
     def _play_again(self, starts: Records, index: int, wreck: Records) -> None:

@@ -17,7 +17,7 @@ from types import CodeType
 from typing import Literal, NamedTuple
 
 from workbench.backends.blame import file_of
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.processes import child_process
 from workbench.model.errors import InputError
 from workbench.model.game import Origin
@@ -45,7 +45,7 @@ class Request(NamedTuple):
 
 
 @contextmanager
-def trial(game: SteppedGame, thorough: bool = False) -> Iterator[Callable[[Halt], None]]:
+def trial(game: SteppedGame, thorough: bool = False) -> Iterator[Callable[[CancelToken], None]]:
     """Gives a function that waits for the verdict unless halted, and raises any fault.
 
     A trial looks for what would crash or hang. A `thorough` one also refuses results that make no sense.
@@ -70,12 +70,12 @@ def trial(game: SteppedGame, thorough: bool = False) -> Iterator[Callable[[Halt]
         ):
             deadline = time.monotonic() + _TIMEOUT
 
-            def wait(halt: Halt) -> None:
-                while child.poll() is None and not halt:
+            def wait(token: CancelToken) -> None:
+                while child.poll() is None and not token.cancelled:
                     if time.monotonic() > deadline:
                         raise FaultError(f"{file_of(game)}: its trial took over {_TIMEOUT} s", "ends")
                     time.sleep(_POLL)
-                if halt:
+                if token.cancelled:
                     return
                 if not verdict.exists():
                     said = log.read_text(errors="replace").strip().rpartition("\n")[2]

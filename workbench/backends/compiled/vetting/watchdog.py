@@ -42,7 +42,9 @@ class StuckError(Exception):
 
 
 def watched(
-    work: Callable[[], object], progress: Callable[[], object] | None = None, halt: NDArray[Any] | None = None
+    work: Callable[[], object],
+    progress: Callable[[], object] | None = None,
+    cancelled: NDArray[Any] | None = None,
 ) -> None:
     """Raises what `work` raises, or StuckError. Without `progress`, a call that lasts is what is stuck."""
     done = Future[object]()
@@ -58,8 +60,8 @@ def watched(
         worked, waited = _now() - moved
         if worked > _PATIENCE or waited > _PATIENCE_ASLEEP:
             raise StuckError(stacks[len(stacks) // 2 :])
-        if halt is not None and (_now() - began)[0] > _ENOUGH:
-            halt[0] = True
+        if cancelled is not None and (_now() - began)[0] > _ENOUGH:
+            cancelled[0] = True
     done.result()
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import entrant_verdict, rating_interval_text, rating_text
-from workbench.features.compare.distributions import Distribution
+from workbench.features.compare.distributions import Histogram
 from workbench.features.compare.report.matrix import with_failures
 from workbench.model.metrics import Metric
 from workbench.stats.intervals import Estimate
@@ -16,7 +16,7 @@ from workbench.stats.marks import (
     USUAL_ROOM,
     Box,
     Drawing,
-    Line,
+    Polyline,
     Text,
     fitted,
     linear,
@@ -60,7 +60,7 @@ def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing
 
 
 def draw_distribution(
-    comparison: Comparison, distribution: Distribution, width: float, room: float = USUAL_ROOM
+    comparison: Comparison, distribution: Histogram, width: float, room: float = USUAL_ROOM
 ) -> Drawing:
     drawing, values = Drawing(width, 0), distribution.values.tolist()
     names = comparison.names[: len(distribution.shares)]
@@ -72,13 +72,13 @@ def draw_distribution(
     to_x, to_y = linear(low, high, left, right), linear(0, heights[-1], bottom, top)
     for tick in heights:
         drawing.add(
-            Line([(left, to_y(tick)), (right, to_y(tick))], "border"),
+            Polyline([(left, to_y(tick)), (right, to_y(tick))], "border"),
             Text(left - 6, to_y(tick), tick_text(tick), "muted", anchor="end", size=10),
         )
     for tick in round_ticks(low, high, most=8):
         if low - 1e-9 <= tick <= high + 1e-9 and (step != 1 or tick % 1 == 0):
             drawing.add(
-                Line([(to_x(tick), bottom), (to_x(tick), bottom + 3)], "border"),
+                Polyline([(to_x(tick), bottom), (to_x(tick), bottom + 3)], "border"),
                 Text(to_x(tick), bottom + 11, tick_text(tick), "muted", anchor="middle", size=10),
             )
     drawing.add(
@@ -118,7 +118,7 @@ def _draw_rows(
     labels = [tick_text(tick) + unit * (tick == ticks[-1]) for tick in ticks]
     crowded = max(text_width(label, 10) for label in labels) > (right - left) / (len(ticks) - 1)
     for tick, label in zip(ticks, labels, strict=True) if figures else ():
-        drawing.add(Line([(to_x(tick), 0), (to_x(tick), bottom + 3)], "border"))
+        drawing.add(Polyline([(to_x(tick), 0), (to_x(tick), bottom + 3)], "border"))
         if not crowded or tick in (ticks[0], ticks[-1]):
             drawing.add(Text(to_x(tick), bottom + 12, label, "muted", anchor="middle", size=10))
 
@@ -131,7 +131,7 @@ def _draw_rows(
         )
         if estimate.low is not None and estimate.high is not None:
             drawing.add(
-                Line([(to_x(scale * estimate.low), y), (to_x(scale * estimate.high), y)], ink, width=2)
+                Polyline([(to_x(scale * estimate.low), y), (to_x(scale * estimate.high), y)], ink, width=2)
             )
         if estimate.value is not None:
             drawing.add(Box(to_x(scale * estimate.value) - 4, y - 4, 8, 8, ink, radius=4))
@@ -163,6 +163,6 @@ def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:
     return y + _ROW / 2
 
 
-def _curve(entrant: int, points: list[tuple[float, float]]) -> Line:
+def _curve(entrant: int, points: list[tuple[float, float]]) -> Polyline:
     turn, colour = divmod(entrant, len(SERIES))
-    return Line(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)
+    return Polyline(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)

@@ -3,7 +3,7 @@
 from html import escape
 
 from workbench.model.names import printable
-from workbench.stats.marks import Box, Drawing, Line, Mark, Text
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text
 
 _INKS = {
     "text": "#1b2029",
@@ -34,7 +34,7 @@ def _element(mark: Mark) -> str:
             paint = f'fill="{ink}" fill-opacity="{mark.opacity:.2f}"' if ink else 'fill-opacity="0"'
             tip = "\n".join(map(markup, mark.tip()))
             return f'<rect {place} rx="{mark.radius}" {paint}>{tip and f"<title>{tip}</title>"}</rect>'
-        case Line():
+        case Polyline():
             points = " ".join(f"{x:.1f},{y:.1f}" for x, y in mark.points)
             if mark.fill:
                 return f'<polygon points="{points}" fill="{ink}" fill-opacity="{mark.fill:.2f}"/>'

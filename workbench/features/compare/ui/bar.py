@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.report.csv import write_table
 from workbench.features.compare.report.html import write_report
+from workbench.features.run.ui.run_inputs import RunInputs
 from workbench.gui import dialogs
-from workbench.gui.controls.run_inputs import RunInputs
 from workbench.gui.controls.run_progress import RunProgress
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours, icon
 from workbench.gui.widgets import column, enable, row, tip
 from workbench.stats.wording import matches_text
@@ -20,7 +20,7 @@ from workbench.storage.disk import replacing
 
 
 class CompareBar(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk, self._comparing = desk, desk.comparing
         self.inputs = RunInputs(desk, "Matches a pairing")

@@ -9,13 +9,13 @@ from workbench.features.compare.ui.bar import CompareBar
 from workbench.features.compare.ui.conclusions import ConclusionsCard
 from workbench.features.compare.ui.picker import PresetPicker
 from workbench.features.compare.ui.views import DistributionsView, MetricsView, Overview, ParametersView
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Card, column, label, sentence, splitter
 
 
 class ComparePage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._comparing = desk.comparing
         self._shown: Comparison | None = None

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QTreeWidgetItem
 
 from workbench.features.compare.contests import Entrant
-from workbench.features.compare.ui.state import Comparing, Key
+from workbench.features.compare.ui.state import CompareState, Key
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.theme import GAP, TIGHT
@@ -13,7 +13,7 @@ from workbench.model.game import SIDES
 
 
 class PresetPicker(Card):
-    def __init__(self, comparing: Comparing) -> None:
+    def __init__(self, comparing: CompareState) -> None:
         super().__init__()
         self._comparing = comparing
         self._listed: dict[Key, tuple[str, str]] = {}

@@ -11,7 +11,7 @@ from workbench.features.compare.contests import Contest, Entrant
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
-from workbench.gui.session.project_files import Storage
+from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError, explained
 from workbench.model.game import SIDES
@@ -25,7 +25,7 @@ _SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs t
 _FIRST_CHOICE = 3  # presets, beside the sliders
 
 
-class Comparing(QObject):
+class CompareState(QObject):
     """A comparison starts only while the tab is on show, and then goes on behind other tabs."""
 
     changed = Signal()
@@ -33,7 +33,7 @@ class Comparing(QObject):
     matches_wanted = Signal(Setup)  # the user asks to watch those of one pairing
 
     def __init__(
-        self, document: Document, storage: Storage, measurements: Measurements, parent: QObject
+        self, document: Document, storage: ProjectFiles, measurements: Measurements, parent: QObject
     ) -> None:
         super().__init__(parent)
         self._document, self._storage, self.loader = document, storage, measurements.loader

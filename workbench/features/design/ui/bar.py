@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from workbench.features.design.ui.commands import begin_design, open_design, save_design, save_design_as
 from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import label, menu_button, row, tip
@@ -19,7 +19,7 @@ _PRESENT = "present"  # stands for a design that is edited, or on no shelf
 
 
 class DesignBar(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk, self._designs = desk, desk.storage.designs
         self.picker = Chooser("Design")

@@ -6,20 +6,20 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton
 
-from workbench.features.design.api_calibration import model_to_fit
+from workbench.features.design.api import model_to_fit
 from workbench.features.design.calibration import begin_calibration, calibrations
 from workbench.features.design.calibration_targets import FEWEST_MATCHES, person_side
 from workbench.features.design.outcomes import Calibration, Fit
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.edits import new_design, new_opponent
-from workbench.features.design.ui.search_view import QuestView, Report
-from workbench.features.design.ui.tables import Cell, Findings, figure_cell, parameter_text, verdict_cell
+from workbench.features.design.ui.search_view import SearchReport, SearchView
+from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.wording import calibration_text, pin_text
 from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.features.replay.measures import counts
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, enable, icon_button, label, row, tip
 from workbench.model.designs import Design
@@ -37,8 +37,8 @@ _NO_MATCHES = (
 _PINNED = {"pinned down": Verdict.MET, "loosely": Verdict.UNDECIDED, "not at all": Verdict.MISSED}
 
 
-class CalibrateView(QuestView[Calibration]):
-    def __init__(self, desk: Desk) -> None:
+class CalibrateView(SearchView[Calibration]):
+    def __init__(self, desk: Session) -> None:
         super().__init__(desk, desk.designing.calibration, "Calibrate", _HINT)
         self._designing, self._game = desk.designing, desk.document.setup.game
         self.source = Caption()
@@ -51,8 +51,8 @@ class CalibrateView(QuestView[Calibration]):
         self.drop_button = icon_button(
             "close", "Use the matches that I played", lambda: desk.designing.choose_matches([])
         )
-        self.pins = Findings(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
-        self.fits = Findings(["Metric", "Person", "Model", ""], (66, 66, 74))
+        self.pins = FindingsTable(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
+        self.fits = FindingsTable(["Metric", "Person", "Model", ""], (66, 66, 74))
         self.name = QLineEdit("Me")
         self.name.setMaxLength(200)
         self.name.setAccessibleName("Name of the preset")
@@ -92,17 +92,19 @@ class CalibrateView(QuestView[Calibration]):
             self._designing.calibrated_on != self.synopses
         )
 
-    def report(self, calibration: Calibration) -> Report:
+    def report(self, calibration: Calibration) -> SearchReport:
         played, share = (
             matches_text(calibration.matches),
             calibration.matches / max(1, calibration.matches_wanted),
         )
         if calibration.finished:
             agrees = all(fit.agrees for fit in calibration.fits)
-            return Report(played, 1, Verdict.MET if agrees else None, calibration_text(calibration))
+            return SearchReport(played, 1, Verdict.MET if agrees else None, calibration_text(calibration))
         if self.quest.running:
-            return Report(f"Fitting… {played}", share)
-        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, calibration_text(calibration))
+            return SearchReport(f"Fitting… {played}", share)
+        return SearchReport(
+            f"Stopped after {played}", share, Verdict.UNDECIDED, calibration_text(calibration)
+        )
 
     def draw(self, calibration: Calibration) -> None:
         self.pins.show_rows(_pin_rows(calibration))

@@ -8,22 +8,22 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.features.design.ui.edits import NEW_NAME, new_design
 from workbench.gui import dialogs
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 
 
-def begin_design(desk: Desk, side: int = 0) -> None:
+def begin_design(desk: Session, side: int = 0) -> None:
     with reporting(desk):
         desk.storage.designs.begin(new_design(desk.document.setup, side))
 
 
-def open_design(desk: Desk, parent: QWidget) -> None:
+def open_design(desk: Session, parent: QWidget) -> None:
     start = str(desk.storage.designs.folders[0])
     path, _ = QFileDialog.getOpenFileName(parent, "Open design", start, "Designs (*.toml)")
     if path:
         desk.design_wanted.emit(Path(path))
 
 
-def save_design(desk: Desk, parent: QWidget) -> None:
+def save_design(desk: Session, parent: QWidget) -> None:
     if not desk.storage.designs.can_save:
         save_design_as(desk, parent)
         return
@@ -31,7 +31,7 @@ def save_design(desk: Desk, parent: QWidget) -> None:
         desk.storage.designs.save()
 
 
-def save_design_as(desk: Desk, parent: QWidget) -> None:
+def save_design_as(desk: Session, parent: QWidget) -> None:
     """Unless it has just been given a name, a copy is named after its file."""
     with reporting(desk):
         document, designs = desk.document, desk.storage.designs

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from workbench.features.design.ui.edits import new_opponent
 from workbench.features.design.ui.options import opponent_options
-from workbench.features.design.ui.parts import Rows, Section
+from workbench.features.design.ui.parts import RowList, Section
 from workbench.features.design.ui.search_editor import FixedRules, Freedoms
 from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.preset_commands import reporting
 from workbench.gui.session.document import Document
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP
 from workbench.gui.widgets import Caption, column, enable, label, one_line, row, tab_after, tip
 from workbench.model.designs import MAX_OPPONENTS, Design
@@ -25,12 +25,12 @@ from workbench.model.presets import Preset
 class Editor(QWidget):
     """It follows the document only while it is on show."""
 
-    def __init__(self, desk: Desk, follows: QWidget) -> None:
+    def __init__(self, desk: Session, follows: QWidget) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
         self._desk, self._follows, self._widgets = desk, follows, 0
         self._design: Design
-        self.opponents: Rows[int, OpponentGroup] = Rows(partial(OpponentGroup, desk), GAP)
+        self.opponents: RowList[int, OpponentGroup] = RowList(partial(OpponentGroup, desk), GAP)
         self.adder = Chooser("Add an opponent", "Add an opponent…")
         self.adder.chosen.connect(self._add_opponent)
         self.shared = TargetGroup(desk, None, label("Against every opponent", "heading"))

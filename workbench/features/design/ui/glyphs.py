@@ -6,7 +6,7 @@ from math import copysign, exp, inf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen
 
-from workbench.features.design.scorecards import Line, Verdict
+from workbench.features.design.scorecards import GoalScore, Verdict
 from workbench.gui.theme import colours, faded, icon
 from workbench.model.designs import Band
 
@@ -34,7 +34,7 @@ def place(value: float, band: Band, share: bool) -> float:
     return 0.5 + copysign(_HALF_BAND * min(1, abs(away)) + beyond, away)
 
 
-def paint_band(painter: QPainter, area: QRectF, band: Band, share: bool, lines: Iterable[Line]) -> None:
+def paint_band(painter: QPainter, area: QRectF, band: Band, share: bool, lines: Iterable[GoalScore]) -> None:
     """Each line is a dot on its interval, one above another."""
     area = area.adjusted(3, 0, -3, 0)
 

@@ -9,7 +9,7 @@ from workbench.features.design.ui.tables import parameter_text
 from workbench.features.explore.ui.frames import dot
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
-from workbench.stats.marks import SERIES, Box, Drawing, Line, Mark, Text, fitted
+from workbench.stats.marks import SERIES, Box, Drawing, Mark, Polyline, Text, fitted
 
 _TITLES, _PICTURE_ROW, _TEXT_ROW = 124, 44, 24
 
@@ -31,7 +31,7 @@ def ladder_drawing(ladder: Ladder, width: float) -> Drawing:
         height = _PICTURE_ROW if moves and isinstance(parameter, Ranged | Mix) else _TEXT_ROW
         middle = top + height / 2
         drawing.add(
-            Line([(0, top), (width, top)], "border"),
+            Polyline([(0, top), (width, top)], "border"),
             Text(5, middle, fitted(parameter.title, _TITLES), size=12),
         )
         if moves:
@@ -57,7 +57,7 @@ def _moves(
             high - low, (parameter.track[1] - parameter.track[0]) / 5
         )  # a slight move must look slight
         dots = [(x, middle + 6 - 18 * (value - (low + high) / 2) / span) for x, value in columns]
-        yield Line(dots, ink, width=1.5)
+        yield Polyline(dots, ink, width=1.5)
         yield from (dot(x, y, 3, ink) for x, y in dots)
         heights = [y - 10 for _, y in dots]
     elif isinstance(parameter, Mix):

@@ -12,14 +12,14 @@ from workbench.features.design.ui.edits import read_amount
 from workbench.features.design.ui.ladder_plot import ladder_drawing
 from workbench.features.design.ui.options import budget_chooser, gauge_options
 from workbench.features.design.ui.parts import BOX_WIDTH
-from workbench.features.design.ui.search_view import QuestView, Report, other_question
-from workbench.features.design.ui.tables import Cell, Findings, figure_cell, verdict_cell
+from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
 from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.notice import Notice
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import enable, label, row, tip
 from workbench.model.designs import Design
@@ -90,13 +90,13 @@ class LadderForm(QWidget):
         self._unit.setText("%" if metric.share else metric.unit)
 
 
-class LadderView(QuestView[Ladder]):
-    def __init__(self, desk: Desk) -> None:
+class LadderView(SearchView[Ladder]):
+    def __init__(self, desk: Session) -> None:
         super().__init__(desk, desk.designing.ladder, "Build", _HINT)
         self.budget = budget_chooser(desk.document.setup.game)
         self.form, self.plot = LadderForm(), Canvas("Parameters from rung to rung")
-        self.rungs = Findings(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
-        self.rungs.setSelectionMode(Findings.SelectionMode.SingleSelection)
+        self.rungs = FindingsTable(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
+        self.rungs.setSelectionMode(FindingsTable.SelectionMode.SingleSelection)
         self.rungs.itemSelectionChanged.connect(self.refresh)
         self.rungs.itemActivated.connect(self._apply)
         self.apply_button, self.export_button = (
@@ -123,15 +123,15 @@ class LadderView(QuestView[Ladder]):
         other = other_question(ladder.design, self.desk.document.design)
         return other and f"This ladder is for another {other}. Build it again, or undo the change."
 
-    def report(self, ladder: Ladder) -> Report:
+    def report(self, ladder: Ladder) -> SearchReport:
         played = matches_text(ladder.matches)
         done = sum(bool(rung.tuned and rung.tuned.finished) for rung in ladder.rungs)
         share = done / len(ladder.rungs)
         if ladder.finished:
-            return Report(played, 1, Verdict.MET if ladder.met else Verdict.MISSED, ladder_text(ladder))
+            return SearchReport(played, 1, Verdict.MET if ladder.met else Verdict.MISSED, ladder_text(ladder))
         if self.quest.running:
-            return Report(f"Rung {done + 1} of {len(ladder.rungs)}… {played}", share)
-        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, ladder_text(ladder))
+            return SearchReport(f"Rung {done + 1} of {len(ladder.rungs)}… {played}", share)
+        return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, ladder_text(ladder))
 
     def draw(self, ladder: Ladder) -> None:
         self.rungs.show_rows([_cells(ladder, rung) for rung in ladder.rungs])

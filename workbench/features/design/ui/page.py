@@ -8,7 +8,7 @@ from workbench.features.design.ui.calibrate_view import CalibrateView
 from workbench.features.design.ui.editor import Editor
 from workbench.features.design.ui.ladder_view import LadderView
 from workbench.features.design.ui.tune_view import TuneView
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import Card, column, label, scrolling, sentence, splitter
 
 _INTRODUCTION = (
@@ -18,7 +18,7 @@ _INTRODUCTION = (
 
 
 class DesignPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document = desk.document
         self.bar = DesignBar(desk)

@@ -41,7 +41,7 @@ class Section(Card):
             self.problem.show()
 
 
-class Rows(QWidget, Generic[K, W]):
+class RowList(QWidget, Generic[K, W]):
     """A widget for each key. One that stays is kept, with its focus and whatever is being typed in it."""
 
     def __init__(self, make: Callable[[K], W], spacing: int = 2) -> None:

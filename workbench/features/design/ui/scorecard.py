@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.features.design.scorecards import Scorecard, Verdict
 from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
-from workbench.features.design.ui.targets import Target, tally_text, written_targets
+from workbench.features.design.ui.targets import WrittenTarget, tally_text, written_targets
 from workbench.features.design.wording import limits_text, scorecard_text
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
 from workbench.gui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
 from workbench.stats.wording import band_text, value_text
@@ -19,7 +19,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class ScorecardPanel(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document, self._scoring = desk.document, desk.designing.scoring
         self._room = 0
@@ -64,7 +64,7 @@ class ScorecardPanel(Card):
         if len(targets) != len(listed) or not targets:
             self._fit()
 
-    def _summarise(self, card: Scorecard | None, targets: list[Target]) -> None:
+    def _summarise(self, card: Scorecard | None, targets: list[WrittenTarget]) -> None:
         problem = self._document.design_problem or str(self._scoring.error or "")
         if not problem and card and 0 < card.failed == card.matches:
             problem = "every match failed"
@@ -105,13 +105,13 @@ class TargetRows(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.card: Scorecard | None = None
-        self.targets: list[Target] = []
+        self.targets: list[WrittenTarget] = []
         self.veiled = False
         self.row_height = _FULL_ROW
         self._icons = verdict_icons()
         self.setAccessibleName("Scorecard")
 
-    def show_card(self, card: Scorecard | None, targets: list[Target], veiled: bool) -> None:
+    def show_card(self, card: Scorecard | None, targets: list[WrittenTarget], veiled: bool) -> None:
         if card is not self.card or veiled != self.veiled:
             self.card, self.targets, self.veiled = card, targets, veiled
             self.update()
@@ -135,7 +135,7 @@ class TargetRows(QWidget):
                 if self.card and area.intersects(event.rect()):
                     self._paint_row(painter, area, self.card, target)
 
-    def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: Target) -> None:
+    def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: WrittenTarget) -> None:
         worst, metric = target.lines(card)[0], target.gauge.metric
         self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)

@@ -93,7 +93,7 @@ class Scoring(QObject):
         )
         if self._wanted and its_turn and not (self.veiled or self._batch) and (card := self.card):
             workers = self._measurements.loader.workers.at_most(usable_cores() // 2)
-            self._batch = Background(lambda halt: scorecards(card, workers, halt))
+            self._batch = Background(lambda token: scorecards(card, workers, token))
 
     def _collect(self) -> None:
         batch, shown = self._batch, self.card

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.features.design.ui.edits import moved_end, read_typed
-from workbench.features.design.ui.parts import BOX_WIDTH, TITLE_WIDTH, Ends, Rows, Section
+from workbench.features.design.ui.parts import BOX_WIDTH, TITLE_WIDTH, Ends, RowList, Section
 from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.session.document import Document
@@ -23,7 +23,7 @@ class Freedoms(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._player: Behaviour
-        self.rows: Rows[tuple[object, str], FreedomRow] = Rows(self._new_row)
+        self.rows: RowList[tuple[object, str], FreedomRow] = RowList(self._new_row)
         self._hint = Caption(style="small")
         self.fill(row(label("May vary", "heading"), self._hint), self.rows, self.problem)
 
@@ -99,7 +99,7 @@ class FixedRules(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._parameters = document.setup.game.rules.parameters()
-        self.rows: Rows[str, RuleRow] = Rows(lambda name: RuleRow(self, self._parameters[name]))
+        self.rows: RowList[str, RuleRow] = RowList(lambda name: RuleRow(self, self._parameters[name]))
         self.adder = Chooser("Fix a rule", "Fix a rule…")
         self.adder.chosen.connect(lambda name: self.set_rule(name, document.setup.matchup.rules[name]))
         hint = Caption("The others are as on the left.", "small")

@@ -11,7 +11,7 @@ from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.glyphs import verdict_icons
 from workbench.gui.preset_commands import commit_typing
 from workbench.gui.quests import Quest
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Caption, Card, Item, column, enable, label, row, scrolling, sentence
 from workbench.model.designs import Design
@@ -23,17 +23,17 @@ T = TypeVar("T")
 _STEPS = 1000
 
 
-class Report(NamedTuple):
+class SearchReport(NamedTuple):
     progress: str
     share: float  # of the work that is done
     verdict: Verdict | None = None
     text: str = ""
 
 
-class QuestView(Card, Generic[T]):
+class SearchView(Card, Generic[T]):
     """It follows its quest only while it is on show."""
 
-    def __init__(self, desk: Desk, quest: Quest[T], verb: str, hint: str) -> None:
+    def __init__(self, desk: Session, quest: Quest[T], verb: str, hint: str) -> None:
         super().__init__()
         self.desk, self.quest, self._verb = desk, quest, verb
         self._drawn: object = None
@@ -71,7 +71,7 @@ class QuestView(Card, Generic[T]):
         """Start the quest, or raise InputError."""
         raise NotImplementedError
 
-    def report(self, result: T) -> Report:
+    def report(self, result: T) -> SearchReport:
         raise NotImplementedError
 
     def draw(self, result: T) -> None:
@@ -102,7 +102,7 @@ class QuestView(Card, Generic[T]):
             part.setVisible(result is not None)
         for part in self.findings, self._actions:
             enable(part, not outdated)
-        self._show_report(self.report(result) if result else Report("", 0), bool(outdated))
+        self._show_report(self.report(result) if result else SearchReport("", 0), bool(outdated))
         if result and self._drawn != (result, running):
             self._drawn = result, running
             self.draw(result)
@@ -118,7 +118,7 @@ class QuestView(Card, Generic[T]):
     def put_on_sliders(self, design: Design, player: Behaviour, what: str) -> None:
         self.desk.document.edit(self.desk.document.setup.with_player(design.side, player), what)
 
-    def _show_report(self, report: Report, outdated: bool) -> None:
+    def _show_report(self, report: SearchReport, outdated: bool) -> None:
         self.status.setText(
             self.quest.loader.activity
             if self.quest.running and not self.quest.loader.ready

@@ -17,7 +17,7 @@ from workbench.model.replays import Synopsis
 _PROMPT_MATCHES = 5_000  # against an opponent
 
 
-class Findings(NamedTuple):
+class SearchResults(NamedTuple):
     tuned: Tuned | None
     untuned: Scorecard | None
     ladder: Ladder | None
@@ -34,7 +34,7 @@ class Findings(NamedTuple):
         return found
 
 
-class Designing(QObject):
+class DesignState(QObject):
     changed = Signal()  # in any of its parts
 
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
@@ -63,12 +63,12 @@ class Designing(QObject):
         return any(part.running for part in self._parts if not (lingering and part is self.scoring))
 
     @property
-    def findings(self) -> Findings:
-        return Findings(
+    def findings(self) -> SearchResults:
+        return SearchResults(
             self.tuning.latest, self.untuned, self.ladder.latest, self.calibration.latest, self.calibrated_on
         )
 
-    def restore(self, findings: Findings) -> None:
+    def restore(self, findings: SearchResults) -> None:
         self.untuned, self.calibrated_on = findings.untuned, findings.calibrated_on
         self.tuning.show(findings.tuned)
         self.ladder.show(findings.ladder)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.glyphs import verdict_colour
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Table, one_line, tip
+from workbench.gui.widgets import TextTable, one_line, tip
 from workbench.model.metrics import Metric
 from workbench.model.parameters import Parameter, Value
 from workbench.stats.intervals import Estimate
@@ -39,7 +39,7 @@ def verdict_cell(verdict: Verdict, word: str = "", about: str = "") -> Cell:
     return Cell(f"{SIGNS[verdict]} {word or verdict}", about, verdict_colour(verdict))
 
 
-class Findings(Table):
+class FindingsTable(TextTable):
     def __init__(self, headers: list[str], figure_widths: Sequence[int]) -> None:
         """A column of figures is as wide as its texts, up to its `figure_widths`."""
         super().__init__(headers, figure_widths)
@@ -47,7 +47,7 @@ class Findings(Table):
         self.rows: list[QTreeWidgetItem] = []
         self._cells: Sequence[Sequence[Cell]] = ()
         self.setAccessibleName(f"{headers[0]} table")
-        self.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
 

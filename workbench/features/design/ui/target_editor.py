@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.design.scorecards import Line, Scorecard
+from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.features.design.ui.edits import (
     band_around,
     moved_end,
@@ -19,11 +19,11 @@ from workbench.features.design.ui.edits import (
 )
 from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.features.design.ui.options import gauge_options, opponent_options
-from workbench.features.design.ui.parts import TITLE_WIDTH, Ends, Rows, Section
-from workbench.features.design.ui.targets import Target
+from workbench.features.design.ui.parts import TITLE_WIDTH, Ends, RowList, Section
+from workbench.features.design.ui.targets import WrittenTarget
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.preset_commands import commit_typing
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, Item, enable, icon_button, label, row, tip
 from workbench.model.designs import Band, Design, Targets
@@ -35,11 +35,11 @@ from workbench.stats.wording import value_text
 
 
 class TargetGroup(Section):
-    def __init__(self, desk: Desk, opponent: int | None, *heading: Item) -> None:
+    def __init__(self, desk: Session, opponent: int | None, *heading: Item) -> None:
         """Without an `opponent`, they are the shared ones."""
         super().__init__(desk.document)
         self._desk, self._opponent = desk, opponent
-        self.rows: Rows[Gauge, TargetRow] = Rows(partial(TargetRow, self))
+        self.rows: RowList[Gauge, TargetRow] = RowList(partial(TargetRow, self))
         self.adder = Chooser("Add a target", "Add a target…")
         self.adder.chosen.connect(self._add)
         self._hint = label(style="small")
@@ -53,7 +53,7 @@ class TargetGroup(Section):
         super().show_design(design)
         self.rows.keep(self._targets)
         for gauge, band in self._targets.items():
-            self.rows.of[gauge].show_target(Target(self._opponent, gauge, band))
+            self.rows.of[gauge].show_target(WrittenTarget(self._opponent, gauge, band))
         self._hint.setText("Only those against every opponent." if design.targets else "No targets yet.")
         self._hint.setVisible(not self._targets)
         self.adder.offer(gauge_options(design, self._targets))
@@ -94,7 +94,7 @@ class TargetGroup(Section):
 
 
 class OpponentGroup(TargetGroup):
-    def __init__(self, desk: Desk, number: int) -> None:
+    def __init__(self, desk: Session, number: int) -> None:
         presets = Chooser("Opponent")
         watch = icon_button("film", "Watch this opponent")
         remove = icon_button("close", "Remove this opponent and its targets")
@@ -136,7 +136,7 @@ class TargetRow(QWidget):
     def __init__(self, group: TargetGroup, gauge: Gauge) -> None:
         super().__init__()
         self._icons, metric = verdict_icons(), gauge.metric
-        self._target: Target
+        self._target: WrittenTarget
         title = label(gauge.label, wrap=True)
         title.setFixedWidth(TITLE_WIDTH)
         title.setToolTip(tip(gauge.label, metric.help, gauge.name))
@@ -154,7 +154,7 @@ class TargetRow(QWidget):
         parts = title, self.ends, self.picture, self.value, self._mark, self.verdict, self.remove_button
         self.setLayout(row(*parts, spacing=TIGHT))
 
-    def show_target(self, target: Target) -> None:
+    def show_target(self, target: WrittenTarget) -> None:
         self._target = self.picture.target = target
         self.ends.show_ends(target.band.to_dict(), 100 if target.gauge.metric.share else 1)
 
@@ -177,8 +177,8 @@ class TargetRow(QWidget):
 class BandPicture(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.target: Target
-        self.lines: list[Line] = []
+        self.target: WrittenTarget
+        self.lines: list[GoalScore] = []
         self.setMinimumWidth(40)
         self.setSizePolicy(self.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.Preferred)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from workbench.features.design.scorecards import Line, Scorecard, Verdict
+from workbench.features.design.scorecards import GoalScore, Scorecard, Verdict
 from workbench.features.design.wording import rarity_text
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.gauges import Gauge
@@ -13,7 +13,7 @@ from workbench.stats.wording import band_text, interval_text, matches_text, valu
 _WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
 
 
-class Target(NamedTuple):
+class WrittenTarget(NamedTuple):
     opponent: int | None  # None is each of them
     gauge: Gauge
     band: Band
@@ -23,7 +23,7 @@ class Target(NamedTuple):
             return self.gauge.label
         return f"{self.gauge.label} v {design.opponents[self.opponent].preset.name}"
 
-    def lines(self, card: Scorecard) -> list[Line]:
+    def lines(self, card: Scorecard) -> list[GoalScore]:
         """The worst comes first."""
         found = [
             line
@@ -49,23 +49,23 @@ class Target(NamedTuple):
         heading = f"{self.gauge.label}: {band_text(metric, self.band)}"
         return [heading, metric.help, *found, rarity_text(card, lines)]
 
-    def _margin(self, line: Line) -> float:
+    def _margin(self, line: GoalScore) -> float:
         value = line.bounds.value
         return -inf if value is None else min(value - self.band.low, self.band.high - value)
 
 
-def written_targets(design: Design) -> list[Target]:
+def written_targets(design: Design) -> list[WrittenTarget]:
     """The opponents' own come first, as they tend to be the ones that matter most."""
     own = [
-        Target(number, gauge, band)
+        WrittenTarget(number, gauge, band)
         for number, opponent in enumerate(design.opponents)
         for gauge, band in opponent.targets.items()
     ]
-    return own + [Target(None, gauge, band) for gauge, band in design.targets.items()]
+    return own + [WrittenTarget(None, gauge, band) for gauge, band in design.targets.items()]
 
 
 def goal_title(design: Design, goal: Goal) -> str:
-    return Target(goal.opponent, goal.gauge, goal.band).title(design)
+    return WrittenTarget(goal.opponent, goal.gauge, goal.band).title(design)
 
 
 def tally_text(verdicts: Sequence[Verdict]) -> str:
@@ -76,5 +76,5 @@ def tally_text(verdicts: Sequence[Verdict]) -> str:
     return ", ".join(counts[:2])  # there is no room for three, and the rest are met
 
 
-def _judged(line: Line, band: Band) -> Line:
+def _judged(line: GoalScore, band: Band) -> GoalScore:
     return line if line.goal.band == band else line._replace(verdict=Verdict.of(line.bounds, band))

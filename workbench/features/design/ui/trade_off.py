@@ -17,7 +17,7 @@ from workbench.model.designs import Design, Goal
 from workbench.model.game import SIDES
 from workbench.model.presets import Behaviour
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Box, Drawing, Line, Text, fitted, linear, tick_text
+from workbench.stats.marks import Box, Drawing, Polyline, Text, fitted, linear, tick_text
 from workbench.stats.scales import round_ticks
 from workbench.stats.wording import changed_values, value_text
 
@@ -106,10 +106,10 @@ def _drawing(
         Text(right, 8, "Click a point. A hollow one misses other targets.", "muted", anchor="end", size=10),
         Box(x0, _TOP, max(1, x1 - x0), bottom - _TOP, "good", opacity=TARGET_OPACITY),
         Box(_LEFT, y0, right - _LEFT, max(1, y1 - y0), "good", opacity=TARGET_OPACITY),
-        Line([(_LEFT, _TOP), (_LEFT, bottom), (right, bottom)], "border"),
+        Polyline([(_LEFT, _TOP), (_LEFT, bottom), (right, bottom)], "border"),
         *axis_below(x.ticks, fitted(x.title, right), (_LEFT + right) / 2, bottom),
         *axis_beside(y.ticks, fitted(y.title, bottom), _LEFT, (_TOP + bottom) / 2),
-        Line(
+        Polyline(
             [place for place, point in zip(places, points, strict=True) if _on_front(goals, point, points)],
             ink,
             width=1.5,
@@ -118,16 +118,16 @@ def _drawing(
     for number, (point, (across, up)) in enumerate(zip(points, places, strict=True)):
         first, second = point.values
         if first.low is not None and first.high is not None:
-            drawing.add(Line([(x.place(first.low), up), (x.place(first.high), up)], "muted"))
+            drawing.add(Polyline([(x.place(first.low), up), (x.place(first.high), up)], "muted"))
         if second.low is not None and second.high is not None:
-            drawing.add(Line([(across, y.place(second.low)), (across, y.place(second.high))], "muted"))
+            drawing.add(Polyline([(across, y.place(second.low)), (across, y.place(second.high))], "muted"))
         if point.player == on_sliders:
             drawing.add(dot(across, up, 6.5, "text"))
         if point.nearest:
             reach = -24 if up > _TOP + 40 else 24  # clear of the line
             middle = min(right - 20, max(_LEFT + 22, across))
             drawing.add(
-                Line([(across, up), (across, up + reach)], "muted"),
+                Polyline([(across, up), (across, up + reach)], "muted"),
                 Text(middle, up + 1.3 * reach, "Nearest", anchor="middle", size=10),
             )
         drawing.add(

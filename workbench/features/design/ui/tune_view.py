@@ -7,12 +7,12 @@ from workbench.features.design.scorecards import Scorecard, Verdict
 from workbench.features.design.tuning import begin_tuning, tunings
 from workbench.features.design.ui.glyphs import verdict_colour
 from workbench.features.design.ui.options import budget_chooser
-from workbench.features.design.ui.search_view import QuestView, Report, other_question
-from workbench.features.design.ui.tables import SIGNS, Cell, Findings, figure_cell, parameter_text
+from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours
 from workbench.gui.widgets import Caption, enable, row, tip
 from workbench.model.presets import Behaviour
@@ -24,14 +24,14 @@ _HINT = (
 )
 
 
-class TuneView(QuestView[Tuned]):
-    def __init__(self, desk: Desk) -> None:
+class TuneView(SearchView[Tuned]):
+    def __init__(self, desk: Session) -> None:
         super().__init__(desk, desk.designing.tuning, "Tune", _HINT)
         self.budget = budget_chooser(desk.document.setup.game)
         self.plot = TradeOffPlot()
         self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
-        self.parameters = Findings(["Parameter", "Before", "After"], (130, 130))
-        self.targets = Findings(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
+        self.parameters = FindingsTable(["Parameter", "Before", "After"], (130, 130))
+        self.targets = FindingsTable(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
         self.apply_button, self._note = QPushButton("Apply"), Caption(style="small")
         self.apply_button.setToolTip(tip("Put these parameters on the sliders. Undo takes them off again."))
         self.apply_button.clicked.connect(lambda: self._apply(None, "apply the tuned parameters"))
@@ -50,14 +50,14 @@ class TuneView(QuestView[Tuned]):
         other = other_question(tuned.design, self.desk.document.design)
         return other and f"This result is for another {other}. Tune again, or undo the change."
 
-    def report(self, tuned: Tuned) -> Report:
+    def report(self, tuned: Tuned) -> SearchReport:
         played, share = matches_text(tuned.matches), tuned.search_matches / tuned.budget
         if tuned.finished:
             verdict = tuned.scorecard.verdict if tuned.scorecard else Verdict.UNDECIDED
-            return Report(played, 1, verdict, f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip())
+            return SearchReport(played, 1, verdict, f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip())
         if self.quest.running:
-            return Report(f"{tuned.stage}… {played}", share)
-        return Report(f"Stopped after {played}", share, Verdict.UNDECIDED, tuned_text(tuned))
+            return SearchReport(f"{tuned.stage}… {played}", share)
+        return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, tuned_text(tuned))
 
     def draw(self, tuned: Tuned) -> None:
         self.parameters.show_rows(_parameter_rows(tuned))

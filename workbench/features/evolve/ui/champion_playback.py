@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject
 
 from workbench.features.run.api import watch
-from workbench.features.run.presets import other_rules
 from workbench.gui.arena.live_clock import LiveClock
 from workbench.gui.session.document import Document
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
+from workbench.storage.saving_presets import other_rules
 
 
-class Showcase(LiveClock):
+class ChampionPlayback(LiveClock):
     def __init__(self, document: Document, player: Preset, parent: QObject) -> None:
         super().__init__(document, parent)
         self.player = player

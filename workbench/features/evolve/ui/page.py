@@ -14,7 +14,7 @@ from workbench.features.evolve.ui.settings import SettingsCard
 from workbench.features.evolve.ui.watching import WatchPanel
 from workbench.features.explore.conclusions import played_text
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, column, row, splitter
@@ -24,7 +24,7 @@ _PART_MS = 80  # one part is drawn at a time, so that no frame pays for them all
 
 
 class EvolvePage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._evolving, self._pace = desk.evolving, Pace()
         self.settings, self.watch, self.plots = SettingsCard(desk), WatchPanel(desk), ProgressPlots()

@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
 
 from workbench.features.evolve.checkpoints import SUFFIX
-from workbench.features.evolve.ui.state import Evolving
+from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.widgets import Caption, column, menu_button, row, tip
 
 
 class RunList(QWidget):
-    def __init__(self, evolving: Evolving, attempt: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(self, evolving: EvolveState, attempt: Callable[[Callable[[], None]], None]) -> None:
         """`attempt` does something, and shows why if it is refused."""
         super().__init__()
         self._evolving, self._attempt = evolving, attempt

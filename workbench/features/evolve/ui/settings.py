@@ -11,7 +11,7 @@ from workbench.features.evolve.ui.runs import RunList
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.preset_commands import commit_typing
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, column, label, row, sentence, tip
@@ -22,7 +22,7 @@ _SETTLE_MS = 200
 
 
 class SettingsCard(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._evolving, declared = desk.evolving, settings_for(desk.evolving.brain).parameters()
         self.button, self.stop_button = QPushButton(), QPushButton("Stop")

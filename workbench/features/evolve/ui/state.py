@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.source_hash import shows_changes
 from workbench.backends.workers import Workers
 from workbench.features.evolve.api import UNTRACKED, checkpointed, edition, plan_evolution
 from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint_of
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.generations import extended, remeasured
-from workbench.features.evolve.plans import Plan, evolvable, read_settings
+from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
 from workbench.gui.quests import Quest
 from workbench.gui.session.document import Document
 from workbench.gui.session.loader import Loader
@@ -30,7 +30,7 @@ from workbench.storage.folders import home_folder
 from workbench.storage.locks import locked
 
 
-class Evolving(QObject):
+class EvolveState(QObject):
     changed = Signal()
 
     def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
@@ -153,7 +153,7 @@ class Evolving(QObject):
     def close(self) -> None:
         self.quest.close()
 
-    def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> Plan:
+    def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> EvolutionPlan:
         """A's other parameters count only if A is a network too."""
         setup = self._document.setup
         if setup.matchup.players[0].brain is not self.brain:
@@ -161,9 +161,9 @@ class Evolving(QObject):
         return plan_evolution(setup, against, {}, settings)
 
     def _play(self, first: Evolution, path: Path) -> None:
-        def follow(first: Evolution, workers: Workers, halt: Halt) -> Iterator[Evolution]:
+        def follow(first: Evolution, workers: Workers, token: CancelToken) -> Iterator[Evolution]:
             try:
-                yield from checkpointed(remeasured(first, workers, halt), workers, halt, path)
+                yield from checkpointed(remeasured(first, workers, token), workers, token, path)
             finally:
                 if path.is_file() and not path.stat().st_size:  # no generation was played
                     path.unlink()
@@ -172,7 +172,7 @@ class Evolving(QObject):
         self._played.add(path)
         self.quest.start(first, follow)
 
-    def _claim_file(self, plan: Plan) -> Path:
+    def _claim_file(self, plan: EvolutionPlan) -> Path:
         """It is made at once, so that another window cannot take it."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)

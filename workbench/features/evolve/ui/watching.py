@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
-from workbench.features.evolve.ui.champion_playback import Showcase
+from workbench.features.evolve.ui.champion_playback import ChampionPlayback
 from workbench.features.evolve.ui.members import MemberGrid, Place
-from workbench.features.run.presets import tuning_note
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.notice import Notice
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets import Caption, Card, column, label, row, tip
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
+from workbench.storage.saving_presets import tuning_note
 
 _LATEST, _MEMBER = "latest", "member"
 _HINT = (
@@ -27,10 +27,10 @@ _UNWATCHABLE = "To watch a network of this game, press Use as A and turn to the 
 
 
 class WatchPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk, self._evolution = desk, desk.evolving.evolution
-        self.clock: Showcase | None = None
+        self.clock: ChampionPlayback | None = None
         self.player: Preset | None = None
         self._choice: int | str = _LATEST
         self._member: tuple[Place, int] | None = None  # with its generation
@@ -132,7 +132,7 @@ class WatchPanel(QWidget):
         elif self._desk.document.setup.game.slow:
             self._hint.setText(_UNWATCHABLE)
         else:
-            self.clock = Showcase(self._desk.document, player, self)
+            self.clock = ChampionPlayback(self._desk.document, player, self)
             self.arena = arena = ArenaCard(self.clock)
             buttons = row(arena.play_button, arena.step_button, arena.restart_button, spacing=0)
             arena.fill(

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from workbench.features.explore.grids import band_at, goals_on
 from workbench.gui.preset_commands import commit_typing
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import one_line, release_focus, tip
 from workbench.model.game import SIDES
 from workbench.model.setups import Setup
@@ -14,7 +14,7 @@ _NAME_WIDTH = 76
 
 
 class BandHint(QToolButton):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, desk: Session, parent: QWidget) -> None:
         super().__init__(parent)  # without one, showing it would open a window
         self._document, self._curves = desk.document, desk.curves
         self._wanted: Setup | None = None

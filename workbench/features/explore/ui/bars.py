@@ -3,15 +3,15 @@
 from workbench.features.explore.ui.frames import (
     BELOW,
     TARGET_OPACITY,
-    Picture,
     Ruler,
     Subject,
+    SweepPicture,
     axis_below,
     failure_marks,
     point_marks,
 )
 from workbench.model.jobs import Matchup
-from workbench.stats.marks import Box, Line, Mark, Text, fitted, text_width
+from workbench.stats.marks import Box, Mark, Polyline, Text, fitted, text_width
 from workbench.stats.wording import interval_text, value_text
 
 _TOP = 18
@@ -19,14 +19,14 @@ _LOWEST_ROW, _TALLEST_ROW = 15, 56
 _FIGURES, _INTERVALS = 184, 108  # widths, from the right edge
 
 
-def draw_bars(subject: Subject, width: float, height: float) -> Picture:
+def draw_bars(subject: Subject, width: float, height: float) -> SweepPicture:
     sweep, gauge, band = subject
     knob, values = sweep.grid.axes[0]
     ranks = {point.place: rank for rank, point in enumerate(sweep.ranked)}
     places = sorted(sweep.grid.places, key=lambda place: ranks.get(place, len(ranks)))
     down = max(_LOWEST_ROW, min(_TALLEST_ROW, (height - _TOP - BELOW) // len(places)))
     bottom = _TOP + down * len(places)
-    picture = Picture(width, bottom + BELOW)
+    picture = SweepPicture(width, bottom + BELOW)
     title = sweep.grid.axes[0].label
     names = min(0.36 * width, max(text_width(text) for text in (title, *map(knob.show, values))))
     left, right = names + 44, width - _FIGURES - 12
@@ -35,7 +35,7 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
     ruler = Ruler(gauge, band, [0, *figures] if figures else [], left, right)
     picture.add(
         Text(left - 8, 7, fitted(title, left - 8), "muted", anchor="end"),
-        *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
+        *(Polyline([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
         *axis_below(ruler.ticks if figures else [], ruler.label, (left + right) / 2, bottom),
     )
     if ruler.target:
@@ -60,7 +60,7 @@ def draw_bars(subject: Subject, width: float, height: float) -> Picture:
             )
             if estimate.low is not None and estimate.high is not None:
                 picture.add(
-                    Line([(ruler.at(estimate.low), y), (ruler.at(estimate.high), y)], "text", width=1.5)
+                    Polyline([(ruler.at(estimate.low), y), (ruler.at(estimate.high), y)], "text", width=1.5)
                 )
         picture.add_place(subject, place, (row, 0), 1, y - down / 2, width - 2, down)
 

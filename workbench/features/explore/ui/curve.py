@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from workbench.features.explore.ui.frames import (
     BELOW,
     TARGET_OPACITY,
-    Picture,
     Ruler,
     Subject,
+    SweepPicture,
     Track,
     axis_below,
     axis_beside,
@@ -18,14 +18,14 @@ from workbench.features.explore.ui.frames import (
 )
 from workbench.model.jobs import Matchup
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Box, Line, Mark, Text
+from workbench.stats.marks import Box, Mark, Polyline, Text
 
 _TOP = 18
 
 
-def draw_curve(subject: Subject, width: float, height: float) -> Picture:
+def draw_curve(subject: Subject, width: float, height: float) -> SweepPicture:
     sweep, gauge, band = subject
-    (axis,), picture = sweep.grid.axes, Picture(width, height)
+    (axis,), picture = sweep.grid.axes, SweepPicture(width, height)
     estimates = {point: point.estimate(gauge) for point in sweep.points}
     right, bottom = width - 8, height - BELOW
     ruler = Ruler(
@@ -33,7 +33,7 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
     )
     track = Track(axis, left := 28 + widest(ruler.ticks), right)
     picture.add(
-        *(Line([(left, y), (right, y)], "border") for y, _ in ruler.ticks),
+        *(Polyline([(left, y), (right, y)], "border") for y, _ in ruler.ticks),
         *axis_beside(ruler.ticks if sweep.matches else [], ruler.label, left, (_TOP + bottom) / 2),
         *axis_below(track.ticks, axis.label, (left + right) / 2, bottom),
         *_refusals(subject, track, bottom),
@@ -47,7 +47,7 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
     for points in sweep.stretches(gauge):
         spots = [(track.middles[point.place[0]], estimates[point]) for point in points]
         line = [(x, ruler.at(each.value or 0)) for x, each in spots]
-        picture.add(*_band(spots, ruler), Line(line, "a", width=2))
+        picture.add(*_band(spots, ruler), Polyline(line, "a", width=2))
         for point, (x, y) in zip(points, line, strict=True):
             picture.add(*point_marks(point, x, y, "a"))
     for point in sweep.points:
@@ -59,7 +59,7 @@ def draw_curve(subject: Subject, width: float, height: float) -> Picture:
         if (x := track.of(value := axis.knob.value_in(matchup))) is None:
             return []
         name = Text(min(x, right - 30), 7, f"Now {axis.knob.show(value)}", anchor="middle")
-        return [Line([(x, _TOP - 3), (x, bottom)], "text", dashes=(4, 3)), name]
+        return [Polyline([(x, _TOP - 3), (x, bottom)], "text", dashes=(4, 3)), name]
 
     picture.sliders = sliders
     return picture
@@ -71,7 +71,7 @@ def _band(spots: list[tuple[float, Estimate]], ruler: Ruler) -> Iterator[Mark]:
         if bounded:
             ends = [((x, ruler.at(each.low or 0)), (x, ruler.at(each.high or 0))) for x, each in run]
             lows, highs = zip(*ends, strict=True)
-            yield Line([*lows, *highs[::-1]], "a", fill=0.25 if len(ends) > 1 else 0)
+            yield Polyline([*lows, *highs[::-1]], "a", fill=0.25 if len(ends) > 1 else 0)
 
 
 def _refusals(subject: Subject, track: Track, bottom: float) -> Iterator[Mark]:

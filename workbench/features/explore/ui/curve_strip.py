@@ -15,7 +15,7 @@ from workbench.gui.plots.canvas import Canvas
 from workbench.gui.theme import colours, mixed
 from workbench.gui.widgets import is_click, tip
 from workbench.model.knobs import RULES, Knob
-from workbench.stats.marks import Box, Drawing, Line, linear
+from workbench.stats.marks import Box, Drawing, Polyline, linear
 from workbench.stats.wording import band_text
 
 _HEIGHT, _SLIDER = 22, 18
@@ -112,13 +112,13 @@ def _ink(name: str, fresh: bool) -> str:
     return mixed(colours().card, getattr(colours(), name), 1 if fresh else _FADED).name()
 
 
-def _line(points: list[Point], spots: list[tuple[float, float]], ink: str) -> Iterator[Line]:
+def _line(points: list[Point], spots: list[tuple[float, float]], ink: str) -> Iterator[Polyline]:
     """It is dotted where the slider would push another along."""
-    yield Line([(spots[0][0], _HEIGHT), *spots, (spots[-1][0], _HEIGHT)], ink, fill=0.14)
+    yield Polyline([(spots[0][0], _HEIGHT), *spots, (spots[-1][0], _HEIGHT)], ink, fill=0.14)
     steps = zip(pairwise(spots), pairwise(points), strict=True)
     for pushes, run in groupby(steps, lambda step: any(point.pushed for point in step[1])):
         starts, ends = zip(*(line for line, _ in run), strict=True)
-        yield Line([starts[0], *ends], ink, width=1.5, dashes=(2, 2) if pushes else ())
+        yield Polyline([starts[0], *ends], ink, width=1.5, dashes=(2, 2) if pushes else ())
 
 
 def _describe(curve: Curve, at: int) -> list[str]:

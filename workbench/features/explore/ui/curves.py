@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.axes import read_axis
 from workbench.features.explore.grids import Grid
@@ -150,6 +150,6 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     return low - spare, high + spare
 
 
-def _follow(first: Sweep, workers: Workers, halt: Halt) -> Iterator[Sweep]:
+def _follow(first: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
     """Nobody is waiting for these, so a core is left alone."""
-    return sweeps(first, workers.at_most(workers.count - 1), halt)
+    return sweeps(first, workers.at_most(workers.count - 1), token)

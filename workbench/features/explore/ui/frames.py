@@ -16,7 +16,7 @@ from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
 from workbench.model.parameters import Value
-from workbench.stats.marks import Box, Drawing, Line, Mark, Text, linear, text_width, tick_text
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text, linear, text_width, tick_text
 from workbench.stats.scales import round_ticks
 
 Cell = tuple[int, int]  # a row and a column on the screen
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 
 
 @dataclass
-class Picture(Drawing):
+class SweepPicture(Drawing):
     places: dict[Cell, Place] = field(default_factory=dict)
     # Where the sliders are. It is apart, so that moving them draws nothing else again.
     sliders: Callable[[Matchup], list[Mark]] = lambda matchup: []
@@ -114,7 +114,7 @@ def axis_below(ticks: list[tuple[float, str]], label: str, x: float, y: float) -
     """`x` is its middle. Names that would collide are set aslant."""
     slanted = is_crowded(ticks)
     for spot, text in ticks:
-        yield Line([(spot, y), (spot, y + 3)], "border")
+        yield Polyline([(spot, y), (spot, y + 3)], "border")
         yield Text(
             spot, y + 11, text, "muted", anchor="end" if slanted else "middle", size=10, angle=SLANT * slanted
         )

@@ -12,9 +12,9 @@ from workbench.features.explore.points import Point
 from workbench.features.explore.sweeps import Sweep
 from workbench.features.explore.ui.frames import (
     BELOW,
-    Picture,
     Ruler,
     Subject,
+    SweepPicture,
     Track,
     axis_below,
     axis_beside,
@@ -24,7 +24,7 @@ from workbench.features.explore.ui.frames import (
     widest,
 )
 from workbench.model.jobs import Matchup
-from workbench.stats.marks import Box, Line, Mark, Text
+from workbench.stats.marks import Box, Mark, Polyline, Text
 
 OUTLINE, _CASING = "#ffffff", "#14171c"  # one or the other shows on every colour of the map
 
@@ -33,9 +33,9 @@ _SHADES = 64
 _SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
-def draw_heat_map(subject: Subject, width: float, height: float) -> Picture:
+def draw_heat_map(subject: Subject, width: float, height: float) -> SweepPicture:
     sweep, gauge, band = subject
-    picture, right = Picture(width, height), width - _SCALE
+    picture, right = SweepPicture(width, height), width - _SCALE
     left = 28 + widest(Track(sweep.grid.axes[1], 0, 1).ticks)
     across = Track(sweep.grid.axes[0], left, right)
     bottom = round(height - BELOW - slant_depth(across.ticks))
@@ -102,7 +102,7 @@ def _borders(sweep: Sweep, across: Track, up: Track) -> Iterator[list[tuple[floa
 
 
 def _cased(lines: list[list[tuple[float, float]]]) -> list[Mark]:
-    return [Line(line, ink, width=width) for ink, width in ((_CASING, 4), (OUTLINE, 2)) for line in lines]
+    return [Polyline(line, ink, width=width) for ink, width in ((_CASING, 4), (OUTLINE, 2)) for line in lines]
 
 
 def _scale(ruler: Ruler, x: float, bottom: float) -> Iterator[Mark]:
@@ -115,7 +115,7 @@ def _scale(ruler: Ruler, x: float, bottom: float) -> Iterator[Mark]:
     yield Text(x + 70, (_TOP + bottom) / 2, label, "muted", anchor="middle", angle=-90)
     if ruler.target:
         upper, lower = ruler.target
-        yield Line([(x - 2, upper), (x - 7, upper), (x - 7, lower), (x - 2, lower)], "good", width=2)
+        yield Polyline([(x - 2, upper), (x - 7, upper), (x - 7, lower), (x - 2, lower)], "good", width=2)
 
 
 def _shade(share: float) -> str:

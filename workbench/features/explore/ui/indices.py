@@ -11,9 +11,9 @@ from workbench.features.explore.explanations import (
     index_text,
     swing_text,
 )
-from workbench.features.explore.sensitivities import Effect, Ranking, Sensitivity
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity
 from workbench.features.explore.ui.frames import BELOW, SLANT, axis_below, is_crowded, slant_depth
-from workbench.stats.marks import Box, Drawing, Line, Mark, Text, fitted, linear, text_width
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text, fitted, linear, text_width
 from workbench.stats.wording import DASH
 
 _TOP, _ROW = 20, 32
@@ -24,12 +24,12 @@ _OVERHANG = 70  # for the last title, if it is set aslant
 _KINDS = ("Total: with the others", 0.9), ("First order: by itself", 0.4)  # and the opacity of each
 
 
-def effects_of(found: Sensitivity, ranking: Ranking) -> list[Effect]:
+def effects_of(found: Sensitivity, ranking: EffectRanking) -> list[Effect]:
     """Blank ones, while there is no ranking."""
     return ranking.effects or [Effect(knob) for knob in found.study.knobs]
 
 
-def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
+def draw_ranking(found: Sensitivity, ranking: EffectRanking, width: float) -> Drawing:
     effects = effects_of(found, ranking)
     bottom = _TOP + _ROW * len(effects)
     names = min(_LONGEST_NAME, max(text_width(effect.knob.title) for effect in effects))
@@ -37,7 +37,7 @@ def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     to_x, drawing = linear(0, 1, left, right), Drawing(width, bottom + BELOW)
     ticks = [(to_x(percent / 100), str(percent)) for percent in range(0, 101, 20)]
     drawing.add(
-        *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ticks),
+        *(Polyline([(x, _TOP), (x, bottom)], "border") for x, _ in ticks),
         *axis_below(ticks, "Share of the variance, %", (left + right) / 2, bottom),
     )
     for number, (name, opacity) in enumerate(_KINDS):
@@ -55,18 +55,18 @@ def draw_ranking(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
                     Text(width - 4, y, index_interval_text(index), "muted", anchor="end", size=10),
                 )
             if index.low is not None and index.high is not None:
-                drawing.add(Line([(to_x(index.low), y), (to_x(index.high), y)], "text", width=1.5))
+                drawing.add(Polyline([(to_x(index.low), y), (to_x(index.high), y)], "text", width=1.5))
         tip = partial(effect_lines, found, ranking, effect)
         drawing.add(Box(1, top, width - 2, _ROW, tip=tip, cell=(row, 0)))
     return drawing
 
 
-def listed(found: Sensitivity, chosen: Ranking) -> list[Ranking]:
+def listed(found: Sensitivity, chosen: EffectRanking) -> list[EffectRanking]:
     """The rows of the table: the metrics of the player whose metric is chosen."""
     return [each for each in found.rankings.values() if each.gauge.of_opponent == chosen.gauge.of_opponent]
 
 
-def draw_table(found: Sensitivity, chosen: Ranking, width: float) -> Drawing:
+def draw_table(found: Sensitivity, chosen: EffectRanking, width: float) -> Drawing:
     rankings, knobs = listed(found, chosen), found.study.knobs
     names = min(_LONGEST_NAME, max(text_width(each.gauge.label) for each in rankings))
     left = names + 14
@@ -90,7 +90,7 @@ def draw_table(found: Sensitivity, chosen: Ranking, width: float) -> Drawing:
     return drawing
 
 
-def _shaded(box: Box, ranking: Ranking, effect: Effect) -> Iterator[Mark]:
+def _shaded(box: Box, ranking: EffectRanking, effect: Effect) -> Iterator[Mark]:
     share = effect.total.value
     if effect.lowest:
         text, clear = swing_text(ranking.gauge, effect.swing), bool(effect.swing.low)

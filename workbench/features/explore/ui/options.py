@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
 
 from workbench.features.explore.axes import read_axis
 from workbench.features.explore.factors import StudySettings
-from workbench.features.explore.ui.state import Along, Exploring
+from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.inputs import Picker, ValueBox
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, WIDE
 from workbench.gui.widgets import Caption, column, enable, label, row, tip
 from workbench.model.knobs import OWNERS, Knob
@@ -20,39 +20,41 @@ _HEADINGS = dict(zip(OWNERS, ("Player A", "Player B", "Rules"), strict=True))
 
 
 class CountPicker(Picker):
-    def __init__(self, exploring: Exploring, wish: str, name: str, about: str, counts: Iterable[int]) -> None:
+    def __init__(
+        self, exploring: ExploreState, choose: str, name: str, about: str, counts: Iterable[int]
+    ) -> None:
         super().__init__(name)
         for count in counts:
             self.addItem(f"{count:,}", count)
-        self.setCurrentIndex(self.findData(getattr(exploring.wishes, wish)))
+        self.setCurrentIndex(self.findData(getattr(exploring.options, choose)))
         self.setFixedWidth(80)
         self.setToolTip(tip(about))
-        self.activated.connect(lambda: exploring.wish(**{wish: self.currentData()}))
+        self.activated.connect(lambda: exploring.choose(**{choose: self.currentData()}))
         self.line = row(Caption(name, "muted"), self, spacing=TIGHT)
 
 
 class AxisOptions(QWidget):
-    def __init__(self, exploring: Exploring, wish: str, optional: bool) -> None:
+    def __init__(self, exploring: ExploreState, choose: str, optional: bool) -> None:
         super().__init__()
-        self._exploring, self._wish, self._optional = exploring, wish, optional
+        self._exploring, self._wish, self._optional = exploring, choose, optional
         self._listed: list[Knob] = []
-        self._along = Along()
-        self.picker = Picker(f"Parameter {wish}")
-        self.picker.activated.connect(lambda: self._ask(Along(self.picker.currentData())))
+        self._along = AxisChoice()
+        self.picker = Picker(f"Parameter {choose}")
+        self.picker.activated.connect(lambda: self._ask(AxisChoice(self.picker.currentData())))
         self.picker.view().setMinimumWidth(230)
         self.low, self.high = ValueBox(52), ValueBox(52)
         for end, box in ("low", self.low), ("high", self.high):
-            box.setAccessibleName(f"{end.capitalize()} end {wish}")
+            box.setAccessibleName(f"{end.capitalize()} end {choose}")
             box.setToolTip(tip("Empty the box to go back to the end of the slider."))
             box.typed.connect(partial(self._type, end))
         self._range, self._unit = QWidget(), Caption(style="small")
         self._range.setLayout(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
-        self.setLayout(column(label(wish.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
+        self.setLayout(column(label(choose.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
 
-    def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, Along] | None) -> None:
+    def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, AxisChoice] | None) -> None:
         if knobs != self._listed:
             self._list(knobs)
-        knob, self._along = chosen or (None, Along())
+        knob, self._along = chosen or (None, AxisChoice())
         self.picker.setCurrentIndex(self.picker.findData(self._along.key))
         self.picker.setToolTip(
             tip(knob.title, knob.parameter.help) if knob else tip("Pick one for a heat map.")
@@ -80,12 +82,12 @@ class AxisOptions(QWidget):
     def _type(self, end: str, text: str) -> None:
         self._ask(self._along._replace(**{end: text.strip()}))
 
-    def _ask(self, along: Along) -> None:
-        self._exploring.wish(**{self._wish: along})
+    def _ask(self, along: AxisChoice) -> None:
+        self._exploring.choose(**{self._wish: along})
 
 
 class SweepOptions(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document, self._exploring = desk.document, (exploring := desk.exploring)
         self.across, self.up = AxisOptions(exploring, "across", False), AxisOptions(exploring, "up", True)
@@ -97,7 +99,7 @@ class SweepOptions(QWidget):
         self.matches = CountPicker(exploring, "matches", "Matches", "At each point.", choices)
         self.judged = QCheckBox("Judge by the design")
         self.judged.setToolTip(tip("Also play each point against the design's own opponents."))
-        self.judged.clicked.connect(lambda ticked: exploring.wish(judged=ticked))
+        self.judged.clicked.connect(lambda ticked: exploring.choose(judged=ticked))
         counts = column(self.steps.line, self.matches.line, spacing=TIGHT)
         self.setLayout(column(self.across, self.up, counts, self.judged, None, spacing=WIDE))
         self.setFocusProxy(self.across.picker)
@@ -108,11 +110,11 @@ class SweepOptions(QWidget):
         self.across.show_choice(knobs, across)
         self.up.show_choice([knob for knob in knobs if not across or knob != across[0]], up)
         enable(self.judged, design is not None and bool(design.goals))
-        self.judged.setChecked(self.judged.isEnabled() and self._exploring.wishes.judged)
+        self.judged.setChecked(self.judged.isEnabled() and self._exploring.options.judged)
 
 
 class SensitivityOptions(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._exploring, declared = (exploring := desk.exploring), StudySettings.parameters()
         self._items: dict[Knob, QTreeWidgetItem] = {}
@@ -135,11 +137,11 @@ class SensitivityOptions(QWidget):
             (4, 8, 16, 64) if slow else (16, 64, 256, 1_024),
         )
         self.together = QCheckBox("Whole ranges, together")
-        self.together.setChecked(exploring.wishes.together)
+        self.together.setChecked(exploring.options.together)
         self.together.setToolTip(
             tip("Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices.")
         )
-        self.together.clicked.connect(lambda ticked: exploring.wish(together=ticked))
+        self.together.clicked.connect(lambda ticked: exploring.choose(together=ticked))
         counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
         self.setLayout(
             column(column(label("Parameters", "heading"), self.list, spacing=TIGHT), counts, spacing=GAP)
@@ -162,4 +164,4 @@ class SensitivityOptions(QWidget):
 
     def _choose(self) -> None:
         ticked = [knob for knob, item in self._items.items() if is_ticked(item)]
-        self._exploring.wish(factors=frozenset(knob.key for knob in ticked))
+        self._exploring.choose(factors=frozenset(knob.key for knob in ticked))

@@ -10,12 +10,12 @@ from shiboken6 import isValid
 
 from workbench.features.explore.tables import write_sensitivity, write_sweep
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
-from workbench.features.explore.ui.state import Along, Exploration
+from workbench.features.explore.ui.state import AxisChoice, Exploration
 from workbench.features.explore.ui.views import SensitivityView, SweepView
 from workbench.gui import dialogs
 from workbench.gui.controls.gauges import GaugePicker
 from workbench.gui.controls.run_progress import RunProgress
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, WIDE, icon
 from workbench.gui.widgets import Card, column, enable, label, row, sentence, tip
 from workbench.stats.wording import matches_text
@@ -25,7 +25,7 @@ _OPTIONS_WIDTH = 216
 
 
 class ExplorePage(QTabWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._exploring = exploring = desk.exploring
         rankings = SensitivityView(desk)
@@ -40,14 +40,14 @@ class ExplorePage(QTabWidget):
         rankings.sweep_wanted.connect(self._sweep_along)
 
     def _sweep_along(self, key: str) -> None:
-        self._exploring.wish(across=Along(key), up=Along())
+        self._exploring.choose(across=AxisChoice(key), up=AxisChoice())
         self.setCurrentWidget(self.sweep)
 
 
 class Half(QWidget):
     def __init__(
         self,
-        desk: Desk,
+        desk: Session,
         name: str,
         exploration: Exploration[Any],
         options: SweepOptions | SensitivityOptions,
@@ -59,7 +59,7 @@ class Half(QWidget):
         self.options, self.view = options, view
         self.metric_picker = GaugePicker("Metric", desk.document.setup.game)
         self.metric_picker.activated.connect(
-            lambda: desk.exploring.wish(metric=self.metric_picker.currentData())
+            lambda: desk.exploring.choose(metric=self.metric_picker.currentData())
         )
         left = Card()
         left.fill(

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.budgets import budgets
-from workbench.backends.cancellation import Halt
+from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, start_sensitivity
 from workbench.features.explore.axes import Axis, read_axis
@@ -30,7 +30,7 @@ _SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs t
 _REMEMBERED = 8  # so that going back to earlier choices costs nothing
 
 
-class Along(NamedTuple):
+class AxisChoice(NamedTuple):
     """An axis as it was asked for."""
 
     key: str = ""
@@ -38,7 +38,7 @@ class Along(NamedTuple):
     high: str = ""
 
 
-class Wishes(NamedTuple):
+class ExploreOptions(NamedTuple):
     """What was picked and typed in the tab."""
 
     matches: int
@@ -46,8 +46,8 @@ class Wishes(NamedTuple):
     setting_matches: int
     steps: int
     metric: str = "win_rate"
-    across: Along = Along()
-    up: Along = Along()
+    across: AxisChoice = AxisChoice()
+    up: AxisChoice = AxisChoice()
     judged: bool = True  # by the design
     factors: frozenset[str] | None = None  # None is all of A's
     together: bool = False  # whether they are drawn at random together, or each is moved alone
@@ -61,7 +61,7 @@ class Exploration(QObject, Generic[T]):
     def __init__(
         self,
         plan: Callable[[], T],
-        follow: Callable[[T, Workers, Halt], Any],
+        follow: Callable[[T, Workers, CancelToken], Any],
         loader: Loader,
         parent: QObject,
     ) -> None:
@@ -70,7 +70,7 @@ class Exploration(QObject, Generic[T]):
         self.shown: T | None = None
         self.loader = loader
         self._plan: Callable[[], T] = plan
-        self._follow: Callable[[T, Workers, Halt], Any] = follow
+        self._follow: Callable[[T, Workers, CancelToken], Any] = follow
         self._on_show, self._refusal = False, ""
         self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
         self._quest: Quest[T] = Quest(loader, self)
@@ -128,17 +128,19 @@ class Exploration(QObject, Generic[T]):
         self.changed.emit()
 
 
-class Exploring(QObject):
-    wished = Signal()
+class ExploreState(QObject):
+    options_changed = Signal()
 
     def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
         super().__init__(parent)
         game, self._document = document.setup.game, document
         usual = budgets(game)
-        self.wishes = Wishes(usual.point, usual.samples, usual.setting, steps=11 if game.slow else 21)
+        self.options = ExploreOptions(
+            usual.point, usual.samples, usual.setting, steps=11 if game.slow else 21
+        )
         self.sweep = Exploration(self._plan_sweep, follow_sweep, loader, self)
         self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, loader, self)
-        for signal in document.changed, self.wished:
+        for signal in document.changed, self.options_changed:
             signal.connect(self.sweep.follow_settings)
             signal.connect(self.sensitivity.follow_settings)
 
@@ -148,7 +150,7 @@ class Exploring(QObject):
 
     @property
     def gauge(self) -> Gauge:
-        return gauges(self._document.setup.game)[self.wishes.metric]
+        return gauges(self._document.setup.game)[self.options.metric]
 
     @property
     def knobs(self) -> list[Knob]:
@@ -159,26 +161,26 @@ class Exploring(QObject):
         return {each.key: each for knob in self.knobs for each in (*shares_of(knob), knob)}
 
     @property
-    def swept(self) -> list[tuple[Knob, Along]]:
+    def swept(self) -> list[tuple[Knob, AxisChoice]]:
         """Across, and then up. A wish for a parameter of another brain is passed over."""
-        known, across, up = self.sweepable, self.wishes.across, self.wishes.up
+        known, across, up = self.sweepable, self.options.across, self.options.up
         if known and across.key not in known:
             # Most of the slider of a lower bound lies above its upper bound.
             lower = {name for knob in known.values() for name, _ in knob.settings.ordered_pairs()}
-            across = Along(next(key for key, knob in known.items() if knob.name not in lower))
+            across = AxisChoice(next(key for key, knob in known.items() if knob.name not in lower))
         alongs = [across] if up.key == across.key else [across, up]
         return [(known[along.key], along) for along in alongs if along.key in known]
 
     @property
     def studied(self) -> list[Knob]:
-        ticked = self.wishes.factors
+        ticked = self.options.factors
         return [
             knob for knob in self.knobs if (knob.owner == OWNERS[0] if ticked is None else knob.key in ticked)
         ]
 
-    def wish(self, **changes: Any) -> None:
-        self.wishes = self.wishes._replace(**changes)
-        self.wished.emit()
+    def choose(self, **changes: Any) -> None:
+        self.options = self.options._replace(**changes)
+        self.options_changed.emit()
 
     def set_sliders(self, place: Place) -> None:
         """To a point of the sweep, unless it is not valid."""
@@ -198,19 +200,21 @@ class Exploring(QObject):
         if not (axes := tuple(self._axis(knob, along) for knob, along in self.swept)):
             raise InputError("these brains and this game have no parameters to sweep")
         design, job = self._document.design, self._document.setup.job
-        judge = design if design and design.goals and self.wishes.judged else None
-        return Sweep(Grid(replace(job, matches=range(self.wishes.matches)), axes, judge), self.gauge)
+        judge = design if design and design.goals and self.options.judged else None
+        return Sweep(Grid(replace(job, matches=range(self.options.matches)), axes, judge), self.gauge)
 
-    def _axis(self, knob: Knob, along: Along) -> Axis:
-        whole = read_axis(knob, steps=self.wishes.steps)
+    def _axis(self, knob: Knob, along: AxisChoice) -> Axis:
+        whole = read_axis(knob, steps=self.options.steps)
         if not (knob.is_number and (along.low or along.high)):
             return whole
         low, high = knob.read(along.low or whole.values[0]), knob.read(along.high or whole.values[-1])
-        return read_axis(knob, f"{low}:{high}", self.wishes.steps)
+        return read_axis(knob, f"{low}:{high}", self.options.steps)
 
     def _plan_sensitivity(self) -> Sensitivity:
         if not (factors := tuple(map(Factor.read, self.studied))):
             raise InputError("tick the parameters to rank, in the list on the left")
-        job, wishes = self._document.setup.job, self.wishes
-        study = Study(job.matchup, factors, wishes.samples, wishes.setting_matches, job.seed, wishes.together)
+        job, options = self._document.setup.job, self.options
+        study = Study(
+            job.matchup, factors, options.samples, options.setting_matches, job.seed, options.together
+        )
         return start_sensitivity(study)

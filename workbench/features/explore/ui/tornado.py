@@ -9,18 +9,18 @@ from workbench.features.explore.explanations import (
     swing_interval_text,
     swing_text,
 )
-from workbench.features.explore.sensitivities import Effect, Ranking, Sensitivity
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity
 from workbench.features.explore.ui.frames import BELOW, Ruler, axis_below
 from workbench.features.explore.ui.indices import effects_of
 from workbench.model.gauges import Gauge
-from workbench.stats.marks import Box, Drawing, Line, Mark, Text, fitted, text_width
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text, fitted, text_width
 from workbench.stats.wording import value_text
 
 _TOP, _ROW, _BAR = 20, 34, 11
 _LONGEST_NAME, _FIGURES = 190, 108  # widths
 
 
-def draw_tornado(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
+def draw_tornado(found: Sensitivity, ranking: EffectRanking, width: float) -> Drawing:
     gauge, effects = ranking.gauge, effects_of(found, ranking)
     bottom = _TOP + _ROW * len(effects)
     names = min(_LONGEST_NAME, max(text_width(effect.knob.title) for effect in effects))
@@ -29,7 +29,7 @@ def draw_tornado(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
     ruler = Ruler(gauge, None, [*ends, ranking.now.value], left, right)
     drawing = Drawing(width, bottom + BELOW)
     drawing.add(
-        *(Line([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
+        *(Polyline([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
         *axis_below(ruler.ticks if ends else [], ruler.label, (left + right) / 2, bottom),
         Text(width - 4, 7, "Swing", "muted", anchor="end"),
     )
@@ -38,7 +38,7 @@ def draw_tornado(found: Sensitivity, ranking: Ranking, width: float) -> Drawing:
         # The line breaks off under each bar, where the bar's figures are written.
         strokes = ([(x, top), (x, top + _ROW // 2 + 2)] for top in map(float, range(_TOP, bottom, _ROW)))
         drawing.add(
-            *(Line(stroke, "text") for stroke in strokes),
+            *(Polyline(stroke, "text") for stroke in strokes),
             Text(x, 7, f"Now {value_text(gauge.metric, ranking.now)}", anchor="middle"),
         )
     for row, effect in enumerate(effects):

@@ -12,15 +12,15 @@ from workbench.features.compare.ui.views import PlotCard
 from workbench.features.explore.conclusions import sweep_text
 from workbench.features.explore.explanations import ranking_text, scope_text, study_notes
 from workbench.features.explore.grids import goals_on
-from workbench.features.explore.sensitivities import Ranking, Sensitivity
+from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
 from workbench.features.explore.ui.bars import draw_bars
 from workbench.features.explore.ui.curve import draw_curve
-from workbench.features.explore.ui.frames import Picture, Subject
+from workbench.features.explore.ui.frames import Subject, SweepPicture
 from workbench.features.explore.ui.heat_map import draw_heat_map
 from workbench.features.explore.ui.indices import draw_ranking, draw_table, effects_of, listed
 from workbench.features.explore.ui.tornado import draw_tornado
 from workbench.gui.plots.canvas import area
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import column, one_line, tip
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
@@ -71,7 +71,7 @@ class _Cards(QScrollArea):
 
 
 class SweepView(_Cards):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         self.canvas = Cells("Sweep")
         self.card = PlotCard("Sweep", self.canvas, hint="Click to set the sliders")
         super().__init__(self.card)
@@ -105,27 +105,27 @@ class SweepView(_Cards):
 
     def _set_sliders(self, row: int, column: int) -> None:
         picture = self.canvas.drawing
-        assert isinstance(picture, Picture)
+        assert isinstance(picture, SweepPicture)
         self._exploring.set_sliders(picture.places[row, column])
 
 
 class SensitivityView(_Cards):
     sweep_wanted = Signal(str)  # the key of a knob
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         self.bars, self.table = Cells("Ranking"), Cells("Every metric")
         self.ranking_card = PlotCard("Ranking", self.bars, hint="Click a parameter to sweep it")
         self.table_card = PlotCard("Every metric", self.table, hint="Click a metric to rank it")
         super().__init__(self.ranking_card, self.table_card)
         self._desk, self._exploring = desk, desk.exploring
-        self._shown: tuple[Sensitivity, Ranking] | None = None
+        self._shown: tuple[Sensitivity, EffectRanking] | None = None
         self.bars.activated.connect(self._sweep)
         self.table.activated.connect(self._pick_metric)
 
     def refresh(self) -> None:
         if not (found := self._exploring.sensitivity.shown):
             return
-        ranking = found.rankings[self._exploring.wishes.metric]
+        ranking = found.rankings[self._exploring.options.metric]
         scope, together = scope_text(found, _players(self._desk.document.setup)), found.study.together
         self.ranking_card.heading.setText(f"{ranking.gauge.label}: {scope}")
         self.table_card.heading.setText(f"Every metric: {scope}")
@@ -145,10 +145,10 @@ class SensitivityView(_Cards):
 
     def _pick_metric(self, row: int) -> None:
         if self._shown:
-            self._exploring.wish(metric=listed(*self._shown)[row].gauge.name)
+            self._exploring.choose(metric=listed(*self._shown)[row].gauge.name)
 
 
-def _draw(subject: Subject, width: float, height: float) -> Picture:
+def _draw(subject: Subject, width: float, height: float) -> SweepPicture:
     first, *others = subject.sweep.grid.knobs
     return (draw_heat_map if others else draw_curve if first.is_number else draw_bars)(subject, width, height)
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from workbench.features.export.formats.naming import Language, snake, upper_snake
-from workbench.features.export.formats.sheets import Field, Format, Row, Sheet, with_enum
+from workbench.features.export.formats.sheets import Column, Format, Row, Sheet, with_enum
 from workbench.model.checksums import NOTICE
 from workbench.model.parameters import Ranged
 
@@ -41,7 +41,7 @@ def _key(name: str) -> str:
     return name if name.isascii() else _literal(name)
 
 
-def _stored(field: Field, value: object) -> str:
+def _stored(field: Column, value: object) -> str:
     text = _literal(field.numbered(value))
     return f"Array[{_TYPES.get(field.element, 'int')}]({text})" if field.is_list else text
 
@@ -79,12 +79,12 @@ extends Resource
 """
 
 
-def _member(field: Field, option: object) -> str:
+def _member(field: Column, option: object) -> str:
     name = upper_snake(field.member(option))
     return f"{name}_" if name in FORMAT.language.reserved else name
 
 
-def _declaration(field: Field) -> str:
+def _declaration(field: Column) -> str:
     item, kind, hint = field.parameter, _TYPES.get(field.element, field.enum), "@export"
     if isinstance(item, Ranged):
         limits = [item.low, item.high, item.step, *([f"suffix:{item.unit}"] if item.unit else [])]

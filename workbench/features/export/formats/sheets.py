@@ -20,7 +20,7 @@ ABOUT = ("name", "notes", "game", "game_version", "brain", "rules")  # what ever
 
 
 @dataclass(frozen=True)
-class Field:
+class Column:
     name: str
     parameter: Parameter[Any]
 
@@ -84,7 +84,7 @@ class Row:
     about: dict[str, Any]  # a value for each of ABOUT
     params: Values
 
-    def value(self, field: Field) -> Value:
+    def value(self, field: Column) -> Value:
         """The default, for a field of another brain."""
         return self.params.get(field.parameter.name, field.parameter.default)
 
@@ -97,16 +97,16 @@ class Row:
 @dataclass(frozen=True)
 class Sheet:
     class_name: str
-    fields: tuple[Field, ...]
+    fields: tuple[Column, ...]
     rows: tuple[Row, ...]
     folder: Path | None
 
-    def values(self, row: Row) -> list[tuple[Field, Value]]:
+    def values(self, row: Row) -> list[tuple[Column, Value]]:
         """Those of the row's own brain."""
         return [(field, row.value(field)) for field in self.fields if field.parameter.name in row.params]
 
     @property
-    def sample(self) -> Field | None:
+    def sample(self) -> Column | None:
         """A field of the first row, to show in a line of code. It is a plain number if there is one."""
         fields = [field for field, _ in self.values(self.rows[0])]
         return min(fields, key=lambda field: (field.is_list, bool(field.options)), default=None)
@@ -119,7 +119,7 @@ class Format:
     language: Language
     has_class: bool = False
     own_names: tuple[str, ...] = ()  # that it uses besides ABOUT
-    members: Callable[[Field], Iterable[str]] = lambda field: [field.name]  # all that a field declares
+    members: Callable[[Column], Iterable[str]] = lambda field: [field.name]  # all that a field declares
     files: Callable[[Sheet], dict[str, str]]  # by name, with any class last. Each has a place for a checksum
     field_pattern: str = ""  # finds the fields in the file of its class
     row_pattern: str = ""  # finds the presets in its first file, if that holds them all
@@ -130,7 +130,7 @@ class Format:
         return next(filter(self.is_project, (folder, *folder.parents)), None)
 
 
-def with_enum(field: Field) -> list[str]:
+def with_enum(field: Column) -> list[str]:
     return [field.name, field.enum] if field.options else [field.name]
 
 

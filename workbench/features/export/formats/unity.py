@@ -4,7 +4,7 @@ import html
 
 from workbench.features.export.formats.flat_json import json_object
 from workbench.features.export.formats.naming import Language, camel
-from workbench.features.export.formats.sheets import Field, Format, Row, Sheet, with_enum
+from workbench.features.export.formats.sheets import Column, Format, Row, Sheet, with_enum
 from workbench.model.checksums import NOTICE
 
 _TYPES = {"real": "float", "whole": "int", "long": "long", "bool": "bool"}
@@ -42,7 +42,7 @@ public class {sheet.class_name}
 """
 
 
-def _declaration(field: Field) -> str:
+def _declaration(field: Column) -> str:
     kind = _TYPES.get(field.element, field.enum) + ("[]" if field.is_list else "")
     enum = f"    public enum {field.enum} {{ {', '.join(map(field.member, field.options))} }}\n"
     return f"""\

@@ -10,7 +10,7 @@ import numpy as np
 from anyascii import anyascii
 
 from workbench.features.export.formats.naming import Language, identifiers, pascal
-from workbench.features.export.formats.sheets import Field, Format, Row, Sheet
+from workbench.features.export.formats.sheets import Column, Format, Row, Sheet
 from workbench.model.checksums import CHECKSUM, NOTICE
 from workbench.model.names import printable
 from workbench.model.parameters import Mix
@@ -43,7 +43,7 @@ def _enumerator(option: str) -> str:
     return f"{name}Value" if is_taken else name
 
 
-def _enumerators(field: Field) -> dict[str, str]:
+def _enumerators(field: Column) -> dict[str, str]:
     return dict(zip(field.options, identifiers(field.options, _enumerator), strict=True))
 
 
@@ -51,7 +51,7 @@ def _display_name(text: str) -> str:
     return f'DisplayName = "{printable(text).translate(_ESCAPES)}"'
 
 
-def _columns(field: Field) -> list[str]:
+def _columns(field: Column) -> list[str]:
     """One for each item of a list, so that the table can be read as a spreadsheet."""
     item = field.parameter
     if isinstance(item, Mix):
@@ -60,7 +60,7 @@ def _columns(field: Field) -> list[str]:
     return [f"{field.name}{n}" for n in range(len(item.default))] if is_spread else [field.name]
 
 
-def _cells(field: Field, value: Any) -> list[str]:
+def _cells(field: Column, value: Any) -> list[str]:
     def cell(item: Any) -> str:
         if isinstance(item, float):
             return np.format_float_positional(item, trim="0")  # not every version reads exponents
@@ -117,11 +117,11 @@ struct {sheet.class_name} : public FTableRowBase
 """
 
 
-def _enum_name(sheet: Sheet, field: Field) -> str:
+def _enum_name(sheet: Sheet, field: Column) -> str:
     return f"E{_bare(sheet)}{pascal(field.name)}"
 
 
-def _enum(sheet: Sheet, field: Field) -> str:
+def _enum(sheet: Sheet, field: Column) -> str:
     def member(option: str, name: str) -> str:
         is_respelled = _enumerator(option) != pascal(option)
         return f"\t{name} UMETA({_display_name(option)}),\n" if is_respelled else f"\t{name},\n"
@@ -130,7 +130,7 @@ def _enum(sheet: Sheet, field: Field) -> str:
     return f"UENUM(BlueprintType)\nenum class {_enum_name(sheet, field)} : uint8\n{{\n{members}}};\n\n"
 
 
-def _members(sheet: Sheet, field: Field) -> str:
+def _members(sheet: Sheet, field: Column) -> str:
     kind = _TYPES.get(field.element) or _enum_name(sheet, field)
     if field.is_vector:
         array = _property("Parameters", f"TArray<{kind}>", field.name, "", field.parameter.name)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, Q
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
@@ -20,7 +20,7 @@ _PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, 
 
 
 class Destination(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk, self._exporting = desk, desk.exporting
         self.formats = {name: QPushButton(each.title) for name, each in FORMATS.items()}

@@ -13,7 +13,7 @@ from workbench.features.export.format_table import (
     usual_field_name,
 )
 from workbench.features.export.ui.code import code_font
-from workbench.features.export.ui.state import Exporting
+from workbench.features.export.ui.state import ExportState
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import Card, column, label, row, scrolling, tip
 from workbench.model.errors import InputError
@@ -25,7 +25,7 @@ _LABEL_WIDTH = 112
 class Names(Card):
     """Each parameter of the game has a box, which is on show while a chosen preset has that parameter."""
 
-    def __init__(self, exporting: Exporting) -> None:
+    def __init__(self, exporting: ExportState) -> None:
         super().__init__()
         self._exporting = exporting
         self._form = column(spacing=TIGHT)

@@ -8,7 +8,7 @@ from workbench.features.export.ui.destination import Destination
 from workbench.features.export.ui.names import Names
 from workbench.features.export.ui.presets import PresetChoice
 from workbench.features.export.ui.preview import Loading, Preview
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.timers import timer
 from workbench.gui.widgets import column, splitter, tab_after
 from workbench.model.errors import InputError
@@ -17,7 +17,7 @@ _REFRESH_MS = 60  # a drag changes the sliders more often than a preview is wort
 
 
 class ExportPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._exporting = desk.exporting
         self.presets, self.names = PresetChoice(desk), Names(desk.exporting)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.players import SHELVES
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, icon_button, label, row, tip
 from workbench.model.errors import InputError
@@ -19,7 +19,7 @@ from workbench.storage.library import Entry
 
 
 class PresetChoice(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk = desk
         self._listed: object = None

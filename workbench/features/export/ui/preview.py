@@ -9,7 +9,7 @@ from workbench.features.export.plans import Export
 from workbench.features.export.ui.code import CodeView
 from workbench.features.export.writing import ExportedFile
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Caption, Card, Table, label, row, splitter, tip
+from workbench.gui.widgets import Caption, Card, TextTable, label, row, splitter, tip
 
 _LANGUAGES = {
     ".json": "json",
@@ -32,7 +32,7 @@ class Preview(Card):
     def __init__(self) -> None:
         super().__init__()
         self._files: tuple[ExportedFile, ...] = ()
-        self.table = Table(["File", "In the folder"], [44])
+        self.table = TextTable(["File", "In the folder"], [44])
         self.table.setHeaderHidden(True)
         self.table.setAllColumnsShowFocus(True)
         self.table.setAccessibleName("Files")

@@ -12,30 +12,30 @@ from PySide6.QtCore import QObject, Signal
 from workbench.features.export.api import deliver, plan_afresh
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export, plan
-from workbench.features.export.remembered import Targets
-from workbench.features.export.targets import Target
+from workbench.features.export.remembered import RememberedExports
+from workbench.features.export.targets import ExportTarget
 from workbench.features.export.writing import foreign_paths, foreign_text, listed
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
-from workbench.gui.session.project_files import Storage
+from workbench.gui.session.project_files import ProjectFiles
 from workbench.model.errors import InputError
 from workbench.storage.catalogue import find_game
 
 
-class Exporting(QObject):
+class ExportState(QObject):
     """The tab edits a `draft`, which is remembered once it has been exported."""
 
     changed = Signal()
     exported = Signal(Export)
     noticed = Signal(Notice)
 
-    def __init__(self, document: Document, storage: Storage, parent: QObject) -> None:
+    def __init__(self, document: Document, storage: ProjectFiles, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self.targets = Targets(document.project.folder, find_game)
-        self.remembered: list[Target] = []
-        self.draft = Target(document.setup.game, next(iter(FORMATS)), None, sliders=True)
-        self._set_aside: dict[str, Target] = {}  # to come back to after trying a format
+        self.targets = RememberedExports(document.project.folder, find_game)
+        self.remembered: list[ExportTarget] = []
+        self.draft = ExportTarget(document.setup.game, next(iter(FORMATS)), None, sliders=True)
+        self._set_aside: dict[str, ExportTarget] = {}  # to come back to after trying a format
         self.find = cache(document.project.library.find)  # so that a drag reads no preset
         self._recall()
         self.draft = next(iter(self.remembered), self.draft)
@@ -44,11 +44,11 @@ class Exporting(QObject):
         storage.project_saved.connect(self._export_on_save)
 
     @property
-    def known(self) -> Target | None:
+    def known(self) -> ExportTarget | None:
         """What is remembered for the draft's format and folder."""
         return next((each for each in self.remembered if each.place == self.draft.place), None)
 
-    def take_up(self, target: Target) -> None:
+    def take_up(self, target: ExportTarget) -> None:
         self._set_aside[self.draft.format], self.draft = self.draft, target
         self.changed.emit()
 
@@ -57,7 +57,7 @@ class Exporting(QObject):
 
     def choose_format(self, format: str) -> None:
         """A remembered export comes back whole. Otherwise only the names go with the format."""
-        named = self._set_aside.get(format) or Target(self.draft.game, format, None)
+        named = self._set_aside.get(format) or ExportTarget(self.draft.game, format, None)
         fresh = replace(self.draft, format=format, class_name=named.class_name, fields=named.fields)
         earlier = [each for each in self.remembered if each.format == format]
         if named.place in [each.place for each in earlier]:
@@ -91,7 +91,7 @@ class Exporting(QObject):
     def preview(self) -> Export:
         return plan(self.draft, list(map(self.find, self.draft.presets)), self._document.setup)
 
-    def export(self, target: Target, agreed: Collection[object] = (), unasked: bool = False) -> None:
+    def export(self, target: ExportTarget, agreed: Collection[object] = (), unasked: bool = False) -> None:
         """It asks before it spoils anything, except for what has been `agreed` to."""
         planned = plan_afresh(target, self._document.project.library, self._document.setup)
         foreign, (question, offer) = foreign_paths(planned.files), _question(planned, unasked)
@@ -107,7 +107,7 @@ class Exporting(QObject):
             self.noticed.emit(Notice(_topic(target), question, offer, go_on))
         self._recall()
 
-    def _export_as_agreed(self, asked: Target, agreed: Collection[object], unasked: bool) -> None:
+    def _export_as_agreed(self, asked: ExportTarget, agreed: Collection[object], unasked: bool) -> None:
         """Its settings may have changed while the question stood."""
         latest = next((each for each in (self.draft, *self.remembered) if each.place == asked.place), None)
         self.targets.approve(asked)
@@ -127,7 +127,7 @@ class Exporting(QObject):
             for target in [each for each in (self.draft, *others) if each.on_save]:
                 self._export_unasked(target)
 
-    def _export_unasked(self, target: Target) -> None:
+    def _export_unasked(self, target: ExportTarget) -> None:
         title, topic = FORMATS[target.format].title, _topic(target)
         try:
             if self.targets.may_write(target):
@@ -139,7 +139,7 @@ class Exporting(QObject):
         except InputError as error:
             self.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
 
-    def _read(self) -> list[Target]:
+    def _read(self) -> list[ExportTarget]:
         return list(self.targets.read(self.draft.game).values())
 
     def _recall(self) -> None:
@@ -164,5 +164,5 @@ def _question(planned: Export, unasked: bool) -> tuple[str, str]:
     return " ".join(texts), "Export anyway" if doubts else replacing
 
 
-def _topic(target: Target) -> str:
+def _topic(target: ExportTarget) -> str:
     return f"export {target.format} {target.folder}"

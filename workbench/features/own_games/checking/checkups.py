@@ -35,7 +35,7 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
-class Verdict(NamedTuple):
+class StepResult(NamedTuple):
     status: Status
     detail: str = ""
 
@@ -73,7 +73,7 @@ class Checkup:
     def step(self, name: str) -> Step:
         return self.steps[list(LABELS).index(name)]
 
-    def with_verdict(self, name: str, verdict: Verdict) -> Self:
+    def with_verdict(self, name: str, verdict: StepResult) -> Self:
         steps = (Step(name, *verdict) if step.name == name else step for step in self.steps)
         return replace(self, steps=tuple(steps))
 

@@ -7,20 +7,27 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.vetting.verdicts import FaultError, trial
 from workbench.backends.external.programs import Program
-from workbench.backends.external.replays import NoScenesError, film
-from workbench.backends.external.source_hash import Edition
+from workbench.backends.external.replays import NoScenesError, record_external
+from workbench.backends.external.source_hash import SourceHash
 from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
-from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, Step, Verdict, steps_for
+from workbench.features.own_games.checking.checkups import (
+    LABELS,
+    Checkup,
+    Status,
+    Step,
+    StepResult,
+    steps_for,
+)
 from workbench.features.own_games.checking.responses import responds
 from workbench.features.own_games.checking.samples import Sampler, differing
 from workbench.features.own_games.checking.windows import same_in_window
 from workbench.model.errors import GameError, InputError
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.model.jobs import Job
 from workbench.model.stepped import SteppedGame, stepped
@@ -33,20 +40,20 @@ _WORTH_A_SECOND_LOOK = 15  # seconds that the first may take
 _FALSE_ALARMS = 0.001  # of seat bias
 
 
-def checkups(wanted: str, load: Callable[[], Game], workers: int, halt: Halt) -> Iterator[Checkup]:
+def checkups(wanted: str, load: Callable[[], Game], workers: int, token: CancelToken) -> Iterator[Checkup]:
     """Ever fuller results, until done or halted. A game that cannot be played on skips the other steps."""
-    checkup, examination = Checkup(wanted), _Examination(load, workers, halt)
+    checkup, examination = Checkup(wanted), _Examination(load, workers, token)
     for name in LABELS:
         if name not in (step.name for step in checkup.steps):
             continue
-        yield (checkup := checkup.with_verdict(name, Verdict(Status.RUNNING)))
+        yield (checkup := checkup.with_verdict(name, StepResult(Status.RUNNING)))
         try:
             verdict = getattr(examination, name)()
-        except (HaltedError, InputError, GameError) as error:
-            if not halt:
+        except (CancelledError, InputError, GameError) as error:
+            if not token.cancelled:
                 yield _given_up(examination.signed(checkup), name, error)
             return
-        if halt:
+        if token.cancelled:
             return
         checkup = examination.signed(checkup.with_verdict(name, verdict))
     yield checkup
@@ -57,18 +64,18 @@ def _given_up(checkup: Checkup, name: str, error: Exception) -> Checkup:
     blamed = error.aspect if isinstance(error, FaultError) else name
     for step in checkup.steps:
         if step.name == blamed:
-            checkup = checkup.with_verdict(step.name, Verdict(Status.FAILED, str(error)))
+            checkup = checkup.with_verdict(step.name, StepResult(Status.FAILED, str(error)))
         elif step.status in (Status.WAITING, Status.RUNNING):
             status = Status.PASSED if step.name == "loads" else Status.SKIPPED
-            checkup = checkup.with_verdict(step.name, Verdict(status))
+            checkup = checkup.with_verdict(step.name, StepResult(status))
     return checkup
 
 
 class _Examination:
     """A method for each step."""
 
-    def __init__(self, load: Callable[[], Game], workers: int, halt: Halt) -> None:
-        self._load, self._workers, self._halt = load, workers, halt
+    def __init__(self, load: Callable[[], Game], workers: int, token: CancelToken) -> None:
+        self._load, self._workers, self._token = load, workers, token
         self._loaded, self._exact = False, True
 
     def signed(self, checkup: Checkup) -> Checkup:
@@ -78,17 +85,17 @@ class _Examination:
         steps = (*checkup.steps, *map(Step, steps_for(self._game)[len(checkup.steps) :]))
         return Checkup(self._game.name, steps, self._sampler.matches)
 
-    def loads(self) -> Verdict:
+    def loads(self) -> StepResult:
         game = self._game = self._load()
-        self._sampler, self._loaded = Sampler(game, self._workers, self._halt), True
+        self._sampler, self._loaded = Sampler(game, self._workers, self._token), True
         self._job = Job(usual_matchup(game), 0, range(_SLOW_MATCHES if game.slow else _QUICK_MATCHES))
-        if isinstance(game, OutsideGame):
-            Edition(Program.of(game)).program.command_line()  # its sources and its program are there
+        if isinstance(game, ExternalGame):
+            SourceHash(Program.of(game)).program.command_line()  # its sources and its program are there
         else:
-            compiled_loop(stepped(game), self._halt)
-        return Verdict(Status.PASSED, f"{game.title}: {', '.join(game.brains)}.")
+            compiled_loop(stepped(game), self._token)
+        return StepResult(Status.PASSED, f"{game.title}: {', '.join(game.brains)}.")
 
-    def ends(self) -> Verdict:
+    def ends(self) -> StepResult:
         (sample,) = self._sampler.play([self._job], in_turn=True)
         self._headless = sample
         self._first, outcomes = sample.totals, sample.rows.outcomes
@@ -97,39 +104,39 @@ class _Examination:
             told = (
                 f"{share:.0%} of stocks ran into stock_limit, and then nobody scores. A stock ends with kill."
             )
-            return Verdict(Status.FAILED if share == 1 else Status.WARNING, told)
-        return Verdict(Status.PASSED, f"{len(outcomes)} matches gave results.")
+            return StepResult(Status.FAILED if share == 1 else Status.WARNING, told)
+        return StepResult(Status.PASSED, f"{len(outcomes)} matches gave results.")
 
-    def repeats(self) -> Verdict:
+    def repeats(self) -> StepResult:
         matches = self._job.matches
         self._again = self._in_turn(matches)
         unlike = differing(self._first, self._again)
         if not unlike:
             backwards = self._in_turn(matches[::-1])
             if not (unlike := differing(self._first, backwards[::-1])):
-                return Verdict(Status.PASSED, "Exactly, also after other matches.")
+                return StepResult(Status.PASSED, "Exactly, also after other matches.")
             if not differing(backwards, self._in_turn(matches[::-1])):  # so it is no chance
                 self._exact = False
-                return Verdict(
+                return StepResult(
                     Status.FAILED,
                     f"{unlike} of {len(matches)} matches came out differently after other matches. Something "
                     "is carried over: reset all state, and seed all generators, at the start of each match.",
                 )
         self._exact = False
-        return Verdict(
+        return StepResult(
             Status.WARNING,
             f"{unlike} of {len(matches)} matches came out differently the second time. Physics, a clock or a "
             "generator without the seed can do that. Estimates still hold, but a match that is watched may "
             "not be the one that was counted.",
         )
 
-    def varies(self) -> Verdict:
+    def varies(self) -> StepResult:
         (other,) = self._sampler.play([replace(self._job, seed=1)])
         if not (unlike := differing(self._first, other.totals)):
             told = (
                 "Every match came out the same, so many tell no more than one. Draw something from the seed."
             )
-            return Verdict(Status.FAILED, told)
+            return StepResult(Status.FAILED, told)
         if differing(self._first, self._again):
             spread = np.vstack([self._first, other.totals]).std(axis=0) + 1e-12
             near, far = (
@@ -137,25 +144,25 @@ class _Examination:
             )
             if _chance_of_at_least(int((near < far).sum()), int((near != far).sum())) > 0.05:
                 told = "Matches with one seed are hardly more alike than any others. Is the seed used?"
-                return Verdict(Status.WARNING, told)
-        return Verdict(Status.PASSED, f"{unlike} of {len(other.totals)} matches differ.")
+                return StepResult(Status.WARNING, told)
+        return StepResult(Status.PASSED, f"{unlike} of {len(other.totals)} matches differ.")
 
-    def responds(self) -> Verdict:
+    def responds(self) -> StepResult:
         return responds(self._sampler, self._exact)
 
-    def bounds(self) -> Verdict:
+    def bounds(self) -> StepResult:
         game = self._game
         if isinstance(game, SteppedGame):
             with trial(game, thorough=True) as await_verdict:
-                await_verdict(self._halt)
-            return Verdict(Status.PASSED, "Indexes, actions and metrics are sound at every limit.")
+                await_verdict(self._token)
+            return StepResult(Status.PASSED, "Indexes, actions and metrics are sound at every limit.")
         limits = extreme_matchups(game, list(game.brains.values()))
         self._sampler.play([Job(matchup, 0, range(2)) for matchup in limits], "bounds")
-        return Verdict(Status.PASSED, "Results are sound at every limit.")
+        return StepResult(Status.PASSED, "Results are sound at every limit.")
 
-    def seats(self) -> Verdict:
+    def seats(self) -> StepResult:
         if not self._game.symmetric:
-            return Verdict(Status.SKIPPED, "It has two roles.")
+            return StepResult(Status.SKIPPED, "It has two roles.")
         looks, began = _SLOW_LOOKS if self._game.slow else _QUICK_LOOKS, time.monotonic()
         first = decided = 0
         for matches in looks:
@@ -167,29 +174,29 @@ class _Examination:
             if biased or time.monotonic() - began > _WORTH_A_SECOND_LOOK:
                 break
         if not decided:
-            return Verdict(Status.WARNING, "Every match between equals was a draw.")
+            return StepResult(Status.WARNING, "Every match between equals was a draw.")
         low, high = wilson(first / decided, decided)
-        return Verdict(
+        return StepResult(
             Status.FAILED if biased else Status.PASSED,
             f"Between equals, the first seat won {first:,} of {decided:,} ({low:.0%} to {high:.0%}). "
             f"A fair game fails this at most once in {1 / _FALSE_ALARMS:,.0f}.",
         )
 
-    def scenes(self) -> Verdict:
+    def scenes(self) -> StepResult:
         if isinstance(self._game, SteppedGame):
-            return Verdict(Status.PASSED, "With every brain.")  # in the trial of its bounds
+            return StepResult(Status.PASSED, "With every brain.")  # in the trial of its bounds
         try:
-            recorded = film(usual_setup(self._game), 0, self._halt)
+            recorded = record_external(usual_setup(self._game), 0, self._token)
         except NoScenesError:
-            return Verdict(Status.SKIPPED, "It reports none.")
+            return StepResult(Status.SKIPPED, "It reports none.")
         frames = sum(1 for _ in recorded.scenes())
         if self._exact and list(recorded.synopsis.scores) != self._first[0, :2].tolist():
-            return Verdict(
+            return StepResult(
                 Status.FAILED, "A match ends differently when it is drawn. Does drawing use the dice?"
             )
-        return Verdict(Status.PASSED, f"{frames:,} frames of one match.")
+        return StepResult(Status.PASSED, f"{frames:,} frames of one match.")
 
-    def window(self) -> Verdict:
+    def window(self) -> StepResult:
         return same_in_window(self._sampler, self._job, self._headless, self._exact)
 
     def _in_turn(self, matches: range) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.backends.extremes import ends, towards, usual_matchup
-from workbench.features.own_games.checking.checkups import Status, Verdict
+from workbench.features.own_games.checking.checkups import Status, StepResult
 from workbench.features.own_games.checking.samples import Sample, Sampler, differing
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Job, Matchup
@@ -74,12 +74,12 @@ def _shaken(settings: type[Settings], dice: random.Random) -> Values:
     return values
 
 
-def responds(sampler: Sampler, exact: bool) -> Verdict:
+def responds(sampler: Sampler, exact: bool) -> StepResult:
     game = sampler.game
     owners = [*((brain, brain.params) for brain in game.brains.values()), (None, game.rules)]
     levers = [_Lever(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
     if not levers:
-        return Verdict(Status.SKIPPED, "It has no parameters.")
+        return StepResult(Status.SKIPPED, "It has no parameters.")
     rounds = _NOISY_ROUNDS if not exact else _SLOW_ROUNDS if game.slow else _QUICK_ROUNDS
     unmoved, played = list(levers), dict.fromkeys(levers, 0)
     for number, matches in enumerate(rounds):
@@ -101,21 +101,21 @@ def responds(sampler: Sampler, exact: bool) -> Verdict:
             ):
                 unmoved.remove(lever)
         if not unmoved:
-            return Verdict(Status.PASSED, f"All {len(levers)} change the results.")
+            return StepResult(Status.PASSED, f"All {len(levers)} change the results.")
     return _verdict({lever: played[lever] for lever in unmoved}, exact)
 
 
-def _verdict(unmoved: dict[_Lever, int], exact: bool) -> Verdict:
+def _verdict(unmoved: dict[_Lever, int], exact: bool) -> StepResult:
     dead = ", ".join(str(lever) for lever, played in unmoved.items() if played)
     idle = ", ".join(str(lever) for lever, played in unmoved.items() if not played)
     aside = f" Not tried, as idle_because never let them matter: {idle}." if idle else ""
     if not dead:
-        return Verdict(Status.PASSED, f"The others change the results.{aside}")
+        return StepResult(Status.PASSED, f"The others change the results.{aside}")
     matches = f"{max(unmoved.values()):,} matches at each end"
     if not exact:
-        return Verdict(Status.WARNING, f"No effect stood out from the noise in {matches}: {dead}.{aside}")
+        return StepResult(Status.WARNING, f"No effect stood out from the noise in {matches}: {dead}.{aside}")
     remedy = "Check that the game reads each, or report a metric that it moves."
-    return Verdict(Status.FAILED, f"These changed nothing in {matches}: {dead}. {remedy}{aside}")
+    return StepResult(Status.FAILED, f"These changed nothing in {matches}: {dead}. {remedy}{aside}")
 
 
 def _apart(one: Sample, other: Sample, risk: float) -> bool:

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.batches import play_each
-from workbench.backends.cancellation import Halt, HaltedError
+from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.compiled.vetting.verdicts import Aspect, FaultError
 from workbench.backends.external.programs import Program, play_orders
-from workbench.backends.external.protocol import Report, orders, read_answer
-from workbench.backends.external.rows import OutsideRows
+from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
+from workbench.backends.external.rows import ExternalRows
 from workbench.backends.extremes import as_options
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 from workbench.model.failures import Failure
 from workbench.model.game import Game
 from workbench.model.jobs import Job
@@ -41,31 +41,31 @@ def differing(one: NDArray[np.float64], other: NDArray[np.float64]) -> int:
 
 
 class Sampler:
-    def __init__(self, game: Game, workers: int, halt: Halt) -> None:
-        self.game, self.halt, self.matches = game, halt, 0
+    def __init__(self, game: Game, workers: int, token: CancelToken) -> None:
+        self.game, self.token, self.matches = game, token, 0
         self._workers = workers
 
     def play(self, jobs: Sequence[Job], blamed: Aspect = "ends", in_turn: bool = False) -> list[Sample]:
         """A match that fails is a fault of the `blamed` step. `in_turn`, one process plays them all."""
         lanes = 1 if in_turn else self._workers
-        if isinstance(self.game, OutsideGame):
+        if isinstance(self.game, ExternalGame):
             samples = self._play_outside(self.game, jobs, lanes, blamed)
         else:
-            played = play_each(enumerate(jobs), Sample.of, Workers(lanes), self.halt, allow_copies=True)
+            played = play_each(enumerate(jobs), Sample.of, Workers(lanes), self.token, allow_copies=True)
             samples = [sample for _, sample in played]
         self.require_unhalted()
         self.matches += sum(len(job.matches) for job in jobs)
         return samples
 
     def require_unhalted(self) -> None:
-        if self.halt:
-            raise HaltedError
+        if self.token.cancelled:
+            raise CancelledError
 
     def _play_outside(
-        self, game: OutsideGame, jobs: Sequence[Job], lanes: int, blamed: Aspect
+        self, game: ExternalGame, jobs: Sequence[Job], lanes: int, blamed: Aspect
     ) -> list[Sample]:
-        wanted, stop = [(job, order) for job in jobs for order in orders(job)], Halt()
-        reports: dict[int, Report] = {}
+        wanted, stop = [(job, order) for job in jobs for order in requests_of(job)], CancelToken()
+        reports: dict[int, MatchResult] = {}
 
         def play_hand(places: range) -> None:
             with closing(play_orders(Program.of(game), [wanted[at][1] for at in places], stop)) as played:
@@ -85,6 +85,6 @@ class Sampler:
                     for hand in done:
                         hand.result()
             finally:
-                stop.set()
+                stop.cancel()
         in_order = (reports[place] for place in range(len(wanted)))
-        return [Sample.of(OutsideRows.of(job, [next(in_order) for _ in job.matches])) for job in jobs]
+        return [Sample.of(ExternalRows.of(job, [next(in_order) for _ in job.matches])) for job in jobs]

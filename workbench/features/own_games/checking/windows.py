@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.external.replays import play_in_window
-from workbench.backends.external.rows import OutsideRows
-from workbench.features.own_games.checking.checkups import Status, Verdict
+from workbench.backends.external.rows import ExternalRows
+from workbench.features.own_games.checking.checkups import Status, StepResult
 from workbench.features.own_games.checking.samples import Sample, Sampler
-from workbench.model.failures import Failure, Mishap
+from workbench.model.failures import Failure, FailureKind
 from workbench.model.jobs import Job
 
 _ENOUGH_SECONDS = 15  # after which no more matches are waited for
@@ -21,26 +21,28 @@ _ENOUGH_SECONDS = 15  # after which no more matches are waited for
 _LEAST_FOR_STATISTICS = 4
 
 
-def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) -> Verdict:
+def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) -> StepResult:
     """`headless` is what the job gave without a window, and `exact` whether it does so every time."""
     if sys.platform not in ("win32", "darwin") and not {"DISPLAY", "WAYLAND_DISPLAY"} & _variables_set():
-        return Verdict(Status.SKIPPED, "There is no screen.")
+        return StepResult(Status.SKIPPED, "There is no screen.")
     windowed = _play(sampler, job, headless, 1 if exact else _LEAST_FOR_STATISTICS)
     if isinstance(windowed, Failure):
-        if windowed.kind is Mishap.MISSING:
-            return Verdict(Status.SKIPPED, "Its window reports no result.")
-        return Verdict(Status.WARNING, f"It could not be compared: {windowed.with_last_words}")
+        if windowed.kind is FailureKind.MISSING:
+            return StepResult(Status.SKIPPED, "Its window reports no result.")
+        return StepResult(Status.WARNING, f"It could not be compared: {windowed.with_last_words}")
     if not exact:
         least, most = headless.totals.min(axis=0), headless.totals.max(axis=0)
         if ((windowed < least).all(axis=0) | (windowed > most).all(axis=0)).any():
             told = (
                 f"All {len(windowed)} matches in a window lie beyond all those without one, in some figure."
             )
-            return Verdict(Status.FAILED, told)
-        return Verdict(Status.PASSED, f"No plain difference in {len(windowed)} matches, which do not repeat.")
+            return StepResult(Status.FAILED, told)
+        return StepResult(
+            Status.PASSED, f"No plain difference in {len(windowed)} matches, which do not repeat."
+        )
     unlike = np.flatnonzero(~np.isclose(windowed, headless.totals[: len(windowed)], 1e-6).all(axis=1))
     if not unlike.size:
-        return Verdict(Status.PASSED, f"Exactly, in {len(windowed)} of {len(windowed)} matches.")
+        return StepResult(Status.PASSED, f"Exactly, in {len(windowed)} of {len(windowed)} matches.")
     match = int(unlike[0])
     again = _play(sampler, replace(job, matches=job.matches[match : match + 1]), headless, 1)
     is_steady = not isinstance(again, Failure) and np.array_equal(again[0], windowed[match])
@@ -51,8 +53,8 @@ def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) ->
         f"Match {match} {what if (a, b) != (c, d) else 'has another length or metric'}. "
     )
     if is_steady:
-        return Verdict(Status.FAILED, told + "Something in the game depends on being drawn.")
-    return Verdict(
+        return StepResult(Status.FAILED, told + "Something in the game depends on being drawn.")
+    return StepResult(
         Status.WARNING, told + "The window does not repeat it either, as with a varying frame rate."
     )
 
@@ -65,7 +67,7 @@ def _play(sampler: Sampler, job: Job, headless: Sample, least: int) -> NDArray[n
     """The totals of the job's first matches."""
     reports, began = [], time.monotonic()
     longest = float(headless.rows.outcomes["ticks"].max()) / sampler.game.tick_rate
-    with closing(play_in_window(job, longest, sampler.halt)) as played:
+    with closing(play_in_window(job, longest, sampler.token)) as played:
         for report in played:
             if isinstance(report, Failure):
                 return report
@@ -74,4 +76,4 @@ def _play(sampler: Sampler, job: Job, headless: Sample, least: int) -> NDArray[n
                 break
     sampler.require_unhalted()
     sampler.matches += len(reports)
-    return Sample.of(OutsideRows.of(replace(job, matches=job.matches[: len(reports)]), reports)).totals
+    return Sample.of(ExternalRows.of(replace(job, matches=job.matches[: len(reports)]), reports)).totals

@@ -40,7 +40,7 @@ class CheckDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(layout := column(self.verdict, scrolling(page), buttons, spacing=WIDE))
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        self._check = Background(lambda halt: game_checkups(game, workers, halt))
+        self._check = Background(lambda token: game_checkups(game, workers, token))
         self._poll = timer(self, _POLL_MS, self._collect)
         self._poll.start()
         self.finished.connect(self._end)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.features.export.ui.code import code_font
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import column, label, one_line, tip
@@ -20,7 +20,7 @@ def _total(failures: Failures) -> str:
 class FailuresButton(QPushButton):
     """It is there only once something has failed. It gives no count, which would seem to be the batch's."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__("Show failed matches")
         self._loader = desk.measurements.loader
         self.setObjectName("warning")

@@ -6,10 +6,10 @@ from PySide6.QtGui import QGuiApplication
 from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.external.result_store import reused_text
 from workbench.gui.chores import Chore
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, tip
-from workbench.model.external import OutsideGame
+from workbench.model.external import ExternalGame
 
 _POLL_MS = 400
 _SETTLE_MS = 600  # after an edit, by when any new matches have begun
@@ -18,7 +18,7 @@ _SETTLE_MS = 600  # after an edit, by when any new matches have begun
 class ReusedCaption(Caption):
     """It is there only once something has been reused."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__(style="small")
         self._loader = desk.measurements.loader
         self.hide()
@@ -43,7 +43,7 @@ class ChangeWatch(QObject):
 
     changed = Signal()
 
-    def __init__(self, desk: Desk, game: OutsideGame) -> None:
+    def __init__(self, desk: Session, game: ExternalGame) -> None:
         super().__init__(desk)
         self._desk, self._game = desk, game
         self._replaying: Chore | None = None
@@ -74,7 +74,7 @@ class ChangeWatch(QObject):
             self._replaying.cancel()
         if self._game in workers.ledgers.by_game:
             self._replaying = self._desk.chores.start(
-                lambda chore: Dispatcher(self._game, workers, chore.halt).recheck(),
+                lambda chore: Dispatcher(self._game, workers, chore.token).recheck(),
                 lambda _: self._look(),
                 failed=lambda _: None,  # the next batch meets the same error, and shows it
             )

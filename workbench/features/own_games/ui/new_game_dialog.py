@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.features.own_games.api_scaffolds import NewGame, new_game
+from workbench.features.own_games.api import NewGame, new_game
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.dialogs import GrowingDialog
 from workbench.gui.theme import GAP

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from workbench.features.play.ui.state import Playing
+from workbench.features.play.ui.state import PlayClock
 from workbench.gui.arena.painting import figure_image
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import label, tip
@@ -17,7 +17,7 @@ _COLUMNS, _ICON = 4, 28
 
 
 class Palette(QWidget):
-    def __init__(self, playing: Playing) -> None:
+    def __init__(self, playing: PlayClock) -> None:
         super().__init__()
         self._playing = playing
         self._shown: object = None

@@ -2,20 +2,20 @@
 
 from PySide6.QtGui import QColor
 
-from workbench.features.play.ui.state import Playing
+from workbench.features.play.ui.state import PlayClock
 from workbench.features.replay.measures import counts, measures
 from workbench.features.replay.ui.kept import KeptTable
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Caption, Card, Table, label, row, tip
+from workbench.gui.widgets import Caption, Card, TextTable, label, row, tip
 from workbench.model.game import SIDES
 from workbench.model.replays import Synopsis, stored_settings
 from workbench.stats.wording import interval_text, matches_text, value_text
 
 
-class Record(Card):
-    def __init__(self, desk: Desk, playing: Playing) -> None:
+class PlayRecord(Card):
+    def __init__(self, desk: Session, playing: PlayClock) -> None:
         super().__init__()
         self._desk, self._playing = desk, playing
         self.scope = Picker("Matches to measure")
@@ -23,9 +23,9 @@ class Record(Card):
         self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.scope.currentIndexChanged.connect(self._refresh)
         self.status = Caption(style="small")
-        self.metrics = Table(["Metric", "You", "The AI"], (64, 64))
+        self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64))
         self.metrics.setAccessibleName("Your metrics")
-        self.metrics.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.matches = KeptTable(desk, "Your matches")
         self._measured: object = None
         hint = Caption("Each is kept as a replay.", "small")

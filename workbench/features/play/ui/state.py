@@ -17,7 +17,7 @@ from workbench.model.scenes import Point, Scene
 from workbench.model.setups import Setup
 
 
-class Playing(LiveClock):
+class PlayClock(LiveClock):
     """It waits for the person before each stock, and whenever they look away."""
 
     played = Signal(Script)  # a match has ended, or was broken off after something had happened
@@ -113,7 +113,7 @@ class Playing(LiveClock):
             self.restart()
         else:
             self._next_stock()
-            self.afterimage.deaths.clear()
+            self.trails.deaths.clear()
             self._forget_gestures()
             self.set_paused(True)
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 
-from workbench.features.play.ui.state import Playing
+from workbench.features.play.ui.state import PlayClock
 from workbench.gui.arena.view import ArenaView
 from workbench.model.people import Button
 
@@ -13,7 +13,7 @@ _COMMAND_KEYS = (
 
 
 class PlayView(ArenaView):
-    def __init__(self, playing: Playing) -> None:
+    def __init__(self, playing: PlayClock) -> None:
         super().__init__(playing)
         self._playing = playing
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.features.replay.clips import Clip, Findings, findings
+from workbench.features.replay.clips import Clip, Clips, find_clips
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.model.setups import Setup
-from workbench.stats.queries import Search, notable
+from workbench.stats.queries import Query, notable
 
 _DWELL_MS = 200  # so that a drag does not start a search at every move
 
@@ -27,7 +27,7 @@ class Finder(QObject):
         super().__init__(parent)
         self.search = next(iter(notable(document.setup.game).values()))
         self.pairing: Setup | None = None
-        self.findings: Findings | None = None  # always of `setup`
+        self.findings: Clips | None = None  # always of `setup`
         self.awaited = True  # whether the user still waits for something to watch
         self._document, self._measurements, self._chores = document, measurements, chores
         self._chore: Chore | None = None
@@ -45,7 +45,7 @@ class Finder(QObject):
     def finished(self) -> bool:
         return self.findings is not None and self.findings.finished
 
-    def look_for(self, search: Search, pairing: Setup | None = None) -> None:
+    def look_for(self, search: Query, pairing: Setup | None = None) -> None:
         self.search, self.pairing, self.awaited = search, pairing, True
         self._drop()
         self._start()
@@ -88,7 +88,7 @@ class Finder(QObject):
             job = replace(job, matches=range(played.played if played else 0), precision=0)
 
         def work(chore: Chore) -> None:
-            for found in findings(job, search, loader.workers, chore.halt):
+            for found in find_clips(job, search, loader.workers, chore.token):
                 chore.report(found)
 
         if self._seen and job.matches and loader.ready and self._chore is None:

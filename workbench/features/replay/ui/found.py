@@ -5,15 +5,15 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.features.replay.clips import Clip
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Caption, Table, column, icon_button, row, tip
+from workbench.gui.widgets import Caption, TextTable, column, icon_button, row, tip
 from workbench.stats.queries import behind, notable
 from workbench.stats.wording import setup_text
 
 
 class FoundList(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._replays, self._finder, game = desk.replays, desk.replays.finder, desk.document.setup.game
         self._searches = [*notable(game).values()] + [
@@ -27,7 +27,7 @@ class FoundList(QWidget):
         self.search.activated.connect(self._pick_search)
         self.source, self.status = Caption(style="small"), Caption(style="small")
         self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
-        self.table = Table(["What happened", "Match", "Stock", "Score", "Length"], (54, 48, 52, 60))
+        self.table = TextTable(["What happened", "Match", "Stock", "Score", "Length"], (54, 48, 52, 60))
         self.table.setAccessibleName("Found")
         self.table.setUniformRowHeights(True)
         self.table.itemSelectionChanged.connect(self._watch)

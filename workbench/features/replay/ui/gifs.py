@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.arena.picture import SCOREBOARD_HEIGHT, Picture
-from workbench.gui.arena.trails import Afterimage
+from workbench.gui.arena.trails import Trails
 from workbench.model.errors import InputError, quoted
 from workbench.model.replays import Progress, Replay
 from workbench.model.scenes import Scene, between
@@ -66,19 +66,19 @@ def write_gif(path: Path, replay: Replay, stock: int, why: bool, progress: Progr
 
 
 def _pictures(scenes: Iterator[Scene], held: int) -> Iterator[Image.Image]:
-    picture, afterimage, image = Picture(), Afterimage(), QImage()
+    picture, trails, image = Picture(), Trails(), QImage()
 
     def painted() -> Image.Image:
         with QPainter(image) as painter:
-            picture.paint(painter, image.size(), afterimage.scenes[-1], afterimage)
-        afterimage.fade(_PICTURE_MS / 1000)
+            picture.paint(painter, image.size(), trails.scenes[-1], trails)
+        trails.fade(_PICTURE_MS / 1000)
         return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "RGBX")
 
     for scene in scenes:
         if image.isNull():
             height = min(_TALLEST, round(_WIDTH * scene.stage.half_height / scene.stage.half_width))
             image = QImage(QSize(_WIDTH, SCOREBOARD_HEIGHT + max(1, height)), QImage.Format.Format_RGBX8888)
-        afterimage.add(scene)
+        trails.add(scene)
         yield painted()
     for _ in range(held):
         yield painted()

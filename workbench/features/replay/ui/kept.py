@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from workbench.features.replay.clips import verdict
 from workbench.features.replay.library import Kept
 from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Table, tip
+from workbench.gui.widgets import TextTable, tip
 from workbench.model.replays import Synopsis
 
 
-class KeptTable(Table):
-    def __init__(self, desk: Desk, purpose: str) -> None:
+class KeptTable(TextTable):
+    def __init__(self, desk: Session, purpose: str) -> None:
         super().__init__(["Replay", "Result", "Saved"], (84, 86))
         self._desk = desk
         self.listed: list[Kept] = []

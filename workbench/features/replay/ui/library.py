@@ -24,7 +24,7 @@ from workbench.model.errors import InputError
 from workbench.model.replays import Script
 
 
-class Shelf(QObject):
+class ReplayLibrary(QObject):
     changed = Signal()
 
     def __init__(self, document: Document, chores: Chores, parent: QObject) -> None:

@@ -10,7 +10,7 @@ from workbench.features.replay.ui.found import FoundList
 from workbench.features.replay.ui.kept import KeptTable
 from workbench.features.replay.ui.screen import Screen
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, splitter
 
@@ -18,7 +18,7 @@ _HINT = "Pick a stock or a match from the list, or click on any figure or plot i
 
 
 class ReplaysPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._desk, self._viewer = desk, desk.replays.viewer
         self.player, self._blank, stage = Screen(desk), Card(), QWidget()

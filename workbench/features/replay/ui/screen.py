@@ -14,7 +14,7 @@ from workbench.features.replay.ui.timeline import Timeline
 from workbench.gui import dialogs
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Caption, enable, icon_button, row, sentence, tab_after, tip
 from workbench.model.game import SIDES
@@ -22,7 +22,7 @@ from workbench.model.replays import Event
 
 
 class Screen(ArenaCard):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__(viewer := desk.replays.viewer)
         self._desk, self._viewer = desk, viewer
         self.title, self.timeline = Caption(style="heading"), Timeline(viewer)

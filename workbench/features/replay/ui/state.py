@@ -7,24 +7,24 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
-from workbench.backends.external.replays import Film, film
+from workbench.backends.external.replays import ExternalReplay, record_external
 from workbench.features.replay.api import game_of, open_replay, playable, take_over
 from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.clips import Clip
 from workbench.features.replay.ui.finder import Finder
 from workbench.features.run.ui.measurements import Measurements
-from workbench.gui.arena.replay_clock import Viewer
+from workbench.gui.arena.replay_clock import ReplayClock
 from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
 from workbench.model.errors import InputError
 from workbench.model.replays import Progress, Replay, Script
 from workbench.model.setups import Setup
 from workbench.model.stepped import stepped
-from workbench.stats.queries import Search, notable
+from workbench.stats.queries import Query, notable
 from workbench.stats.wording import setup_text
 
 
-class Replays(QObject):
+class ReplayState(QObject):
     wanted = Signal()  # the user asks to see something in the Replays tab
     taken_over = Signal(LiveMatch)
     saved = Signal(str)  # a few words on what was written
@@ -33,14 +33,14 @@ class Replays(QObject):
         self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
     ) -> None:
         super().__init__(parent)
-        self.viewer, self.finder = Viewer(self), Finder(document, measurements, chores, self)
+        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, chores, self)
         self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
         self._document, self._chores = document, chores
         self._opening: Chore | None = None
         self.finder.changed.connect(self._forget_old_clip)
         self.finder.answered.connect(self.open_clip)
 
-    def look_for(self, search: Search) -> None:
+    def look_for(self, search: Query) -> None:
         self.finder.look_for(search)
         self.wanted.emit()
 
@@ -51,7 +51,7 @@ class Replays(QObject):
     def open_clip(self, clip: Clip) -> None:
         setup = self.finder.setup
         if setup.game.slow:
-            self._open(clip, lambda chore: film(setup, clip.match, chore.halt))
+            self._open(clip, lambda chore: record_external(setup, clip.match, chore.token))
         else:
             self._open(
                 clip, lambda chore: Recording(Script(setup, clip.match), chore.report), stock=clip.stock
@@ -130,7 +130,7 @@ def _title(replay: Replay) -> str:
     if isinstance(replay, SavedReplay):
         text = f"{replay.path.name} · {' v '.join(about.names)}"
     else:
-        assert isinstance(replay, Recording | Film)
-        setup = replay.setup if isinstance(replay, Film) else replay.script.setup
+        assert isinstance(replay, Recording | ExternalReplay)
+        setup = replay.setup if isinstance(replay, ExternalReplay) else replay.script.setup
         text = f"Match {about.match} · {setup_text(setup)}"
     return text + " · changed midway" * about.changed

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.gui.arena.replay_clock import Viewer
+from workbench.gui.arena.replay_clock import ReplayClock
 from workbench.gui.theme import GAP, colours, faded, font, mixed
 from workbench.gui.widgets import tip
 from workbench.model.replays import Event
@@ -32,7 +32,7 @@ class Strip(NamedTuple):
 
 
 class Timeline(QWidget):
-    def __init__(self, viewer: Viewer) -> None:
+    def __init__(self, viewer: ReplayClock) -> None:
         super().__init__()
         self._viewer = viewer
         self._held: Strip | None = None

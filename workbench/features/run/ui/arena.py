@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.features.run.ui.external_playback import Projection
+from workbench.features.run.ui.external_playback import ExternalPlayback
 from workbench.features.run.ui.playback import Playback
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.notice import Notice
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import Caption, icon_button, label, row, sentence, tip
 from workbench.model.errors import InputError
@@ -18,13 +18,13 @@ from workbench.model.parameters import Whole
 _HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
 
 
-def arena_panel(desk: Desk) -> "ArenaPanel":
+def arena_panel(desk: Session) -> "ArenaPanel":
     playback = desk.playback
-    return LivePanel(desk, playback) if isinstance(playback, Playback) else FilmPanel(desk, playback)
+    return LivePanel(desk, playback) if isinstance(playback, Playback) else ExternalPanel(desk, playback)
 
 
 class ArenaPanel(ArenaCard):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__(desk.playback)
         self._desk = desk
         self.match_number = ValueBox(64)
@@ -54,7 +54,7 @@ class ArenaPanel(ArenaCard):
 
 
 class LivePanel(ArenaPanel):
-    def __init__(self, desk: Desk, playback: Playback) -> None:
+    def __init__(self, desk: Session, playback: Playback) -> None:
         super().__init__(desk)
         self._playback, self.status = playback, Caption(style="small")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -75,12 +75,12 @@ class LivePanel(ArenaPanel):
         self._desk.replays.open_live(self._playback.match)
 
 
-class FilmPanel(ArenaPanel):
+class ExternalPanel(ArenaPanel):
     """With words in place of the picture while there is none."""
 
-    def __init__(self, desk: Desk, projection: Projection) -> None:
+    def __init__(self, desk: Session, playback: ExternalPlayback) -> None:
         super().__init__(desk)
-        self._projection, game = projection, desk.document.setup.game
+        self._playback, game = playback, desk.document.setup.game
         self.words = label(style="muted", wrap=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.words.setSizePolicy(self.view.sizePolicy())
@@ -89,7 +89,7 @@ class FilmPanel(ArenaPanel):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.window_button = QPushButton("Own window")
         self.window_button.setToolTip(tip("Have the game show this match in its own window."))
-        self.window_button.clicked.connect(projection.open_own_window)
+        self.window_button.clicked.connect(playback.open_own_window)
         self.replay_button.clicked.connect(self._open_as_replay)
         self._lay_out([self.view, self.words], self.why, None, self.window_button)
         self.why.hide()
@@ -98,18 +98,18 @@ class FilmPanel(ArenaPanel):
 
     def refresh(self) -> None:
         super().refresh()
-        projection = self._projection
-        shown = not (projection.empty or projection.problem)
+        playback = self._playback
+        shown = not (playback.empty or playback.problem)
         text = (
-            sentence(projection.problem.rstrip("."))
-            if projection.problem
+            sentence(playback.problem.rstrip("."))
+            if playback.problem
             else "The game is playing a match to show…"
         )
-        self.words.setText(text if projection.watchable else f"{text}\n\n{_HOW_TO_DRAW}")
+        self.words.setText(text if playback.watchable else f"{text}\n\n{_HOW_TO_DRAW}")
         self.words.setVisible(not shown)
         self.view.setVisible(shown)
         for widget in self.play_button, self.step_button, self.restart_button, self.speed, self.replay_button:
             widget.setEnabled(shown)
 
     def _open_as_replay(self) -> None:
-        self._desk.replays.show(self._projection.replay)
+        self._desk.replays.show(self._playback.replay)

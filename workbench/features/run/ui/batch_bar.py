@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.gui.controls.run_inputs import RunInputs
+from workbench.features.run.ui.run_inputs import RunInputs
 from workbench.gui.controls.run_progress import RunProgress
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import colours, icon
 from workbench.gui.widgets import Caption, column, enable, icon_button, row, tip
 from workbench.stats.baselines import also_changed_text, between_text
@@ -18,7 +18,7 @@ _COMMON_TIMEOUTS = 0.05  # beyond this share of stocks, the other figures say li
 
 
 class BatchBar(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document, self._measurements = desk.document, desk.measurements
         self.inputs, self._pace = RunInputs(desk), Pace()

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject
 
-from workbench.backends.external.replays import Film, NoScenesError, film, show
-from workbench.gui.arena.replay_clock import Viewer
+from workbench.backends.external.replays import ExternalReplay, NoScenesError, record_external, show
+from workbench.gui.arena.replay_clock import ReplayClock
 from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
@@ -12,7 +12,7 @@ _SETTLE_MS = 200  # a program is not started at every move of a slider
 _READING_MS, _MOST_SKIPPED = 4000, 4  # after a match that failed, the next is shown
 
 
-class Projection(Viewer):
+class ExternalPlayback(ReplayClock):
     def __init__(self, document: Document, chores: Chores, parent: QObject) -> None:
         super().__init__(parent)
         self.index = 0  # of the match that is shown, or awaited
@@ -29,7 +29,7 @@ class Projection(Viewer):
 
     @property
     def banner(self) -> str:
-        current = isinstance(self.replay, Film) and self.replay.setup == self._setup
+        current = isinstance(self.replay, ExternalReplay) and self.replay.setup == self._setup
         return "" if current else "Playing it with the new settings…"
 
     def go_to(self, index: int) -> None:
@@ -38,7 +38,7 @@ class Projection(Viewer):
         self._drop_coming()
         if self.watchable:
             self._coming = self._chores.start(
-                lambda chore: film(setup, index, chore.halt), self._take, failed=self._miss
+                lambda chore: record_external(setup, index, chore.token), self._take, failed=self._miss
             )
         self.changed.emit()
 
@@ -46,14 +46,14 @@ class Projection(Viewer):
         setup, index = self._setup, self.index
         if self._own_window:
             self._own_window.cancel()
-        self._own_window = self._chores.start(lambda chore: show(setup, index, chore.halt), lambda _: None)
+        self._own_window = self._chores.start(lambda chore: show(setup, index, chore.token), lambda _: None)
 
     def close(self) -> None:
         super().close()
         self._settling.stop()
         self._drop_coming()
 
-    def _take(self, made: Film) -> None:
+    def _take(self, made: ExternalReplay) -> None:
         self._coming, self._failed = None, 0
         self.problem, self.replay, self.events = "", made, made.events()
         self.seek(0)

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.gui.plots.chart import CLICK_HINT
 from workbench.gui.theme import colours, font
-from workbench.gui.widgets import Caption, Card, Table, is_click, tip
+from workbench.gui.widgets import Caption, Card, TextTable, is_click, tip
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.stats.intervals import Estimate
-from workbench.stats.queries import Search, behind
+from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result, any_failed
 from workbench.stats.wording import DASH, change_text, interval_text, no_interval_text, value_text
 
@@ -40,7 +40,7 @@ def _about_change(metric: Metric, change: Estimate) -> str:
 
 
 class Tile(Card):
-    picked = Signal(Search)
+    picked = Signal(Query)
 
     def __init__(self, metric: Metric) -> None:
         super().__init__()
@@ -68,14 +68,14 @@ class Tile(Card):
 
 
 class MetricsTable(Card):
-    picked = Signal(Search)
+    picked = Signal(Query)
 
     def __init__(self, game: Game) -> None:
         super().__init__()
         self._game, self._metrics = game, [game.role(side).metrics for side in range(2)]
-        self.table = Table(["Metric", "Value", "95% interval", "From baseline"], (66, 116, 126))
+        self.table = TextTable(["Metric", "Value", "95% interval", "From baseline"], (66, 116, 126))
         self.table.setAccessibleName("All metrics")
-        self.table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.result: Result | None = None
         self.rows: dict[tuple[int, str], QTreeWidgetItem] = {}
         for side, metrics in enumerate(self._metrics):

@@ -2,27 +2,27 @@
 
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.gui.session.session import Desk
-from workbench.gui.widgets import Caption, Card, Table, label, row, tip
+from workbench.gui.session.session import Session
+from workbench.gui.widgets import Caption, Card, TextTable, label, row, tip
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text
-from workbench.storage.workspaces import Trial
+from workbench.storage.workspaces import HistoryEntry
 
 
 class HistoryPanel(Card):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._history, self._document = desk.history, desk.document
         game = desk.document.setup.game
         self._metrics = [game.role(0).metrics[name] for name in game.headline]
         headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
         widest = (max(map(self.fontMetrics().horizontalAdvance, each.split("\n"))) for each in headers)
-        self.table = Table(["\nSettings", *headers], [max(64, min(120, width + 8)) for width in widest])
+        self.table = TextTable(["\nSettings", *headers], [max(64, min(120, width + 8)) for width in widest])
         self.table.setAccessibleName("History")
         self.table.setUniformRowHeights(True)
         self.table.itemClicked.connect(self._go_back)
         self.table.itemActivated.connect(self._go_back)
-        self._listed: list[Trial] = []
+        self._listed: list[HistoryEntry] = []
         hint = Caption("Settings you have tried. Click one to go back to it.", "small")
         self.fill(row(label("History", "heading"), hint), self.table, spacing=0)
         desk.history.changed.connect(self._list)
@@ -31,18 +31,18 @@ class HistoryPanel(Card):
         self._list()
 
     def _list(self) -> None:
-        trials = self._history.trials
+        entries = self._history.entries
         for known in reversed(range(len(self._listed))):  # only rows that changed are rebuilt
-            if not any(self._listed[known] is trial for trial in trials):
+            if not any(self._listed[known] is trial for trial in entries):
                 self.table.takeTopLevelItem(known)
                 del self._listed[known]
-        for position, trial in enumerate(reversed(trials)):
+        for position, trial in enumerate(reversed(entries)):
             if position == len(self._listed) or self._listed[position] is not trial:
                 self._listed.insert(position, trial)
                 self.table.insertTopLevelItem(position, self._row(trial))
         self._highlight()
 
-    def _row(self, trial: Trial) -> QTreeWidgetItem:
+    def _row(self, trial: HistoryEntry) -> QTreeWidgetItem:
         item = self.table.new_row("")
         self._name(item, trial)
         for number, metric in enumerate(self._metrics, start=1):
@@ -52,7 +52,7 @@ class HistoryPanel(Card):
             item.setToolTip(number, f"{interval}, from {trial.matches:,} matches")
         return item
 
-    def _name(self, item: QTreeWidgetItem, trial: Trial) -> None:
+    def _name(self, item: QTreeWidgetItem, trial: HistoryEntry) -> None:
         setup = self._document.as_of_now(trial.setup)
         item.setText(0, f"{trial.failed:,} failed · " * bool(trial.failed) + setup_text(setup))
         item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))

@@ -7,12 +7,12 @@ from workbench.features.run.ui.arena import arena_panel
 from workbench.features.run.ui.history import HistoryPanel
 from workbench.features.run.ui.results import ResultsPanel
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import column, splitter
 
 
-class TuningPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+class TunePage(QWidget):
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._playback = desk.playback
         self.arena, self.history = arena_panel(desk), HistoryPanel(desk)
@@ -25,4 +25,4 @@ class TuningPage(QWidget):
 
     @property
     def clock(self) -> Clock | None:
-        return self._playback if self._playback.afterimage.scenes else None
+        return self._playback if self._playback.trails.scenes else None

@@ -16,7 +16,7 @@ from workbench.features.run.ui.charts.ranking import RankingChart
 from workbench.features.run.ui.charts.win_rate import WinRateChart
 from workbench.features.run.ui.figures import MetricsTable, Tile
 from workbench.gui.plots.chart import Chart
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
 from workbench.gui.widgets import Card, column, row, scrolling
@@ -27,7 +27,7 @@ _UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs 
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Session) -> None:
         super().__init__()
         self._document, self._measurements = desk.document, desk.measurements
         game, self._replays = desk.document.setup.game, desk.replays

@@ -8,7 +8,7 @@ from workbench.gui.theme import colours
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.model.plots import Counts
-from workbench.stats.queries import Search, behind
+from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result
 from workbench.stats.scales import labelled, round_ticks
 from workbench.stats.wording import interval_text, value_text
@@ -69,7 +69,7 @@ class CountsChart(Chart):
         figures = f"{value_text(metric, estimate)} ({interval_text(metric, estimate)})"
         return f"{metric.label} of {SIDES[side].upper()}: {figures}\n{metric.help}"
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         side, metric = self._bar_at(y)
         return behind(result.job.matchup.game, side, metric.name) if result.count(metric.name, side) else None
 

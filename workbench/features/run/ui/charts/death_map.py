@@ -12,7 +12,7 @@ from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import colours, mixed
 from workbench.model.game import SIDES, Game
 from workbench.model.plots import DeathMap
-from workbench.stats.queries import Search, dying
+from workbench.stats.queries import Query, dying
 from workbench.stats.results import Result
 
 _SPACING = 1.08  # from one map to the next, in widths of a map
@@ -50,7 +50,7 @@ class DeathMapChart(Chart):
         turned = "\nMatches with swapped seats are turned to match." * result.job.matchup.game.symmetric
         return f"{SIDES[cell[0]].upper()} died here {self._counts(result)[cell]:,} times.{turned}"
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         counts, matchup = self._counts(result), result.job.matchup
         if (cell := self._cell_at(result, x, y)) is None or not counts[cell]:
             return None

@@ -12,7 +12,7 @@ from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import colours
 from workbench.model.plots import FinalScores, Spread, StockLengths
 from workbench.stats.lengths import length_bins
-from workbench.stats.queries import Search, lasting, with_margin, with_total
+from workbench.stats.queries import Query, lasting, with_margin, with_total
 from workbench.stats.results import Result
 from workbench.stats.scales import labelled, round_ticks
 from workbench.stats.wording import matches_text
@@ -71,7 +71,7 @@ class StockLengthChart(_Histogram):
         span = f"Over {low:g} s" if high == math.inf else f"{low:g} to {high:g} s"
         return f"{span}: {count:,.0f} {self._counted}"
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         low, high, count = self._bar_at(x)
         return lasting(low, high) if count else None
 
@@ -114,7 +114,7 @@ class SpreadChart(_MarginChart):
     def describe(self, result: Result, x: float, y: float) -> str:
         return f"{round(x):+}: {matches_text(result.summary.spreads[self._total][round(x)])}"
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         return with_total(self._total, round(x)) if result.summary.spreads[self._total][round(x)] else None
 
 
@@ -140,5 +140,5 @@ class FinalScoreChart(_MarginChart):
         scores = [(a, b, n) for (a, b), n in result.summary.final_scores.most_common() if a - b == round(x)]
         return "\n".join(f"{a}–{b}: {matches_text(matches)}" for a, b, matches in scores[:8])
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         return with_margin(round(x)) if any(a - b == round(x) for a, b in result.final_scores) else None

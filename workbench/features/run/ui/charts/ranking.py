@@ -7,7 +7,7 @@ from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import colours
 from workbench.model.game import SIDES, Game
 from workbench.model.plots import Ranking
-from workbench.stats.queries import Search, behind
+from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result
 from workbench.stats.scales import round_ticks, short
 from workbench.stats.wording import interval_text, value_text
@@ -66,7 +66,7 @@ class RankingChart(Chart):
         figures = f"{value_text(metric, estimate)} ({interval_text(metric, estimate)})"
         return f"{SIDES[side].upper()}, {metric.label}: {figures}\n{metric.help}"
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         side, place = int(x >= 1), round(-y)
         ranked = self._ranked[side]
         return behind(result.job.matchup.game, side, ranked[place]) if 0 <= place < len(ranked) else None

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import colours, faded
 from workbench.model.plots import WinRate
-from workbench.stats.queries import Search, behind
+from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result
 from workbench.stats.scales import labelled, round_ticks, short
 from workbench.stats.wording import interval_text, value_text
@@ -52,5 +52,5 @@ class WinRateChart(Chart):
             f"After {matches:,} matches: {value_text(metric, estimate)} ({interval_text(metric, estimate)})"
         )
 
-    def search_at(self, result: Result, x: float, y: float) -> Search | None:
+    def search_at(self, result: Result, x: float, y: float) -> Query | None:
         return behind(result.job.matchup.game, 0, "win_rate")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.features.run.api import set_up
 from workbench.gui.controls.inputs import Picker, ValueBox
 from workbench.gui.notice import Notice
-from workbench.gui.session.session import Desk
+from workbench.gui.session.session import Session
 from workbench.gui.widgets import label, row, tip
 from workbench.model.errors import InputError
 from workbench.model.jobs import RunSettings
@@ -16,7 +16,7 @@ _PRECISIONS = (0.05, 0.02, 0.01)
 
 
 class RunInputs(QWidget):
-    def __init__(self, desk: Desk, title: str = "Matches") -> None:
+    def __init__(self, desk: Session, title: str = "Matches") -> None:
         super().__init__()
         self._desk, self._document = desk, desk.document
         declared = RunSettings.parameters()

@@ -8,7 +8,6 @@ from secrets import token_hex
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.features.run.presets import add_preset
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.watcher import Watcher
@@ -22,11 +21,12 @@ from workbench.storage.drafts import Draft, shared_reference, shipped_designs
 from workbench.storage.library import Library
 from workbench.storage.presets import read_preset
 from workbench.storage.projects import Project
+from workbench.storage.saving_presets import add_preset
 
 _TOPIC = "design"
 
 
-class DesignStorage(QObject):
+class DesignLibrary(QObject):
     changed = Signal()
     noticed = Signal(Notice)
     saved = Signal()
