@@ -52,12 +52,20 @@ def wait(seconds=PATIENCE, until=lambda: False, each_frame=lambda: None):
     assert seconds < PATIENCE or until(), "it never happened"
 
 
-def settle(desk):
+def settle(session):
     """Until nothing is played in the background."""
-    wait(until=lambda: desk.measurements.result)
+    wait(until=lambda: session.plugins["run"].state.measurements.result)
     for _ in range(2):  # the curves begin a moment after the rest has ended
         wait(0.3)
-        wait(until=lambda: not (desk.measurements.running or desk.designing.busy or desk.curves.running))
+        wait(
+            until=lambda: (
+                not (
+                    session.plugins["run"].state.measurements.running
+                    or session.plugins["design"].state.busy
+                    or session.plugins["explore"].curves.running
+                )
+            )
+        )
 
 
 def wiggle(slider):

@@ -44,8 +44,8 @@ if __name__ == "__main__":
     from benchmarks.screen import Paints, opened, wait
 
     with opened() as window:
-        arena = Paints(window.page.tuning.arena.view)
+        arena = Paints(window.page.pages["Tune"].arena.view)
         wait(until=lambda: len(arena.seen) > 2)
         print(time.time())
-        wait(until=lambda: window.desk.measurements.result)
+        wait(until=lambda: window.session.plugins["run"].state.measurements.result)
         print(time.time())

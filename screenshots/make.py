@@ -16,19 +16,19 @@ from PySide6.QtWidgets import QApplication
 from workbench.features.explore.ui.state import AxisChoice
 from workbench.games.nectar.layout import spot
 from workbench.gui.application import open_window
-from workbench.gui.chores import wait_for_chores
+from workbench.gui.tasks import wait_for_calls
 from workbench.stats.queries import behind
 
 HERE = Path(__file__).resolve().parent
 
 
 def settle(window):
-    desk = window.desk
+    session = window.session
     until(
         lambda: (
-            desk.history.current is not None
-            and not desk.measurements.running
-            and window.page.tuning.results.settled
+            session.history.current is not None
+            and not session.plugins["run"].state.measurements.running
+            and window.page.pages["Tune"].results.settled
         )
     )
 
@@ -41,7 +41,7 @@ def try_value(window, name, text):
 
 
 def pause_when(window, condition):
-    playback = window.desk.playback
+    playback = window.session.plugins["run"].state.playback
     playback.set_paused(True)
     playback.restart()
     while not condition(playback.scene):
@@ -50,7 +50,14 @@ def pause_when(window, condition):
 
 def save(window, name):
     settle(window)
-    until(lambda: not (window.desk.designing.busy or window.desk.curves.running))
+    until(
+        lambda: (
+            not (
+                window.session.plugins["design"].state.busy
+                or window.session.plugins["explore"].curves.running
+            )
+        )
+    )
     QApplication.processEvents()
     window.grab().save(str(HERE / f"{name}.png"))
 
@@ -65,22 +72,29 @@ def animation(window):
     window.set_theme("Dark")
     window.resize(1280, 720)
     settle(window)
-    window.page.tuning.results.bar.pin_button.click()
-    until(lambda: not (window.desk.designing.busy or window.desk.curves.running))
+    window.page.pages["Tune"].results.bar.pin_button.click()
+    until(
+        lambda: (
+            not (
+                window.session.plugins["design"].state.busy
+                or window.session.plugins["explore"].curves.running
+            )
+        )
+    )
     film(window, until, HERE / "tuning.gif")
 
 
 def bump(window):
     window.set_theme("Dark")
     settle(window)
-    window.page.tuning.results.bar.pin_button.click()
+    window.page.pages["Tune"].results.bar.pin_button.click()
     for name, text in ("max_t", "0.5"), ("max_t", "0.15"), ("max_t", "0.22"):
         try_value(window, name, text)
     pause_when(window, discs_well_apart)
     save(window, "bump")
 
     window.set_theme("Light")
-    window.page.tuning.results.tabs.setCurrentIndex(1)
+    window.page.pages["Tune"].results.tabs.setCurrentIndex(1)
     window.page.rules.fold.click()
     pause_when(window, lambda scene: any(death.cause == "Inertial suicide" for death in scene.deaths))
     save(window, "bump-light")
@@ -88,10 +102,10 @@ def bump(window):
 
 def dodgeball(window):
     window.switch_game("dodgeball")
-    window.page.tuning.results.tabs.setCurrentIndex(0)
+    window.page.pages["Tune"].results.tabs.setCurrentIndex(0)
     window.page.rules.fold.setChecked(False)
     settle(window)
-    window.page.tuning.results.bar.pin_button.click()
+    window.page.pages["Tune"].results.bar.pin_button.click()
     for attention in "4", "2", "1":
         try_value(window, "attention", attention)
     try_value(window, "dodge_distance", "2.5")
@@ -105,7 +119,7 @@ def nectar(window):
     window.set_theme("Dark")
     window.switch_game("nectar")
     settle(window)
-    window.page.tuning.results.bar.pin_button.click()
+    window.page.pages["Tune"].results.bar.pin_button.click()
     window.page.players[0].form.fields["healthy_mix"].sliders[2].setValue(35)
     pause_when(window, lambda scene: len(scene.sprites) > 14 and len(scene.reasons) == 2)
     save(window, "nectar")
@@ -135,11 +149,13 @@ def tick(table, *names):
 
 
 def replays(window):
-    page, desk = turn_to(window, "Dark", "bump", "Replays"), window.desk
-    desk.replays.look_for(behind(desk.document.setup.game, 0, "inertial_suicide_rate"))
-    until(lambda: page.clock and not desk.chores.running)
-    desk.replays.open_clip(max(desk.replays.finder.findings.clips[:25], key=lambda clip: clip.seconds))
-    until(lambda: not desk.chores.running)
+    page, session = turn_to(window, "Dark", "bump", "Replays"), window.session
+    session.plugins["replay"].state.look_for(behind(session.document.setup.game, 0, "inertial_suicide_rate"))
+    until(lambda: page.clock and not session.tasks.busy)
+    session.plugins["replay"].state.open_clip(
+        max(session.plugins["replay"].state.finder.findings.clips[:25], key=lambda clip: clip.seconds)
+    )
+    until(lambda: not session.tasks.busy)
     page.clock.set_paused(True)
     page.clock.set_kind("Inertial suicide")
     page.player.kind.setCurrentIndex(page.player.kind.findData("Inertial suicide"))
@@ -149,9 +165,9 @@ def replays(window):
 
 def play(window):
     """The person here is a script that sends bugs down the lanes in turn."""
-    page, desk = turn_to(window, "Light", "nectar", "Play"), window.desk
+    page, session = turn_to(window, "Light", "nectar", "Play"), window.session
     for seconds in 600, 600, 24:
-        match, playing = desk.playing.match, desk.playing
+        match, playing = session.plugins["play"].state.match, session.plugins["play"].state
         playing.set_paused(False)
         while playing.match is match and match.scene().seconds < seconds:
             turn = match.tick // 30
@@ -165,15 +181,20 @@ def play(window):
 def compare(window):
     page = turn_to(window, "Light", "bump", "Compare")
     tick(page.picker.list, "Beginner", "Regular", "Expert")
-    until(lambda: window.desk.comparing.comparison and window.desk.comparing.comparison.finished)
+    until(
+        lambda: (
+            window.session.plugins["compare"].state.comparison
+            and window.session.plugins["compare"].state.comparison.finished
+        )
+    )
     save(window, "compare")
 
 
 def design(window):
     page, player = turn_to(window, "Dark", "bump", "Design"), window.page.players[0]
     player.form.fields["max_t"].slider.setValue(55)
-    until(lambda: not window.desk.designing.busy)
-    page.tuning.button.click()
+    until(lambda: not window.session.plugins["design"].state.busy)
+    page.pages["Tune"].button.click()
     save(window, "design")
 
 
@@ -186,20 +207,20 @@ def ladder(window):
 
 def explore(window):
     turn_to(window, "Dark", "bump", "Explore")
-    desk, presets = window.desk, window.page.players[1].presets
+    session, presets = window.session, window.page.players[1].presets
     try_value(window, "max_t", "0.3")
     presets.activated.emit(presets.findText("Beginner"))
-    desk.exploring.choose(
+    session.plugins["explore"].state.choose(
         across=AxisChoice("a.max_t", "0.15", "0.55"), up=AxisChoice("a.random_reduction", "0.1", "0.5")
     )
-    until(lambda: not desk.exploring.busy)
+    until(lambda: not session.plugins["explore"].state.busy)
     save(window, "explore")
 
 
 def evolve(window):
-    page, desk = turn_to(window, "Dark", "bump", "Evolve"), window.desk
+    page, session = turn_to(window, "Dark", "bump", "Evolve"), window.session
     page.settings.button.click()
-    until(lambda: desk.evolving.evolution.finished and page.settled)
+    until(lambda: session.plugins["evolve"].state.evolution.finished and page.settled)
     page.clock.set_paused(True)
     while not ((scene := page.clock.scene).stock > 2 and scene.seconds > 0.45 and scene.reasons):
         page.clock.advance(1 / 60)
@@ -209,10 +230,10 @@ def evolve(window):
 def own_game(window):
     window.set_theme("Light")
     window.page.turn_to("Tune")
-    window.desks.add_game(HERE.parent / "examples/air_hockey/game.py")
-    until(lambda: window.desk.document.setup.game.name == "air_hockey")
+    window.sessions.add_game(HERE.parent / "examples/air_hockey/game.py")
+    until(lambda: window.session.document.setup.game.name == "air_hockey")
     try_value(window, "reaction", "0.35")
-    playback = window.desk.playback
+    playback = window.session.plugins["run"].state.playback
     until(lambda: not playback.empty and not playback.banner)
     playback.set_paused(True)
     playback.seek(playback.synopsis.frames * 3 // 5)
@@ -237,7 +258,7 @@ def stage(*scenes):
         for scene in scenes:
             scene(window)
         window.close()
-        wait_for_chores()
+        wait_for_calls()
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.helpers import ROOT, write
+from workbench.backends.cost_meter import CostMeter
 from workbench.launcher import main
 
 DICE = ROOT / "tests/support/dice.py"
@@ -41,6 +42,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr("workbench.storage.catalogue._given", {})
     monkeypatch.setattr("workbench.storage.catalogue._following_edits", True)
     monkeypatch.setattr("workbench.backends.compiled.compilation._compiling", True)
+    # What the window offers must not depend on this machine's speed.
+    monkeypatch.setattr(CostMeter, "cost", lambda meter, matchup: matchup.game.assumed_cost)
     yield tmp_path / "home"
     assert [thread.name for thread in threading.enumerate() if not thread.daemon] == ["MainThread"]
 

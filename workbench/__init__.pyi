@@ -35,8 +35,8 @@ from .model.errors import GameError as GameError
 from .model.errors import InputError as InputError
 from .model.people import CLICK as CLICK
 from .model.replays import Replay as Replay
-from .stats.background import Batch as Batch
 from .stats.intervals import Estimate as Estimate
+from .stats.results import Batch as Batch
 from .stats.results import Result as Result
 from .storage.catalogue import add_game as add_game
 from .storage.catalogue import load_game as load_game

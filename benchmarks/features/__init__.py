@@ -40,7 +40,7 @@ def in_the_window(feature, size):
     with fresh_copy(), opened(Path.cwd()) as window:
         steps = feature.window(window, size)
         next(steps)
-        settle(window.desk)
+        settle(window.session)
         return seconds(lambda: list(steps))
 
 

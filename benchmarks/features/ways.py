@@ -16,13 +16,13 @@ MATCHUP = f"bump {A} {B}"
 
 
 def change(window, *sides, **settings):
-    document = window.desk.document
+    document = window.session.document
     document.edit(workbench.set_up(document.setup, *sides, **settings), "")
 
 
 def open_design(window, targets):
-    window.project_commands.open_design(Path(design(targets)).resolve())
-    assert len(window.desk.document.design.goals) == targets
+    window.session.open_file(Path(design(targets)).resolve())
+    assert len(window.session.document.design.goals) == targets
 
 
 def design_view(window, name):
@@ -34,8 +34,8 @@ def design_view(window, name):
 
 def search(view):
     view.button.click()
-    wait(until=lambda: not view.quest.running)
-    assert view.quest.latest.finished
+    wait(until=lambda: not view.slot.running)
+    assert view.slot.latest.finished
 
 
 def explore(exploration):
@@ -45,8 +45,8 @@ def explore(exploration):
 
 
 def save(window, path, write):
-    window.desk.replays.save(path, write)
-    wait(until=lambda: not window.desk.chores.running)
+    window.session.plugins["replay"].state.save(path, write)
+    wait(until=lambda: not window.session.tasks.busy)
     assert path.exists()
 
 
@@ -63,7 +63,7 @@ class Run:
         change(window, matches=1)
         yield
         change(window, matches=matches, seed=1)  # the window remembers the run that it opened with
-        measurements = window.desk.measurements
+        measurements = window.session.plugins["run"].state.measurements
         wait(until=lambda: measurements.result and measurements.result.matches == matches)
 
 
@@ -77,7 +77,7 @@ class Compare:
         return f"compare bump {' '.join(presets(count))} -n 2000"
 
     def window(self, window, count):
-        comparing = window.desk.comparing
+        comparing = window.session.plugins["compare"].state
         change(window, matches=2000)
         comparing.choose([Path(path).resolve() for path in presets(count)], None)
         yield
@@ -99,7 +99,7 @@ class Sweep:
         return f"sweep {MATCHUP} --vary {' --vary '.join(self.axes(steps))}"
 
     def window(self, window, steps):
-        exploring = window.desk.exploring
+        exploring = window.session.plugins["explore"].state
         exploring.choose(
             across=AxisChoice("a.max_t", "0.2", "1"),
             up=AxisChoice("a.random_reduction"),
@@ -121,13 +121,13 @@ class Sensitivity:
         return f"sensitivity {MATCHUP} --samples {samples}"
 
     def window(self, window, samples):
-        window.desk.exploring.choose(samples=samples)
+        window.session.plugins["explore"].state.choose(samples=samples)
         window.page.turn_to("Explore")
         page = window.page.pages["Explore"]
-        wait(until=lambda: not window.desk.exploring.busy)
+        wait(until=lambda: not window.session.plugins["explore"].state.busy)
         yield
         page.setCurrentWidget(page.sensitivity)
-        explore(window.desk.exploring.sensitivity)
+        explore(window.session.plugins["explore"].state.sensitivity)
 
 
 class Check:
@@ -144,7 +144,7 @@ class Check:
         open_design(window, targets)
         yield
         change(window, self.meeting)
-        wait(until=lambda: not window.desk.designing.busy)
+        wait(until=lambda: not window.session.plugins["design"].state.busy)
 
 
 class Tune:
@@ -196,7 +196,7 @@ class Calibrate:
 
     def window(self, window, count):
         view = design_view(window, "calibration")
-        window.desk.designing.choose_matches(
+        window.session.plugins["design"].state.choose_matches(
             [workbench.open_replay(path).synopsis for path in replays(count)]
         )
         yield
@@ -213,12 +213,12 @@ class Evolve:
         return f"evolve bump --generations {generations} -o champion.toml"
 
     def window(self, window, generations):
-        evolving = window.desk.evolving
+        evolving = window.session.plugins["evolve"].state
         window.page.turn_to("Evolve")
         evolving.set("generations", generations)
         yield
         evolving.start()
-        wait(until=lambda: not evolving.quest.running)
+        wait(until=lambda: not evolving.slot.running)
         assert evolving.evolution.finished
 
 
@@ -234,8 +234,10 @@ class Find:
     def window(self, window, matches):
         change(window, matches=matches)
         yield
-        window.desk.replays.look_for(notable(window.desk.document.setup.game)["longest"])
-        wait(until=lambda: window.desk.replays.finder.finished)
+        window.session.plugins["replay"].state.look_for(
+            notable(window.session.document.setup.game)["longest"]
+        )
+        wait(until=lambda: window.session.plugins["replay"].state.finder.finished)
 
 
 class Record:
@@ -253,7 +255,7 @@ class Record:
 
     def window(self, window, points):
         path, replay = Path("match.replay"), workbench.record("bump", A, B, set=self.rules(points))
-        window.desk.replays.show(replay)
+        window.session.plugins["replay"].state.show(replay)
         yield
         save(window, path, lambda progress: write_replay(path, replay, progress=progress))
 
@@ -269,7 +271,7 @@ class Gif:
 
     def window(self, window, stock):
         path, replay = Path("stock.gif"), workbench.open_replay(replays(1)[0])
-        window.desk.replays.show(replay)
+        window.session.plugins["replay"].state.show(replay)
         yield
         save(window, path, lambda progress: write_gif(path, replay, stock=stock, why=True, progress=progress))
 
@@ -284,7 +286,10 @@ class Export:
         return f"export bump {' '.join(presets(count))} --format godot -o ai"
 
     def window(self, window, count):
-        exporting, paths = window.desk.exporting, tuple(Path(path).resolve() for path in presets(count))
+        exporting, paths = (
+            window.session.plugins["export"].state,
+            tuple(Path(path).resolve() for path in presets(count)),
+        )
         window.page.turn_to("Export")
         exporting.edit(format="godot", folder=Path("ai").resolve(), presets=paths, sliders=False)
         yield
@@ -303,7 +308,7 @@ class CheckGame:
 
     def window(self, window, game):
         yield
-        dialog = CheckDialog(window.desk.document.setup.game, window.desk.measurements.loader.workers, window)
+        dialog = CheckDialog(window.session.document.setup.game, window.session.backend.workers, window)
         dialog.show()
         wait(until=lambda: dialog.verdict.text() == "It passes.")
 

@@ -28,13 +28,14 @@ def when(condition, action):
 def test_the_first_launch_plays_while_a_child_process_compiles(tmp_path):
     script = """
 from workbench.backends.compiled.compilation import compiled_loop
-desk = window.desk
-status = window.page.tuning.results.bar.progress.status.text()
+session = window.session
+run = session.plugins["run"].state
+status = window.page.pages["Tune"].results.bar.progress.status.text()
 def report():
-    hits = compiled_loop(desk.document.setup.game).play_matches.stats.cache_hits
-    print(status, desk.playback.scene.seconds + desk.playback.scene.stock > 0, bool(hits))
+    hits = compiled_loop(session.document.setup.game).play_matches.stats.cache_hits
+    print(status, run.playback.scene.seconds + run.playback.scene.stock > 0, bool(hits))
     window.close()
-when(lambda: desk.measurements.result, report)
+when(lambda: run.measurements.result, report)
 """
     ended = run_script(script, WORKBENCH_CACHE=str(tmp_path / "cache"), PYTHONUTF8="0")
     assert (ended.stdout.split()[1:], ended.returncode) == (["True", "True"], 0), ended.stderr

@@ -16,34 +16,34 @@ from workbench.model import Circle, Label, Sprite, Stage
 
 @pytest.fixture
 def paused(app):
-    app.click(app.page.tuning.arena.play_button)
-    app.click(app.page.tuning.arena.restart_button)
+    app.click(app.tuning.arena.play_button)
+    app.click(app.tuning.arena.restart_button)
     return app
 
 
 def floor_pixels(app, colour):
     """Below the scoreboard."""
-    view = app.page.tuning.arena.view
+    view = app.tuning.arena.view
     spots, spikes = painted_in(view, colour), painted_in(view, colours().hazard)
     spikes = spikes[spikes[:, 1] < 30]
     return spots[spots[:, 0] > spikes[:, 0].min()]
 
 
 def test_it_opens_playing(app):
-    first = pixels(app.page.tuning.arena.view)
-    app.until(lambda: app.desk.playback.scene.seconds > 0.4)
-    app.until(lambda: (pixels(app.page.tuning.arena.view) != first).any())
+    first = pixels(app.tuning.arena.view)
+    app.until(lambda: app.playback.scene.seconds > 0.4)
+    app.until(lambda: (pixels(app.tuning.arena.view) != first).any())
 
 
 def test_discs_are_painted_where_they_are_in_their_players_colours(paused):
-    paused.click(paused.page.tuning.arena.why)
-    middle = paused.page.tuning.arena.view.width() / 2
-    assert len(painted_in(paused.page.tuning.arena.view, colours().hazard)) > 3000
+    paused.click(paused.tuning.arena.why)
+    middle = paused.tuning.arena.view.width() / 2
+    assert len(painted_in(paused.tuning.arena.view, colours().hazard)) > 3000
     a, b = floor_pixels(paused, colours().a), floor_pixels(paused, colours().b)
     assert len(a) == pytest.approx(len(b), rel=0.1)
     assert len(a) > 500
     assert a[:, 1].max() < middle < b[:, 1].min()
-    paused.type_into(paused.page.tuning.arena.match_number, "1")  # seats alternate
+    paused.type_into(paused.tuning.arena.match_number, "1")  # seats alternate
     assert floor_pixels(paused, colours().a)[:, 1].min() > middle
 
 
@@ -54,10 +54,10 @@ def test_the_overlay_draws_beyond_the_discs_until_it_is_switched_off(paused):
 
 
 def test_pause_step_and_speed(paused):
-    playback = paused.desk.playback
+    playback = paused.playback
     paused.qtbot.wait(60)
     assert playback.scene.seconds == 0
-    paused.click(paused.page.tuning.arena.step_button)
+    paused.click(paused.tuning.arena.step_button)
     paused.press(".")
     assert playback.scene.seconds == 2 / 60
     for key, speed in ("[", 0.1), ("]", 16):
@@ -74,7 +74,7 @@ def test_pause_step_and_speed(paused):
 
 
 def test_slow_motion_glides_between_ticks(app):
-    playback = app.desk.playback
+    playback = app.playback
     playback.restart()
     playback.advance(0.5)
     playback.set_speed(0.1)
@@ -86,7 +86,7 @@ def test_slow_motion_glides_between_ticks(app):
 
 
 def test_a_death_is_shown_with_its_cause_and_scored(paused):
-    playback, view = paused.desk.playback, paused.page.tuning.arena.view
+    playback, view = paused.playback, paused.tuning.arena.view
     playback.advance(30)
     (recent,) = playback.trails.deaths
     assert recent.death.cause in ("Knockout", "Inertial suicide", "Blunder")
@@ -97,33 +97,33 @@ def test_a_death_is_shown_with_its_cause_and_scored(paused):
 
 
 def test_the_arena_plays_the_counted_match_and_then_the_next(paused):
-    playback = paused.desk.playback
-    paused.type_into(paused.page.tuning.arena.match_number, "37")
+    playback = paused.playback
+    paused.type_into(paused.tuning.arena.match_number, "37")
     while not playback.match.over:
         playback.advance(0.21)
     first_block = next(iter(play(paused.setup.job, lambda rows: rows.outcomes, Workers(1), CancelToken())))
     assert playback.match.outcome == first_block[37]
     playback.advance(3)
-    assert paused.page.tuning.arena.match_number.text() == "38"
+    assert paused.tuning.arena.match_number.text() == "38"
     for text in "1,5", "10000":
-        paused.type_into(paused.page.tuning.arena.match_number, text)
+        paused.type_into(paused.tuning.arena.match_number, text)
         assert playback.index == 38
         assert f"from 0 to 9,999, not '{text}'" in paused.notices[0]
 
 
 def test_a_change_reaches_the_arena_at_once_and_is_marked(paused):
-    paused.desk.playback.advance(0.3)
-    before = pixels(paused.page.tuning.arena.view)
+    paused.playback.advance(0.3)
+    before = pixels(paused.tuning.arena.view)
     paused.enter("random_reduction", "1")
-    assert paused.desk.playback.match.setup.matchup == paused.setup.matchup
-    assert (pixels(paused.page.tuning.arena.view) != before)[60:].any()
-    assert paused.page.tuning.arena.status.text() == "Changed"
-    paused.click(paused.page.tuning.arena.restart_button)
-    assert paused.page.tuning.arena.status.text() == ""
+    assert paused.playback.match.setup.matchup == paused.setup.matchup
+    assert (pixels(paused.tuning.arena.view) != before)[60:].any()
+    assert paused.tuning.arena.status.text() == "Changed"
+    paused.click(paused.tuning.arena.restart_button)
+    assert paused.tuning.arena.status.text() == ""
 
 
 def test_the_label_of_a_reason_steps_off_a_disc(paused):
-    playback, size = paused.desk.playback, QSize(200, 236)  # a pixel to a unit, with 0 at (100, 136)
+    playback, size = paused.playback, QSize(200, 236)  # a pixel to a unit, with 0 at (100, 136)
     disc = Sprite("disc", (0, 0), (Circle((0, 0), 15, "player"),))
 
     def painted(*reasons):

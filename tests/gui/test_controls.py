@@ -112,7 +112,7 @@ def test_tab_reaches_every_slider(app):
         app.press("Tab")
         reached.add(app.window.focusWidget())
     assert {field.slider for panel in app.page.players for field in panel.form.fields.values()} <= reached
-    assert {app.page.tuning.arena.speed, app.results.bar.pin_button, app.page.tuning.history.table} <= reached
+    assert {app.tuning.arena.speed, app.results.bar.pin_button, app.tuning.history.table} <= reached
 
 
 def test_trying_another_brain_loses_no_edits(app):
@@ -126,9 +126,9 @@ def test_what_is_half_typed_for_one_brain_never_reaches_another(app):
     before = app.setup
     app.pick(app.page.players[1].presets, "Beginner")
     app.type_into(app.field("reaction", side=1).box, "0.4", enter=False)
-    app.desk.document.undo_stack.undo()  # as from the menu, which leaves the focus in the box
+    app.session.document.undo_stack.undo()  # as from the menu, which leaves the focus in the box
     assert app.setup == before
-    app.desk.document.undo_stack.redo()
+    app.session.document.undo_stack.redo()
     assert app.setup.title(1) == "Beginner"
 
 

@@ -159,7 +159,7 @@ def test_a_project_changed_on_disk_reloads_unless_that_would_lose_edits(launch, 
     app.until(lambda: app.setup.job.seed == 5)
     write(project / "presets/snappy.toml", PRESET.replace("0.2", "0.6"))
     app.until(lambda: app.params()["max_t"] == 0.6)
-    assert (app.notices, app.desk.storage.project_unsaved) == ([], False)
+    assert (app.notices, app.session.files.project_unsaved) == ([], False)
     app.enter("max_t", "0.9", side=1)
     write(file, original + "seed = 6")
     app.until(lambda: app.notices)
@@ -170,7 +170,7 @@ def test_a_project_changed_on_disk_reloads_unless_that_would_lose_edits(launch, 
 
 def test_a_folder_that_is_no_project_leaves_the_window_as_it_was(app):
     app.enter("max_t", "0.4")
-    app.window.desks.open(Path.cwd())
+    app.window.sessions.open(Path.cwd())
     assert "workbench.toml: cannot read it" in app.notices[0]
     assert app.finish().job.matchup.players[0].params["max_t"] == 0.4
 
@@ -182,14 +182,14 @@ def test_no_timer_runs_on_after_a_quit(app):
     assert [each for each in app.window.findChildren(QTimer) if each.isActive()] == []
 
 
-def test_a_closed_desk_does_nothing_while_it_awaits_deletion(app, monkeypatch):
-    desk = app.desk
-    monkeypatch.setattr(desk, "deleteLater", lambda: None)
+def test_a_closed_session_does_nothing_while_it_awaits_deletion(app, monkeypatch):
+    session = app.session
+    monkeypatch.setattr(session, "deleteLater", lambda: None)
     app.enter("max_t", "0.4")
-    app.window.desks.reload_game()
-    entries = list(desk.history.entries)
+    app.window.sessions.reload_game()
+    entries = list(session.history.entries)
     app.qtbot.wait(900)  # in which the edit would reach its history, and then its closed file
-    assert desk.history.entries == entries
+    assert session.history.entries == entries
 
 
 def test_work_and_layout_come_back_after_a_quit(launch):
@@ -201,13 +201,13 @@ def test_work_and_layout_come_back_after_a_quit(launch):
     app.click(app.page.rules.fold)
     app.page.columns.setSizes([300, 950])
     app.type_into(app.field("min_t").box, "0.2", enter=False)
-    sizes, entries = app.page.columns.sizes(), app.desk.history.entries
+    sizes, entries = app.page.columns.sizes(), app.session.history.entries
     app.window.close()
 
     app = launch()
     assert (app.params()["min_t"], app.params()["max_t"], app.setup.title(0)) == (0.2, 0.4, "Medium (edited)")
-    assert app.desk.document.project.baseline.title(0) == "Medium"
-    assert app.desk.history.entries[: len(entries)] == entries
+    assert app.session.document.project.baseline.title(0) == "Medium"
+    assert app.session.history.entries[: len(entries)] == entries
     assert (app.page.rules.form.isVisible(), colours()) == (True, LIGHT)
     assert app.page.columns.sizes() == pytest.approx(sizes, abs=2)
 
@@ -245,9 +245,9 @@ def test_saving_a_preset_never_changes_the_sliders(launch, project):
         app.enter("max_t", value)
         for key in keys:
             app.press(key)
-        app.desk.storage.reload()
+        app.session.files.reload()
     assert (app.params()["max_t"], app.setup.edited(0)) == (0.25, False)
-    assert app.desk.storage.project_unsaved  # its file still lays 0.4 over the preset
+    assert app.session.files.project_unsaved  # its file still lays 0.4 over the preset
 
 
 def test_changes_pulled_while_closed_are_pointed_out_beside_unsaved_edits(launch, project):
@@ -289,7 +289,7 @@ def test_the_history_says_how_each_row_differs_from_the_preset_as_now_saved(app,
         app.enter("max_t", value)
         app.press("Ctrl+S")
         app.dwell()
-    table = app.page.tuning.history.table
+    table = app.tuning.history.table
     assert [table.topLevelItem(row).text(0) for row in range(2)] == [
         "Snappy v Medium",
         "Snappy (maxT 0.4) v Medium",

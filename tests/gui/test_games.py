@@ -42,7 +42,7 @@ def nectar(app):
 
 
 def play_until(app, condition):
-    playback = app.desk.playback
+    playback = app.playback
     playback.set_paused(True)
     playback.restart()
     for _ in range(3000):
@@ -67,10 +67,10 @@ def test_each_game_keeps_its_own_work(app):
 def test_looking_at_another_game_leaves_a_project_alone(launch):
     file = write("workbench.toml", 'format = 1\ngame = "nectar"\nseed = 4\n')
     app = switch(launch(file.parent), "Bump!")
-    app.desk.storage.reload()
+    app.session.files.reload()
     assert (app.setup.game.name, app.notices) == ("bump", [])
     assert switch(app, "Nectar of the Gods").setup.job.seed == 4
-    assert not app.desk.storage.project_unsaved
+    assert not app.session.files.project_unsaved
 
 
 @pytest.mark.parametrize("game", ["dodgeball", "nectar"])
@@ -83,10 +83,10 @@ def test_every_plot_paints_and_every_brain_can_be_watched(game, request):
     for brain in app.setup.game.brains.values():
         app.pick(app.page.players[0].brains, brain.label)
         play_until(app, lambda scene: scene.seconds > 0.5 and any(each.seat == 0 for each in scene.reasons))
-        before = pixels(app.page.tuning.arena.view)
-        app.click(app.page.tuning.arena.why)
-        assert (pixels(app.page.tuning.arena.view) != before).any()
-        app.click(app.page.tuning.arena.why)
+        before = pixels(app.tuning.arena.view)
+        app.click(app.tuning.arena.why)
+        assert (pixels(app.tuning.arena.view) != before).any()
+        app.click(app.tuning.arena.why)
 
 
 def test_an_order_changes_by_drag_in_one_step_to_undo(dodgeball):
@@ -116,7 +116,7 @@ def test_the_overlay_shows_numbers_the_rule_and_an_overlooked_threat(dodgeball):
     scene = play_until(dodgeball, lambda scene: "overlooked" in labels(scene.reasons))
     assert {"0", "1", "2", "3"} < set(labels(scene.reasons))
     assert {"fetch", "throw"} & set(labels(scene.reasons))
-    assert len(painted_in(dodgeball.page.tuning.arena.view, colours().warning)) > 60
+    assert len(painted_in(dodgeball.tuning.arena.view, colours().warning)) > 60
 
 
 def test_linked_sliders_always_total_100(nectar):
@@ -148,16 +148,16 @@ def test_the_board_shows_health_the_saving_and_what_each_bug_is(nectar):
     scene = play_until(nectar, lambda scene: scene.seconds > 12 and len(scene.reasons) == 2)
     assert {text.split()[0] for text in labels(scene.sprites)} == {"Health", "Resources"}
     assert sum(text.startswith("Saved") for text in labels(scene.reasons)) == 2
-    view, bug = nectar.page.tuning.arena.view, next(sprite for sprite in scene.sprites if sprite.about)
+    view, bug = nectar.tuning.arena.view, next(sprite for sprite in scene.sprites if sprite.about)
     assert ", health " in view.about(view.viewport.place(bug.position).toPoint())
 
 
 def test_another_family_starts_the_match_again(nectar):
     play_until(nectar, lambda scene: scene.seconds > 10)
     nectar.pick(nectar.field("family").picker, "Spidey Party")
-    assert nectar.desk.playback.scene.seconds == 0
-    nectar.desk.playback.match.next_stock()
-    assert nectar.desk.playback.match.outcome.refused == 0
+    assert nectar.playback.scene.seconds == 0
+    nectar.playback.match.next_stock()
+    assert nectar.playback.match.outcome.refused == 0
 
 
 def test_saving_over_another_games_project_is_asked_first(launch):

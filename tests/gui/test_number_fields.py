@@ -5,8 +5,8 @@ import re
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel
 
 from tests.support.designer import DESIGN, project_with
+from tests.support.driver import PAGES
 from workbench.gui.controls.inputs import ValueBox
-from workbench.gui.main_view import PAGES
 
 FIXED = "[limits]\nmax_t = { max = 0.9 }\n[rules]\ndrag = 0.2\n"
 
@@ -19,7 +19,7 @@ def complaints(app, typed):
 def test_each_takes_a_decimal_comma_and_names_what_it_refuses(launch):
     app, tried = launch(project_with(DESIGN + FIXED)), set()
     app.click(app.page.rules.fold)
-    app.desk.playback.set_paused(True)
+    app.playback.set_paused(True)
     for tab in PAGES:
         app.turn_to(tab)
         for box in app.window.findChildren(ValueBox):

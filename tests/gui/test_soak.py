@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 from shiboken6 import isValid
 
 import workbench
+from tests.support.driver import PAGES
 from tests.support.soak import Soak
 from tests.support.soak_checks import SPARE_MEGABYTES
 from workbench.backends.compiled.compilation import compiled_loop
-from workbench.gui.main_view import PAGES
 from workbench.storage.catalogue import find_game
 
 
@@ -84,8 +84,8 @@ def test_it_notices_what_is_left_behind(soak, app):
     require_failure("growing memory: Footprint")
     kept += [QLabel() for _ in range(300)]
     require_failure("widgets are kept")
-    kept.append(app.desk)
-    require_failure("desks are kept")
+    kept.append(app.session)
+    require_failure("sessions are kept")
     (thread := threading.Thread(target=ending.wait, args=[60])).start()
     require_failure("leaked threads")
     ending.set()

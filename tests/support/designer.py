@@ -27,8 +27,8 @@ def project_with(design=DESIGN):
 
 def scored(app):
     """The final scorecard, once it is on show."""
-    scoring = app.desk.designing.scoring
-    app.until(lambda: not (app.desk.designing.busy or scoring.veiled))
+    scoring = app.designing.scoring
+    app.until(lambda: not (app.designing.busy or scoring.veiled))
     return scoring.card
 
 
@@ -43,5 +43,5 @@ def type_end(app, name, end, text, opponent=None):
 
 
 def bands(app):
-    design = app.desk.document.design
+    design = app.session.document.design
     return {(goal.gauge.name, goal.opponent): goal.band.to_dict() for goal in design.goals}

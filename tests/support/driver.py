@@ -9,10 +9,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import workbench
-from workbench.gui.main_view import PAGES
+from workbench.gui.plugins import tabs
+from workbench.gui.sidebar import Footer
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 300_000  # a game compiles at low priority, so on a busy machine it takes minutes
+PAGES = [tab.title for tab in tabs()]
 ENDLESS = 10**9  # matches
 
 
@@ -46,10 +48,25 @@ class Driver:
         self.window, self.qtbot = window, qtbot
 
     page = property(lambda self: self.window.page)
-    desk = property(lambda self: self.window.desk)
-    setup = property(lambda self: self.window.desk.document.setup)
-    results = property(lambda self: self.window.page.tuning.results)
+    session = property(lambda self: self.window.session)
+    setup = property(lambda self: self.window.session.document.setup)
+    results = property(lambda self: self.tuning.results)
+    tuning = property(lambda self: self.page.pages["Tune"])
+    scorecard = property(lambda self: self.page.findChild(Footer))
+    measurements = property(lambda self: self._state("run").measurements)
+    playback = property(lambda self: self._state("run").playback)
+    replays = property(lambda self: self._state("replay"))
+    playing = property(lambda self: self._state("play"))
+    designing = property(lambda self: self._state("design"))
+    exploring = property(lambda self: self._state("explore"))
+    curves = property(lambda self: self.session.plugins["explore"].curves)
+    evolving = property(lambda self: self._state("evolve"))
+    comparing = property(lambda self: self._state("compare"))
+    exporting = property(lambda self: self._state("export"))
     notices = property(lambda self: [bar.notice.text for bar in self.window.notices.shown.values()])
+
+    def _state(self, feature):
+        return self.session.plugins[feature].state
 
     def params(self, side=0):
         return self.setup.matchup.players[side].params
@@ -62,17 +79,17 @@ class Driver:
 
     def finish(self):
         """Wait until the final result is on show, and return it."""
-        measurements = self.desk.measurements
+        measurements = self.measurements
         self.until(lambda: measurements.result and not measurements.running and self.results.settled)
         return measurements.result
 
     def set_up(self, **changes):
         """As `workbench.set_up` takes them. Few `matches` keep a test quick, and ENDLESS keep it busy."""
-        self.desk.document.edit(workbench.set_up(self.setup, **changes), "")
+        self.session.document.edit(workbench.set_up(self.setup, **changes), "")
 
     def dwell(self):
         self.finish()
-        self.until(lambda: self.desk.history.current is not None)
+        self.until(lambda: self.session.history.current is not None)
 
     def click(self, widget, point=None):
         QTest.mouseClick(widget, LEFT, pos=point or widget.rect().center())

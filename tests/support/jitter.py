@@ -6,8 +6,8 @@ from functools import wraps
 from PySide6.QtCore import QTimer
 
 from tests.support.driver import Driver
+from workbench.backends.tasks import Task
 from workbench.gui import timers
-from workbench.stats.background import Background
 
 _PACES = 0.25, 1, 1, 4  # of a timer, against everything else
 _STALLS = 0, 0, 0, 0, 0.02, 0.1, 0.3  # seconds
@@ -29,6 +29,6 @@ def jitter(patch, random):
         return stalled
 
     patch.setattr(timers, "QTimer", UnevenTimer)
-    patch.setattr(Background, "_run", stalling(Background._run))
+    patch.setattr(Task, "_run", stalling(Task._run))
     for action in "until", "set_up", "click", "press", "type_into", "drag":
         patch.setattr(Driver, action, stalling(getattr(Driver, action)))

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
-from tests.support.driver import Driver
+from tests.support.driver import PAGES, Driver
 from tests.support.soak_actions import GAMES, Monkey
 from tests.support.soak_checks import Footprint, noting_faults, require_fresh, require_no_caught_error
+from workbench.features.explore.ui.curve_strip import CurvePicker
 from workbench.gui.application import open_window
-from workbench.gui.chores import wait_for_chores
-from workbench.gui.main_view import PAGES
+from workbench.gui.tasks import wait_for_calls
 
 _IMPORTED_LATE = "scipy.stats", "filelock", "tomlkit", "PIL.GifImagePlugin"
 _BETWEEN_CHECKS = 12  # actions, on average
@@ -56,12 +56,12 @@ class Soak:
 
     def check(self):
         app = self.app
-        app.until(lambda: app.desk.measurements.loader.ready)
+        app.until(lambda: app.session.backend.ready)
         with suppress(QtBot.TimeoutError):
-            app.qtbot.waitUntil(lambda: not app.desk.measurements.running, timeout=_BATCH_MS)
-        if app.desk.measurements.running:
+            app.qtbot.waitUntil(lambda: not app.measurements.running, timeout=_BATCH_MS)
+        if app.measurements.running:
             app.click(app.results.bar.progress.button)
-        app.until(lambda: not app.desk.measurements.running and app.results.settled)
+        app.until(lambda: not app.measurements.running and app.results.settled)
         require_fresh(app)
         self._pause(1)
         self.checks += 1
@@ -72,33 +72,33 @@ class Soak:
             import_module(library)
         for game in GAMES:
             self.app.window.switch_game(game)
-            self.app.until(lambda: self.app.desk.measurements.result)
+            self.app.until(lambda: self.app.measurements.result)
             for tab in PAGES:
                 self.app.page.turn_to(tab)
                 self._pause(30)
 
     def footprint(self):
-        """On a desk of its own, with nothing playing."""
+        """On a session of its own, with nothing playing."""
         app = self.app
         app.page.turn_to("Tune")
         app.window.project_commands.close_project()
         app.window.switch_game(GAMES[0])
-        app.window.desks.reload_game()
-        app.desk.curves.set_gauge(None)
-        app.desk.measurements.stop()
-        wait_for_chores()
-        app.until(lambda: not (app.desk.measurements.running or app.desk.designing.busy))
+        app.window.sessions.reload_game()
+        app.curves.set_gauge(None)
+        app.measurements.stop()
+        wait_for_calls()
+        app.until(lambda: not (app.measurements.running or app.designing.busy))
         app.until(lambda: app.results.settled)
         footprint = Footprint.beside(app.page)
-        app.desk.curves.set_gauge(app.page.players[0].curves.gauge)
-        app.desk.measurements.resume()
+        app.curves.set_gauge(app.page.findChild(CurvePicker).gauge)
+        app.measurements.resume()
         return footprint
 
     def _pause(self, milliseconds):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the main loop would
         self.app.qtbot.wait(milliseconds)
         assert not self._faults, "\n".join(self._faults)
-        require_no_caught_error(self.app.desk)
+        require_no_caught_error(self.app.session)
 
 
 def soak_for(minutes, seed):
@@ -122,7 +122,7 @@ def soak_for(minutes, seed):
         raise
     finally:
         window.close()
-        wait_for_chores()
+        wait_for_calls()
     assert threading.active_count() == 1, f"leaked threads: {threading.enumerate()}"
 
 

@@ -19,10 +19,9 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from tests.support.driver import LEFT
+from tests.support.driver import LEFT, PAGES
 from tests.support.trashless import FileWithoutTrash
 from workbench.gui import trash
-from workbench.gui.main_view import PAGES
 from workbench.gui.save_dialog import SavePresetDialog
 from workbench.gui.theme import THEMES
 

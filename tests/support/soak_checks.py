@@ -50,13 +50,22 @@ def noting_faults(faults):
         yield
 
 
-def require_no_caught_error(desk):
+def require_no_caught_error(session):
     """Workers hand theirs to the window, which shows them and goes on."""
-    designing = desk.designing
-    quests = designing.tuning, designing.ladder, designing.calibration, desk.evolving.quest
-    problems = [each.problem for each in (*quests, desk.exploring.sweep, desk.exploring.sensitivity)]
+    designing = session.plugins["design"].state
+    slots = designing.tuning, designing.ladder, designing.calibration, session.plugins["evolve"].state.slot
+    problems = [
+        each.problem
+        for each in (
+            *slots,
+            session.plugins["explore"].state.sweep,
+            session.plugins["explore"].state.sensitivity,
+        )
+    ]
     assert not [each for each in problems if each.startswith("the matches stopped")], problems
-    assert not (error := desk.measurements.error or designing.scoring.error), repr(error)
+    assert not (error := session.plugins["run"].state.measurements.error or designing.scoring.error), repr(
+        error
+    )
 
 
 def require_fresh(app):
@@ -75,12 +84,12 @@ def _sliders(app):
 
 
 def _arena(app):
-    playback = app.desk.playback
+    playback = app.playback
     assert playback.taken_over or playback.match.setup.matchup == app.setup.matchup, "stale arena"
 
 
 def _results(app):
-    measurements, panel, pinned = app.desk.measurements, app.results, app.desk.document.project.baseline
+    measurements, panel, pinned = app.measurements, app.results, app.session.document.project.baseline
     shown, baseline = measurements.result, measurements.baseline
     assert measurements.stopped or (shown and shown.finished), "stale result: it never came"
     fresh = shown and _played(app.setup.job, shown.played)
@@ -95,7 +104,7 @@ def _results(app):
 
 
 def _scorecard(app):
-    design, rows = app.desk.document.design, app.page.scorecard.rows
+    design, rows = app.session.document.design, app.scorecard.rows
     if not rows.veiled:
         assert (rows.card and rows.card.design) == design, "stale scorecard"
         if design:
@@ -103,9 +112,9 @@ def _scorecard(app):
 
 
 def _sweeps(app):
-    curves = [curve.sweep for curve in app.desk.curves.shown.values() if curve.fresh]
+    curves = [curve.sweep for curve in app.curves.shown.values() if curve.fresh]
     on_show = app.page.current == "Explore" and app.page.pages["Explore"].sweep.isVisible()
-    explored = app.desk.exploring.sweep.shown if on_show else None
+    explored = app.exploring.sweep.shown if on_show else None
     for sweep in filter(None, [*curves[:2], explored]):
         present = replace(sweep.grid, job=app.setup.job)
         for point in [each for each in sweep.points if each.matches][:1]:
@@ -114,7 +123,7 @@ def _sweeps(app):
 
 
 def _comparison(app):
-    comparing, job = app.desk.comparing, app.setup.job
+    comparing, job = app.comparing, app.setup.job
     if app.page.current == "Compare" and (comparison := comparing.comparison):
         contest, present = comparison.contest, [each.player for each in comparing.candidates().values()]
         assert (contest.rules, contest.seed) == (job.matchup.rules, job.seed), "stale comparison"
@@ -143,23 +152,23 @@ class Footprint(NamedTuple):
     threads: int
     native_threads: int  # with those of Qt and NumPy, whose pools come and go
     widgets: int  # outside the page, which has more or fewer as its panels are unfolded
-    desks: int
+    sessions: int
 
     @classmethod
     def beside(cls, page):
         for _ in range(3):  # each may free more for the other
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
-        desks = sum(type(each) is Session for each in gc.get_objects())
+        sessions = sum(type(each) is Session for each in gc.get_objects())
         threads = threading.active_count(), psutil.Process().num_threads()
         widgets = len(QApplication.allWidgets()) - len(page.findChildren(QWidget))
-        return cls(_live_bytes() >> 20, _resident_bytes() >> 20, *threads, widgets, desks)
+        return cls(_live_bytes() >> 20, _resident_bytes() >> 20, *threads, widgets, sessions)
 
     def require_like(self, earlier):
         """Both are of an idle window that has just opened the same game."""
         assert self.threads <= earlier.threads, f"leaked threads: {threading.enumerate()}"
         assert self.native_threads <= earlier.native_threads + 2 * psutil.cpu_count(), "leaked threads"
-        assert self.desks <= earlier.desks, "growing memory: closed desks are kept"
+        assert self.sessions <= earlier.sessions, "growing memory: closed sessions are kept"
         assert self.widgets <= earlier.widgets + 30, "growing memory: widgets are kept"
         assert self.megabytes <= earlier.megabytes + SPARE_MEGABYTES, f"growing memory: {earlier} to {self}"
         assert self.resident_megabytes <= 1.5 * earlier.resident_megabytes, "growing memory: resident"

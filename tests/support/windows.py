@@ -11,10 +11,8 @@ from tests.support.driver import Driver
 from tests.support.helpers import write
 from tests.support.jitter import jitter
 from workbench.backends.compiled.compilation import compiled_loop
-from workbench.gui.chores import wait_for_chores
-from workbench.gui.session import project_files as storage
-from workbench.gui.session import recovery
-from workbench.gui.session import session as desk
+from workbench.gui.session import project_files, recovery, session
+from workbench.gui.tasks import wait_for_calls
 from workbench.gui.window import Window
 from workbench.storage.catalogue import find_game
 
@@ -50,7 +48,7 @@ def launch(qtbot, styled, timing):
     for window in (each for each in styled.topLevelWidgets() if isinstance(each, Window)):
         window.close()
         window.deleteLater()
-    wait_for_chores()
+    wait_for_calls()
     qtbot.wait(1)
     gc.enable()
     gc.collect()
@@ -66,6 +64,6 @@ def app(launch):
 def two_roles(launch, monkeypatch):
     """A window on Tag."""
     compiled_loop(tag.GAME)
-    for module in desk, recovery, storage:
+    for module in session, recovery, project_files:
         monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
     return launch(write("workbench.toml", "format = 1\nmatches = 300").parent)

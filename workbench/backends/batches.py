@@ -11,6 +11,7 @@ from workbench.backends.compiled.stepping import play_stepped, require_luck
 from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
+from workbench.model.costs import Cost
 from workbench.model.external import ExternalGame
 from workbench.model.jobs import Job
 from workbench.model.stepped import stepped
@@ -18,6 +19,8 @@ from workbench.model.stepped import stepped
 K = TypeVar("K")
 T = TypeVar("T")
 
+# The smallest and the largest block, and the fewest blocks that a long run has.
+_BLOCKS = {Cost.LOW: (64, 4096, 10), Cost.HIGH: (4, 256, 200)}
 _FEW_MATCHES = 15  # so short a run is for looking at single matches, as when a game is being wired up
 
 
@@ -27,7 +30,7 @@ def blocks(job: Job) -> Iterator[range]:
     They do not depend on the workers or on timing, so sums over them are the same to the last digit.
     """
     matches, done = job.matches, 0
-    smallest, largest, at_least = (4, 256, 200) if job.matchup.game.slow else (64, 4096, 10)
+    smallest, largest, at_least = _BLOCKS[job.matchup.game.assumed_cost]
     while done < len(matches):
         # A run that stops at a precision overshoots by up to a block.
         size = max(smallest, min(done // 16 if job.precision else done, largest, len(matches) // at_least))

@@ -108,8 +108,8 @@ def _run_file(path: Path) -> Game:
         _neighbours.update(imported)
     if not isinstance(game := getattr(module, "GAME", None), Game):
         raise InputError(f"{path} declares no game; end it with GAME = SteppedGame(...) or PythonGame(...)")
-    # A slow game may well write its own data as it plays, so its workers keep track of that.
-    data = [] if game.slow else [file for file, stamp in opened.take_new().items() if stamp]
+    # An external game may well write its own data as it plays, so its workers keep track of that.
+    data = [] if game.can.change_unseen else [file for file, stamp in opened.take_new().items() if stamp]
     origin = origin_of(path, [*imported.values(), *data])
     return replace(game, origin=origin) if _read(path) == source else _run_file(path)  # saved meanwhile
 

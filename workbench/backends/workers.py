@@ -5,6 +5,7 @@ import os
 from typing import Self
 
 from workbench.backends.cluster import Cluster
+from workbench.backends.cost_meter import CostMeter
 from workbench.backends.external.result_cache import Ledgers
 from workbench.model.failures import Failures
 from workbench.model.parameters import Whole
@@ -19,7 +20,7 @@ def usable_cores() -> int:
 class Workers:
     """`count` of them on this machine, or those of a Dask `scheduler`.
 
-    They reuse their own results of a slow game and those of interrupted work, once a sample has repeated.
+    They reuse their results of an external game, and those of interrupted work, once a sample has repeated.
     With `resume` they also reuse those of work that was finished.
     """
 
@@ -28,7 +29,9 @@ class Workers:
     ) -> None:
         self.count: int = usable_cores() if count is None else WORKERS.read(count)
         self.cluster = Cluster(scheduler) if scheduler else None
-        self.resume, self.ledgers = resume, Ledgers(resume)
+        self.resume = resume
+        self.ledgers = Ledgers(resume)
+        self.costs = CostMeter()
 
     @classmethod
     def of(cls, given: "WorkerChoice") -> "Workers":

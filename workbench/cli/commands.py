@@ -1,4 +1,4 @@
-"""The table of commands. Only the one that is run gets imported, which halves the time to start."""
+"""The commands of all features. Only the one that is run gets imported, which halves the time to start."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -6,30 +6,13 @@ from typing import Annotated
 
 import typer
 
-# The module that has the function `NAME_command`, and its line in `workbench --help`.
+from workbench.features import FEATURES
+
+# For each, the package whose `commands.py` has the function `NAME_command`, and its line in the help.
 COMMANDS = {
-    "list": ("features.run.commands", "List the games, or what one game has."),
-    "run": ("features.run.commands", "Play A against B, and print every metric."),
-    "compare": ("features.compare.commands", "Rate presets against each other."),
-    "sweep": ("features.explore.commands", "Play every combination of some values."),
-    "sensitivity": ("features.explore.commands", "Rank parameters by how much they matter."),
-    "check": ("features.design.commands", "Check a preset against a design."),
-    "tune": ("features.design.commands", "Find parameters that meet a design."),
-    "ladder": ("features.design.commands", "Make several difficulties from one design."),
-    "calibrate": ("features.design.commands", "Fit a player model to a person."),
-    "evolve": ("features.evolve.commands", "Train a neural network."),
-    "export": ("features.export.commands", "Write presets as files for an engine."),
-    "find": ("features.replay.commands", "Find play that is worth watching."),
-    "record": ("features.replay.commands", "Save a match as a replay."),
-    "replay": ("features.replay.commands", "List the stocks of a replay."),
-    "measure": ("features.replay.commands", "Print the metrics of replays."),
-    "gif": ("features.replay.commands", "Save a stock as an animation."),
-    "show": ("features.own_games.commands", "Watch a match in your own program."),
-    "new-game": ("features.own_games.commands", "Start a game of your own."),
-    "check-game": ("features.own_games.commands", "Find mistakes in a game."),
-    "add-game": ("features.own_games.commands", "Know your own game by name."),
-    "remove-game": ("features.own_games.commands", "Forget a game that was added."),
-    "compile": ("features.run.commands", "Compile a game ahead of time."),
+    name: (package.__name__, summary)
+    for package in (import_module(f"workbench.features.{feature}") for feature in FEATURES)
+    for name, summary in getattr(package, "COMMANDS", {}).items()
 }
 
 
@@ -42,17 +25,17 @@ def command_line(wanted: str) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name, (module, summary) in COMMANDS.items():
-        command = _imported(module, name) if name == wanted else lambda: None
+    for name, (package, summary) in COMMANDS.items():
+        command = _imported(package, name) if name == wanted else lambda: None
         app.command(name, short_help=summary)(command)
     return app
 
 
-def _imported(module: str, name: str) -> Callable[..., None]:
+def _imported(package: str, name: str) -> Callable[..., None]:
     from workbench.cli.shared import with_shared_options
 
     return with_shared_options(
-        getattr(import_module(f"workbench.{module}"), f"{name.replace('-', '_')}_command")
+        getattr(import_module(f"{package}.commands"), f"{name.replace('-', '_')}_command")
     )
 
 

@@ -1,1 +1,18 @@
-"""Each feature is one folder, with its logic, files, functions, commands and `ui`."""
+"""Each feature is one folder. To add one, add its folder and a line here. CONTRIBUTING.md shows how.
+
+A feature's `__init__.py` names its commands, `commands.py` has them, `api.py` has the functions that they and
+the window call, and `ui/plugin.py` says what it adds to the window.
+"""
+
+# A feature may use only those above it.
+FEATURES = (
+    "run",
+    "replay",
+    "play",
+    "design",
+    "explore",
+    "evolve",
+    "compare",
+    "export",
+    "own_games",
+)

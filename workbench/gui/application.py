@@ -12,10 +12,10 @@ from types import TracebackType
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.chores import wait_for_chores
 from workbench.gui.heap import keep_heap_small
 from workbench.gui.notice import Notice
 from workbench.gui.opening import first_window
+from workbench.gui.tasks import wait_for_calls
 from workbench.gui.window import Window
 from workbench.model.errors import GameError, InputError
 from workbench.storage.catalogue import follow_edits
@@ -27,7 +27,7 @@ def run_window(path: Path | None, games: list[Path]) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     signal.signal(signal.SIGTERM, lambda *_: window.close())
     status = application.exec()
-    wait_for_chores()
+    wait_for_calls()
     if any(thread.daemon for thread in threading.enumerate()):
         os._exit(status)  # all is saved, and a game that is still being loaded is not worth waiting for
     return status

@@ -4,9 +4,8 @@ import sys
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
-from workbench.features.evolve import checkpoints
-from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.gui.notice import Notice
+from workbench.gui.plugins import plugin_classes
 from workbench.gui.preferences import Preferences
 from workbench.gui.session.reloader import sound_game
 from workbench.gui.window import Window
@@ -14,7 +13,6 @@ from workbench.model.errors import InputError, located
 from workbench.model.game import Game
 from workbench.model.names import plain, printable
 from workbench.storage.catalogue import adopt, find_game, game_names, game_path, own_path
-from workbench.storage.designs import is_design, read_design
 from workbench.storage.games import is_game_file
 from workbench.storage.presets import game_of_preset, read_preset
 from workbench.storage.projects import PROJECT_FILE, enclosing_project, game_of_project, name_of_game
@@ -27,13 +25,15 @@ def first_window(path: Path | None, games: list[Path]) -> Window:
         return Window(_project_around(Path()), added[-1]) if added else _restored_window()
     if path.is_dir() or path.name.lower() == PROJECT_FILE:
         return _window_on_folder(path)
-    if path.suffix.lower() == SUFFIX:
-        return _window_on_replay(path)
-    if path.suffix.lower() == checkpoints.SUFFIX:
-        return _window_on_evolution(path)
     if is_game_file(path):
         return Window(_project_around(path), _added(path))
-    return _window_on_design(path) if is_design(path) else _window_on_preset(path)
+    for plugin in plugin_classes().values():
+        if plugin.opens(path):
+            game = plugin.game_of_file(path, _ready)
+            window = Window(_project_around(path), game)
+            window.session.open_file(path)
+            return window
+    return _window_on_preset(path)
 
 
 def _added(path: Path) -> Game:
@@ -76,13 +76,6 @@ def _window_on_folder(path: Path) -> Window:
     )
 
 
-def _window_on_design(path: Path) -> Window:
-    project = enclosing_project(path)
-    window = Window(project, read_design(path, project, _ready).game)
-    window.project_commands.open_design(path)
-    return window
-
-
 def _window_on_preset(path: Path) -> Window:
     name = game_of_preset(path)
     with located(path):
@@ -90,20 +83,6 @@ def _window_on_preset(path: Path) -> Window:
     read_preset(path, game)  # a bad one is refused before any window opens
     window = Window(_project_around(path), game)
     window.preset_commands[0].load(path)
-    return window
-
-
-def _window_on_evolution(path: Path) -> Window:
-    window = Window(_project_around(path), checkpoints.read_checkpoint(path, _ready).plan.game)
-    window.desk.evolving.open(path.resolve())
-    window.page.turn_to("Evolve")
-    return window
-
-
-def _window_on_replay(path: Path) -> Window:
-    name = read_synopsis(path).game
-    window = Window(_project_around(path), _ready(name) if name in game_names() else None)
-    window.project_commands.open_replay(path)
     return window
 
 
@@ -122,7 +101,7 @@ def _restored_window() -> Window:
             raise
         window = Window(None, game or find_game(None))
         if game is None and (path := own_path(name)) and path.exists():
-            window.desks.open_when_sound(Path(last) if last else None, name)
+            window.sessions.open_when_sound(Path(last) if last else None, name)
         else:
             window.notices.post(Notice("file", f"What was open last did not open. {error}"))
         return window

@@ -1,4 +1,4 @@
-"""The column that all tabs share: the sliders, over the scorecard."""
+"""The column that all tabs share: the sliders, over a footer."""
 
 from collections.abc import Sequence
 
@@ -6,31 +6,38 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QScrollBar, QWidget
 
-from workbench.features.design.ui.scorecard import ScorecardPanel
 from workbench.gui.theme import GAP, colours, faded
-from workbench.gui.widgets import column, scrolling
+from workbench.gui.widgets import Card, column, scrolling
 
 _FADE = 28  # pixels
 
 
-class Sidebar(QWidget):
-    """The sliders scroll and the scorecard stays. It takes only the room that `kept_in_view` leaves."""
+class Footer(Card):
+    """A card that stays in view under the sliders."""
 
-    def __init__(self, controls: Sequence[QWidget], kept_in_view: QWidget, scorecard: ScorecardPanel) -> None:
+    def keep_within(self, height: int) -> None:
+        raise NotImplementedError
+
+
+class Sidebar(QWidget):
+    """The sliders scroll and the footer stays. It takes only the room that `kept_in_view` leaves."""
+
+    def __init__(self, controls: Sequence[QWidget], kept_in_view: QWidget, footer: Footer | None) -> None:
         super().__init__()
-        self._kept_in_view, self._scorecard = kept_in_view, scorecard
+        self._kept_in_view = kept_in_view
+        self._footer = footer
         self._scrolled = QWidget()
         self._scrolled.setLayout(column(*controls, None))
-        self.setLayout(column(area := scrolling(self._scrolled), scorecard))
+        self.setLayout(column(area := scrolling(self._scrolled), *([footer] if footer else [])))
         self.fade = _Fade(area)
         self.setMinimumWidth(236)
         for watched in self, *controls:
             watched.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+        if self._footer and event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             kept = self._kept_in_view.mapTo(self._scrolled, QPoint(0, self._kept_in_view.height()))
-            self._scorecard.keep_within(self.height() - int(kept.y()) - _FADE - GAP)
+            self._footer.keep_within(self.height() - int(kept.y()) - _FADE - GAP)
         return False
 
 

@@ -4,13 +4,15 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QHeaderView,
     QLabel,
+    QLineEdit,
     QMenu,
     QScrollArea,
     QSplitter,
@@ -226,3 +228,18 @@ def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> Q
         result.setStretchFactor(number, stretch)
     result.setSizes([size for _, size, _ in parts])
     return result
+
+
+def commit_typing() -> None:
+    """A value that is typed but not yet entered counts, before anything is saved."""
+    if isinstance(box := QApplication.focusWidget(), QLineEdit):
+        box.editingFinished.emit()
+
+
+def add_command(menu: QMenu, text: str, keys: str, command: Callable[[], object]) -> QAction:
+    """Adds an entry that first enters whatever is half typed."""
+    menu.addAction(action := QAction(text, menu))  # PySide would keep for ever one that the menu made
+    action.setShortcut(keys)
+    action.triggered.connect(commit_typing)
+    action.triggered.connect(lambda: command())  # without the argument that Qt would pass
+    return action

@@ -1,27 +1,29 @@
-"""The main window: the present desk's page, menus and notices."""
+"""The main window: the present session's page, menus and notices."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar, QWidget
 
-from workbench.backends.compiled.compilation import is_compiling
-from workbench.features.own_games.ui.commands import GameCommands
+from workbench.gui.arena.clock import Clock
 from workbench.gui.main_view import MainView
-from workbench.gui.menus import menu_bar
 from workbench.gui.notice import Notice
 from workbench.gui.notice_bar import Notices
+from workbench.gui.plugins import tabs
 from workbench.gui.preferences import Preferences
-from workbench.gui.preset_commands import PresetCommands, commit_typing, reporting
+from workbench.gui.preset_commands import PresetCommands
 from workbench.gui.project_commands import ProjectCommands
+from workbench.gui.session.document import reporting
 from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
-from workbench.gui.theme import apply_theme, empty_style_cache, logo
+from workbench.gui.theme import THEMES, apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
-from workbench.gui.widgets import column, row
+from workbench.gui.widgets import add_command, column, commit_typing, one_line, row
 from workbench.model.game import Game
+from workbench.storage.catalogue import game_titles
 
 _REMEMBER_MS = 1500  # how much of a change of layout a crash can lose
 _MENUS_WIDTH = 264  # so that the tabs begin where their pages do
@@ -30,33 +32,33 @@ _MENUS_WIDTH = 264  # so that the tabs begin where their pages do
 class Window(QMainWindow):
     def __init__(self, project: Path | None = None, game: Game | None = None) -> None:
         self.preferences = Preferences()
-        self.desks = SessionManager(project, game, self.preferences)
+        self.sessions = SessionManager(project, game, self.preferences)
         super().__init__()
-        self.desks.setParent(self)
-        self.desks.leaving.connect(self._drop_page)
-        self.desks.opened.connect(self._show_desk)
-        self.game_commands, self.project_commands = GameCommands(self), ProjectCommands(self.desks, self)
+        self.sessions.setParent(self)
+        self.sessions.leaving.connect(self._drop_page)
+        self.sessions.opened.connect(self._show_session)
+        self.project_commands = ProjectCommands(self.sessions, self)
         self.theme: str = self.preferences.get("theme", "System")
         apply_theme(self, self.theme)
         self.setWindowIcon(logo())
         self.notices = Notices()
-        self.desks.noticed.connect(self.notices.post)
+        self.sessions.noticed.connect(self.notices.post)
         self._column = column(self.notices, spacing=0)
         self.setCentralWidget(central := QWidget())
         central.setLayout(self._column)
         self.preferences.restore_window(self)
-        self._show_desk()
+        self._show_session()
         self._remembering = timer(self, _REMEMBER_MS, self._remember)
         self._remembering.start()
 
     @property
-    def desk(self) -> Session:
-        return self.desks.current
+    def session(self) -> Session:
+        return self.sessions.current
 
     def switch_game(self, name: str) -> None:
-        with reporting(self.desk):
-            self.desks.switch_game(name)
-        self.page.games.show_game(self.desk.document.setup.game)  # in case it is not there yet
+        with reporting(self.session.document):
+            self.sessions.switch_game(name)
+        self.page.games.show_game(self.session.document.setup.game)  # in case it is not there yet
 
     def set_theme(self, name: str) -> None:
         self.theme = name
@@ -79,35 +81,31 @@ class Window(QMainWindow):
             dialogs: Iterable[QDialog] = self.findChildren(QDialog)
             for dialog in dialogs:
                 dialog.reject()
-            self._drop_page()  # its timers must not outlive the desk
-            self.desks.close()
+            self._drop_page()  # its timers must not outlive the session
+            self.sessions.close()
 
-    def _show_desk(self) -> None:
-        desk = self.desk
-        self.preset_commands = [PresetCommands(desk, side, self) for side in range(2)]
-        self.preferences.set("project", str(desk.document.project.folder or ""))
-        self.preferences.set("game", desk.document.setup.game.name)
+    def _show_session(self) -> None:
+        session = self.session
+        self.preset_commands = [PresetCommands(session, side, self) for side in range(2)]
+        self.preferences.set("project", str(session.document.project.folder or ""))
+        self.preferences.set("game", session.document.setup.game.name)
         self.notices.clear()
-        self.notices.post(Notice("opening", desk.opening_problem))
-        if not (is_compiling() or desk.document.setup.game.slow):
-            text = "Games run uncompiled, which is slow."
-            self.notices.post(Notice("uncompiled", text, "Compile them", self.game_commands.toggle_compiling))
-        desk.noticed.connect(self.notices.post)
-        desk.replay_file_wanted.connect(self.project_commands.ask_for_replay)
-        desk.design_wanted.connect(self.project_commands.open_design)
-        desk.document.changed.connect(self._show_title)
-        desk.storage.changed.connect(self._show_title)
-        desk.storage.resume()
+        self.notices.post(Notice("opening", session.opening_problem))
+        session.document.noticed.connect(self.notices.post)
+        session.document.changed.connect(self._show_title)
+        session.files.changed.connect(self._show_title)
+        session.start()
         self._build_page()
 
     def _build_page(self) -> None:
         empty_style_cache(self)
-        self.page = MainView(self.desk, self.preset_commands)
+        self.page = MainView(self.session, self.preset_commands)
         self.page.games.chosen.connect(self.switch_game)
-        self.game_commands.add_to(self.page.game_menu)
         self._column.addWidget(self.page, stretch=1)
-        self.preferences.restore_page(self.page)
-        self.menus, header = menu_bar(self), QWidget()
+        self.preferences.keep_splitter("columns", self.page.columns)
+        self.preferences.keep_checked("rules_unfolded", self.page.rules.fold)
+        self.preferences.keep("tab", page := self.page, lambda: page.current, page.turn_to)
+        self.menus, header = _menu_bar(self), QWidget()
         self.menus.setFixedWidth(_MENUS_WIDTH)
         header.setLayout(row(self.menus, self.page.tabs, None))
         self.setMenuWidget(header)
@@ -119,12 +117,87 @@ class Window(QMainWindow):
         self.page.deleteLater()
 
     def _remember(self) -> None:
-        self.preferences.remember(self, self.page)
+        self.preferences.remember(self)
 
     def _show_title(self) -> None:
-        project = self.desk.document.project
-        unsaved = " (unsaved)" if self.desk.storage.project_unsaved else ""
-        if other := self.desk.storage.other_game:
+        project = self.session.document.project
+        unsaved = " (unsaved)" if self.session.files.project_unsaved else ""
+        if other := self.session.files.other_game:
             unsaved = f" (a project of {other.title})"
         place = f"{project.folder.name}{unsaved} – " if project.folder else ""
         self.setWindowTitle(f"{place}{project.setup.game.title} – Behaviour Workbench")
+
+
+def _menu_bar(window: Window) -> QMenuBar:
+    """It is also the list of keyboard shortcuts."""
+    bar, document, projects = QMenuBar(), window.session.document, window.project_commands
+
+    file = bar.addMenu("&File")
+    window.preset_commands[0].add_to(file, shortcuts=True)
+    window.preset_commands[1].add_to(file.addMenu("Player &B"))
+    file.addSeparator()
+    add_command(file, "&New project from these settings…", "Ctrl+N", projects.new_project)
+    add_command(file, "Open &project…", "Ctrl+Shift+O", projects.ask_for_project)
+    add_command(file, "Sa&ve project", "Ctrl+Alt+S", projects.save_project)
+    add_command(file, "&Close project", "", projects.close_project).setEnabled(
+        document.project.folder is not None
+    )
+    file.addSeparator()
+    for plugin in window.session.plugins.values():
+        plugin.extend_menus(file, window.page.game_menu, window)
+    file.addSeparator()
+    add_command(file, "&Quit", "Ctrl+Q", window.close)
+
+    edit = bar.addMenu("&Edit")
+    undo = document.undo_stack.createUndoAction(edit, "&Undo")
+    undo.setShortcuts(QKeySequence.StandardKey.Undo)
+    redo = document.undo_stack.createRedoAction(edit, "&Redo")
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    edit.addActions([undo, redo])
+    edit.addSeparator()
+    add_command(edit, "Pin &baseline", "Ctrl+B", lambda: document.pin(document.setup))
+    add_command(edit, "Re&move baseline", "Ctrl+Shift+B", lambda: document.pin(None))
+
+    bar.addMenu(arena := QMenu("&Arena", bar))  # made here, as the actions in `add_command` are
+    _fill_arena_menu(arena, window)
+
+    view = bar.addMenu("&View")
+    for tab in tabs():
+        add_command(view, tab.title, f"F{tab.key}", partial(window.page.ask_for, tab))
+    view.addSeparator()
+    for number, (name, title) in enumerate(game_titles().items(), start=1):
+        add_command(
+            view,
+            one_line(title).replace("&", "&&"),
+            f"Ctrl+{number}" if number < 10 else "",
+            partial(window.switch_game, name),
+        )
+    view.addSeparator()
+    themes = QActionGroup(view)
+    for name in THEMES:
+        action = add_command(view, f"&{name} theme", "", partial(window.set_theme, name))
+        action.setCheckable(True)
+        action.setChecked(name == window.theme)
+        themes.addAction(action)
+    return bar
+
+
+def _fill_arena_menu(menu: QMenu, window: Window) -> None:
+    """It acts on the arena of whichever tab is open."""
+
+    def add(text: str, keys: str, command: Callable[[Clock], object], adjusts: bool = True) -> None:
+        def possible() -> bool:
+            return (clock := window.page.clock) is not None and (clock.adjustable or not adjusts)
+
+        action = add_command(
+            menu, text, keys, lambda: possible() and window.page.clock and command(window.page.clock)
+        )
+        menu.aboutToShow.connect(lambda: action.setEnabled(possible()))
+        menu.aboutToHide.connect(lambda: action.setEnabled(True))  # or its key would stay dead
+
+    add("&Pause or play", "P", lambda clock: clock.toggle(), adjusts=False)
+    add("Step one &tick", ".", lambda clock: clock.step())
+    add("&Restart", "R", lambda clock: clock.restart())
+    add("&Slower", "[", lambda clock: clock.change_speed(-1))
+    add("&Faster", "]", lambda clock: clock.change_speed(1))
+    add("Show or hide &why", "W", lambda clock: clock.set_why(not clock.why), adjusts=False)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError
-from workbench.model.game import Brain, Game, Role
+from workbench.model.game import Brain, Capabilities, Game, Role
 from workbench.model.metrics import COMMON_METRICS, Metric
 from workbench.model.names import plain, require_name
 from workbench.model.parameters import Mix, Order
@@ -61,7 +62,7 @@ def role_of(
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ExternalGame(Game):
-    slow: ClassVar[bool] = True
+    assumed_cost: ClassVar[Cost] = Cost.HIGH
 
     roles: tuple[ExternalRole] | tuple[ExternalRole, ExternalRole]
     timeout_seconds: float = 60  # for one match
@@ -97,6 +98,10 @@ class ProgramGame(ExternalGame):
     command: tuple[str, ...]
     show: tuple[str, ...] = ()  # plays a match in the game's own window
 
+    @property
+    def can(self) -> Capabilities:
+        return Capabilities(be_watched=True, open_window=bool(self.show), fail=True, change_unseen=True)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PythonGame(ExternalGame):
@@ -111,6 +116,10 @@ class PythonGame(ExternalGame):
             raise InputError(
                 f"play can take {', '.join(_OFFERED)} by name, and needs no other: {error}"
             ) from None
+
+    @property
+    def can(self) -> Capabilities:
+        return Capabilities(be_watched=True, fail=True, change_unseen=True)
 
     @property
     def may_draw_unseen(self) -> bool:

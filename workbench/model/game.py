@@ -1,4 +1,4 @@
-"""What every game declares, however it is played. stepped.py and outside.py add the two ways to play."""
+"""What every game declares, however it is played. stepped.py and external.py add the two ways to play."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
+from workbench.model.costs import Budgets, Cost
 from workbench.model.errors import InputError
 from workbench.model.metrics import COMMON_METRICS, Metric
 from workbench.model.names import find_name, plain, require_name
@@ -64,9 +65,23 @@ class Origin:
     digest: str  # of what those held at the time
 
 
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    """What a game can do. Features ask `game.can`, and only the backends ask what kind of game it is."""
+
+    # The workbench advances it tick by tick, so it has stocks, and a match can be changed midway.
+    be_stepped: bool = False
+    be_watched: bool = False  # It may draw its matches as scenes.
+    be_played: bool = False  # A person can take a side.
+    open_window: bool = False  # It can show a match in a window of its own.
+    fail: bool = False  # A match may crash or hang, and so give no result.
+    # It may play differently although its declaration is the same, so old figures are not to be trusted.
+    change_unseen: bool = False
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Game:
-    slow: ClassVar[bool] = False  # whether a match takes so long that none should be played unasked
+    assumed_cost: ClassVar[Cost] = Cost.LOW
 
     name: str
     title: str
@@ -100,6 +115,15 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
+
+    @property
+    def can(self) -> Capabilities:
+        return Capabilities()
+
+    @property
+    def budgets(self) -> Budgets:
+        """The sizes that apply unless the user gives one. They are the same on every machine."""
+        return self.assumed_cost.budgets
 
     @property
     def symmetric(self) -> bool:

@@ -9,8 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import LETTERS, SIDES, Game
+from workbench.model.game import LETTERS, SIDES, Brain, Game
 from workbench.model.memos import last_remembered
 from workbench.model.names import find_name, plain
 from workbench.model.parameters import Number, Whole
@@ -20,19 +21,16 @@ from workbench.model.settings import MatchRules, Settings, Values
 from workbench.model.states import to_ticks
 
 MAX_MATCHES = 1_000_000_000
-_SLOW_MATCHES = 1_000
 
 
 class RunSettings(Settings):
-    matches = Whole(10_000, 1, MAX_MATCHES, help="How many matches to play. More narrows the intervals.")
+    matches = Whole(
+        Cost.LOW.budgets.run, 1, MAX_MATCHES, help="How many matches to play. More narrows the intervals."
+    )
     seed = Whole(0, 0, 2**63 - 1, help="The same settings and seed always give the same matches.")
     precision = Number(
         0, 0, 0.5, help="Stop early, once A's win rate is known to within this much either way."
     )
-
-
-def usual_matches(game: Game) -> int:
-    return _SLOW_MATCHES if game.slow else int(RunSettings.defaults()["matches"])
 
 
 def enough_matches(precision: object) -> int | None:
@@ -51,6 +49,10 @@ class Matchup:
     game: Game
     players: tuple[Behaviour, Behaviour]  # A and B
     rules: Values
+
+    @property
+    def brains(self) -> frozenset[Brain]:
+        return frozenset(player.brain for player in self.players)
 
     def __post_init__(self) -> None:
         for side, player in enumerate(self.players):
@@ -125,6 +127,6 @@ class Job:
     @classmethod
     def of(cls, matchup: Matchup, **given: object) -> Self:
         """A job with a checked `seed`, `precision` and number of `matches`. None stands for the default."""
-        usual = {"matches": usual_matches(matchup.game)}
+        usual = {"matches": matchup.game.budgets.run}
         values = RunSettings.read({name: value for name, value in given.items() if value is not None}, usual)
         return cls(matchup, values["seed"], range(values["matches"]), values["precision"])

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from workbench.model.contract import require_brain, require_game, require_role, require_tuple
 from workbench.model.errors import InputError
-from workbench.model.game import Brain, Game, Role
+from workbench.model.game import Brain, Capabilities, Game, Role
 from workbench.model.kernels import kernel
 from workbench.model.metrics import Metric
 from workbench.model.names import find_name
@@ -90,6 +90,12 @@ class SteppedGame(Game):
         require_tuple("roles", self.roles, SteppedRole)
         super().__post_init__()
         require_game(self)
+
+    @property
+    def can(self) -> Capabilities:
+        return Capabilities(
+            be_stepped=True, be_watched=True, be_played=any(role.person for role in self.roles)
+        )
 
     def role(self, side: int) -> SteppedRole:
         return self.roles[side % len(self.roles)]

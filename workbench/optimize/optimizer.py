@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.backends.budgets import FAST
+from workbench.model.costs import Cost
 from workbench.model.designs import Design, Goal
 from workbench.optimize.acquisition import Outlook
 from workbench.optimize.candidates import LIKELY, SURE, Distance, Shortlist, evolved
@@ -22,7 +22,7 @@ _LOST, _STUCK = 0.05, 5000
 _FAR = 0.5
 _HUMILITY = 2  # times the doubt that the forecasts admit, when judging whether to give up
 _BATCH = 0.4  # of the matches that a point's forecast is worth
-_SLOW_BATCH = 24  # at least, where each round starts the game's program anew
+_LEAST_BATCH = {Cost.LOW: SMALLEST_BATCH, Cost.HIGH: 24}  # Each round may start a program anew.
 _BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
 
 
@@ -57,7 +57,9 @@ class Seeker:
         self.design = design
         self.goals: Sequence[Goal] = design.goals
         self.anchor = self._space.origin if anchor is None else anchor
-        self.confirming = min(budget, FAST.check)  # the most matches of a confirmation, for each opponent
+        self.confirming = min(
+            budget, Cost.LOW.budgets.check
+        )  # the most matches of a confirmation, for each opponent
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
         self._weights: Sequence[float] = ()
         self._budget, self._matches_before, self._played = budget, evidence.matches, 0
@@ -178,6 +180,6 @@ class Seeker:
 
     def _size(self, wanted: float) -> int:
         """It is even, so that both seatings count alike."""
-        smallest = _SLOW_BATCH if self.evidence.design.game.slow else SMALLEST_BATCH
+        smallest = _LEAST_BATCH[self.evidence.design.game.assumed_cost]
         least, most = (max(smallest, self._played * share) for share in _BATCH_SHARES)
         return int(np.clip(wanted, least, most)) // 2 * 2

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from workbench.backends.rows import Rows
 from workbench.model.game import LETTERS, Game
 from workbench.model.scenes import Point
-from workbench.model.stepped import SteppedGame
 from workbench.stats.death_maps import map_cells
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import value_text
@@ -31,7 +30,7 @@ class Query:
 
 
 def notable(game: Game) -> dict[str, Query]:
-    has_stocks = isinstance(game, SteppedGame)
+    has_stocks = game.can.be_stepped
     unit = "stocks" if has_stocks and game.rules.pack(game.rules.defaults()).max_stocks > 1 else "matches"
     searches = {
         "longest": Query(f"Longest {unit}", True, lambda rows: rows.stock_ticks),

@@ -10,6 +10,7 @@ from typing import Any
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.rows import Rows
+from workbench.backends.tasks import Task
 from workbench.backends.workers import Workers
 from workbench.model.failures import Failures
 from workbench.model.game import SIDES
@@ -202,3 +203,15 @@ def results(
             yield result
             if job.precision and result.finished:
                 break
+
+
+class Batch(Task[Result]):
+    """One job. It starts at once, from where `earlier` stopped."""
+
+    def __init__(self, job: Job, workers: Workers, earlier: Result | None = None) -> None:
+        self.job = job
+        super().__init__(lambda task: task.follow(results(job, workers, task.token, result=earlier)), earlier)
+
+    @property
+    def finished(self) -> bool:
+        return self.latest is not None and self.latest.finished

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from workbench.model.designs import Band
 from workbench.model.game import LETTERS, Game
-from workbench.model.jobs import Matchup, usual_matches
+from workbench.model.jobs import Matchup
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
 from workbench.model.setups import Setup
@@ -84,7 +84,7 @@ def setup_text(setup: Setup) -> str:
     others, job = changed_rules(setup.matchup), setup.job
     if job.precision:
         others.append(f"to ±{100 * job.precision:g}%")
-    elif len(job.matches) != usual_matches(setup.game):
+    elif len(job.matches) != setup.game.budgets.run:
         others.append(matches_text(len(job.matches)))
     others += [f"seed {job.seed}"] if job.seed else []
     return " · ".join([" v ".join(players), *others])
@@ -121,3 +121,7 @@ def _number(metric: Metric, value: float, sign: str = "-") -> str:
 
 def _unit(metric: Metric) -> str:
     return "%" if metric.share else f" {metric.unit}".rstrip()
+
+
+def winner_text(winner: int | None) -> str:
+    return "Draw" if winner is None else f"{LETTERS[winner]} wins"

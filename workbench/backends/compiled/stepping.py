@@ -1,6 +1,7 @@
 """Plays blocks of a stepped game on threads, each of which may pass its block on to a cluster."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -50,7 +51,10 @@ def play_stepped(
         if cluster:
             columns = cluster.call(token, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
         else:
+            began = time.thread_time()
             columns = _play(game, *block, token)
+            if not token.cancelled:
+                workers.costs.note(job.matchup.brains, time.thread_time() - began, len(job.matches))
         return None if token.cancelled or not columns else (key, digest(Rows(job, *columns)))
 
     if not is_compiling():  # a debugger wants one thread, and the one that it was started on

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.external.giving_up import Streak
@@ -44,6 +45,7 @@ class Hands:
         self.size = _FIRST_CLUSTER_HAND if self._cluster else _HAND
         self.in_play: dict[Future[None], list[Ticket]] = {}
         self._game, self._ledger, self._token = game, ledger, token
+        self._note_cost = partial(workers.costs.note, frozenset(game.brains.values()))
         self._pool = ThreadPoolExecutor(self.lanes, "matches")
         self._stop, self._news = CancelToken(), threading.Event()
 
@@ -123,8 +125,11 @@ class Hands:
             self.size = min(_HAND, max(_FIRST_CLUSTER_HAND, int(len(tickets) * growth)))
             return
         played = play_orders(edition.program, wanted, stop, wanted=lambda at: tickets[at].is_wanted)
+        noted = time.monotonic()  # The program's start counts too, since the user waits for it.
         with closing(played):
             for answers in played:
+                self._note_cost((now := time.monotonic()) - noted, len(answers))
+                noted = now
                 for _, answer in answers:
                     if (
                         isinstance(self._game, PythonGame)

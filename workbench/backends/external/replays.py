@@ -107,7 +107,7 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
 def show(setup: Setup, match: int, token: CancelToken) -> None:
     """In the game's own window, until that closes."""
     game, (order,) = setup.game, requests_of(_job(setup, match))
-    if not (isinstance(game, ProgramGame) and game.show):
+    if not (isinstance(game, ProgramGame) and game.can.open_window):
         raise InputError(f"{game.title} has no window of its own; a game.toml names one as `show`")
     answer = show_order(replace(Program.of(game), command=game.show), order, token)
     if isinstance(answer, Failure):

@@ -22,6 +22,7 @@ from workbench.backends.loading import is_outdated
 from workbench.model.errors import GameChangedError, GameError
 from workbench.model.external import ExternalGame
 from workbench.model.failures import Failure, FailureKind, Failures
+from workbench.model.game import Game
 from workbench.model.names import printable
 
 _SAMPLE = 256
@@ -156,7 +157,7 @@ class Ledger:
 class Ledgers:
     def __init__(self, resume: bool) -> None:
         self.failures = Failures()
-        self.by_game: dict[ExternalGame, Ledger] = {}
+        self.by_game: dict[Game, Ledger] = {}
         self._resume, self._lock = resume, threading.Lock()
 
     def of(self, game: ExternalGame) -> Ledger:
@@ -165,7 +166,7 @@ class Ledgers:
                 self.by_game[game] = Ledger(game, self._resume, self._count)
             return self.by_game[game]
 
-    def never_repeats(self, game: ExternalGame) -> bool:
+    def never_repeats(self, game: Game) -> bool:
         """As far as these workers know."""
         return game in self.by_game and not self.by_game[game].can_reuse
 

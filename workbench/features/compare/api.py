@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.following import last_of
+from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.compare.comparisons import Comparison, comparisons
 from workbench.features.compare.contests import Contest, Entrant, require_few
@@ -20,7 +20,6 @@ from workbench.model.game import SIDES
 from workbench.model.names import numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.stats.background import Background, paced
 from workbench.storage.catalogue import GameChoice
 from workbench.storage.disk import replacing, require_free
 from workbench.storage.library import Library
@@ -70,13 +69,10 @@ def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant |
     return Contest(setup.game, (*named.values(),), bool(opponent), job.matchup.rules, job.seed, job.matches)
 
 
-def start_comparison(start: Comparison, workers: Workers) -> Background[Comparison]:
-    """Go on from `start` in the background. `latest` is already analysed, so showing it costs little."""
-
-    def follow(token: CancelToken) -> Iterator[Comparison]:
-        return paced(chain([start], comparisons(start, workers, token)), _analyse)
-
-    return Background(follow)
+def follow_comparison(start: Comparison, workers: Workers, token: CancelToken) -> Iterator[Comparison]:
+    """Goes on from `start`. Each comparison is already analysed, so showing it costs little."""
+    first = replace(start)  # The caller tells this analysed one from its own.
+    return paced(chain([first], comparisons(start, workers, token)), _analyse)
 
 
 def _is_many(item: object) -> TypeGuard[Iterable[Any]]:

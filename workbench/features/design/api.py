@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.following import best_so_far, last_of
+from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.calibration import begin_calibration, calibrations
 from workbench.features.design.calibration_targets import person_side
@@ -74,7 +73,7 @@ def check(
     """Play until each target is met or missed, or for `matches` against each opponent."""
     design = open_design(design, preset, set=set)
     design.require_goals()
-    first = Scorecard.of(design, *seed_and_budget(seed, matches, budgets(design.game).check))
+    first = Scorecard.of(design, *seed_and_budget(seed, matches, design.game.budgets.check))
     return last_of(scorecards(first, Workers.of(workers), CancelToken()), progress)
 
 
@@ -119,7 +118,7 @@ def tune(
 ) -> Tuned:
     """Search with up to `matches`. The result is saved to `output`, also if it is only the nearest."""
     design, workers = open_design(design, start, set=set), Workers.of(workers)
-    first = begin_tuning(design, *seed_and_budget(seed, matches, budgets(design.game).search))
+    first = begin_tuning(design, *seed_and_budget(seed, matches, design.game.budgets.search))
     file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
     tuned = best_so_far(first, tunings(first, workers, CancelToken()), progress)
     if file and tuned is not first:
@@ -162,7 +161,7 @@ def ladder(
         names,
         opponent,
         tolerance,
-        *seed_and_budget(seed, matches, budgets(design.game).search),
+        *seed_and_budget(seed, matches, design.game.budgets.search),
     )
     paths = rung_paths(first, Path(output)) if output else []
     files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
@@ -208,7 +207,7 @@ def calibrate(
             model_to_fit(game, side, project) if start is None else Library(game, project).find(start, side)
         )
     first = begin_calibration(
-        game, synopses, start, *seed_and_budget(seed, matches, budgets(game).calibration)
+        game, synopses, start, *seed_and_budget(seed, matches, game.budgets.calibration)
     )
     file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
     found = best_so_far(first, calibrations(first, workers, CancelToken()), progress)

@@ -7,7 +7,6 @@ from math import factorial
 
 import numpy as np
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.calibration_targets import calibration_target
@@ -31,7 +30,7 @@ def begin_calibration(
 ) -> Calibration:
     design, figures, replays, left_out = calibration_target(game, synopses, start)
     Space(design)
-    budget = budget or budgets(game).calibration
+    budget = budget or game.budgets.calibration
     notes = f"A simulated player, fitted to {replays} recorded matches."
     return Calibration(design, replays, left_out, Preset("You", design.player, notes), seed, budget, figures)
 

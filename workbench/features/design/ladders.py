@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.tuning import Tuner, begin_tuning
 from workbench.features.design.wording import goal_text
+from workbench.model.costs import Cost
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge
@@ -25,7 +25,7 @@ from workbench.stats.intervals import Floats
 MAX_RUNGS = 12
 
 _SHARE_TOLERANCE, _AMOUNT_TOLERANCE = 0.02, 0.03  # the second is relative
-_LOOSER_IF_SLOW = 2.5  # since confirming a win rate to 2 points takes over 6,000 matches
+_LOOSENESS = {Cost.LOW: 1, Cost.HIGH: 2.5}  # Confirming a win rate to 2 points takes over 6,000 matches.
 _COST_OF_TURNING_BACK = 10  # times that of going on in the same direction
 _COST_OF_A_TURN = 0.3  # however small, so that changing one more parameter is cheaper
 _FIRST_LOOK = 128  # matches, to see which rung the start is nearest
@@ -57,14 +57,14 @@ def begin_ladder(
     if gap == 0:
         raise InputError("a value is given twice; remove one")
     usual = _SHARE_TOLERANCE if gauge.metric.share else _AMOUNT_TOLERANCE * (max(map(abs, values)) or 1)
-    usual *= _LOOSER_IF_SLOW if design.game.slow else 1
+    usual *= _LOOSENESS[design.game.assumed_cost]
     tolerance = float(f"{min(usual, gap / 3):.2g}") if tolerance is None else tolerance
     if not 0 < tolerance <= gap / 2:
         raise InputError(
             f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
         )
     rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
-    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget or budgets(design.game).search)
+    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget or design.game.budgets.search)
     begin_tuning(_design_for(ladder, values[0]))
     return ladder
 

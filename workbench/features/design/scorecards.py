@@ -6,7 +6,6 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.model.designs import Band, Design, Goal
@@ -58,7 +57,7 @@ class Scorecard:
     def of(cls, design: Design, seed: int = 0, budget: int | None = None, risk: float | None = None) -> Self:
         """Before any match."""
         empty = (Reading.empty(design.game, design.side),) * len(design.opponents)
-        return cls(design, seed, budget or budgets(design.game).check, empty, risk)
+        return cls(design, seed, budget or design.game.budgets.check, empty, risk)
 
     def __repr__(self) -> str:
         return f"<Scorecard: {self.verdict} after {self.matches} matches>"

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.conflicts import compromises, conflicting, front, nearest
@@ -33,7 +32,7 @@ def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tu
     Space(design).some_point()
     if stuck := [name for name in design.outside_limits if name not in design.varied]:
         raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
-    return Tuned(design, seed, budget or budgets(design.game).search, Phase.SEARCHING, design.player)
+    return Tuned(design, seed, budget or design.game.budgets.search, Phase.SEARCHING, design.player)
 
 
 def tunings(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.source_hash import known_source_hash, shows_changes
-from workbench.backends.following import best_so_far
+from workbench.backends.tasks import best_so_far
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.evolve.checkpoints import (
     SUFFIX,

@@ -35,7 +35,7 @@ class Standing:
         assert tournament
         a, b = tournament.pairs_of(rows.numbers).T
         won = np.where(outcomes["winner"] == DRAW, 0, 1 - 2 * outcomes["winner"])
-        if rows.job.matchup.game.slow:  # it tells only of whole matches
+        if not rows.job.matchup.game.can.be_stepped:  # it tells only of whole matches
             ticks, results = outcomes["ticks"], won
         else:
             ticks, deaths = rows.stock_ticks, rows.deaths

@@ -18,6 +18,7 @@ from workbench.features.evolve.breeding import bred, diversity, founders, mutati
 from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
 from workbench.features.evolve.fitness import Standing
 from workbench.features.evolve.plans import EvolutionPlan
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
 from workbench.model.jobs import Job, Tournament
@@ -25,7 +26,7 @@ from workbench.stats.intervals import Floats
 from workbench.stats.readings import readings
 
 _MILESTONES, _CHAMPIONS = 64, 4  # that are kept in each doubling of the generations
-_BENCHMARK_MATCHES, _SLOW_BENCHMARK_MATCHES = 1000, 100
+_BENCHMARK_MATCHES = {Cost.LOW: 1000, Cost.HIGH: 100}
 _OWN_MATCHES = 16  # that a member plays against itself, after one of its matches has failed
 _BREEDING, _PLAYING, _MEASURING, _BLAMING = range(4)
 
@@ -58,7 +59,7 @@ def extended(evolution: Evolution, plan: EvolutionPlan) -> Evolution:
 def remeasured(evolution: Evolution, workers: Workers, token: CancelToken) -> Evolution:
     """With its latest champion measured anew, since a user's game can change though no known file does."""
     plan = evolution.plan
-    if not (evolution.champions and (plan.game.slow or plan.game.origin)):
+    if not (evolution.champions and (plan.game.can.change_unseen or plan.game.origin)):
         return evolution
     *earlier, before = evolution.champions
     now = _measured(plan, np.array(before.weights), before.generation, workers, token)
@@ -148,7 +149,7 @@ def _measured(
     plan: EvolutionPlan, weights: Floats, number: int, workers: Workers, token: CancelToken
 ) -> Champion:
     ours, seed = plan.matchup.with_player(0, plan.player(weights)), _seed(plan, number, _MEASURING)
-    matches = range(_SLOW_BENCHMARK_MATCHES if plan.game.slow else _BENCHMARK_MATCHES)
+    matches = range(_BENCHMARK_MATCHES[plan.game.assumed_cost])
     jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
     found = list(readings(jobs, workers, token))
     rates = tuple(each.estimate(find_gauge(plan.game, "win_rate")) for each in found)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup
@@ -92,7 +93,7 @@ def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Valu
 
 def _usual_settings(game: Game, scheme: str) -> Values:
     """A generation of a duel is one mutation, where one of families is dozens."""
-    if game.slow:
+    if game.assumed_cost is Cost.HIGH:
         return {"families": 2, "survivors": 4, "matches": 2, "generations": 1000 if scheme == DUEL else 50}
     return {"generations": 6000} if scheme == DUEL else {}
 

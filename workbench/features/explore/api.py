@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO, TypeVar
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.following import last_of
+from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
 from workbench.features.explore.axes import read_axis
@@ -28,7 +27,6 @@ from workbench.model.jobs import Matchup
 from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
 from workbench.model.setups import Setup
-from workbench.stats.background import paced
 from workbench.storage.catalogue import GameChoice
 from workbench.storage.disk import replacing, require_free
 
@@ -55,7 +53,7 @@ def sweep(
 ) -> Sweep:
     """Play `matches` at every combination of the values, and judge each by the `design` if there is one."""
     job = set_up(game, a, b, set=set, matches=matches, seed=seed).job
-    job = replace(job, matches=range(budgets(job.matchup.game).point)) if matches is None else job
+    job = replace(job, matches=range(job.matchup.game.budgets.point)) if matches is None else job
     axes = _each_varied(job.matchup, _pairs(vary), read_axis)
     judge = None if design is None else _under(job.matchup, open_design(design), set or {})
     first = Sweep(Grid(job, axes, judge), find_gauge(job.matchup.game, metric))
@@ -90,7 +88,7 @@ def sensitivity(
     That is the default once `vary` gives any of them a range or values.
     """
     job = set_up(game, a, b, set=set, seed=seed).job
-    usual = budgets(job.matchup.game)
+    usual = job.matchup.game.budgets
     sizes = StudySettings.read(
         {
             "samples": usual.samples if samples is None else samples,

@@ -7,8 +7,8 @@ from math import log1p
 
 import numpy as np
 
-from workbench.backends.budgets import FAST
 from workbench.features.explore.axes import STEPS, few_values, read_axis, read_span, spaced
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.jobs import Matchup
 from workbench.model.knobs import Knob, require_distinct, turned
@@ -21,12 +21,14 @@ _MATCHES_A_STEP = 500  # at least, before more steps are worth their wider inter
 
 class StudySettings(Settings):
     samples = Whole(
-        FAST.samples,
+        Cost.LOW.budgets.samples,
         16,
         65_536,
         help="How many settings to play for each parameter. More narrows the intervals.",
     )
-    matches = Whole(FAST.setting, 4, 10_000, help="How many to play at each setting. More lessens the noise.")
+    matches = Whole(
+        Cost.LOW.budgets.setting, 4, 10_000, help="How many to play at each setting. More lessens the noise."
+    )
 
 
 @dataclass(frozen=True)

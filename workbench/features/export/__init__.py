@@ -1,1 +1,5 @@
-"""Presets as files for game engines. A target says what goes where, a sheet names it, a format writes it."""
+"""Writes presets as files for game engines."""
+
+COMMANDS = {
+    "export": "Write presets as files for an engine.",
+}

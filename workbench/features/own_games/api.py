@@ -10,14 +10,16 @@ from functools import partial
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.following import last_of
+from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.loading import installed
+from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.own_games.checking.checkups import Checkup
 from workbench.features.own_games.checking.examinations import checkups
 from workbench.features.own_games.scaffolds import godot, unity
 from workbench.features.own_games.scaffolds.templates import Scaffold, template, write_new
 from workbench.model.errors import InputError, quoted
+from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.model.names import find_name, plain
 from workbench.storage.catalogue import GameChoice, load_game, require_game
@@ -122,3 +124,9 @@ def _fitted(name: str, kind: str, project: Path, script: str | Path | None) -> S
     if kind == "unity":
         return unity.into_project(name, project)
     raise InputError(f"--into is for Godot and Unity projects; for a {kind} game, name a folder with -o")
+
+
+def recheck_game(game: Game, workers: Workers, token: CancelToken) -> None:
+    """Plays some of the workers' earlier matches again, so that they notice if the game has changed."""
+    assert isinstance(game, ExternalGame)
+    Dispatcher(game, workers, token).recheck()

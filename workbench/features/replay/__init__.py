@@ -1,1 +1,9 @@
-"""`.replay` files. docs/replays.md has the format."""
+"""Finds, records, saves and shows matches."""
+
+COMMANDS = {
+    "find": "Find play that is worth watching.",
+    "record": "Save a match as a replay.",
+    "replay": "List the stocks of a replay.",
+    "measure": "Print the metrics of replays.",
+    "gif": "Save a stock as an animation.",
+}

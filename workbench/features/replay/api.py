@@ -13,14 +13,13 @@ from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
 from workbench.backends.external import replays as films
 from workbench.backends.external.replays import ExternalReplay, record_external
-from workbench.backends.following import last_of
+from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
 from workbench.features.replay.clips import Clips, find_clips
 from workbench.features.replay.measures import Measures, measures
 from workbench.features.run.api import Changes, PresetChoice, match_number, set_up, watch
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.external import ExternalGame
 from workbench.model.game import SIDES, Game, require_side
 from workbench.model.names import find_name, plain
 from workbench.model.plots import Spread
@@ -47,7 +46,7 @@ def record(
     """One of the matches that `run` counts, or else a match that is being watched or played."""
     if not isinstance(game, LiveMatch):
         setup = set_up(game, a, b, set=set, seed=seed)
-        if isinstance(setup.game, ExternalGame):
+        if not setup.game.can.be_stepped:
             return record_external(setup, match_number(match), CancelToken())
         game = watch(setup, match)
     compiled_loop(game.game)

@@ -14,12 +14,10 @@ from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.recordings import TIME_OUT
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
-from workbench.model.game import LETTERS
 from workbench.model.jobs import Job
 from workbench.model.replays import Event
-from workbench.model.stepped import SteppedGame
 from workbench.stats.queries import Query
-from workbench.stats.wording import matches_text
+from workbench.stats.wording import matches_text, winner_text
 
 MAX_CLIPS = 200
 
@@ -89,7 +87,7 @@ def _search_block(search: Query, rows: Rows) -> Clips:
     wanted = np.flatnonzero(~np.isnan(ranks))
     best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
     first, outcomes, game = rows.first_stocks, rows.outcomes, rows.job.matchup.game
-    if search.of_stocks and isinstance(game, SteppedGame):
+    if search.of_stocks and game.can.be_stepped:
         matches = first.searchsorted(best, "right") - 1
         stocks, ticks, notes = (
             (best - first[matches] + 1).tolist(),
@@ -98,7 +96,7 @@ def _search_block(search: Query, rows: Rows) -> Clips:
         )
     else:
         matches, stocks, ticks = best, [None] * len(best), outcomes["ticks"][best]
-        notes = [verdict(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
+        notes = [winner_text(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
     numbers = rows.numbers.tolist()
     columns = matches.tolist(), stocks, ticks.tolist(), outcomes["scores"][matches].tolist(), notes
     clips = (
@@ -110,10 +108,6 @@ def _search_block(search: Query, rows: Rows) -> Clips:
     )  # fmt: skip
     played = len(rows.job.matches)
     return Clips(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
-
-
-def verdict(winner: int | None) -> str:
-    return "Draw" if winner is None else f"{LETTERS[winner]} wins"
 
 
 def _endings(rows: Rows, stocks: Any) -> list[str]:

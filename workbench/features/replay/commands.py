@@ -10,13 +10,12 @@ from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Pr
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
-from workbench.features.replay.clips import verdict
 from workbench.features.replay.measures import Measures
 from workbench.features.run.api import set_up
 from workbench.model.replays import Replay
 from workbench.stats.intervals import Estimate
 from workbench.stats.results import as_dicts
-from workbench.stats.wording import failed_text, interval_text, matches_text, value_text
+from workbench.stats.wording import failed_text, interval_text, matches_text, value_text, winner_text
 from workbench.storage.catalogue import load_game
 from workbench.storage.disk import require_free
 
@@ -143,7 +142,7 @@ def _rows(found: Measures) -> list[list[str]]:
 
 def _outcome(replay: Replay) -> str:
     about = replay.synopsis
-    result = verdict(about.winner) if about.over else "Unfinished"
+    result = winner_text(about.winner) if about.over else "Unfinished"
     score = ", {}-{}".format(*about.scores) if len(about.stocks) > 1 else ""
     return f"Match {about.match}, {' v '.join(about.names)}: {result}{score}."
 

@@ -1,1 +1,7 @@
 """Plays A against B, and gives every metric."""
+
+COMMANDS = {
+    "list": "List the games, or what one game has.",
+    "run": "Play A against B, and print every metric.",
+    "compile": "Compile a game ahead of time.",
+}

@@ -9,20 +9,18 @@ from pathlib import Path
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.external.source_hash import source_hash_of
-from workbench.backends.following import last_of
+from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.run.match_tables import match_table
 from workbench.model.errors import InputError
-from workbench.model.external import ExternalGame
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.stats.background import Batch
 from workbench.stats.baselines import Pinned
-from workbench.stats.results import Result, results
+from workbench.stats.results import Batch, Result, results
 from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import GameChoice, find_game, load_game
 from workbench.storage.disk import require_free
@@ -104,7 +102,7 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
     workers, game = Workers.of(workers), job.matchup.game
-    if isinstance(game, ExternalGame) and not workers.ledgers.never_repeats(game):
+    if game.can.change_unseen and not workers.ledgers.never_repeats(game):
         after = None  # the game may have changed since, so its kept results are reused only after a replay
     return Batch(job, workers, after)
 

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from workbench.features.replay.clips import verdict
 from workbench.gui.arena.painting import ScenePainter
 from workbench.gui.arena.trails import TRAIL_SECONDS, Trails
 from workbench.gui.theme import GAP, colours, font
 from workbench.model.game import SIDES
 from workbench.model.scenes import Scene, Stage
+from workbench.stats.wording import winner_text
 
 SCOREBOARD_HEIGHT = 36
 
@@ -71,9 +71,9 @@ def _paint_trails(artist: ScenePainter, scene: Scene, trails: Trails) -> None:
 def _paint_verdict(painter: QPainter, artist: ScenePainter, scene: Scene) -> None:
     if scene.winner is not None:
         side = scene.sides[scene.winner]
-        _announce(painter, artist, verdict(side), colours().side(side))
+        _announce(painter, artist, winner_text(side), colours().side(side))
     elif scene.match_over or (scene.stock_over and not scene.deaths):
-        _announce(painter, artist, verdict(None) if scene.match_over else "Time is up", colours().muted)
+        _announce(painter, artist, winner_text(None) if scene.match_over else "Time is up", colours().muted)
 
 
 def _announce(

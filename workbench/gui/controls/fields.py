@@ -2,14 +2,55 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.features.explore.ui.curve_strip import CurveStrip, SliderUnderCurve
 from workbench.gui.controls.inputs import Picker, Slider, ValueBox
+from workbench.gui.plots.canvas import Canvas
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Caption, column, enable, icon_button, label, row, tip
 from workbench.model.parameters import Choice, Parameter, Ranged, Value
+
+_SLIDER_HEIGHT = 18
+_OVERLAP = 7  # A strip reaches so far into the empty top of its slider.
+
+
+class Strip(Canvas):
+    """A picture that a feature may draw along a slider, such as a response curve."""
+
+    picked = Signal(object)  # It carries a value of the parameter.
+    toggled = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.wanted = False
+        self.hide()
+
+    def refresh(self) -> None:
+        """It is called once the strip has a parent, since showing it sooner would open a window."""
+
+    def set_wanted(self, wanted: bool) -> None:
+        if wanted != self.wanted:
+            self.wanted = wanted
+            self.setVisible(wanted)
+            self.toggled.emit()
+
+
+class SliderUnderStrip(QWidget):
+    def __init__(self, slider: QWidget, strip: Strip) -> None:
+        super().__init__()
+        self._strip = strip
+        grid = QGridLayout(self)  # They share a cell, since the strip reaches down to the groove.
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(strip, 0, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(slider, 0, 0, Qt.AlignmentFlag.AlignBottom)
+        strip.toggled.connect(self._fit)
+        strip.refresh()
+        self._fit()
+
+    def _fit(self) -> None:
+        above = self._strip.minimumHeight() - _OVERLAP if self._strip.wanted else 0
+        self.setFixedHeight(_SLIDER_HEIGHT + above)
 
 
 class Field(QWidget):
@@ -45,7 +86,7 @@ class Field(QWidget):
 
 
 class NumberField(Field):
-    def __init__(self, parameter: Ranged[Any], curve: CurveStrip) -> None:
+    def __init__(self, parameter: Ranged[Any], strip: Strip) -> None:
         super().__init__(parameter)
         self._step = parameter.step
         self._low, high = parameter.track
@@ -59,9 +100,9 @@ class NumberField(Field):
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
         top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
-        self.curve = curve
-        curve.picked.connect(self._give)
-        self.setLayout(column(top, SliderUnderCurve(self.slider, curve), self.note, spacing=0))
+        self.strip = strip
+        strip.picked.connect(self._give)
+        self.setLayout(column(top, SliderUnderStrip(self.slider, strip), self.note, spacing=0))
 
     def show_value(self, value: Value, home: Value) -> None:
         super().show_value(value, home)
@@ -73,18 +114,18 @@ class NumberField(Field):
 
 
 class ChoiceField(Field):
-    def __init__(self, parameter: Choice, curve: CurveStrip) -> None:
+    def __init__(self, parameter: Choice, strip: Strip) -> None:
         super().__init__(parameter)
         self._options = parameter.options
         self.picker = Picker(parameter.label)
         self.picker.addItems(list(map(parameter.show, parameter.options)))
         self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.picker.activated.connect(self._pick)
-        self.curve = curve
-        curve.picked.connect(self._give)
-        top = row(self.caption, curve, self.reset_button, self.picker, spacing=TIGHT)
+        self.strip = strip
+        strip.picked.connect(self._give)
+        top = row(self.caption, strip, self.reset_button, self.picker, spacing=TIGHT)
         self.setLayout(column(top, self.note, spacing=0))
-        curve.refresh()
+        strip.refresh()
 
     def show_value(self, value: Value, home: Value) -> None:
         super().show_value(value, home)

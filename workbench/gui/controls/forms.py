@@ -1,18 +1,17 @@
 """The fields of one class of settings."""
 
 import re
+from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.explore.ui.curve_strip import CurveStrip
-from workbench.features.explore.ui.curves import Curves
-from workbench.gui.controls.fields import ChoiceField, Field, NumberField
+from workbench.gui.controls.fields import ChoiceField, Field, NumberField, Strip
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.controls.mix_field import MixField
 from workbench.gui.controls.order_field import OrderField
 from workbench.gui.controls.weights_field import WeightsField
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import column, label, tab_after
 from workbench.model.errors import InputError
@@ -27,11 +26,21 @@ class Form(QWidget):
 
     edited = Signal(object, str, bool)  # valid values, the title of the one edited, and whether it continues
 
-    def __init__(self, owner: str, settings: type[Settings], desk: Session, follows: QWidget) -> None:
+    def __init__(
+        self,
+        owner: str,
+        settings: type[Settings],
+        document: Document,
+        follows: QWidget,
+        strip_for: Callable[[Knob], Strip],
+    ) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
-        self.settings, self._document, self._follows = settings, desk.document, follows
-        self._owner, self._curves = owner, desk.curves
+        self.settings = settings
+        self._owner = owner
+        self._document = document
+        self._follows = follows
+        self._strip_for = strip_for
         self.fields: dict[str, Field] = {}
         self.problem = label(style="problem", wrap=True)
         self.groups = Picker("Group of parameters")
@@ -44,7 +53,7 @@ class Form(QWidget):
         self.setLayout(self._column)
         self.groups.setVisible(self.groups.count() > 0)
         self.problem.hide()
-        desk.document.changed.connect(self.problem.hide)
+        document.changed.connect(self.problem.hide)
 
     def reveal(self, shown: bool) -> None:
         if shown and not self.fields:
@@ -70,7 +79,7 @@ class Form(QWidget):
             last = tab_after(last, widget)
 
     def _add_field(self, name: str) -> None:
-        field = self.fields[name] = _field_for(Knob(self._owner, self.settings, name), self._curves)
+        field = self.fields[name] = _field_for(Knob(self._owner, self.settings, name), self._strip_for)
         field.edited.connect(self._edit)
         field.refused.connect(self._refuse)
         field.held.connect(self._hold)
@@ -106,16 +115,16 @@ class Form(QWidget):
         self._document.dragging = held
 
 
-def _field_for(knob: Knob, curves: Curves) -> Field:
+def _field_for(knob: Knob, strip_for: Callable[[Knob], Strip]) -> Field:
     match parameter := knob.parameter:
         case Ranged():
-            return NumberField(parameter, CurveStrip(curves, knob))
+            return NumberField(parameter, strip_for(knob))
         case Choice():
-            return ChoiceField(parameter, CurveStrip(curves, knob))
+            return ChoiceField(parameter, strip_for(knob))
         case Order():
             return OrderField(parameter)
         case Mix():
-            return MixField(parameter, [CurveStrip(curves, share) for share in shares_of(knob)])
+            return MixField(parameter, [strip_for(share) for share in shares_of(knob)])
         case Weights():
             return WeightsField(parameter)
     raise TypeError(f"no field for a {parameter.kind}")

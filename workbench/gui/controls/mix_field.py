@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from workbench.features.explore.ui.curve_strip import CurveStrip, SliderUnderCurve
-from workbench.gui.controls.fields import Field
+from workbench.gui.controls.fields import Field, SliderUnderStrip, Strip
 from workbench.gui.controls.inputs import Slider, ValueBox
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import column, label, row
@@ -16,14 +15,15 @@ _PERCENT, _WHOLE = 100, 10_000  # in parts, which are whole numbers so that shar
 
 
 class MixField(Field):
-    def __init__(self, parameter: Mix, curves: Sequence[CurveStrip]) -> None:
+    def __init__(self, parameter: Mix, strips: Sequence[Strip]) -> None:
         super().__init__(parameter)
         self._options = parameter.options
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
         self._typed: dict[int, int] = {}  # the parts of each share that was typed, the latest first
         self.sliders, self.boxes = [Slider(100) for _ in self._options], [ValueBox(56) for _ in self._options]
-        self.curves, rows = curves, []
+        self.strips = strips
+        rows = []
         for number, (option, slider, box) in enumerate(
             zip(self._options, self.sliders, self.boxes, strict=True)
         ):
@@ -31,13 +31,13 @@ class MixField(Field):
             box.setAccessibleName(f"{parameter.label}: {option} value")
             slider.moved.connect(partial(self._slide, number))
             slider.held.connect(self.held)
-            curves[number].picked.connect(partial(self._pick, number))
+            strips[number].picked.connect(partial(self._pick, number))
             box.typed.connect(partial(self._type, number))
             box.returnPressed.connect(slider.setFocus)
             name = label(option.capitalize(), "small")
             name.setFixedWidth(58)
             rows.append(
-                row(name, SliderUnderCurve(slider, curves[number]), box, label("%", "small"), spacing=TIGHT)
+                row(name, SliderUnderStrip(slider, strips[number]), box, label("%", "small"), spacing=TIGHT)
             )
         self.setLayout(column(row(self.caption, self.reset_button), *rows, self.note, spacing=2))
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.features.explore.ui.band_hint import BandHint
 from workbench.gui.controls.forms import Form
-from workbench.gui.controls.gauges import CurvePicker
 from workbench.gui.controls.inputs import Picker
+from workbench.gui.plugins import SidebarExtras
 from workbench.gui.preset_commands import PresetCommands
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import Document
+from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import (
@@ -36,10 +36,15 @@ SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped 
 
 
 class PlayerPanel(Card):
-    def __init__(self, desk: Session, commands: PresetCommands) -> None:
+    def __init__(
+        self, document: Document, files: ProjectFiles, commands: PresetCommands, extras: SidebarExtras
+    ) -> None:
         super().__init__()
-        self._desk, self._commands, self._side = desk, commands, commands.side
-        game, letter = desk.document.setup.game, SIDES[self._side].upper()
+        self._document = document
+        self._files = files
+        self._commands = commands
+        self._side = commands.side
+        game, letter = document.setup.game, SIDES[self._side].upper()
         role = game.role(self._side)
         title = (
             ("The AI being tuned", "Its opponent")[self._side] if game.symmetric else role.name.capitalize()
@@ -48,7 +53,7 @@ class PlayerPanel(Card):
         self.presets, self.brains = Picker(f"Preset of {letter}"), Picker(f"Brain of {letter}")
         self.presets.activated.connect(self._pick_preset)
         self._listed: object = None
-        self._default = desk.document.project.library.find(DEFAULT, self._side)
+        self._default = document.project.library.find(DEFAULT, self._side)
         self._set_aside: dict[
             tuple[Path | None, Brain], Behaviour
         ] = {}  # to come back to after trying a brain
@@ -64,13 +69,15 @@ class PlayerPanel(Card):
         self.brains.setParent(self)
         self.brains.setVisible(len(role.brains) > 1)
         if self._side == 0:
-            self.curves = pickers["Curves"] = CurvePicker(desk)
+            pickers |= extras.pickers_of_a
         *_, last = pickers.values()
         lines: list[Item] = [_named(*each) for each in pickers.items()]
         if self._side == 0:
-            self.band_hint = BandHint(desk, self)
-            lines.append(row(None, self.band_hint))
-        self._forms = {brain: Form(SIDES[self._side], brain.params, desk, last) for brain in role.brains}
+            lines += [row(None, each) for each in extras.under_pickers]
+        self._forms = {
+            brain: Form(SIDES[self._side], brain.params, document, last, extras.over_slider)
+            for brain in role.brains
+        }
         for brain, form in self._forms.items():
             form.edited.connect(partial(self._edit, brain))
         forms = QWidget()
@@ -84,9 +91,9 @@ class PlayerPanel(Card):
             self._hint,
             spacing=GAP,
         )
-        desk.document.changed.connect(self._refresh)
-        desk.storage.changed.connect(self._refresh)
-        desk.storage.preset_saved.connect(self._confirm_save)
+        document.changed.connect(self._refresh)
+        files.changed.connect(self._refresh)
+        files.preset_saved.connect(self._confirm_save)
         self._confirmation = timer(self, 1500, self._end_confirmation, once=True)
         self._refresh()
 
@@ -96,10 +103,10 @@ class PlayerPanel(Card):
 
     @property
     def _player(self) -> Behaviour:
-        return self._desk.document.setup.matchup.players[self._side]
+        return self._document.setup.matchup.players[self._side]
 
     def _refresh(self) -> None:
-        setup, player = self._desk.document.setup, self._player
+        setup, player = self._document.setup, self._player
         saved = setup.presets[self._side].behaviour
         for brain, form in self._forms.items():
             form.reveal(brain is player.brain)
@@ -107,18 +114,16 @@ class PlayerPanel(Card):
         self._hint.setVisible(not player.params)
         self.brains.setCurrentIndex(list(self._forms).index(player.brain))
         self.brains.setToolTip(tip(player.brain.help))
-        listing = self._desk.storage.entries, setup.presets[self._side], setup.edited(self._side)
+        listing = self._files.entries, setup.presets[self._side], setup.edited(self._side)
         if listing != self._listed:
             self._listed = listing
             self._list_presets()
 
     def _list_presets(self) -> None:
-        setup, picker, shelf = self._desk.document.setup, self.presets, ""
+        setup, picker, shelf = self._document.setup, self.presets, ""
         preset, brains = setup.presets[self._side], setup.game.role(self._side).brains
         entries = [
-            each
-            for each in self._desk.storage.entries
-            if not each.preset or each.preset.behaviour.brain in brains
+            each for each in self._files.entries if not each.preset or each.preset.behaviour.brain in brains
         ]
         picker.clear()
         # An edited player gets a line of its own, so that picking the preset again reverts to it.
@@ -142,7 +147,7 @@ class PlayerPanel(Card):
         picker.setToolTip(tip(preset.name, preset.notes))
 
     def _pick_preset(self, number: int) -> None:
-        document = self._desk.document
+        document = self._document
         if (path := self.presets.itemData(number)) == DEFAULT:
             document.edit(document.setup.with_preset(self._side, self._default), "open preset")
         elif path:
@@ -150,7 +155,7 @@ class PlayerPanel(Card):
         self._list_presets()
 
     def _pick_brain(self, number: int) -> None:
-        brain, preset = list(self._forms)[number], self._desk.document.setup.presets[self._side]
+        brain, preset = list(self._forms)[number], self._document.setup.presets[self._side]
         self._set_aside[preset.path, self._player.brain] = self._player
         fresh = preset.behaviour if brain is preset.behaviour.brain else self._player.switched(brain)
         self._change(self._set_aside.get((preset.path, brain), fresh), "brain")
@@ -168,7 +173,7 @@ class PlayerPanel(Card):
             self._change(Behaviour(brain, values), name, continued)
 
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
-        document, what = self._desk.document, f"change {name} of {SIDES[self._side].upper()}"
+        document, what = self._document, f"change {name} of {SIDES[self._side].upper()}"
         document.edit(document.setup.with_player(self._side, player), what, continued)
 
 

@@ -1,21 +1,24 @@
 """The game's rules, folded away until they are wanted."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
+from workbench.gui.controls.fields import Strip
 from workbench.gui.controls.forms import Form
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import Document
 from workbench.gui.theme import icon
 from workbench.gui.widgets import Caption, Card, enable, icon_button, row, tip
-from workbench.model.knobs import RULES
+from workbench.model.knobs import RULES, Knob
 from workbench.model.settings import Values
 from workbench.stats.wording import changed_rules
 
 
 class RulesPanel(Card):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, document: Document, strip_for: Callable[[Knob], Strip]) -> None:
         super().__init__()
-        self._document = document = desk.document
+        self._document = document
         self.fold = QToolButton()
         self.fold.setText("Rules")
         self.fold.setObjectName("heading")
@@ -24,7 +27,7 @@ class RulesPanel(Card):
         self.fold.toggled.connect(self._unfold)
         self.summary = Caption(style="small")
         self.reset_button = icon_button("reset", "Reset all rules", self._reset)
-        self.form = Form(RULES, document.setup.game.rules, desk, self.reset_button)
+        self.form = Form(RULES, document.setup.game.rules, document, self.reset_button, strip_for)
         self.form.edited.connect(self._edit)
         self.fill(row(self.fold, self.summary, self.reset_button), self.form)
         self._unfold(False)

@@ -1,6 +1,7 @@
 """The project being edited. Every change to it goes through here, and can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from workbench.gui.notice import Notice
 from workbench.gui.session.design_files import DesignFiles
+from workbench.gui.widgets import commit_typing
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Preset
@@ -19,6 +22,7 @@ from workbench.storage.projects import Project
 
 class Document(QObject):
     changed = Signal()
+    noticed = Signal(Notice)  # Whatever works on the document tells the user through this.
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -146,3 +150,14 @@ class _Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._document.show(self.before)
+
+
+@contextmanager
+def reporting(document: Document) -> Iterator[None]:
+    """Goes around a command of the user's, so that bad input becomes a notice."""
+    commit_typing()
+    document.noticed.emit(Notice("file"))
+    try:
+        yield
+    except InputError as error:
+        document.noticed.emit(Notice("file", str(error)))

@@ -1,4 +1,4 @@
-"""Opens one desk at a time: on another project, another game, or another version of the user's own."""
+"""Opens one session at a time: on another project, another game, or another version of the user's own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,14 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.external.source_hash import source_hash_of
-from workbench.features.own_games.ui.kept_results import ChangeWatch
 from workbench.gui.notice import BRIEF, Notice
 from workbench.gui.preferences import Preferences, WorkerSettings
-from workbench.gui.preset_commands import reporting
+from workbench.gui.session.document import reporting
 from workbench.gui.session.reloader import GameReloader
-from workbench.gui.session.session import Choices, Session
+from workbench.gui.session.session import Session, Snapshot
 from workbench.model.errors import InputError
-from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.storage.catalogue import adopt, find_game, own_path
 from workbench.storage.projects import name_of_game
@@ -29,20 +27,20 @@ class SessionManager(QObject):
 
     def __init__(self, project: Path | None, game: Game | None, preferences: Preferences) -> None:
         super().__init__()
-        self._preferences = preferences
-        self._choices: dict[tuple[Path | None, str], Choices] = {}
-        self._workers = [preferences.workers.hire()]
+        self.preferences = preferences
+        self._snapshots: dict[tuple[Path | None, str], Snapshot] = {}
+        self._workers = [preferences.workers.make()]
         self._stale: Session | None = None  # whose figures are of an earlier version of its game
         self._vain_reloads = 0  # in a row, of a game that changed again before it had given a result
         self.reloader = GameReloader(self)
         self.reloader.saved.connect(self._take_saved)
         self.reloader.noticed.connect(self.noticed)
-        self._take(Session(project, game, self._workers[-1]))
+        self._take(Session(project, game, self._workers[-1], self))
 
     def open(self, project: Path | None, game: Game | None = None) -> None:
         """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
         now = self.current.document.project
-        with reporting(self.current):
+        with reporting(self.current.document):
             if game is None and project != now.folder:
                 self.open_when_sound(project, name_of_game(project) if project else None)
             elif game and (project != now.folder or game is not now.setup.game):
@@ -52,13 +50,13 @@ class SessionManager(QObject):
         """If the game has an error, that is shown, and it opens once it is saved without."""
         self._with_game(name, lambda game: self.open(project, game))
 
-    def switch_game(self, name: str, then: Callable[[], object] = lambda: None) -> None:
-        """The user's own may take a while to load. `then` follows once it is there."""
+    def switch_game(self, name: str, then: Callable[[Session], object] = lambda _: None) -> None:
+        """The user's own may take a while to load. `then` is given its session once it is there."""
 
         def switch(game: Game) -> None:
             self.open(self._project, game)
             if game is self._game:
-                then()
+                then(self.current)
 
         self._with_game(name, switch)
 
@@ -72,14 +70,28 @@ class SessionManager(QObject):
         else:
             self._change(self._project, self._game)
 
-    def hire(self, settings: WorkerSettings, resume: bool) -> None:
-        self._preferences.workers = settings
-        self._workers.append(settings.hire(resume))  # the old ones may yet have work to finish
-        self.current.measurements.replace_workers(self._workers[-1])
+    def expect_other_play(self) -> None:
+        """The game no longer plays as it did, whether or not its files show that."""
+        session = self.current
+        if session is not self._stale:
+            self._stale = session
+            self._vain_reloads = 0 if session.has_final_result else self._vain_reloads + 1
+        if self._vain_reloads > _MOST_VAIN_RELOADS:  # it may never play the same twice
+            text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
+            self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
+        elif self._game.origin:
+            self.reloader.expect_edit()
+        else:
+            self._change(self._project, self._game)
+
+    def set_workers(self, settings: WorkerSettings, resume: bool) -> None:
+        self.preferences.workers = settings
+        self._workers.append(settings.make(resume))  # the old ones may yet have work to finish
+        self.current.backend.replace_workers(self._workers[-1])
 
     def close(self) -> None:
         self.reloader.close()
-        self._close_desk()
+        self._close_session()
 
     @property
     def _project(self) -> Path | None:
@@ -102,78 +114,63 @@ class SessionManager(QObject):
             then(find_game(name))
 
     def _take_saved(self, game: Game) -> None:
-        desk = self.current
-        self._take_version(game, anyway=desk is self._stale)
-        if self.current is not desk:
+        session = self.current
+        self._take_version(game, anyway=session is self._stale)
+        if self.current is not session:
             text = f"{game.title} has changed, so its matches are played anew."
             self.noticed.emit(Notice(BRIEF, text, passing=True))
 
-    def _play_anew(self) -> None:
-        """The game no longer plays as it did, whether or not its files show that."""
-        desk = self.current
-        if desk is not self._stale:
-            self._stale, result = desk, desk.measurements.result
-            self._vain_reloads = 0 if result and result.finished else self._vain_reloads + 1
-        if self._vain_reloads > _MOST_VAIN_RELOADS:  # it may never play the same twice
-            text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
-            self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
-        elif self._game.origin:
-            self.reloader.expect_edit()
-        else:
-            self._change(self._project, self._game)
-
     def _take_version(self, game: Game, anyway: bool = False) -> None:
         """Of the user's own game, which has just been added or saved."""
-        with reporting(self.current):
-            same = game is self._game and source_hash_of(game) == self.current.edition
+        with reporting(self.current.document):
+            same = game is self._game and source_hash_of(game) == self.current.source_hash
             adopt(game, for_good=True)
             if anyway or not same:
                 self._change(self._project, game)
 
     def _change(self, project: Path | None, game: Game) -> None:
-        """The old desk goes first, because the new one may have to carry on with its unsaved work."""
+        """The old session goes first, because the new one may have to carry on with its unsaved work."""
         old, before, problem = self.current, (self._project, self._game), ""
-        self._choices[self._project, self._game.name] = old.choices
+        self._snapshots[self._project, self._game.name] = old.snapshot()
         reloading = (project, game.name) == (self._project, self._game.name)
         upshot = _upshot_of_reloading(old) if reloading else Notice("reload")
         self.leaving.emit()
-        self._close_desk()
-        self._workers = [self._preferences.workers.hire()]
+        self._close_session()
+        self._workers = [self.preferences.workers.make()]
         try:
-            self._take(Session(project, game, self._workers[-1]))
+            self._take(Session(project, game, self._workers[-1], self))
         except InputError as error:
             if before[1].origin:
                 adopt(before[1])
-            self._take(Session(*before, self._workers[-1]))
+            self._take(Session(*before, self._workers[-1], self))
             problem = str(error)
         self.opened.emit()
         self.noticed.emit(upshot)
         if problem:
             self.noticed.emit(Notice("file", problem))
 
-    def _take(self, desk: Session) -> None:
-        self.current = desk
+    def _take(self, session: Session) -> None:
+        self.current = session
         self._stale = None
-        desk.setParent(self)
-        desk.reload_wanted.connect(self._play_anew)
-        if isinstance(self._game, ExternalGame):
-            ChangeWatch(desk, self._game).changed.connect(self._play_anew)
-        if choices := self._choices.get((self._project, self._game.name)):
-            # What was found in a slow game may no longer hold, even if its sources are the same.
-            desk.restore(choices._replace(edition="") if self._game.slow else choices)
+        session.setParent(self)
+        if snapshot := self._snapshots.get((self._project, self._game.name)):
+            # What was found in such a game may no longer hold, even if its sources are the same.
+            session.restore(snapshot._replace(source_hash="") if self._game.can.change_unseen else snapshot)
         self.reloader.follow(self._game)
 
-    def _close_desk(self) -> None:
+    def _close_session(self) -> None:
         self.current.close()
         for workers in self._workers:
             workers.close()
 
 
-def _upshot_of_reloading(desk: Session) -> Notice:
+def _upshot_of_reloading(session: Session) -> Notice:
     """Undo and a search's results hold the old version of the game."""
     upshots = {
-        "Undo starts afresh, and History has your earlier settings.": desk.document.undo_stack.count(),
-        "Parameters that you had found and not applied are now in History.": desk.unapplied,
+        "Undo starts afresh, and History has your earlier settings.": session.document.undo_stack.count(),
+        "Parameters that you had found and not applied are now in History.": session.unapplied,
     }
     told = " ".join(text for text, applies in upshots.items() if applies)
-    return Notice("reload", told and f"{desk.document.setup.game.title} was reloaded. {told}", passing=True)
+    return Notice(
+        "reload", told and f"{session.document.setup.game.title} was reloaded. {told}", passing=True
+    )

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.features.design.ui.files import DesignLibrary
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.watcher import Watcher
@@ -32,7 +31,6 @@ from workbench.storage.workspaces import Workspace
 
 class ProjectFiles(QObject):
     changed = Signal()
-    noticed = Signal(Notice)
     preset_saved = Signal(int)  # the side
     project_saved = Signal()
 
@@ -47,8 +45,8 @@ class ProjectFiles(QObject):
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
         self._watcher = Watcher(self, self.reload)
-        self.designs = DesignLibrary(document, self)
-        self.designs.noticed.connect(self.noticed)
+        # A file that is saved with the project has a function here, which returns False to hold the save up.
+        self.before_saving: list[Callable[[], bool]] = []
         document.changed.connect(self._follow_document)
         self._take_stock()
 
@@ -76,7 +74,7 @@ class ProjectFiles(QObject):
         self._settle(SIDES[side])
         note, rules = tuning_note(setup, side), other_rules(setup, side)
         restore = rules and (lambda: document.edit(document.setup.with_rules(rules), "restore rules"))
-        self.noticed.emit(Notice(SIDES[side], note, "Restore those rules", restore or None))
+        self._document.noticed.emit(Notice(SIDES[side], note, "Restore those rules", restore or None))
 
     def save_preset(
         self, side: int, path: Path | None = None, name: str | None = None, notes: str | None = None
@@ -123,7 +121,6 @@ class ProjectFiles(QObject):
     def resume(self) -> None:
         """Take in what changed while the window was closed, and ask again what was left unanswered."""
         self.reload()
-        self.designs.reload()
         for topic in sorted(self.conflicts):
             self._offer_the_file(topic)
 
@@ -144,13 +141,13 @@ class ProjectFiles(QObject):
         for path in problems | self._problems:
             if problems.get(path) != self._problems.get(path):
                 text = f"{problems[path]}. The window keeps its values." if path in problems else ""
-                self.noticed.emit(Notice(f"problem {path}", text))
+                self._document.noticed.emit(Notice(f"problem {path}", text))
         self._problems = problems
         self._take_stock()
 
     def _write_project(self) -> None:
         assert self._folder is not None
-        if not self.designs.save_with_project():
+        if not all(save() for save in self.before_saving):
             return
         write_project(self._folder, self._document.project)
         self.stamp = project_stamp(self._folder)
@@ -192,18 +189,18 @@ class ProjectFiles(QObject):
         self.conflicts.add(topic)
         name = PROJECT_FILE if topic == "project" else self._document.setup.presets[SIDES.index(topic)].name
         text = f"{name} has changed on disk. Your unsaved edits are still here."
-        self.noticed.emit(Notice(topic, text, "Load the file", lambda: self._load(topic)))
+        self._document.noticed.emit(Notice(topic, text, "Load the file", lambda: self._load(topic)))
 
     def _ask_to_overwrite(self, topic: str, why: str, save: Callable[[], None]) -> None:
         def overwrite() -> None:
             self._settle(topic)
             save()
 
-        self.noticed.emit(Notice(topic, f"{why}, so nothing was saved.", "Save over it", overwrite))
+        self._document.noticed.emit(Notice(topic, f"{why}, so nothing was saved.", "Save over it", overwrite))
 
     def _settle(self, topic: str) -> None:
         self.conflicts.discard(topic)
-        self.noticed.emit(Notice(topic))
+        self._document.noticed.emit(Notice(topic))
 
     def _take_stock(self) -> None:
         """Note what is on disk now, and watch it."""

@@ -31,7 +31,7 @@ class Recovery(QObject):
 
     def __init__(self, project: Path | None, game: Game, parent: QObject) -> None:
         super().__init__(parent)
-        self._project, self._game, self.edition = project, game, source_hash_of(game)
+        self._project, self._game, self.source_hash = project, game, source_hash_of(game)
         self._path, self._lock = _claim_file(project, game)
         self._writer = ThreadPoolExecutor(1, "recovery")  # a slow disk must not cost a frame
         self._written = self._writer.submit(lambda: None)
@@ -41,11 +41,13 @@ class Recovery(QObject):
     def restore(self) -> tuple[Workspace, str]:
         """The work to start from, and a message if some could not be brought back."""
         kept, problem = None, ""
-        # No list of sources is sure to be whole, so a slow game's earlier figures are never trusted.
-        edition = "" if self._game.slow else self.edition
+        # No list of sources is sure to be whole, so such a game's earlier figures are never trusted.
+        source_hash = "" if self._game.can.change_unseen else self.source_hash
         try:
             kept = (
-                read_workspace(self._path, self._project, find_game, edition) if self._path.exists() else None
+                read_workspace(self._path, self._project, find_game, source_hash)
+                if self._path.exists()
+                else None
             )
         except InputError as error:
             aside = self._path.replace(self._path.with_suffix(f".{self._path.stat().st_mtime_ns}.unread"))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,9 +12,10 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import is_cached
 from workbench.backends.external.source_hash import files_of
 from workbench.backends.opened_files import stamp_of
-from workbench.gui.chores import Chore, Chores
+from workbench.backends.tasks import Task
 from workbench.gui.notice import Notice
-from workbench.gui.session.precompile import precompile
+from workbench.gui.session.backend import precompile
+from workbench.gui.tasks import TaskRunner
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import Game
@@ -30,15 +32,15 @@ class GameReloader(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._chores, self._watcher = Chores(self), Watcher(self, self._look_again)
+        self._tasks, self._watcher = TaskRunner(self), Watcher(self, self._look_again)
         self._game: Game | None = None
         self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # one that has yet to load
-        self._loading: Chore | None = None
+        self._loading: Task[Any] | None = None
         self._stamps: object = None
 
     @property
     def busy(self) -> bool:
-        return bool(self._chores.running)
+        return bool(self._tasks.busy)
 
     def follow(self, game: Game) -> None:
         self.close()
@@ -51,8 +53,8 @@ class GameReloader(QObject):
         self._awaited = path, then
         self._stamps = self._take_stock()
         self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
-        self._loading = self._chores.start(
-            lambda chore: sound_game(path, chore.token),
+        self._loading = self._tasks.call(
+            lambda task: sound_game(path, task.token),
             partial(self._take, then),
             failed=partial(self._refuse, path),
         )
@@ -79,7 +81,7 @@ class GameReloader(QObject):
 
     def _refuse(self, path: Path, error: Exception) -> None:
         game = self._game
-        plays_on = game and game.origin and game.origin.path == path and not game.slow
+        plays_on = game and game.origin and game.origin.path == path and not game.can.change_unseen
         ending = (
             "The last good version is still playing." if plays_on else "It is tried again when you save it."
         )

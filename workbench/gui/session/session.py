@@ -1,34 +1,21 @@
-"""One open project, and all that goes on around it."""
+"""One open project: its document, its files, its background work, and a plugin for each feature."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.workers import Workers
-from workbench.features.compare.ui.state import CompareState
-from workbench.features.design.ui.state import DesignState, SearchResults
-from workbench.features.evolve.ui.state import EvolveState
-from workbench.features.explore.ui.curves import Curves
-from workbench.features.explore.ui.state import ExploreOptions, ExploreState
-from workbench.features.export.targets import ExportTarget
-from workbench.features.export.ui.state import ExportState
-from workbench.features.play.ui.state import PlayClock
-from workbench.features.replay.ui.library import ReplayLibrary
-from workbench.features.replay.ui.state import ReplayState
-from workbench.features.run.ui.external_playback import ExternalPlayback
-from workbench.features.run.ui.measurements import Measurements
-from workbench.features.run.ui.playback import Playback
-from workbench.gui.chores import Chores
-from workbench.gui.notice import Notice
+from workbench.gui.plugins import Plugin, plugin_classes
+from workbench.gui.preferences import Preferences, WorkerSettings
+from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.session.recovery import Recovery
-from workbench.model.errors import GameChangedError, InputError, explained
+from workbench.gui.tasks import TaskRunner
+from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.gauges import gauges
 from workbench.model.setups import Setup
@@ -37,156 +24,122 @@ from workbench.storage.migration import defaults_of
 from workbench.storage.projects import game_of_project
 from workbench.storage.workspaces import Workspace
 
+P = TypeVar("P", bound=Plugin)
 
-class Choices(NamedTuple):
-    """What was ticked, typed and found in the tabs, for when the user comes back to this game."""
 
-    export: ExportTarget
-    options: ExploreOptions
-    findings: SearchResults
-    edition: str  # of the game in which they were found
+class SessionHost(Protocol):
+    """What a plugin may ask of the `SessionManager`. Most of it replaces the session that asks."""
+
+    preferences: Preferences
+
+    def open(self, project: Path | None, game: Game | None = None) -> None: ...
+    def switch_game(self, name: str, then: Callable[["Session"], object] = ...) -> None: ...
+    def add_game(self, path: Path) -> None: ...
+    def reload_game(self) -> None: ...
+    def expect_other_play(self) -> None: ...
+    def set_workers(self, settings: WorkerSettings, resume: bool) -> None: ...
+
+
+class Snapshot(NamedTuple):
+    """What the plugins held, and the version of the game that they held it for."""
+
+    game: Game
+    source_hash: str
+    by_feature: dict[str, object]
 
 
 class Session(QObject):
-    noticed = Signal(Notice)
-    page_wanted = Signal(str)  # the name of a tab
-    replay_file_wanted = Signal()  # it may be of another game, and so need another desk
-    design_wanted = Signal(Path)  # likewise
-    reload_wanted = Signal()  # it has become `outdated`
+    """Only plugins and the window's frame are given the whole session. Tabs get the parts that they need."""
 
-    def __init__(self, project: Path | None, game: Game | None, workers: Workers) -> None:
+    page_wanted = Signal(str)  # It carries the title of a tab.
+
+    def __init__(self, project: Path | None, game: Game | None, workers: Workers, host: SessionHost) -> None:
         """Without a `game`, it is the project's, or else the first."""
         super().__init__()
-        game = game or (game_of_project(project, find_game) if project else find_game(None))
-        self._recovery = Recovery(project, game, self)
+        self.game = game or (game_of_project(project, find_game) if project else find_game(None))
+        self.host = host
+        self.has_final_result = False  # Whether the present settings have been played to the end.
+        self._recovery = Recovery(project, self.game, self)
         try:
             workspace, self.opening_problem = self._recovery.restore()
         except InputError:
             self._recovery.close()
             raise
+        self.source_hash = self._recovery.source_hash  # That of the game when the session was opened.
         self.document = Document(workspace.project, self)
-        self.storage = ProjectFiles(self.document, workspace, self)
-        self.measurements = Measurements(self.document, workers, self.edition, self)
-        self.history = History(self.document, self.measurements, workspace.history, self)
-        self.chores = Chores(self)
-        self.playback = (
-            ExternalPlayback(self.document, self.chores, self) if game.slow else Playback(self.document, self)
-        )
-        self.shelf = ReplayLibrary(self.document, self.chores, self)
-        self.replays = ReplayState(self.document, self.measurements, self.chores, self)
-        sides = [side for side in range(2) if game.role(side).person]
-        self.playing = PlayClock(self.document, sides[-1], self) if sides else None
-        self.designing = DesignState(self.document, self.measurements, self)
-        self.comparing = CompareState(self.document, self.storage, self.measurements, self)
-        self.exploring = ExploreState(self.document, self.measurements.loader, self)
-        self.evolving = EvolveState(self.document, self.measurements.loader, self)
-        self.curves = Curves(self.document, self.measurements.loader, self._busy, self)
-        self.curves.noticed.connect(self.noticed)
-        self.exporting = ExportState(self.document, self.storage, self)
-        for part in self.document, self.storage, self.history:
+        self.files = ProjectFiles(self.document, workspace, self)
+        self.history = History(self.document, workspace.history, self)
+        self.tasks = TaskRunner(self)
+        self.backend = Backend(self.game, workers, self.tasks, self)
+        self.plugins: dict[str, Plugin] = {}
+        for name, kind in plugin_classes().items():
+            self.plugins[name] = kind(self)
+        for part in self.document, self.files, self.history:
             part.changed.connect(self._keep)
-        for speaker in self.storage, self._recovery, self.chores, self.comparing, self.exporting:
-            speaker.noticed.connect(self.noticed)
-        self.measurements.changed.connect(self._report_failure)
-        self.comparing.matches_wanted.connect(self.replays.list_matches_of)
-        self.replays.wanted.connect(self._turn_to_replays)
-        self.replays.taken_over.connect(self._hand_over)
-        if self.playing:
-            self.playing.played.connect(self.shelf.keep_played)
+        for part_that_tells in self._recovery, self.tasks:
+            part_that_tells.noticed.connect(self.document.noticed)
 
-    @property
-    def choices(self) -> Choices:
-        return Choices(self.exporting.draft, self.exploring.options, self.designing.findings, self.edition)
+    def plugin(self, kind: type[P]) -> P:
+        """That of a feature earlier in the list."""
+        return next(each for each in self.plugins.values() if isinstance(each, kind))
 
-    @property
-    def edition(self) -> str:
-        """Of the game, when the desk was opened."""
-        return self._recovery.edition
-
-    @property
-    def outdated(self) -> bool:
-        """Whether its matches have stopped because the game was edited."""
-        return isinstance(self.measurements.error, GameChangedError)
+    def is_busy(self) -> bool:
+        """Whether the user is waiting for anything."""
+        return self.tasks.busy or not self.backend.ready or any(each.busy for each in self.plugins.values())
 
     @property
     def unapplied(self) -> list[Setup]:
-        """The present settings with each player that a search has found, if that was never tried."""
-        present = self.document.setup
-        setups = [present, *(each.setup for each in self.history.entries)]
-        return [
-            present.with_player(design.side, player)
-            for design, player in self.designing.findings.players
-            if player not in (design.player, *(each.matchup.players[design.side] for each in setups))
-        ]
+        return [setup for each in self.plugins.values() for setup in each.unapplied]
 
-    def restore(self, choices: Choices) -> None:
-        game, earlier = self.document.setup.game, choices.export.game
-        if _names_in(earlier) <= _names_in(game):  # they may be of an earlier version
-            self.exporting.take_up(replace(choices.export, game=game))
-            self.exploring.options = choices.options
-        if earlier is game and choices.edition == self.edition:
-            self.designing.restore(choices.findings)
+    def start(self) -> None:
+        """Takes in what changed while the window was closed, now that notices will be seen."""
+        self.files.resume()
+        for plugin in self.plugins.values():
+            plugin.start()
+
+    def open_file(self, path: Path) -> bool:
+        """Hands the file to the feature that it belongs to. Returns False if there is none."""
+        plugin = next((each for each in self.plugins.values() if each.opens(path)), None)
+        if plugin:
+            plugin.open_file(path)
+        return plugin is not None
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            self.game, self.source_hash, {name: each.snapshot() for name, each in self.plugins.items()}
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """It may be of an earlier version of the game, and is dropped if that had names that are now gone."""
+        if _names_in(snapshot.game) <= _names_in(self.game):
+            same_game = snapshot.game is self.game and snapshot.source_hash == self.source_hash
+            for name, plugin in self.plugins.items():
+                plugin.restore(snapshot.by_feature[name], same_game)
 
     def close(self) -> None:
-        for setup in self.unapplied:  # of all that a search holds, these alone can outlive the window
+        for setup in self.unapplied:
             self.history.set_aside(setup)
-        self.playback.close()
-        self.replays.viewer.set_paused(True)
-        if self.playing:
-            self.playing.break_off()
-        self.chores.close()
-        self.designing.close()
-        self.comparing.close()
-        self.exploring.close()
-        self.evolving.close()
-        self.curves.close()
-        self.measurements.close()
+        self.backend.close()
+        for plugin in reversed(self.plugins.values()):
+            plugin.close()
+        self.tasks.close()
         self._recovery.close()
         timers: Iterable[QTimer] = self.findChildren(QTimer)
-        for each in timers:  # one could yet be started, and fire before the desk is deleted
+        for each in timers:  # One could yet be started, and fire before the session is deleted.
             each.blockSignals(True)
         self.deleteLater()
-
-    def _busy(self) -> bool:
-        """With anything that the user is waiting for."""
-        playing = self.measurements.running or self.comparing.running or bool(self.chores.running)
-        playing |= self.evolving.quest.running
-        return playing or self.designing.awaited or self.exploring.busy or not self.measurements.loader.ready
-
-    def _turn_to_replays(self) -> None:
-        self.page_wanted.emit("Replays")
-
-    def _hand_over(self, match: LiveMatch) -> None:
-        if self.playing and match.setup.person is not None:
-            self.playing.take(match, from_replay=True)
-            self.page_wanted.emit("Play")
-        elif isinstance(self.playback, Playback):
-            self.playback.take(match, from_replay=True)
-            self.playback.set_paused(False)
-            self.page_wanted.emit("Tune")
-
-    def _report_failure(self) -> None:
-        if self.outdated:
-            self.reload_wanted.emit()
-            return
-        error, cluster = self.measurements.error, self.measurements.loader.workers.cluster
-        where = ". The cluster is set under File > Game > Workers and cluster." if cluster else ""
-        self.noticed.emit(
-            Notice("matches", f"The matches stopped: {explained(error)}{where}" if error else "")
-        )
 
     def _keep(self) -> None:
         self._recovery.keep(self._workspace)
 
     def _workspace(self) -> Workspace:
-        storage, entries = self.storage, tuple(self.history.entries)
         return Workspace(
             self.document.project,
-            entries,
-            storage.stamp,
-            storage.project_unsaved,
-            tuple(storage.conflicts),
-            self.edition,
+            tuple(self.history.entries),
+            self.files.stamp,
+            self.files.project_unsaved,
+            tuple(self.files.conflicts),
+            self.source_hash,
         )
 
 

@@ -31,9 +31,9 @@ def page(app):
 
 
 def finish(app):
-    app.until(lambda: not app.desk.comparing.running)
+    app.until(lambda: not app.comparing.running)
     app.qtbot.wait(20)
-    return app.desk.comparing.comparison
+    return app.comparing.comparison
 
 
 def texts(canvas):
@@ -96,15 +96,15 @@ def test_a_change_on_another_tab_is_played_only_on_coming_back(app, page):
     finish(app)
     app.page.turn_to("Tune")
     app.set_up(set={"rules.drag": 0.5})
-    assert not app.desk.comparing.running
+    assert not app.comparing.running
     app.page.turn_to("Compare")
     assert not any("%" in text for text in texts(page.overview.matrix))
     assert finish(app).contest.rules["drag"] == 0.5
 
 
 def test_it_stops_and_goes_on(app):
-    page, comparing = turn_to_compare(app, matches=ENDLESS), app.desk.comparing
-    app.desk.measurements.stop()
+    page, comparing = turn_to_compare(app, matches=ENDLESS), app.comparing
+    app.measurements.stop()
     app.until(lambda: all(comparing.comparison.pairings))
     app.click(page.bar.progress.button)
     stopped = finish(app)
@@ -116,7 +116,7 @@ def test_it_stops_and_goes_on(app):
 
 def test_a_cell_leads_to_its_matches_by_mouse_and_by_keyboard(app, page):
     comparison, matrix, wanted = finish(app), page.overview.matrix, []
-    app.desk.comparing.matches_wanted.connect(wanted.append)
+    app.comparing.matches_wanted.connect(wanted.append)
     app.click(matrix, area(matrix.cells[3, 1]).center().toPoint())
     app.page.turn_to("Compare")
     page.tabs.setFocus()
@@ -189,7 +189,7 @@ def test_two_roles_start_on_the_sliders_of_each(two_roles):
 
 
 def test_a_failure_is_reported(app, page, monkeypatch):
-    app.until(lambda: not app.desk.measurements.running)
+    app.until(lambda: not app.measurements.running)
     monkeypatch.setattr(Summariser, "__call__", lambda self, rows: 1 / 0)
     tick(app, page, "Expert")
     finish(app)
@@ -200,9 +200,9 @@ def test_the_ticks_come_back_at_the_next_launch(app, page, launch):
     tick(app, page, "Sliders A")
     tick(app, page, "Expert")
     app.pick(page.picker.opponent, "Hard")
-    contest = app.desk.comparing.comparison.contest
+    contest = app.comparing.comparison.contest
     app.window.close()
     again = launch()
     assert again.page.current == "Compare"
-    again.until(lambda: again.desk.comparing.comparison)
-    assert again.desk.comparing.comparison.contest == contest
+    again.until(lambda: again.comparing.comparison)
+    assert again.comparing.comparison.contest == contest

@@ -40,7 +40,7 @@ def test_the_shipped_design_is_chosen_and_is_saved_as_a_copy(app, home, monkeypa
     assert (GAME.designs / "bump.toml").read_bytes() == shipped
     app.press("Ctrl+Z")
     assert (bands(app)["win_rate", 0]["min"], picker.currentText()) == (0.6, "mine (edited)")
-    assert app.desk.document.project.draft.path == home / "designs/mine.toml"
+    assert app.session.document.project.draft.path == home / "designs/mine.toml"
 
 
 def test_saving_a_project_saves_its_edits_to_a_shipped_design_under_another_name(launch):
@@ -56,23 +56,23 @@ def test_saving_keeps_comments_and_the_start_whatever_is_on_the_sliders(launch, 
     write(file, DESIGN + "# added meanwhile\n")
     app.press("Ctrl+E")
     assert file.read_text() == DESIGN.replace("0.6,", "0.65,") + "# added meanwhile\n"
-    assert (app.notices, app.desk.storage.project_unsaved) == ([], False)
+    assert (app.notices, app.session.files.project_unsaved) == ([], False)
 
 
 def test_opening_one_puts_its_start_on_the_sliders_in_one_step(app, file, monkeypatch):
-    before = edit(app).desk.document.project
+    before = edit(app).session.document.project
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(file), ""))
     app.press("Ctrl+O")
-    assert (app.setup.title(0), app.desk.document.design.name) == ("Hard", "Level 1")
+    assert (app.setup.title(0), app.session.document.design.name) == ("Hard", "Level 1")
     assert "were not saved" in app.notices[0]
     app.press("Ctrl+Z")
-    assert (app.desk.document.project, app.notices) == (before, [])
+    assert (app.session.document.project, app.notices) == (before, [])
 
 
 def test_the_program_opens_on_a_design(launch, file):
     window = opening.first_window(file, [])
-    assert (window.desk.document.project.folder, window.page.current) == (file.parent.parent, "Design")
-    assert window.desk.document.design == open_design(file)
+    assert (window.session.document.project.folder, window.page.current) == (file.parent.parent, "Design")
+    assert window.session.document.design == open_design(file)
 
 
 def test_edits_outlast_a_quit_and_the_loss_of_their_files(launch, file):
@@ -81,14 +81,14 @@ def test_edits_outlast_a_quit_and_the_loss_of_their_files(launch, file):
         file, DESIGN.replace('"easy"]', '"snappy"]\nvary = ["max_t"]\nlimits.max_t.max = 0.5\nrules.drag = 1')
     )
     app = edit(launch(file.parent.parent))
-    before = app.desk.document.design
+    before = app.session.document.design
     app.window.close()
     app = launch(file.parent.parent)
-    assert app.desk.document.design == before
+    assert app.session.document.design == before
     app.window.close()
     opponent.unlink()
     file.unlink()
-    after = launch(file.parent.parent).desk.document.design
+    after = launch(file.parent.parent).session.document.design
     assert (after.goals, after.matchup(after.player, 1)) == (before.goals, before.matchup(before.player, 1))
 
 
@@ -114,7 +114,7 @@ def test_an_opponent_follows_its_file_under_edits(launch, file):
     write(file, DESIGN.replace("easy", "snappy"))
     app = edit(launch(file.parent.parent))
     write(opponent, PRESET.replace("0.2", "0.6"))
-    app.until(lambda: app.desk.document.design.opponents[1].preset.behaviour.params["max_t"] == 0.6)
+    app.until(lambda: app.session.document.design.opponents[1].preset.behaviour.params["max_t"] == 0.6)
     assert (bands(app)["win_rate", 0], app.notices) == (EDITED, [])
 
 
@@ -126,7 +126,7 @@ def test_a_broken_design_is_reported_and_stays_the_projects(launch, file):
     app.press("Ctrl+Alt+S")
     assert 'design = "designs/level.toml"' in Path("game/workbench.toml").read_text()
     write(file, DESIGN)
-    app.until(lambda: app.desk.document.design and not app.notices)
+    app.until(lambda: app.session.document.design and not app.notices)
 
 
 def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch, tmp_path, home):
@@ -140,17 +140,17 @@ def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "another user"))
     clone = launch(Path(shutil.copytree("game", "clone")).resolve())
     assert bands(clone) == {("win_rate", 0): {"min": 0.45, "max": 0.6}}
-    assert clone.desk.document.design.path == Path("clone/designs/new-design.toml").resolve()
-    assert clone.desk.document.design.opponents[0].preset.name == "Snappy"
+    assert clone.session.document.design.path == Path("clone/designs/new-design.toml").resolve()
+    assert clone.session.document.design.opponents[0].preset.name == "Snappy"
 
 
 def test_a_closed_design_stays_closed_and_work_from_before_designs_gets_the_shipped_one(launch, home):
     app = launch()
-    app.desk.storage.designs.put_away()
+    app.designing.designs.put_away()
     app.window.close()
     app = launch()
-    assert (app.desk.document.design, app.page.scorecard.rows.targets) == (None, [])
+    assert (app.session.document.design, app.scorecard.rows.targets) == (None, [])
     app.window.close()
     (path,) = home.glob("unsaved/*.json")
     write(path, path.read_text().replace('"design": "", ', ""))
-    assert launch().desk.document.design.path == GAME.designs / "bump.toml"
+    assert launch().session.document.design.path == GAME.designs / "bump.toml"

@@ -15,7 +15,6 @@ from workbench.features.design.ui.glyphs import place
 from workbench.gui.theme import colours
 from workbench.model.designs import Band
 from workbench.model.metrics import Metric
-from workbench.stats.background import Background
 
 
 @pytest.fixture
@@ -30,9 +29,9 @@ def editor(app):
 
 def test_the_scorecard_agrees_with_check_and_follows_the_sliders(app):
     app.enter("max_t", "0.9")
-    panel, card = app.page.scorecard, app.desk.designing.scoring.card
+    panel, card = app.scorecard, app.designing.scoring.card
     assert (card.matches, card.design.player.params["max_t"]) == (0, 0.9)
-    assert app.desk.designing.awaited
+    assert app.designing.awaited
     checked = check("game/designs/level.toml", "medium", set={"a.max_t": 0.9})
     assert scored(app).to_dict() == checked.to_dict()
     assert panel.summary.text() == "1 missed, 1 met"
@@ -49,18 +48,19 @@ def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monke
     scored(app)
     main_results = []
 
-    def start(follow):
-        main_results.append(app.desk.measurements.result)
-        return Background(follow)
+    def play(*arguments):
+        main_results.append(app.measurements.result)
+        return played(*arguments)
 
-    monkeypatch.setattr(scoring, "Background", start)
+    played = scoring.scorecards
+    monkeypatch.setattr(scoring, "scorecards", play)
     app.enter("max_t", "0.9")
     scored(app)
     assert [result and result.job for result in main_results] == [app.setup.job]
 
 
 def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app, editor, monkeypatch):
-    designing, many = app.desk.designing, 6000
+    designing, many = app.designing, 6000
     scored(app)
     monkeypatch.setattr(
         scoring, "scorecards", stalling(scoring.scorecards, lambda card: card.readings[0].matches > many)
@@ -68,7 +68,7 @@ def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app
     run = workbench.run("bump", "medium", "beginner", set={"rules.points_to_win": 5}, matches=many)
     type_end(app, "win_rate", "min", f"{100 * run.metrics['win_rate'].value:.2f}", 0)
     app.until(lambda: not (designing.awaited or designing.scoring.veiled))
-    assert (designing.busy, app.page.scorecard.summary.text()) == (True, "1 undecided, 1 met")
+    assert (designing.busy, app.scorecard.summary.text()) == (True, "1 undecided, 1 met")
 
 
 def test_the_scorecard_leaves_the_preset_of_b_clear_of_the_fading_edge(app):
@@ -83,7 +83,7 @@ def test_the_scorecard_leaves_the_preset_of_b_clear_of_the_fading_edge(app):
 def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
     metrics = [name for name in workbench.set_up("bump").game.metrics if name != "aggression"]
     app = launch(project_with(DESIGN + "".join(f"{name} = {{ min = 0 }}\n" for name in metrics[1:])))
-    panel, a = app.page.scorecard, app.page.players[0]
+    panel, a = app.scorecard, app.page.players[0]
     scored(app)
     assert panel.height() > 150
     assert a.mapTo(app.window, QPoint(0, a.height())).y() <= panel.mapTo(app.window, QPoint()).y()
@@ -94,9 +94,9 @@ def test_a_long_scorecard_leaves_the_sliders_of_a_in_view_and_folds(launch):
 def test_the_scorecard_tells_of_a_slider_past_a_limit_and_shows_every_target_of_dodgeball(launch):
     app = launch(project_with(DESIGN + "[limits]\nmin_t = { min = 0.08 }\n"))
     app.enter("min_t", "0.02")
-    assert (scored(app).met, app.page.scorecard.summary.text()) == (False, "minT is past its limit")
-    app.window.desks.open(None, workbench.set_up("dodgeball").game)
-    rows = app.page.scorecard.rows
+    assert (scored(app).met, app.scorecard.summary.text()) == (False, "minT is past its limit")
+    app.window.sessions.open(None, workbench.set_up("dodgeball").game)
+    rows = app.scorecard.rows
     app.until(
         lambda: len(rows.targets) == 6 and rows.visibleRegion().boundingRect().height() == rows.height()
     )
@@ -107,7 +107,7 @@ def test_a_failure_of_the_scorecard_is_shown(app, monkeypatch):
     monkeypatch.setattr(scorecards, "readings", lambda *_: 1 / 0)
     app.enter("max_t", "0.9")
     scored(app)
-    assert "ivision by zero" in app.page.scorecard.summary.toolTip()
+    assert "ivision by zero" in app.scorecard.summary.toolTip()
 
 
 def test_ends_are_typed_as_percentages_and_each_edit_is_undone(app, editor):
@@ -138,7 +138,7 @@ def test_targets_and_opponents_come_and_go(app, editor):
     app.pick(editor.shared.adder, "Blunders (opponent)")
     scored(app)
     assert target(app, "opponent.blunder_rate").value.text().endswith("%")
-    band = app.desk.document.design.goals[-1].band
+    band = app.session.document.design.goals[-1].band
     assert band.high - band.low < 0.5
     assert [value in band for value in present] == [True, True]
 
@@ -146,7 +146,7 @@ def test_targets_and_opponents_come_and_go(app, editor):
     app.pick(editor.opponents.of[0].presets, "Regular")
     app.click(editor.opponents.of[1].remove_button)
     app.click(target(app, "aggression").remove_button)
-    assert [each.name for each in app.desk.document.design.opponents] == ["regular", "expert"]
+    assert [each.name for each in app.session.document.design.opponents] == ["regular", "expert"]
     assert {*bands(app)} == {("win_rate", 0), ("opponent.blunder_rate", 0), ("opponent.blunder_rate", 1)}
 
 
@@ -165,7 +165,7 @@ def test_locks_limits_and_fixed_rules(app, editor):
     assert editor.freedoms.problem.text() == "MaxT must be a number from 0 to 60 s, not '99'."
     app.pick(editor.rules.adder, "Drag")
     app.type_into(editor.rules.rows.of["drag"].input, "0.6")
-    design = app.desk.document.design
+    design = app.session.document.design
     assert (design.varied, design.limits) == (["max_t", "random_reduction"], {"max_t": Band(high=0.5)})
     assert (design.all_rules["drag"], design.all_rules["points_to_win"]) == (0.6, 5)
     assert app.setup.matchup.rules["drag"] == 0.1

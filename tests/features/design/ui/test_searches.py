@@ -33,8 +33,8 @@ def view_of(app, name):
 
 def search(app, view):
     app.click(view.button)
-    app.until(lambda: not view.quest.running)
-    return view.quest.latest
+    app.until(lambda: not view.slot.running)
+    return view.slot.latest
 
 
 def column(table, number):
@@ -77,8 +77,8 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app, monkeypatch):
         type_end(app, "win_rate", end, text, 0)
     app.pick(view.budget, "Up to 2M matches")
     app.click(view.button)
-    app.until(lambda: moved(view.quest.latest))
-    assert (view.button.text(), app.desk.designing.busy) == ("Stop", True)
+    app.until(lambda: moved(view.slot.latest))
+    assert (view.button.text(), app.designing.busy) == ("Stop", True)
     tuned = search(app, view)
     assert (view.verdict.text()[:13], view.status.text()[:7]) == ("Not confirmed", "Stopped")
     assert column(view.targets, 4)[1] in ("likely ✓", "✓")
@@ -88,13 +88,13 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app, monkeypatch):
 
 
 def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
-    view, design = view_of(app, "tuning"), app.desk.document.design
+    view, design = view_of(app, "tuning"), app.session.document.design
     points = tuple(
         Compromise(design.player.changed({"max_t": max_t}), (Estimate(wins), Estimate(aggression)))
         for max_t, wins, aggression in [(0.2, 0.65, 0.3), (0.5, 0.4, 0.55)]
     )
     found = replace(begin_tuning(design), stage=Phase.DONE, conflict=Conflict(design.goals, points))
-    view.quest.start(found, lambda *_: [])
+    view.slot.start(found, lambda *_: [])
     app.until(
         lambda: (
             view.plot.visibleRegion().boundingRect().height() > 200
@@ -112,9 +112,9 @@ def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
 
 def test_a_search_that_cannot_begin_or_fails_says_why(app):
     view = view_of(app, "tuning")
-    view.quest.start(begin_tuning(app.desk.document.design), lambda *_: 1 / 0)
+    view.slot.start(begin_tuning(app.session.document.design), lambda *_: 1 / 0)
     app.until(lambda: "ZeroDivisionError" in view.problem.text())
-    app.desk.storage.designs.put_away()
+    app.designing.designs.put_away()
     app.click(view.button)
     assert "no design" in view.problem.text()
 
@@ -138,7 +138,10 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
 
     for game in "dodgeball", "bump":
         app.window.switch_game(game)
-    view, tried = view_of(app, "ladder"), [each.setup.matchup.players[0] for each in app.desk.history.entries]
+    view, tried = (
+        view_of(app, "ladder"),
+        [each.setup.matchup.players[0] for each in app.session.history.entries],
+    )
     app.until(lambda: column(view.rungs, 3) == ["✓ met"] * 2)
     assert [rung.tuned.player in tried for rung in (calm, hard)] == [True, True]
 
@@ -147,7 +150,7 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
     assert app.params() == calm.tuned.params
     for _ in range(2):
         app.click(view_of(app, "ladder").export_button)
-    exported = [app.desk.exporting.find(path) for path in app.desk.exporting.draft.presets]
+    exported = [app.exporting.find(path) for path in app.exporting.draft.presets]
     assert app.page.current == "Export"
     assert "saved as Hard 2." in app.notices[0]
     assert [(each.name, each.behaviour) for each in exported] == [
@@ -175,7 +178,7 @@ def test_a_model_of_recorded_matches_becomes_an_opponent_and_outlives_the_window
     assert view.pins.columnWidth(2) >= widest + 8
     for _ in range(2):
         app.click(view.add_button)
-    _, added = app.desk.document.design.opponents
+    _, added = app.session.document.design.opponents
     assert (added.preset.name, added.preset.behaviour) == ("Me", found.preset.behaviour)
     app.press("Ctrl+E")
     assert workbench.open_design("game/designs/level.toml").opponents[1].preset == added.preset
@@ -188,7 +191,7 @@ def test_a_model_of_recorded_matches_becomes_an_opponent_and_outlives_the_window
     assert "needs 3 or more" in view.problem.text()
 
     app.window.close()
-    entries = launch(Path("game").resolve()).desk.history.entries
+    entries = launch(Path("game").resolve()).session.history.entries
     assert found.preset.behaviour in [each.setup.matchup.players[0] for each in entries]
 
 
@@ -196,18 +199,18 @@ def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):
     app.enter("max_t", "0.9")
     view = app.turn_to("Design").tuning
     app.click(view.button)
-    app.until(lambda: app.desk.unapplied)
+    app.until(lambda: app.session.unapplied)
     app.click(view.button)
-    app.until(lambda: not view.quest.running)
-    tuned = view.quest.latest.player
+    app.until(lambda: not view.slot.running)
+    tuned = view.slot.latest.player
 
-    app.window.desks.reload_game()
+    app.window.sessions.reload_game()
     (notice,) = app.notices
     assert "Undo starts afresh" in notice
     assert "not applied are now in History" in notice
     assert app.params()["max_t"] == 0.9
-    app.desk.history.go_back(
-        [each.setup.matchup.players[0] for each in app.desk.history.entries].index(tuned)
+    app.session.history.go_back(
+        [each.setup.matchup.players[0] for each in app.session.history.entries].index(tuned)
     )
     assert app.params() == tuned.params
 

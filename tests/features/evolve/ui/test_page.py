@@ -22,8 +22,8 @@ def begin(app, generations):
 
 
 def settled(app, page):
-    app.until(lambda: not app.desk.evolving.quest.running and page.settled)
-    return app.desk.evolving.evolution
+    app.until(lambda: not app.evolving.slot.running and page.settled)
+    return app.evolving.evolution
 
 
 def test_it_evolves_as_python_does_and_shows_it(app):
@@ -63,19 +63,19 @@ def items(picker):
 
 def test_a_run_is_paused_and_goes_on_in_the_next_window(launch):
     page = begin(app := launch(), 100_000)
-    app.until(lambda: app.desk.evolving.evolution.generation > 2)
+    app.until(lambda: app.evolving.evolution.generation > 2)
     app.click(page.settings.button)
     reached = settled(app, page).generation
     assert page.settings.button.text() == "Resume"
     app.type_into(page.settings.boxes["mutation"], "0.3", enter=False)
     app.click(page.settings.button)
-    assert (page.settings.button.text(), app.desk.evolving.quest.running) == ("Start", False)
+    assert (page.settings.button.text(), app.evolving.slot.running) == ("Start", False)
     app.type_into(page.settings.boxes["mutation"], "0.15")
     assert page.settings.button.text() == "Resume"
     app.window.close()
 
     page = (app := launch()).turn_to("Evolve")
-    assert app.desk.evolving.evolution.generation == reached
+    assert app.evolving.evolution.generation == reached
     app.type_into(page.settings.boxes["generations"], str(reached + 3))
     app.click(page.settings.button)
     assert (
@@ -85,20 +85,20 @@ def test_a_run_is_paused_and_goes_on_in_the_next_window(launch):
 
 def test_resuming_never_takes_back_what_a_command_has_added_meanwhile(app):
     settled(app, page := begin(app, 2))
-    workbench.evolve("bump", generations=5, checkpoint=app.desk.evolving.path, **SMALL)
+    workbench.evolve("bump", generations=5, checkpoint=app.evolving.path, **SMALL)
     app.type_into(page.settings.boxes["generations"], "3")
     app.click(page.settings.button)
     assert "5 generations already" in page.settings.problem.text()
-    assert workbench.open_evolution(app.desk.evolving.path).generation == 5
+    assert workbench.open_evolution(app.evolving.path).generation == 5
 
 
 def test_resuming_never_replaces_another_run_in_its_file(app):
     settled(app, page := begin(app, 2))
-    workbench.evolve("bump", generations=1, seed=7, checkpoint=app.desk.evolving.path, force=True, **SMALL)
+    workbench.evolve("bump", generations=1, seed=7, checkpoint=app.evolving.path, force=True, **SMALL)
     app.type_into(page.settings.boxes["generations"], "3")
     app.click(page.settings.button)
     assert "holds another run" in page.settings.problem.text()
-    assert workbench.open_evolution(app.desk.evolving.path).generation == 1
+    assert workbench.open_evolution(app.evolving.path).generation == 1
 
 
 def test_a_new_run_leaves_the_last_in_the_list_and_bad_settings_are_named(app):
@@ -132,7 +132,7 @@ def test_a_run_is_renamed_but_never_over_another(app, two_runs, monkeypatch):
         assert items(runs.picker) == ["Fast one", "Run 1 families seed 0"]
     app.type_into(settings.boxes["generations"], "2")
     app.click(settings.button)
-    assert (settled(app, two_runs).generation, len(app.desk.evolving.runs())) == (2, 2)
+    assert (settled(app, two_runs).generation, len(app.evolving.runs())) == (2, 2)
 
 
 def test_a_run_goes_to_the_trash_and_off_the_page(app, two_runs, monkeypatch):

@@ -8,26 +8,26 @@ from PySide6.QtWidgets import QToolTip
 import workbench
 from tests.support.driver import ENDLESS, LEFT, painted_in, pixels
 from workbench.features.explore.ui import curves
-from workbench.gui import quests
+from workbench.features.explore.ui.curve_strip import BandHint, CurvePicker
 from workbench.gui.theme import colours
+from workbench.model.costs import Cost
 
 
 @pytest.fixture(autouse=True)
 def small_curves(monkeypatch):
     monkeypatch.setattr(curves, "STEPS", 6)
-    monkeypatch.setattr(curves, "MATCHES", 64)
+    monkeypatch.setitem(curves.MATCHES, Cost.LOW, 64)
     monkeypatch.setattr(curves, "_IDLE_MS", 20)
-    monkeypatch.setattr(quests, "_POLL_MS", 10)
 
 
 def rest(app):
     """The curves, once the window has nothing more to play."""
-    app.until(lambda: app.desk.curves.shown and not (app.desk.curves.running or app.desk.designing.busy))
-    return {knob.key: curve for knob, curve in app.desk.curves.shown.items()}
+    app.until(lambda: app.curves.shown and not (app.curves.running or app.designing.busy))
+    return {knob.key: curve for knob, curve in app.curves.shown.items()}
 
 
 def fresh(app):
-    return {knob.key for knob, curve in app.desk.curves.shown.items() if curve.fresh}
+    return {knob.key for knob, curve in app.curves.shown.items() if curve.fresh}
 
 
 def batches():
@@ -41,7 +41,7 @@ def along(strip, share):
 def test_a_curve_tells_what_its_slider_would_give_and_then_the_window_rests(app):
     assert len(rest(app)) == 6
     assert batches() == 0
-    strip = app.field("min_t").curve
+    strip = app.field("min_t").strip
     line = painted_in(strip, colours().a)
     assert line[line[:, 1].argmin(), 0] < line[line[:, 1].argmax(), 0]  # it falls
     QTest.mouseMove(strip, along(strip, 0.6))
@@ -56,8 +56,8 @@ def test_the_dragged_sliders_curve_stays_and_the_others_fade(app):
     before, dragged, other = rest(app), app.field("min_t"), app.field("random_reduction")
     app.drag(dragged.slider, 0.2, 0.5, release=False)  # far enough to push maxT
     assert fresh(app) == {"a.min_t"}
-    assert [bool(len(painted_in(each.curve, colours().a))) for each in (dragged, other)] == [True, False]
-    assert pixels(other.curve).std() > 1
+    assert [bool(len(painted_in(each.strip, colours().a))) for each in (dragged, other)] == [True, False]
+    assert pixels(other.strip).std() > 1
     QTest.mouseMove(dragged.slider, along(dragged.slider, 0.2))
     QTest.mouseRelease(dragged.slider, LEFT)
     after = rest(app)
@@ -66,40 +66,40 @@ def test_the_dragged_sliders_curve_stays_and_the_others_fade(app):
 
 
 def test_curves_give_way_to_an_edit_and_wait_for_the_main_batch(app, monkeypatch):
-    monkeypatch.setattr(curves, "MATCHES", 10**8)
-    app.until(lambda: app.desk.curves.shown)
+    monkeypatch.setitem(curves.MATCHES, Cost.LOW, 10**8)
+    app.until(lambda: app.curves.shown)
     app.set_up(set={"b.max_t": 0.5}, matches=ENDLESS)
     app.until(lambda: batches() == 1)
     app.qtbot.wait(200)  # in which they look for their turn several times
     assert (batches(), fresh(app)) == (1, set())
-    app.desk.measurements.stop()
+    app.measurements.stop()
     app.until(lambda: fresh(app))
 
 
 def test_the_band_follows_the_opponent_and_the_metric_plays_nothing(app):
     assert rest(app)["a.max_t"].band is None
-    hint = app.page.players[0].band_hint
+    hint = app.page.findChild(BandHint)
     assert (hint.isVisible(), hint.text()) == (True, "Show the target: play Beginner")
     app.type_into(app.field("min_t").box, "0.12", enter=False)
     app.click(hint)
     assert (hint.isVisible(), app.setup.presets[1].name, app.params()["min_t"]) == (False, "Beginner", 0.12)
-    before, strip = rest(app), app.field("max_t").curve
+    before, strip = rest(app), app.field("max_t").strip
     assert (before["a.max_t"].band.to_dict(), before["b.reaction"].band) == ({"min": 0.6, "max": 0.8}, None)
     red, green, blue = pixels(strip)[:, -20].T
     assert ((green > blue) & (green > red + 15)).any()
-    app.pick(app.page.players[0].curves, "Aggression")
+    app.pick(app.page.findChild(CurvePicker), "Aggression")
     after = rest(app)
-    assert after["a.max_t"].band == app.desk.document.design.targets[app.desk.curves.gauge]
+    assert after["a.max_t"].band == app.session.document.design.targets[app.curves.gauge]
     assert after["a.max_t"].sweep is before["a.max_t"].sweep
 
 
 def test_off_gives_the_room_back_and_is_remembered(launch):
     app = launch()
     height = app.field("max_t").height()
-    app.pick(app.page.players[0].curves, "Off")
+    app.pick(app.page.findChild(CurvePicker), "Off")
     app.until(lambda: app.field("max_t").height() < height)
     app.window.close()
     app = launch()
     app.finish()
-    assert (app.page.players[0].curves.currentText(), app.desk.curves.running) == ("Off", False)
-    assert not app.field("max_t").curve.isVisible()
+    assert (app.page.findChild(CurvePicker).currentText(), app.curves.running) == ("Off", False)
+    assert not app.field("max_t").strip.isVisible()

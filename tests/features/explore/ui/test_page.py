@@ -18,17 +18,17 @@ QUICK = {"steps": 6, "matches": 200, "judged": False, "samples": 128, "setting_m
 
 
 def turn_to_explore(app, **options):
-    app.desk.curves.set_gauge(None)
-    app.desk.exploring.choose(**QUICK | options)
+    app.curves.set_gauge(None)
+    app.exploring.choose(**QUICK | options)
     app.page.turn_to("Explore")
     app.until(app.page.isVisible)
     return app.page.pages["Explore"]
 
 
 def finish(app):
-    app.until(lambda: not app.desk.exploring.busy)
+    app.until(lambda: not app.exploring.busy)
     app.qtbot.wait(20)
-    return app.desk.exploring.sweep.shown
+    return app.exploring.sweep.shown
 
 
 def texts(canvas):
@@ -49,7 +49,7 @@ def test_the_curve_has_the_figures_that_python_gives_and_any_metric_at_once(app)
     line = painted_in(canvas, colours().a)
     assert line[line[:, 1].argmin(), 0] < 50 < 300 < line[line[:, 1].argmax(), 0]  # it falls
     app.pick(half.metric_picker, "Aggression")
-    assert (app.desk.exploring.busy, app.desk.exploring.sweep.shown) == (False, sweep)
+    assert (app.exploring.busy, app.exploring.sweep.shown) == (False, sweep)
     assert f"{sweep.points[2].metrics['aggression'].value:.1%}" in canvas.cells[0, 2].tip()[1]
     assert "Target" not in texts(canvas)
     assert "target is drawn when B is Beginner or Regular" in half.view.card.note.text()
@@ -70,7 +70,7 @@ def test_a_click_or_a_key_sets_the_sliders_in_one_step_and_keeps_the_sweep(app):
     for key in "Down", "Left", "Return":
         app.press(key)
     assert (app.params()["min_t"], app.params()["max_t"]) == (0.4, 0.6)
-    assert (app.desk.exploring.busy, app.desk.exploring.sweep.shown) == (False, sweep)
+    assert (app.exploring.busy, app.exploring.sweep.shown) == (False, sweep)
     crosshair = painted_in(canvas, OUTLINE) - middle(canvas, 3, 2).toTuple()[::-1]
     assert (abs(crosshair).max(axis=1) < 14).sum() > 30
 
@@ -82,10 +82,10 @@ def test_another_slider_empties_the_plot_at_once_and_undo_brings_it_back(app):
     assert not len(painted_in(canvas, colours().a))
     assert finish(app).points[3].matchups[0].players[0].params["random_reduction"] == 0.9
     app.press("Ctrl+Z")
-    assert app.desk.exploring.sweep.shown is sweep
+    assert app.exploring.sweep.shown is sweep
     app.page.turn_to("Tune")
     app.enter("max_t", "0.5", side=1)
-    assert not app.desk.exploring.busy
+    assert not app.exploring.busy
     app.page.turn_to("Explore")
     assert not len(painted_in(canvas, colours().a))
 
@@ -116,7 +116,7 @@ def test_choices_are_ranked_bars(app):
     assert [text.lower() for text in texts(canvas) if text.lower() in ranked] == ranked
     app.click(canvas, area(canvas.cells[0, 0]).center().toPoint())
     assert app.params()["direction"] == ranked[0] != "up"
-    app.desk.exploring.choose(metric="opponent.presses_per_second")
+    app.exploring.choose(metric="opponent.presses_per_second")
     again = workbench.sweep(
         app.setup, vary="a.direction", metric="opponent.presses_per_second", matches=200
     ).ranked
@@ -125,7 +125,7 @@ def test_choices_are_ranked_bars(app):
 
 
 def test_it_stops_and_goes_on(app):
-    half, exploration = turn_to_explore(app, matches=10**8).sweep, app.desk.exploring.sweep
+    half, exploration = turn_to_explore(app, matches=10**8).sweep, app.exploring.sweep
     app.until(lambda: exploration.shown.matches)
     app.click(half.progress.button)
     stopped = finish(app)
@@ -160,7 +160,7 @@ def test_the_table_and_the_plot_are_saved(app, monkeypatch):
 
 
 def test_the_ranking_is_pythons_and_leads_to_other_metrics_and_to_a_sweep(app):
-    page, exploration = turn_to_explore(app), app.desk.exploring.sensitivity
+    page, exploration = turn_to_explore(app), app.exploring.sensitivity
     page.setCurrentWidget(half := page.sensitivity)
     finish(app)
     found, view = exploration.shown, half.view
@@ -198,7 +198,7 @@ def test_a_brain_without_parameters_leaves_a_hint_and_the_other_knobs(app):
     half.options.list.setFocus()
     for key in "Home", "Space":
         app.press(key)
-    assert [knob.key for knob in app.desk.exploring.sensitivity.shown.study.knobs] == ["b.min_t"]
+    assert [knob.key for knob in app.exploring.sensitivity.shown.study.knobs] == ["b.min_t"]
 
 
 def test_two_roles(two_roles):
@@ -221,9 +221,9 @@ def test_failed_matches_are_marked_on_every_plot(launch):
     assert 0 < failing == texts(view.canvas).count("!")
     assert f"{sweep.failed} of 120 matches failed" in view.card.note.text()
     assert f"20 matches, of which {sweep.points[5].failed} failed" in view.canvas.cells[0, 5].tip()
-    app.desk.exploring.choose(up=AxisChoice("a.idle", "0", "0"))
+    app.exploring.choose(up=AxisChoice("a.idle", "0", "0"))
     finish(app)
     assert texts(view.canvas).count("!") == failing
     page.setCurrentWidget(page.sensitivity)
     finish(app)
-    assert f"{app.desk.exploring.sensitivity.shown.failed} failed" in texts(page.sensitivity.view.bars)
+    assert f"{app.exploring.sensitivity.shown.failed} failed" in texts(page.sensitivity.view.bars)

@@ -102,8 +102,8 @@ def test_a_set_with_names_of_ones_own_is_remembered(launch, project):
 
     tab.choose("lua")
     assert (tab.files, tab.page.names.boxes["max_t"].text()) == (["snappy.lua", "hard.lua"], "")
-    app.desk.storage.reload()
-    assert (app.notices, app.desk.storage.project_unsaved) == ([], False)
+    app.session.files.reload()
+    assert (app.notices, app.session.files.project_unsaved) == ([], False)
     app.window.close()
 
     tab = Tab(launch(project))
@@ -237,7 +237,11 @@ def test_names_stay_text(launch, project):
 def test_a_json_export_opens_as_a_preset_and_is_never_saved_over(app):
     (path,) = workbench.export("bump", write("snappy.toml"), "json", "out").paths
     app.window.preset_commands[0].load(path)
-    assert (app.setup.title(0), app.params()["max_t"], app.desk.storage.can_save(0)) == ("Snappy", 0.2, False)
+    assert (app.setup.title(0), app.params()["max_t"], app.session.files.can_save(0)) == (
+        "Snappy",
+        0.2,
+        False,
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -287,17 +291,17 @@ def test_ticks_and_names_come_back_after_another_game(app):
     tab = Tab(app)
     tab.tick("Hard")
     app.type_into(tab.page.names.boxes["max_t"], "longest")
-    app.desk.comparing.choose([0, 1], None)
+    app.comparing.choose([0, 1], None)
     for game in "dodgeball", "bump":
         app.window.switch_game(game)
     assert (tab.files, '"longest"' in tab.code) == (["sliders.json", "hard.json"], True)
-    assert app.desk.comparing.chosen == {0, 1}
+    assert app.comparing.chosen == {0, 1}
 
 
 def test_a_new_project_keeps_what_was_chosen_in_the_tab(app, monkeypatch):
     Tab(app).choose("godot", str(Path("ai").resolve()))
-    draft = app.desk.exporting.draft
+    draft = app.exporting.draft
     Path("new").mkdir()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "new")
     app.press("Ctrl+N")
-    assert (app.desk.document.project.folder.name, app.desk.exporting.draft) == ("new", draft)
+    assert (app.session.document.project.folder.name, app.exporting.draft) == ("new", draft)

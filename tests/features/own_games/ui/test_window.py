@@ -12,7 +12,8 @@ from tests.support.duel import DESIGN, GAME, duel, hanging, played
 from tests.support.helpers import write
 from workbench.features.design.tuning import begin_tuning
 from workbench.features.own_games.ui.check_dialog import CheckDialog
-from workbench.features.own_games.ui.failures import FailuresDialog
+from workbench.features.own_games.ui.failures import FailuresButton, FailuresDialog
+from workbench.features.own_games.ui.kept_results import ReusedCaption
 from workbench.features.own_games.ui.new_game_dialog import NewGameDialog
 from workbench.features.own_games.ui.workers_dialog import WorkersDialog
 from workbench.gui.opening import first_window
@@ -27,7 +28,7 @@ def add(app, monkeypatch):
     def add_game(path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
         app.press("Ctrl+G")
-        app.until(lambda: not app.window.desks.reloader.busy)
+        app.until(lambda: not app.window.sessions.reloader.busy)
         return path
 
     return add_game
@@ -41,9 +42,9 @@ def edit(path, old, new):
 
 def save(app, path, old, new):
     """Edits it, and waits for the window to take it up."""
-    desk = app.desk
+    session = app.session
     edit(path, old, new)
-    app.until(lambda: app.desk is not desk)
+    app.until(lambda: app.session is not session)
 
 
 def choose(app, text):
@@ -57,13 +58,13 @@ def test_a_program_gets_sliders_figures_an_arena_and_replays(app, add):
     game = add(duel())
     app.enter("aim", "0.8")
     assert app.finish().to_dict() == workbench.run(game, set={"a.aim": 0.8}).to_dict()
-    arena = app.page.tuning.arena
-    app.until(lambda: arena.view.isVisible() and not app.desk.playback.banner)
+    arena = app.tuning.arena
+    app.until(lambda: arena.view.isVisible() and not app.playback.banner)
     assert len(painted_in(arena.view, colours().b)) > 200
-    assert (app.page.games.currentText(), app.desk.playing) == ("Duel", None)
+    assert (app.page.games.currentText(), app.playing) == ("Duel", None)
 
     app.click(app.results.tiles["win_rate"])
-    viewer = app.desk.replays.viewer
+    viewer = app.replays.viewer
     app.until(lambda: not viewer.empty)
     assert (viewer.synopsis.winner, viewer.synopsis.start["a"]["params"]) == (0, {"aim": 0.8})
     assert not app.page.pages["Replays"].player.take_over_button.isEnabled()
@@ -74,7 +75,7 @@ def test_a_program_gets_sliders_figures_an_arena_and_replays(app, add):
 
 def test_a_game_without_scenes_says_so_and_can_still_use_its_own_window(app, add):
     game = add(duel(GAME.replace("default = false", "default = true")))
-    arena = app.page.tuning.arena
+    arena = app.tuning.arena
     app.until(lambda: "reports no scenes" in arena.words.text())
     app.press("P")
     app.finish()
@@ -89,8 +90,8 @@ def test_failures_are_shown_apart_with_seed_and_output(app, add):
     app.set_up(set={"rules.fault": "crash"})
     failures = app.finish().failures
     assert app.results.bar.progress.status.text() == f"{len(failures)} failed · 30 matches"
-    app.until(app.page.failures.isVisible)
-    app.click(app.page.failures)
+    app.until(app.page.findChild(FailuresButton).isVisible)
+    app.click(app.page.findChild(FailuresButton))
     (dialog,) = app.window.findChildren(FailuresDialog)
     assert dialog.list.count() == len(failures)
     assert "playing seed" in dialog.details.toPlainText()
@@ -98,10 +99,10 @@ def test_failures_are_shown_apart_with_seed_and_output(app, add):
 
 def test_no_process_outlives_a_stop_or_the_window(app, add):
     game = add(duel())
-    app.desk.playback.watchable = False
+    app.playback.watchable = False
     app.set_up(set={"rules.fault": "hang"})
     for ending in lambda: app.click(app.results.bar.progress.button), app.window.close:
-        app.desk.measurements.resume()
+        app.measurements.resume()
         app.until(lambda: hanging(game))
         ending()
         app.until(lambda: not hanging(game))
@@ -119,7 +120,7 @@ def test_saving_a_source_or_the_declaration_brings_new_results_and_keeps_the_sli
     save(app, game, "max = 9\ndefault = 1", "max = 5\ndefault = 2")
     assert (app.params(0), app.params(1)) == ({"aim": 0.2, "luck": 2}, {"aim": 0.5, "luck": 2})
     assert "Duel has changed, and no longer takes luck = 8." in app.notices
-    assert [trial.setup.title(0) for trial in app.desk.history.entries][-1] == "Default (edited)"
+    assert [trial.setup.title(0) for trial in app.session.history.entries][-1] == "Default (edited)"
     assert not app.setup.edited(1)
 
 
@@ -131,16 +132,19 @@ def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, 
     app.pick(app.results.bar.inputs.matches, "100")
     app.dwell()
     app.pick(app.results.bar.inputs.matches, "300")
-    app.until(lambda: app.page.reused.isVisible() and "earlier results were reused" in app.page.reused.text())
+    caption = app.page.findChild(ReusedCaption)
+    app.until(lambda: caption.isVisible() and "earlier results were reused" in caption.text())
     assert app.finish().metrics["accuracy"].value < 1
     app.dwell()
-    desk = app.desk
+    session = app.session
     write(edge, "2")
     app.pick(app.results.bar.inputs.matches, "100")
-    app.until(lambda: app.desk is not desk)
+    app.until(lambda: app.session is not session)
     assert app.finish().metrics["accuracy"].value == 1
-    assert not app.page.reused.isVisible()
-    assert [each.figures for each in app.desk.history.entries if len(each.setup.job.matches) == 300] == [{}]
+    assert not app.page.findChild(ReusedCaption).isVisible()
+    assert [each.figures for each in app.session.history.entries if len(each.setup.job.matches) == 300] == [
+        {}
+    ]
 
 
 def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, monkeypatch):
@@ -148,25 +152,25 @@ def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, mo
     edit((game := duel()).with_name("duel.py"), 'random.Random(job["seed"])', "random.Random(0)")
     add(game)
     app.until(lambda: any("Duel ignores its seed" in text for text in app.notices))
-    assert app.desk.measurements.result is None
+    assert app.measurements.result is None
 
 
 def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
     game = add(duel())
-    app.desk.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
+    app.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
     save(app, game.with_name("duel.py"), 'player["aim"]', "1")
-    assert app.desk.designing.tuning.latest is None
+    assert app.designing.tuning.latest is None
 
 
 def test_an_edit_that_a_batch_meets_first_reloads_the_game_without_an_error(app, add):
     game, told = add(duel()), []
     app.finish()
-    app.desk.noticed.connect(told.append)
-    app.window.desks.reloader.findChild(QFileSystemWatcher).blockSignals(True)
-    desk = app.desk
+    app.session.document.noticed.connect(told.append)
+    app.window.sessions.reloader.findChild(QFileSystemWatcher).blockSignals(True)
+    session = app.session
     edit(game.with_name("duel.py"), 'player["aim"]', "1")
     app.enter("aim", "0.2")
-    app.until(lambda: app.desk is not desk)
+    app.until(lambda: app.session is not session)
     assert app.finish().metrics["accuracy"].value == 1
     assert not any(notice.text for notice in told)
 
@@ -177,7 +181,7 @@ def test_a_baseline_keeps_its_values_when_a_default_changes(app, add):
     app.click(app.results.bar.pin_button)
     save(app, game, "default = 0.5", "default = 0.9")
     assert app.params() == {"aim": 0.9}
-    assert app.desk.document.project.baseline.matchup.players[0].params == {"aim": 0.5}
+    assert app.session.document.project.baseline.matchup.players[0].params == {"aim": 0.5}
 
 
 def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, add, dice):
@@ -195,12 +199,12 @@ def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, ad
 
 def test_a_design_opens_its_game_only_if_that_was_added(app, add):
     game, design = duel(), write("design.toml", DESIGN)
-    app.window.project_commands.open_design(design)
+    app.window.session.open_file(design)
     assert "unknown game 'duel'" in app.notices[0]
     assert not played(game)
     workbench.add_game(game)
-    app.window.project_commands.open_design(design)
-    app.until(lambda: app.desk.document.design and app.setup.game.name == "duel")
+    app.window.session.open_file(design)
+    app.until(lambda: app.session.document.design and app.setup.game.name == "duel")
     choose(app, "Remove")
     assert (app.setup.game.name, "duel" in catalogue.game_names()) == ("bump", False)
 
@@ -223,8 +227,8 @@ def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
     write("project/workbench.toml", 'format = 1\ngame = "duel"')
     catalogue._given.clear()
     app = Driver(first_window(Path("project/one.replay"), []), qtbot)
-    app.until(lambda: not app.desk.replays.viewer.empty)
-    assert app.desk.replays.viewer.synopsis.game == "duel"
+    app.until(lambda: not app.replays.viewer.empty)
+    assert app.replays.viewer.synopsis.game == "duel"
 
 
 def test_a_new_game_is_made_and_opened(app, add):
@@ -235,8 +239,8 @@ def test_a_new_game_is_made_and_opened(app, add):
     assert "cannot name a game" in dialog.told.text()
     app.until(lambda: dialog.told.height() >= dialog.told.heightForWidth(dialog.told.width()))
     app.type_into(dialog.name, "coins")
-    app.until(lambda: app.setup.game.name == "coins" and app.desk.measurements.result)
-    app.until((view := app.page.tuning.arena.view).isVisible)
+    app.until(lambda: app.setup.game.name == "coins" and app.measurements.result)
+    app.until((view := app.tuning.arena.view).isVisible)
     assert len(painted_in(view, colours().floor)) > 100_000
     dialog.accept()
     app.window.activateWindow()
@@ -249,8 +253,8 @@ def test_targets_do_not_wait_for_a_game_that_fails_every_match(app, add):
     path = workbench.new_game("coins", "python").path
     path.write_text(path.read_text("utf-8").replace('["wobble"]', '["woble"]'), "utf-8")
     add(path.resolve())
-    app.until(lambda: app.page.scorecard.summary.text() == "Cannot be checked")
-    assert "Every match failed" in app.page.scorecard.summary.toolTip()
+    app.until(lambda: app.scorecard.summary.text() == "Cannot be checked")
+    assert "Every match failed" in app.scorecard.summary.toolTip()
 
 
 def test_a_check_names_the_step_that_fails(app, add):

@@ -7,7 +7,7 @@ import workbench
 from tests.support.helpers import write
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.games.nectar.layout import spot
-from workbench.gui.chores import wait_for_chores
+from workbench.gui.tasks import wait_for_calls
 from workbench.storage.catalogue import find_game
 
 
@@ -18,7 +18,7 @@ def play(app, game="bump", **rules):
     app.set_up(matches=100, set=changes)
     app.finish()
     app.turn_to("Play")
-    return app.page.pages["Play"], app.desk.playing
+    return app.page.pages["Play"], app.playing
 
 
 def gestures(playing):
@@ -99,7 +99,7 @@ def test_quitting_midway_keeps_what_was_played(app, home):
     app.press("Up")
     playing.advance(0.2)
     app.window.close()
-    wait_for_chores()
+    wait_for_calls()
     (path,) = home.glob("replays/bump/played/*.replay")
     assert workbench.open_replay(path).synopsis.frames == playing.match.frame + 1
 

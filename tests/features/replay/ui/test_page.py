@@ -17,7 +17,7 @@ from workbench.storage.catalogue import find_game
 
 def settle(app):
     """Returns the Replays page, with its replay paused."""
-    app.until(lambda: app.page.current == "Replays" and not app.desk.chores.running and app.page.clock)
+    app.until(lambda: app.page.current == "Replays" and not app.session.tasks.busy and app.page.clock)
     app.page.clock.set_paused(True)
     return app.page.pages["Replays"]
 
@@ -26,7 +26,7 @@ def click_plot(app, number, x, y):
     chart = app.results.charts[number]
     app.click(chart.canvas.viewport(), chart.canvas.mapFromScene(chart.plot.mapViewToScene(QPointF(x, y))))
     settle(app)
-    return app.desk.replays.finder.findings
+    return app.replays.finder.findings
 
 
 def row_centre(table, number):
@@ -42,12 +42,12 @@ def page(app):
 
 @pytest.fixture
 def viewer(app, page):
-    return app.desk.replays.viewer
+    return app.replays.viewer
 
 
 def test_a_click_on_any_plot_shows_just_the_play_that_it_counted(app):
     app.set_up(matches=3000)
-    result, viewer, stage = app.finish(), app.desk.replays.viewer, app.setup.matchup.stage
+    result, viewer, stage = app.finish(), app.replays.viewer, app.setup.matchup.stage
 
     found = click_plot(app, 1, 2.5, 1)
     assert found.count == sum(n for seconds, n in result.stock_lengths.items() if 2.4 < seconds <= 2.6)
@@ -68,12 +68,12 @@ def test_a_click_on_any_plot_shows_just_the_play_that_it_counted(app):
     app.press("F1")
     app.click(app.results.tiles["win_rate"])
     settle(app)
-    assert (app.desk.replays.finder.findings.count, viewer.synopsis.winner) == (result.wins, 0)
+    assert (app.replays.finder.findings.count, viewer.synopsis.winner) == (result.wins, 0)
 
 
 def test_a_cell_of_a_comparison_lists_that_pairing_and_leaves_the_sliders(app, page):
     pairing = workbench.set_up("bump", "easy", "hard", matches=50)
-    app.desk.comparing.matches_wanted.emit(pairing)
+    app.comparing.matches_wanted.emit(pairing)
     settle(app)
     assert (page.found.table.topLevelItemCount(), page.clock.synopsis.names) == (50, ("Easy", "Hard"))
     app.click(page.found.back_button)
@@ -82,11 +82,11 @@ def test_a_cell_of_a_comparison_lists_that_pairing_and_leaves_the_sliders(app, p
 
 
 def test_the_list_follows_the_sliders_but_the_replay_stays(app, page, viewer):
-    longest, replay = app.desk.replays.finder.findings.clips[0], viewer.replay
+    longest, replay = app.replays.finder.findings.clips[0], viewer.replay
     app.enter("max_t", "0.12")
     assert page.found.table.topLevelItemCount() == 0
-    app.until(lambda: app.desk.replays.finder.finished)
-    clips = app.desk.replays.finder.findings.clips
+    app.until(lambda: app.replays.finder.finished)
+    clips = app.replays.finder.findings.clips
     assert (clips[0] != longest, viewer.replay) == (True, replay)
     app.click(page.found.table.viewport(), row_centre(page.found.table, 3))
     settle(app)
@@ -155,11 +155,11 @@ def test_taking_over_with_the_present_sliders(app, page, viewer):
     app.enter("max_t", "0.9")
     page.player.take_overs[None].trigger()
     app.until(lambda: app.page.current == "Tune")
-    match = app.desk.playback.match
+    match = app.playback.match
     assert (match.setup.matchup, match.cues[0].frame) == (app.setup.matchup, viewer.frame)
-    assert app.page.tuning.arena.status.text() == "Taken over"
+    assert app.tuning.arena.status.text() == "Taken over"
     frame = viewer.frame
-    app.click(app.page.tuning.arena.replay_button)
+    app.click(app.tuning.arena.replay_button)
     settle(app)
     assert [each.frame for each in viewer.events if each.kind == "Settings changed"] == [frame]
 
@@ -169,7 +169,7 @@ def test_playing_on_yourself_against_the_replays_own_ai(app, page, viewer):
     viewer.seek(viewer.span.first + 40)
     page.player.take_overs[0].trigger()
     app.until(lambda: app.page.current == "Play")
-    playing = app.desk.playing
+    playing = app.playing
     assert (playing.paused, playing.side, playing.scene.sprites) == (True, 0, viewer.scene.sprites)
     assert app.page.pages["Play"].status.text() == "Not measured"
     app.enter("max_t", "0.9")  # of the side that the person has taken
@@ -187,7 +187,7 @@ def test_saving_a_replay_and_a_gif_and_opening_it_again(app, page, viewer, monke
     page.player.save_replay()
     page.player.save_gif()
     page.tabs.setCurrentIndex(1)
-    app.until(lambda: page.kept.topLevelItemCount() == 1 and not app.desk.chores.running)
+    app.until(lambda: page.kept.topLevelItemCount() == 1 and not app.session.tasks.busy)
     with Image.open("best.gif") as gif:
         assert gif.n_frames > 10
     app.click(page.kept.viewport(), row_centre(page.kept, 0))
@@ -200,10 +200,10 @@ def test_opening_a_replay_changes_to_its_game_and_a_bad_one_is_refused(app):
     setup = workbench.set_up("nectar", set={"rules.start_health": 2})
     setup = setup.with_origin(0, replace(setup.presets[0], name="<b>Bold</b>"))
     workbench.save_replay(workbench.record(setup), "other.replay")
-    app.window.project_commands.open_replay(Path("other.replay"))
+    app.window.session.open_file(Path("other.replay"))
     page = settle(app)
     assert (app.setup.game.name, page.player.take_over_button.isEnabled()) == ("nectar", True)
     assert "&lt;b&gt;Bold" in page.player.title.toolTip()
-    app.window.project_commands.open_replay(write("cut.replay", Path("other.replay").read_bytes()[:-500]))
+    app.window.session.open_file(write("cut.replay", Path("other.replay").read_bytes()[:-500]))
     app.until(lambda: app.notices)
     assert ("cut short" in app.notices[0], page.clock.replay.path.name) == (True, "other.replay")

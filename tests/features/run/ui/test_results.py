@@ -55,7 +55,7 @@ def test_old_results_are_never_shown_as_current(app):
     parts = [*app.results.tiles.values(), *app.results.charts]
     assert len(painted_in(app.results, colours().a)) > 1000
     app.enter("max_t", "0.9")
-    assert app.desk.measurements.result is None or app.desk.measurements.result.job == app.setup.job
+    assert app.measurements.result is None or app.measurements.result.job == app.setup.job
     assert len(painted_in(app.results, colours().a)) == 0
     while not app.results.settled:
         assert app.results.veil.isVisible() or all(
@@ -66,7 +66,7 @@ def test_old_results_are_never_shown_as_current(app):
 
 
 def test_a_long_batch_fills_in_and_can_be_stopped(app):
-    bar, measurements = app.results.bar, app.desk.measurements
+    bar, measurements = app.results.bar, app.measurements
     app.set_up(matches=ENDLESS)
     app.until(lambda: measurements.result and measurements.result.matches > 20_000)
     assert "so far…" in bar.progress.status.text()
@@ -85,8 +85,8 @@ def test_closing_during_a_batch_stops_it(app):
     app.pick(app.results.bar.inputs.matches, "10,000,000")
     assert len(app.setup.job.matches) == 10_000_000
     app.set_up(matches=ENDLESS)
-    app.until(lambda: app.desk.measurements.result)
-    measurements = app.desk.measurements
+    app.until(lambda: app.measurements.result)
+    measurements = app.measurements
     assert app.window.close()
     assert not measurements.result.finished  # and the `home` fixture finds no thread left
 
@@ -112,7 +112,7 @@ def test_differences_from_the_baseline_are_marked_where_they_are_noise(app):
 
 
 def test_a_click_in_the_history_goes_back(app):
-    table = app.page.tuning.history.table
+    table = app.tuning.history.table
     for value in "0.4", "0.5":
         app.enter("max_t", value)
         app.dwell()
@@ -126,14 +126,14 @@ def test_a_click_in_the_history_goes_back(app):
 
 
 def test_settings_reach_the_history_before_they_have_figures(app, monkeypatch):
-    monkeypatch.setattr(type(app.desk.measurements), "result", None)
+    monkeypatch.setattr(type(app.measurements), "result", None)
     app.enter("max_t", "0.4")
-    app.until(lambda: app.desk.history.current is not None)
-    assert app.desk.history.entries[-1].figures == {}
+    app.until(lambda: app.session.history.current is not None)
+    assert app.session.history.entries[-1].figures == {}
 
 
 def test_values_passed_in_a_drag_are_not_kept_in_memory(app):
-    document, passed = app.desk.document, []
+    document, passed = app.session.document, []
     for step in range(4):
         document.edit(
             workbench.set_up(app.setup, set={"a.max_t": 0.4 + step / 10}), "drag", continued=step > 0
@@ -149,7 +149,7 @@ def test_values_passed_in_a_drag_stay_out_of_the_history(app):
     app.drag(app.field("max_t").slider, 0.5, release=False)
     app.finish()
     app.qtbot.wait(400)
-    assert len(app.desk.history.entries) == 1
+    assert len(app.session.history.entries) == 1
     app.click(app.field("max_t").slider)
 
 
@@ -181,7 +181,7 @@ def test_a_game_with_two_roles_needs_nothing_new(two_roles):
     assert [panel.brains.count() for panel in app.page.players] == [1, 2]
     app.enter("pace", "8")
     assert app.finish().metrics["win_rate"].value > 0.9
-    assert len(painted_in(app.page.tuning.arena.view, colours().b)) > 300
+    assert len(painted_in(app.tuning.arena.view, colours().b)) > 300
 
 
 def test_lines_thicken_with_the_scale_of_the_screen(styled, monkeypatch):

@@ -8,18 +8,18 @@ from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.ui.bar import CompareBar
 from workbench.features.compare.ui.conclusions import ConclusionsCard
 from workbench.features.compare.ui.picker import PresetPicker
+from workbench.features.compare.ui.state import CompareState
 from workbench.features.compare.ui.views import DistributionsView, MetricsView, Overview, ParametersView
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Card, column, label, sentence, splitter
 
 
 class ComparePage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: CompareState) -> None:
         super().__init__()
-        self._comparing = desk.comparing
+        self._state = state
         self._shown: Comparison | None = None
-        self.picker, self.bar = PresetPicker(desk.comparing), CompareBar(desk)
+        self.picker, self.bar = PresetPicker(state), CompareBar(state)
         self.tabs = QTabWidget()
         self.overview, self.metrics = Overview(), MetricsView()
         self.distributions, self.parameters = DistributionsView(), ParametersView()
@@ -45,18 +45,18 @@ class ComparePage(QWidget):
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (self.picker, 160, 0), (right, 830, 1))))
         self.setFocusProxy(self.picker.list)
 
-        self.overview.matrix.activated.connect(desk.comparing.watch)
+        self.overview.matrix.activated.connect(state.watch)
         self.tabs.currentChanged.connect(self._redraw)
-        desk.comparing.changed.connect(self._follow)
+        state.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._comparing.set_on_show(True)
+        self._state.set_on_show(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._comparing.set_on_show(False)
+        self._state.set_on_show(False)
 
     def _follow(self) -> None:
-        comparison, problem = self._comparing.comparison, self._comparing.problem
+        comparison, problem = self._state.comparison, self._state.problem
         self._results.setVisible(comparison is not None)
         self._empty.setVisible(comparison is None)
         self.hint.setText(f"{sentence(problem)}\nChoose them in the list on the left.")

@@ -6,9 +6,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.features.design.ui.commands import begin_design, open_design, save_design, save_design_as
+from workbench.features.design.ui.state import DesignState
 from workbench.gui.controls.chooser import Chooser, Option
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import label, menu_button, row, tip
@@ -19,26 +19,26 @@ _PRESENT = "present"  # stands for a design that is edited, or on no shelf
 
 
 class DesignBar(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: DesignState) -> None:
         super().__init__()
-        self._desk, self._designs = desk, desk.storage.designs
+        self._state, self._designs = state, state.designs
         self.picker = Chooser("Design")
         self.picker.setPlaceholderText("None")
         self.picker.chosen.connect(self._pick)
         self.new_button, self.save_button = QPushButton("New"), QPushButton(icon("save"), "Save")
         self.new_button.setToolTip(tip("Begin a design for A, against B's preset."))
-        self.new_button.clicked.connect(lambda: begin_design(desk))
+        self.new_button.clicked.connect(lambda: begin_design(state))
         self.save_button.setToolTip(tip("Save the design (Ctrl+E). A shipped one is saved as a copy."))
-        self.save_button.clicked.connect(lambda: save_design(desk, self))
+        self.save_button.clicked.connect(lambda: save_design(state, self))
         self.more = menu_button("Open, copy or close a design", menu := QMenu(self))
-        if not (game := desk.document.setup.game).symmetric:
+        if not (game := state.document.setup.game).symmetric:
             menu.addAction(
-                f"&New design for {SIDES[1].upper()}, the {game.role(1).name}", lambda: begin_design(desk, 1)
+                f"&New design for {SIDES[1].upper()}, the {game.role(1).name}", lambda: begin_design(state, 1)
             )
-        menu.addAction("&Open design…", lambda: open_design(desk, self))
+        menu.addAction("&Open design…", lambda: open_design(state, self))
         self._needing_one: list[QWidget | QAction] = [
             self.save_button,
-            menu.addAction("Save design &as…", lambda: save_design_as(desk, self)),
+            menu.addAction("Save design &as…", lambda: save_design_as(state, self)),
             menu.addAction("&Close design", self._designs.put_away),
         ]
         layout = row(
@@ -52,7 +52,7 @@ class DesignBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        document, paths = self._desk.document, self._designs.paths
+        document, paths = self._state.document, self._designs.paths
         draft, design = document.project.draft, document.written_design
         groups: dict[str, list[Option]] = {}
         # An edited design gets a line of its own, so that picking its file again reverts to that.
@@ -69,14 +69,14 @@ class DesignBar(QWidget):
             each.setEnabled(design is not None)
 
     def _shelf(self, path: Path) -> str:
-        project = self._desk.document.project
+        project = self._state.document.project
         if path in shipped_designs(project.setup.game):
             return "Shipped (read-only)"
         return "This project" if project.folder and path.is_relative_to(project.folder) else "My designs"
 
     def _pick(self, path: Path | str) -> None:
         if isinstance(path, Path):
-            with reporting(self._desk):
+            with reporting(self._state.document):
                 self._designs.open(path)
         self._refresh()
 

@@ -13,13 +13,13 @@ from workbench.features.design.outcomes import Calibration, Fit
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.edits import new_design, new_opponent
 from workbench.features.design.ui.search_view import SearchReport, SearchView
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.wording import calibration_text, pin_text
 from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.features.replay.measures import counts
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, enable, icon_button, label, row, tip
 from workbench.model.designs import Design
@@ -38,18 +38,18 @@ _PINNED = {"pinned down": Verdict.MET, "loosely": Verdict.UNDECIDED, "not at all
 
 
 class CalibrateView(SearchView[Calibration]):
-    def __init__(self, desk: Session) -> None:
-        super().__init__(desk, desk.designing.calibration, "Calibrate", _HINT)
-        self._designing, self._game = desk.designing, desk.document.setup.game
+    def __init__(self, state: DesignState) -> None:
+        super().__init__(state, state.calibration, "Calibrate", _HINT)
+        self.state, self._game = state, state.document.setup.game
         self.source = Caption()
         self.play_button, self.files_button = QPushButton("Play"), QPushButton("Choose replays…")
         self.play_button.setToolTip(
             tip("Every match that you play in the Play tab is kept, and counts here.")
         )
-        self.play_button.clicked.connect(lambda: desk.page_wanted.emit("Play"))
+        self.play_button.clicked.connect(lambda: state.page_wanted.emit("Play"))
         self.files_button.clicked.connect(self._ask_for_files)
         self.drop_button = icon_button(
-            "close", "Use the matches that I played", lambda: desk.designing.choose_matches([])
+            "close", "Use the matches that I played", lambda: state.choose_matches([])
         )
         self.pins = FindingsTable(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
         self.fits = FindingsTable(["Metric", "Person", "Model", ""], (66, 66, 74))
@@ -68,28 +68,28 @@ class CalibrateView(SearchView[Calibration]):
             [self.pins, self.fits],
             [label("Name", "muted"), self.name, self.save_button, self.add_button],
         )
-        desk.shelf.changed.connect(self.forget_refusal)
+        state.replays.changed.connect(self.forget_refusal)
 
     @property
     def synopses(self) -> list[Synopsis]:
         """Those of the chosen files, or else of the matches played here that say something of the person."""
-        played = [about for each in self.desk.shelf.played if (about := each.synopsis)]
-        return self._designing.chosen_matches or [each for each in played if counts(self._game, each)]
+        played = [about for each in self.state.replays.played if (about := each.synopsis)]
+        return self.state.chosen_matches or [each for each in played if counts(self._game, each)]
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.desk.shelf.reload()
+        self.state.replays.reload()
         super().showEvent(event)
 
     def begin(self) -> None:
-        synopses, project = self.synopses, self.desk.document.project
+        synopses, project = self.synopses, self.state.document.project
         start = model_to_fit(self._game, person_side(self._game, synopses), project.folder)
         first = begin_calibration(self._game, synopses, start, project.setup.job.seed)
-        self._designing.calibrated_on = synopses
-        self.quest.start(first, calibrations)
+        self.state.calibrated_on = synopses
+        self.slot.start(first, calibrations)
 
     def outdated(self, calibration: Calibration) -> str:
         return "This model is of other matches. Calibrate again." * (
-            self._designing.calibrated_on != self.synopses
+            self.state.calibrated_on != self.synopses
         )
 
     def report(self, calibration: Calibration) -> SearchReport:
@@ -100,7 +100,7 @@ class CalibrateView(SearchView[Calibration]):
         if calibration.finished:
             agrees = all(fit.agrees for fit in calibration.fits)
             return SearchReport(played, 1, Verdict.MET if agrees else None, calibration_text(calibration))
-        if self.quest.running:
+        if self.slot.running:
             return SearchReport(f"Fitting… {played}", share)
         return SearchReport(
             f"Stopped after {played}", share, Verdict.UNDECIDED, calibration_text(calibration)
@@ -113,32 +113,32 @@ class CalibrateView(SearchView[Calibration]):
     def refresh(self) -> None:
         super().refresh()
         if self.isVisible():
-            count, chosen = len(self.synopses), bool(self._designing.chosen_matches)
+            count, chosen = len(self.synopses), bool(self.state.chosen_matches)
             self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
             self.drop_button.setVisible(chosen)
             self.play_button.setVisible(not chosen)
             self.hint.setText(_HINT if count >= FEWEST_MATCHES else f"{_HINT}\n\n{_NO_MATCHES}")
-            enable(self.button, bool(count) or self.quest.running)
+            enable(self.button, bool(count) or self.slot.running)
 
     def _ask_for_files(self) -> None:
         paths, _ = QFileDialog.getOpenFileNames(self, "Replays of one person", "", f"Replays (*{SUFFIX})")
         if paths:
-            self.desk.chores.start(
-                lambda _: [read_synopsis(Path(path)) for path in paths], self._designing.choose_matches
+            self.state.backend.tasks.call(
+                lambda _: [read_synopsis(Path(path)) for path in paths], self.state.choose_matches
             )
 
     def _save(self, as_opponent: bool) -> None:
-        with reporting(self.desk):
-            if calibration := self.quest.latest:
+        with reporting(self.state.document):
+            if calibration := self.slot.latest:
                 name = self.name.text().strip() or calibration.preset.name
-                preset = self.desk.storage.add_preset(replace(calibration.preset, name=name))
+                preset = self.state.files.add_preset(replace(calibration.preset, name=name))
                 self.name.setText(preset.name)
                 self.status.setText(f"Saved as {preset.name}")
                 if as_opponent:
                     self._add_opponent(preset)
 
     def _add_opponent(self, preset: Preset) -> None:
-        document = self.desk.document
+        document = self.state.document
         if design := document.written_design:
             if preset.path not in [each.preset.path for each in design.opponents]:
                 document.edit_design(
@@ -146,7 +146,7 @@ class CalibrateView(SearchView[Calibration]):
                 )
         else:
             side = 1 if self._game.symmetric else self._game.side_of(preset.behaviour.brain)
-            self.desk.storage.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
+            self.state.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
 
 
 def _pin_rows(calibration: Calibration) -> list[list[Cell]]:

@@ -6,35 +6,35 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.features.design.ui.edits import NEW_NAME, new_design
+from workbench.features.design.ui.state import DesignState
 from workbench.gui import dialogs
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import reporting
 
 
-def begin_design(desk: Session, side: int = 0) -> None:
-    with reporting(desk):
-        desk.storage.designs.begin(new_design(desk.document.setup, side))
+def begin_design(state: DesignState, side: int = 0) -> None:
+    with reporting(state.document):
+        state.designs.begin(new_design(state.document.setup, side))
 
 
-def open_design(desk: Session, parent: QWidget) -> None:
-    start = str(desk.storage.designs.folders[0])
+def open_design(state: DesignState, parent: QWidget) -> None:
+    start = str(state.designs.folders[0])
     path, _ = QFileDialog.getOpenFileName(parent, "Open design", start, "Designs (*.toml)")
     if path:
-        desk.design_wanted.emit(Path(path))
+        state.file_wanted.emit(Path(path))
 
 
-def save_design(desk: Session, parent: QWidget) -> None:
-    if not desk.storage.designs.can_save:
-        save_design_as(desk, parent)
+def save_design(state: DesignState, parent: QWidget) -> None:
+    if not state.designs.can_save:
+        save_design_as(state, parent)
         return
-    with reporting(desk):
-        desk.storage.designs.save()
+    with reporting(state.document):
+        state.designs.save()
 
 
-def save_design_as(desk: Session, parent: QWidget) -> None:
+def save_design_as(state: DesignState, parent: QWidget) -> None:
     """Unless it has just been given a name, a copy is named after its file."""
-    with reporting(desk):
-        document, designs = desk.document, desk.storage.designs
+    with reporting(state.document):
+        document, designs = state.document, state.designs
         if design := document.written_design:
             draft, free = document.project.draft, designs.free_path(designs.copy_name)
             saved = document.design_files[draft.path].design

@@ -10,12 +10,11 @@ from workbench.features.design.ui.edits import new_opponent
 from workbench.features.design.ui.options import opponent_options
 from workbench.features.design.ui.parts import RowList, Section
 from workbench.features.design.ui.search_editor import FixedRules, Freedoms
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.controls.inputs import ValueBox
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.document import Document
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import GAP
 from workbench.gui.widgets import Caption, column, enable, label, one_line, row, tab_after, tip
 from workbench.model.designs import MAX_OPPONENTS, Design
@@ -25,17 +24,17 @@ from workbench.model.presets import Preset
 class Editor(QWidget):
     """It follows the document only while it is on show."""
 
-    def __init__(self, desk: Session, follows: QWidget) -> None:
+    def __init__(self, state: DesignState, follows: QWidget) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
-        self._desk, self._follows, self._widgets = desk, follows, 0
+        self._state, self._follows, self._widgets = state, follows, 0
         self._design: Design
-        self.opponents: RowList[int, OpponentGroup] = RowList(partial(OpponentGroup, desk), GAP)
+        self.opponents: RowList[int, OpponentGroup] = RowList(partial(OpponentGroup, state), GAP)
         self.adder = Chooser("Add an opponent", "Add an opponent…")
         self.adder.chosen.connect(self._add_opponent)
-        self.shared = TargetGroup(desk, None, label("Against every opponent", "heading"))
-        self.freedoms, self.rules = Freedoms(desk.document), FixedRules(desk.document)
-        self.about = About(desk.document)
+        self.shared = TargetGroup(state, None, label("Against every opponent", "heading"))
+        self.freedoms, self.rules = Freedoms(state.document), FixedRules(state.document)
+        self.about = About(state.document)
         self.setLayout(
             column(
                 self.opponents,
@@ -47,20 +46,20 @@ class Editor(QWidget):
                 None,
             )
         )
-        desk.document.changed.connect(self._refresh)
-        desk.storage.changed.connect(self._refresh)
-        desk.designing.scoring.changed.connect(self._refresh_card)
+        state.document.changed.connect(self._refresh)
+        state.files.changed.connect(self._refresh)
+        state.scoring.changed.connect(self._refresh_card)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        if self.isVisible() and (design := self._desk.document.written_design):
+        if self.isVisible() and (design := self._state.document.written_design):
             self._design = design
             self.opponents.keep(range(len(design.opponents)))
             for section in *self.opponents.of.values(), self.shared, self.freedoms, self.rules, self.about:
                 section.show_design(design)
-            self.adder.offer(opponent_options(design, self._desk.storage.entries))
+            self.adder.offer(opponent_options(design, self._state.files.entries))
             enable(self.adder, len(design.opponents) < MAX_OPPONENTS)
             self._refresh_card()
             if self._widgets != (count := len([*self.findChildren(QWidget)])):
@@ -68,15 +67,17 @@ class Editor(QWidget):
                 tab_after(self._follows, self)
 
     def _refresh_card(self) -> None:
-        scoring = self._desk.designing.scoring
-        if self.isVisible() and self._design == self._desk.document.written_design:  # else `_refresh` is next
+        scoring = self._state.scoring
+        if (
+            self.isVisible() and self._design == self._state.document.written_design
+        ):  # else `_refresh` is next
             for group in *self.opponents.of.values(), self.shared:
                 group.show_card(scoring.shown, scoring.veiled)
 
     def _add_opponent(self, preset: Preset) -> None:
-        with reporting(self._desk):
+        with reporting(self._state.document):
             others = self._design.opponents
-            self._desk.document.edit_design(
+            self._state.document.edit_design(
                 "add an opponent", opponents=(*others, new_opponent(preset, others))
             )
 

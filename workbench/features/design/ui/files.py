@@ -28,7 +28,6 @@ _TOPIC = "design"
 
 class DesignLibrary(QObject):
     changed = Signal()
-    noticed = Signal(Notice)
     saved = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -93,7 +92,9 @@ class DesignLibrary(QObject):
             return True
         if path == old.path and self._in_conflict and not overwrite:
             text = f"{path.name} has changed on disk, so nothing was saved."
-            self.noticed.emit(Notice(_TOPIC, text, "Save over it", partial(self.save, overwrite=True)))
+            self._document.noticed.emit(
+                Notice(_TOPIC, text, "Save over it", partial(self.save, overwrite=True))
+            )
             return False
         earlier = self._files[old.path].design
         design = replace(design, start=self._start(design), name=name or design.name)
@@ -114,7 +115,7 @@ class DesignLibrary(QObject):
             return project
 
         self._document.rewrite(moved)
-        self.noticed.emit(Notice(_TOPIC))
+        self._document.noticed.emit(Notice(_TOPIC))
         self.reload()
         self.saved.emit()
         return True
@@ -165,12 +166,12 @@ class DesignLibrary(QObject):
             def bring_back() -> None:
                 self._turn_to(replace(document.project, draft=left), "bring the design back")
 
-            self.noticed.emit(Notice("design left", text, "Bring them back", bring_back))
+            self._document.noticed.emit(Notice("design left", text, "Bring them back", bring_back))
 
     def _follow_document(self) -> None:
         if self._draft is not self._followed:
             self._followed = self._draft
-            self.noticed.emit(Notice("design left"))
+            self._document.noticed.emit(Notice("design left"))
             self._take_stock()
 
     def _take_stock(self) -> None:
@@ -183,7 +184,7 @@ class DesignLibrary(QObject):
             notice = Notice(_TOPIC, text, "Load the file", self._drop_edits)
         if notice.text != self._trouble:
             self._trouble = notice.text
-            self.noticed.emit(notice)
+            self._document.noticed.emit(notice)
         self._watcher.watch([*self.folders, *self.paths, path, *(_preset_paths(design) if design else ())])
         self.changed.emit()
 

@@ -10,16 +10,16 @@ from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.edits import read_amount
 from workbench.features.design.ui.ladder_plot import ladder_drawing
-from workbench.features.design.ui.options import budget_chooser, gauge_options
+from workbench.features.design.ui.options import BudgetChooser, gauge_options
 from workbench.features.design.ui.parts import BOX_WIDTH
 from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
 from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.notice import Notice
 from workbench.gui.plots.canvas import Canvas
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import enable, label, row, tip
 from workbench.model.designs import Design
@@ -91,9 +91,9 @@ class LadderForm(QWidget):
 
 
 class LadderView(SearchView[Ladder]):
-    def __init__(self, desk: Session) -> None:
-        super().__init__(desk, desk.designing.ladder, "Build", _HINT)
-        self.budget = budget_chooser(desk.document.setup.game)
+    def __init__(self, state: DesignState) -> None:
+        super().__init__(state, state.ladder, "Build", _HINT)
+        self.budget = BudgetChooser(state.backend)
         self.form, self.plot = LadderForm(), Canvas("Parameters from rung to rung")
         self.rungs = FindingsTable(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
         self.rungs.setSelectionMode(FindingsTable.SelectionMode.SingleSelection)
@@ -116,11 +116,11 @@ class LadderView(SearchView[Ladder]):
             box.returnPressed.connect(self._enter)
 
     def begin(self) -> None:
-        seed = self.desk.document.setup.job.seed
-        self.quest.start(self.form.first(self.present_design(), seed, self.budget.value), ladders)
+        seed = self.state.document.setup.job.seed
+        self.slot.start(self.form.first(self.present_design(), seed, self.budget.value), ladders)
 
     def outdated(self, ladder: Ladder) -> str:
-        other = other_question(ladder.design, self.desk.document.design)
+        other = other_question(ladder.design, self.state.document.design)
         return other and f"This ladder is for another {other}. Build it again, or undo the change."
 
     def report(self, ladder: Ladder) -> SearchReport:
@@ -129,7 +129,7 @@ class LadderView(SearchView[Ladder]):
         share = done / len(ladder.rungs)
         if ladder.finished:
             return SearchReport(played, 1, Verdict.MET if ladder.met else Verdict.MISSED, ladder_text(ladder))
-        if self.quest.running:
+        if self.slot.running:
             return SearchReport(f"Rung {done + 1} of {len(ladder.rungs)}… {played}", share)
         return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, ladder_text(ladder))
 
@@ -138,22 +138,22 @@ class LadderView(SearchView[Ladder]):
         self.plot.set_source(partial(ladder_drawing, ladder))
 
     def refresh(self) -> None:
-        if self.isVisible() and (design := self.desk.document.design):
+        if self.isVisible() and (design := self.state.document.design):
             self.form.show_design(design)
-        enable(self.form, self.desk.document.design is not None)
+        enable(self.form, self.state.document.design is not None)
         super().refresh()
         enable(self.apply_button, bool(self._selected and self._selected.tuned))
-        enable(self.export_button, bool(self.quest.latest and self.quest.latest.finished))
+        enable(self.export_button, bool(self.slot.latest and self.slot.latest.finished))
 
     @property
     def _selected(self) -> Rung | None:
-        rungs = self.quest.latest.rungs if self.quest.latest else ()
+        rungs = self.slot.latest.rungs if self.slot.latest else ()
         return next(
             (rung for rung, item in zip(rungs, self.rungs.rows, strict=False) if item.isSelected()), None
         )
 
     def _enter(self) -> None:
-        if not self.quest.running:
+        if not self.slot.running:
             self.button.click()
 
     def _apply(self) -> None:
@@ -161,17 +161,16 @@ class LadderView(SearchView[Ladder]):
             self.put_on_sliders(rung.tuned.design, rung.tuned.player, f"try the rung {rung.name}")
 
     def _export(self) -> None:
-        with reporting(self.desk):
-            rungs = self.quest.latest.rungs if self.quest.latest else ()
+        with reporting(self.state.document):
+            rungs = self.slot.latest.rungs if self.slot.latest else ()
             presets = [rung.tuned.preset(rung.name) for rung in rungs if rung.tuned]
-            saved = [self.desk.storage.add_preset(each) for each in presets]
+            saved = [self.state.files.add_preset(each) for each in presets]
             if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
                 text = (
                     f"No preset was replaced: rungs whose names were taken are saved as {', '.join(renamed)}."
                 )
-                self.desk.noticed.emit(Notice("rungs", text, passing=True))
-            self.desk.exporting.edit(presets=tuple(each.path for each in saved), sliders=False)
-            self.desk.page_wanted.emit("Export")
+                self.state.document.noticed.emit(Notice("rungs", text, passing=True))
+            self.state.export_wanted.emit(tuple(each.path for each in saved))
 
 
 def _cells(ladder: Ladder, rung: Rung) -> list[Cell]:

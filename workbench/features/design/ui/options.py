@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from workbench.backends.budgets import budgets
 from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.controls.players import SHELVES
+from workbench.gui.session.backend import Backend
 from workbench.gui.widgets import tip
+from workbench.model.costs import Cost
 from workbench.model.designs import Design
-from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 from workbench.stats.scales import short
 from workbench.storage.library import Entry
@@ -35,11 +35,25 @@ def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Opt
     }
 
 
-def budget_chooser(game: Game) -> Chooser:
-    chooser = Chooser("Most matches of search")
-    usual = budgets(game).search
-    choices = usual // (5 if game.slow else 10), usual, usual * 10
-    chooser.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, usual)
-    chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
-    chooser.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
-    return chooser
+class BudgetChooser(Chooser):
+    """It offers budgets that fit what a match is found to cost. One that the user has picked stays."""
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__("Most matches of search")
+        self._backend = backend
+        self._picked: int | None = None
+        self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
+        self.chosen.connect(self._pick)
+        backend.cost_changed.connect(self._list)
+        self._list()
+
+    def _pick(self, budget: int) -> None:
+        self._picked = budget
+
+    def _list(self) -> None:
+        cost = self._backend.cost
+        usual = cost.budgets.search
+        chosen = self._picked or usual
+        choices = sorted({usual // (5 if cost is Cost.HIGH else 10), usual, usual * 10, chosen})
+        self.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, chosen)

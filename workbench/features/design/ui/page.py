@@ -7,8 +7,8 @@ from workbench.features.design.ui.bar import DesignBar
 from workbench.features.design.ui.calibrate_view import CalibrateView
 from workbench.features.design.ui.editor import Editor
 from workbench.features.design.ui.ladder_view import LadderView
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tune_view import TuneView
-from workbench.gui.session.session import Session
 from workbench.gui.widgets import Card, column, label, scrolling, sentence, splitter
 
 _INTRODUCTION = (
@@ -18,11 +18,11 @@ _INTRODUCTION = (
 
 
 class DesignPage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: DesignState) -> None:
         super().__init__()
-        self._document = desk.document
-        self.bar = DesignBar(desk)
-        self.editor = Editor(desk, self.bar.more)
+        self._document = state.document
+        self.bar = DesignBar(state)
+        self.editor = Editor(state, self.bar.more)
         self._editing, self._empty = scrolling(self.editor), Card()
         self.hint = label(style="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -34,15 +34,15 @@ class DesignPage(QWidget):
         left.setMinimumWidth(550)
 
         self.tabs = QTabWidget()
-        self.tuning, self.ladder = TuneView(desk), LadderView(desk)
-        self.calibration = CalibrateView(desk)
+        self.tuning, self.ladder = TuneView(state), LadderView(state)
+        self.calibration = CalibrateView(state)
         self.tabs.addTab(self.tuning, "Meet the targets")
         self.tabs.addTab(self.ladder, "Ladder")
         self.tabs.addTab(self.calibration, "Calibrate")
-        self.tabs.setTabVisible(2, desk.playing is not None)
+        self.tabs.setTabVisible(2, state.document.setup.game.can.be_played)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 570, 1), (self.tabs, 422, 1))))
         self.setFocusProxy(self.bar.picker)
-        desk.document.changed.connect(self._refresh)
+        state.document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

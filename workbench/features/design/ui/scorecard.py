@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.features.design.scorecards import Scorecard, Verdict
 from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import WrittenTarget, tally_text, written_targets
 from workbench.features.design.wording import limits_text, scorecard_text
-from workbench.gui.session.session import Session
+from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
-from workbench.gui.widgets import Caption, Card, one_line, row, scrolling, sentence, tip
+from workbench.gui.widgets import Caption, one_line, row, scrolling, sentence, tip
 from workbench.stats.wording import band_text, value_text
 
 _FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its band's figures to the tooltip
@@ -18,10 +19,10 @@ _FEWEST_ROWS = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class ScorecardPanel(Card):
-    def __init__(self, desk: Session) -> None:
+class ScorecardPanel(Footer):
+    def __init__(self, state: DesignState) -> None:
         super().__init__()
-        self._document, self._scoring = desk.document, desk.designing.scoring
+        self._document, self._scoring = state.document, state.scoring
         self._room = 0
         self._first_missed: int | None = None
         self.fold = QToolButton()

@@ -1,16 +1,18 @@
 """Keeps a scorecard of the design for the present settings."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.workers import usable_cores
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.workers import Workers, usable_cores
 from workbench.features.design.scorecards import Scorecard, scorecards
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
-from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
+from workbench.gui.session.task_slot import TaskSlot
+from workbench.gui.timers import VEIL_MS, timer
 from workbench.model.jobs import Matchup
-from workbench.stats.background import Background
 from workbench.stats.readings import Reading
 
 _REMEMBERED = 256  # readings, so that editing a target or going back to earlier settings costs nothing
@@ -24,20 +26,23 @@ class Scoring(QObject):
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
         self.card: Scorecard | None = None  # always of the present design, sliders, rules and seed
-        self.error: Exception | None = None
         self._earlier: Scorecard | None = None  # the last with figures, if it has the same goals
         self._settling = timer(self, VEIL_MS, self._lift_veil, once=True)
         self._document, self._measurements = document, measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
-        self._batch: Background[Scorecard] | None = None
-        self._poll = timer(self, 2 * FRAME_MS, self._collect)
+        self._slot: TaskSlot[Scorecard] = TaskSlot(measurements.backend, self)
+        self._slot.changed.connect(self._collect)
         document.changed.connect(self._follow_settings)
         measurements.changed.connect(self._wake)
         self._follow_settings()
 
     @property
     def running(self) -> bool:
-        return self._poll.isActive()
+        return self._wanted or self._slot.running
+
+    @property
+    def error(self) -> Exception | None:
+        return self._slot.error if self._is_present(self._slot.latest) else None
 
     @property
     def veiled(self) -> bool:
@@ -57,20 +62,16 @@ class Scoring(QObject):
         return self.card is not None and not held and not self.card.finished
 
     def close(self) -> None:
-        self._poll.stop()
         self._settling.stop()
         self.card = None
-        if self._batch:
-            self._batch.cancel()
-            self._batch.join()
+        self._slot.close()
 
     def _follow_settings(self) -> None:
         design, seed, card = self._document.design, self._document.setup.job.seed, self.card
         if card and (card.design, card.seed) == (design, seed):
             return
-        if self._batch:
-            self._batch.cancel()
-        earlier, self.card, self.error = self.shown, None, None
+        self._slot.stop()
+        earlier, self.card = self.shown, None
         self._earlier = earlier if earlier and design and earlier.design.goals == design.goals else None
         self._settling.start()
         if design:
@@ -84,39 +85,36 @@ class Scoring(QObject):
         self._wake()
         self.changed.emit()
 
+    def _is_present(self, card: Scorecard | None) -> bool:
+        return bool(card and self.card and card.design is self.card.design and card.seed == self.card.seed)
+
     def _wake(self) -> None:
-        if self._wanted and not self.running:
-            self._poll.start()
-        # A slow game's main batch needs every core, and often plays the very matches that are wanted here.
-        its_turn = (self._measurements.result or self._measurements.all_failed) and not (
-            self._document.setup.game.slow and self._measurements.running
+        main = self._measurements
+        # An external game's main batch needs every core, and often plays the matches that are wanted here.
+        its_turn = (main.result or main.all_failed) and (
+            self._document.setup.game.can.be_stepped or not main.running
         )
-        if self._wanted and its_turn and not (self.veiled or self._batch) and (card := self.card):
-            workers = self._measurements.loader.workers.at_most(usable_cores() // 2)
-            self._batch = Background(lambda token: scorecards(card, workers, token))
+        if main.stopped or main.error:
+            self._slot.stop()
+        elif self.card and self._wanted and its_turn and not (self.veiled or self._slot.running):
+            self._slot.start(self.card, _follow)
 
     def _collect(self) -> None:
-        batch, shown = self._batch, self.card
-        running = batch is not None and batch.running  # asked first, so that no result is missed
-        if batch and not batch.cancelled:
-            self.error = batch.error
-            if batch.latest and batch.latest is not shown:
-                self._take(batch.latest)
-            if self._measurements.stopped:
-                batch.cancel()
-        if not running:
-            self._batch = None
-            if not self._wanted:
-                self._poll.stop()
-            self._wake()
-        if self.card is not shown or not self.running:
-            self.changed.emit()
+        latest = self._slot.latest
+        if latest and self.card and self._is_present(latest) and latest.matches > self.card.matches:
+            self._take(latest)
+        self._wake()
+        self.changed.emit()
 
     def _take(self, card: Scorecard) -> None:
         self.card = card
         self._readings.update(zip(_keys(card), card.readings, strict=True))
         for key in list(self._readings)[:-_REMEMBERED]:
             del self._readings[key]
+
+
+def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
+    return scorecards(first, workers.at_most(usable_cores() // 2), token)
 
 
 def _keys(card: Scorecard) -> list[tuple[Matchup, int]]:

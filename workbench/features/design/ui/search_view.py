@@ -9,11 +9,21 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.glyphs import verdict_icons
-from workbench.gui.preset_commands import commit_typing
-from workbench.gui.quests import Quest
-from workbench.gui.session.session import Session
+from workbench.features.design.ui.state import DesignState
+from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Caption, Card, Item, column, enable, label, row, scrolling, sentence
+from workbench.gui.widgets import (
+    Caption,
+    Card,
+    Item,
+    column,
+    commit_typing,
+    enable,
+    label,
+    row,
+    scrolling,
+    sentence,
+)
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Behaviour
@@ -33,9 +43,9 @@ class SearchReport(NamedTuple):
 class SearchView(Card, Generic[T]):
     """It follows its quest only while it is on show."""
 
-    def __init__(self, desk: Session, quest: Quest[T], verb: str, hint: str) -> None:
+    def __init__(self, state: DesignState, slot: TaskSlot[T], verb: str, hint: str) -> None:
         super().__init__()
-        self.desk, self.quest, self._verb = desk, quest, verb
+        self.state, self.slot, self._verb = state, slot, verb
         self._drawn: object = None
         self._icons = verdict_icons()
         self.button = QPushButton(verb)
@@ -64,8 +74,8 @@ class SearchView(Card, Generic[T]):
             layout.addWidget(part, stretch=1)
         layout.addWidget(self._actions)
         self.fill(layout)
-        self.quest.changed.connect(self.refresh)
-        self.desk.document.changed.connect(self.forget_refusal)
+        self.slot.changed.connect(self.refresh)
+        self.state.document.changed.connect(self.forget_refusal)
 
     def begin(self) -> None:
         """Start the quest, or raise InputError."""
@@ -91,10 +101,10 @@ class SearchView(Card, Generic[T]):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        result, running = self.quest.latest, self.quest.running
+        result, running = self.slot.latest, self.slot.running
         outdated = self.outdated(result) if result else ""
         self.button.setText("Stop" if running else self._verb)
-        problem = self._refusal or self.quest.problem
+        problem = self._refusal or self.slot.problem
         self.problem.setText(sentence(problem) if problem else outdated)
         self.problem.setVisible(bool(problem or outdated))
         self.hint.setVisible(result is None)
@@ -108,7 +118,7 @@ class SearchView(Card, Generic[T]):
             self.draw(result)
 
     def present_design(self) -> Design:
-        document = self.desk.document
+        document = self.state.document
         if document.design is None:
             raise InputError(
                 document.design_problem or "there is no design; pick one on the left, or press New"
@@ -116,12 +126,12 @@ class SearchView(Card, Generic[T]):
         return document.design
 
     def put_on_sliders(self, design: Design, player: Behaviour, what: str) -> None:
-        self.desk.document.edit(self.desk.document.setup.with_player(design.side, player), what)
+        self.state.document.edit(self.state.document.setup.with_player(design.side, player), what)
 
     def _show_report(self, report: SearchReport, outdated: bool) -> None:
         self.status.setText(
-            self.quest.loader.activity
-            if self.quest.running and not self.quest.loader.ready
+            self.slot.backend.activity
+            if self.slot.running and not self.slot.backend.ready
             else report.progress
         )
         self._bar.setValue(round(_STEPS * min(1, report.share)))
@@ -135,7 +145,7 @@ class SearchView(Card, Generic[T]):
         commit_typing()
         self._refusal = ""
         try:
-            self.quest.stop() if self.quest.running else self.begin()
+            self.slot.stop() if self.slot.running else self.begin()
         except InputError as error:
             self._refusal = str(error)
         self.refresh()

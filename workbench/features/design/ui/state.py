@@ -1,15 +1,19 @@
-"""All that plays matches for the design: its scorecard, and the searches of the Design tab."""
+"""What the Design tab holds: the design's file, its scorecard, and the searches."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.files import DesignLibrary
 from workbench.features.design.ui.scoring import Scoring
+from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.ui.measurements import Measurements
-from workbench.gui.quests import Quest
 from workbench.gui.session.document import Document
+from workbench.gui.session.project_files import ProjectFiles
+from workbench.gui.session.task_slot import TaskSlot
 from workbench.model.designs import Design
 from workbench.model.presets import Behaviour
 from workbench.model.replays import Synopsis
@@ -36,13 +40,29 @@ class SearchResults(NamedTuple):
 
 class DesignState(QObject):
     changed = Signal()  # in any of its parts
+    page_wanted = Signal(str)  # It carries the title of a tab.
+    file_wanted = Signal(Path)  # A design may be of another game, and so need another session.
+    export_wanted = Signal(object)  # It carries the paths of some presets.
 
-    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
+    def __init__(
+        self,
+        document: Document,
+        files: ProjectFiles,
+        measurements: Measurements,
+        replays: ReplayLibrary,
+        parent: QObject,
+    ) -> None:
         super().__init__(parent)
+        self.document = document
+        self.files = files
+        self.backend = measurements.backend
+        self.replays = replays
+        self.designs = DesignLibrary(document, self)
+        files.before_saving.append(self.designs.save_with_project)
         self.scoring = Scoring(document, measurements, self)
-        self.tuning: Quest[Tuned] = Quest(measurements.loader, self)
-        self.ladder: Quest[Ladder] = Quest(measurements.loader, self)
-        self.calibration: Quest[Calibration] = Quest(measurements.loader, self)
+        self.tuning: TaskSlot[Tuned] = TaskSlot(self.backend, self)
+        self.ladder: TaskSlot[Ladder] = TaskSlot(self.backend, self)
+        self.calibration: TaskSlot[Calibration] = TaskSlot(self.backend, self)
         self.untuned: Scorecard | None = None  # of the player that the tuning began from
         self.chosen_matches: list[Synopsis] = []  # to calibrate on, in place of those played here
         self.calibrated_on: list[Synopsis] = []

@@ -20,12 +20,11 @@ from workbench.features.design.ui.edits import (
 from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.features.design.ui.options import gauge_options, opponent_options
 from workbench.features.design.ui.parts import TITLE_WIDTH, Ends, RowList, Section
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import WrittenTarget
 from workbench.gui.controls.chooser import Chooser
-from workbench.gui.preset_commands import commit_typing
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, Item, enable, icon_button, label, row, tip
+from workbench.gui.widgets import Caption, Item, commit_typing, enable, icon_button, label, row, tip
 from workbench.model.designs import Band, Design, Targets
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
@@ -35,10 +34,10 @@ from workbench.stats.wording import value_text
 
 
 class TargetGroup(Section):
-    def __init__(self, desk: Session, opponent: int | None, *heading: Item) -> None:
+    def __init__(self, state: DesignState, opponent: int | None, *heading: Item) -> None:
         """Without an `opponent`, they are the shared ones."""
-        super().__init__(desk.document)
-        self._desk, self._opponent = desk, opponent
+        super().__init__(state.document)
+        self._state, self._opponent = state, opponent
         self.rows: RowList[Gauge, TargetRow] = RowList(partial(TargetRow, self))
         self.adder = Chooser("Add a target", "Add a target…")
         self.adder.chosen.connect(self._add)
@@ -80,7 +79,7 @@ class TargetGroup(Section):
         self.edit("remove a target", partial(with_targets, self.design, self._opponent, others))
 
     def _add(self, gauge: Gauge) -> None:
-        card = self._desk.designing.scoring.card
+        card = self._state.scoring.card
         readings = [
             each
             for number, each in enumerate(card.readings if card else ())
@@ -94,11 +93,11 @@ class TargetGroup(Section):
 
 
 class OpponentGroup(TargetGroup):
-    def __init__(self, desk: Session, number: int) -> None:
+    def __init__(self, state: DesignState, number: int) -> None:
         presets = Chooser("Opponent")
         watch = icon_button("film", "Watch this opponent")
         remove = icon_button("close", "Remove this opponent and its targets")
-        super().__init__(desk, number, label("Against", "heading"), presets, watch, remove)
+        super().__init__(state, number, label("Against", "heading"), presets, watch, remove)
         self._number, self.presets, self.watch_button, self.remove_button = number, presets, watch, remove
         presets.setMinimumContentsLength(14)
         presets.chosen.connect(self._replace)
@@ -109,7 +108,7 @@ class OpponentGroup(TargetGroup):
         super().show_design(design)
         preset = design.opponents[self._number].preset
         own = {"": [(preset.name, preset, preset.notes)]}
-        self.presets.offer(own | opponent_options(design, self._desk.storage.entries), preset)
+        self.presets.offer(own | opponent_options(design, self._state.files.entries), preset)
         enable(self.remove_button, len(design.opponents) > 1)
         self.watch_button.setToolTip(
             f"Watch it: put it on {SIDES[1 - design.side].upper()}, with any fixed rules"
@@ -129,7 +128,7 @@ class OpponentGroup(TargetGroup):
         if design := self.document.design:
             setup = self.document.setup.with_preset(1 - design.side, design.opponents[self._number].preset)
             self.document.edit(setup.with_rules(design.all_rules), "watch an opponent")
-            self._desk.page_wanted.emit("Tune")
+            self._state.page_wanted.emit("Tune")
 
 
 class TargetRow(QWidget):

@@ -6,13 +6,13 @@ from workbench.features.design.outcomes import Tuned
 from workbench.features.design.scorecards import Scorecard, Verdict
 from workbench.features.design.tuning import begin_tuning, tunings
 from workbench.features.design.ui.glyphs import verdict_colour
-from workbench.features.design.ui.options import budget_chooser
+from workbench.features.design.ui.options import BudgetChooser
 from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
-from workbench.gui.session.session import Session
 from workbench.gui.theme import colours
 from workbench.gui.widgets import Caption, enable, row, tip
 from workbench.model.presets import Behaviour
@@ -25,9 +25,9 @@ _HINT = (
 
 
 class TuneView(SearchView[Tuned]):
-    def __init__(self, desk: Session) -> None:
-        super().__init__(desk, desk.designing.tuning, "Tune", _HINT)
-        self.budget = budget_chooser(desk.document.setup.game)
+    def __init__(self, state: DesignState) -> None:
+        super().__init__(state, state.tuning, "Tune", _HINT)
+        self.budget = BudgetChooser(state.backend)
         self.plot = TradeOffPlot()
         self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
         self.parameters = FindingsTable(["Parameter", "Before", "After"], (130, 130))
@@ -40,14 +40,14 @@ class TuneView(SearchView[Tuned]):
             [self.plot, self.parameters, self.targets],
             [self._note, self.apply_button],
         )
-        desk.designing.scoring.changed.connect(self.refresh)
+        state.scoring.changed.connect(self.refresh)
 
     def begin(self) -> None:
-        seed = self.desk.document.setup.job.seed
-        self.quest.start(begin_tuning(self.present_design(), seed, self.budget.value), tunings)
+        seed = self.state.document.setup.job.seed
+        self.slot.start(begin_tuning(self.present_design(), seed, self.budget.value), tunings)
 
     def outdated(self, tuned: Tuned) -> str:
-        other = other_question(tuned.design, self.desk.document.design)
+        other = other_question(tuned.design, self.state.document.design)
         return other and f"This result is for another {other}. Tune again, or undo the change."
 
     def report(self, tuned: Tuned) -> SearchReport:
@@ -55,7 +55,7 @@ class TuneView(SearchView[Tuned]):
         if tuned.finished:
             verdict = tuned.scorecard.verdict if tuned.scorecard else Verdict.UNDECIDED
             return SearchReport(played, 1, verdict, f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip())
-        if self.quest.running:
+        if self.slot.running:
             return SearchReport(f"{tuned.stage}… {played}", share)
         return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, tuned_text(tuned))
 
@@ -64,17 +64,17 @@ class TuneView(SearchView[Tuned]):
 
     def refresh(self) -> None:
         super().refresh()
-        if self.isVisible() and (tuned := self.quest.latest):
+        if self.isVisible() and (tuned := self.slot.latest):
             design = tuned.design
-            on_sliders = self.desk.document.setup.matchup.players[design.side]
-            self.targets.show_rows(_target_rows(tuned, self.desk.designing.untuned))
+            on_sliders = self.state.document.setup.matchup.players[design.side]
+            self.targets.show_rows(_target_rows(tuned, self.state.untuned))
             self.plot.show_conflict(design, tuned.conflict, on_sliders)
             enable(self.apply_button, on_sliders != tuned.player)
             moved = "The sliders have moved since this search began." * (on_sliders != design.player)
             self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
 
     def _apply(self, player: Behaviour | None, what: str) -> None:
-        if tuned := self.quest.latest:
+        if tuned := self.slot.latest:
             self.put_on_sliders(tuned.design, player or tuned.player, what)
 
 

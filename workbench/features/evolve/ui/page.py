@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.ui.progress import ProgressPlots
 from workbench.features.evolve.ui.settings import SettingsCard
+from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.evolve.ui.watching import WatchPanel
 from workbench.features.explore.conclusions import played_text
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, column, row, splitter
@@ -24,10 +24,10 @@ _PART_MS = 80  # one part is drawn at a time, so that no frame pays for them all
 
 
 class EvolvePage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._evolving, self._pace = desk.evolving, Pace()
-        self.settings, self.watch, self.plots = SettingsCard(desk), WatchPanel(desk), ProgressPlots()
+        self._state, self._pace = state, Pace()
+        self.settings, self.watch, self.plots = SettingsCard(state), WatchPanel(state), ProgressPlots()
         self.status, self._bar, results = Caption(style="small"), QProgressBar(), QWidget()
         self._bar.setTextVisible(False)
         results.setLayout(column(column(self.status, self._bar, spacing=2), self.plots, spacing=TIGHT))
@@ -39,8 +39,8 @@ class EvolvePage(QWidget):
         self._drawn: Evolution | None = None
         self._due: deque[Callable[[], None]] = deque()
         self._drawing = timer(self, _PART_MS, self._draw_next)
-        self._evolving.changed.connect(self._refresh)
-        if self._evolving.evolution is None and (runs := self._evolving.runs()):
+        self._state.changed.connect(self._refresh)
+        if self._state.evolution is None and (runs := self._state.runs()):
             self.settings.runs.open(runs[0])
         self._refresh()
 
@@ -56,7 +56,7 @@ class EvolvePage(QWidget):
         self._drawing.start()
 
     def _refresh(self) -> None:
-        evolution, running = self._evolving.evolution, self._evolving.quest.running
+        evolution, running = self._state.evolution, self._state.slot.running
         self._pace = self._pace if running else Pace()
         if evolution:
             done, wanted = evolution.generation, evolution.generations
@@ -75,7 +75,7 @@ class EvolvePage(QWidget):
             self._drawing.start()
 
     def _draw_next(self) -> None:
-        evolution = self._evolving.evolution
+        evolution = self._state.evolution
         if not self._due and evolution is not self._drawn and self.isVisible():
             self._drawn = evolution
             self._due.append(partial(self.watch.draw, evolution))

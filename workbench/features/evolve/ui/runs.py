@@ -34,7 +34,7 @@ class RunList(QWidget):
         self._attempt(partial(self._evolving.open, path))
 
     def _refresh(self) -> None:
-        shown, running = self._evolving.path, self._evolving.quest.running
+        shown, running = self._evolving.path, self._evolving.slot.running
         if (shown, running) != self._listed:
             self._listed, paths = (
                 (shown, running),

@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.evolve.plans import evolvable, settings_for, weights_of
 from workbench.features.evolve.ui.runs import RunList
+from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.controls.inputs import ValueBox
-from workbench.gui.preset_commands import commit_typing
-from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, Card, column, label, row, sentence, tip
+from workbench.gui.widgets import Caption, Card, column, commit_typing, label, row, sentence, tip
 from workbench.model.errors import InputError
 from workbench.model.parameters import Choice
 
@@ -22,15 +21,15 @@ _SETTLE_MS = 200
 
 
 class SettingsCard(Card):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._evolving, declared = desk.evolving, settings_for(desk.evolving.brain).parameters()
+        self._state, declared = state, settings_for(state.brain).parameters()
         self.button, self.stop_button = QPushButton(), QPushButton("Stop")
         self.button.setObjectName("primary")
         self.button.clicked.connect(partial(self._attempt, self._press))
         self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
         self.stop_button.clicked.connect(self._stop)
-        self.scheme, self.runs = Chooser("Scheme"), RunList(desk.evolving, self._attempt)
+        self.scheme, self.runs = Chooser("Scheme"), RunList(state, self._attempt)
         self.scheme.setToolTip(tip(declared["scheme"].help))
         self.scheme.chosen.connect(partial(self._set, "scheme"))
         self.boxes: dict[str, ValueBox] = {}
@@ -57,19 +56,19 @@ class SettingsCard(Card):
         )
         self.setFixedWidth(212)
         sized = any(
-            each.per_unit for brain in evolvable(desk.document.setup.game) if (each := weights_of(brain))
+            each.per_unit for brain in evolvable(state.document.setup.game) if (each := weights_of(brain))
         )
         self._lines["hidden"].setVisible(sized)
-        self._evolving.changed.connect(self._refresh)
+        self._state.changed.connect(self._refresh)
         self._settling = timer(self, _SETTLE_MS, self._refresh, once=True)
-        desk.document.changed.connect(self._settling.start)
+        state.document.changed.connect(self._settling.start)
         self._refresh()
 
     def _refresh(self) -> None:
-        evolving, declared = self._evolving, settings_for(self._evolving.brain).parameters()
-        settings, running = evolving.settings, evolving.quest.running
-        self.button.setText("Pause" if running else "Resume" if evolving.can_resume else "Start")
-        self.stop_button.setEnabled(running or evolving.can_resume)
+        state, declared = self._state, settings_for(self._state.brain).parameters()
+        settings, running = state.settings, state.slot.running
+        self.button.setText("Pause" if running else "Resume" if state.can_resume else "Start")
+        self.stop_button.setEnabled(running or state.can_resume)
         schemes = declared["scheme"]
         assert isinstance(schemes, Choice)
         self.scheme.offer(
@@ -80,23 +79,23 @@ class SettingsCard(Card):
             idle_because = declared[name].idle_because
             box.show_text(declared[name].show(settings[name]))
             self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
-        self.conditions.setText(f"With {evolving.conditions}.")
-        if evolving.quest.problem:
-            self._complain(evolving.quest.problem)
+        self.conditions.setText(f"With {state.conditions}.")
+        if state.slot.problem:
+            self._complain(state.slot.problem)
 
     def _press(self) -> None:
-        evolving, pressed = self._evolving, self.button.text()
+        state, pressed = self._state, self.button.text()
         commit_typing()
         if not self.problem.text() and self.button.text() == pressed:
             self.button.setFocus()
-            {"Pause": evolving.pause, "Resume": evolving.resume, "Start": evolving.start}[pressed]()
+            {"Pause": state.pause, "Resume": state.resume, "Start": state.start}[pressed]()
 
     def _stop(self) -> None:
         self.button.setFocus()
-        self._evolving.stop()
+        self._state.stop()
 
     def _set(self, name: str, given: object) -> None:
-        self._attempt(partial(self._evolving.set, name, given))
+        self._attempt(partial(self._state.set, name, given))
 
     def _attempt(self, action: Callable[[], None]) -> None:
         self.problem.clear()

@@ -16,9 +16,10 @@ from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint_of
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.generations import extended, remeasured
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
-from workbench.gui.quests import Quest
+from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
-from workbench.gui.session.loader import Loader
+from workbench.gui.session.project_files import ProjectFiles
+from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.trash import move_to_trash
 from workbench.model.errors import InputError
 from workbench.model.game import Brain
@@ -33,20 +34,22 @@ from workbench.storage.locks import locked
 class EvolveState(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
+    def __init__(self, document: Document, files: ProjectFiles, backend: Backend, parent: QObject) -> None:
         super().__init__(parent)
-        self._document, self._game = document, document.setup.game
+        self.document = document
+        self.files = files
+        self._game = document.setup.game
         self._folder = home_folder() / "evolutions" / self._game.name
         self.path: Path | None = None
         self.held = False  # whether the run on show is one to go on with
-        self._played: set[Path] = set()  # under this desk, and so by this version of the game
+        self._played: set[Path] = set()  # under this session, and so by this version of the game
         self._typed: dict[str, object] = {}
-        self.quest: Quest[Evolution] = Quest(loader, self)
-        self.quest.changed.connect(self.changed)
+        self.slot: TaskSlot[Evolution] = TaskSlot(backend, self)
+        self.slot.changed.connect(self.changed)
 
     @property
     def evolution(self) -> Evolution | None:
-        return self.quest.latest
+        return self.slot.latest
 
     @property
     def settings(self) -> Values:
@@ -55,7 +58,7 @@ class EvolveState(QObject):
     @property
     def brain(self) -> Brain:
         """A's, if that has weights."""
-        own, brains = self._document.setup.matchup.players[0].brain, evolvable(self._game)
+        own, brains = self.document.setup.matchup.players[0].brain, evolvable(self._game)
         return own if own in brains else brains[0]
 
     @property
@@ -68,7 +71,7 @@ class EvolveState(QObject):
     @property
     def conditions(self) -> str:
         """Those of the run that the button would start or go on with."""
-        going = self.evolution and (self.can_resume or self.quest.running)
+        going = self.evolution and (self.can_resume or self.slot.running)
         matchup = (self.evolution.plan if self.evolution and going else self._new_plan({})).matchup
         player = matchup.players[0]
         declared = player.brain.params.parameters()
@@ -102,7 +105,7 @@ class EvolveState(QObject):
         if run.plan.edition != edition(self._game):
             self.stop()
             raise InputError(f"{self._game.title} has changed since, so this run cannot go on; start another")
-        if not (shows_changes(self._game) or self.path in self._played or self.quest.loader.workers.resume):
+        if not (shows_changes(self._game) or self.path in self._played or self.slot.backend.workers.resume):
             raise InputError(f"{UNTRACKED}. If it has not, tick “This once” in Workers and cluster")
         kept = run
         with suppress(InputError):  # then what is on show is all there is
@@ -113,17 +116,17 @@ class EvolveState(QObject):
         self._play(extended(run, replace(run.plan, settings=self.settings)), self.path)
 
     def pause(self) -> None:
-        self.quest.stop()
+        self.slot.stop()
 
     def stop(self) -> None:
         """It stays on show and in the list of runs, and the settings are free for the next."""
-        self.quest.stop()
+        self.slot.stop()
         self.held = False
         self.changed.emit()
 
     def open(self, path: Path) -> None:
         evolution = read_checkpoint_of(path, self._game)
-        self.quest.show(evolution)
+        self.slot.show(evolution)
         self.path, self.held, self._typed = path, True, dict(evolution.plan.settings)
         self.changed.emit()
 
@@ -146,16 +149,16 @@ class EvolveState(QObject):
         assert self.path
         with locked(self.path, patience=0):
             move_to_trash(self.path)
-        self.quest.show(None)
+        self.slot.show(None)
         self.path, self.held = None, False
         self.changed.emit()
 
     def close(self) -> None:
-        self.quest.close()
+        self.slot.close()
 
     def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> EvolutionPlan:
         """A's other parameters count only if A is a network too."""
-        setup = self._document.setup
+        setup = self.document.setup
         if setup.matchup.players[0].brain is not self.brain:
             setup = setup.with_player(0, Behaviour.of(self.brain))
         return plan_evolution(setup, against, {}, settings)
@@ -170,7 +173,7 @@ class EvolveState(QObject):
 
         self.path, self.held = path, True
         self._played.add(path)
-        self.quest.start(first, follow)
+        self.slot.start(first, follow)
 
     def _claim_file(self, plan: EvolutionPlan) -> Path:
         """It is made at once, so that another window cannot take it."""

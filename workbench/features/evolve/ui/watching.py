@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
 from workbench.features.evolve.ui.champion_playback import ChampionPlayback
 from workbench.features.evolve.ui.members import MemberGrid, Place
+from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.notice import Notice
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets import Caption, Card, column, label, row, tip
 from workbench.model.game import SIDES
@@ -27,9 +27,9 @@ _UNWATCHABLE = "To watch a network of this game, press Use as A and turn to the 
 
 
 class WatchPanel(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._desk, self._evolution = desk, desk.evolving.evolution
+        self._state, self._evolution = state, state.evolution
         self.clock: ChampionPlayback | None = None
         self.player: Preset | None = None
         self._choice: int | str = _LATEST
@@ -129,10 +129,10 @@ class WatchPanel(QWidget):
         self._choosing.show()
         if self.clock:
             self.clock.show(player, at_once)
-        elif self._desk.document.setup.game.slow:
+        elif not self._state.document.setup.game.can.be_stepped:
             self._hint.setText(_UNWATCHABLE)
         else:
-            self.clock = ChampionPlayback(self._desk.document, player, self)
+            self.clock = ChampionPlayback(self._state.document, player, self)
             self.arena = arena = ArenaCard(self.clock)
             buttons = row(arena.play_button, arena.step_button, arena.restart_button, spacing=0)
             arena.fill(
@@ -144,17 +144,17 @@ class WatchPanel(QWidget):
 
     def _use(self, side: int) -> None:
         if self.player:
-            document = self._desk.document
+            document = self._state.document
             document.edit(
                 document.setup.with_preset(side, self.player), f"use a network as {SIDES[side].upper()}"
             )
-            self._desk.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
+            self._state.document.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
 
     def _save(self) -> None:
-        with reporting(self._desk):
+        with reporting(self._state.document):
             assert self.player
-            saved = self._desk.storage.add_preset(self.player)
-            self._desk.noticed.emit(
+            saved = self._state.files.add_preset(self.player)
+            self._state.document.noticed.emit(
                 Notice("file", f"{saved.name} is among your presets: {saved.path}", passing=True)
             )
 

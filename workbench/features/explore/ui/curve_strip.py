@@ -1,34 +1,37 @@
-"""A response curve over a slider: what the chosen metric would be along it."""
+"""The response curves in the sidebar: the strip over each slider, their metric, and a link to their band."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby, pairwise
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QToolTip, QWidget
+from PySide6.QtWidgets import QToolButton, QToolTip
 
 from workbench.features.explore.conclusions import place_lines
+from workbench.features.explore.grids import band_at, goals_on
 from workbench.features.explore.points import Point
 from workbench.features.explore.ui.curves import Curve, Curves
-from workbench.gui.plots.canvas import Canvas
+from workbench.gui.controls.fields import Strip
+from workbench.gui.controls.gauges import GaugePicker
+from workbench.gui.session.document import Document
 from workbench.gui.theme import colours, mixed
-from workbench.gui.widgets import is_click, tip
+from workbench.gui.widgets import commit_typing, is_click, one_line, release_focus, tip
+from workbench.model.game import SIDES, Game
 from workbench.model.knobs import RULES, Knob
+from workbench.model.setups import Setup
 from workbench.stats.marks import Box, Drawing, Polyline, linear
 from workbench.stats.wording import band_text
 
-_HEIGHT, _SLIDER = 22, 18
-_OVERLAP = 7  # with the empty top of the slider below
+_HEIGHT = 22
 _INSET = 8  # to the middle of a slider's handle at either end
 _BAR = 6  # the width for each option of a choice
 _FADED = 0.25
+_NAME_WIDTH = 76
 
 
-class CurveStrip(Canvas):
+class CurveStrip(Strip):
     """All strips share one scale, so that a parameter that does little looks flat. A choice gets bars."""
-
-    picked = Signal(object)  # a value
 
     def __init__(self, curves: Curves, knob: Knob) -> None:
         super().__init__(f"Response to {knob.title}")
@@ -38,7 +41,6 @@ class CurveStrip(Canvas):
         if options := getattr(knob.parameter, "options", ()):
             self.setFixedWidth(_BAR * len(options))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setVisible(False)
         curves.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -58,27 +60,11 @@ class CurveStrip(Canvas):
             self.picked.emit(curve.sweep.grid.axes[0].values[box.cell[1]])
 
     def refresh(self) -> None:
-        self.setVisible(self.curves.gauge is not None)
+        self.set_wanted(self.curves.gauge is not None)
         curve, extent = self.curves.shown.get(self._knob), self.curves.extent
         if (curve, extent) != self._shown:
             self._shown = curve, extent
             self.set_source(partial(_draw, curve, extent))
-
-
-class SliderUnderCurve(QWidget):
-    def __init__(self, slider: QWidget, curve: CurveStrip) -> None:
-        super().__init__()
-        # They share a cell, since the strip reaches down to the groove.
-        self._curve, grid = curve, QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.addWidget(curve, 0, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(slider, 0, 0, Qt.AlignmentFlag.AlignBottom)
-        curve.curves.changed.connect(self._fit)
-        curve.refresh()
-        self._fit()
-
-    def _fit(self) -> None:
-        self.setFixedHeight(_SLIDER + (_HEIGHT - _OVERLAP) * (self._curve.curves.gauge is not None))
 
 
 def _draw(curve: Curve | None, extent: tuple[float, float], width: float) -> Drawing:
@@ -126,3 +112,77 @@ def _describe(curve: Curve, at: int) -> list[str]:
         return ["This curve is out of date. It is played again once the window is idle."]
     target = [f"Target: {band_text(curve.gauge.metric, curve.band)}"] if curve.band else []
     return place_lines(curve.sweep, (at,), curve.gauge) + target
+
+
+class CurvePicker(GaugePicker):
+    def __init__(self, game: Game, curves: Curves) -> None:
+        super().__init__("Metric of the response curves", game, "Off")
+        self.setToolTip(
+            tip(
+                "Over each slider, a curve of what this metric of A's would be along it, with the other "
+                "sliders as they stand. The green band is the design's target, if B is its opponent.",
+                "Curves are played while the window is idle, and all share one scale.",
+            )
+        )
+        self._curves = curves
+        self.show_gauge(curves.gauge)
+        self.currentIndexChanged.connect(self._choose)
+
+    def restore(self, name: str) -> None:
+        """Unless the game no longer has that metric."""
+        if (number := self.findData(name)) >= 0:
+            self.setCurrentIndex(number)
+
+    def _choose(self) -> None:
+        self._curves.set_gauge(self.gauge)
+
+
+class BandHint(QToolButton):
+    """Offers to bring back the target band, when the curves play someone that the design does not name."""
+
+    def __init__(self, document: Document, curves: Curves) -> None:
+        super().__init__()
+        self.hide()
+        self._document, self._curves = document, curves
+        self._wanted: Setup | None = None
+        self.setObjectName("link")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(self._play_the_opponent)
+        for signal in document.changed, curves.changed:
+            signal.connect(self._refresh)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ParentChange:  # Showing it without a parent would open a window.
+            self._refresh()
+        return super().event(event)
+
+    def _refresh(self) -> None:
+        setup, design, gauge = self._document.setup, self._document.design, self._curves.gauge
+        self._wanted = None
+        if (
+            design
+            and gauge
+            and (goals := goals_on(gauge, design))
+            and not band_at(setup.matchup, gauge, design)
+        ):
+            side, preset = 1 - design.side, design.opponents[goals[0].opponent].preset
+            self._wanted = setup.with_preset(side, preset).with_rules(design.all_rules)
+            name = self.fontMetrics().elidedText(
+                one_line(preset.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH
+            )
+            self.setText(f"Show the target: play {name.replace('&', '&&')}")
+            self.setToolTip(
+                tip(
+                    "The design's target holds only against its own opponents and under its rules.",
+                    f"Click to put {preset.name} on {SIDES[side].upper()}, with any fixed rules.",
+                )
+            )
+        if not self._wanted:
+            release_focus(self)
+        self.setVisible(self._wanted is not None)
+
+    def _play_the_opponent(self) -> None:
+        commit_typing()
+        if self._wanted:
+            self._document.edit(self._wanted, "play the design's opponent")

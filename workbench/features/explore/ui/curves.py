@@ -13,18 +13,19 @@ from workbench.features.explore.axes import read_axis
 from workbench.features.explore.grids import Grid
 from workbench.features.explore.sweeps import Sweep, sweeps
 from workbench.gui.notice import Notice
-from workbench.gui.quests import Quest
+from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
-from workbench.gui.session.loader import Loader
+from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.timers import timer
+from workbench.model.costs import Cost
 from workbench.model.designs import Band
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.knobs import OWNERS, Knob, turned
 
-STEPS, MATCHES = 21, 400  # the points of a curve, and the matches of each
+STEPS = 21  # A curve has so many points.
+MATCHES = {Cost.LOW: 400, Cost.MEDIUM: 120, Cost.HIGH: 60}  # Each point gets so many.
 
-_SLOW_MATCHES = 60
 _IDLE_MS = 250
 _FLAT = 4  # the widths of a 95% interval that fit in a curve's height, at least
 
@@ -38,26 +39,29 @@ class Curve(NamedTuple):
 
 class Curves(QObject):
     changed = Signal()
-    noticed = Signal(Notice)
 
-    def __init__(self, document: Document, loader: Loader, busy: Callable[[], bool], parent: QObject) -> None:
+    def __init__(
+        self, document: Document, backend: Backend, busy: Callable[[], bool], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self._document, self._busy = document, busy
         game = document.setup.game
-        self.gauge: Gauge | None = None if game.slow else gauges(game)["win_rate"]  # None turns them off
+        self.gauge: Gauge | None = (
+            gauges(game)["win_rate"] if game.assumed_cost is Cost.LOW else None
+        )  # None turns them off
         self.shown: dict[Knob, Curve] = {}
         self.extent = 0.0, 1.0  # the lowest and highest values that they are drawn to
         self._on_show: list[Knob] = []
         self._sweeps: dict[Knob, Sweep] = {}
-        self._quest: Quest[Sweep] = Quest(loader, self)
-        self._quest.changed.connect(self._collect)
+        self._slot: TaskSlot[Sweep] = TaskSlot(backend, self)
+        self._slot.changed.connect(self._collect)
         self._waiting = timer(self, _IDLE_MS, self._go_on, once=True)
         document.changed.connect(self._start_again)
 
     @property
     def running(self) -> bool:
         """Or waiting for its turn."""
-        return self._quest.running or self._waiting.isActive()
+        return self._slot.running or self._waiting.isActive()
 
     def set_gauge(self, gauge: Gauge | None) -> None:
         self.gauge = gauge
@@ -71,22 +75,22 @@ class Curves(QObject):
     def close(self) -> None:
         self.gauge = None
         self._waiting.stop()
-        self._quest.close()
+        self._slot.close()
 
     def _start_again(self) -> None:
-        self._quest.stop()
-        self._quest.problem = ""
+        self._slot.stop()
+        self._slot.error = None
         if self.gauge:
             self._waiting.start()
         self._show()
 
     def _collect(self) -> None:
-        if (sweep := self._quest.latest) and sweep.covered:
+        if (sweep := self._slot.latest) and sweep.covered:
             self._sweeps[sweep.grid.knobs[0]] = sweep
         if self._busy():
-            self._quest.stop()
-        if self._quest.problem:
-            self.noticed.emit(Notice("curves", f"No response curves: {self._quest.problem}"))
+            self._slot.stop()
+        if self._slot.problem:
+            self._document.noticed.emit(Notice("curves", f"No response curves: {self._slot.problem}"))
         elif not self.running:
             self._go_on()
         self._show()
@@ -96,17 +100,17 @@ class Curves(QObject):
             knob for knob in self._on_show if not (self._holds(knob) and self._sweeps[knob].finished)
         )
         knob = min(unfinished, key=lambda knob: OWNERS.index(knob.owner), default=None)
-        if not (self.gauge and knob) or self._quest.running:
+        if not (self.gauge and knob) or self._slot.running:
             return
         if self._busy() or self._document.dragging:
             self._waiting.start()
             self._show()  # letting go of a slider is no edit, but what it pushed then stays pushed
             return
-        matches = _SLOW_MATCHES if self._document.setup.game.slow else MATCHES
+        matches = MATCHES[self._slot.backend.cost]
         job = replace(self._document.setup.job, matches=range(matches), precision=0)
         blank = Sweep(Grid(job, (read_axis(knob, steps=STEPS),), pushing=True), self.gauge)
-        self.noticed.emit(Notice("curves"))
-        self._quest.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
+        self._document.noticed.emit(Notice("curves"))
+        self._slot.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
 
     def _holds(self, knob: Knob) -> bool:
         job = self._document.setup.job

@@ -1,6 +1,5 @@
 """On the left of the tab: what to vary, and how thoroughly."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,45 +10,66 @@ from workbench.features.explore.factors import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.inputs import Picker, ValueBox
-from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, WIDE
 from workbench.gui.widgets import Caption, column, enable, label, row, tip
+from workbench.model.costs import Cost
 from workbench.model.knobs import OWNERS, Knob
 
 _HEADINGS = dict(zip(OWNERS, ("Player A", "Player B", "Rules"), strict=True))
+# The counts that are offered for each option, by what a match costs.
+_COUNTS: dict[str, dict[Cost, tuple[int, ...]]] = {
+    "steps": dict.fromkeys(Cost, (6, 11, 21, 41)),
+    "matches": {
+        Cost.LOW: (200, 1_000, 5_000, 10_000, 100_000),
+        Cost.MEDIUM: (100, 400, 1_000, 5_000),
+        Cost.HIGH: (20, 100, 400, 1_000),
+    },
+    "samples": {Cost.LOW: (128, 512, 2_048, 8_192), Cost.MEDIUM: (32, 128, 512), Cost.HIGH: (32, 128, 512)},
+    "setting_matches": {
+        Cost.LOW: (16, 64, 256, 1_024),
+        Cost.MEDIUM: (4, 16, 64, 256),
+        Cost.HIGH: (4, 8, 16, 64),
+    },
+}
 
 
 class CountPicker(Picker):
-    def __init__(
-        self, exploring: ExploreState, choose: str, name: str, about: str, counts: Iterable[int]
-    ) -> None:
+    def __init__(self, state: ExploreState, option: str, name: str, about: str) -> None:
         super().__init__(name)
-        for count in counts:
-            self.addItem(f"{count:,}", count)
-        self.setCurrentIndex(self.findData(getattr(exploring.options, choose)))
+        self._state = state
+        self._option = option
         self.setFixedWidth(80)
         self.setToolTip(tip(about))
-        self.activated.connect(lambda: exploring.choose(**{choose: self.currentData()}))
+        self.activated.connect(lambda: state.choose(**{option: self.currentData()}))
         self.line = row(Caption(name, "muted"), self, spacing=TIGHT)
+        state.backend.cost_changed.connect(self._list)
+        self._list()
+
+    def _list(self) -> None:
+        chosen = getattr(self._state.options, self._option)
+        self.clear()
+        for count in sorted({*_COUNTS[self._option][self._state.backend.cost], chosen}):
+            self.addItem(f"{count:,}", count)
+        self.setCurrentIndex(self.findData(chosen))
 
 
 class AxisOptions(QWidget):
-    def __init__(self, exploring: ExploreState, choose: str, optional: bool) -> None:
+    def __init__(self, state: ExploreState, option: str, optional: bool) -> None:
         super().__init__()
-        self._exploring, self._wish, self._optional = exploring, choose, optional
+        self._state, self._option, self._optional = state, option, optional
         self._listed: list[Knob] = []
         self._along = AxisChoice()
-        self.picker = Picker(f"Parameter {choose}")
+        self.picker = Picker(f"Parameter {option}")
         self.picker.activated.connect(lambda: self._ask(AxisChoice(self.picker.currentData())))
         self.picker.view().setMinimumWidth(230)
         self.low, self.high = ValueBox(52), ValueBox(52)
         for end, box in ("low", self.low), ("high", self.high):
-            box.setAccessibleName(f"{end.capitalize()} end {choose}")
+            box.setAccessibleName(f"{end.capitalize()} end {option}")
             box.setToolTip(tip("Empty the box to go back to the end of the slider."))
             box.typed.connect(partial(self._type, end))
         self._range, self._unit = QWidget(), Caption(style="small")
         self._range.setLayout(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
-        self.setLayout(column(label(choose.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
+        self.setLayout(column(label(option.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
 
     def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, AxisChoice] | None) -> None:
         if knobs != self._listed:
@@ -83,65 +103,58 @@ class AxisOptions(QWidget):
         self._ask(self._along._replace(**{end: text.strip()}))
 
     def _ask(self, along: AxisChoice) -> None:
-        self._exploring.choose(**{self._wish: along})
+        self._state.choose(**{self._option: along})
 
 
 class SweepOptions(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExploreState) -> None:
         super().__init__()
-        self._document, self._exploring = desk.document, (exploring := desk.exploring)
-        self.across, self.up = AxisOptions(exploring, "across", False), AxisOptions(exploring, "up", True)
-        self.steps = CountPicker(
-            exploring, "steps", "Steps", "Values along a number's range.", (6, 11, 21, 41)
-        )
-        slow = desk.document.setup.game.slow
-        choices = (20, 100, 400, 1_000) if slow else (200, 1_000, 5_000, 10_000, 100_000)
-        self.matches = CountPicker(exploring, "matches", "Matches", "At each point.", choices)
+        self._document, self._state = state.document, state
+        self.across, self.up = AxisOptions(state, "across", False), AxisOptions(state, "up", True)
+        self.steps = CountPicker(state, "steps", "Steps", "Values along a number's range.")
+        self.matches = CountPicker(state, "matches", "Matches", "At each point.")
         self.judged = QCheckBox("Judge by the design")
         self.judged.setToolTip(tip("Also play each point against the design's own opponents."))
-        self.judged.clicked.connect(lambda ticked: exploring.choose(judged=ticked))
+        self.judged.clicked.connect(lambda ticked: state.choose(judged=ticked))
         counts = column(self.steps.line, self.matches.line, spacing=TIGHT)
         self.setLayout(column(self.across, self.up, counts, self.judged, None, spacing=WIDE))
         self.setFocusProxy(self.across.picker)
 
     def refresh(self) -> None:
-        knobs, design = list(self._exploring.sweepable.values()), self._document.design
-        across, up = (*self._exploring.swept, None, None)[:2]
+        knobs, design = list(self._state.sweepable.values()), self._document.design
+        across, up = (*self._state.swept, None, None)[:2]
         self.across.show_choice(knobs, across)
         self.up.show_choice([knob for knob in knobs if not across or knob != across[0]], up)
         enable(self.judged, design is not None and bool(design.goals))
-        self.judged.setChecked(self.judged.isEnabled() and self._exploring.options.judged)
+        self.judged.setChecked(self.judged.isEnabled() and self._state.options.judged)
 
 
 class SensitivityOptions(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExploreState) -> None:
         super().__init__()
-        self._exploring, declared = (exploring := desk.exploring), StudySettings.parameters()
+        self._state, declared = state, StudySettings.parameters()
         self._items: dict[Knob, QTreeWidgetItem] = {}
         self.list = Checklist("Parameters to rank")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._choose)
-        slow = desk.document.setup.game.slow
         self.samples = CountPicker(
-            exploring,
+            state,
             "samples",
             "Samples",
             declared["samples"].help,
-            (32, 128, 512) if slow else (128, 512, 2_048, 8_192),
         )
         self.matches = CountPicker(
-            exploring,
+            state,
             "setting_matches",
             "Matches",
             declared["matches"].help,
-            (4, 8, 16, 64) if slow else (16, 64, 256, 1_024),
         )
         self.together = QCheckBox("Whole ranges, together")
-        self.together.setChecked(exploring.options.together)
+        self.together.setChecked(state.options.together)
         self.together.setToolTip(
             tip("Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices.")
         )
-        self.together.clicked.connect(lambda ticked: exploring.choose(together=ticked))
+        self.together.clicked.connect(lambda ticked: state.choose(together=ticked))
         counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
         self.setLayout(
             column(column(label("Parameters", "heading"), self.list, spacing=TIGHT), counts, spacing=GAP)
@@ -149,7 +162,7 @@ class SensitivityOptions(QWidget):
         self.setFocusProxy(self.list)
 
     def refresh(self) -> None:
-        knobs, studied = self._exploring.knobs, set(self._exploring.studied)
+        knobs, studied = self._state.knobs, set(self._state.studied)
         self.list.blockSignals(True)
         if knobs != list(self._items):
             self.list.clear()
@@ -164,4 +177,4 @@ class SensitivityOptions(QWidget):
 
     def _choose(self) -> None:
         ticked = [knob for knob, item in self._items.items() if is_ticked(item)]
-        self._exploring.choose(factors=frozenset(knob.key for knob in ticked))
+        self._state.choose(factors=frozenset(knob.key for knob in ticked))

@@ -10,12 +10,11 @@ from shiboken6 import isValid
 
 from workbench.features.explore.tables import write_sensitivity, write_sweep
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
-from workbench.features.explore.ui.state import AxisChoice, Exploration
+from workbench.features.explore.ui.state import AxisChoice, Exploration, ExploreState
 from workbench.features.explore.ui.views import SensitivityView, SweepView
 from workbench.gui import dialogs
 from workbench.gui.controls.gauges import GaugePicker
 from workbench.gui.controls.run_progress import RunProgress
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, WIDE, icon
 from workbench.gui.widgets import Card, column, enable, label, row, sentence, tip
 from workbench.stats.wording import matches_text
@@ -25,13 +24,13 @@ _OPTIONS_WIDTH = 216
 
 
 class ExplorePage(QTabWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExploreState) -> None:
         super().__init__()
-        self._exploring = exploring = desk.exploring
-        rankings = SensitivityView(desk)
-        self.sweep = Half(desk, "sweep", exploring.sweep, SweepOptions(desk), SweepView(desk), write_sweep)
+        self._state = state
+        rankings = SensitivityView(state)
+        self.sweep = Half(state, "sweep", state.sweep, SweepOptions(state), SweepView(state), write_sweep)
         self.sensitivity = Half(
-            desk, "sensitivity", exploring.sensitivity, SensitivityOptions(desk), rankings, write_sensitivity
+            state, "sensitivity", state.sensitivity, SensitivityOptions(state), rankings, write_sensitivity
         )
         self.addTab(self.sweep, "Sweep")
         self.addTab(self.sensitivity, "Sensitivity")
@@ -40,14 +39,14 @@ class ExplorePage(QTabWidget):
         rankings.sweep_wanted.connect(self._sweep_along)
 
     def _sweep_along(self, key: str) -> None:
-        self._exploring.choose(across=AxisChoice(key), up=AxisChoice())
+        self._state.choose(across=AxisChoice(key), up=AxisChoice())
         self.setCurrentWidget(self.sweep)
 
 
 class Half(QWidget):
     def __init__(
         self,
-        desk: Session,
+        state: ExploreState,
         name: str,
         exploration: Exploration[Any],
         options: SweepOptions | SensitivityOptions,
@@ -55,12 +54,10 @@ class Half(QWidget):
         write: Callable[[TextIO, Any], None],
     ) -> None:
         super().__init__()
-        self._desk, self._name, self._exploration, self._write = desk, name, exploration, write
+        self._state, self._name, self._exploration, self._write = state, name, exploration, write
         self.options, self.view = options, view
-        self.metric_picker = GaugePicker("Metric", desk.document.setup.game)
-        self.metric_picker.activated.connect(
-            lambda: desk.exploring.choose(metric=self.metric_picker.currentData())
-        )
+        self.metric_picker = GaugePicker("Metric", state.document.setup.game)
+        self.metric_picker.activated.connect(lambda: state.choose(metric=self.metric_picker.currentData()))
         left = Card()
         left.fill(
             column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT), options, spacing=WIDE
@@ -91,7 +88,7 @@ class Half(QWidget):
         if not self.isVisible():
             return
         shown, problem = self._exploration.shown, self._exploration.problem
-        self.metric_picker.show_gauge(self._desk.exploring.gauge)
+        self.metric_picker.show_gauge(self._state.gauge)
         self.options.refresh()
         self.hint.setText(sentence(problem))
         self._empty.setVisible(bool(problem))
@@ -109,15 +106,15 @@ class Half(QWidget):
         if shown is None:
             return "Nothing to play"
         if shown.finished:
-            return f"{matches_text(shown.matches)}, seed {self._desk.document.setup.job.seed}"
+            return f"{matches_text(shown.matches)}, seed {self._state.document.setup.job.seed}"
         if not shown.matches:
-            loader = self._exploration.loader
-            return ("Starting…" if loader.ready else loader.activity) if running else "Stopped"
+            backend = self._exploration.backend
+            return ("Starting…" if backend.ready else backend.activity) if running else "Stopped"
         played = f"{shown.matches:,} of {matches_text(shown.matches_wanted)}"
         return f"{played}…" if running else f"Stopped at {played}"
 
     def _save(self) -> None:
-        shown, project = self._exploration.shown, self._desk.document.project  # as when asked
+        shown, project = self._exploration.shown, self._state.document.project  # as when asked
         name = f"{project.setup.game.name} {self._name}"
         if path := dialogs.ask_where_to_save(self, name, "CSV table", "csv", project.folder):
 
@@ -125,7 +122,7 @@ class Half(QWidget):
                 with replacing(path) as file:
                     self._write(file, shown)
 
-            self._desk.chores.start(write, lambda _: self._confirm(path.name), vital=True)
+            self._state.backend.tasks.call(write, lambda _: self._confirm(path.name), vital=True)
 
     def _confirm(self, name: str) -> None:
         if isValid(self):  # a change of theme builds the page anew

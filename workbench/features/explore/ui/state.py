@@ -7,7 +7,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.budgets import budgets
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, start_sensitivity
@@ -16,10 +15,11 @@ from workbench.features.explore.factors import Factor, Study
 from workbench.features.explore.grids import Grid, Place
 from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
-from workbench.gui.quests import Quest
+from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
-from workbench.gui.session.loader import Loader
+from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.timers import timer
+from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.knobs import OWNERS, Knob, knobs_of, shares_of
@@ -28,6 +28,7 @@ T = TypeVar("T", Sweep, Sensitivity)
 
 _SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs the time more
 _REMEMBERED = 8  # so that going back to earlier choices costs nothing
+_SIZES = "matches", "samples", "setting_matches", "steps"
 
 
 class AxisChoice(NamedTuple):
@@ -62,28 +63,28 @@ class Exploration(QObject, Generic[T]):
         self,
         plan: Callable[[], T],
         follow: Callable[[T, Workers, CancelToken], Any],
-        loader: Loader,
+        backend: Backend,
         parent: QObject,
     ) -> None:
         """`plan` gives the one that the present settings ask for, before any match."""
         super().__init__(parent)
         self.shown: T | None = None
-        self.loader = loader
+        self.backend = backend
         self._plan: Callable[[], T] = plan
         self._follow: Callable[[T, Workers, CancelToken], Any] = follow
         self._on_show, self._refusal = False, ""
         self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
-        self._quest: Quest[T] = Quest(loader, self)
-        self._quest.changed.connect(self._collect)
+        self._slot: TaskSlot[T] = TaskSlot(backend, self)
+        self._slot.changed.connect(self._collect)
         self._settling = timer(self, _SETTLE_MS, self.resume, once=True)
 
     @property
     def running(self) -> bool:
-        return self._quest.running or self._settling.isActive()
+        return self._slot.running or self._settling.isActive()
 
     @property
     def problem(self) -> str:
-        return self._refusal or self._quest.problem
+        return self._refusal or self._slot.problem
 
     def set_on_show(self, on_show: bool) -> None:
         self._on_show = on_show
@@ -92,16 +93,16 @@ class Exploration(QObject, Generic[T]):
     def stop(self) -> None:
         """Until `resume`, or until the settings change."""
         self._settling.stop()
-        self._quest.stop()
+        self._slot.stop()
         self.changed.emit()
 
     def resume(self) -> None:
         if self.shown:
-            self._quest.start(self.shown, self._follow)
+            self._slot.start(self.shown, self._follow)
 
     def close(self) -> None:
         self._settling.stop()
-        self._quest.close()
+        self._slot.close()
 
     def follow_settings(self) -> None:
         if not (self._on_show or self.running):
@@ -112,10 +113,10 @@ class Exploration(QObject, Generic[T]):
             wanted, self._refusal = None, str(error)
         if not (wanted and self.shown and self.shown.answers(wanted)):
             self._settling.stop()
-            self._quest.stop()
+            self._slot.stop()
             if self.shown and self.shown.matches:
                 self._earlier.appendleft(self.shown)
-            self.shown, self._quest.problem = None, ""
+            self.shown = self._slot.error = None
             if wanted and self._on_show:
                 self.shown = next((each for each in self._earlier if each.answers(wanted)), wanted)
                 if not self.shown.finished:
@@ -123,7 +124,7 @@ class Exploration(QObject, Generic[T]):
         self.changed.emit()
 
     def _collect(self) -> None:
-        if (latest := self._quest.latest) and self.shown and latest.matches >= self.shown.matches:
+        if (latest := self._slot.latest) and self.shown and latest.matches >= self.shown.matches:
             self.shown = latest if latest.answers(self.shown) else self.shown
         self.changed.emit()
 
@@ -131,15 +132,15 @@ class Exploration(QObject, Generic[T]):
 class ExploreState(QObject):
     options_changed = Signal()
 
-    def __init__(self, document: Document, loader: Loader, parent: QObject) -> None:
+    def __init__(self, document: Document, backend: Backend, parent: QObject) -> None:
         super().__init__(parent)
-        game, self._document = document.setup.game, document
-        usual = budgets(game)
-        self.options = ExploreOptions(
-            usual.point, usual.samples, usual.setting, steps=11 if game.slow else 21
-        )
-        self.sweep = Exploration(self._plan_sweep, follow_sweep, loader, self)
-        self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, loader, self)
+        self.document = document
+        self.backend = backend
+        self._usual = _usual_options(backend.cost)
+        self.options = self._usual
+        backend.cost_changed.connect(self._follow_cost)
+        self.sweep = Exploration(self._plan_sweep, follow_sweep, backend, self)
+        self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, backend, self)
         for signal in document.changed, self.options_changed:
             signal.connect(self.sweep.follow_settings)
             signal.connect(self.sensitivity.follow_settings)
@@ -150,11 +151,11 @@ class ExploreState(QObject):
 
     @property
     def gauge(self) -> Gauge:
-        return gauges(self._document.setup.game)[self.options.metric]
+        return gauges(self.document.setup.game)[self.options.metric]
 
     @property
     def knobs(self) -> list[Knob]:
-        return [knob for owner in OWNERS for knob in knobs_of(self._document.setup.matchup, owner)]
+        return [knob for owner in OWNERS for knob in knobs_of(self.document.setup.matchup, owner)]
 
     @property
     def sweepable(self) -> dict[str, Knob]:
@@ -190,16 +191,22 @@ class ExploreState(QObject):
             except InputError:
                 return
             what = f"set {' and '.join(knob.title for knob in sweep.grid.knobs)} from the sweep"
-            self._document.edit(self._document.setup.with_matchup(matchup), what)
+            self.document.edit(self.document.setup.with_matchup(matchup), what)
 
     def close(self) -> None:
         self.sweep.close()
         self.sensitivity.close()
 
+    def _follow_cost(self) -> None:
+        """Sizes that the user has left as they were offered follow what a match is found to cost."""
+        before, self._usual = self._usual, _usual_options(self.backend.cost)
+        untouched = (name for name in _SIZES if getattr(self.options, name) == getattr(before, name))
+        self.choose(**{name: getattr(self._usual, name) for name in untouched})
+
     def _plan_sweep(self) -> Sweep:
         if not (axes := tuple(self._axis(knob, along) for knob, along in self.swept)):
             raise InputError("these brains and this game have no parameters to sweep")
-        design, job = self._document.design, self._document.setup.job
+        design, job = self.document.design, self.document.setup.job
         judge = design if design and design.goals and self.options.judged else None
         return Sweep(Grid(replace(job, matches=range(self.options.matches)), axes, judge), self.gauge)
 
@@ -213,8 +220,13 @@ class ExploreState(QObject):
     def _plan_sensitivity(self) -> Sensitivity:
         if not (factors := tuple(map(Factor.read, self.studied))):
             raise InputError("tick the parameters to rank, in the list on the left")
-        job, options = self._document.setup.job, self.options
+        job, options = self.document.setup.job, self.options
         study = Study(
             job.matchup, factors, options.samples, options.setting_matches, job.seed, options.together
         )
         return start_sensitivity(study)
+
+
+def _usual_options(cost: Cost) -> ExploreOptions:
+    usual = cost.budgets
+    return ExploreOptions(usual.point, usual.samples, usual.setting, steps=21 if cost is Cost.LOW else 11)

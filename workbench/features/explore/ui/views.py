@@ -18,9 +18,9 @@ from workbench.features.explore.ui.curve import draw_curve
 from workbench.features.explore.ui.frames import Subject, SweepPicture
 from workbench.features.explore.ui.heat_map import draw_heat_map
 from workbench.features.explore.ui.indices import draw_ranking, draw_table, effects_of, listed
+from workbench.features.explore.ui.state import ExploreState
 from workbench.features.explore.ui.tornado import draw_tornado
 from workbench.gui.plots.canvas import area
-from workbench.gui.session.session import Session
 from workbench.gui.widgets import column, one_line, tip
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
@@ -71,11 +71,11 @@ class _Cards(QScrollArea):
 
 
 class SweepView(_Cards):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExploreState) -> None:
         self.canvas = Cells("Sweep")
         self.card = PlotCard("Sweep", self.canvas, hint="Click to set the sliders")
         super().__init__(self.card)
-        self._desk, self._exploring = desk, desk.exploring
+        self._state = state
         self.card.note.setMinimumHeight(_NOTE_HEIGHT)
         self.card.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._picture = lru_cache(1)(_draw)
@@ -83,9 +83,9 @@ class SweepView(_Cards):
         self.canvas.activated.connect(self._set_sliders)
 
     def refresh(self) -> None:
-        if not (sweep := self._exploring.sweep.shown):
+        if not (sweep := self._state.sweep.shown):
             return
-        gauge, document = self._exploring.gauge, self._desk.document
+        gauge, document = self._state.gauge, self._state.document
         sweep = self._showing(sweep, gauge)
         subject = Subject(sweep, gauge, sweep.grid.band(gauge, document.design))
         height, matchup = max(_LOWEST_SWEEP, self.height() - _AROUND_A_SWEEP), document.setup.matchup
@@ -106,27 +106,27 @@ class SweepView(_Cards):
     def _set_sliders(self, row: int, column: int) -> None:
         picture = self.canvas.drawing
         assert isinstance(picture, SweepPicture)
-        self._exploring.set_sliders(picture.places[row, column])
+        self._state.set_sliders(picture.places[row, column])
 
 
 class SensitivityView(_Cards):
     sweep_wanted = Signal(str)  # the key of a knob
 
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExploreState) -> None:
         self.bars, self.table = Cells("Ranking"), Cells("Every metric")
         self.ranking_card = PlotCard("Ranking", self.bars, hint="Click a parameter to sweep it")
         self.table_card = PlotCard("Every metric", self.table, hint="Click a metric to rank it")
         super().__init__(self.ranking_card, self.table_card)
-        self._desk, self._exploring = desk, desk.exploring
+        self._state = state
         self._shown: tuple[Sensitivity, EffectRanking] | None = None
         self.bars.activated.connect(self._sweep)
         self.table.activated.connect(self._pick_metric)
 
     def refresh(self) -> None:
-        if not (found := self._exploring.sensitivity.shown):
+        if not (found := self._state.sensitivity.shown):
             return
-        ranking = found.rankings[self._exploring.options.metric]
-        scope, together = scope_text(found, _players(self._desk.document.setup)), found.study.together
+        ranking = found.rankings[self._state.options.metric]
+        scope, together = scope_text(found, _players(self._state.document.setup)), found.study.together
         self.ranking_card.heading.setText(f"{ranking.gauge.label}: {scope}")
         self.table_card.heading.setText(f"Every metric: {scope}")
         if (found, ranking) != self._shown:
@@ -145,7 +145,7 @@ class SensitivityView(_Cards):
 
     def _pick_metric(self, row: int) -> None:
         if self._shown:
-            self._exploring.choose(metric=listed(*self._shown)[row].gauge.name)
+            self._state.choose(metric=listed(*self._shown)[row].gauge.name)
 
 
 def _draw(subject: Subject, width: float, height: float) -> SweepPicture:

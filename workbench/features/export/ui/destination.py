@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, Q
 
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.features.export.ui.state import ExportState
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
@@ -20,9 +20,9 @@ _PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, 
 
 
 class Destination(Card):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExportState) -> None:
         super().__init__()
-        self._desk, self._exporting = desk, desk.exporting
+        self._state = state
         self.formats = {name: QPushButton(each.title) for name, each in FORMATS.items()}
         group = QButtonGroup(self)
         for name, button in self.formats.items():
@@ -59,16 +59,16 @@ class Destination(Card):
             self.problem,
             spacing=GAP,
         )
-        self._confirmation = timer(self, _CONFIRMATION_MS, desk.exporting.changed.emit, once=True)
+        self._confirmation = timer(self, _CONFIRMATION_MS, state.changed.emit, once=True)
         self._written = 0
-        desk.exporting.exported.connect(self._confirm)
+        state.exported.connect(self._confirm)
 
     def show_plan(self, planned: Export | None, problem: str) -> None:
-        draft = self._exporting.draft
+        draft = self._state.draft
         self.formats[draft.format].setChecked(True)
         self._help.setText(FORMATS[draft.format].help)
         if not self.folder.isModified():
-            self.folder.setText(self._exporting.targets.shown(draft.folder) if draft.folder else "")
+            self.folder.setText(self._state.targets.shown(draft.folder) if draft.folder else "")
         self.folder.setToolTip(tip(str(draft.folder or "")))
         self.on_save.setChecked(draft.on_save)
         self.status.setText(self._standing(planned) if planned and draft.folder else "")
@@ -82,66 +82,66 @@ class Destination(Card):
         ]:
             (first, words), *rest = pending
             return ", ".join([f"{_files(first)} {words}", *(f"{count} {words}" for count, words in rest)])
-        if self._exporting.draft != self._exporting.known:
+        if self._state.draft != self._state.known:
             return "Up to date. Export to remember these settings"
         just_written = self._written and self._confirmation.isActive()
         return f"Exported {_files(self._written)}" if just_written else "Up to date"
 
     def _confirm(self, done: Export) -> None:
-        if done.target.place == self._exporting.draft.place:
+        if done.target.place == self._state.draft.place:
             self._written = len(done.files) - done.counts["unchanged"]
             self._confirmation.start()
 
     def _choose_format(self, name: str, checked: bool) -> None:
-        if checked and name != self._exporting.draft.format:
-            self._exporting.choose_format(name)
+        if checked and name != self._state.draft.format:
+            self._state.choose_format(name)
 
     def _take_typed_folder(self) -> None:
         if self.folder.isModified():
             self.folder.setModified(False)
             text = self.folder.text().strip()
-            self._exporting.choose_folder(None)  # so that a path that is refused does not leave the old one
-            with reporting(self._desk):
-                base = self._exporting.targets.project
-                self._exporting.choose_folder(real_path(text, base) if text else None)
+            self._state.choose_folder(None)  # so that a path that is refused does not leave the old one
+            with reporting(self._state.document):
+                base = self._state.targets.project
+                self._state.choose_folder(real_path(text, base) if text else None)
 
     def _browse(self) -> None:
-        start = self._exporting.draft.folder or self._exporting.targets.project or ""
+        start = self._state.draft.folder or self._state.targets.project or ""
         if folder := QFileDialog.getExistingDirectory(self, "Folder to export to", str(start)):
             self.folder.setModified(False)
-            self._exporting.choose_folder(Path(folder).resolve())
+            self._state.choose_folder(Path(folder).resolve())
 
     def _export(self) -> None:
-        with reporting(self._desk):
+        with reporting(self._state.document):
             self._take_typed_folder()
-            self._exporting.preview()  # a refusal comes before any dialog
-            if not self._exporting.draft.folder:
+            self._state.preview()  # a refusal comes before any dialog
+            if not self._state.draft.folder:
                 self._browse()
-            if self._exporting.draft.folder:
-                self._exporting.export(self._exporting.draft)
+            if self._state.draft.folder:
+                self._state.export(self._state.draft)
 
     def _set_on_save(self, on_save: bool) -> None:
-        with reporting(self._desk):
-            self._exporting.set_on_save(on_save)
+        with reporting(self._state.document):
+            self._state.set_on_save(on_save)
 
     def _forget(self) -> None:
-        with reporting(self._desk):
-            self._exporting.forget()
+        with reporting(self._state.document):
+            self._state.forget()
 
     def _list_remembered(self) -> None:
-        exporting, menu = self._exporting, self.remembered.menu()
+        state, menu = self._state, self.remembered.menu()
         menu.clear()
-        for target in exporting.remembered:
+        for target in state.remembered:
             assert target.folder is not None
-            text = f"{FORMATS[target.format].title} to {exporting.targets.shown(target.folder)}"
+            text = f"{FORMATS[target.format].title} to {state.targets.shown(target.folder)}"
             text = one_line(text.replace("&", "&&")) + (", on save" if target.on_save else "")
-            action = menu.addAction(text, partial(exporting.take_up, target))
+            action = menu.addAction(text, partial(state.take_up, target))
             action.setCheckable(True)
-            action.setChecked(target == exporting.known)
-        if not exporting.remembered:
+            action.setChecked(target == state.known)
+        if not state.remembered:
             menu.addAction("Each export that you make is listed here").setEnabled(False)
         menu.addSeparator()
-        menu.addAction("&Forget this export", self._forget).setEnabled(exporting.known is not None)
+        menu.addAction("&Forget this export", self._forget).setEnabled(state.known is not None)
 
 
 def _files(count: int) -> str:

@@ -8,7 +8,7 @@ from workbench.features.export.ui.destination import Destination
 from workbench.features.export.ui.names import Names
 from workbench.features.export.ui.presets import PresetChoice
 from workbench.features.export.ui.preview import Loading, Preview
-from workbench.gui.session.session import Session
+from workbench.features.export.ui.state import ExportState
 from workbench.gui.timers import timer
 from workbench.gui.widgets import column, splitter, tab_after
 from workbench.model.errors import InputError
@@ -17,11 +17,11 @@ _REFRESH_MS = 60  # a drag changes the sliders more often than a preview is wort
 
 
 class ExportPage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExportState) -> None:
         super().__init__()
-        self._exporting = desk.exporting
-        self.presets, self.names = PresetChoice(desk), Names(desk.exporting)
-        self.destination, self.preview, self.loading = Destination(desk), Preview(), Loading()
+        self._state = state
+        self.presets, self.names = PresetChoice(state), Names(state)
+        self.destination, self.preview, self.loading = Destination(state), Preview(), Loading()
         left = splitter(Qt.Orientation.Vertical, (self.presets, 330, 1), (self.names, 350, 1))
         left.setMinimumWidth(240)
         right, parts = QWidget(), column(self.destination, self.preview, self.loading)
@@ -34,8 +34,8 @@ class ExportPage(QWidget):
             last = tab_after(last, part)
 
         self._soon = timer(self, _REFRESH_MS, self._refresh, once=True)
-        desk.document.changed.connect(self._refresh_soon)
-        desk.exporting.changed.connect(self._refresh_soon)
+        state.document.changed.connect(self._refresh_soon)
+        state.changed.connect(self._refresh_soon)
 
     @property
     def settled(self) -> bool:
@@ -54,10 +54,10 @@ class ExportPage(QWidget):
             self._soon.start()
 
     def _refresh(self) -> None:
-        draft, planned, problem = self._exporting.draft, None, ""
+        draft, planned, problem = self._state.draft, None, ""
         if draft.sliders or draft.presets:
             try:
-                planned = self._exporting.preview()
+                planned = self._state.preview()
             except InputError as error:
                 problem = str(error)
         self.presets.refresh()

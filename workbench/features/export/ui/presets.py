@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
+from workbench.features.export.ui.state import ExportState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.players import SHELVES
-from workbench.gui.session.session import Session
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, icon_button, label, row, tip
 from workbench.model.errors import InputError
@@ -19,9 +19,9 @@ from workbench.storage.library import Entry
 
 
 class PresetChoice(Card):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ExportState) -> None:
         super().__init__()
-        self._desk = desk
+        self._state = state
         self._listed: object = None
         self._chosen: dict[str | Path, Preset | None] = {}  # the draft's presets; None if one is not found
         self._rows: list[tuple[QTreeWidgetItem, Entry | str | Path]] = []
@@ -30,25 +30,23 @@ class PresetChoice(Card):
         self._count = Caption(style="small")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._changes, self._changes_row = label(style="small", wrap=True), QWidget()
-        self.drop_button = icon_button(
-            "close", "Export them as saved", lambda: desk.exporting.edit(changes={})
-        )
+        self.drop_button = icon_button("close", "Export them as saved", lambda: state.edit(changes={}))
         self._changes_row.setLayout(row(self._changes, self.drop_button))
         self.fill(row(label("Presets", "heading"), self._count), self.table, self._changes_row)
 
     @property
     def brains(self) -> list[Brain]:
         """Those of what is ticked."""
-        a = [self._desk.document.setup.matchup.players[0].brain] if self._desk.exporting.draft.sliders else []
+        a = [self._state.document.setup.matchup.players[0].brain] if self._state.draft.sliders else []
         return a + [preset.behaviour.brain for preset in self._chosen.values() if preset]
 
     def refresh(self) -> None:
-        draft, setup = self._desk.exporting.draft, self._desk.document.setup
+        draft, setup = self._state.draft, self._state.document.setup
         self._chosen = {reference: self._find(reference) for reference in draft.presets}
-        on_shelves = [entry.path for entry in self._desk.storage.entries]
+        on_shelves = [entry.path for entry in self._state.files.entries]
         others = [key for key, preset in self._chosen.items() if not preset or preset.path not in on_shelves]
         self.table.blockSignals(True)
-        if (listing := (self._desk.storage.entries, others)) != self._listed:
+        if (listing := (self._state.files.entries, others)) != self._listed:
             self._listed = listing
             self._list(*listing)
         self._sliders.setText(1, setup.matchup.players[0].brain.label)
@@ -94,7 +92,7 @@ class PresetChoice(Card):
 
     def _choose(self) -> None:
         presets = tuple(self._reference(source) for item, source in self._rows if is_ticked(item))
-        self._desk.exporting.edit(presets=presets, sliders=is_ticked(self._sliders))
+        self._state.edit(presets=presets, sliders=is_ticked(self._sliders))
 
     def _reference(self, source: Entry | str | Path) -> str | Path:
         """A preset from outside the project goes by its name, since its path holds on this machine only."""
@@ -106,5 +104,5 @@ class PresetChoice(Card):
 
     def _find(self, reference: str | Path) -> Preset | None:
         with suppress(InputError):  # the plan reports it
-            return self._desk.exporting.find(reference)
+            return self._state.find(reference)
         return None

@@ -27,11 +27,11 @@ class ExportState(QObject):
 
     changed = Signal()
     exported = Signal(Export)
-    noticed = Signal(Notice)
 
-    def __init__(self, document: Document, storage: ProjectFiles, parent: QObject) -> None:
+    def __init__(self, document: Document, files: ProjectFiles, parent: QObject) -> None:
         super().__init__(parent)
-        self._document = document
+        self.document = document
+        self.files = files
         self.targets = RememberedExports(document.project.folder, find_game)
         self.remembered: list[ExportTarget] = []
         self.draft = ExportTarget(document.setup.game, next(iter(FORMATS)), None, sliders=True)
@@ -39,9 +39,9 @@ class ExportState(QObject):
         self.find = cache(document.project.library.find)  # so that a drag reads no preset
         self._recall()
         self.draft = next(iter(self.remembered), self.draft)
-        storage.changed.connect(self._recall)
-        storage.preset_saved.connect(self._export_on_save)
-        storage.project_saved.connect(self._export_on_save)
+        files.changed.connect(self._recall)
+        files.preset_saved.connect(self._export_on_save)
+        files.project_saved.connect(self._export_on_save)
 
     @property
     def known(self) -> ExportTarget | None:
@@ -89,22 +89,22 @@ class ExportState(QObject):
         self.edit(on_save=False)
 
     def preview(self) -> Export:
-        return plan(self.draft, list(map(self.find, self.draft.presets)), self._document.setup)
+        return plan(self.draft, list(map(self.find, self.draft.presets)), self.document.setup)
 
     def export(self, target: ExportTarget, agreed: Collection[object] = (), unasked: bool = False) -> None:
         """It asks before it spoils anything, except for what has been `agreed` to."""
-        planned = plan_afresh(target, self._document.project.library, self._document.setup)
+        planned = plan_afresh(target, self.document.project.library, self.document.setup)
         foreign, (question, offer) = foreign_paths(planned.files), _question(planned, unasked)
         if not question or (question in agreed and set(foreign) <= set(agreed)):
             is_news = not unasked or target not in self.remembered
             deliver(planned, self.targets if is_news else None, force=True)
             if is_news and target == self.draft:
                 self.draft = planned.target
-            self.noticed.emit(Notice(_topic(target)))
+            self.document.noticed.emit(Notice(_topic(target)))
             self.exported.emit(planned)
         else:
             go_on = partial(self._export_as_agreed, target, [question, *foreign], unasked)
-            self.noticed.emit(Notice(_topic(target), question, offer, go_on))
+            self.document.noticed.emit(Notice(_topic(target), question, offer, go_on))
         self._recall()
 
     def _export_as_agreed(self, asked: ExportTarget, agreed: Collection[object], unasked: bool) -> None:
@@ -121,9 +121,9 @@ class ExportState(QObject):
             if self.draft.on_save and self.draft.folder is None:
                 raise InputError("Export again on save has no folder yet; choose one in the Export tab.")
         except InputError as error:
-            self.noticed.emit(Notice("exports", f"Nothing was exported. {error}"))
+            self.document.noticed.emit(Notice("exports", f"Nothing was exported. {error}"))
         else:
-            self.noticed.emit(Notice("exports"))
+            self.document.noticed.emit(Notice("exports"))
             for target in [each for each in (self.draft, *others) if each.on_save]:
                 self._export_unasked(target)
 
@@ -135,9 +135,9 @@ class ExportState(QObject):
             else:
                 text = f"This project asks to export for {title} to {target.folder} whenever you save."
                 allow = partial(self._export_as_agreed, target, (), unasked=True)
-                self.noticed.emit(Notice(topic, text, "Allow that folder", allow))
+                self.document.noticed.emit(Notice(topic, text, "Allow that folder", allow))
         except InputError as error:
-            self.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
+            self.document.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
 
     def _read(self) -> list[ExportTarget]:
         return list(self.targets.read(self.draft.game).values())

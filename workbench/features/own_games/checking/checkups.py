@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from workbench.model.external import ProgramGame
 from workbench.model.game import Game
 
 LABELS = {
@@ -22,7 +21,7 @@ LABELS = {
 
 def steps_for(game: Game | None) -> list[str]:
     """Only a game that has a window of its own can play differently there."""
-    has_window = isinstance(game, ProgramGame) and bool(game.show)
+    has_window = game is not None and game.can.open_window
     return [name for name in LABELS if name != "window" or has_window]
 
 

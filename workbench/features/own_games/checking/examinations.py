@@ -26,6 +26,7 @@ from workbench.features.own_games.checking.checkups import (
 from workbench.features.own_games.checking.responses import responds
 from workbench.features.own_games.checking.samples import Sampler, differing
 from workbench.features.own_games.checking.windows import same_in_window
+from workbench.model.costs import Cost
 from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame
 from workbench.model.game import Game
@@ -33,9 +34,9 @@ from workbench.model.jobs import Job
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.intervals import wilson
 
-_SLOW_MATCHES, _QUICK_MATCHES = 12, 64
+_MATCHES = {Cost.LOW: 64, Cost.HIGH: 12}
 _MANY_TIMEOUTS = 0.2
-_SLOW_LOOKS, _QUICK_LOOKS = (range(30), range(30, 200)), (range(200), range(200, 10_000))  # for seat bias
+_SEAT_LOOKS = {Cost.LOW: (range(200), range(200, 10_000)), Cost.HIGH: (range(30), range(30, 200))}
 _WORTH_A_SECOND_LOOK = 15  # seconds that the first may take
 _FALSE_ALARMS = 0.001  # of seat bias
 
@@ -88,7 +89,7 @@ class _Examination:
     def loads(self) -> StepResult:
         game = self._game = self._load()
         self._sampler, self._loaded = Sampler(game, self._workers, self._token), True
-        self._job = Job(usual_matchup(game), 0, range(_SLOW_MATCHES if game.slow else _QUICK_MATCHES))
+        self._job = Job(usual_matchup(game), 0, range(_MATCHES[game.assumed_cost]))
         if isinstance(game, ExternalGame):
             SourceHash(Program.of(game)).program.command_line()  # its sources and its program are there
         else:
@@ -163,7 +164,7 @@ class _Examination:
     def seats(self) -> StepResult:
         if not self._game.symmetric:
             return StepResult(Status.SKIPPED, "It has two roles.")
-        looks, began = _SLOW_LOOKS if self._game.slow else _QUICK_LOOKS, time.monotonic()
+        looks, began = _SEAT_LOOKS[self._game.assumed_cost], time.monotonic()
         first = decided = 0
         for matches in looks:
             outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
@@ -183,7 +184,7 @@ class _Examination:
         )
 
     def scenes(self) -> StepResult:
-        if isinstance(self._game, SteppedGame):
+        if self._game.can.be_stepped:
             return StepResult(Status.PASSED, "With every brain.")  # in the trial of its bounds
         try:
             recorded = record_external(usual_setup(self._game), 0, self._token)

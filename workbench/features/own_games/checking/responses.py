@@ -11,6 +11,7 @@ import numpy as np
 from workbench.backends.extremes import ends, towards, usual_matchup
 from workbench.features.own_games.checking.checkups import Status, StepResult
 from workbench.features.own_games.checking.samples import Sample, Sampler, differing
+from workbench.model.costs import Cost
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Job, Matchup
 from workbench.model.parameters import Parameter
@@ -18,8 +19,7 @@ from workbench.model.presets import Behaviour
 from workbench.model.settings import Settings, Values
 
 # The matches at each end, round by round. The first two rounds are at the defaults, and the rest elsewhere.
-_QUICK_ROUNDS = (4, 64, *[8] * 150, 2000)
-_SLOW_ROUNDS = (2, 8, *[4] * 6)
+_ROUNDS = {Cost.LOW: (4, 64, *[8] * 150, 2000), Cost.HIGH: (2, 8, *[4] * 6)}
 _NOISY_ROUNDS = (16, 48, 128)  # of a game that does not repeat
 _RISK = 0.01  # that noise passes for one parameter's effect
 _CHANGED = 3  # about how many of a record's settings are moved, to see if a parameter matters there
@@ -80,7 +80,7 @@ def responds(sampler: Sampler, exact: bool) -> StepResult:
     levers = [_Lever(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
     if not levers:
         return StepResult(Status.SKIPPED, "It has no parameters.")
-    rounds = _NOISY_ROUNDS if not exact else _SLOW_ROUNDS if game.slow else _QUICK_ROUNDS
+    rounds = _ROUNDS[game.assumed_cost] if exact else _NOISY_ROUNDS
     unmoved, played = list(levers), dict.fromkeys(levers, 0)
     for number, matches in enumerate(rounds):
         usual = not exact or number < 2 or matches == max(rounds)

@@ -3,22 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
-from workbench.backends.workers import Workers
+from workbench.backends.tasks import Task
 from workbench.features.own_games.api import game_checkups
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, steps_for
+from workbench.gui.session.backend import Backend
 from workbench.gui.theme import GAP, WIDE, colours, icon
-from workbench.gui.timers import timer
 from workbench.gui.widgets import column, label, scrolling
 from workbench.model.errors import explained
-from workbench.model.game import Game
-from workbench.stats.background import Background
-
-_POLL_MS = 100
 
 
 class CheckDialog(QDialog):
-    def __init__(self, game: Game, workers: Workers, parent: QWidget) -> None:
+    def __init__(self, backend: Backend, parent: QWidget) -> None:
         super().__init__(parent)
+        game, workers = backend.game, backend.workers
         self.setWindowTitle(f"Check {game.title}")
         self.resize(760, 460)
         self.verdict, grid = label("Checking…", "heading", wrap=True), QGridLayout(page := QWidget())
@@ -40,14 +37,13 @@ class CheckDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(layout := column(self.verdict, scrolling(page), buttons, spacing=WIDE))
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        self._check = Background(lambda token: game_checkups(game, workers, token))
-        self._poll = timer(self, _POLL_MS, self._collect)
-        self._poll.start()
+        self._check = Task[Checkup](lambda task: task.follow(game_checkups(game, workers, task.token)))
+        backend.tasks.watch(self._check, self._collect)
         self.finished.connect(self._end)
 
     def _collect(self) -> None:
-        if not self._check.running:  # asked first, so that no result is missed
-            self._poll.stop()
+        if self._check.cancelled:  # The dialog has been closed.
+            return
         if self._check.latest:
             self._show(self._check.latest)
         if self._check.error:
@@ -72,7 +68,6 @@ class CheckDialog(QDialog):
             self.verdict.setText(f"It first fails at: {failure.label}." if failure else "It passes.")
 
     def _end(self) -> None:
-        self._poll.stop()
         self._check.cancel()
         self._check.join()
         self.deleteLater()

@@ -4,13 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.features.export.ui.code import code_font
-from workbench.gui.session.session import Session
+from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
-from workbench.gui.timers import timer
 from workbench.gui.widgets import column, label, one_line, tip
 from workbench.model.failures import ALLOWED_FOR, Failures
-
-_POLL_MS = 400
 
 
 def _total(failures: Failures) -> str:
@@ -20,15 +17,14 @@ def _total(failures: Failures) -> str:
 class FailuresButton(QPushButton):
     """It is there only once something has failed. It gives no count, which would seem to be the batch's."""
 
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__("Show failed matches")
-        self._loader = desk.measurements.loader
+        self._loader = backend
         self.setObjectName("warning")
         self.setIcon(icon("warning", colours().warning))
         self.clicked.connect(self._show_details)
         self.hide()
-        if desk.document.setup.game.slow:
-            timer(self, _POLL_MS, self._refresh).start()
+        backend.tasks.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         failures = self._loader.workers.failures

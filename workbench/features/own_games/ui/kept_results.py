@@ -1,15 +1,18 @@
 """What the window does about kept results: it says how many it reuses, and notices when they go stale."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
-from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.external.result_store import reused_text
-from workbench.gui.chores import Chore
-from workbench.gui.session.session import Session
+from workbench.backends.tasks import Task
+from workbench.features.own_games.api import recheck_game
+from workbench.features.run.ui.measurements import Measurements
+from workbench.gui.session.backend import Backend
+from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, tip
-from workbench.model.external import ExternalGame
 
 _POLL_MS = 400
 _SETTLE_MS = 600  # after an edit, by when any new matches have begun
@@ -18,12 +21,11 @@ _SETTLE_MS = 600  # after an edit, by when any new matches have begun
 class ReusedCaption(Caption):
     """It is there only once something has been reused."""
 
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__(style="small")
-        self._loader = desk.measurements.loader
+        self._loader = backend
         self.hide()
-        if desk.document.setup.game.slow:
-            timer(self, _POLL_MS, self._refresh).start()
+        backend.tasks.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         reused = self._loader.workers.reused
@@ -43,18 +45,19 @@ class ChangeWatch(QObject):
 
     changed = Signal()
 
-    def __init__(self, desk: Session, game: ExternalGame) -> None:
-        super().__init__(desk)
-        self._desk, self._game = desk, game
-        self._replaying: Chore | None = None
+    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
+        super().__init__(parent)
+        self._measurements = measurements
+        self._backend = measurements.backend
+        self._replaying: Task[Any] | None = None
         self._settling = timer(self, _SETTLE_MS, self._replay_if_idle, once=True)
-        desk.document.changed.connect(self._settling.start)
+        document.changed.connect(self._settling.start)
         timer(self, _POLL_MS, self._look).start()
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):
             application.applicationStateChanged.connect(self._notice_return)
 
     def _look(self) -> None:
-        ledger = self._desk.measurements.loader.workers.ledgers.by_game.get(self._game)
+        ledger = self._backend.workers.ledgers.by_game.get(self._backend.game)
         if ledger and (ledger.changes or ledger.read_files.changed()):
             self.changed.emit()
 
@@ -63,18 +66,18 @@ class ChangeWatch(QObject):
             self._replay()
 
     def _replay_if_idle(self) -> None:
-        if not self._desk.measurements.running:
+        if not self._measurements.running:
             self._replay()
-        elif self._desk.measurements.latest is None:  # It may yet turn out that no batch is needed.
+        elif self._measurements.latest is None:  # It may yet turn out that no batch is needed.
             self._settling.start()
 
     def _replay(self) -> None:
-        workers = self._desk.measurements.loader.workers
+        workers = self._backend.workers
         if self._replaying:  # it may have begun before the change
             self._replaying.cancel()
-        if self._game in workers.ledgers.by_game:
-            self._replaying = self._desk.chores.start(
-                lambda chore: Dispatcher(self._game, workers, chore.token).recheck(),
+        if self._backend.game in workers.ledgers.by_game:
+            self._replaying = self._backend.tasks.call(
+                lambda task: recheck_game(self._backend.game, workers, task.token),
                 lambda _: self._look(),
                 failed=lambda _: None,  # the next batch meets the same error, and shows it
             )

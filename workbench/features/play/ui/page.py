@@ -5,19 +5,20 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.play.ui.palette import Palette
 from workbench.features.play.ui.record import PlayRecord
+from workbench.features.play.ui.state import PlayClock
 from workbench.features.play.ui.view import PlayView
+from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.transport import why_button
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Session
 from workbench.gui.widgets import Caption, Card, column, label, row, splitter, tip
 from workbench.model.game import SIDES
 
 
 class PlayPage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, clock: PlayClock, replays: ReplayState) -> None:
         super().__init__()
-        assert desk.playing is not None
-        self.clock, game = desk.playing, desk.document.setup.game
+        self.clock = clock
+        game = replays.document.setup.game
         self.view, self.choices = PlayView(self.clock), Palette(self.clock)
         self.side, self.seat = Picker("Your side"), Picker("Your seat")
         for side in range(2):
@@ -34,7 +35,7 @@ class PlayPage(QWidget):
         self.new_button.setToolTip(tip("What you have played of this one is kept."))
         self.new_button.clicked.connect(self._new_match)
 
-        arena, self.record = Card(), PlayRecord(desk, self.clock)
+        arena, self.record = Card(), PlayRecord(replays, self.clock)
         arena.fill(
             row(self.side, self.seat, self.status, self.why, self.new_button),
             self.view, self.choices, label(self.clock.controls.help, "muted", wrap=True),

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor
 from workbench.features.play.ui.state import PlayClock
 from workbench.features.replay.measures import counts, measures
 from workbench.features.replay.ui.kept import KeptTable
+from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Session
 from workbench.gui.theme import colours
 from workbench.gui.widgets import Caption, Card, TextTable, label, row, tip
 from workbench.model.game import SIDES
@@ -15,9 +15,9 @@ from workbench.stats.wording import interval_text, matches_text, value_text
 
 
 class PlayRecord(Card):
-    def __init__(self, desk: Session, playing: PlayClock) -> None:
+    def __init__(self, replays: ReplayState, playing: PlayClock) -> None:
         super().__init__()
-        self._desk, self._playing = desk, playing
+        self._replays, self._playing = replays, playing
         self.scope = Picker("Matches to measure")
         self.scope.addItems(["Against these settings", "Against any settings"])
         self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
@@ -26,7 +26,7 @@ class PlayRecord(Card):
         self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64))
         self.metrics.setAccessibleName("Your metrics")
         self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
-        self.matches = KeptTable(desk, "Your matches")
+        self.matches = KeptTable(replays, "Your matches")
         self._measured: object = None
         hint = Caption("Each is kept as a replay.", "small")
         self.fill(
@@ -37,13 +37,13 @@ class PlayRecord(Card):
             self.matches.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.MinimumExpanding
         )
         self.matches.setMaximumHeight(190)
-        for signal in desk.shelf.changed, playing.changed:
+        for signal in replays.library.changed, playing.changed:
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        setup, side = self._desk.document.setup, self._playing.side
-        played = self._desk.shelf.played
+        setup, side = self._replays.document.setup, self._playing.side
+        played = self._replays.library.played
         self.matches.show_kept(played)
         now = stored_settings(setup)
         opponent = now[SIDES[1 - side]]
@@ -65,7 +65,7 @@ class PlayRecord(Card):
             self._show_metrics(chosen)
 
     def _show_metrics(self, chosen: list[Synopsis]) -> None:
-        game, side = self._desk.document.setup.game, self._playing.side
+        game, side = self._replays.document.setup.game, self._playing.side
         found = measures(game, chosen)
         self.status.setText(_basis(chosen))
         self.metrics.clear()

@@ -1,14 +1,17 @@
 """The stocks or matches that the Replays tab lists."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.backends.tasks import Task
 from workbench.features.replay.clips import Clip, Clips, find_clips
 from workbench.features.run.ui.measurements import Measurements
-from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
+from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer
+from workbench.model.costs import Cost
 from workbench.model.setups import Setup
 from workbench.stats.queries import Query, notable
 
@@ -22,20 +25,20 @@ class Finder(QObject):
     answered = Signal(Clip)  # the first find of a search that the user asked for
 
     def __init__(
-        self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
+        self, document: Document, measurements: Measurements, tasks: TaskRunner, parent: QObject
     ) -> None:
         super().__init__(parent)
         self.search = next(iter(notable(document.setup.game).values()))
         self.pairing: Setup | None = None
         self.findings: Clips | None = None  # always of `setup`
         self.awaited = True  # whether the user still waits for something to watch
-        self._document, self._measurements, self._chores = document, measurements, chores
-        self._chore: Chore | None = None
+        self._document, self._measurements, self._tasks = document, measurements, tasks
+        self._task: Task[Any] | None = None
         self._job, self._seen = self.setup.job, False
         self._dwell = timer(self, _DWELL_MS, self._start, once=True)
         document.changed.connect(self._follow_settings)
         measurements.changed.connect(self._follow_matches)
-        chores.changed.connect(self._collect)
+        tasks.changed.connect(self._collect)
 
     @property
     def setup(self) -> Setup:
@@ -65,7 +68,9 @@ class Finder(QObject):
     @property
     def _keeps_to_results(self) -> bool:
         """Whether it searches only the matches that the results have reached."""
-        return not self.pairing and bool(self.setup.game.slow or self.setup.job.precision)
+        return not self.pairing and bool(
+            self.setup.game.assumed_cost is Cost.HIGH or self.setup.job.precision
+        )
 
     def _follow_matches(self) -> None:
         played, found = self._measurements.latest, self.findings
@@ -76,27 +81,27 @@ class Finder(QObject):
             self._start()
 
     def _drop(self) -> None:
-        if self._chore:
-            self._chore.cancel()
-        self._chore, self.findings, self._job = None, None, self.setup.job
+        if self._task:
+            self._task.cancel()
+        self._task, self.findings, self._job = None, None, self.setup.job
         self.changed.emit()
 
     def _start(self) -> None:
-        job, search, loader = self._job, self.search, self._measurements.loader
+        job, search, backend = self._job, self.search, self._measurements.backend
         if self._keeps_to_results:
             played = self._measurements.latest
             job = replace(job, matches=range(played.played if played else 0), precision=0)
 
-        def work(chore: Chore) -> None:
-            for found in find_clips(job, search, loader.workers, chore.token):
-                chore.report(found)
+        def work(task: Task[Any]) -> None:
+            for found in find_clips(job, search, backend.workers, task.token):
+                task.report(found)
 
-        if self._seen and job.matches and loader.ready and self._chore is None:
-            self._chore = self._chores.start(work, lambda _: None)
+        if self._seen and job.matches and backend.ready and self._task is None:
+            self._task = self._tasks.call(work, lambda _: None)
 
     def _collect(self) -> None:
-        if self._chore and self._chore.latest is not self.findings:
-            self.findings = self._chore.latest
+        if self._task and self._task.latest is not self.findings:
+            self.findings = self._task.latest
             self.changed.emit()
             if self.awaited and self.findings and self.findings.first:
                 self.answered.emit(self.findings.first)

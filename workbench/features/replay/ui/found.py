@@ -4,8 +4,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.features.replay.clips import Clip
+from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Caption, TextTable, column, icon_button, row, tip
 from workbench.stats.queries import behind, notable
@@ -13,9 +13,9 @@ from workbench.stats.wording import setup_text
 
 
 class FoundList(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ReplayState) -> None:
         super().__init__()
-        self._replays, self._finder, game = desk.replays, desk.replays.finder, desk.document.setup.game
+        self._state, self._finder, game = state, state.finder, state.document.setup.game
         self._searches = [*notable(game).values()] + [
             behind(game, side, name)
             for side in range(2)
@@ -37,7 +37,7 @@ class FoundList(QWidget):
             column(self.search, row(self.source, self.back_button), self.status, self.table, spacing=TIGHT)
         )
         self._finder.changed.connect(self._refresh)
-        self._replays.viewer.changed.connect(self._highlight)
+        self._state.viewer.changed.connect(self._highlight)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -56,9 +56,10 @@ class FoundList(QWidget):
         self.source.setToolTip(tip(setup_text(finder.setup)))
         self.back_button.setVisible(finder.pairing is not None)
         self.status.setText(found.summary if found else "Searching…")
-        slow, single_stock = finder.setup.game.slow, bool(finder.setup.matchup.packed_rules.max_stocks == 1)
-        self.table.setColumnHidden(2, slow or single_stock or not finder.search.of_stocks)
-        self.table.setColumnHidden(3, not slow and (single_stock or finder.search.of_stocks))
+        has_stocks = finder.setup.game.can.be_stepped
+        single_stock = bool(finder.setup.matchup.packed_rules.max_stocks == 1)
+        self.table.setColumnHidden(2, not has_stocks or single_stock or not finder.search.of_stocks)
+        self.table.setColumnHidden(3, has_stocks and (single_stock or finder.search.of_stocks))
         if (clips := found.clips if found else ()) != self._listed:
             self._listed = clips
             self.table.blockSignals(True)
@@ -78,7 +79,7 @@ class FoundList(QWidget):
         return item
 
     def _highlight(self) -> None:
-        source = self._replays.source
+        source = self._state.source
         self.table.blockSignals(True)
         if isinstance(source, Clip) and source in self._listed:
             self.table.setCurrentIndex(self.table.model().index(self._listed.index(source), 0))
@@ -88,7 +89,7 @@ class FoundList(QWidget):
 
     def _watch(self) -> None:
         for item in self.table.selectedItems():
-            self._replays.open_clip(self._listed[self.table.indexOfTopLevelItem(item)])
+            self._state.open_clip(self._listed[self.table.indexOfTopLevelItem(item)])
 
     def _pick_search(self, position: int) -> None:
         if position < len(self._searches):

@@ -4,19 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.features.replay.clips import verdict
 from workbench.features.replay.library import Kept
-from workbench.gui.preset_commands import reporting
-from workbench.gui.session.session import Session
+from workbench.features.replay.ui.state import ReplayState
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import colours
 from workbench.gui.widgets import TextTable, tip
 from workbench.model.replays import Synopsis
+from workbench.stats.wording import winner_text
 
 
 class KeptTable(TextTable):
-    def __init__(self, desk: Session, purpose: str) -> None:
+    def __init__(self, state: ReplayState, purpose: str) -> None:
         super().__init__(["Replay", "Result", "Saved"], (84, 86))
-        self._desk = desk
+        self._state = state
         self.listed: list[Kept] = []
         self.setAccessibleName(purpose)
         self.setUniformRowHeights(True)
@@ -29,18 +29,18 @@ class KeptTable(TextTable):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._desk.shelf.reload()
+        self._state.library.reload()
 
     def show_kept(self, kept: list[Kept]) -> None:
         if kept != self.listed:
-            self.listed, played = kept, {each.path for each in self._desk.shelf.played}
+            self.listed, played = kept, {each.path for each in self._state.library.played}
             self.clear()
             self.addTopLevelItems([self._row(each, each.path in played) for each in kept])
             self.highlight()
 
     def highlight(self) -> None:
         """The one that was last watched."""
-        paths, source = [each.path for each in self.listed], self._desk.replays.source
+        paths, source = [each.path for each in self.listed], self._state.source
         self.setCurrentIndex(self.model().index(paths.index(source) if source in paths else -1, 0))
 
     def _row(self, kept: Kept, played: bool) -> QTreeWidgetItem:
@@ -58,12 +58,12 @@ class KeptTable(TextTable):
         return item
 
     def _watch(self, item: QTreeWidgetItem) -> None:
-        self._desk.replays.open_file(self.listed[self.indexOfTopLevelItem(item)].path)
+        self._state.open_file(self.listed[self.indexOfTopLevelItem(item)].path)
 
     def _discard(self) -> None:
-        with reporting(self._desk):
+        with reporting(self._state.document):
             for item in self.selectedItems():
-                self._desk.shelf.discard(self.listed[self.indexOfTopLevelItem(item)].path)
+                self._state.library.discard(self.listed[self.indexOfTopLevelItem(item)].path)
 
 
 def _result(about: Synopsis) -> str:
@@ -73,5 +73,5 @@ def _result(about: Synopsis) -> str:
     if not about.over:
         return f"Left at{score}" if score else "Unfinished"
     if about.person is None or about.winner is None:
-        return score.strip() or verdict(about.winner)
+        return score.strip() or winner_text(about.winner)
     return ("Won" if about.winner == side else "Lost") + score

@@ -3,10 +3,12 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.recordings import Recording
+from workbench.backends.tasks import Task
 from workbench.features.replay.archives import write_replay
 from workbench.features.replay.library import (
     Kept,
@@ -15,9 +17,9 @@ from workbench.features.replay.library import (
     played_folder,
     replay_folders,
 )
-from workbench.gui.chores import Chore, Chores
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
+from workbench.gui.tasks import TaskRunner
 from workbench.gui.trash import move_to_trash
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
@@ -27,13 +29,13 @@ from workbench.model.replays import Script
 class ReplayLibrary(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, chores: Chores, parent: QObject) -> None:
+    def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
         super().__init__(parent)
         self.kept: list[Kept] = []
-        self._game, self._project, self._chores = document.setup.game, document.project.folder, chores
+        self._game, self._project, self._tasks = document.setup.game, document.project.folder, tasks
         self._folders = replay_folders(self._game, self._project)
         self._played_folder = played_folder(self._game)
-        self._listing: Chore | None = None
+        self._listing: Task[Any] | None = None
         self._watcher = Watcher(self, self.reload)
 
     @property
@@ -44,9 +46,7 @@ class ReplayLibrary(QObject):
         game, project = self._game, self._project
         if self._listing:
             self._listing.cancel()
-        self._listing = self._chores.start(
-            lambda chore: kept_replays(game, project, chore.report), self._take
-        )
+        self._listing = self._tasks.call(lambda task: kept_replays(game, project, task.report), self._take)
 
     def folder_to_save_in(self) -> Path:
         with suppress(OSError):  # saving there will report it
@@ -56,7 +56,7 @@ class ReplayLibrary(QObject):
     def keep_played(self, script: Script) -> None:
         path = path_for_played(self._game)
 
-        def write(chore: Chore) -> Notice:
+        def write(task: Task[Any]) -> Notice:
             try:
                 write_replay(path, Recording(script))
             except InputError as error:
@@ -69,10 +69,10 @@ class ReplayLibrary(QObject):
             return Notice(path.name)
 
         def tell(notice: Notice) -> None:
-            self._chores.noticed.emit(notice)
+            self._tasks.noticed.emit(notice)
             self.reload()
 
-        self._chores.start(write, tell, vital=True)
+        self._tasks.call(write, tell, vital=True)
 
     def discard(self, path: Path) -> None:
         move_to_trash(path)

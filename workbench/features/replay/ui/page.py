@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from workbench.features.replay.ui.found import FoundList
 from workbench.features.replay.ui.kept import KeptTable
 from workbench.features.replay.ui.screen import Screen
+from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, splitter
 
@@ -18,18 +18,18 @@ _HINT = "Pick a stock or a match from the list, or click on any figure or plot i
 
 
 class ReplaysPage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: ReplayState) -> None:
         super().__init__()
-        self._desk, self._viewer = desk, desk.replays.viewer
-        self.player, self._blank, stage = Screen(desk), Card(), QWidget()
+        self._state, self._viewer = state, state.viewer
+        self.player, self._blank, stage = Screen(state), Card(), QWidget()
         hint = label(_HINT, "muted", wrap=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blank.fill(hint)
         stage.setLayout(column(self.player, self._blank))
 
-        self.found, self.kept, saved = FoundList(desk), KeptTable(desk, "Saved replays"), QWidget()
+        self.found, self.kept, saved = FoundList(state), KeptTable(state, "Saved replays"), QWidget()
         self.open_button = QPushButton(icon("folder"), "Open a replay…")
-        self.open_button.clicked.connect(desk.replay_file_wanted)
+        self.open_button.clicked.connect(state.file_wanted)
         self._nothing_kept = label(
             "Replays that you save, and matches that you play, are listed here.", "small", wrap=True
         )
@@ -51,10 +51,10 @@ class ReplaysPage(QWidget):
         self._focus_list()
         self.tabs.currentChanged.connect(self._focus_list)
         self._viewer.changed.connect(self._show_replay)
-        desk.shelf.changed.connect(self._show_kept)
-        desk.chores.changed.connect(self._show_progress)
-        desk.replays.saved.connect(self._show_saved)
-        desk.replays.wanted.connect(self._show_source)
+        state.library.changed.connect(self._show_kept)
+        state.tasks.changed.connect(self._show_progress)
+        state.saved.connect(self._show_saved)
+        state.wanted.connect(self._show_source)
         for show in self._show_replay, self._show_kept, self._show_progress, self._show_source:
             show()
 
@@ -76,9 +76,9 @@ class ReplaysPage(QWidget):
         self.player.setVisible(not self._viewer.empty)
 
     def _show_source(self) -> None:
-        if self._desk.replays.finder.awaited:
+        if self._state.finder.awaited:
             self.tabs.setCurrentIndex(0)
-        elif isinstance(self._desk.replays.source, Path):
+        elif isinstance(self._state.source, Path):
             self.tabs.setCurrentIndex(1)
         self.kept.highlight()
 
@@ -86,18 +86,18 @@ class ReplaysPage(QWidget):
         self.setFocusProxy(self.kept if self.tabs.currentIndex() else self.found.table)
 
     def _show_kept(self) -> None:
-        self.kept.show_kept(self._desk.shelf.kept)
-        self._nothing_kept.setVisible(not self._desk.shelf.kept)
+        self.kept.show_kept(self._state.library.kept)
+        self._nothing_kept.setVisible(not self._state.library.kept)
 
     def _show_saved(self, text: str) -> None:
         self._last_saved = text
-        self._desk.shelf.reload()
+        self._state.library.reload()
 
     def _show_progress(self) -> None:
-        chore = self._desk.chores.shown
-        self.cancel_button.setVisible(chore is not None)
-        self.status.setText(f"{chore.label}… {chore.latest or 0:.0%}" if chore else self._last_saved)
+        task, doing = self._state.tasks.shown or (None, "")
+        self.cancel_button.setVisible(task is not None)
+        self.status.setText(f"{doing}… {task.latest or 0:.0%}" if task else self._last_saved)
 
     def _cancel(self) -> None:
-        if chore := self._desk.chores.shown:
-            chore.cancel()
+        if shown := self._state.tasks.shown:
+            shown[0].cancel()

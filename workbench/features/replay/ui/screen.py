@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from workbench.features.replay.archives import SUFFIX, write_replay
 from workbench.features.replay.ui.gifs import write_gif
+from workbench.features.replay.ui.state import ReplayState
 from workbench.features.replay.ui.timeline import Timeline
 from workbench.gui import dialogs
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.session.session import Session
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import Caption, enable, icon_button, row, sentence, tab_after, tip
 from workbench.model.game import SIDES
@@ -22,9 +22,9 @@ from workbench.model.replays import Event
 
 
 class Screen(ArenaCard):
-    def __init__(self, desk: Session) -> None:
-        super().__init__(viewer := desk.replays.viewer)
-        self._desk, self._viewer = desk, viewer
+    def __init__(self, state: ReplayState) -> None:
+        super().__init__(viewer := state.viewer)
+        self._state, self._viewer = state, viewer
         self.title, self.timeline = Caption(style="heading"), Timeline(viewer)
         self.back_button = icon_button("back", "Step one tick back (,)", lambda: viewer.step(-1))
         self.loop_button = icon_button("loop", "Loop this stock (L)")
@@ -42,7 +42,7 @@ class Screen(ArenaCard):
         offers = {None: "Go on with the present &sliders"} | {
             side: f"Play on yourself as &{SIDES[side].upper()}"
             for side in range(2)
-            if desk.document.setup.game.role(side).person
+            if state.document.setup.game.role(side).person
         }
         self.take_overs = {
             person: menu.addAction(text, partial(self._take_over, person)) for person, text in offers.items()
@@ -71,7 +71,7 @@ class Screen(ArenaCard):
         self.title.setText(viewer.title)
         self.title.setToolTip(tip(viewer.title))
         self.loop_button.setChecked(viewer.looping)
-        obstacle = self._desk.replays.obstacle()
+        obstacle = self._state.obstacle()
         enable(self.take_over_button, not obstacle)
         self.take_over_button.setToolTip(
             tip(sentence(obstacle) if obstacle else "Play on from this tick in another way.")
@@ -93,14 +93,14 @@ class Screen(ArenaCard):
     def save_replay(self) -> None:
         replay = self._viewer.replay
         if path := dialogs.ask_where_to_save(
-            self, self._name(), "replay", SUFFIX[1:], self._desk.shelf.folder_to_save_in()
+            self, self._name(), "replay", SUFFIX[1:], self._state.library.folder_to_save_in()
         ):
-            self._desk.replays.save(path, partial(write_replay, path, replay))
+            self._state.save(path, partial(write_replay, path, replay))
 
     def save_gif(self) -> None:
         replay, stock, why = self._viewer.replay, self._viewer.stock + 1, self._viewer.why
         if path := dialogs.ask_where_to_save(self, f"{self._name()} stock {stock}", "GIF", "gif"):
-            self._desk.replays.save(
+            self._state.save(
                 path, lambda progress: _speed_text(write_gif(path, replay, stock, why, progress))
             )
 
@@ -108,7 +108,7 @@ class Screen(ArenaCard):
         return f"match {self._viewer.synopsis.match} {' v '.join(self._viewer.synopsis.names)}"
 
     def _take_over(self, person: int | None) -> None:
-        self._desk.replays.take_over(person)
+        self._state.take_over(person)
 
     def _list_kinds(self) -> None:
         viewer = self._viewer

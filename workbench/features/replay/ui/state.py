@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
 from workbench.backends.external.replays import ExternalReplay, record_external
+from workbench.backends.tasks import Task
 from workbench.features.replay.api import game_of, open_replay, playable, take_over
 from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.clips import Clip
 from workbench.features.replay.ui.finder import Finder
+from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.arena.replay_clock import ReplayClock
-from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
+from workbench.gui.tasks import TaskRunner
 from workbench.model.errors import InputError
 from workbench.model.replays import Progress, Replay, Script
 from workbench.model.setups import Setup
@@ -26,17 +29,20 @@ from workbench.stats.wording import setup_text
 
 class ReplayState(QObject):
     wanted = Signal()  # the user asks to see something in the Replays tab
+    file_wanted = Signal()  # A file may be of another game, and so need another session.
     taken_over = Signal(LiveMatch)
     saved = Signal(str)  # a few words on what was written
 
     def __init__(
-        self, document: Document, measurements: Measurements, chores: Chores, parent: QObject
+        self, document: Document, measurements: Measurements, tasks: TaskRunner, parent: QObject
     ) -> None:
         super().__init__(parent)
-        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, chores, self)
+        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, tasks, self)
         self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
-        self._document, self._chores = document, chores
-        self._opening: Chore | None = None
+        self.document = document
+        self.tasks = tasks
+        self.library = ReplayLibrary(document, tasks, self)
+        self._opening: Task[Any] | None = None
         self.finder.changed.connect(self._forget_old_clip)
         self.finder.answered.connect(self.open_clip)
 
@@ -50,54 +56,52 @@ class ReplayState(QObject):
 
     def open_clip(self, clip: Clip) -> None:
         setup = self.finder.setup
-        if setup.game.slow:
-            self._open(clip, lambda chore: record_external(setup, clip.match, chore.token))
+        if not setup.game.can.be_stepped:
+            self._open(clip, lambda task: record_external(setup, clip.match, task.token))
         else:
-            self._open(
-                clip, lambda chore: Recording(Script(setup, clip.match), chore.report), stock=clip.stock
-            )
+            self._open(clip, lambda task: Recording(Script(setup, clip.match), task.report), stock=clip.stock)
 
     def open_live(self, match: LiveMatch) -> None:
         """At the start of the stock that it has reached."""
         script, opened_at = match.script(), match.opened_at
-        self._open(None, lambda chore: Recording(script, chore.report), frame=opened_at)
+        self._open(None, lambda task: Recording(script, task.report), frame=opened_at)
         self.wanted.emit()
 
     def open_file(self, path: Path) -> None:
-        self._open(path, lambda chore: open_replay(path, progress=chore.report))
+        self._open(path, lambda task: open_replay(path, progress=task.report))
         self.wanted.emit()
 
     def show(self, replay: Replay) -> None:
-        self._open(replay.path if isinstance(replay, SavedReplay) else None, lambda chore: replay)
+        self._open(replay.path if isinstance(replay, SavedReplay) else None, lambda task: replay)
         self.wanted.emit()
 
     def save(self, path: Path, write: Callable[[Progress], object]) -> None:
         def tell(remark: object) -> None:
             self.saved.emit(f"Saved {path.name}{f', {remark}' if remark else ''}")
 
-        self._chores.start(lambda chore: write(chore.report), tell, f"Saving {path.name}", vital=True)
+        self.tasks.call(lambda task: write(task.report), tell, f"Saving {path.name}", vital=True)
 
     def obstacle(self) -> str:
         """Why the replay cannot be taken over, if it cannot."""
         try:
             if isinstance(self.viewer.replay, SavedReplay):
                 game_of(self.viewer.synopsis)
-            stepped(self._document.setup.game)
+            stepped(self.document.setup.game)
         except InputError as error:
             return str(error)
-        return "" if self.viewer.synopsis.game == self._document.setup.game.name else "it is of another game"
+        return "" if self.viewer.synopsis.game == self.document.setup.game.name else "it is of another game"
 
     def take_over(self, person: int | None) -> None:
         """With the present sliders, or by a person against the replay's own AI."""
-        replay, frame, sliders = self.viewer.replay, self.viewer.frame, self._document.setup
+        replay, frame, sliders = self.viewer.replay, self.viewer.frame, self.document.setup
 
-        def work(chore: Chore) -> LiveMatch:
-            recording = playable(replay, chore.report)
+        def work(task: Task[Any]) -> LiveMatch:
+            recording = playable(replay, task.report)
             has_opponent = person is not None and recording.resume(frame).setup.person != 1 - person
             return take_over(recording, frame, None if has_opponent else sliders, person=person)
 
         self.viewer.set_paused(True)
-        self._chores.start(work, self.taken_over.emit, "Taking over")
+        self.tasks.call(work, self.taken_over.emit, "Taking over")
 
     def _forget_old_clip(self) -> None:
         if self.finder.findings is None and isinstance(self.source, Clip):
@@ -106,7 +110,7 @@ class ReplayState(QObject):
     def _open(
         self,
         source: Clip | Path | None,
-        load: Callable[[Chore], Replay],
+        load: Callable[[Task[Any]], Replay],
         frame: int = 0,
         stock: int | None = None,
     ) -> None:
@@ -115,14 +119,12 @@ class ReplayState(QObject):
         def show(replay: Replay) -> None:
             start = frame if stock is None else replay.synopsis.stocks[stock - 1].first
             self.viewer.show(replay, _title(replay), start, looping=stock is not None)
-            self._opening = self._chores.start(
-                lambda chore: replay.events(chore.report), self.viewer.set_events
-            )
+            self._opening = self.tasks.call(lambda task: replay.events(task.report), self.viewer.set_events)
 
         if self._opening:
             self._opening.cancel()
         self.source, self.finder.awaited = source, False
-        self._opening = self._chores.start(load, show, "Opening")
+        self._opening = self.tasks.call(load, show, "Opening")
 
 
 def _title(replay: Replay) -> str:

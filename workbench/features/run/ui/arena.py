@@ -5,28 +5,27 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.run.ui.external_playback import ExternalPlayback
 from workbench.features.run.ui.playback import Playback
+from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.notice import Notice
-from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import Caption, icon_button, label, row, sentence, tip
 from workbench.model.errors import InputError
-from workbench.model.external import ProgramGame
 from workbench.model.parameters import Whole
 
 _HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
 
 
-def arena_panel(desk: Session) -> "ArenaPanel":
-    playback = desk.playback
-    return LivePanel(desk, playback) if isinstance(playback, Playback) else ExternalPanel(desk, playback)
+def arena_panel(state: RunState) -> "ArenaPanel":
+    playback = state.playback
+    return LivePanel(state, playback) if isinstance(playback, Playback) else ExternalPanel(state, playback)
 
 
 class ArenaPanel(ArenaCard):
-    def __init__(self, desk: Session) -> None:
-        super().__init__(desk.playback)
-        self._desk = desk
+    def __init__(self, state: RunState) -> None:
+        super().__init__(state.playback)
+        self._state = state
         self.match_number = ValueBox(64)
         self.match_number.setAccessibleName("Match to watch")
         self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
@@ -36,15 +35,15 @@ class ArenaPanel(ArenaCard):
 
     def refresh(self) -> None:
         super().refresh()
-        self.match_number.show_text(str(self._desk.playback.index))
+        self.match_number.show_text(str(self._state.playback.index))
 
     def _type_match(self, text: str) -> None:
-        number = Whole(0, 0, len(self._desk.document.setup.job.matches) - 1).named("The match to watch")
+        number = Whole(0, 0, len(self._state.document.setup.job.matches) - 1).named("The match to watch")
         try:
-            self._desk.playback.go_to(number.read(text))
-            self._desk.noticed.emit(Notice("match"))
+            self._state.playback.go_to(number.read(text))
+            self._state.document.noticed.emit(Notice("match"))
         except InputError as error:
-            self._desk.noticed.emit(Notice("match", str(error)))
+            self._state.document.noticed.emit(Notice("match", str(error)))
 
     def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
         buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
@@ -54,8 +53,8 @@ class ArenaPanel(ArenaCard):
 
 
 class LivePanel(ArenaPanel):
-    def __init__(self, desk: Session, playback: Playback) -> None:
-        super().__init__(desk)
+    def __init__(self, state: RunState, playback: Playback) -> None:
+        super().__init__(state)
         self._playback, self.status = playback, Caption(style="small")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.replay_button.clicked.connect(self._open_as_replay)
@@ -72,15 +71,15 @@ class LivePanel(ArenaPanel):
         self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
 
     def _open_as_replay(self) -> None:
-        self._desk.replays.open_live(self._playback.match)
+        self._state.match_asked.emit(self._playback.match)
 
 
 class ExternalPanel(ArenaPanel):
     """With words in place of the picture while there is none."""
 
-    def __init__(self, desk: Session, playback: ExternalPlayback) -> None:
-        super().__init__(desk)
-        self._playback, game = playback, desk.document.setup.game
+    def __init__(self, state: RunState, playback: ExternalPlayback) -> None:
+        super().__init__(state)
+        self._playback, game = playback, state.document.setup.game
         self.words = label(style="muted", wrap=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.words.setSizePolicy(self.view.sizePolicy())
@@ -93,7 +92,7 @@ class ExternalPanel(ArenaPanel):
         self.replay_button.clicked.connect(self._open_as_replay)
         self._lay_out([self.view, self.words], self.why, None, self.window_button)
         self.why.hide()
-        self.window_button.setVisible(isinstance(game, ProgramGame) and bool(game.show))
+        self.window_button.setVisible(game.can.open_window)
         self.refresh()
 
     def refresh(self) -> None:
@@ -112,4 +111,4 @@ class ExternalPanel(ArenaPanel):
             widget.setEnabled(shown)
 
     def _open_as_replay(self) -> None:
-        self._desk.replays.show(self._playback.replay)
+        self._state.replay_asked.emit(self._playback.replay)

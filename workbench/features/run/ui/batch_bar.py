@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.run.ui.run_inputs import RunInputs
+from workbench.features.run.ui.state import RunState
 from workbench.gui.controls.run_progress import RunProgress
-from workbench.gui.session.session import Session
 from workbench.gui.theme import colours, icon
 from workbench.gui.widgets import Caption, column, enable, icon_button, row, tip
 from workbench.stats.baselines import also_changed_text, between_text
@@ -18,17 +18,17 @@ _COMMON_TIMEOUTS = 0.05  # beyond this share of stocks, the other figures say li
 
 
 class BatchBar(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: RunState) -> None:
         super().__init__()
-        self._document, self._measurements = desk.document, desk.measurements
-        self.inputs, self._pace = RunInputs(desk), Pace()
+        self._document, self._measurements = state.document, state.measurements
+        self.inputs, self._pace = RunInputs(state.document, state.measurements.backend), Pace()
         self.pin_button = QPushButton(icon("pin"), "Pin baseline")
         self.pin_button.setToolTip(tip("Keep this result, to see how later ones differ from it (Ctrl+B)."))
         self.pin_button.clicked.connect(self._pin)
         self.unpin_button = icon_button("close", "Remove the baseline", self._unpin)
         self.baseline = Caption(style="small")
         self.progress = RunProgress(
-            desk.measurements.stop, desk.measurements.resume, self.baseline, self.unpin_button
+            state.measurements.stop, state.measurements.resume, self.baseline, self.unpin_button
         )
         self.baseline.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.also_changed = Caption(style="small")
@@ -42,7 +42,7 @@ class BatchBar(QWidget):
         self._show_progress()
 
     def _show_settings(self) -> None:
-        project, edition = self._document.project, self._measurements.edition
+        project, edition = self._document.project, self._measurements.source_hash
         pinned = project.pinned
         also_changed = also_changed_text(project.setup, pinned, edition) if pinned else ""
         self.also_changed.write(also_changed, colours().warning)
@@ -76,8 +76,8 @@ class BatchBar(QWidget):
         self._pace = self._pace if latest and measurements.running else Pace()
         if measurements.error:
             status = "The matches stopped"
-        elif not measurements.loader.ready:
-            status = measurements.loader.activity
+        elif not measurements.backend.ready:
+            status = measurements.backend.activity
         elif played == wanted:
             pinned = measurements.baseline
             status = (
@@ -91,7 +91,7 @@ class BatchBar(QWidget):
         warning = _warning(latest) if latest else ""
         self.progress.status.ink = colours().warning if warning else None
         status = f"{warning} · {status}" if warning else status
-        self.progress.show_progress(status, played / wanted, measurements.running, measurements.loader.ready)
+        self.progress.show_progress(status, played / wanted, measurements.running, measurements.backend.ready)
 
     def _pin(self) -> None:
         self._document.pin(self._document.setup)

@@ -1,11 +1,14 @@
 """The clock of the Tune tab for a game that plays by itself. It has each match drawn, and then shows it."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject
 
 from workbench.backends.external.replays import ExternalReplay, NoScenesError, record_external, show
+from workbench.backends.tasks import Task
 from workbench.gui.arena.replay_clock import ReplayClock
-from workbench.gui.chores import Chore, Chores
 from workbench.gui.session.document import Document
+from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
@@ -13,14 +16,14 @@ _READING_MS, _MOST_SKIPPED = 4000, 4  # after a match that failed, the next is s
 
 
 class ExternalPlayback(ReplayClock):
-    def __init__(self, document: Document, chores: Chores, parent: QObject) -> None:
+    def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
         super().__init__(parent)
         self.index = 0  # of the match that is shown, or awaited
         self.problem = ""  # why it cannot be shown
         self.watchable = True
-        self._document, self._chores, self._setup = document, chores, document.setup
-        self._coming: Chore | None = None
-        self._own_window: Chore | None = None
+        self._document, self._tasks, self._setup = document, tasks, document.setup
+        self._coming: Task[Any] | None = None
+        self._own_window: Task[Any] | None = None
         self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
         self._failed = 0  # matches in a row
         self._skipping = timer(self, _READING_MS, self._move_on, once=True)
@@ -37,8 +40,8 @@ class ExternalPlayback(ReplayClock):
         self.index = index = index if index in setup.job.matches else 0
         self._drop_coming()
         if self.watchable:
-            self._coming = self._chores.start(
-                lambda chore: record_external(setup, index, chore.token), self._take, failed=self._miss
+            self._coming = self._tasks.call(
+                lambda task: record_external(setup, index, task.token), self._take, failed=self._miss
             )
         self.changed.emit()
 
@@ -46,7 +49,7 @@ class ExternalPlayback(ReplayClock):
         setup, index = self._setup, self.index
         if self._own_window:
             self._own_window.cancel()
-        self._own_window = self._chores.start(lambda chore: show(setup, index, chore.token), lambda _: None)
+        self._own_window = self._tasks.call(lambda task: show(setup, index, task.token), lambda _: None)
 
     def close(self) -> None:
         super().close()

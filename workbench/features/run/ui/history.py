@@ -1,19 +1,56 @@
-"""The settings that were tried, newest first. A click goes back to one."""
+"""Enters the settings that are tried in History, and lists them. A click goes back to one."""
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.gui.session.session import Session
+from workbench.features.run.ui.measurements import Measurements
+from workbench.gui.session.document import Document
+from workbench.gui.session.history import History
+from workbench.gui.session.project_files import ProjectFiles
+from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, TextTable, label, row, tip
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text
 from workbench.storage.workspaces import HistoryEntry
 
+_DWELL_MS = 300  # Settings that are left sooner were only passed through.
+_GROWTH = 1.25  # A running batch has to grow by so much before its entry is worth writing again.
+
+
+class HistoryRecorder(QObject):
+    def __init__(self, history: History, document: Document, measurements: Measurements) -> None:
+        super().__init__(history)
+        self._history = history
+        self._document = document
+        self._measurements = measurements
+        self._dwell = timer(self, _DWELL_MS, self._record)
+        self._dwell.start()
+        document.changed.connect(self._dwell.start)
+        measurements.changed.connect(self._take_results)
+
+    def _take_results(self) -> None:
+        if not self._measurements.running and self._history.current is not None:
+            self._record()  # Its entry may be from before the batch had finished.
+        elif not self._dwell.isActive() and self._has_news():
+            self._dwell.start()
+
+    def _has_news(self) -> bool:
+        result, known = self._measurements.result, self._history.current
+        if known is None:
+            return True
+        return result is not None and result.matches > _GROWTH * self._history.entries[known].matches
+
+    def _record(self) -> None:
+        if not self._document.dragging:
+            self._dwell.stop()
+            self._history.record(self._measurements.result)
+
 
 class HistoryPanel(Card):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, history: History, document: Document, files: ProjectFiles) -> None:
         super().__init__()
-        self._history, self._document = desk.history, desk.document
-        game = desk.document.setup.game
+        self._history, self._document = history, document
+        game = document.setup.game
         self._metrics = [game.role(0).metrics[name] for name in game.headline]
         headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
         widest = (max(map(self.fontMetrics().horizontalAdvance, each.split("\n"))) for each in headers)
@@ -25,9 +62,9 @@ class HistoryPanel(Card):
         self._listed: list[HistoryEntry] = []
         hint = Caption("Settings you have tried. Click one to go back to it.", "small")
         self.fill(row(label("History", "heading"), hint), self.table, spacing=0)
-        desk.history.changed.connect(self._list)
-        desk.document.changed.connect(self._highlight)
-        desk.storage.changed.connect(self._rename)
+        history.changed.connect(self._list)
+        document.changed.connect(self._highlight)
+        files.changed.connect(self._rename)
         self._list()
 
     def _list(self) -> None:

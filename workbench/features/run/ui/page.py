@@ -6,22 +6,31 @@ from PySide6.QtWidgets import QWidget
 from workbench.features.run.ui.arena import arena_panel
 from workbench.features.run.ui.history import HistoryPanel
 from workbench.features.run.ui.results import ResultsPanel
+from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.clock import Clock
-from workbench.gui.session.session import Session
+from workbench.gui.preferences import Preferences
 from workbench.gui.widgets import column, splitter
 
 
 class TunePage(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: RunState, preferences: Preferences) -> None:
         super().__init__()
-        self._playback = desk.playback
-        self.arena, self.history = arena_panel(desk), HistoryPanel(desk)
-        self.results = ResultsPanel(desk)
+        self._playback = state.playback
+        self.arena, self.history = (
+            arena_panel(state),
+            HistoryPanel(state.history, state.document, state.files),
+        )
+        self.results = ResultsPanel(state)
         self.results.setMinimumWidth(420)
         self.rows = splitter(Qt.Orientation.Vertical, (self.arena, 470, 3), (self.history, 210, 1))
         self.columns = splitter(Qt.Orientation.Horizontal, (self.rows, 520, 3), (self.results, 472, 2))
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.arena)
+        preferences.keep_splitter("tuning_columns", self.columns)
+        preferences.keep_splitter("rows", self.rows)
+        preferences.keep_checked("why", self.arena.why)
+        preferences.keep("speed", speed := self.arena.speed, speed.value, speed.setValue)
+        preferences.keep("results_tab", tabs := self.results.tabs, tabs.currentIndex, tabs.setCurrentIndex)
 
     @property
     def clock(self) -> Clock | None:

@@ -15,8 +15,8 @@ from workbench.features.run.ui.charts.histograms import FinalScoreChart, SpreadC
 from workbench.features.run.ui.charts.ranking import RankingChart
 from workbench.features.run.ui.charts.win_rate import WinRateChart
 from workbench.features.run.ui.figures import MetricsTable, Tile
+from workbench.features.run.ui.state import RunState
 from workbench.gui.plots.chart import Chart
-from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
 from workbench.gui.widgets import Card, column, row, scrolling
@@ -27,18 +27,19 @@ _UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs 
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, desk: Session) -> None:
+    def __init__(self, state: RunState) -> None:
         super().__init__()
-        self._document, self._measurements = desk.document, desk.measurements
-        game, self._replays = desk.document.setup.game, desk.replays
-        self.bar = BatchBar(desk)
+        self._document, self._measurements = state.document, state.measurements
+        self._query_asked = state.query_asked
+        game = state.document.setup.game
+        self.bar = BatchBar(state)
         self.tiles = {name: Tile(game.role(0).metrics[name]) for name in game.headline}
         self.charts: list[Chart] = []
         self._grid = QGridLayout(page := QWidget())
         self._unbuilt = deque(zip(game.plots, _lay_out(game.plots, self._grid), strict=True))
         self.metrics = MetricsTable(game)
         for picked in self.metrics.picked, *(tile.picked for tile in self.tiles.values()):
-            picked.connect(self._replays.look_for)
+            picked.connect(self._query_asked)
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(page), "Plots")
         self.tabs.addTab(self.metrics, "All metrics")
@@ -48,9 +49,9 @@ class ResultsPanel(QWidget):
         self.veil = _Veil(figures)
         self.setLayout(column(self.bar, figures))
 
-        self._job = desk.document.setup.job
+        self._job = state.document.setup.job
         self._due: deque[Chart | MetricsTable] = deque()  # parts with newer results to show
-        self._taken = desk.measurements.result, desk.measurements.baseline
+        self._taken = state.measurements.result, state.measurements.baseline
         self._pace = timer(self, FRAME_MS, self._redraw_next)
         self._settle = timer(self, VEIL_MS, self._take_results, once=True)
         self._measurements.changed.connect(self._take_results)
@@ -101,7 +102,7 @@ class ResultsPanel(QWidget):
 
     def _build_chart(self, declared: plots.Plot, placeholder: Card) -> None:
         self.charts.append(chart := _chart_for(declared, self._job.matchup.game))
-        chart.picked.connect(self._replays.look_for)
+        chart.picked.connect(self._query_asked)
         self._grid.replaceWidget(placeholder, chart)
         placeholder.deleteLater()
         self._draw(chart)

@@ -1,0 +1,99 @@
+"""Adds the Design tab and the scorecard to the window, and opens design files."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.features.design.ui.commands import save_design
+from workbench.features.design.ui.scorecard import ScorecardPanel
+from workbench.features.design.ui.state import DesignState, SearchResults
+from workbench.features.replay.ui.plugin import ReplayPlugin
+from workbench.features.run.ui.plugin import RunPlugin
+from workbench.gui.plugins import Plugin, SidebarExtras, Tab
+from workbench.gui.session.document import reporting
+from workbench.gui.session.session import Session
+from workbench.gui.widgets import add_command
+from workbench.model.errors import located
+from workbench.model.game import Game
+from workbench.model.setups import Setup
+from workbench.storage.designs import game_of_design, is_design, read_design
+from workbench.storage.projects import GameFinder, enclosing_project
+
+
+class DesignPlugin(Plugin):
+    tab = Tab("Design", 2)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._host = session.host
+        self._history = session.history
+        measurements = session.plugin(RunPlugin).state.measurements
+        replays = session.plugin(ReplayPlugin).state.library
+        self.state = DesignState(session.document, session.files, measurements, replays, self)
+        self.state.page_wanted.connect(session.page_wanted)
+        self.state.file_wanted.connect(self.open_file)
+
+    @property
+    def busy(self) -> bool:
+        return self.state.awaited
+
+    @property
+    def unapplied(self) -> list[Setup]:
+        """The present settings with each player that a search has found, if that was never tried."""
+        present = self.state.document.setup
+        setups = [present, *(each.setup for each in self._history.entries)]
+        return [
+            present.with_player(design.side, player)
+            for design, player in self.state.findings.players
+            if player not in (design.player, *(each.matchup.players[design.side] for each in setups))
+        ]
+
+    def make_page(self) -> QWidget:
+        from workbench.features.design.ui.page import DesignPage
+
+        return DesignPage(self.state)
+
+    def extend_sidebar(self, extras: SidebarExtras) -> None:
+        extras.footer = scorecard = ScorecardPanel(self.state)
+        self._host.preferences.keep_checked("scorecard_unfolded", scorecard.fold)
+
+    def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
+        add_command(file, "Save d&esign", "Ctrl+E", partial(save_design, self.state, window))
+
+    def start(self) -> None:
+        self.state.designs.reload()
+
+    def snapshot(self) -> SearchResults:
+        return self.state.findings
+
+    def restore(self, snapshot: SearchResults, same_game: bool) -> None:
+        if same_game:
+            self.state.restore(snapshot)
+
+    def close(self) -> None:
+        self.state.close()
+
+    @classmethod
+    def opens(cls, path: Path) -> bool:
+        return is_design(path)
+
+    @classmethod
+    def game_of_file(cls, path: Path, find_game: GameFinder) -> Game:
+        return read_design(path, enclosing_project(path), find_game).game
+
+    def open_file(self, path: Path) -> None:
+        """Changes to its game too."""
+
+        def show(session: Session) -> None:
+            with reporting(session.document):
+                session.plugin(DesignPlugin).state.designs.open(path)
+                session.page_wanted.emit("Design")
+
+        with reporting(self.state.document):
+            name = game_of_design(path)
+            with located(path):
+                self._host.switch_game(name, show)
+
+
+PLUGIN = DesignPlugin

@@ -1,0 +1,53 @@
+"""Adds the Evolve tab to the window, and opens checkpoints."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint
+from workbench.features.evolve.plans import evolvable
+from workbench.features.evolve.ui.state import EvolveState
+from workbench.gui.plugins import Plugin, Tab
+from workbench.gui.session.session import Session
+from workbench.model.game import Game
+from workbench.storage.projects import GameFinder
+
+
+class EvolvePlugin(Plugin):
+    tab = Tab("Evolve", 4, needs="a symmetric game with a brain that has weights")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._page_wanted = session.page_wanted
+        self.state = EvolveState(session.document, session.files, session.backend, self)
+
+    @property
+    def has_tab(self) -> bool:
+        return bool(evolvable(self.state.document.setup.game))
+
+    @property
+    def busy(self) -> bool:
+        return self.state.slot.running
+
+    def make_page(self) -> QWidget:
+        from workbench.features.evolve.ui.page import EvolvePage
+
+        return EvolvePage(self.state)
+
+    def close(self) -> None:
+        self.state.close()
+
+    @classmethod
+    def opens(cls, path: Path) -> bool:
+        return path.suffix.lower() == SUFFIX
+
+    @classmethod
+    def game_of_file(cls, path: Path, find_game: GameFinder) -> Game:
+        return read_checkpoint(path, find_game).plan.game
+
+    def open_file(self, path: Path) -> None:
+        self.state.open(path.resolve())
+        self._page_wanted.emit("Evolve")
+
+
+PLUGIN = EvolvePlugin

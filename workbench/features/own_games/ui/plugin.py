@@ -1,0 +1,94 @@
+"""What the window does about the user's own games: its Game menu, failed matches and reused results."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from workbench.backends.compiled.compilation import is_compiling, set_compiling
+from workbench.backends.loading import installed
+from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.own_games.ui.failures import FailuresButton
+from workbench.features.own_games.ui.kept_results import ChangeWatch, ReusedCaption
+from workbench.features.own_games.ui.new_game_dialog import NewGameDialog
+from workbench.features.own_games.ui.workers_dialog import WorkersDialog
+from workbench.features.run.ui.plugin import RunPlugin
+from workbench.gui.notice import Notice
+from workbench.gui.plugins import Plugin, SidebarExtras
+from workbench.gui.session.document import reporting
+from workbench.gui.session.session import Session
+from workbench.gui.widgets import add_command
+from workbench.storage.catalogue import find_game, remove_game
+
+
+class OwnGamesPlugin(Plugin):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._host = session.host
+        self._document = session.document
+        self._backend = session.backend
+        if session.game.can.change_unseen:
+            watch = ChangeWatch(session.document, session.plugin(RunPlugin).state.measurements, self)
+            watch.changed.connect(self._host.expect_other_play)
+
+    def start(self) -> None:
+        if self._backend.game.can.be_stepped and not is_compiling():
+            text = "Games run uncompiled, which is slow."
+            self._document.noticed.emit(Notice("uncompiled", text, "Compile them", self.toggle_compiling))
+
+    def extend_sidebar(self, extras: SidebarExtras) -> None:
+        if self._backend.game.can.fail:
+            extras.under_game += [FailuresButton(self._backend), ReusedCaption(self._backend)]
+
+    def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
+        self._fill(file.addMenu("&Game"), window, shortcuts=True)
+        self._fill(game, window, shortcuts=False)
+
+    def new(self, window: QWidget) -> None:
+        dialog = NewGameDialog(self._document.project.folder or Path.cwd(), window)
+        dialog.made.connect(self._host.add_game)
+        dialog.open()
+
+    def add(self, window: QWidget) -> None:
+        path, _ = QFileDialog.getOpenFileName(window, "Add a game, and run it", "", "Games (*.py *.toml)")
+        if path:
+            self._host.add_game(Path(path).resolve())
+
+    def check(self, window: QWidget) -> None:
+        CheckDialog(self._backend, window).open()
+
+    def remove(self) -> None:
+        name = self._backend.game.name
+        with reporting(self._document):
+            remove_game(name)
+            self._host.open(None, find_game(name if name in installed() else None))
+
+    def toggle_compiling(self) -> None:
+        set_compiling(not is_compiling())
+        self._host.reload_game()
+
+    def choose_workers(self, window: QWidget) -> None:
+        host = self._host
+        dialog = WorkersDialog(host.preferences.workers, window)
+        dialog.accepted.connect(lambda: host.set_workers(dialog.settings, dialog.resume.isChecked()))
+        dialog.open()
+
+    def _fill(self, menu: QMenu, window: QWidget, shortcuts: bool) -> None:
+        game = self._backend.game
+        for text, keys, command, possible in (
+            ("&New game…", "", partial(self.new, window), True),
+            ("&Add your own game…", "Ctrl+G", partial(self.add, window), True),
+            ("&Check it…", "", partial(self.check, window), True),
+            ("&Reload", "Ctrl+Shift+R", self._host.reload_game, game.origin),
+            ("Re&move from the list", "", self.remove, game.origin),
+        ):
+            add_command(menu, text, keys if shortcuts else "", command).setEnabled(bool(possible))
+        menu.addSeparator()
+        if game.can.be_stepped:
+            uncompiled = add_command(menu, "Run &uncompiled, for a debugger", "", self.toggle_compiling)
+            uncompiled.setCheckable(True)
+            uncompiled.setChecked(not is_compiling())
+        add_command(menu, "&Workers and cluster…", "", partial(self.choose_workers, window))
+
+
+PLUGIN = OwnGamesPlugin

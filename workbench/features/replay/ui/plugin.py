@@ -1,0 +1,86 @@
+"""Adds the Replays tab to the window, and opens replay files."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+
+from workbench.backends.compiled.live_match import LiveMatch
+from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis
+from workbench.features.replay.ui.state import ReplayState
+from workbench.features.run.ui.playback import Playback
+from workbench.features.run.ui.plugin import RunPlugin
+from workbench.gui.notice import Notice
+from workbench.gui.plugins import Plugin, Tab
+from workbench.gui.session.session import Session
+from workbench.gui.widgets import add_command
+from workbench.model.game import Game
+from workbench.storage.catalogue import game_names
+from workbench.storage.projects import GameFinder
+
+
+class ReplayPlugin(Plugin):
+    tab = Tab("Replays", 6)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._run = run = session.plugin(RunPlugin).state
+        self.state = ReplayState(session.document, run.measurements, session.tasks, self)
+        self.state.wanted.connect(partial(session.page_wanted.emit, "Replays"))
+        self.state.file_wanted.connect(self._ask_for_file)
+        self.state.taken_over.connect(self._hand_over)
+        run.query_asked.connect(self.state.look_for)
+        run.match_asked.connect(self.state.open_live)
+        run.replay_asked.connect(self.state.show)
+
+    def make_page(self) -> QWidget:
+        from workbench.features.replay.ui.page import ReplaysPage
+
+        return ReplaysPage(self.state)
+
+    def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
+        add_command(file, "Open &replay…", "Ctrl+R", self._ask_for_file)
+
+    def close(self) -> None:
+        self.state.viewer.set_paused(True)
+
+    @classmethod
+    def opens(cls, path: Path) -> bool:
+        return path.suffix.lower() == SUFFIX
+
+    @classmethod
+    def game_of_file(cls, path: Path, find_game: GameFinder) -> Game | None:
+        name = read_synopsis(path).game
+        return find_game(name) if name in game_names() else None
+
+    def open_file(self, path: Path) -> None:
+        """Changes to its game if that is installed, so that it can be taken over."""
+
+        def show(replay: SavedReplay) -> None:
+            if (name := replay.synopsis.game) in game_names():
+                self._session.host.switch_game(
+                    name, lambda there: there.plugin(ReplayPlugin).state.show(replay)
+                )
+            else:
+                self.state.show(replay)
+
+        self._session.document.noticed.emit(Notice("file"))
+        self._session.tasks.call(lambda task: read_replay(path.resolve(), task.report), show, "Opening")
+
+    def _ask_for_file(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(
+            QApplication.activeWindow(), "Open replay", "", f"Replays (*{SUFFIX})"
+        )
+        if path:
+            self.open_file(Path(path))
+
+    def _hand_over(self, match: LiveMatch) -> None:
+        """A match with a person in it goes to the Play tab instead."""
+        if match.setup.person is None and isinstance(playback := self._run.playback, Playback):
+            playback.take(match, from_replay=True)
+            playback.set_paused(False)
+            self._session.page_wanted.emit("Tune")
+
+
+PLUGIN = ReplayPlugin

@@ -1,0 +1,41 @@
+"""What the Tune tab holds: the results of the present settings, and the match in its arena."""
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.backends.compiled.live_match import LiveMatch
+from workbench.features.run.ui.external_playback import ExternalPlayback
+from workbench.features.run.ui.history import HistoryRecorder
+from workbench.features.run.ui.measurements import Measurements
+from workbench.features.run.ui.playback import Playback
+from workbench.gui.session.document import Document
+from workbench.gui.session.history import History
+from workbench.gui.session.project_files import ProjectFiles
+from workbench.model.replays import Replay
+from workbench.stats.queries import Query
+
+
+class RunState(QObject):
+    # The user asks to see something again. The tab that shows replays listens to these.
+    query_asked = Signal(Query)
+    match_asked = Signal(LiveMatch)
+    replay_asked = Signal(Replay)
+
+    def __init__(
+        self,
+        document: Document,
+        files: ProjectFiles,
+        history: History,
+        measurements: Measurements,
+        parent: QObject,
+    ) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.files = files
+        self.history = history
+        self.measurements = measurements
+        self.playback = (
+            Playback(document, self)
+            if document.setup.game.can.be_stepped
+            else ExternalPlayback(document, measurements.backend.tasks, self)
+        )
+        HistoryRecorder(history, document, measurements)

@@ -1,0 +1,107 @@
+"""What a feature may add to the window. Each has a subclass of `Plugin` in its `ui/plugin.py`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.features import FEATURES
+from workbench.gui.controls.fields import Strip
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.sidebar import Footer
+from workbench.model.game import Game
+from workbench.model.knobs import Knob
+from workbench.model.setups import Setup
+from workbench.storage.projects import GameFinder
+
+
+class Tab(NamedTuple):
+    title: str
+    key: int  # F1 opens tab 1, and tabs stand in this order.
+    needs: str = ""  # This tells the user of a game that has no such tab what it would take.
+
+
+@dataclass
+class SidebarExtras:
+    """The places beside the sliders that features fill."""
+
+    under_game: list[QWidget] = field(default_factory=list)
+    pickers_of_a: dict[str, Picker] = field(default_factory=dict)  # By their captions.
+    under_pickers: list[QWidget] = field(default_factory=list)
+    over_slider: Callable[[Knob], Strip] = lambda knob: Strip("")
+    footer: Footer | None = None
+
+
+class Plugin(QObject):
+    """One is made for each session, as `Subclass(session)`, and hands the feature's state what it needs.
+
+    Every hook is optional. Widgets are made again when the theme changes, so they hold no state.
+    """
+
+    tab: ClassVar[Tab | None] = None
+
+    @property
+    def has_tab(self) -> bool:
+        """Whether the tab is of use for this game."""
+        return True
+
+    @property
+    def busy(self) -> bool:
+        """Whether the user is waiting for its matches. Idle work then stands back."""
+        return False
+
+    @property
+    def unapplied(self) -> list[Setup]:
+        """Settings that it has found, and that History should keep when the session closes."""
+        return []
+
+    def make_page(self) -> QWidget:
+        """It is called when the tab is first shown. Import the page here, so that the window opens sooner."""
+        raise NotImplementedError
+
+    def extend_sidebar(self, extras: SidebarExtras) -> None:
+        """Adds widgets beside the sliders."""
+
+    def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
+        """Adds to the File menu, and to the menu beside the game's name. Dialogs belong to `window`."""
+
+    def start(self) -> None:
+        """The window is now listening, so notices will be seen."""
+
+    def snapshot(self) -> object:
+        """What was ticked, typed or found, for when the user comes back to this game."""
+        return None
+
+    def restore(self, snapshot: Any, same_game: bool) -> None:
+        """Takes up a snapshot. Without `same_game` the game may have been edited, so figures do not hold."""
+
+    def close(self) -> None:
+        """Ends its tasks, and waits for them."""
+
+    @classmethod
+    def opens(cls, path: Path) -> bool:
+        """Whether the file is of this feature's kind. If it can be, the next two hooks are needed too."""
+        return False
+
+    @classmethod
+    def game_of_file(cls, path: Path, find_game: GameFinder) -> Game | None:
+        """The game to open the first window on, if that matters. A bad file raises InputError."""
+        raise NotImplementedError
+
+    def open_file(self, path: Path) -> None:
+        raise NotImplementedError
+
+
+@cache
+def plugin_classes() -> dict[str, Any]:
+    """By the name of the feature, and in the features' order."""
+    return {name: import_module(f"workbench.features.{name}.ui.plugin").PLUGIN for name in FEATURES}
+
+
+def tabs() -> list[Tab]:
+    return sorted((each.tab for each in plugin_classes().values() if each.tab), key=lambda tab: tab.key)

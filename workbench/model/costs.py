@@ -1,0 +1,37 @@
+"""What a match costs, and how many matches each kind of work can afford at that cost.
+
+A game has an assumed cost, which is the same on every machine, so it alone may decide an answer. The measured
+cost of `backends/cost_meter.py` decides only what the user is shown or offered.
+"""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Budgets(NamedTuple):
+    """The usual size of each kind of work, in matches."""
+
+    run: int
+    check: int  # This is the most against each opponent.
+    search: int  # This is the most for a tuning, or for each rung of a ladder.
+    calibration: int
+    point: int  # Each point of a sweep gets so many.
+    samples: int  # A sensitivity analysis tries so many settings for each parameter.
+    setting: int  # Each of those settings gets so many.
+
+
+class Cost(Enum):
+    """The time that one worker takes for a match, in three classes."""
+
+    LOW = Budgets(10_000, 100_000, 200_000, 20_000, 1_000, 512, 64)
+    MEDIUM = Budgets(3_000, 20_000, 30_000, 10_000, 400, 128, 16)
+    HIGH = Budgets(1_000, 2_000, 5_000, 3_000, 100, 128, 8)
+
+    @classmethod
+    def of(cls, seconds: float) -> "Cost":
+        """The limits keep a whole search under about four minutes of one core, except at the highest cost."""
+        return cls.LOW if seconds < 0.0008 else cls.MEDIUM if seconds < 0.008 else cls.HIGH
+
+    @property
+    def budgets(self) -> Budgets:
+        return self.value
