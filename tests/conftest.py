@@ -20,14 +20,19 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--keep-compiled", action="store_true", help="Keep compiled games for the next run.")
+
+
 @pytest.fixture(scope="session", autouse=True)
-def own_folders(tmp_path_factory):
+def own_folders(tmp_path_factory, pytestconfig):
     """Tests never see the user's files, and compile from scratch once, in however many processes they run."""
     own = tmp_path_factory.getbasetemp()
+    cache = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
+    if pytestconfig.getoption("keep_compiled"):
+        cache = pytestconfig.cache.mkdir("compiled")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "WORKBENCH_CACHE", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache")
-        )
+        patch.setenv("WORKBENCH_CACHE", str(cache))
         patch.setenv("WORKBENCH_HOME", str(tmp_path_factory.mktemp("home")))
         patch.chdir(tmp_path_factory.mktemp("nowhere"))
         yield

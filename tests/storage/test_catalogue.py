@@ -8,8 +8,8 @@ import pytest
 import workbench
 from tests.support.duel import DESIGN, GAME, duel, played
 from tests.support.helpers import write
+from workbench.folders import home_folder
 from workbench.storage import catalogue
-from workbench.storage.folders import home_folder
 
 TRAP = "from pathlib import Path\nPath('sprung').touch()\n"
 

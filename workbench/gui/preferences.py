@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QSplitter, QWidget
 from shiboken6 import isValid
 
 from workbench.backends.workers import WORKERS, Workers
-from workbench.storage.folders import home_folder
+from workbench.folders import home_folder
 
 T = TypeVar("T")
 

@@ -55,3 +55,4 @@ COMMON_METRICS = (
         help="Share of matches that this player won with the loser on nothing.",
     ),
 )  # fmt: skip
+(WIN_RATE,) = (metric for metric in COMMON_METRICS if metric.name == "win_rate")

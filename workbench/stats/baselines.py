@@ -16,27 +16,27 @@ class Pinned:
 
     result: Result
     game_version: int
-    edition: str  # of the user's own game
+    source_hash: str  # of the user's own game
     time: datetime = field(default_factory=lambda: datetime.now().astimezone())
 
-    def also_changed(self, now: Setup, edition: str) -> list[str]:
+    def also_changed(self, now: Setup, source_hash: str) -> list[str]:
         """What differs besides A: some of "opponent", "rules" and "game"."""
         then = self.result.job.matchup
         differs = {
             "opponent": then.players[1] != now.matchup.players[1],
             "rules": then.rules != now.matchup.rules,
-            "game": (self.game_version, self.edition) != (now.game.version, edition),
+            "game": (self.game_version, self.source_hash) != (now.game.version, source_hash),
         }
         return [name for name, changed in differs.items() if changed]
 
 
-def also_changed_text(now: Setup, pinned: Pinned, edition: str) -> str:
+def also_changed_text(now: Setup, pinned: Pinned, source_hash: str) -> str:
     """Empty if A alone has changed."""
-    others = [_OTHERS[each] for each in pinned.also_changed(now, edition)]
+    others = [_OTHERS[each] for each in pinned.also_changed(now, source_hash)]
     return f"Differences include the effect of {listed(others)}." if others else ""
 
 
-def between_text(now: Setup, baseline: Setup, pinned: Pinned, edition: str) -> str:
+def between_text(now: Setup, baseline: Setup, pinned: Pinned, source_hash: str) -> str:
     result = pinned.result
     played = (
         failed_text(len(result.failures), result.played) if result.failures else matches_text(result.played)
@@ -45,4 +45,4 @@ def between_text(now: Setup, baseline: Setup, pinned: Pinned, edition: str) -> s
         f"Each difference is {setup_text(now)}, minus the baseline {setup_text(baseline)} "
         f"as it was pinned on {pinned.time:%Y-%m-%d at %H:%M} ({played})."
     )
-    return f"{text} {also_changed_text(now, pinned, edition)}".rstrip()
+    return f"{text} {also_changed_text(now, pinned, source_hash)}".rstrip()

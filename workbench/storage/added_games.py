@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.folders import home_folder
 from workbench.model.errors import located
 from workbench.model.names import require_once
-from workbench.storage.folders import home_folder
 from workbench.storage.locks import locked
 from workbench.storage.paths import real_path
 from workbench.storage.tables import File, Table

@@ -47,7 +47,7 @@ class PinnedMetricTable(Table):
 class PinnedTable(Table):
     time: datetime
     game_version: int
-    edition: str
+    edition: str  # This is the game's source hash.
     wins: NonNegativeInt
     losses: NonNegativeInt
     matches: Annotated[int, Field(ge=1)]
@@ -77,7 +77,7 @@ def pinned_table(pinned: Pinned) -> dict[str, Any]:
     return {
         "time": pinned.time.isoformat(),
         "game_version": pinned.game_version,
-        "edition": pinned.edition,
+        "edition": pinned.source_hash,
         "wins": summary.wins,
         "losses": summary.losses,
         "matches": summary.matches,

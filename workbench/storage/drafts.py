@@ -1,15 +1,47 @@
-"""The design that a project is about: its file, and any edits that the file does not have yet."""
+"""Finds designs, and the one that a project is about: its file, and any edits that the file lacks."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.model.designs import Design
+from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
 from workbench.model.names import plain
 from workbench.model.presets import Preset
-from workbench.storage.design_lookup import designs_beside
 from workbench.storage.library import Library
-from workbench.storage.paths import files_under, stored_path
+from workbench.storage.lookup import Lookup, Scope
+from workbench.storage.paths import in_any_case, stored_path, typed_path
+
+_BESIDE = "design.toml"
+
+
+def design_lookup(games: Iterable[Game], project: Path | None) -> Lookup:
+    return Lookup.of("designs", ".toml", project, (game.designs for game in games))
+
+
+def designs_beside(game: Game) -> list[Path]:
+    """The design.toml next to the user's own game, if there is one."""
+    path = game.origin and in_any_case(game.origin.path.parent, _BESIDE)
+    return [path] if path and path.is_file() else []
+
+
+def design_paths(games: Sequence[Game], project: Path | None) -> list[Path]:
+    """The project's and the user's may be of any game."""
+    beside = [path for game in games for path in designs_beside(game)]
+    return beside + design_lookup(games, project).files()
+
+
+def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None) -> Path:
+    if isinstance(wanted, Path) or wanted.lower().endswith(".toml"):
+        return typed_path(wanted)
+    lookup = design_lookup(games, project)
+    if found := lookup.find(lambda paths: [path for path in paths if plain(path.stem) == plain(wanted)]):
+        return found
+    names = dict.fromkeys(path.stem for path in lookup.files())
+    raise InputError(
+        f"unknown design {quoted(wanted)}; use the path of a .toml file, or one of: {', '.join(names)}"
+    )
 
 
 @dataclass(frozen=True)
@@ -22,7 +54,7 @@ class Draft:
 
 
 def shipped_designs(game: Game) -> list[Path]:
-    return files_under(game.designs.resolve(), ".toml") if game.designs else []
+    return design_lookup([game], None).files(Scope.SHIPPED)
 
 
 def opening_draft(game: Game) -> Draft:

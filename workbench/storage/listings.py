@@ -9,8 +9,8 @@ from workbench.model.game import Game, Role
 from workbench.model.parameters import Choice, Mix, Ranged
 from workbench.model.settings import Settings, stored
 from workbench.storage.catalogue import GameChoice, find_game, game_names, load_game, own_games
-from workbench.storage.design_lookup import design_paths, designs_beside
 from workbench.storage.designs import game_of_design, read_design
+from workbench.storage.drafts import design_paths, designs_beside
 from workbench.storage.library import Entry, Library
 from workbench.storage.projects import enclosing_project
 
@@ -72,7 +72,7 @@ def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
 
 
 def _preset(entry: Entry) -> dict[str, Any]:
-    place = {"name": entry.path.stem, "source": entry.shelf, "path": str(entry.path)}
+    place = {"name": entry.path.stem, "source": entry.scope.value, "path": str(entry.path)}
     if entry.preset is None:
         return place | {"problem": entry.problem}
     brain, params = entry.preset.behaviour.brain, entry.preset.behaviour.params

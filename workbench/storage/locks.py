@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from workbench.folders import cache_folder
 from workbench.model.errors import InputError
-from workbench.storage.folders import cache_folder
 
 
 @contextmanager

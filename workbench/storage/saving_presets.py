@@ -10,6 +10,7 @@ from workbench.model.settings import Values
 from workbench.model.setups import Setup
 from workbench.stats.wording import changed_values
 from workbench.storage.library import Library
+from workbench.storage.lookup import Scope
 from workbench.storage.presets import write_preset
 
 
@@ -26,8 +27,9 @@ def save_preset(
 
 def add_preset(library: Library, preset: Preset) -> Preset:
     """Save it where new presets go. It replaces none, and saving it twice makes no second file."""
-    shelf = next(iter(library.shelves))
-    for saved in (entry.preset for entry in library.entries() if entry.shelf == shelf):
+    for saved in (
+        entry.preset for entry in library.entries(Scope.PROJECT if library.project else Scope.USER)
+    ):
         if saved and saved.behaviour == preset.behaviour and saved.name.startswith(preset.name):
             return saved
     name = library.free_name(preset.name)

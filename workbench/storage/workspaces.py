@@ -45,7 +45,7 @@ class Workspace:
     project_stamp: str = ""
     unsaved: bool = False  # whether it differed from the project's file
     conflicts: tuple[str, ...] = ()  # files that had changed under unsaved edits
-    edition: str = ""  # of the user's own game, which has no version to rely on
+    source_hash: str = ""  # of the user's own game, which has no version to rely on
     lost: tuple[str, ...] = ()  # edits that were read, but no longer fit the game
 
 
@@ -65,7 +65,7 @@ class WorkspaceFile(ProjectFile):
     history: list[HistoryTable]
     pinned: PinnedTable | None = None
     design_edits: EditsTable | None = None
-    edition: str = ""
+    edition: str = ""  # This is the game's source hash.
     defaults: dict[str, dict[str, Any]] = {}
 
     def migrated(self, migration: Migration) -> tuple[Self, tuple[str, ...]]:
@@ -92,11 +92,13 @@ class WorkspaceFile(ProjectFile):
         return self.model_copy(update=changes), lost
 
 
-def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, edition: str = "") -> Workspace:
+def read_workspace(
+    path: Path, folder: Path | None, find_game: GameFinder, source_hash: str = ""
+) -> Workspace:
     with located(path):
         file = WorkspaceFile.read(read_json(path, MAX_KEPT_BYTES))
         lost: tuple[str, ...] = ()
-        if file.edition != edition:
+        if file.edition != source_hash:
             file, lost = file.migrated(Migration(find_game(file.game), file.defaults))
         project = project_from(file, folder, find_game)
         if project.baseline and file.pinned:
@@ -127,7 +129,7 @@ def read_workspace(path: Path, folder: Path | None, find_game: GameFinder, editi
         file.project_stamp,
         file.unsaved,
         file.conflicts,
-        edition,
+        source_hash,
         lost,
     )
 
@@ -152,8 +154,8 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
     }
     if project.pinned:
         table["pinned"] = pinned_table(project.pinned)
-    if workspace.edition:
-        table |= {"edition": workspace.edition, "defaults": defaults_of(project.setup.game)}
+    if workspace.source_hash:
+        table |= {"edition": workspace.source_hash, "defaults": defaults_of(project.setup.game)}
     if edited := project.draft.edited:
         table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
     write_text(path, json.dumps(table), MAX_KEPT_BYTES)

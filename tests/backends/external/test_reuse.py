@@ -13,7 +13,7 @@ from tests.support.helpers import write
 from tests.support.simulated import SOUND, bare, roll, simulate, stateless
 from workbench.backends.external import process_pool as hands
 from workbench.backends.external.source_hash import known_source_hash
-from workbench.storage.folders import cache_folder
+from workbench.folders import cache_folder
 from workbench.storage.presets import is_unfinished
 
 UNTRACKED = GAME.replace("sources", "# sources")

@@ -65,16 +65,16 @@ def test_the_names_that_the_guide_makes_public_are_there():
 def test_a_game_is_vetted_once_and_old_versions_are_let_go(dice, monkeypatch):
     game = workbench.load_game(dice())
     wins = workbench.run(game, set={"a.skill": 0.6}, matches=100).wins
-    old, shelf = weakref.ref(game), caches.Cache(game).folder.parent
+    old, parent = weakref.ref(game), caches.Cache(game).folder.parent
     for number in range(20):
-        os.utime(write(shelf / f"old_{number}" / "complete", "").parent, (0, 0))
+        os.utime(write(parent / f"old_{number}" / "complete", "").parent, (0, 0))
 
     assert not compilation.is_cached(workbench.load_game(dice("0.5, 0, 1", "0.5, 0, 2")))
     monkeypatch.setattr(compilation, "trial", None)
     game = workbench.load_game(dice())
     assert compilation.is_cached(game)
     assert workbench.run(game, set={"a.skill": 0.6}, matches=100).wins == wins
-    assert len(list(shelf.iterdir())) == 10
+    assert len(list(parent.iterdir())) == 10
     gc.collect()
     assert old() is None
 

@@ -16,10 +16,10 @@ from workbench.backends.blame import file_of, functions_of, is_shipped
 from workbench.backends.compiled.layout import DeathRow, match_dtype
 from workbench.backends.compiled.loop import build_loop
 from workbench.backends.compiled.sources import fingerprint, ingredients
+from workbench.folders import cache_folder
 from workbench.model.memos import remembered
 from workbench.model.records import dtype_of
 from workbench.model.stepped import SteppedGame
-from workbench.storage.folders import cache_folder
 
 _KEPT_FOLDERS = 10  # of a user's game. A version has two: its own and its trial's
 
@@ -30,8 +30,8 @@ class Cache:
         # Compiled code refers to its modules, so it is not shared by two copies of a game, nor by a file that
         # is imported and the same file given by its path.
         modules = sorted({str(function.__module__) for function in functions_of(game)})
-        shelf = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
-        self.folder = cache_folder() / shelf / f"{game.name}_{_machine_fingerprint(game)}"
+        parent = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
+        self.folder = cache_folder() / parent / f"{game.name}_{_machine_fingerprint(game)}"
         self._code, self._checksum_file = self.folder / "code", self.folder / "checksum"
 
     @property

@@ -114,17 +114,19 @@ class Hands:
             self._news.set()
 
     def _answers(self, tickets: list[Ticket], stop: CancelToken) -> Iterator[list[tuple[int, Answer]]]:
-        edition, wanted = self._ledger.edition, [ticket.order for ticket in tickets]
+        source_hash, wanted = self._ledger.source_hash, [ticket.order for ticket in tickets]
         if self._cluster:
             began = time.monotonic()
             yield (
-                self._cluster.call(stop, _play_elsewhere, edition.program, edition.portable_digest, wanted)
+                self._cluster.call(
+                    stop, _play_elsewhere, source_hash.program, source_hash.portable_digest, wanted
+                )
                 or []
             )
             growth = min(4, _CLUSTER_SECONDS / (time.monotonic() - began))
             self.size = min(_HAND, max(_FIRST_CLUSTER_HAND, int(len(tickets) * growth)))
             return
-        played = play_orders(edition.program, wanted, stop, wanted=lambda at: tickets[at].is_wanted)
+        played = play_orders(source_hash.program, wanted, stop, wanted=lambda at: tickets[at].is_wanted)
         noted = time.monotonic()  # The program's start counts too, since the user waits for it.
         with closing(played):
             for answers in played:

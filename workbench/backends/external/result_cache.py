@@ -59,10 +59,12 @@ class Ledger:
     repeats: bool | None  # whether a seed always gives the same result, once that is known
 
     def __init__(self, game: ExternalGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
-        self.edition = SourceHash(Program.of(game))
+        self.source_hash = SourceHash(Program.of(game))
         if is_outdated(game):
-            raise GameError(f"{self.edition.program.files[0]} has changed since it was loaded; load it again")
-        self.store = Store(self.edition, resume)
+            raise GameError(
+                f"{self.source_hash.program.files[0]} has changed since it was loaded; load it again"
+            )
+        self.store = Store(self.source_hash, resume)
         self.auditing = threading.Lock()
         self.reused = 0
         self.changes = 0  # how often the game was found to play differently, with the same sources
@@ -73,7 +75,7 @@ class Ledger:
 
     def run_of(self, token: CancelToken) -> Run:
         """A new run looks for new sources too, which is slow. It may well find the game changed."""
-        self.edition.require_current(thoroughly=bool(self._runs_so_far) and token not in self._runs)
+        self.source_hash.require_current(thoroughly=bool(self._runs_so_far) and token not in self._runs)
         if token not in self._runs:
             self._runs_so_far += 1
             self._runs[token] = Run(self.changes)
@@ -91,7 +93,7 @@ class Ledger:
 
     def require_unchanged(self, run: Run) -> None:
         try:
-            self.edition.require_current()
+            self.source_hash.require_current()
         except GameChangedError:
             self.store.clear()  # its latest results may be those of the new edition
             raise

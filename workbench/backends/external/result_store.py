@@ -17,7 +17,7 @@ from pathlib import Path
 
 from workbench.backends.external.protocol import MatchResult
 from workbench.backends.external.source_hash import SourceHash, are_unchanged, surroundings
-from workbench.storage.folders import cache_folder
+from workbench.folders import cache_folder
 
 _FORMAT = 2  # of what is stored, and of the way that seeds are made
 _KEPT = 8  # databases of each game with finished work, and as many with unfinished work
@@ -47,11 +47,11 @@ def resumable() -> Iterator[None]:
 class Store:
     """Any thread may use it while it is `opened`. Trouble with the disk never stops the matches."""
 
-    def __init__(self, edition: SourceHash, resume: bool) -> None:
-        shelf = cache_folder() / "results" / _short(edition.program.files[0])
-        self._edition, self._resume = _short((_FORMAT, edition.digest)), resume
-        self._folder = shelf / f"{self._edition}-{secrets.token_hex(4)}"
-        self._game_folder, self._began_ns = edition.program.folder, time.time_ns()
+    def __init__(self, source_hash: SourceHash, resume: bool) -> None:
+        parent = cache_folder() / "results" / _short(source_hash.program.files[0])
+        self._source_hash, self._resume = _short((_FORMAT, source_hash.digest)), resume
+        self._folder = parent / f"{self._source_hash}-{secrets.token_hex(4)}"
+        self._game_folder, self._began_ns = source_hash.program.folder, time.time_ns()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
         self._users = 0
@@ -98,7 +98,7 @@ class Store:
 
     def take_over(self, key: bytes, accept: Callable[[dict[str, str]], bool]) -> dict[str, str]:
         """Copies the latest unfinished work that has this match, and returns the files that its game read."""
-        for folder in self._newest(f"{self._edition}-*/{_USED if self._resume else _UNFINISHED}"):
+        for folder in self._newest(f"{self._source_hash}-*/{_USED if self._resume else _UNFINISHED}"):
             with suppress(sqlite3.Error, OSError, ValueError), closing(_connect(folder)) as earlier:
                 files = dict(earlier.execute("SELECT path, digest FROM files"))
                 if (

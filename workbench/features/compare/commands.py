@@ -18,7 +18,8 @@ from workbench.features.compare.conclusions import (
     rating_text,
     scale_text,
 )
-from workbench.features.compare.standings import WIN_RATE, Standings
+from workbench.features.compare.standings import Standings
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import DASH, interval_text, value_text
 from workbench.storage.catalogue import load_game
 

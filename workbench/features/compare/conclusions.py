@@ -5,7 +5,8 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from workbench.features.compare.contests import Contest
-from workbench.features.compare.standings import WIN_RATE, Standings
+from workbench.features.compare.standings import Standings
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import (
     DASH,

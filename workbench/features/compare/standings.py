@@ -8,11 +8,10 @@ from typing import NamedTuple
 from workbench.features.compare.contests import Contest, Pair
 from workbench.features.compare.figures import Statistic, pooled, real_ones
 from workbench.features.compare.pairings import Pairing
-from workbench.model.metrics import COMMON_METRICS, Metric
+from workbench.model.metrics import WIN_RATE, Metric
 from workbench.stats.intervals import Estimate
 from workbench.stats.ratings import ratings
 
-(WIN_RATE,) = (metric for metric in COMMON_METRICS if metric.name == "win_rate")
 FIRST_SEAT = replace(WIN_RATE, name="first_seat", count="first_seat_points")
 _EVEN = Statistic.exactly(0.5)
 

@@ -24,8 +24,8 @@ from workbench.model.jobs import RunSettings
 from workbench.model.names import file_stem
 from workbench.model.presets import Preset
 from workbench.storage.catalogue import find_game, games_at_hand
-from workbench.storage.design_lookup import find_design
 from workbench.storage.designs import DesignFile, design_from, read_design, write_design
+from workbench.storage.drafts import find_design
 from workbench.storage.library import DEFAULT, Library
 from workbench.storage.presets import SearchOutput
 from workbench.storage.projects import enclosing_project, read_project_rules

@@ -106,10 +106,10 @@ def plan_evolution(
     matchup = _matchup(setup, changes)
     values = read_settings(game, matchup.players[0].brain, given)
     benchmarks = _benchmarks(Library(game, enclosing_project(Path())), against)
-    return EvolutionPlan(matchup, values, benchmarks, edition(game))
+    return EvolutionPlan(matchup, values, benchmarks, version_of(game))
 
 
-def edition(game: Game) -> str:
+def version_of(game: Game) -> str:
     return f"{game.version} {known_source_hash(game)}".rstrip()
 
 

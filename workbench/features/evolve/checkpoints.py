@@ -33,7 +33,7 @@ _Count = Annotated[int, Field(ge=0)]
 
 class CheckpointFile(File):
     game: str
-    edition: str
+    edition: str  # This is the game's source hash.
     settings: dict[str, Any]
     player: PlayerTable
     rules: dict[str, Any]
@@ -55,7 +55,7 @@ def write_checkpoint(path: Path, evolution: Evolution) -> None:
     content = {
         "format": CheckpointFile.FORMAT,
         "game": plan.game.name,
-        "edition": plan.edition,
+        "edition": plan.source_hash,
         "settings": stored(plan.settings),
         "player": plan.matchup.players[0].to_dict(),
         "rules": stored(plan.matchup.rules),

@@ -10,11 +10,11 @@ from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table, shortened
-from workbench.features.compare.standings import WIN_RATE
 from workbench.features.evolve.api import checkpoint_beside, evolve
 from workbench.features.evolve.evolutions import UNDECIDED, Evolution
 from workbench.features.evolve.plans import EvolutionSettings
 from workbench.features.explore.conclusions import played_text
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import interval_text, value_text
 from workbench.storage.catalogue import load_game
 

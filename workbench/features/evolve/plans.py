@@ -112,7 +112,7 @@ class EvolutionPlan:
     matchup: Matchup  # A and B are both the player whose weights evolve
     settings: Values
     benchmarks: tuple[Preset, ...]  # champions are measured against them, and they decide nothing
-    edition: str  # of the game
+    source_hash: str  # of the game
 
     def __post_init__(self) -> None:
         if len(self.benchmarks) > MAX_BENCHMARKS:
@@ -182,7 +182,11 @@ class EvolutionPlan:
             ours.players[0],
             [[(each.name, each.behaviour) for each in plan.benchmarks] for plan in (self, other)],
         )
-        if (self.game, self.edition, player.brain) != (other.game, other.edition, theirs.players[0].brain):
+        if (self.game, self.source_hash, player.brain) != (
+            other.game,
+            other.source_hash,
+            theirs.players[0].brain,
+        ):
             return ["another brain, or another version of the game"]
         return [
             *(

@@ -11,11 +11,11 @@ from typing import Any
 from workbench.backends.loading import default_game
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.targets import ExportTarget, by_parameter
+from workbench.folders import home_folder
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import find_name, numbered, plain
 from workbench.storage.disk import write_text
-from workbench.storage.folders import home_folder
 from workbench.storage.locks import locked
 from workbench.storage.paths import stored_path
 from workbench.storage.presets import is_preset_path

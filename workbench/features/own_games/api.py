@@ -24,6 +24,7 @@ from workbench.model.game import Game
 from workbench.model.names import find_name, plain
 from workbench.storage.catalogue import GameChoice, load_game, require_game
 from workbench.storage.library import Library
+from workbench.storage.lookup import Scope
 
 
 def check_game(
@@ -43,7 +44,7 @@ def game_checkups(game: GameChoice, workers: Workers, token: CancelToken) -> Ite
 def _load(wanted: GameChoice) -> Game:
     library = Library(game := load_game(wanted))
     for entry in library.entries():
-        if entry.shelf == "shipped" and entry.problem:
+        if entry.scope is Scope.SHIPPED and entry.problem:
             raise InputError(entry.problem)
     for side, name in enumerate(game.opening):
         library.find(name, side)

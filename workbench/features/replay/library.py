@@ -10,8 +10,7 @@ from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.replays import Progress, Synopsis, unheeded
-from workbench.storage.folders import home_folder
-from workbench.storage.paths import files_under, in_any_case
+from workbench.storage.lookup import Lookup
 
 
 @dataclass(frozen=True)
@@ -22,14 +21,13 @@ class Kept:
     problem: str = ""  # why there is no synopsis
 
 
-def replay_folders(game: Game, project: Path | None) -> list[Path]:
-    """The project's comes first."""
-    return [*([in_any_case(project, "replays")] if project else []), home_folder() / "replays" / game.name]
+def replay_lookup(game: Game, project: Path | None) -> Lookup:
+    return Lookup.of("replays", SUFFIX, project, own=game.name)
 
 
 def played_folder(game: Game) -> Path:
     """Of the user's own matches. It is outside any project, so that playing adds no files to a repository."""
-    return replay_folders(game, None)[0] / "played"
+    return replay_lookup(game, None).nearest / "played"
 
 
 def path_for_played(game: Game) -> Path:
@@ -38,10 +36,8 @@ def path_for_played(game: Game) -> Path:
 
 def kept_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[Kept]:
     """Newest first."""
-    paths, found = (
-        [path for folder in replay_folders(game, project) for path in files_under(folder, SUFFIX)],
-        [],
-    )
+    paths = replay_lookup(game, project).files()
+    found = []
     for number, path in enumerate(paths):
         progress(number / len(paths))
         found.append(_kept(path))

@@ -31,8 +31,9 @@ from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.storage.library import DEFAULT
+from workbench.storage.lookup import Scope
 
-SHELVES = {"project": "This project", "user": "My presets", "shipped": "Shipped (read-only)"}
+SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}
 
 
 class PlayerPanel(Card):
@@ -120,7 +121,7 @@ class PlayerPanel(Card):
             self._list_presets()
 
     def _list_presets(self) -> None:
-        setup, picker, shelf = self._document.setup, self.presets, ""
+        setup, picker, scope = self._document.setup, self.presets, ""
         preset, brains = setup.presets[self._side], setup.game.role(self._side).brains
         entries = [
             each for each in self._files.entries if not each.preset or each.preset.behaviour.brain in brains
@@ -133,8 +134,8 @@ class PlayerPanel(Card):
         if not setup.game.presets and (setup.edited(self._side) or preset != self._default):
             picker.addItem(self._default.name, DEFAULT)
         for entry in entries:
-            if entry.shelf != shelf:
-                picker.add_heading(SHELVES[shelf := entry.shelf])
+            if entry.scope != scope:
+                picker.add_heading(SCOPE_TITLES[scope := entry.scope])
             if current is None and entry.path == preset.path:
                 current = picker.count()
             picker.addItem(

@@ -206,9 +206,9 @@ class ProjectFiles(QObject):
         """Note what is on disk now, and watch it."""
         library = self._document.project.library
         self.entries = library.entries()
-        shelves = library.shelves.values()
-        files = [*shelves, *(entry.path for entry in self.entries), *self._paths]
-        files += [folder for shelf in shelves for folder in shelf.glob("**/")]
+        folders = library.lookup.paths
+        files = [*folders, *(entry.path for entry in self.entries), *self._paths]
+        files += [inner for folder in folders for inner in folder.glob("**/")]
         if self._folder:
             files += [project_file(self._folder), self._folder / BASELINE_FILE]
             with suppress(InputError):  # `reload` reports it

@@ -11,13 +11,13 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 
 from workbench.backends.external.source_hash import source_hash_of
+from workbench.folders import home_folder
 from workbench.gui.notice import Notice
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.storage.catalogue import find_game
 from workbench.storage.drafts import opening_draft
-from workbench.storage.folders import home_folder
 from workbench.storage.library import Library
 from workbench.storage.projects import Project, project_stamp, read_project
 from workbench.storage.setups import SetupTable, read_setup

@@ -31,7 +31,7 @@ def fresh(app):
 
 
 def batches():
-    return [thread.name for thread in threading.enumerate()].count("batch")
+    return [thread.name for thread in threading.enumerate()].count("task")
 
 
 def along(strip, share):

@@ -6,7 +6,7 @@ from functools import partial
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import share_text
 from workbench.features.compare.contests import Contest, Pair
-from workbench.features.compare.standings import WIN_RATE
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.marks import USUAL_ROOM, Box, Drawing, Text, fitted, text_width
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text
 

@@ -15,7 +15,7 @@ from workbench.gui.widgets import label, menu_button, row, tip
 from workbench.model.game import SIDES
 from workbench.storage.drafts import shipped_designs
 
-_PRESENT = "present"  # stands for a design that is edited, or on no shelf
+_PRESENT = "present"  # stands for a design that is edited, or is in none of the folders
 
 
 class DesignBar(QWidget):
@@ -62,13 +62,13 @@ class DesignBar(QWidget):
         for path in paths:
             saved = document.design_files[path]
             name = saved.design.name if saved.design and not saved.problem else f"{path.name} (unreadable)"
-            groups.setdefault(self._shelf(path), []).append((name, path, saved.problem or str(path)))
+            groups.setdefault(self._heading(path), []).append((name, path, saved.problem or str(path)))
         self.picker.offer(groups, _PRESENT if "" in groups else draft.path)
         self.picker.setToolTip(tip(design.notes, str(draft.path or "")) if design else "")
         for each in self._needing_one:
             each.setEnabled(design is not None)
 
-    def _shelf(self, path: Path) -> str:
+    def _heading(self, path: Path) -> str:
         project = self._state.document.project
         if path in shipped_designs(project.setup.game):
             return "Shipped (read-only)"

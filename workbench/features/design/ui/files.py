@@ -15,10 +15,10 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
-from workbench.storage.design_lookup import design_folders, design_paths
 from workbench.storage.designs import write_design
-from workbench.storage.drafts import Draft, shared_reference, shipped_designs
+from workbench.storage.drafts import Draft, design_lookup, design_paths, shared_reference, shipped_designs
 from workbench.storage.library import Library
+from workbench.storage.lookup import Scope
 from workbench.storage.presets import read_preset
 from workbench.storage.projects import Project
 from workbench.storage.saving_presets import add_preset
@@ -35,7 +35,7 @@ class DesignLibrary(QObject):
         self.paths: list[Path] = []  # of the designs to choose from
         self._document, self._files = document, document.design_files
         self._game, self._project = document.setup.game, document.project.folder
-        self.folders = design_folders([self._game], self._project)
+        self.folders = design_lookup([self._game], self._project).paths
         self._followed, self._trouble = self._draft, ""
         self._watcher = Watcher(self, self.reload)
         document.changed.connect(self._follow_document)
@@ -202,7 +202,7 @@ def _for_clones(design: Design, library: Library) -> Design:
     """The user's own presets are on this machine only, so the project gets copies of those that it names."""
 
     def shared(preset: Preset) -> Preset:
-        private = preset.path and preset.path.is_relative_to(library.shelves["user"])
+        private = preset.path in library.lookup.files(Scope.USER)
         return add_preset(library, preset) if private else preset
 
     opponents = tuple(replace(each, preset=shared(each.preset)) for each in design.opponents)

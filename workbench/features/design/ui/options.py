@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from workbench.gui.controls.chooser import Chooser, Option
-from workbench.gui.controls.players import SHELVES
+from workbench.gui.controls.players import SCOPE_TITLES
 from workbench.gui.session.backend import Backend
 from workbench.gui.widgets import tip
 from workbench.model.costs import Cost
@@ -28,10 +28,10 @@ def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Opt
         heading: [
             (preset.name, preset, preset.notes)
             for entry in entries
-            if (preset := entry.preset) and entry.shelf == shelf
+            if (preset := entry.preset) and entry.scope == scope
             if preset.behaviour.brain in brains and entry.path not in taken
         ]
-        for shelf, heading in SHELVES.items()
+        for scope, heading in SCOPE_TITLES.items()
     }
 
 

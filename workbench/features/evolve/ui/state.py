@@ -11,11 +11,12 @@ from PySide6.QtCore import QFile, QObject, Signal
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.source_hash import shows_changes
 from workbench.backends.workers import Workers
-from workbench.features.evolve.api import UNTRACKED, checkpointed, edition, plan_evolution
+from workbench.features.evolve.api import UNTRACKED, checkpointed, plan_evolution, version_of
 from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint_of
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.generations import extended, remeasured
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
+from workbench.folders import home_folder
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
@@ -27,7 +28,6 @@ from workbench.model.names import file_stem
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.stats.wording import changed_rules
-from workbench.storage.folders import home_folder
 from workbench.storage.locks import locked
 
 
@@ -102,7 +102,7 @@ class EvolveState(QObject):
         assert self.evolution
         assert self.path
         run = self.evolution
-        if run.plan.edition != edition(self._game):
+        if run.plan.source_hash != version_of(self._game):
             self.stop()
             raise InputError(f"{self._game.title} has changed since, so this run cannot go on; start another")
         if not (shows_changes(self._game) or self.path in self._played or self.slot.backend.workers.resume):

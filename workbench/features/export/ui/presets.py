@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
-from workbench.gui.controls.players import SHELVES
+from workbench.gui.controls.players import SCOPE_TITLES
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, icon_button, label, row, tip
 from workbench.model.errors import InputError
 from workbench.model.game import Brain
 from workbench.model.presets import Preset
 from workbench.storage.library import Entry
+from workbench.storage.lookup import Scope
 
 
 class PresetChoice(Card):
@@ -43,8 +44,8 @@ class PresetChoice(Card):
     def refresh(self) -> None:
         draft, setup = self._state.draft, self._state.document.setup
         self._chosen = {reference: self._find(reference) for reference in draft.presets}
-        on_shelves = [entry.path for entry in self._state.files.entries]
-        others = [key for key, preset in self._chosen.items() if not preset or preset.path not in on_shelves]
+        in_library = [entry.path for entry in self._state.files.entries]
+        others = [key for key, preset in self._chosen.items() if not preset or preset.path not in in_library]
         self.table.blockSignals(True)
         if (listing := (self._state.files.entries, others)) != self._listed:
             self._listed = listing
@@ -61,12 +62,12 @@ class PresetChoice(Card):
 
     def _list(self, entries: list[Entry], others: list[str | Path]) -> None:
         self.table.clear()
-        self._sliders, self._rows, shelf = self._add("The sliders of A"), [], ""
+        self._sliders, self._rows, scope = self._add("The sliders of A"), [], ""
         self.table.setCurrentItem(self._sliders)
         for entry in entries:
             if preset := entry.preset:
-                if entry.shelf != shelf:
-                    self._add_heading(SHELVES[shelf := entry.shelf])
+                if entry.scope != scope:
+                    self._add_heading(SCOPE_TITLES[scope := entry.scope])
                 about = preset.name, preset.notes, str(entry.path)
                 self._rows.append((self._add(preset.name, preset.behaviour.brain.label, *about), entry))
         if others:
@@ -99,7 +100,7 @@ class PresetChoice(Card):
         if not isinstance(source, Entry):
             return source
         chosen = (key for key, preset in self._chosen.items() if preset == source.preset)
-        by_name = source.shelf != "project" and self._find(source.path.stem) == source.preset
+        by_name = source.scope is not Scope.PROJECT and self._find(source.path.stem) == source.preset
         return next(chosen, source.path.stem if by_name else source.path)
 
     def _find(self, reference: str | Path) -> Preset | None:

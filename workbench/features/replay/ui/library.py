@@ -15,7 +15,7 @@ from workbench.features.replay.library import (
     kept_replays,
     path_for_played,
     played_folder,
-    replay_folders,
+    replay_lookup,
 )
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
@@ -33,7 +33,7 @@ class ReplayLibrary(QObject):
         super().__init__(parent)
         self.kept: list[Kept] = []
         self._game, self._project, self._tasks = document.setup.game, document.project.folder, tasks
-        self._folders = replay_folders(self._game, self._project)
+        self._folders = replay_lookup(self._game, self._project).paths
         self._played_folder = played_folder(self._game)
         self._listing: Task[Any] | None = None
         self._watcher = Watcher(self, self.reload)

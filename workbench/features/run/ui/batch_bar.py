@@ -42,9 +42,9 @@ class BatchBar(QWidget):
         self._show_progress()
 
     def _show_settings(self) -> None:
-        project, edition = self._document.project, self._measurements.source_hash
+        project, source_hash = self._document.project, self._measurements.source_hash
         pinned = project.pinned
-        also_changed = also_changed_text(project.setup, pinned, edition) if pinned else ""
+        also_changed = also_changed_text(project.setup, pinned, source_hash) if pinned else ""
         self.also_changed.write(also_changed, colours().warning)
         self.also_changed.setVisible(bool(also_changed))
         self.unpin_button.setVisible(project.baseline is not None)
@@ -55,7 +55,9 @@ class BatchBar(QWidget):
             self.baseline.setText(
                 f"Baseline: {setup_text(baseline)}" + f" · {failed:,} failed" * bool(failed)
             )
-            about = between_text(project.setup, baseline, pinned, edition) if pinned else setup_text(baseline)
+            about = (
+                between_text(project.setup, baseline, pinned, source_hash) if pinned else setup_text(baseline)
+            )
             for caption in self.baseline, self.also_changed:
                 caption.setToolTip(tip(about, "The plots show the baseline as a thin line."))
         self._offer_pinning()
