@@ -125,3 +125,7 @@ def _unit(metric: Metric) -> str:
 
 def winner_text(winner: int | None) -> str:
     return "Draw" if winner is None else f"{LETTERS[winner]} wins"
+
+
+def played_text(matches: int, failed: int) -> str:
+    return matches_text(matches) + f", of which {failed:,} failed" * bool(failed)

@@ -13,9 +13,8 @@ from workbench.cli.terminal import print_json, print_lines, print_table, shorten
 from workbench.features.evolve.api import checkpoint_beside, evolve
 from workbench.features.evolve.evolutions import UNDECIDED, Evolution
 from workbench.features.evolve.plans import EvolutionSettings
-from workbench.features.explore.conclusions import played_text
 from workbench.model.metrics import WIN_RATE
-from workbench.stats.wording import interval_text, value_text
+from workbench.stats.wording import interval_text, played_text, value_text
 from workbench.storage.catalogue import load_game
 
 

@@ -17,6 +17,7 @@ from workbench.stats.wording import (
     interval_text,
     matches_text,
     no_interval_text,
+    played_text,
     value_text,
 )
 
@@ -33,10 +34,6 @@ def figure_text(gauge: Gauge, estimate: Estimate) -> str:
         return f"{gauge.label}: no figure"
     interval = "" if estimate.low is None else f" ({interval_text(gauge.metric, estimate)})"
     return f"{gauge.label} {value_text(gauge.metric, estimate)}{interval}"
-
-
-def played_text(matches: int, failed: int) -> str:
-    return matches_text(matches) + f", of which {failed:,} failed" * bool(failed)
 
 
 def missing_intervals_text(points: Iterable[Point], gauge: Gauge) -> str:

@@ -13,12 +13,12 @@ from workbench.features.evolve.ui.progress import ProgressPlots
 from workbench.features.evolve.ui.settings import SettingsCard
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.evolve.ui.watching import WatchPanel
-from workbench.features.explore.conclusions import played_text
 from workbench.gui.arena.clock import Clock
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, column, row, splitter
 from workbench.stats.pace import Pace
+from workbench.stats.wording import played_text
 
 _PART_MS = 80  # one part is drawn at a time, so that no frame pays for them all
 
