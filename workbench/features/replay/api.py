@@ -17,7 +17,7 @@ from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
 from workbench.features.replay.clips import Clips, find_clips
-from workbench.features.replay.measures import Measures, measures
+from workbench.features.replay.measures import Measures, counts, measures
 from workbench.features.run.api import Changes, PresetChoice, match_number, set_up, watch
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game, require_side
@@ -30,6 +30,9 @@ from workbench.stats.queries import Query, behind, dying, lasting, notable, with
 from workbench.storage.catalogue import GameChoice, find_game, game_names
 from workbench.storage.disk import require_free
 from workbench.storage.paths import files_under, typed_path
+
+# Other features may use these, besides what is defined here.
+__all__ = ["SUFFIX", "counts", "measures", "read_synopsis"]
 
 ReplayChoice = Replay | str | Path
 
