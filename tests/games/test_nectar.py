@@ -63,7 +63,7 @@ def test_a_strategy_is_paid_at_once_and_enters_one_bug_after_another():
     assert state.camps[0].resources == pytest.approx(1000 - 6 + 2)
     assert sorted(state.camps[0].lanes[0].bugs["at"][:3]) == pytest.approx([3.66, 3.98, 4.3])
     combat.advance(state, RULES, 200)
-    assert (state.camps[1].health, state.doings[0].damage[NAMES.index("ladybug")]) == (17, 3)
+    assert (state.camps[1].health, state.counters[0].damage[NAMES.index("ladybug")]) == (17, 3)
 
 
 def test_a_taken_tile_another_family_or_an_empty_purse_is_refused():
@@ -77,7 +77,7 @@ def test_a_taken_tile_another_family_or_an_empty_purse_is_refused():
 
 def test_equal_bugs_kill_each_other():
     state = after(6, [("Ladybug", 0, 3)], [("Ladybug", 0, 3)])
-    assert (bugs(state, 0), bugs(state, 1), state.doings[0].walkers_lost) == ({}, {}, 1)
+    assert (bugs(state, 0), bugs(state, 1), state.counters[0].walkers_lost) == ({}, {}, 1)
 
 
 def test_the_wasp_kills_on_touch():

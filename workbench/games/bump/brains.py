@@ -34,7 +34,7 @@ class Timer(Settings):
         help="The longest wait between presses. Lower it to let the AI correct its rushes in time.",
     )  # fmt: skip
 
-    # The same in ticks, with 48 and 16 bits after the point. Nothing can go on until the next wait is
+    # These are in ticks, with 48 and 16 bits after the point. Nothing can go on until the next wait is
     # known, and whole numbers give it sooner.
     soonest: int
     leeway: int
@@ -58,7 +58,7 @@ def time_to_move(timer: Timer, memory: Record, stream: Stream) -> int:
 
 @kernel
 def _wait(timer: Timer, word: int) -> int:
-    """From minT to maxT by a random word: the nearest tick, halves up, and at least one."""
+    """A random word picks a wait from minT to maxT. It is the nearest tick, and at least one."""
     return max(1, (timer.soonest + timer.leeway * word) >> 48)
 
 

@@ -39,7 +39,9 @@ def sigmoid(x: float) -> float:
 @kernel
 def network_odds(view: View, rules: Rules, params: Network) -> Odds:
     """It sees the arena mirrored so that the opponent is to its right and above it."""
-    me, foe, weights = view.me, view.foe, params.weights.values
+    me = view.me
+    foe = view.foe
+    weights = params.weights.values
     flip_x, flip_y = foe.x < me.x, foe.y < me.y
     across, along = (1 - 2 * flip_x) / rules.half_width, (1 - 2 * flip_y) / rules.half_height
     inputs = (

@@ -17,10 +17,10 @@ CAUSES = ("Knockout", "Inertial suicide", "Blunder")
 class Disc(Record):
     position: Pair[float]
     velocity: Pair[float]
-    blame: Pair[int]  # for each axis, the cause of a death against its walls
+    blame: Pair[int]  # Each axis has the cause that a death against its walls would be given.
     presses: int
     presses_towards: int
-    first_press: int  # the tick, counted from 1
+    first_press: int  # This is a tick, counted from 1.
 
 
 class State(Stock):

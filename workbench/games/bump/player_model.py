@@ -78,7 +78,9 @@ def _think(view: View, rules: Rules, limits: Limits, plan: Plan, stream: Stream)
 @kernel
 def _choose(view: View, rules: Rules, limits: Limits, stream: Stream) -> int:
     """Brake if the spikes are coming. Otherwise go for where the opponent will be."""
-    me, foe, error = view.me, view.foe, limits.misjudgement
+    me = view.me
+    foe = view.foe
+    error = limits.misjudgement
     x, y = me.x + uniform(stream, -error, error), me.y + uniform(stream, -error, error)
     ahead_x, ahead_y = x + me.vx * limits.foresight, y + me.vy * limits.foresight
     past_x = max(0.0, abs(ahead_x) + rules.radius - rules.half_width)

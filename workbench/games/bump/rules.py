@@ -44,9 +44,9 @@ class Rules(MatchRules):
         30, 0.1, 600, usual=(1, 60), step=1, unit="s", help="After this long a stock ends and nobody scores."
     )
 
-    room_x: float  # how far a disc's centre may go
+    room_x: float  # A disc's centre may go this far.
     room_y: float
-    contact_squared: float  # discs overlap when their squared distance is less
+    contact_squared: float  # Discs overlap when their squared distance is less.
     # After n ticks left alone, a disc has moved by reach[n] times its velocity, and has kept[n] of it.
     reach: Annotated[Array[float], LONGEST_GLIDE + 1]
     kept: Annotated[Array[float], LONGEST_GLIDE + 1]
@@ -66,7 +66,9 @@ class Rules(MatchRules):
             )
         self.room_x, self.room_y = self.half_width - self.radius, self.half_height - self.radius
         self.contact_squared = 4 * self.radius * self.radius
-        reach, kept, kept_per_tick = self.reach, self.kept, 1 - self.drag / TICK_RATE
+        reach = self.reach
+        kept = self.kept
+        kept_per_tick = 1 - self.drag / TICK_RATE
         kept[0] = 1.0
         for ticks in range(1, LONGEST_GLIDE + 1):
             kept[ticks] = kept[ticks - 1] * kept_per_tick

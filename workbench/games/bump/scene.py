@@ -11,7 +11,9 @@ _HEADINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # up, right, down, left
 
 
 def stage(rules: Rules) -> Stage:
-    width, height, depth = rules.half_width, rules.half_height, _unit(rules) / 2
+    width = rules.half_width
+    height = rules.half_height
+    depth = _unit(rules) / 2
     outer_width, outer_height = width + depth, height + depth
     floor = rectangle((-outer_width, -outer_height), (outer_width, outer_height), "floor")
     shapes: list[Shape] = [floor, Line((0, -height), (0, height), "marking")]

@@ -1,13 +1,13 @@
 """What is counted in DodgeBall, and the metrics made from it."""
 
-from workbench.games.dodgeball.physics import CAUSES, DISTRACTED_HIT, HIT, Doings, State
+from workbench.games.dodgeball.physics import CAUSES, DISTRACTED_HIT, HIT, Counters, State
 from workbench.games.dodgeball.rules import Rules
 from workbench.model import Metric, kernel
 
 
-class Tally(Doings):
-    hits: int  # on the opponent
-    distracted_hits: int  # on this player
+class Tally(Counters):
+    hits: int  # These are hits on the opponent.
+    distracted_hits: int  # These are hits on this player.
     other_hits: int
     threats_survived: int
     ticks: int
@@ -15,16 +15,16 @@ class Tally(Doings):
 
 @kernel
 def count(state: State, rules: Rules, seat: int, tally: Tally) -> None:
-    fate, doings = state.fates[seat], state.players[seat].doings
-    tally.throws += doings.throws
-    tally.threats += doings.threats
-    tally.conflicts += doings.conflicts
-    tally.offence_first += doings.offence_first
-    tally.back_wall_ticks += doings.back_wall_ticks
+    fate, counters = state.fates[seat], state.players[seat].counters
+    tally.throws += counters.throws
+    tally.threats += counters.threats
+    tally.conflicts += counters.conflicts
+    tally.offence_first += counters.offence_first
+    tally.back_wall_ticks += counters.back_wall_ticks
     tally.hits += state.fates[1 - seat].dead
     tally.distracted_hits += fate.dead & (fate.cause == DISTRACTED_HIT)
     tally.other_hits += fate.dead & (fate.cause != DISTRACTED_HIT)
-    tally.threats_survived += doings.threats - fate.dead
+    tally.threats_survived += counters.threats - fate.dead
     tally.ticks += state.tick
 
 

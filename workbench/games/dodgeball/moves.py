@@ -40,13 +40,13 @@ class Skill(Settings):
 
 @kernel
 def dodge(view: View, rules: Rules, skill: Skill, ball: Ball) -> Command:
-    """Sideways off the ball's path, and back towards the wall."""
+    """Steps sideways off the ball's path, and back towards the wall."""
     me = view.me
     across_x, across_y = -ball.vy / ball.speed, ball.vx / ball.speed
     off_path = (me.x - ball.x) * across_x + (me.y - ball.y) * across_y
     way = 1.0 if off_path >= 0 else -1.0
     if abs(me.y + (way * rules.reach - off_path) * across_y) > rules.half_height - rules.player_radius:
-        way = -way  # no room on this side
+        way = -way  # There is no room on this side.
     step = way * max(0.0, skill.dodge_distance - way * off_path)
     back = home(view.seat) * skill.dodge_distance / 2
     x, y = within_half(me.x + step * across_x + back, me.y + step * across_y, view.seat, 0.0, rules)
@@ -55,11 +55,15 @@ def dodge(view: View, rules: Rules, skill: Skill, ball: Ball) -> Command:
 
 @kernel
 def throw(view: View, rules: Rules, skill: Skill, number: int, stream: Stream) -> Command:
-    ball, foe, theirs = view.balls.items[number], view.foe, 1 - view.seat
+    ball = view.balls.items[number]
+    foe = view.foe
+    theirs = 1 - view.seat
     dx, dy = foe.x - ball.x, foe.y - ball.y
     ahead = skill.lead * sqrt(dx * dx + dy * dy) / rules.top_throw_speed
     x, y = within_half(foe.x + foe.vx * ahead, foe.y + foe.vy * ahead, theirs, rules.player_radius, rules)
-    dx, dy, error = x - ball.x, y - ball.y, uniform(stream, -skill.aim_error, skill.aim_error)
+    dx = x - ball.x
+    dy = y - ball.y
+    error = uniform(stream, -skill.aim_error, skill.aim_error)
     dx, dy = dx - error * dy, dy + error * dx
 
     # The point must be in the other half, so the line of the throw bounds its power both ways.

@@ -30,7 +30,7 @@ from workbench.model import (
 )
 
 
-class Errand(Hands):
+class Destination(Hands):
     """Where they were last sent, for the overlay."""
 
     goal_x: float
@@ -38,7 +38,9 @@ class Errand(Hands):
 
 
 @large_kernel
-def _click(view: View, rules: Rules, params: Settings, hands: Errand, stream: Stream) -> tuple[Command, int]:
+def _click(
+    view: View, rules: Rules, params: Settings, hands: Destination, stream: Stream
+) -> tuple[Command, int]:
     if hands.x * home(view.seat) >= 0:
         x, y = within_half(hands.x, hands.y, view.seat, 0.0, rules)
         hands.goal_x, hands.goal_y = x, y
@@ -67,7 +69,7 @@ def _resting_at(x: float, y: float, view: View, rules: Rules) -> int:
     return NOBODY
 
 
-def _explain(view: View, rules: Rules, params: Settings, hands: Errand, wait: float) -> Iterator[Sprite]:
+def _explain(view: View, rules: Rules, params: Settings, hands: Destination, wait: float) -> Iterator[Sprite]:
     if view.me.vx or view.me.vy:
         goal = hands.goal_x, hands.goal_y
         yield Sprite(f"goal {goal}", goal, (Dial((0, 0), rules.player_radius / 3, 1, "player"),))
@@ -84,7 +86,7 @@ PERSON = SteppedBrain(
         "the further the click, the harder the throw.",
         clicks=True,
     ),
-    memory=Errand,
+    memory=Destination,
     begin=await_gesture,
     think=_click,
     explain=_explain,

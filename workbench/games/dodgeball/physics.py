@@ -23,15 +23,15 @@ NOBODY = -1
 HIT, DISTRACTED_HIT = range(2)
 CAUSES = ("Hit", "Hit while distracted")
 
-BACK_WALL_DEPTH = 1.0  # a player whose edge is this near counts as at the wall
-_STOPPED = 0.05  # a speed that nobody would see
+BACK_WALL_DEPTH = 1.0  # A player whose edge is this near counts as at the wall.
+_STOPPED = 0.05  # Nobody would see a ball move this slowly.
 
 
 class Command(NamedTuple):
     kind: int
     x: float
     y: float
-    ball: int  # the one to throw, or NOBODY. A move may name one that it is for, which is only counted
+    ball: int  # This is the one to throw, or NOBODY. A move may name one too, which is only counted.
 
 
 class Body(Record):
@@ -43,19 +43,19 @@ class Body(Record):
 
 class Ball(Body):
     speed: float
-    thrower: int  # while it is dangerous, else NOBODY
+    thrower: int  # It is NOBODY unless the ball is dangerous.
 
 
 class Balls(Record):
     items: Annotated[Array[Ball], BALLS]
 
 
-class Doings(Record):
+class Counters(Record):
     """What a player did, over a stock or a match."""
 
     throws: int
-    threats: int  # dangerous throws that reached its half
-    conflicts: int  # decisions with both a threat and a ball to go for
+    threats: int  # These are dangerous throws that reached its half.
+    conflicts: int  # These are decisions with both a threat and a ball to go for.
     offence_first: int
     back_wall_ticks: int
 
@@ -64,13 +64,13 @@ class Player(Record):
     body: Body
     steps_left: int
     distracted: bool
-    doings: Doings
+    counters: Counters
 
 
 class State(Stock):
     players: Pair[Player]
     balls: Balls
-    has_threatened: Annotated[Array[bool], BALLS]  # since it was thrown
+    has_threatened: Annotated[Array[bool], BALLS]  # It is cleared at each throw.
 
 
 class View(Record):
@@ -122,7 +122,8 @@ def start(state: State, rules: Rules) -> None:
     # Low numbers get attention first, so a side that always had them would play differently.
     coin = 1.0 if uniform(state.stream) < 0.5 else -1.0
     for number in range(BALLS):
-        ball, (across, along) = state.balls.items[number], BALL_STARTS[number % 2]
+        ball = state.balls.items[number]
+        (across, along) = BALL_STARTS[number % 2]
         ball.x, ball.y = coin * home(number // 2) * across * rules.half_width, along * rules.half_height
         ball.thrower = NOBODY
 
@@ -140,7 +141,9 @@ def act(state: State, rules: Rules, seat: int, command: Command) -> None:
     if command.kind == NOTHING:
         return
     player = state.players[seat]
-    threatened, tempted, in_hand = False, False, False
+    threatened = False
+    tempted = False
+    in_hand = False
     for number in range(BALLS):
         ball = state.balls.items[number]
         threatened |= is_threat(ball, seat)
@@ -154,12 +157,12 @@ def act(state: State, rules: Rules, seat: int, command: Command) -> None:
         return
     conflict = threatened & tempted
     player.distracted = conflict & (command.ball != NOBODY)
-    player.doings.conflicts += conflict
-    player.doings.offence_first += player.distracted
+    player.counters.conflicts += conflict
+    player.counters.offence_first += player.distracted
     if throwing:
         _throw(state.balls.items[command.ball], command, seat, rules)
         state.has_threatened[command.ball] = False
-        player.doings.throws += 1
+        player.counters.throws += 1
     else:
         _set_off(player, command, seat, rules)
 
@@ -208,7 +211,7 @@ def _run(player: Player, rules: Rules) -> None:
     player.steps_left -= 1
     running = player.steps_left > 0
     body.vx, body.vy = body.vx * running, body.vy * running
-    player.doings.back_wall_ticks += abs(body.x) > rules.half_width - rules.player_radius - BACK_WALL_DEPTH
+    player.counters.back_wall_ticks += abs(body.x) > rules.half_width - rules.player_radius - BACK_WALL_DEPTH
 
 
 @kernel
@@ -241,7 +244,7 @@ def _threaten(state: State, rules: Rules, number: int) -> None:
     target = state.players[seat]
     hit = _touching(ball, target.body, rules)
     threatening = hit | is_in_half(ball, seat)
-    target.doings.threats += threatening > state.has_threatened[number]
+    target.counters.threats += threatening > state.has_threatened[number]
     state.has_threatened[number] |= threatening
     if hit:
         kill(state, seat, DISTRACTED_HIT if target.distracted else HIT, target.body.x, target.body.y)

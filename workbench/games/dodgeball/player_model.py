@@ -7,7 +7,7 @@ from workbench.games.dodgeball.rules import BALLS, TICK_RATE, Rules
 from workbench.games.dodgeball.wwpd import THROW, Reasons, Style, decide, explain
 from workbench.model import Array, Number, Settings, SteppedBrain, Stream, kernel, roughly, to_ticks
 
-_GLANCE = 5  # ticks between looks
+_GLANCE = 5  # So many ticks pass between looks.
 
 
 class Timing(Settings):
@@ -33,7 +33,7 @@ class Limits(Style, Timing):
 
 class Awareness(Reasons):
     clock: int
-    dawns_at: Annotated[Array[int], BALLS]  # when each throw will sink in; 0 for a ball that is none
+    dawns_at: Annotated[Array[int], BALLS]  # Each throw sinks in at this tick. Other balls have 0.
 
 
 @kernel
@@ -65,7 +65,8 @@ def _think(view: View, rules: Rules, limits: Limits, mind: Awareness, stream: St
     command = decide(view, rules, limits, threats, mind, stream)
     wait = _delay(limits.pause, stream)
     if before == (True, mind.rule, mind.ball) and mind.rule != THROW and (view.me.vx != 0 or view.me.vy != 0):
-        command, wait = Command(NOTHING, 0.0, 0.0, NOBODY), _GLANCE  # it is already on its way
+        command = Command(NOTHING, 0.0, 0.0, NOBODY)  # It is already on its way.
+        wait = _GLANCE
     mind.clock += wait
     return command, wait
 

@@ -49,8 +49,8 @@ class Rules(MatchRules):
         60, 0.1, 600, usual=(1, 120), step=1, unit="s", help="After this long a stock ends and nobody scores."
     )
 
-    kept_per_tick: float  # of a ball's velocity
-    reach: float  # between the centres of a player and a ball that touch
+    kept_per_tick: float  # A ball keeps this share of its velocity.
+    reach: float  # A player and a ball touch when their centres are this near.
 
     def prepare(self) -> None:
         self.kept_per_tick = 1 - self.drag / TICK_RATE

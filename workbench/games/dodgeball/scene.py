@@ -10,12 +10,11 @@ from workbench.model import Circle, Dial, Happening, Label, Line, Point, Shape, 
 
 _WOOD, _PLANK = Tint("#f3e6cf", "#2b2219"), Tint("#e9d9bc", "#231b14")
 _PAINT = Tint("#b9a27c", "#6b5a45")
-_BALL, _BALL_SHINE, _NUMBER = (
-    Tint("#c2334d", "#d9455f"),
-    Tint("#e0677c", "#ec7f92"),
-    Tint("#ffffff", "#ffffff"),
-)
-_PLANKS, _CURVE_STEPS = 18, 40
+_BALL = Tint("#c2334d", "#d9455f")
+_BALL_SHINE = Tint("#e0677c", "#ec7f92")
+_NUMBER = Tint("#ffffff", "#ffffff")
+_PLANKS = 18
+_CURVE_STEPS = 40
 
 
 def stage(rules: Rules) -> Stage:
@@ -61,7 +60,7 @@ def draw(state: State, rules: Rules) -> Iterator[Sprite]:
 
 def happenings(before: State, after: State, rules: Rules) -> Iterator[Happening]:
     for seat, (earlier, now) in enumerate(zip(before.players, after.players, strict=True)):
-        if now.doings.throws > earlier.doings.throws:
+        if now.counters.throws > earlier.counters.throws:
             yield Happening("Throw", seat)
         if now.distracted and not earlier.distracted:
             yield Happening("Offence first", seat, "went for a ball in spite of a threat")
@@ -71,9 +70,12 @@ def attention_of(
     view: View, rules: Rules, rule: str, attended: int, overlooked: int, target: Point
 ) -> Iterator[Sprite]:
     """The numbers of the balls on its side, the one that it attends to, its rule, and a threat it ignores."""
-    me, unit, ring = view.me, rules.half_width / 8, 1.55 * rules.ball_radius
+    me = view.me
+    unit = rules.half_width / 8
+    ring = 1.55 * rules.ball_radius
     shapes: list[Shape] = [Label((0, rules.player_radius + 0.4 * unit), rule, "player")] if rule else []
-    dx, dy = target[0] - me.x, target[1] - me.y
+    dx = target[0] - me.x
+    dy = target[1] - me.y
     if (distance := math.hypot(dx, dy)) > rules.reach + 0.3 * unit:
         near, far = rules.player_radius / distance, min(1 - ring / distance, 2.5 * unit / distance)
         shapes.append(Line((dx * near, dy * near), (dx * far, dy * far), "player", arrow=True))

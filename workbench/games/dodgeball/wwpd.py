@@ -59,7 +59,7 @@ class Reasons(Record):
     made: bool
     rule: int
     ball: int
-    overlooked: int  # a threat that it did not dodge
+    overlooked: int  # This is a threat that it did not dodge.
     x: float
     y: float
 
@@ -76,7 +76,7 @@ def decide(
         resting |= int(is_resting(ball, view.seat, rules)) << place
     unnoticed = threats | held | resting
     for _ in range(params.attention):
-        unnoticed &= unnoticed - 1  # drops the first
+        unnoticed &= unnoticed - 1  # This drops the first.
     held &= ~unnoticed
     fitting = threats & ~unnoticed, held, 0 if held else resting & ~unnoticed
 
@@ -91,7 +91,11 @@ def decide(
         command = throw(view, rules, params, number, stream)
     else:
         command = fetch(view, number) if rule == FETCH else back_off(view, rules)
-    reasons.made, reasons.rule, reasons.ball, reasons.x, reasons.y = True, rule, number, command.x, command.y
+    reasons.made = True
+    reasons.rule = rule
+    reasons.ball = number
+    reasons.x = command.x
+    reasons.y = command.y
     reasons.overlooked = _first(threats & unnoticed if rule == DODGE else threats, params)
     return command
 

@@ -52,11 +52,11 @@ class Placement(NamedTuple):
 class Bug(Record):
     species: Int32
     serial: Int32
-    at: float  # tiles from its own back edge
+    at: float  # It is so many tiles from its own back edge.
     health: float
-    hatches_in: Int32  # ticks; until then it is an egg, which nothing can touch
+    hatches_in: Int32  # For so many ticks it is an egg, which nothing can touch.
     hops: Int32
-    vigour: float  # the share of its speed and damage that slowing has left it
+    vigour: float  # Slowing has left it this share of its speed and damage.
     # What a tick's fighting has decided, before anything moves.
     slowed: float
     shove: float
@@ -77,23 +77,23 @@ class Camp(Record):
     health: int
     resources: float
     income: float
-    family: int  # its first play settles it
+    family: int  # Its first play settles this.
     lanes: Annotated[Array[Lane], ROWS]
 
 
-class Doings(Record):
+class Counters(Record):
     plays: Annotated[Array[int], KINDS]
     damage: Annotated[Array[int], NAMES]
     walkers_lost: int
     walkers_through: int
     resource_ticks: float
-    worst_deficit: int  # of health
+    worst_deficit: int  # This counts health.
     last_play: int
 
 
 class State(Stock):
     camps: Pair[Camp]
-    doings: Pair[Doings]
+    counters: Pair[Counters]
     placed: int
 
 
@@ -107,7 +107,9 @@ class View(Record):
 def start(state: State, rules: Rules) -> None:
     for seat in range(2):
         camp = state.camps[seat]
-        camp.health, camp.resources, camp.income = rules.start_health, rules.start_resources, rules.income
+        camp.health = rules.start_health
+        camp.resources = rules.start_resources
+        camp.income = rules.income
         camp.family = NO_FAMILY
 
 
@@ -120,12 +122,16 @@ def observe(state: State, rules: Rules, seat: int, view: View) -> None:
 
 @large_kernel
 def copy_camp(target: Camp, source: Camp) -> None:
-    """Only the bugs that are there, since lanes are mostly empty."""
-    target.health, target.resources = source.health, source.resources
-    target.income, target.family = source.income, source.family
+    """Copies only the bugs that are there, since lanes are mostly empty."""
+    target.health = source.health
+    target.resources = source.resources
+    target.income = source.income
+    target.family = source.family
     for row in range(ROWS):
         copy, lane = target.lanes[row], source.lanes[row]
-        copy.count, copy.healing, copy.rally = lane.count, lane.healing, lane.rally
+        copy.count = lane.count
+        copy.healing = lane.healing
+        copy.rally = lane.rally
         for number in range(lane.count):
             overwrite(copy.bugs[number], lane.bugs[number])
 
@@ -135,7 +141,9 @@ def free_tiles(mine: Camp, theirs: Camp) -> int:
     """A bit for each of my tiles that no bug is on, in the rows that have room for any play."""
     free = 0
     for row in range(ROWS):
-        ours, enemies, taken = mine.lanes[row], theirs.lanes[row], 0
+        ours = mine.lanes[row]
+        enemies = theirs.lanes[row]
+        taken = 0
         for number in range(ours.count):
             taken |= 1 << int(ours.bugs[number].at)
         for number in range(enemies.count):
@@ -172,19 +180,19 @@ def place(state: State, rules: Rules, seat: int, placement: Placement) -> None:
         return
     camp.resources -= rules.play_costs[play]
     camp.family = PLAY_FAMILIES[play]
-    state.doings[seat].plays[PLAY_KINDS[play]] += 1
-    state.doings[seat].last_play = play
+    state.counters[seat].plays[PLAY_KINDS[play]] += 1
+    state.counters[seat].last_play = play
     lane = camp.lanes[tile // OWN_COLUMNS]
     for turn in range(LONGEST_PLAY):
         species = PLAY_BUGS[play, turn]
         if species != NO_BUG:
             bug = lane.bugs[lane.count]
             clear(bug)
-            bug.species, bug.serial, bug.at = species, state.placed, tile % OWN_COLUMNS + 0.5
-            bug.health, bug.hatches_in = (
-                rules.stats[species].health,
-                turn * to_ticks(rules.entry_interval, TICK_RATE),
-            )
+            bug.species = species
+            bug.serial = state.placed
+            bug.at = tile % OWN_COLUMNS + 0.5
+            bug.health = rules.stats[species].health
+            bug.hatches_in = turn * to_ticks(rules.entry_interval, TICK_RATE)
             bug.vigour = 1.0
             lane.count += 1
             state.placed += 1

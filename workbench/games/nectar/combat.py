@@ -1,13 +1,13 @@
 """A tick of Nectar. In each row every bug first picks its fight, and only then does any die or move."""
 
-from workbench.games.nectar.board import LANE_ROOM, Bug, Camp, Doings, Lane, State
+from workbench.games.nectar.board import LANE_ROOM, Bug, Camp, Counters, Lane, State
 from workbench.games.nectar.bugs import EXPLODE, HARVEST, HEAL, HOP, KILL, PUSH, RALLY, SLOW, TOUCH
 from workbench.games.nectar.layout import BOARD_HALF_WIDTH
 from workbench.games.nectar.rules import COLUMNS, FASTEST, ROWS, TICK_RATE, Rules
 from workbench.model import kernel, kill, large_kernel, overwrite, someone_died
 
 TICK = 1 / TICK_RATE
-_BACK_EDGE = 0.1  # a bug that is pushed this far falls off
+_BACK_EDGE = 0.1  # A bug that is pushed this far falls off.
 
 
 @large_kernel
@@ -16,19 +16,19 @@ def advance(state: State, rules: Rules, ticks: int) -> int:
     for tick in range(ticks):
         for seat in range(2):
             camp = state.camps[seat]
-            state.doings[seat].resource_ticks += camp.resources
+            state.counters[seat].resource_ticks += camp.resources
             camp.resources += camp.income * TICK
-            camp.income = rules.income  # harvesters add theirs as they move
+            camp.income = rules.income  # Harvesters add theirs as they move.
         for row in range(ROWS):
             if first.lanes[row].count > 0 and second.lanes[row].count > 0:
                 for seat in range(2):
                     _fight(state.camps[seat].lanes[row], state.camps[1 - seat], row, rules)
             for seat in range(2):
                 if state.camps[seat].lanes[row].count > 0:
-                    _move(state.camps[seat], state.camps[1 - seat], state.doings[seat], row, rules)
+                    _move(state.camps[seat], state.camps[1 - seat], state.counters[seat], row, rules)
         for seat in range(2):
             deficit = state.camps[1 - seat].health - state.camps[seat].health
-            state.doings[seat].worst_deficit = max(state.doings[seat].worst_deficit, deficit)
+            state.counters[seat].worst_deficit = max(state.counters[seat].worst_deficit, deficit)
             if state.camps[seat].health == 0:
                 kill(state, seat, 0, (2 * seat - 1) * BOARD_HALF_WIDTH, 0.0)
         if someone_died(state):
@@ -49,7 +49,8 @@ def _fight(lane: Lane, enemy: Camp, row: int, rules: Rules) -> None:
                 nearest, least = other, gap
         if nearest < 0 or bug.hatches_in > 0:
             continue
-        target, bug.engaged = foes.bugs[nearest], True
+        target = foes.bugs[nearest]
+        bug.engaged = True
         if stats.ability == HOP and bug.hops < stats.power and rules.stats[target.species].speed == 0:
             bug.hop = _emptier_side(enemy, row)
             continue
@@ -68,13 +69,13 @@ def _fight(lane: Lane, enemy: Camp, row: int, rules: Rules) -> None:
 
 @kernel
 def _gap(bug: Bug, foe: Bug) -> float:
-    """Negative once they have passed each other."""
+    """The gap is negative once they have passed each other."""
     return COLUMNS - (bug.at + foe.at)
 
 
 @kernel
 def _emptier_side(enemy: Camp, row: int) -> int:
-    """Towards the middle of the board when both are alike."""
+    """It is towards the middle of the board when both are alike."""
     inwards = 1 if row < ROWS // 2 else -1
     outer = row - inwards
     if 0 <= outer < ROWS and enemy.lanes[outer].count < enemy.lanes[row + inwards].count:
@@ -91,10 +92,12 @@ def _explode(bug: Bug, foes: Lane, damage: float, rules: Rules) -> None:
 
 
 @kernel
-def _move(camp: Camp, enemy: Camp, doings: Doings, row: int, rules: Rules) -> None:
+def _move(camp: Camp, enemy: Camp, counters: Counters, row: int, rules: Rules) -> None:
     lane = camp.lanes[row]
-    healing, rally, stride = 0.0, 0.0, (1 + lane.rally) * TICK
-    for number in range(lane.count - 1, -1, -1):  # backwards, so that the last can fill a gap
+    healing = 0.0
+    rally = 0.0
+    stride = (1 + lane.rally) * TICK
+    for number in range(lane.count - 1, -1, -1):  # It goes backwards, so that the last can fill a gap.
         bug = lane.bugs[number]
         stats = rules.stats[bug.species]
         if bug.hatches_in > 0:
@@ -103,14 +106,16 @@ def _move(camp: Camp, enemy: Camp, doings: Doings, row: int, rules: Rules) -> No
         bug.vigour = 1 - bug.slowed
         step = 0.0 if bug.engaged else stats.speed * stride * bug.vigour
         bug.at += max(-FASTEST * TICK, min(FASTEST * TICK, step - bug.shove))
-        bug.engaged, bug.slowed, bug.shove = False, 0.0, 0.0
+        bug.engaged = False
+        bug.slowed = 0.0
+        bug.shove = 0.0
         if bug.health <= 0 or bug.at < _BACK_EDGE:
-            doings.walkers_lost += stats.speed > 0
+            counters.walkers_lost += stats.speed > 0
         elif bug.at >= COLUMNS:
             taken = min(stats.bite, enemy.health)
             enemy.health -= taken
-            doings.damage[bug.species] += taken
-            doings.walkers_through += 1
+            counters.damage[bug.species] += taken
+            counters.walkers_through += 1
         elif bug.hop == 0 or not _hop(bug, camp.lanes[row + bug.hop]):
             heals = stats.power * (stats.ability == HEAL)
             bug.health = min(stats.health, bug.health + max(0.0, lane.healing - heals) * TICK)

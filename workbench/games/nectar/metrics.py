@@ -25,7 +25,7 @@ class Tally(Record):
 
 @large_kernel
 def count(state: State, rules: Rules, seat: int, tally: Tally) -> None:
-    ours, theirs, camp = state.doings[seat], state.doings[1 - seat], state.camps[seat]
+    ours, theirs, camp = state.counters[seat], state.counters[1 - seat], state.camps[seat]
     for kind in range(len(KINDS)):
         tally.plays[kind] += ours.plays[kind]
         tally.all_plays += ours.plays[kind]

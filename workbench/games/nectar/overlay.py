@@ -14,7 +14,8 @@ def intention(
     view: View, rules: Rules, play: int, candidates: int, chosen: int = NO_TILE, why: str = ""
 ) -> Sprite:
     """`candidates` has a bit for each tile."""
-    seat, cost = int(view.seat), rules.play_costs[play]
+    seat = int(view.seat)
+    cost = rules.play_costs[play]
     saved = min(cost, view.mine.resources)
     title = f"{why or KINDS[PLAYS[play].kind].capitalize()}: {PLAYS[play].title}"
     shapes: list[Shape] = [

@@ -27,34 +27,40 @@ _KEYS = "12345678QWERTY"
 _HANDLED = -2
 
 
-class Wish(Hands):
+class Selection(Hands):
     play: int
     tile: int
 
 
 @kernel
-def _begin(params: Allegiance, wish: Wish, stream: Stream) -> int:
-    wish.play, wish.tile = first_play(params.family, SINGLE), NO_TILE
+def _begin(params: Allegiance, selection: Selection, stream: Stream) -> int:
+    selection.play = first_play(params.family, SINGLE)
+    selection.tile = NO_TILE
     return FOREVER
 
 
 @large_kernel
-def _think(view: View, rules: Rules, params: Allegiance, wish: Wish, stream: Stream) -> tuple[Placement, int]:
-    if wish.button == CLICK:
-        wish.tile = tile_at(view.seat, wish.x, wish.y)
-    elif wish.button != _HANDLED:
-        wish.play, wish.tile = wish.button, NO_TILE
-    wish.button = _HANDLED
-    if wish.tile != NO_TILE and view.mine.resources < rules.play_costs[wish.play]:
-        return Placement(NO_PLAY, NO_TILE), ticks_to_afford(rules.play_costs[wish.play], view.mine)
-    tile, wish.tile = wish.tile, NO_TILE
+def _think(
+    view: View, rules: Rules, params: Allegiance, selection: Selection, stream: Stream
+) -> tuple[Placement, int]:
+    if selection.button == CLICK:
+        selection.tile = tile_at(view.seat, selection.x, selection.y)
+    elif selection.button != _HANDLED:
+        selection.play = selection.button
+        selection.tile = NO_TILE
+    selection.button = _HANDLED
+    if selection.tile != NO_TILE and view.mine.resources < rules.play_costs[selection.play]:
+        return Placement(NO_PLAY, NO_TILE), ticks_to_afford(rules.play_costs[selection.play], view.mine)
+    tile, selection.tile = selection.tile, NO_TILE
     free = tile != NO_TILE and free_tiles(view.mine, view.theirs) >> tile & 1 == 1
-    return Placement(wish.play if free else NO_PLAY, tile), FOREVER
+    return Placement(selection.play if free else NO_PLAY, tile), FOREVER
 
 
-def _explain(view: View, rules: Rules, params: Allegiance, wish: Wish, wait: float) -> Iterator[Sprite]:
-    why = "Chosen" if wish.tile == NO_TILE else "Saving for"
-    yield intention(view, rules, wish.play, free_tiles(view.mine, view.theirs), wish.tile, why)
+def _explain(
+    view: View, rules: Rules, params: Allegiance, selection: Selection, wait: float
+) -> Iterator[Sprite]:
+    why = "Chosen" if selection.tile == NO_TILE else "Saving for"
+    yield intention(view, rules, selection.play, free_tiles(view.mine, view.theirs), selection.tile, why)
 
 
 def _buttons(rules: Rules, params: Allegiance) -> Iterator[Button]:
@@ -85,7 +91,7 @@ PERSON = SteppedBrain(
         clicks=True,
     ),
     params=Allegiance,
-    memory=Wish,
+    memory=Selection,
     begin=_begin,
     think=_think,
     explain=_explain,

@@ -21,7 +21,7 @@ from workbench.model import (
     uniform,
 )
 
-_HEALTH_WORTH = 3.0  # in resources: somewhat more than it costs to take a point of health unopposed
+_HEALTH_WORTH = 3.0  # This is somewhat more resources than it costs to take a point of health unopposed.
 
 
 class Params(Allegiance):
@@ -32,7 +32,7 @@ class Params(Allegiance):
 
 class Plan(Intention):
     tile: int
-    tried: int  # a bit for each tile
+    tried: int  # It has a bit for each tile.
     imagined: State
 
 
@@ -57,16 +57,18 @@ def _choose(view: View, rules: Rules, params: Params, plan: Plan, stream: Stream
         if play == NO_PLAY:
             play = random_play(params.family, below(stream, len(KINDS)), stream)
         tile = choose_tile(view, PLAY_KINDS[play], stream)
-        worth = _outlook(
+        worth = _lead_after(
             view, rules, Placement(play, tile), to_ticks(params.horizon, TICK_RATE), plan.imagined
         )
         plan.tried |= 1 << tile if tile != NO_TILE else 0
         if candidate == 0 or worth > best:
-            best, plan.play, plan.tile = worth, play, tile
+            best = worth
+            plan.play = play
+            plan.tile = tile
 
 
 @large_kernel
-def _outlook(view: View, rules: Rules, placement: Placement, ticks: int, state: State) -> float:
+def _lead_after(view: View, rules: Rules, placement: Placement, ticks: int, state: State) -> float:
     """How far ahead it would be, in resources, if it bought this on credit and the opponent did nothing."""
     mine, theirs, cost = state.camps[0], state.camps[1], rules.play_costs[placement.play]
     copy_camp(mine, view.mine)
@@ -86,7 +88,8 @@ def _worth(camp: Camp, rules: Rules) -> float:
         lane = camp.lanes[row]
         for number in range(lane.count):
             bug = lane.bugs[number]
-            stats, progress = rules.stats[bug.species], bug.at / COLUMNS
+            stats = rules.stats[bug.species]
+            progress = bug.at / COLUMNS
             full = 0.7 * stats.cost * (1 - progress) + _HEALTH_WORTH * stats.bite * progress
             worth += full * (1 + bug.health / stats.health) / 2
     return worth

@@ -51,7 +51,8 @@ def _begin(limits: Limits, plan: Plan, stream: Stream) -> int:
 @large_kernel
 def _think(view: View, rules: Rules, limits: Limits, plan: Plan, stream: Stream) -> tuple[Placement, int]:
     """It wakes once to pick a tile and once more to click, so the board moves on while it reacts."""
-    nothing, threat = Placement(NO_PLAY, NO_TILE), _worst_threat(view, rules)
+    nothing = Placement(NO_PLAY, NO_TILE)
+    threat = _worst_threat(view, rules)
     if plan.play == NO_PLAY:
         kind = DEFENSIVE if threat >= 0 and uniform(stream) < limits.vigilance else OFFENSIVE
         plan.play = random_play(
@@ -68,7 +69,7 @@ def _think(view: View, rules: Rules, limits: Limits, plan: Plan, stream: Stream)
     if uniform(stream) < limits.slip_rate:
         tile += OWN_COLUMNS * (2 * below(stream, 2) - 1)
     if not (0 <= tile < TILES and free_tiles(view.mine, view.theirs) >> tile & 1):
-        return nothing, 1  # the click missed, so it looks again
+        return nothing, 1  # The click missed, so it looks again.
     play, plan.play = plan.play, NO_PLAY
     return Placement(play, tile), _delay(limits.pause, stream)
 
@@ -82,7 +83,8 @@ def _worst_threat(view: View, rules: Rules) -> int:
         for number in range(lane.count):
             bite += rules.stats[lane.bugs[number].species].bite
         if bite > most and view.mine.lanes[row].count == 0:
-            worst, most = row, bite
+            worst = row
+            most = bite
     return worst
 
 

@@ -9,7 +9,7 @@ from workbench.model import Array, MatchRules, Number, Record, Whole
 
 TICK_RATE = 10
 ROWS, COLUMNS, OWN_COLUMNS = 8, 8, 4
-FASTEST = TOUCH / 2 * TICK_RATE  # tiles a second; two bugs any faster could pass without touching
+FASTEST = TOUCH / 2 * TICK_RATE  # At more tiles a second, two bugs could pass without touching.
 
 
 class Stats(Record):
@@ -24,7 +24,7 @@ class Stats(Record):
 
 
 def _rules_of(bug: Species) -> Iterator[tuple[str, Number | Whole]]:
-    """Only the numbers that do something for this bug."""
+    """Declares only the numbers that do something for this bug."""
     ability, power_label, power_unit = ABILITIES[bug.ability]
 
     def declared(label: str, help: str, unit: str = "") -> dict[str, Any]:

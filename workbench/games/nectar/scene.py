@@ -60,16 +60,19 @@ def draw(state: State, rules: Rules) -> Iterator[Sprite]:
 
 def happenings(before: State, after: State, rules: Rules) -> Iterator[Happening]:
     for seat in range(2):
-        doings, health = after.doings[seat], after.camps[seat].health
-        if after.placed > before.placed and sum(doings.plays) > sum(before.doings[seat].plays):
-            play = PLAYS[doings.last_play]
+        counters = after.counters[seat]
+        health = after.camps[seat].health
+        if after.placed > before.placed and sum(counters.plays) > sum(before.counters[seat].plays):
+            play = PLAYS[counters.last_play]
             yield Happening(_KINDS_OF_PLAY[play.kind], seat, play.title)
         if health < before.camps[seat].health:
             yield Happening("Health lost", seat, f"{health} left")
 
 
 def _sprite(bug: Bug, seat: int, row: int, rules: Rules) -> Sprite:
-    species, serial, health = int(bug.species), int(bug.serial), bug.health
+    species = int(bug.species)
+    serial = int(bug.serial)
+    health = bug.health
     full = rules.stats[species].health
     shapes: list[Shape] = [EGG if bug.hatches_in else figure_of(species, -outwards(seat))]
     if health < full:

@@ -7,7 +7,7 @@ from workbench.games.nectar.rules import OWN_COLUMNS, ROWS, TICK_RATE
 from workbench.model import Choice, Settings, Stream, below, kernel, large_kernel
 
 _BACK_TWO, _FRONT_TWO = 0b0011, 0b1100
-_LONGEST_WAIT = 2 * TICK_RATE  # so that it notices when its income has grown
+_LONGEST_WAIT = 2 * TICK_RATE  # It must wake to notice when its income has grown.
 
 
 class Allegiance(Settings):
@@ -56,7 +56,8 @@ def _row_of_random_bug(camp: Camp, stream: Stream) -> int:
     bugs = 0
     for row in range(ROWS):
         bugs += camp.lanes[row].count
-    skip, row = below(stream, bugs), 0
+    skip = below(stream, bugs)
+    row = 0
     while skip >= camp.lanes[row].count:
         skip -= camp.lanes[row].count
         row += 1
