@@ -14,9 +14,8 @@ from hypothesis import strategies as st
 
 import workbench
 from tests.support.helpers import ROOT, write
-from workbench.features.export.remembered import RememberedExports
-from workbench.storage.added_games import added_games
-from workbench.storage.catalogue import find_game
+from workbench.features.export.targets import RememberedExports
+from workbench.storage.catalogue import added_games, find_game
 from workbench.storage.games import read_game
 from workbench.storage.workspaces import read_workspace
 

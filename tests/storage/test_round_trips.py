@@ -16,8 +16,7 @@ from workbench.model.designs import Band
 from workbench.model.gauges import gauges
 from workbench.model.replays import Script
 from workbench.stats.intervals import Estimate
-from workbench.storage.added_games import AddedGame, added_games, editing_added_games
-from workbench.storage.catalogue import find_game
+from workbench.storage.catalogue import AddedGame, added_games, editing_added_games, find_game
 from workbench.storage.drafts import Draft, says_the_same
 from workbench.storage.projects import Project, write_project
 from workbench.storage.workspaces import HistoryEntry, Workspace, read_workspace, write_workspace

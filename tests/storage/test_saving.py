@@ -11,7 +11,7 @@ import pytest
 import workbench
 from tests.support.duel import GAME, duel
 from tests.support.helpers import ROOT, write
-from workbench.storage.added_games import added_games
+from workbench.storage.catalogue import added_games
 from workbench.storage.projects import Project, write_project
 from workbench.storage.workspaces import Workspace, write_workspace
 

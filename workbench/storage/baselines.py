@@ -22,11 +22,10 @@ from workbench.stats.intervals import Floats, Moments, moment_sums
 from workbench.stats.results import Result
 from workbench.stats.summaries import Summary
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
-from workbench.storage.json import read_json
 from workbench.storage.library import Library
 from workbench.storage.migration import Migration
 from workbench.storage.setups import SetupTable, read_setup, setup_table
-from workbench.storage.tables import File, Table
+from workbench.storage.tables import File, Table, read_json
 
 BASELINE_FILE = "workbench.baseline.json"
 

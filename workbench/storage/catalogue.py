@@ -1,22 +1,68 @@
 """Finds games. A name, as in a file, leads only to one that is installed, or that the user added or gave."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench.backends import loading
-from workbench.model.errors import InputError, quoted
+from workbench.folders import home_folder
+from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
-from workbench.model.names import find_name, plain
-from workbench.storage.added_games import AddedGame, added_games, editing_added_games
+from workbench.model.names import find_name, plain, require_once
+from workbench.storage.disk import locked
 from workbench.storage.games import GAME_FILE, read_game
-from workbench.storage.paths import in_any_case
+from workbench.storage.paths import in_any_case, real_path
+from workbench.storage.tables import File, Table
+from workbench.storage.toml import read_toml, write_toml
 
 GameChoice = str | Path | Game
-
-_given: dict[str, AddedGame] = {}  # by path, since this process began
 _adopted: dict[Path, Game] = {}  # the versions that names lead to. A newer one may yet fail its trial
 _following_edits = True
+
+
+class AddedGame(NamedTuple):
+    title: str
+    path: Path
+
+    def to_dict(self) -> dict[str, str]:
+        return {"title": self.title, "path": str(self.path)}
+
+
+class _GameTable(Table):
+    title: str = ""
+    path: str
+
+
+class _ListFile(File):
+    games: dict[str, _GameTable] = {}
+
+
+def added_games() -> dict[str, AddedGame]:
+    with located(path := _path()):
+        games = _ListFile.read(read_toml(path)).games if path.exists() else {}
+        require_once(games)
+        return {
+            name: AddedGame(each.title or name, real_path(each.path, path.parent))
+            for name, each in games.items()
+        }
+
+
+@contextmanager
+def editing_added_games() -> Iterator[dict[str, AddedGame]]:
+    """The list is saved afterwards, and no other window or command can change it meanwhile."""
+    with locked(_path()):
+        yield (games := added_games())
+        tables = {name: each.to_dict() for name, each in games.items()}
+        write_toml(_path(), {"format": _ListFile.FORMAT, "games": tables})
+
+
+def _path() -> Path:
+    return home_folder() / "games.toml"
+
+
+_given: dict[str, AddedGame] = {}  # by path, since this process began
 
 
 def own_games() -> dict[str, AddedGame]:

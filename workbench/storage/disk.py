@@ -1,5 +1,6 @@
 """Reading and writing text, so that a failure is a message and never half a file."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from workbench.folders import cache_folder
 from workbench.model.errors import InputError, located
 
 MAX_BYTES = 1_000_000  # of a file that people edit
@@ -97,3 +99,19 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 def _require_within(limit: int, content: bytes) -> None:
     if len(content) > limit:
         raise InputError(f"the file is over the limit of {limit // 1_000_000} MB")
+
+
+@contextmanager
+def locked(path: Path, patience: float = 10) -> Iterator[None]:
+    """It waits for `patience` seconds. A lock ends with its process, so a kill leaves none behind."""
+    from filelock import FileLock, Timeout  # slow to import, and most commands lock nothing
+
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(cache_folder() / "locks" / name, patience, thread_local=False))
+        except Timeout:
+            raise InputError(f"{path} is in use by another window or command; stop that one first") from None
+        except (OSError, NotImplementedError):  # a cache that takes no locks is no reason to refuse a save
+            pass
+        yield

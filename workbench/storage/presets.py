@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from workbench.features.export.formats.flat_json import read_as_preset
+from workbench.features.export.formats.json import read_as_preset
 from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game

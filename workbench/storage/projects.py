@@ -16,9 +16,9 @@ from workbench.model.names import plain
 from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.storage.baselines import BASELINE_FILE, read_baseline, write_baseline
+from workbench.storage.disk import locked
 from workbench.storage.drafts import Draft, find_draft, shared_reference
 from workbench.storage.library import Library
-from workbench.storage.locks import locked
 from workbench.storage.paths import in_any_case
 from workbench.storage.setups import SetupTable, read_setup, setup_table
 from workbench.storage.tables import File, Table, Texts

@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from tests.support.coins import coins
-from workbench.features.evolve.fitness import Standing
+from workbench.features.evolve.selection import Standing
 
 
 def test_a_failed_match_is_forfeited_by_the_member_that_fails_more_by_itself():

@@ -9,8 +9,7 @@ import workbench
 from workbench.backends.compiled.layout import DRAW, DeathRow
 from workbench.backends.rows import Rows
 from workbench.features.evolve.api import plan_evolution
-from workbench.features.evolve.breeding import bred, diversity, mutation_sizes
-from workbench.features.evolve.fitness import Standing, match_worths
+from workbench.features.evolve.selection import Standing, bred, diversity, match_worths, mutation_sizes
 from workbench.model.jobs import Job, Tournament
 from workbench.model.records import dtype_of
 

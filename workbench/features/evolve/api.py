@@ -28,8 +28,8 @@ from workbench.model.names import numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 from workbench.storage.catalogue import GameChoice, find_game
+from workbench.storage.disk import locked
 from workbench.storage.library import Library
-from workbench.storage.locks import locked
 from workbench.storage.presets import read_preset, require_writable, write_preset
 from workbench.storage.projects import enclosing_project
 

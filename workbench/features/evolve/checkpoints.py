@@ -17,10 +17,9 @@ from workbench.model.settings import stored
 from workbench.model.weights import LARGEST_WEIGHT
 from workbench.stats.intervals import Estimate
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
-from workbench.storage.json import read_json
 from workbench.storage.projects import GameFinder
 from workbench.storage.setups import PlayerTable, read_behaviour
-from workbench.storage.tables import File
+from workbench.storage.tables import File, read_json
 
 SUFFIX = ".evolution"
 

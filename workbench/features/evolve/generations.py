@@ -14,10 +14,9 @@ import numpy as np
 from workbench.backends.batches import play_each, shrinking_blocks
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.evolve.breeding import bred, diversity, founders, mutation_sizes
 from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
-from workbench.features.evolve.fitness import Standing
 from workbench.features.evolve.plans import EvolutionPlan
+from workbench.features.evolve.selection import Standing, bred, diversity, founders, mutation_sizes
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge

@@ -6,12 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.features.export.consequences import require_sole_class
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export, plan
-from workbench.features.export.remembered import RememberedExports
-from workbench.features.export.targets import ExportTarget, by_parameter
-from workbench.features.export.writing import write_files
+from workbench.features.export.targets import ExportTarget, RememberedExports, by_parameter
+from workbench.features.export.writing import require_sole_class, write_files
 from workbench.features.run.api import Changes, open_project, set_up
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import find_name

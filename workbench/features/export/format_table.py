@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from workbench.features.export.formats import flat_json, godot, lua, unity, unreal
+from workbench.features.export.formats import godot, lua, unity, unreal
+from workbench.features.export.formats import json as flat_json
 from workbench.features.export.formats.naming import pascal
 from workbench.features.export.formats.sheets import ABOUT, Column, Format
 from workbench.model.errors import InputError, located

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.features.export.consequences import harm_to_other_presets, lost_names
 from workbench.features.export.format_table import FORMATS, checked_class_name, named_fields, usual_class_name
 from workbench.features.export.formats.sheets import Sheet, parameters_of, rows_of
 from workbench.features.export.targets import ExportTarget, by_parameter
-from workbench.features.export.writing import ExportedFile, surveyed
+from workbench.features.export.writing import ExportedFile, harm_to_other_presets, lost_names, surveyed
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.names import plain

@@ -1,12 +1,14 @@
 """Puts exported files on disk, and never over a person's work unasked."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from workbench.model.checksums import is_intact, stamped
+from workbench.features.export.formats.sheets import Format
+from workbench.model.checksums import is_intact, is_stamped, stamped
 from workbench.model.errors import InputError
 from workbench.storage.disk import write_together
 
@@ -78,3 +80,43 @@ def write_files(files: Sequence[ExportedFile], force: bool) -> None:
         if file.status in ("changed", "foreign") and not os.access(file.path, os.W_OK):
             raise InputError(f"{file.path} is read-only, so nothing was written; check it out for editing")
     write_together({file.path: file.text for file in files if file.status != "unchanged"})
+
+
+def lost_names(pattern: str, file: ExportedFile) -> list[str]:
+    """Those that the file has now, and would no longer have."""
+    if not pattern or file.status != "changed":
+        return []
+    kept = re.findall(pattern, file.text, re.MULTILINE)
+    return [name for name in re.findall(pattern, read_export(file.path), re.MULTILINE) if name not in kept]
+
+
+def harm_to_other_presets(format: Format, files: Sequence[ExportedFile], fields: list[str]) -> str:
+    """To those that an earlier export put in the folder, and that this one leaves out.
+
+    `fields` are those that the class would lose.
+    """
+    first = files[0]
+    if format.row_pattern:
+        rows = lost_names(format.row_pattern, first)
+        return f"{listed(rows)} would be removed from {first.path.name}" if rows else ""
+    if not fields:
+        return ""
+    others = sorted(set(first.path.parent.glob(f"*{first.path.suffix}")) - {file.path for file in files})
+    uses = re.compile(rf"^\W*({'|'.join(fields)})\b", re.MULTILINE)
+    texts = {path.name: read_export(path) for path in others if path.is_file()}
+    harmed = [name for name, text in texts.items() if is_stamped(text) and uses.search(text)]
+    return (
+        f"{listed(harmed)} would lose {listed(fields)}, which the class would no longer have"
+        if harmed
+        else ""
+    )
+
+
+def require_sole_class(format: Format, class_file: ExportedFile) -> None:
+    """An engine refuses two classes of one name, wherever in its project they are."""
+    if class_file.status == "new" and (root := format.project_around(class_file.path.parent)):
+        for twin in root.rglob(class_file.path.name):
+            raise InputError(
+                f"this {format.title} project already has the class, in {twin}; export to that folder, "
+                "or give this class another name"
+            )

@@ -28,7 +28,7 @@ from workbench.model.names import file_stem
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
 from workbench.stats.wording import changed_rules
-from workbench.storage.locks import locked
+from workbench.storage.disk import locked
 
 
 class EvolveState(QObject):

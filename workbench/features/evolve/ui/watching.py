@@ -2,22 +2,24 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
-from workbench.features.evolve.ui.champion_playback import ChampionPlayback
 from workbench.features.evolve.ui.members import MemberGrid, Place
 from workbench.features.evolve.ui.state import EvolveState
+from workbench.features.run.api import watch
+from workbench.gui.arena.live_clock import LiveClock
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.notice import Notice
-from workbench.gui.session.document import reporting
+from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets import Caption, Card, column, label, row, tip
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
-from workbench.storage.saving_presets import tuning_note
+from workbench.model.setups import Setup
+from workbench.storage.saving_presets import other_rules, tuning_note
 
 _LATEST, _MEMBER = "latest", "member"
 _HINT = (
@@ -163,3 +165,37 @@ def _title(evolution: Evolution, champion: Champion) -> str:
     name = f"Generation {champion.generation:,}" + " (undecided)" * champion.undecided
     record = ", ".join(champion.record(evolution.plan.benchmarks)[:2])
     return f"{name}: {record}" if record else name
+
+
+class ChampionPlayback(LiveClock):
+    def __init__(self, document: Document, player: Preset, parent: QObject) -> None:
+        super().__init__(document, parent)
+        self.player = player
+        self._begin(0)
+
+    def show(self, player: Preset, at_once: bool) -> None:
+        """Or else from the next stock, so that the picture does not jump at every generation."""
+        self.player = player
+        if at_once:
+            self._begin(self.match.index)
+
+    def restart(self) -> None:
+        self._begin(self.match.index)
+
+    def _begin(self, index: int) -> None:
+        self.take(watch(self._seated(self._document.setup, self.player), index))
+
+    def _move_on(self) -> None:
+        if self.match.over or self.match.setup.presets[0] != self.player:
+            self._begin(self.match.index + self.match.over)
+        else:
+            self._next_stock()
+
+    def _follow(self, earlier: Setup, wanted: Setup) -> None:
+        super()._follow(earlier, self._seated(wanted, self.match.setup.presets[0]))
+
+    @staticmethod
+    def _seated(setup: Setup, player: Preset) -> Setup:
+        """Under the rules that it was bred for."""
+        setup = setup.with_preset(0, player)
+        return setup.with_rules(other_rules(setup, 0) or setup.matchup.rules)

@@ -2,7 +2,7 @@
 
 import html
 
-from workbench.features.export.formats.flat_json import json_object
+from workbench.features.export.formats.json import json_object
 from workbench.features.export.formats.naming import Language, camel
 from workbench.features.export.formats.sheets import Column, Format, Row, Sheet, with_enum
 from workbench.model.checksums import NOTICE

@@ -4,9 +4,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.features.export.ui.choices import Names, PresetChoice
 from workbench.features.export.ui.destination import Destination
-from workbench.features.export.ui.names import Names
-from workbench.features.export.ui.presets import PresetChoice
 from workbench.features.export.ui.preview import Loading, Preview
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.timers import timer

@@ -12,8 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.features.export.api import deliver, plan_afresh
 from workbench.features.export.format_table import FORMATS
 from workbench.features.export.plans import Export, plan
-from workbench.features.export.remembered import RememberedExports
-from workbench.features.export.targets import ExportTarget
+from workbench.features.export.targets import ExportTarget, RememberedExports
 from workbench.features.export.writing import foreign_paths, foreign_text, listed
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document

@@ -5,9 +5,13 @@ import math
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
+
+from workbench.model.errors import InputError
+from workbench.model.settings import Settings
+from workbench.storage.games import ParameterTable, declared_settings
 
 _STRING = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
 _TOKEN = re.compile(rf"{_STRING}|#.*|\\\n|\w+|[\s\S]")
@@ -19,6 +23,15 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Mult: operator.mul,
     ast.Div: lambda a, b: int(a / b) if isinstance(a, int) and isinstance(b, int) else a / b,
 }
+Table = dict[str, Any]
+_ENUM = re.compile(r"enum\s*(\w*)\s*\{(.*)\}")
+_DECLARATION = re.compile(
+    r"(?P<keyword>var|const)\s+(?P<name>\w+)\s*(?::\s*(?![sg]et\b)(?P<type>[\w.]+(?:\[.*?\])?))?"
+    r"\s*(?::?\s*=\s*(?P<value>.+?))?\s*(?::\s*(?:[sg]et\b.*)?|;)?"
+)
+_HEADINGS = "export_category", "export_group", "export_subgroup"
+_TUNABLE = {"export", "export_range", "export_enum", "export_exp_easing"}
+_ZEROS = {"int": 0, "float": 0.0, "bool": False}
 
 
 @dataclass(frozen=True)
@@ -95,3 +108,163 @@ def _value(node: ast.expr, constants: Mapping[str, Any]) -> Any:
         case ast.Call(ast.Name("deg_to_rad"), [degrees]):
             return math.radians(number(degrees))
     raise ValueError
+
+
+class Exports:
+    def __init__(
+        self, scripts: Iterable[tuple[str, str]], instances: Sequence[Mapping[str, str]] = ()
+    ) -> None:
+        """Each script's name and text, with base classes first, and what each of its instances overrides."""
+        self._instances = instances
+        self.params: dict[str, Table] = {}
+        self.notes: list[str] = []
+        self._constants: dict[str, Any] = {}
+        self._enums: dict[str, dict[str, int]] = {}
+        for name, text in scripts:
+            self._group = self._prefix = ""
+            for statement in statements(text):
+                self._read(statement, f"{name}:{statement.line}")
+
+    def _read(self, statement: Statement, place: str) -> None:
+        self._read_headings(statement)
+        hints = {name for name in statement.annotations if name.startswith("export")} - set(_HEADINGS)
+        declared = _DECLARATION.fullmatch(statement.code)
+        if enum := _ENUM.match(statement.code):
+            self._read_enum(enum[1], enum[2])
+        elif declared and declared["keyword"] == "const":
+            value = self._evaluate(declared["value"] or "")
+            self._constants[declared["name"]] = (
+                float(value) if declared["type"] == "float" and _is_number(value) else value
+            )
+        elif hints:
+            name = declared["name"] if declared else "a line"
+            try:
+                if not declared or hints - _TUNABLE:
+                    raise InputError(
+                        f"@{min(hints)} has no kind of parameter" if declared else "it is hard to read"
+                    )
+                table, remark = self._table(declared, statement)
+                _require_readable(self.params | {name: table})
+            except InputError as reason:
+                self.notes.append(f"{place}: skipped {name}: {reason}")
+                return
+            about = {"help": statement.doc, "group": self._group if name.startswith(self._prefix) else ""}
+            self.params[name] = {key: text for key, text in about.items() if text} | table
+            self.notes += [f"{place}: {name}: {remark}"] if remark else []
+
+    def _read_headings(self, statement: Statement) -> None:
+        for heading in _HEADINGS[:2]:  # a subgroup stays in its group
+            if heading in statement.annotations:
+                words = self._evaluate(f"[{statement.annotations[heading]}]") or []
+                self._group, self._prefix, *_ = map(str, [*words, "", ""])
+
+    def _read_enum(self, name: str, body: str) -> None:
+        members: dict[str, int] = {}
+        number = -1
+        for item in filter(str.strip, body.split(",")):
+            member, _, given = map(str.strip, item.partition("="))
+            number = evaluate(given, self._constants | members) if given else number + 1
+            if not isinstance(number, int):
+                return
+            members[member] = number
+        self._enums[name] = members
+        self._constants |= {f"{name}.{member}".lstrip("."): value for member, value in members.items()}
+
+    def _evaluate(self, code: str) -> Any:
+        return evaluate(code, self._constants)
+
+    def _table(self, declared: re.Match[str], statement: Statement) -> tuple[Table, str]:
+        """The parameter, and what was guessed about it."""
+        kind, code = declared["type"] or "", declared["value"] or ""
+        value = self._evaluate(code) if code else _ZEROS.get(kind)
+        value = self._as_played(declared["name"], value)
+        if "export_enum" in statement.annotations and not kind.startswith(("Array", "Packed")):
+            return _choice(_listed(self._arguments(statement, "export_enum")), value), ""
+        if (enum := kind or code.rpartition(".")[0]) and enum in self._enums:
+            return _choice(_lowered(self._enums[enum]), value), ""
+        if members := self._enums.get(kind.removeprefix("Array[").removesuffix("]") or "?"):
+            return _order(_lowered(members), value), ""
+        if kind in _ZEROS and value is None:
+            raise InputError("its default is not a plain value")
+        if isinstance(value, bool):
+            return {"default": value}, ""
+        if kind in ("", "int", "float") and _is_number(value):
+            whole = kind == "int" or (not kind and isinstance(value, int))
+            return _ranged(int if whole else float, value, self._arguments(statement, "export_range"))
+        raise InputError("it is not a number, a bool, or an enum of this script")
+
+    def _as_played(self, name: str, default: Any) -> Any:
+        """The script's default if any instance has it, and otherwise the value that most have."""
+        codes = [re.sub(r"^Array\[.*?\]\((.*)\)$", r"\1", each.get(name, "")) for each in self._instances]
+        values = [self._evaluate(code) if code else default for code in codes]
+        if not values or default is None or None in values or default in values:
+            return default
+        usual = max(values, key=lambda value: (value != 0, values.count(value)))  # 0 cannot be scaled
+        return float(usual) if isinstance(default, float) and _is_number(usual) else usual
+
+    def _arguments(self, statement: Statement, annotation: str) -> list[Any]:
+        arguments: list[Any] | None = self._evaluate(f"[{statement.annotations.get(annotation, '')}]")
+        if arguments is None or None in arguments:
+            raise InputError(f"the arguments of @{annotation} are not plain values")
+        return arguments
+
+
+def _require_readable(params: dict[str, Table]) -> None:
+    """Godot allows names and ranges that game.toml does not."""
+    declared_settings(Settings, {name: ParameterTable(**table) for name, table in params.items()}, "params")
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and abs(value) < 1e15
+
+
+def _lowered(members: dict[str, int]) -> dict[str, int]:
+    return {member.lower(): number for member, number in members.items()}
+
+
+def _listed(options: list[Any]) -> dict[str, int]:
+    """From the likes of "Slow:30", "Fast"."""
+    members, number = {}, -1
+    for option in ",".join(map(str, options)).split(","):
+        name, _, given = option.partition(":")
+        number = int(given) if re.fullmatch(r"\s*-?\d+\s*", given) else number + 1
+        members[name.strip()] = number
+    return members
+
+
+def _choice(members: dict[str, int], value: object) -> Table:
+    if len(members) < 2:
+        raise InputError("it has only one option")
+    chosen = (name for name, number in members.items() if value in (name, number))
+    return {"options": list(members), "default": next(chosen, next(iter(members)))}
+
+
+def _order(members: dict[str, int], value: object) -> Table:
+    names = {number: name for name, number in members.items()}
+    order = [names.get(item) for item in value if isinstance(item, int)] if isinstance(value, list) else []
+    if len(order) < 2 or None in order or len(set(order)) < len(order):
+        raise InputError("an order needs a default with two or more members, each once")
+    return {"kind": "order", "default": order}
+
+
+def _ranged(number: type[int | float], default: float, arguments: list[Any]) -> tuple[Table, str]:
+    limits = list(filter(_is_number, arguments))
+    hints = [each for each in arguments if isinstance(each, str)]
+    unit = next((hint.removeprefix("suffix:").strip() for hint in hints if hint.startswith("suffix:")), "")
+    if {"radians", "radians_as_degrees"} & set(hints):  # the range is in degrees, and the value is not
+        limits, unit = list(map(math.radians, limits[:2])), "rad"
+    elif "degrees" in hints:
+        unit = "°"
+    remark = ""
+    if len(limits) < 2 or number(limits[0]) >= number(limits[1]):
+        limits = sorted([default / 2, default * 2]) if default else [0, 10 if number is int else 1]
+        remark = f"guessed a range of {number(limits[0]):g} to {number(limits[1]):g}"
+    elif not limits[0] <= default <= limits[1]:
+        remark = f"widened the range to take in its default of {default:g}"
+    low, high = number(min(limits[0], default)), number(max(limits[1], default))
+    fine = 10.0 ** math.floor(math.log10((high - low) / 50))
+    step = number(limits[2] if len(limits) > 2 and limits[2] > 0 else fine if number is float else 1)
+    table: Table = {"kind": "whole"} if number is int else {}
+    table |= {"min": low, "max": high, "default": number(default)}
+    table |= {"step": step} if number is float or step > 1 else {}
+    return table | ({"unit": unit} if unit else {}), remark

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tomlkit
 
-from workbench.features.own_games.scaffolds.godot_exports import Exports
+from workbench.features.own_games.scaffolds.gdscript import Exports
 from workbench.features.own_games.scaffolds.godot_projects import GodotProject
 from workbench.features.own_games.scaffolds.templates import Scaffold, template
 from workbench.model.checksums import is_stamped

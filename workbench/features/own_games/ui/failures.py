@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
-from workbench.features.export.ui.code import code_font
+from workbench.features.export.ui.preview import code_font
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.widgets import column, label, one_line, tip

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from workbench.features.own_games.scaffolds.godot_exports import Exports
+from workbench.features.own_games.scaffolds.gdscript import Exports
 
 ABOVE = """\
 @tool

@@ -10,8 +10,7 @@ from workbench.features.export.formats.sheets import Format, Row, Sheet
 from workbench.model.checksums import CHECKSUM
 from workbench.model.errors import InputError
 from workbench.model.names import plain
-from workbench.storage.json import read_json
-from workbench.storage.tables import File
+from workbench.storage.tables import File, read_json
 
 
 def json_object(content: Mapping[str, object]) -> str:
