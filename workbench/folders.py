@@ -9,10 +9,10 @@ _NAME = "behaviour-workbench"
 
 
 def home_folder() -> Path:
-    """Presets, unsaved work and the window's layout."""
+    """Returns the folder for the user's presets, designs and replays, unsaved work and the window's layout."""
     return Path(os.environ.get("WORKBENCH_HOME") or platformdirs.user_data_dir(_NAME, False)).resolve()
 
 
 def cache_folder() -> Path:
-    """Compiled games. It is safe to delete."""
+    """Returns the folder for compiled games, kept results and locks. It is safe to delete."""
     return Path(os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir(_NAME, False)).resolve()

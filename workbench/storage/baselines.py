@@ -29,7 +29,7 @@ from workbench.storage.tables import File, Table, read_json
 
 BASELINE_FILE = "workbench.baseline.json"
 
-_LONGEST = 4 * 3600  # seconds that the histogram of lengths can show
+_LONGEST_SECONDS = 4 * 3600  # The histogram of lengths can show no more.
 
 _Count = Annotated[int, Field(ge=0, le=10**15)]
 _Margin = Annotated[int, Field(ge=-(10**6), le=10**6)]
@@ -58,13 +58,14 @@ class PinnedTable(Table):
 
 
 class BaselineFile(File):
-    pinned_for: str  # a digest of the project's [baseline] as it is written
+    pinned_for: str  # This is a hash of the project's [baseline] as it is written.
     setup: SetupTable
     figures: PinnedTable
 
 
 def pinned_table(pinned: Pinned) -> dict[str, Any]:
-    result, summary = pinned.result, pinned.result.summary
+    result = pinned.result
+    summary = pinned.result.summary
     metrics = [
         {
             name: {"count": metric.count, "per": metric.per, "share": metric.share}
@@ -99,7 +100,7 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
         matches=table.matches,
         moments=tuple(_moments(game.role(side), table.metrics[side]) for side in range(2)),
         stock_ticks=np.bincount(
-            (seconds.clip(0, _LONGEST) * game.tick_rate).round().astype(int), stocks
+            (seconds.clip(0, _LONGEST_SECONDS) * game.tick_rate).round().astype(int), stocks
         ).astype(int),
         final_scores=Counter({(a, b): matches for a, b, matches in table.final_scores}),
         spreads={name: Counter(dict(table.spreads.get(name, []))) for name in spreads},
@@ -115,7 +116,7 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
 
 
 def read_baseline(folder: Path, written: SetupTable, library: Library) -> tuple[Setup, Pinned] | None:
-    """The settings and figures that were pinned, unless the project's baseline has been `written` anew."""
+    """Returns the pinned settings and figures, unless the project's baseline has been `written` anew."""
     if not (path := folder / BASELINE_FILE).exists():
         return None
     try:

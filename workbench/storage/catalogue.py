@@ -18,7 +18,7 @@ from workbench.storage.tables import File, Table
 from workbench.storage.toml import read_toml, write_toml
 
 GameChoice = str | Path | Game
-_adopted: dict[Path, Game] = {}  # the versions that names lead to. A newer one may yet fail its trial
+_adopted: dict[Path, Game] = {}  # Names lead to these versions. A newer one may yet fail its trial.
 _following_edits = True
 
 
@@ -28,6 +28,9 @@ class AddedGame(NamedTuple):
 
     def to_dict(self) -> dict[str, str]:
         return {"title": self.title, "path": str(self.path)}
+
+
+_given: dict[str, AddedGame] = {}  # These were given by their paths, since this process began.
 
 
 class _GameTable(Table):
@@ -40,7 +43,9 @@ class _ListFile(File):
 
 
 def added_games() -> dict[str, AddedGame]:
-    with located(path := _path()):
+    """Returns the games that the user has added on this machine, and so allows a file to name."""
+    path = _list_path()
+    with located(path):
         games = _ListFile.read(read_toml(path)).games if path.exists() else {}
         require_once(games)
         return {
@@ -51,22 +56,20 @@ def added_games() -> dict[str, AddedGame]:
 
 @contextmanager
 def editing_added_games() -> Iterator[dict[str, AddedGame]]:
-    """The list is saved afterwards, and no other window or command can change it meanwhile."""
-    with locked(_path()):
-        yield (games := added_games())
+    """Saves the list afterwards. No other window or command can change it meanwhile."""
+    with locked(_list_path()):
+        games = added_games()
+        yield games
         tables = {name: each.to_dict() for name, each in games.items()}
-        write_toml(_path(), {"format": _ListFile.FORMAT, "games": tables})
+        write_toml(_list_path(), {"format": _ListFile.FORMAT, "games": tables})
 
 
-def _path() -> Path:
+def _list_path() -> Path:
     return home_folder() / "games.toml"
 
 
-_given: dict[str, AddedGame] = {}  # by path, since this process began
-
-
 def own_games() -> dict[str, AddedGame]:
-    """One that has the name of an installed game stands in for it, as when it adds a brain."""
+    """A game with the name of an installed one stands in for it, as when it adds a brain."""
     return added_games() | _given
 
 
@@ -75,25 +78,22 @@ def game_names() -> list[str]:
 
 
 def game_titles() -> dict[str, str]:
-    """Without running any of the user's own."""
+    """It runs none of the user's own games."""
     own = own_games()
-    return {name: own[name].title if name in own else _title_of(name) for name in game_names()}
-
-
-def _title_of(name: str) -> str:
-    try:
-        return loading.load_game(name).title
-    except InputError:  # told when it is asked for
-        return name
+    titles = {name: own[name].title if name in own else name for name in game_names()}
+    for name in titles.keys() - own.keys():
+        with suppress(InputError):  # A broken game is reported when it is asked for.
+            titles[name] = loading.load_game(name).title
+    return titles
 
 
 def own_path(name: str) -> Path | None:
-    """The file of the user's own game of this name."""
+    """Returns the file of the user's own game of this name."""
     return next((each.path for known, each in own_games().items() if plain(known) == plain(name)), None)
 
 
 def games_at_hand() -> list[Game]:
-    """Those that are installed or loaded. A broken package spoils no other."""
+    """Lists the games that are installed or loaded. A broken package spoils no other."""
     games = []
     for name in loading.installed():
         with suppress(InputError):
@@ -102,11 +102,13 @@ def games_at_hand() -> list[Game]:
 
 
 def find_game(name: str | None) -> Game:
-    """The game of this name, or the first one. It never takes a path, so files may ask for any name."""
-    name, own = loading.default_game() if name is None else _known_name(name), own_games()
+    """Returns the game of this name, or the first. It never takes a path, so files may ask for any name."""
+    name = loading.default_game() if name is None else _known_name(name)
+    own = own_games()
     if name not in own:
         return loading.load_game(name)
-    if (path := own[name].path) not in _adopted and not path.is_file():
+    path = own[name].path
+    if path not in _adopted and not path.is_file():
         raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
     if _following_edits or path not in _adopted:
         _adopted[path] = read_own_game(path)
@@ -124,7 +126,7 @@ def _known_name(typed: str) -> str:
 
 
 def require_game(wanted: GameChoice) -> None:
-    """That there is one to load, sound or not."""
+    """Checks that there is a game to load, sound or not."""
     if not isinstance(wanted, str | Path):
         load_game(wanted)
     elif (path := game_path(wanted)) is None:
@@ -134,36 +136,41 @@ def require_game(wanted: GameChoice) -> None:
 
 
 def load_game(wanted: GameChoice) -> Game:
-    """By name, or by the path of a .py file, a game.toml or their folder. Files may then name it too."""
+    """Loads the `wanted` game: by its name, or by the path of a .py file, a game.toml or their folder.
+
+    For the rest of this process, presets and designs may name it too.
+    """
     if isinstance(wanted, Game):
         return wanted
     if not isinstance(wanted, str | Path):
         raise InputError(f"a game is given by its name or its path, not as {quoted(wanted)}")
     if (path := game_path(wanted)) is None:
         return find_game(str(wanted))
-    adopt(game := read_own_game(path))
+    game = read_own_game(path)
+    adopt(game)
     return game
 
 
 def read_own_game(path: Path) -> Game:
-    """As its file now is. Its name leads to this version only once it is adopted."""
+    """Reads the game as its file is. Its name leads to this version only once that is registered."""
     if game := adopted(path):
         return game
     return read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
 
 
 def adopted(path: Path) -> Game | None:
-    """The version in use, if its file has not changed since."""
+    """Returns the version in use, if its file has not changed since."""
     return _adopted[path] if path in _adopted and not loading.is_outdated(_adopted[path]) else None
 
 
 def adopt(game: Game, for_good: bool = False) -> None:
-    """Let its name lead to this version: in this process, or also in later ones."""
+    """Lets the game's name lead to this version: in this process, or also in later ones."""
     assert game.origin
     entry = AddedGame(title=game.title, path=game.origin.path)
     for name in [name for name, each in _given.items() if each.path == entry.path]:
         del _given[name]
-    _adopted[entry.path], _given[game.name] = game, entry
+    _adopted[entry.path] = game
+    _given[game.name] = entry
     if for_good and added_games().get(game.name) != entry:
         with editing_added_games() as games:
             for name, each in [*games.items()]:
@@ -173,7 +180,7 @@ def adopt(game: Game, for_good: bool = False) -> None:
 
 
 def game_path(wanted: str | Path) -> Path | None:
-    """Of the game's file. None for a name, which a folder is only taken for if no game has it."""
+    """Returns the game's file, or None for a name. A name is taken for a folder only if no game has it."""
     path = Path(os.path.expanduser(wanted))  # noqa: PTH111, because it never raises
     if path.suffix.lower() in (".py", ".toml"):
         return path.resolve()
@@ -189,19 +196,24 @@ def game_path(wanted: str | Path) -> Path | None:
 
 
 def add_game(path: str | Path) -> Game:
-    """Know it by name from now on, also in the window. It replaces any other added game of that name."""
-    adopt(game := load_game(Path(path)), for_good=True)
+    """Makes the game at `path` known by name from now on, also in the window, and returns it.
+
+    The path is that of a .py file, a game.toml or their folder. It replaces any added game of that name.
+    """
+    game = load_game(Path(path))
+    adopt(game, for_good=True)
     return game
 
 
 def remove_game(name: str) -> None:
-    """From the list of added games. Its files stay."""
+    """Takes the game of this `name` off the list of added games. Its files stay."""
     with editing_added_games() as games:
-        del games[name := find_name(name, games, "added game")]
+        name = find_name(name, games, "added game")
+        del games[name]
     _given.pop(name, None)
 
 
 def follow_edits(follow: bool) -> None:
-    """Whether a name leads to the game as its file now is. A window reloads by path, when it is ready to."""
+    """Sets whether a name leads to the game as its file is. A window reloads by path, when it is ready to."""
     global _following_edits
     _following_edits = follow

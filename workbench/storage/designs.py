@@ -45,7 +45,7 @@ class DesignFile(File):
 
 
 def is_design(path: Path) -> bool:
-    """Rather than a preset."""
+    """Tells a design's file from a preset's."""
     with located(path):
         return path.suffix.lower() == ".toml" and _is_design(read_toml(path))
 
@@ -64,7 +64,8 @@ def read_design(path: Path, project: Path | None, find_game: GameFinder) -> Desi
 
 def design_from(file: DesignFile, library: Library, path: Path | None) -> Design:
     """Without a `path`, the paths in it lead from the working folder."""
-    game, folder = library.game, path.parent if path else Path()
+    game = library.game
+    folder = path.parent if path else Path()
     with located("start"):
         start = _find(file.start, library, folder, 0)
     side = game.side_of(start.behaviour.brain)
@@ -84,10 +85,12 @@ def design_from(file: DesignFile, library: Library, path: Path | None) -> Design
             None if file.vary is None else tuple(dict.fromkeys(map(settings.require_searchable, file.vary)))
         )
     with located("limits"):
-        parameters, given = settings.parameters(), settings.respelled(file.limits)
+        parameters = settings.parameters()
+        given = settings.respelled(file.limits)
         limits = {name: read_limit(parameters[name], band) for name, band in given.items()}
     with located("rules"):
-        declared, given = game.rules.parameters(), game.rules.respelled(file.rules)
+        declared = game.rules.parameters()
+        given = game.rules.respelled(file.rules)
         rules = {name: declared[name].read(value) for name, value in given.items()}
     return Design(
         game, start, opponents, _targets(file.targets, game, side, "targets"), vary, limits, rules,
@@ -96,7 +99,7 @@ def design_from(file: DesignFile, library: Library, path: Path | None) -> Design
 
 
 def design_table(design: Design, library: Library, folder: Path | None) -> dict[str, Any]:
-    """Its paths lead from `folder`. Without one they are absolute."""
+    """Paths in the table lead from `folder`. Without one they are absolute."""
     names = [_reference(each.preset, library, folder, each.name) for each in design.opponents]
     own = {name: _targets_table(each.targets) for name, each in zip(names, design.opponents, strict=True)}
     parameters = design.player.params
@@ -120,12 +123,13 @@ def design_table(design: Design, library: Library, folder: Path | None) -> dict[
 
 def write_design(path: Path, design: Design, project: Path | None) -> Design:
     """Returns the design as it now reads. Its own file keeps its comments; any other is replaced."""
-    game, path = design.game, path.resolve()
+    game = design.game
+    path = path.resolve()
     if game.designs and path.is_relative_to(game.designs.resolve()):
         raise InputError(f"{path}: shipped designs are read-only; save yours in another folder")
     library = Library(game, project)
     table = design_table(design, library, path.parent)
-    saved = design_from(DesignFile.read(table), library, path)  # never write what would not open
+    saved = design_from(DesignFile.read(table), library, path)  # What would not open is never written.
     write_toml(path, table, fresh=path != design.path)
     return replace(saved, other_rules=design.other_rules)
 
@@ -161,7 +165,7 @@ def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
 
 
 def _reference(preset: Preset, library: Library, folder: Path | None, earlier: str = "") -> str:
-    """The way it was written before, if that still leads to it. A path is safer than a name."""
+    """Names a preset as `earlier` did, if that still leads to it. Otherwise a path is safer than a name."""
     side = library.game.side_of(preset.behaviour.brain)
     by_name = preset.path.stem if preset.path and library.is_shipped(preset) else DEFAULT
     for name in filter(None, (earlier, by_name)):
@@ -172,7 +176,7 @@ def _reference(preset: Preset, library: Library, folder: Path | None, earlier: s
                 return name
     if preset.path is None:
         raise InputError(f"the design names {quoted(preset.name)}, which has no file; save that preset first")
-    with suppress(ValueError):  # on another drive
+    with suppress(ValueError):  # It may be on another drive.
         return Path(os.path.relpath(preset.path, folder)).as_posix() if folder else str(preset.path)
     return str(preset.path)
 
@@ -194,12 +198,9 @@ def _targets(table: Mapping[str, Any], game: Game, side: int, place: str) -> Tar
 
 
 def _targets_table(targets: Targets) -> dict[str, Any]:
-    own, theirs = (
-        {
-            gauge.metric.name: inline(band.to_dict())
-            for gauge, band in targets.items()
-            if gauge.of_opponent == whose
-        }
-        for whose in (False, True)
-    )
+    own: dict[str, Any] = {}
+    theirs: dict[str, Any] = {}
+    for gauge, band in targets.items():
+        table = theirs if gauge.of_opponent else own
+        table[gauge.metric.name] = inline(band.to_dict())
     return own | ({OPPONENT: theirs} if theirs else {})

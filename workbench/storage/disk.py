@@ -1,4 +1,4 @@
-"""Reading and writing text, so that a failure is a message and never half a file."""
+"""Reads, writes and locks files, so that a failure is a message and never half a file."""
 
 import hashlib
 import os
@@ -13,11 +13,11 @@ from typing import TextIO
 from workbench.folders import cache_folder
 from workbench.model.errors import InputError, located
 
-MAX_BYTES = 1_000_000  # of a file that people edit
-MAX_KEPT_BYTES = 30_000_000  # of one that only the workbench writes
+MAX_BYTES = 1_000_000  # This limits a file that people edit.
+MAX_KEPT_BYTES = 30_000_000  # This limits a file that only the workbench writes.
 
-_DRAFT = ".workbench-{}.tmp"
-_ABANDONED_AFTER = 24 * 3600  # seconds
+_TEMPORARY = ".workbench-{}.tmp"
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
@@ -33,33 +33,33 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def write_text(path: Path, text: str, limit: int = MAX_BYTES) -> None:
-    """It keeps to the same limit as reading, so that whatever is saved opens."""
+    """Keeps to the same limit as reading, so that whatever is saved opens."""
     with located(f"{path}: cannot write it"):
         _require_within(limit, text.encode(errors="replace"))
     write_together({path: text})
 
 
 def write_together(texts: Mapping[Path, str]) -> None:
-    """None is put in place until there has been room for all."""
-    with ExitStack() as drafts:
+    """Puts no file in place until there has been room for all."""
+    with ExitStack() as stack:
         for path, text in texts.items():
-            file = drafts.enter_context(replacing(path))
+            file = stack.enter_context(replacing(path))
             file.write(text)
             file.flush()
 
 
 def require_free(path: Path, force: bool) -> None:
-    """Call it before the work, so that a refusal comes at once."""
+    """Refuses to replace a file without `force`. Call it before the work, so that a refusal comes at once."""
     if not force and (path := path.expanduser()).is_file() and path.stat().st_size:
         raise InputError(f"{path} is already there; name another file, or use --force to replace it")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """A file that replaces `path` only once it is whole and on the disk. Bytes go to its `buffer`."""
+    """Opens a file that replaces `path` only once it is whole and on the disk. Bytes go to its `buffer`."""
     path = path.expanduser()
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
             with path.open("w", encoding="utf-8", newline="") as file:
                 yield file
         else:
@@ -74,26 +74,26 @@ def _replace(path: Path) -> Iterator[TextIO]:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(0, "the file is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(path.parent)
-    draft = path.with_name(_DRAFT.format(secrets.token_hex(6)))
+    _remove_abandoned_files(path.parent)
+    temporary = path.with_name(_TEMPORARY.format(secrets.token_hex(6)))
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
+        with temporary.open("x", encoding="utf-8", newline="") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _remove_abandoned_drafts(folder: Path) -> None:
-    """A kill leaves its draft behind. A recent one may be that of a run that is still going."""
-    for draft in folder.glob(_DRAFT.format("[0-9a-f]" * 12)):
+def _remove_abandoned_files(folder: Path) -> None:
+    """A killed process leaves its temporary file behind. A recent one may belong to a running process."""
+    for temporary in folder.glob(_TEMPORARY.format("[0-9a-f]" * 12)):
         with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
-                draft.unlink()
+            if time.time() - temporary.stat().st_mtime > _ABANDONED_SECONDS:
+                temporary.unlink()
 
 
 def _require_within(limit: int, content: bytes) -> None:
@@ -102,16 +102,19 @@ def _require_within(limit: int, content: bytes) -> None:
 
 
 @contextmanager
-def locked(path: Path, patience: float = 10) -> Iterator[None]:
-    """It waits for `patience` seconds. A lock ends with its process, so a kill leaves none behind."""
-    from filelock import FileLock, Timeout  # slow to import, and most commands lock nothing
+def locked(path: Path, timeout: float = 10) -> Iterator[None]:
+    """Lets one window or command at a time work on a file, and waits `timeout` seconds for its turn.
+
+    A lock ends with its process, so a kill leaves none behind.
+    """
+    from filelock import FileLock, Timeout  # It is slow to import, and most commands lock nothing.
 
     name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
     with ExitStack() as held:
         try:
-            held.enter_context(FileLock(cache_folder() / "locks" / name, patience, thread_local=False))
+            held.enter_context(FileLock(cache_folder() / "locks" / name, timeout, thread_local=False))
         except Timeout:
             raise InputError(f"{path} is in use by another window or command; stop that one first") from None
-        except (OSError, NotImplementedError):  # a cache that takes no locks is no reason to refuse a save
+        except (OSError, NotImplementedError):  # A cache without locks is no reason to refuse a save.
             pass
         yield

@@ -10,10 +10,8 @@ from workbench.model.game import Game
 from workbench.model.names import plain
 from workbench.model.presets import Preset
 from workbench.storage.library import Library
-from workbench.storage.lookup import Lookup, Scope
+from workbench.storage.lookup import Lookup, Scope, relocated
 from workbench.storage.paths import in_any_case, stored_path, typed_path
-
-_BESIDE = "design.toml"
 
 
 def design_lookup(games: Iterable[Game], project: Path | None) -> Lookup:
@@ -21,13 +19,13 @@ def design_lookup(games: Iterable[Game], project: Path | None) -> Lookup:
 
 
 def designs_beside(game: Game) -> list[Path]:
-    """The design.toml next to the user's own game, if there is one."""
-    path = game.origin and in_any_case(game.origin.path.parent, _BESIDE)
+    """Lists the design.toml next to the user's own game, if there is one."""
+    path = game.origin and in_any_case(game.origin.path.parent, "design.toml")
     return [path] if path and path.is_file() else []
 
 
 def design_paths(games: Sequence[Game], project: Path | None) -> list[Path]:
-    """The project's and the user's may be of any game."""
+    """Lists all designs. The project's and the user's may be for any game."""
     beside = [path for game in games for path in designs_beside(game)]
     return beside + design_lookup(games, project).files()
 
@@ -46,11 +44,11 @@ def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None)
 
 @dataclass(frozen=True)
 class Draft:
-    """With neither a file nor edits, there is no design."""
+    """The design that a project is about: its file, and any edits that the file lacks. It may have neither."""
 
     path: Path | None = None
-    edited: Design | None = None  # without one, it follows its file
-    stamp: str = ""  # of the file that the edits were made to
+    edited: Design | None = None  # Without one, the draft follows its file.
+    stamp: str = ""  # This is the stamp of the file that the edits were made to.
 
 
 def shipped_designs(game: Game) -> list[Path]:
@@ -58,7 +56,7 @@ def shipped_designs(game: Game) -> list[Path]:
 
 
 def opening_draft(game: Game) -> Draft:
-    """What a new user finds chosen."""
+    """Returns the design that a new user finds chosen."""
     return Draft(next(iter(designs_beside(game) + shipped_designs(game)), None))
 
 
@@ -69,11 +67,11 @@ def find_draft(reference: str, library: Library) -> Draft:
     if not reference.lower().endswith(".toml"):
         shipped = [path for path in shipped_designs(library.game) if plain(path.stem) == plain(reference)]
         reference = str(shipped[0]) if shipped else f"designs/{reference}.toml"
-    return Draft(stored_path(reference, library.project))
+    return Draft(relocated(stored_path(reference, library.project), library.game))
 
 
 def shared_reference(draft: Draft, library: Library) -> str:
-    """What leads to its file in any clone of the project. Empty if nothing does."""
+    """Returns what leads to the draft's file in any clone of the project. It is empty if nothing does."""
     if draft.path and draft.path in shipped_designs(library.game):
         return draft.path.stem
     if draft.path and library.project and draft.path.is_relative_to(library.project):
@@ -82,14 +80,22 @@ def shared_reference(draft: Draft, library: Library) -> str:
 
 
 def says_the_same(one: Design, other: Design) -> bool:
-    """Whether their files would. What a preset holds is its own file's affair."""
+    """Tells whether the two would be saved alike. The values of their presets are in other files."""
 
-    def place(preset: Preset) -> object:
+    def identity(preset: Preset) -> object:
         return preset.path or preset
 
-    def essence(design: Design) -> object:
-        opponents = [(place(each.preset), each.targets) for each in design.opponents]
+    def content(design: Design) -> object:
+        opponents = [(identity(each.preset), each.targets) for each in design.opponents]
         search = design.vary and set(design.vary), design.limits
-        return design.name, design.notes, place(design.start), opponents, design.targets, search, design.rules
+        return (
+            design.name,
+            design.notes,
+            identity(design.start),
+            opponents,
+            design.targets,
+            search,
+            design.rules,
+        )
 
-    return essence(one) == essence(other)
+    return content(one) == content(other)

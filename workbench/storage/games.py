@@ -20,7 +20,9 @@ from workbench.storage.toml import read_toml
 
 S = TypeVar("S", bound=Settings)
 
-MAX_PARAMETERS, MAX_OPTIONS = 500, 100
+GAME_FILE = "game.toml"
+MAX_PARAMETERS = 500
+MAX_OPTIONS = 100
 
 _RANGE = {"min", "max", "step", "at_least"}
 _KEYS = {
@@ -32,8 +34,7 @@ _KEYS = {
     "mix": {"options"},
     "weights": set(),
 }
-_STEPS = 200  # along a slider, at most
-GAME_FILE = "game.toml"
+_MOST_SLIDER_STEPS = 200
 
 
 class MetricTable(Table):
@@ -63,7 +64,7 @@ class ParameterTable(Table):
     group: str = ""
 
     def parameter(self) -> Parameter[Any]:
-        kind = find_name(self.kind, _KEYS, "kind") if self.kind else self._plain_kind()
+        kind = find_name(self.kind, _KEYS, "kind") if self.kind else self._implied_kind()
         if foreign := sorted(self.model_fields_set & (_RANGE | {"options"}) - _KEYS[kind]):
             raise InputError(
                 f"a parameter of the kind {kind} has no {foreign[0]}; remove it, or give another kind"
@@ -80,12 +81,11 @@ class ParameterTable(Table):
                 raise InputError(f"default must be a list of numbers, not {quoted(self.default)}")
             case "order":
                 return Order(_distinct(self.default, "default"), **notes)
-        return (Choice if kind == "choice" else Mix)(
-            self.default, _distinct(self.options, "options"), **notes
-        )
+        with_options = Choice if kind == "choice" else Mix
+        return with_options(self.default, _distinct(self.options, "options"), **notes)
 
-    def _plain_kind(self) -> str:
-        """Never whole, since 1 must mean the same as 1.0."""
+    def _implied_kind(self) -> str:
+        """It is never whole, since 1 must mean the same as 1.0."""
         if isinstance(self.default, list | dict):
             raise InputError('kind is missing; add kind = "order", "mix" or "weights"')
         return "switch" if isinstance(self.default, bool) else "choice" if self.options else "number"
@@ -96,7 +96,7 @@ class ParameterTable(Table):
             raise InputError("give a min, and a max above it")
         if self.step is not None and not (high - low) / 1e6 <= self.step <= high - low:
             raise InputError("step must fit between min and max, and at most a million times")
-        step = self.step or round_up((high - low) / _STEPS)
+        step = self.step or round_up((high - low) / _MOST_SLIDER_STEPS)
         if not whole:
             return Number(self.default, low, high, step=step, at_least=self.at_least, **notes)
         if any(each % 1 for each in (low, high, self.step or 1)):
@@ -110,19 +110,21 @@ def declared_settings(base: type[S], tables: Mapping[str, ParameterTable], place
     if len(tables) > MAX_PARAMETERS:
         raise InputError(f"{place}: {len(tables):,} are over the limit of {MAX_PARAMETERS}")
     settings: type[S] = type(base.__name__, (base,), {})
-    numbers, taken = [], {"brain"}
+    numbers = []
+    taken = {"brain"}
     for name, table in tables.items():
         with located(f"{place}.{name}"):
             if plain(require_name(name, "a parameter's name")) in taken:
                 raise InputError("that name is taken; use another")
             taken.add(plain(name))
-            settings.declare({name: (parameter := table.parameter())})
-            numbers += [parameter] if isinstance(parameter, Ranged) else []
+            parameter = table.parameter()
+            settings.declare({name: parameter})
+            if isinstance(parameter, Ranged):
+                numbers.append(parameter)
     with located(place):
         for each in numbers:
-            each.at_least = each.at_least and find_name(
-                each.at_least, (one.name for one in numbers), "at_least"
-            )
+            if each.at_least:
+                each.at_least = find_name(each.at_least, (one.name for one in numbers), "at_least")
         settings.read({})
     return settings
 
@@ -167,19 +169,16 @@ class GameFile(RoleTable, File):
 
 
 def is_game_file(path: Path) -> bool:
-    """By its name alone, so that what is opened as a preset or a design never turns out to run something."""
+    """Goes by the name alone, so that what is opened as a preset or a design never runs anything."""
     return path.suffix.lower() == ".py" or path.name.lower() == GAME_FILE
-
-
-def _is_game(content: Mapping[str, Any]) -> bool:
-    return "command" in map(plain, content)
 
 
 def read_game(path: Path) -> ProgramGame:
     origin = origin_of(path)
     with located(path):
         content = read_toml(path)
-        if not _is_game(content) and "game" in map(plain, content):
+        keys = set(map(plain, content))
+        if "game" in keys and "command" not in keys:
             raise InputError(f"this is a preset or a design; give the game's {GAME_FILE} or .py file")
         file = GameFile.read(content)
         if not file.command:

@@ -3,18 +3,19 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Behaviour, Preset
-from workbench.storage.lookup import Lookup, Scope
+from workbench.storage.lookup import Lookup, Scope, relocated
 from workbench.storage.paths import typed_path
 from workbench.storage.presets import OtherGameError, is_preset_path, read_preset
 
 DEFAULT = "default"
-_LADDERS = ("easy", "medium", "hard", "beginner", "regular", "expert")
+_LISTED_FIRST = ("easy", "medium", "hard", "beginner", "regular", "expert")
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,13 @@ class Entry:
     scope: Scope
     path: Path
     preset: Preset | None
-    problem: str = ""  # why there is no preset
+    problem: str = ""  # This says why there is no preset.
 
 
 @dataclass(frozen=True)
 class Library:
+    """The presets of a game that can be found by name: the project's, then the user's, then shipped ones."""
+
     game: Game
     project: Path | None = None
 
@@ -35,7 +38,7 @@ class Library:
         return Lookup.of("presets", ".toml", self.project, [self.game.presets])
 
     def entries(self, scope: Scope | None = None) -> list[Entry]:
-        """Those of one scope, or else all, in the order in which they are listed."""
+        """Lists the presets of one scope, or else all."""
         return [
             Entry(each, path, preset, problem)
             for each in ([scope] if scope else Scope)
@@ -50,17 +53,17 @@ class Library:
         return {plain(entry.path.stem): entry.preset for entry in self.entries(Scope.SHIPPED)}
 
     def find(self, wanted: str | Path, side: int = 0) -> Preset:
-        """The preset with this path, file name or name. "default" is the default brain of the side's role."""
+        """Finds a preset by its path, file name or name. "default" is the default brain of the side's role."""
         if not isinstance(wanted, str | Path):
             raise InputError(f"a preset is given by its name or its path, not as {quoted(wanted)}")
         if isinstance(wanted, Path) or is_preset_path(wanted):
-            return read_preset(typed_path(wanted), self.game)
+            return read_preset(relocated(typed_path(wanted), self.game), self.game)
         if plain(wanted) == DEFAULT:
             return Preset("Default", Behaviour.of(self.game.role(side).brains[0]))
-        # One that is broken raises, since falling back to a farther one would play the wrong preset.
+        # A broken file raises, since falling back to a farther one would play the wrong preset.
         if path := self.lookup.find(partial(self._named, plain(wanted))):
             return read_preset(path, self.game)
-        with suppress(OSError):  # not even a possible path
+        with suppress(OSError):  # It may not even be a possible path.
             if Path(wanted).is_file():
                 return read_preset(Path(wanted), self.game)
         names = dict.fromkeys([*(entry.path.stem for entry in self.entries()), DEFAULT])
@@ -70,36 +73,35 @@ class Library:
         return preset.path is not None and preset.path.parent == self.lookup.folder(Scope.SHIPPED)
 
     def free_path(self, name: str, folder: Path | None = None) -> Path:
-        """Where a new preset goes: a file named after it that is not there yet, by default in the project."""
+        """Returns a file for a new preset, named after it. Its folder is by default the project's."""
         folder = folder or self.lookup.nearest / self.game.name
-        stem = file_stem(name) or "preset"
-        stems, taken = numbered(stem, "-{}"), self.taken_names()
-        paths = (folder / f"{each}.toml" for each in stems if plain(each) not in taken)
+        taken = self.taken_names()
+        stems = numbered(file_stem(name) or "preset", "-{}")
+        paths = (folder / f"{stem}.toml" for stem in stems if plain(stem) not in taken)
         return next(path for path in paths if not path.exists())
 
     def free_name(self, name: str) -> str:
-        """`name`, with a number after it if it is taken."""
-        names, taken = numbered(name, " {}"), self.taken_names()
-        return next(each for each in names if plain(each) not in taken)
+        """Returns `name`, with a number after it if it is taken."""
+        taken = self.taken_names()
+        return next(each for each in numbered(name, " {}") if plain(each) not in taken)
 
     def taken_names(self) -> set[str]:
-        """Those that a new preset would share with one beside it, or take over from a shipped one."""
+        """Returns the names that a new preset would share with one beside it, or take from a shipped one."""
         entries = [entry for entry in self.entries() if entry.scope is not Scope.USER or not self.project]
         names = [entry.path.stem for entry in entries] + [each.preset.name for each in entries if each.preset]
         return set(map(plain, [*names, DEFAULT]))
 
     def _named(self, wanted: str, files: list[Path]) -> list[Path]:
-        """Those with that file name, or else those whose preset has that name."""
+        """Picks the files with that name, or else those whose preset has that name."""
         by_file = self._read([path for path in files if plain(path.stem) == wanted])
         return [*by_file] or [
             path for path, (preset, _) in self._read(files).items() if preset and plain(preset.name) == wanted
         ]
 
     def _read(self, paths: list[Path]) -> dict[Path, tuple[Preset | None, str]]:
-        """The preset of each file, or else its problem. Other games' presets are left out, as are designs."""
-        designs = self.game.designs and self.game.designs.resolve()
+        """Returns each file's preset, or else its problem. Designs and other games' presets are left out."""
         found: dict[Path, tuple[Preset | None, str]] = {}
-        for path in sorted((each for each in paths if each.parent != designs), key=_listing_order):
+        for path in sorted(filterfalse(self._is_shipped_design, paths), key=_listing_order):
             try:
                 found[path] = read_preset(path, self.game), ""
             except OtherGameError:
@@ -108,6 +110,12 @@ class Library:
                 found[path] = None, str(error)
         return found
 
+    def _is_shipped_design(self, path: Path) -> bool:
+        """A game's folder of designs may lie inside its folder of presets."""
+        presets = self.lookup.folder(Scope.SHIPPED)
+        designs = self.game.designs and self.game.designs.resolve()
+        return designs is not None and designs in path.parents and presets in designs.parents
+
 
 def _listing_order(path: Path) -> tuple[int, Path]:
-    return (*_LADDERS, path.stem).index(path.stem), path
+    return (*_LISTED_FIRST, path.stem).index(path.stem), path

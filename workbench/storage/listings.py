@@ -16,7 +16,7 @@ from workbench.storage.projects import enclosing_project
 
 
 def list_games() -> list[dict[str, Any]]:
-    """What `workbench list --json` prints. It runs none of the user's own."""
+    """Returns what `workbench list --json` prints. It runs none of the user's own games."""
     own = own_games()
     return [
         {"name": name, **own[name].to_dict()} if name in own else _installed(name) for name in game_names()
@@ -24,7 +24,10 @@ def list_games() -> list[dict[str, Any]]:
 
 
 def describe_game(game: GameChoice) -> dict[str, Any]:
-    """Its brains, rules, metrics, presets and designs: what `workbench list GAME --json` prints."""
+    """Returns a game's brains, rules, metrics, presets and designs, as `workbench list GAME --json` does.
+
+    `game` is a name, a path or a game that is loaded.
+    """
     game = load_game(game)
     library = Library(game, enclosing_project(Path()))
     return _identity(game) | {
@@ -55,10 +58,8 @@ def _brains(role: Role) -> list[dict[str, Any]]:
 
 
 def _metrics(role: Role) -> list[dict[str, Any]]:
-    metrics = role.metrics.values()
-    return [
-        _pick(metric, "name", "label", "help", "unit", "share") | {"role": role.name} for metric in metrics
-    ]
+    shown = "name", "label", "help", "unit", "share"
+    return [_pick(metric, *shown) | {"role": role.name} for metric in role.metrics.values()]
 
 
 def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
@@ -75,13 +76,9 @@ def _preset(entry: Entry) -> dict[str, Any]:
     place = {"name": entry.path.stem, "source": entry.scope.value, "path": str(entry.path)}
     if entry.preset is None:
         return place | {"problem": entry.problem}
-    brain, params = entry.preset.behaviour.brain, entry.preset.behaviour.params
-    return place | {
-        "title": entry.preset.name,
-        "notes": entry.preset.notes,
-        "brain": brain.name,
-        "params": stored(params),
-    }
+    return (
+        place | {"title": entry.preset.name, "notes": entry.preset.notes} | entry.preset.behaviour.to_dict()
+    )
 
 
 def _designs(library: Library) -> Iterator[dict[str, Any]]:

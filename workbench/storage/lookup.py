@@ -1,5 +1,6 @@
-"""Where a file is looked for by name: in the project, then among the user's own, then among those shipped."""
+"""Looks for a file by name: in the project, then among the user's own, then among those shipped."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
+from workbench.model.game import Game
 from workbench.storage.paths import files_under, in_any_case
 
 
@@ -42,19 +44,18 @@ class Lookup:
 
     @property
     def paths(self) -> list[Path]:
-        """The folders alone."""
         return [folder for _, folder in self.folders]
 
     def folder(self, scope: Scope) -> Path | None:
         return next((folder for its_scope, folder in self.folders if its_scope is scope), None)
 
     def files(self, scope: Scope | None = None) -> list[Path]:
-        """Those of one scope, or else all."""
+        """Lists the files of one scope, or else all."""
         folders = (folder for its_scope, folder in self.folders if scope in (None, its_scope))
         return [path for folder in folders for path in files_under(folder, self.suffix)]
 
     def find(self, matching: Callable[[list[Path]], list[Path]]) -> Path | None:
-        """The one file that `matching` picks from those of the nearest folder in which it picks any."""
+        """Returns the one file that `matching` picks, from the nearest folder in which it picks any."""
         for folder in self.paths:
             found = matching(files_under(folder, self.suffix))
             if len(found) > 1:
@@ -62,3 +63,16 @@ class Lookup:
             if found:
                 return found[0]
         return None
+
+
+def relocated(path: Path, game: Game) -> Path:
+    """Returns the shipped file that a stale path stands for. Any other path is returned as it is.
+
+    Earlier releases shipped their files in workbench/games/GAME/presets and workbench/games/GAME/designs,
+    and a design, a remembered export or the window's layout may hold such a path.
+    """
+    folder = {"presets": game.presets, "designs": game.designs}.get(path.parent.name)
+    was_shipped = path.parts[-5:-2] == ("workbench", "games", game.name)
+    if folder and was_shipped and not os.path.lexists(path) and os.path.lexists(folder / path.name):
+        return (folder / path.name).resolve()
+    return path

@@ -9,25 +9,29 @@ from workbench.model.game import Game
 from workbench.model.settings import Settings, stored
 from workbench.storage.setups import PlayerTable, SetupTable
 
-RULES = "(rules)"
+_RULES = "(rules)"
 
 
 class Migration:
-    """A value that stood at its default follows that default. `lost` names edits that no longer fit."""
+    """Fits stored settings to a game that has been edited since, so that as much as possible carries on.
+
+    A value that stood at its default follows that default. `lost` names the edits that no longer fit.
+    """
 
     def __init__(self, game: Game, old_defaults: Mapping[str, Mapping[str, Any]]) -> None:
         self.lost: list[str] = []
-        self.game, self._old_defaults = game, old_defaults
+        self.game = game
+        self._old_defaults = old_defaults
 
     def setup(self, table: SetupTable) -> dict[str, Any]:
-        """The fields of the table that change."""
+        """Returns the fields of the table that change."""
         a, b = (self.player(each, side) if each else None for side, each in enumerate((table.a, table.b)))
-        return {"a": a, "b": b, "rules": self._values(self.game.rules, table.rules, RULES)}
+        return {"a": a, "b": b, "rules": self._values(self.game.rules, table.rules, _RULES)}
 
     def player(self, table: PlayerTable, side: int) -> PlayerTable:
         brains = self.game.role(side).brains
         brain = next((each for each in brains if each.name == table.brain), brains[0])
-        # Those of a preset's file are not defaults, though they may equal them.
+        # The values in a preset's file are not defaults, though they may equal them.
         owner = "" if table.preset else table.brain or ""
         return table.model_copy(
             update={"brain": brain.name, "params": self._values(brain.params, table.params, owner)}
@@ -38,8 +42,9 @@ class Migration:
         wanted = {
             name: value for name, value in old.items() if name not in defaults or value != defaults[name]
         }
-        values, left = settings.defaults(), dict(wanted)
-        for name in [*wanted] * 2:  # twice, since one value may have to make room for another
+        values = settings.defaults()
+        left = dict(wanted)
+        for name in [*wanted] * 2:  # It takes two passes, since one value may have to make room for another.
             with suppress(InputError):
                 values = settings.read({name: wanted[name]}, values)
                 left.pop(name, None)
@@ -48,6 +53,6 @@ class Migration:
 
 
 def defaults_of(game: Game) -> dict[str, dict[str, object]]:
-    """By brain, and under RULES."""
-    declared = {name: brain.params for name, brain in game.brains.items()} | {RULES: game.rules}
+    """Returns the defaults of each brain and of the rules, for a later `Migration`."""
+    declared = {name: brain.params for name, brain in game.brains.items()} | {_RULES: game.rules}
     return {owner: stored(settings.defaults()) for owner, settings in declared.items()}

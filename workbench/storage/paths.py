@@ -8,13 +8,13 @@ from workbench.model.errors import InputError, quoted
 
 
 def typed_path(typed: str | Path) -> Path:
-    """As it was typed, so that a message calls it that, but for its `~`."""
+    """Checks a path and expands its `~`. The rest stays as typed, so that messages call it that."""
     real_path(typed)
     return Path(typed).expanduser()
 
 
 def real_path(typed: str | Path, base: Path | None = None) -> Path:
-    """With `~` and links followed, so that it shows where files would really go."""
+    """Follows `~` and links, so that the path shows where files would really go."""
     try:
         return ((base or Path()) / Path(typed).expanduser()).resolve()
     except (OSError, RuntimeError, ValueError):
@@ -22,12 +22,12 @@ def real_path(typed: str | Path, base: Path | None = None) -> Path:
 
 
 def stored_path(text: str, folder: Path | None) -> Path:
-    """One that a file in `folder` gives. It may have been written on Windows."""
+    """Resolves a path that a file in `folder` gives. It may have been written on Windows."""
     return real_path(text.replace("\\", "/"), folder)
 
 
 def in_any_case(folder: Path, name: str) -> Path:
-    """What Windows and macOS would take `name` for. As given, if it is there so or not at all."""
+    """Returns the file that Windows and macOS would take `name` for, or else `name` as it is given."""
     if not os.path.lexists(folder / name):
         with suppress(OSError, ValueError):
             name = min((each for each in os.listdir(folder) if each.lower() == name), default=name)  # noqa: PTH208
@@ -35,6 +35,6 @@ def in_any_case(folder: Path, name: str) -> Path:
 
 
 def files_under(folder: Path, suffix: str) -> list[Path]:
-    """At any depth, apart from hidden ones."""
+    """Lists the files at any depth, apart from hidden ones."""
     paths = folder.rglob("*")
     return sorted(path for path in paths if path.suffix.lower() == suffix and not path.name.startswith("."))

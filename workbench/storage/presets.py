@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import Field
 
-from workbench.features.export.formats.json import read_as_preset
 from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
+from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import stored
 from workbench.storage.disk import read_text, require_free, write_text
-from workbench.storage.tables import File, Table
+from workbench.storage.tables import File, Table, read_json
 from workbench.storage.toml import read_toml, write_toml
 
 _UNFINISHED = "# Interrupted. The same command goes on, and replaces this file unless you edit it. "
@@ -28,7 +28,7 @@ class TuningTable(Table):
 
 class PresetFile(File):
     game: str
-    brain: str = ""  # may be left out where the game has only one
+    brain: str = ""  # It may be left out where the game has only one.
     name: str = ""
     notes: str = ""
     params: dict[str, Any] = {}
@@ -36,11 +36,11 @@ class PresetFile(File):
 
 
 class OtherGameError(InputError):
-    """A preset that is fine, but for another game."""
+    """The preset is fine, but it is for another game."""
 
 
 def is_preset_path(text: str) -> bool:
-    """Rather than a preset's name."""
+    """Tells a preset's path from a preset's name."""
     return text.lower().endswith((".toml", ".json"))
 
 
@@ -50,12 +50,42 @@ def is_export(path: Path) -> bool:
 
 def _read(path: Path) -> PresetFile:
     try:
-        content = read_as_preset(path) if is_export(path) else read_toml(path)
+        content = _read_export(path) if is_export(path) else read_toml(path)
     except InputError:
         if is_preset_path(path.name) or not path.is_file():
             raise
         raise InputError("this is not a preset; choose a .toml file, or an exported .json") from None
     return PresetFile.read(content)
+
+
+def _read_export(path: Path) -> dict[str, Any]:
+    """Reads a flat JSON export, and rearranges it into the tables of a preset file."""
+    flat = read_json(path)
+    if "format" not in map(plain, flat):
+        raise InputError(
+            '"format": 1 is missing; only what was exported in the format json opens as a preset'
+        )
+    head: dict[str, Any] = {}
+    params: dict[str, Any] = {}
+    tuning: dict[str, Any] = {"rules": {}}
+    renamed: dict[str, str] = {}
+    for key, value in flat.items():
+        match plain(key).partition(".")[:2], key.partition(".")[2]:
+            case ("rules", "."), name:
+                tuning["rules"][name] = value
+            case ("fields", "."), name:
+                renamed[plain(str(value))] = name
+            case ("gameversion", ""), _:
+                tuning[key] = value
+            case ("format" | "game" | "brain" | "name" | "notes", ""), _:
+                if value is not None:
+                    head[key] = value
+            case (word, _), _ if word != "checksum":
+                params[key] = value
+    restored = {renamed.get(plain(key), key): value for key, value in params.items()}
+    if len(restored) < len(params):
+        raise InputError("a parameter is given twice, under its own name and its field's; remove one")
+    return head | {"params": restored, "tuned_under": tuning}
 
 
 def game_of_preset(path: Path) -> str:
@@ -95,14 +125,16 @@ class SearchOutput:
 
     def __init__(self, path: Path, game: Game, force: bool, search: object) -> None:
         """`search` is all that was asked of it, in a form that has the same `repr` in every process."""
-        self._game, self._force, self._origin = game, force, repr((path.name, search))
+        self._game = game
+        self._force = force
+        self._origin = repr((path.name, search))
         self.path = path.expanduser()
         require_writable(self.path, game, force or self._is_own())
 
     def save(self, preset: Preset, finished: bool) -> Preset:
-        """An unfinished one replaces no other file, even by force."""
+        """An unfinished preset replaces no other file, even by force."""
         if finished:
-            require_free(self.path, self._force or self._is_own())  # it may have been edited meanwhile
+            require_free(self.path, self._force or self._is_own())  # It may have been edited meanwhile.
         elif self.path.exists() and self.path.stat().st_size and not self._is_own():
             return preset
         saved = write_preset(self.path, self._game, preset)
@@ -115,7 +147,7 @@ class SearchOutput:
 
 
 def is_unfinished(path: Path) -> bool:
-    """Whether an interrupted search saved this file, and nobody has edited it."""
+    """Tells whether an interrupted search saved this file, and nobody has edited it."""
     try:
         text = read_text(path.expanduser()) if path.expanduser().is_file() else ""
     except InputError:
@@ -133,7 +165,8 @@ def _require_preset_path(path: Path, game: Game) -> None:
 def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
     """Returns the preset as it now reads. Its own file keeps its comments; any other is replaced."""
     _require_preset_path(path, game)
-    brain, tuning = preset.behaviour.brain, asdict(preset.tuned_under) if preset.tuned_under else {}
+    brain = preset.behaviour.brain
+    tuning = asdict(preset.tuned_under) if preset.tuned_under else {}
     content = {
         "format": PresetFile.FORMAT,
         "game": game.name,

@@ -25,9 +25,9 @@ from workbench.storage.tables import File, Table, Texts
 from workbench.storage.toml import read_toml, toml_stamp, write_toml
 
 PROJECT_FILE = "workbench.toml"
-EXPORTS = "exports"  # its tables are written as exports are made, apart from the rest of the file
+EXPORTS = "exports"  # These tables are written as exports are made, apart from the rest of the file.
 
-GameFinder = Callable[[str | None], Game]  # None asks for the first game
+GameFinder = Callable[[str | None], Game]  # None asks for the first game.
 
 
 class ExportTable(Table):
@@ -71,17 +71,17 @@ class Project:
     setup: Setup
     baseline: Setup | None = None
     draft: Draft = field(default_factory=Draft)
-    pinned: Pinned | None = None  # the baseline's figures, once it has been played
+    pinned: Pinned | None = None  # These are the baseline's figures, once it has been played.
 
     @cached_property
     def library(self) -> Library:
         return Library(self.setup.game, self.folder)
 
     def shares(self, other: "Project") -> bool:
-        """Whether the two are the same in all that saving a project stores."""
-        return self._essence() == other._essence()
+        """Tells whether the two are the same in all that saving a project stores."""
+        return self._saved_content() == other._saved_content()
 
-    def _essence(self) -> object:
+    def _saved_content(self) -> object:
         paths = [preset.path for preset in self.setup.presets]
         inside = [
             path if path and self.folder and path.is_relative_to(self.folder) else None for path in paths
@@ -95,7 +95,7 @@ def project_file(folder: Path) -> Path:
 
 
 def project_stamp(folder: Path) -> str:
-    """Changes whenever the project's file does, in anything that saving the project would replace."""
+    """Returns a hash of all in the project's file that saving the project would replace."""
     return toml_stamp(project_file(folder), EXPORTS)
 
 
@@ -124,7 +124,7 @@ def name_of_game(folder: Path) -> str | None:
 
 
 def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
-    """The project's rules if it is about `game`. Its players are not read, so they may be broken."""
+    """Returns the project's rules if it is about `game`. Its players are not read, so they may be broken."""
     with _reading(folder) as file:
         about_game = game.answers_to(file.game or default_game())
         with located("rules"):
@@ -161,7 +161,7 @@ def write_project(folder: Path, project: Project) -> None:
 
 
 def write_pinned(project: Project, settings_too: bool = False) -> None:
-    """Save the baseline's figures, and its settings if those are new. The rest of the project stays."""
+    """Saves the baseline's figures, and its settings if those are new. The rest of the project stays."""
     assert project.folder is not None
     with locked(path := project_file(project.folder)):
         if settings_too:
@@ -181,6 +181,6 @@ def _write_figures(folder: Path, project: Project) -> None:
 
 @contextmanager
 def _reading(folder: Path) -> Iterator[ProjectFile]:
-    """Any mistake that is found meanwhile is that file's."""
+    """Reads the project's file, and names it in any mistake that is found meanwhile."""
     with located(path := project_file(folder)):
         yield ProjectFile.read(read_toml(path))

@@ -17,8 +17,17 @@ from workbench.storage.presets import write_preset
 def save_preset(
     setup: Setup, path: str | Path, *, side: int = 0, name: str | None = None, notes: str | None = None
 ) -> Preset:
-    """Save A (side 0) or B as it stands. In a new file its name defaults to the file's."""
-    path, preset = Path(path), setup.as_preset(require_side(side))
+    """Saves a player as it stands, and returns the preset as its file then reads.
+
+    Args:
+        setup: The setup that holds the player. Its rules and its other player are recorded too.
+        path: The .toml file to write. The preset's own file keeps its comments, and any other is replaced.
+        side: 0 saves A, and 1 saves B.
+        name: The preset's name. In a new file it defaults to the file's name.
+        notes: The preset's notes. By default its own file keeps them, and a new file has none.
+    """
+    path = Path(path)
+    preset = setup.as_preset(require_side(side))
     if path.resolve() != preset.path:
         preset = replace(preset, name=path.stem, notes="")
     preset = replace(preset, name=name or preset.name, notes=preset.notes if notes is None else notes)
@@ -26,10 +35,9 @@ def save_preset(
 
 
 def add_preset(library: Library, preset: Preset) -> Preset:
-    """Save it where new presets go. It replaces none, and saving it twice makes no second file."""
-    for saved in (
-        entry.preset for entry in library.entries(Scope.PROJECT if library.project else Scope.USER)
-    ):
+    """Saves it where new presets go. It replaces none, and saving it twice makes no second file."""
+    for entry in library.entries(Scope.PROJECT if library.project else Scope.USER):
+        saved = entry.preset
         if saved and saved.behaviour == preset.behaviour and saved.name.startswith(preset.name):
             return saved
     name = library.free_name(preset.name)
@@ -37,7 +45,7 @@ def add_preset(library: Library, preset: Preset) -> Preset:
 
 
 def other_rules(setup: Setup, side: int) -> Values | None:
-    """The rules that a side's preset was tuned under, if they are not the setup's and can still be played."""
+    """Returns the rules that a side's preset was tuned under, if they differ and can still be played."""
     tuning = setup.presets[side].tuned_under
     try:
         rules = setup.game.rules.read(tuning.rules) if tuning and tuning.rules else None
@@ -47,8 +55,9 @@ def other_rules(setup: Setup, side: int) -> Values | None:
 
 
 def tuning_note(setup: Setup, side: int) -> str:
-    """What has changed since a side's preset was tuned. Empty if nothing has."""
-    preset, game = setup.presets[side], setup.game
+    """Says what has changed since a side's preset was tuned. It is empty if nothing has."""
+    preset = setup.presets[side]
+    game = setup.game
     if rules := other_rules(setup, side):
         changes = ", ".join(changed_values(game.rules, rules, setup.matchup.rules))
         return f"{preset.name} was saved under other rules: {changes}."
@@ -59,7 +68,7 @@ def tuning_note(setup: Setup, side: int) -> str:
 
 
 def idle_notes(setup: Setup, side: int) -> list[str]:
-    """About parameters that were changed from their defaults, to no effect."""
+    """Says which parameters were changed from their defaults to no effect, and why."""
     player = setup.matchup.players[side]
     return [
         f"{SIDES[side]}.{name}: {why}"

@@ -44,7 +44,9 @@ class SetupTable(Table):
 
 
 def read_setup(table: SetupTable, library: Library) -> Setup:
-    game, presets, players = library.game, [], []
+    game = library.game
+    presets = []
+    players = []
     for side, player in enumerate((table.a, table.b)):
         with located(SIDES[side]):
             player = player or PlayerTable(preset=game.opening[side])
@@ -66,6 +68,7 @@ def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
 
 
 def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
+    """Returns the preset that a player started from."""
     wanted: str | Path = player.preset or DEFAULT
     if library.project and is_preset_path(str(wanted)):
         wanted = stored_path(str(wanted), library.project)
@@ -74,7 +77,7 @@ def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
             return library.find(wanted, side)
         except InputError as error:
             gone = isinstance(wanted, Path) and not os.path.exists(wanted)  # noqa: PTH110, as it never raises
-            remedy = "; restore it, or name another preset here" * gone
+            remedy = "; restore it, or name another preset here" if gone else ""
             raise InputError(f"{error}{remedy}") from None
     # The table has every value, so it can do without its file. Only shipped presets are saved by name.
     with suppress(InputError):
@@ -99,7 +102,7 @@ def setup_table(
 def player_table(
     preset: Preset, player: Behaviour, library: Library, *, follow: bool = False, portable: bool = True
 ) -> dict[str, Any]:
-    """Every value is written, except that with `follow` a preset of the project supplies those it has.
+    """Writes every value, except that with `follow` a preset of the project supplies those that it has.
 
     A `portable` table mentions no file outside the project.
     """

@@ -17,11 +17,13 @@ _EXPECTED = {
     "list": "a list in square brackets",
 }  # fmt: skip
 
-# A list, whose brackets may be left out around one item.
+# The brackets of such a list may be left out around one item.
 Texts = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
 class Table(BaseModel):
+    """The keys of a stored table, and their types. A key may be typed in any case, with or without `_`."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
@@ -32,7 +34,7 @@ class Table(BaseModel):
     @field_validator("*", mode="wrap")
     @classmethod
     def _require_no_switch(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
-        """Pydantic would take true for 1."""
+        """Refuses true for a number, which pydantic would take for 1."""
         value = validate(given)
         if isinstance(given, bool) and not isinstance(value, bool):
             raise ValueError(f"a number is needed, not {str(given).lower()}")
@@ -40,6 +42,8 @@ class Table(BaseModel):
 
 
 class File(Table):
+    """The table at the top of a file, which has a format number."""
+
     FORMAT: ClassVar[int] = 1
 
     format: int
@@ -72,6 +76,7 @@ def _message(problem: Mapping[str, Any]) -> str:
 
 
 def read_json(path: Path, limit: int = MAX_BYTES) -> dict[str, Any]:
+    """Reads a file that a person may have edited."""
     text = read_text(path, limit)
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)

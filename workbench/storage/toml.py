@@ -20,7 +20,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error))
-        line = f": {quoted(text.split(chr(10))[int(place[1]) - 1].strip())}" if place else ""
+        line = ": " + quoted(text.split("\n")[int(place[1]) - 1].strip()) if place else ""
         raise InputError(
             f"not valid TOML: {error}{line}; write each line as key = value, with numbers such as 0.5 "
             "and straight quotes around text"
@@ -28,7 +28,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def toml_stamp(path: Path, ignored: str = "") -> str:
-    """Changes whenever a value in the file does, except under the key `ignored`."""
+    """Returns a hash that changes whenever a value in the file does, except under the key `ignored`."""
     with located(path):
         content = {key: value for key, value in read_toml(path).items() if plain(key) != ignored}
     return hashlib.sha256(repr(content).encode()).hexdigest()
@@ -42,14 +42,14 @@ def write_toml(
     labels: Mapping[str, str] | None = None,
     keep: Iterable[str] = (),
 ) -> None:
-    """Update the file, or start it `fresh`. Keys that `content` lacks are removed, except those to `keep`.
+    """Changes only the values that differ, and keeps the file's comments, unless it is to start `fresh`.
 
-    `labels` gives other spellings that its keys may have.
+    Keys that `content` lacks are removed, except those to `keep`. `labels` gives other spellings of keys.
     """
     earlier = ""
     if path.exists() and not fresh:
         with located(path):
-            read_toml(path)  # refuse to save over what someone is still typing
+            read_toml(path)  # This refuses to save over what someone is still typing.
             earlier = read_text(path)
     document = tomlkit.parse(earlier.replace("\r\n", "\n"))
     _update(document, content, labels or {}, keep)
@@ -58,7 +58,7 @@ def write_toml(
 
 
 def inline(content: Mapping[str, Any]) -> dict[str, Any]:
-    """A table that is written on one line."""
+    """Returns a table that is written on one line."""
     table = tomlkit.inline_table()
     table.update(content)
     return table

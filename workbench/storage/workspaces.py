@@ -37,8 +37,8 @@ class OpponentTable(Table):
     targets: dict[str, Any]
 
 
-class EditsTable(Table):
-    """Unlike a design's file it has its presets' values, so it outlives their files."""
+class DesignEditsTable(Table):
+    """Unsaved edits to a design. Unlike a design's file it has its presets' values, so it outlives them."""
 
     stamp: str
     name: str
@@ -51,7 +51,7 @@ class EditsTable(Table):
     rules: dict[str, Any]
 
 
-def edits_table(design: Design, stamp: str, library: Library) -> dict[str, Any]:
+def _design_edits_table(design: Design, stamp: str, library: Library) -> dict[str, Any]:
     def player(preset: Preset) -> dict[str, Any]:
         return player_table(preset, preset.behaviour, library, portable=False)
 
@@ -74,12 +74,14 @@ def edits_table(design: Design, stamp: str, library: Library) -> dict[str, Any]:
     }
 
 
-def read_edits(table: EditsTable, path: Path | None, library: Library) -> Draft:
-    game, start = library.game, read_origin(table.start, library, 0)
+def _read_design_edits(table: DesignEditsTable, path: Path | None, library: Library) -> Draft:
+    game = library.game
+    start = read_origin(table.start, library, 0)
     side = game.side_of(start.behaviour.brain)
 
     def targets(given: dict[str, Any]) -> Targets:
-        return {(gauge := find_gauge(game, name, side)): read_band(gauge, given[name]) for name in given}
+        gauges = {name: find_gauge(game, name, side) for name in given}
+        return {gauge: read_band(gauge, given[name]) for name, gauge in gauges.items()}
 
     opponents = tuple(
         Opponent(each.name, read_origin(each.player, library, 1 - side), targets(each.targets))
@@ -109,15 +111,15 @@ class HistoryEntry:
 
 @dataclass(frozen=True)
 class Workspace:
-    """It records the files as they were, so that changes made while the window was closed can be told."""
+    """The window's work, with the state of its files, to tell what changed while the window was closed."""
 
     project: Project
     history: tuple[HistoryEntry, ...] = ()
     project_stamp: str = ""
-    unsaved: bool = False  # whether it differed from the project's file
-    conflicts: tuple[str, ...] = ()  # files that had changed under unsaved edits
-    source_hash: str = ""  # of the user's own game, which has no version to rely on
-    lost: tuple[str, ...] = ()  # edits that were read, but no longer fit the game
+    unsaved: bool = False  # It differed from the project's file.
+    conflicts: tuple[str, ...] = ()  # These files had changed under unsaved edits.
+    source_hash: str = ""  # The user's own game has no version to rely on, so this stands for one.
+    lost: tuple[str, ...] = ()  # These edits were read, but no longer fit the game.
 
 
 class HistoryTable(Table):
@@ -135,13 +137,14 @@ class WorkspaceFile(ProjectFile):
     conflicts: tuple[Literal["project", "a", "b"], ...]
     history: list[HistoryTable]
     pinned: PinnedTable | None = None
-    design_edits: EditsTable | None = None
+    design_edits: DesignEditsTable | None = None
     edition: str = ""  # This is the game's source hash.
     defaults: dict[str, dict[str, Any]] = {}
 
     def migrated(self, migration: Migration) -> tuple[Self, tuple[str, ...]]:
-        """And the edits on the sliders that were lost."""
-        changes, lost = migration.setup(self), tuple(dict.fromkeys(migration.lost))
+        """Returns the file as it fits the edited game, and the edits on the sliders that were lost."""
+        changes = migration.setup(self)
+        lost = tuple(dict.fromkeys(migration.lost))
 
         def setup(table: SetupTable) -> SetupTable:
             """What was pinned or tried keeps its values, whatever has become of the defaults."""
@@ -175,34 +178,26 @@ def read_workspace(
         if project.baseline and file.pinned:
             project = replace(project, pinned=pinned_from(file.pinned, project.baseline.job))
         if file.design_edits:
-            project = replace(
-                project, draft=read_edits(file.design_edits, project.draft.path, project.library)
-            )
-        elif file.design is None and folder is None:  # it was kept before there were designs
+            draft = _read_design_edits(file.design_edits, project.draft.path, project.library)
+            project = replace(project, draft=draft)
+        elif file.design is None and folder is None:  # It was kept before there were designs.
             project = replace(project, draft=opening_draft(project.setup.game))
-        setup, same_game = project.setup, file.game_version == project.setup.game.version
+        setup = project.setup
+        same_game = file.game_version == project.setup.game.version
         for side, saved in enumerate(file.saved_presets):
-            setup = setup.with_origin(
-                side, replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
-            )
+            preset = replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
+            setup = setup.with_origin(side, preset)
         history = tuple(
             HistoryEntry(
-                read_setup(trial.setup, project.library),
-                trial.matches,
-                trial.figures if same_game else {},
-                trial.failed,
+                read_setup(entry.setup, project.library),
+                entry.matches,
+                entry.figures if same_game else {},
+                entry.failed,
             )
-            for trial in file.history
+            for entry in file.history
         )
-    return Workspace(
-        replace(project, setup=setup),
-        history,
-        file.project_stamp,
-        file.unsaved,
-        file.conflicts,
-        source_hash,
-        lost,
-    )
+    project = replace(project, setup=setup)
+    return Workspace(project, history, file.project_stamp, file.unsaved, file.conflicts, source_hash, lost)
 
 
 def write_workspace(path: Path, workspace: Workspace) -> None:
@@ -215,12 +210,12 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
         "conflicts": workspace.conflicts,
         "history": [
             {
-                "setup": setup_table(trial.setup, project.library, portable=False),
-                "matches": trial.matches,
-                "figures": as_dicts(trial.figures),
-                "failed": trial.failed,
+                "setup": setup_table(entry.setup, project.library, portable=False),
+                "matches": entry.matches,
+                "figures": as_dicts(entry.figures),
+                "failed": entry.failed,
             }
-            for trial in workspace.history
+            for entry in workspace.history
         ],
     }
     if project.pinned:
@@ -228,5 +223,5 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
     if workspace.source_hash:
         table |= {"edition": workspace.source_hash, "defaults": defaults_of(project.setup.game)}
     if edited := project.draft.edited:
-        table["design_edits"] = edits_table(edited, project.draft.stamp, project.library)
+        table["design_edits"] = _design_edits_table(edited, project.draft.stamp, project.library)
     write_text(path, json.dumps(table), MAX_KEPT_BYTES)

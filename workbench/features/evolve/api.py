@@ -118,7 +118,7 @@ def checkpointed(
 ) -> Generator[Evolution, None, None]:
     """It is written every few seconds, and however it ends. Nobody else can write it meanwhile."""
     latest, written, due = first, first, 0.0
-    with locked(path, patience=0) if path else nullcontext():
+    with locked(path, timeout=0) if path else nullcontext():
         try:
             with closing(evolutions(first, workers, token)) as later:
                 for latest in later:

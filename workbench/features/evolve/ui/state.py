@@ -136,7 +136,7 @@ class EvolveState(QObject):
         if not (stem := file_stem(name)):
             raise InputError("a run's name needs a letter or a digit")
         if (path := self.path.with_name(stem + SUFFIX)) != self.path:
-            with locked(self.path, patience=0):
+            with locked(self.path, timeout=0):
                 if not (file := QFile(self.path)).rename(path):  # which never replaces a file
                     why = "another run has that name" if path.exists() else file.errorString()
                     raise InputError(f"the run cannot be renamed: {why}")
@@ -147,7 +147,7 @@ class EvolveState(QObject):
     def discard(self) -> None:
         """Likewise."""
         assert self.path
-        with locked(self.path, patience=0):
+        with locked(self.path, timeout=0):
             move_to_trash(self.path)
         self.slot.show(None)
         self.path, self.held = None, False

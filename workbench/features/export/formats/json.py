@@ -1,16 +1,13 @@
-"""One flat JSON object for each preset, and the way back from it to a preset."""
+"""One flat JSON object for each preset. `storage.presets` opens such a file as a preset again."""
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
 from workbench.features.export.formats.naming import Language
 from workbench.features.export.formats.sheets import Format, Row, Sheet
 from workbench.model.checksums import CHECKSUM
-from workbench.model.errors import InputError
 from workbench.model.names import plain
-from workbench.storage.tables import File, read_json
+from workbench.storage.tables import File
 
 
 def json_object(content: Mapping[str, object]) -> str:
@@ -37,35 +34,6 @@ def _loading(sheet: Sheet) -> str:
 const ai = await (await fetch("{stem}.json")).json();
 console.log(ai.{key});
 """
-
-
-def read_as_preset(path: Path) -> dict[str, Any]:
-    """The file, rearranged into the tables of a preset file."""
-    flat = read_json(path)
-    if "format" not in map(plain, flat):
-        raise InputError(
-            '"format": 1 is missing; only what was exported in the format json opens as a preset'
-        )
-    head: dict[str, Any] = {}
-    params: dict[str, Any] = {}
-    tuning: dict[str, Any] = {"rules": {}}
-    renamed: dict[str, str] = {}
-    for key, value in flat.items():
-        match plain(key).partition(".")[:2], key.partition(".")[2]:
-            case ("rules", "."), name:
-                tuning["rules"][name] = value
-            case ("fields", "."), name:
-                renamed[plain(str(value))] = name
-            case ("gameversion", ""), _:
-                tuning[key] = value
-            case ("format" | "game" | "brain" | "name" | "notes", ""), _:
-                head |= {} if value is None else {key: value}
-            case (word, _), _ if word != "checksum":
-                params[key] = value
-    restored = {renamed.get(plain(key), key): value for key, value in params.items()}
-    if len(restored) < len(params):
-        raise InputError("a parameter is given twice, under its own name and its field's; remove one")
-    return head | {"params": restored, "tuned_under": tuning}
 
 
 FORMAT = Format(
