@@ -37,7 +37,7 @@ def declared(path):
 
 
 def remembered(path):
-    targets = RememberedExports(path.parent, find_game).read().values()
+    targets = RememberedExports(path.parent).read().values()
     return [(each.place, each.presets, each.fields, each.class_name, each.on_save) for each in targets]
 
 

@@ -8,7 +8,7 @@ import workbench
 from tests.support.helpers import AWKWARD_NAMES, PRESET, ROOT, write
 from tests.support.ranges import GAMES
 from workbench import InputError
-from workbench.features.export.format_table import FORMATS
+from workbench.features.export.formats import FORMATS
 from workbench.model.presets import Preset, Tuning
 from workbench.storage.catalogue import find_game
 from workbench.storage.library import Library

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.features.export.format_table import FORMATS
-from workbench.features.export.plans import Export, plan
+from workbench.features.export.formats import FORMATS
+from workbench.features.export.plans import Export, plan_files, presets_to_export
 from workbench.features.export.targets import ExportTarget, RememberedExports, by_parameter
 from workbench.features.export.writing import require_sole_class, write_files
 from workbench.features.run.api import Changes, open_project, set_up
@@ -15,18 +15,18 @@ from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.storage.catalogue import GameChoice, find_game
+from workbench.storage.catalogue import GameChoice
 from workbench.storage.library import Library
 from workbench.storage.paths import real_path
 from workbench.storage.presets import is_preset_path
 from workbench.storage.projects import EXPORTS, PROJECT_FILE, enclosing_project
 
-Wanted = str | Path | Preset
+_PresetChoice = str | Path | Preset
 
 
 def export(
     game: GameChoice | Setup,
-    presets: Wanted | Iterable[Wanted] = (),
+    presets: _PresetChoice | Iterable[_PresetChoice] = (),
     format: str = "json",
     folder: str | Path | None = None,
     *,
@@ -38,9 +38,20 @@ def export(
     remember: bool = True,
     preview: bool = False,
 ) -> Export:
-    """Write presets into `folder` for an engine. Given a setup and no presets, it exports A as it stands.
+    """Writes presets as files for an engine, and returns those files with the lines that load them.
 
-    Names that are left out are those last used for this folder and format. A `preview` writes nothing.
+    Args:
+        game: The game's name or path. Given a setup and no presets, it exports A as it stands.
+        presets: One or several presets, each as a name, a path or an object.
+        format: The name of a format, such as "json", "unity" or "godot".
+        folder: Where the files go. Only a preview can do without one.
+        set: Values to change in each preset that has them, such as {"max_t": 0.4}.
+        class_name: The name of the class in your code. It defaults to the last for this folder and format.
+        fields: The names of fields in your code, by parameter. Those left out stay as they last were.
+        on_save: Whether the window exports again whenever it saves. By default that stays as it last was.
+        force: Whether to replace files that were edited, or that this export did not make.
+        remember: Whether `export_again` and the window are to know of this export.
+        preview: Whether to only return the files, and write nothing.
     """
     if not all(isinstance(table or {}, Mapping) for table in (set, fields)):
         raise InputError('set and fields must be dicts, such as {"max_t": 0.4} and {"max_t": "maxWait"}')
@@ -48,17 +59,17 @@ def export(
         raise InputError("name the folder to export to, as in -o exports, or ask for a preview")
     if on_save not in (None, True, False):
         raise InputError(f"on_save must be True or False, not {quoted(on_save)}")
-    setup, targets = set_up(game), RememberedExports(enclosing_project(Path()), find_game)
-    wanted = [presets] if isinstance(presets, Wanted) else list(presets)
+    setup = set_up(game)
+    remembered = RememberedExports(enclosing_project(Path()))
+    wanted = [presets] if isinstance(presets, _PresetChoice) else list(presets)
     if isinstance(game, Setup) and not wanted:
         wanted = [setup.as_preset(0)]
-    library = Library(setup.game, targets.project)
+    library = Library(setup.game, remembered.project)
     found = [each if isinstance(each, Preset) else library.find(each) for each in wanted]
 
-    target = ExportTarget(
-        setup.game, find_name(format, FORMATS, "format"), real_path(folder) if folder else None
-    )
-    earlier = targets.recall(target) or target
+    format = find_name(format, FORMATS, "format")
+    target = ExportTarget(setup.game, format, real_path(folder) if folder else None)
+    earlier = remembered.recall(target) or target
     names = dict(earlier.fields) | by_parameter(setup.game, fields or {})
     target = replace(
         target,
@@ -68,70 +79,74 @@ def export(
         fields={parameter: str(name) for parameter, name in names.items() if name},
         on_save=earlier.on_save if on_save is None else on_save,
     )
-    planned = plan(target, found, setup)
+    planned = plan_export(target, found, setup)
     if not preview:
         repeatable = not isinstance(game, Setup) and not any(isinstance(each, Preset) for each in wanted)
-        deliver(planned, targets if remember and repeatable else None, force)
+        write_exports([planned], force, remembered if remember and repeatable else None)
     return planned
 
 
 def export_again(
     folder: str | Path | None = None, *, force: bool = False, preview: bool = False
 ) -> list[Export]:
-    """Bring the project's remembered exports up to date: all of them, or those in `folder`."""
+    """Brings the project's remembered exports up to date, and returns them.
+
+    Args:
+        folder: Only the exports to this folder are made. By default all are.
+        force: Whether to replace files that were edited, or that these exports did not make.
+        preview: Whether to only return the files, and write nothing.
+    """
     if (root := enclosing_project(Path())) is None:
         raise InputError(
             f"there is no {PROJECT_FILE} here to say what to export; name it all, as in "
             "`workbench export GAME PRESET... --format F -o DIR`"
         )
-    targets, named = RememberedExports(root, find_game), real_path(folder) if folder else None
-    chosen = {name: each for name, each in targets.read().items() if named in (None, each.folder)}
+    remembered = RememberedExports(root)
+    named = real_path(folder) if folder else None
+    chosen = {name: each for name, each in remembered.read().items() if named in (None, each.folder)}
     if not chosen:
         raise InputError(
-            f"{targets.file} remembers no export{f' to {named}' if named else ''}; make one with "
+            f"{remembered.file} remembers no export{f' to {named}' if named else ''}; make one with "
             "`workbench export GAME PRESET... --format F -o DIR`"
         )
     exports = []
     for name, target in chosen.items():
         # Without the sliders only the rules are read, so the project's players may be broken.
         setup = open_project(root).setup if target.sliders else set_up(target.game)
-        with located(targets.file), located(f"{EXPORTS}.{name}"):
+        with located(remembered.file), located(f"{EXPORTS}.{name}"):
             if setup.game is not target.game:
                 raise InputError(
                     f"the project's sliders are those of {setup.game.title}; remove the key sliders"
                 )
-            if not (named or preview or targets.may_write(target)):
+            if not (named or preview or remembered.may_write(target)):
                 raise InputError(
                     f"{target.folder} is outside the project or hidden, so nothing was written; to allow it "
                     "on this machine, run `workbench export -o` with that folder once"
                 )
-            exports.append(plan_afresh(target, Library(target.game, root), setup))
+            exports.append(plan_export(target, map(Library(target.game, root).find, target.presets), setup))
     if not preview:
-        _write(exports, force)
+        write_exports(exports, force)
         for each in exports:
-            targets.approve(each.target)
+            remembered.approve(each.target)
     return exports
 
 
-def plan_afresh(target: ExportTarget, library: Library, setup: Setup) -> Export:
-    """From the target's presets as their files now are."""
-    return plan(target, [library.find(each) for each in target.presets], setup)
+def plan_export(target: ExportTarget, presets: Iterable[Preset], setup: Setup) -> Export:
+    """`presets` are those that the target names. The setup gives A, and rules for a preset without any."""
+    return plan_files(target, presets_to_export(target, list(presets), setup))
 
 
-def deliver(planned: Export, targets: RememberedExports | None, force: bool) -> None:
-    """Write an export to a folder that the user has named, and remember it among `targets`."""
-    _write([planned], force)
-    if targets:
-        targets.approve(planned.target)
-        targets.remember(planned.target)
-
-
-def _write(exports: list[Export], force: bool) -> None:
+def write_exports(exports: list[Export], force: bool, remember_in: RememberedExports | None = None) -> None:
+    """Writes all the files or none. Only an export whose folder the user has named may be remembered."""
     for each in exports:
         require_sole_class(FORMATS[each.target.format], each.files[-1])
         if each.harm and not force:
             raise InputError(f"{each.harm}, so nothing was written; export them all together, or use --force")
     write_files([file for each in exports for file in each.files], force)
+    if remember_in:
+        for each in exports:
+            remember_in.approve(each.target)
+            remember_in.remember(each.target)
 
 
 def _reference(wanted: str | Path) -> str | Path:
@@ -139,7 +154,7 @@ def _reference(wanted: str | Path) -> str | Path:
 
 
 def _storable(value: object) -> object:
-    """As TOML can hold it."""
+    """Returns the value as TOML can hold it."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [_storable(item) for item in value] if isinstance(value, list | tuple) else value

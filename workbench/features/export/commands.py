@@ -1,4 +1,4 @@
-"""`workbench export`."""
+"""The command `workbench export`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ import typer
 from workbench.cli.options import Force, GameName, Json, parse_changes
 from workbench.cli.terminal import print_json
 from workbench.features.export.api import export, export_again
-from workbench.features.export.format_table import FORMATS
+from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import CONTROL_CHARACTER, printable

@@ -1,4 +1,4 @@
-"""A target: what to export, how, and where to."""
+"""A target says what to export, how, and where to. Targets are remembered, so that they can be repeated."""
 
 import hashlib
 import os
@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.backends.loading import default_game
-from workbench.features.export.format_table import FORMATS
+from workbench.features.export.formats import FORMATS
 from workbench.folders import home_folder
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import find_name, numbered, plain, respelled
+from workbench.storage.catalogue import find_game
 from workbench.storage.disk import locked, write_text
 from workbench.storage.paths import stored_path
 from workbench.storage.presets import is_preset_path
-from workbench.storage.projects import EXPORTS, ExportTable, GameFinder, ProjectFile, project_file
+from workbench.storage.projects import EXPORTS, ExportTable, ProjectFile, project_file
 from workbench.storage.toml import read_toml, write_toml
 
 T = TypeVar("T")
@@ -27,22 +28,22 @@ T = TypeVar("T")
 class ExportTarget:
     game: Game
     format: str
-    folder: Path | None  # without one it can only be previewed
+    folder: Path | None  # Without one it can only be previewed.
     presets: tuple[str | Path, ...] = ()
-    sliders: bool = False  # whether A goes too, as it stands
+    sliders: bool = False  # A is exported too, as it stands.
     changes: Mapping[str, object] = field(default_factory=dict)
-    class_name: str = ""  # none gives the usual one, and likewise for a field
-    fields: Mapping[str, str] = field(default_factory=dict)  # by the names of their parameters
+    class_name: str = ""  # An empty name stands for the format's default, as it does for a field.
+    fields: Mapping[str, str] = field(default_factory=dict)  # The keys are the names of parameters.
     on_save: bool = False
 
     @property
     def place(self) -> object:
-        """Only one target is remembered for each."""
+        """Only one target is remembered for each place."""
         return self.game, self.format, self.folder
 
 
 def by_parameter(game: Game, table: Mapping[str, T]) -> dict[str, T]:
-    """`table` with its keys spelled as the parameters of the game's brains are."""
+    """Returns `table` with its keys spelled as the parameters of the game's brains are."""
     titles = {
         name: item.title for brain in game.brains.values() for name, item in brain.params.parameters().items()
     }
@@ -51,15 +52,16 @@ def by_parameter(game: Game, table: Mapping[str, T]) -> dict[str, T]:
 
 @dataclass(frozen=True)
 class RememberedExports:
+    """The targets in the project's file, or without a project in a file of the user's."""
+
     project: Path | None
-    find_game: GameFinder
 
     @property
     def file(self) -> Path:
         return project_file(self.project) if self.project else home_folder() / "exports.toml"
 
     def read(self, game: Game | None = None) -> dict[str, ExportTarget]:
-        """By the names of their tables. Given a `game`, only its own, so that no other is loaded."""
+        """Returns the targets by the names of their tables. Given a `game`, no other game is loaded."""
         if not self.project and not self.file.exists():
             return {}
         with located(self.file):
@@ -75,7 +77,8 @@ class RememberedExports:
 
     def remember(self, target: ExportTarget) -> None:
         with locked(self.file):
-            known, taken = self.read(target.game), set(map(plain, self._tables()))
+            known = self.read(target.game)
+            taken = set(map(plain, self._tables()))
             free = (name for name in numbered(target.format, "-{}") if plain(name) not in taken)
             name = next(chain((name for name, each in known.items() if each.place == target.place), free))
             if target not in known.values():
@@ -87,8 +90,10 @@ class RememberedExports:
             self._write({name: table for name, table in self._tables().items() if name not in gone})
 
     def may_write(self, target: ExportTarget) -> bool:
-        """A project's file may come from anyone. On its word alone we write only to the project's own
-        folders, and not to hidden ones such as .git.
+        """Tells whether the folder may be written to without asking.
+
+        A project's file may come from anyone. On its word alone we write only to the project's own folders,
+        and not to hidden ones such as .git.
         """
         assert target.folder is not None
         if not self.project or self._approval(target).exists():
@@ -98,14 +103,13 @@ class RememberedExports:
         )
 
     def approve(self, target: ExportTarget) -> None:
-        """The user has named its folder, on this machine."""
+        """Records on this machine that the user has named the target's folder."""
         if not self.may_write(target):
-            write_text(
-                self._approval(target), f"{str(self.project)!a} may export to {str(target.folder)!a}\n"
-            )
+            text = f"{str(self.project)!a} may export to {str(target.folder)!a}\n"
+            write_text(self._approval(target), text)
 
     def shown(self, path: Path) -> str:
-        """From the project's folder, so that it holds in any clone."""
+        """Returns the path from the project's folder, so that it holds in any clone."""
         if self.project and self.project.drive == path.drive:
             return Path(os.path.relpath(path, self.project)).as_posix()
         return str(path)
@@ -114,14 +118,12 @@ class RememberedExports:
         key = hashlib.sha256(os.fsencode(f"{self.project}\0{target.folder}")).hexdigest()[:32]
         return home_folder() / "approved" / f"{key}.txt"
 
-    def _target(
-        self, name: str, table: ExportTable, game: Game | None, usual_game: str | None
-    ) -> ExportTarget:
+    def _target(self, name: str, table: ExportTable, game: Game | None, default: str | None) -> ExportTarget:
         def path(text: str) -> Path:
             return stored_path(text, self.file.parent)
 
         with located(f"{EXPORTS}.{name}"):
-            game = game or self.find_game(table.game or usual_game)
+            game = game or find_game(table.game or default)
             return ExportTarget(
                 game,
                 find_name(table.format, FORMATS, "format"),
@@ -150,7 +152,7 @@ class RememberedExports:
         return {key: value for key, value in table.items() if value}
 
     def _tables(self) -> dict[str, Any]:
-        """As they were typed, so that writing one leaves the others alone."""
+        """Returns the tables as they were typed, so that writing one leaves the others alone."""
         content = read_toml(self.file) if self.file.exists() else {}
         return next((tables for key, tables in content.items() if plain(key) == EXPORTS), {})
 

@@ -1,4 +1,4 @@
-"""Puts exported files on disk, and never over a person's work unasked."""
+"""Puts exported files on disk, and tells beforehand what of the user's work that would replace or break."""
 
 import os
 import re
@@ -12,9 +12,10 @@ from workbench.model.checksums import is_intact, is_stamped, stamped
 from workbench.model.errors import InputError
 from workbench.storage.disk import write_together
 
+# A foreign file is one that this export did not write, or that has been edited since.
 Status = Literal["new", "changed", "unchanged", "foreign"]
 
-_LONGEST = 50_000_000  # letters; no file of ours is longer
+_MOST_LETTERS = 50_000_000  # No exported file is longer.
 _MOST_NAMED = 3
 
 
@@ -22,10 +23,11 @@ _MOST_NAMED = 3
 class ExportedFile:
     path: Path
     text: str
-    status: Status  # against what was there. A foreign file is one that we did not write, or was edited since
+    status: Status
 
 
-def surveyed(folder: Path | None, name: str, text: str, origin: str) -> ExportedFile:
+def compare_with_folder(folder: Path | None, name: str, text: str, origin: str) -> ExportedFile:
+    """Stamps the text with a checksum for its `origin`, and finds how it stands to the file that is there."""
     text = stamped(text, origin)
     if folder is None:
         return ExportedFile(Path(name), text, "new")
@@ -36,10 +38,10 @@ def surveyed(folder: Path | None, name: str, text: str, origin: str) -> Exported
 
 
 def _status(path: Path, text: str, origin: str) -> Status:
-    if path.is_symlink() or (path.exists() and not path.is_file()):  # a link could lead anywhere
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # A link could lead anywhere.
         raise InputError(f"{path} is a link or a folder, not a plain file; remove it, or pick another folder")
     try:
-        there = read_export(path)
+        there = _read(path)
     except FileNotFoundError:
         return "new"
     if there == text:
@@ -51,9 +53,9 @@ def foreign_paths(files: Iterable[ExportedFile]) -> list[Path]:
     return [file.path for file in files if file.status == "foreign"]
 
 
-def read_export(path: Path) -> str:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:  # git may have changed the line ends
-        return file.read(_LONGEST)
+def _read(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:  # Git may have changed line ends.
+        return file.read(_MOST_LETTERS)
 
 
 def listed(names: Sequence[str]) -> str:
@@ -68,7 +70,7 @@ def foreign_text(paths: Sequence[Path]) -> str:
 
 
 def write_files(files: Sequence[ExportedFile], force: bool) -> None:
-    """All are checked before any is written. A current one is left alone, or engines would reload it."""
+    """Checks all files before it writes any. A current one is left alone, or engines would reload it."""
     if not force and (paths := foreign_paths(files)):
         raise InputError(
             f"{foreign_text(paths)}; pick another folder, or use --force to replace what is there"
@@ -83,15 +85,15 @@ def write_files(files: Sequence[ExportedFile], force: bool) -> None:
 
 
 def lost_names(pattern: str, file: ExportedFile) -> list[str]:
-    """Those that the file has now, and would no longer have."""
+    """Lists the names that the file on disk has, and that the new text lacks."""
     if not pattern or file.status != "changed":
         return []
     kept = re.findall(pattern, file.text, re.MULTILINE)
-    return [name for name in re.findall(pattern, read_export(file.path), re.MULTILINE) if name not in kept]
+    return [name for name in re.findall(pattern, _read(file.path), re.MULTILINE) if name not in kept]
 
 
 def harm_to_other_presets(format: Format, files: Sequence[ExportedFile], fields: list[str]) -> str:
-    """To those that an earlier export put in the folder, and that this one leaves out.
+    """Says what would become of presets that an earlier export put in the folder, and this one leaves out.
 
     `fields` are those that the class would lose.
     """
@@ -103,13 +105,11 @@ def harm_to_other_presets(format: Format, files: Sequence[ExportedFile], fields:
         return ""
     others = sorted(set(first.path.parent.glob(f"*{first.path.suffix}")) - {file.path for file in files})
     uses = re.compile(rf"^\W*({'|'.join(fields)})\b", re.MULTILINE)
-    texts = {path.name: read_export(path) for path in others if path.is_file()}
+    texts = {path.name: _read(path) for path in others if path.is_file()}
     harmed = [name for name, text in texts.items() if is_stamped(text) and uses.search(text)]
-    return (
-        f"{listed(harmed)} would lose {listed(fields)}, which the class would no longer have"
-        if harmed
-        else ""
-    )
+    if not harmed:
+        return ""
+    return f"{listed(harmed)} would lose {listed(fields)}, which the class would no longer have"
 
 
 def require_sole_class(format: Format, class_file: ExportedFile) -> None:

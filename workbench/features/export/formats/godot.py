@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from workbench.features.export.formats.naming import Language, snake, upper_snake
-from workbench.features.export.formats.sheets import Column, Format, Row, Sheet, with_enum
+from workbench.features.export.formats.naming import Language, reserved_words, snake, upper_snake
+from workbench.features.export.formats.sheets import Format, Row, Sheet, SheetField, with_enum
 from workbench.model.checksums import NOTICE
 from workbench.model.parameters import Ranged
 
@@ -41,7 +41,7 @@ def _key(name: str) -> str:
     return name if name.isascii() else _literal(name)
 
 
-def _stored(field: Column, value: object) -> str:
+def _stored(field: SheetField, value: object) -> str:
     text = _literal(field.numbered(value))
     return f"Array[{_TYPES.get(field.element, 'int')}]({text})" if field.is_list else text
 
@@ -79,13 +79,15 @@ extends Resource
 """
 
 
-def _member(field: Column, option: object) -> str:
+def _member(field: SheetField, option: object) -> str:
     name = upper_snake(field.member(option))
     return f"{name}_" if name in FORMAT.language.reserved else name
 
 
-def _declaration(field: Column) -> str:
-    item, kind, hint = field.parameter, _TYPES.get(field.element, field.enum), "@export"
+def _declaration(field: SheetField) -> str:
+    item = field.parameter
+    kind = _TYPES.get(field.element, field.enum)
+    hint = "@export"
     if isinstance(item, Ranged):
         limits = [item.low, item.high, item.step, *([f"suffix:{item.unit}"] if item.unit else [])]
         hint = f"@export_range({', '.join(map(_literal, limits))})"
@@ -103,12 +105,12 @@ def _loading(sheet: Sheet) -> str:
 var ai := preload({_literal(f"res://{path.as_posix()}")})
 
 func _ready() -> void:
-\tprint(ai.{sheet.sample.name if sheet.sample else "name"})
+\tprint(ai.{sheet.sample_name})
 """
 
 
 def _inside_project(folder: Path | None) -> Path:
-    """The folder's path in the Godot project around it. Without one, we take it to be the root."""
+    """Returns the folder's path in the Godot project around it. Without one, it counts as the root."""
     root = folder and FORMAT.project_around(folder)
     return folder.relative_to(root) if folder and root else Path()
 
@@ -116,11 +118,13 @@ def _inside_project(folder: Path | None) -> Path:
 FORMAT = Format(
     title="Godot",
     help="A .tres resource for each preset, and its script, for Godot 4. Put them anywhere in the project.",
-    language=Language("godot", style=snake),
+    language=Language("Godot", snake, reserved_words("godot")),
     has_class=True,
     members=with_enum,
     files=_files,
     field_pattern=r"^@export.* var (\w+):",
     is_project=lambda folder: (folder / "project.godot").exists(),
     loading=_loading,
+    loading_lexer="gdscript",
+    lexers={".gd": "gdscript", ".tres": "gdscript"},
 )

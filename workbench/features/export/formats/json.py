@@ -9,18 +9,18 @@ from workbench.model.checksums import CHECKSUM
 from workbench.model.names import plain
 from workbench.storage.tables import File
 
+_dump = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def json_object(content: Mapping[str, object]) -> str:
-    """One key on each line, so that it diffs well. The checksum comes last."""
+    """Puts one key on each line, so that it diffs well. The checksum comes last."""
     pairs = {**content, "checksum": CHECKSUM}.items()
     return "{\n" + ",\n".join(f"  {_dump(key)}: {_dump(value)}" for key, value in pairs) + "\n}\n"
 
 
-_dump = json.JSONEncoder(ensure_ascii=False).encode
-
-
 def _file(sheet: Sheet, row: Row) -> str:
-    about, values = dict(row.about), sheet.values(row)
+    about = dict(row.about)
+    values = sheet.values(row)
     rules = {f"rules.{name}": value for name, value in about.pop("rules").items()}
     renamed = {f"fields.{f.parameter.name}": f.name for f, _ in values if f.name != f.parameter.name}
     params = {field.name: value for field, value in values}
@@ -28,19 +28,20 @@ def _file(sheet: Sheet, row: Row) -> str:
 
 
 def _loading(sheet: Sheet) -> str:
-    stem, key = sheet.rows[0].stem, sheet.sample.name if sheet.sample else "name"
     return f"""\
 // Any JSON parser will do. In JavaScript:
-const ai = await (await fetch("{stem}.json")).json();
-console.log(ai.{key});
+const ai = await (await fetch("{sheet.rows[0].stem}.json")).json();
+console.log(ai.{sheet.sample_name});
 """
 
 
 FORMAT = Format(
     title="JSON",
     help="A flat file for each preset, for any engine. It opens here again as a preset.",
-    language=Language("json", style=lambda name: name.replace("-", "_"), fold=plain),
+    language=Language("JSON", lambda name: name.replace("-", "_"), fold=plain),
     own_names=("format", "fields", "checksum"),
     files=lambda sheet: {f"{row.stem}.json": _file(sheet, row) for row in sheet.rows},
     loading=_loading,
+    loading_lexer="javascript",
+    lexers={".json": "json"},
 )

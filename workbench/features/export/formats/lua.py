@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.features.export.formats.naming import Language, snake
+from workbench.features.export.formats.naming import Language, reserved_words, snake
 from workbench.features.export.formats.sheets import Format, Row, Sheet
 from workbench.model.checksums import NOTICE
 
@@ -31,7 +31,7 @@ def _key(key: str) -> str:
 
 
 def _loading(sheet: Sheet) -> str:
-    key = _key(sheet.sample.name if sheet.sample else "name")
+    key = _key(sheet.sample_name)
     return f"""\
 local ai = dofile("{sheet.rows[0].stem}.lua")  -- with its folder, from where your game runs
 print(ai{key if key.startswith("[") else f".{key}"})
@@ -41,7 +41,9 @@ print(ai{key if key.startswith("[") else f".{key}"})
 FORMAT = Format(
     title="Lua",
     help="A file for each preset that returns a table, for dofile or require.",
-    language=Language("lua", style=snake),
+    language=Language("Lua", snake, reserved_words("lua")),
     files=lambda sheet: {f"{row.stem}.lua": _file(sheet, row) for row in sheet.rows},
     loading=_loading,
+    loading_lexer="lua",
+    lexers={".lua": "lua"},
 )

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from anyascii import anyascii
@@ -14,7 +13,7 @@ from workbench.model.names import file_stem, numbered
 
 # Windows keeps these for devices, whatever the suffix. Unreal takes a row called None for no row at all.
 _UNUSABLE_STEM = re.compile(r"con|prn|aux|nul|(com|lpt)\d|none", re.IGNORECASE)
-# By Unicode category: a capital, a small letter, a letter without case, a mark such as an accent, a digit.
+# These Unicode categories are a capital, a small letter, a letter without case, a mark and a digit.
 _KINDS = {"Lu": "A", "Ll": "a", "Lo": "c", "Lm": "c", "Mn": "m", "Mc": "m", "Nd": "0"}
 
 
@@ -35,7 +34,7 @@ def camel(name: str) -> str:
 
 
 def identifiers(names: Iterable[str], style: Callable[[str], str] = pascal) -> list[str]:
-    """They differ even where the names do so only in signs, or sound alike."""
+    """Returns identifiers that differ even where the names do so only in signs, or sound alike."""
     found: dict[str, str] = {}
     for name in names:
         free = next(each for each in numbered(style(name), "No{}") if each.lower() not in found)
@@ -44,7 +43,7 @@ def identifiers(names: Iterable[str], style: Callable[[str], str] = pascal) -> l
 
 
 def _words(name: str) -> list[str]:
-    """They always make an identifier: one that would start with a digit starts with N.
+    """Splits a name into words that always make an identifier. An N goes before a first digit.
 
     Letters of any script stay. What no identifier can hold, such as an emoji, is spelled out.
     """
@@ -55,7 +54,7 @@ def _words(name: str) -> list[str]:
 
 
 def _kind(letter: str) -> str:
-    """One of `_KINDS`, or a space. Compilers lag behind Unicode, so only its early letters count."""
+    """Returns one of `_KINDS`, or a space. Compilers lag behind Unicode, so only its early letters count."""
     is_known = ord(letter) <= 0xFFFF and f"a{letter}".isidentifier()
     category = unicodedata.category(letter)
     return _KINDS.get(category, " ") if is_known and unicodedata.ucd_3_2_0.category(letter) != "Cn" else " "
@@ -71,18 +70,20 @@ def _recased(text: str, change: Callable[[str], str]) -> str:
     return "".join(map(recased, text))
 
 
+def reserved_words(name: str) -> frozenset[str]:
+    """Reads a list that is too long for its format's module from the folder `reserved`."""
+    path = Path(__file__).with_name("reserved") / f"{name}.txt"
+    return frozenset(re.sub("#.*", "", path.read_text("utf-8")).split())
+
+
 @dataclass(frozen=True)
 class Language:
-    name: str  # its reserved words are listed in a file of this name
-    style: Callable[[str], str]  # of fields
-    fold: Callable[[str], str] = str  # two names are the same to it if they fold alike
+    title: str
+    style: Callable[[str], str]  # This spells the name of a field.
+    reserved: frozenset[str] = frozenset()
+    fold: Callable[[str], str] = str  # Two names are the same to the language if they fold alike.
     class_prefix: str = ""
-    is_ascii: bool = False  # whether its names keep to the letters A to Z
-
-    @cached_property
-    def reserved(self) -> frozenset[str]:
-        path = Path(__file__).with_name("reserved") / f"{self.name}.txt"
-        return frozenset(re.sub("#.*", "", path.read_text("utf-8")).split())
+    is_ascii: bool = False  # Its names keep to the letters A to Z.
 
     def checked(self, name: str) -> str:
         kinds = "".join(letter if letter == "_" else _kind(letter) for letter in name)
@@ -93,7 +94,7 @@ class Language:
                 "underscores, with a letter first"
             )
         if name in self.reserved:
-            raise InputError(f"{name!r} is reserved in {self.name.capitalize()}; pick another name")
+            raise InputError(f"{name!r} is reserved in {self.title}; pick another name")
         return name
 
     def checked_class(self, name: str) -> str:
@@ -104,7 +105,7 @@ class Language:
 
 
 def distinct_stems(names: Iterable[str]) -> list[str]:
-    """A file name for each. They differ even on a disk that ignores case and how accents are encoded."""
+    """Returns file names that differ even on a disk that ignores case and how accents are encoded."""
     stems: dict[str, None] = {}
     for name in names:
         stem = file_stem(unicodedata.normalize("NFKC", name).casefold()).replace("-", "_") or "preset"

@@ -1,6 +1,7 @@
-"""A sheet: presets as rows and their parameters as fields, whatever the format."""
+"""A `Sheet` holds presets as rows and their parameters as fields. A `Format` turns one into files."""
 
 import copy
+import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,18 +10,22 @@ from pathlib import Path
 from typing import Any, Literal
 
 from workbench.features.export.formats.naming import Language, distinct_stems, identifiers, pascal
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, located
 from workbench.model.game import Brain, Game
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Value, Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
 from workbench.model.weights import Weights
 
-ABOUT = ("name", "notes", "game", "game_version", "brain", "rules")  # what every format adds to the fields
+ABOUT = ("name", "notes", "game", "game_version", "brain", "rules")  # Every format adds these.
+
+_ABOUT_TEXT = "what the export says about each preset"
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetField:
+    """A parameter under its name in the user's code."""
+
     name: str
     parameter: Parameter[Any]
 
@@ -30,19 +35,19 @@ class Column:
 
     @property
     def is_vector(self) -> bool:
-        """A list whose length may differ from one preset to the next."""
+        """Tells whether it is a list whose length may differ from one preset to the next."""
         return isinstance(self.parameter, Weights)
 
     @cached_property
     def options(self) -> tuple[str, ...]:
-        """The members of its enum, if its values are names."""
+        """Returns the members of its enum, if its values are names."""
         item = self.parameter
         if isinstance(item, Order) and any(isinstance(each, str) for each in item.default):
             return tuple(map(str, item.default))
         return item.options if isinstance(item, Choice) and not isinstance(item, Switch) else ()
 
     def member(self, option: object) -> str:
-        """The name in code of one of its options."""
+        """Returns the name in code of one of its options."""
         return identifiers(self.options)[self.options.index(str(option))]
 
     @property
@@ -51,7 +56,7 @@ class Column:
 
     @property
     def element(self) -> Literal["real", "whole", "long", "bool", "enum"]:
-        """The type of its value, or of each item of its list."""
+        """Returns the type of its value, or of each item of its list."""
         item = self.parameter
         if isinstance(item, Number | Mix | Weights):
             return "real"
@@ -61,7 +66,7 @@ class Column:
 
     @property
     def comment(self) -> str:
-        """One line, which ends in a full stop and so cannot run on into the next."""
+        """Returns one line, which ends in a full stop and so cannot run on into the next."""
         item = self.parameter
         if isinstance(item, Mix):
             allowed = f"Shares of {', '.join(item.options)}, which add up to 1."
@@ -72,7 +77,7 @@ class Column:
         return " ".join(f"{(item.help or item.label).rstrip('.')}. {allowed}".split())
 
     def numbered(self, value: Value) -> Any:
-        """The value with each name replaced by its place in the enum."""
+        """Returns the value with each name replaced by its place in the enum."""
         if self.options:
             return self.parameter.encode(value)
         return list(value) if self.is_list else value
@@ -80,62 +85,130 @@ class Column:
 
 @dataclass(frozen=True)
 class Row:
-    stem: str  # of its file
-    about: dict[str, Any]  # a value for each of ABOUT
+    stem: str  # This names its file.
+    about: dict[str, Any]  # It has a value for each of ABOUT.
     params: Values
 
-    def value(self, field: Column) -> Value:
-        """The default, for a field of another brain."""
+    def value(self, field: SheetField) -> Value:
+        """A field of another brain has its default."""
         return self.params.get(field.parameter.name, field.parameter.default)
 
     @property
     def rules_text(self) -> str:
-        """For engines that cannot load a dictionary."""
+        """Returns the rules as one text, for engines that cannot load a dictionary."""
         return "; ".join(f"{name}={value}" for name, value in self.about["rules"].items())
 
 
 @dataclass(frozen=True)
 class Sheet:
     class_name: str
-    fields: tuple[Column, ...]
+    fields: tuple[SheetField, ...]
     rows: tuple[Row, ...]
     folder: Path | None
 
-    def values(self, row: Row) -> list[tuple[Column, Value]]:
-        """Those of the row's own brain."""
+    def values(self, row: Row) -> list[tuple[SheetField, Value]]:
+        """Lists the fields of the row's own brain, with their values."""
         return [(field, row.value(field)) for field in self.fields if field.parameter.name in row.params]
 
     @property
-    def sample(self) -> Column | None:
-        """A field of the first row, to show in a line of code. It is a plain number if there is one."""
+    def sample_name(self) -> str:
+        return self.sample.name if self.sample else "name"
+
+    @property
+    def sample(self) -> SheetField | None:
+        """Picks a field of the first row, to show in a line of code. It is a plain number if there is one."""
         fields = [field for field, _ in self.values(self.rows[0])]
         return min(fields, key=lambda field: (field.is_list, bool(field.options)), default=None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Format:
+    """All that the api, the command and the tab need to know about one format.
+
+    Attributes:
+        title: Its name on the tab and in messages.
+        help: A sentence or two on what it writes, and where that belongs.
+        language: How it spells names, and which names it refuses.
+        files: Returns the text of each file by its name, with the file of any class last. Each text holds
+            `NOTICE` or `CHECKSUM` of `model.checksums` once, so that a user's edits can be told.
+        loading: Returns the few lines that load the first row.
+        loading_lexer: The Pygments lexer that colours those lines.
+        lexers: The Pygments lexer for each suffix of its files. Other files are shown as plain text.
+        has_class: Whether it declares a class, which the user may name.
+        own_names: The names that it uses besides `ABOUT`, and that no field can have.
+        members: Returns all the names that a field declares.
+        field_pattern: Finds the fields in the file of its class, to warn before one is lost.
+        row_pattern: Finds the presets in its first file, if that holds them all.
+        is_project: Tells whether all the classes below a folder share one scope.
+    """
+
     title: str
     help: str
     language: Language
+    files: Callable[[Sheet], dict[str, str]]
+    loading: Callable[[Sheet], str]
+    loading_lexer: str = "text"
+    lexers: Mapping[str, str] = dataclasses.field(default_factory=dict)
     has_class: bool = False
-    own_names: tuple[str, ...] = ()  # that it uses besides ABOUT
-    members: Callable[[Column], Iterable[str]] = lambda field: [field.name]  # all that a field declares
-    files: Callable[[Sheet], dict[str, str]]  # by name, with any class last. Each has a place for a checksum
-    field_pattern: str = ""  # finds the fields in the file of its class
-    row_pattern: str = ""  # finds the presets in its first file, if that holds them all
-    is_project: Callable[[Path], bool] = lambda folder: False  # whether all classes below it share one scope
-    loading: Callable[[Sheet], str]  # the few lines that load the first row
+    own_names: tuple[str, ...] = ()
+    members: Callable[[SheetField], Iterable[str]] = lambda field: [field.name]
+    field_pattern: str = ""
+    row_pattern: str = ""
+    is_project: Callable[[Path], bool] = lambda folder: False
 
     def project_around(self, folder: Path) -> Path | None:
         return next(filter(self.is_project, (folder, *folder.parents)), None)
 
+    def default_class_name(self, game: Game, brains: Iterable[Brain]) -> str:
+        """It names the brain, so that exports of different brains can share a folder."""
+        names = {brain.name for brain in brains}
+        brain = min(names) if len(names) == 1 else ""
+        return self.language.class_prefix + pascal(f"{game.name} {brain} preset")
 
-def with_enum(field: Column) -> list[str]:
+    def checked_class_name(self, name: str) -> str:
+        with located("the class name"):
+            name = self.language.checked_class(name)
+            if self.language.fold(name) in self._taken_names:
+                raise InputError(f"{name!r} is taken by {_ABOUT_TEXT}; pick another name")
+        return name
+
+    def default_field_name(self, parameter: str) -> str:
+        name = self.language.style(parameter)
+        taken = name in self.language.reserved or self.language.fold(name) in self._taken_names
+        return self.language.style(f"{parameter}_value") if taken else name
+
+    def fields(
+        self, brains: Iterable[Brain], names: Mapping[str, str], class_name: str
+    ) -> tuple[SheetField, ...]:
+        """Returns a field for each parameter of the brains. `names` are those that the user has given."""
+        fold = self.language.fold
+        owners = dict.fromkeys(self._taken_names, _ABOUT_TEXT)
+        if self.has_class:
+            owners[fold(class_name)] = "the class"
+        fields = []
+        for name, parameter in _parameters_of(brains).items():
+            with located(f"the field for {name}"):
+                field = SheetField(
+                    self.language.checked(names.get(name) or self.default_field_name(name)), parameter
+                )
+                for member in self.members(field):
+                    if owner := owners.get(fold(member)):
+                        raise InputError(f"{member!r} is taken by {owner}; pick another name")
+                    owners[fold(member)] = f"the field for {name}"
+            fields.append(field)
+        return tuple(fields)
+
+    @property
+    def _taken_names(self) -> set[str]:
+        return {self.language.fold(self.language.style(name)) for name in (*ABOUT, *self.own_names)}
+
+
+def with_enum(field: SheetField) -> list[str]:
     return [field.name, field.enum] if field.options else [field.name]
 
 
-def parameters_of(brains: Iterable[Brain]) -> dict[str, Parameter[Any]]:
-    """Those of all the brains. Where two share a name, their field covers both ranges."""
+def _parameters_of(brains: Iterable[Brain]) -> dict[str, Parameter[Any]]:
+    """Where two brains share a parameter's name, its field covers both ranges."""
     found: dict[str, Parameter[Any]] = {}
     for brain in dict.fromkeys(brains):
         for name, item in brain.params.parameters().items():
@@ -151,7 +224,8 @@ def rows_of(game: Game, presets: list[tuple[str, Preset]]) -> tuple[Row, ...]:
     """Each preset comes with what to call its file, and knows what it was tuned under."""
     rows = []
     for stem, (_, preset) in zip(distinct_stems(name for name, _ in presets), presets, strict=True):
-        tuning, brain = preset.tuned_under, preset.behaviour.brain
+        tuning = preset.tuned_under
+        brain = preset.behaviour.brain
         assert tuning is not None
         about = preset.name, preset.notes, game.name, tuning.game_version, brain.name, tuning.rules
         rows.append(Row(stem, dict(zip(ABOUT, map(_portable, about), strict=True)), preset.behaviour.params))
@@ -159,7 +233,7 @@ def rows_of(game: Game, presets: list[tuple[str, Preset]]) -> tuple[Row, ...]:
 
 
 def _portable(value: object) -> Any:
-    """As every format can hold it. The record of a preset's rules may be anything that TOML allows."""
+    """Returns the value as every format can hold it. Recorded rules may be anything that TOML allows."""
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     if isinstance(value, Mapping):

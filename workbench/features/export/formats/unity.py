@@ -3,8 +3,8 @@
 import html
 
 from workbench.features.export.formats.json import json_object
-from workbench.features.export.formats.naming import Language, camel
-from workbench.features.export.formats.sheets import Column, Format, Row, Sheet, with_enum
+from workbench.features.export.formats.naming import Language, camel, reserved_words
+from workbench.features.export.formats.sheets import Format, Row, Sheet, SheetField, with_enum
 from workbench.model.checksums import NOTICE
 
 _TYPES = {"real": "float", "whole": "int", "long": "long", "bool": "bool"}
@@ -42,7 +42,7 @@ public class {sheet.class_name}
 """
 
 
-def _declaration(field: Column) -> str:
+def _declaration(field: SheetField) -> str:
     kind = _TYPES.get(field.element, field.enum) + ("[]" if field.is_list else "")
     enum = f"    public enum {field.enum} {{ {', '.join(map(field.member, field.options))} }}\n"
     return f"""\
@@ -59,7 +59,7 @@ public UnityEngine.TextAsset preset;  // in a MonoBehaviour; drag {sheet.rows[0]
 void Start()
 {{
     var ai = UnityEngine.JsonUtility.FromJson<{sheet.class_name}>(preset.text);
-    UnityEngine.Debug.Log(ai.{sheet.sample.name if sheet.sample else "name"});
+    UnityEngine.Debug.Log(ai.{sheet.sample_name});
 }}
 """
 
@@ -67,7 +67,7 @@ void Start()
 FORMAT = Format(
     title="Unity",
     help="A JSON file for each preset, and a C# class for JsonUtility. Put them under Assets.",
-    language=Language("unity", style=camel),
+    language=Language("Unity", camel, reserved_words("unity")),
     has_class=True,
     own_names=("checksum",),
     members=with_enum,
@@ -75,4 +75,6 @@ FORMAT = Format(
     field_pattern=r"^    public \S+ (\w+);",
     is_project=lambda folder: folder.name == "Assets",
     loading=_loading,
+    loading_lexer="c#",
+    lexers={".json": "json", ".cs": "c#"},
 )

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from anyascii import anyascii
 
-from workbench.features.export.formats.naming import Language, identifiers, pascal
-from workbench.features.export.formats.sheets import Column, Format, Row, Sheet
+from workbench.features.export.formats.naming import Language, identifiers, pascal, reserved_words
+from workbench.features.export.formats.sheets import Format, Row, Sheet, SheetField
 from workbench.model.checksums import CHECKSUM, NOTICE
 from workbench.model.names import printable
 from workbench.model.parameters import Mix
@@ -43,7 +43,7 @@ def _enumerator(option: str) -> str:
     return f"{name}Value" if is_taken else name
 
 
-def _enumerators(field: Column) -> dict[str, str]:
+def _enumerators(field: SheetField) -> dict[str, str]:
     return dict(zip(field.options, identifiers(field.options, _enumerator), strict=True))
 
 
@@ -51,8 +51,8 @@ def _display_name(text: str) -> str:
     return f'DisplayName = "{printable(text).translate(_ESCAPES)}"'
 
 
-def _columns(field: Column) -> list[str]:
-    """One for each item of a list, so that the table can be read as a spreadsheet."""
+def _columns(field: SheetField) -> list[str]:
+    """Each item of a list has a column, so that the table can be read as a spreadsheet."""
     item = field.parameter
     if isinstance(item, Mix):
         return [field.name + option for option in identifiers(item.options, _identifier)]
@@ -60,10 +60,10 @@ def _columns(field: Column) -> list[str]:
     return [f"{field.name}{n}" for n in range(len(item.default))] if is_spread else [field.name]
 
 
-def _cells(field: Column, value: Any) -> list[str]:
+def _cells(field: SheetField, value: Any) -> list[str]:
     def cell(item: Any) -> str:
         if isinstance(item, float):
-            return np.format_float_positional(item, trim="0")  # not every version reads exponents
+            return np.format_float_positional(item, trim="0")  # Not every version reads exponents.
         return _enumerators(field)[str(item)] if field.options else str(item).lower()
 
     cells = [cell(item) for item in (value if field.is_list else [value])]
@@ -96,7 +96,8 @@ def _table(sheet: Sheet) -> str:
 def _header(sheet: Sheet) -> str:
     enums = [_enum(sheet, field) for field in sheet.fields if field.options]
     members = [_members(sheet, field) for field in sheet.fields]
-    members += [_property("Preset", kind, name, " = 0" * (kind == "int32")) for name, kind in _ABOUT.items()]
+    for name, kind in _ABOUT.items():
+        members.append(_property("Preset", kind, name, " = 0" if kind == "int32" else ""))
     return f"""\
 // {NOTICE}
 
@@ -117,11 +118,11 @@ struct {sheet.class_name} : public FTableRowBase
 """
 
 
-def _enum_name(sheet: Sheet, field: Column) -> str:
+def _enum_name(sheet: Sheet, field: SheetField) -> str:
     return f"E{_bare(sheet)}{pascal(field.name)}"
 
 
-def _enum(sheet: Sheet, field: Column) -> str:
+def _enum(sheet: Sheet, field: SheetField) -> str:
     def member(option: str, name: str) -> str:
         is_respelled = _enumerator(option) != pascal(option)
         return f"\t{name} UMETA({_display_name(option)}),\n" if is_respelled else f"\t{name},\n"
@@ -130,13 +131,14 @@ def _enum(sheet: Sheet, field: Column) -> str:
     return f"UENUM(BlueprintType)\nenum class {_enum_name(sheet, field)} : uint8\n{{\n{members}}};\n\n"
 
 
-def _members(sheet: Sheet, field: Column) -> str:
+def _members(sheet: Sheet, field: SheetField) -> str:
     kind = _TYPES.get(field.element) or _enum_name(sheet, field)
     if field.is_vector:
         array = _property("Parameters", f"TArray<{kind}>", field.name, "", field.parameter.name)
         return f"\t// {field.comment}\n{array}"
     value = f" = {kind}::{{}}" if field.options else " = {}f" if kind == "float" else " = {}"
-    item, columns = field.parameter, _columns(field)
+    item = field.parameter
+    columns = _columns(field)
     parts = item.options if isinstance(item, Mix) else range(len(columns)) if field.is_list else [""]
     originals = [f"{item.name} {part}".strip() for part in parts]
     return "".join(
@@ -166,7 +168,9 @@ const auto Value = AI->{member};
 FORMAT = Format(
     title="Unreal",
     help="One CSV file to import as a DataTable, with a row for each preset, and the C++ struct of its rows.",
-    language=Language("unreal", style=_identifier, fold=str.lower, class_prefix="F", is_ascii=True),
+    language=Language(
+        "Unreal", _identifier, reserved_words("unreal"), fold=str.lower, class_prefix="F", is_ascii=True
+    ),
     has_class=True,
     own_names=tuple(_ABOUT),
     members=lambda field: dict.fromkeys([field.name, *_columns(field)]),
@@ -175,4 +179,6 @@ FORMAT = Format(
     row_pattern=r"^(\w+),",
     is_project=lambda folder: folder.name == "Source",
     loading=_loading,
+    loading_lexer="c++",
+    lexers={".h": "c++"},
 )

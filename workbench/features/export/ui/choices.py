@@ -1,4 +1,4 @@
-"""Which presets to export."""
+"""The left of the Export tab: which presets to export, and what the user's code calls their values."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,12 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
-from workbench.features.export.format_table import (
-    FORMATS,
-    checked_class_name,
-    usual_class_name,
-    usual_field_name,
-)
+from workbench.features.export.formats import FORMATS
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
@@ -30,35 +25,38 @@ from workbench.storage.lookup import Scope
 _LABEL_WIDTH = 112
 
 
-class PresetChoice(Card):
+class PresetsCard(Card):
     def __init__(self, state: ExportState) -> None:
         super().__init__()
         self._state = state
         self._listed: object = None
-        self._chosen: dict[str | Path, Preset | None] = {}  # the draft's presets; None if one is not found
+        self._chosen: dict[str | Path, Preset | None] = {}  # A preset that is not found is None.
         self._rows: list[tuple[QTreeWidgetItem, Entry | str | Path]] = []
         self.table = Checklist("Presets to export", [92])
         self.table.itemChanged.connect(self._choose)
         self._count = Caption(style="small")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._changes, self._changes_row = label(style="small", wrap=True), QWidget()
+        self._changes = label(style="small", wrap=True)
+        self._changes_row = QWidget()
         self.drop_button = icon_button("close", "Export them as saved", lambda: state.edit(changes={}))
         self._changes_row.setLayout(row(self._changes, self.drop_button))
         self.fill(row(label("Presets", "heading"), self._count), self.table, self._changes_row)
 
     @property
     def brains(self) -> list[Brain]:
-        """Those of what is ticked."""
+        """Lists the brains of what is ticked."""
         a = [self._state.document.setup.matchup.players[0].brain] if self._state.draft.sliders else []
         return a + [preset.behaviour.brain for preset in self._chosen.values() if preset]
 
     def refresh(self) -> None:
-        draft, setup = self._state.draft, self._state.document.setup
+        draft = self._state.draft
+        setup = self._state.document.setup
         self._chosen = {reference: self._find(reference) for reference in draft.presets}
         in_library = [entry.path for entry in self._state.files.entries]
         others = [key for key, preset in self._chosen.items() if not preset or preset.path not in in_library]
         self.table.blockSignals(True)
-        if (listing := (self._state.files.entries, others)) != self._listed:
+        listing = self._state.files.entries, others
+        if listing != self._listed:
             self._listed = listing
             self._list(*listing)
         self._sliders.setText(1, setup.matchup.players[0].brain.label)
@@ -73,12 +71,15 @@ class PresetChoice(Card):
 
     def _list(self, entries: list[Entry], others: list[str | Path]) -> None:
         self.table.clear()
-        self._sliders, self._rows, scope = self._add("The sliders of A"), [], ""
+        self._sliders = self._add("The sliders of A")
+        self._rows = []
+        scope = ""
         self.table.setCurrentItem(self._sliders)
         for entry in entries:
             if preset := entry.preset:
                 if entry.scope != scope:
-                    self._add_heading(SCOPE_TITLES[scope := entry.scope])
+                    scope = entry.scope
+                    self._add_heading(SCOPE_TITLES[scope])
                 about = preset.name, preset.notes, str(entry.path)
                 self._rows.append((self._add(preset.name, preset.behaviour.brain.label, *about), entry))
         if others:
@@ -115,49 +116,54 @@ class PresetChoice(Card):
         return next(chosen, source.path.stem if by_name else source.path)
 
     def _find(self, reference: str | Path) -> Preset | None:
-        with suppress(InputError):  # the plan reports it
+        with suppress(InputError):  # The plan reports it.
             return self._state.find(reference)
         return None
 
 
-class Names(Card):
+class NamesCard(Card):
     """Each parameter of the game has a box, which is on show while a chosen preset has that parameter."""
 
-    def __init__(self, exporting: ExportState) -> None:
+    def __init__(self, state: ExportState) -> None:
         super().__init__()
-        self._exporting = exporting
+        self._state = state
         self._form = column(spacing=TIGHT)
         self._lines: dict[QLineEdit, QWidget] = {}
         self.class_box = self._add("Class", "The class that holds a preset's values.", self._name_class)
-        brains = exporting.draft.game.brains.values()
+        brains = state.draft.game.brains.values()
         parameters = {name: item for brain in brains for name, item in brain.params.parameters().items()}
         self.boxes = {
             name: self._add(item.title, item.help, partial(self._name_field, name))
             for name, item in parameters.items()
         }
-        self._hint, content = label(style="small", wrap=True), QWidget()
+        self._hint = label(style="small", wrap=True)
+        content = QWidget()
         content.setLayout(column(self._form, self._hint, None))
         area = scrolling(content)
         area.setObjectName("inset")
         self.fill(label("Names in your code", "heading"), area, spacing=GAP)
 
     def show_brains(self, brains: list[Brain]) -> None:
-        draft = self._exporting.draft
-        format, used = FORMATS[draft.format], {name for brain in brains for name in brain.params.parameters()}
+        draft = self._state.draft
+        format = FORMATS[draft.format]
+        used = {name for brain in brains for name in brain.params.parameters()}
         self._lines[self.class_box].setVisible(format.has_class)
-        usual = usual_class_name(format, draft.game, brains)
-        _show(self.class_box, draft.class_name, usual, partial(checked_class_name, format))
+        default = format.default_class_name(draft.game, brains)
+        _show(self.class_box, draft.class_name, default, format.checked_class_name)
         for name, box in self.boxes.items():
             self._lines[box].setVisible(name in used)
-            _show(box, draft.fields.get(name, ""), usual_field_name(format, name), format.language.checked)
-        self._hint.setText(
+            _show(box, draft.fields.get(name, ""), format.default_field_name(name), format.language.checked)
+        hint = (
             "Type over a name to match your code."
             if used
             else "Tick a preset that has parameters to name them."
         )
+        self._hint.setText(hint)
 
     def _add(self, title: str, help: str, rename: Callable[[str], None]) -> QLineEdit:
-        box, caption, line = QLineEdit(), label(title, wrap=True), QWidget()
+        box = QLineEdit()
+        caption = label(title, wrap=True)
+        line = QWidget()
         box.setFont(code_font())
         box.setAccessibleName(f"Name for {title}")
         box.textEdited.connect(lambda text: rename(text.strip()))
@@ -169,20 +175,20 @@ class Names(Card):
         return box
 
     def _name_class(self, name: str) -> None:
-        self._exporting.edit(class_name=name)
+        self._state.edit(class_name=name)
 
     def _name_field(self, parameter: str, name: str) -> None:
-        fields = {**self._exporting.draft.fields, parameter: name}
-        self._exporting.edit(fields={key: text for key, text in fields.items() if text})
+        fields = {**self._state.draft.fields, parameter: name}
+        self._state.edit(fields={key: text for key, text in fields.items() if text})
 
 
-def _show(box: QLineEdit, name: str, usual: str, check: Callable[[str], str]) -> None:
+def _show(box: QLineEdit, name: str, default: str, check: Callable[[str], str]) -> None:
     if box.text().strip() != name:
         box.setText(name)
-    box.setPlaceholderText(usual)
+    box.setPlaceholderText(default)
     refused = True
-    with suppress(InputError):  # the plan reports it
-        refused = not check(name or usual)
+    with suppress(InputError):  # The plan reports it.
+        refused = not check(name or default)
     if box.property("refused") != refused:
         box.setProperty("refused", refused)
         box.style().polish(box)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
-from workbench.features.export.format_table import FORMATS
+from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.session.document import reporting
@@ -19,7 +19,7 @@ _CONFIRMATION_MS = 2500
 _PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, after asking"}
 
 
-class Destination(Card):
+class DestinationCard(Card):
     def __init__(self, state: ExportState) -> None:
         super().__init__()
         self._state = state
@@ -32,7 +32,8 @@ class Destination(Card):
             group.addButton(button)
         self.remembered = QPushButton("Remembered")
         self.remembered.setObjectName("menu")
-        self.remembered.setMenu(menu := QMenu(self.remembered))
+        menu = QMenu(self.remembered)
+        self.remembered.setMenu(menu)
         menu.aboutToShow.connect(self._list_remembered)
         self._help = Caption(style="small")
 
@@ -48,7 +49,8 @@ class Destination(Card):
         self.on_save = QCheckBox("Export again on save")
         self.on_save.setToolTip(tip("Saving a preset or the project brings this folder up to date."))
         self.on_save.clicked.connect(self._set_on_save)
-        self.status, self.problem = Caption(), label(style="problem", wrap=True)
+        self.status = Caption()
+        self.problem = label(style="problem", wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         browse = icon_button("folder", "Choose the folder", self._browse)
         self.fill(
@@ -71,18 +73,17 @@ class Destination(Card):
             self.folder.setText(self._state.targets.shown(draft.folder) if draft.folder else "")
         self.folder.setToolTip(tip(str(draft.folder or "")))
         self.on_save.setChecked(draft.on_save)
-        self.status.setText(self._standing(planned) if planned and draft.folder else "")
+        self.status.setText(self._status_text(planned) if planned and draft.folder else "")
         self.status.ink = colours().warning if planned and planned.counts["foreign"] else colours().muted
         self.problem.setText(sentence(problem))
         self.problem.setVisible(bool(problem))
 
-    def _standing(self, planned: Export) -> str:
-        if pending := [
-            (planned.counts[key], words) for key, words in _PENDING.items() if planned.counts[key]
-        ]:
+    def _status_text(self, planned: Export) -> str:
+        pending = [(planned.counts[key], words) for key, words in _PENDING.items() if planned.counts[key]]
+        if pending:
             (first, words), *rest = pending
             return ", ".join([f"{_files(first)} {words}", *(f"{count} {words}" for count, words in rest)])
-        if self._state.draft != self._state.known:
+        if self._state.draft != self._state.stored:
             return "Up to date. Export to remember these settings"
         just_written = self._written and self._confirmation.isActive()
         return f"Exported {_files(self._written)}" if just_written else "Up to date"
@@ -100,7 +101,7 @@ class Destination(Card):
         if self.folder.isModified():
             self.folder.setModified(False)
             text = self.folder.text().strip()
-            self._state.choose_folder(None)  # so that a path that is refused does not leave the old one
+            self._state.choose_folder(None)  # A path that is refused must not leave the old one.
             with reporting(self._state.document):
                 base = self._state.targets.project
                 self._state.choose_folder(real_path(text, base) if text else None)
@@ -114,7 +115,7 @@ class Destination(Card):
     def _export(self) -> None:
         with reporting(self._state.document):
             self._take_typed_folder()
-            self._state.preview()  # a refusal comes before any dialog
+            self._state.preview()  # A refusal comes before any dialog.
             if not self._state.draft.folder:
                 self._browse()
             if self._state.draft.folder:
@@ -129,20 +130,21 @@ class Destination(Card):
             self._state.forget()
 
     def _list_remembered(self) -> None:
-        state, menu = self._state, self.remembered.menu()
+        state = self._state
+        menu = self.remembered.menu()
         menu.clear()
         for target in state.remembered:
             assert target.folder is not None
             text = f"{FORMATS[target.format].title} to {state.targets.shown(target.folder)}"
             text = one_line(text.replace("&", "&&")) + (", on save" if target.on_save else "")
-            action = menu.addAction(text, partial(state.take_up, target))
+            action = menu.addAction(text, partial(state.set_draft, target))
             action.setCheckable(True)
-            action.setChecked(target == state.known)
+            action.setChecked(target == state.stored)
         if not state.remembered:
             menu.addAction("Each export that you make is listed here").setEnabled(False)
         menu.addSeparator()
-        menu.addAction("&Forget this export", self._forget).setEnabled(state.known is not None)
+        menu.addAction("&Forget this export", self._forget).setEnabled(state.stored is not None)
 
 
 def _files(count: int) -> str:
-    return f"{count} file{'s' * (count != 1)}"
+    return "1 file" if count == 1 else f"{count} files"

@@ -4,26 +4,30 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.export.ui.choices import Names, PresetChoice
-from workbench.features.export.ui.destination import Destination
-from workbench.features.export.ui.preview import Loading, Preview
+from workbench.features.export.ui.choices import NamesCard, PresetsCard
+from workbench.features.export.ui.destination import DestinationCard
+from workbench.features.export.ui.preview import LoadingCard, PreviewCard
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.timers import timer
 from workbench.gui.widgets import column, splitter, tab_after
 from workbench.model.errors import InputError
 
-_REFRESH_MS = 60  # a drag changes the sliders more often than a preview is worth making
+_REFRESH_MS = 60  # A drag changes the sliders more often than a preview is worth making.
 
 
 class ExportPage(QWidget):
     def __init__(self, state: ExportState) -> None:
         super().__init__()
         self._state = state
-        self.presets, self.names = PresetChoice(state), Names(state)
-        self.destination, self.preview, self.loading = Destination(state), Preview(), Loading()
+        self.presets = PresetsCard(state)
+        self.names = NamesCard(state)
+        self.destination = DestinationCard(state)
+        self.preview = PreviewCard()
+        self.loading = LoadingCard()
         left = splitter(Qt.Orientation.Vertical, (self.presets, 330, 1), (self.names, 350, 1))
         left.setMinimumWidth(240)
-        right, parts = QWidget(), column(self.destination, self.preview, self.loading)
+        right = QWidget()
+        parts = column(self.destination, self.preview, self.loading)
         parts.setStretch(1, 1)
         right.setLayout(parts)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 304, 0), (right, 688, 1))))
@@ -44,7 +48,7 @@ class ExportPage(QWidget):
         self._refresh()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.WindowActivate:  # the folder may have been edited meanwhile
+        if event.type() == QEvent.Type.WindowActivate:  # The folder may have been edited meanwhile.
             self._refresh_soon()
         return super().event(event)
 
@@ -53,7 +57,9 @@ class ExportPage(QWidget):
             self._soon.start()
 
     def _refresh(self) -> None:
-        draft, planned, problem = self._state.draft, None, ""
+        draft = self._state.draft
+        planned = None
+        problem = ""
         if draft.sliders or draft.presets:
             try:
                 planned = self._state.preview()

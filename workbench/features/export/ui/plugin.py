@@ -30,7 +30,7 @@ class ExportPlugin(Plugin):
         return self.state.draft
 
     def restore(self, snapshot: ExportTarget, same_game: bool) -> None:
-        self.state.take_up(replace(snapshot, game=self.state.document.setup.game))
+        self.state.set_draft(replace(snapshot, game=self.state.document.setup.game))
 
     def _offer(self, presets: tuple[Path, ...]) -> None:
         self.state.edit(presets=presets, sliders=False)

@@ -1,27 +1,20 @@
 """The files as they would be written, and the lines that load them."""
 
+from collections.abc import Mapping
+
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Literal
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolButton, QTreeWidgetItem
 
-from workbench.features.export.format_table import FORMATS
+from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
 from workbench.features.export.writing import ExportedFile
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, TextTable, enable, icon_button, label, row, splitter, tip
 
-_LANGUAGES = {
-    ".json": "json",
-    ".cs": "c#",
-    ".gd": "gdscript",
-    ".tres": "gdscript",
-    ".h": "c++",
-    ".lua": "lua",
-}
-_LOADED_IN = {"json": "javascript", "unity": "c#", "godot": "gdscript", "unreal": "c++", "lua": "lua"}
 _STATUSES = {
     "new": ("New", "It is not in the folder yet."),
     "changed": ("Stale", "The one in the folder is an older export."),
@@ -51,20 +44,22 @@ class CodeView(QPlainTextEdit):
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
         self.copy_button: QToolButton = icon_button("copy", f"Copy {purpose.lower()}", self._copy)
         self._confirmation = timer(self, 1500, lambda: self.copy_button.setIcon(icon("copy")), once=True)
-        self._colouring, self._code = _Colouring(self.document()), ""
+        self._highlighter = _Highlighter(self.document())
+        self._code = ""
 
-    def show_code(self, code: str, language: str = "text") -> None:
+    def show_code(self, code: str, lexer: str = "text") -> None:
         """It keeps its place, so that a value can be watched as its slider moves."""
         enable(self.copy_button, bool(code))
         if code != self._code:
             places = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
-            self._code, self._colouring.lexer = code, get_lexer_by_name(language)
+            self._code = code
+            self._highlighter.lexer = get_lexer_by_name(lexer)
             self.setPlainText(code.rstrip("\n"))
             for bar, place in places.items():
                 bar.setValue(place)
 
     def fit_height(self) -> None:
-        """With room for a scroll bar."""
+        """It leaves room for a scroll bar."""
         line = self.blockBoundingRect(self.document().firstBlock()).height()
         self.setFixedHeight(round(self.blockCount() * line) + 2 * WIDE)
 
@@ -74,7 +69,7 @@ class CodeView(QPlainTextEdit):
         self._confirmation.start()
 
 
-class _Colouring(QSyntaxHighlighter):
+class _Highlighter(QSyntaxHighlighter):
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
         self.lexer = get_lexer_by_name("text")
@@ -86,17 +81,18 @@ class _Colouring(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         start = 0
         for _, token, piece in self.lexer.get_tokens_unprocessed(f"{text}\n"):
-            length = len(piece.encode("utf-16-le")) // 2  # as Qt counts
+            length = len(piece.encode("utf-16-le")) // 2  # Qt counts in UTF-16.
             for kind, style in self._styles.items():
                 if token in kind:
                     self.setFormat(start, length, style)
             start += length
 
 
-class Preview(Card):
+class PreviewCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self._files: tuple[ExportedFile, ...] = ()
+        self._lexers: Mapping[str, str] = {}
         self.table = TextTable(["File", "In the folder"], [44])
         self.table.setHeaderHidden(True)
         self.table.setAllColumnsShowFocus(True)
@@ -118,6 +114,7 @@ class Preview(Card):
             return
         chosen = self._files[self._number].path.name if self._files else ""
         self._files = planned.files if planned else ()
+        self._lexers = FORMATS[planned.target.format].lexers if planned else {}
         names = [file.path.name for file in self._files]
         self.table.blockSignals(True)
         while self.table.topLevelItemCount() > len(names):
@@ -147,7 +144,7 @@ class Preview(Card):
         if rewind:
             self.code.show_code("")
         if file:
-            self.code.show_code(file.text, _LANGUAGES.get(file.path.suffix, "text"))
+            self.code.show_code(file.text, self._lexers.get(file.path.suffix, "text"))
 
 
 def _describe(item: QTreeWidgetItem, file: ExportedFile, placed: bool) -> None:
@@ -159,7 +156,7 @@ def _describe(item: QTreeWidgetItem, file: ExportedFile, placed: bool) -> None:
         item.setToolTip(number, tip(str(file.path), meaning))
 
 
-class Loading(Card):
+class LoadingCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self._title = Caption("To load it", "heading")
@@ -169,9 +166,9 @@ class Loading(Card):
     def show_plan(self, planned: Export | None, stale: bool) -> None:
         self.setEnabled(not stale)
         if planned:
-            format = planned.target.format
-            self._title.setText(f"To load it in {FORMATS[format].title}".removesuffix(" in JSON"))
-            self.code.show_code(planned.loading, _LOADED_IN[format])
+            format = FORMATS[planned.target.format]
+            self._title.setText(f"To load it in {format.title}".removesuffix(" in JSON"))
+            self.code.show_code(planned.loading, format.loading_lexer)
         elif not stale:
             self.code.show_code("")
         self.code.fit_height()
