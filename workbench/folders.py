@@ -9,7 +9,7 @@ _NAME = "behaviour-workbench"
 
 
 def home_folder() -> Path:
-    """Returns the folder for the user's presets, designs and replays, unsaved work and the window's layout."""
+    """Returns the folder for the user's own files, unsaved work and the window's layout."""
     return Path(os.environ.get("WORKBENCH_HOME") or platformdirs.user_data_dir(_NAME, False)).resolve()
 
 

@@ -12,7 +12,7 @@ HOSTS = ROOT / "tests/features/export/hosts"
 
 
 def run(*command):
-    """What it prints. Godot exits with 0 after an error in a script, so its words count too."""
+    """Returns what it prints. Godot exits with 0 after an error in a script, so its words count too."""
     own = {f"XDG_{kind}_HOME": str(Path("../xdg").resolve()) for kind in ("DATA", "CONFIG", "CACHE")}
     environment = os.environ | own | {"LC_ALL": "C.UTF-8", "GODOT_SILENCE_ROOT_WARNING": "1"}
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, env=environment)
@@ -28,7 +28,7 @@ def godot(script, *arguments):
 
 
 def godot_import():
-    """What the editor does on opening a project. It is how Godot learns the names of classes."""
+    """Does what the editor does on opening a project. It is how Godot learns the names of classes."""
     write("project.godot", "config_version=5\n")
     _godot("--import")
 
@@ -48,7 +48,7 @@ def lua(script, *arguments):
 
 
 def parse_dump(printed):
-    """A dict for each file, from lines of its number, a key and a value. Hex keeps every bit and letter."""
+    """Reads a dict for each file from lines of its number, a key and a value. Hex keeps every bit."""
     read = {
         "whole": int,
         "switch": {"true": True, "false": False}.get,

@@ -16,7 +16,7 @@ def short(game, **options):
 
 
 def fidget(match, random):
-    """Any gesture that the person can make, sensible or not."""
+    """Makes any gesture that the person can make, sensible or not."""
     stage, player = match.setup.matchup.stage, match.setup.matchup.players[match.setup.person]
     if player.brain.controls.clicks and (not match.buttons or random.random() < 0.7):
         match.gesture(workbench.CLICK, *random.uniform(-1.2, 1.2, 2) * (stage.half_width, stage.half_height))
@@ -31,7 +31,7 @@ def played_by_a_person(game, side=1, index=1, edits=None):
     while not match.over:
         if changes := (edits or {}).get(match.frame):
             match.change(workbench.set_up(match.setup, set=changes))
-        if match.frame < len(scenes):  # else the change has begun a new stock
+        if match.frame < len(scenes):  # Otherwise the change has begun a new stock.
             if random.random() < 0.1:
                 fidget(match, random)
             match.next_stock() if match.stock_over else match.play(1)

@@ -32,7 +32,7 @@ def values(parameter):
 
 @st.composite
 def settings_of(draw, declared):
-    """Moved one by one as sliders are, so a value that does not go with the others is left out."""
+    """They are moved one by one as sliders are, so a value that does not go with the others is left out."""
     found, parameters = declared.defaults(), declared.parameters()
     for name in draw(st.lists(st.sampled_from(list(parameters)), max_size=40)) if parameters else ():
         with suppress(workbench.InputError):
@@ -48,8 +48,7 @@ def setups(draw, name):
         player = Behaviour(brain, draw(settings_of(brain.params)))
         setup = setup.with_preset(side, Preset(draw(NAMES), player))
     rules = dict(draw(settings_of(setup.game.rules)))
-    if any(
-        player.brain.heavy for player in setup.matchup.players
-    ):  # at its limits, a full match takes minutes
+    # At its limits, a full match of a heavy brain takes minutes.
+    if any(player.brain.heavy for player in setup.matchup.players):
         rules["stock_limit"] = min(rules["stock_limit"], 10.0)
     return setup.with_rules(rules)

@@ -48,6 +48,17 @@ def write_together(texts: Mapping[Path, str]) -> None:
             file.flush()
 
 
+def rename_without_replacing(old: Path, new: Path) -> None:
+    """Claims the new name first, since on Unix a plain rename would replace a file of that name."""
+    with ExitStack() as undo:
+        is_recased = new.name.lower() == old.name.lower() and new.exists() and new.samefile(old)
+        if not is_recased:
+            new.touch(exist_ok=False)
+            undo.callback(new.unlink)
+        old.replace(new)
+        undo.pop_all()
+
+
 def require_free(path: Path, force: bool) -> None:
     """Refuses to replace a file without `force`. Call it before the work, so that a refusal comes at once."""
     if not force and (path := path.expanduser()).is_file() and path.stat().st_size:

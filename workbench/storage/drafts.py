@@ -44,7 +44,7 @@ def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None)
 
 @dataclass(frozen=True)
 class Draft:
-    """The design that a project is about: its file, and any edits that the file lacks. It may have neither."""
+    """A project's design: its file, and any edits that the file lacks. With neither, there is no design."""
 
     path: Path | None = None
     edited: Design | None = None  # Without one, the draft follows its file.

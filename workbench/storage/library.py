@@ -53,7 +53,7 @@ class Library:
         return {plain(entry.path.stem): entry.preset for entry in self.entries(Scope.SHIPPED)}
 
     def find(self, wanted: str | Path, side: int = 0) -> Preset:
-        """Finds a preset by its path, file name or name. "default" is the default brain of the side's role."""
+        """Finds a preset by its path, file name or name. "default" is the default brain of the side."""
         if not isinstance(wanted, str | Path):
             raise InputError(f"a preset is given by its name or its path, not as {quoted(wanted)}")
         if isinstance(wanted, Path) or is_preset_path(wanted):

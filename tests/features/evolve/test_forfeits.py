@@ -5,25 +5,25 @@ import pytest
 
 import workbench
 from tests.support.coins import coins
-from workbench.features.evolve.selection import Standing
+from workbench.features.evolve.selection import MatchTotals
 
 
 def test_a_failed_match_is_forfeited_by_the_member_that_fails_more_by_itself():
     """Member 0 beat 1 once, and then they failed twice. Members 2 and 3 failed in their only match."""
     wins = np.array([1.0, -1, 0, 0])
-    standing = Standing(wins, wins, np.array([1, 1, 0, 0]), 0, 1, [[0, 1], [0, 1], [2, 3]])
-    assert standing.suspects == [0, 1, 2, 3]
-    assert standing.mean(wins, {0: 0.5, 1: 0.25, 2: 0, 3: 0}) == pytest.approx(
+    totals = MatchTotals(wins, wins, np.array([1, 1, 0, 0]), 0, 1, [[0, 1], [0, 1], [2, 3]])
+    assert totals.suspects == [0, 1, 2, 3]
+    assert totals.mean(wins, {0: 0.5, 1: 0.25, 2: 0, 3: 0}) == pytest.approx(
         [-1 / 3 - 1, 1 / 3 - 0.5, -1, -1]
     )
-    assert standing.could_be_passed(1, wins)
+    assert totals.could_be_passed(1, wins)
 
 
 @pytest.mark.parametrize(("scheme", "shape"), [("duel", (1, 2, 2)), ("families", (2, 2, 2))])
 def test_a_weaker_network_that_crashes_when_it_loses_is_not_the_champion(scheme, shape, monkeypatch):
     crasher, sound = [-4, 2], [0, 0]  # the crasher would win 40%, and wins every match that it finishes
     founders = np.repeat([crasher, sound], shape[0], axis=0).reshape(shape).astype(float)
-    monkeypatch.setattr("workbench.features.evolve.generations.founders", lambda *_: founders)
+    monkeypatch.setattr("workbench.features.evolve.generations.random_population", lambda *_: founders)
     sizes = {"survivors": 1} if scheme == "families" else {}
     evolution = workbench.evolve(coins(), scheme=scheme, generations=1, matches=40, against=[], **sizes)
     assert evolution.failed

@@ -9,7 +9,13 @@ import workbench
 from workbench.backends.compiled.layout import DRAW, DeathRow
 from workbench.backends.rows import Rows
 from workbench.features.evolve.api import plan_evolution
-from workbench.features.evolve.selection import Standing, bred, diversity, match_worths, mutation_sizes
+from workbench.features.evolve.selection import (
+    MatchTotals,
+    diversity,
+    match_worths,
+    mutation_sizes,
+    next_population,
+)
 from workbench.model.jobs import Job, Tournament
 from workbench.model.records import dtype_of
 
@@ -32,13 +38,13 @@ def test_a_members_fitness_is_the_mean_of_its_matches():
     # B dies after 1 s and after 2 s; both die; time runs out; A dies after 3 s.
     ticks, dead = np.array([60, 120, 60, 1800, 180]), [(0, 1), (1, 1), (2, 0), (2, 1), (4, 0)]
     deaths = np.array([(stock, side, 0, 0, 0) for stock, side in dead], dtype_of(DeathRow))
-    standing = Standing.of(
+    totals = MatchTotals.of(
         Rows(Job(plan().matchup, 0, range(3), 0, tournament), outcomes, ticks, deaths), 0.5
     )
     first, last = (exp(-0.5) + exp(-1)) / 2, -exp(-1.5)
-    assert standing.mean(standing.worth, {}) == pytest.approx([(first + last) / 3, -first / 2, -last])
-    assert standing.wins.tolist() == [0, -1, 1]
-    assert (standing.seconds, standing.stocks) == (37, 5)
+    assert totals.mean(totals.worth, {}) == pytest.approx([(first + last) / 3, -first / 2, -last])
+    assert totals.wins.tolist() == [0, -1, 1]
+    assert (totals.seconds, totals.stocks) == (37, 5)
 
 
 def test_every_member_meets_all_of_the_other_families_and_none_of_its_own():
@@ -49,7 +55,7 @@ def test_every_member_meets_all_of_the_other_families_and_none_of_its_own():
 
 
 class Ones:
-    """Dice that always give one standard deviation."""
+    """A random generator that always gives one standard deviation."""
 
     standard_normal = staticmethod(np.ones)
 
@@ -60,7 +66,7 @@ def test_in_each_family_mutations_of_the_better_half_replace_the_worse():
     sizes = mutation_sizes(fitness, 0.5, dependence=2)
     assert sizes == pytest.approx(np.array([[0.875, 0.5, 1.125, 0.75], [1.5, 1.25, 1.25, 1.25]]))
     # The second family is the worse in every member, and lives on all the same. Its tie goes to the elders.
-    assert bred(weights, fitness, sizes, Ones)[..., 0].tolist() == [
+    assert next_population(weights, fitness, sizes, Ones)[..., 0].tolist() == [
         [20, 40, 20.5, 40.75],
         [60, 70, 61.25, 71.25],
     ]

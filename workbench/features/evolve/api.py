@@ -1,39 +1,37 @@
-"""Evolves a brain's weights, with a checkpoint to go on from."""
+"""Evolves a brain's weights, with a checkpoint to go on from, and keeps the runs of the Evolve tab."""
 
 import logging
 import time
-from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.source_hash import known_source_hash, shows_changes
 from workbench.backends.tasks import best_so_far
 from workbench.backends.workers import WorkerChoice, Workers
-from workbench.features.evolve.checkpoints import (
-    SUFFIX,
-    read_checkpoint,
-    read_checkpoint_of,
-    write_checkpoint,
-)
+from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint, write_checkpoint
 from workbench.features.evolve.evolutions import Evolution
-from workbench.features.evolve.generations import ChangedGameError, evolutions, extended, remeasured
+from workbench.features.evolve.generations import ChangedGameError, evolutions, extend_to, remeasure_champion
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
 from workbench.features.run.api import Changes, PresetChoice, require_changes, set_up
+from workbench.folders import home_folder
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.jobs import Matchup
-from workbench.model.names import numbered, plain
+from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
+from workbench.model.settings import Values
 from workbench.model.setups import Setup
 from workbench.storage.catalogue import GameChoice, find_game
-from workbench.storage.disk import locked
+from workbench.storage.disk import locked, rename_without_replacing
 from workbench.storage.library import Library
 from workbench.storage.presets import read_preset, require_writable, write_preset
-from workbench.storage.projects import enclosing_project
+from workbench.storage.projects import GameFinder, enclosing_project
 
-UNTRACKED = "the game lists no sources, so nothing shows whether it has changed since"
+_UNTRACKED = "the game lists no sources, so nothing shows whether it has changed since"
 
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 _BENCHMARKS = ("medium", "hard", "expert")
@@ -55,40 +53,69 @@ def evolve(
     progress: Callable[[Evolution], object] | None = None,
     **settings: object,
 ) -> Evolution:
-    """`start` gives the brain and all but its weights. It goes on from its `checkpoint`, if that is there."""
+    """Evolves the weights of a brain, and returns the evolution. After Ctrl+C it returns what it has.
+
+    Args:
+        game: The game's name or path, or a setup that gives the rules and A.
+        start: The preset that gives the brain, and all its parameters but the weights.
+        against: The presets that champions are measured against. They have no part in training.
+        set: Changes to all members or to the rules, such as {"a.max_t": 0.4, "rules.drag": 0.2}.
+        output: A .toml file in which to save the last champion as a preset.
+        name: That preset's name. It defaults to its file's.
+        champions: A folder in which to save the earlier champions too.
+        checkpoint: The file to keep the evolution in, and to go on from. By default it is beside `output`.
+        force: Whether to replace files that are in the way, and start anew if a checkpoint does not fit.
+        workers: Who plays the matches: a number of workers, or a `Workers`.
+        progress: It is called with the evolution after each generation.
+        **settings: Any of scheme, families, survivors, haste, hidden, mutation, dependence, matches,
+            generations and seed, as `workbench evolve --help` explains them.
+    """
     plan = plan_evolution(set_up(game, start), against, require_changes(set), settings)
     _warn_of_idle_settings(plan)
-    output, folder, kept = (
-        Path(each).expanduser() if each else None for each in (output, champions, checkpoint)
-    )
-    kept = kept or checkpoint_beside(output)
-    if output and kept and output.resolve() == kept.resolve():
+    output = Path(output).expanduser() if output else None
+    folder = Path(champions).expanduser() if champions else None
+    checkpoint = Path(checkpoint).expanduser() if checkpoint else checkpoint_beside(output)
+    if output and checkpoint and output.resolve() == checkpoint.resolve():
         raise InputError(f"the preset and the checkpoint cannot both be {output}; name another file")
     workers = Workers.of(workers)
-    earlier, first = (
-        _resumed(kept, plan, workers, force) if kept and kept.exists() else (Evolution(plan),) * 2
-    )
+    earlier = first = Evolution(plan)
+    if checkpoint and checkpoint.exists():
+        earlier, first = _resumed(checkpoint, plan, workers, force)
     old_champions = [*folder.glob(_CHAMPION_FILE.format("[0-9]*"))] if folder else []
     for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
         require_writable(path, plan.game, force or _holds_champion(path, earlier))
 
-    evolution = best_so_far(first, checkpointed(first, workers, CancelToken(), kept), progress)
+    evolution = best_so_far(first, follow_evolution(first, workers, CancelToken(), checkpoint), progress)
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if evolution.finished and folder:
-        numbers = {
-            folder / _CHAMPION_FILE.format(each.generation): each.generation for each in evolution.champions
-        }
-        for path, number in numbers.items():
-            write_preset(path, plan.game, evolution.champion(number))
+        paths = [folder / _CHAMPION_FILE.format(each.generation) for each in evolution.champions]
+        for path, each in zip(paths, evolution.champions, strict=True):
+            write_preset(path, plan.game, evolution.champion(each.generation))
         for path in old_champions if force else ():
-            if path not in numbers and path.stem.rpartition("-")[2].isdigit():
+            if path not in paths and path.stem.rpartition("-")[2].isdigit():
                 path.unlink()
     return evolution
 
 
 def open_evolution(path: str | Path) -> Evolution:
+    """Reads the evolution that the checkpoint at `path` holds."""
     return read_checkpoint(Path(path).expanduser(), find_game)
+
+
+def read_evolution(path: Path, game: Game) -> Evolution:
+    """Reads a checkpoint, which must be one of `game`."""
+
+    def this_game(name: str | None) -> Game:
+        if not game.answers_to(name or ""):
+            raise InputError(f"it is an evolution of {quoted(name)}, not of {game.title}")
+        return game
+
+    return read_checkpoint(path, this_game)
+
+
+def game_of_evolution(path: Path, find_game: GameFinder) -> Game:
+    return read_checkpoint(path, find_game).plan.game
 
 
 def checkpoint_beside(output: Path | None) -> Path | None:
@@ -101,29 +128,28 @@ def plan_evolution(
     changes: Changes,
     settings: Mapping[str, object],
 ) -> EvolutionPlan:
-    """Under the rules of `setup`, and with its A if that has weights."""
-    game, given = setup.game, {key: value for key, value in settings.items() if value is not None}
+    """Plans an evolution under the rules of `setup`, and with its A if that has weights."""
+    game = setup.game
+    given = {key: value for key, value in settings.items() if value is not None}
     matchup = _matchup(setup, changes)
     values = read_settings(game, matchup.players[0].brain, given)
     benchmarks = _benchmarks(Library(game, enclosing_project(Path())), against)
-    return EvolutionPlan(matchup, values, benchmarks, version_of(game))
+    return EvolutionPlan(matchup, values, benchmarks, _fingerprint(game))
 
 
-def version_of(game: Game) -> str:
-    return f"{game.version} {known_source_hash(game)}".rstrip()
-
-
-def checkpointed(
+def follow_evolution(
     first: Evolution, workers: Workers, token: CancelToken, path: Path | None
 ) -> Generator[Evolution, None, None]:
-    """It is written every few seconds, and however it ends. Nobody else can write it meanwhile."""
-    latest, written, due = first, first, 0.0
+    """Yields each generation. The checkpoint is locked, and written every few seconds and at any end."""
+    latest = written = first
+    due = 0.0
     with locked(path, timeout=0) if path else nullcontext():
         try:
             with closing(evolutions(first, workers, token)) as later:
                 for latest in later:
                     if path and time.monotonic() >= due:
-                        write_checkpoint(path, written := latest)
+                        write_checkpoint(path, latest)
+                        written = latest
                         due = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
                     yield latest
         finally:
@@ -131,21 +157,104 @@ def checkpointed(
                 write_checkpoint(path, latest)
 
 
+def follow_run(first: Evolution, workers: Workers, token: CancelToken, path: Path) -> Iterator[Evolution]:
+    """Follows one of the user's runs, as `new_run` or `resume_run` has prepared it."""
+    try:
+        yield from follow_evolution(remeasure_champion(first, workers, token), workers, token, path)
+    finally:
+        if path.is_file() and not path.stat().st_size:  # No generation was played.
+            path.unlink()
+
+
+def list_runs(game: Game) -> list[Path]:
+    """Lists the user's runs, the latest first. A run is a checkpoint that the user did not have to name."""
+    found = (path for path in _runs_folder(game).glob(f"*{SUFFIX}") if path.is_file() and path.stat().st_size)
+    return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True)
+
+
+def new_run(plan: EvolutionPlan) -> Path:
+    """Makes an empty checkpoint at once, so that another window cannot take its name."""
+    folder = _runs_folder(plan.game)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        numbers = count(len(list_runs(plan.game)) + 1)
+        number = next(each for each in numbers if not any(folder.glob(f"run-{each}-*")))
+        path = folder / f"run-{number}-{plan.settings['scheme']}-seed-{plan.settings['seed']}{SUFFIX}"
+        path.touch(exist_ok=False)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot keep a checkpoint there: {error.strerror}") from None
+    return path
+
+
+def resume_run(shown: Evolution, path: Path, settings: Values, trusted: bool) -> Evolution:
+    """Returns the run ready to go on under `settings`, from its checkpoint if that has got further.
+
+    A game that cannot show changes must be `trusted` to have none.
+    """
+    game = shown.plan.game
+    if shown.plan.fingerprint != _fingerprint(game):
+        raise ChangedGameError(f"{game.title} has changed since, so this run cannot go on; start another")
+    if not (shows_changes(game) or trusted):
+        raise InputError(f"{_UNTRACKED}. If it has not, tick “This once” in Workers and cluster")
+    kept = shown
+    with suppress(InputError):  # Then what is on show is all there is.
+        kept = read_evolution(path, game)
+    if kept.plan.differences(shown.plan):
+        raise InputError(f"{path.name} now holds another run; open that, or start a new one")
+    furthest = kept if kept.generation > shown.generation else shown
+    return extend_to(furthest, replace(furthest.plan, settings=settings))
+
+
+def rename_run(path: Path, name: str) -> Path:
+    """Returns the new path. It never replaces a file."""
+    if not (stem := file_stem(name)):
+        raise InputError("a run's name needs a letter or a digit")
+    renamed = path.with_name(stem + SUFFIX)
+    if renamed != path:
+        with locked(path, timeout=0):
+            try:
+                rename_without_replacing(path, renamed)
+            except OSError as error:
+                why = "another run has that name" if renamed.exists() else error.strerror
+                raise InputError(f"the run cannot be renamed: {why}") from None
+    return renamed
+
+
+def discard_run(path: Path, remove: Callable[[Path], None]) -> None:
+    """Has `remove` take the checkpoint away, unless another window or command is playing it."""
+    with locked(path, timeout=0):
+        remove(path)
+
+
+def _runs_folder(game: Game) -> Path:
+    return home_folder() / "evolutions" / game.name
+
+
+def _fingerprint(game: Game) -> str:
+    return f"{game.version} {known_source_hash(game)}".rstrip()
+
+
 def _matchup(setup: Setup, changes: Changes) -> Matchup:
-    game, player = setup.game, setup.matchup.players[0]
+    game = setup.game
+    player = setup.matchup.players[0]
+    if not game.symmetric:
+        raise InputError(
+            f"the two sides of {game.title} have different roles, so members could not play each other"
+        )
     if not (brains := evolvable(game)):
-        raise InputError(why_not_evolvable(game))
+        raise InputError(f"no brain of {game.title} has weights, so there is nothing to evolve")
     if foreign := [key for key in changes if plain(key.partition(".")[0]) == "b"]:
         raise InputError(
             f"{quoted(foreign[0])}: members play each other, so there is no B; a. changes them all"
         )
-    matchup = setup.matchup.with_player(0, player if player.brain in brains else player.switched(brains[0]))
-    before, player = matchup.players[0], (matchup := matchup.changed(changes)).players[0]
+    before = player if player.brain in brains else player.switched(brains[0])
+    matchup = setup.matchup.with_player(0, before).changed(changes)
+    player = matchup.players[0]
     if player.brain not in brains:
         raise InputError(
             f"{player.brain.name} has no weights; use one of: {', '.join(each.name for each in brains)}"
         )
-    # Founders are drawn at random, so the weights that it came with must not tell two plans apart.
+    # The first generation is random, so the weights that it came with must not tell two plans apart.
     blank = player.brain.params.defaults().keys() - player.brain.params.searchable()
     if player.brain is before.brain and any(player.params[name] != before.params[name] for name in blank):
         raise InputError("an evolution begins with random weights, so they cannot be set")
@@ -154,23 +263,16 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
 
 
 def _warn_of_idle_settings(plan: EvolutionPlan) -> None:
-    usual = read_settings(plan.game, plan.matchup.players[0].brain, {"scheme": plan.settings["scheme"]})
+    defaults = read_settings(plan.game, plan.matchup.players[0].brain, {"scheme": plan.settings["scheme"]})
     for name, why in plan.idle_settings.items():
-        if plan.settings[name] != usual[name]:
+        if plan.settings[name] != defaults[name]:
             logging.getLogger("workbench").warning("%s has no effect. %s", name, why)
-
-
-def why_not_evolvable(game: Game) -> str:
-    if game.symmetric:
-        return f"no brain of {game.title} has weights, so there is nothing to evolve"
-    return f"the two sides of {game.title} have different roles, so members could not play each other"
 
 
 def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice) -> tuple[Preset, ...]:
     if wanted is None:
-        presets = [*filter(None, map(library.shipped, _BENCHMARKS))] or [
-            library.find(library.game.opening[1])
-        ]
+        shipped = [*filter(None, map(library.shipped, _BENCHMARKS))]
+        presets = shipped or [library.find(library.game.opening[1])]
     else:
         with located("against"):
             listed = [wanted] if isinstance(wanted, str | Path | Preset) else wanted
@@ -183,18 +285,18 @@ def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice)
 
 
 def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> tuple[Evolution, Evolution]:
-    """As the file has it, and ready to follow `plan`."""
+    """Returns the evolution as the file has it, and as it is ready to follow `plan`."""
     try:
-        earlier = read_checkpoint_of(path, plan.game)
+        earlier = read_evolution(path, plan.game)
         with located(path):
-            first = extended(earlier, plan)
+            first = extend_to(earlier, plan)
     except InputError as error:
         problem = f"{error}. Give those to go on"
     else:
-        problem = f"{path}: {UNTRACKED}. Use --resume to go on if it has not"
+        problem = f"{path}: {_UNTRACKED}. Use --resume to go on if it has not"
         if shows_changes(plan.game) or workers.resume:
             try:
-                return earlier, remeasured(first, workers, CancelToken())
+                return earlier, remeasure_champion(first, workers, CancelToken())
             except ChangedGameError as error:
                 problem = f"{path}: {error}. Undo the change to go on"
     if force:
@@ -203,7 +305,7 @@ def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> 
 
 
 def _holds_champion(path: Path, evolution: Evolution) -> bool:
-    """Then this evolution wrote it, and may write it again. One with an edited value is the user's."""
+    """Such a file is this evolution's to write again. One with an edited value is the user's."""
     try:
         player = read_preset(path, evolution.plan.game).behaviour
     except InputError:

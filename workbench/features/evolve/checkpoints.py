@@ -7,10 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from workbench.features.evolve.evolutions import Champion, Evolution, Milestone
+from workbench.features.evolve.evolutions import Champion, Evolution, GenerationSummary
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, settings_for
-from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import Game
+from workbench.model.errors import InputError, located
 from workbench.model.jobs import Matchup
 from workbench.model.presets import Preset
 from workbench.model.settings import stored
@@ -32,7 +31,7 @@ _Count = Annotated[int, Field(ge=0)]
 
 class CheckpointFile(File):
     game: str
-    edition: str  # This is the game's source hash.
+    edition: str  # This is the plan's fingerprint of the game.
     settings: dict[str, Any]
     player: PlayerTable
     rules: dict[str, Any]
@@ -47,14 +46,14 @@ class CheckpointFile(File):
 
 
 def write_checkpoint(path: Path, evolution: Evolution) -> None:
-    """Of one that has played a generation."""
+    """The evolution must have played a generation."""
     plan = evolution.plan
     assert evolution.weights is not None
     assert evolution.fitness is not None
     content = {
         "format": CheckpointFile.FORMAT,
         "game": plan.game.name,
-        "edition": plan.source_hash,
+        "edition": plan.fingerprint,
         "settings": stored(plan.settings),
         "player": plan.matchup.players[0].to_dict(),
         "rules": stored(plan.matchup.rules),
@@ -62,12 +61,8 @@ def write_checkpoint(path: Path, evolution: Evolution) -> None:
         "generation": evolution.generation,
         "history": evolution.history,
         "champions": [
-            (
-                number,
-                weights,
-                [None if each.value is None else [each.value, each.low, each.high] for each in rates],
-            )
-            for number, weights, rates, *_ in evolution.champions
+            (each.generation, each.weights, list(map(_rate_row, each.win_rates)))
+            for each in evolution.champions
         ],
         "fitness": evolution.fitness.ravel().tolist(),
         "weights": evolution.weights.ravel().tolist(),
@@ -96,35 +91,25 @@ def read_checkpoint(path: Path, find_game: GameFinder) -> Evolution:
             raise InputError("this evolution is damaged: what it holds does not fit its settings")
     failures = {number: (failed, undecided) for number, failed, undecided in file.champion_failures}
     none = (0,) * len(plan.benchmarks), False
-    return Evolution(
-        plan,
-        file.generation,
-        np.reshape(file.weights, plan.shape),
-        np.reshape(file.fitness, plan.shape[:2]),
-        tuple(map(Milestone._make, file.history)),
-        tuple(
-            Champion(
-                number, weights, tuple(Estimate(*each or ()) for each in rates), *failures.get(number, none)
-            )
-            for number, weights, rates in file.champions
-        ),
-        file.failed,
+    champions = tuple(
+        Champion(number, weights, tuple(Estimate(*each or ()) for each in rates), *failures.get(number, none))
+        for number, weights, rates in file.champions
     )
+    weights = np.reshape(file.weights, plan.shape)
+    fitness = np.reshape(file.fitness, plan.shape[:2])
+    history = tuple(map(GenerationSummary._make, file.history))
+    return Evolution(plan, file.generation, weights, fitness, history, champions, file.failed)
 
 
-def read_checkpoint_of(path: Path, game: Game) -> Evolution:
-    def this_game(name: str | None) -> Game:
-        if not game.answers_to(name or ""):
-            raise InputError(f"it is an evolution of {quoted(name)}, not of {game.title}")
-        return game
-
-    return read_checkpoint(path, this_game)
+def _rate_row(rate: Estimate) -> list[float | None] | None:
+    return None if rate.value is None else [rate.value, rate.low, rate.high]
 
 
 def _plan(file: CheckpointFile, find_game: GameFinder) -> EvolutionPlan:
     game = find_game(file.game)
     with located("player"):
-        if (player := read_behaviour(file.player, game)).brain not in evolvable(game):
+        player = read_behaviour(file.player, game)
+        if player.brain not in evolvable(game):
             raise InputError(f"the brain {player.brain.name} has no weights to evolve")
     with located("rules"):
         matchup = Matchup(game, (player, player), game.rules.read(file.rules))
@@ -133,6 +118,5 @@ def _plan(file: CheckpointFile, find_game: GameFinder) -> EvolutionPlan:
             Preset(each.name or "Unnamed", read_behaviour(each, game)) for each in file.benchmarks
         )
     with located("settings"):
-        return EvolutionPlan(
-            matchup, settings_for(player.brain).read(file.settings), benchmarks, file.edition
-        )
+        settings = settings_for(player.brain).read(file.settings)
+        return EvolutionPlan(matchup, settings, benchmarks, file.edition)

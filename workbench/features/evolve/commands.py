@@ -1,4 +1,4 @@
-"""`workbench evolve`."""
+"""The command `workbench evolve`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +11,7 @@ from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_change
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table, shortened
 from workbench.features.evolve.api import checkpoint_beside, evolve
-from workbench.features.evolve.evolutions import UNDECIDED, Evolution
+from workbench.features.evolve.evolutions import UNDECIDED, Evolution, failures_note
 from workbench.features.evolve.plans import EvolutionSettings
 from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import interval_text, played_text, value_text
@@ -89,37 +89,25 @@ def evolve_command(
 
 
 def _print_champions(evolution: Evolution) -> None:
-    plan, milestones = evolution.plan, {each.generation: each for each in evolution.history}
+    plan = evolution.plan
+    summaries = {each.generation: each for each in evolution.history}
     families, members, _ = plan.shape
     who = "A duel" if plan.is_duel else f"{families} families of {members}"
     played = played_text(evolution.matches, evolution.failed)
     print_lines(f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {played}", "")
     doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
     listed = *doublings, *evolution.champions[-1:]
-    rows = [
-        (
-            f"{number:,}" + " (undecided)" * undecided,
-            f"{max(milestones[number].best):+.3f}",
-            f"{milestones[number].stock_seconds:.2f} s",
-            *(
-                value_text(WIN_RATE, rate) + f" ({count:,} failed)" * bool(count)
-                for rate, count in zip(rates, failed, strict=True)
-            ),
-        )
-        for number, _, rates, failed, undecided in listed
-    ]
-    intervals = (
-        "  95% interval",
-        "",
-        "",
-        *(interval_text(WIN_RATE, each) for each in evolution.win_rates.values()),
-    )
-    headers = (
-        "Generation",
-        "Best fitness",
-        "Stock length",
-        *(f"v {shortened(each.name)}" for each in plan.benchmarks),
-    )
+    rows = []
+    for champion in listed:
+        summary = summaries[champion.generation]
+        rates = zip(champion.win_rates, champion.failed, strict=True)
+        row = [f"{champion.generation:,}{champion.caveat}"]
+        row += [f"{max(summary.best):+.3f}", f"{summary.stock_seconds:.2f} s"]
+        rows.append(row + [value_text(WIN_RATE, rate) + failures_note(failed) for rate, failed in rates])
+    intervals = ["  95% interval", "", ""]
+    intervals += [interval_text(WIN_RATE, each) for each in evolution.win_rates.values()]
+    headers = ["Generation", "Best fitness", "Stock length"]
+    headers += [f"v {shortened(each.name)}" for each in plan.benchmarks]
     if rows:
         print_table("Champions, and their win rates", headers, [*rows, intervals], figures=True)
     if any(each.undecided for each in listed):

@@ -16,11 +16,15 @@ from workbench.stats.results import as_dicts
 UNDECIDED = "Matches failed that could have made another member the fittest."
 
 
-class Milestone(NamedTuple):
+def failures_note(failed: int) -> str:
+    return f" ({failed:,} failed)" if failed else ""
+
+
+class GenerationSummary(NamedTuple):
     generation: int
-    best: tuple[float, ...]  # the fitness of each family's best member
+    best: tuple[float, ...]  # This is the fitness of each family's best member.
     stock_seconds: float
-    between: float  # diversity
+    between: float  # This is the diversity between the families, and `within` is that inside one.
     within: float
 
 
@@ -30,15 +34,19 @@ class Champion(NamedTuple):
     generation: int
     weights: tuple[float, ...]
     win_rates: tuple[Estimate, ...]
-    failed: tuple[int, ...]  # matches against each benchmark
-    undecided: bool = False  # whether the generation's failed matches could have made another the fittest
+    failed: tuple[int, ...]  # This counts the failed matches against each benchmark.
+    undecided: bool = False  # The generation's failed matches could have made another the fittest.
+
+    @property
+    def caveat(self) -> str:
+        """Returns what follows its name wherever it is listed."""
+        return " (undecided)" if self.undecided else ""
 
     def record(self, benchmarks: Sequence[Preset]) -> list[str]:
-        """Such as "62% v Medium", for each benchmark."""
+        """Returns a text such as "62% v Medium" for each benchmark."""
         return [
             ("No result" if rate.value is None else f"{rate.value:.0%}")
-            + f" v {preset.name}"
-            + f" ({failed:,} failed)" * bool(failed)
+            + f" v {preset.name}{failures_note(failed)}"
             for preset, rate, failed in zip(benchmarks, self.win_rates, self.failed, strict=True)
         ]
 
@@ -46,12 +54,12 @@ class Champion(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Evolution:
     plan: EvolutionPlan
-    generation: int = 0  # how many have played
-    weights: Floats | None = None  # of the last of them, by family and member
+    generation: int = 0  # This many have played.
+    weights: Floats | None = None  # These are of the last generation, by family and member.
     fitness: Floats | None = None
-    history: tuple[Milestone, ...] = ()
+    history: tuple[GenerationSummary, ...] = ()
     champions: tuple[Champion, ...] = ()
-    failed: int = 0  # matches of training
+    failed: int = 0  # This counts the failed matches of training.
 
     def __repr__(self) -> str:
         return f"<Evolution: generation {self.generation} of {self.generations}>"
@@ -66,7 +74,7 @@ class Evolution:
 
     @property
     def matches(self) -> int:
-        """Of training."""
+        """Counts the matches of training."""
         return self.generation * self.plan.matches
 
     @property
@@ -75,39 +83,40 @@ class Evolution:
 
     @property
     def win_rates(self) -> dict[str, Estimate]:
-        """The latest champion's, by benchmark."""
+        """Returns the latest champion's win rates, by benchmark."""
         return self._named(self.champions[-1]) if self.champions else {}
 
     def member(self, family: int, number: int) -> Preset:
-        """Of the last generation. Both count from 0."""
+        """Returns a member of the last generation. Both `family` and `number` count from 0."""
         families, members, _ = self.plan.shape
         if self.weights is None or family not in range(families) or number not in range(members):
             raise InputError(
                 f"once played, it has the families 0 to {families - 1}, of members 0 to {members - 1}"
             )
-        name, notes = (
-            f"{family + 1}.{number + 1} of gen {self.generation}",
-            f"Member {number + 1} of family {family + 1}.",
-        )
+        name = f"{family + 1}.{number + 1} of gen {self.generation}"
+        notes = f"Member {number + 1} of family {family + 1}."
         return self._preset(name, self.weights[family, number], notes)
 
     def champion(self, generation: int | None = None, name: str = "") -> Preset:
-        """The latest, or that of one of the generations in `champions`."""
+        """Returns the latest champion, or that of a kept `generation`, as a preset called `name`."""
         kept = {each.generation: each for each in self.champions}
-        if (found := kept.get(max(kept, default=0) if generation is None else generation)) is None:
+        found = kept.get(max(kept, default=0) if generation is None else generation)
+        if found is None:
             raise InputError(
                 f"no such champion was kept; there are those of: {', '.join(map(str, kept)) or 'none'}"
             )
-        plan = self.plan
-        notes = [
-            "The champion of generation {} ({scheme}, seed {seed}).".format(found.generation, **plan.settings)
-        ]
-        notes += [f"Its win rate: {', '.join(found.record(plan.benchmarks))}."] * bool(plan.benchmarks)
-        notes += [UNDECIDED] * found.undecided
-        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), " ".join(notes))
+        settings = self.plan.settings
+        notes = (
+            f"The champion of generation {found.generation} ({settings['scheme']}, seed {settings['seed']})."
+        )
+        if self.plan.benchmarks:
+            notes += f" Its win rate: {', '.join(found.record(self.plan.benchmarks))}."
+        if found.undecided:
+            notes += f" {UNDECIDED}"
+        return self._preset(name or f"Gen {found.generation}", np.array(found.weights), notes)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench evolve --json` prints."""
+        """Returns what `workbench evolve --json` prints."""
         return {
             "game": self.plan.game.name,
             "settings": stored(self.plan.settings),

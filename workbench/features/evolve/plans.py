@@ -1,4 +1,4 @@
-"""All that decides an evolution."""
+"""The settings of an evolution, and its plan, which is all that decides its outcome."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -19,11 +19,13 @@ from workbench.model.settings import Settings, Values
 from workbench.model.weights import MAX_WEIGHTS, Weights
 from workbench.stats.wording import changed_values
 
-FAMILIES, DUEL = "families", "duel"
-MAX_MEMBERS, MAX_BENCHMARKS = 1024, 8
+FAMILIES = "families"
+DUEL = "duel"
+MAX_MEMBERS = 1024
+MAX_BENCHMARKS = 8
 
-_MOST_WEIGHTS = 500_000  # of all members together
-_MOST_MATCHES = 10_000_000  # in a generation
+_MOST_WEIGHTS_IN_ALL = 500_000
+_MOST_MATCHES_A_GENERATION = 10_000_000
 
 
 def _only_for_families(values: Values) -> str:
@@ -47,7 +49,7 @@ class EvolutionSettings(Settings):
         0.3, 0, 100, label="Haste, S", unit="/s", idle_because=_only_for_families,
         help="A stock of t seconds is worth e^(−S·t) to its winner, and costs its loser as much.",
     )  # fmt: skip
-    hidden = Whole(  # `settings_for` gives it the game's own limit
+    hidden = Whole(  # `settings_for` gives it the game's own limit.
         6, 1, MAX_WEIGHTS, label="Hidden units", help="The size of the network's hidden layer."
     )
     mutation = Number(
@@ -74,8 +76,9 @@ class EvolutionSettings(Settings):
 
 @remembered
 def settings_for(brain: Brain) -> type[EvolutionSettings]:
-    """With as many hidden units as its weights have room for."""
-    usual, weights = EvolutionSettings.parameters()["hidden"], weights_of(brain)
+    """Returns the settings with as many hidden units as the brain's weights have room for."""
+    usual = EvolutionSettings.parameters()["hidden"]
+    weights = weights_of(brain)
     assert isinstance(usual, Whole)
     if weights and weights.per_unit:
         sized = replace(usual, default=min(usual.default, weights.most_units), high=weights.most_units)
@@ -85,13 +88,13 @@ def settings_for(brain: Brain) -> type[EvolutionSettings]:
 
 
 def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Values:
-    """Those that are left out are the usual ones for the game and the scheme."""
+    """Settings that are left out take the defaults for the game and the scheme."""
     declared = settings_for(brain)
     scheme = declared.read({key: value for key, value in given.items() if plain(key) == "scheme"})["scheme"]
-    return declared.read(given, _usual_settings(game, scheme))
+    return declared.read(given, _default_settings(game, scheme))
 
 
-def _usual_settings(game: Game, scheme: str) -> Values:
+def _default_settings(game: Game, scheme: str) -> Values:
     """A generation of a duel is one mutation, where one of families is dozens."""
     if game.assumed_cost is Cost.HIGH:
         return {"families": 2, "survivors": 4, "matches": 2, "generations": 1000 if scheme == DUEL else 50}
@@ -109,10 +112,10 @@ def evolvable(game: Game) -> list[Brain]:
 
 @dataclass(frozen=True)
 class EvolutionPlan:
-    matchup: Matchup  # A and B are both the player whose weights evolve
+    matchup: Matchup  # A and B are both the player whose weights evolve.
     settings: Values
-    benchmarks: tuple[Preset, ...]  # champions are measured against them, and they decide nothing
-    source_hash: str  # of the game
+    benchmarks: tuple[Preset, ...]  # Champions are measured against them, and they decide nothing.
+    fingerprint: str  # This tells one version of the game from another.
 
     def __post_init__(self) -> None:
         if len(self.benchmarks) > MAX_BENCHMARKS:
@@ -120,8 +123,8 @@ class EvolutionPlan:
                 f"champions can be measured against {MAX_BENCHMARKS} presets, not {len(self.benchmarks)}"
             )
         for count, most, what in (
-            (int(np.prod(self.shape)), _MOST_WEIGHTS, "weights in all"),
-            (self.matches, _MOST_MATCHES, "matches a generation"),
+            (int(np.prod(self.shape)), _MOST_WEIGHTS_IN_ALL, "weights in all"),
+            (self.matches, _MOST_MATCHES_A_GENERATION, "matches a generation"),
         ):
             if count > most:
                 raise InputError(
@@ -134,12 +137,13 @@ class EvolutionPlan:
 
     @property
     def idle_settings(self) -> dict[str, str]:
-        """Those that have no effect on it, and why."""
+        """Returns the settings that have no effect, each with the reason."""
         declared = settings_for(self.matchup.players[0].brain).parameters()
-        reasons = {
-            name: each.idle_because(self.settings) for name, each in declared.items() if each.idle_because
+        return {
+            name: why
+            for name, each in declared.items()
+            if each.idle_because and (why := each.idle_because(self.settings))
         }
-        return {name: why for name, why in reasons.items() if why}
 
     def parameter(self) -> Weights:
         declared = weights_of(self.matchup.players[0].brain)
@@ -152,15 +156,14 @@ class EvolutionPlan:
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        """Families, their members, and the weights of each. A duel is one family of two."""
-        families, survivors = (
-            (1, 1) if self.is_duel else (self.settings["families"], self.settings["survivors"])
-        )
+        """Counts the families, their members, and the weights of each. A duel is one family of two."""
+        families = 1 if self.is_duel else self.settings["families"]
+        survivors = 1 if self.is_duel else self.settings["survivors"]
         return families, 2 * survivors, self.parameter().length(self.settings["hidden"])
 
     @cached_property
     def pairs(self) -> NDArray[np.int64]:
-        """Who meets whom, with members numbered through all the families."""
+        """Lists who meets whom, with members numbered through all the families."""
         families, members, _ = self.shape
         a, b = np.triu_indices(families * members, 1)
         meet = (a // members != b // members) | self.is_duel
@@ -168,7 +171,7 @@ class EvolutionPlan:
 
     @property
     def matches(self) -> int:
-        """In a generation."""
+        """Counts the matches of one generation."""
         return len(self.pairs) * int(self.settings["matches"])
 
     def player(self, weights: NDArray[np.float64]) -> Behaviour:
@@ -176,29 +179,19 @@ class EvolutionPlan:
         return replace(player, params={**player.params, self.parameter().name: tuple(weights.tolist())})
 
     def differences(self, other: "EvolutionPlan") -> list[str]:
-        """What it has that `other` has not, apart from its length."""
-        ours, theirs = self.matchup, other.matchup
-        player, named = (
-            ours.players[0],
-            [[(each.name, each.behaviour) for each in plan.benchmarks] for plan in (self, other)],
-        )
-        if (self.game, self.source_hash, player.brain) != (
-            other.game,
-            other.source_hash,
-            theirs.players[0].brain,
-        ):
+        """Lists what it has that `other` has not, apart from the number of generations."""
+        player = self.matchup.players[0]
+        other_player = other.matchup.players[0]
+        if (self.game, self.fingerprint, player.brain) != (other.game, other.fingerprint, other_player.brain):
             return ["another brain, or another version of the game"]
-        return [
-            *(
-                f"{name} {value}"
-                for name, value in self.settings.items()
-                if name not in ("generations", *self.idle_settings) and value != other.settings[name]
-            ),
-            *changed_values(player.brain.params, player.params, theirs.players[0].params),
-            *changed_values(self.game.rules, ours.rules, theirs.rules),
-            *(
-                [f"against {' and '.join(name for name, _ in named[0]) or 'nobody'}"]
-                if named[0] != named[1]
-                else []
-            ),
+        found = [
+            f"{name} {value}"
+            for name, value in self.settings.items()
+            if name not in ("generations", *self.idle_settings) and value != other.settings[name]
         ]
+        found += changed_values(player.brain.params, player.params, other_player.params)
+        found += changed_values(self.game.rules, self.matchup.rules, other.matchup.rules)
+        ours, theirs = ([(each.name, each.behaviour) for each in plan.benchmarks] for plan in (self, other))
+        if ours != theirs:
+            found.append(f"against {' and '.join(name for name, _ in ours) or 'nobody'}")
+        return found

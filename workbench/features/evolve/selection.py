@@ -1,7 +1,11 @@
-"""What a generation's matches are worth to its members."""
+"""Fitness from a generation's matches, and the next generation from fitness.
+
+Weights are arrays by family, member and weight.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -13,36 +17,39 @@ from workbench.model.weights import LARGEST_WEIGHT
 from workbench.stats.intervals import Floats
 
 _FIRST_SPREAD = 1.5
-_DECIMALS = 4  # so that a champion is short to write down, and survives a float of 32 bits
+_DECIMALS = 4  # A champion is then short to write down, and survives a float of 32 bits.
 
 
 def match_worths(seconds: Floats, results: NDArray[Any], stocks: NDArray[Any], haste: float) -> Floats:
-    """For each match, the mean of e^(−S·t)·w over its stocks. `stocks` says how many each match has."""
+    """Returns the mean of e^(−S·t)·w over each match's stocks. `stocks` says how many each match has."""
     worths: Floats = np.add.reduceat(np.exp(-haste * seconds) * results, stocks.cumsum() - stocks) / stocks
     return worths
 
 
 @dataclass(frozen=True)
-class Standing:
+class MatchTotals:
     """Totals over some matches. Arrays are by member."""
 
     worth: Floats
-    wins: Floats  # less losses
-    matches: NDArray[Any]  # those that gave a result
+    wins: Floats  # Losses count against them.
+    matches: NDArray[Any]  # These are the matches that gave a result.
     seconds: float
     stocks: int
-    failed: list[list[int]]  # the two members of each match that did not
+    failed: list[list[int]]  # These are the two members of each match that failed.
 
     @classmethod
-    def of(cls, rows: Rows, haste: float) -> "Standing":
-        tournament, outcomes = rows.job.tournament, rows.outcomes
+    def of(cls, rows: Rows, haste: float) -> "MatchTotals":
+        tournament = rows.job.tournament
+        outcomes = rows.outcomes
         assert tournament
         a, b = tournament.pairs_of(rows.numbers).T
         won = np.where(outcomes["winner"] == DRAW, 0, 1 - 2 * outcomes["winner"])
-        if not rows.job.matchup.game.can.be_stepped:  # it tells only of whole matches
-            ticks, results = outcomes["ticks"], won
+        if not rows.job.matchup.game.can.be_stepped:  # It reports only whole matches.
+            ticks = outcomes["ticks"]
+            results = won
         else:
-            ticks, deaths = rows.stock_ticks, rows.deaths
+            ticks = rows.stock_ticks
+            deaths = rows.deaths
             results = np.bincount(deaths["stock"], 2 * deaths["side"] - 1, len(ticks))
         seconds = ticks / rows.job.matchup.game.tick_rate
         worths = match_worths(seconds, results, outcomes["stocks"], haste)
@@ -61,35 +68,33 @@ class Standing:
             tournament.pairs_of(np.array([each.match for each in rows.failures], np.int64)).tolist(),
         )
 
-    def __add__(self, other: "Standing") -> "Standing":
-        return Standing(
-            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+    def __add__(self, other: "MatchTotals") -> "MatchTotals":
+        return MatchTotals(*map(add, vars(self).values(), vars(other).values()))
 
     @property
     def suspects(self) -> list[int]:
-        """The members that played in a match that failed."""
+        """Lists the members that played in a match that failed."""
         return sorted({member for pair in self.failed for member in pair})
 
-    def mean(self, totals: Floats, own_failures: Mapping[int, float]) -> Floats:
-        """For a match. `own_failures` is the share of matches that each suspect fails against itself.
+    def mean(self, scores: Floats, own_failures: Mapping[int, float]) -> Floats:
+        """Returns the mean score in a match. `own_failures` is how often each suspect fails against itself.
 
         A failed match is forfeited by the member that fails more by itself, and by both if neither does.
         Were it left out, or always lost by both, a member would gain by crashing whenever it is behind.
         """
-        totals = totals.astype(float)
+        scores = scores.astype(float)
         for a, b in self.failed:
-            totals[a] += 1 if own_failures[a] < own_failures[b] else -1
-            totals[b] += 1 if own_failures[b] < own_failures[a] else -1
-        means: Floats = totals / (self.matches + self._failures)
+            scores[a] += 1 if own_failures[a] < own_failures[b] else -1
+            scores[b] += 1 if own_failures[b] < own_failures[a] else -1
+        means: Floats = scores / (self.matches + self._failures)
         # Against a worse offender a crash turns a loss into a win, which gains 2. So each costs that much.
         for member, share in own_failures.items():
             means[member] -= 2 * share
         return means
 
-    def could_be_passed(self, member: int, totals: Floats) -> bool:
-        """Whether another member might have been fitter, had the failed matches been played out."""
-        worst, best = ((totals + sign * self._failures) / (self.matches + self._failures) for sign in (-1, 1))
+    def could_be_passed(self, member: int, scores: Floats) -> bool:
+        """Tells whether another member might have been fitter, had the failed matches been played out."""
+        worst, best = ((scores + sign * self._failures) / (self.matches + self._failures) for sign in (-1, 1))
         return bool(np.delete(best, member).max() > worst[member])
 
     @property
@@ -97,27 +102,26 @@ class Standing:
         return np.bincount(np.array(self.failed, np.int64).ravel(), minlength=len(self.matches))
 
 
-def founders(shape: tuple[int, int, int], random: np.random.Generator) -> Floats:
+def random_population(shape: tuple[int, int, int], random: np.random.Generator) -> Floats:
     return random.normal(0, _FIRST_SPREAD, shape).round(_DECIMALS) + 0.0
 
 
 def mutation_sizes(fitness: Floats, size: float, dependence: float) -> Floats:
-    """`size` for the fittest of all, rising evenly to 1 + `dependence` times that for the least fit."""
+    """The fittest of all gets `size`. That rises evenly to 1 + `dependence` times it for the least fit."""
     sizes: Floats = size * (1 + dependence * (fitness.max() - fitness) / (np.ptp(fitness) or 1))
     return sizes
 
 
-def bred(weights: Floats, fitness: Floats, sizes: Floats, random: np.random.Generator) -> Floats:
-    """Each family's better half, best first, and then a mutation of each. In a tie the elder stays."""
+def next_population(weights: Floats, fitness: Floats, sizes: Floats, random: np.random.Generator) -> Floats:
+    """Keeps each family's better half, best first, and adds a mutation of each. In a tie the elder stays."""
     best = np.argsort(-fitness, axis=1, kind="stable")[:, : fitness.shape[1] // 2, None]
     parents, spreads = (np.take_along_axis(each, best, axis=1) for each in (weights, sizes[..., None]))
-    children = (parents + spreads * random.standard_normal(parents.shape)).clip(
-        -LARGEST_WEIGHT, LARGEST_WEIGHT
-    )
+    children = parents + spreads * random.standard_normal(parents.shape)
+    children = children.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
     return np.concatenate([parents, children.round(_DECIMALS) + 0.0], axis=1)
 
 
 def diversity(weights: Floats) -> tuple[float, float]:
-    """The standard deviation of a typical weight: between the families' means, and within a family."""
+    """Returns the standard deviation of a typical weight between the families' means, and within a family."""
     between = weights.mean(axis=1).var(axis=0, ddof=1).mean() if len(weights) > 1 else 0
     return float(np.sqrt(between)), float(np.sqrt(weights.var(axis=1, ddof=1).mean()))

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from workbench.features.own_games.scaffolds.gdscript import Exports
+from workbench.features.own_games.scaffolds.gdscript import ScriptExports
 
 ABOVE = """\
 @tool
@@ -19,7 +19,7 @@ enum Mood { CALM, ON_EDGE = 5, # rarely
 
 
 def read(lines):
-    return Exports([("foe.gd", ABOVE + lines)])
+    return ScriptExports([("foe.gd", ABOVE + lines)])
 
 
 def number(low, high, default, step, **more):

@@ -234,10 +234,10 @@ def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
 def test_a_new_game_is_made_and_opened(app, add):
     choose(app, "New game")
     (dialog,) = app.window.findChildren(NewGameDialog)
-    dialog.way.setCurrentText("A Python function")
+    dialog.kind.setCurrentText("A Python function")
     app.type_into(dialog.name, "no good")
-    assert "cannot name a game" in dialog.told.text()
-    app.until(lambda: dialog.told.height() >= dialog.told.heightForWidth(dialog.told.width()))
+    assert "cannot name a game" in dialog.problem.text()
+    app.until(lambda: dialog.problem.height() >= dialog.problem.heightForWidth(dialog.problem.width()))
     app.type_into(dialog.name, "coins")
     app.until(lambda: app.setup.game.name == "coins" and app.measurements.result)
     app.until((view := app.tuning.arena.view).isVisible)

@@ -20,15 +20,20 @@ from workbench.gui.widgets import Caption, column, row, splitter
 from workbench.stats.pace import Pace
 from workbench.stats.wording import played_text
 
-_PART_MS = 80  # one part is drawn at a time, so that no frame pays for them all
+_PART_MS = 80  # One part is drawn at a time, so that no frame pays for them all.
 
 
 class EvolvePage(QWidget):
     def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._state, self._pace = state, Pace()
-        self.settings, self.watch, self.plots = SettingsCard(state), WatchPanel(state), ProgressPlots()
-        self.status, self._bar, results = Caption(style="small"), QProgressBar(), QWidget()
+        self._state = state
+        self._pace = Pace()
+        self.settings = SettingsCard(state)
+        self.watch = WatchPanel(state)
+        self.plots = ProgressPlots()
+        self.status = Caption(style="small")
+        self._bar = QProgressBar()
+        results = QWidget()
         self._bar.setTextVisible(False)
         results.setLayout(column(column(self.status, self._bar, spacing=2), self.plots, spacing=TIGHT))
         results.setMinimumWidth(330)
@@ -39,8 +44,8 @@ class EvolvePage(QWidget):
         self._drawn: Evolution | None = None
         self._due: deque[Callable[[], None]] = deque()
         self._drawing = timer(self, _PART_MS, self._draw_next)
-        self._state.changed.connect(self._refresh)
-        if self._state.evolution is None and (runs := self._state.runs()):
+        state.changed.connect(self._refresh)
+        if state.evolution is None and (runs := state.runs()):
             self.settings.runs.open(runs[0])
         self._refresh()
 
@@ -56,16 +61,14 @@ class EvolvePage(QWidget):
         self._drawing.start()
 
     def _refresh(self) -> None:
-        evolution, running = self._state.evolution, self._state.slot.running
+        evolution = self._state.evolution
+        running = self._state.slot.running
         self._pace = self._pace if running else Pace()
         if evolution:
             done, wanted = evolution.generation, evolution.generations
-            state = self._pace.time_left(done, wanted) if running else "" if evolution.finished else "paused"
-            parts = (
-                f"Generation {done:,} of {wanted:,}",
-                played_text(evolution.matches, evolution.failed),
-                state,
-            )
+            status = self._pace.time_left(done, wanted) if running else "" if evolution.finished else "paused"
+            played = played_text(evolution.matches, evolution.failed)
+            parts = f"Generation {done:,} of {wanted:,}", played, status
             self.status.setText(" · ".join(filter(None, parts)))
             self._bar.setValue(100 * done // wanted)
         else:

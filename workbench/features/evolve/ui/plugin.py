@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint
+from workbench.features.evolve.api import game_of_evolution
+from workbench.features.evolve.checkpoints import SUFFIX
 from workbench.features.evolve.plans import evolvable
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.plugins import Plugin, Tab
@@ -35,7 +36,7 @@ class EvolvePlugin(Plugin):
         return EvolvePage(self.state)
 
     def close(self) -> None:
-        self.state.close()
+        self.state.slot.close()
 
     @classmethod
     def opens(cls, path: Path) -> bool:
@@ -43,7 +44,7 @@ class EvolvePlugin(Plugin):
 
     @classmethod
     def game_of_file(cls, path: Path, find_game: GameFinder) -> Game:
-        return read_checkpoint(path, find_game).plan.game
+        return game_of_evolution(path, find_game)
 
     def open_file(self, path: Path) -> None:
         self.state.open(path.resolve())

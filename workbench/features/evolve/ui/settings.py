@@ -1,4 +1,4 @@
-"""The settings of an evolution, and the buttons that run it."""
+"""The settings of an evolution, the buttons that run it, and the list of earlier runs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,28 +24,33 @@ _SETTLE_MS = 200
 class SettingsCard(Card):
     def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._state, declared = state, settings_for(state.brain).parameters()
-        self.button, self.stop_button = QPushButton(), QPushButton("Stop")
+        self._state = state
+        declared = settings_for(state.brain).parameters()
+        self.button = QPushButton()
+        self.stop_button = QPushButton("Stop")
         self.button.setObjectName("primary")
         self.button.clicked.connect(partial(self._attempt, self._press))
         self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
         self.stop_button.clicked.connect(self._stop)
-        self.scheme, self.runs = Chooser("Scheme"), RunList(state, self._attempt)
+        self.scheme = Chooser("Scheme")
+        self.runs = RunList(state, self._attempt)
         self.scheme.setToolTip(tip(declared["scheme"].help))
         self.scheme.chosen.connect(partial(self._set, "scheme"))
         self.boxes: dict[str, ValueBox] = {}
         self._lines: dict[str, QWidget] = {}
         for name, parameter in list(declared.items())[1:]:
-            box, line = self.boxes[name], self._lines[name] = ValueBox(58), QWidget()
+            box = self.boxes[name] = ValueBox(58)
+            line = self._lines[name] = QWidget()
             box.setAccessibleName(parameter.label)
             box.typed.connect(partial(self._set, name))
             line.setLayout(row(Caption(parameter.label), box, spacing=TIGHT))
             line.setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
-        self.problem, self.conditions = label(style="problem", wrap=True), label(style="small", wrap=True)
+        self.problem = label(style="problem", wrap=True)
+        self.conditions = label(style="small", wrap=True)
         self.conditions.setToolTip(
             tip("Only weights evolve. The rules are the window's, and the rest is A's if A is a network.")
         )
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a click finds what is being typed
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click must find what is being typed.
         self.fill(
             row(self.button, self.stop_button),
             column(self.scheme, *self._lines.values(), spacing=TIGHT),
@@ -56,25 +61,24 @@ class SettingsCard(Card):
             spacing=GAP,
         )
         self.setFixedWidth(212)
-        sized = any(
-            each.per_unit for brain in evolvable(state.document.setup.game) if (each := weights_of(brain))
-        )
-        self._lines["hidden"].setVisible(sized)
-        self._state.changed.connect(self._refresh)
+        weights = filter(None, map(weights_of, evolvable(state.document.setup.game)))
+        self._lines["hidden"].setVisible(any(each.per_unit for each in weights))
+        state.changed.connect(self._refresh)
         self._settling = timer(self, _SETTLE_MS, self._refresh, once=True)
         state.document.changed.connect(self._settling.start)
         self._refresh()
 
     def _refresh(self) -> None:
-        state, declared = self._state, settings_for(self._state.brain).parameters()
-        settings, running = state.settings, state.slot.running
+        state = self._state
+        declared = settings_for(self._state.brain).parameters()
+        settings = state.settings
+        running = state.slot.running
         self.button.setText("Pause" if running else "Resume" if state.can_resume else "Start")
         self.stop_button.setEnabled(running or state.can_resume)
         schemes = declared["scheme"]
         assert isinstance(schemes, Choice)
-        self.scheme.offer(
-            {"": [(schemes.show(each), each, "") for each in schemes.options]}, settings["scheme"]
-        )
+        options = [(schemes.show(each), each, "") for each in schemes.options]
+        self.scheme.offer({"": options}, settings["scheme"])
         self.scheme.setEnabled(not running)
         for name, box in self.boxes.items():
             idle_because = declared[name].idle_because
@@ -82,10 +86,11 @@ class SettingsCard(Card):
             self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
         self.conditions.setText(f"With {state.conditions}.")
         if state.slot.problem:
-            self._complain(state.slot.problem)
+            self._show_problem(state.slot.problem)
 
     def _press(self) -> None:
-        state, pressed = self._state, self.button.text()
+        state = self._state
+        pressed = self.button.text()
         commit_typing()
         if not self.problem.text() and self.button.text() == pressed:
             self.button.setFocus()
@@ -103,40 +108,43 @@ class SettingsCard(Card):
         try:
             action()
         except InputError as error:
-            self._complain(str(error))
+            self._show_problem(str(error))
 
-    def _complain(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         self.problem.setText(sentence(problem))
 
 
 class RunList(QWidget):
-    def __init__(self, evolving: EvolveState, attempt: Callable[[Callable[[], None]], None]) -> None:
+    """Lets the user go back to a run, rename it or throw it away."""
+
+    def __init__(self, state: EvolveState, attempt: Callable[[Callable[[], None]], None]) -> None:
         """`attempt` does something, and shows why if it is refused."""
         super().__init__()
-        self._evolving, self._attempt = evolving, attempt
-        self.picker, self.menu = Chooser("Run"), QMenu(self)
+        self._state = state
+        self._attempt = attempt
+        self.picker = Chooser("Run")
+        self.menu = QMenu(self)
         self.picker.setPlaceholderText("None chosen")
         self.picker.chosen.connect(self.open)
         self.menu.addAction("&Open a checkpoint…", self._ask_for_file)
         self.rename = self.menu.addAction("&Rename…", self._ask_for_name)
-        self.discard = self.menu.addAction("Move to the &trash", lambda: attempt(evolving.discard))
+        self.discard = self.menu.addAction("Move to the &trash", lambda: attempt(state.discard))
         heading = row(Caption("Runs", "muted"), menu_button("Open, rename or delete a run", self.menu))
         self.setLayout(column(heading, self.picker, spacing=0))
         self.setToolTip(tip("Every run is kept as it goes, and can be resumed, also after a crash."))
         self._listed: object = None
-        evolving.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
         self._refresh()
 
     def open(self, path: Path) -> None:
-        self._attempt(partial(self._evolving.open, path))
+        self._attempt(partial(self._state.open, path))
 
     def _refresh(self) -> None:
-        shown, running = self._evolving.path, self._evolving.slot.running
+        shown = self._state.path
+        running = self._state.slot.running
         if (shown, running) != self._listed:
-            self._listed, paths = (
-                (shown, running),
-                dict.fromkeys(filter(None, [*self._evolving.runs(), shown])),
-            )
+            self._listed = shown, running
+            paths = dict.fromkeys(filter(None, [*self._state.runs(), shown]))
             self.picker.offer({"": [(_name(path), path, str(path)) for path in paths]}, shown)
             for action in self.rename, self.discard:
                 action.setEnabled(shown is not None and not running)
@@ -149,7 +157,7 @@ class RunList(QWidget):
     def _ask_for_name(self) -> None:
         name, given = QInputDialog.getText(self, "Rename the run", "Name", text=self.picker.currentText())
         if given:
-            self._attempt(partial(self._evolving.rename, name))
+            self._attempt(partial(self._state.rename, name))
 
 
 def _name(path: Path) -> str:

@@ -21,7 +21,8 @@ from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 from workbench.storage.saving_presets import other_rules, tuning_note
 
-_LATEST, _MEMBER = "latest", "member"
+_LATEST = "latest"
+_MEMBER = "member"
 _HINT = (
     "Press Start to breed networks that play this game. Any of them can be watched here while they evolve."
 )
@@ -31,20 +32,20 @@ _UNWATCHABLE = "To watch a network of this game, press Use as A and turn to the 
 class WatchPanel(QWidget):
     def __init__(self, state: EvolveState) -> None:
         super().__init__()
-        self._state, self._evolution = state, state.evolution
+        self._state = state
+        self._evolution = state.evolution
         self.clock: ChampionPlayback | None = None
         self.player: Preset | None = None
         self._choice: int | str = _LATEST
-        self._member: tuple[Place, int] | None = None  # with its generation
-        self._blank, self._hint = Card(), label(_HINT, "muted", wrap=True)
+        self._member: tuple[Place, int] | None = None  # The number is its generation.
+        self._blank = Card()
+        self._hint = label(_HINT, "muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blank.fill(self._hint)
 
-        self.picker, self.grid, self._heading = (
-            Chooser("Network to watch"),
-            MemberGrid(),
-            Caption(style="small"),
-        )
+        self.picker = Chooser("Network to watch")
+        self.grid = MemberGrid()
+        self._heading = Caption(style="small")
         self.picker.chosen.connect(self._pick)
         self.grid.picked.connect(self._pick_member)
         self.use_buttons = [QPushButton(f"Use as {side.upper()}") for side in SIDES]
@@ -64,21 +65,17 @@ class WatchPanel(QWidget):
         self._choosing.hide()
 
     def draw(self, evolution: Evolution | None) -> None:
-        earlier, self._evolution = self._evolution, evolution
+        earlier = self._evolution
+        self._evolution = evolution
         if evolution is None:
             self._clear()
             return
-        another = not (
-            earlier
-            and not earlier.plan.differences(evolution.plan)
-            and earlier.generation <= evolution.generation
-        )
-        if another or self._choice not in (
-            _LATEST,
-            _MEMBER,
-            *(each.generation for each in evolution.champions),
-        ):
-            self._choice, self._member = _LATEST, None
+        same_plan = earlier and not earlier.plan.differences(evolution.plan)
+        another = not (earlier and same_plan and earlier.generation <= evolution.generation)
+        choices = _LATEST, _MEMBER, *(each.generation for each in evolution.champions)
+        if another or self._choice not in choices:
+            self._choice = _LATEST
+            self._member = None
         self._choosing.setEnabled(bool(evolution.champions))
         if evolution.champions and self._choice == _LATEST:
             self._watch(evolution.champion(), at_once=another or evolution.finished)
@@ -95,13 +92,15 @@ class WatchPanel(QWidget):
         self._blank.show()
 
     def _refresh(self) -> None:
-        evolution, member = self._evolution, self._member
+        evolution = self._evolution
+        member = self._member
         assert evolution
-        undecided = any(each.undecided for each in evolution.champions[-1:])
-        listed = [("The latest champion" + " (undecided)" * undecided, _LATEST, UNDECIDED * undecided)]
-        listed += [(self.player.name, _MEMBER, "")] if member and self.player else []
+        caveat = evolution.champions[-1].caveat if evolution.champions else ""
+        listed = [(f"The latest champion{caveat}", _LATEST, UNDECIDED if caveat else "")]
+        if member and self.player:
+            listed.append((self.player.name, _MEMBER, ""))
         champions = [
-            (_title(evolution, each), each.generation, UNDECIDED * each.undecided)
+            (_title(evolution, each), each.generation, UNDECIDED if each.undecided else "")
             for each in reversed(evolution.champions)
         ]
         if not self.picker.view().isVisible():
@@ -109,20 +108,21 @@ class WatchPanel(QWidget):
         self._heading.setText(
             f"Generation {evolution.generation:,}: a row for each family. Click a member to watch it."
         )
-        self.grid.show_members(
-            evolution.fitness, member[0] if member and member[1] == evolution.generation else None
-        )
+        marked = member[0] if member and member[1] == evolution.generation else None
+        self.grid.show_members(evolution.fitness, marked)
 
     def _pick(self, choice: int | str) -> None:
         if self._evolution and choice != _MEMBER:
-            self._choice, self._member = choice, None
+            self._choice = choice
+            self._member = None
             self._watch(self._evolution.champion(choice if isinstance(choice, int) else None), at_once=True)
             self._refresh()
 
     def _pick_member(self, family: int, member: int) -> None:
         evolution = self._evolution
         assert evolution
-        self._choice, self._member = _MEMBER, ((family, member), evolution.generation)
+        self._choice = _MEMBER
+        self._member = ((family, member), evolution.generation)
         self._watch(evolution.member(family, member), at_once=True)
         self._refresh()
 
@@ -147,34 +147,34 @@ class WatchPanel(QWidget):
     def _use(self, side: int) -> None:
         if self.player:
             document = self._state.document
-            document.edit(
-                document.setup.with_preset(side, self.player), f"use a network as {SIDES[side].upper()}"
-            )
-            self._state.document.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
+            setup = document.setup.with_preset(side, self.player)
+            document.edit(setup, f"use a network as {SIDES[side].upper()}")
+            document.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
 
     def _save(self) -> None:
         with reporting(self._state.document):
             assert self.player
             saved = self._state.files.add_preset(self.player)
-            self._state.document.noticed.emit(
-                Notice("file", f"{saved.name} is among your presets: {saved.path}", passing=True)
-            )
+            text = f"{saved.name} is among your presets: {saved.path}"
+            self._state.document.noticed.emit(Notice("file", text, passing=True))
 
 
 def _title(evolution: Evolution, champion: Champion) -> str:
-    name = f"Generation {champion.generation:,}" + " (undecided)" * champion.undecided
+    name = f"Generation {champion.generation:,}{champion.caveat}"
     record = ", ".join(champion.record(evolution.plan.benchmarks)[:2])
     return f"{name}: {record}" if record else name
 
 
 class ChampionPlayback(LiveClock):
+    """Plays one network against B, match after match."""
+
     def __init__(self, document: Document, player: Preset, parent: QObject) -> None:
         super().__init__(document, parent)
         self.player = player
         self._begin(0)
 
     def show(self, player: Preset, at_once: bool) -> None:
-        """Or else from the next stock, so that the picture does not jump at every generation."""
+        """Unless it is `at_once`, it waits for the next stock, so that the picture does not keep jumping."""
         self.player = player
         if at_once:
             self._begin(self.match.index)
@@ -196,6 +196,6 @@ class ChampionPlayback(LiveClock):
 
     @staticmethod
     def _seated(setup: Setup, player: Preset) -> Setup:
-        """Under the rules that it was bred for."""
+        """Puts the player in A's seat, under the rules that it was bred for."""
         setup = setup.with_preset(0, player)
         return setup.with_rules(other_rules(setup, 0) or setup.matchup.rules)

@@ -1,4 +1,4 @@
-"""Reads the top level of a GDScript file, without running it."""
+"""Reads the top level of a GDScript file without running it, and turns its exports into parameters."""
 
 import ast
 import math
@@ -23,7 +23,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Mult: operator.mul,
     ast.Div: lambda a, b: int(a / b) if isinstance(a, int) and isinstance(b, int) else a / b,
 }
-Table = dict[str, Any]
+_Table = dict[str, Any]
 _ENUM = re.compile(r"enum\s*(\w*)\s*\{(.*)\}")
 _DECLARATION = re.compile(
     r"(?P<keyword>var|const)\s+(?P<name>\w+)\s*(?::\s*(?![sg]et\b)(?P<type>[\w.]+(?:\[.*?\])?))?"
@@ -37,9 +37,9 @@ _ZEROS = {"int": 0, "float": 0.0, "bool": False}
 @dataclass(frozen=True)
 class Statement:
     line: int
-    annotations: Mapping[str, str]  # the text of each one's arguments
-    code: str  # on one line, without comments
-    doc: str  # its ## comments
+    annotations: Mapping[str, str]  # Each has the text of its arguments.
+    code: str  # It is on one line, without comments.
+    doc: str  # These are its ## comments.
 
 
 def statements(text: str) -> Iterator[Statement]:
@@ -50,7 +50,8 @@ def statements(text: str) -> Iterator[Statement]:
         if code[:1].isspace() and code.strip():
             docs = []
             continue
-        if not (code := code.strip()) and not comments:
+        code = code.strip()
+        if not code and not comments:
             docs = []
         docs += [comment[2:].strip() for comment in comments if comment.startswith("##")]
         while found := _ANNOTATION.match(code):
@@ -58,20 +59,24 @@ def statements(text: str) -> Iterator[Statement]:
             code = code[found.end() :]
         if code:
             yield Statement(line, annotations, code, " ".join(filter(None, docs)))
-            annotations, docs = {}, []
+            annotations = {}
+            docs = []
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
     """A line goes on while a bracket is open, or after a backslash."""
     line = first = 1
-    code, depth = "", 0
+    code = ""
+    depth = 0
     comments: list[str] = []
     for token in _TOKEN.findall(text.replace("\r\n", "\n") + "\n"):
         line += token.count("\n")
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
         if token == "\n" and depth <= 0:
             yield first, code, comments
-            first, code, comments = line, "", []
+            first = line
+            code = ""
+            comments = []
         elif token.startswith("#"):
             comments.append(token)
         else:
@@ -79,7 +84,7 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def evaluate(code: str, constants: Mapping[str, Any]) -> Any:
-    """The value of literals, constants and their arithmetic, which read as in Python. Otherwise None."""
+    """Evaluates literals, constants and their arithmetic, which read as in Python. All else gives None."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(re.sub(r'^&(?=")', "", code.strip()), mode="eval")
@@ -110,13 +115,15 @@ def _value(node: ast.expr, constants: Mapping[str, Any]) -> Any:
     raise ValueError
 
 
-class Exports:
+class ScriptExports:
+    """The `@export` lines of a script as the tables of game.toml, with notes on what was guessed."""
+
     def __init__(
         self, scripts: Iterable[tuple[str, str]], instances: Sequence[Mapping[str, str]] = ()
     ) -> None:
-        """Each script's name and text, with base classes first, and what each of its instances overrides."""
+        """Takes each script's name and text, base classes first, and what each instance overrides."""
         self._instances = instances
-        self.params: dict[str, Table] = {}
+        self.params: dict[str, _Table] = {}
         self.notes: list[str] = []
         self._constants: dict[str, Any] = {}
         self._enums: dict[str, dict[str, int]] = {}
@@ -150,10 +157,11 @@ class Exports:
                 return
             about = {"help": statement.doc, "group": self._group if name.startswith(self._prefix) else ""}
             self.params[name] = {key: text for key, text in about.items() if text} | table
-            self.notes += [f"{place}: {name}: {remark}"] if remark else []
+            if remark:
+                self.notes.append(f"{place}: {name}: {remark}")
 
     def _read_headings(self, statement: Statement) -> None:
-        for heading in _HEADINGS[:2]:  # a subgroup stays in its group
+        for heading in _HEADINGS[:2]:  # A subgroup stays in its group.
             if heading in statement.annotations:
                 words = self._evaluate(f"[{statement.annotations[heading]}]") or []
                 self._group, self._prefix, *_ = map(str, [*words, "", ""])
@@ -173,14 +181,16 @@ class Exports:
     def _evaluate(self, code: str) -> Any:
         return evaluate(code, self._constants)
 
-    def _table(self, declared: re.Match[str], statement: Statement) -> tuple[Table, str]:
-        """The parameter, and what was guessed about it."""
-        kind, code = declared["type"] or "", declared["value"] or ""
+    def _table(self, declared: re.Match[str], statement: Statement) -> tuple[_Table, str]:
+        """Returns the parameter, and what was guessed about it."""
+        kind = declared["type"] or ""
+        code = declared["value"] or ""
         value = self._evaluate(code) if code else _ZEROS.get(kind)
         value = self._as_played(declared["name"], value)
         if "export_enum" in statement.annotations and not kind.startswith(("Array", "Packed")):
             return _choice(_listed(self._arguments(statement, "export_enum")), value), ""
-        if (enum := kind or code.rpartition(".")[0]) and enum in self._enums:
+        enum = kind or code.rpartition(".")[0]
+        if enum and enum in self._enums:
             return _choice(_lowered(self._enums[enum]), value), ""
         if members := self._enums.get(kind.removeprefix("Array[").removesuffix("]") or "?"):
             return _order(_lowered(members), value), ""
@@ -194,12 +204,12 @@ class Exports:
         raise InputError("it is not a number, a bool, or an enum of this script")
 
     def _as_played(self, name: str, default: Any) -> Any:
-        """The script's default if any instance has it, and otherwise the value that most have."""
+        """Returns the script's default if any instance has it, and otherwise the value that most have."""
         codes = [re.sub(r"^Array\[.*?\]\((.*)\)$", r"\1", each.get(name, "")) for each in self._instances]
         values = [self._evaluate(code) if code else default for code in codes]
         if not values or default is None or None in values or default in values:
             return default
-        usual = max(values, key=lambda value: (value != 0, values.count(value)))  # 0 cannot be scaled
+        usual = max(values, key=lambda value: (value != 0, values.count(value)))  # 0 cannot be scaled.
         return float(usual) if isinstance(default, float) and _is_number(usual) else usual
 
     def _arguments(self, statement: Statement, annotation: str) -> list[Any]:
@@ -209,7 +219,7 @@ class Exports:
         return arguments
 
 
-def _require_readable(params: dict[str, Table]) -> None:
+def _require_readable(params: dict[str, _Table]) -> None:
     """Godot allows names and ranges that game.toml does not."""
     declared_settings(Settings, {name: ParameterTable(**table) for name, table in params.items()}, "params")
 
@@ -223,8 +233,9 @@ def _lowered(members: dict[str, int]) -> dict[str, int]:
 
 
 def _listed(options: list[Any]) -> dict[str, int]:
-    """From the likes of "Slow:30", "Fast"."""
-    members, number = {}, -1
+    """Numbers options that are written like "Slow:30", "Fast"."""
+    members = {}
+    number = -1
     for option in ",".join(map(str, options)).split(","):
         name, _, given = option.partition(":")
         number = int(given) if re.fullmatch(r"\s*-?\d+\s*", given) else number + 1
@@ -232,14 +243,14 @@ def _listed(options: list[Any]) -> dict[str, int]:
     return members
 
 
-def _choice(members: dict[str, int], value: object) -> Table:
+def _choice(members: dict[str, int], value: object) -> _Table:
     if len(members) < 2:
         raise InputError("it has only one option")
     chosen = (name for name, number in members.items() if value in (name, number))
     return {"options": list(members), "default": next(chosen, next(iter(members)))}
 
 
-def _order(members: dict[str, int], value: object) -> Table:
+def _order(members: dict[str, int], value: object) -> _Table:
     names = {number: name for name, number in members.items()}
     order = [names.get(item) for item in value if isinstance(item, int)] if isinstance(value, list) else []
     if len(order) < 2 or None in order or len(set(order)) < len(order):
@@ -247,12 +258,13 @@ def _order(members: dict[str, int], value: object) -> Table:
     return {"kind": "order", "default": order}
 
 
-def _ranged(number: type[int | float], default: float, arguments: list[Any]) -> tuple[Table, str]:
+def _ranged(number: type[int | float], default: float, arguments: list[Any]) -> tuple[_Table, str]:
     limits = list(filter(_is_number, arguments))
     hints = [each for each in arguments if isinstance(each, str)]
     unit = next((hint.removeprefix("suffix:").strip() for hint in hints if hint.startswith("suffix:")), "")
-    if {"radians", "radians_as_degrees"} & set(hints):  # the range is in degrees, and the value is not
-        limits, unit = list(map(math.radians, limits[:2])), "rad"
+    if {"radians", "radians_as_degrees"} & set(hints):  # The range is in degrees, and the value is not.
+        limits = list(map(math.radians, limits[:2]))
+        unit = "rad"
     elif "degrees" in hints:
         unit = "°"
     remark = ""
@@ -264,7 +276,7 @@ def _ranged(number: type[int | float], default: float, arguments: list[Any]) -> 
     low, high = number(min(limits[0], default)), number(max(limits[1], default))
     fine = 10.0 ** math.floor(math.log10((high - low) / 50))
     step = number(limits[2] if len(limits) > 2 and limits[2] > 0 else fine if number is float else 1)
-    table: Table = {"kind": "whole"} if number is int else {}
+    table: _Table = {"kind": "whole"} if number is int else {}
     table |= {"min": low, "max": high, "default": number(default)}
     table |= {"step": step} if number is float or step > 1 else {}
     return table | ({"unit": unit} if unit else {}), remark

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tomlkit
 
-from workbench.features.own_games.scaffolds.gdscript import Exports
+from workbench.features.own_games.scaffolds.gdscript import ScriptExports
 from workbench.features.own_games.scaffolds.godot_projects import GodotProject
 from workbench.features.own_games.scaffolds.templates import Scaffold, template
 from workbench.model.checksums import is_stamped
@@ -34,7 +34,7 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
         return Scaffold(addon, notes=(f"game.toml and {_MATCH} are kept as they are",))
     script = _choose_script(project, typed_script)
     instances = _instances(project, script)
-    exports = Exports(project.lineage(script), instances)
+    exports = ScriptExports(project.lineage(script), instances)
     if not exports.params:
         skipped = f" ({'; '.join(exports.notes)})" if exports.notes else ""
         raise InputError(f"{script} exports nothing to tune{skipped}; add @export to the AI's numbers")
@@ -49,12 +49,12 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
         "game.toml": f"{heading}\n{tomlkit.dumps({'roles': {'enemy': {'params': exports.params}}})}{_PLAYER}",
         _MATCH: _match_script(scene, script),
     }
+    import_command = _program() or "godot", "--headless", "--path", str(folder), "--import"
     return Scaffold(
         files,
         notes=(*exports.notes, *_differences(instances, exports)),
         chores=(*sample.chores, f"In {_MATCH}, write _tick, which says when a match is over and who won."),
-        build=((_program() or "godot", "--headless", "--path", str(folder), "--import"),)
-        * project.needs_import,
+        build=(import_command,) if project.needs_import else (),
     )
 
 
@@ -69,7 +69,7 @@ def _choose_script(project: GodotProject, typed: str | Path | None) -> str:
     candidates = [
         path
         for path, text in project.scripts.items()
-        if not path.startswith("addons/") and not is_stamped(text) and Exports([(path, text)]).params
+        if not path.startswith("addons/") and not is_stamped(text) and ScriptExports([(path, text)]).params
     ]
     if typed is None and len(candidates) == 1:
         return candidates[0]
@@ -83,14 +83,14 @@ def _choose_script(project: GodotProject, typed: str | Path | None) -> str:
 
 
 def _instances(project: GodotProject, script: str) -> list[dict[str, str]]:
-    """What each overrides. A preset that the script loads for them all overrides that in turn."""
+    """Lists what each instance overrides. A preset that the script loads overrides that in turn."""
     loaded = re.search(r'^[^#\n]*apply_preset\(\w*load\("res://(.+?)"', project.scripts[script], re.M)
     text = project.resources.get(loaded[1], "") if loaded else ""
     preset = dict(re.findall(r"^(\w+) = (-?\d+\.\d+|true|false)\r?$", text, re.M))
     return [each.values | preset for each in project.instances(script)] or [preset]
 
 
-def _differences(instances: list[dict[str, str]], exports: Exports) -> Iterator[str]:
+def _differences(instances: list[dict[str, str]], exports: ScriptExports) -> Iterator[str]:
     differing = {
         name: table["default"]
         for name, table in exports.params.items()

@@ -14,7 +14,7 @@ from workbench.model.errors import InputError
 class Instance(NamedTuple):
     file: str
     script: str
-    values: dict[str, str]  # as they are written there, or in the scene that it is an instance of
+    values: dict[str, str]  # They are as written there, or in the scene that it is an instance of.
     scene: str = ""
     is_root: bool = False
 
@@ -27,29 +27,30 @@ class GodotProject:
             raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
         self.folder = folder
         self._settings = text_of(folder / "project.godot")
-        if (self._setting("config_version") or 5) < 5:
+        found = re.search(r"^config_version\s*=(.+)", self._settings, re.M)
+        version = evaluate(found[1], {}) if found else None
+        if isinstance(version, int) and version and version < 5:
             raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
-        self.scripts = dict(self._read(".gd"))
-        self.scenes = dict(self._read(".tscn"))
-        self.resources = dict(self._read(".tres"))
+        self.scripts = self._read(".gd")
+        self.scenes = self._read(".tscn")
+        self.resources = self._read(".tres")
 
     @property
     def main_scene(self) -> str:
-        """Empty if it has none."""
+        """It is empty if the project has none."""
         found = re.search(r'^run/main_scene\s*=\s*"(.+)"', self._settings, re.M)
         if not found or found[1].startswith("res://"):
             return found[1].removeprefix("res://") if found else ""
-        return next(
-            (path for path, text in self.scenes.items() if f'"{found[1]}"' in text.split("\n")[0]), ""
-        )
+        by_uid = (path for path, text in self.scenes.items() if f'"{found[1]}"' in text.split("\n")[0])
+        return next(by_uid, "")
 
     @property
     def needs_import(self) -> bool:
-        """Whether Godot has yet to learn its classes and convert its pictures, as after a fresh clone."""
+        """Tells whether Godot has yet to learn its classes and convert its pictures, as after a clone."""
         return not (self.folder / ".godot" / "global_script_class_cache.cfg").exists()
 
     def find_script(self, typed: str | Path) -> str | None:
-        """The script at this path, from the project or from the present folder."""
+        """Finds the script at this path, from the project or from the present folder."""
         for path in (self.folder / str(typed).removeprefix("res://"), Path(typed).expanduser()):
             with suppress(ValueError):
                 if (inside := path.resolve().relative_to(self.folder.resolve()).as_posix()) in self.scripts:
@@ -57,7 +58,7 @@ class GodotProject:
         return None
 
     def lineage(self, script: str) -> list[tuple[str, str]]:
-        """The paths and texts of the scripts that it extends, and then its own."""
+        """Lists the paths and texts of the scripts that it extends, and then its own."""
         chain = [script]
         while (base := self._base(chain[0])) and base not in chain:
             chain.insert(0, base)
@@ -67,7 +68,7 @@ class GodotProject:
         return [path for path, text in self.scenes.items() if f'path="res://{script}"' in text]
 
     def instances(self, script: str) -> list[Instance]:
-        """The nodes and resources that have this script, or one that extends it."""
+        """Lists the nodes and resources that have this script, or one that extends it."""
         family = {path for path in self.scripts if script in dict(self.lineage(path))}
         files = {path: list(self._objects(path)) for path in self.scenes | self.resources}
         placed = {each.scene for objects in files.values() for each in objects}
@@ -113,14 +114,8 @@ class GodotProject:
         named = re.compile(rf"^(?:@\w+\s+|extends\s+\S+\s+)?class_name\s+{found[2]}\b", re.M)
         return next((path for path, text in self.scripts.items() if named.search(text)), None)
 
-    def _setting(self, key: str) -> int | None:
-        found = re.search(rf"^{key}\s*=(.+)", self._settings, re.M)
-        return value if found and isinstance(value := evaluate(found[1], {}), int) else None
-
-    def _read(self, suffix: str) -> Iterator[tuple[str, str]]:
-        for path in files_of(self.folder):
-            if path.endswith(suffix):
-                yield path, text_of(self.folder / path)
+    def _read(self, suffix: str) -> dict[str, str]:
+        return {path: text_of(self.folder / path) for path in files_of(self.folder) if path.endswith(suffix)}
 
 
 def _attribute(heading: str, name: str) -> str:

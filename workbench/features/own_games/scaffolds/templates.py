@@ -13,16 +13,17 @@ TEMPLATES = Path(__file__).parents[3] / "templates"
 
 @dataclass(frozen=True)
 class Scaffold:
-    files: Mapping[str, str]  # texts, by their paths in the folder
-    notes: tuple[str, ...] = ()  # what was guessed or left out
-    chores: tuple[str, ...] = ()  # what the user has yet to do by hand
-    build: tuple[tuple[str, ...], ...] = ()  # commands that come before the first match
+    files: Mapping[str, str]  # These are texts, by their paths in the folder.
+    notes: tuple[str, ...] = ()  # These say what was guessed or left out.
+    chores: tuple[str, ...] = ()  # These steps are left to the user.
+    build: tuple[tuple[str, ...], ...] = ()  # These commands come before the first match.
 
 
 def template(kind: str, name: str) -> dict[str, str]:
-    """Its files, for a game of this name."""
+    """Returns a template's files, for a game of this name."""
     folder = TEMPLATES / kind
-    words = {"my_game": name, "My game": _title(name)}
+    spaced = re.sub(r"[_-]+", " ", name).strip()
+    words = {"my_game": name, "My game": spaced[0].upper() + spaced[1:]}
     texts = {
         path.relative_to(folder).as_posix(): path.read_text("utf-8")
         for path in sorted(folder.rglob("*"))
@@ -33,17 +34,13 @@ def template(kind: str, name: str) -> dict[str, str]:
     }
 
 
-def _title(name: str) -> str:
-    spaced = re.sub(r"[_-]+", " ", name).strip()
-    return spaced[0].upper() + spaced[1:]
-
-
 def write_new(folder: Path, files: Mapping[str, str]) -> tuple[Path, ...]:
     """Writes nothing if any of them is in the way."""
     paths = {folder / path: text for path, text in files.items()}
     for path in paths:
         blocked = (parent for parent in path.parents if parent.is_file())
-        if taken := path if path.exists() or path.is_symlink() else next(blocked, None):
+        taken = path if path.exists() or path.is_symlink() else next(blocked, None)
+        if taken:
             raise InputError(
                 f"{taken} is already there, so nothing was written; move it, or use another folder"
             )

@@ -49,7 +49,7 @@ def _in_other_namespace(script: str) -> str:
 
 
 def _build(name: str, project: Path) -> tuple[str, str]:
-    """What to call the build on this system, and the program in it."""
+    """Returns what to call the build on this system, and the program in it."""
     build = f"Build/{name}" + {"darwin": ".app", "win32": ".exe"}.get(sys.platform, ".x86_64")
     return build, f"{build}/Contents/MacOS/{_product(project) or name}" if build.endswith(".app") else build
 

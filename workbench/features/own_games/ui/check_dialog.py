@@ -15,28 +15,32 @@ from workbench.model.errors import explained
 class CheckDialog(QDialog):
     def __init__(self, backend: Backend, parent: QWidget) -> None:
         super().__init__(parent)
-        game, workers = backend.game, backend.workers
+        game = backend.game
+        workers = backend.workers
         self.setWindowTitle(f"Check {game.title}")
         self.resize(760, 460)
-        self.verdict, grid = label("Checking…", "heading", wrap=True), QGridLayout(page := QWidget())
+        self.verdict = label("Checking…", "heading", wrap=True)
+        page = QWidget()
+        grid = QGridLayout(page)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
         grid.setColumnStretch(2, 1)
         titles = [LABELS[name] for name in steps_for(game)]
         grid.setRowStretch(len(titles), 1)
-        self._signs, self.details = [label() for _ in titles], [label("", "muted", wrap=True) for _ in titles]
-        for number, line in enumerate(zip(self._signs, map(label, titles), self.details, strict=True)):
-            line[0].setFixedSize(16, 16)
-            line[2].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            for place, widget in enumerate(line):
+        self._signs = [label() for _ in titles]
+        self.details = [label("", "muted", wrap=True) for _ in titles]
+        for number, (sign, title, detail) in enumerate(zip(self._signs, titles, self.details, strict=True)):
+            sign.setFixedSize(16, 16)
+            detail.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            for place, widget in enumerate((sign, label(title), detail)):
                 widget.setAlignment(Qt.AlignmentFlag.AlignTop)
-                grid.addWidget(
-                    widget, number, place, Qt.AlignmentFlag(0) if place else Qt.AlignmentFlag.AlignTop
-                )
+                grid.addWidget(widget, number, place)
+            grid.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        self.setLayout(layout := column(self.verdict, scrolling(page), buttons, spacing=WIDE))
+        layout = column(self.verdict, scrolling(page), buttons, spacing=WIDE)
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        self.setLayout(layout)
         self._check = Task[Checkup](lambda task: task.follow(game_checkups(game, workers, task.token)))
         backend.tasks.watch(self._check, self._collect)
         self.finished.connect(self._end)

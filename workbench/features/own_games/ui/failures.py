@@ -19,7 +19,7 @@ class FailuresButton(QPushButton):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__("Show failed matches")
-        self._loader = backend
+        self._backend = backend
         self.setObjectName("warning")
         self.setIcon(icon("warning", colours().warning))
         self.clicked.connect(self._show_details)
@@ -27,12 +27,12 @@ class FailuresButton(QPushButton):
         backend.tasks.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        failures = self._loader.workers.failures
+        failures = self._backend.workers.failures
         self.setToolTip(tip(_total(failures), "Click for their seeds and output."))
         self.setVisible(bool(failures))
 
     def _show_details(self) -> None:
-        FailuresDialog(self._loader.workers.failures, self.window()).open()
+        FailuresDialog(self._backend.workers.failures, self.window()).open()
 
 
 class FailuresDialog(QDialog):
@@ -42,7 +42,8 @@ class FailuresDialog(QDialog):
         self.resize(760, 500)
         self.finished.connect(self.deleteLater)
         self._failures = sorted(failures.first, key=lambda each: each.match)
-        self.list, self.details = QListWidget(), QPlainTextEdit()
+        self.list = QListWidget()
+        self.details = QPlainTextEdit()
         self.list.setObjectName("boxed")
         self.list.setAccessibleName("Failed matches")
         self.list.addItems([one_line(str(each)) for each in self._failures])
@@ -55,8 +56,9 @@ class FailuresDialog(QDialog):
         buttons.rejected.connect(self.reject)
         some = " The first of each kind are listed." if len(failures.first) < len(failures) else ""
         heading = label(_total(failures) + some, wrap=True)
-        self.setLayout(layout := column(heading, self.list, self.details, buttons))
+        layout = column(heading, self.list, self.details, buttons)
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        self.setLayout(layout)
         self.list.setCurrentRow(0)
 
     def _show(self, number: int) -> None:

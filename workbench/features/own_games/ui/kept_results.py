@@ -15,7 +15,7 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, tip
 
 _POLL_MS = 400
-_SETTLE_MS = 600  # after an edit, by when any new matches have begun
+_SETTLE_MS = 600  # By this long after an edit, any new matches have begun.
 
 
 class ReusedCaption(Caption):
@@ -23,12 +23,12 @@ class ReusedCaption(Caption):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(style="small")
-        self._loader = backend
+        self._backend = backend
         self.hide()
         backend.tasks.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        reused = self._loader.workers.reused
+        reused = self._backend.workers.reused
         self.setText(reused_text(reused))
         self.setToolTip(
             tip("Over all runs so far.", "A sample was played again first, and came out the same.")
@@ -73,11 +73,11 @@ class ChangeWatch(QObject):
 
     def _replay(self) -> None:
         workers = self._backend.workers
-        if self._replaying:  # it may have begun before the change
+        if self._replaying:  # It may have begun before the change.
             self._replaying.cancel()
         if self._backend.game in workers.ledgers.by_game:
             self._replaying = self._backend.tasks.call(
                 lambda task: recheck_game(self._backend.game, workers, task.token),
                 lambda _: self._look(),
-                failed=lambda _: None,  # the next batch meets the same error, and shows it
+                failed=lambda _: None,  # The next batch meets the same error, and shows it.
             )

@@ -1,16 +1,10 @@
 """Asks what kind of game to start, writes it, and says what is left to do."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QDialogButtonBox,
-    QFileDialog,
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from workbench.features.own_games.api import NewGame, new_game
 from workbench.gui.controls.inputs import Picker
@@ -19,22 +13,26 @@ from workbench.gui.theme import GAP
 from workbench.gui.widgets import label, row, sentence
 from workbench.model.errors import InputError
 
-# The kind, whether it goes into a project that is there, and what is said of it.
-_WAYS = {
-    "Stepped, in Python": (
-        "stepped",
-        False,
-        "One file, as fast as the built-in games. You can play it yourself.",
+
+class _Start(NamedTuple):
+    kind: str
+    into_project: bool
+    about: str
+
+
+_STARTS = {
+    "Stepped, in Python": _Start(
+        "stepped", False, "One file, as fast as the built-in games. You can play it yourself."
     ),
-    "A Python function": ("python", False, "It plays one match, with any library, such as pygame or pymunk."),
-    "A new Godot project": ("godot", False, "A small game with the add-on in place."),
-    "Your Godot project": (
-        "godot",
-        True,
-        "Adds the add-on. The parameters are the @export lines of a script.",
+    "A Python function": _Start(
+        "python", False, "It plays one match, with any library, such as pygame or pymunk."
     ),
-    "A sample for Unity": ("unity", False, "The C# scripts, with a match that needs no engine."),
-    "Your Unity project": ("unity", True, "Adds the C# scripts and a game.toml."),
+    "A new Godot project": _Start("godot", False, "A small game with the add-on in place."),
+    "Your Godot project": _Start(
+        "godot", True, "Adds the add-on. The parameters are the @export lines of a script."
+    ),
+    "A sample for Unity": _Start("unity", False, "The C# scripts, with a match that needs no engine."),
+    "Your Unity project": _Start("unity", True, "Adds the C# scripts and a game.toml."),
 }
 
 
@@ -46,15 +44,20 @@ class NewGameDialog(GrowingDialog):
         self.setWindowTitle("New game")
         self.setMinimumWidth(560)
         self.finished.connect(self.deleteLater)
-        self.name, self.way, self.about = QLineEdit("my_game"), Picker("Kind"), label(style="small")
+        self.name = QLineEdit("my_game")
+        self.kind = Picker("Kind")
+        self.about = label(style="small")
         self.name.selectAll()
-        self.way.addItems(list(_WAYS))
-        self.way.currentIndexChanged.connect(self._refresh)
-        self.folder, self.script, self.browse = QLineEdit(str(folder)), QLineEdit(), QPushButton("Folder…")
+        self.kind.addItems(list(_STARTS))
+        self.kind.currentIndexChanged.connect(self._refresh)
+        self.folder = QLineEdit(str(folder))
+        self.script = QLineEdit()
+        self.browse = QPushButton("Folder…")
         self.script.setPlaceholderText("Such as enemy.gd. Needed only if several have @export lines")
         self.browse.setAutoDefault(False)
         self.browse.clicked.connect(self._browse)
-        self.told, self._place = label(style="problem", wrap=True), label()
+        self.problem = label(style="problem", wrap=True)
+        self._place = label()
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self._create)
@@ -63,16 +66,16 @@ class NewGameDialog(GrowingDialog):
         self._form = form = QFormLayout(self)
         form.setSpacing(GAP)
         form.addRow("&Name", self.name)
-        form.addRow("&Kind", self.way)
+        form.addRow("&Kind", self.kind)
         form.addRow("", self.about)
         form.addRow(self._place, row(self.folder, self.browse))
         form.addRow("&Script", self.script)
-        form.addRow(self.told)
+        form.addRow(self.problem)
         form.addRow(self.buttons)
         self._refresh()
 
     def _refresh(self) -> None:
-        kind, into, about = _WAYS[self.way.currentText()]
+        kind, into, about = _STARTS[self.kind.currentText()]
         self.about.setText(about)
         self._place.setText("Project" if into else "Inside")
         self._form.setRowVisible(self.script, into and kind == "godot")
@@ -82,17 +85,17 @@ class NewGameDialog(GrowingDialog):
             self.folder.setText(folder)
 
     def _create(self) -> None:
-        kind, into, _ = _WAYS[self.way.currentText()]
-        name, folder = self.name.text().strip(), Path(self.folder.text().strip())
+        kind, into, _ = _STARTS[self.kind.currentText()]
+        name = self.name.text().strip()
+        folder = Path(self.folder.text().strip())
         script = self.script.text().strip() if self.script.isVisible() else ""
         try:
-            made = (
-                new_game(name, kind, into=folder, script=script or None)
-                if into
-                else new_game(name, kind, folder / name)
-            )
+            if into:
+                made = new_game(name, kind, into=folder, script=script or None)
+            else:
+                made = new_game(name, kind, folder / name)
         except InputError as error:
-            self.told.setText(sentence(str(error)))
+            self.problem.setText(sentence(str(error)))
         else:
             self.made.emit(made.path.resolve())
             self._show_next_steps(made)

@@ -34,17 +34,16 @@ class WorkersDialog(GrowingDialog):
         form.addRow("On this &machine", self.count)
         form.addRow("", self.problem)
         form.addRow("Dask &scheduler", self.scheduler)
-        form.addRow(
-            "",
-            label("Its workers need the workbench, and your own game at the same path.", "small", wrap=True),
-        )
+        needs = "Its workers need the workbench, and your own game at the same path."
+        form.addRow("", label(needs, "small", wrap=True))
         form.addRow("This &once", self.resume)
         form.addRow(buttons)
         self._refresh()
 
     @property
     def settings(self) -> WorkerSettings:
-        count, scheduler = self.count.text().strip(), self.scheduler.text().strip()
+        count = self.count.text().strip()
+        scheduler = self.scheduler.text().strip()
         return WorkerSettings(WORKERS.read(count) if count else 0, scheduler)
 
     def accept(self) -> None:
