@@ -11,7 +11,11 @@ import workbench
 from tests.support.driver import LEFT, PATIENCE_MS, painted_in
 from tests.support.helpers import PRESET, write
 from tests.support.ranges import GAMES
+from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats.naming import Language, snake
+from workbench.features.export.formats.sheets import Format
 from workbench.gui.theme import colours
+from workbench.model.checksums import NOTICE
 
 PROJECT = 'format = 1\ngame = "bump"\na = "snappy"\nmatches = 100\n'
 
@@ -305,3 +309,18 @@ def test_a_new_project_keeps_what_was_chosen_in_the_tab(app, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "new")
     app.press("Ctrl+N")
     assert (app.session.document.project.folder.name, app.exporting.draft) == ("new", draft)
+
+
+def test_a_format_needs_only_to_be_listed(launch, command, monkeypatch):
+    def files(sheet):
+        return {f"{row.stem}.ini": f"; {NOTICE}\nname = {row.about['name']}\n" for row in sheet.rows}
+
+    ini = Format(
+        title="INI", help="", language=Language("INI", snake), files=files, loading=lambda _: "load()"
+    )
+    monkeypatch.setitem(FORMATS, "ini", ini)
+    assert "load()" in command("export bump hard --format ini -o ai").out
+    assert Path("ai/hard.ini").read_text().endswith("name = Hard\n")
+    tab = Tab(launch())
+    assert tab.destination.formats["ini"].isChecked()
+    assert (tab.files, tab.status) == (["hard.ini"], "Up to date")
