@@ -18,8 +18,6 @@ from workbench.storage.tables import File, Table
 from workbench.storage.toml import read_toml, write_toml
 
 GameChoice = str | Path | Game
-_adopted: dict[Path, Game] = {}  # Names lead to these versions. A newer one may yet fail its trial.
-_following_edits = True
 
 
 class AddedGame(NamedTuple):
@@ -31,6 +29,8 @@ class AddedGame(NamedTuple):
 
 
 _given: dict[str, AddedGame] = {}  # These were given by their paths, since this process began.
+_adopted: dict[Path, Game] = {}  # Names lead to these versions. A newer one may yet fail its trial.
+_following_edits = True
 
 
 class _GameTable(Table):

@@ -94,7 +94,7 @@ class SettingsCard(Card):
         commit_typing()
         if not self.problem.text() and self.button.text() == pressed:
             self.button.setFocus()
-            {"Pause": state.pause, "Resume": state.resume, "Start": state.start}[pressed]()
+            {"Pause": state.slot.stop, "Resume": state.resume, "Start": state.start}[pressed]()
 
     def _stop(self) -> None:
         self.button.setFocus()

@@ -107,9 +107,6 @@ class EvolveState(QObject):
             raise
         self._play(first, self.path)
 
-    def pause(self) -> None:
-        self.slot.stop()
-
     def stop(self) -> None:
         """The run stays on show and in the list, and the settings are free for the next."""
         self.slot.stop()
