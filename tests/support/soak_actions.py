@@ -22,8 +22,8 @@ from shiboken6 import isValid
 from tests.support.driver import LEFT, PAGES
 from tests.support.trashless import FileWithoutTrash
 from workbench.gui import trash
-from workbench.gui.save_dialog import SavePresetDialog
 from workbench.gui.theme import THEMES
+from workbench.gui.window.file_commands import SavePresetDialog
 
 GAMES = "bump", "dodgeball", "nectar"
 TEXTS = "0", "1", "2", "3", "7", "20", "0.05", "0,4", "0.9", "60%", "-1", "1e99", "nan", "", "<b>x</b> & y"

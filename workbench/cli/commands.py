@@ -32,7 +32,7 @@ def command_line(wanted: str) -> typer.Typer:
 
 
 def _imported(package: str, name: str) -> Callable[..., None]:
-    from workbench.cli.shared import with_shared_options
+    from workbench.cli.options import with_shared_options
 
     return with_shared_options(
         getattr(import_module(f"{package}.commands"), f"{name.replace('-', '_')}_command")

@@ -1,11 +1,22 @@
 """The options that commands share. Values arrive as text, and the declarations check them."""
 
-from typing import Annotated
+import inspect
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from workbench.backends.compiled.compilation import set_compiling
+from workbench.backends.external.result_store import reused_text
+from workbench.backends.workers import Workers
+from workbench.cli.terminal import adding_to_json
 from workbench.model.errors import InputError, quoted
-from workbench.model.names import require_once
+from workbench.model.failures import ALLOWED_FOR, Failures
+from workbench.model.names import printable, require_once
+from workbench.storage.catalogue import load_game
 
 _GAME = "A name from `workbench list`, or the path of your own."
 
@@ -27,6 +38,7 @@ Changes = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
+_SHOWN_FAILURES = 3
 
 
 def parse_changes(texts: list[str]) -> dict[str, str]:
@@ -36,3 +48,67 @@ def parse_changes(texts: list[str]) -> dict[str, str]:
     pairs = [text.split("=", 1) for text in texts]
     require_once(key.strip() for key, _ in pairs)
     return {key.strip(): value for key, value in pairs}
+
+
+def _know_games(
+    own_games: Annotated[
+        list[Path] | None, typer.Option("--game", metavar="PATH", help="Your own game, if a file names it.")
+    ] = None,
+    uncompiled: Annotated[
+        bool, typer.Option("--uncompiled", help="Run a stepped game as plain Python, for a debugger.")
+    ] = False,
+) -> None:
+    set_compiling(not uncompiled)
+    for path in own_games or []:
+        load_game(path)
+
+
+def _hire_workers(
+    workers: Annotated[str | None, typer.Option(metavar="N", help="[default: one for each core]")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Reuse results also of a command that finished.")
+    ] = False,
+) -> Workers:
+    return Workers(workers, scheduler, resume)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each gets the options of `_know_games`. One that takes `workers` gets those of `_hire_workers` too."""
+    own, hiring, knowing = (
+        inspect.signature(each).parameters for each in (command, _hire_workers, _know_games)
+    )
+
+    @wraps(command)
+    def around(**given: Any) -> None:
+        _know_games(**{name: given.pop(name) for name in knowing})
+        if "workers" not in own:
+            command(**given)
+            return
+        with _hire_workers(**{name: given.pop(name) for name in hiring}) as workers:
+            try:
+                with adding_to_json(lambda: {"reused": workers.reused} if workers.ledgers.by_game else {}):
+                    command(**given, workers=workers)
+            finally:
+                if workers.reused:
+                    print(f"{reused_text(workers.reused)}, after a sample had repeated.", file=sys.stderr)
+                _report(workers.failures)
+        if workers.failures:
+            raise typer.Exit(1)
+
+    options = {**own, **(hiring if "workers" in own else {}), **knowing}.values()
+    around.__dict__["__signature__"] = inspect.Signature(
+        [each.replace(kind=each.KEYWORD_ONLY) for each in options]
+    )
+    around.__annotations__ = {each.name: each.annotation for each in options}
+    return around
+
+
+def _report(failures: Failures) -> None:
+    """One of each kind comes first."""
+    if failures:
+        unlike = {each.kind: each for each in reversed(failures.first)}.values()
+        shown = list(dict.fromkeys([*unlike, *failures.first]))[: max(_SHOWN_FAILURES, len(unlike))]
+        print(f"\n{failures}. {ALLOWED_FOR}", file=sys.stderr)
+        for failure in sorted(shown, key=lambda each: each.match):
+            print("\n" + "\n  ".join(map(printable, failure.report.splitlines())), file=sys.stderr)

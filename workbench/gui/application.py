@@ -1,5 +1,6 @@
 """Starts and ends the window's process."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -10,15 +11,19 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.heap import keep_heap_small
 from workbench.gui.notice import Notice
 from workbench.gui.opening import first_window
 from workbench.gui.tasks import wait_for_calls
-from workbench.gui.window import Window
+from workbench.gui.timers import timer
+from workbench.gui.window.main_window import Window
 from workbench.model.errors import GameError, InputError
 from workbench.storage.catalogue import follow_edits
+
+_M_ARENA_MAX = -8  # from malloc.h
+_TRIM_MS = 30_000  # a trim takes up to half a frame
 
 
 def run_window(path: Path | None, games: list[Path]) -> int:
@@ -59,3 +64,10 @@ def _keep_fluid(window: Window) -> None:
     # Left to itself, the collector could destroy a Qt object on a worker thread.
     gc.freeze()
     window.setProperty("collector", GarbageCollector(interval=1.0))
+
+
+def keep_heap_small() -> None:
+    owner = QCoreApplication.instance()
+    if owner and sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.mallopt(_M_ARENA_MAX, 1)  # or each worker would get a heap, which stays as large as it ever was
+        timer(owner, _TRIM_MS, lambda: libc.malloc_trim(0)).start()  # gives back the gaps in it

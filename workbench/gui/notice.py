@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from workbench.gui.theme import GAP, TIGHT, WIDE
+from workbench.gui.timers import timer
+from workbench.gui.widgets import column, icon_button, label, row
+from workbench.model.errors import InputError
+
 BRIEF = "brief"  # the topic of a notice that goes by itself
+_BRIEF_MS = 4000
 
 
 @dataclass(frozen=True)
@@ -13,3 +21,57 @@ class Notice:
     offer: str = ""
     accept: Callable[[], object] | None = None
     passing: bool = False  # it tells of work under way, and not of a problem
+
+
+class Notices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: dict[str, NoticeBar] = {}
+        self._column = column(spacing=TIGHT)
+        self._column.setContentsMargins(GAP, 0, GAP, GAP)
+        self.setLayout(self._column)
+        self._fading = timer(self, _BRIEF_MS, lambda: self.post(Notice(BRIEF)), once=True)
+        self.hide()
+
+    def post(self, notice: Notice) -> None:
+        """Replace the notice on the same topic. One without text only removes it."""
+        if earlier := self.shown.pop(notice.topic, None):
+            earlier.hide()
+            earlier.deleteLater()
+        if notice.text:
+            self.shown[notice.topic] = NoticeBar(notice, self)
+            self._column.addWidget(self.shown[notice.topic])
+        self.setVisible(bool(self.shown))
+        if notice.topic == BRIEF and notice.text:
+            self._fading.start()
+
+    def clear(self) -> None:
+        for topic in list(self.shown):
+            self.post(Notice(topic))
+
+
+class NoticeBar(QFrame):
+    def __init__(self, notice: Notice, notices: Notices) -> None:
+        super().__init__()
+        self.notice, self._notices = notice, notices
+        self.setObjectName("offer" if notice.accept or notice.passing else "notice")
+        self.button = QPushButton(notice.offer)
+        self.button.clicked.connect(self._accept)
+        layout = row(
+            label(notice.text, wrap=True), self.button, icon_button("close", "Dismiss", self._dismiss)
+        )
+        layout.setContentsMargins(WIDE, TIGHT, TIGHT, TIGHT)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.button.setVisible(notice.accept is not None)
+
+    def _dismiss(self) -> None:
+        self._notices.post(Notice(self.notice.topic))
+
+    def _accept(self) -> None:
+        self._dismiss()
+        try:
+            if self.notice.accept:
+                self.notice.accept()
+        except InputError as error:
+            self._notices.post(Notice(self.notice.topic, str(error)))

@@ -8,7 +8,7 @@ from workbench.gui.notice import Notice
 from workbench.gui.plugins import plugin_classes
 from workbench.gui.preferences import Preferences
 from workbench.gui.session.reloader import sound_game
-from workbench.gui.window import Window
+from workbench.gui.window.main_window import Window
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
 from workbench.model.names import plain, printable

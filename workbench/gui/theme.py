@@ -93,7 +93,7 @@ def apply_theme(window: QWidget, name: str) -> None:
     palette.setColor(role.Highlight, mixed(_current.card, _current.a, 0.35))
     QApplication.setPalette(palette)
     QApplication.setFont(font(13))
-    folder = Path(__file__).parent
+    folder = Path(__file__).parent / "assets"
     sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
     pictures = {path.stem: path.as_posix() for path in folder.glob("*.svg")}
     window.setStyleSheet(sheet.substitute(asdict(_current) | pictures))

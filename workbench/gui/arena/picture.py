@@ -1,20 +1,47 @@
 """A whole picture of a match, under its scoreboard. It uses no widget, so any thread may paint one."""
 
+from collections import deque
+from dataclasses import dataclass
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from workbench.gui.arena.painting import ScenePainter
-from workbench.gui.arena.trails import TRAIL_SECONDS, Trails
 from workbench.gui.theme import GAP, colours, font
 from workbench.model.game import SIDES
-from workbench.model.scenes import Scene, Stage
+from workbench.model.scenes import Death, Scene, Stage
 from workbench.stats.wording import winner_text
 
-SCOREBOARD_HEIGHT = 36
+TRAIL_SECONDS = 0.45
 
+_DEATH_SHOWN = 1.4  # real seconds, so that a cause can be read at any speed
+SCOREBOARD_HEIGHT = 36
 _SCORE_WIDTH, _CLOCK_WIDTH = 44, 84
 _TRAIL_SPACING = 0.04  # seconds
 _ALIGN = Qt.AlignmentFlag
+
+
+@dataclass
+class RecentDeath:
+    death: Death
+    side: int
+    age: float = 0.0  # from 0 to 1, when it is gone
+
+
+class Trails:
+    def __init__(self) -> None:
+        self.scenes: deque[Scene] = deque()
+        self.deaths: deque[RecentDeath] = deque(maxlen=3)
+
+    def add(self, scene: Scene) -> None:
+        self.scenes.append(scene)
+        self.deaths.extend(RecentDeath(death, scene.sides[death.seat]) for death in scene.deaths)
+        while len(self.scenes) > 2 and not 0 <= scene.seconds - self.scenes[0].seconds <= TRAIL_SECONDS:
+            self.scenes.popleft()
+
+    def fade(self, seconds: float) -> None:
+        for recent in self.deaths:
+            recent.age = min(1.0, recent.age + seconds / _DEATH_SHOWN)
 
 
 def floor_area(size: QSize) -> QRectF:

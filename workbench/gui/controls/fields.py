@@ -1,18 +1,23 @@
 """A field for each kind of parameter."""
 
+import math
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 
 from workbench.gui.controls.inputs import Picker, Slider, ValueBox
 from workbench.gui.plots.canvas import Canvas
-from workbench.gui.theme import TIGHT
+from workbench.gui.theme import TIGHT, colours, mixed
 from workbench.gui.widgets import Caption, column, enable, icon_button, label, row, tip
-from workbench.model.parameters import Choice, Parameter, Ranged, Value
+from workbench.model.parameters import Choice, Order, Parameter, Ranged, Value
+from workbench.model.weights import Weights
 
 _SLIDER_HEIGHT = 18
 _OVERLAP = 7  # A strip reaches so far into the empty top of its slider.
+_HEIGHT = 28
+_ROW_HEIGHT, _PLAIN_COLUMNS, _MOST_HEIGHT = 7, 16, 84
 
 
 class Strip(Canvas):
@@ -133,3 +138,119 @@ class ChoiceField(Field):
 
     def _pick(self, number: int) -> None:
         self._give(self._options[number])
+
+
+class OrderField(Field):
+    def __init__(self, parameter: Order) -> None:
+        super().__init__(parameter)
+        self.items = _Items()
+        self.items.setAccessibleName(parameter.label)
+        self.items.setToolTip(tip(parameter.help, "Drag an item, or move it with Shift and the arrow keys."))
+        self.items.addItems(list(map(str, parameter.default)))
+        self.items.reordered.connect(self._give)
+        self.items.held.connect(self.held)
+        top = row(self.caption, label("first to last", "small"), self.reset_button, spacing=TIGHT)
+        self.setLayout(column(top, self.items, self.note, spacing=2))
+
+    def show_value(self, value: Any, home: Any) -> None:
+        super().show_value(value, home)
+        for place, name in enumerate(value):
+            self.items.item(place).setText(str(name))
+
+
+class _Items(QListWidget):
+    """The cells stay put and their texts move, so an item follows the pointer while it is dragged."""
+
+    reordered = Signal(object, bool)  # the new order, and whether it continues a drag
+    held = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("order")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setFixedHeight(_HEIGHT)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        self._continuing = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for place in range(self.count()):
+            self.item(place).setSizeHint(QSize(self.viewport().width() // self.count(), _HEIGHT))
+            self.item(place).setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        super().resizeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._continuing = False
+        self.held.emit(True)
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self._move_to(int(event.position().x() * self.count() / self.viewport().width()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.held.emit(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step and event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            self._continuing = False
+            self._move_to(self.currentRow() + step)
+        else:
+            super().keyPressEvent(event)
+
+    def _move_to(self, place: int) -> None:
+        place, start = max(0, min(self.count() - 1, place)), self.currentRow()
+        if start >= 0 and place != start:
+            order = [self.item(each).text() for each in range(self.count())]
+            order.insert(place, order.pop(start))
+            self.setCurrentRow(place)
+            continued, self._continuing = self._continuing, True
+            self.reordered.emit(order, continued)
+
+
+class WeightsField(Field):
+    def __init__(self, parameter: Weights) -> None:
+        super().__init__(parameter)
+        self.summary, self._picture = label(style="small"), _Picture(parameter)
+        self.setLayout(
+            column(
+                row(self.caption, self.reset_button, self.summary, spacing=TIGHT), self._picture, spacing=2
+            )
+        )
+
+    def show_value(self, value: Value, home: Value) -> None:
+        super().show_value(value, home)
+        self.summary.setText(self.parameter.show(value))
+        self._picture.show_weights(value)
+
+
+class _Picture(QWidget):
+    """A row for each hidden unit."""
+
+    def __init__(self, parameter: Weights) -> None:
+        super().__init__()
+        self._columns = parameter.per_unit or _PLAIN_COLUMNS
+        self._skipped = parameter.shared if parameter.per_unit else 0
+        self._weights: tuple[float, ...] = ()
+        self.setToolTip(tip("Green is above 0 and red below. Breed others in the Evolve tab."))
+
+    def show_weights(self, weights: tuple[float, ...]) -> None:
+        self._weights = weights[self._skipped :]
+        self._rows = math.ceil(len(self._weights) / self._columns)
+        self.setFixedHeight(min(_MOST_HEIGHT, _ROW_HEIGHT * self._rows))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        largest = max(map(abs, self._weights), default=0) or 1
+        with QPainter(self) as painter:
+            for number, weight in enumerate(self._weights):
+                line, place = divmod(number, self._columns)
+                width, height = self.width() / self._columns, self.height() / self._rows
+                ink = mixed(
+                    colours().field,
+                    colours().good if weight > 0 else colours().warning,
+                    abs(weight) / largest,
+                )
+                painter.fillRect(QRectF(place * width, line * height, width - 1, max(1, height - 1)), ink)

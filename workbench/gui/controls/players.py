@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from workbench.gui.controls.forms import Form
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.plugins import SidebarExtras
-from workbench.gui.preset_commands import PresetCommands
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.theme import GAP, TIGHT, icon
@@ -27,6 +26,7 @@ from workbench.gui.widgets import (
     row,
     tip,
 )
+from workbench.gui.window.file_commands import PresetCommands
 from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values

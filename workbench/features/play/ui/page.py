@@ -1,17 +1,21 @@
 """The Play tab: a person against the present sliders, and how they have done."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.features.play.ui.palette import Palette
-from workbench.features.play.ui.record import PlayRecord
 from workbench.features.play.ui.state import PlayClock
-from workbench.features.play.ui.view import PlayView
+from workbench.features.play.ui.view import Palette, PlayView
+from workbench.features.replay.measures import counts, measures
+from workbench.features.replay.ui.lists import KeptTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.transport import why_button
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.widgets import Caption, Card, column, label, row, splitter, tip
+from workbench.gui.theme import colours
+from workbench.gui.widgets import Caption, Card, TextTable, column, label, row, splitter, tip
 from workbench.model.game import SIDES
+from workbench.model.replays import Synopsis, stored_settings
+from workbench.stats.wording import interval_text, matches_text, value_text
 
 
 class PlayPage(QWidget):
@@ -64,3 +68,78 @@ class PlayPage(QWidget):
     def _new_match(self) -> None:
         self.clock.new_match(self.side.currentData(), self.seat.currentIndex())
         self.view.setFocus()
+
+
+class PlayRecord(Card):
+    def __init__(self, replays: ReplayState, playing: PlayClock) -> None:
+        super().__init__()
+        self._replays, self._playing = replays, playing
+        self.scope = Picker("Matches to measure")
+        self.scope.addItems(["Against these settings", "Against any settings"])
+        self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
+        self.scope.currentIndexChanged.connect(self._refresh)
+        self.status = Caption(style="small")
+        self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64))
+        self.metrics.setAccessibleName("Your metrics")
+        self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
+        self.matches = KeptTable(replays, "Your matches")
+        self._measured: object = None
+        hint = Caption("Each is kept as a replay.", "small")
+        self.fill(
+            row(label("Your figures", "heading"), None, self.scope), self.status, self.metrics,
+            row(label("Your matches", "heading"), hint), self.matches,
+        )  # fmt: skip
+        self.metrics.setSizePolicy(
+            self.matches.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.MinimumExpanding
+        )
+        self.matches.setMaximumHeight(190)
+        for signal in replays.library.changed, playing.changed:
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        setup, side = self._replays.document.setup, self._playing.side
+        played = self._replays.library.played
+        self.matches.show_kept(played)
+        now = stored_settings(setup)
+        opponent = now[SIDES[1 - side]]
+
+        def in_scope(about: Synopsis) -> bool:
+            theirs = about.start[SIDES[1 - (about.person or 0)]]
+            same = about.start["rules"] == now["rules"] and theirs | {"name": opponent["name"]} == opponent
+            if not about.totals[0].get("stocks"):
+                return False
+            return (setup.game.symmetric or about.person == side) and (same or self.scope.currentIndex() == 1)
+
+        chosen = [
+            about
+            for each in played
+            if (about := each.synopsis) and counts(setup.game, about) and in_scope(about)
+        ]
+        if self._measured != (chosen, side):
+            self._measured = chosen, side
+            self._show_metrics(chosen)
+
+    def _show_metrics(self, chosen: list[Synopsis]) -> None:
+        game, side = self._replays.document.setup.game, self._playing.side
+        found = measures(game, chosen)
+        self.status.setText(_basis(chosen))
+        self.metrics.clear()
+        for name, metric in (game.role(side).metrics | game.role(1 - side).metrics).items():
+            estimates = found.metrics.get(name), found.opponent_metrics.get(name)
+            if chosen and all(each is None or each.value is None for each in estimates):
+                continue
+            self.metrics.addTopLevelItem(item := self.metrics.new_row(metric.label))
+            item.setToolTip(0, tip(metric.label, metric.help))
+            for number, estimate in enumerate(estimates, start=1):
+                if estimate:
+                    item.setText(number, value_text(metric, estimate))
+                    item.setToolTip(number, tip(f"95% interval: {interval_text(metric, estimate)}"))
+                    item.setForeground(number, QColor(colours().side(side ^ (number - 1))))
+
+
+def _basis(chosen: list[Synopsis]) -> str:
+    finished = sum(each.over for each in chosen)
+    parts = [matches_text(finished)] if finished else []
+    parts += [f"the stocks of {len(chosen) - finished} unfinished"] if len(chosen) > finished else []
+    return f"From {' and '.join(parts)}" if chosen else "Play a match, and its figures appear here."

@@ -10,8 +10,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.arena.picture import SCOREBOARD_HEIGHT, Picture
-from workbench.gui.arena.trails import Trails
+from workbench.gui.arena.picture import SCOREBOARD_HEIGHT, Picture, Trails
 from workbench.model.errors import InputError, quoted
 from workbench.model.replays import Progress, Replay
 from workbench.model.scenes import Scene, between

@@ -6,8 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
-from workbench.features.replay.ui.found import FoundList
-from workbench.features.replay.ui.kept import KeptTable
+from workbench.features.replay.ui.lists import FoundList, KeptTable
 from workbench.features.replay.ui.screen import Screen
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.clock import Clock

@@ -16,7 +16,7 @@ from workbench.features.replay.clips import Clip
 from workbench.features.replay.ui.finder import Finder
 from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.ui.measurements import Measurements
-from workbench.gui.arena.replay_clock import ReplayClock
+from workbench.gui.arena.clock import ReplayClock
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.model.errors import InputError

@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.features.run.ui.external_playback import ExternalPlayback
-from workbench.features.run.ui.playback import Playback
+from workbench.features.run.ui.playback import ExternalPlayback, Playback
 from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import ValueBox

@@ -1,11 +1,21 @@
 """The clock of the Tune tab, which plays the matches that the results count, in order."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject
 
+from workbench.backends.external.replays import ExternalReplay, NoScenesError, record_external, show
+from workbench.backends.tasks import Task
 from workbench.features.run.api import watch
+from workbench.gui.arena.clock import ReplayClock
 from workbench.gui.arena.live_clock import LiveClock
 from workbench.gui.session.document import Document
+from workbench.gui.tasks import TaskRunner
+from workbench.gui.timers import timer
 from workbench.model.setups import Setup
+
+_SETTLE_MS = 200  # a program is not started at every move of a slider
+_READING_MS, _MOST_SKIPPED = 4000, 4  # after a match that failed, the next is shown
 
 
 class Playback(LiveClock):
@@ -36,3 +46,75 @@ class Playback(LiveClock):
             self.restart()
         else:
             super()._follow(earlier, wanted)
+
+
+class ExternalPlayback(ReplayClock):
+    def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
+        super().__init__(parent)
+        self.index = 0  # of the match that is shown, or awaited
+        self.problem = ""  # why it cannot be shown
+        self.watchable = True
+        self._document, self._tasks, self._setup = document, tasks, document.setup
+        self._coming: Task[Any] | None = None
+        self._own_window: Task[Any] | None = None
+        self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
+        self._failed = 0  # matches in a row
+        self._skipping = timer(self, _READING_MS, self._move_on, once=True)
+        document.changed.connect(self._follow_settings)
+        self.go_to(0)
+
+    @property
+    def banner(self) -> str:
+        current = isinstance(self.replay, ExternalReplay) and self.replay.setup == self._setup
+        return "" if current else "Playing it with the new settings…"
+
+    def go_to(self, index: int) -> None:
+        setup = self._setup
+        self.index = index = index if index in setup.job.matches else 0
+        self._drop_coming()
+        if self.watchable:
+            self._coming = self._tasks.call(
+                lambda task: record_external(setup, index, task.token), self._take, failed=self._miss
+            )
+        self.changed.emit()
+
+    def open_own_window(self) -> None:
+        setup, index = self._setup, self.index
+        if self._own_window:
+            self._own_window.cancel()
+        self._own_window = self._tasks.call(lambda task: show(setup, index, task.token), lambda _: None)
+
+    def close(self) -> None:
+        super().close()
+        self._settling.stop()
+        self._drop_coming()
+
+    def _take(self, made: ExternalReplay) -> None:
+        self._coming, self._failed = None, 0
+        self.problem, self.replay, self.events = "", made, made.events()
+        self.seek(0)
+        self.changed.emit()
+
+    def _miss(self, error: Exception) -> None:
+        self._coming, self._failed = None, self._failed + 1
+        self.problem, self.watchable = str(error), not (self.empty and isinstance(error, NoScenesError))
+        if self._failed < _MOST_SKIPPED:
+            self._skipping.start()
+        self.changed.emit()
+
+    def _move_on(self) -> None:
+        if self.watchable and not (self._coming or self._settling.isActive()):
+            self.go_to(self.index + 1)
+
+    def _follow_settings(self) -> None:
+        if self._setup != self._document.setup:
+            self._setup = self._document.setup
+            self._drop_coming()
+            self._settling.start()
+            self._announce()
+
+    def _drop_coming(self) -> None:
+        self._skipping.stop()
+        if self._coming:
+            self._coming.cancel()
+            self._coming = None

@@ -3,10 +3,9 @@
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
-from workbench.features.run.ui.external_playback import ExternalPlayback
 from workbench.features.run.ui.history import HistoryRecorder
 from workbench.features.run.ui.measurements import Measurements
-from workbench.features.run.ui.playback import Playback
+from workbench.features.run.ui.playback import ExternalPlayback, Playback
 from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
 from workbench.gui.session.project_files import ProjectFiles

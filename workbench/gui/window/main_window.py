@@ -9,19 +9,17 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar, QWidget
 
 from workbench.gui.arena.clock import Clock
-from workbench.gui.main_view import MainView
-from workbench.gui.notice import Notice
-from workbench.gui.notice_bar import Notices
+from workbench.gui.notice import Notice, Notices
 from workbench.gui.plugins import tabs
 from workbench.gui.preferences import Preferences
-from workbench.gui.preset_commands import PresetCommands
-from workbench.gui.project_commands import ProjectCommands
 from workbench.gui.session.document import reporting
 from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import THEMES, apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
 from workbench.gui.widgets import add_command, column, commit_typing, one_line, row
+from workbench.gui.window.file_commands import PresetCommands, ProjectCommands
+from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game
 from workbench.storage.catalogue import game_titles
 

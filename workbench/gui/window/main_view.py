@@ -6,16 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from workbench.gui.arena.clock import Clock
-from workbench.gui.controls.games import GamePicker
 from workbench.gui.controls.players import PlayerPanel
-from workbench.gui.controls.rules import RulesPanel
 from workbench.gui.notice import BRIEF, Notice
 from workbench.gui.plugins import SidebarExtras, Tab, tabs
-from workbench.gui.preset_commands import PresetCommands
 from workbench.gui.session.session import Session
-from workbench.gui.sidebar import Sidebar
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import column, menu_button, row, splitter
+from workbench.gui.window.file_commands import PresetCommands
+from workbench.gui.window.sidebar import GamePicker, RulesPanel, Sidebar
 
 
 class MainView(QWidget):
