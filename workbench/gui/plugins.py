@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from importlib import import_module
+from itertools import combinations
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.features import FEATURES
+from workbench import features
 from workbench.gui.controls.fields import Strip
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.sidebar import Footer
@@ -97,11 +97,15 @@ class Plugin(QObject):
         raise NotImplementedError
 
 
-@cache
 def plugin_classes() -> dict[str, Any]:
-    """By the name of the feature, and in the features' order."""
-    return {name: import_module(f"workbench.features.{name}.ui.plugin").PLUGIN for name in FEATURES}
+    """Returns them by the name of their feature, in the features' order."""
+    return {name: import_module(f"workbench.features.{name}.ui.plugin").PLUGIN for name in features.FEATURES}
 
 
 def tabs() -> list[Tab]:
-    return sorted((each.tab for each in plugin_classes().values() if each.tab), key=lambda tab: tab.key)
+    """Returns them in order. Two with one key or one title are refused, since one could not be reached."""
+    found = sorted((each.tab for each in plugin_classes().values() if each.tab), key=lambda tab: tab.key)
+    for first, second in combinations(found, 2):
+        if first.key == second.key or first.title == second.title:
+            raise ValueError(f"each tab needs a key and a title of its own, unlike {first} and {second}")
+    return found

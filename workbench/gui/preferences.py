@@ -60,10 +60,14 @@ class Preferences:
 
     def remember(self, window: QWidget) -> None:
         self.set("geometry", window.saveGeometry())
-        self._kept = {key: (owner, read) for key, (owner, read) in self._kept.items() if isValid(owner)}
-        for key, (_, read) in self._kept.items():
-            self.set(key, read())
+        for key, (owner, read) in self._kept.items():
+            if isValid(owner):
+                self.set(key, read())
         self._settings.sync()
+
+    def release(self) -> None:
+        """Lets go of what `keep` was given, which would otherwise hold a closed session in memory."""
+        self._kept.clear()
 
     def restore_window(self, window: QWidget) -> None:
         if not window.restoreGeometry(self.get("geometry", QByteArray())):

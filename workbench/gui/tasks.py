@@ -15,58 +15,60 @@ from workbench.model.errors import GameError, InputError
 
 T = TypeVar("T")
 
-# A first result is awaited, and later ones differ little, so a task is looked at less often as it ages.
-_SOONEST_MS = 4
-_LATEST_MS = 100
-_AFTER_NEWS_MS = 2 * FRAME_MS
+# A first result is awaited and later ones differ little, so a task is polled less often as it ages.
+_BEFORE_RESULT_MS = 4
+_AFTER_RESULT_MS = 2 * FRAME_MS
+_SLOWEST_MS = 100
 
 _calls_under_way: WeakSet[Task[Any]] = WeakSet()
 
 
 @dataclass
 class _Watch:
+    task: Task[Any]
     notify: Callable[[], object]
-    seen: object  # This is the task's latest result at the last look.
+    is_call: bool = False
+    label: str = ""
+    vital: bool = False
+    seen: object = None  # This is the last result that `notify` was told of.
     began: float = field(default_factory=time.monotonic)
 
-
-@dataclass
-class _Call:
-    label: str
-    vital: bool
+    @property
+    def interval_ms(self) -> int:
+        shortest = _BEFORE_RESULT_MS if self.task.latest is None else _AFTER_RESULT_MS
+        age_ms = 1000 * (time.monotonic() - self.began)
+        return round(min(_SLOWEST_MS, max(shortest, age_ms / 4)))
 
 
 class TaskRunner(QObject):
     """To the window, a task is running until the runner has told of its end. So no result is missed."""
 
-    changed = Signal()  # A task has made progress, or has ended.
+    changed = Signal()  # A task has made progress or has ended, or one with a label has begun.
     noticed = Signal(Notice)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._watches: dict[Task[Any], _Watch] = {}
-        self._calls: dict[Task[Any], _Call] = {}
-        self._timer = timer(self, _SOONEST_MS, self._look, once=True)
+        self._closed = False
+        self._timer = timer(self, _BEFORE_RESULT_MS, self._poll, once=True)
 
     @property
     def busy(self) -> bool:
-        """Whether any `call` is under way."""
-        return bool(self._calls)
+        """Tells whether any `call` is under way."""
+        return any(watch.is_call for watch in self._watches.values())
 
     @property
     def shown(self) -> tuple[Task[Any], str] | None:
-        """The newest call that has a label to show, and that label."""
-        labelled = ((task, call.label) for task, call in reversed(self._calls.items()) if call.label)
-        return next((each for each in labelled if not each[0].cancelled), None)
+        """Returns the newest call that has a label to show, and that label."""
+        labelled = (each for each in reversed(self._watches.values()) if each.label)
+        return next(((each.task, each.label) for each in labelled if not each.task.cancelled), None)
 
     def is_running(self, task: Task[Any] | None) -> bool:
         return task in self._watches
 
     def watch(self, task: Task[Any], notify: Callable[[], object]) -> None:
         """Calls `notify` whenever the task has a new result, and once more when it has ended."""
-        self._watches[task] = _Watch(notify, task.latest)
-        if not self._timer.isActive() or self._timer.remainingTime() > _SOONEST_MS:
-            self._timer.start(_SOONEST_MS)
+        self._add(_Watch(task, notify))
 
     def call(
         self,
@@ -91,52 +93,54 @@ class TaskRunner(QObject):
                     task.wait()
                     then(returned.pop())
                 except (InputError, GameError) as error:
-                    (failed or self._tell)(error)
+                    (failed or self._report)(error)
 
-        self._calls[task] = _Call(label, vital)
         _calls_under_way.add(task)
-        self.watch(task, finish)
+        self._add(_Watch(task, finish, is_call=True, label=label, vital=vital))
+        if label:
+            self.changed.emit()
         return task
 
     def close(self) -> None:
-        """Whoever started a task that is only watched has to end it."""
+        """Cancels the calls that are not vital, and tells no more news. A watched task is left to its owner."""
+        self._closed = True
         self._timer.stop()
+        for watch in self._watches.values():
+            if watch.is_call and not watch.vital:
+                watch.task.cancel()
         self._watches.clear()
-        for task, call in self._calls.items():
-            if not call.vital:
-                task.cancel()
 
-    def _look(self) -> None:
+    def _add(self, watch: _Watch) -> None:
+        self._watches[watch.task] = watch
+        if self._closed:
+            self.close()
+        elif not self._timer.isActive() or self._timer.remainingTime() > _BEFORE_RESULT_MS:
+            self._timer.start(_BEFORE_RESULT_MS)
+
+    def _poll(self) -> None:
+        watches = list(self._watches.values())
         # A task's end is noted before its result is read, or a last result could slip in between.
-        ended = {task for task in self._watches if not task.running}
-        news = [
-            task for task, watch in self._watches.items() if task in ended or task.latest is not watch.seen
-        ]
-        self._look_again(
-            bool(news), [each.began for task, each in self._watches.items() if task not in ended]
-        )
-        for task in news:
-            if watch := self._watches.get(task):  # An earlier one may have closed the session.
-                watch.seen = task.latest
-                if task in ended:
-                    del self._watches[task]
-                    self._calls.pop(task, None)
-                watch.notify()
-        if news:
-            self.changed.emit()
+        ended = {each.task for each in watches if not each.task.running}
+        news = [each for each in watches if each.task in ended or each.task.latest is not each.seen]
+        # The next poll is arranged first, since a `notify` may raise or may wait in a dialog.
+        if watches:
+            self._timer.start(min(each.interval_ms for each in watches))
+        try:
+            for watch in news:
+                if self.is_running(watch.task):  # An earlier `notify` may have closed the runner.
+                    watch.seen = watch.task.latest
+                    if watch.task in ended:
+                        del self._watches[watch.task]
+                    watch.notify()
+        finally:
+            if news and not self._closed:
+                self.changed.emit()
 
-    def _look_again(self, after_news: bool, beginnings: list[float]) -> None:
-        """It is arranged before anyone is notified, so that an exception there stops no other task's news."""
-        if beginnings or after_news:
-            age_ms = 1000 * (time.monotonic() - max(beginnings, default=0))
-            soonest = _AFTER_NEWS_MS if after_news else _SOONEST_MS
-            self._timer.start(round(min(_LATEST_MS, max(soonest, age_ms / 4))))
-
-    def _tell(self, error: Exception) -> None:
+    def _report(self, error: Exception) -> None:
         self.noticed.emit(Notice("file", str(error)))
 
 
 def wait_for_calls() -> None:
-    """Before the program ends, so that every save is whole."""
+    """Is called before the program ends, so that every save is whole."""
     for task in list(_calls_under_way):
         task.join()

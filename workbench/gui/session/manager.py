@@ -159,6 +159,7 @@ class SessionManager(QObject):
         self.reloader.follow(self._game)
 
     def _close_session(self) -> None:
+        self.preferences.release()
         self.current.close()
         for workers in self._workers:
             workers.close()

@@ -31,6 +31,7 @@ class SessionHost(Protocol):
     """What a plugin may ask of the `SessionManager`. Most of it replaces the session that asks."""
 
     preferences: Preferences
+    current: "Session"  # After a dialog this may be another than the one that asks.
 
     def open(self, project: Path | None, game: Game | None = None) -> None: ...
     def switch_game(self, name: str, then: Callable[["Session"], object] = ...) -> None: ...
@@ -120,9 +121,9 @@ class Session(QObject):
         for setup in self.unapplied:
             self.history.set_aside(setup)
         self.backend.close()
+        self.tasks.close()  # Calls are cancelled first, or they would hold up the tasks that plugins wait for.
         for plugin in reversed(self.plugins.values()):
             plugin.close()
-        self.tasks.close()
         self._recovery.close()
         timers: Iterable[QTimer] = self.findChildren(QTimer)
         for each in timers:  # One could yet be started, and fire before the session is deleted.

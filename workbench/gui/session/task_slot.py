@@ -27,7 +27,8 @@ class TaskSlot(QObject, Generic[T]):
         self.error: Exception | None = None
         self._waiting: Callable[[CancelToken], Iterable[T]] | None = None
         self._task: Task[T] | None = None
-        backend.changed.connect(self._take_news)
+        self._is_replaced = False  # The results of a task that has been replaced are of no use.
+        backend.changed.connect(self._update)
 
     @property
     def running(self) -> bool:
@@ -42,10 +43,11 @@ class TaskSlot(QObject, Generic[T]):
 
     def start(self, first: T, follow: Follow[T]) -> None:
         self._cancel()
+        self._is_replaced = True
         self.latest = first
         self.error = None
         self._waiting = lambda token: follow(first, self.backend.workers, token)
-        self._go_on()
+        self._start_waiting()
         self.changed.emit()
 
     def show(self, result: T | None) -> None:
@@ -72,23 +74,27 @@ class TaskSlot(QObject, Generic[T]):
         if self._task:
             self._task.cancel()
 
-    def _take_news(self) -> None:
+    def _update(self) -> None:
         if not self.running:
             return
-        task, is_replaced = self._task, bool(self._waiting)
-        if task and not is_replaced:
-            self.latest = task.latest or self.latest
-        if task and not self.backend.tasks.is_running(task):
-            self._task = None
-            self.error = None if is_replaced else task.error
-        self._go_on()
+        if task := self._task:
+            if not self.backend.tasks.is_running(task):
+                self._task = None
+            if not self._is_replaced:
+                self.latest = task.latest or self.latest
+                self.error = None if self._task else task.error
+        self._start_waiting()
         self.changed.emit()
 
-    def _go_on(self) -> None:
-        if self._task or not (follow := self._waiting):
+    def _start_waiting(self) -> None:
+        follow = self._waiting
+        if self._task or not follow:
             return
         if self.backend.error:
-            self.error, self._waiting = self.backend.error, None
+            self._waiting = None
+            self.error = self.backend.error
         elif self.backend.ready:
-            self._task, self._waiting = Task(lambda task: task.follow(follow(task.token))), None
-            self.backend.tasks.watch(self._task, self._take_news)
+            self._waiting = None
+            self._is_replaced = False
+            self._task = Task(lambda task: task.follow(follow(task.token)))
+            self.backend.tasks.watch(self._task, self._update)

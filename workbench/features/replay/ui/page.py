@@ -100,3 +100,4 @@ class ReplaysPage(QWidget):
     def _cancel(self) -> None:
         if shown := self._state.tasks.shown:
             shown[0].cancel()
+            self._show_progress()

@@ -73,7 +73,8 @@ class ReplayPlugin(Plugin):
             QApplication.activeWindow(), "Open replay", "", f"Replays (*{SUFFIX})"
         )
         if path:
-            self.open_file(Path(path))
+            # The game may have been reloaded while the dialog was open, which replaces this plugin.
+            self._session.host.current.plugin(ReplayPlugin).open_file(Path(path))
 
     def _hand_over(self, match: LiveMatch) -> None:
         """A match with a person in it goes to the Play tab instead."""

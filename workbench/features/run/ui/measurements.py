@@ -70,6 +70,7 @@ class Measurements(QObject):
             batch.cancel()
 
     def close(self) -> None:
+        self._document.changed.disconnect(self._notice_edit)  # Keeping the baseline must start no batch.
         self._settling.stop()
         self.stop()
         for batch in self._batches:
