@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from workbench import system_libraries
-from workbench.cli.commands import COMMANDS, command_line
+from workbench.cli.commands import all_commands, command_line
 
 _window_options = argparse.ArgumentParser("workbench", add_help=False, allow_abbrev=False)
 _window_options.add_argument("--game", action="append", type=Path, default=[], metavar="PATH")
@@ -32,7 +32,7 @@ def _run(first: str) -> None:
     from workbench.model.names import printable
 
     try:
-        if first in COMMANDS:
+        if first in all_commands():
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwinds, so no half-written file stays
             atexit.register(gc.freeze)  # Python would spend 0.2 s on Numba's garbage before it left
             command_line(first)(prog_name="workbench")
@@ -40,7 +40,7 @@ def _run(first: str) -> None:
         given, arguments = _window_options.parse_known_args()
         if len(arguments) > 1 or (arguments and not os.path.exists(arguments[0])):  # noqa: PTH110
             raise InputError(
-                f"unknown command {quoted(arguments[0])}; use one of: {', '.join(COMMANDS)}, "
+                f"unknown command {quoted(arguments[0])}; use one of: {', '.join(all_commands())}, "
                 "or give the path of one game, project, preset, design or replay"
             )
         sys.exit(_open_window(Path(arguments[0]) if arguments else None, given.game))

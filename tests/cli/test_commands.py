@@ -12,7 +12,7 @@ from tests.support import duel
 from tests.support.designer import DESIGN
 from tests.support.helpers import PRESET, write
 from workbench import system_libraries
-from workbench.cli.commands import COMMANDS
+from workbench.cli.commands import all_commands
 from workbench.storage.projects import Project, write_project
 
 
@@ -131,12 +131,14 @@ def test_help_lists_every_command_and_imports_none():
     printed = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "workbench", "--help"], capture_output=True, text=True
     )
-    assert all(f"\n  {name} " in printed.stdout for name in COMMANDS)
+    assert all(f"\n  {name} " in printed.stdout for name in all_commands())
+    listed = [line.split()[0] for line in printed.stdout.partition("Commands:\n")[2].splitlines()]
+    assert listed[:4] == ["list", "run", "check", "tune"]
     assert "typer" in printed.stderr
     assert "numpy" not in printed.stderr
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", all_commands())
 def test_every_command_has_its_own_help(command, name):
     assert "--uncompiled" in command(f"{name} --help").out
 

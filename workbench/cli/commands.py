@@ -2,22 +2,31 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from itertools import product
 from typing import Annotated
 
 import typer
 
-from workbench.features import FEATURES
+from workbench import features
 
-# For each, the package whose `commands.py` has the function `NAME_command`, and its line in the help.
-COMMANDS = {
-    name: (package.__name__, summary)
-    for package in (import_module(f"workbench.features.{feature}") for feature in FEATURES)
-    for name, summary in getattr(package, "COMMANDS", {}).items()
-}
+
+def all_commands() -> dict[str, tuple[str, str]]:
+    """Returns the package and the summary of each, with those first that a newcomer needs first.
+
+    The command NAME is the function `NAME_command` in that package's `commands.py`.
+    """
+    packages = [import_module(f"workbench.features.{name}") for name in features.FEATURES]
+    commands: dict[str, tuple[str, str]] = {}
+    for table, package in product(("COMMANDS", "LESS_USED_COMMANDS"), packages):
+        for name, summary in getattr(package, table, {}).items():
+            if name in commands:
+                raise ValueError(f"{commands[name][0]} and {package.__name__} both have a command {name}")
+            commands[name] = package.__name__, summary
+    return commands
 
 
 def command_line(wanted: str) -> typer.Typer:
-    """It lists every command, but can run only the one that is wanted."""
+    """Returns an application that lists every command, but can run only the `wanted` one."""
     app = typer.Typer(
         callback=_workbench,
         add_completion=False,
@@ -25,7 +34,7 @@ def command_line(wanted: str) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name, (package, summary) in COMMANDS.items():
+    for name, (package, summary) in all_commands().items():
         command = _imported(package, name) if name == wanted else lambda: None
         app.command(name, short_help=summary)(command)
     return app

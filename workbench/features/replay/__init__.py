@@ -1,6 +1,6 @@
 """Finds, records, saves and shows matches."""
 
-COMMANDS = {
+LESS_USED_COMMANDS = {
     "find": "Find play that is worth watching.",
     "record": "Save a match as a replay.",
     "replay": "List the stocks of a replay.",

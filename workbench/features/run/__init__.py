@@ -3,5 +3,5 @@
 COMMANDS = {
     "list": "List the games, or what one game has.",
     "run": "Play A against B, and print every metric.",
-    "compile": "Compile a game ahead of time.",
 }
+LESS_USED_COMMANDS = {"compile": "Compile a game ahead of time."}
