@@ -102,7 +102,7 @@ class TaskRunner(QObject):
         return task
 
     def close(self) -> None:
-        """Cancels the calls that are not vital, and tells no more news. A watched task is left to its owner."""
+        """Cancels the calls that are not vital, and tells no more news. It ends no other task."""
         self._closed = True
         self._timer.stop()
         for watch in self._watches.values():

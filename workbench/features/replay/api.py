@@ -1,32 +1,41 @@
 """Records matches, opens replays, and takes them over."""
 
-import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from workbench import system_libraries
+from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
-from workbench.backends.external import replays as films
-from workbench.backends.external.replays import ExternalReplay, record_external
+from workbench.backends.external.replays import ExternalReplay
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
-from workbench.features.replay.clips import Clips, find_clips
+from workbench.features.replay.clips import Clips, parse_query, search_block
 from workbench.features.replay.measures import Measures, counts, measures
-from workbench.features.run.api import Changes, PresetChoice, match_number, set_up, watch
+from workbench.features.run.api import (
+    Changes,
+    PresetChoice,
+    compile_game,
+    match_number,
+    record_match,
+    set_up,
+    show_match,
+    watch,
+)
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES, Game, require_side
-from workbench.model.names import find_name, plain
-from workbench.model.plots import Spread
-from workbench.model.replays import Progress, Replay, Synopsis, unheeded
+from workbench.model.game import Game, require_side
+from workbench.model.jobs import Job
+from workbench.model.replays import Progress, Replay, Script, Synopsis, unheeded
 from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame, stepped
-from workbench.stats.queries import Query, behind, dying, lasting, notable, with_margin, with_total
+from workbench.stats.queries import Query
 from workbench.storage.catalogue import GameChoice, find_game, game_names
 from workbench.storage.disk import require_free
 from workbench.storage.paths import files_under, typed_path
@@ -46,14 +55,23 @@ def record(
     set: Changes | None = None,
     seed: int | str | None = None,
 ) -> Recording | ExternalReplay:
-    """One of the matches that `run` counts, or else a match that is being watched or played."""
+    """Returns a replay of one of the matches that `run` counts.
+
+    Args:
+        game: A game, its name, its path or a setup. It may also be a match from `watch` or `take_over`.
+        a: Player A's preset, its name or its path.
+        b: Player B's preset, its name or its path.
+        match: Which match of the run. The first is 0.
+        set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
+        seed: The seed of the run.
+    """
     if not isinstance(game, LiveMatch):
         setup = set_up(game, a, b, set=set, seed=seed)
         if not setup.game.can.be_stepped:
-            return record_external(setup, match_number(match), CancelToken())
+            return record_match(Script(setup, match_number(match)), CancelToken())
         game = watch(setup, match)
-    compiled_loop(game.game)
-    return Recording(game.script())
+    compile_game(game.game)
+    return record_match(game.script(), CancelToken())
 
 
 def show(
@@ -65,19 +83,36 @@ def show(
     set: Changes | None = None,
     seed: int | str | None = None,
 ) -> None:
-    """Have a program play one match in its own window, and wait for that to close."""
-    films.show(set_up(game, a, b, set=set, seed=seed), match_number(match), CancelToken())
+    """Has a program play one match in its own window, and waits for that to close.
+
+    Args:
+        game: A game that has a window of its own, its name, its path or a setup.
+        a: Player A's preset, its name or its path.
+        b: Player B's preset, its name or its path.
+        match: Which match of the run. The first is 0.
+        set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
+        seed: The seed of the run.
+    """
+    show_match(set_up(game, a, b, set=set, seed=seed), match, CancelToken())
 
 
 def save_replay(
     replay: ReplayChoice, path: str | Path, *, force: bool = False, progress: Progress = unheeded
 ) -> None:
+    """Writes a replay to a file.
+
+    Args:
+        replay: A replay, or the path of one.
+        path: The file to write.
+        force: Whether to replace that file if it exists.
+        progress: Is given the share of the work that is done.
+    """
     require_free(Path(path), force)
     write_replay(Path(path), as_replay(replay), progress)
 
 
 def open_replay(path: str | Path, *, progress: Progress = unheeded) -> SavedReplay:
-    """It needs no game, and runs none."""
+    """Reads the replay at `path`, which needs no game. `progress` is given the share that has been read."""
     return read_replay(Path(path), progress)
 
 
@@ -88,7 +123,14 @@ def as_replay(given: ReplayChoice) -> Replay:
 def take_over(
     replay: ReplayChoice, frame: int, setup: Setup | None = None, *, person: int | None = None
 ) -> LiveMatch:
-    """The match as it stood at this frame, to go on under `setup`, or with a person for one side."""
+    """Returns a recorded match as it stood at one frame, to be played on in another way.
+
+    Args:
+        replay: A replay, or the path of one.
+        frame: The frame to go on from.
+        setup: The players and rules to go on with. By default they are the replay's own.
+        person: The side that a person takes, which is 0 for A and 1 for B.
+    """
     match = playable(as_replay(replay)).resume(frame)
     if setup and setup.game is not match.setup.game:
         raise InputError(f"the replay is of {match.setup.game.title}, and the setup of {setup.game.title}")
@@ -104,7 +146,7 @@ def take_over(
 
 
 def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
-    """The replay as today's game plays it. It is refused unless that is the match that was saved."""
+    """Plays a saved replay again in the installed game, and refuses it if that gives another match."""
     if isinstance(replay, Recording):
         return replay
     if not isinstance(replay, SavedReplay):
@@ -122,7 +164,7 @@ def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
 
 
 def game_of(synopsis: Synopsis) -> SteppedGame:
-    """The installed game that can play a replay on."""
+    """Returns the installed game that can play a replay on, or raises InputError."""
     if synopsis.game not in game_names():
         raise InputError(f"the game {quoted(synopsis.game)} is not installed, so this can only be watched")
     game = stepped(find_game(synopsis.game))
@@ -135,7 +177,7 @@ def game_of(synopsis: Synopsis) -> SteppedGame:
 
 
 def measure(replays: ReplayChoice | Iterable[ReplayChoice]) -> Measures:
-    """The metrics over some replays of one game, such as a person's matches."""
+    """Returns the metrics over `replays` of one game, which may be replays, their files or their folders."""
     return measures(*synopses_of(replays))
 
 
@@ -150,7 +192,8 @@ def synopses_of(replays: ReplayChoice | Iterable[ReplayChoice]) -> tuple[Game, l
             synopses += map(read_synopsis, files_under(path, SUFFIX) if path.is_dir() else [path])
     if not synopses:
         raise InputError("there are no replays; give some .replay files, or a folder that has them")
-    if len(names := {each.game for each in synopses}) != 1:
+    names = {each.game for each in synopses}
+    if len(names) != 1:
         raise InputError(f"give replays of one game, not of {len(names)}")
     return find_game(names.pop()), synopses
 
@@ -167,62 +210,33 @@ def find(
     workers: WorkerChoice = None,
     progress: Callable[[Clips], object] | None = None,
 ) -> Clips:
-    """Look through the matches that `run` counts."""
-    setup, workers = set_up(game, a, b, set=set, matches=matches, seed=seed), Workers.of(workers)
+    """Looks through the matches that `run` counts for stocks or matches that are worth watching.
+
+    Args:
+        game: A game, its name, its path or a setup.
+        a: Player A's preset, its name or its path.
+        b: Player B's preset, its name or its path.
+        what: What to look for, such as "comebacks", "a.blunder_rate" or "seconds=2:3".
+        set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
+        matches: How many matches to look through.
+        seed: The seed of the run.
+        workers: How many workers play, or a `Workers`. By default there is one for each core.
+        progress: Is given the clips so far after each block of matches.
+    """
+    setup = set_up(game, a, b, set=set, matches=matches, seed=seed)
+    workers = Workers.of(workers)
     with located(quoted(what)):
-        search = _parse(setup.game, str(what))
-    return last_of(find_clips(setup.job, search, workers, CancelToken()), progress)
+        query = parse_query(setup.game, str(what))
+    return last_of(find_clips(setup.job, query, workers, CancelToken()), progress)
 
 
-def _parse(game: Game, text: str) -> Query:
-    key, _, value = text.partition("=")
-    spreads = [plot.total for plot in game.plots if isinstance(plot, Spread)]
-    own = {plain(name) for name in ("deaths", *game.role(0).metrics) if not (value and name in spreads)}
-    prefix, dot, name = (f"a.{key}" if plain(key) in own else key).partition(".")
-    if dot:
-        side = SIDES.index(find_name(prefix, SIDES, "prefix"))
-        name = find_name(name, ["deaths", *game.role(side).metrics], "metric")
-        cause = "" if name == "deaths" else game.role(side).metrics[name].cause
-        if name == "deaths" or cause:
-            place = _numbers(value, ",", f"{key}=X,Y") if value else None
-            return dying(game, side, cause, place)
-        search = behind(game, side, name)
-    else:
-        name = find_name(
-            key, [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"], "search"
-        )
-        if name == "seconds":
-            low, high = _numbers(value + "inf" * value.endswith(":"), ":", "seconds=2:3 or seconds=10:")
-            if low >= high:
-                raise InputError("give the shorter length first")
-            return lasting(low, high)
-        if name == "margin" or name in spreads:
-            return (
-                with_margin(_whole(value, name))
-                if name == "margin"
-                else with_total(name, _whole(value, name))
-            )
-        search = notable(game)[name]
-    if value:
-        raise InputError(f"{name} takes no value")
-    return search
-
-
-def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:
-    try:
-        first, second = map(float, text.split(separator))
-        if abs(first) < 1e9 and (abs(second) < 1e9 or (second == math.inf and separator == ":")):
-            return first, second
-    except ValueError:
-        pass
-    raise InputError(f"give two numbers, as in {example}")
-
-
-def _whole(text: str, name: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise InputError(f"give a whole number, as in {name}=-2") from None
+def find_clips(job: Job, query: Query, workers: Workers, token: CancelToken) -> Iterator[Clips]:
+    """Yields ever fuller clips. It plays the job again, so that a run has to keep nothing for a search."""
+    found = Clips(query.title, len(job.matches), 0, 0, ())
+    with closing(play(job, partial(search_block, query), workers, token)) as blocks:
+        for block in blocks:
+            found += block
+            yield found
 
 
 def save_gif(
@@ -234,7 +248,16 @@ def save_gif(
     force: bool = False,
     progress: Progress = unheeded,
 ) -> int:
-    """Returns the speed, which is above 1 for a stock that is too long to show as it was played."""
+    """Writes one stock as an animation, and returns its speed, which is above 1 if the stock is long.
+
+    Args:
+        replay: A replay, or the path of one.
+        path: The file to write.
+        stock: Which stock. The first is 1.
+        why: Whether to show why each AI acts.
+        force: Whether to replace that file if it exists.
+        progress: Is given the share of the work that is done.
+    """
     require_free(Path(path), force)
     if missing := system_libraries.missing():
         raise InputError(system_libraries.advice(missing))

@@ -1,22 +1,20 @@
-"""Finds the play behind a figure by playing the job again, so that nothing has to be kept for it."""
+"""The stocks or matches that a search finds, and how a search is written."""
 
-from collections.abc import Iterator
-from contextlib import closing
+import math
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from workbench.backends.batches import play
-from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.recordings import TIME_OUT
 from workbench.backends.rows import Rows
-from workbench.backends.workers import Workers
-from workbench.model.jobs import Job
+from workbench.model.errors import InputError
+from workbench.model.game import SIDES, Game
+from workbench.model.names import find_name, plain
+from workbench.model.plots import Spread
 from workbench.model.replays import Event
-from workbench.stats.queries import Query
+from workbench.stats.queries import Query, behind, dying, lasting, notable, with_margin, with_total
 from workbench.stats.wording import matches_text, winner_text
 
 MAX_CLIPS = 200
@@ -74,15 +72,8 @@ class Clips:
         return {"title": self.title, **counts, "clips": clips}
 
 
-def find_clips(job: Job, search: Query, workers: Workers, token: CancelToken) -> Iterator[Clips]:
-    """Ever fuller ones."""
-    found = Clips(search.title, len(job.matches), 0, 0, ())
-    with closing(play(job, partial(_search_block, search), workers, token)) as blocks:
-        for block in blocks:
-            yield (found := found + block)
-
-
-def _search_block(search: Query, rows: Rows) -> Clips:
+def search_block(search: Query, rows: Rows) -> Clips:
+    """Returns the best clips in one block of matches. It runs on the worker that played them."""
     ranks = search.rank(rows).astype(float)
     wanted = np.flatnonzero(~np.isnan(ranks))
     best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
@@ -115,3 +106,55 @@ def _endings(rows: Rows, stocks: Any) -> list[str]:
     for stock, side, cause, *_ in rows.deaths[np.isin(rows.deaths["stock"], stocks)].tolist():
         told.setdefault(stock, []).append(str(Event(0, causes[cause], side)))
     return [", ".join(sorted(told.get(stock, [TIME_OUT]))) for stock in stocks.tolist()]
+
+
+def parse_query(game: Game, text: str) -> Query:
+    """Reads a search as `workbench find` takes it, such as `longest` or `b.deaths=1,2`."""
+    key, _, value = text.partition("=")
+    spreads = [plot.total for plot in game.plots if isinstance(plot, Spread)]
+    own = {plain(name) for name in ("deaths", *game.role(0).metrics) if not (value and name in spreads)}
+    prefix, dot, name = (f"a.{key}" if plain(key) in own else key).partition(".")
+    if dot:
+        side = SIDES.index(find_name(prefix, SIDES, "prefix"))
+        name = find_name(name, ["deaths", *game.role(side).metrics], "metric")
+        cause = "" if name == "deaths" else game.role(side).metrics[name].cause
+        if name == "deaths" or cause:
+            place = _numbers(value, ",", f"{key}=X,Y") if value else None
+            return dying(game, side, cause, place)
+        search = behind(game, side, name)
+    else:
+        name = find_name(
+            key, [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"], "search"
+        )
+        if name == "seconds":
+            low, high = _numbers(
+                f"{value}inf" if value.endswith(":") else value, ":", "seconds=2:3 or seconds=10:"
+            )
+            if low >= high:
+                raise InputError("give the shorter length first")
+            return lasting(low, high)
+        if name == "margin":
+            return with_margin(_whole(value, name))
+        if name in spreads:
+            return with_total(name, _whole(value, name))
+        search = notable(game)[name]
+    if value:
+        raise InputError(f"{name} takes no value")
+    return search
+
+
+def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:
+    try:
+        first, second = map(float, text.split(separator))
+        if abs(first) < 1e9 and (abs(second) < 1e9 or (second == math.inf and separator == ":")):
+            return first, second
+    except ValueError:
+        pass
+    raise InputError(f"give two numbers, as in {example}")
+
+
+def _whole(text: str, name: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"give a whole number, as in {name}=-2") from None

@@ -7,7 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
+from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.live_match import LiveMatch
+from workbench.backends.compiled.recordings import Recording
+from workbench.backends.external.replays import ExternalReplay, record_external, show
 from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
@@ -18,7 +21,9 @@ from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
+from workbench.model.replays import Progress, Script, unheeded
 from workbench.model.setups import Setup
+from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result, results
 from workbench.storage.baselines import BASELINE_FILE
@@ -37,9 +42,11 @@ from workbench.storage.projects import (
 Changes = Mapping[str, object]
 PresetChoice = str | Path | Preset | None
 
+_log = logging.getLogger("workbench")
+
 
 def open_project(folder: str | Path = ".") -> Project:
-    """The project in `folder`, or in the nearest folder above it."""
+    """Returns the project in `folder`, or in the nearest folder above it."""
     if found := enclosing_project(Path(folder)):
         return read_project(found, find_game)
     raise InputError(f"there is no {PROJECT_FILE} in {Path(folder).resolve()} or above it")
@@ -55,7 +62,17 @@ def set_up(
     seed: int | str | None = None,
     precision: float | str | None = None,
 ) -> Setup:
-    """A against B under the rules of the project that we are in, if any. Or else a setup, adjusted."""
+    """Returns A against B, under the rules of the project around the working folder if there is one.
+
+    Args:
+        game: A game, its name or its path. It may also be a setup, of which only what is given changes.
+        a: Player A's preset, its name or its path.
+        b: Player B's preset, its name or its path.
+        set: Changes to parameters and rules, such as `{"a.max_t": 0.4, "rules.drag": 0.5}`.
+        matches: How many matches to play.
+        seed: The number that picks the matches.
+        precision: Ends the run once A's win rate is known to within this, such as 0.02.
+    """
     project = enclosing_project(Path())
     setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
     for side, wanted in enumerate((a, b)):
@@ -87,7 +104,21 @@ def run(
     force: bool = False,
     progress: Callable[[Result], object] | None = None,
 ) -> Result:
-    """Play A against B. `progress` is given the result so far after each block of matches."""
+    """Plays A against B, and returns every metric with its interval.
+
+    Args:
+        game: A game, its name or its path. It may also be a setup, of which only what is given changes.
+        a: Player A's preset, its name or its path.
+        b: Player B's preset, its name or its path.
+        set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
+        matches: How many matches to play.
+        seed: The number that picks the matches.
+        precision: Ends the run once A's win rate is known to within this, such as 0.02.
+        workers: How many workers play, or a `Workers`. By default there is one for each core.
+        csv: A file to write with one row for each match.
+        force: Whether to replace that file if it exists.
+        progress: Is given the result so far after each block of matches.
+    """
     job = set_up(game, a, b, set=set, matches=matches, seed=seed, precision=precision).job
     workers = Workers.of(workers)
     if csv:
@@ -97,7 +128,13 @@ def run(
 
 
 def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | None = None) -> Batch:
-    """Play on background threads. `after` is the result of a cancelled batch, to go on from."""
+    """Starts playing on background threads, and returns at once.
+
+    Args:
+        setup: What to play, or the name of a game to play with its defaults.
+        workers: How many workers play, or a `Workers`. By default there is one for each core.
+        after: The result of a cancelled batch of the same setup, to go on from.
+    """
     job = (setup if isinstance(setup, Setup) else set_up(setup)).job
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
@@ -108,10 +145,36 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
 
 
 def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> LiveMatch:
-    """One of the matches that `run` counts, to play a tick at a time. A `person` may take one side."""
+    """Returns one of the matches that `run` counts, to play a tick at a time.
+
+    Args:
+        setup: The players, the rules and the seed.
+        match: Which match of the run. The first is 0.
+        person: The side that a person takes, which is 0 for A and 1 for B.
+    """
     if person is not None:
         setup = setup.with_person(require_side(person))
     return LiveMatch(setup, match_number(match))
+
+
+def record_match(
+    script: Script, token: CancelToken, progress: Progress = unheeded
+) -> Recording | ExternalReplay:
+    """Plays one match of any game, and returns it as a replay."""
+    if script.setup.game.can.be_stepped:
+        return Recording(script, progress)
+    return record_external(script.setup, script.match, token)
+
+
+def show_match(setup: Setup, match: int | str, token: CancelToken) -> None:
+    """Has a program play one match in its own window, and waits for that to close."""
+    show(setup, match_number(match), token)
+
+
+def compile_game(game: Game) -> None:
+    """Compiles the game unless that has been done, or it is of a kind that needs none."""
+    if game.can.be_stepped:
+        compiled_loop(stepped(game))
 
 
 def match_number(given: int | str) -> int:
@@ -131,11 +194,14 @@ def require_changes(given: Changes | None) -> Changes:
     return changes
 
 
-_log = logging.getLogger("workbench")
-
-
 def pin_baseline(setup: Setup, result: Result, folder: str | Path = ".") -> Project:
-    """Make `setup` the baseline of the project in `folder`, and keep `result`, its run, as the figures."""
+    """Makes a setup the baseline of a project, and returns the project.
+
+    Args:
+        setup: The settings that later runs are compared with.
+        result: The run of that setup, which is kept as the baseline's figures.
+        folder: The project's folder, or one inside it.
+    """
     project = open_project(folder)
     if result.job != setup.job or setup.game.name != project.setup.game.name:
         raise InputError("a baseline needs a setup of the project's game, and the result of that setup")

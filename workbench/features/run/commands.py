@@ -1,4 +1,4 @@
-"""`workbench run` and `workbench compile`."""
+"""`workbench list`, `run` and `compile`."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.workers import Workers
 from workbench.cli.options import (
@@ -22,11 +21,10 @@ from workbench.cli.options import (
 )
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
-from workbench.features.run.api import open_project, pin_baseline, run, set_up, with_figures
+from workbench.features.run.api import compile_game, open_project, pin_baseline, run, set_up, with_figures
 from workbench.model.errors import InputError
 from workbench.model.names import printable
 from workbench.model.setups import Setup
-from workbench.model.stepped import SteppedGame
 from workbench.stats.baselines import between_text
 from workbench.stats.results import Result, any_failed, as_dicts
 from workbench.stats.wording import (
@@ -113,8 +111,7 @@ def run_command(
 
 def compile_command(game: Game) -> None:
     """Compile a game now, rather than the first time it is played."""
-    if isinstance(loaded := load_game(game), SteppedGame):
-        compiled_loop(loaded)
+    compile_game(load_game(game))
 
 
 def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, Any]:

@@ -121,7 +121,7 @@ class Session(QObject):
         for setup in self.unapplied:
             self.history.set_aside(setup)
         self.backend.close()
-        self.tasks.close()  # Calls are cancelled first, or they would hold up the tasks that plugins wait for.
+        self.tasks.close()  # This comes first, or calls would hold up the tasks that plugins wait for.
         for plugin in reversed(self.plugins.values()):
             plugin.close()
         self._recovery.close()

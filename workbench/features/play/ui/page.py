@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.features.play.ui.state import PlayClock
 from workbench.features.play.ui.view import Palette, PlayView
-from workbench.features.replay.measures import counts, measures
+from workbench.features.replay.api import counts, measures
 from workbench.features.replay.ui.lists import KeptTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.transport import why_button

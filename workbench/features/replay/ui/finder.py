@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.tasks import Task
-from workbench.features.replay.clips import Clip, Clips, find_clips
+from workbench.features.replay.api import find_clips
+from workbench.features.replay.clips import Clip, Clips
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
-from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer
 from workbench.model.costs import Cost
 from workbench.model.setups import Setup
@@ -24,21 +24,21 @@ class Finder(QObject):
     changed = Signal()
     answered = Signal(Clip)  # the first find of a search that the user asked for
 
-    def __init__(
-        self, document: Document, measurements: Measurements, tasks: TaskRunner, parent: QObject
-    ) -> None:
+    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
         self.search = next(iter(notable(document.setup.game).values()))
         self.pairing: Setup | None = None
         self.findings: Clips | None = None  # always of `setup`
         self.awaited = True  # whether the user still waits for something to watch
-        self._document, self._measurements, self._tasks = document, measurements, tasks
+        self._document = document
+        self._measurements = measurements
+        self._backend = measurements.backend
         self._task: Task[Any] | None = None
         self._job, self._seen = self.setup.job, False
         self._dwell = timer(self, _DWELL_MS, self._start, once=True)
         document.changed.connect(self._follow_settings)
         measurements.changed.connect(self._follow_matches)
-        tasks.changed.connect(self._collect)
+        self._backend.tasks.changed.connect(self._collect)
 
     @property
     def setup(self) -> Setup:
@@ -87,17 +87,17 @@ class Finder(QObject):
         self.changed.emit()
 
     def _start(self) -> None:
-        job, search, backend = self._job, self.search, self._measurements.backend
+        job = self._job
+        search = self.search
+        workers = self._backend.workers
         if self._keeps_to_results:
             played = self._measurements.latest
             job = replace(job, matches=range(played.played if played else 0), precision=0)
 
-        def work(task: Task[Any]) -> None:
-            for found in find_clips(job, search, backend.workers, task.token):
-                task.report(found)
-
-        if self._seen and job.matches and backend.ready and self._task is None:
-            self._task = self._tasks.call(work, lambda _: None)
+        if self._seen and job.matches and self._backend.ready and self._task is None:
+            self._task = self._backend.tasks.call(
+                lambda task: task.follow(find_clips(job, search, workers, task.token))
+            )
 
     def _collect(self) -> None:
         if self._task and self._task.latest is not self.findings:

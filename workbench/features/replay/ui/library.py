@@ -7,9 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.compiled.recordings import Recording
 from workbench.backends.tasks import Task
-from workbench.features.replay.archives import write_replay
+from workbench.features.replay.api import save_replay
 from workbench.features.replay.library import (
     Kept,
     kept_replays,
@@ -17,12 +16,12 @@ from workbench.features.replay.library import (
     played_folder,
     replay_lookup,
 )
+from workbench.features.run.api import record_match
 from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.trash import move_to_trash
 from workbench.gui.watcher import Watcher
-from workbench.model.errors import InputError
 from workbench.model.replays import Script
 
 
@@ -32,7 +31,10 @@ class ReplayLibrary(QObject):
     def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
         super().__init__(parent)
         self.kept: list[Kept] = []
-        self._game, self._project, self._tasks = document.setup.game, document.project.folder, tasks
+        self._document = document
+        self._game = document.setup.game
+        self._project = document.project.folder
+        self._tasks = tasks
         self._folders = replay_lookup(self._game, self._project).paths
         self._played_folder = played_folder(self._game)
         self._listing: Task[Any] | None = None
@@ -43,10 +45,10 @@ class ReplayLibrary(QObject):
         return [each for each in self.kept if each.path.parent == self._played_folder]
 
     def reload(self) -> None:
-        game, project = self._game, self._project
         if self._listing:
             self._listing.cancel()
-        self._listing = self._tasks.call(lambda task: kept_replays(game, project, task.report), self._take)
+        read = partial(kept_replays, self._game, self._project)
+        self._listing = self._tasks.call(lambda task: read(task.report), self._take)
 
     def folder_to_save_in(self) -> Path:
         with suppress(OSError):  # saving there will report it
@@ -54,25 +56,19 @@ class ReplayLibrary(QObject):
         return self._folders[0]
 
     def keep_played(self, script: Script) -> None:
+        """Saves a match that the user has played. If that fails, a notice offers to try again."""
         path = path_for_played(self._game)
 
-        def write(task: Task[Any]) -> Notice:
-            try:
-                write_replay(path, Recording(script))
-            except InputError as error:
-                return Notice(
-                    path.name,
-                    f"Your match was not kept. {error}",
-                    "Try again",
-                    partial(self.keep_played, script),
-                )
-            return Notice(path.name)
+        def write(task: Task[Any]) -> None:
+            save_replay(record_match(script, task.token), path, force=True)
 
-        def tell(notice: Notice) -> None:
-            self._tasks.noticed.emit(notice)
-            self.reload()
+        def offer_retry(error: Exception) -> None:
+            retry = partial(self.keep_played, script)
+            self._document.noticed.emit(
+                Notice(path.name, f"Your match was not kept. {error}", "Try again", retry)
+            )
 
-        self._tasks.call(write, tell, vital=True)
+        self._tasks.call(write, lambda _: self.reload(), vital=True, failed=offer_retry)
 
     def discard(self, path: Path) -> None:
         move_to_trash(path)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
-from workbench.backends.compiled.live_match import LiveMatch
-from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis
+from workbench.features.replay.api import SUFFIX, open_replay, read_synopsis
+from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.ui.state import ReplayState
-from workbench.features.run.ui.playback import Playback
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.notice import Notice
 from workbench.gui.plugins import Plugin, Tab
@@ -25,11 +24,11 @@ class ReplayPlugin(Plugin):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._run = run = session.plugin(RunPlugin).state
-        self.state = ReplayState(session.document, run.measurements, session.tasks, self)
+        run = session.plugin(RunPlugin).state
+        self.state = ReplayState(session.document, run.measurements, self)
         self.state.wanted.connect(partial(session.page_wanted.emit, "Replays"))
         self.state.file_wanted.connect(self._ask_for_file)
-        self.state.taken_over.connect(self._hand_over)
+        self.state.taken_over.connect(run.take_over)
         run.query_asked.connect(self.state.look_for)
         run.match_asked.connect(self.state.open_live)
         run.replay_asked.connect(self.state.show)
@@ -66,7 +65,9 @@ class ReplayPlugin(Plugin):
                 self.state.show(replay)
 
         self._session.document.noticed.emit(Notice("file"))
-        self._session.tasks.call(lambda task: read_replay(path.resolve(), task.report), show, "Opening")
+        self._session.tasks.call(
+            lambda task: open_replay(path.resolve(), progress=task.report), show, "Opening"
+        )
 
     def _ask_for_file(self) -> None:
         path, _ = QFileDialog.getOpenFileName(
@@ -75,13 +76,6 @@ class ReplayPlugin(Plugin):
         if path:
             # The game may have been reloaded while the dialog was open, which replaces this plugin.
             self._session.host.current.plugin(ReplayPlugin).open_file(Path(path))
-
-    def _hand_over(self, match: LiveMatch) -> None:
-        """A match with a person in it goes to the Play tab instead."""
-        if match.setup.person is None and isinstance(playback := self._run.playback, Playback):
-            playback.take(match, from_replay=True)
-            playback.set_paused(False)
-            self._session.page_wanted.emit("Tune")
 
 
 PLUGIN = ReplayPlugin

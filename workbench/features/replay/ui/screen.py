@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from workbench.features.replay.archives import SUFFIX, write_replay
-from workbench.features.replay.ui.gifs import write_gif
+from workbench.features.replay.api import SUFFIX, save_gif, save_replay
 from workbench.features.replay.ui.state import ReplayState
 from workbench.features.replay.ui.timeline import Timeline
 from workbench.gui import dialogs
@@ -92,17 +91,15 @@ class Screen(ArenaCard):
 
     def save_replay(self) -> None:
         replay = self._viewer.replay
-        if path := dialogs.ask_where_to_save(
-            self, self._name(), "replay", SUFFIX[1:], self._state.library.folder_to_save_in()
-        ):
-            self._state.save(path, partial(write_replay, path, replay))
+        folder = self._state.library.folder_to_save_in()
+        if path := dialogs.ask_where_to_save(self, self._name(), "replay", SUFFIX[1:], folder):
+            self._state.save(path, lambda progress: save_replay(replay, path, force=True, progress=progress))
 
     def save_gif(self) -> None:
-        replay, stock, why = self._viewer.replay, self._viewer.stock + 1, self._viewer.why
+        stock = self._viewer.stock + 1
+        save = partial(save_gif, self._viewer.replay, stock=stock, why=self._viewer.why, force=True)
         if path := dialogs.ask_where_to_save(self, f"{self._name()} stock {stock}", "GIF", "gif"):
-            self._state.save(
-                path, lambda progress: _speed_text(write_gif(path, replay, stock, why, progress))
-            )
+            self._state.save(path, lambda progress: _speed_text(save(path, progress=progress)))
 
     def _name(self) -> str:
         return f"match {self._viewer.synopsis.match} {' v '.join(self._viewer.synopsis.names)}"

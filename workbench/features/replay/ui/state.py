@@ -8,17 +8,17 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
-from workbench.backends.external.replays import ExternalReplay, record_external
+from workbench.backends.external.replays import ExternalReplay
 from workbench.backends.tasks import Task
 from workbench.features.replay.api import game_of, open_replay, playable, take_over
 from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.clips import Clip
 from workbench.features.replay.ui.finder import Finder
 from workbench.features.replay.ui.library import ReplayLibrary
+from workbench.features.run.api import record_match
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.arena.clock import ReplayClock
 from workbench.gui.session.document import Document
-from workbench.gui.tasks import TaskRunner
 from workbench.model.errors import InputError
 from workbench.model.replays import Progress, Replay, Script
 from workbench.model.setups import Setup
@@ -33,15 +33,13 @@ class ReplayState(QObject):
     taken_over = Signal(LiveMatch)
     saved = Signal(str)  # a few words on what was written
 
-    def __init__(
-        self, document: Document, measurements: Measurements, tasks: TaskRunner, parent: QObject
-    ) -> None:
+    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
-        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, tasks, self)
+        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, self)
         self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
         self.document = document
-        self.tasks = tasks
-        self.library = ReplayLibrary(document, tasks, self)
+        self.tasks = measurements.backend.tasks
+        self.library = ReplayLibrary(document, self.tasks, self)
         self._opening: Task[Any] | None = None
         self.finder.changed.connect(self._forget_old_clip)
         self.finder.answered.connect(self.open_clip)
@@ -55,16 +53,11 @@ class ReplayState(QObject):
         self.wanted.emit()
 
     def open_clip(self, clip: Clip) -> None:
-        setup = self.finder.setup
-        if not setup.game.can.be_stepped:
-            self._open(clip, lambda task: record_external(setup, clip.match, task.token))
-        else:
-            self._open(clip, lambda task: Recording(Script(setup, clip.match), task.report), stock=clip.stock)
+        self._open(clip, _recorder(Script(self.finder.setup, clip.match)), stock=clip.stock)
 
     def open_live(self, match: LiveMatch) -> None:
         """At the start of the stock that it has reached."""
-        script, opened_at = match.script(), match.opened_at
-        self._open(None, lambda task: Recording(script, task.report), frame=opened_at)
+        self._open(None, _recorder(match.script()), frame=match.opened_at)
         self.wanted.emit()
 
     def open_file(self, path: Path) -> None:
@@ -127,6 +120,10 @@ class ReplayState(QObject):
         self._opening = self.tasks.call(load, show, "Opening")
 
 
+def _recorder(script: Script) -> Callable[[Task[Any]], Replay]:
+    return lambda task: record_match(script, task.token, task.report)
+
+
 def _title(replay: Replay) -> str:
     about = replay.synopsis
     if isinstance(replay, SavedReplay):
@@ -135,4 +132,4 @@ def _title(replay: Replay) -> str:
         assert isinstance(replay, Recording | ExternalReplay)
         setup = replay.setup if isinstance(replay, ExternalReplay) else replay.script.setup
         text = f"Match {about.match} · {setup_text(setup)}"
-    return text + " · changed midway" * about.changed
+    return f"{text} · changed midway" if about.changed else text

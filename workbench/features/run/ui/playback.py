@@ -4,14 +4,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from workbench.backends.external.replays import ExternalReplay, NoScenesError, record_external, show
+from workbench.backends.external.replays import ExternalReplay, NoScenesError
 from workbench.backends.tasks import Task
-from workbench.features.run.api import watch
+from workbench.features.run.api import record_match, show_match, watch
 from workbench.gui.arena.clock import ReplayClock
 from workbench.gui.arena.live_clock import LiveClock
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer
+from workbench.model.replays import Replay, Script
 from workbench.model.setups import Setup
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
@@ -74,7 +75,7 @@ class ExternalPlayback(ReplayClock):
         self._drop_coming()
         if self.watchable:
             self._coming = self._tasks.call(
-                lambda task: record_external(setup, index, task.token), self._take, failed=self._miss
+                lambda task: record_match(Script(setup, index), task.token), self._take, failed=self._miss
             )
         self.changed.emit()
 
@@ -82,14 +83,14 @@ class ExternalPlayback(ReplayClock):
         setup, index = self._setup, self.index
         if self._own_window:
             self._own_window.cancel()
-        self._own_window = self._tasks.call(lambda task: show(setup, index, task.token), lambda _: None)
+        self._own_window = self._tasks.call(lambda task: show_match(setup, index, task.token))
 
     def close(self) -> None:
         super().close()
         self._settling.stop()
         self._drop_coming()
 
-    def _take(self, made: ExternalReplay) -> None:
+    def _take(self, made: Replay) -> None:
         self._coming, self._failed = None, 0
         self.problem, self.replay, self.events = "", made, made.events()
         self.seek(0)

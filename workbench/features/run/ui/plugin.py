@@ -1,5 +1,7 @@
 """Adds the Tune tab to the window."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from workbench.features.run.ui.measurements import Measurements
@@ -19,6 +21,7 @@ class RunPlugin(Plugin):
         measurements = Measurements(session.document, session.backend, session.source_hash, self)
         measurements.changed.connect(self._report)
         self.state = RunState(session.document, session.files, session.history, measurements, self)
+        self.state.wanted.connect(partial(session.page_wanted.emit, "Tune"))
 
     @property
     def busy(self) -> bool:
@@ -34,15 +37,16 @@ class RunPlugin(Plugin):
         self.state.measurements.close()
 
     def _report(self) -> None:
-        session, result, error = self._session, self.state.measurements.result, self.state.measurements.error
+        session = self._session
+        result = self.state.measurements.result
+        error = self.state.measurements.error
         session.has_final_result = bool(result and result.finished)
         if isinstance(error, GameChangedError):
             session.host.expect_other_play()
             return
-        where = ". The cluster is set under File > Game > Workers and cluster." * bool(
-            session.backend.workers.cluster
-        )
-        text = f"The matches stopped: {explained(error)}{where}" if error else ""
+        text = f"The matches stopped: {explained(error)}" if error else ""
+        if error and session.backend.workers.cluster:
+            text += ". The cluster is set under File > Game > Workers and cluster."
         session.document.noticed.emit(Notice("matches", text))
 
 

@@ -18,6 +18,7 @@ class RunState(QObject):
     query_asked = Signal(Query)
     match_asked = Signal(LiveMatch)
     replay_asked = Signal(Replay)
+    wanted = Signal()  # The Tune tab has something to show.
 
     def __init__(
         self,
@@ -38,3 +39,10 @@ class RunState(QObject):
             else ExternalPlayback(document, measurements.backend.tasks, self)
         )
         HistoryRecorder(history, document, measurements)
+
+    def take_over(self, match: LiveMatch) -> None:
+        """Plays on a match from a replay. One with a person in it is left to the Play tab."""
+        if match.setup.person is None and isinstance(self.playback, Playback):
+            self.playback.take(match, from_replay=True)
+            self.playback.set_paused(False)
+            self.wanted.emit()
