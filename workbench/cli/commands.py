@@ -43,9 +43,8 @@ def command_line(wanted: str) -> typer.Typer:
 def _imported(package: str, name: str) -> Callable[..., None]:
     from workbench.cli.options import with_shared_options
 
-    return with_shared_options(
-        getattr(import_module(f"{package}.commands"), f"{name.replace('-', '_')}_command")
-    )
+    module = import_module(f"{package}.commands")
+    return with_shared_options(getattr(module, f"{name.replace('-', '_')}_command"))
 
 
 def _print_version(asked: bool) -> None:

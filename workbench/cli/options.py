@@ -50,7 +50,7 @@ def parse_changes(texts: list[str]) -> dict[str, str]:
     return {key.strip(): value for key, value in pairs}
 
 
-def _know_games(
+def _load_games(
     own_games: Annotated[
         list[Path] | None, typer.Option("--game", metavar="PATH", help="Your own game, if a file names it.")
     ] = None,
@@ -63,7 +63,7 @@ def _know_games(
         load_game(path)
 
 
-def _hire_workers(
+def _make_workers(
     workers: Annotated[str | None, typer.Option(metavar="N", help="[default: one for each core]")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")] = None,
     resume: Annotated[
@@ -74,29 +74,29 @@ def _hire_workers(
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Each gets the options of `_know_games`. One that takes `workers` gets those of `_hire_workers` too."""
-    own, hiring, knowing = (
-        inspect.signature(each).parameters for each in (command, _hire_workers, _know_games)
-    )
+    """Each gets the options of `_load_games`. One that takes `workers` gets those of `_make_workers` too."""
+    own = inspect.signature(command).parameters
+    worker_options = inspect.signature(_make_workers).parameters
+    game_options = inspect.signature(_load_games).parameters
 
     @wraps(command)
     def around(**given: Any) -> None:
-        _know_games(**{name: given.pop(name) for name in knowing})
+        _load_games(**{name: given.pop(name) for name in game_options})
         if "workers" not in own:
             command(**given)
             return
-        with _hire_workers(**{name: given.pop(name) for name in hiring}) as workers:
+        with _make_workers(**{name: given.pop(name) for name in worker_options}) as workers:
             try:
                 with adding_to_json(lambda: {"reused": workers.reused} if workers.ledgers.by_game else {}):
                     command(**given, workers=workers)
             finally:
                 if workers.reused:
                     print(f"{reused_text(workers.reused)}, after a sample had repeated.", file=sys.stderr)
-                _report(workers.failures)
+                _report_failures(workers.failures)
         if workers.failures:
             raise typer.Exit(1)
 
-    options = {**own, **(hiring if "workers" in own else {}), **knowing}.values()
+    options = {**own, **(worker_options if "workers" in own else {}), **game_options}.values()
     around.__dict__["__signature__"] = inspect.Signature(
         [each.replace(kind=each.KEYWORD_ONLY) for each in options]
     )
@@ -104,7 +104,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return around
 
 
-def _report(failures: Failures) -> None:
+def _report_failures(failures: Failures) -> None:
     """One of each kind comes first."""
     if failures:
         unlike = {each.kind: each for each in reversed(failures.first)}.values()

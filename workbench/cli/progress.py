@@ -35,7 +35,9 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
 
     def report(result: _UnderWay) -> None:
         nonlocal last_line
-        done, total, now = getattr(result, "played", result.matches), result.matches_wanted, time.monotonic()
+        done = getattr(result, "played", result.matches)
+        total = result.matches_wanted
+        now = time.monotonic()
         text = ", ".join(filter(None, [f"{done:,} of {total:,} matches", pace.time_left(done, total)]))
         if open_ended:
             text = f"{getattr(result, 'stage', 'Playing')}: {result.matches:,} matches so far"

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 
 from workbench.model.failures import Failures
@@ -39,12 +39,8 @@ def print_table(
 ) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for number, header in enumerate(headers):
-        table.add_column(
-            printable(header),
-            justify="right" if figures and number else "left",
-            overflow="fold",
-            no_wrap=not number,
-        )
+        justify: JustifyMethod = "right" if figures and number else "left"
+        table.add_column(printable(header), justify=justify, overflow="fold", no_wrap=not number)
     for row in rows:
         table.add_row(*map(printable, row))
     console = _console()
@@ -61,7 +57,8 @@ def print_lines(*lines: str) -> None:
 def print_wide(title: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> None:
     """A column for each name, in as many tables as it takes to fit them."""
     headings = ["", *(shortened(heading) for heading, _ in rows)]
-    tables, room = [], 0
+    tables = []
+    room = 0
     for place, name in enumerate(names):
         column = [shortened(name), *(cells[place] for _, cells in rows)]
         if (needed := _width(column)) > room:

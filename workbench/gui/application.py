@@ -42,9 +42,9 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     QApplication.setApplicationName("Behaviour Workbench")
     QApplication.setStyle("Fusion")
     follow_edits(False)
-    keep_heap_small()
+    _keep_heap_small()
     window = first_window(path, games or [])
-    _keep_fluid(window)
+    _keep_responsive(window)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, InputError | GameError):
@@ -58,7 +58,7 @@ def open_window(path: Path | None, games: list[Path] | None = None) -> Window:
     return window
 
 
-def _keep_fluid(window: Window) -> None:
+def _keep_responsive(window: Window) -> None:
     # A frame takes the GIL back many times, and by default each time may cost 5 ms.
     sys.setswitchinterval(0.0002)
     # Left to itself, the collector could destroy a Qt object on a worker thread.
@@ -66,7 +66,7 @@ def _keep_fluid(window: Window) -> None:
     window.setProperty("collector", GarbageCollector(interval=1.0))
 
 
-def keep_heap_small() -> None:
+def _keep_heap_small() -> None:
     owner = QCoreApplication.instance()
     if owner and sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.mallopt(_M_ARENA_MAX, 1)  # or each worker would get a heap, which stays as large as it ever was

@@ -23,7 +23,7 @@ class Notice:
     passing: bool = False  # it tells of work under way, and not of a problem
 
 
-class Notices(QWidget):
+class NoticeArea(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, NoticeBar] = {}
@@ -51,9 +51,10 @@ class Notices(QWidget):
 
 
 class NoticeBar(QFrame):
-    def __init__(self, notice: Notice, notices: Notices) -> None:
+    def __init__(self, notice: Notice, notices: NoticeArea) -> None:
         super().__init__()
-        self.notice, self._notices = notice, notices
+        self.notice = notice
+        self._notices = notices
         self.setObjectName("offer" if notice.accept or notice.passing else "notice")
         self.button = QPushButton(notice.offer)
         self.button.clicked.connect(self._accept)

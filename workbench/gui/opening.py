@@ -7,7 +7,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.gui.notice import Notice
 from workbench.gui.plugins import plugin_classes
 from workbench.gui.preferences import Preferences
-from workbench.gui.session.reloader import sound_game
+from workbench.gui.session.reloader import load_checked_game
 from workbench.gui.window.main_window import Window
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
@@ -20,43 +20,43 @@ from workbench.storage.projects import PROJECT_FILE, enclosing_project, game_of_
 
 def first_window(path: Path | None, games: list[Path]) -> Window:
     """On a game, a project, a preset, a design, a replay, or whatever was open last. `games` are added."""
-    added = [_added(each) for each in games]
+    added = [_add_game(each) for each in games]
     if path is None:
         return Window(_project_around(Path()), added[-1]) if added else _restored_window()
     if path.is_dir() or path.name.lower() == PROJECT_FILE:
         return _window_on_folder(path)
     if is_game_file(path):
-        return Window(_project_around(path), _added(path))
+        return Window(_project_around(path), _add_game(path))
     for plugin in plugin_classes().values():
         if plugin.opens(path):
-            game = plugin.game_of_file(path, _ready)
+            game = plugin.game_of_file(path, _find_game)
             window = Window(_project_around(path), game)
             window.session.open_file(path)
             return window
     return _window_on_preset(path)
 
 
-def _added(path: Path) -> Game:
+def _add_game(path: Path) -> Game:
     found = game_path(path)
     assert found
-    adopt(game := _loaded(found), for_good=True)
+    game = _load_game(found)
+    adopt(game, for_good=True)
     return game
 
 
-def _ready(name: str | None) -> Game:
+def _find_game(name: str | None) -> Game:
     if name and (path := own_path(name)):
-        adopt(game := _loaded(path))
+        game = _load_game(path)
+        adopt(game)
         return game
     return find_game(name)
 
 
-def _loaded(path: Path) -> Game:
+def _load_game(path: Path) -> Game:
     if path.suffix.lower() == ".py":
-        print(
-            f"Loading {printable(path.name)}. The first time after a change takes a few seconds.",
-            file=sys.stderr,
-        )
-    return sound_game(path, CancelToken())
+        name = printable(path.name)
+        print(f"Loading {name}. The first time after a change takes a few seconds.", file=sys.stderr)
+    return load_checked_game(path, CancelToken())
 
 
 def _project_around(path: Path) -> Path | None:
@@ -69,7 +69,7 @@ def _project_around(path: Path) -> Path | None:
 def _window_on_folder(path: Path) -> Window:
     """It runs no game that it finds there: the user may have meant only to look at the project."""
     if project := enclosing_project(path):
-        return Window(project, game_of_project(project, _ready))
+        return Window(project, game_of_project(project, _find_game))
     raise InputError(
         f"{path} has no {PROJECT_FILE}; make a project there with File > New project, "
         "or name a game's .py or game.toml"
@@ -79,7 +79,7 @@ def _window_on_folder(path: Path) -> Window:
 def _window_on_preset(path: Path) -> Window:
     name = game_of_preset(path)
     with located(path):
-        game = _ready(name)
+        game = _find_game(name)
     read_preset(path, game)  # a bad one is refused before any window opens
     window = Window(_project_around(path), game)
     window.preset_commands[0].load(path)
@@ -87,21 +87,23 @@ def _window_on_preset(path: Path) -> Window:
 
 
 def _restored_window() -> Window:
-    preferences, project = Preferences(), enclosing_project(Path())
-    last, name = preferences.get("project", ""), preferences.get("game", "")
+    preferences = Preferences()
+    project = enclosing_project(Path())
+    last = preferences.get("project", "")
+    name = preferences.get("game", "")
     if project and str(project) != last:
         return _window_on_folder(project)
+    folder = Path(last) if last else None
     game = None
     try:
-        game = _ready(name) if name in game_names() else None
-        folder = Path(last) if last else None
-        return Window(folder, game or (game_of_project(folder, _ready) if folder else None))
+        game = _find_game(name) if name in game_names() else None
+        return Window(folder, game or (game_of_project(folder, _find_game) if folder else None))
     except InputError as error:
         if project and game:
             raise
         window = Window(None, game or find_game(None))
         if game is None and (path := own_path(name)) and path.exists():
-            window.sessions.open_when_sound(Path(last) if last else None, name)
+            window.sessions.open_once_loaded(folder, name)
         else:
             window.notices.post(Notice("file", f"What was open last did not open. {error}"))
         return window

@@ -32,9 +32,8 @@ class Preferences:
         return self._settings.value(key, default, type(default))
 
     def set(self, key: str, value: object) -> None:
-        if (
-            not self._settings.contains(key) or self.get(key, value) != value
-        ):  # else no need to touch the disk
+        # A value that is there already need not touch the disk.
+        if not self._settings.contains(key) or self.get(key, value) != value:
             self._settings.setValue(key, value)
 
     @property
@@ -43,8 +42,8 @@ class Preferences:
 
     @workers.setter
     def workers(self, settings: WorkerSettings) -> None:
-        for key, value in settings._asdict().items():
-            self.set(key, value)
+        self.set("workers", settings.workers)
+        self.set("scheduler", settings.scheduler)
 
     def keep(self, key: str, owner: QObject, read: Callable[[], T], restore: Callable[[T], object]) -> None:
         """Restores a value now, if one was kept, and has `remember` read it for as long as `owner` lives."""

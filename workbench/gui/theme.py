@@ -47,7 +47,8 @@ LIGHT = Colours(
     floor="#f3f5f8", marking="#d9dee6", hazard="#7d8798",
 )  # fmt: skip
 
-# Outlines on a grid of 16.
+_OUTLINE = 'fill="none" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round"'
+# Each icon is an SVG path on a grid of 16.
 _ICONS = {
     "play": "M5 3l8 5-8 5z",
     "pause": "M5.5 3v10M10.5 3v10",
@@ -84,7 +85,8 @@ def apply_theme(window: QWidget, name: str) -> None:
     global _current
     system_is_dark = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
     _current = DARK if name == "Dark" or (name == "System" and system_is_dark) else LIGHT
-    palette, role = QPalette(QColor(_current.card), QColor(_current.window)), QPalette.ColorRole
+    palette = QPalette(QColor(_current.card), QColor(_current.window))
+    role = QPalette.ColorRole
     for text in (role.WindowText, role.Text, role.ButtonText, role.HighlightedText):
         palette.setColor(text, _current.text)
         palette.setColor(QPalette.ColorGroup.Disabled, text, mixed(_current.card, _current.muted, 0.7))
@@ -136,13 +138,7 @@ def icon(name: str, ink: str = "") -> QIcon:
 def _icon(name: str, ink: str, disabled_ink: str) -> QIcon:
     result = QIcon()
     for mode, colour in (QIcon.Mode.Normal, ink), (QIcon.Mode.Disabled, disabled_ink):
-        result.addPixmap(
-            _drawn(
-                f'<path d="{_ICONS[name]}" fill="none" stroke="{colour}" stroke-width="1.6" '
-                'stroke-linecap="round" stroke-linejoin="round"/>'
-            ),
-            mode,
-        )
+        result.addPixmap(_drawn(f'<path d="{_ICONS[name]}" stroke="{colour}" {_OUTLINE}/>'), mode)
     return result
 
 

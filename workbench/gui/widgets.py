@@ -115,7 +115,8 @@ def show_icon(button: QToolButton, name: str) -> None:
 
 def release_focus(part: QWidget) -> None:
     """Before it is disabled or hidden. Qt would pass the keys on to the next control, wherever that is."""
-    focused, holder = part.window().focusWidget(), part.parentWidget()
+    focused = part.window().focusWidget()
+    holder = part.parentWidget()
     while holder and holder.focusProxy():
         holder = holder.parentWidget()
     if holder and focused and (focused is part or part.isAncestorOf(focused)):
@@ -145,6 +146,13 @@ def column(*items: Item, spacing: int = GAP) -> QVBoxLayout:
     layout = QVBoxLayout()
     _fill(layout, items, spacing)
     return layout
+
+
+def panel(layout: QBoxLayout) -> QWidget:
+    """Returns a plain widget around the layout."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
 
 
 def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> None:
@@ -238,7 +246,8 @@ def commit_typing() -> None:
 
 def add_command(menu: QMenu, text: str, keys: str, command: Callable[[], object]) -> QAction:
     """Adds an entry that first enters whatever is half typed."""
-    menu.addAction(action := QAction(text, menu))  # PySide would keep for ever one that the menu made
+    action = QAction(text, menu)  # PySide would keep for ever one that the menu made.
+    menu.addAction(action)
     action.setShortcut(keys)
     action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: command())  # without the argument that Qt would pass

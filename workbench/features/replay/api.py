@@ -152,7 +152,8 @@ def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
     if not isinstance(replay, SavedReplay):
         raise InputError("its game plays whole matches by itself, so this can only be watched")
     with located(replay.path.name):
-        game, saved = game_of(replay.synopsis), replay.synopsis
+        game = game_of(replay.synopsis)
+        saved = replay.synopsis
         compiled_loop(game)
         recording = Recording(replay.script(game), progress)
         # Parameters and totals may have been added since, without a change of play.

@@ -152,8 +152,10 @@ class SavedReplay(Replay):
     """Frames stay text until they are wanted, which takes a fraction of the memory of scenes."""
 
     def __init__(self, path: Path, lines: list[bytes]) -> None:
-        self.path, self.lines = path, lines
-        self._header, self._contents = _header(lines[0]), Contents.model_validate_json(lines[1])
+        self.path = path
+        self.lines = lines
+        self._header = _header(lines[0])
+        self._contents = Contents.model_validate_json(lines[1])
         self.synopsis = self._header.synopsis()
         self._reader = SceneReader(self._contents.figures, self._contents.stages)
         self._events = tuple(Event(*row) for row in sorted(self._contents.events, key=lambda row: row[0]))
@@ -195,7 +197,10 @@ def write_replay(path: Path, replay: Replay, progress: Progress = unheeded) -> N
 
 
 def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
-    count, writer, frames, size = recording.synopsis.frames, SceneWriter(), [], 0
+    count = recording.synopsis.frames
+    writer = SceneWriter()
+    frames = []
+    size = 0
     _require_few(count)
     for frame, scene in enumerate(recording.scenes()):
         frames.append(_line(writer.frame(scene)))
@@ -207,7 +212,8 @@ def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
         "figures": writer.figures,
         "stages": writer.stages,
     }
-    header, second = _line(header_table(recording.synopsis)), _line(contents)
+    header = _line(header_table(recording.synopsis))
+    second = _line(contents)
     _size_with(header, 0, _size_with(second, 1, size))
     return [header, second, *frames]
 
@@ -234,12 +240,15 @@ def _reading(path: Path) -> Iterator[Iterator[bytes]]:
 
 def _lines_in(file: gzip.GzipFile) -> Iterator[bytes]:
     """As many as the first says that there are."""
-    size, number, count = 0, 0, 1
+    size = 0
+    number = 0
+    count = 1
     while number < count:
         line = file.readline(_LINE_BYTES[min(number, 2)] + 1)
         size = _size_with(line, number, size)
         if number == 0:
-            _require_few(frames := _header(line).synopsis().frames)
+            frames = _header(line).synopsis().frames
+            _require_few(frames)
             count = 2 + frames
         elif not line:
             raise _damaged("frames are missing")

@@ -53,7 +53,7 @@ class Clips:
         among = matches_text(self.matches) + ("" if self.finished else " so far…")
         shown = f"The first {len(self.clips)} of " if self.count > len(self.clips) else ""
         found = f"{shown}{self.count:,} found in {among}" if self.count else f"None in {among}"
-        return found + f" ({self.failed:,} failed)" * bool(self.failed)
+        return f"{found} ({self.failed:,} failed)" if self.failed else found
 
     def __add__(self, later: "Clips") -> "Clips":
         clips = sorted(self.clips + later.clips, key=lambda clip: -clip.rank)[:MAX_CLIPS]
@@ -72,40 +72,40 @@ class Clips:
         return {"title": self.title, **counts, "clips": clips}
 
 
-def search_block(search: Query, rows: Rows) -> Clips:
+def search_block(query: Query, rows: Rows) -> Clips:
     """Returns the best clips in one block of matches. It runs on the worker that played them."""
-    ranks = search.rank(rows).astype(float)
+    ranks = query.rank(rows).astype(float)
     wanted = np.flatnonzero(~np.isnan(ranks))
     best = wanted[np.argsort(-ranks[wanted], kind="stable")[:MAX_CLIPS]]
-    first, outcomes, game = rows.first_stocks, rows.outcomes, rows.job.matchup.game
-    if search.of_stocks and game.can.be_stepped:
+    first = rows.first_stocks
+    outcomes = rows.outcomes
+    game = rows.job.matchup.game
+    if query.of_stocks and game.can.be_stepped:
         matches = first.searchsorted(best, "right") - 1
-        stocks, ticks, notes = (
-            (best - first[matches] + 1).tolist(),
-            rows.stock_ticks[best],
-            _endings(rows, best),
-        )
+        stocks = (best - first[matches] + 1).tolist()
+        ticks = rows.stock_ticks[best]
+        notes = _endings(rows, best)
     else:
-        matches, stocks, ticks = best, [None] * len(best), outcomes["ticks"][best]
+        matches = best
+        stocks = [None] * len(best)
+        ticks = outcomes["ticks"][best]
         notes = [winner_text(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
     numbers = rows.numbers.tolist()
     columns = matches.tolist(), stocks, ticks.tolist(), outcomes["scores"][matches].tolist(), notes
-    clips = (
-        Clip(
-            numbers[match], stock, length / game.tick_rate, (a, b),
-            search.note(rank) if search.note else note, rank,
-        )
-        for match, stock, length, (a, b), note, rank in zip(*columns, ranks[best].tolist(), strict=True)
-    )  # fmt: skip
+    clips = []
+    for match, stock, length, (a, b), ending, rank in zip(*columns, ranks[best].tolist(), strict=True):
+        note = query.note(rank) if query.note else ending
+        clips.append(Clip(numbers[match], stock, length / game.tick_rate, (a, b), note, rank))
     played = len(rows.job.matches)
-    return Clips(search.title, played, played, len(wanted), tuple(clips), len(rows.failures))
+    return Clips(query.title, played, played, len(wanted), tuple(clips), len(rows.failures))
 
 
 def _endings(rows: Rows, stocks: Any) -> list[str]:
-    causes, told = rows.job.matchup.game.causes, dict[int, list[str]]()
+    causes = rows.job.matchup.game.causes
+    endings: dict[int, list[str]] = {}
     for stock, side, cause, *_ in rows.deaths[np.isin(rows.deaths["stock"], stocks)].tolist():
-        told.setdefault(stock, []).append(str(Event(0, causes[cause], side)))
-    return [", ".join(sorted(told.get(stock, [TIME_OUT]))) for stock in stocks.tolist()]
+        endings.setdefault(stock, []).append(str(Event(0, causes[cause], side)))
+    return [", ".join(sorted(endings.get(stock, [TIME_OUT]))) for stock in stocks.tolist()]
 
 
 def parse_query(game: Game, text: str) -> Query:
@@ -121,7 +121,7 @@ def parse_query(game: Game, text: str) -> Query:
         if name == "deaths" or cause:
             place = _numbers(value, ",", f"{key}=X,Y") if value else None
             return dying(game, side, cause, place)
-        search = behind(game, side, name)
+        query = behind(game, side, name)
     else:
         name = find_name(
             key, [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"], "search"
@@ -137,10 +137,10 @@ def parse_query(game: Game, text: str) -> Query:
             return with_margin(_whole(value, name))
         if name in spreads:
             return with_total(name, _whole(value, name))
-        search = notable(game)[name]
+        query = notable(game)[name]
     if value:
         raise InputError(f"{name} takes no value")
-    return search
+    return query
 
 
 def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""`workbench find`, `record`, `replay` and `measure`."""
+"""`workbench find`, `record`, `replay`, `measure` and `gif`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -48,16 +48,10 @@ def find_command(
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
-    rows = [
-        (
-            clip.note,
-            str(clip.match),
-            "" if clip.stock is None else str(clip.stock),
-            f"{clip.seconds:.2f} s",
-            "{:g}-{:g}".format(*clip.scores),
-        )
-        for clip in found.clips[:_LISTED]
-    ]
+    rows = []
+    for clip in found.clips[:_LISTED]:
+        score = "{:g}-{:g}".format(*clip.scores)
+        rows.append((clip.note, str(clip.match), str(clip.stock or ""), f"{clip.seconds:.2f} s", score))
     title = f"{found.title}: {found.count:,} in {matches_text(found.matches)}"
     print_table(title, ("What happened", "Match", "Stock", "Length", "Score"), rows, figures=True)
     if found.failed:
@@ -99,14 +93,10 @@ def replay_command(file: ReplayFile, as_json: Json = False) -> None:
     endings: dict[int, list[str]] = {}
     for event in about.endings:
         endings.setdefault(event.frame, []).append(str(event))
-    rows = [
-        (
-            str(number),
-            f"{(span.last - span.first) / about.tick_rate:.2f} s",
-            ", ".join(endings.get(span.last, ["Broken off"])),
-        )
-        for number, span in enumerate(about.stocks, start=1)
-    ]
+    rows = []
+    for number, span in enumerate(about.stocks, start=1):
+        seconds = (span.last - span.first) / about.tick_rate
+        rows.append((str(number), f"{seconds:.2f} s", ", ".join(endings.get(span.last, ["Broken off"]))))
     print_table("", ("Stock", "Length", "Ending"), rows)
 
 

@@ -68,16 +68,12 @@ class SceneWriter:
         ]  # fmt: skip
 
     def _sprites(self, sprites: Iterable[Sprite]) -> list[Any]:
-        return [
-            [
-                each.name,
-                _plain(each.position),
-                self._shapes(each.shapes),
-                *_plain((each.seat, each.trail)),
-                each.about,
-            ]
-            for each in sprites
-        ]
+        rows = []
+        for each in sprites:
+            seat, trail = _plain((each.seat, each.trail))
+            shapes = self._shapes(each.shapes)
+            rows.append([each.name, _plain(each.position), shapes, seat, trail, each.about])
+        return rows
 
     def _shapes(self, shapes: Iterable[Shape]) -> list[Any]:
         return [
@@ -99,12 +95,12 @@ class SceneReader:
 
     def __init__(self, figures: list[Any], stages: list[Any]) -> None:
         figure_list, stage_list, self._frame = _adapters()
-        self._stock: dict[type, Sequence[object]] = {Figure: ()}
-        self._stock[Figure] = figure_list.validate_python(figures, context=self._stock)
-        self._stock[Stage] = stage_list.validate_python(stages, context=self._stock)
+        self._definitions: dict[type, Sequence[object]] = {Figure: ()}
+        self._definitions[Figure] = figure_list.validate_python(figures, context=self._definitions)
+        self._definitions[Stage] = stage_list.validate_python(stages, context=self._definitions)
 
     def scene(self, line: bytes) -> Scene:
-        scene: Scene = self._frame.validate_json(line, context=self._stock)
+        scene: Scene = self._frame.validate_json(line, context=self._definitions)
         return scene
 
 
@@ -163,5 +159,6 @@ def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
         tuple[Count, Count] | None, Count | None, _Number, many(_array(Death, Seat, Text, _Point)),
         bool, bool, Seat | None,
     )  # fmt: skip
-    figure, stage = _array(Figure, _Size, shapes), _array(Stage, _Size, _Size, shapes, _Ink)
+    figure = _array(Figure, _Size, shapes)
+    stage = _array(Stage, _Size, _Size, shapes, _Ink)
     return TypeAdapter(many(figure)), TypeAdapter(many(stage)), TypeAdapter(frame)

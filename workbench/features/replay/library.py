@@ -14,7 +14,7 @@ from workbench.storage.lookup import Lookup
 
 
 @dataclass(frozen=True)
-class Kept:
+class ReplayEntry:
     path: Path
     saved: datetime
     synopsis: Synopsis | None
@@ -34,18 +34,18 @@ def path_for_played(game: Game) -> Path:
     return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
-def kept_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[Kept]:
+def list_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[ReplayEntry]:
     """Newest first."""
     paths = replay_lookup(game, project).files()
     found = []
     for number, path in enumerate(paths):
         progress(number / len(paths))
-        found.append(_kept(path))
+        found.append(_entry(path))
     ours = (each for each in found if each and (not each.synopsis or each.synopsis.game == game.name))
     return sorted(ours, key=lambda each: each.saved, reverse=True)
 
 
-def _kept(path: Path) -> Kept | None:
+def _entry(path: Path) -> ReplayEntry | None:
     try:
         status = path.stat()
     except OSError:  # it has just been removed
@@ -54,9 +54,9 @@ def _kept(path: Path) -> Kept | None:
 
 
 @lru_cache(4096)
-def _read(path: Path, modified: float, size: int) -> Kept:
+def _read(path: Path, modified: float, size: int) -> ReplayEntry:
     """`size` is here only to tell one state of a file from another."""
     try:
-        return Kept(path, datetime.fromtimestamp(modified), read_synopsis(path))
+        return ReplayEntry(path, datetime.fromtimestamp(modified), read_synopsis(path))
     except InputError as error:
-        return Kept(path, datetime.fromtimestamp(modified), None, str(error))
+        return ReplayEntry(path, datetime.fromtimestamp(modified), None, str(error))

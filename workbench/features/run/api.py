@@ -138,7 +138,8 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     job = (setup if isinstance(setup, Setup) else set_up(setup)).job
     if after and after.job != job:
         raise InputError("after must be a result of the same setup")
-    workers, game = Workers.of(workers), job.matchup.game
+    workers = Workers.of(workers)
+    game = job.matchup.game
     if game.can.change_unseen and not workers.ledgers.never_repeats(game):
         after = None  # the game may have changed since, so its kept results are reused only after a replay
     return Batch(job, workers, after)

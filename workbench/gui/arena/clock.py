@@ -12,7 +12,8 @@ from workbench.model.scenes import Scene, between
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
-_STOCK_REST, _MATCH_REST = 0.9, 2.2  # seconds to take in what happened
+_PAUSE_AFTER_STOCK = 0.9  # seconds to take in what happened
+_PAUSE_AFTER_MATCH = 2.2
 _LONGEST_FRAME = 0.1  # after a longer hitch, play resumes where it was
 _TICKS_PER_SCENE = 4  # at most, so that trails stay round at high speed
 _TRAIL_SCENES = 6
@@ -27,11 +28,13 @@ class Clock(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.speed, self.paused, self.why = 1.0, False, True
+        self.speed = 1.0
+        self.paused = False
+        self.why = True
         self.trails = Trails()
         self._seen = False
-        self._owed = 0.0  # the part of a tick that has passed but is not played yet
-        self._rested = self._last_frame = 0.0
+        self._tick_fraction = 0.0  # the part of a tick that has passed but is not played yet
+        self._since_stock_end = self._last_frame = 0.0
         self._timer = timer(self, FRAME_MS, self._frame)
 
     @property
@@ -39,7 +42,9 @@ class Clock(QObject):
         """As it is to be painted."""
         scenes = self.trails.scenes
         still = len(scenes) < 2 or self.paused or self._stock_ended or not self._ready
-        return self._with_reasons(scenes[-1] if still else between(scenes[-2], scenes[-1], self._owed))
+        return self._with_reasons(
+            scenes[-1] if still else between(scenes[-2], scenes[-1], self._tick_fraction)
+        )
 
     @property
     def banner(self) -> str:
@@ -51,7 +56,8 @@ class Clock(QObject):
         self.set_paused(self.paused)
 
     def set_paused(self, paused: bool) -> None:
-        self.paused, self._last_frame = paused, time.perf_counter()
+        self.paused = paused
+        self._last_frame = time.perf_counter()
         if paused or not self._seen:
             self._timer.stop()
         else:
@@ -88,11 +94,15 @@ class Clock(QObject):
         """Let this much real time pass."""
         self.trails.fade(seconds)
         if self._stock_ended:
-            self._rested += seconds * max(1.0, self.speed)
-            if self._rested > (_MATCH_REST if self.trails.scenes[-1].match_over else _STOCK_REST):
+            self._since_stock_end += seconds * max(1.0, self.speed)
+            if self._since_stock_end > (
+                _PAUSE_AFTER_MATCH if self.trails.scenes[-1].match_over else _PAUSE_AFTER_STOCK
+            ):
                 self._move_on()
         else:
-            ticks, self._owed = divmod(self._owed + seconds * self.speed * self._tick_rate, 1)
+            ticks, self._tick_fraction = divmod(
+                self._tick_fraction + seconds * self.speed * self._tick_rate, 1
+            )
             self._play(int(ticks))
         self.moved.emit()
 
@@ -127,14 +137,15 @@ class Clock(QObject):
         self.trails.scenes.clear()
         for scene in scenes:
             self.trails.add(scene)
-        self._owed = self._rested = 0.0
+        self._tick_fraction = self._since_stock_end = 0.0
 
     def _announce(self) -> None:
         self.changed.emit()
         self.moved.emit()
 
     def _frame(self) -> None:
-        earlier, self._last_frame = self._last_frame, time.perf_counter()
+        earlier = self._last_frame
+        self._last_frame = time.perf_counter()
         self.advance(min(_LONGEST_FRAME, self._last_frame - earlier))
 
     def _play(self, ticks: int) -> None:
@@ -150,7 +161,9 @@ class ReplayClock(Clock):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.title, self.frame, self.looping = "", 0, False
+        self.title = ""
+        self.frame = 0
+        self.looping = False
         self.events: tuple[Event, ...] = ()
         self.kind = ""  # of the events to jump to; none means all
         self._awaited = -1  # the frame of an event that a jump is leading up to
@@ -173,7 +186,9 @@ class ReplayClock(Clock):
 
     def show(self, replay: Replay, title: str, frame: int, looping: bool) -> None:
         """Only its endings are marked, until `set_events`."""
-        self.replay, self.title, self.looping = replay, title, looping
+        self.replay = replay
+        self.title = title
+        self.looping = looping
         self.events = replay.synopsis.endings
         self.seek(frame)
         self.set_paused(False)
@@ -196,7 +211,8 @@ class ReplayClock(Clock):
         super().toggle()
 
     def seek(self, frame: int) -> None:
-        self.frame, self._awaited = max(0, min(self.synopsis.frames - 1, frame)), -1
+        self.frame = max(0, min(self.synopsis.frames - 1, frame))
+        self._awaited = -1
         scene = self.replay.scene(self.frame)
         self.trails.deaths.clear()
         self._cut_to(*(self._trail() if any(sprite.trail for sprite in scene.sprites) else ()), scene)
@@ -249,7 +265,8 @@ class ReplayClock(Clock):
 
     def _move_on(self) -> None:
         if self.looping or self.frame + 1 < self.synopsis.frames:
-            self.frame, self._awaited = self.span.first if self.looping else self.frame + 1, -1
+            self.frame = self.span.first if self.looping else self.frame + 1
+            self._awaited = -1
             self._cut_to(self.replay.scene(self.frame))
         else:
             self.set_paused(True)

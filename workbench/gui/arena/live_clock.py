@@ -15,11 +15,13 @@ class LiveClock(Clock):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.taken_over = False  # from a replay
-        self._document, self._followed = document, document.setup
+        self._document = document
+        self._followed = document.setup
         document.changed.connect(self._notice_edit)
 
     def take(self, match: LiveMatch, from_replay: bool = False) -> None:
-        self.match, self.taken_over = match, from_replay
+        self.match = match
+        self.taken_over = from_replay
         self.trails.deaths.clear()
         self._cut_to(match.scene())
         self._announce()
@@ -55,14 +57,17 @@ class LiveClock(Clock):
         self._cut_to(self.match.scene())
 
     def _notice_edit(self) -> None:
-        earlier, self._followed = self._followed, self._document.setup
+        earlier = self._followed
+        self._followed = self._document.setup
         if earlier != self._followed:
             self._follow(earlier, self._followed)
 
 
 def _edited(setup: Setup, earlier: Setup, wanted: Setup) -> Setup:
     """A match from a replay has settings of its own. Only the part that was edited gives way."""
-    before, old, new = setup.matchup, earlier.matchup, wanted.matchup
+    before = setup.matchup
+    old = earlier.matchup
+    new = wanted.matchup
     for side, player in enumerate(new.players):
         if player != old.players[side]:
             setup = setup.with_origin(side, wanted.presets[side]).with_player(side, player)

@@ -53,7 +53,8 @@ class Viewport:
 class ScenePainter(Viewport):
     def __init__(self, painter: QPainter, stage: Stage, area: QRectF) -> None:
         super().__init__(stage, area)
-        self._painter, self._floor = painter, _colour(stage.floor, 0)
+        self._painter = painter
+        self._floor = _colour(stage.floor, 0)
         self._ratio = painter.device().devicePixelRatioF()
         self._edges = self.bounds.left(), self.bounds.top(), self.bounds.right(), self.bounds.bottom()
         self._labels: list[QRectF] = []
@@ -89,15 +90,17 @@ class ScenePainter(Viewport):
 
     def trail(self, points: Sequence[tuple[Point, float]], width: float, side: int) -> None:
         """`points` run from the oldest to the newest, each with its freshness from 0 to 1."""
-        floor, colour, width = self._floor, colours().side(side), width * self._scale
+        colour = colours().side(side)
         places = ((self.place(point), round(freshness, 2)) for point, freshness in points)
         for (start, _), (end, freshness) in itertools.pairwise(places):
-            self._painter.setPen(_trail_pen(floor, colour, width, freshness))
+            self._painter.setPen(_trail_pen(self._floor, colour, width * self._scale, freshness))
             self._painter.drawLine(start, end)
 
     def death(self, position: Point, text: str, side: int, age: float) -> None:
         """A ring that spreads from the spot, and the cause beside it."""
-        painter, colour, spot = self._painter, colours().side(side), self.place(position)
+        painter = self._painter
+        colour = colours().side(side)
+        spot = self.place(position)
         painter.setOpacity(min(1.0, 4 * (1 - age)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(faded(colour, 1 - age), 2))
@@ -162,7 +165,8 @@ class ScenePainter(Viewport):
         )
 
     def _within_bounds(self, point: QPointF, margin: QPointF) -> QPointF:
-        (left, top, right, bottom), across, down = self._edges, margin.x(), margin.y()
+        left, top, right, bottom = self._edges
+        across, down = margin.x(), margin.y()
         x, y = min(right - across, point.x()), min(bottom - down, point.y())
         return QPointF(max(left + across, x), max(top + down, y))
 
@@ -171,13 +175,15 @@ class ScenePainter(Viewport):
         self._painter.setPen(_pen(colour, shape.pixels))
         self._painter.drawLine(line)
         if shape.arrow:
-            tip, angle = line.p2(), line.angle()
+            tip = line.p2()
+            angle = line.angle()
             barbs = (tip + QLineF.fromPolar(6, angle + turn).p2() for turn in (145, -145))
             self._painter.setBrush(_brush(colour))
             self._painter.drawPolygon([tip, *barbs])
 
     def _dial(self, dial: Dial, origin: Point, colour: str) -> None:
-        centre, radius = self.place(dial.centre, origin), dial.radius * self._scale
+        centre = self.place(dial.centre, origin)
+        radius = dial.radius * self._scale
         box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
         turn = round(-dial.filled * 360 * 16)  # in sixteenths of a degree
         self._painter.setPen(_pen(colour, 2.5, 0.25))

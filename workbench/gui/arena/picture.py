@@ -16,7 +16,8 @@ TRAIL_SECONDS = 0.45
 
 _DEATH_SHOWN = 1.4  # real seconds, so that a cause can be read at any speed
 SCOREBOARD_HEIGHT = 36
-_SCORE_WIDTH, _CLOCK_WIDTH = 44, 84
+_SCORE_WIDTH = 44
+_CLOCK_WIDTH = 84
 _TRAIL_SPACING = 0.04  # seconds
 _ALIGN = Qt.AlignmentFlag
 
@@ -52,22 +53,23 @@ class Picture:
     """It keeps the painted stage from one frame to the next."""
 
     def __init__(self) -> None:
-        self._backdrop, self._backdrop_of = QImage(), (Stage(0, 0), QSize(), 0.0)
+        self._backdrop = QImage()
+        self._backdrop_of = (Stage(0, 0), QSize(), 0.0)
 
     def paint(self, painter: QPainter, size: QSize, scene: Scene, trails: Trails, banner: str = "") -> None:
         painter.drawImage(0, 0, self._painted_stage(scene.stage, size, painter.device().devicePixelRatioF()))
-        artist = ScenePainter(painter, scene.stage, floor_area(size))
-        _paint_trails(artist, scene, trails)
-        artist.sprites(scene.sprites, scene.sides)
-        artist.keep_clear(scene.sprites)
-        artist.sprites(scene.reasons, scene.sides)
+        scene_painter = ScenePainter(painter, scene.stage, floor_area(size))
+        _paint_trails(scene_painter, scene, trails)
+        scene_painter.sprites(scene.sprites, scene.sides)
+        scene_painter.keep_clear(scene.sprites)
+        scene_painter.sprites(scene.reasons, scene.sides)
         for recent in trails.deaths:
             if recent.age < 1:
-                artist.death(recent.death.position, recent.death.cause, recent.side, recent.age)
-        _paint_verdict(painter, artist, scene)
+                scene_painter.death(recent.death.position, recent.death.cause, recent.side, recent.age)
+        _paint_outcome(painter, scene_painter, scene)
         if banner:
-            _announce(painter, artist, banner, colours().text, pixels=13, drop=0.4)
-        _paint_scoreboard(painter, scene, size.width(), artist.bounds.top())
+            _paint_banner(painter, scene_painter, banner, colours().text, pixels=13, drop=0.4)
+        _paint_scoreboard(painter, scene, size.width(), scene_painter.bounds.top())
 
     def _painted_stage(self, stage: Stage, size: QSize, ratio: float) -> QImage:
         if (stage, size, ratio) != self._backdrop_of:
@@ -80,7 +82,7 @@ class Picture:
         return self._backdrop
 
 
-def _paint_trails(artist: ScenePainter, scene: Scene, trails: Trails) -> None:
+def _paint_trails(scene_painter: ScenePainter, scene: Scene, trails: Trails) -> None:
     # Wide lines are slow to paint, and a few make as good a curve as many.
     spaced = {int(each.seconds / _TRAIL_SPACING): each for each in list(trails.scenes)[:-1]}
     scenes = [*spaced.values(), scene]
@@ -92,38 +94,45 @@ def _paint_trails(artist: ScenePainter, scene: Scene, trails: Trails) -> None:
                 for earlier in each.sprites
                 if (earlier.name, earlier.seat) == (sprite.name, sprite.seat)
             ]
-            artist.trail(points, sprite.trail, scene.sides[sprite.seat])
+            scene_painter.trail(points, sprite.trail, scene.sides[sprite.seat])
 
 
-def _paint_verdict(painter: QPainter, artist: ScenePainter, scene: Scene) -> None:
+def _paint_outcome(painter: QPainter, scene_painter: ScenePainter, scene: Scene) -> None:
     if scene.winner is not None:
         side = scene.sides[scene.winner]
-        _announce(painter, artist, winner_text(side), colours().side(side))
+        _paint_banner(painter, scene_painter, winner_text(side), colours().side(side))
     elif scene.match_over or (scene.stock_over and not scene.deaths):
-        _announce(painter, artist, winner_text(None) if scene.match_over else "Time is up", colours().muted)
+        _paint_banner(
+            painter, scene_painter, winner_text(None) if scene.match_over else "Time is up", colours().muted
+        )
 
 
-def _announce(
-    painter: QPainter, artist: ScenePainter, text: str, colour: str, pixels: int = 16, drop: float = 0.0
+def _paint_banner(
+    painter: QPainter,
+    scene_painter: ScenePainter,
+    text: str,
+    colour: str,
+    pixels: int = 16,
+    drop: float = 0.0,
 ) -> None:
     """`drop` is how far below the middle, in heights of the stage."""
     painter.setFont(font(pixels, bold=True))
     box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2.5 * pixels, 2.1 * pixels)
-    box.moveCenter(artist.bounds.center() + QPointF(0, drop * artist.bounds.height()))
-    artist.pill(box, text, colour)
+    box.moveCenter(scene_painter.bounds.center() + QPointF(0, drop * scene_painter.bounds.height()))
+    scene_painter.pill(box, text, colour)
 
 
 def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: float) -> None:
-    middle, top, height = width / 2, stage_top - SCOREBOARD_HEIGHT, SCOREBOARD_HEIGHT - 4
+    middle = width / 2
+    top = stage_top - SCOREBOARD_HEIGHT
+    height = SCOREBOARD_HEIGHT - 4
     painter.setFont(font(11))
     painter.setPen(QColor(colours().muted))
     clock = QRectF(middle - _CLOCK_WIDTH / 2, top, _CLOCK_WIDTH, height)
-    stocks = scene.scores and scene.stock is not None
-    painter.drawText(
-        clock,
-        _ALIGN.AlignCenter,
-        f"Stock {(scene.stock or 0) + 1}\n{scene.seconds:.2f} s" if stocks else f"{scene.seconds:.1f} s",
-    )
+    if scene.scores and scene.stock is not None:
+        painter.drawText(clock, _ALIGN.AlignCenter, f"Stock {scene.stock + 1}\n{scene.seconds:.2f} s")
+    else:
+        painter.drawText(clock, _ALIGN.AlignCenter, f"{scene.seconds:.1f} s")
     score_width = _SCORE_WIDTH if scene.scores else 0
     name_width = clock.left() - score_width - GAP
     for seat, side in enumerate(scene.sides):

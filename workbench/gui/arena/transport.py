@@ -16,7 +16,8 @@ _NEAR_PIXELS = 20
 class ArenaView(QWidget):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
-        self.clock, self._picture = clock, Picture()
+        self.clock = clock
+        self._picture = Picture()
         self.setAccessibleName("Arena")
         self.setMinimumSize(300, 220)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -67,7 +68,8 @@ def why_button(clock: Clock, purpose: str) -> QPushButton:
 class ArenaCard(Card):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
-        self._clock, self.view = clock, ArenaView(clock)
+        self._clock = clock
+        self.view = ArenaView(clock)
         self.play_button = icon_button("pause", "Pause or play (Space)", lambda: clock.toggle())
         self.step_button = icon_button("step", "Step one tick (.)", lambda: clock.step())
         self.restart_button = icon_button("reset", "Watch from the start (R)", lambda: clock.restart())

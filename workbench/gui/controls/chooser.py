@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.widgets import one_line, tip
+from workbench.gui.widgets import one_line
 
 _STEPS = (
     Qt.Key.Key_Up,
@@ -41,15 +41,15 @@ class Chooser(Picker):
 
     def offer(self, groups: Mapping[str, list[Option]], current: object = None) -> None:
         if groups != self._groups:
-            self._groups, self._values = groups, {}
+            self._groups = groups
+            self._values = {}
             self.clear()
             for heading, options in groups.items():
                 if heading and options:
                     self.add_heading(heading)
                 for text, value, about in options:
                     self._values[self.count()] = value
-                    self.addItem(one_line(text))
-                    self.setItemData(self.count() - 1, tip(about), Qt.ItemDataRole.ToolTipRole)
+                    self.add_choice(one_line(text), None, about)
         self.setCurrentIndex(next((place for place, value in self._values.items() if value == current), -1))
 
     def showPopup(self) -> None:

@@ -17,7 +17,9 @@ from workbench.model.weights import Weights
 _SLIDER_HEIGHT = 18
 _OVERLAP = 7  # A strip reaches so far into the empty top of its slider.
 _HEIGHT = 28
-_ROW_HEIGHT, _PLAIN_COLUMNS, _MOST_HEIGHT = 7, 16, 84
+_ROW_HEIGHT = 7
+_PLAIN_COLUMNS = 16
+_MOST_HEIGHT = 84
 
 
 class Strip(Canvas):
@@ -70,24 +72,24 @@ class Field(QWidget):
         self.reset_button = icon_button("reset", f"Reset {parameter.label}", self._reset)
         self.note = label(style="small")
         self.note.hide()
-        self._home = parameter.default
+        self._reset_value = parameter.default
         self.setToolTip(tip(parameter.help, f"{parameter.name}: {parameter.allowed}"))
 
-    def show_value(self, value: Value, home: Value) -> None:
-        """`home` is the value that resetting returns to."""
-        self._home = home
-        enable(self.reset_button, value != home)
-        self.reset_button.setToolTip(f"Reset to {self.parameter.show(home)} {self.parameter.unit}")
+    def show_value(self, value: Value, reset_value: Value) -> None:
+        """`reset_value` is the value that resetting returns to."""
+        self._reset_value = reset_value
+        enable(self.reset_button, value != reset_value)
+        self.reset_button.setToolTip(f"Reset to {self.parameter.show(reset_value)} {self.parameter.unit}")
 
     def show_note(self, why_idle: str) -> None:
         self.note.setText(why_idle)
         self.note.setVisible(bool(why_idle))
 
-    def _give(self, value: object, continued: bool = False) -> None:
+    def _submit(self, value: object, continued: bool = False) -> None:
         self.edited.emit(self.parameter.name, value, continued)
 
     def _reset(self) -> None:
-        self._give(self._home)
+        self._submit(self._reset_value)
 
 
 class NumberField(Field):
@@ -95,27 +97,28 @@ class NumberField(Field):
         super().__init__(parameter)
         self._step = parameter.step
         self._low, high = parameter.track
-        self.slider, self.box = Slider(round((high - self._low) / self._step)), ValueBox(58)
+        self.slider = Slider(round((high - self._low) / self._step))
+        self.box = ValueBox(58)
         self.slider.setAccessibleName(parameter.label)
         self.box.setAccessibleName(f"{parameter.label} value")
         self.slider.moved.connect(self._slide)
         self.slider.held.connect(self.held)
         self.box.returnPressed.connect(self.slider.setFocus)  # so that the arena's keys work again
-        self.box.typed.connect(self._give)
+        self.box.typed.connect(self._submit)
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
         top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
         self.strip = strip
-        strip.picked.connect(self._give)
+        strip.picked.connect(self._submit)
         self.setLayout(column(top, SliderUnderStrip(self.slider, strip), self.note, spacing=0))
 
-    def show_value(self, value: Value, home: Value) -> None:
-        super().show_value(value, home)
+    def show_value(self, value: Value, reset_value: Value) -> None:
+        super().show_value(value, reset_value)
         self.box.show_text(self.parameter.show(value))
         self.slider.show_position(round((float(value) - self._low) / self._step))
 
     def _slide(self, position: int, continued: bool) -> None:
-        self._give(round(self._low + position * self._step, 9), continued)
+        self._submit(round(self._low + position * self._step, 9), continued)
 
 
 class ChoiceField(Field):
@@ -127,17 +130,17 @@ class ChoiceField(Field):
         self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.picker.activated.connect(self._pick)
         self.strip = strip
-        strip.picked.connect(self._give)
+        strip.picked.connect(self._submit)
         top = row(self.caption, strip, self.reset_button, self.picker, spacing=TIGHT)
         self.setLayout(column(top, self.note, spacing=0))
         strip.refresh()
 
-    def show_value(self, value: Value, home: Value) -> None:
-        super().show_value(value, home)
+    def show_value(self, value: Value, reset_value: Value) -> None:
+        super().show_value(value, reset_value)
         self.picker.setCurrentIndex(self.parameter.encode(value))
 
     def _pick(self, number: int) -> None:
-        self._give(self._options[number])
+        self._submit(self._options[number])
 
 
 class OrderField(Field):
@@ -147,13 +150,13 @@ class OrderField(Field):
         self.items.setAccessibleName(parameter.label)
         self.items.setToolTip(tip(parameter.help, "Drag an item, or move it with Shift and the arrow keys."))
         self.items.addItems(list(map(str, parameter.default)))
-        self.items.reordered.connect(self._give)
+        self.items.reordered.connect(self._submit)
         self.items.held.connect(self.held)
         top = row(self.caption, label("first to last", "small"), self.reset_button, spacing=TIGHT)
         self.setLayout(column(top, self.items, self.note, spacing=2))
 
-    def show_value(self, value: Any, home: Any) -> None:
-        super().show_value(value, home)
+    def show_value(self, value: Any, reset_value: Any) -> None:
+        super().show_value(value, reset_value)
         for place, name in enumerate(value):
             self.items.item(place).setText(str(name))
 
@@ -201,27 +204,27 @@ class _Items(QListWidget):
             super().keyPressEvent(event)
 
     def _move_to(self, place: int) -> None:
-        place, start = max(0, min(self.count() - 1, place)), self.currentRow()
+        place = max(0, min(self.count() - 1, place))
+        start = self.currentRow()
         if start >= 0 and place != start:
             order = [self.item(each).text() for each in range(self.count())]
             order.insert(place, order.pop(start))
             self.setCurrentRow(place)
-            continued, self._continuing = self._continuing, True
+            continued = self._continuing
+            self._continuing = True
             self.reordered.emit(order, continued)
 
 
 class WeightsField(Field):
     def __init__(self, parameter: Weights) -> None:
         super().__init__(parameter)
-        self.summary, self._picture = label(style="small"), _Picture(parameter)
-        self.setLayout(
-            column(
-                row(self.caption, self.reset_button, self.summary, spacing=TIGHT), self._picture, spacing=2
-            )
-        )
+        self.summary = label(style="small")
+        self._picture = _Picture(parameter)
+        top = row(self.caption, self.reset_button, self.summary, spacing=TIGHT)
+        self.setLayout(column(top, self._picture, spacing=2))
 
-    def show_value(self, value: Value, home: Value) -> None:
-        super().show_value(value, home)
+    def show_value(self, value: Value, reset_value: Value) -> None:
+        super().show_value(value, reset_value)
         self.summary.setText(self.parameter.show(value))
         self._picture.show_weights(value)
 
@@ -248,9 +251,6 @@ class _Picture(QWidget):
             for number, weight in enumerate(self._weights):
                 line, place = divmod(number, self._columns)
                 width, height = self.width() / self._columns, self.height() / self._rows
-                ink = mixed(
-                    colours().field,
-                    colours().good if weight > 0 else colours().warning,
-                    abs(weight) / largest,
-                )
+                colour = colours().good if weight > 0 else colours().warning
+                ink = mixed(colours().field, colour, abs(weight) / largest)
                 painter.fillRect(QRectF(place * width, line * height, width - 1, max(1, height - 1)), ink)

@@ -46,7 +46,7 @@ class Form(QWidget):
             [*dict.fromkeys(item.group for item in settings.parameters().values() if item.group)]
         )
         self.groups.currentIndexChanged.connect(self._show_fields)
-        self._values = self._homes = self._before_drag = settings.defaults()
+        self._values = self._reset_values = self._before_drag = settings.defaults()
         self._column = column(self.groups, self.problem, spacing=TIGHT)
         self.setLayout(self._column)
         self.groups.setVisible(self.groups.count() > 0)
@@ -58,9 +58,10 @@ class Form(QWidget):
             self._show_fields()
         self.setVisible(shown)
 
-    def show_values(self, values: Values, homes: Values) -> None:
-        if (values, homes) != (self._values, self._homes):
-            self._values, self._homes = values, homes
+    def show_values(self, values: Values, reset_values: Values) -> None:
+        if (values, reset_values) != (self._values, self._reset_values):
+            self._values = values
+            self._reset_values = reset_values
             self._fill()
 
     def _show_fields(self) -> None:
@@ -85,7 +86,7 @@ class Form(QWidget):
 
     def _fill(self) -> None:
         for name, field in self.fields.items():
-            field.show_value(self._values[name], self._homes[name])
+            field.show_value(self._values[name], self._reset_values[name])
             if idle_because := field.parameter.idle_because:
                 field.show_note(idle_because(self._values))
 

@@ -1,9 +1,6 @@
 """Chooses one of a game's metrics."""
 
-from PySide6.QtCore import Qt
-
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.widgets import tip
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 
@@ -18,8 +15,7 @@ class GaugePicker(Picker):
         if none:
             self.addItem(none, "")
         for name, gauge in self._gauges.items():
-            self.addItem(gauge.label, name)
-            self.setItemData(self.count() - 1, tip(gauge.metric.help), Qt.ItemDataRole.ToolTipRole)
+            self.add_choice(gauge.label, name, gauge.metric.help)
 
     @property
     def gauge(self) -> Gauge | None:

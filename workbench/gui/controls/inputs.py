@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
+from workbench.gui.widgets import tip
+
 
 class Slider(QSlider):
     """Goes straight to a click, and tells whether a move continues a drag or a held key."""
@@ -46,10 +48,13 @@ class Slider(QSlider):
         self._continuing = False
         option = QStyleOptionSlider()
         self.initStyleOption(option)
-        control, part = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
-        handle, point = self.style().subControlRect(control, option, part, self), event.position().toPoint()
+        control = QStyle.ComplexControl.CC_Slider
+        part = QStyle.SubControl.SC_SliderHandle
+        handle = self.style().subControlRect(control, option, part, self)
+        point = event.position().toPoint()
         if event.button() == Qt.MouseButton.LeftButton and not handle.left() <= point.x() <= handle.right():
-            along, span = point.x() - handle.width() // 2, self.width() - handle.width()
+            along = point.x() - handle.width() // 2
+            span = self.width() - handle.width()
             wanted = QStyle.sliderValueFromPosition(0, self.maximum(), along, span)
             self.setValue(wanted)
             if self.value() != wanted:  # refused, so there is no handle here to drag
@@ -64,7 +69,8 @@ class Slider(QSlider):
         event.ignore()  # scrolling the panel must not change the values that pass under the pointer
 
     def _announce(self, position: int) -> None:
-        continued, self._continuing = self._continuing, True
+        continued = self._continuing
+        self._continuing = True
         self.moved.emit(position, continued)
 
     def _announce_hold(self) -> None:
@@ -116,17 +122,23 @@ class Picker(QComboBox):
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(20)
 
+    def add_choice(self, text: str, data: object, *tooltip: str) -> None:
+        self.addItem(text, data)
+        self.setItemData(self.count() - 1, tip(*tooltip), Qt.ItemDataRole.ToolTipRole)
+
     def add_heading(self, text: str) -> None:
         # Made here, not fetched from the model: PySide would not notice Qt deleting an item of its own,
         # and would take the next object at that address for it.
-        heading, model = QStandardItem(text), self.model()
+        heading = QStandardItem(text)
+        model = self.model()
         heading.setEnabled(False)
         assert isinstance(model, QStandardItemModel)
         model.appendRow(heading)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Text that does not fit ends in an ellipsis, where Qt would cut it off."""
-        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        option = QStyleOptionComboBox()
+        box = QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         text = self.currentText()

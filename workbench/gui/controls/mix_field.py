@@ -11,7 +11,8 @@ from workbench.gui.widgets import column, label, row
 from workbench.model.errors import InputError, quoted
 from workbench.model.parameters import Mix, Number
 
-_PERCENT, _WHOLE = 100, 10_000  # in parts, which are whole numbers so that shares add up exactly
+_PERCENT = 100  # in parts, which are whole numbers so that shares add up exactly
+_WHOLE = 10_000
 
 
 class MixField(Field):
@@ -21,12 +22,13 @@ class MixField(Field):
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
         self._typed: dict[int, int] = {}  # the parts of each share that was typed, the latest first
-        self.sliders, self.boxes = [Slider(100) for _ in self._options], [ValueBox(56) for _ in self._options]
+        self.sliders = [Slider(100) for _ in self._options]
+        self.boxes = [ValueBox(56) for _ in self._options]
         self.strips = strips
         rows = []
-        for number, (option, slider, box) in enumerate(
-            zip(self._options, self.sliders, self.boxes, strict=True)
-        ):
+        for number, option in enumerate(self._options):
+            slider = self.sliders[number]
+            box = self.boxes[number]
             slider.setAccessibleName(f"{parameter.label}: {option}")
             box.setAccessibleName(f"{parameter.label}: {option} value")
             slider.moved.connect(partial(self._slide, number))
@@ -41,8 +43,8 @@ class MixField(Field):
             )
         self.setLayout(column(row(self.caption, self.reset_button), *rows, self.note, spacing=2))
 
-    def show_value(self, value: Any, home: Any) -> None:
-        super().show_value(value, home)
+    def show_value(self, value: Any, reset_value: Any) -> None:
+        super().show_value(value, reset_value)
         self._shares = list(value)
         is_exact = all(abs(share * _WHOLE - round(share * _WHOLE)) < 1e-6 for share in value)
         percents = [round(100 * share, 2) for share in value] if is_exact else _apportion(value, 100)
@@ -75,13 +77,14 @@ class MixField(Field):
         """The others share the rest in the ratio they had when this share was first moved."""
         if (number, self._shares) != self._last_move:
             self._ratio = self._shares
-        self._give(_completed(wanted, self._ratio), continued)
+        self._submit(_completed(wanted, self._ratio), continued)
         self._last_move = number, self._shares
 
 
 def _completed(wanted: dict[int, int], ratio: Sequence[float]) -> list[int]:
     """The parts of every share. Where not all of `wanted` can be met, its later entries give way."""
-    parts, left = [0] * len(ratio), _WHOLE
+    parts = [0] * len(ratio)
+    left = _WHOLE
     for number, amount in wanted.items():
         parts[number] = min(amount, left)
         left -= parts[number]

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.controls.forms import Form
@@ -23,6 +22,7 @@ from workbench.gui.widgets import (
     label,
     menu_button,
     one_line,
+    panel,
     row,
     tip,
 )
@@ -33,6 +33,7 @@ from workbench.model.settings import Values
 from workbench.storage.library import DEFAULT
 from workbench.storage.lookup import Scope
 
+_TITLES = "The AI being tuned", "Its opponent"
 SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}
 
 
@@ -45,25 +46,24 @@ class PlayerPanel(Card):
         self._files = files
         self._commands = commands
         self._side = commands.side
-        game, letter = document.setup.game, SIDES[self._side].upper()
+        game = document.setup.game
+        letter = SIDES[self._side].upper()
         role = game.role(self._side)
-        title = (
-            ("The AI being tuned", "Its opponent")[self._side] if game.symmetric else role.name.capitalize()
-        )
+        title = _TITLES[self._side] if game.symmetric else role.name.capitalize()
 
-        self.presets, self.brains = Picker(f"Preset of {letter}"), Picker(f"Brain of {letter}")
+        self.presets = Picker(f"Preset of {letter}")
+        self.brains = Picker(f"Brain of {letter}")
         self.presets.activated.connect(self._pick_preset)
         self._listed: object = None
         self._default = document.project.library.find(DEFAULT, self._side)
-        self._set_aside: dict[
-            tuple[Path | None, Brain], Behaviour
-        ] = {}  # to come back to after trying a brain
-        for number, brain in enumerate(role.brains):
-            self.brains.addItem(brain.label)
-            self.brains.setItemData(number, tip(brain.help), Qt.ItemDataRole.ToolTipRole)
+        # These keep the edits to each brain, for when the user comes back from trying another.
+        self._other_brains: dict[tuple[Path | None, Brain], Behaviour] = {}
+        for brain in role.brains:
+            self.brains.add_choice(brain.label, None, brain.help)
         self.brains.activated.connect(self._pick_brain)
         self.save_button = icon_button("save", f"Save {letter} as a preset", commands.save)
-        more = menu_button(f"Open, save or duplicate the preset of {letter}", menu := QMenu(self))
+        menu = QMenu(self)
+        more = menu_button(f"Open, save or duplicate the preset of {letter}", menu)
         commands.add_to(menu)
 
         pickers = {"Preset": self.presets} | ({"Brain": self.brains} if len(role.brains) > 1 else {})
@@ -81,9 +81,8 @@ class PlayerPanel(Card):
         }
         for brain, form in self._forms.items():
             form.edited.connect(partial(self._edit, brain))
-        forms = QWidget()
+        forms = panel(column(*self._forms.values()))
         forms.setObjectName(f"side_{SIDES[self._side]}")
-        forms.setLayout(column(*self._forms.values()))
         self._hint = label("This brain has no parameters.", "small")
         self.fill(
             row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
@@ -107,7 +106,8 @@ class PlayerPanel(Card):
         return self._document.setup.matchup.players[self._side]
 
     def _refresh(self) -> None:
-        setup, player = self._document.setup, self._player
+        setup = self._document.setup
+        player = self._player
         saved = setup.presets[self._side].behaviour
         for brain, form in self._forms.items():
             form.reveal(brain is player.brain)
@@ -121,8 +121,11 @@ class PlayerPanel(Card):
             self._list_presets()
 
     def _list_presets(self) -> None:
-        setup, picker, scope = self._document.setup, self.presets, ""
-        preset, brains = setup.presets[self._side], setup.game.role(self._side).brains
+        setup = self._document.setup
+        picker = self.presets
+        scope = ""
+        preset = setup.presets[self._side]
+        brains = setup.game.role(self._side).brains
         entries = [
             each for each in self._files.entries if not each.preset or each.preset.behaviour.brain in brains
         ]
@@ -135,15 +138,15 @@ class PlayerPanel(Card):
             picker.addItem(self._default.name, DEFAULT)
         for entry in entries:
             if entry.scope != scope:
-                picker.add_heading(SCOPE_TITLES[scope := entry.scope])
+                scope = entry.scope
+                picker.add_heading(SCOPE_TITLES[entry.scope])
             if current is None and entry.path == preset.path:
                 current = picker.count()
-            picker.addItem(
-                one_line(entry.preset.name) if entry.preset else f"{entry.path.name} (unreadable)",
-                str(entry.path),
-            )
-            about = tip(entry.preset.notes, str(entry.path)) if entry.preset else tip(entry.problem)
-            picker.setItemData(picker.count() - 1, about, Qt.ItemDataRole.ToolTipRole)
+            path = str(entry.path)
+            if entry.preset:
+                picker.add_choice(one_line(entry.preset.name), path, entry.preset.notes, path)
+            else:
+                picker.add_choice(f"{entry.path.name} (unreadable)", path, entry.problem)
         picker.setCurrentIndex(current or 0)
         picker.setToolTip(tip(preset.name, preset.notes))
 
@@ -156,10 +159,11 @@ class PlayerPanel(Card):
         self._list_presets()
 
     def _pick_brain(self, number: int) -> None:
-        brain, preset = list(self._forms)[number], self._document.setup.presets[self._side]
-        self._set_aside[preset.path, self._player.brain] = self._player
+        brain = list(self._forms)[number]
+        preset = self._document.setup.presets[self._side]
+        self._other_brains[preset.path, self._player.brain] = self._player
         fresh = preset.behaviour if brain is preset.behaviour.brain else self._player.switched(brain)
-        self._change(self._set_aside.get((preset.path, brain), fresh), "brain")
+        self._change(self._other_brains.get((preset.path, brain), fresh), "brain")
 
     def _confirm_save(self, side: int) -> None:
         if side == self._side:
@@ -174,12 +178,12 @@ class PlayerPanel(Card):
             self._change(Behaviour(brain, values), name, continued)
 
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
-        document, what = self._document, f"change {name} of {SIDES[self._side].upper()}"
+        document = self._document
+        what = f"change {name} of {SIDES[self._side].upper()}"
         document.edit(document.setup.with_player(self._side, player), what, continued)
 
 
 def _named(name: str, picker: Picker) -> QWidget:
-    line, text = QWidget(), label(name, "muted")
+    text = label(name, "muted")
     text.setFixedWidth(46)
-    line.setLayout(row(text, picker))
-    return line
+    return panel(row(text, picker))

@@ -24,8 +24,8 @@ from workbench.model.game import Game
 from workbench.model.jobs import Matchup
 from workbench.model.stepped import stepped
 
-_BRIEFLY = "default", "default", "--matches=2", "--uncompiled"
-_PATIENCE = {True: 900, False: 30}  # seconds, with compiling and without
+_SHORT_RUN = "default", "default", "--matches=2", "--uncompiled"
+_TIMEOUT_SECONDS = {True: 900, False: 30}  # seconds, with compiling and without
 
 
 class Backend(QObject):
@@ -93,10 +93,11 @@ def _import_statistics() -> None:
 
 def precompile(game: str, token: CancelToken) -> None:
     """`game` is a name or a path. Uncompiled, it may hold breakpoints, which Numba would refuse."""
-    trial = ["compile", game] if is_compiling() else ["run", game, *_BRIEFLY]
+    trial = ["compile", game] if is_compiling() else ["run", game, *_SHORT_RUN]
     # -P: a project's own Python files must not be importable just because we run in its folder.
-    command, patience = [sys.executable, "-P", "-m", "workbench", *trial], _PATIENCE[is_compiling()]
-    deadline = time.monotonic() + patience
+    command = [sys.executable, "-P", "-m", "workbench", *trial]
+    timeout = _TIMEOUT_SECONDS[is_compiling()]
+    deadline = time.monotonic() + timeout
     quiet = os.environ | {"PYTHONBREAKPOINT": "0"}
     with (
         tempfile.TemporaryFile() as output,
@@ -106,9 +107,11 @@ def precompile(game: str, token: CancelToken) -> None:
             if token.cancelled:
                 raise GameError("it was cancelled")
             if time.monotonic() > deadline:
-                raise InputError(f"{game} did not end in {patience} s; look for an endless loop")
+                raise InputError(f"{game} did not end in {timeout} s; look for an endless loop")
             time.sleep(0.02)
         if child.returncode:
             output.seek(0)
-            told = output.read().decode(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-            raise InputError(told or f"{game} crashed Python as it was loaded")
+            message = (
+                output.read().decode(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+            )
+            raise InputError(message or f"{game} crashed Python as it was loaded")

@@ -23,7 +23,7 @@ from workbench.storage.projects import Project
 from workbench.storage.toml import toml_stamp
 
 
-class Saved(NamedTuple):
+class DesignOnDisk(NamedTuple):
     design: Design | None = None  # the last that could be read
     stamp: str = ""
     problem: str = ""
@@ -33,22 +33,25 @@ class Saved(NamedTuple):
 class DesignFiles:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._saved: dict[Path, Saved] = {}
+        self._saved: dict[Path, DesignOnDisk] = {}
 
-    def __getitem__(self, path: Path | None) -> Saved:
-        return (self._saved.get(path) or self.read(path)) if path else Saved()
+    def __getitem__(self, path: Path | None) -> DesignOnDisk:
+        return (self._saved.get(path) or self.read(path)) if path else DesignOnDisk()
 
-    def read(self, path: Path) -> Saved:
+    def read(self, path: Path) -> DesignOnDisk:
         game = self._library.game
         try:
-            stamp, name = toml_stamp(path), game_of_design(path)
+            stamp = toml_stamp(path)
+            name = game_of_design(path)
             if game.answers_to(name):
-                self._saved[path] = Saved(read_design(path, self._library.project, lambda _: game), stamp)
+                self._saved[path] = DesignOnDisk(
+                    read_design(path, self._library.project, lambda _: game), stamp
+                )
             else:
                 problem = f"{path}: this design is for {quoted(name)}, not for {game.title}"
-                self._saved[path] = Saved(None, stamp, problem, foreign=True)
+                self._saved[path] = DesignOnDisk(None, stamp, problem, foreign=True)
         except InputError as error:
-            self._saved[path] = self._saved.get(path, Saved())._replace(problem=str(error))
+            self._saved[path] = self._saved.get(path, DesignOnDisk())._replace(problem=str(error))
         return self._saved[path]
 
     def design_of(self, draft: Draft) -> Design | None:
@@ -66,7 +69,7 @@ class DesignFiles:
 
 class Document(QObject):
     changed = Signal()
-    noticed = Signal(Notice)  # Whatever works on the document tells the user through this.
+    noticed = Signal(Notice)
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -86,13 +89,20 @@ class Document(QObject):
     @property
     def written_design(self) -> Design | None:
         """The design as it would be saved, whatever is on the sliders."""
-        design, now = self.design_files.design_of(self.project.draft), self.design_presets
+        design = self.design_files.design_of(self.project.draft)
+        now = self.design_presets
         if design and any(now.get(each.preset.path, each.preset) != each.preset for each in design.opponents):
             opponents = (
                 replace(each, preset=now.get(each.preset.path, each.preset)) for each in design.opponents
             )
             return replace(design, opponents=tuple(opponents))
         return design
+
+    def notify(
+        self, topic: str, text: str = "", offer: str = "", accept: Callable[[], object] | None = None
+    ) -> None:
+        """Shows the user a `Notice`. Without `text`, it withdraws the one on this topic."""
+        self.noticed.emit(Notice(topic, text, offer, accept))
 
     def edit_design(self, what: str, continued: bool = False, **changes: Any) -> None:
         """`changes` are to fields of the design. Raises InputError if they do not go with the rest."""
@@ -174,7 +184,8 @@ class Document(QObject):
         return edit
 
     def _bound_design(self) -> tuple[Design | None, str]:
-        design, matchup = self.written_design, self.setup.matchup
+        design = self.written_design
+        matchup = self.setup.matchup
         if design is None:
             return None, self.design_files[self.project.draft.path].problem
         start = replace(self.setup.presets[design.side], behaviour=matchup.players[design.side])
@@ -187,7 +198,9 @@ class Document(QObject):
 class _Edit(QUndoCommand):
     def __init__(self, document: Document, after: Project, what: str) -> None:
         super().__init__(what)
-        self._document, self.before, self.after = document, document.project, after
+        self._document = document
+        self.before = document.project
+        self.after = after
 
     def redo(self) -> None:
         self._document.show(self.after)
@@ -200,8 +213,8 @@ class _Edit(QUndoCommand):
 def reporting(document: Document) -> Iterator[None]:
     """Goes around a command of the user's, so that bad input becomes a notice."""
     commit_typing()
-    document.noticed.emit(Notice("file"))
+    document.notify("file")
     try:
         yield
     except InputError as error:
-        document.noticed.emit(Notice("file", str(error)))
+        document.notify("file", str(error))

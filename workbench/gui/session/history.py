@@ -24,21 +24,25 @@ class History(QObject):
     def current(self) -> int | None:
         """The position of the present settings among the trials."""
         job = self._document.setup.job
-        return next((number for number, trial in enumerate(self.entries) if trial.setup.job == job), None)
+        return next((number for number, entry in enumerate(self.entries) if entry.setup.job == job), None)
 
     def go_back(self, number: int) -> None:
         self._document.edit(self.entries[number].setup, "go back to earlier settings")
 
     def set_aside(self, setup: Setup) -> None:
         """Settings that have no figures yet, to go to later."""
-        self.entries = [*self.entries, HistoryEntry(setup, 0, {})][-MAX_ENTRIES:]
+        self.replace_entries([*self.entries, HistoryEntry(setup, 0, {})][-MAX_ENTRIES:])
+
+    def replace_entries(self, entries: Iterable[HistoryEntry]) -> None:
+        self.entries = list(entries)
         self.changed.emit()
 
     def record(self, result: Result | None) -> None:
         """Enters the present settings, with their figures if there are any yet."""
         if self.current is None:
             self.set_aside(self._document.setup)
-        setup, known = self._document.setup, self.current
+        setup = self._document.setup
+        known = self.current
         if result and known is not None and result.matches >= self.entries[known].matches:
             figures = {name: result.metrics[name] for name in setup.game.headline}
             self.entries[known] = HistoryEntry(setup, result.matches, figures, len(result.failures))

@@ -17,7 +17,7 @@ from workbench.model.game import Game
 from workbench.storage.catalogue import adopt, find_game, own_path
 from workbench.storage.projects import name_of_game
 
-_MOST_VAIN_RELOADS = 3
+_MOST_FRUITLESS_RELOADS = 3
 
 
 class SessionManager(QObject):
@@ -31,22 +31,21 @@ class SessionManager(QObject):
         self._snapshots: dict[tuple[Path | None, str], Snapshot] = {}
         self._workers = [preferences.workers.make()]
         self._stale: Session | None = None  # whose figures are of an earlier version of its game
-        self._vain_reloads = 0  # in a row, of a game that changed again before it had given a result
+        self._fruitless_reloads = 0  # in a row, of a game that changed again before it had given a result
         self.reloader = GameReloader(self)
-        self.reloader.saved.connect(self._take_saved)
+        self.reloader.saved.connect(self._on_saved)
         self.reloader.noticed.connect(self.noticed)
-        self._take(Session(project, game, self._workers[-1], self))
+        self._open_session(project, game)
 
     def open(self, project: Path | None, game: Game | None = None) -> None:
         """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
-        now = self.current.document.project
         with reporting(self.current.document):
-            if game is None and project != now.folder:
-                self.open_when_sound(project, name_of_game(project) if project else None)
-            elif game and (project != now.folder or game is not now.setup.game):
+            if game is None and project != self._project:
+                self.open_once_loaded(project, name_of_game(project) if project else None)
+            elif game and (project != self._project or game is not self._game):
                 self._change(project, game)
 
-    def open_when_sound(self, project: Path | None, name: str | None) -> None:
+    def open_once_loaded(self, project: Path | None, name: str | None) -> None:
         """If the game has an error, that is shown, and it opens once it is saved without."""
         self._with_game(name, lambda game: self.open(project, game))
 
@@ -61,12 +60,12 @@ class SessionManager(QObject):
         self._with_game(name, switch)
 
     def add_game(self, path: Path) -> None:
-        self.reloader.load(path, self._take_version)
+        self.reloader.load(path, self._use_version)
 
     def reload_game(self) -> None:
-        self._vain_reloads = 0
+        self._fruitless_reloads = 0
         if origin := self._game.origin:
-            self.reloader.load(origin.path, partial(self._take_version, anyway=True))
+            self.reloader.load(origin.path, partial(self._use_version, anyway=True))
         else:
             self._change(self._project, self._game)
 
@@ -75,8 +74,8 @@ class SessionManager(QObject):
         session = self.current
         if session is not self._stale:
             self._stale = session
-            self._vain_reloads = 0 if session.has_final_result else self._vain_reloads + 1
-        if self._vain_reloads > _MOST_VAIN_RELOADS:  # it may never play the same twice
+            self._fruitless_reloads = 0 if session.has_final_result else self._fruitless_reloads + 1
+        if self._fruitless_reloads > _MOST_FRUITLESS_RELOADS:  # it may never play the same twice
             text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
             self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
         elif self._game.origin:
@@ -99,7 +98,7 @@ class SessionManager(QObject):
 
     @property
     def _game(self) -> Game:
-        return self.current.document.setup.game
+        return self.current.game
 
     def _with_game(self, name: str | None, then: Callable[[Game], object]) -> None:
         def adopted(game: Game) -> None:
@@ -113,14 +112,14 @@ class SessionManager(QObject):
         else:
             then(find_game(name))
 
-    def _take_saved(self, game: Game) -> None:
+    def _on_saved(self, game: Game) -> None:
         session = self.current
-        self._take_version(game, anyway=session is self._stale)
+        self._use_version(game, anyway=session is self._stale)
         if self.current is not session:
             text = f"{game.title} has changed, so its matches are played anew."
             self.noticed.emit(Notice(BRIEF, text, passing=True))
 
-    def _take_version(self, game: Game, anyway: bool = False) -> None:
+    def _use_version(self, game: Game, anyway: bool = False) -> None:
         """Of the user's own game, which has just been added or saved."""
         with reporting(self.current.document):
             same = game is self._game and source_hash_of(game) == self.current.source_hash
@@ -130,27 +129,29 @@ class SessionManager(QObject):
 
     def _change(self, project: Path | None, game: Game) -> None:
         """The old session goes first, because the new one may have to carry on with its unsaved work."""
-        old, before, problem = self.current, (self._project, self._game), ""
-        self._snapshots[self._project, self._game.name] = old.snapshot()
-        reloading = (project, game.name) == (self._project, self._game.name)
-        upshot = _upshot_of_reloading(old) if reloading else Notice("reload")
+        old_project = self._project
+        old_game = self._game
+        problem = ""
+        self._snapshots[old_project, old_game.name] = self.current.snapshot()
+        reloading = (project, game.name) == (old_project, old_game.name)
+        reload_notice = _reload_notice(self.current) if reloading else Notice("reload")
         self.leaving.emit()
         self._close_session()
         self._workers = [self.preferences.workers.make()]
         try:
-            self._take(Session(project, game, self._workers[-1], self))
+            self._open_session(project, game)
         except InputError as error:
-            if before[1].origin:
-                adopt(before[1])
-            self._take(Session(*before, self._workers[-1], self))
+            if old_game.origin:
+                adopt(old_game)
+            self._open_session(old_project, old_game)
             problem = str(error)
         self.opened.emit()
-        self.noticed.emit(upshot)
+        self.noticed.emit(reload_notice)
         if problem:
             self.noticed.emit(Notice("file", problem))
 
-    def _take(self, session: Session) -> None:
-        self.current = session
+    def _open_session(self, project: Path | None, game: Game | None) -> None:
+        self.current = session = Session(project, game, self._workers[-1], self)
         self._stale = None
         session.setParent(self)
         if snapshot := self._snapshots.get((self._project, self._game.name)):
@@ -165,13 +166,11 @@ class SessionManager(QObject):
             workers.close()
 
 
-def _upshot_of_reloading(session: Session) -> Notice:
+def _reload_notice(session: Session) -> Notice:
     """Undo and a search's results hold the old version of the game."""
-    upshots = {
+    effects = {
         "Undo starts afresh, and History has your earlier settings.": session.document.undo_stack.count(),
         "Parameters that you had found and not applied are now in History.": session.unapplied,
     }
-    told = " ".join(text for text, applies in upshots.items() if applies)
-    return Notice(
-        "reload", told and f"{session.document.setup.game.title} was reloaded. {told}", passing=True
-    )
+    text = " ".join(effect for effect, applies in effects.items() if applies)
+    return Notice("reload", text and f"{session.game.title} was reloaded. {text}", passing=True)

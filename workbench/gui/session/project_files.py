@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
@@ -40,7 +39,8 @@ class ProjectFiles(QObject):
         # The files that changed on disk under unsaved edits, until one version or the other is chosen.
         # Each is "project", or the side whose preset it is. Notices about them have those topics.
         self.conflicts = set(workspace.conflicts)
-        self._document, self._folder = document, document.project.folder
+        self._document = document
+        self._folder = document.project.folder
         self._saved: Project | None = None  # what a clone of the folder would open
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
@@ -48,7 +48,7 @@ class ProjectFiles(QObject):
         # A file that is saved with the project has a function here, which returns False to hold the save up.
         self.before_saving: list[Callable[[], bool]] = []
         document.changed.connect(self._follow_document)
-        self._take_stock()
+        self._rescan()
 
     @property
     def project_unsaved(self) -> bool:
@@ -71,10 +71,11 @@ class ProjectFiles(QObject):
         setup = document.setup.with_preset(side, preset)
         document.learn(preset)
         document.edit(setup, "open preset")
-        self._settle(SIDES[side])
-        note, rules = tuning_note(setup, side), other_rules(setup, side)
+        self._clear_conflict(SIDES[side])
+        note = tuning_note(setup, side)
+        rules = other_rules(setup, side)
         restore = rules and (lambda: document.edit(document.setup.with_rules(rules), "restore rules"))
-        self._document.noticed.emit(Notice(SIDES[side], note, "Restore those rules", restore or None))
+        self._document.notify(SIDES[side], note, "Restore those rules", restore or None)
 
     def save_preset(
         self, side: int, path: Path | None = None, name: str | None = None, notes: str | None = None
@@ -93,18 +94,19 @@ class ProjectFiles(QObject):
         preset = save_preset(document.setup, path, side=side, name=name, notes=notes)
         document.move_origin(side, preset)
         self._adopt(preset)
-        self._take_stock()
-        self._settle(SIDES[side])
+        self._rescan()
+        self._clear_conflict(SIDES[side])
         self.preset_saved.emit(side)
 
     def duplicate_preset(self, side: int) -> None:
-        preset, library = self._document.setup.presets[side], self._document.project.library
+        preset = self._document.setup.presets[side]
+        library = self._document.project.library
         name = library.free_name(f"{preset.name} copy")
         self.save_preset(side, library.free_path(name), name, preset.notes)
 
     def add_preset(self, preset: Preset) -> Preset:
         saved = add_preset(self._document.project.library, preset)
-        self._take_stock()
+        self._rescan()
         return saved
 
     def save_project(self) -> None:
@@ -126,7 +128,8 @@ class ProjectFiles(QObject):
 
     def reload(self) -> None:
         """Take in what has changed on disk. It never replaces unsaved edits unasked."""
-        document, problems = self._document, {}
+        document = self._document
+        problems = {}
         if self._folder:
             try:
                 self._follow_project(read_project(self._folder, find_game), project_stamp(self._folder))
@@ -141,9 +144,9 @@ class ProjectFiles(QObject):
         for path in problems | self._problems:
             if problems.get(path) != self._problems.get(path):
                 text = f"{problems[path]}. The window keeps its values." if path in problems else ""
-                self._document.noticed.emit(Notice(f"problem {path}", text))
+                self._document.notify(f"problem {path}", text)
         self._problems = problems
-        self._take_stock()
+        self._rescan()
 
     def _write_project(self) -> None:
         assert self._folder is not None
@@ -151,13 +154,15 @@ class ProjectFiles(QObject):
             return
         write_project(self._folder, self._document.project)
         self.stamp = project_stamp(self._folder)
-        self._settle("project")
-        self._take_stock()
+        self._clear_conflict("project")
+        self._rescan()
         self.project_saved.emit()
 
     def _follow_project(self, fresh: Project, stamp: str) -> None:
         unsaved = self.project_unsaved
-        rewritten, self.stamp, self._saved = stamp != self.stamp, stamp, fresh
+        rewritten = stamp != self.stamp
+        self.stamp = stamp
+        self._saved = fresh
         if self.other_game or not self.project_unsaved:
             self.conflicts.discard("project")
         elif not unsaved:
@@ -167,7 +172,8 @@ class ProjectFiles(QObject):
 
     def _adopt(self, fresh: Preset) -> None:
         """Players that had not been edited follow their file."""
-        document, before = self._document, self._document.setup
+        document = self._document
+        before = self._document.setup
         document.learn(fresh)
         for side, known in enumerate(before.presets):
             if known.path == fresh.path and known.behaviour != fresh.behaviour:
@@ -183,26 +189,26 @@ class ProjectFiles(QObject):
             document.edit(document.setup.with_preset(side, document.setup.presets[side]), "reload preset")
         elif self._saved:
             document.replace(self._saved, "reload project")
-        self._settle(topic)
+        self._clear_conflict(topic)
 
     def _offer_the_file(self, topic: str) -> None:
         self.conflicts.add(topic)
         name = PROJECT_FILE if topic == "project" else self._document.setup.presets[SIDES.index(topic)].name
         text = f"{name} has changed on disk. Your unsaved edits are still here."
-        self._document.noticed.emit(Notice(topic, text, "Load the file", lambda: self._load(topic)))
+        self._document.notify(topic, text, "Load the file", lambda: self._load(topic))
 
     def _ask_to_overwrite(self, topic: str, why: str, save: Callable[[], None]) -> None:
         def overwrite() -> None:
-            self._settle(topic)
+            self._clear_conflict(topic)
             save()
 
-        self._document.noticed.emit(Notice(topic, f"{why}, so nothing was saved.", "Save over it", overwrite))
+        self._document.notify(topic, f"{why}, so nothing was saved.", "Save over it", overwrite)
 
-    def _settle(self, topic: str) -> None:
+    def _clear_conflict(self, topic: str) -> None:
         self.conflicts.discard(topic)
-        self._document.noticed.emit(Notice(topic))
+        self._document.notify(topic)
 
-    def _take_stock(self) -> None:
+    def _rescan(self) -> None:
         """Note what is on disk now, and watch it."""
         library = self._document.project.library
         self.entries = library.entries()
@@ -219,7 +225,8 @@ class ProjectFiles(QObject):
 
     def _save_figures(self) -> None:
         """A saved baseline gets its figures as soon as it has been played, as it does from `run`."""
-        saved, now = self._saved, self._document.project
+        saved = self._saved
+        now = self._document.project
         if (
             saved
             and saved.baseline
@@ -229,12 +236,13 @@ class ProjectFiles(QObject):
         ):
             with suppress(InputError):  # They then count as unsaved, and saving tells what is wrong.
                 write_pinned(replace(saved, pinned=now.pinned))
-            self._take_stock()
+            self._rescan()
 
     def _follow_document(self) -> None:
         self._save_figures()
-        earlier, self._paths = self._paths, [preset.path for preset in self._document.setup.presets]
+        earlier = self._paths
+        self._paths = [preset.path for preset in self._document.setup.presets]
         for side, path in enumerate(self._paths):
             if path != earlier[side]:
-                self._settle(SIDES[side])  # it was about another preset
+                self._clear_conflict(SIDES[side])  # it was about another preset
                 self._watcher.watch([path])

@@ -31,24 +31,25 @@ class Recovery(QObject):
 
     def __init__(self, project: Path | None, game: Game, parent: QObject) -> None:
         super().__init__(parent)
-        self._project, self._game, self.source_hash = project, game, source_hash_of(game)
+        self._project = project
+        self._game = game
+        self.source_hash = source_hash_of(game)
         self._path, self._lock = _claim_file(project, game)
-        self._writer = ThreadPoolExecutor(1, "recovery")  # a slow disk must not cost a frame
+        # A slow disk must not cost a frame. Tasks would not do, since the writes have to stay in order.
+        self._writer = ThreadPoolExecutor(1, "recovery")
         self._written = self._writer.submit(lambda: None)
         self._timer = timer(self, _DELAY_MS, self._flush)
         self._snapshot: Callable[[], Workspace] | None = None
 
     def restore(self) -> tuple[Workspace, str]:
         """The work to start from, and a message if some could not be brought back."""
-        kept, problem = None, ""
+        kept = None
+        problem = ""
         # No list of sources is sure to be whole, so such a game's earlier figures are never trusted.
         source_hash = "" if self._game.can.change_unseen else self.source_hash
         try:
-            kept = (
-                read_workspace(self._path, self._project, find_game, source_hash)
-                if self._path.exists()
-                else None
-            )
+            if self._path.exists():
+                kept = read_workspace(self._path, self._project, find_game, source_hash)
         except InputError as error:
             aside = self._path.replace(self._path.with_suffix(f".{self._path.stat().st_mtime_ns}.unread"))
             problem = f"Unsaved work could not be brought back, and is kept as {aside.name}. {error}"
@@ -62,9 +63,8 @@ class Recovery(QObject):
             return Workspace(project), problem
         saved = read_project(self._project, find_game)
         if kept and (saved.shares(kept.project) or saved.setup.game is not self._game):
-            project = (
-                kept.project
-            )  # it knows presets outside the project, and games that the file is not about
+            # It knows presets outside the project, and games that the file is not about.
+            project = kept.project
         elif saved.setup.game is self._game:
             project = saved
         return Workspace(project, kept.history if kept else (), project_stamp(self._project)), problem

@@ -32,7 +32,8 @@ class GameReloader(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._tasks, self._watcher = TaskRunner(self), Watcher(self, self._look_again)
+        self._tasks = TaskRunner(self)
+        self._watcher = Watcher(self, self._reload_if_changed)
         self._game: Game | None = None
         self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # one that has yet to load
         self._loading: Task[Any] | None = None
@@ -40,21 +41,21 @@ class GameReloader(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._tasks.busy)
+        return self._tasks.busy
 
     def follow(self, game: Game) -> None:
         self.close()
         self._game = game if game.origin else None
-        self._stamps = self._take_stock()
+        self._stamps = self._watch_files()
 
     def load(self, path: Path, then: Callable[[Game], object]) -> None:
         """If it fails, it is tried again when the file is next saved."""
         self._cancel()
         self._awaited = path, then
-        self._stamps = self._take_stock()
-        self.noticed.emit(Notice(_TOPIC, f"Loading {_short(path)}…", passing=True))
+        self._stamps = self._watch_files()
+        self.noticed.emit(Notice(_TOPIC, f"Loading {Path(*path.parts[-2:])}…", passing=True))
         self._loading = self._tasks.call(
-            lambda task: sound_game(path, task.token),
+            lambda task: load_checked_game(path, task.token),
             partial(self._take, then),
             failed=partial(self._refuse, path),
         )
@@ -87,14 +88,14 @@ class GameReloader(QObject):
         )
         self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {ending}"))
 
-    def _look_again(self) -> None:
-        if self._take_stock() != self._stamps:
+    def _reload_if_changed(self) -> None:
+        if self._watch_files() != self._stamps:
             if self._awaited:
                 self.load(*self._awaited)
             elif self._game and self._game.origin:
                 self.load(self._game.origin.path, self.saved.emit)
 
-    def _take_stock(self) -> object:
+    def _watch_files(self) -> object:
         files = []
         with suppress(InputError):  # loading it will say what is wrong
             files += files_of(self._game) if self._game else []
@@ -104,7 +105,7 @@ class GameReloader(QObject):
         return {file: stamp_of(file) for file in files}
 
 
-def sound_game(path: Path, token: CancelToken) -> Game:
+def load_checked_game(path: Path, token: CancelToken) -> Game:
     """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
     known = adopted(path)
     if path.suffix.lower() == ".py" and not (known and is_cached(known)):
@@ -114,7 +115,3 @@ def sound_game(path: Path, token: CancelToken) -> Game:
     if not is_cached(game):
         raise InputError(f"{path} changed while it was being compiled")
     return game
-
-
-def _short(path: Path) -> Path:
-    return Path(*path.parts[-2:])

@@ -77,8 +77,8 @@ class Session(QObject):
             self.plugins[name] = kind(self)
         for part in self.document, self.files, self.history:
             part.changed.connect(self._keep)
-        for part_that_tells in self._recovery, self.tasks:
-            part_that_tells.noticed.connect(self.document.noticed)
+        self._recovery.noticed.connect(self.document.noticed)
+        self.tasks.noticed.connect(self.document.noticed)
 
     def plugin(self, kind: type[P]) -> P:
         """That of a feature earlier in the list."""
@@ -106,9 +106,8 @@ class Session(QObject):
         return plugin is not None
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            self.game, self.source_hash, {name: each.snapshot() for name, each in self.plugins.items()}
-        )
+        by_feature = {name: each.snapshot() for name, each in self.plugins.items()}
+        return Snapshot(self.game, self.source_hash, by_feature)
 
     def restore(self, snapshot: Snapshot) -> None:
         """It may be of an earlier version of the game, and is dropped if that had names that are now gone."""

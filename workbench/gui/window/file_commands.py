@@ -66,13 +66,13 @@ class PresetCommands(QObject):
     def save_as(self) -> None:
         with reporting(self._session.document):
             document = self._session.document
-            dialog = SavePresetDialog(
-                document.project.library, document.setup.presets[self.side], self._window
-            )
+            preset = document.setup.presets[self.side]
+            dialog = SavePresetDialog(document.project.library, preset, self._window)
             accepted = dialog.exec()
             dialog.deleteLater()
             if accepted:
-                name, notes = dialog.name.text().strip(), dialog.notes.text().strip()
+                name = dialog.name.text().strip()
+                notes = dialog.notes.text().strip()
                 self._session.files.save_preset(self.side, dialog.path, name, notes)
 
     def duplicate(self) -> None:
@@ -83,7 +83,8 @@ class PresetCommands(QObject):
 class ProjectCommands(QObject):
     def __init__(self, sessions: SessionManager, window: QWidget) -> None:
         super().__init__(window)
-        self._sessions, self._window = sessions, window
+        self._sessions = sessions
+        self._window = window
 
     @property
     def _session(self) -> Session:
@@ -107,19 +108,19 @@ class ProjectCommands(QObject):
             self._session.files.save_project()
 
     def close_project(self) -> None:
-        self._sessions.open(None, self._session.document.setup.game)
+        self._sessions.open(None, self._session.game)
 
     def _create_project(self, folder: Path) -> None:
         if project_file(folder).exists():
             raise InputError(f"{folder} is a project already; open it, or pick another folder")
-        project, entries = self._session.document.project, self._session.history.entries
+        project = self._session.document.project
+        entries = self._session.history.entries
         snapshot = self._session.snapshot()
         write_project(folder, project)
         self._sessions.open(folder)
         self._session.document.show(replace(project, folder=folder))
         self._session.restore(snapshot)
-        self._session.history.entries = entries
-        self._session.history.changed.emit()
+        self._session.history.replace_entries(entries)
         if self._session.files.project_unsaved:  # its design has yet to be saved in it
             self.save_project()
 
@@ -131,7 +132,8 @@ class SavePresetDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Save preset as")
         self.setMinimumWidth(480)
-        self._library, self._folder = library, library.free_path("").parent
+        self._library = library
+        self._folder = library.free_path("").parent
         self._taken = library.taken_names()
         shipped = library.is_shipped(preset)
         self.name = QLineEdit(library.free_name(f"My {preset.name.lower()}" if shipped else preset.name))
@@ -139,7 +141,8 @@ class SavePresetDialog(QDialog):
         self.name.selectAll()
         self.notes = QLineEdit("" if shipped else preset.notes)
         self.notes.setPlaceholderText("How it should feel (optional)")
-        self._place, self.problem = Caption(style="small"), label(style="problem")
+        self._place = Caption(style="small")
+        self.problem = label(style="problem")
         browse = QPushButton("Folder…")
         browse.setAutoDefault(False)
         browse.clicked.connect(self._browse)

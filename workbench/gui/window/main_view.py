@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from workbench.gui.arena.clock import Clock
 from workbench.gui.controls.players import PlayerPanel
-from workbench.gui.notice import BRIEF, Notice
+from workbench.gui.notice import BRIEF
 from workbench.gui.plugins import SidebarExtras, Tab, tabs
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets import column, menu_button, row, splitter
+from workbench.gui.widgets import column, menu_button, panel, row, splitter
 from workbench.gui.window.file_commands import PresetCommands
 from workbench.gui.window.sidebar import GamePicker, RulesPanel, Sidebar
 
@@ -33,10 +33,9 @@ class MainView(QWidget):
             self.tabs.setTabVisible(self.tabs.addTab(title), self._plugins[title].has_tab)
         self.tabs.currentChanged.connect(self._show_page)
 
-        sidebar, pages = self._make_sidebar(session, commands), QWidget()
+        sidebar = self._make_sidebar(session, commands)
         self._stack = column()
-        pages.setLayout(self._stack)
-        self.columns = splitter(Qt.Orientation.Horizontal, (sidebar, 256, 0), (pages, 1000, 1))
+        self.columns = splitter(Qt.Orientation.Horizontal, (sidebar, 256, 0), (panel(self._stack), 1000, 1))
         layout = column(self.columns)
         layout.setContentsMargins(GAP, 0, GAP, GAP)
         self.setLayout(layout)
@@ -61,7 +60,7 @@ class MainView(QWidget):
         self.turn_to(tab.title)
         if self.current != tab.title:
             text = f"{self._document.setup.game.title} has no {tab.title} tab, which needs {tab.needs}."
-            self._document.noticed.emit(Notice(BRIEF, text))
+            self._document.notify(BRIEF, text)
 
     def _make_sidebar(self, session: Session, commands: Iterable[PresetCommands]) -> Sidebar:
         extras = SidebarExtras()
@@ -70,8 +69,7 @@ class MainView(QWidget):
         self.games = GamePicker(session.game)
         self.game_menu = QMenu(self)
         more = menu_button("Add, check or reload your own game", self.game_menu)
-        top = QWidget()
-        top.setLayout(column(row(self.games, more, spacing=TIGHT), *extras.under_game))
+        top = panel(column(row(self.games, more, spacing=TIGHT), *extras.under_game))
         self.players = [PlayerPanel(session.document, session.files, each, extras) for each in commands]
         self.rules = RulesPanel(session.document, extras.over_slider)
         sidebar = Sidebar([top, *self.players, self.rules], self.players[1].presets, extras.footer)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar
 
 from workbench.gui.arena.clock import Clock
-from workbench.gui.notice import Notice, Notices
+from workbench.gui.notice import Notice, NoticeArea
 from workbench.gui.plugins import tabs
 from workbench.gui.preferences import Preferences
 from workbench.gui.session.document import reporting
@@ -17,7 +17,7 @@ from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import THEMES, apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
-from workbench.gui.widgets import add_command, column, commit_typing, one_line, row
+from workbench.gui.widgets import add_command, column, commit_typing, one_line, panel, row
 from workbench.gui.window.file_commands import PresetCommands, ProjectCommands
 from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game
@@ -39,11 +39,10 @@ class Window(QMainWindow):
         self.theme: str = self.preferences.get("theme", "System")
         apply_theme(self, self.theme)
         self.setWindowIcon(logo())
-        self.notices = Notices()
+        self.notices = NoticeArea()
         self.sessions.noticed.connect(self.notices.post)
         self._column = column(self.notices, spacing=0)
-        self.setCentralWidget(central := QWidget())
-        central.setLayout(self._column)
+        self.setCentralWidget(panel(self._column))
         self.preferences.restore_window(self)
         self._show_session()
         self._remembering = timer(self, _REMEMBER_MS, self._remember)
@@ -56,7 +55,7 @@ class Window(QMainWindow):
     def switch_game(self, name: str) -> None:
         with reporting(self.session.document):
             self.sessions.switch_game(name)
-        self.page.games.show_game(self.session.document.setup.game)  # in case it is not there yet
+        self.page.games.show_game(self.session.game)  # in case it is not there yet
 
     def set_theme(self, name: str) -> None:
         self.theme = name
@@ -86,7 +85,7 @@ class Window(QMainWindow):
         session = self.session
         self.preset_commands = [PresetCommands(session, side, self) for side in range(2)]
         self.preferences.set("project", str(session.document.project.folder or ""))
-        self.preferences.set("game", session.document.setup.game.name)
+        self.preferences.set("game", session.game.name)
         self.notices.clear()
         self.notices.post(Notice("opening", session.opening_problem))
         session.document.noticed.connect(self.notices.post)
@@ -102,11 +101,11 @@ class Window(QMainWindow):
         self._column.addWidget(self.page, stretch=1)
         self.preferences.keep_splitter("columns", self.page.columns)
         self.preferences.keep_checked("rules_unfolded", self.page.rules.fold)
-        self.preferences.keep("tab", page := self.page, lambda: page.current, page.turn_to)
-        self.menus, header = _menu_bar(self), QWidget()
+        page = self.page
+        self.preferences.keep("tab", page, lambda: page.current, page.turn_to)
+        self.menus = _menu_bar(self)
         self.menus.setFixedWidth(_MENUS_WIDTH)
-        header.setLayout(row(self.menus, self.page.tabs, None))
-        self.setMenuWidget(header)
+        self.setMenuWidget(panel(row(self.menus, self.page.tabs, None)))
         self.page.pages[self.page.current].setFocus()
 
     def _drop_page(self) -> None:
@@ -128,7 +127,9 @@ class Window(QMainWindow):
 
 def _menu_bar(window: Window) -> QMenuBar:
     """It is also the list of keyboard shortcuts."""
-    bar, document, projects = QMenuBar(), window.session.document, window.project_commands
+    bar = QMenuBar()
+    document = window.session.document
+    projects = window.project_commands
 
     file = bar.addMenu("&File")
     window.preset_commands[0].add_to(file, shortcuts=True)
@@ -137,9 +138,8 @@ def _menu_bar(window: Window) -> QMenuBar:
     add_command(file, "&New project from these settings…", "Ctrl+N", projects.new_project)
     add_command(file, "Open &project…", "Ctrl+Shift+O", projects.ask_for_project)
     add_command(file, "Sa&ve project", "Ctrl+Alt+S", projects.save_project)
-    add_command(file, "&Close project", "", projects.close_project).setEnabled(
-        document.project.folder is not None
-    )
+    close = add_command(file, "&Close project", "", projects.close_project)
+    close.setEnabled(document.project.folder is not None)
     file.addSeparator()
     for plugin in window.session.plugins.values():
         plugin.extend_menus(file, window.page.game_menu, window)
@@ -156,7 +156,8 @@ def _menu_bar(window: Window) -> QMenuBar:
     add_command(edit, "Pin &baseline", "Ctrl+B", lambda: document.pin(document.setup))
     add_command(edit, "Re&move baseline", "Ctrl+Shift+B", lambda: document.pin(None))
 
-    bar.addMenu(arena := QMenu("&Arena", bar))  # made here, as the actions in `add_command` are
+    arena = QMenu("&Arena", bar)  # PySide would keep for ever one that the bar made.
+    bar.addMenu(arena)
     _fill_arena_menu(arena, window)
 
     view = bar.addMenu("&View")
@@ -164,12 +165,8 @@ def _menu_bar(window: Window) -> QMenuBar:
         add_command(view, tab.title, f"F{tab.key}", partial(window.page.ask_for, tab))
     view.addSeparator()
     for number, (name, title) in enumerate(game_titles().items(), start=1):
-        add_command(
-            view,
-            one_line(title).replace("&", "&&"),
-            f"Ctrl+{number}" if number < 10 else "",
-            partial(window.switch_game, name),
-        )
+        keys = f"Ctrl+{number}" if number < 10 else ""
+        add_command(view, one_line(title).replace("&", "&&"), keys, partial(window.switch_game, name))
     view.addSeparator()
     themes = QActionGroup(view)
     for name in THEMES:

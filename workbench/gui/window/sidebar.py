@@ -12,7 +12,18 @@ from workbench.gui.controls.inputs import Picker
 from workbench.gui.session.document import Document
 from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, colours, faded, icon
-from workbench.gui.widgets import Caption, Card, column, enable, icon_button, one_line, row, scrolling, tip
+from workbench.gui.widgets import (
+    Caption,
+    Card,
+    column,
+    enable,
+    icon_button,
+    one_line,
+    panel,
+    row,
+    scrolling,
+    tip,
+)
 from workbench.model.game import Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.settings import Values
@@ -67,9 +78,9 @@ class Sidebar(QWidget):
         super().__init__()
         self._kept_in_view = kept_in_view
         self._footer = footer
-        self._scrolled = QWidget()
-        self._scrolled.setLayout(column(*controls, None))
-        self.setLayout(column(area := scrolling(self._scrolled), *([footer] if footer else [])))
+        self._scrolled = panel(column(*controls, None))
+        area = scrolling(self._scrolled)
+        self.setLayout(column(area, *([footer] if footer else [])))
         self.fade = _Fade(area)
         self.setMinimumWidth(236)
         for watched in self, *controls:
@@ -117,9 +128,8 @@ class GamePicker(Picker):
     def __init__(self, current: Game) -> None:
         super().__init__("Game")
         self.setObjectName("game")
-        for number, game in enumerate(list_games()):
-            self.addItem(one_line(game["title"]), game["name"])
-            self.setItemData(number, tip(game.get("path") or game["help"]), Qt.ItemDataRole.ToolTipRole)
+        for game in list_games():
+            self.add_choice(one_line(game["title"]), game["name"], game.get("path") or game["help"])
         self.show_game(current)
         self.setToolTip(tip(current.help, "Each game keeps its own settings and history."))
         self.activated.connect(self._choose)

@@ -95,11 +95,11 @@ def test_the_list_follows_the_sliders_but_the_replay_stays(app, page, viewer):
 
 
 def test_scrubbing_either_way_gives_the_same_picture(app, page, viewer):
-    timeline, (_, strip) = page.player.timeline, page.player.timeline.strips
+    timeline, (_, track) = page.player.timeline, page.player.timeline.tracks
 
     def drag(*shares):
         points = [
-            QPointF(strip.box.left() + strip.box.width() * share, strip.box.center().y()) for share in shares
+            QPointF(track.box.left() + track.box.width() * share, track.box.center().y()) for share in shares
         ]
         QTest.mousePress(timeline, LEFT, pos=points[0].toPoint())
         for point in points[1:]:
@@ -108,10 +108,10 @@ def test_scrubbing_either_way_gives_the_same_picture(app, page, viewer):
         return viewer.frame, pixels(page.player.view)
 
     (forwards, picture), (backwards, again) = drag(0.1, 0.3, 0.5), drag(0.9, 0.7, 0.5)
-    assert forwards == backwards == pytest.approx((strip.first + strip.last) / 2, abs=2)
+    assert forwards == backwards == pytest.approx((track.first + track.last) / 2, abs=2)
     assert (picture == again).all()
     assert len(viewer.scene.reasons) == 2
-    assert drag(0.5, 2)[0] == strip.last
+    assert drag(0.5, 2)[0] == track.last
     assert len(painted_in(timeline, colours().side(1 - viewer.span.scorer))) > 20  # the death
 
 
@@ -187,10 +187,10 @@ def test_saving_a_replay_and_a_gif_and_opening_it_again(app, page, viewer, monke
     page.player.save_replay()
     page.player.save_gif()
     page.tabs.setCurrentIndex(1)
-    app.until(lambda: page.kept.topLevelItemCount() == 1 and not app.session.tasks.busy)
+    app.until(lambda: page.saved_table.topLevelItemCount() == 1 and not app.session.tasks.busy)
     with Image.open("best.gif") as gif:
         assert gif.n_frames > 10
-    app.click(page.kept.viewport(), row_centre(page.kept, 0))
+    app.click(page.saved_table.viewport(), row_centre(page.saved_table, 0))
     settle(app)
     assert (viewer.synopsis, page.player.title.text()) == (about, "best.replay · Medium v Medium")
 

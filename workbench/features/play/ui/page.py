@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from workbench.features.play.ui.state import PlayClock
-from workbench.features.play.ui.view import Palette, PlayView
+from workbench.features.play.ui.view import ButtonPalette, PlayView
 from workbench.features.replay.api import counts, measures
-from workbench.features.replay.ui.lists import KeptTable
+from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.transport import why_button
 from workbench.gui.controls.inputs import Picker
@@ -23,8 +23,10 @@ class PlayPage(QWidget):
         super().__init__()
         self.clock = clock
         game = replays.document.setup.game
-        self.view, self.choices = PlayView(self.clock), Palette(self.clock)
-        self.side, self.seat = Picker("Your side"), Picker("Your seat")
+        self.view = PlayView(self.clock)
+        self.choices = ButtonPalette(self.clock)
+        self.side = Picker("Your side")
+        self.seat = Picker("Your seat")
         for side in range(2):
             if game.role(side).person:
                 self.side.addItem(f"You against {SIDES[1 - side].upper()}", side)
@@ -39,7 +41,8 @@ class PlayPage(QWidget):
         self.new_button.setToolTip(tip("What you have played of this one is kept."))
         self.new_button.clicked.connect(self._new_match)
 
-        arena, self.record = Card(), PlayRecord(replays, self.clock)
+        arena = Card()
+        self.record = PlayResults(replays, self.clock)
         arena.fill(
             row(self.side, self.seat, self.status, self.why, self.new_button),
             self.view, self.choices, label(self.clock.controls.help, "muted", wrap=True),
@@ -52,11 +55,11 @@ class PlayPage(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        playing = self.clock
-        self.side.setCurrentIndex(self.side.findData(playing.side))
-        self.seat.setCurrentIndex(playing.seat)
-        self.why.setChecked(playing.why)
-        changed = playing.match.changed
+        clock = self.clock
+        self.side.setCurrentIndex(self.side.findData(clock.side))
+        self.seat.setCurrentIndex(clock.seat)
+        self.why.setChecked(clock.why)
+        changed = clock.match.changed
         self.status.setText("Not measured" if changed else "")
         why = "The settings or the players changed during this match. It is kept, but not measured."
         self.status.setToolTip(tip(why) if changed else "")
@@ -70,10 +73,11 @@ class PlayPage(QWidget):
         self.view.setFocus()
 
 
-class PlayRecord(Card):
-    def __init__(self, replays: ReplayState, playing: PlayClock) -> None:
+class PlayResults(Card):
+    def __init__(self, replays: ReplayState, clock: PlayClock) -> None:
         super().__init__()
-        self._replays, self._playing = replays, playing
+        self._replays = replays
+        self._clock = clock
         self.scope = Picker("Matches to measure")
         self.scope.addItems(["Against these settings", "Against any settings"])
         self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
@@ -82,25 +86,24 @@ class PlayRecord(Card):
         self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64))
         self.metrics.setAccessibleName("Your metrics")
         self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
-        self.matches = KeptTable(replays, "Your matches")
+        self.matches = ReplayTable(replays, "Your matches")
         self._measured: object = None
         hint = Caption("Each is kept as a replay.", "small")
         self.fill(
             row(label("Your figures", "heading"), None, self.scope), self.status, self.metrics,
             row(label("Your matches", "heading"), hint), self.matches,
         )  # fmt: skip
-        self.metrics.setSizePolicy(
-            self.matches.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.MinimumExpanding
-        )
+        self.metrics.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.MinimumExpanding)
         self.matches.setMaximumHeight(190)
-        for signal in replays.library.changed, playing.changed:
+        for signal in replays.library.changed, clock.changed:
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        setup, side = self._replays.document.setup, self._playing.side
+        setup = self._replays.document.setup
+        side = self._clock.side
         played = self._replays.library.played
-        self.matches.show_kept(played)
+        self.matches.show_entries(played)
         now = stored_settings(setup)
         opponent = now[SIDES[1 - side]]
 
@@ -111,17 +114,15 @@ class PlayRecord(Card):
                 return False
             return (setup.game.symmetric or about.person == side) and (same or self.scope.currentIndex() == 1)
 
-        chosen = [
-            about
-            for each in played
-            if (about := each.synopsis) and counts(setup.game, about) and in_scope(about)
-        ]
+        readable = (each.synopsis for each in played if each.synopsis)
+        chosen = [about for about in readable if counts(setup.game, about) and in_scope(about)]
         if self._measured != (chosen, side):
             self._measured = chosen, side
             self._show_metrics(chosen)
 
     def _show_metrics(self, chosen: list[Synopsis]) -> None:
-        game, side = self._replays.document.setup.game, self._playing.side
+        game = self._replays.document.setup.game
+        side = self._clock.side
         found = measures(game, chosen)
         self.status.setText(_basis(chosen))
         self.metrics.clear()
@@ -129,7 +130,8 @@ class PlayRecord(Card):
             estimates = found.metrics.get(name), found.opponent_metrics.get(name)
             if chosen and all(each is None or each.value is None for each in estimates):
                 continue
-            self.metrics.addTopLevelItem(item := self.metrics.new_row(metric.label))
+            item = self.metrics.new_row(metric.label)
+            self.metrics.addTopLevelItem(item)
             item.setToolTip(0, tip(metric.label, metric.help))
             for number, estimate in enumerate(estimates, start=1):
                 if estimate:

@@ -26,7 +26,8 @@ class PlayClock(LiveClock):
 
     def __init__(self, document: Document, side: int, parent: QObject) -> None:
         super().__init__(document, parent)
-        self.why, self.paused = False, True
+        self.why = False
+        self.paused = True
         self.chosen: int | None = None  # the last button pressed
         self._gestures: deque[Gesture] = deque()
         self._worth_keeping = False
@@ -142,5 +143,6 @@ class PlayClock(LiveClock):
     def _keep(self) -> None:
         if self._worth_keeping:
             self._worth_keeping = False
-            script, waiting = self.match.script(), self.match.tick == 0
+            script = self.match.script()
+            waiting = self.match.tick == 0
             self.played.emit(replace(script, last_frame=self.match.frame - 1) if waiting else script)

@@ -17,51 +17,49 @@ from workbench.model.people import Button
 _COMMAND_KEYS = (
     Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 )
-_COLUMNS, _ICON = 4, 28
+_COLUMNS = 4
+_ICON = 28
 
 
 class PlayView(ArenaView):
-    def __init__(self, playing: PlayClock) -> None:
-        super().__init__(playing)
-        self._playing = playing
+    def __init__(self, clock: PlayClock) -> None:
+        super().__init__(clock)
+        self._clock = clock
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        if playing.controls.clicks:
+        if clock.controls.clicks:
             self.setCursor(Qt.CursorShape.CrossCursor)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self._button(event)
-        ):
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and self._button(event):
             event.accept()  # here W is a move, not the menu's Why
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._playing.set_paused(True)
+            self._clock.set_paused(True)
         elif (button := self._button(event)) is None:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self._playing.press(button.code)
+            self._clock.press(button.code)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._playing.click(self.viewport.point_at(event.position()))
+            self._clock.click(self.viewport.point_at(event.position()))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._playing.set_paused(True)  # their keys would go elsewhere
+        self._clock.set_paused(True)  # their keys would go elsewhere
 
     def _button(self, event: QKeyEvent) -> Button | None:
         key = "" if event.modifiers() & _COMMAND_KEYS else QKeySequence(event.key()).toString()
-        return next((button for button in self._playing.match.buttons if key in button.keys), None)
+        return next((button for button in self._clock.match.buttons if key in button.keys), None)
 
 
-class Palette(QWidget):
-    def __init__(self, playing: PlayClock) -> None:
+class ButtonPalette(QWidget):
+    def __init__(self, clock: PlayClock) -> None:
         super().__init__()
-        self._playing = playing
+        self._clock = clock
         self._shown: object = None
         self.buttons: dict[int, QToolButton] = {}
         self._headings: list[QWidget] = []
@@ -70,29 +68,32 @@ class Palette(QWidget):
         self._grid.setSpacing(TIGHT)
         for number in range(_COLUMNS):
             self._grid.setColumnStretch(number, 1)
-        playing.changed.connect(self._refresh)
+        clock.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        playing = self._playing
-        wanted = [button for button in playing.match.buttons if button.figure]
-        if self._shown != (wanted, playing.side):
-            self._shown = wanted, playing.side
+        clock = self._clock
+        wanted = [button for button in clock.match.buttons if button.figure]
+        if self._shown != (wanted, clock.side):
+            self._shown = wanted, clock.side
             self._lay_out(wanted)
         for number, (code, widget) in enumerate(self.buttons.items()):
-            widget.setChecked(number == 0 if playing.chosen is None else code == playing.chosen)
+            widget.setChecked(number == 0 if clock.chosen is None else code == clock.chosen)
 
     def _lay_out(self, buttons: list[Button]) -> None:
         for old in *self._headings, *self.buttons.values():
             old.hide()
             old.deleteLater()
-        self._headings, self.buttons, line = [], {}, 0
+        self._headings = []
+        self.buttons = {}
+        line = 0
         for heading, group in groupby(buttons, lambda button: button.group):
             if heading:
                 self._headings.append(label(heading, "small"))
                 self._grid.addWidget(self._headings[-1], line, 0, 1, _COLUMNS)
             for number, button in enumerate(group):
-                line += number % _COLUMNS == 0
+                if number % _COLUMNS == 0:
+                    line += 1
                 self.buttons[button.code] = self._widget_for(button)
                 self._grid.addWidget(self.buttons[button.code], line, number % _COLUMNS)
             line += 1
@@ -101,9 +102,7 @@ class Palette(QWidget):
         assert button.figure is not None
         widget = QToolButton()
         widget.setObjectName("choice")
-        image = figure_image(
-            button.figure, _ICON / 2, self.devicePixelRatioF(), self._playing.side, colours()
-        )
+        image = figure_image(button.figure, _ICON / 2, self.devicePixelRatioF(), self._clock.side, colours())
         widget.setIcon(QIcon(QPixmap.fromImage(image)))
         widget.setIconSize(QSize(_ICON, _ICON))
         widget.setText(f"{button.label.replace('&', '&&')} · key {button.keys[0]}")
@@ -116,4 +115,4 @@ class Palette(QWidget):
         return widget
 
     def _press(self, code: int) -> None:
-        self._playing.press(code)
+        self._clock.press(code)

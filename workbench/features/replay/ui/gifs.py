@@ -33,7 +33,8 @@ def write_gif(path: Path, replay: Replay, stock: int, why: bool, progress: Progr
     """Returns the speed: a long stock is shown faster, to keep the file small."""
     if stock not in range(1, len(replay.synopsis.stocks) + 1):
         raise InputError(f"stock must be from 1 to {len(replay.synopsis.stocks)}, not {quoted(stock)}")
-    span, ticks_each = replay.synopsis.stocks[int(stock) - 1], replay.synopsis.tick_rate * _PICTURE_MS / 1000
+    span = replay.synopsis.stocks[int(stock) - 1]
+    ticks_each = replay.synopsis.tick_rate * _PICTURE_MS / 1000
     speed = max(1, math.ceil((span.last - span.first) / ticks_each / _MOST_PICTURES))
     count = math.ceil((span.last - span.first) / (ticks_each * speed))
     moments = [min(span.last, span.first + number * ticks_each * speed) for number in range(count + 1)]
@@ -52,11 +53,12 @@ def write_gif(path: Path, replay: Replay, stock: int, why: bool, progress: Progr
             yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
     with replacing(path) as file:
-        next(rest := frames()).save(
+        images = frames()
+        next(images).save(
             file.buffer,
             "GIF",
             save_all=True,
-            append_images=rest,
+            append_images=images,
             duration=_PICTURE_MS,
             loop=0,
             optimize=True,
@@ -65,7 +67,9 @@ def write_gif(path: Path, replay: Replay, stock: int, why: bool, progress: Progr
 
 
 def _pictures(scenes: Iterator[Scene], held: int) -> Iterator[Image.Image]:
-    picture, trails, image = Picture(), Trails(), QImage()
+    picture = Picture()
+    trails = Trails()
+    image = QImage()
 
     def painted() -> Image.Image:
         with QPainter(image) as painter:

@@ -10,14 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from workbench.backends.tasks import Task
 from workbench.features.replay.api import save_replay
 from workbench.features.replay.library import (
-    Kept,
-    kept_replays,
+    ReplayEntry,
+    list_replays,
     path_for_played,
     played_folder,
     replay_lookup,
 )
 from workbench.features.run.api import record_match
-from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.trash import move_to_trash
@@ -30,7 +29,7 @@ class ReplayLibrary(QObject):
 
     def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
         super().__init__(parent)
-        self.kept: list[Kept] = []
+        self.entries: list[ReplayEntry] = []
         self._document = document
         self._game = document.setup.game
         self._project = document.project.folder
@@ -41,13 +40,13 @@ class ReplayLibrary(QObject):
         self._watcher = Watcher(self, self.reload)
 
     @property
-    def played(self) -> list[Kept]:
-        return [each for each in self.kept if each.path.parent == self._played_folder]
+    def played(self) -> list[ReplayEntry]:
+        return [each for each in self.entries if each.path.parent == self._played_folder]
 
     def reload(self) -> None:
         if self._listing:
             self._listing.cancel()
-        read = partial(kept_replays, self._game, self._project)
+        read = partial(list_replays, self._game, self._project)
         self._listing = self._tasks.call(lambda task: read(task.report), self._take)
 
     def folder_to_save_in(self) -> Path:
@@ -64,9 +63,7 @@ class ReplayLibrary(QObject):
 
         def offer_retry(error: Exception) -> None:
             retry = partial(self.keep_played, script)
-            self._document.noticed.emit(
-                Notice(path.name, f"Your match was not kept. {error}", "Try again", retry)
-            )
+            self._document.notify(path.name, f"Your match was not kept. {error}", "Try again", retry)
 
         self._tasks.call(write, lambda _: self.reload(), vital=True, failed=offer_retry)
 
@@ -74,8 +71,8 @@ class ReplayLibrary(QObject):
         move_to_trash(path)
         self.reload()
 
-    def _take(self, kept: list[Kept]) -> None:
-        self._watcher.watch([*self._folders, *{each.path.parent for each in kept}])
-        if kept != self.kept:
-            self.kept = kept
+    def _take(self, entries: list[ReplayEntry]) -> None:
+        self._watcher.watch([*self._folders, *{each.path.parent for each in entries}])
+        if entries != self.entries:
+            self.entries = entries
             self.changed.emit()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.features.replay.clips import Clip
-from workbench.features.replay.library import Kept
+from workbench.features.replay.library import ReplayEntry
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.controls.inputs import Picker
 from workbench.gui.session.document import reporting
@@ -16,20 +16,23 @@ from workbench.stats.queries import behind, notable
 from workbench.stats.wording import setup_text, winner_text
 
 
-class FoundList(QWidget):
+class ClipList(QWidget):
     def __init__(self, state: ReplayState) -> None:
         super().__init__()
-        self._state, self._finder, game = state, state.finder, state.document.setup.game
-        self._searches = [*notable(game).values()] + [
+        self._state = state
+        self._finder = state.finder
+        game = state.document.setup.game
+        self._queries = [*notable(game).values()] + [
             behind(game, side, name)
             for side in range(2)
             for name, metric in game.role(side).metrics.items()
             if metric.cause or name == "win_rate"
         ]
         self.search = Picker("What to find")
-        self.search.addItems([search.title for search in self._searches])
-        self.search.activated.connect(self._pick_search)
-        self.source, self.status = Caption(style="small"), Caption(style="small")
+        self.search.addItems([query.title for query in self._queries])
+        self.search.activated.connect(self._pick_query)
+        self.source = Caption(style="small")
+        self.status = Caption(style="small")
         self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
         self.table = TextTable(["What happened", "Match", "Stock", "Score", "Length"], (54, 48, 52, 60))
         self.table.setAccessibleName("Found")
@@ -51,19 +54,21 @@ class FoundList(QWidget):
         self._finder.set_seen(False)
 
     def _refresh(self) -> None:
-        finder, found, extra = self._finder, self._finder.findings, len(self._searches)
+        finder = self._finder
+        found = self._finder.findings
+        extra = len(self._queries)
         self.search.removeItem(extra)
-        if self.search.findText(finder.search.title) < 0:
-            self.search.addItem(finder.search.title)
-        self.search.setCurrentIndex(self.search.findText(finder.search.title))
+        if self.search.findText(finder.query.title) < 0:
+            self.search.addItem(finder.query.title)
+        self.search.setCurrentIndex(self.search.findText(finder.query.title))
         self.source.setText(setup_text(finder.setup))
         self.source.setToolTip(tip(setup_text(finder.setup)))
         self.back_button.setVisible(finder.pairing is not None)
         self.status.setText(found.summary if found else "Searching…")
         has_stocks = finder.setup.game.can.be_stepped
         single_stock = bool(finder.setup.matchup.packed_rules.max_stocks == 1)
-        self.table.setColumnHidden(2, not has_stocks or single_stock or not finder.search.of_stocks)
-        self.table.setColumnHidden(3, has_stocks and (single_stock or finder.search.of_stocks))
+        self.table.setColumnHidden(2, not has_stocks or single_stock or not finder.query.of_stocks)
+        self.table.setColumnHidden(3, has_stocks and (single_stock or finder.query.of_stocks))
         if (clips := found.clips if found else ()) != self._listed:
             self._listed = clips
             self.table.blockSignals(True)
@@ -75,9 +80,8 @@ class FoundList(QWidget):
     def _row(self, clip: Clip) -> QTreeWidgetItem:
         item = self.table.new_row(clip.note)
         length = f"{clip.seconds:.{2 if clip.seconds < 10 else 1}f} s"
-        for number, figure in enumerate(
-            (clip.match, clip.stock, "{:.4g}–{:.4g}".format(*clip.scores), length), start=1
-        ):
+        score = "{:.4g}–{:.4g}".format(*clip.scores)
+        for number, figure in enumerate((clip.match, clip.stock, score, length), start=1):
             item.setText(number, str(figure))
         item.setToolTip(0, tip(clip.note))
         return item
@@ -95,19 +99,19 @@ class FoundList(QWidget):
         for item in self.table.selectedItems():
             self._state.open_clip(self._listed[self.table.indexOfTopLevelItem(item)])
 
-    def _pick_search(self, position: int) -> None:
-        if position < len(self._searches):
-            self._finder.look_for(self._searches[position], self._finder.pairing)
+    def _pick_query(self, position: int) -> None:
+        if position < len(self._queries):
+            self._finder.look_for(self._queries[position], self._finder.pairing)
 
     def _drop_pairing(self) -> None:
-        self._finder.look_for(self._finder.search)
+        self._finder.look_for(self._finder.query)
 
 
-class KeptTable(TextTable):
+class ReplayTable(TextTable):
     def __init__(self, state: ReplayState, purpose: str) -> None:
         super().__init__(["Replay", "Result", "Saved"], (84, 86))
         self._state = state
-        self.listed: list[Kept] = []
+        self.listed: list[ReplayEntry] = []
         self.setAccessibleName(purpose)
         self.setUniformRowHeights(True)
         self.itemClicked.connect(self._watch)
@@ -121,30 +125,32 @@ class KeptTable(TextTable):
         super().showEvent(event)
         self._state.library.reload()
 
-    def show_kept(self, kept: list[Kept]) -> None:
-        if kept != self.listed:
-            self.listed, played = kept, {each.path for each in self._state.library.played}
+    def show_entries(self, entries: list[ReplayEntry]) -> None:
+        if entries != self.listed:
+            self.listed = entries
+            played = {each.path for each in self._state.library.played}
             self.clear()
-            self.addTopLevelItems([self._row(each, each.path in played) for each in kept])
+            self.addTopLevelItems([self._row(each, each.path in played) for each in entries])
             self.highlight()
 
     def highlight(self) -> None:
         """The one that was last watched."""
-        paths, source = [each.path for each in self.listed], self._state.source
+        paths = [each.path for each in self.listed]
+        source = self._state.source
         self.setCurrentIndex(self.model().index(paths.index(source) if source in paths else -1, 0))
 
-    def _row(self, kept: Kept, played: bool) -> QTreeWidgetItem:
-        about = kept.synopsis
-        players = " v ".join(about.names) if about else kept.problem
+    def _row(self, entry: ReplayEntry, played: bool) -> QTreeWidgetItem:
+        about = entry.synopsis
+        players = " v ".join(about.names) if about else entry.problem
         opponent = about.names[1 - (about.person or 0)] if about and played else None
-        item = self.new_row(f"You v {opponent}" if opponent else kept.path.stem)
+        item = self.new_row(f"You v {opponent}" if opponent else entry.path.stem)
         item.setText(1, _result(about) if about else "Damaged")
-        item.setText(2, f"{kept.saved:%d %b %H:%M}".lstrip("0"))
+        item.setText(2, f"{entry.saved:%d %b %H:%M}".lstrip("0"))
         item.setForeground(2, QColor(colours().muted))
         changed = (
             "It changed settings or players midway, so it is not measured." if about and about.changed else ""
         )
-        item.setToolTip(0, tip(players, changed, str(kept.path)))
+        item.setToolTip(0, tip(players, changed, str(entry.path)))
         return item
 
     def _watch(self, item: QTreeWidgetItem) -> None:

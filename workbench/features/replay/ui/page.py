@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
-from workbench.features.replay.ui.lists import FoundList, KeptTable
-from workbench.features.replay.ui.screen import Screen
+from workbench.features.replay.ui.lists import ClipList, ReplayTable
+from workbench.features.replay.ui.player import ReplayPlayer
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.clock import Clock
 from workbench.gui.theme import TIGHT, icon
-from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, splitter
+from workbench.gui.widgets import Caption, Card, column, icon_button, label, panel, row, splitter
 
 _HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
 
@@ -19,20 +19,25 @@ _HINT = "Pick a stock or a match from the list, or click on any figure or plot i
 class ReplaysPage(QWidget):
     def __init__(self, state: ReplayState) -> None:
         super().__init__()
-        self._state, self._viewer = state, state.viewer
-        self.player, self._blank, stage = Screen(state), Card(), QWidget()
+        self._state = state
+        self._viewer = state.viewer
+        self.player = ReplayPlayer(state)
+        self._blank = Card()
         hint = label(_HINT, "muted", wrap=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blank.fill(hint)
-        stage.setLayout(column(self.player, self._blank))
+        stage = panel(column(self.player, self._blank))
 
-        self.found, self.kept, saved = FoundList(state), KeptTable(state, "Saved replays"), QWidget()
+        self.found = ClipList(state)
+        self.saved_table = ReplayTable(state, "Saved replays")
         self.open_button = QPushButton(icon("folder"), "Open a replay…")
         self.open_button.clicked.connect(state.file_wanted)
-        self._nothing_kept = label(
+        self._nothing_saved = label(
             "Replays that you save, and matches that you play, are listed here.", "small", wrap=True
         )
-        saved.setLayout(column(row(self.open_button, None), self._nothing_kept, self.kept, spacing=TIGHT))
+        saved = panel(
+            column(row(self.open_button, None), self._nothing_saved, self.saved_table, spacing=TIGHT)
+        )
         self.tabs = QTabWidget()
         self.tabs.addTab(self.found, "Found")
         self.tabs.addTab(saved, "Saved")
@@ -45,16 +50,16 @@ class ReplaysPage(QWidget):
         lists.setMinimumWidth(300)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (stage, 650, 1), (lists, 345, 0))))
 
-        for table in self.found.table, self.kept:
+        for table in self.found.table, self.saved_table:
             table.installEventFilter(self)
         self._focus_list()
         self.tabs.currentChanged.connect(self._focus_list)
         self._viewer.changed.connect(self._show_replay)
-        state.library.changed.connect(self._show_kept)
+        state.library.changed.connect(self._show_library)
         state.tasks.changed.connect(self._show_progress)
         state.saved.connect(self._show_saved)
         state.wanted.connect(self._show_source)
-        for show in self._show_replay, self._show_kept, self._show_progress, self._show_source:
+        for show in self._show_replay, self._show_library, self._show_progress, self._show_source:
             show()
 
     @property
@@ -62,12 +67,14 @@ class ReplaysPage(QWidget):
         return None if self._viewer.empty else self._viewer
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self.player.obey(event))
+        event.setAccepted(self.player.handle_key(event))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The lists keep Up and Down, and pass on the screen's keys."""
         return (
-            isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.player.obey(event)
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and self.player.handle_key(event)
         )
 
     def _show_replay(self) -> None:
@@ -79,14 +86,14 @@ class ReplaysPage(QWidget):
             self.tabs.setCurrentIndex(0)
         elif isinstance(self._state.source, Path):
             self.tabs.setCurrentIndex(1)
-        self.kept.highlight()
+        self.saved_table.highlight()
 
     def _focus_list(self) -> None:
-        self.setFocusProxy(self.kept if self.tabs.currentIndex() else self.found.table)
+        self.setFocusProxy(self.saved_table if self.tabs.currentIndex() else self.found.table)
 
-    def _show_kept(self) -> None:
-        self.kept.show_kept(self._state.library.kept)
-        self._nothing_kept.setVisible(not self._state.library.kept)
+    def _show_library(self) -> None:
+        self.saved_table.show_entries(self._state.library.entries)
+        self._nothing_saved.setVisible(not self._state.library.entries)
 
     def _show_saved(self, text: str) -> None:
         self._last_saved = text

@@ -9,7 +9,6 @@ from workbench.features.replay.api import SUFFIX, open_replay, read_synopsis
 from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.ui.state import ReplayState
 from workbench.features.run.ui.plugin import RunPlugin
-from workbench.gui.notice import Notice
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
 from workbench.gui.widgets import add_command
@@ -64,7 +63,7 @@ class ReplayPlugin(Plugin):
             else:
                 self.state.show(replay)
 
-        self._session.document.noticed.emit(Notice("file"))
+        self._session.document.notify("file")
         self._session.tasks.call(
             lambda task: open_replay(path.resolve(), progress=task.report), show, "Opening"
         )

@@ -13,7 +13,7 @@ from workbench.backends.tasks import Task
 from workbench.features.replay.api import game_of, open_replay, playable, take_over
 from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.clips import Clip
-from workbench.features.replay.ui.finder import Finder
+from workbench.features.replay.ui.finder import ClipFinder
 from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.api import record_match
 from workbench.features.run.ui.measurements import Measurements
@@ -35,7 +35,8 @@ class ReplayState(QObject):
 
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
-        self.viewer, self.finder = ReplayClock(self), Finder(document, measurements, self)
+        self.viewer = ReplayClock(self)
+        self.finder = ClipFinder(document, measurements, self)
         self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
         self.document = document
         self.tasks = measurements.backend.tasks
@@ -44,8 +45,8 @@ class ReplayState(QObject):
         self.finder.changed.connect(self._forget_old_clip)
         self.finder.answered.connect(self.open_clip)
 
-    def look_for(self, search: Query) -> None:
-        self.finder.look_for(search)
+    def look_for(self, query: Query) -> None:
+        self.finder.look_for(query)
         self.wanted.emit()
 
     def list_matches_of(self, pairing: Setup) -> None:
@@ -74,7 +75,7 @@ class ReplayState(QObject):
 
         self.tasks.call(lambda task: write(task.report), tell, f"Saving {path.name}", vital=True)
 
-    def obstacle(self) -> str:
+    def take_over_problem(self) -> str:
         """Why the replay cannot be taken over, if it cannot."""
         try:
             if isinstance(self.viewer.replay, SavedReplay):
@@ -86,7 +87,9 @@ class ReplayState(QObject):
 
     def take_over(self, person: int | None) -> None:
         """With the present sliders, or by a person against the replay's own AI."""
-        replay, frame, sliders = self.viewer.replay, self.viewer.frame, self.document.setup
+        replay = self.viewer.replay
+        frame = self.viewer.frame
+        sliders = self.document.setup
 
         def work(task: Task[Any]) -> LiveMatch:
             recording = playable(replay, task.report)
@@ -116,7 +119,8 @@ class ReplayState(QObject):
 
         if self._opening:
             self._opening.cancel()
-        self.source, self.finder.awaited = source, False
+        self.source = source
+        self.finder.awaited = False
         self._opening = self.tasks.call(load, show, "Opening")
 
 

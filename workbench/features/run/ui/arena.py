@@ -3,22 +3,23 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.features.run.ui.playback import ExternalPlayback, Playback
+from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.transport import ArenaCard
 from workbench.gui.controls.inputs import ValueBox
-from workbench.gui.notice import Notice
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets import Caption, icon_button, label, row, sentence, tip
 from workbench.model.errors import InputError
 from workbench.model.parameters import Whole
 
+_WAITING = "The game is playing a match to show…"
 _HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
 
 
 def arena_panel(state: RunState) -> "ArenaPanel":
-    playback = state.playback
-    return LivePanel(state, playback) if isinstance(playback, Playback) else ExternalPanel(state, playback)
+    if isinstance(state.playback, LivePlayback):
+        return LivePanel(state, state.playback)
+    return ExternalPanel(state, state.playback)
 
 
 class ArenaPanel(ArenaCard):
@@ -40,21 +41,23 @@ class ArenaPanel(ArenaCard):
         number = Whole(0, 0, len(self._state.document.setup.job.matches) - 1).named("The match to watch")
         try:
             self._state.playback.go_to(number.read(text))
-            self._state.document.noticed.emit(Notice("match"))
+            self._state.document.notify("match")
         except InputError as error:
-            self._state.document.noticed.emit(Notice("match", str(error)))
+            self._state.document.notify("match", str(error))
 
     def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
         buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
-        (caption := label("Match", "muted")).setIndent(GAP)
+        caption = label("Match", "muted")
+        caption.setIndent(GAP)
         bar = buttons, self.speed, self.speed_text, *middle, caption, self.match_number, self.replay_button
         self.fill(*screens, row(*bar, spacing=TIGHT))
 
 
 class LivePanel(ArenaPanel):
-    def __init__(self, state: RunState, playback: Playback) -> None:
+    def __init__(self, state: RunState, playback: LivePlayback) -> None:
         super().__init__(state)
-        self._playback, self.status = playback, Caption(style="small")
+        self._playback = playback
+        self.status = Caption(style="small")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.replay_button.clicked.connect(self._open_as_replay)
         self._lay_out([self.view], self.why, self.status)
@@ -78,7 +81,7 @@ class ExternalPanel(ArenaPanel):
 
     def __init__(self, state: RunState, playback: ExternalPlayback) -> None:
         super().__init__(state)
-        self._playback, game = playback, state.document.setup.game
+        self._playback = playback
         self.words = label(style="muted", wrap=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.words.setSizePolicy(self.view.sizePolicy())
@@ -91,18 +94,14 @@ class ExternalPanel(ArenaPanel):
         self.replay_button.clicked.connect(self._open_as_replay)
         self._lay_out([self.view, self.words], self.why, None, self.window_button)
         self.why.hide()
-        self.window_button.setVisible(game.can.open_window)
+        self.window_button.setVisible(state.document.setup.game.can.open_window)
         self.refresh()
 
     def refresh(self) -> None:
         super().refresh()
         playback = self._playback
         shown = not (playback.empty or playback.problem)
-        text = (
-            sentence(playback.problem.rstrip("."))
-            if playback.problem
-            else "The game is playing a match to show…"
-        )
+        text = sentence(playback.problem.rstrip(".")) if playback.problem else _WAITING
         self.words.setText(text if playback.watchable else f"{text}\n\n{_HOW_TO_DRAW}")
         self.words.setVisible(not shown)
         self.view.setVisible(shown)

@@ -20,8 +20,10 @@ _COMMON_TIMEOUTS = 0.05  # beyond this share of stocks, the other figures say li
 class BatchBar(QWidget):
     def __init__(self, state: RunState) -> None:
         super().__init__()
-        self._document, self._measurements = state.document, state.measurements
-        self.inputs, self._pace = RunInputs(state.document, state.measurements.backend), Pace()
+        self._document = state.document
+        self._measurements = state.measurements
+        self.inputs = RunInputs(state.document, state.measurements.backend)
+        self._pace = Pace()
         self.pin_button = QPushButton(icon("pin"), "Pin baseline")
         self.pin_button.setToolTip(tip("Keep this result, to see how later ones differ from it (Ctrl+B)."))
         self.pin_button.clicked.connect(self._pin)
@@ -42,7 +44,8 @@ class BatchBar(QWidget):
         self._show_progress()
 
     def _show_settings(self) -> None:
-        project, source_hash = self._document.project, self._measurements.source_hash
+        project = self._document.project
+        source_hash = self._measurements.source_hash
         pinned = project.pinned
         also_changed = also_changed_text(project.setup, pinned, source_hash) if pinned else ""
         self.also_changed.write(also_changed, colours().warning)
@@ -52,12 +55,9 @@ class BatchBar(QWidget):
         if project.baseline:
             baseline = self._document.as_of_now(project.baseline)
             failed = len(pinned.result.failures) if pinned else 0
-            self.baseline.setText(
-                f"Baseline: {setup_text(baseline)}" + f" · {failed:,} failed" * bool(failed)
-            )
-            about = (
-                between_text(project.setup, baseline, pinned, source_hash) if pinned else setup_text(baseline)
-            )
+            name = setup_text(baseline)
+            self.baseline.setText(f"Baseline: {name} · {failed:,} failed" if failed else f"Baseline: {name}")
+            about = between_text(project.setup, baseline, pinned, source_hash) if pinned else name
             for caption in self.baseline, self.also_changed:
                 caption.setToolTip(tip(about, "The plots show the baseline as a thin line."))
         self._offer_pinning()
@@ -72,21 +72,20 @@ class BatchBar(QWidget):
         enable(self.pin_button, not is_pinned)
 
     def _show_progress(self) -> None:
-        measurements, setup = self._measurements, self._document.setup
+        measurements = self._measurements
         latest = measurements.latest
-        played, wanted = (latest.played, latest.matches_wanted) if latest else (0, len(setup.job.matches))
+        played, wanted = (
+            (latest.played, latest.matches_wanted) if latest else (0, len(self._document.setup.job.matches))
+        )
         self._pace = self._pace if latest and measurements.running else Pace()
         if measurements.error:
             status = "The matches stopped"
         elif not measurements.backend.ready:
             status = measurements.backend.activity
+        elif played == wanted and measurements.baseline and not self._document.project.pinned:
+            status = f"Baseline: {measurements.baseline.matches:,} so far…"
         elif played == wanted:
-            pinned = measurements.baseline
-            status = (
-                f"Baseline: {pinned.matches:,} so far…"
-                if pinned and not self._document.project.pinned
-                else matches_text(played)
-            )
+            status = matches_text(played)
         else:
             so_far = f"{played:,} so far… {self._pace.time_left(played, wanted)}".rstrip()
             status = so_far if measurements.running else f"Stopped at {played:,}"

@@ -46,7 +46,8 @@ class Tile(Card):
         super().__init__()
         self._metric = metric
         self.result: Result | None = None
-        self.value, self.interval = Caption(DASH, "figure"), Caption(style="small")
+        self.value = Caption(DASH, "figure")
+        self.interval = Caption(style="small")
         self.change = Caption(style="small")
         self.fill(Caption(metric.label, "muted"), self.value, self.interval, self.change, spacing=0)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -56,7 +57,8 @@ class Tile(Card):
             self.picked.emit(behind(self.result.job.matchup.game, 0, self._metric.name))
 
     def show_results(self, result: Result | None, baseline: Result | None) -> None:
-        self.result, metric = result, self._metric
+        self.result = result
+        metric = self._metric
         estimate, change = _figures(result, baseline, 0, metric.name)
         self.value.setText(value_text(metric, estimate))
         missing = _why_no_interval(result, estimate)
@@ -72,7 +74,8 @@ class MetricsTable(Card):
 
     def __init__(self, game: Game) -> None:
         super().__init__()
-        self._game, self._metrics = game, [game.role(side).metrics for side in range(2)]
+        self._game = game
+        self._metrics = [game.role(side).metrics for side in range(2)]
         self.table = TextTable(["Metric", "Value", "95% interval", "From baseline"], (66, 116, 126))
         self.table.setAccessibleName("All metrics")
         self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)

@@ -35,7 +35,8 @@ class HistoryRecorder(QObject):
             self._dwell.start()
 
     def _has_news(self) -> bool:
-        result, known = self._measurements.result, self._history.current
+        result = self._measurements.result
+        known = self._history.current
         if known is None:
             return True
         return result is not None and result.matches > _GROWTH * self._history.entries[known].matches
@@ -49,7 +50,8 @@ class HistoryRecorder(QObject):
 class HistoryPanel(Card):
     def __init__(self, history: History, document: Document, files: ProjectFiles) -> None:
         super().__init__()
-        self._history, self._document = history, document
+        self._history = history
+        self._document = document
         game = document.setup.game
         self._metrics = [game.role(0).metrics[name] for name in game.headline]
         headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
@@ -70,35 +72,36 @@ class HistoryPanel(Card):
     def _list(self) -> None:
         entries = self._history.entries
         for known in reversed(range(len(self._listed))):  # only rows that changed are rebuilt
-            if not any(self._listed[known] is trial for trial in entries):
+            if not any(self._listed[known] is entry for entry in entries):
                 self.table.takeTopLevelItem(known)
                 del self._listed[known]
-        for position, trial in enumerate(reversed(entries)):
-            if position == len(self._listed) or self._listed[position] is not trial:
-                self._listed.insert(position, trial)
-                self.table.insertTopLevelItem(position, self._row(trial))
+        for position, entry in enumerate(reversed(entries)):
+            if position == len(self._listed) or self._listed[position] is not entry:
+                self._listed.insert(position, entry)
+                self.table.insertTopLevelItem(position, self._row(entry))
         self._highlight()
 
-    def _row(self, trial: HistoryEntry) -> QTreeWidgetItem:
+    def _row(self, entry: HistoryEntry) -> QTreeWidgetItem:
         item = self.table.new_row("")
-        self._name(item, trial)
+        self._name(item, entry)
         for number, metric in enumerate(self._metrics, start=1):
-            figure = trial.figures.get(metric.name, Estimate())
+            figure = entry.figures.get(metric.name, Estimate())
             item.setText(number, value_text(metric, figure))
             interval = "No interval" if figure.low is None else interval_text(metric, figure)
-            item.setToolTip(number, f"{interval}, from {trial.matches:,} matches")
+            item.setToolTip(number, f"{interval}, from {entry.matches:,} matches")
         return item
 
-    def _name(self, item: QTreeWidgetItem, trial: HistoryEntry) -> None:
-        setup = self._document.as_of_now(trial.setup)
-        item.setText(0, f"{trial.failed:,} failed · " * bool(trial.failed) + setup_text(setup))
+    def _name(self, item: QTreeWidgetItem, entry: HistoryEntry) -> None:
+        setup = self._document.as_of_now(entry.setup)
+        failed = f"{entry.failed:,} failed · " if entry.failed else ""
+        item.setText(0, failed + setup_text(setup))
         item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))
 
     def _rename(self) -> None:
         """Rows say how they differ from their presets, and a save changes that."""
-        for position, trial in enumerate(self._listed):
+        for position, entry in enumerate(self._listed):
             if item := self.table.topLevelItem(position):
-                self._name(item, trial)
+                self._name(item, entry)
 
     def _highlight(self) -> None:
         current = self._history.current

@@ -13,7 +13,7 @@ from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
-_REST_MS = 50  # nor is a batch, whose start keeps the GIL from the window
+_THROTTLE_MS = 50  # nor is a batch, whose start keeps the GIL from the window
 _REMEMBERED = 32  # finished batches, so that going back to earlier settings costs nothing
 
 
@@ -31,10 +31,10 @@ class Measurements(QObject):
         self._current: Batch | None = None
         self._pinned: Batch | None = None
         self.backend = backend
-        backend.changed.connect(self._start_again)
-        wait = _REST_MS if backend.game.can.be_stepped else _SETTLE_MS
+        backend.changed.connect(self._restart)
+        wait = _THROTTLE_MS if backend.game.can.be_stepped else _SETTLE_MS
         self._settling = timer(self, wait, self._follow_settings, once=True)
-        self._resting = timer(self, _REST_MS, lambda: None, once=True)
+        self._throttle = timer(self, _THROTTLE_MS, lambda: None, once=True)
         document.changed.connect(self._notice_edit)
         self.resume()
 
@@ -49,9 +49,8 @@ class Measurements(QObject):
 
     @property
     def running(self) -> bool:
-        return self._settling.isActive() or any(
-            map(self.backend.tasks.is_running, (self._current, self._pinned))
-        )
+        is_running = self.backend.tasks.is_running
+        return self._settling.isActive() or is_running(self._current) or is_running(self._pinned)
 
     @property
     def error(self) -> Exception | None:
@@ -77,21 +76,20 @@ class Measurements(QObject):
             batch.join()
         self._keep_baseline()  # as far as it has got, since the game may never again be what it is now
 
-    def _start_again(self) -> None:
+    def _restart(self) -> None:
         self.stop()
         self.resume()
 
     def _keep_baseline(self) -> None:
-        batch, self._pinned = self._pinned, None
+        batch = self._pinned
+        self._pinned = None
         if batch and not batch.error and batch.latest and batch.latest.matches:
-            self._document.keep_figures(
-                Pinned(batch.latest, batch.job.matchup.game.version, self.source_hash)
-            )
+            self._document.keep_figures(Pinned(batch.latest, self.backend.game.version, self.source_hash))
 
     def _notice_edit(self) -> None:
         setup = self._document.setup
         known = any(batch.job == setup.job and batch.finished for batch in self._batches)
-        too_soon = not setup.game.can.be_stepped or (self._resting.isActive() and not known)
+        too_soon = not setup.game.can.be_stepped or (self._throttle.isActive() and not known)
         if too_soon and not (self._current and self._current.job == setup.job):
             if self._current and self._current is not self._pinned:
                 self._current.cancel()
@@ -115,31 +113,31 @@ class Measurements(QObject):
             self._batches = [batch for batch in self._batches if batch.running or batch in kept]
             self._current = self._batch_for(project.setup)
             self._pinned = self._batch_for(unplayed) if unplayed else None
-            self._resting.start()
+            self._throttle.start()
         self._collect()
 
     def _batch_for(self, setup: Setup) -> Batch:
         known = next((batch for batch in reversed(self._batches) if batch.job == setup.job), None)
         if known and (known.finished or self.stopped or not known.cancelled):
             return known
-        self._batches.append(
-            batch := start(setup, workers=self.backend.workers, after=known.latest if known else None)
-        )
-        self.backend.tasks.watch(batch, partial(self._take_news, batch))
+        batch = start(setup, workers=self.backend.workers, after=known.latest if known else None)
+        self._batches.append(batch)
+        self.backend.tasks.watch(batch, partial(self._on_progress, batch))
         return batch
 
-    def _take_news(self, batch: Batch) -> None:
+    def _on_progress(self, batch: Batch) -> None:
         if batch in (self._current, self._pinned):
             self._collect()
 
     def _collect(self) -> None:
-        batches = self._current, self._pinned
-        result, baseline = (batch.latest if batch else None for batch in batches)
+        result = self._current.latest if self._current else None
+        baseline = self._pinned.latest if self._pinned else None
         baseline = baseline if baseline and baseline.matches else None
         if pinned := self._document.project.pinned:
             baseline = pinned.result
         elif baseline and baseline.finished:
             self._keep_baseline()
-        self.latest, self.baseline = result, baseline
+        self.latest = result
+        self.baseline = baseline
         self.backend.update_cost(self._document.setup.matchup)
         self.changed.emit()

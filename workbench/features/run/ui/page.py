@@ -16,10 +16,8 @@ class TunePage(QWidget):
     def __init__(self, state: RunState, preferences: Preferences) -> None:
         super().__init__()
         self._playback = state.playback
-        self.arena, self.history = (
-            arena_panel(state),
-            HistoryPanel(state.history, state.document, state.files),
-        )
+        self.arena = arena_panel(state)
+        self.history = HistoryPanel(state.history, state.document, state.files)
         self.results = ResultsPanel(state)
         self.results.setMinimumWidth(420)
         self.rows = splitter(Qt.Orientation.Vertical, (self.arena, 470, 3), (self.history, 210, 1))
@@ -29,8 +27,10 @@ class TunePage(QWidget):
         preferences.keep_splitter("tuning_columns", self.columns)
         preferences.keep_splitter("rows", self.rows)
         preferences.keep_checked("why", self.arena.why)
-        preferences.keep("speed", speed := self.arena.speed, speed.value, speed.setValue)
-        preferences.keep("results_tab", tabs := self.results.tabs, tabs.currentIndex, tabs.setCurrentIndex)
+        speed = self.arena.speed
+        preferences.keep("speed", speed, speed.value, speed.setValue)
+        tabs = self.results.tabs
+        preferences.keep("results_tab", tabs, tabs.currentIndex, tabs.setCurrentIndex)
 
     @property
     def clock(self) -> Clock | None:

@@ -1,5 +1,6 @@
 """The clock of the Tune tab, which plays the matches that the results count, in order."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -16,10 +17,11 @@ from workbench.model.replays import Replay, Script
 from workbench.model.setups import Setup
 
 _SETTLE_MS = 200  # a program is not started at every move of a slider
-_READING_MS, _MOST_SKIPPED = 4000, 4  # after a match that failed, the next is shown
+_READING_MS = 4000  # after a match that failed, the next is shown
+_MOST_SKIPPED = 4
 
 
-class Playback(LiveClock):
+class LivePlayback(LiveClock):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(document, parent)
         self.go_to(0)
@@ -55,11 +57,13 @@ class ExternalPlayback(ReplayClock):
         self.index = 0  # of the match that is shown, or awaited
         self.problem = ""  # why it cannot be shown
         self.watchable = True
-        self._document, self._tasks, self._setup = document, tasks, document.setup
-        self._coming: Task[Any] | None = None
+        self._document = document
+        self._tasks = tasks
+        self._setup = document.setup
+        self._recording: Task[Any] | None = None
         self._own_window: Task[Any] | None = None
         self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
-        self._failed = 0  # matches in a row
+        self._failures_in_a_row = 0  # matches in a row
         self._skipping = timer(self, _READING_MS, self._move_on, once=True)
         document.changed.connect(self._follow_settings)
         self.go_to(0)
@@ -70,52 +74,57 @@ class ExternalPlayback(ReplayClock):
         return "" if current else "Playing it with the new settings…"
 
     def go_to(self, index: int) -> None:
-        setup = self._setup
-        self.index = index = index if index in setup.job.matches else 0
-        self._drop_coming()
+        self.index = index if index in self._setup.job.matches else 0
+        script = Script(self._setup, self.index)
+        self._cancel_recording()
         if self.watchable:
-            self._coming = self._tasks.call(
-                lambda task: record_match(Script(setup, index), task.token), self._take, failed=self._miss
+            self._recording = self._tasks.call(
+                lambda task: record_match(script, task.token), self._take, failed=self._fail
             )
         self.changed.emit()
 
     def open_own_window(self) -> None:
-        setup, index = self._setup, self.index
+        show = partial(show_match, self._setup, self.index)
         if self._own_window:
             self._own_window.cancel()
-        self._own_window = self._tasks.call(lambda task: show_match(setup, index, task.token))
+        self._own_window = self._tasks.call(lambda task: show(task.token))
 
     def close(self) -> None:
         super().close()
         self._settling.stop()
-        self._drop_coming()
+        self._cancel_recording()
 
-    def _take(self, made: Replay) -> None:
-        self._coming, self._failed = None, 0
-        self.problem, self.replay, self.events = "", made, made.events()
+    def _take(self, replay: Replay) -> None:
+        self._recording = None
+        self._failures_in_a_row = 0
+        self.problem = ""
+        self.replay = replay
+        self.events = replay.events()
         self.seek(0)
         self.changed.emit()
 
-    def _miss(self, error: Exception) -> None:
-        self._coming, self._failed = None, self._failed + 1
-        self.problem, self.watchable = str(error), not (self.empty and isinstance(error, NoScenesError))
-        if self._failed < _MOST_SKIPPED:
+    def _fail(self, error: Exception) -> None:
+        self._recording = None
+        self._failures_in_a_row = self._failures_in_a_row + 1
+        self.problem = str(error)
+        self.watchable = not (self.empty and isinstance(error, NoScenesError))
+        if self._failures_in_a_row < _MOST_SKIPPED:
             self._skipping.start()
         self.changed.emit()
 
     def _move_on(self) -> None:
-        if self.watchable and not (self._coming or self._settling.isActive()):
+        if self.watchable and not (self._recording or self._settling.isActive()):
             self.go_to(self.index + 1)
 
     def _follow_settings(self) -> None:
         if self._setup != self._document.setup:
             self._setup = self._document.setup
-            self._drop_coming()
+            self._cancel_recording()
             self._settling.start()
             self._announce()
 
-    def _drop_coming(self) -> None:
+    def _cancel_recording(self) -> None:
         self._skipping.stop()
-        if self._coming:
-            self._coming.cancel()
-            self._coming = None
+        if self._recording:
+            self._recording.cancel()
+            self._recording = None

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.features.run.ui.measurements import Measurements
 from workbench.features.run.ui.state import RunState
-from workbench.gui.notice import Notice
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
 from workbench.model.errors import GameChangedError, explained
@@ -47,7 +46,7 @@ class RunPlugin(Plugin):
         text = f"The matches stopped: {explained(error)}" if error else ""
         if error and session.backend.workers.cluster:
             text += ". The cluster is set under File > Game > Workers and cluster."
-        session.document.noticed.emit(Notice("matches", text))
+        session.document.notify("matches", text)
 
 
 PLUGIN = RunPlugin

@@ -19,23 +19,25 @@ from workbench.features.run.ui.state import RunState
 from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
-from workbench.gui.widgets import Card, column, row, scrolling
+from workbench.gui.widgets import Card, column, panel, row, scrolling
 from workbench.model import plots
 from workbench.model.game import Game
 
-_UNHURRIED_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
+_SLOW_REDRAW_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
 
 
 class ResultsPanel(QWidget):
     def __init__(self, state: RunState) -> None:
         super().__init__()
-        self._document, self._measurements = state.document, state.measurements
+        self._document = state.document
+        self._measurements = state.measurements
         self._query_asked = state.query_asked
         game = state.document.setup.game
         self.bar = BatchBar(state)
         self.tiles = {name: Tile(game.role(0).metrics[name]) for name in game.headline}
         self.charts: list[Chart] = []
-        self._grid = QGridLayout(page := QWidget())
+        page = QWidget()
+        self._grid = QGridLayout(page)
         self._unbuilt = deque(zip(game.plots, _lay_out(game.plots, self._grid), strict=True))
         self.metrics = MetricsTable(game)
         for picked in self.metrics.picked, *(tile.picked for tile in self.tiles.values()):
@@ -44,19 +46,18 @@ class ResultsPanel(QWidget):
         self.tabs.addTab(scrolling(page), "Plots")
         self.tabs.addTab(self.metrics, "All metrics")
         self.tabs.currentChanged.connect(self._redraw_page)
-        figures = QWidget()
-        figures.setLayout(column(row(*self.tiles.values()), self.tabs, spacing=TIGHT))
+        figures = panel(column(row(*self.tiles.values()), self.tabs, spacing=TIGHT))
         self.veil = _Veil(figures)
         self.setLayout(column(self.bar, figures))
 
         self._job = state.document.setup.job
         self._due: deque[Chart | MetricsTable] = deque()  # parts with newer results to show
         self._taken = state.measurements.result, state.measurements.baseline
-        self._pace = timer(self, FRAME_MS, self._redraw_next)
+        self._redrawing = timer(self, FRAME_MS, self._redraw_next)
         self._settle = timer(self, VEIL_MS, self._take_results, once=True)
         self._measurements.changed.connect(self._take_results)
         self._redraw_page()
-        self._pace.start()
+        self._redrawing.start()
 
     @property
     def settled(self) -> bool:
@@ -76,7 +77,7 @@ class ResultsPanel(QWidget):
             self._taken = self._measurements.result, self._measurements.baseline
             self._draw(*self.tiles.values())
             self._due.extend(part for part in self._page() if part not in self._due)
-            self._keep_pace()
+            self._schedule_redraw()
 
     def _redraw_next(self) -> None:
         """Plots are built and drawn one at a time, so that no frame pays for them all."""
@@ -88,20 +89,21 @@ class ResultsPanel(QWidget):
         stale = any(part.result and part.result.job != self._job for part in parts)
         if not (stale or self._settle.isActive()):
             self.veil.hide()
-        self._keep_pace()
+        self._schedule_redraw()
 
-    def _keep_pace(self) -> None:
+    def _schedule_redraw(self) -> None:
         awaited = self.veil.isVisible() or self._unbuilt or any(part.result is None for part in self._due)
         more_to_come = any(result and not result.finished for result in self._taken)
-        unhurried = self._settle.isActive() or (more_to_come and not awaited)
-        interval = _UNHURRIED_MS if unhurried else FRAME_MS
+        can_wait = self._settle.isActive() or (more_to_come and not awaited)
+        interval = _SLOW_REDRAW_MS if can_wait else FRAME_MS
         if self.settled:
-            self._pace.stop()
-        elif not self._pace.isActive() or interval != self._pace.interval():
-            self._pace.start(interval)
+            self._redrawing.stop()
+        elif not self._redrawing.isActive() or interval != self._redrawing.interval():
+            self._redrawing.start(interval)
 
     def _build_chart(self, declared: plots.Plot, placeholder: Card) -> None:
-        self.charts.append(chart := _chart_for(declared, self._job.matchup.game))
+        chart = _chart_for(declared, self._job.matchup.game)
+        self.charts.append(chart)
         chart.picked.connect(self._query_asked)
         self._grid.replaceWidget(placeholder, chart)
         placeholder.deleteLater()
@@ -155,7 +157,8 @@ def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
     """An empty card for each plot, in two columns if there are enough. One that is alone fills its row."""
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(GAP)
-    cards, cell = [], 0
+    cards = []
+    cell = 0
     narrow = [len(declared) > 2 and not isinstance(each, plots.DeathMap | plots.Ranking) for each in declared]
     for this, following in pairwise([*narrow, False]):
         wide = cell % 2 == 0 and not (this and following)

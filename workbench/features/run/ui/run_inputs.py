@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.features.run.api import set_up
 from workbench.gui.controls.inputs import Picker, ValueBox
-from workbench.gui.notice import Notice
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.widgets import label, row, tip
@@ -67,6 +66,6 @@ class RunInputs(QWidget):
     def _type_seed(self, text: str) -> None:
         try:
             self._document.edit(set_up(self._document.setup, seed=text), "change seed")
-            self._document.noticed.emit(Notice("seed"))
+            self._document.notify("seed")
         except InputError as error:
-            self._document.noticed.emit(Notice("seed", str(error)))
+            self._document.notify("seed", str(error))

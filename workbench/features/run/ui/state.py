@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.features.run.ui.history import HistoryRecorder
 from workbench.features.run.ui.measurements import Measurements
-from workbench.features.run.ui.playback import ExternalPlayback, Playback
+from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
 from workbench.gui.session.project_files import ProjectFiles
@@ -34,7 +34,7 @@ class RunState(QObject):
         self.history = history
         self.measurements = measurements
         self.playback = (
-            Playback(document, self)
+            LivePlayback(document, self)
             if document.setup.game.can.be_stepped
             else ExternalPlayback(document, measurements.backend.tasks, self)
         )
@@ -42,7 +42,7 @@ class RunState(QObject):
 
     def take_over(self, match: LiveMatch) -> None:
         """Plays on a match from a replay. One with a person in it is left to the Play tab."""
-        if match.setup.person is None and isinstance(self.playback, Playback):
+        if match.setup.person is None and isinstance(self.playback, LivePlayback):
             self.playback.take(match, from_replay=True)
             self.playback.set_paused(False)
             self.wanted.emit()

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.features.replay.api import SUFFIX, save_gif, save_replay
 from workbench.features.replay.ui.state import ReplayState
@@ -20,11 +20,14 @@ from workbench.model.game import SIDES
 from workbench.model.replays import Event
 
 
-class Screen(ArenaCard):
+class ReplayPlayer(ArenaCard):
     def __init__(self, state: ReplayState) -> None:
-        super().__init__(viewer := state.viewer)
-        self._state, self._viewer = state, viewer
-        self.title, self.timeline = Caption(style="heading"), Timeline(viewer)
+        viewer = state.viewer
+        super().__init__(viewer)
+        self._state = state
+        self._viewer = viewer
+        self.title = Caption(style="heading")
+        self.timeline = Timeline(viewer)
         self.back_button = icon_button("back", "Step one tick back (,)", lambda: viewer.step(-1))
         self.loop_button = icon_button("loop", "Loop this stock (L)")
         self.loop_button.setCheckable(True)
@@ -36,8 +39,10 @@ class Screen(ArenaCard):
         self.previous_button = icon_button("previous", "Previous event (Shift+N)", lambda: viewer.jump(-1))
         self.next_button = icon_button("next", "Next event (N)", lambda: viewer.jump(1))
 
-        self.take_over_button, self.save_button = QPushButton("Take over"), QPushButton("Save")
-        self.take_over_button.setMenu(menu := QMenu(self))
+        self.take_over_button = QPushButton("Take over")
+        self.save_button = QPushButton("Save")
+        menu = QMenu(self)
+        self.take_over_button.setMenu(menu)
         offers = {None: "Go on with the present &sliders"} | {
             side: f"Play on yourself as &{SIDES[side].upper()}"
             for side in range(2)
@@ -46,7 +51,8 @@ class Screen(ArenaCard):
         self.take_overs = {
             person: menu.addAction(text, partial(self._take_over, person)) for person, text in offers.items()
         }
-        self.save_button.setMenu(menu := QMenu(self))
+        menu = QMenu(self)
+        self.save_button.setMenu(menu)
         menu.addAction("The match as a &replay…", self.save_replay)
         menu.addAction("This stock as a &GIF…", self.save_gif)
 
@@ -56,9 +62,9 @@ class Screen(ArenaCard):
             row(*buttons, spacing=0), self.speed, self.speed_text, self.why, None, *jumps, spacing=TIGHT
         )
         self.fill(row(self.title, self.take_over_button, self.save_button), self.view, self.timeline, bar)
-        last = self.save_button
+        last: QWidget = self.save_button
         for widget in self.timeline, *buttons, self.speed, self.why, *jumps:
-            last = tab_after(last, widget)  # type: ignore[assignment]
+            last = tab_after(last, widget)
         self._keys = self._key_commands()
         self.refresh()
 
@@ -70,18 +76,18 @@ class Screen(ArenaCard):
         self.title.setText(viewer.title)
         self.title.setToolTip(tip(viewer.title))
         self.loop_button.setChecked(viewer.looping)
-        obstacle = self._state.obstacle()
-        enable(self.take_over_button, not obstacle)
+        problem = self._state.take_over_problem()
+        enable(self.take_over_button, not problem)
         self.take_over_button.setToolTip(
-            tip(sentence(obstacle) if obstacle else "Play on from this tick in another way.")
+            tip(sentence(problem) if problem else "Play on from this tick in another way.")
         )
         if self._listed is not viewer.events:
             self._list_kinds()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self.obey(event))
+        event.setAccepted(self.handle_key(event))
 
-    def obey(self, event: QKeyEvent) -> bool:
+    def handle_key(self, event: QKeyEvent) -> bool:
         """Returns whether it is one of the screen's keys."""
         command = self._keys.get(QKeySequence(event.keyCombination()).toString().removeprefix("Num+"))
         if command and not self._viewer.empty:
@@ -109,7 +115,8 @@ class Screen(ArenaCard):
 
     def _list_kinds(self) -> None:
         viewer = self._viewer
-        self._listed, counts = viewer.events, Counter(event.kind for event in viewer.events)
+        self._listed = viewer.events
+        counts = Counter(event.kind for event in viewer.events)
         self.kind.clear()
         self.kind.addItem(f"Any event ({len(viewer.events)})", "")
         for kind in sorted({*counts, viewer.kind} - {""}):
