@@ -19,9 +19,9 @@ _window_options.add_argument("--game", action="append", type=Path, default=[], m
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console that lacks a letter is no reason to fail
+        sys.stdout.reconfigure(errors="replace")  # A console that lacks a letter is no reason to fail.
     first = sys.argv[1] if len(sys.argv) > 1 else ""
-    if re.match("-(?!-game)", first):  # such as --help, which need not wait for NumPy
+    if re.match("-(?!-game)", first):  # An option such as --help need not wait for NumPy.
         command_line(first)(sys.argv[1:2], prog_name="workbench")
     else:
         _run(first)
@@ -33,8 +33,9 @@ def _run(first: str) -> None:
 
     try:
         if first in all_commands():
-            signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwinds, so no half-written file stays
-            atexit.register(gc.freeze)  # Python would spend 0.2 s on Numba's garbage before it left
+            # This unwinds, so no half-written file stays.
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+            atexit.register(gc.freeze)  # Python would spend 0.2 s on Numba's garbage before it left.
             command_line(first)(prog_name="workbench")
             return
         given, arguments = _window_options.parse_known_args()
@@ -47,7 +48,7 @@ def _run(first: str) -> None:
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
-    except (GameError, OSError) as error:  # such as a full disk
+    except (GameError, OSError) as error:  # The disk may be full, for instance.
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)
 

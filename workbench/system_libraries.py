@@ -29,7 +29,7 @@ def missing() -> list[str]:
 
 
 def install_commands(names: list[str]) -> list[list[str]]:
-    """What root would run to install them. Empty if the package manager is unknown."""
+    """Returns what root would run to install them, or nothing if the package manager is unknown."""
     by_library = [f"{name}()(64bit)" if ".so" in name else "font(dejavusans)" for name in names]
     choices = {
         "apt-get": [

@@ -29,7 +29,7 @@ def painted_in(widget, colour):
 
 
 def stalling(follow, far_enough):
-    """`follow`, but it stands still at the first result that is far enough, until it is halted.
+    """`follow`, but it stands still at the first result that is far enough, until it is cancelled.
 
     So a test can look at work in progress, however fast the machine is.
     """
@@ -99,7 +99,7 @@ class Driver:
         QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
 
     def turn_to(self, tab):
-        self.press(f"F{list(PAGES).index(tab) + 1}")
+        self.press(next(f"F{each.key}" for each in tabs() if each.title == tab))
         return self.page.pages[tab]
 
     def type_into(self, box, text, enter=True):

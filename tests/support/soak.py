@@ -98,7 +98,7 @@ class Soak:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the main loop would
         self.app.qtbot.wait(milliseconds)
         assert not self._faults, "\n".join(self._faults)
-        require_no_caught_error(self.app.session)
+        require_no_caught_error(self.app)
 
 
 def soak_for(minutes, seed):

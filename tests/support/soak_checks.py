@@ -50,22 +50,14 @@ def noting_faults(faults):
         yield
 
 
-def require_no_caught_error(session):
+def require_no_caught_error(app):
     """Workers hand theirs to the window, which shows them and goes on."""
-    designing = session.plugins["design"].state
-    slots = designing.tuning, designing.ladder, designing.calibration, session.plugins["evolve"].state.slot
-    problems = [
-        each.problem
-        for each in (
-            *slots,
-            session.plugins["explore"].state.sweep,
-            session.plugins["explore"].state.sensitivity,
-        )
-    ]
+    design, explore = app.designing, app.exploring
+    slots = design.tuning, design.ladder, design.calibration, app.evolving.slot
+    problems = [each.problem for each in (*slots, explore.sweep, explore.sensitivity)]
     assert not [each for each in problems if each.startswith("the matches stopped")], problems
-    assert not (error := session.plugins["run"].state.measurements.error or designing.scoring.error), repr(
-        error
-    )
+    error = app.measurements.error or design.scoring.error
+    assert not error, repr(error)
 
 
 def require_fresh(app):

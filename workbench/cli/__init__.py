@@ -1,1 +1,1 @@
-"""The commands: parse, call, print."""
+"""What the features' commands share: how they are found, their common options, and printing."""

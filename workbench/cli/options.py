@@ -1,4 +1,7 @@
-"""The options that commands share. Values arrive as text, and the declarations check them."""
+"""The options that commands share, and what is done about them around every command.
+
+Values arrive as text, and the declarations check them.
+"""
 
 import inspect
 import sys
@@ -74,7 +77,7 @@ def _make_workers(
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Each gets the options of `_load_games`. One that takes `workers` gets those of `_make_workers` too."""
+    """Adds the options of `_load_games`, and those of `_make_workers` if the command takes `workers`."""
     own = inspect.signature(command).parameters
     worker_options = inspect.signature(_make_workers).parameters
     game_options = inspect.signature(_load_games).parameters
@@ -105,7 +108,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _report_failures(failures: Failures) -> None:
-    """One of each kind comes first."""
+    """Prints the first few, and at least one of each kind."""
     if failures:
         unlike = {each.kind: each for each in reversed(failures.first)}.values()
         shown = list(dict.fromkeys([*unlike, *failures.first]))[: max(_SHOWN_FAILURES, len(unlike))]

@@ -47,7 +47,7 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
             last_line = now
             print(text, file=sys.stderr)
 
-    drawn = console.is_terminal and is_compiling()  # a bar would paint over a debugger's prompt
+    drawn = console.is_terminal and is_compiling()  # A bar would paint over a debugger's prompt.
     with Progress(*columns, console=console, transient=True, disable=not drawn) as bar:
         task = bar.add_task(
             "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)", total=None

@@ -14,14 +14,14 @@ from rich.table import Table
 from workbench.model.failures import Failures
 from workbench.model.names import printable
 
-_LONGEST_NAME = 32  # in a table
+_LONGEST_NAME = 32  # A table shortens a longer one.
 
 _more_json: ContextVar[Callable[[], dict[str, Any]]] = ContextVar("more_json", default=dict)
 
 
 @contextmanager
 def adding_to_json(more: Callable[[], dict[str, Any]]) -> Iterator[None]:
-    """For what every command of some kind reports."""
+    """Adds what `more` returns to any JSON that is printed meanwhile."""
     token = _more_json.set(more)
     try:
         yield
@@ -55,7 +55,7 @@ def print_lines(*lines: str) -> None:
 
 
 def print_wide(title: str, names: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> None:
-    """A column for each name, in as many tables as it takes to fit them."""
+    """Prints a column for each name, in as many tables as it takes to fit them."""
     headings = ["", *(shortened(heading) for heading, _ in rows)]
     tables = []
     room = 0
@@ -76,7 +76,7 @@ def _width(column: Sequence[str]) -> int:
 
 
 def shortened(name: str) -> str:
-    """Cut in the middle, since names often differ only at their ends."""
+    """Cuts a long name in the middle, since names often differ only at their ends."""
     half = _LONGEST_NAME // 2
     return printable(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}")
 
@@ -84,5 +84,5 @@ def shortened(name: str) -> str:
 def _console() -> Console:
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
-        console.width = 140  # a log has no edge to wrap at
+        console.width = 140  # A log has no edge to wrap at.
     return console

@@ -1,1 +1,1 @@
-"""The window: the only importer of Qt."""
+"""What the features' tabs share: the window, the open project, background tasks, widgets and plots."""

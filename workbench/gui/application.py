@@ -22,8 +22,8 @@ from workbench.gui.window.main_window import Window
 from workbench.model.errors import GameError, InputError
 from workbench.storage.catalogue import follow_edits
 
-_M_ARENA_MAX = -8  # from malloc.h
-_TRIM_MS = 30_000  # a trim takes up to half a frame
+_M_ARENA_MAX = -8  # This is glibc's, from malloc.h.
+_TRIM_MS = 30_000  # A trim takes up to half a frame.
 
 
 def run_window(path: Path | None, games: list[Path]) -> int:
@@ -34,7 +34,7 @@ def run_window(path: Path | None, games: list[Path]) -> int:
     status = application.exec()
     wait_for_calls()
     if any(thread.daemon for thread in threading.enumerate()):
-        os._exit(status)  # all is saved, and a game that is still being loaded is not worth waiting for
+        os._exit(status)  # All is saved, and a game that is still being loaded is not worth waiting for.
     return status
 
 
@@ -67,7 +67,8 @@ def _keep_responsive(window: Window) -> None:
 
 
 def _keep_heap_small() -> None:
+    """Keeps a window open for hours from holding memory that it no longer uses. Only glibc needs it."""
     owner = QCoreApplication.instance()
     if owner and sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.mallopt(_M_ARENA_MAX, 1)  # or each worker would get a heap, which stays as large as it ever was
-        timer(owner, _TRIM_MS, lambda: libc.malloc_trim(0)).start()  # gives back the gaps in it
+        libc.mallopt(_M_ARENA_MAX, 1)  # Each worker's own heap would stay as large as it ever was.
+        timer(owner, _TRIM_MS, lambda: libc.malloc_trim(0)).start()  # A trim gives back the gaps in the heap.

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from workbench.model.names import file_stem
 
-_last_folder = Path()  # of a dialog that was not told where to start
+_last_folder = Path()  # A dialog starts here unless it is told where.
 
 
 class GrowingDialog(QDialog):
@@ -34,7 +34,7 @@ def ask_where_to_save(
     try:
         while dialog.exec():
             path = typed = Path(dialog.selectedFiles()[0])
-            if typed.suffix.lower() != f".{suffix}":  # Qt takes the end of "best.v2" for a suffix
+            if typed.suffix.lower() != f".{suffix}":  # Qt takes the end of "best.v2" for a suffix.
                 path = Path(f"{typed}.{suffix}")
             if path == typed or not path.exists():
                 _last_folder = _last_folder if folder else path.parent

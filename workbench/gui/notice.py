@@ -1,4 +1,4 @@
-"""Something to tell the user, perhaps with an offer."""
+"""Messages across the top of the window. They never interrupt, and stay until dismissed or withdrawn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +10,17 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets import column, icon_button, label, row
 from workbench.model.errors import InputError
 
-BRIEF = "brief"  # the topic of a notice that goes by itself
+BRIEF = "brief"  # A notice on this topic goes away by itself.
 _BRIEF_MS = 4000
 
 
 @dataclass(frozen=True)
 class Notice:
     topic: str
-    text: str = ""  # none withdraws what was said on this topic
+    text: str = ""  # A notice without text withdraws the one on its topic.
     offer: str = ""
     accept: Callable[[], object] | None = None
-    passing: bool = False  # it tells of work under way, and not of a problem
+    passing: bool = False  # It tells of work under way, and not of a problem.
 
 
 class NoticeArea(QWidget):
@@ -34,7 +34,7 @@ class NoticeArea(QWidget):
         self.hide()
 
     def post(self, notice: Notice) -> None:
-        """Replace the notice on the same topic. One without text only removes it."""
+        """Replaces the notice on the same topic. One without text only removes it."""
         if earlier := self.shown.pop(notice.topic, None):
             earlier.hide()
             earlier.deleteLater()

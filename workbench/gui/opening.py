@@ -19,7 +19,7 @@ from workbench.storage.projects import PROJECT_FILE, enclosing_project, game_of_
 
 
 def first_window(path: Path | None, games: list[Path]) -> Window:
-    """On a game, a project, a preset, a design, a replay, or whatever was open last. `games` are added."""
+    """Opens it on a game, a project, a feature's file, a preset or what was open last. `games` are added."""
     added = [_add_game(each) for each in games]
     if path is None:
         return Window(_project_around(Path()), added[-1]) if added else _restored_window()
@@ -60,7 +60,7 @@ def _load_game(path: Path) -> Game:
 
 
 def _project_around(path: Path) -> Path | None:
-    """None if its game is unknown here, which must not keep a file in it from opening."""
+    """Returns None if its game is unknown here, which must not keep a file in it from opening."""
     project = enclosing_project(path)
     name = project and name_of_game(project)
     return project if not name or plain(name.rstrip("!")) in map(plain, game_names()) else None
@@ -80,7 +80,7 @@ def _window_on_preset(path: Path) -> Window:
     name = game_of_preset(path)
     with located(path):
         game = _find_game(name)
-    read_preset(path, game)  # a bad one is refused before any window opens
+    read_preset(path, game)  # A bad one is refused before any window opens.
     window = Window(_project_around(path), game)
     window.preset_commands[0].load(path)
     return window

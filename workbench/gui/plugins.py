@@ -28,10 +28,10 @@ class Tab(NamedTuple):
 
 @dataclass
 class SidebarExtras:
-    """The places beside the sliders that features fill."""
+    """These are the places beside the sliders that features fill."""
 
     under_game: list[QWidget] = field(default_factory=list)
-    pickers_of_a: dict[str, Picker] = field(default_factory=dict)  # By their captions.
+    pickers_of_a: dict[str, Picker] = field(default_factory=dict)  # The keys are their captions.
     under_pickers: list[QWidget] = field(default_factory=list)
     over_slider: Callable[[Knob], Strip] = lambda knob: Strip("")
     footer: Footer | None = None
@@ -47,17 +47,17 @@ class Plugin(QObject):
 
     @property
     def has_tab(self) -> bool:
-        """Whether the tab is of use for this game."""
+        """Tells whether the tab is of use for this game."""
         return True
 
     @property
     def busy(self) -> bool:
-        """Whether the user is waiting for its matches. Idle work then stands back."""
+        """Tells whether the user is waiting for its matches. Idle work then stands back."""
         return False
 
     @property
     def unapplied(self) -> list[Setup]:
-        """Settings that it has found, and that History should keep when the session closes."""
+        """Returns settings that it has found, and that History should keep when the session closes."""
         return []
 
     def make_page(self) -> QWidget:
@@ -71,10 +71,10 @@ class Plugin(QObject):
         """Adds to the File menu, and to the menu beside the game's name. Dialogs belong to `window`."""
 
     def start(self) -> None:
-        """The window is now listening, so notices will be seen."""
+        """Is called once the window is listening, so that notices will be seen."""
 
     def snapshot(self) -> object:
-        """What was ticked, typed or found, for when the user comes back to this game."""
+        """Returns what was ticked, typed or found, for when the user comes back to this game."""
         return None
 
     def restore(self, snapshot: Any, same_game: bool) -> None:
@@ -85,12 +85,12 @@ class Plugin(QObject):
 
     @classmethod
     def opens(cls, path: Path) -> bool:
-        """Whether the file is of this feature's kind. If it can be, the next two hooks are needed too."""
+        """Tells whether the file is of this feature's kind. If it can be, the next two hooks are needed too."""
         return False
 
     @classmethod
     def game_of_file(cls, path: Path, find_game: GameFinder) -> Game | None:
-        """The game to open the first window on, if that matters. A bad file raises InputError."""
+        """Returns the game to open the first window on, if that matters. A bad file raises InputError."""
         raise NotImplementedError
 
     def open_file(self, path: Path) -> None:

@@ -16,7 +16,7 @@ _FIRST_SIZE = QSize(1440, 860)
 
 
 class WorkerSettings(NamedTuple):
-    workers: int = 0  # 0 is one for each core
+    workers: int = 0  # With 0 there is one for each core.
     scheduler: str = ""
 
     def make(self, resume: bool = False) -> Workers:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPale
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
-TIGHT, GAP, WIDE = 4, 8, 12  # the spacing scale, in pixels
+TIGHT, GAP, WIDE = 4, 8, 12  # This is the spacing scale, in pixels.
 THEMES = ("System", "Light", "Dark")
 
 

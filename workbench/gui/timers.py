@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, QTimer
 
 FRAME_MS = 16
-VEIL_MS = 90  # the veil over old figures stays down between the moves of a drag, or it would flicker
+VEIL_MS = 90  # The veil over old figures stays down between the moves of a drag, or it would flicker.
 
 
 def timer(owner: QObject, milliseconds: int, action: Callable[[], object], *, once: bool = False) -> QTimer:
-    """It is not started yet."""
+    """Returns a timer that has not been started."""
     result = QTimer(owner)
     result.setTimerType(Qt.TimerType.PreciseTimer)
     result.setInterval(milliseconds)

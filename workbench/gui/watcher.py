@@ -7,7 +7,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject
 
 from workbench.gui.timers import timer
 
-_QUIET_MS = 120  # editors and git change a file in several steps
+_QUIET_MS = 120  # Editors and git change a file in several steps.
 
 
 class Watcher(QFileSystemWatcher):

@@ -26,11 +26,11 @@ from PySide6.QtWidgets import (
 from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.model.game import SIDES
 
-Item = QWidget | QBoxLayout | None  # None is stretchable space
+Item = QWidget | QBoxLayout | None  # None is stretchable space.
 
 
 def tip(*paragraphs: str) -> str:
-    """A tooltip. Qt guesses whether one is HTML, so we always make it so."""
+    """Returns a tooltip. Qt guesses whether one is HTML, so this always makes it so."""
     return "".join(f"<p style='margin: 2px'>{html.escape(text)}</p>" for text in paragraphs if text)
 
 
@@ -39,7 +39,7 @@ def one_line(text: str) -> str:
 
 
 def sentence(message: str) -> str:
-    """The message of an error, to stand on its own."""
+    """Returns the message of an error as a sentence of its own."""
     return f"{message[:1].upper()}{message[1:]}."
 
 
@@ -57,7 +57,7 @@ class Caption(QLabel):
 
     def __init__(self, text: str = "", style: str = "") -> None:
         super().__init__(text)
-        self.ink: str | None = None  # a colour in place of its style's
+        self.ink: str | None = None  # This colour replaces that of its style.
         self.setObjectName(style)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
@@ -114,7 +114,7 @@ def show_icon(button: QToolButton, name: str) -> None:
 
 
 def release_focus(part: QWidget) -> None:
-    """Before it is disabled or hidden. Qt would pass the keys on to the next control, wherever that is."""
+    """Call it before the part is disabled or hidden, or Qt passes the keys on to whatever control is next."""
     focused = part.window().focusWidget()
     holder = part.parentWidget()
     while holder and holder.focusProxy():
@@ -124,14 +124,14 @@ def release_focus(part: QWidget) -> None:
 
 
 def enable(part: QWidget, enabled: bool) -> None:
-    """For a part that may have the focus."""
+    """Enables or disables a part that may have the focus."""
     if not enabled:
         release_focus(part)
     part.setEnabled(enabled)
 
 
 def is_click(event: QMouseEvent, widget: QWidget) -> bool:
-    """Whether the left button has just been let go over the widget."""
+    """Tells whether the left button has just been let go over the widget."""
     released = event.type() == event.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton
     return released and widget.rect().contains(event.position().toPoint())
 
@@ -179,7 +179,7 @@ class Card(QFrame):
 
 
 class TextTable(QTreeWidget):
-    """Text in the first column, which takes the spare width, and figures in the others."""
+    """It has text in the first column, which takes the spare width, and figures in the others."""
 
     def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:
         super().__init__()
@@ -250,5 +250,5 @@ def add_command(menu: QMenu, text: str, keys: str, command: Callable[[], object]
     menu.addAction(action)
     action.setShortcut(keys)
     action.triggered.connect(commit_typing)
-    action.triggered.connect(lambda: command())  # without the argument that Qt would pass
+    action.triggered.connect(lambda: command())  # This drops the argument that Qt would pass.
     return action

@@ -262,7 +262,7 @@ def save_gif(
     require_free(Path(path), force)
     if missing := system_libraries.missing():
         raise InputError(system_libraries.advice(missing))
-    from workbench.features.replay.ui.gifs import start_qt, write_gif  # Qt is slow to import
+    from workbench.features.replay.ui.gifs import start_qt, write_gif  # Qt is slow to import.
 
-    start_qt(offscreen=sys.platform == "linux")  # elsewhere it would have no fonts
+    start_qt(offscreen=sys.platform == "linux")  # Offscreen, other systems would have no fonts.
     return write_gif(Path(path), as_replay(replay), stock, why, progress)

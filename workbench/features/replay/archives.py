@@ -1,4 +1,7 @@
-"""A replay on disk: JSON lines in gzip. It holds every scene, so it plays without its game."""
+"""A replay on disk: JSON lines in gzip. It holds every scene, so it plays without its game.
+
+The first line is the `Header`, the second is the `Contents`, and each of the others is a frame.
+"""
 
 import gzip
 import json
@@ -40,8 +43,8 @@ _Total = Annotated[float, Field(ge=-1e15, le=1e15)]
 _Totals = dict[str, _Total]
 SUFFIX = ".replay"
 MAX_SAVED_FRAMES = 200_000
-MAX_BYTES = 300_000_000  # unpacked
-# The longest header, contents and frame.
+MAX_BYTES = 300_000_000  # This limits the unpacked size.
+# These limit the lines of the header, the contents and each frame.
 _LINE_BYTES = 2_000_000, 30_000_000, 1_000_000
 
 
@@ -58,7 +61,7 @@ class _Settings(Table):
 
 
 class _Change(Table):
-    """The players that changed, whole, and the rules that changed."""
+    """It holds the players that changed, whole, and the rules that changed."""
 
     a: _Player | None = None
     b: _Player | None = None
@@ -239,7 +242,7 @@ def _reading(path: Path) -> Iterator[Iterator[bytes]]:
 
 
 def _lines_in(file: gzip.GzipFile) -> Iterator[bytes]:
-    """As many as the first says that there are."""
+    """Yields as many lines as the header announces."""
     size = 0
     number = 0
     count = 1

@@ -23,9 +23,9 @@ MAX_CLIPS = 200
 @dataclass(frozen=True)
 class Clip:
     match: int
-    stock: int | None  # from 1, as on the scoreboard; None for the whole match
+    stock: int | None  # It counts from 1, as on the scoreboard, and is None for a whole match.
     seconds: float
-    scores: tuple[float, float]  # at the end of the match
+    scores: tuple[float, float]  # These are the match's final scores.
     note: str
     rank: float
 
@@ -34,10 +34,10 @@ class Clip:
 class Clips:
     title: str
     matches_wanted: int
-    matches: int  # searched so far
-    count: int  # found in them
-    clips: tuple[Clip, ...]  # the first of those
-    failed: int = 0  # of the matches, which could therefore not be searched
+    matches: int  # So many have been searched so far.
+    count: int  # So many clips were found in them.
+    clips: tuple[Clip, ...]  # These are the best of those.
+    failed: int = 0  # Matches that failed could not be searched.
 
     @property
     def finished(self) -> bool:
@@ -45,7 +45,7 @@ class Clips:
 
     @property
     def first(self) -> Clip | None:
-        """As soon as no later find can take its place."""
+        """Returns the best clip, as soon as no later find can take its place."""
         return self.clips[0] if self.clips and (self.finished or self.clips[0].rank == 0) else None
 
     @property
@@ -66,7 +66,7 @@ class Clips:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench find --json` prints."""
+        """Returns what `workbench find --json` prints."""
         clips = [{key: value for key, value in vars(clip).items() if key != "rank"} for clip in self.clips]
         counts = {"matches": self.matches, "failed": self.failed, "count": self.count}
         return {"title": self.title, **counts, "clips": clips}

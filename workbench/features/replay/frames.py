@@ -39,7 +39,7 @@ _Ink = (
     | Annotated[tuple[_Colour, _Colour], AfterValidator(Tint._make)]
 )
 
-# What follows its tag in the array of each shape.
+# This is what follows the tag in the array of each shape.
 _SHAPES: dict[type, tuple[Any, ...]] = {
     Circle: (_Point, _Number, _Ink),
     Polygon: (tuple[_Point, ...], _Ink, _Share),
@@ -109,7 +109,7 @@ def _tag(kind: type) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Python's own numbers in place of NumPy's, and no more decimals than can be seen."""
+    """Turns NumPy's numbers into Python's own, with no more decimals than can be seen."""
     if isinstance(value, float):
         return round(float(value), _DECIMALS)
     if isinstance(value, tuple):
@@ -123,7 +123,7 @@ def _flattened(figure: Figure) -> Iterator[Shape]:
 
 
 def _array(kind: type, *items: Any) -> Any:
-    """The type of an array that ends with the fields of `kind`, and is read as one."""
+    """Returns the type of an array that ends with the fields of `kind`, and is read as one."""
     skipped = len(items) - len(fields(kind))
     return Annotated[tuple.__class_getitem__(items), AfterValidator(lambda row: kind(*row[skipped:]))]
 
@@ -143,7 +143,7 @@ def _tag_of(row: object) -> str:
 
 @cache
 def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
-    """For the list of figures, the list of stages, and a frame."""
+    """Returns the validators of the list of figures, the list of stages, and a frame."""
 
     def many(item: Any) -> Any:
         return tuple.__class_getitem__((item, ...))

@@ -18,7 +18,7 @@ class ReplayEntry:
     path: Path
     saved: datetime
     synopsis: Synopsis | None
-    problem: str = ""  # why there is no synopsis
+    problem: str = ""  # It says why there is no synopsis.
 
 
 def replay_lookup(game: Game, project: Path | None) -> Lookup:
@@ -26,7 +26,7 @@ def replay_lookup(game: Game, project: Path | None) -> Lookup:
 
 
 def played_folder(game: Game) -> Path:
-    """Of the user's own matches. It is outside any project, so that playing adds no files to a repository."""
+    """Returns the folder of the user's matches. It is outside any project, so play adds no files to one."""
     return replay_lookup(game, None).nearest / "played"
 
 
@@ -35,7 +35,7 @@ def path_for_played(game: Game) -> Path:
 
 
 def list_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[ReplayEntry]:
-    """Newest first."""
+    """Returns the game's replays and any that are damaged, newest first."""
     paths = replay_lookup(game, project).files()
     found = []
     for number, path in enumerate(paths):
@@ -48,7 +48,7 @@ def list_replays(game: Game, project: Path | None, progress: Progress = unheeded
 def _entry(path: Path) -> ReplayEntry | None:
     try:
         status = path.stat()
-    except OSError:  # it has just been removed
+    except OSError:  # It has just been removed.
         return None
     return _read(path, status.st_mtime, status.st_size) if path.is_file() else None
 

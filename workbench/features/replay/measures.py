@@ -17,7 +17,7 @@ class Measures:
     """`metrics` are the person's, or A's where no person played."""
 
     game: Game
-    replays: int  # those that count
+    replays: int  # So many were measured.
     left_out: int
     metrics: dict[str, Estimate]
     opponent_metrics: dict[str, Estimate]
@@ -30,7 +30,7 @@ def counts(game: Game, synopsis: Synopsis) -> bool:
 
 def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> Measures:
     """`rough` intervals leave rare matches out of account, so that a few replays give them in any game."""
-    distinct = {repr(each): each for each in synopses}.values()  # a copy adds nothing
+    distinct = {repr(each): each for each in synopses}.values()  # A copy adds nothing.
     counted = [each for each in distinct if counts(game, each)]
     sides = [each.person or 0 for each in counted]
     if not game.symmetric and len(set(sides)) > 1:

@@ -141,7 +141,7 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
     workers = Workers.of(workers)
     game = job.matchup.game
     if game.can.change_unseen and not workers.ledgers.never_repeats(game):
-        after = None  # the game may have changed since, so its kept results are reused only after a replay
+        after = None  # The game may have changed, so its results are reused only after a sample has repeated.
     return Batch(job, workers, after)
 
 

@@ -12,12 +12,12 @@ from workbench.backends.rows import Rows
 from workbench.model.game import SIDES
 from workbench.storage.disk import replacing
 
-_RESULTS = np.array(["win", "loss", "draw"])  # by `Outcome.winner`, in which a draw is -1
+_RESULTS = np.array(["win", "loss", "draw"])  # `Outcome.winner` indexes this, and is -1 for a draw.
 
 
 @contextmanager
 def match_table(path: Path) -> Iterator[Callable[[Rows], None]]:
-    """A function that adds rows to the table. The file appears only if all of them get written."""
+    """Yields a function that adds rows to the table. The file appears only if all of them get written."""
     with replacing(path) as file:
         writer = csv.writer(file, lineterminator="\n")
 

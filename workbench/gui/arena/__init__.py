@@ -1,1 +1,1 @@
-"""The middle: paints scenes, and knows no game."""
+"""Shows matches: a clock supplies the scenes and a view paints them. It knows no game."""

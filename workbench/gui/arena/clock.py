@@ -12,19 +12,19 @@ from workbench.model.scenes import Scene, between
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
-_PAUSE_AFTER_STOCK = 0.9  # seconds to take in what happened
+_PAUSE_AFTER_STOCK = 0.9  # These seconds let the viewer take in what happened.
 _PAUSE_AFTER_MATCH = 2.2
-_LONGEST_FRAME = 0.1  # after a longer hitch, play resumes where it was
-_TICKS_PER_SCENE = 4  # at most, so that trails stay round at high speed
+_LONGEST_FRAME = 0.1  # After a longer hitch, play resumes where it was.
+_TICKS_PER_SCENE = 4  # With more, trails would have corners at high speed.
 _TRAIL_SCENES = 6
 _LEAD_IN_SECONDS = 1.0
 
 
 class Clock(QObject):
-    moved = Signal()  # the picture has changed
-    changed = Signal()  # so has something that the controls show
+    moved = Signal()  # The picture has changed.
+    changed = Signal()  # Something that the controls show has changed.
 
-    adjustable = True  # whether it may be stepped, restarted, slowed or hurried
+    adjustable = True  # It may be stepped, restarted, slowed or hurried.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,13 +33,13 @@ class Clock(QObject):
         self.why = True
         self.trails = Trails()
         self._seen = False
-        self._tick_fraction = 0.0  # the part of a tick that has passed but is not played yet
+        self._tick_fraction = 0.0  # So much of a tick has passed but is not played yet.
         self._since_stock_end = self._last_frame = 0.0
         self._timer = timer(self, FRAME_MS, self._frame)
 
     @property
     def scene(self) -> Scene:
-        """As it is to be painted."""
+        """Returns the scene to paint, which may lie between two ticks."""
         scenes = self.trails.scenes
         still = len(scenes) < 2 or self.paused or self._stock_ended or not self._ready
         return self._with_reasons(
@@ -91,7 +91,7 @@ class Clock(QObject):
         self.moved.emit()
 
     def advance(self, seconds: float) -> None:
-        """Let this much real time pass."""
+        """Lets this much real time pass."""
         self.trails.fade(seconds)
         if self._stock_ended:
             self._since_stock_end += seconds * max(1.0, self.speed)
@@ -122,18 +122,18 @@ class Clock(QObject):
         return True
 
     def _play_on(self, ticks: int, reasons: bool) -> Scene:
-        """Not past the end of the stock."""
+        """Plays so many ticks, but not past the end of the stock."""
         raise NotImplementedError
 
     def _move_on(self) -> None:
-        """From a stock that has ended."""
+        """Goes on from a stock that has ended."""
         raise NotImplementedError
 
     def _with_reasons(self, scene: Scene) -> Scene:
         return scene if self.why else replace(scene, reasons=())
 
     def _cut_to(self, *scenes: Scene) -> None:
-        """The last is the one to show, and any others are its trail."""
+        """Shows the last of the scenes at once, with any others as its trail."""
         self.trails.scenes.clear()
         for scene in scenes:
             self.trails.add(scene)
@@ -165,8 +165,8 @@ class ReplayClock(Clock):
         self.frame = 0
         self.looping = False
         self.events: tuple[Event, ...] = ()
-        self.kind = ""  # of the events to jump to; none means all
-        self._awaited = -1  # the frame of an event that a jump is leading up to
+        self.kind = ""  # A jump goes to events of this kind, or of any if it is empty.
+        self._awaited = -1  # A jump is leading up to the event at this frame.
 
     @property
     def empty(self) -> bool:
@@ -234,7 +234,7 @@ class ReplayClock(Clock):
         return self.kind in ("", event.kind)
 
     def jump(self, direction: int) -> None:
-        """To the next or the previous event, going round at the ends. While playing, to just before it."""
+        """Goes to the next or previous event, round the ends. While playing, it goes to just before it."""
         frames = sorted({event.frame for event in self.events if self.is_wanted(event)})[::direction]
         if frames:
             lead_in = 0 if self.paused else round(_LEAD_IN_SECONDS * self._tick_rate)

@@ -14,7 +14,7 @@ class LiveClock(Clock):
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
-        self.taken_over = False  # from a replay
+        self.taken_over = False  # It is true of a match that comes from a replay.
         self._document = document
         self._followed = document.setup
         document.changed.connect(self._notice_edit)
@@ -27,13 +27,13 @@ class LiveClock(Clock):
         self._announce()
 
     def _follow(self, earlier: Setup, wanted: Setup) -> None:
-        """Let the match go on under the `wanted` settings."""
+        """Lets the match go on under the `wanted` settings."""
         if self.match.change(_edited(self.match.setup, earlier, wanted) if self.taken_over else wanted):
             self._cut_to(self.match.scene())
         elif self.paused:
             self.trails.scenes[-1] = self.match.scene()
         self.changed.emit()
-        if self.paused:  # else the next frame shows it
+        if self.paused:  # Otherwise the next frame shows it.
             self.moved.emit()
 
     @property

@@ -26,9 +26,9 @@ from workbench.model.scenes import (
 
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 _NO_PEN = Qt.PenStyle.NoPen
-_LARGEST_CACHED = 128  # a figure's radius, in pixels
+_LARGEST_CACHED = 128  # This is a figure's radius in pixels.
 _WIDEST_LABEL = 600
-_CLEARANCE = 3  # between labels side by side, so that they do not read as one
+_CLEARANCE = 3  # Labels side by side keep this gap, so that they do not read as one.
 # Where a label may go, in pixels. Any further, and it would seem to belong to something else.
 _SIDESTEPS = tuple(QPointF(*step) for step in ((0, 0), (0, -8), (0, 8), (-14, 0), (14, 0), (0, -16), (0, 16)))
 
@@ -58,7 +58,7 @@ class ScenePainter(Viewport):
         self._ratio = painter.device().devicePixelRatioF()
         self._edges = self.bounds.left(), self.bounds.top(), self.bounds.right(), self.bounds.bottom()
         self._labels: list[QRectF] = []
-        self._bodies: list[tuple[QPointF, float]] = []  # the centre and radius of each
+        self._bodies: list[tuple[QPointF, float]] = []  # Each is a centre and a radius.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def sprites(self, sprites: Iterable[Sprite], sides: tuple[int, int]) -> None:
@@ -97,7 +97,7 @@ class ScenePainter(Viewport):
             self._painter.drawLine(start, end)
 
     def death(self, position: Point, text: str, side: int, age: float) -> None:
-        """A ring that spreads from the spot, and the cause beside it."""
+        """Paints a ring that spreads from the spot, and the cause beside it."""
         painter = self._painter
         colour = colours().side(side)
         spot = self.place(position)
@@ -185,7 +185,7 @@ class ScenePainter(Viewport):
         centre = self.place(dial.centre, origin)
         radius = dial.radius * self._scale
         box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
-        turn = round(-dial.filled * 360 * 16)  # in sixteenths of a degree
+        turn = round(-dial.filled * 360 * 16)  # Qt counts in sixteenths of a degree.
         self._painter.setPen(_pen(colour, 2.5, 0.25))
         self._painter.drawArc(box, 90 * 16, 360 * 16 + turn)
         self._painter.setPen(_pen(colour, 2.5))
@@ -230,7 +230,7 @@ def _trail_pen(floor: str, colour: str, width: float, freshness: float) -> QPen:
 
 @lru_cache(512)
 def _label_image(text: str, ink: str, backing: str, ratio: float) -> tuple[QImage, QPointF]:
-    """And where its middle is."""
+    """Returns the image and its centre."""
     lettering = font(11, bold=True)
     width = min(_WIDEST_LABEL, QFontMetrics(lettering).horizontalAdvance(text) + 4)
     box = QRectF(0, 0, width, 14 if backing else 20)

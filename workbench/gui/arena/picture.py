@@ -14,11 +14,11 @@ from workbench.stats.wording import winner_text
 
 TRAIL_SECONDS = 0.45
 
-_DEATH_SHOWN = 1.4  # real seconds, so that a cause can be read at any speed
+_DEATH_SHOWN = 1.4  # These are real seconds, so that a cause can be read at any speed.
 SCOREBOARD_HEIGHT = 36
 _SCORE_WIDTH = 44
 _CLOCK_WIDTH = 84
-_TRAIL_SPACING = 0.04  # seconds
+_TRAIL_SPACING = 0.04  # This is in seconds.
 _ALIGN = Qt.AlignmentFlag
 
 
@@ -26,7 +26,7 @@ _ALIGN = Qt.AlignmentFlag
 class RecentDeath:
     death: Death
     side: int
-    age: float = 0.0  # from 0 to 1, when it is gone
+    age: float = 0.0  # It goes from 0 to 1, when the death is gone.
 
 
 class Trails:

@@ -22,7 +22,8 @@ class ArenaView(QWidget):
         self.setMinimumSize(300, 220)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting all that is behind it
+        # This spares repainting all that is behind it.
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         clock.moved.connect(self.update)
 
     @property
@@ -46,7 +47,7 @@ class ArenaView(QWidget):
         return super().event(event)
 
     def about(self, point: QPoint) -> str:
-        """What the game says of the sprite under this point."""
+        """Returns what the game says of the sprite under this point."""
         viewport = self.viewport
         gaps = {
             each.about: QLineF(viewport.place(each.position), point).length()

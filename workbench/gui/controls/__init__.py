@@ -1,1 +1,1 @@
-"""The left side: players and rules, with widgets generated from their declarations."""
+"""Forms that are generated from the declarations of parameters and rules."""

@@ -22,7 +22,7 @@ class Checklist(TextTable):
 
     def add_row(self, text: str) -> QTreeWidgetItem:
         item = self.new_row(one_line(text))
-        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # the list ticks it, not the box
+        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # The list ticks it, and not the box.
         self.addTopLevelItem(item)
         return item
 

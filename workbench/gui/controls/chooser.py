@@ -18,11 +18,11 @@ _STEPS = (
     Qt.Key.Key_End,
 )
 
-Option = tuple[str, Any, str]  # its text, what it stands for, and its tooltip
+Option = tuple[str, Any, str]  # It has a text, the value that it stands for, and a tooltip.
 
 
 class Chooser(Picker):
-    """A list in groups. With a `prompt` it shows that in place of a choice, as a menu would."""
+    """It lists choices in groups. With a `prompt` it shows that in place of a choice, as a menu would."""
 
     chosen = Signal(object)
 

@@ -61,8 +61,8 @@ class SliderUnderStrip(QWidget):
 
 
 class Field(QWidget):
-    edited = Signal(str, object, bool)  # name, value as given, and whether it continues a drag
-    refused = Signal(str, object)  # name, and the error
+    edited = Signal(str, object, bool)  # It carries the name, the value as given, and whether a drag goes on.
+    refused = Signal(str, object)  # It carries the name and the error.
     held = Signal(bool)
 
     def __init__(self, parameter: Parameter[Any]) -> None:
@@ -76,7 +76,6 @@ class Field(QWidget):
         self.setToolTip(tip(parameter.help, f"{parameter.name}: {parameter.allowed}"))
 
     def show_value(self, value: Value, reset_value: Value) -> None:
-        """`reset_value` is the value that resetting returns to."""
         self._reset_value = reset_value
         enable(self.reset_button, value != reset_value)
         self.reset_button.setToolTip(f"Reset to {self.parameter.show(reset_value)} {self.parameter.unit}")
@@ -103,7 +102,7 @@ class NumberField(Field):
         self.box.setAccessibleName(f"{parameter.label} value")
         self.slider.moved.connect(self._slide)
         self.slider.held.connect(self.held)
-        self.box.returnPressed.connect(self.slider.setFocus)  # so that the arena's keys work again
+        self.box.returnPressed.connect(self.slider.setFocus)  # Then the arena's keys work again.
         self.box.typed.connect(self._submit)
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
@@ -164,7 +163,7 @@ class OrderField(Field):
 class _Items(QListWidget):
     """The cells stay put and their texts move, so an item follows the pointer while it is dragged."""
 
-    reordered = Signal(object, bool)  # the new order, and whether it continues a drag
+    reordered = Signal(object, bool)  # It carries the new order, and whether a drag goes on.
     held = Signal(bool)
 
     def __init__(self) -> None:
@@ -230,7 +229,7 @@ class WeightsField(Field):
 
 
 class _Picture(QWidget):
-    """A row for each hidden unit."""
+    """It has a row for each hidden unit."""
 
     def __init__(self, parameter: Weights) -> None:
         super().__init__()

@@ -22,7 +22,8 @@ from workbench.model.weights import Weights
 class Form(QWidget):
     """Fields are made when they are first shown, because a game can have hundreds of rules."""
 
-    edited = Signal(object, str, bool)  # valid values, the title of the one edited, and whether it continues
+    # It carries valid values, the edited one's title, and whether a drag goes on.
+    edited = Signal(object, str, bool)
 
     def __init__(
         self,
@@ -32,7 +33,7 @@ class Form(QWidget):
         follows: QWidget,
         strip_for: Callable[[Knob], Strip],
     ) -> None:
-        """Tab leads here from `follows`."""
+        """The Tab key leads here from `follows`."""
         super().__init__()
         self.settings = settings
         self._owner = owner

@@ -57,7 +57,7 @@ class Slider(QSlider):
             span = self.width() - handle.width()
             wanted = QStyle.sliderValueFromPosition(0, self.maximum(), along, span)
             self.setValue(wanted)
-            if self.value() != wanted:  # refused, so there is no handle here to drag
+            if self.value() != wanted:  # It was refused, so there is no handle here to drag.
                 return
         super().mousePressEvent(event)
 
@@ -66,7 +66,7 @@ class Slider(QSlider):
         super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not change the values that pass under the pointer
+        event.ignore()  # Scrolling the panel must not change the values that pass under the pointer.
 
     def _announce(self, position: int) -> None:
         continued = self._continuing
@@ -88,7 +88,8 @@ class ValueBox(QLineEdit):
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
-        untouched = text != self.text() and not self.isModified()  # else it is there, or being typed over
+        # Otherwise it is there, or being typed over.
+        untouched = text != self.text() and not self.isModified()
         if text != self._shown or untouched:
             self._shown = text
             self.setText(text)
@@ -98,7 +99,7 @@ class ValueBox(QLineEdit):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             undoing = any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
             if undoing and not self.isModified():
-                return False  # nothing is being typed, so it is the document's to undo
+                return False  # Nothing is being typed, so it is the document's to undo.
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -108,8 +109,8 @@ class ValueBox(QLineEdit):
 
     def _commit(self) -> None:
         text = self.text()
-        if text != self._shown or self.isModified():  # what is shown may be rounded, so typing it counts
-            self.setText(self._shown)  # an accepted value comes back through `show_text`
+        if text != self._shown or self.isModified():  # What is shown may be rounded, so typing it counts.
+            self.setText(self._shown)  # An accepted value comes back through `show_text`.
             self.typed.emit(text)
 
 
@@ -127,8 +128,8 @@ class Picker(QComboBox):
         self.setItemData(self.count() - 1, tip(*tooltip), Qt.ItemDataRole.ToolTipRole)
 
     def add_heading(self, text: str) -> None:
-        # Made here, not fetched from the model: PySide would not notice Qt deleting an item of its own,
-        # and would take the next object at that address for it.
+        # It is made here and not fetched from the model. PySide would not notice Qt deleting an item of
+        # its own, and would take the next object at that address for it.
         heading = QStandardItem(text)
         model = self.model()
         heading.setEnabled(False)

@@ -11,7 +11,7 @@ from workbench.gui.widgets import column, label, row
 from workbench.model.errors import InputError, quoted
 from workbench.model.parameters import Mix, Number
 
-_PERCENT = 100  # in parts, which are whole numbers so that shares add up exactly
+_PERCENT = 100  # Shares are counted in whole parts, so that they add up exactly.
 _WHOLE = 10_000
 
 
@@ -21,7 +21,7 @@ class MixField(Field):
         self._options = parameter.options
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
-        self._typed: dict[int, int] = {}  # the parts of each share that was typed, the latest first
+        self._typed: dict[int, int] = {}  # These are the parts of each typed share, the latest first.
         self.sliders = [Slider(100) for _ in self._options]
         self.boxes = [ValueBox(56) for _ in self._options]
         self.strips = strips
@@ -82,7 +82,7 @@ class MixField(Field):
 
 
 def _completed(wanted: dict[int, int], ratio: Sequence[float]) -> list[int]:
-    """The parts of every share. Where not all of `wanted` can be met, its later entries give way."""
+    """Returns the parts of every share. Where not all of `wanted` can be met, its later entries give way."""
     parts = [0] * len(ratio)
     left = _WHOLE
     for number, amount in wanted.items():
@@ -97,7 +97,7 @@ def _completed(wanted: dict[int, int], ratio: Sequence[float]) -> list[int]:
 
 
 def _apportion(weights: Sequence[float], total: int) -> list[int]:
-    """Whole numbers that add up to `total`, as near to the ratio of `weights` as can be."""
+    """Returns whole numbers that add up to `total`, as near to the ratio of `weights` as can be."""
     weights = weights if any(weights) else [1] * len(weights)
     exact = [total * weight / sum(weights) for weight in weights]
     parts = [int(part) for part in exact]

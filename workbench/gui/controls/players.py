@@ -174,7 +174,7 @@ class PlayerPanel(Card):
         self.save_button.setIcon(icon("save"))
 
     def _edit(self, brain: Brain, values: Values, name: str, continued: bool) -> None:
-        if brain is self._player.brain:  # a form that is being hidden still enters what was half typed
+        if brain is self._player.brain:  # A form that is being hidden still enters what was half typed.
             self._change(Behaviour(brain, values), name, continued)
 
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:

@@ -1,1 +1,1 @@
-"""What the window holds and does, without widgets: edits, batches, history, playback and the disk."""
+"""What the window holds for one open project, without widgets: its document, files, history and workers."""

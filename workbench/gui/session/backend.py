@@ -25,7 +25,7 @@ from workbench.model.jobs import Matchup
 from workbench.model.stepped import stepped
 
 _SHORT_RUN = "default", "default", "--matches=2", "--uncompiled"
-_TIMEOUT_SECONDS = {True: 900, False: 30}  # seconds, with compiling and without
+_TIMEOUT_SECONDS = {True: 900, False: 30}  # The key tells whether games are being compiled.
 
 
 class Backend(QObject):
@@ -87,14 +87,17 @@ def _load(game: Game, task: Task[None]) -> None:
 
 
 def _import_statistics() -> None:
-    """Or else the first estimate would, in the middle of a frame."""
+    """Otherwise the first estimate would import it, in the middle of a frame."""
     import_module("scipy.special")
 
 
 def precompile(game: str, token: CancelToken) -> None:
-    """`game` is a name or a path. Uncompiled, it may hold breakpoints, which Numba would refuse."""
+    """Compiles a game, by name or path, in a child process. Uncompiled games are only tried briefly.
+
+    They may hold breakpoints, which Numba would refuse.
+    """
     trial = ["compile", game] if is_compiling() else ["run", game, *_SHORT_RUN]
-    # -P: a project's own Python files must not be importable just because we run in its folder.
+    # With -P, a project's own Python files are not importable just because we run in its folder.
     command = [sys.executable, "-P", "-m", "workbench", *trial]
     timeout = _TIMEOUT_SECONDS[is_compiling()]
     deadline = time.monotonic() + timeout

@@ -24,13 +24,15 @@ from workbench.storage.toml import toml_stamp
 
 
 class DesignOnDisk(NamedTuple):
-    design: Design | None = None  # the last that could be read
+    design: Design | None = None  # This is the last that could be read.
     stamp: str = ""
     problem: str = ""
-    foreign: bool = False  # whether it is for another game
+    foreign: bool = False  # It is for another game.
 
 
 class DesignFiles:
+    """It remembers what design files held when they were last read."""
+
     def __init__(self, library: Library) -> None:
         self._library = library
         self._saved: dict[Path, DesignOnDisk] = {}
@@ -58,7 +60,7 @@ class DesignFiles:
         return draft.edited or self[draft.path].design
 
     def edited(self, draft: Draft, design: Design) -> Draft:
-        """An edit that leads back to what the file says is none."""
+        """Returns the draft with this design. An edit that leads back to what the file says is none."""
         saved = self[draft.path]
         if saved.design and says_the_same(design, saved.design):
             return Draft(draft.path)
@@ -75,10 +77,11 @@ class Document(QObject):
         super().__init__(parent)
         self.project = project
         self.undo_stack = QUndoStack(self)
-        self.dragging = False  # whether a slider is being held
+        self.dragging = False  # A slider is being held.
         self._on_disk: dict[Path | None, Preset] = {}
         self.design_files = DesignFiles(project.library)
-        self.design_presets: dict[Path | None, Preset] = {}  # those that designs name, as their files now are
+        # These are the presets that designs name, as their files now are.
+        self.design_presets: dict[Path | None, Preset] = {}
         # The design with the sliders as its start and the window's other rules, or else why there is none.
         self.design, self.design_problem = self._bound_design()
 
@@ -88,7 +91,7 @@ class Document(QObject):
 
     @property
     def written_design(self) -> Design | None:
-        """The design as it would be saved, whatever is on the sliders."""
+        """Returns the design as it would be saved, whatever is on the sliders."""
         design = self.design_files.design_of(self.project.draft)
         now = self.design_presets
         if design and any(now.get(each.preset.path, each.preset) != each.preset for each in design.opponents):
@@ -111,7 +114,7 @@ class Document(QObject):
             self.replace(replace(self.project, draft=draft), what, continued)
 
     def refresh_design(self) -> None:
-        """After its files have been read again."""
+        """Is called after the design's files have been read again."""
         if self._bound_design() != (self.design, self.design_problem):
             self.show(self.project)
 
@@ -145,13 +148,13 @@ class Document(QObject):
         else:
             stack.push(_Edit(self, project, what))
 
-    def learn(self, preset: Preset) -> None:
-        """Note what a file now holds. Undo changes no file, so older states count as edits of this."""
+    def note_saved_preset(self, preset: Preset) -> None:
+        """Notes what a file now holds. Undo changes no file, so older states count as edits of this."""
         self._on_disk[preset.path] = preset
         self.show(self.project)
 
     def move_origin(self, side: int, preset: Preset) -> None:
-        """After Save as. Undoing must not lead back to the old file, which the next save would overwrite."""
+        """Follows a Save as. Undo must not lead back to the old file, which the next save would overwrite."""
         old = self.setup.presets[side]
 
         def moved(project: Project) -> Project:
@@ -162,19 +165,19 @@ class Document(QObject):
         self.rewrite(moved)
 
     def rewrite(self, change: Callable[[Project], Project]) -> None:
-        """Change the present, and every state that undo and redo lead to."""
+        """Changes the present, and every state that undo and redo lead to."""
         for edit in map(self._edit_at, range(self.undo_stack.count())):
             edit.before, edit.after = change(edit.before), change(edit.after)
         self.show(change(self.project))
 
-    def as_of_now(self, setup: Setup) -> Setup:
-        """An older setup, counted as an edit of its presets as their files now are."""
+    def with_current_presets(self, setup: Setup) -> Setup:
+        """Returns an older setup, counted as an edit of its presets as their files now are."""
         for side, preset in enumerate(setup.presets):
             setup = setup.with_origin(side, self._on_disk.get(preset.path, preset))
         return setup
 
     def show(self, project: Project) -> None:
-        self.project = replace(project, setup=self.as_of_now(project.setup))
+        self.project = replace(project, setup=self.with_current_presets(project.setup))
         self.design, self.design_problem = self._bound_design()
         self.changed.emit()
 
@@ -191,7 +194,7 @@ class Document(QObject):
         start = replace(self.setup.presets[design.side], behaviour=matchup.players[design.side])
         try:
             return replace(design, start=start, other_rules=matchup.rules), ""
-        except InputError as error:  # the rules that it fixes may not go with the others
+        except InputError as error:  # The rules that it fixes may not go with the others.
             return None, str(error)
 
 

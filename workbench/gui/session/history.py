@@ -17,20 +17,20 @@ class History(QObject):
 
     def __init__(self, document: Document, entries: Iterable[HistoryEntry], parent: QObject) -> None:
         super().__init__(parent)
-        self.entries = list(entries)  # oldest first
+        self.entries = list(entries)  # The oldest comes first.
         self._document = document
 
     @property
     def current(self) -> int | None:
-        """The position of the present settings among the trials."""
+        """Returns the position of the present settings among the entries."""
         job = self._document.setup.job
         return next((number for number, entry in enumerate(self.entries) if entry.setup.job == job), None)
 
     def go_back(self, number: int) -> None:
         self._document.edit(self.entries[number].setup, "go back to earlier settings")
 
-    def set_aside(self, setup: Setup) -> None:
-        """Settings that have no figures yet, to go to later."""
+    def add(self, setup: Setup) -> None:
+        """Enters settings that have no figures yet."""
         self.replace_entries([*self.entries, HistoryEntry(setup, 0, {})][-MAX_ENTRIES:])
 
     def replace_entries(self, entries: Iterable[HistoryEntry]) -> None:
@@ -40,7 +40,7 @@ class History(QObject):
     def record(self, result: Result | None) -> None:
         """Enters the present settings, with their figures if there are any yet."""
         if self.current is None:
-            self.set_aside(self._document.setup)
+            self.add(self._document.setup)
         setup = self._document.setup
         known = self.current
         if result and known is not None and result.matches >= self.entries[known].matches:

@@ -21,7 +21,7 @@ _MOST_FRUITLESS_RELOADS = 3
 
 
 class SessionManager(QObject):
-    leaving = Signal()  # the `current` one is about to be closed
+    leaving = Signal()  # The `current` one is about to be closed.
     opened = Signal()
     noticed = Signal(Notice)
 
@@ -30,15 +30,15 @@ class SessionManager(QObject):
         self.preferences = preferences
         self._snapshots: dict[tuple[Path | None, str], Snapshot] = {}
         self._workers = [preferences.workers.make()]
-        self._stale: Session | None = None  # whose figures are of an earlier version of its game
-        self._fruitless_reloads = 0  # in a row, of a game that changed again before it had given a result
+        self._stale: Session | None = None  # Its figures are of an earlier version of its game.
+        self._fruitless_reloads = 0  # So often in a row, the game has changed before giving a result.
         self.reloader = GameReloader(self)
         self.reloader.saved.connect(self._on_saved)
         self.reloader.noticed.connect(self.noticed)
         self._open_session(project, game)
 
     def open(self, project: Path | None, game: Game | None = None) -> None:
-        """Switch projects or games. What was unsaved in this one is there again when it is next opened."""
+        """Switches project or game. What was unsaved in this one is there again when it is next opened."""
         with reporting(self.current.document):
             if game is None and project != self._project:
                 self.open_once_loaded(project, name_of_game(project) if project else None)
@@ -50,7 +50,7 @@ class SessionManager(QObject):
         self._with_game(name, lambda game: self.open(project, game))
 
     def switch_game(self, name: str, then: Callable[[Session], object] = lambda _: None) -> None:
-        """The user's own may take a while to load. `then` is given its session once it is there."""
+        """The user's own game may take a while to load. `then` is given its session once it is there."""
 
         def switch(game: Game) -> None:
             self.open(self._project, game)
@@ -75,7 +75,7 @@ class SessionManager(QObject):
         if session is not self._stale:
             self._stale = session
             self._fruitless_reloads = 0 if session.has_final_result else self._fruitless_reloads + 1
-        if self._fruitless_reloads > _MOST_FRUITLESS_RELOADS:  # it may never play the same twice
+        if self._fruitless_reloads > _MOST_FRUITLESS_RELOADS:  # It may never play the same twice.
             text = f"{self._game.title} keeps playing differently. Does it follow a clock or a saved file?"
             self.noticed.emit(Notice("matches", f"{text} Press Ctrl+Shift+R to try again."))
         elif self._game.origin:
@@ -85,7 +85,7 @@ class SessionManager(QObject):
 
     def set_workers(self, settings: WorkerSettings, resume: bool) -> None:
         self.preferences.workers = settings
-        self._workers.append(settings.make(resume))  # the old ones may yet have work to finish
+        self._workers.append(settings.make(resume))  # The old ones may yet have work to finish.
         self.current.backend.replace_workers(self._workers[-1])
 
     def close(self) -> None:
@@ -120,7 +120,7 @@ class SessionManager(QObject):
             self.noticed.emit(Notice(BRIEF, text, passing=True))
 
     def _use_version(self, game: Game, anyway: bool = False) -> None:
-        """Of the user's own game, which has just been added or saved."""
+        """Switches to a version of the user's own game, which has just been added or saved."""
         with reporting(self.current.document):
             same = game is self._game and source_hash_of(game) == self.current.source_hash
             adopt(game, for_good=True)

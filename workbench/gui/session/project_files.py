@@ -30,18 +30,18 @@ from workbench.storage.workspaces import Workspace
 
 class ProjectFiles(QObject):
     changed = Signal()
-    preset_saved = Signal(int)  # the side
+    preset_saved = Signal(int)  # It carries the side.
     project_saved = Signal()
 
     def __init__(self, document: Document, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.stamp = workspace.project_stamp  # of the project's file when it was last read
+        self.stamp = workspace.project_stamp  # The project's file had this when it was last read.
         # The files that changed on disk under unsaved edits, until one version or the other is chosen.
         # Each is "project", or the side whose preset it is. Notices about them have those topics.
         self.conflicts = set(workspace.conflicts)
         self._document = document
         self._folder = document.project.folder
-        self._saved: Project | None = None  # what a clone of the folder would open
+        self._saved: Project | None = None  # This is what a clone of the folder would open.
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
         self._watcher = Watcher(self, self.reload)
@@ -56,7 +56,7 @@ class ProjectFiles(QObject):
 
     @property
     def other_game(self) -> Game | None:
-        """The game of the project's file, if it is not the document's."""
+        """Returns the game of the project's file, if it is not the document's."""
         saved = self._saved.setup.game if self._saved else None
         return saved if saved is not self._document.setup.game else None
 
@@ -69,7 +69,7 @@ class ProjectFiles(QObject):
         document = self._document
         preset = read_preset(path, document.setup.game)
         setup = document.setup.with_preset(side, preset)
-        document.learn(preset)
+        document.note_saved_preset(preset)
         document.edit(setup, "open preset")
         self._clear_conflict(SIDES[side])
         note = tuning_note(setup, side)
@@ -80,7 +80,7 @@ class ProjectFiles(QObject):
     def save_preset(
         self, side: int, path: Path | None = None, name: str | None = None, notes: str | None = None
     ) -> None:
-        """Save to `path`, or else to the preset's own file."""
+        """Saves to `path`, or else to the preset's own file."""
         document = self._document
         path = path or document.setup.presets[side].path
         assert path is not None
@@ -121,13 +121,13 @@ class ProjectFiles(QObject):
             self._write_project()
 
     def resume(self) -> None:
-        """Take in what changed while the window was closed, and ask again what was left unanswered."""
+        """Takes in what changed while the window was closed, and asks again what was left unanswered."""
         self.reload()
         for topic in sorted(self.conflicts):
             self._offer_the_file(topic)
 
     def reload(self) -> None:
-        """Take in what has changed on disk. It never replaces unsaved edits unasked."""
+        """Takes in what has changed on disk. It never replaces unsaved edits unasked."""
         document = self._document
         problems = {}
         if self._folder:
@@ -174,7 +174,7 @@ class ProjectFiles(QObject):
         """Players that had not been edited follow their file."""
         document = self._document
         before = self._document.setup
-        document.learn(fresh)
+        document.note_saved_preset(fresh)
         for side, known in enumerate(before.presets):
             if known.path == fresh.path and known.behaviour != fresh.behaviour:
                 if not before.edited(side):
@@ -209,7 +209,7 @@ class ProjectFiles(QObject):
         self._document.notify(topic)
 
     def _rescan(self) -> None:
-        """Note what is on disk now, and watch it."""
+        """Notes what is on disk now, and watches it."""
         library = self._document.project.library
         self.entries = library.entries()
         folders = library.lookup.paths
@@ -217,8 +217,8 @@ class ProjectFiles(QObject):
         files += [inner for folder in folders for inner in folder.glob("**/")]
         if self._folder:
             files += [project_file(self._folder), self._folder / BASELINE_FILE]
-            with suppress(InputError):  # `reload` reports it
-                if project_stamp(self._folder) == self.stamp:  # else `reload` has yet to see it
+            with suppress(InputError):  # `reload` reports it.
+                if project_stamp(self._folder) == self.stamp:  # Otherwise `reload` has yet to see it.
                     self._saved = read_project(self._folder, find_game)
         self._watcher.watch(files)
         self.changed.emit()
@@ -244,5 +244,5 @@ class ProjectFiles(QObject):
         self._paths = [preset.path for preset in self._document.setup.presets]
         for side, path in enumerate(self._paths):
             if path != earlier[side]:
-                self._clear_conflict(SIDES[side])  # it was about another preset
+                self._clear_conflict(SIDES[side])  # It was about another preset.
                 self._watcher.watch([path])

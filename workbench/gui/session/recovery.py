@@ -23,7 +23,7 @@ from workbench.storage.projects import Project, project_stamp, read_project
 from workbench.storage.setups import SetupTable, read_setup
 from workbench.storage.workspaces import Workspace, read_workspace, write_workspace
 
-_DELAY_MS = 250  # of quiet, so that writing never competes with a drag
+_DELAY_MS = 250  # It waits for so much quiet, so that writing never competes with a drag.
 
 
 class Recovery(QObject):
@@ -42,7 +42,7 @@ class Recovery(QObject):
         self._snapshot: Callable[[], Workspace] | None = None
 
     def restore(self) -> tuple[Workspace, str]:
-        """The work to start from, and a message if some could not be brought back."""
+        """Returns the work to start from, and a message if some could not be brought back."""
         kept = None
         problem = ""
         # No list of sources is sure to be whole, so such a game's earlier figures are never trusted.
@@ -91,14 +91,14 @@ class Recovery(QObject):
 
 
 def _claim_file(project: Path | None, game: Game) -> tuple[Path, QLockFile]:
-    """The first of this project's files that no other window is using."""
+    """Locks and returns the first of this project's files that no other window is using."""
     folder = home_folder() / "unsaved"
-    with suppress(OSError):  # the first write will report it
+    with suppress(OSError):  # The first write will report it.
         folder.mkdir(parents=True, exist_ok=True)
     key = f"{game.name}-{hashlib.sha256(os.fsencode(project or '')).hexdigest()[:12]}"
     for number in count(1):
         lock = QLockFile(str(folder / f"{key}-{number}.lock"))
-        lock.setStaleLockTime(0)  # stale only when its process is gone
+        lock.setStaleLockTime(0)  # It is stale only when its process is gone.
         if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
             break
     return folder / f"{key}-{number}.json", lock

@@ -28,14 +28,14 @@ class GameReloader(QObject):
     """A version is handed on only once it is known to be sound, so the last good one stays until then."""
 
     noticed = Signal(Notice)
-    saved = Signal(Game)  # a new version of the game that is followed
+    saved = Signal(Game)  # It carries a new version of the game that is followed.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks = TaskRunner(self)
         self._watcher = Watcher(self, self._reload_if_changed)
         self._game: Game | None = None
-        self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # one that has yet to load
+        self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # This game has yet to load.
         self._loading: Task[Any] | None = None
         self._stamps: object = None
 
@@ -97,9 +97,9 @@ class GameReloader(QObject):
 
     def _watch_files(self) -> object:
         files = []
-        with suppress(InputError):  # loading it will say what is wrong
+        with suppress(InputError):  # Loading it will say what is wrong.
             files += files_of(self._game) if self._game else []
-        if self._awaited:  # it may have come to need a file that no good version did
+        if self._awaited:  # It may have come to need a file that no good version did.
             files += [self._awaited[0], *self._awaited[0].parent.glob("*.py")]
         self._watcher.watch(files)
         return {file: stamp_of(file) for file in files}

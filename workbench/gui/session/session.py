@@ -28,7 +28,7 @@ P = TypeVar("P", bound=Plugin)
 
 
 class SessionHost(Protocol):
-    """What a plugin may ask of the `SessionManager`. Most of it replaces the session that asks."""
+    """This is what a plugin may ask of the `SessionManager`. Most of it replaces the session that asks."""
 
     preferences: Preferences
     current: "Session"  # After a dialog this may be another than the one that asks.
@@ -42,7 +42,7 @@ class SessionHost(Protocol):
 
 
 class Snapshot(NamedTuple):
-    """What the plugins held, and the version of the game that they held it for."""
+    """It has what the plugins held, and the version of the game that they held it for."""
 
     game: Game
     source_hash: str
@@ -59,14 +59,14 @@ class Session(QObject):
         super().__init__()
         self.game = game or (game_of_project(project, find_game) if project else find_game(None))
         self.host = host
-        self.has_final_result = False  # Whether the present settings have been played to the end.
+        self.has_final_result = False  # The present settings have been played to the end.
         self._recovery = Recovery(project, self.game, self)
         try:
             workspace, self.opening_problem = self._recovery.restore()
         except InputError:
             self._recovery.close()
             raise
-        self.source_hash = self._recovery.source_hash  # That of the game when the session was opened.
+        self.source_hash = self._recovery.source_hash  # The game had this when the session was opened.
         self.document = Document(workspace.project, self)
         self.files = ProjectFiles(self.document, workspace, self)
         self.history = History(self.document, workspace.history, self)
@@ -81,11 +81,11 @@ class Session(QObject):
         self.tasks.noticed.connect(self.document.noticed)
 
     def plugin(self, kind: type[P]) -> P:
-        """That of a feature earlier in the list."""
+        """Returns the plugin of a feature that is earlier in `FEATURES`."""
         return next(each for each in self.plugins.values() if isinstance(each, kind))
 
     def is_busy(self) -> bool:
-        """Whether the user is waiting for anything."""
+        """Tells whether the user is waiting for anything."""
         return self.tasks.busy or not self.backend.ready or any(each.busy for each in self.plugins.values())
 
     @property
@@ -118,7 +118,7 @@ class Session(QObject):
 
     def close(self) -> None:
         for setup in self.unapplied:
-            self.history.set_aside(setup)
+            self.history.add(setup)
         self.backend.close()
         self.tasks.close()  # This comes first, or calls would hold up the tasks that plugins wait for.
         for plugin in reversed(self.plugins.values()):

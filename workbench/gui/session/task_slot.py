@@ -36,7 +36,7 @@ class TaskSlot(QObject, Generic[T]):
 
     @property
     def problem(self) -> str:
-        """The error as text, or nothing."""
+        """Returns the error as text, or nothing."""
         if self.error is None:
             return ""
         return ("" if isinstance(self.error, InputError) else "the matches stopped: ") + explained(self.error)

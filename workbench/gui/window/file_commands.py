@@ -1,4 +1,4 @@
-"""What the menus do with one player's preset. Bad input raised here becomes a notice."""
+"""What the File menu does with presets and projects. Bad input raised here becomes a notice."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -121,7 +121,7 @@ class ProjectCommands(QObject):
         self._session.document.show(replace(project, folder=folder))
         self._session.restore(snapshot)
         self._session.history.replace_entries(entries)
-        if self._session.files.project_unsaved:  # its design has yet to be saved in it
+        if self._session.files.project_unsaved:  # Its design has yet to be saved in it.
             self.save_project()
 
 

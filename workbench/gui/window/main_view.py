@@ -48,7 +48,7 @@ class MainView(QWidget):
 
     @property
     def clock(self) -> Clock | None:
-        """That of the arena on this page, if it has one."""
+        """Returns the clock of the arena on this page, if it has one."""
         return getattr(self.pages[self.current], "clock", None)
 
     def turn_to(self, title: str) -> None:

@@ -23,8 +23,8 @@ from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game
 from workbench.storage.catalogue import game_titles
 
-_REMEMBER_MS = 1500  # how much of a change of layout a crash can lose
-_MENUS_WIDTH = 264  # so that the tabs begin where their pages do
+_REMEMBER_MS = 1500  # A crash can lose the changes to the layout of this long.
+_MENUS_WIDTH = 264  # With this the tabs begin where their pages do.
 
 
 class Window(QMainWindow):
@@ -55,7 +55,7 @@ class Window(QMainWindow):
     def switch_game(self, name: str) -> None:
         with reporting(self.session.document):
             self.sessions.switch_game(name)
-        self.page.games.show_game(self.session.game)  # in case it is not there yet
+        self.page.games.show_game(self.session.game)  # The new game may still be loading.
 
     def set_theme(self, name: str) -> None:
         self.theme = name
@@ -78,7 +78,7 @@ class Window(QMainWindow):
             dialogs: Iterable[QDialog] = self.findChildren(QDialog)
             for dialog in dialogs:
                 dialog.reject()
-            self._drop_page()  # its timers must not outlive the session
+            self._drop_page()  # Its timers must not outlive the session.
             self.sessions.close()
 
     def _show_session(self) -> None:
@@ -188,7 +188,7 @@ def _fill_arena_menu(menu: QMenu, window: Window) -> None:
             menu, text, keys, lambda: possible() and window.page.clock and command(window.page.clock)
         )
         menu.aboutToShow.connect(lambda: action.setEnabled(possible()))
-        menu.aboutToHide.connect(lambda: action.setEnabled(True))  # or its key would stay dead
+        menu.aboutToHide.connect(lambda: action.setEnabled(True))  # Otherwise its key would stay dead.
 
     add("&Pause or play", "P", lambda clock: clock.toggle(), adjusts=False)
     add("Step one &tick", ".", lambda clock: clock.step())

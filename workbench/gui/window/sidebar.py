@@ -1,4 +1,4 @@
-"""The game's rules, folded away until they are wanted."""
+"""The column that all tabs share: the game, its players and its rules, over a footer."""
 
 from collections.abc import Callable, Sequence
 
@@ -30,7 +30,7 @@ from workbench.model.settings import Values
 from workbench.stats.wording import changed_rules
 from workbench.storage.listings import list_games
 
-_FADE = 28  # pixels
+_FADE = 28  # This is its height in pixels.
 
 
 class RulesPanel(Card):
@@ -94,11 +94,11 @@ class Sidebar(QWidget):
 
 
 class _Fade(QWidget):
-    """Over the foot of an area while there is more below, so that what the edge cuts is seen to go on."""
+    """It fades the foot of an area while there is more below, so that what the edge cuts is seen to go on."""
 
     def __init__(self, area: QScrollArea) -> None:
         super().__init__(area)
-        self._bar = QScrollBar()  # PySide would keep for ever one that the area made
+        self._bar = QScrollBar()  # PySide would keep for ever one that the area made.
         area.setVerticalScrollBar(self._bar)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         area.viewport().installEventFilter(self)

@@ -20,7 +20,7 @@ from workbench.model.setups import Setup
 class PlayClock(LiveClock):
     """It waits for the person before each stock, and whenever they look away."""
 
-    played = Signal(Script)  # a match has ended, or was broken off after something had happened
+    played = Signal(Script)  # A match has ended, or was broken off after something had happened.
 
     adjustable = False
 
@@ -28,7 +28,7 @@ class PlayClock(LiveClock):
         super().__init__(document, parent)
         self.why = False
         self.paused = True
-        self.chosen: int | None = None  # the last button pressed
+        self.chosen: int | None = None  # This is the last button pressed.
         self._gestures: deque[Gesture] = deque()
         self._worth_keeping = False
         self.new_match(side, seat=0)
@@ -83,7 +83,7 @@ class PlayClock(LiveClock):
         super().set_seen(seen)
 
     def press(self, button: int) -> None:
-        if self.controls.clicks or not self.paused:  # choosing can be done while it waits
+        if self.controls.clicks or not self.paused:  # The person may choose while it waits.
             self.chosen = button
             self._gestures.append(Gesture(button))
             self.changed.emit()
@@ -100,7 +100,7 @@ class PlayClock(LiveClock):
 
     def _play_on(self, ticks: int, reasons: bool) -> Scene:
         for _ in range(ticks):
-            if self._gestures:  # one a tick, as for an AI
+            if self._gestures:  # The person gets one a tick, as an AI does.
                 self.match.gesture(*self._gestures.popleft())
                 self._worth_keeping = True
             self.match.play(1)
@@ -119,7 +119,7 @@ class PlayClock(LiveClock):
             self.set_paused(True)
 
     def _with_reasons(self, scene: Scene) -> Scene:
-        """The person sees their own while they play."""
+        """Even with Why off, the person sees their own reasons while they play."""
         if self.why:
             return scene
         seat = None if self.paused else self.seat
@@ -127,7 +127,7 @@ class PlayClock(LiveClock):
 
     def _follow(self, earlier: Setup, wanted: Setup) -> None:
         if self._unbegun:
-            if self._seen:  # else it would only slow a drag in another tab
+            if self._seen:  # A restart would only slow a drag in another tab.
                 self.restart()
         elif not self.match.over:
             opened_at = self.match.opened_at

@@ -1,4 +1,4 @@
-"""An arena that takes a person's keys and clicks."""
+"""An arena that takes a person's keys and clicks, and their buttons that are on the screen too."""
 
 from functools import partial
 from itertools import groupby
@@ -32,7 +32,7 @@ class PlayView(ArenaView):
     def event(self, event: QEvent) -> bool:
         is_shortcut = event.type() == QEvent.Type.ShortcutOverride
         if is_shortcut and isinstance(event, QKeyEvent) and self._button(event):
-            event.accept()  # here W is a move, not the menu's Why
+            event.accept()  # Here W is a move, not the menu's Why.
             return True
         return super().event(event)
 
@@ -49,7 +49,7 @@ class PlayView(ArenaView):
             self._clock.click(self.viewport.point_at(event.position()))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._clock.set_paused(True)  # their keys would go elsewhere
+        self._clock.set_paused(True)  # Their keys would go elsewhere.
 
     def _button(self, event: QKeyEvent) -> Button | None:
         key = "" if event.modifiers() & _COMMAND_KEYS else QKeySequence(event.key()).toString()
@@ -110,7 +110,7 @@ class ButtonPalette(QWidget):
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         widget.setCheckable(True)
-        widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arena keeps it, and each has a key
+        widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The arena keeps the focus.
         widget.clicked.connect(partial(self._press, button.code))
         return widget
 

@@ -15,21 +15,21 @@ from workbench.model.costs import Cost
 from workbench.model.setups import Setup
 from workbench.stats.queries import Query, notable
 
-_DEBOUNCE_MS = 200  # so that a drag does not start a search at every move
+_DEBOUNCE_MS = 200  # So that a drag does not start a search at every move.
 
 
 class ClipFinder(QObject):
     """It searches the present settings, or one pairing that was asked for, and only while it is seen."""
 
     changed = Signal()
-    answered = Signal(Clip)  # the first find of a search that the user asked for
+    answered = Signal(Clip)  # It carries the first find of a search that the user asked for.
 
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
         self.query = next(iter(notable(document.setup.game).values()))
         self.pairing: Setup | None = None
-        self.findings: Clips | None = None  # always of `setup`
-        self.awaited = True  # whether the user still waits for something to watch
+        self.findings: Clips | None = None  # They are always of `setup`.
+        self.awaited = True  # The user is still waiting for something to watch.
         self._document = document
         self._measurements = measurements
         self._backend = measurements.backend
@@ -70,7 +70,7 @@ class ClipFinder(QObject):
 
     @property
     def _follows_results(self) -> bool:
-        """Whether it searches only the matches that the results have reached."""
+        """Tells whether it searches only the matches that the results have reached."""
         return not self.pairing and bool(
             self.setup.game.assumed_cost is Cost.HIGH or self.setup.job.precision
         )

@@ -17,9 +17,9 @@ from workbench.model.scenes import Scene, between
 from workbench.storage.disk import replacing
 
 _WIDTH, _TALLEST = 600, 480
-_PICTURE_MS = 40  # GIFs count in hundredths of a second, so 60 a second cannot be had
+_PICTURE_MS = 40  # GIFs count in hundredths of a second, so 60 a second cannot be had.
 _MOST_PICTURES = 750
-_HELD_PICTURES = 25  # at the end, to read the cause
+_HELD_PICTURES = 25  # The last picture is held, so that the cause can be read.
 _PALETTE_SAMPLES = 8
 
 

@@ -50,7 +50,7 @@ class ReplayLibrary(QObject):
         self._listing = self._tasks.call(lambda task: read(task.report), self._take)
 
     def folder_to_save_in(self) -> Path:
-        with suppress(OSError):  # saving there will report it
+        with suppress(OSError):  # Saving there will report it.
             self._folders[0].mkdir(parents=True, exist_ok=True)
         return self._folders[0]
 

@@ -1,4 +1,4 @@
-"""The list of the stocks or matches that a search found."""
+"""The two lists of the Replays tab: the clips that a search found, and the replays on disk."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QHideEvent, QKeySequence, QShowEvent
@@ -134,7 +134,7 @@ class ReplayTable(TextTable):
             self.highlight()
 
     def highlight(self) -> None:
-        """The one that was last watched."""
+        """Selects the replay that was last watched."""
         paths = [each.path for each in self.listed]
         source = self._state.source
         self.setCurrentIndex(self.model().index(paths.index(source) if source in paths else -1, 0))
@@ -163,7 +163,7 @@ class ReplayTable(TextTable):
 
 
 def _result(about: Synopsis) -> str:
-    """As the person saw it, if one played."""
+    """Returns the result as the person saw it, if one played."""
     side = about.person or 0
     score = f" {about.scores[side]}–{about.scores[1 - side]}" if len(about.stocks) > 1 else ""
     if not about.over:

@@ -1,4 +1,4 @@
-"""The Replays tab: the screen, and the lists to pick from."""
+"""The Replays tab: the player, and the lists to pick from."""
 
 from pathlib import Path
 
@@ -70,7 +70,7 @@ class ReplaysPage(QWidget):
         event.setAccepted(self.player.handle_key(event))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The lists keep Up and Down, and pass on the screen's keys."""
+        """The lists keep Up and Down, and pass on the player's keys."""
         return (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.KeyPress

@@ -88,7 +88,7 @@ class ReplayPlayer(ArenaCard):
         event.setAccepted(self.handle_key(event))
 
     def handle_key(self, event: QKeyEvent) -> bool:
-        """Returns whether it is one of the screen's keys."""
+        """Returns whether it is one of the player's keys."""
         command = self._keys.get(QKeySequence(event.keyCombination()).toString().removeprefix("Num+"))
         if command and not self._viewer.empty:
             command()

@@ -28,16 +28,16 @@ from workbench.stats.wording import setup_text
 
 
 class ReplayState(QObject):
-    wanted = Signal()  # the user asks to see something in the Replays tab
+    wanted = Signal()  # The user asks to see something in the Replays tab.
     file_wanted = Signal()  # A file may be of another game, and so need another session.
     taken_over = Signal(LiveMatch)
-    saved = Signal(str)  # a few words on what was written
+    saved = Signal(str)  # It carries a few words on what was written.
 
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
         self.viewer = ReplayClock(self)
         self.finder = ClipFinder(document, measurements, self)
-        self.source: Clip | Path | None = None  # what was last asked for, for the lists to mark
+        self.source: Clip | Path | None = None  # The lists mark this, which was last asked for.
         self.document = document
         self.tasks = measurements.backend.tasks
         self.library = ReplayLibrary(document, self.tasks, self)
@@ -57,7 +57,7 @@ class ReplayState(QObject):
         self._open(clip, _recorder(Script(self.finder.setup, clip.match)), stock=clip.stock)
 
     def open_live(self, match: LiveMatch) -> None:
-        """At the start of the stock that it has reached."""
+        """Opens it at the start of the stock that it has reached."""
         self._open(None, _recorder(match.script()), frame=match.opened_at)
         self.wanted.emit()
 
@@ -76,7 +76,7 @@ class ReplayState(QObject):
         self.tasks.call(lambda task: write(task.report), tell, f"Saving {path.name}", vital=True)
 
     def take_over_problem(self) -> str:
-        """Why the replay cannot be taken over, if it cannot."""
+        """Returns why the replay cannot be taken over, or nothing if it can."""
         try:
             if isinstance(self.viewer.replay, SavedReplay):
                 game_of(self.viewer.synopsis)
@@ -86,7 +86,7 @@ class ReplayState(QObject):
         return "" if self.viewer.synopsis.game == self.document.setup.game.name else "it is of another game"
 
     def take_over(self, person: int | None) -> None:
-        """With the present sliders, or by a person against the replay's own AI."""
+        """Plays on with the present sliders, or with a `person` against the replay's own AI."""
         replay = self.viewer.replay
         frame = self.viewer.frame
         sliders = self.document.setup
@@ -110,7 +110,7 @@ class ReplayState(QObject):
         frame: int = 0,
         stock: int | None = None,
     ) -> None:
-        """At a `frame`, or else looping a `stock`."""
+        """Shows what `load` returns from a `frame`, or else loops a `stock` of it."""
 
         def show(replay: Replay) -> None:
             start = frame if stock is None else replay.synopsis.stocks[stock - 1].first

@@ -1,4 +1,4 @@
-"""Two strips to scrub: the whole match by its stocks, and the present stock with its events."""
+"""Two tracks to scrub: the whole match by its stocks, and the present stock with its events."""
 
 from typing import NamedTuple
 
@@ -142,7 +142,7 @@ class Timeline(QWidget):
         return backdrop
 
     def _paint_stocks(self, painter: QPainter, track: Track) -> None:
-        """Each in the colour of whoever took it."""
+        """Paints each in the colour of whoever took it."""
         painter.setPen(Qt.PenStyle.NoPen)
         for span in self._viewer.synopsis.stocks:
             colour = colours().muted if span.scorer is None else colours().side(span.scorer)

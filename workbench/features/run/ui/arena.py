@@ -77,7 +77,7 @@ class LivePanel(ArenaPanel):
 
 
 class ExternalPanel(ArenaPanel):
-    """With words in place of the picture while there is none."""
+    """It shows words in place of the picture while there is none."""
 
     def __init__(self, state: RunState, playback: ExternalPlayback) -> None:
         super().__init__(state)

@@ -14,7 +14,7 @@ from workbench.stats.pace import Pace
 from workbench.stats.results import Result
 from workbench.stats.wording import matches_text, setup_text
 
-_COMMON_TIMEOUTS = 0.05  # beyond this share of stocks, the other figures say little
+_COMMON_TIMEOUTS = 0.05  # Beyond this share of stocks, the other figures say little.
 
 
 class BatchBar(QWidget):
@@ -53,7 +53,7 @@ class BatchBar(QWidget):
         self.unpin_button.setVisible(project.baseline is not None)
         self.baseline.setVisible(project.baseline is not None)
         if project.baseline:
-            baseline = self._document.as_of_now(project.baseline)
+            baseline = self._document.with_current_presets(project.baseline)
             failed = len(pinned.result.failures) if pinned else 0
             name = setup_text(baseline)
             self.baseline.setText(f"Baseline: {name} · {failed:,} failed" if failed else f"Baseline: {name}")

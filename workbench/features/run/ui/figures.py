@@ -18,7 +18,7 @@ from workbench.stats.wording import DASH, change_text, interval_text, no_interva
 def _figures(
     result: Result | None, baseline: Result | None, side: int, name: str
 ) -> tuple[Estimate, Estimate]:
-    """A metric, and its difference from the baseline."""
+    """Returns a metric, and its difference from the baseline."""
     ours, theirs = (each.metrics_of(side)[name] if each else Estimate() for each in (result, baseline))
     return ours, ours.minus(theirs)
 

@@ -71,7 +71,7 @@ class HistoryPanel(Card):
 
     def _list(self) -> None:
         entries = self._history.entries
-        for known in reversed(range(len(self._listed))):  # only rows that changed are rebuilt
+        for known in reversed(range(len(self._listed))):  # Only rows that changed are rebuilt.
             if not any(self._listed[known] is entry for entry in entries):
                 self.table.takeTopLevelItem(known)
                 del self._listed[known]
@@ -92,7 +92,7 @@ class HistoryPanel(Card):
         return item
 
     def _name(self, item: QTreeWidgetItem, entry: HistoryEntry) -> None:
-        setup = self._document.as_of_now(entry.setup)
+        setup = self._document.with_current_presets(entry.setup)
         failed = f"{entry.failed:,} failed · " if entry.failed else ""
         item.setText(0, failed + setup_text(setup))
         item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))

@@ -12,9 +12,9 @@ from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result
 
-_SETTLE_MS = 200  # a program is not started at every move of a slider
-_THROTTLE_MS = 50  # nor is a batch, whose start keeps the GIL from the window
-_REMEMBERED = 32  # finished batches, so that going back to earlier settings costs nothing
+_SETTLE_MS = 200  # A program is not started at every move of a slider.
+_THROTTLE_MS = 50  # Nor is a batch, whose start keeps the GIL from the window.
+_REMEMBERED = 32  # So many finished batches are kept, so that going back to their settings costs nothing.
 
 
 class Measurements(QObject):
@@ -22,8 +22,8 @@ class Measurements(QObject):
 
     def __init__(self, document: Document, backend: Backend, source_hash: str, parent: QObject) -> None:
         super().__init__(parent)
-        self.source_hash = source_hash  # of the game that it plays
-        self.latest: Result | None = None  # always of the present settings
+        self.source_hash = source_hash
+        self.latest: Result | None = None  # It is always of the present settings.
         self.baseline: Result | None = None
         self._document = document
         self._batches: list[Batch] = []
@@ -40,7 +40,7 @@ class Measurements(QObject):
 
     @property
     def result(self) -> Result | None:
-        """`latest`, once a match of it has not failed."""
+        """Returns `latest`, unless every match of it has failed."""
         return self.latest if self.latest and self.latest.matches else None
 
     @property
@@ -63,7 +63,7 @@ class Measurements(QObject):
         self._follow_settings()
 
     def stop(self) -> None:
-        """Until `resume`, or until the settings change."""
+        """Stops the matches until `resume`, or until the settings change."""
         self.stopped = True
         for batch in self._batches:
             batch.cancel()
@@ -74,7 +74,7 @@ class Measurements(QObject):
         self.stop()
         for batch in self._batches:
             batch.join()
-        self._keep_baseline()  # as far as it has got, since the game may never again be what it is now
+        self._keep_baseline()  # It is kept as far as it has got, since the game may never be the same again.
 
     def _restart(self) -> None:
         self.stop()

@@ -1,4 +1,4 @@
-"""The clock of the Tune tab, which plays the matches that the results count, in order."""
+"""The clocks of the Tune tab, which show the matches that the results count, in order."""
 
 from functools import partial
 from typing import Any
@@ -16,8 +16,8 @@ from workbench.gui.timers import timer
 from workbench.model.replays import Replay, Script
 from workbench.model.setups import Setup
 
-_SETTLE_MS = 200  # a program is not started at every move of a slider
-_READING_MS = 4000  # after a match that failed, the next is shown
+_SETTLE_MS = 200  # A program is not started at every move of a slider.
+_READING_MS = 4000  # A failure is shown for so long, and then the next match.
 _MOST_SKIPPED = 4
 
 
@@ -52,10 +52,12 @@ class LivePlayback(LiveClock):
 
 
 class ExternalPlayback(ReplayClock):
+    """A game that plays by itself draws each match in the background, and then that is shown."""
+
     def __init__(self, document: Document, tasks: TaskRunner, parent: QObject) -> None:
         super().__init__(parent)
-        self.index = 0  # of the match that is shown, or awaited
-        self.problem = ""  # why it cannot be shown
+        self.index = 0  # This match is shown, or awaited.
+        self.problem = ""  # It says why it cannot be shown.
         self.watchable = True
         self._document = document
         self._tasks = tasks
@@ -63,7 +65,7 @@ class ExternalPlayback(ReplayClock):
         self._recording: Task[Any] | None = None
         self._own_window: Task[Any] | None = None
         self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
-        self._failures_in_a_row = 0  # matches in a row
+        self._failures_in_a_row = 0
         self._skipping = timer(self, _READING_MS, self._move_on, once=True)
         document.changed.connect(self._follow_settings)
         self.go_to(0)

@@ -23,7 +23,7 @@ from workbench.gui.widgets import Card, column, panel, row, scrolling
 from workbench.model import plots
 from workbench.model.game import Game
 
-_SLOW_REDRAW_MS = 100  # from one plot to the next, while a drag or a batch needs the time more
+_SLOW_REDRAW_MS = 100  # Plots follow each other this slowly while a drag or a batch needs the time.
 
 
 class ResultsPanel(QWidget):
@@ -51,7 +51,7 @@ class ResultsPanel(QWidget):
         self.setLayout(column(self.bar, figures))
 
         self._job = state.document.setup.job
-        self._due: deque[Chart | MetricsTable] = deque()  # parts with newer results to show
+        self._due: deque[Chart | MetricsTable] = deque()  # These have newer results to show.
         self._taken = state.measurements.result, state.measurements.baseline
         self._redrawing = timer(self, FRAME_MS, self._redraw_next)
         self._settle = timer(self, VEIL_MS, self._take_results, once=True)
@@ -61,7 +61,7 @@ class ResultsPanel(QWidget):
 
     @property
     def settled(self) -> bool:
-        """Whether all that is shown is up to date."""
+        """Tells whether all that is shown is up to date."""
         return not (self._due or self._unbuilt or self.veil.isVisible())
 
     def _page(self) -> list[Chart | MetricsTable]:
@@ -154,7 +154,7 @@ def _chart_for(declared: plots.Plot, game: Game) -> Chart:
 
 
 def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
-    """An empty card for each plot, in two columns if there are enough. One that is alone fills its row."""
+    """Adds an empty card for each plot, in two columns if there are enough. A lone one fills its row."""
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(GAP)
     cards = []
