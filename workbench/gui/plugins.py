@@ -85,12 +85,12 @@ class Plugin(QObject):
 
     @classmethod
     def opens(cls, path: Path) -> bool:
-        """Tells whether the file is of this feature's kind. If it can be, the next two hooks are needed too."""
+        """Tells whether the file is this feature's. If it can be, the next two hooks are needed too."""
         return False
 
     @classmethod
     def game_of_file(cls, path: Path, find_game: GameFinder) -> Game | None:
-        """Returns the game to open the first window on, if that matters. A bad file raises InputError."""
+        """Returns the game for the first window, if that matters. A bad file raises InputError."""
         raise NotImplementedError
 
     def open_file(self, path: Path) -> None:
