@@ -6,9 +6,16 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.controls.fields import ChoiceField, Field, NumberField, OrderField, Strip, WeightsField
+from workbench.gui.controls.fields import (
+    ChoiceField,
+    Field,
+    MixField,
+    NumberField,
+    OrderField,
+    Strip,
+    WeightsField,
+)
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.controls.mix_field import MixField
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import column, label, tab_after

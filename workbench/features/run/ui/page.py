@@ -1,15 +1,23 @@
 """The Tune tab: the arena over the history, and results on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.features.run.ui.arena import arena_panel
 from workbench.features.run.ui.history import HistoryPanel
+from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.features.run.ui.results import ResultsPanel
 from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.clock import Clock
+from workbench.gui.arena.transport import ArenaCard
+from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.preferences import Preferences
-from workbench.gui.widgets import column, splitter
+from workbench.gui.theme import GAP, TIGHT
+from workbench.gui.widgets import Caption, column, icon_button, label, row, sentence, splitter, tip
+from workbench.model.errors import InputError
+from workbench.model.parameters import Whole
+
+_WAITING = "The game is playing a match to show…"
+_HOW_TO_DRAW = "A game is shown here if it draws its matches: see “Scenes” in the manual."
 
 
 class TunePage(QWidget):
@@ -35,3 +43,99 @@ class TunePage(QWidget):
     @property
     def clock(self) -> Clock | None:
         return self._playback if self._playback.trails.scenes else None
+
+
+def arena_panel(state: RunState) -> "ArenaPanel":
+    if isinstance(state.playback, LivePlayback):
+        return LivePanel(state, state.playback)
+    return ExternalPanel(state, state.playback)
+
+
+class ArenaPanel(ArenaCard):
+    def __init__(self, state: RunState) -> None:
+        super().__init__(state.playback)
+        self._state = state
+        self.match_number = ValueBox(64)
+        self.match_number.setAccessibleName("Match to watch")
+        self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
+        self.match_number.typed.connect(self._type_match)
+        self.match_number.returnPressed.connect(self.view.setFocus)
+        self.replay_button = icon_button("film", "See this again in Replays")
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.match_number.show_text(str(self._state.playback.index))
+
+    def _type_match(self, text: str) -> None:
+        number = Whole(0, 0, len(self._state.document.setup.job.matches) - 1).named("The match to watch")
+        try:
+            self._state.playback.go_to(number.read(text))
+            self._state.document.notify("match")
+        except InputError as error:
+            self._state.document.notify("match", str(error))
+
+    def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
+        buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
+        caption = label("Match", "muted")
+        caption.setIndent(GAP)
+        bar = buttons, self.speed, self.speed_text, *middle, caption, self.match_number, self.replay_button
+        self.fill(*screens, row(*bar, spacing=TIGHT))
+
+
+class LivePanel(ArenaPanel):
+    def __init__(self, state: RunState, playback: LivePlayback) -> None:
+        super().__init__(state)
+        self._playback = playback
+        self.status = Caption(style="small")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.replay_button.clicked.connect(self._open_as_replay)
+        self._lay_out([self.view], self.why, self.status)
+        self.setFocusProxy(self.view)
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        playback = self._playback
+        text = "Taken over" if playback.taken_over else "Changed" if playback.match.cues else ""
+        self.status.setText(text)
+        why = "This match did not begin with the present settings, so it is not one that the results count."
+        self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
+
+    def _open_as_replay(self) -> None:
+        self._state.match_asked.emit(self._playback.match)
+
+
+class ExternalPanel(ArenaPanel):
+    """It shows words in place of the picture while there is none."""
+
+    def __init__(self, state: RunState, playback: ExternalPlayback) -> None:
+        super().__init__(state)
+        self._playback = playback
+        self.words = label(style="muted", wrap=True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.words.setSizePolicy(self.view.sizePolicy())
+        self.words.setMinimumSize(self.view.minimumSize())
+        self.words.setMargin(24)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.window_button = QPushButton("Own window")
+        self.window_button.setToolTip(tip("Have the game show this match in its own window."))
+        self.window_button.clicked.connect(playback.open_own_window)
+        self.replay_button.clicked.connect(self._open_as_replay)
+        self._lay_out([self.view, self.words], self.why, None, self.window_button)
+        self.why.hide()
+        self.window_button.setVisible(state.document.setup.game.can.open_window)
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        playback = self._playback
+        shown = not (playback.empty or playback.problem)
+        text = sentence(playback.problem.rstrip(".")) if playback.problem else _WAITING
+        self.words.setText(text if playback.watchable else f"{text}\n\n{_HOW_TO_DRAW}")
+        self.words.setVisible(not shown)
+        self.view.setVisible(shown)
+        for widget in self.play_button, self.step_button, self.restart_button, self.speed, self.replay_button:
+            widget.setEnabled(shown)
+
+    def _open_as_replay(self) -> None:
+        self._state.replay_asked.emit(self._playback.replay)
