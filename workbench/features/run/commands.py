@@ -100,9 +100,7 @@ def run_command(
         print(f"Pinned as the baseline, with its figures in {BASELINE_FILE}.", file=sys.stderr)
         project = None
     if as_json or distributions:
-        print_json(
-            result.to_dict(distributions) | (_baseline_dict(setup, result, project) if project else {})
-        )
+        print_json(result.to_dict(distributions) | _baseline_dict(setup, result, project))
     else:
         _print_result(setup, result, project.pinned.result if project and project.pinned else None)
         if project and project.baseline and project.pinned:
@@ -114,8 +112,8 @@ def compile_command(game: Game) -> None:
     compile_game(load_game(game))
 
 
-def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, Any]:
-    if not (pinned := project.pinned):
+def _baseline_dict(setup: Setup, result: Result, project: Project | None) -> dict[str, Any]:
+    if not (project and (pinned := project.pinned)):
         return {}
     about = {
         "pinned": pinned.time.isoformat(),
@@ -129,8 +127,7 @@ def _baseline_dict(setup: Setup, result: Result, project: Project) -> dict[str, 
 
 def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
     game = setup.game
-    for side in range(2):
-        print_lines(player_text(setup, side))
+    print_lines(player_text(setup, 0), player_text(setup, 1))
     rules = ", ".join(changed_rules(setup.matchup))
     print_lines(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
     record = f"A won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}"
@@ -139,11 +136,10 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
 
     columns = {"A": (0, value_text), "95% interval": (0, interval_text), "B": (1, value_text)}
     columns |= {} if baseline else {"95% interval ": (1, interval_text)}
-    metrics = game.metrics
     changes = result.minus(baseline) if baseline else {}
     failures = any_failed(result, baseline)
     rows = []
-    for name, metric in metrics.items():
+    for name, metric in game.metrics.items():
         found = [(result.metrics_of(side).get(name), show) for side, show in columns.values()]
         rows.append([name, *(show(metric, estimate) if estimate else "" for estimate, show in found)])
         rows[-1] += [change_text(metric, changes[name], failures)] if name in changes else []

@@ -66,8 +66,7 @@ class LiveClock(Clock):
 def _edited(setup: Setup, earlier: Setup, wanted: Setup) -> Setup:
     """A match from a replay has settings of its own. Only the part that was edited gives way."""
     before = setup.matchup
-    old = earlier.matchup
-    new = wanted.matchup
+    old, new = earlier.matchup, wanted.matchup
     for side, player in enumerate(new.players):
         if player != old.players[side]:
             setup = setup.with_origin(side, wanted.presets[side]).with_player(side, player)

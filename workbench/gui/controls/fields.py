@@ -19,10 +19,10 @@ from workbench.model.weights import Weights
 
 _SLIDER_HEIGHT = 18
 _OVERLAP = 7  # A strip reaches so far into the empty top of its slider.
-_HEIGHT = 28
-_ROW_HEIGHT = 7
-_PLAIN_COLUMNS = 16
-_MOST_HEIGHT = 84
+_ORDER_HEIGHT = 28
+_WEIGHTS_ROW_HEIGHT = 7
+_WEIGHTS_COLUMNS = 16
+_WEIGHTS_MAX_HEIGHT = 84
 _PERCENT = 100  # Shares are counted in whole parts, so that they add up exactly.
 _WHOLE = 10_000
 
@@ -48,7 +48,7 @@ class Strip(Canvas):
             self.toggled.emit()
 
 
-class SliderUnderStrip(QWidget):
+class _SliderUnderStrip(QWidget):
     def __init__(self, slider: QWidget, strip: Strip) -> None:
         super().__init__()
         self._strip = strip
@@ -114,7 +114,7 @@ class NumberField(Field):
         top = row(self.caption, self.reset_button, self.box, unit, spacing=TIGHT)
         self.strip = strip
         strip.picked.connect(self._submit)
-        self.setLayout(column(top, SliderUnderStrip(self.slider, strip), self.note, spacing=0))
+        self.setLayout(column(top, _SliderUnderStrip(self.slider, strip), self.note, spacing=0))
 
     def show_value(self, value: Value, reset_value: Value) -> None:
         super().show_value(value, reset_value)
@@ -150,7 +150,7 @@ class ChoiceField(Field):
 class OrderField(Field):
     def __init__(self, parameter: Order) -> None:
         super().__init__(parameter)
-        self.items = _Items()
+        self.items = _OrderList()
         self.items.setAccessibleName(parameter.label)
         self.items.setToolTip(tip(parameter.help, "Drag an item, or move it with Shift and the arrow keys."))
         self.items.addItems(list(map(str, parameter.default)))
@@ -165,7 +165,7 @@ class OrderField(Field):
             self.items.item(place).setText(str(name))
 
 
-class _Items(QListWidget):
+class _OrderList(QListWidget):
     """The cells stay put and their texts move, so an item follows the pointer while it is dragged."""
 
     reordered = Signal(object, bool)  # It carries the new order, and whether a drag goes on.
@@ -175,7 +175,7 @@ class _Items(QListWidget):
         super().__init__()
         self.setObjectName("order")
         self.setFlow(QListWidget.Flow.LeftToRight)
-        self.setFixedHeight(_HEIGHT)
+        self.setFixedHeight(_ORDER_HEIGHT)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
@@ -183,7 +183,7 @@ class _Items(QListWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for place in range(self.count()):
-            self.item(place).setSizeHint(QSize(self.viewport().width() // self.count(), _HEIGHT))
+            self.item(place).setSizeHint(QSize(self.viewport().width() // self.count(), _ORDER_HEIGHT))
             self.item(place).setTextAlignment(Qt.AlignmentFlag.AlignCenter)
         super().resizeEvent(event)
 
@@ -223,7 +223,7 @@ class WeightsField(Field):
     def __init__(self, parameter: Weights) -> None:
         super().__init__(parameter)
         self.summary = label(style="small")
-        self._picture = _Picture(parameter)
+        self._picture = _WeightsPicture(parameter)
         top = row(self.caption, self.reset_button, self.summary, spacing=TIGHT)
         self.setLayout(column(top, self._picture, spacing=2))
 
@@ -233,12 +233,12 @@ class WeightsField(Field):
         self._picture.show_weights(value)
 
 
-class _Picture(QWidget):
+class _WeightsPicture(QWidget):
     """It has a row for each hidden unit."""
 
     def __init__(self, parameter: Weights) -> None:
         super().__init__()
-        self._columns = parameter.per_unit or _PLAIN_COLUMNS
+        self._columns = parameter.per_unit or _WEIGHTS_COLUMNS
         self._skipped = parameter.shared if parameter.per_unit else 0
         self._weights: tuple[float, ...] = ()
         self.setToolTip(tip("Green is above 0 and red below. Breed others in the Evolve tab."))
@@ -246,7 +246,7 @@ class _Picture(QWidget):
     def show_weights(self, weights: tuple[float, ...]) -> None:
         self._weights = weights[self._skipped :]
         self._rows = math.ceil(len(self._weights) / self._columns)
-        self.setFixedHeight(min(_MOST_HEIGHT, _ROW_HEIGHT * self._rows))
+        self.setFixedHeight(min(_WEIGHTS_MAX_HEIGHT, _WEIGHTS_ROW_HEIGHT * self._rows))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -284,7 +284,7 @@ class MixField(Field):
             name = label(option.capitalize(), "small")
             name.setFixedWidth(58)
             rows.append(
-                row(name, SliderUnderStrip(slider, strips[number]), box, label("%", "small"), spacing=TIGHT)
+                row(name, _SliderUnderStrip(slider, strips[number]), box, label("%", "small"), spacing=TIGHT)
             )
         self.setLayout(column(row(self.caption, self.reset_button), *rows, self.note, spacing=2))
 

@@ -151,9 +151,8 @@ class PlayerPanel(Card):
         picker.setToolTip(tip(preset.name, preset.notes))
 
     def _pick_preset(self, number: int) -> None:
-        document = self._document
         if (path := self.presets.itemData(number)) == DEFAULT:
-            document.edit(document.setup.with_preset(self._side, self._default), "open preset")
+            self._document.edit(self._document.setup.with_preset(self._side, self._default), "open preset")
         elif path:
             self._commands.load(Path(path))
         self._list_presets()
@@ -178,9 +177,8 @@ class PlayerPanel(Card):
             self._change(Behaviour(brain, values), name, continued)
 
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
-        document = self._document
         what = f"change {name} of {SIDES[self._side].upper()}"
-        document.edit(document.setup.with_player(self._side, player), what, continued)
+        self._document.edit(self._document.setup.with_player(self._side, player), what, continued)
 
 
 def _named(name: str, picker: Picker) -> QWidget:

@@ -128,16 +128,15 @@ class ProjectFiles(QObject):
 
     def reload(self) -> None:
         """Takes in what has changed on disk. It never replaces unsaved edits unasked."""
-        document = self._document
         problems = {}
         if self._folder:
             try:
                 self._follow_project(read_project(self._folder, find_game), project_stamp(self._folder))
             except InputError as error:
                 problems[self._folder] = str(error)
-        for path in filter(None, {preset.path for preset in document.setup.presets}):
+        for path in filter(None, {preset.path for preset in self._document.setup.presets}):
             try:
-                self._adopt(read_preset(path, document.setup.game))
+                self._adopt(read_preset(path, self._document.setup.game))
             except InputError as error:
                 if not any(str(error) in problem for problem in problems.values()):
                     problems[path] = str(error)
@@ -172,14 +171,13 @@ class ProjectFiles(QObject):
 
     def _adopt(self, fresh: Preset) -> None:
         """Players that had not been edited follow their file."""
-        document = self._document
         before = self._document.setup
-        document.note_saved_preset(fresh)
+        self._document.note_saved_preset(fresh)
         for side, known in enumerate(before.presets):
             if known.path == fresh.path and known.behaviour != fresh.behaviour:
                 if not before.edited(side):
                     self._load(SIDES[side])
-                elif document.setup.edited(side):
+                elif self._document.setup.edited(side):
                     self._offer_the_file(SIDES[side])
 
     def _load(self, topic: str) -> None:

@@ -181,13 +181,16 @@ def _fill_arena_menu(menu: QMenu, window: Window) -> None:
     """It acts on the arena of whichever tab is open."""
 
     def add(text: str, keys: str, command: Callable[[Clock], object], adjusts: bool = True) -> None:
-        def possible() -> bool:
-            return (clock := window.page.clock) is not None and (clock.adjustable or not adjusts)
+        def usable_clock() -> Clock | None:
+            clock = window.page.clock
+            return clock if clock and (clock.adjustable or not adjusts) else None
 
-        action = add_command(
-            menu, text, keys, lambda: possible() and window.page.clock and command(window.page.clock)
-        )
-        menu.aboutToShow.connect(lambda: action.setEnabled(possible()))
+        def run() -> None:
+            if clock := usable_clock():
+                command(clock)
+
+        action = add_command(menu, text, keys, run)
+        menu.aboutToShow.connect(lambda: action.setEnabled(usable_clock() is not None))
         menu.aboutToHide.connect(lambda: action.setEnabled(True))  # Otherwise its key would stay dead.
 
     add("&Pause or play", "P", lambda clock: clock.toggle(), adjusts=False)

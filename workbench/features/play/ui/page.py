@@ -55,11 +55,10 @@ class PlayPage(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        clock = self.clock
-        self.side.setCurrentIndex(self.side.findData(clock.side))
-        self.seat.setCurrentIndex(clock.seat)
-        self.why.setChecked(clock.why)
-        changed = clock.match.changed
+        self.side.setCurrentIndex(self.side.findData(self.clock.side))
+        self.seat.setCurrentIndex(self.clock.seat)
+        self.why.setChecked(self.clock.why)
+        changed = self.clock.match.changed
         self.status.setText("Not measured" if changed else "")
         why = "The settings or the players changed during this match. It is kept, but not measured."
         self.status.setToolTip(tip(why) if changed else "")
@@ -95,8 +94,8 @@ class PlayResults(Card):
         )  # fmt: skip
         self.metrics.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.MinimumExpanding)
         self.matches.setMaximumHeight(190)
-        for signal in replays.library.changed, clock.changed:
-            signal.connect(self._refresh)
+        replays.library.changed.connect(self._refresh)
+        clock.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

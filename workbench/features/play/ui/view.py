@@ -22,9 +22,10 @@ _ICON = 28
 
 
 class PlayView(ArenaView):
+    clock: PlayClock
+
     def __init__(self, clock: PlayClock) -> None:
         super().__init__(clock)
-        self._clock = clock
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if clock.controls.clicks:
             self.setCursor(Qt.CursorShape.CrossCursor)
@@ -38,22 +39,22 @@ class PlayView(ArenaView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._clock.set_paused(True)
+            self.clock.set_paused(True)
         elif (button := self._button(event)) is None:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self._clock.press(button.code)
+            self.clock.press(button.code)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._clock.click(self.viewport.point_at(event.position()))
+            self.clock.click(self.viewport.point_at(event.position()))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._clock.set_paused(True)  # Their keys would go elsewhere.
+        self.clock.set_paused(True)  # Their keys would go elsewhere.
 
     def _button(self, event: QKeyEvent) -> Button | None:
         key = "" if event.modifiers() & _COMMAND_KEYS else QKeySequence(event.key()).toString()
-        return next((button for button in self._clock.match.buttons if key in button.keys), None)
+        return next((button for button in self.clock.match.buttons if key in button.keys), None)
 
 
 class ButtonPalette(QWidget):

@@ -16,7 +16,8 @@ from workbench.model.replays import Progress, Replay
 from workbench.model.scenes import Scene, between
 from workbench.storage.disk import replacing
 
-_WIDTH, _TALLEST = 600, 480
+_WIDTH = 600
+_TALLEST = 480
 _PICTURE_MS = 40  # GIFs count in hundredths of a second, so 60 a second cannot be had.
 _MOST_PICTURES = 750
 _HELD_PICTURES = 25  # The last picture is held, so that the cause can be read.

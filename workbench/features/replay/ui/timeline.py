@@ -20,7 +20,7 @@ _NEAR_PIXELS = 5
 _MOST_IN_TOOLTIP = 8
 
 
-class Track(NamedTuple):
+class _Track(NamedTuple):
     name: str
     box: QRectF
     first: int
@@ -39,7 +39,7 @@ class Timeline(QWidget):
     def __init__(self, viewer: ReplayClock) -> None:
         super().__init__()
         self._viewer = viewer
-        self._held: Track | None = None
+        self._held: _Track | None = None
         self._was_paused = False
         self._backdrop = QPixmap()
         self._backdrop_of: object = None
@@ -51,15 +51,15 @@ class Timeline(QWidget):
         viewer.moved.connect(self.update)
 
     @property
-    def tracks(self) -> list[Track]:
+    def tracks(self) -> list[_Track]:
         """The last is the one with every event."""
         viewer = self._viewer
         width = self.width() - _NAMES_WIDTH - 1
         lower = QRectF(_NAMES_WIDTH, 2 + _MATCH_HEIGHT + GAP, width, _STOCK_HEIGHT)
-        whole = Track("Match", QRectF(_NAMES_WIDTH, 2, width, _MATCH_HEIGHT), 0, viewer.synopsis.frames - 1)
+        whole = _Track("Match", QRectF(_NAMES_WIDTH, 2, width, _MATCH_HEIGHT), 0, viewer.synopsis.frames - 1)
         if len(viewer.synopsis.stocks) == 1:
             return [whole._replace(box=lower.adjusted(0, -_MATCH_HEIGHT, 0, 0))]
-        return [whole, Track(f"Stock {viewer.stock + 1}", lower, viewer.span.first, viewer.span.last)]
+        return [whole, _Track(f"Stock {viewer.stock + 1}", lower, viewer.span.first, viewer.span.last)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         viewer = self._viewer
@@ -114,16 +114,15 @@ class Timeline(QWidget):
         length = f"Stock {number + 1}, {(span.last - span.first) / synopsis.tick_rate:.2f} s"
         return [length, *(str(each) for each in synopsis.endings if each.frame == span.last)]
 
-    def _track_at(self, point: QPointF) -> Track:
+    def _track_at(self, point: QPointF) -> _Track:
         tracks = self.tracks
         return tracks[0] if point.y() < tracks[0].box.bottom() + GAP / 2 else tracks[-1]
 
-    def _events_of(self, track: Track) -> list[Event]:
+    def _events_of(self, track: _Track) -> list[Event]:
         return [each for each in self._viewer.events if track.first <= each.frame <= track.last]
 
-    def _painted(self, tracks: list[Track], ratio: float) -> QPixmap:
+    def _painted(self, tracks: list[_Track], ratio: float) -> QPixmap:
         backdrop = QPixmap(self.size() * ratio)
-        viewer = self._viewer
         backdrop.setDevicePixelRatio(ratio)
         backdrop.fill(colours().card)
         with QPainter(backdrop) as painter:
@@ -135,13 +134,13 @@ class Timeline(QWidget):
                 painter.drawText(name_box, Qt.AlignmentFlag.AlignVCenter, track.name)
             if len(tracks) > 1:
                 self._paint_stocks(painter, tracks[0])
-                for each in filter(viewer.is_wanted, viewer.events if viewer.kind else ()):
+                for each in filter(self._viewer.is_wanted, self._viewer.events if self._viewer.kind else ()):
                     spot = QPointF(tracks[0].x_of(each.frame), tracks[0].box.center().y())
                     _paint_mark(painter, spot, colours().text, 3.5)
             self._paint_events(painter, tracks[-1])
         return backdrop
 
-    def _paint_stocks(self, painter: QPainter, track: Track) -> None:
+    def _paint_stocks(self, painter: QPainter, track: _Track) -> None:
         """Paints each in the colour of whoever took it."""
         painter.setPen(Qt.PenStyle.NoPen)
         for span in self._viewer.synopsis.stocks:
@@ -151,7 +150,7 @@ class Timeline(QWidget):
             box = QRectF(left, track.box.top(), max(0.5, right - left - 1), track.box.height())
             painter.drawRoundedRect(box, 2, 2)
 
-    def _paint_events(self, painter: QPainter, track: Track) -> None:
+    def _paint_events(self, painter: QPainter, track: _Track) -> None:
         """A's go above the middle and B's below it. Endings are diamonds."""
         box = track.box
         endings = set(self._viewer.synopsis.endings)

@@ -24,7 +24,11 @@ class TunePage(QWidget):
     def __init__(self, state: RunState, preferences: Preferences) -> None:
         super().__init__()
         self._playback = state.playback
-        self.arena = arena_panel(state)
+        self.arena: ArenaPanel
+        if isinstance(state.playback, LivePlayback):
+            self.arena = LivePanel(state, state.playback)
+        else:
+            self.arena = ExternalPanel(state, state.playback)
         self.history = HistoryPanel(state.history, state.document, state.files)
         self.results = ResultsPanel(state)
         self.results.setMinimumWidth(420)
@@ -43,12 +47,6 @@ class TunePage(QWidget):
     @property
     def clock(self) -> Clock | None:
         return self._playback if self._playback.trails.scenes else None
-
-
-def arena_panel(state: RunState) -> "ArenaPanel":
-    if isinstance(state.playback, LivePlayback):
-        return LivePanel(state, state.playback)
-    return ExternalPanel(state, state.playback)
 
 
 class ArenaPanel(ArenaCard):
@@ -95,8 +93,7 @@ class LivePanel(ArenaPanel):
 
     def refresh(self) -> None:
         super().refresh()
-        playback = self._playback
-        text = "Taken over" if playback.taken_over else "Changed" if playback.match.cues else ""
+        text = "Taken over" if self._playback.taken_over else "Changed" if self._playback.match.cues else ""
         self.status.setText(text)
         why = "This match did not begin with the present settings, so it is not one that the results count."
         self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
