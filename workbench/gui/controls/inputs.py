@@ -35,9 +35,9 @@ class Slider(QSlider):
         self.setPageStep(max(1, steps // 10))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._continuing = False
-        self.valueChanged.connect(self._announce)
-        self.sliderPressed.connect(self._announce_hold)
-        self.sliderReleased.connect(self._announce_hold)
+        self.valueChanged.connect(self._report_move)
+        self.sliderPressed.connect(self._report_hold)
+        self.sliderReleased.connect(self._report_hold)
 
     def show_position(self, position: int) -> None:
         self.blockSignals(True)
@@ -68,12 +68,12 @@ class Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the panel must not change the values that pass under the pointer.
 
-    def _announce(self, position: int) -> None:
+    def _report_move(self, position: int) -> None:
         continued = self._continuing
         self._continuing = True
         self.moved.emit(position, continued)
 
-    def _announce_hold(self) -> None:
+    def _report_hold(self) -> None:
         self.held.emit(self.isSliderDown())
 
 

@@ -57,10 +57,10 @@ class Session(QObject):
     def __init__(self, project: Path | None, game: Game | None, workers: Workers, host: SessionHost) -> None:
         """Without a `game`, it is the project's, or else the first."""
         super().__init__()
-        self.game = game or (game_of_project(project, find_game) if project else find_game(None))
+        game = game or (game_of_project(project, find_game) if project else find_game(None))
         self.host = host
         self.has_final_result = False  # The present settings have been played to the end.
-        self._recovery = Recovery(project, self.game, self)
+        self._recovery = Recovery(project, game, self)
         try:
             workspace, self.opening_problem = self._recovery.restore()
         except InputError:
@@ -68,6 +68,7 @@ class Session(QObject):
             raise
         self.source_hash = self._recovery.source_hash  # The game had this when the session was opened.
         self.document = Document(workspace.project, self)
+        self.game = self.document.setup.game
         self.files = ProjectFiles(self.document, workspace, self)
         self.history = History(self.document, workspace.history, self)
         self.tasks = TaskRunner(self)

@@ -23,7 +23,7 @@ from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game
 from workbench.storage.catalogue import game_titles
 
-_REMEMBER_MS = 1500  # A crash can lose the changes to the layout of this long.
+_REMEMBER_MS = 1500  # The layout is saved this often, so that a crash loses little.
 _MENUS_WIDTH = 264  # With this the tabs begin where their pages do.
 
 

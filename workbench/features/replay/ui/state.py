@@ -1,4 +1,4 @@
-"""Brings replays into the viewer, saves them, and hands them on to be played."""
+"""What the Replays tab holds: a search for clips, and the replay that is being watched."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,7 +28,7 @@ from workbench.model.stepped import stepped
 from workbench.stats.queries import Query, notable
 from workbench.stats.wording import setup_text
 
-_DEBOUNCE_MS = 200  # So that a drag does not start a search at every move.
+_DEBOUNCE_MS = 200  # A drag must not start a search at every move.
 
 
 class ClipFinder(QObject):
@@ -127,6 +127,8 @@ class ClipFinder(QObject):
 
 
 class ReplayState(QObject):
+    """It brings replays into the viewer, saves them, and hands them on to be played."""
+
     wanted = Signal()  # The user asks to see something in the Replays tab.
     file_wanted = Signal()  # A file may be of another game, and so need another session.
     taken_over = Signal(LiveMatch)
