@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from workbench.features.compare.figures import Mean, real_ones
+from workbench.features.compare.pairings import Mean, real_ones
 from workbench.stats.ratings import ELO, log_strengths, ratings
 
 PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.features.compare.contests import Pair
-from workbench.features.compare.figures import Mean
+from workbench.features.compare.pairings import Mean
 from workbench.stats.intervals import Estimate, Floats, amount_estimate
 
 ELO = 400 / math.log(10)  # points to one unit of log-strength

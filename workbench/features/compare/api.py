@@ -12,8 +12,7 @@ from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.compare.comparisons import Comparison, comparisons
 from workbench.features.compare.contests import Contest, Entrant, require_few
-from workbench.features.compare.report.csv import write_table
-from workbench.features.compare.report.html import write_report
+from workbench.features.compare.report import write_report, write_table
 from workbench.features.run.api import Changes, require_changes, set_up
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES

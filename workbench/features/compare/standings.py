@@ -6,8 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from workbench.features.compare.contests import Contest, Pair
-from workbench.features.compare.figures import Statistic, pooled, real_ones
-from workbench.features.compare.pairings import Pairing
+from workbench.features.compare.pairings import Pairing, Statistic, pooled, real_ones
 from workbench.model.metrics import WIN_RATE, Metric
 from workbench.stats.intervals import Estimate
 from workbench.stats.ratings import ratings

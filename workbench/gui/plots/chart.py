@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QToolTip, QWidget
 
-from workbench.gui.plots.saving import save_picture
+from workbench.gui.plots.cards import save_picture
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, is_click, row, tip
 from workbench.stats.queries import Query

@@ -1,17 +1,35 @@
 """The Compare tab: the presets on the left, then the views of their comparison over its conclusions."""
 
+from collections.abc import Callable
+from typing import TextIO
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QTabWidget, QTreeWidgetItem, QWidget
 
 from workbench.features.compare.comparisons import Comparison
-from workbench.features.compare.ui.bar import CompareBar
-from workbench.features.compare.ui.conclusions import ConclusionsCard
-from workbench.features.compare.ui.picker import PresetPicker
-from workbench.features.compare.ui.state import CompareState
-from workbench.features.compare.ui.views import DistributionsView, MetricsView, Overview, ParametersView
-from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Card, column, label, sentence, splitter
+from workbench.features.compare.conclusions import Conclusion
+from workbench.features.compare.contests import Entrant
+from workbench.features.compare.report import write_report, write_table
+from workbench.features.compare.ui.state import CompareState, Key
+from workbench.features.compare.ui.views import (
+    WAITING,
+    DistributionsView,
+    MetricsView,
+    Overview,
+    ParametersView,
+)
+from workbench.features.run.ui.run_inputs import RunInputs
+from workbench.gui import dialogs
+from workbench.gui.controls.checklist import Checklist, is_ticked, tick
+from workbench.gui.controls.inputs import Picker
+from workbench.gui.controls.run_progress import RunProgress
+from workbench.gui.session.document import reporting
+from workbench.gui.theme import GAP, TIGHT, WIDE, colours, icon
+from workbench.gui.widgets import Card, column, enable, label, row, scrolling, sentence, splitter, tip
+from workbench.model.game import SIDES
+from workbench.stats.wording import matches_text
+from workbench.storage.disk import replacing
 
 
 class ComparePage(QWidget):
@@ -68,3 +86,150 @@ class ComparePage(QWidget):
         if self._shown:
             list(self._views.values())[self.tabs.currentIndex()].show_comparison(self._shown)
             self.conclusions.show_comparison(self._shown)
+
+
+class PresetPicker(Card):
+    def __init__(self, comparing: CompareState) -> None:
+        super().__init__()
+        self._comparing = comparing
+        self._listed: dict[Key, tuple[str, str]] = {}
+        self._items: dict[Key, QTreeWidgetItem] = {}
+        self.opponent = Picker("Opponent")
+        self.opponent.setToolTip(tip("A round robin, or one opponent for all."))
+        self.opponent.activated.connect(self._choose)
+        self.all, self.none = QPushButton("All"), QPushButton("None")
+        self.all.clicked.connect(lambda: comparing.choose(self._listed, comparing.opponent))
+        self.none.clicked.connect(lambda: comparing.choose([], comparing.opponent))
+        self.list = Checklist("Presets to compare")
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.itemChanged.connect(self._choose)
+        buttons = row(self.all, self.none, spacing=TIGHT)
+        self.fill(
+            column(label("Against", "heading"), self.opponent, spacing=TIGHT),
+            column(label("Presets", "heading"), buttons, self.list, spacing=TIGHT),
+            spacing=GAP,
+        )
+        comparing.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        comparing = self._comparing
+        listed = {
+            key: (entrant.name, _about(key, entrant)) for key, entrant in comparing.candidates().items()
+        }
+        self.list.blockSignals(True)
+        if listed != self._listed:
+            self._listed = listed
+            self._relist()
+        for key, item in self._items.items():
+            tick(item, key in comparing.chosen)
+            item.setHidden(key == comparing.opponent)
+        self.list.blockSignals(False)
+        self.opponent.setCurrentIndex([None, *listed].index(comparing.opponent))
+
+    def _relist(self) -> None:
+        self.list.clear()
+        self.opponent.clear()
+        self.opponent.addItem("Each other")
+        self._items = {key: self.list.add_row(name) for key, (name, _) in self._listed.items()}
+        for key, item in self._items.items():
+            item.setToolTip(0, tip(*self._listed[key]))
+            self.opponent.addItem(item.text(0))
+
+    def _choose(self) -> None:
+        chosen = [key for key, item in self._items.items() if is_ticked(item)]
+        self._comparing.choose(chosen, [None, *self._listed][self.opponent.currentIndex()])
+
+
+def _about(key: Key, entrant: Entrant) -> str:
+    sliders = isinstance(key, int) and f"Player {SIDES[key].upper()} as it now stands on the left."
+    return sliders or entrant.preset.notes
+
+
+class CompareBar(QWidget):
+    def __init__(self, state: CompareState) -> None:
+        super().__init__()
+        self._state = state
+        self.inputs = RunInputs(state.document, state.backend, "Matches a pairing")
+        self.csv_button = QPushButton(icon("save"), "CSV…")
+        self.csv_button.setToolTip(tip("Save every figure, for a spreadsheet."))
+        self.csv_button.clicked.connect(lambda: self._save("CSV table", "csv", write_table))
+        self.report_button = QPushButton(icon("save"), "Report…")
+        self.report_button.setToolTip(tip("Save one HTML file with the conclusions and all the plots."))
+        self.report_button.clicked.connect(lambda: self._save("HTML report", "html", write_report))
+        self.progress = RunProgress(self._state.stop, self._state.resume)
+        self.setLayout(
+            column(row(self.inputs, None, self.csv_button, self.report_button), self.progress, spacing=2)
+        )
+        self._state.changed.connect(self._show_progress)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        comparison = self._state.comparison
+        status = self._status(comparison) if comparison else "Nothing to compare"
+        failed = comparison.failed if comparison else 0
+        self.progress.status.ink = colours().warning if failed else None
+        status = f"{failed:,} failed · {status}" if failed else status
+        share = comparison.played / comparison.matches_wanted if comparison else 0
+        self.progress.show_progress(status, share, self._state.running and share < 1, comparison is not None)
+        for button in self.csv_button, self.report_button:
+            enable(button, comparison is not None and comparison.standings is not None)
+
+    def _status(self, comparison: Comparison) -> str:
+        pairings = len(comparison.pairings)
+        if comparison.finished:
+            return f"{matches_text(comparison.played)} in {pairings:,} pairing{'s' * (pairings > 1)}"
+        if not self._state.backend.ready:
+            return self._state.backend.activity
+        played = f"{comparison.played:,} of {matches_text(comparison.matches_wanted)}"
+        return f"{played}…" if self._state.running else f"Stopped at {played}"
+
+    def _save(self, kind: str, suffix: str, write: Callable[[TextIO, Comparison], None]) -> None:
+        comparison, project = self._state.comparison, self._state.document.project  # as when asked
+        name = f"{project.setup.game.name} comparison"
+        with reporting(self._state.document):
+            if comparison and (path := dialogs.ask_where_to_save(self, name, kind, suffix, project.folder)):
+                with replacing(path) as file:
+                    write(file, comparison)
+                self.progress.status.setText(f"Saved {path.name}")
+
+
+class ConclusionsCard(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: list[tuple[QLabel, QLabel]] = []
+        self._grid = QGridLayout(page := QWidget())
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(WIDE)
+        self._grid.setVerticalSpacing(TIGHT)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        area = scrolling(page)
+        area.setObjectName("inset")
+        area.setAccessibleName("Conclusions")
+        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.fill(area)
+
+    @property
+    def said(self) -> dict[str, str]:
+        return {topic.text(): text.text() for topic, text in self._rows if not topic.isHidden()}
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        conclusions = comparison.conclusions or [Conclusion("Conclusions", WAITING)]
+        while len(self._rows) < len(conclusions):
+            self._add_row()
+        for number, labels in enumerate(self._rows):
+            for widget, text in zip(
+                labels, conclusions[number] if number < len(conclusions) else ("", ""), strict=True
+            ):
+                widget.setText(text)
+                widget.setVisible(bool(text))
+
+    def _add_row(self) -> None:
+        topic, text = label(style="heading"), label(wrap=True)
+        text.setMinimumWidth(1)  # so that a very long name cannot widen the page
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for place, widget in enumerate((topic, text)):
+            widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(widget, len(self._rows), place)
+        self._rows.append((topic, text))

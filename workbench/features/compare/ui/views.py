@@ -9,13 +9,19 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QTableWidget, QTableWidg
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import metric_verdict, scale_text
 from workbench.features.compare.contests import Contest
-from workbench.features.compare.report.matrix import MATRIX_NOTE, draw_matrix, is_wide
-from workbench.features.compare.report.plots import draw_distribution, draw_metric, draw_ratings
-from workbench.features.compare.ui.matrix import MatrixCanvas
-from workbench.gui.plots.canvas import Canvas, area
-from workbench.gui.plots.saving import save_picture
-from workbench.gui.theme import GAP, TIGHT, colours
-from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, tab_after, tip
+from workbench.features.compare.plots import (
+    MATRIX_NOTE,
+    draw_distribution,
+    draw_matrix,
+    draw_metric,
+    draw_ratings,
+    is_wide,
+)
+from workbench.gui.plots.canvas import area
+from workbench.gui.plots.cards import PlotCard
+from workbench.gui.plots.cells import MatrixCanvas
+from workbench.gui.theme import GAP, colours
+from workbench.gui.widgets import Card, column, label, tab_after
 from workbench.stats.marks import fitted
 from workbench.stats.wording import DASH
 
@@ -30,27 +36,6 @@ _WIDEST_HEADING = 160
 def _looks(comparison: Comparison) -> object:
     """All that its plots depend on. It stays the same while a slider is dragged."""
     return comparison.names, comparison.contest.pairs, comparison.contest.against, comparison.pairings
-
-
-class PlotCard(Card):
-    def __init__(self, title: str, canvas: Canvas | None = None, about: str = "", hint: str = "") -> None:
-        super().__init__()
-        self.canvas, self.note = canvas or Canvas(title), label(style="small", wrap=True)
-        self.heading = Caption(title, "heading")
-        self.heading.setToolTip(tip(about))
-        self.save_button = icon_button("save", f"Save “{title}” as an image", self._ask_to_save)
-        self._controls = QWidget()
-        self._controls.setLayout(row(label(hint, "small"), self.save_button, spacing=TIGHT))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addAction("Save as an image…", self._ask_to_save)
-        self.fill(row(self.heading, self._controls), self.canvas, None, self.note)
-
-    def _ask_to_save(self) -> None:
-        self._controls.hide()  # to keep them out of the picture
-        try:
-            save_picture(self, self.heading.text())
-        finally:
-            self._controls.show()
 
 
 class CardsView(QScrollArea):

@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.features.design.outcomes import Ladder
 from workbench.features.design.ui.tables import parameter_text
-from workbench.features.explore.ui.frames import dot
+from workbench.features.explore.ui.sweep_plots import dot
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
 from workbench.stats.marks import SERIES, Box, Drawing, Mark, Polyline, Text, fitted

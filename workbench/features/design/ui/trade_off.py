@@ -9,9 +9,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from workbench.features.design.outcomes import Compromise, Conflict
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.wording import missed_text
-from workbench.features.explore.ui.frames import BELOW, TARGET_OPACITY, axis_below, axis_beside, dot
+from workbench.features.explore.ui.sweep_plots import BELOW, TARGET_OPACITY, axis_below, axis_beside, dot
 from workbench.gui.plots.canvas import Canvas
-from workbench.gui.plots.saving import save_picture
+from workbench.gui.plots.cards import save_picture
 from workbench.gui.widgets import is_click
 from workbench.model.designs import Design, Goal
 from workbench.model.game import SIDES

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from workbench.features.explore.grids import Place
 from workbench.features.explore.points import Point
 from workbench.features.explore.sweeps import Sweep
-from workbench.features.explore.ui.frames import (
+from workbench.features.explore.ui.sweep_plots import (
     BELOW,
     Ruler,
     Subject,

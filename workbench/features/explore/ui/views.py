@@ -7,20 +7,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
-from workbench.features.compare.ui.matrix import MatrixCanvas
-from workbench.features.compare.ui.views import PlotCard
 from workbench.features.explore.conclusions import sweep_text
 from workbench.features.explore.explanations import ranking_text, scope_text, study_notes
 from workbench.features.explore.grids import goals_on
 from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
-from workbench.features.explore.ui.bars import draw_bars
-from workbench.features.explore.ui.curve import draw_curve
-from workbench.features.explore.ui.frames import Subject, SweepPicture
 from workbench.features.explore.ui.heat_map import draw_heat_map
-from workbench.features.explore.ui.indices import draw_ranking, draw_table, effects_of, listed
+from workbench.features.explore.ui.sensitivity_plots import (
+    draw_ranking,
+    draw_table,
+    draw_tornado,
+    effects_of,
+    listed,
+)
 from workbench.features.explore.ui.state import ExploreState
-from workbench.features.explore.ui.tornado import draw_tornado
+from workbench.features.explore.ui.sweep_plots import Subject, SweepPicture, draw_bars, draw_curve
 from workbench.gui.plots.canvas import area
+from workbench.gui.plots.cards import PlotCard
+from workbench.gui.plots.cells import MatrixCanvas
 from workbench.gui.widgets import column, one_line, tip
 from workbench.model.designs import Design
 from workbench.model.game import SIDES

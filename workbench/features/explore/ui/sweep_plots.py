@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
 from workbench.model.parameters import Value
-from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text, linear, text_width, tick_text
+from workbench.stats.intervals import Estimate
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text, fitted, linear, text_width, tick_text
 from workbench.stats.scales import round_ticks
+from workbench.stats.wording import interval_text, value_text
 
 Cell = tuple[int, int]  # a row and a column on the screen
 
@@ -153,3 +155,127 @@ def point_marks(point: Point, x: float, y: float, ink: str) -> list[Box]:
     if not point.on_target:
         return [dot(x, y, 2.5, ink)] if ink else []
     return [dot(x, y, 5.5, "good")] + [dot(x, y, 3.5, "card")] * (not point.met)
+
+
+_TOP = 18
+
+
+def draw_curve(subject: Subject, width: float, height: float) -> SweepPicture:
+    sweep, gauge, band = subject
+    (axis,), picture = sweep.grid.axes, SweepPicture(width, height)
+    estimates = {point: point.estimate(gauge) for point in sweep.points}
+    right, bottom = width - 8, height - BELOW
+    ruler = Ruler(
+        gauge, band, (end for each in estimates.values() for end in vars(each).values()), bottom, _TOP
+    )
+    track = Track(axis, left := 28 + widest(ruler.ticks), right)
+    picture.add(
+        *(Polyline([(left, y), (right, y)], "border") for y, _ in ruler.ticks),
+        *axis_beside(ruler.ticks if sweep.matches else [], ruler.label, left, (_TOP + bottom) / 2),
+        *axis_below(track.ticks, axis.label, (left + right) / 2, bottom),
+        *_refusals(subject, track, bottom),
+    )
+    if ruler.target:
+        upper, lower = ruler.target
+        picture.add(
+            Box(left, upper, right - left, max(1, lower - upper), "good", opacity=TARGET_OPACITY),
+            Text(right - 4, upper + 9 if lower - upper > 18 else upper - 8, "Target", "good", anchor="end"),
+        )
+    for points in sweep.stretches(gauge):
+        spots = [(track.middles[point.place[0]], estimates[point]) for point in points]
+        line = [(x, ruler.at(each.value or 0)) for x, each in spots]
+        picture.add(*_band(spots, ruler), Polyline(line, "a", width=2))
+        for point, (x, y) in zip(points, line, strict=True):
+            picture.add(*point_marks(point, x, y, "a"))
+    for point in sweep.points:
+        picture.add(*failure_marks(point, track.middles[point.place[0]], bottom - 8))
+    for at, (start, end) in enumerate(pairwise(track.edges)):
+        picture.add_place(subject, (at,), (0, at), start, _TOP, end - start, bottom - _TOP)
+
+    def sliders(matchup: Matchup) -> list[Mark]:
+        if (x := track.of(value := axis.knob.value_in(matchup))) is None:
+            return []
+        name = Text(min(x, right - 30), 7, f"Now {axis.knob.show(value)}", anchor="middle")
+        return [Polyline([(x, _TOP - 3), (x, bottom)], "text", dashes=(4, 3)), name]
+
+    picture.sliders = sliders
+    return picture
+
+
+def _band(spots: list[tuple[float, Estimate]], ruler: Ruler) -> Iterator[Mark]:
+    """It breaks off at a point without an interval. A point whose neighbours have none gets a line."""
+    for bounded, run in groupby(spots, lambda spot: spot[1].low is not None):
+        if bounded:
+            ends = [((x, ruler.at(each.low or 0)), (x, ruler.at(each.high or 0))) for x, each in run]
+            lows, highs = zip(*ends, strict=True)
+            yield Polyline([*lows, *highs[::-1]], "a", fill=0.25 if len(ends) > 1 else 0)
+
+
+def _refusals(subject: Subject, track: Track, bottom: float) -> Iterator[Mark]:
+    for refused, run in groupby(subject.sweep.points, lambda point: bool(point.problem)):
+        if refused:
+            places = [point.place[0] for point in run]
+            start, end = track.edges[places[0]], track.edges[places[-1] + 1]
+            yield Box(start, _TOP, end - start, bottom - _TOP, "muted", opacity=0.14)
+            middle = (start + end) / 2, (_TOP + bottom) / 2
+            yield Text(*middle, "Not valid", "muted", anchor="middle", angle=-90 * (end - start < 64))
+
+
+_LOWEST_ROW, _TALLEST_ROW = 15, 56
+_FIGURES, _INTERVALS = 184, 108  # widths, from the right edge
+
+
+def draw_bars(subject: Subject, width: float, height: float) -> SweepPicture:
+    sweep, gauge, band = subject
+    knob, values = sweep.grid.axes[0]
+    ranks = {point.place: rank for rank, point in enumerate(sweep.ranked)}
+    places = sorted(sweep.grid.places, key=lambda place: ranks.get(place, len(ranks)))
+    down = max(_LOWEST_ROW, min(_TALLEST_ROW, (height - _TOP - BELOW) // len(places)))
+    bottom = _TOP + down * len(places)
+    picture = SweepPicture(width, bottom + BELOW)
+    title = sweep.grid.axes[0].label
+    names = min(0.36 * width, max(text_width(text) for text in (title, *map(knob.show, values))))
+    left, right = names + 44, width - _FIGURES - 12
+    estimates = {point.place: point.estimate(gauge) for point in sweep.points}
+    figures = [end for each in estimates.values() for end in vars(each).values()]
+    ruler = Ruler(gauge, band, [0, *figures] if figures else [], left, right)
+    picture.add(
+        Text(left - 8, 7, fitted(title, left - 8), "muted", anchor="end"),
+        *(Polyline([(x, _TOP), (x, bottom)], "border") for x, _ in ruler.ticks),
+        *axis_below(ruler.ticks if figures else [], ruler.label, (left + right) / 2, bottom),
+    )
+    if ruler.target:
+        start, end = ruler.target
+        picture.add(
+            Box(start, _TOP, max(1, end - start), bottom - _TOP, "good", opacity=TARGET_OPACITY),
+            Text((start + end) / 2, 7, "Target", "good", anchor="middle"),
+        )
+    for row, place in enumerate(places):
+        y, thickness = _TOP + (row + 0.5) * down, round(0.62 * down)
+        picture.add(Text(left - 8, y, fitted(knob.show(values[place[0]]), names), anchor="end"))
+        if point := sweep.reached.get(place):
+            estimate = estimates[place]
+            start, end = sorted((ruler.at(0), ruler.at(estimate.value or 0)))
+            figure = "Not valid" if point.problem else value_text(gauge.metric, estimate)
+            picture.add(
+                Box(start, y - thickness / 2, end - start, thickness, "a", opacity=0.8),
+                *point_marks(point, width - _FIGURES + 6, y, ""),
+                *failure_marks(point, width - _FIGURES - 6, y),
+                Text(width - _INTERVALS - 8, y, figure, anchor="end"),
+                Text(width - 6, y, interval_text(gauge.metric, estimate), "muted", anchor="end", size=10),
+            )
+            if estimate.low is not None and estimate.high is not None:
+                picture.add(
+                    Polyline([(ruler.at(estimate.low), y), (ruler.at(estimate.high), y)], "text", width=1.5)
+                )
+        picture.add_place(subject, place, (row, 0), 1, y - down / 2, width - 2, down)
+
+    def sliders(matchup: Matchup) -> list[Mark]:
+        rows = (row for row, (at,) in enumerate(places) if values[at] == knob.value_in(matchup))
+        if (row := next(rows, None)) is None:
+            return []
+        top = _TOP + row * down
+        return [Box(0, top, width, down, "text", opacity=0.09), Text(4, top + down / 2, "Now", bold=True)]
+
+    picture.sliders = sliders
+    return picture
