@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from workbench.features.compare.pairings import Mean, real_ones
 from workbench.stats.ratings import ELO, log_strengths, ratings
+from workbench.stats.significance import LotMean
 
 PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
 
@@ -10,7 +10,7 @@ PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
 def win_rate(points):
     """From the points of each match, with one lot for each."""
     points = np.array(points, float)
-    return Mean(points.mean(), (points - points.mean()) / len(points), len(points), len(points))
+    return LotMean(points.mean(), (points - points.mean()) / len(points), len(points), len(points))
 
 
 def test_strengths_agree_with_bradleyterry2_on_journal_citations():
@@ -30,7 +30,7 @@ def test_an_elo_difference_agrees_with_fastchess():
 
 @pytest.mark.parametrize("matches", [2, 100, 10**9])
 def test_a_ladder_of_clean_sweeps_has_finite_ratings_in_order(matches):
-    found = ratings(PAIRS, [Mean(1.0, np.zeros(100), 2, matches)] * 6)
+    found = ratings(PAIRS, [LotMean(1.0, np.zeros(100), 2, matches)] * 6)
     values = [each.value for each in found]
     assert np.isfinite([list(vars(each).values()) for each in found]).all()
     assert (np.diff(values) < -50).all()
@@ -54,9 +54,3 @@ def test_intervals_cover_the_true_ratings(matches, shared_luck):
         found = ratings(PAIRS, [win_rate(won) for won in luck < chances[:, None]])
         covered += [each.low <= true <= each.high for each, true in zip(found, truth, strict=True)]
     assert 0.93 < np.mean(covered) < 0.98
-
-
-def test_holms_method_relaxes_step_by_step_and_stops_at_the_first_failure():
-    assert real_ones({"a": 0.012, "b": 0.016, "c": 0.026, "d": 0.03}) == {"a", "b"}
-    assert real_ones({"a": 0.03, "b": 0.04}) == set()
-    assert real_ones({"a": 0.04}) == {"a"}

@@ -1,22 +1,25 @@
-"""A drawing as SVG."""
+"""Writes a drawing as SVG, in the colours of the light theme."""
 
 from html import escape
 
+import numpy as np
+
 from workbench.model.names import printable
-from workbench.stats.marks import Box, Drawing, Mark, Polyline, Text
+from workbench.stats.marks import Box, Drawing, Mark, Polyline, Raster, Text
 
 _INKS = {
     "text": "#1b2029",
     "muted": "#5d6778",
     "border": "#d3d8e1",
     "warning": "#bb2440",
+    "good": "#0a7d5c",
     "a": "#0b6fd0",
     "b": "#c96500",
 }
 
 
 def markup(text: str) -> str:
-    """A user's text, safe in an element or an attribute. Control characters are allowed in neither."""
+    """Makes a user's text safe in an element or an attribute. Neither allows control characters."""
     return escape(printable(text))
 
 
@@ -32,16 +35,25 @@ def _element(mark: Mark) -> str:
         case Box():
             place = f'x="{mark.x:.1f}" y="{mark.y:.1f}" width="{mark.width:.1f}" height="{mark.height:.1f}"'
             paint = f'fill="{ink}" fill-opacity="{mark.opacity:.2f}"' if ink else 'fill-opacity="0"'
-            tip = "\n".join(map(markup, mark.tip()))
-            return f'<rect {place} rx="{mark.radius}" {paint}>{tip and f"<title>{tip}</title>"}</rect>'
+            tip = "<title>{}</title>".format("\n".join(map(markup, mark.tip()))) if mark.tip else ""
+            return f'<rect {place} rx="{mark.radius}" {paint}>{tip}</rect>'
+        case Raster():
+            height, width = np.divide((mark.height, mark.width), mark.opacities.shape)
+            return "".join(
+                _element(
+                    Box(mark.x + column * width, mark.y + row * height, width, height, ink, opacity=share)
+                )
+                for (row, column), share in np.ndenumerate(mark.opacities)
+            )
         case Polyline():
             points = " ".join(f"{x:.1f},{y:.1f}" for x, y in mark.points)
             if mark.fill:
                 return f'<polygon points="{points}" fill="{ink}" fill-opacity="{mark.fill:.2f}"/>'
-            dashes = f' stroke-dasharray="{" ".join(map(str, mark.dashes))}"' * bool(mark.dashes)
+            dashes = f' stroke-dasharray="{" ".join(map(str, mark.dashes))}"' if mark.dashes else ""
             paint = f'fill="none" stroke="{ink}" stroke-width="{mark.width}"{dashes}'
             return f'<polyline points="{points}" {paint}/>'
         case Text():
             place = f'transform="translate({mark.x:.1f} {mark.y:.1f}) rotate({mark.angle})" dy="0.35em"'
-            style = f'font-size="{mark.size}" text-anchor="{mark.anchor}"' + ' font-weight="600"' * mark.bold
+            weight = ' font-weight="600"' if mark.bold else ""
+            style = f'font-size="{mark.size}" text-anchor="{mark.anchor}"{weight}'
             return f'<text {place} {style} fill="{ink}">{markup(mark.text)}</text>'

@@ -6,28 +6,32 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 from workbench.model.names import printable
+from workbench.stats.intervals import Floats
 
 Point = tuple[float, float]
+Anchor = Literal["start", "middle", "end"]
 
-USUAL_ROOM = 290  # the height that a plot aims at
+SMALL = 10  # the size of the text on ticks and of intervals
 
-# Colours that colour-blind eyes tell apart, and that show on light and on dark. Dashes multiply them.
+# Colour-blind eyes tell these apart, and they show on light and on dark. Dashes multiply them.
 SERIES = "#3d9be0", "#e69f00", "#00a57a", "#cc79a7", "#d55e00", "#8f86f0", "#8a939f", "#a8b021"
 DASHES: tuple[tuple[float, ...], ...] = (), (6, 3), (2, 3), (9, 3, 2, 3)
 
 
 @dataclass(frozen=True)
 class Box:
+    """A rectangle. One with a `tip` answers to the pointer, and one with no `ink` does nothing else."""
+
     x: float
     y: float
     width: float
     height: float
-    ink: str = ""  # "text", "muted", "border", "warning", "a", "b", or of `SERIES`. Empty is unseen
+    ink: str = ""  # the name of a colour of the theme, such as "muted", or a colour as "#rrggbb"
     _: KW_ONLY
     opacity: float = 1
     radius: float = 0
-    tip: Callable[[], list[str]] = list  # its lines, which are worked out only when asked for
-    cell: tuple[int, int] | None = None  # of the matrix: the entrants of its row and its column
+    tip: Callable[[], list[str]] | None = None  # Its lines are worked out only when they are asked for.
+    cell: tuple[int, int] | None = None  # the row and the column that a click here reports
     series: int | None = None  # the curve that pointing here picks out
 
 
@@ -38,26 +42,38 @@ class Polyline:
     _: KW_ONLY
     width: float = 1
     dashes: tuple[float, ...] = ()
-    fill: float = 0  # above 0, what it encloses is painted with this opacity, and the line itself is not
+    fill: float = 0  # Above 0, the inside is painted with this opacity, and the line itself is not.
     series: int | None = None
 
 
 @dataclass(frozen=True)
 class Text:
-    """One line, centred on `y`."""
+    """One line of text, which is centred on `y`."""
 
     x: float
     y: float
     text: str
     ink: str = "text"
     _: KW_ONLY
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Anchor = "start"
     size: int = 11
     bold: bool = False
     angle: float = 0  # degrees clockwise
 
 
-Mark = Box | Polyline | Text
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """A grid of cells in one colour. It is much faster to paint than as many boxes."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    ink: str
+    opacities: Floats  # a row for each row of cells, from the top down
+
+
+Mark = Box | Polyline | Text | Raster
 
 
 @dataclass
@@ -70,22 +86,21 @@ class Drawing:
         self.marks += marks
 
 
-def linear(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
-    """From values between `low` and `high` to pixels."""
-    return lambda value: start + (value - low) / (high - low) * (end - start)
+def small_text(x: float, y: float, text: str, ink: str = "muted", anchor: Anchor = "end") -> Text:
+    return Text(x, y, text, ink, anchor=anchor, size=SMALL)
 
 
-def tick_text(value: float) -> str:
-    return f"{value:z,g}".replace("-", "−")
+def dot(x: float, y: float, radius: float, ink: str) -> Box:
+    return Box(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius=radius)
 
 
 def text_width(text: str, size: int = 11) -> float:
-    """A generous guess, as the font is not known."""
+    """Returns a generous guess, since the font is not known."""
     return size * sum(map(_letter_width, text))
 
 
 def fitted(text: str, room: float, size: int = 11) -> str:
-    """On one line, and cut in the middle if need be, since names often differ only at their ends."""
+    """Returns it on one line, cut in the middle if need be, since names often differ only at their ends."""
     text = printable(text)
     if text_width(text, size) <= room + 1e-6:
         return text

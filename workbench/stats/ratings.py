@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.features.compare.contests import Pair
-from workbench.features.compare.pairings import Mean
 from workbench.stats.intervals import Estimate, Floats, amount_estimate
+from workbench.stats.significance import LotMean
+
+Pair = tuple[int, int]  # the positions of two players
 
 ELO = 400 / math.log(10)  # points to one unit of log-strength
 
@@ -15,14 +16,14 @@ _MOST_STEPS = 500
 
 
 def log_strengths(pairs: Sequence[Pair], points: Floats, matches: Floats) -> Floats:
-    """The likeliest, with a mean of zero, given that the first of each pair took `points` of `matches`."""
+    """Returns the likeliest, centred on zero, if the first of each pair took `points` of `matches`."""
     design = _design(pairs)
     strengths = np.zeros(design.shape[1])
     for _ in range(_MOST_STEPS):
         expected = _chances(design @ strengths)
         step = _inverse_curvature(design, matches, expected) @ (design.T @ (points - matches * expected))
         longest = np.abs(step).max()
-        strengths += step / max(1, longest)  # Newton's whole step can overshoot when results are one-sided
+        strengths += step / max(1, longest)  # Newton's whole step can overshoot on one-sided results.
         if longest < 1e-9:
             break
     return strengths
@@ -30,44 +31,42 @@ def log_strengths(pairs: Sequence[Pair], points: Floats, matches: Floats) -> Flo
 
 def ratings(
     pairs: Sequence[Pair],
-    win_rates: Sequence[Mean],
+    win_rates: Sequence[LotMean],
     zero: int | None = None,
-    extremes: Sequence[tuple[Mean, Mean]] = (),
+    extremes: Sequence[tuple[LotMean, LotMean]] = (),
 ) -> list[Estimate]:
-    """From A's win rate in each pairing. Entrant `zero` is rated 0, or else the average is.
+    """Rates by A's win rate in each pairing. Entrant `zero` is rated 0, or else the average is.
 
     Where matches have failed, each interval holds for any win rates between their `extremes`.
     """
     found, per_point = _fit(pairs, win_rates, zero)
     for entrant, helps in enumerate((per_point > 0).tolist() if extremes else []):
-        worst, best = (
-            _fit(pairs, [ends[up == wanted] for ends, up in zip(extremes, helps, strict=True)], zero)[0][
-                entrant
-            ]
-            for wanted in (False, True)
-        )
-        found[entrant] = Estimate(found[entrant].value, worst.low, best.high)
+        worst = [ends[not up] for ends, up in zip(extremes, helps, strict=True)]
+        best = [ends[up] for ends, up in zip(extremes, helps, strict=True)]
+        lowest, highest = (_fit(pairs, rates, zero)[0][entrant] for rates in (worst, best))
+        found[entrant] = Estimate(found[entrant].value, lowest.low, highest.high)
     return found
 
 
-def _fit(pairs: Sequence[Pair], win_rates: Sequence[Mean], zero: int | None) -> tuple[list[Estimate], Floats]:
-    """The ratings, and how far a point in each pairing moves each."""
+def _fit(
+    pairs: Sequence[Pair], win_rates: Sequence[LotMean], zero: int | None
+) -> tuple[list[Estimate], Floats]:
+    """Returns the ratings, and how far a point in each pairing moves each."""
     design = _design(pairs)
     # Everyone is given about one drawn match more, or whoever wins everything would be rated infinite.
     opponents = np.abs(design).sum(axis=0)
     draws = 1 / opponents[np.array(pairs)].min(axis=1)
     played = min(rate.matches for rate in win_rates)
     matches = played + draws
-    strengths = log_strengths(
-        pairs, played * np.array([rate.value for rate in win_rates]) + draws / 2, matches
-    )
+    points = played * np.array([rate.value for rate in win_rates]) + draws / 2
+    strengths = log_strengths(pairs, points, matches)
 
     origin = np.eye(len(strengths))
     origin -= origin.mean(axis=0) if zero is None else origin[zero]
     per_point = origin @ _inverse_curvature(design, matches, _chances(design @ strengths)) @ design.T
-    pulls = per_point @ np.array([played * rate.pulls for rate in win_rates])
+    influence = per_point @ np.array([played * rate.influence for rate in win_rates])
     # The added half points count as rare events do, so one-sided results get wide intervals, not none.
-    variances = (pulls**2).sum(axis=1) + per_point**2 @ (draws / 2)
+    variances = (influence**2).sum(axis=1) + per_point**2 @ (draws / 2)
     lots = min(rate.lots for rate in win_rates)
     return [
         amount_estimate(ELO * strength, ELO**2 * variance, lots)
@@ -76,7 +75,7 @@ def _fit(pairs: Sequence[Pair], win_rates: Sequence[Mean], zero: int | None) -> 
 
 
 def _design(pairs: Sequence[Pair]) -> Floats:
-    """Times the strengths, it gives the lead of the first of each pair."""
+    """Returns the matrix that turns strengths into the lead of the first of each pair."""
     first, second = np.array(pairs).T
     entrants = np.eye(np.max(pairs) + 1)
     return np.asarray(entrants[first] - entrants[second])

@@ -1,4 +1,4 @@
-"""Many presets against each other: who plays whom, ratings, and which differences are real."""
+"""Plays many presets against each other, rates them, and says which differences are real."""
 
 COMMANDS = {
     "compare": "Rate presets against each other.",

@@ -1,7 +1,7 @@
 """Sets up a contest between presets, and plays it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -40,26 +40,43 @@ def compare(
     force: bool = False,
     progress: Callable[[Comparison], object] | None = None,
 ) -> Comparison:
-    """Play each preset against each other, or each against one opponent, for `matches` a pairing."""
+    """Plays each preset against each other, or each against one opponent, and rates them.
+
+    Args:
+        game: A game or its name, or a setup whose rules, seed and number of matches are to be used.
+        *presets: Up to 64 presets, each by its name, by its path or as a `Preset`. They may be in a list.
+        against: One opponent for all of them. Without it, they play a round robin.
+        set: Changes by key. `a.` changes every preset, `b.` the common opponent, and `rules.` the rules.
+        matches: The number of matches in each pairing.
+        seed: The seed, which all the pairings share.
+        workers: How many workers play the matches, or which. The figures do not depend on it.
+        csv: A file to write every figure to.
+        html: A file to write a report with plots to.
+        force: Whether `csv` and `html` may replace files that exist.
+        progress: A function that is called with the comparison so far, as matches arrive.
+    """
     listed: list[Any] = [each for item in presets for each in (item if _is_many(item) else [item])]
     contest = _contest(game, listed, against, require_changes(set), matches, seed)
     workers = Workers.of(workers)
-    writers = {Path(path): write for path, write in ((csv, write_table), (html, write_report)) if path}
     if csv and html and Path(csv).resolve() == Path(html).resolve():
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
-    for path in writers:
-        require_free(path, force)
-    with ExitStack() as stack:
-        # Opened first, so that a file that cannot be written is refused before the long wait.
-        files = {write: stack.enter_context(replacing(path)) for path, write in writers.items()}
+    for path in filter(None, (csv, html)):
+        require_free(Path(path), force)
+    # The files are opened first, so that one that cannot be written is refused before the long wait.
+    with _saving(csv, html) as save:
         comparison = last_of(comparisons(Comparison.of(contest), workers, CancelToken()), progress)
-        for write, file in files.items():
-            write(file, comparison)
+        save(comparison)
     return comparison
 
 
+def save_comparison(comparison: Comparison, *, csv: Path | None = None, html: Path | None = None) -> None:
+    """Replaces these files. Every pairing must have begun."""
+    with _saving(csv, html) as save:
+        save(comparison)
+
+
 def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant | None = None) -> Contest:
-    """With the rules, seed and matches of `setup`. Entrants that share a name are told apart."""
+    """Takes the rules, seed and matches from `setup`. Entrants that share a name are told apart."""
     named: dict[str, Entrant] = {}
     for entrant in *entrants, *filter(None, [opponent]):
         name = next(name for name in numbered(entrant.name, " ({})") if name not in named)
@@ -74,12 +91,25 @@ def follow_comparison(start: Comparison, workers: Workers, token: CancelToken) -
     return paced(chain([first], comparisons(start, workers, token)), _analyse)
 
 
+@contextmanager
+def _saving(csv: str | Path | None, html: str | Path | None) -> Iterator[Callable[[Comparison], None]]:
+    with ExitStack() as stack:
+        wanted = (csv, write_table), (html, write_report)
+        files = {write: stack.enter_context(replacing(Path(path))) for path, write in wanted if path}
+
+        def save(comparison: Comparison) -> None:
+            for write, file in files.items():
+                write(file, comparison)
+
+        yield save
+
+
 def _is_many(item: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(item, Iterable) and not isinstance(item, str)
 
 
 def _analyse(comparison: Comparison) -> None:
-    _ = comparison.cells, comparison.conclusions, comparison.distributions  # all are cached
+    _ = comparison.cells, comparison.conclusions, comparison.distributions  # All of them are cached.
 
 
 def _contest(
@@ -93,7 +123,8 @@ def _contest(
     require_few(len(presets))
     own, shared = _split(changes)
     setup = set_up(game, set=shared, matches=matches, seed=seed)
-    game, library = setup.game, Library(setup.game, enclosing_project(Path()))
+    game = setup.game
+    library = Library(game, enclosing_project(Path()))
     if game.symmetric and against is None and own[1]:
         raise InputError(f"{quoted(next(iter(own[1])))}: a round robin has no B; a. changes every preset")
 
@@ -110,7 +141,7 @@ def _contest(
 
 
 def _split(changes: Changes) -> tuple[list[Changes], Changes]:
-    """The changes for A and for B, and the rest."""
+    """Returns the changes for A and for B, and the rest."""
     own: list[Changes] = [
         {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == side}
         for side in SIDES

@@ -1,4 +1,4 @@
-"""`workbench compare`."""
+"""The `compare` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -71,14 +71,14 @@ def compare_command(
 
 
 def _print_matrix(comparison: Comparison, standings: Standings) -> None:
-    contest, names = comparison.contest, comparison.names
+    contest = comparison.contest
+    names = comparison.names
 
     def cell(row: int, column: int) -> str:
         if row == column:
             return ""
-        return ("" if standings.decided(row, column) else "~") + value_text(
-            WIN_RATE, comparison.cells[row, column]
-        )
+        rate = value_text(WIN_RATE, comparison.cells[row, column])
+        return rate if standings.decided(row, column) else f"~{rate}"
 
     rows = [(names[row], [cell(row, column) for column in contest.columns]) for row in contest.rows]
     title = "Win rate of each row against each column (~ could be an even match)"

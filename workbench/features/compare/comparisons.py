@@ -11,7 +11,7 @@ from workbench.backends.batches import play_together
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.compare.conclusions import Conclusion, conclusions, metric_verdict
-from workbench.features.compare.contests import Contest, Pair
+from workbench.features.compare.contests import Contest
 from workbench.features.compare.distributions import Histogram, distributions
 from workbench.features.compare.pairings import Pairing, digest
 from workbench.features.compare.standings import Standings
@@ -20,6 +20,7 @@ from workbench.model.metrics import Metric
 from workbench.model.names import find_name
 from workbench.model.settings import stored
 from workbench.stats.intervals import Estimate
+from workbench.stats.ratings import Pair
 from workbench.stats.results import Result, as_dicts
 from workbench.stats.summaries import Summariser
 
@@ -33,7 +34,7 @@ class Comparison:
 
     @classmethod
     def of(cls, contest: Contest, earlier: "Comparison | None" = None) -> Self:
-        """Nothing played yet, but for the pairings that `earlier` has in common with this contest."""
+        """Returns one in which nothing is played but the pairings that `earlier` has in common with it."""
         if earlier is None or _conditions(earlier.contest) != _conditions(contest):
             return cls(contest, (None,) * len(contest.pairs))
         players = [entrant.player for entrant in earlier.contest.entrants]
@@ -58,7 +59,7 @@ class Comparison:
 
     @property
     def played(self) -> int:
-        """With any that failed."""
+        """Counts the matches that failed too."""
         return sum(pairing.result.played for pairing in self.pairings if pairing)
 
     @property
@@ -93,16 +94,15 @@ class Comparison:
 
     @property
     def ratings(self) -> dict[str, Estimate]:
-        """The strongest first."""
+        """The strongest comes first."""
         if not (standings := self.standings):
             return {}
-        return {
-            self.names[each]: standings.ratings[each] for each in standings.ranked(range(len(self.names)))
-        }
+        ranked = standings.ranked(range(len(self.names)))
+        return {self.names[each]: standings.ratings[each] for each in ranked}
 
     @property
     def metrics(self) -> dict[str, dict[str, Estimate]]:
-        """For each preset, over all its pairings."""
+        """Each preset's metrics are taken over all its pairings."""
         return dict(zip(self.names, self.standings.metrics if self.standings else [], strict=False))
 
     @property
@@ -112,7 +112,7 @@ class Comparison:
 
     @cached_property
     def cells(self) -> dict[Pair, Estimate]:
-        """The win rate of each entrant against each of its opponents."""
+        """Maps each entrant and each of its opponents to the entrant's win rate."""
         return {
             pair: pairing.result.win_rate(side) if (pairing := self.pairings[number]) else Estimate()
             for pair, (number, side) in self.contest.places.items()
@@ -122,17 +122,17 @@ class Comparison:
         return self.cells[self._pair(name, opponent)]
 
     def result(self, name: str, opponent: str) -> Result | None:
-        """Of their pairing, in which A is the one that was named first to `compare`."""
+        """Returns the result of their pairing, in which A is the one that was named first to `compare`."""
         pairing = self.pairings[self.contest.places[self._pair(name, opponent)][0]]
         return pairing.result if pairing else None
 
     def differ(self, name: str, other: str, metric: str = "win_rate") -> bool:
-        """Whether the difference between two presets is real."""
+        """Tells whether the difference between two presets is real."""
         metric = find_name(metric, self.declared_metrics, "metric")
         return bool(self.standings and self.standings.differ(self._find(name), self._find(other), metric))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench compare --json` prints."""
+        """Returns what `workbench compare --json` prints."""
         contest = self.contest
         return {
             "game": contest.game.name,
@@ -147,7 +147,8 @@ class Comparison:
         }
 
     def _standings_dict(self, standings: Standings) -> dict[str, Any]:
-        contest, names = self.contest, self.names
+        contest = self.contest
+        names = self.names
         presets = [
             {"name": entrant.name, **entrant.player.to_dict()}
             | {"rating": vars(rating).copy(), "metrics": as_dicts(self.metrics.get(entrant.name, {}))}
@@ -200,11 +201,12 @@ class Comparison:
 
 
 def comparisons(start: Comparison, workers: Workers, token: CancelToken) -> Iterator[Comparison]:
-    """Ever fuller comparisons, after `start`."""
-    contest, pairings = start.contest, list(start.pairings)
+    """Yields ever fuller comparisons, after `start`."""
+    contest = start.contest
+    pairings = list(start.pairings)
     jobs = [contest.setup(number).job for number in range(len(pairings))]
     done = [pairing.result.played if pairing else 0 for pairing in pairings]
-    summarise = partial(digest, Summariser(jobs[0].matchup))  # it reads only the rules, which all share
+    summarise = partial(digest, Summariser(jobs[0].matchup))  # It reads only the rules, which all share.
     with closing(play_together(jobs, summarise, workers, token, done)) as blocks:
         for number, block in blocks:
             pairing = pairings[number]

@@ -28,15 +28,15 @@ class Conclusion(NamedTuple):
 
 
 def contest_text(contest: Contest) -> str:
-    """Such as "Bump! with Drag 0.5: round robin, 10,000 matches a pairing, seed 0"."""
+    """Gives, for instance, "Bump! with Drag 0.5: round robin, 10,000 matches a pairing, seed 0"."""
     game = contest.game
     rules = ", ".join(changed_values(game.rules, contest.rules, game.rules.defaults())) or "the default rules"
     if contest.against:
         form = f"each against {contest.names[-1]}"
+    elif game.symmetric:
+        form = "round robin"
     else:
-        form = (
-            "round robin" if game.symmetric else " against ".join(f"each {role.name}" for role in game.roles)
-        )
+        form = " against ".join(f"each {role.name}" for role in game.roles)
     each = matches_text(len(contest.matches))
     return f"{game.title} with {rules}: {form}, {each} a pairing, seed {contest.seed}"
 
@@ -53,7 +53,7 @@ def rating_text(rating: Estimate) -> str:
 def rating_interval_text(rating: Estimate) -> str:
     if rating.low is None or rating.high is None:
         return DASH
-    if rating.low == rating.high:  # it is the zero of the scale
+    if rating.low == rating.high:  # It is the zero of the scale.
         return ""
     return f"{_points(rating.low)} to {_points(rating.high)}"
 
@@ -71,7 +71,7 @@ def conclusions(standings: Standings) -> list[Conclusion]:
 
 
 def metric_verdict(standings: Standings, metric: str) -> str:
-    """Which differences in one metric are real. Empty if there are no two figures to compare."""
+    """Says which differences in one metric are real, or nothing if there are no two figures to compare."""
     pairs = [pair for peers in standings.contest.peers for pair in combinations(peers, 2)]
     pairs = [pair for pair in pairs if standings.comparable(*pair, metric)]
     real = [pair for pair in pairs if standings.differ(*pair, metric)]
@@ -84,11 +84,9 @@ def metric_verdict(standings: Standings, metric: str) -> str:
     if any(each.low is None for each in figures):
         fewest = min(pairing.result.matches for pairing in standings.pairings)
         why = no_interval_text(standings.contest.game, fewest, standings.failed)
-        return (
-            f"Real: {_pairs(standings, real)}. The rest are undecided: {why}."
-            if real
-            else f"Undecided: {why}."
-        )
+        if real:
+            return f"Real: {_pairs(standings, real)}. The rest are undecided: {why}."
+        return f"Undecided: {why}."
     doubt = _doubt(standings)
     if len(pairs) == 1:
         return "The difference is real." if real else f"The difference could be {doubt}."
@@ -100,7 +98,7 @@ def metric_verdict(standings: Standings, metric: str) -> str:
 
 
 def entrant_verdict(standings: Standings, entrant: int, metric: str) -> list[str]:
-    """From whom one entrant really differs in a metric, and from whom it may not."""
+    """Says from whom one entrant really differs in a metric, and from whom it may not."""
     others = [each for each in standings.contest.compared if standings.comparable(entrant, each, metric)]
     close = "Cannot be told from" if standings.failed else "Within noise of"
     lists: dict[str, list[str]] = {"Really differs from": [], close: []}
@@ -123,18 +121,19 @@ def _failures(standings: Standings) -> Iterator[str]:
 
 
 def _doubt(standings: Standings) -> str:
-    """What a difference could be, if it is not real."""
+    """Says what a difference could be, if it is not real."""
     return "noise, or due to the failed matches" if standings.failed else "noise"
 
 
 def _ranking(standings: Standings) -> Iterator[str]:
-    names, doubt = standings.contest.names, _doubt(standings)
+    names = standings.contest.names
+    doubt = _doubt(standings)
     for peers in standings.contest.peers:
         ranked = standings.ranked(peers)
         if len(ranked) < 2:
             continue
         if not any(standings.differ(*pair) for pair in combinations(ranked, 2)):
-            everyone = _listed([names[each] for each in ranked])
+            everyone = listed([names[each] for each in ranked], _MOST_LISTED)
             if standings.failed:
                 yield f"Undecided. The differences between {everyone} could be {doubt}."
             else:
@@ -144,7 +143,7 @@ def _ranking(standings: Standings) -> Iterator[str]:
         rivals = [names[each] for each in ranked[1:] if not standings.differ(ranked[0], each)]
         if rivals:
             yield f"{names[ranked[0]]} is rated highest,"
-            yield f"but its lead over {_listed(rivals)} could be {doubt}."
+            yield f"but its lead over {listed(rivals, _MOST_LISTED)} could be {doubt}."
         else:
             yield f"{names[ranked[0]]} is the strongest, and its lead is real."
         if not close and len(ranked) > 2:
@@ -152,9 +151,8 @@ def _ranking(standings: Standings) -> Iterator[str]:
         elif lower := [pair for pair in close if pair[0] != ranked[0]]:
             yield f"Further down, these neighbours could be in either order: {_pairs(standings, lower)}."
     for entrant in standings.contest.compared:
-        if (rate := standings.metrics[entrant]["win_rate"].value) in (0, 1) and not standings.failures_of(
-            entrant
-        ):
+        rate = standings.metrics[entrant]["win_rate"].value
+        if rate in (0, 1) and not standings.failures_of(entrant):
             did, bound = ("won", "higher") if rate else ("lost", "lower")
             yield f"{names[entrant]} {did} every match, so its true rating may be far {bound}."
 
@@ -163,9 +161,10 @@ def _head_to_head(standings: Standings) -> Iterator[str]:
     pairs = standings.contest.pairs
     close = [pair for pair in pairs if not standings.decided(*pair)]
     if len(pairs) == 1:
-        (a, b), rate = pairs[0], standings.pairings[0].result.win_rate()
-        names, verdict = standings.contest.names, f"could be {_doubt(standings)}" if close else "is real"
-        yield f"{names[a]} wins {share_text(rate)} against {names[b]}. The difference from 50% {verdict}."
+        a, b = (standings.contest.names[each] for each in pairs[0])
+        rate = standings.pairings[0].result.win_rate()
+        verdict = f"could be {_doubt(standings)}" if close else "is real"
+        yield f"{a} wins {share_text(rate)} against {b}. The difference from 50% {verdict}."
     elif len(close) == len(pairs):
         yield "Every pairing could be an even match."
     elif close:
@@ -176,14 +175,15 @@ def _head_to_head(standings: Standings) -> Iterator[str]:
 
 
 def _cycles(standings: Standings) -> Iterator[str]:
-    contest, rings = standings.contest, standings.cycles()
+    contest = standings.contest
+    rings = standings.cycles()
     for ring in rings[:_MOST_LISTED]:
         yield " beats ".join(contest.names[each] for each in (*ring, ring[0])) + "."
     if len(rings) > _MOST_LISTED:
         yield f"That is {_MOST_LISTED} of the {len(rings):,} found."
     if rings:
         yield "No ranking can show that, so trust the matrix over the ratings."
-    elif len(contest.pairs) >= len(contest.entrants):  # with fewer, there could not be one
+    elif len(contest.pairs) >= len(contest.entrants):  # With fewer, there could not be one.
         yield "None among the edges that are real."
 
 
@@ -221,8 +221,6 @@ def _points(value: float) -> str:
 
 def _pairs(standings: Standings, pairs: Sequence[tuple[int, int]], link: str = " and ") -> str:
     named = [link.join(standings.contest.names[each] for each in pair) for pair in pairs[:_MOST_LISTED]]
-    return "; ".join(named + [f"and {len(pairs) - len(named):,} more"] * (len(pairs) > len(named)))
-
-
-def _listed(names: list[str]) -> str:
-    return listed(names, _MOST_LISTED)
+    if len(pairs) > len(named):
+        named.append(f"and {len(pairs) - len(named):,} more")
+    return "; ".join(named)

@@ -1,4 +1,4 @@
-"""A contest: all that decides a comparison."""
+"""A contest says who plays whom, and holds all else that decides a comparison."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,17 +11,16 @@ from workbench.model.jobs import Job, Matchup
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Values
 from workbench.model.setups import Setup
+from workbench.stats.ratings import Pair
 
-MAX_PRESETS = 64  # 2,016 pairings in a round robin, whose results are all kept in memory
-
-Pair = tuple[int, int]  # positions among the entrants
+MAX_PRESETS = 64  # That makes 2,016 pairings in a round robin, whose results are all kept in memory.
 
 
 @dataclass(frozen=True)
 class Entrant:
-    name: str  # no other in its contest has it
-    preset: Preset  # as saved
-    player: Behaviour  # as it plays
+    name: str  # No other entrant of its contest has it.
+    preset: Preset  # It is as it was saved.
+    player: Behaviour  # It has any changes that were made since.
 
 
 class Difference(NamedTuple):
@@ -29,7 +28,7 @@ class Difference(NamedTuple):
 
     name: str
     title: str
-    values: tuple[str, ...]  # for each entrant; empty where its brain has no such parameter
+    values: tuple[str, ...]  # Each entrant has one, which is empty if its brain has no such parameter.
 
 
 def require_few(presets: int) -> None:
@@ -44,7 +43,7 @@ class Contest:
     against: bool  # whether the last entrant is the opponent of all the others
     rules: Values
     seed: int
-    matches: range  # of each pairing
+    matches: range  # Every pairing plays these.
 
     def __post_init__(self) -> None:
         require_few(len(self.compared))
@@ -68,18 +67,18 @@ class Contest:
 
     @property
     def compared(self) -> range:
-        """All but the common opponent."""
+        """Leaves out the common opponent."""
         return range(len(self.entrants) - self.against)
 
     @cached_property
     def peers(self) -> list[list[int]]:
-        """Sets of entrants that have a role and their opponents in common, and so can be told apart."""
+        """Groups the entrants that have a role and their opponents in common, and so can be told apart."""
         by_side = ([each for each in self.compared if self.sides[each] == side] for side in range(2))
         return list(filter(None, by_side))
 
     @property
     def rows(self) -> list[int]:
-        """Of the matrix."""
+        """Lists the entrants that have a row in the win-rate matrix."""
         return self.peers[0]
 
     @property
@@ -88,14 +87,14 @@ class Contest:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        """A and B of each pairing."""
+        """Lists A and B of each pairing."""
         if self.rows == self.columns:
             return list(combinations(self.rows, 2))
         return [(b, a) if self.sides[a] else (a, b) for a, b in product(self.rows, self.columns)]
 
     @cached_property
     def places(self) -> dict[Pair, tuple[int, int]]:
-        """For one entrant against another: the position of their pairing, and the first one's side in it."""
+        """Maps two entrants to the position of their pairing, and to the first one's side in it."""
         return {
             (pair[side], pair[1 - side]): (number, side)
             for number, pair in enumerate(self.pairs)

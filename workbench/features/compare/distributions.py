@@ -1,4 +1,4 @@
-"""For each histogram that a game plots, a curve for each entrant over all its matches."""
+"""Pools each histogram that a game plots over all of each entrant's matches."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -22,7 +22,7 @@ class Histogram:
     axis: str
     counted: str
     values: Floats  # the middle of each bin
-    shares: Floats  # a row for each entrant that is compared. Each adds up to 1
+    shares: Floats  # Each entrant that is compared has a row, which adds up to 1.
 
 
 def distributions(standings: Standings) -> list[Histogram]:
@@ -44,8 +44,8 @@ def distributions(standings: Standings) -> list[Histogram]:
 def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
     rate = standings.contest.game.tick_rate
     counts = [
-        summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in places])
-        for places in standings.places[: len(standings.contest.compared)]
+        summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in seats])
+        for seats in standings.seats[: len(standings.contest.compared)]
     ]
     _, span, binned = length_bins(counts, rate)
     middles = (np.arange(len(binned[0])) + 0.5) * span / rate
@@ -66,14 +66,14 @@ def _score_margins(result: Result) -> Counter[int]:
 def _margins(
     standings: Standings, title: str, axis: str, leads_of_a: Callable[[Result], Counter[int]]
 ) -> Histogram:
-    """Matches by how far each entrant came out ahead."""
+    """Counts matches by how far each entrant came out ahead."""
     leads = [
         [
             (-lead if side else lead, matches / pairing.result.matches)
-            for pairing, side in places
+            for pairing, side in seats
             for lead, matches in leads_of_a(pairing.result).items()
         ]
-        for places in standings.places[: len(standings.contest.compared)]
+        for seats in standings.seats[: len(standings.contest.compared)]
     ]
     widest = max(1, *(abs(lead) for each in leads for lead, _ in each))
     tables = [np.array(each) for each in leads]

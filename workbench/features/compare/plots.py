@@ -1,7 +1,8 @@
-"""Draws ratings and metrics as dots with their intervals, and distributions as curves."""
+"""Draws a comparison, for the window and the report: the win-rate matrix, dot plots and distributions."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,30 +13,47 @@ from workbench.features.compare.conclusions import (
     rating_text,
     share_text,
 )
-from workbench.features.compare.contests import Contest, Pair
+from workbench.features.compare.contests import Contest
 from workbench.features.compare.distributions import Histogram
 from workbench.model.metrics import WIN_RATE, Metric
+from workbench.plotting.axes import (
+    AXIS_DEPTH,
+    Axes,
+    Scale,
+    extent,
+    shown_unit,
+)
 from workbench.stats.intervals import Estimate
 from workbench.stats.marks import (
     DASHES,
     SERIES,
-    USUAL_ROOM,
+    SMALL,
     Box,
     Drawing,
     Polyline,
     Text,
+    dot,
     fitted,
-    linear,
+    small_text,
     text_width,
-    tick_text,
 )
-from workbench.stats.scales import round_ticks
+from workbench.stats.ratings import Pair
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text
 
-_ROW, _TALLEST_ROW, _AXIS = 20, 72, 22  # heights
-_LOWEST_CURVES = 160
-_FEW = 5  # rows
+MATRIX_NOTE = "Row against column. ~ could be an even match."
+
+_USUAL_ROOM = 290  # the height that a plot aims at
 _LONGEST_NAME = 130
+_LOWEST_ROW, _TALLEST_ROW = 20, 72
+_WIDEST_CELL = 130
+# A cell of the matrix must be so wide to show these.
+_ROOM_FOR_INTERVALS = 76
+_ROOM_FOR_DECIMALS = 48
+_ROOM_FOR_FIGURES = 24
+_SLANT = 50  # degrees, for the names of narrow columns
+_UNDER_DOTS = 22  # the height of the axis of a dot plot
+_MOST_UNSTRIPED = 5  # rows
+_LOWEST_CURVES = 192
 
 
 class _Row(NamedTuple):
@@ -45,151 +63,15 @@ class _Row(NamedTuple):
     interval: str
 
 
-def draw_ratings(comparison: Comparison, width: float, room: float = USUAL_ROOM) -> Drawing:
-    standings, everyone = comparison.standings, range(len(comparison.names))
-    rows = []
-    for entrant in standings.ranked(everyone) if standings else everyone:
-        rating = standings.ratings[entrant] if standings else Estimate()
-        rows.append(_Row(entrant, rating, rating_text(rating), rating_interval_text(rating)))
-    down = max(_ROW, min(_TALLEST_ROW, (room - _AXIS) // len(rows)))
-    return _draw_rows(comparison, "win_rate", rows, width, 1, "", down)
-
-
-def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing:
-    contest, standings, rows = comparison.contest, comparison.standings, []
-    for entrant in contest.compared:
-        if metric.name in contest.game.role(contest.sides[entrant]).metrics:
-            found = standings.metrics[entrant][metric.name] if standings else Estimate()
-            rows.append(_Row(entrant, found, value_text(metric, found), interval_text(metric, found)))
-    scale, unit = (100, "%") if metric.share else (1, f" {metric.unit}".rstrip())
-    return _draw_rows(comparison, metric.name, rows, width, scale, unit, _ROW)
-
-
-def draw_distribution(
-    comparison: Comparison, distribution: Histogram, width: float, room: float = USUAL_ROOM
-) -> Drawing:
-    drawing, values = Drawing(width, 0), distribution.values.tolist()
-    names = comparison.names[: len(distribution.shares)]
-    below = _add_legend(Drawing(width, 0), names, 48)
-    left, right, top, bottom = 46, width - 14, 8, max(_LOWEST_CURVES, room - below)
-    step = values[1] - values[0] if len(values) > 1 else 2 * values[0]
-    low, high = values[0] - step / 2, values[-1] + step / 2
-    heights = round_ticks(0, 100 * distribution.shares.max())
-    to_x, to_y = linear(low, high, left, right), linear(0, heights[-1], bottom, top)
-    for tick in heights:
-        drawing.add(
-            Polyline([(left, to_y(tick)), (right, to_y(tick))], "border"),
-            Text(left - 6, to_y(tick), tick_text(tick), "muted", anchor="end", size=10),
-        )
-    for tick in round_ticks(low, high, most=8):
-        if low - 1e-9 <= tick <= high + 1e-9 and (step != 1 or tick % 1 == 0):
-            drawing.add(
-                Polyline([(to_x(tick), bottom), (to_x(tick), bottom + 3)], "border"),
-                Text(to_x(tick), bottom + 11, tick_text(tick), "muted", anchor="middle", size=10),
-            )
-    drawing.add(
-        Text(
-            8, (top + bottom) / 2, f"{distribution.counted}, %", "muted", anchor="middle", size=10, angle=-90
-        ),
-        Text((left + right) / 2, bottom + 26, distribution.axis, "muted", anchor="middle", size=10),
-    )
-    for entrant, shares in enumerate(distribution.shares.tolist()):
-        points = [(to_x(value), to_y(100 * share)) for value, share in zip(values, shares, strict=True)]
-        drawing.add(_curve(entrant, points))
-    drawing.height = _add_legend(drawing, names, bottom + 48)
-    return with_failures(drawing, comparison)
-
-
-def _draw_rows(
-    comparison: Comparison,
-    metric: str,
-    rows: Sequence[_Row],
-    width: float,
-    scale: float,
-    unit: str,
-    down: float,
-) -> Drawing:
-    """The axis shows values times `scale`."""
-    names, bottom = comparison.names, down * len(rows)
-    drawing = Drawing(width, bottom + _AXIS)
-    room = min(_LONGEST_NAME, 0.28 * width, max(text_width(names[row.entrant]) for row in rows))
-    values_end = width - max(text_width(row.interval, 10) for row in rows) - 8
-    left, right = room + 14, values_end - max(text_width(row.value) for row in rows) - 14
-    figures = [scale * each for row in rows for each in vars(row.estimate).values() if each is not None]
-    low, high = min(figures, default=0), max(figures, default=1)
-    if len({row.estimate.value for row in rows}) == 1:  # or the axis would magnify a difference of nothing
-        low, high = (low - 1, high) if low > 1 else (low, high + 1)
-    ticks = round_ticks(low, high, most=3 if right - left < 170 else 5)
-    to_x = linear(ticks[0], ticks[-1], left, right)
-    labels = [tick_text(tick) + unit * (tick == ticks[-1]) for tick in ticks]
-    crowded = max(text_width(label, 10) for label in labels) > (right - left) / (len(ticks) - 1)
-    for tick, label in zip(ticks, labels, strict=True) if figures else ():
-        drawing.add(Polyline([(to_x(tick), 0), (to_x(tick), bottom + 3)], "border"))
-        if not crowded or tick in (ticks[0], ticks[-1]):
-            drawing.add(Text(to_x(tick), bottom + 12, label, "muted", anchor="middle", size=10))
-
-    for place, (entrant, estimate, value, interval) in enumerate(rows):
-        y, ink = (place + 0.5) * down, SERIES[entrant % len(SERIES)]
-        drawing.add(
-            Text(0, y, fitted(names[entrant], room)),
-            Text(values_end, y, value, anchor="end"),
-            Text(width, y, interval, "muted", anchor="end", size=10),
-        )
-        if estimate.low is not None and estimate.high is not None:
-            drawing.add(
-                Polyline([(to_x(scale * estimate.low), y), (to_x(scale * estimate.high), y)], ink, width=2)
-            )
-        if estimate.value is not None:
-            drawing.add(Box(to_x(scale * estimate.value) - 4, y - 4, 8, 8, ink, radius=4))
-        band = "muted" * (len(rows) > _FEW and place % 2)  # leads the eye along a row
-        tip = partial(_describe, comparison, entrant, metric)
-        drawing.add(Box(0, y - down / 2, width, down, band, opacity=0.07, tip=tip))
-    return with_failures(drawing, comparison)
-
-
-def _describe(comparison: Comparison, entrant: int, metric: str) -> list[str]:
-    standings = comparison.standings
-    return [comparison.names[entrant], *(entrant_verdict(standings, entrant, metric) if standings else [])]
-
-
-def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:
-    """Returns its lower edge."""
-    x = 0.0
-    for entrant, name in enumerate(names):
-        shown = fitted(name, 1.5 * _LONGEST_NAME)
-        width = 26 + text_width(shown) + 10
-        if x and x + width > drawing.width:
-            x, y = 0, y + _ROW
-        drawing.add(
-            _curve(entrant, [(x + 1, y), (x + 21, y)]),
-            Text(x + 26, y, shown),
-            Box(x, y - _ROW / 2, width, _ROW, tip=name.splitlines, series=entrant),
-        )
-        x += width
-    return y + _ROW / 2
-
-
-def _curve(entrant: int, points: list[tuple[float, float]]) -> Polyline:
-    turn, colour = divmod(entrant, len(SERIES))
-    return Polyline(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)
-
-
-MATRIX_NOTE = "Row against column. ~ could be an even match."
-
-_WIDEST_CELL, _TALLEST_CELL, _LOWEST_CELL = 130, 72, 20
-_ROOM_FOR_INTERVALS, _ROOM_FOR_DECIMALS, _ROOM_FOR_FIGURES = 76, 48, 24  # widths of a cell
-_SLANT = 50  # degrees, for the names of narrow columns
-
-
 def is_wide(contest: Contest) -> bool:
-    """Whether the matrix needs the whole width of a page."""
+    """Tells whether the matrix needs the whole width of a page."""
     return len(contest.columns) > 8
 
 
-def draw_matrix(comparison: Comparison, width: float, room: float = USUAL_ROOM) -> Drawing:
-    """It is higher than `room` only if its figures would not fit."""
-    contest, names = comparison.contest, comparison.names
-    rows, columns = contest.rows, contest.columns
+def draw_matrix(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
+    """The matrix is higher than `room` only if its figures would not fit."""
+    names = comparison.names
+    rows, columns = comparison.contest.rows, comparison.contest.columns
     longest = min(_LONGEST_NAME, 0.22 * width)
     left = min(longest, max(text_width(names[row]) for row in rows)) + 8
     heading = min(longest, max(text_width(names[column]) for column in columns))
@@ -197,16 +79,16 @@ def draw_matrix(comparison: Comparison, width: float, room: float = USUAL_ROOM) 
     overhang = heading * math.cos(math.radians(_SLANT)) / 2 if slanted else 0
     across = min(_WIDEST_CELL if len(columns) > 1 else width, (width - left - overhang) / len(columns))
     top = heading * math.sin(math.radians(_SLANT)) + 14 if slanted else 20
-    down = min(across, max(_LOWEST_CELL, min(_TALLEST_CELL, (room - top) // len(rows))))
-    drawing, size = Drawing(width, top + down * len(rows)), min(11, int(down))
+    down = min(across, max(_LOWEST_ROW, min(_TALLEST_ROW, (room - top) // len(rows))))
+    drawing = Drawing(width, top + down * len(rows))
+    size = min(11, int(down))
 
     for place, column in enumerate(columns):
         x = left + (place + 0.5) * across
         if slanted:
             length = min(heading, (width - x) / math.cos(math.radians(_SLANT)))
-            drawing.add(
-                Text(x, top - 6, fitted(names[column], length, size), "muted", size=size, angle=-_SLANT)
-            )
+            name = fitted(names[column], length, size)
+            drawing.add(Text(x, top - 6, name, "muted", size=size, angle=-_SLANT))
         else:
             drawing.add(Text(x, top - 10, fitted(names[column], across), "muted", anchor="middle"))
     for line, row in enumerate(rows):
@@ -216,29 +98,22 @@ def draw_matrix(comparison: Comparison, width: float, room: float = USUAL_ROOM) 
             if row != column:
                 frame = left + place * across + 1, y + 1, across - 2, down - 2
                 drawing.add(*_cell(comparison, (row, column), frame))
-    return with_failures(drawing, comparison)
-
-
-def with_failures(drawing: Drawing, comparison: Comparison) -> Drawing:
-    """A plot may be saved and shown by itself, so each says how many matches it lacks."""
-    if comparison.failed:
-        drawing.add(Text(0, drawing.height + 8, failed_text(comparison.failed, comparison.played), "warning"))
-        drawing.height += 16
-    return drawing
+    return _with_failures(drawing, comparison)
 
 
 def _cell(comparison: Comparison, cell: Pair, frame: tuple[float, float, float, float]) -> list[Box | Text]:
-    rate, standings = comparison.cells[cell], comparison.standings
-    noise = standings is not None and not standings.decided(*cell)
+    rate = comparison.cells[cell]
+    noise = comparison.standings is not None and not comparison.standings.decided(*cell)
     lead = 0 if noise or rate.value is None else rate.value - 0.5
     ink = "a" if lead > 0 else "b" if lead < 0 else "muted"
     tip = partial(_describe_cell, comparison, cell)
     box = Box(*frame, ink, opacity=0.16 + 0.8 * abs(lead), radius=3, tip=tip, cell=cell)
     if rate.value is None or box.width < _ROOM_FOR_FIGURES:
         return [box]
-    x, y, mark = box.x + box.width / 2, box.y + box.height / 2, "~" * noise
+    x, y = box.x + box.width / 2, box.y + box.height / 2
+    mark = "~" if noise else ""
     if box.width < _ROOM_FOR_DECIMALS:
-        return [box, Text(x, y, mark + _whole_percent(rate.value), anchor="middle", size=10)]
+        return [box, Text(x, y, mark + _whole_percent(rate.value), anchor="middle", size=SMALL)]
     if box.width > _WIDEST_CELL:
         return [box, Text(x, y, mark + share_text(rate), anchor="middle", size=12)]
     text = mark + value_text(WIN_RATE, rate)
@@ -249,27 +124,142 @@ def _cell(comparison: Comparison, cell: Pair, frame: tuple[float, float, float, 
     return [
         box,
         Text(x, y - 7, text, anchor="middle", size=12, bold=True),
-        Text(x, y + 8, interval, anchor="middle", size=10),
+        Text(x, y + 8, interval, anchor="middle", size=SMALL),
     ]
 
 
 def _describe_cell(comparison: Comparison, cell: Pair) -> list[str]:
     names = [comparison.names[each] for each in cell]
+    said = [" against ".join(names)]
     if (result := comparison.result(*names)) is None:
-        return [" against ".join(names), "Not played yet."]
-    said = [
-        " against ".join(names),
-        f"Wins {share_text(comparison.cells[cell])} of {matches_text(result.matches)}.",
-    ]
+        return [*said, "Not played yet."]
+    said.append(f"Wins {share_text(comparison.cells[cell])} of {matches_text(result.matches)}.")
     if result.failures:
         said.append(f"{failed_text(len(result.failures), result.played)}.")
     if standings := comparison.standings:
-        said.append(
-            "The winner's edge is real." if standings.decided(*cell) else "That could be an even match."
-        )
+        real = standings.decided(*cell)
+        said.append("The winner's edge is real." if real else "That could be an even match.")
     return said
 
 
 def _whole_percent(share: float) -> str:
-    """Never 0 or 100 unless it is exactly that."""
+    """It gives 0 or 100 only for exactly that."""
     return "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else f"{100 * share:.0f}"
+
+
+def draw_ratings(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
+    standings = comparison.standings
+    everyone = range(len(comparison.names))
+    rows = []
+    for entrant in standings.ranked(everyone) if standings else everyone:
+        rating = standings.ratings[entrant] if standings else Estimate()
+        rows.append(_Row(entrant, rating, rating_text(rating), rating_interval_text(rating)))
+    row_height = max(_LOWEST_ROW, min(_TALLEST_ROW, (room - _UNDER_DOTS) // len(rows)))
+    return _dot_plot(comparison, None, rows, width, row_height)
+
+
+def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing:
+    contest = comparison.contest
+    rows = []
+    for entrant in contest.compared:
+        if metric.name in contest.game.role(contest.sides[entrant]).metrics:
+            found = comparison.standings.metrics[entrant][metric.name] if comparison.standings else Estimate()
+            rows.append(_Row(entrant, found, value_text(metric, found), interval_text(metric, found)))
+    return _dot_plot(comparison, metric, rows, width, _LOWEST_ROW)
+
+
+def draw_distribution(
+    comparison: Comparison, histogram: Histogram, width: float, room: float = _USUAL_ROOM
+) -> Drawing:
+    values = histogram.values.tolist()
+    step = values[1] - values[0] if len(values) > 1 else 2 * values[0]
+    names = comparison.names[: len(histogram.shares)]
+    legend_height = _add_legend(Drawing(width, 0), names, 15)
+    axes = Axes.filling(
+        Scale.within(values[0] - step / 2, values[-1] + step / 2, histogram.axis, most=8, whole=step == 1),
+        Scale.around(0, histogram.shares.max(), f"{histogram.counted}, %", factor=100),
+        width,
+        max(_LOWEST_CURVES, room - legend_height),
+    )
+    drawing = Drawing(width, 0, [*axes.marks()])
+    for entrant, shares in enumerate(histogram.shares):
+        drawing.add(_curve(entrant, axes.points(histogram.values, shares)))
+    drawing.height = _add_legend(drawing, names, axes.bottom + AXIS_DEPTH + 15)
+    return _with_failures(drawing, comparison)
+
+
+def _dot_plot(
+    comparison: Comparison, metric: Metric | None, rows: Sequence[_Row], width: float, row_height: float
+) -> Drawing:
+    """Without a `metric` the rows are ratings, which differ just where the win rates do."""
+    names = [comparison.names[row.entrant] for row in rows]
+    left = min(_LONGEST_NAME, 0.28 * width, max(map(text_width, names))) + 14
+    values_end = width - max(text_width(row.interval, SMALL) for row in rows) - 8
+    right = values_end - max(text_width(row.value) for row in rows) - 14
+    scale = _dot_scale([row.estimate for row in rows], metric, most=3 if right - left < 170 else 5)
+    axes = Axes.of_rows(scale, len(rows), row_height, left, 0, right)
+    drawing = Drawing(width, axes.bottom + _UNDER_DOTS, [*axes.marks()])
+    for row, (entrant, estimate, value, interval) in enumerate(rows):
+        y = axes.y(row)
+        ink = SERIES[entrant % len(SERIES)]
+        drawing.add(
+            axes.name_beside(row, names[row]),
+            Text(values_end, y, value, anchor="end"),
+            small_text(width, y, interval),
+            *axes.error_bars(estimate, row, ink, width=2),
+        )
+        if estimate.value is not None:
+            drawing.add(dot(axes.x(estimate.value), y, 4, ink))
+        stripe = "muted" if len(rows) > _MOST_UNSTRIPED and row % 2 else ""  # It leads the eye along a row.
+        tip = partial(_describe_row, comparison, entrant, (metric or WIN_RATE).name)
+        drawing.add(replace(axes.row(row, width), ink=stripe, opacity=0.07, tip=tip))
+    return _with_failures(drawing, comparison)
+
+
+def _dot_scale(estimates: list[Estimate], metric: Metric | None, most: int) -> Scale:
+    """The last tick has the unit, since a title would take a line more."""
+    if not (figures := extent(estimates)):
+        return Scale(0, 1)
+    factor, unit = shown_unit(metric) if metric else (1, "")
+    low, high = min(figures), max(figures)
+    if len({each.value for each in estimates}) == 1:  # The axis would magnify a difference of nothing.
+        one = 1 / factor
+        low, high = (low - one, high) if low > one else (low, high + one)
+    scale = Scale.around(low, high, most=most, factor=factor)
+    *others, (last, label) = scale.ticks
+    return replace(scale, ticks=[*others, (last, f"{label}%" if unit == "%" else f"{label} {unit}".rstrip())])
+
+
+def _describe_row(comparison: Comparison, entrant: int, metric: str) -> list[str]:
+    standings = comparison.standings
+    return [comparison.names[entrant], *(entrant_verdict(standings, entrant, metric) if standings else [])]
+
+
+def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:
+    """Returns the legend's lower edge."""
+    x = 0.0
+    for entrant, name in enumerate(names):
+        shown = fitted(name, 1.5 * _LONGEST_NAME)
+        width = 26 + text_width(shown) + 10
+        if x and x + width > drawing.width:
+            x, y = 0, y + _LOWEST_ROW
+        drawing.add(
+            _curve(entrant, [(x + 1, y), (x + 21, y)]),
+            Text(x + 26, y, shown),
+            Box(x, y - _LOWEST_ROW / 2, width, _LOWEST_ROW, tip=name.splitlines, series=entrant),
+        )
+        x += width
+    return y + _LOWEST_ROW / 2
+
+
+def _curve(entrant: int, points: list[tuple[float, float]]) -> Polyline:
+    turn, colour = divmod(entrant, len(SERIES))
+    return Polyline(points, SERIES[colour], width=1.8, dashes=DASHES[turn % len(DASHES)], series=entrant)
+
+
+def _with_failures(drawing: Drawing, comparison: Comparison) -> Drawing:
+    """A plot may be saved and shown by itself, so each says how many matches it lacks."""
+    if comparison.failed:
+        drawing.add(Text(0, drawing.height + 8, failed_text(comparison.failed, comparison.played), "warning"))
+        drawing.height += 16
+    return drawing

@@ -1,4 +1,4 @@
-"""A comparison as one HTML file, which needs no other file, no script and no network."""
+"""Writes a comparison as a CSV table, or as an HTML report that needs no other file, script or network."""
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,10 +22,12 @@ from workbench.stats.marks import Drawing
 from workbench.stats.wording import DASH
 
 _HALF, _WHOLE = 480, 1006  # the widths of plots
+_CSV_HEADER = "preset", "opponent", "metric", "value", "low", "high", "matches", "real", "failed"
 
 
 def write_report(file: TextIO, comparison: Comparison) -> None:
-    contest, standings = comparison.contest, comparison.standings
+    contest = comparison.contest
+    standings = comparison.standings
     assert standings, "a comparison is saved only once every pairing has begun"
     width = _WHOLE if is_wide(contest) else _HALF
     overview = [
@@ -33,10 +35,8 @@ def write_report(file: TextIO, comparison: Comparison) -> None:
         _card("Rating", draw_ratings(comparison, width), scale_text(contest)),
     ]
     metrics = (
-        _card(
-            metric.label, draw_metric(comparison, metric, _HALF), metric.help, metric_verdict(standings, name)
-        )
-        for name, metric in comparison.declared_metrics.items()
+        _card(each.label, draw_metric(comparison, each, _HALF), each.help, metric_verdict(standings, name))
+        for name, each in comparison.declared_metrics.items()
     )
     distributions = (
         _card(each.title, draw_distribution(comparison, each, width)) for each in comparison.distributions
@@ -58,40 +58,39 @@ def write_report(file: TextIO, comparison: Comparison) -> None:
 
 
 def _card(title: str, drawing: Drawing, about: str = "", verdict: str = "") -> str:
+    style = "card wide" if drawing.width == _WHOLE else "card"
     return (
-        f'<figure class="card{" wide" * (drawing.width == _WHOLE)}"><h3>{markup(title)}</h3>'
+        f'<figure class="{style}"><h3>{markup(title)}</h3>'
         f'<p class="muted">{markup(about)}</p>\n{svg(drawing, title)}<p>{markup(verdict)}</p></figure>'
     )
 
 
 def _parameters(comparison: Comparison) -> str:
-    rows = [
-        (each.title, *(value or DASH for value in each.values)) for each in comparison.contest.differences
-    ]
-    return _table(["", *comparison.names], rows) if rows else "<p>None: they are all the same.</p>"
+    differences = comparison.contest.differences
+    rows = [(each.title, *(value or DASH for value in each.values)) for each in differences]
+    return _html_table(["", *comparison.names], rows) if rows else "<p>None: they are all the same.</p>"
 
 
-def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _html_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{markup(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     return "\n".join(["<table>", line("th", headers), *(line("td", row) for row in rows), "</table>"])
 
 
-_HEADER = "preset", "opponent", "metric", "value", "low", "high", "matches", "real", "failed"
-
-
 def write_table(file: TextIO, comparison: Comparison) -> None:
     if not all(name.isascii() for name in comparison.names):
-        file.write("\ufeff")  # without it, Excel reads the names in a local encoding
-    csv.writer(file).writerows([_HEADER, *_rows(comparison)])
+        file.write("\ufeff")  # Without it, Excel reads the names in a local encoding.
+    csv.writer(file).writerows([_CSV_HEADER, *_csv_rows(comparison)])
 
 
-def _rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
-    contest, standings, names = comparison.contest, comparison.standings, list(map(_text, comparison.names))
+def _csv_rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
+    contest = comparison.contest
+    standings = comparison.standings
+    names = list(map(_csv_text, comparison.names))
     assert standings, "a comparison is saved only once every pairing has begun"
-    for entrant, places in enumerate(standings.places):
-        matches = sum(pairing.result.matches for pairing, _ in places)
+    for entrant, seats in enumerate(standings.seats):
+        matches = sum(pairing.result.matches for pairing, _ in seats)
         overall = standings.metrics[entrant] if entrant in contest.compared else {}
         for metric, estimate in ({"rating": standings.ratings[entrant]} | overall).items():
             yield names[entrant], "", metric, *_figures(estimate), matches, "", standings.failures_of(entrant)
@@ -107,6 +106,6 @@ def _figures(estimate: Estimate) -> list[float | None]:
     return [None if figure is None else round(figure, 9) + 0.0 for figure in vars(estimate).values()]
 
 
-def _text(name: str) -> str:
+def _csv_text(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first."""
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

@@ -5,21 +5,22 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from workbench.features.compare.contests import Contest, Pair
-from workbench.features.compare.pairings import Pairing, Statistic, pooled, real_ones
+from workbench.features.compare.contests import Contest
+from workbench.features.compare.pairings import Pairing, Statistic, pooled
 from workbench.model.metrics import WIN_RATE, Metric
 from workbench.stats.intervals import Estimate
-from workbench.stats.ratings import ratings
+from workbench.stats.ratings import Pair, ratings
+from workbench.stats.significance import significant
 
 FIRST_SEAT = replace(WIN_RATE, name="first_seat", count="first_seat_points")
 _EVEN = Statistic.exactly(0.5)
 
 
-class Question(NamedTuple):
-    """Something that is either real or noise."""
+class Hypothesis(NamedTuple):
+    """A difference that is either real or noise."""
 
-    kind: str  # "edge" or "seat" in a pairing, "seat" in all of them, or "metric" between two entrants
-    pair: Pair | None = None  # in ascending order for a metric, else as in the contest's `pairs`
+    kind: str  # It is "edge" or "seat" in a pairing, "seat" in all of them, or "metric" between two entrants.
+    pair: Pair | None = None  # It ascends for a metric, and is otherwise as in the contest's `pairs`.
     metric: str = ""
 
 
@@ -27,16 +28,17 @@ class Standings:
     """Entrants are known by their positions in the contest."""
 
     def __init__(self, contest: Contest, pairings: Sequence[Pairing]) -> None:
-        self.contest, self.pairings = contest, pairings
-        self.places: list[list[tuple[Pairing, int]]] = [[] for _ in contest.entrants]
+        self.contest = contest
+        self.pairings = pairings
+        self.seats: list[list[tuple[Pairing, int]]] = [[] for _ in contest.entrants]
         for (entrant, _), (number, side) in contest.places.items():
-            self.places[entrant].append((pairings[number], side))
-        self._figures = [pooled(self.places[each], self.declared(each).values()) for each in contest.compared]
+            self.seats[entrant].append((pairings[number], side))
+        self._pooled = [pooled(self.seats[each], self.declared(each).values()) for each in contest.compared]
         self._duels = {
             pair: pooled([(pairing, 0)], (WIN_RATE, FIRST_SEAT))
             for pair, pairing in zip(contest.pairs, pairings, strict=True)
         }
-        self._seats = pooled([(pairing, 0) for pairing in pairings], [FIRST_SEAT])[FIRST_SEAT.name]
+        self._first_seat = pooled([(pairing, 0) for pairing in pairings], [FIRST_SEAT])[FIRST_SEAT.name]
         win_rates = [duel[WIN_RATE.name] for duel in self._duels.values()]
         self.failed = sum(len(pairing.result.failures) for pairing in pairings)
         self.ratings = ratings(
@@ -47,7 +49,7 @@ class Standings:
         )
         self.metrics = [self._estimates(each) for each in contest.compared]
         self.p_values = dict(self._tests())
-        self.real = real_ones(self.p_values)
+        self.real = significant(self.p_values)
 
     def declared(self, entrant: int) -> dict[str, Metric]:
         return self.contest.game.role(self.contest.sides[entrant]).metrics
@@ -63,14 +65,14 @@ class Standings:
         return self._about(one, other, metric) in self.p_values
 
     def failures_of(self, entrant: int) -> int:
-        return sum(len(pairing.result.failures) for pairing, _ in self.places[entrant])
+        return sum(len(pairing.result.failures) for pairing, _ in self.seats[entrant])
 
     def decided(self, one: int, other: int) -> bool:
-        """Whether one of them really has the edge when they meet."""
-        return Question("edge", self.contest.pairs[self.contest.places[one, other][0]]) in self.real
+        """Tells whether one of them really has the edge when they meet."""
+        return Hypothesis("edge", self.contest.pairs[self.contest.places[one, other][0]]) in self.real
 
     def cycles(self) -> list[list[int]]:
-        """The shortest ring through each real edge that lies on one. Each beats the next."""
+        """Returns the shortest ring through each real edge that lies on one. Each beats the next."""
         beaten: dict[int, list[int]] = {each: [] for each in range(len(self.contest.entrants))}
         for (a, b), duel in self._duels.items():
             if self.decided(a, b):
@@ -84,43 +86,44 @@ class Standings:
         return sorted(rings.values(), key=len)
 
     def first_seat(self, pair: Pair | None = None) -> Estimate:
-        """The win rate of whoever sits first, in one pairing or in all. Only for a symmetric game."""
-        return (self._duels[pair][FIRST_SEAT.name] if pair else self._seats).estimate
+        """Returns the win rate of whoever sits first in a symmetric game, in one pairing or in all."""
+        return (self._duels[pair][FIRST_SEAT.name] if pair else self._first_seat).estimate
 
     def seat_matters(self, pair: Pair | None = None) -> bool:
-        return Question("seat", pair if len(self._duels) > 1 else None) in self.real
+        return Hypothesis("seat", pair if len(self._duels) > 1 else None) in self.real
 
-    def _about(self, one: int, other: int, metric: str) -> Question:
+    def _about(self, one: int, other: int, metric: str) -> Hypothesis:
         pair = min(one, other), max(one, other)
         only_each_other = self.contest.pairs == [pair] and metric == WIN_RATE.name
-        return Question("edge", pair) if only_each_other else Question("metric", pair, metric)
+        return Hypothesis("edge", pair) if only_each_other else Hypothesis("metric", pair, metric)
 
     def _estimates(self, entrant: int) -> dict[str, Estimate]:
-        if len(self.places[entrant]) == 1:
-            ((pairing, side),) = self.places[entrant]
+        if len(self.seats[entrant]) == 1:
+            ((pairing, side),) = self.seats[entrant]
             return pairing.result.metrics_of(side)
-        figures = self._figures[entrant]
+        figures = self._pooled[entrant]
         return {
             name: figures[name].estimate if name in figures else Estimate() for name in self.declared(entrant)
         }
 
-    def _tests(self) -> Iterator[tuple[Question, float]]:
+    def _tests(self) -> Iterator[tuple[Hypothesis, float]]:
         for peers in self.contest.peers:
             for one, other in combinations(peers, 2):
-                for name, figure in self._figures[one].items():
-                    if name in self._figures[other]:
-                        yield self._about(one, other, name), figure.p_value(self._figures[other][name])
+                for name, figure in self._pooled[one].items():
+                    if name in self._pooled[other]:
+                        yield self._about(one, other, name), figure.p_value(self._pooled[other][name])
         seated = self.contest.game.symmetric
         for pair, duel in self._duels.items():
-            yield Question("edge", pair), duel[WIN_RATE.name].p_value(_EVEN)
+            yield Hypothesis("edge", pair), duel[WIN_RATE.name].p_value(_EVEN)
             if seated and len(self._duels) > 1:
-                yield Question("seat", pair), duel[FIRST_SEAT.name].p_value(_EVEN)
+                yield Hypothesis("seat", pair), duel[FIRST_SEAT.name].p_value(_EVEN)
         if seated:
-            yield Question("seat"), self._seats.p_value(_EVEN)
+            yield Hypothesis("seat"), self._first_seat.p_value(_EVEN)
 
 
 def _shortest_paths(start: int, beaten: dict[int, list[int]]) -> dict[int, list[int]]:
-    paths, queue = {start: [start]}, [start]
+    paths = {start: [start]}
+    queue = [start]
     for winner in queue:
         for loser in beaten[winner]:
             if loser not in paths:

@@ -1,1 +1,1 @@
-"""What all plots share."""
+"""The widgets that show the drawings of `workbench.plotting`."""

@@ -1,14 +1,15 @@
-"""The win-rate matrix, whose cells lead to their matches."""
+"""A canvas whose cells can be reached with the keyboard too."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
 from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.theme import colours
-from workbench.gui.widgets import is_click
+from workbench.gui.widgets import tip
 from workbench.stats.marks import Box
 
-_STEPS: dict[int, tuple[int, int]] = {
+# Each arrow key moves by so many rows and columns.
+ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
     Qt.Key.Key_Up: (-1, 0),
@@ -16,20 +17,18 @@ _STEPS: dict[int, tuple[int, int]] = {
 }
 
 
-class MatrixCanvas(Canvas):
-    activated = Signal(int, int)  # the entrants of a row and a column
-    moved = Signal()  # by the keyboard
+class CellCanvas(Canvas):
+    """It outlines the cell under the pointer and that of the keyboard. `hint` ends every tooltip."""
 
-    outline = Qt.PenStyle.SolidLine  # around the cells of the pointer and the keyboard
+    moved = Signal()  # The keyboard has gone to another cell.
 
-    def __init__(self) -> None:
-        super().__init__("Win-rate matrix")
+    def __init__(self, name: str, hint: str = "", outline: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
+        super().__init__(name)
+        self._hint = hint
+        self._outline = outline
         self._cursor: tuple[int, int] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    @property
-    def cells(self) -> dict[tuple[int, int], Box]:
-        return {mark.cell: mark for mark in self.drawing.marks if isinstance(mark, Box) and mark.cell}
+        self.activated.connect(self._move_to)
 
     @property
     def current(self) -> Box | None:
@@ -37,23 +36,15 @@ class MatrixCanvas(Canvas):
         cells = self.cells
         return cells[self._cursor] if self._cursor in cells else next(iter(cells.values()), None)
 
-    def tip_for(self, box: Box) -> list[str]:
-        return [*box.tip(), "Click to watch these matches."]
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self.setCursor(Qt.CursorShape.PointingHandCursor if self.pointed else Qt.CursorShape.ArrowCursor)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if is_click(event, self) and (box := self.box_at(event.position())):
-            self._activate(box)
+    def tip_for(self, box: Box) -> str:
+        return super().tip_for(box) + tip(self._hint)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        box = self.current
-        if box and box.cell and event.key() in _STEPS:
-            self._step(box.cell, *_STEPS[event.key()])
-        elif box and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._activate(box)
+        cell = self.current.cell if self.current else None
+        if cell and event.key() in ARROWS:
+            self._step(cell, *ARROWS[event.key()])
+        elif cell and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.activated.emit(*cell)
         else:
             super().keyPressEvent(event)
 
@@ -64,23 +55,21 @@ class MatrixCanvas(Canvas):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for box, width in (pointed, 1), (self.current if self.hasFocus() else None, 2):
                 if box:
-                    painter.setPen(QPen(QColor(colours().text), width, self.outline))
+                    painter.setPen(QPen(QColor(colours().text), width, self._outline))
                     painter.drawRoundedRect(area(box), box.radius, box.radius)
 
     def _step(self, start: tuple[int, int], down: int, across: int) -> None:
-        """To the nearest cell that way, over the empty diagonal."""
+        """Goes to the nearest cell that way, over the empty diagonal."""
+        cells = self.cells
         distances = {
             (row, column): (row - start[0]) * down + (column - start[1]) * across
-            for row, column in self.cells
-            if (column == start[1] if down else row == start[0]) or len(self.cells) == 2
+            for row, column in cells
+            if (column == start[1] if down else row == start[0]) or len(cells) == 2
         }
-        self._cursor = min(
-            (cell for cell in distances if distances[cell] > 0), key=distances.__getitem__, default=start
-        )
+        ahead = (cell for cell in distances if distances[cell] > 0)
+        self._cursor = min(ahead, key=distances.__getitem__, default=start)
         self.update()
         self.moved.emit()
 
-    def _activate(self, box: Box) -> None:
-        if box.cell:
-            self._cursor = box.cell
-            self.activated.emit(*box.cell)
+    def _move_to(self, row: int, column: int) -> None:
+        self._cursor = row, column

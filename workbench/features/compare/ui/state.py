@@ -18,17 +18,17 @@ from workbench.model.errors import InputError, explained
 from workbench.model.game import SIDES
 from workbench.model.setups import Setup
 
-Key = int | Path  # a side, for its sliders, or the file of a preset
+Key = int | Path  # A side stands for its sliders, and a file for its preset.
 
-_SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs the time more
-_FIRST_CHOICE = 3  # presets, beside the sliders
+_SETTLE_MS = 150  # Nothing is played between the moves of a drag, which needs the time more.
+_FIRST_CHOICE = 3  # So many presets are ticked at first, beside the sliders.
 
 
 class CompareState(QObject):
     """A comparison starts only while the tab is on show, and then goes on behind other tabs."""
 
     changed = Signal()
-    matches_wanted = Signal(Setup)  # the user asks to watch those of one pairing
+    matches_wanted = Signal(Setup)  # The user asks to watch the matches of one pairing.
 
     def __init__(self, document: Document, files: ProjectFiles, backend: Backend, parent: QObject) -> None:
         super().__init__(parent)
@@ -45,7 +45,7 @@ class CompareState(QObject):
         self._played: Comparison | None = None  # the pairings that need not be played again
         self._slot: TaskSlot[Comparison] = TaskSlot(backend, self)
         self._slot.changed.connect(self._collect)
-        self._settling = timer(self, _SETTLE_MS, self._go_on, once=True)
+        self._settling = timer(self, _SETTLE_MS, self._play_if_due, once=True)
         document.changed.connect(self._settling.start)
         document.changed.connect(self._follow_settings)
         files.changed.connect(self._follow_settings)
@@ -70,7 +70,8 @@ class CompareState(QObject):
         return found
 
     def choose(self, chosen: Iterable[Key], opponent: Key | None) -> None:
-        self.chosen, self.opponent = set(chosen), opponent
+        self.chosen = set(chosen)
+        self.opponent = opponent
         self._follow_settings()
 
     def set_on_show(self, on_show: bool) -> None:
@@ -78,14 +79,14 @@ class CompareState(QObject):
         self._follow_settings()
 
     def stop(self) -> None:
-        """Until `resume`, or until the settings change."""
+        """Stops until `resume`, or until the settings change."""
         self._stopped = True
         self._slot.stop()
         self.changed.emit()
 
     def resume(self) -> None:
         self._stopped = False
-        self._go_on()
+        self._play_if_due()
         self.changed.emit()
 
     def watch(self, row: int, column: int) -> None:
@@ -105,14 +106,16 @@ class CompareState(QObject):
         return contest_under(self.document.setup, entrants, opponent)
 
     def _follow_settings(self) -> None:
-        if self.opponent is not None and self.opponent not in self.candidates():  # its file may have gone
+        if self.opponent is not None and self.opponent not in self.candidates():  # Its file may have gone.
             self.opponent = None
         if not (self._on_show or self.running):
             return
+        self.problem = ""
         try:
-            contest, self.problem = self._contest(), ""
+            contest = self._contest()
         except InputError as error:
-            contest, self.problem = None, str(error)
+            contest = None
+            self.problem = str(error)
         if contest is None or self.comparison is None or contest != self.comparison.contest:
             self.comparison = None
             self._slot.stop()
@@ -121,20 +124,22 @@ class CompareState(QObject):
                 # With every pairing there it would be analysed when drawn, which is the batch's work.
                 self.comparison = Comparison.of(contest) if all(start.pairings) else start
                 self._stopped = False
-                self._go_on()
+                self._play_if_due()
         self.changed.emit()
 
     def _collect(self) -> None:
-        latest, shown = self._slot.latest, self.comparison
+        latest = self._slot.latest
+        shown = self.comparison
         if latest and shown and latest is not self._played and latest.contest is shown.contest:
             self.comparison = self._played = latest
         if error := self._slot.error:
-            self._stopped, self._slot.error = True, None
+            self._stopped = True
+            self._slot.error = None
             self.document.noticed.emit(Notice("comparison", f"The comparison failed: {explained(error)}"))
-        self._go_on()
+        self._play_if_due()
         self.changed.emit()
 
-    def _go_on(self) -> None:
+    def _play_if_due(self) -> None:
         if self._played and self._is_due and not (self._slot.running or self._settling.isActive()):
             self.document.noticed.emit(Notice("comparison"))
             self._slot.start(self._played, follow_comparison)

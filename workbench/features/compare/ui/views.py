@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import metric_verdict, scale_text
@@ -17,9 +17,8 @@ from workbench.features.compare.plots import (
     draw_ratings,
     is_wide,
 )
-from workbench.gui.plots.canvas import area
-from workbench.gui.plots.cards import PlotCard
-from workbench.gui.plots.cells import MatrixCanvas
+from workbench.gui.plots.cards import PlotCard, PlotScroller
+from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
 from workbench.gui.widgets import Card, column, label, tab_after
 from workbench.stats.marks import fitted
@@ -29,17 +28,17 @@ WAITING = "This fills in once every pairing has begun."
 
 _NARROWEST_CARD = 370
 _AROUND_A_PLOT = 86  # a card's margins, heading and note
-_GLIMPSE = 30  # of the card below, so that it is known to be there
+_GLIMPSE = 30  # So much of the card below shows, so that it is known to be there.
 _WIDEST_HEADING = 160
 
 
-def _looks(comparison: Comparison) -> object:
-    """All that its plots depend on. It stays the same while a slider is dragged."""
+def _plotted(comparison: Comparison) -> object:
+    """Returns all that its plots depend on. It stays the same while a slider is dragged."""
     return comparison.names, comparison.contest.pairs, comparison.contest.against, comparison.pairings
 
 
-class CardsView(QScrollArea):
-    """Plots in as many columns as fit."""
+class CardsView(PlotScroller):
+    """It shows plots in as many columns as fit."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,23 +50,20 @@ class CardsView(QScrollArea):
         self._grid.setSpacing(GAP)
         self.hint = label(WAITING, "muted")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        page = QWidget()
-        page.setObjectName("page")
-        page.setLayout(layout := column())
+        layout = column()
         layout.addLayout(self._grid)
         layout.addWidget(self.hint, stretch=1)
-        self.setWidget(page)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.page.setLayout(layout)
 
     @property
     def room(self) -> int:
-        """The height of a plot whose card fills the view."""
+        """A plot of this height makes its card fill the view."""
         return self.height() - _AROUND_A_PLOT
 
     def show_comparison(self, comparison: Comparison) -> None:
-        shown, self._comparison = self._comparison, comparison
-        if shown is None or _looks(shown) != _looks(comparison):
+        shown = self._comparison
+        self._comparison = comparison
+        if shown is None or _plotted(shown) != _plotted(comparison):
             self.draw(comparison)
 
     def draw(self, comparison: Comparison) -> None:
@@ -88,7 +84,8 @@ class CardsView(QScrollArea):
             card.setVisible(card in cards)
         for number in range(max(columns, self._columns)):
             self._grid.setColumnStretch(number, number < columns)
-        self._shown, self._columns = cards, columns
+        self._shown = cards
+        self._columns = columns
         previous: QWidget = self
         for number, card in enumerate(cards):
             self._grid.addWidget(card, *divmod(number, columns))
@@ -104,7 +101,7 @@ class CardsView(QScrollArea):
 class Overview(CardsView):
     def __init__(self) -> None:
         super().__init__()
-        self.matrix = MatrixCanvas()
+        self.matrix = CellCanvas("Win-rate matrix", hint="Click to watch these matches.")
         self.matrix.moved.connect(self._follow_cursor)
         self.cards = {
             "matrix": PlotCard("Win rate", self.matrix, hint="Click a cell to watch"),
@@ -114,7 +111,7 @@ class Overview(CardsView):
 
     def draw(self, comparison: Comparison) -> None:
         wide = is_wide(comparison.contest)
-        room = self.room - _GLIMPSE * wide
+        room = self.room - _GLIMPSE if wide else self.room
         self.matrix.set_source(partial(draw_matrix, comparison, room=room))
         ratings = self.cards["ratings"]
         ratings.canvas.set_source(partial(draw_ratings, comparison, room=room))
@@ -122,16 +119,16 @@ class Overview(CardsView):
         self.lay_out(list(self.cards.values()), 1 if wide else 2)
 
     def _follow_cursor(self) -> None:
-        if (box := self.matrix.current) and (page := self.widget()):
-            centre = self.matrix.mapTo(page, area(box).center()).toPoint()
-            self.ensureVisible(centre.x(), centre.y())
+        self.reveal_cursor(self.matrix)
 
 
 class MetricsView(CardsView):
     def draw(self, comparison: Comparison) -> None:
-        cards, standings = [], comparison.standings
+        cards = []
+        standings = comparison.standings
         for name, metric in comparison.declared_metrics.items():
-            cards.append(card := self.card(name, metric.label, metric.help))
+            card = self.card(name, metric.label, metric.help)
+            cards.append(card)
             card.canvas.set_source(partial(draw_metric, comparison, metric))
             card.note.setText(metric_verdict(standings, name) if standings else WAITING)
         self.lay_out(cards, 3)
@@ -142,7 +139,8 @@ class DistributionsView(CardsView):
         cards = []
         for distribution in comparison.distributions:
             title = distribution.title
-            cards.append(card := self.card(title, title, hint="Point at a name to pick it out"))
+            card = self.card(title, title, hint="Point at a name to pick it out")
+            cards.append(card)
             card.canvas.set_source(partial(draw_distribution, comparison, distribution, room=self.room))
             card.note.setText("Over all of each preset's matches.")
         self.hint.setText("This game plots no distributions." if comparison.standings else WAITING)
@@ -153,7 +151,8 @@ class ParametersView(Card):
     def __init__(self) -> None:
         super().__init__()
         self._contest: Contest | None = None
-        self.table, self.note = QTableWidget(), label(style="muted", wrap=True)
+        self.note = label(style="muted", wrap=True)
+        self.table = QTableWidget()
         self.table.setAccessibleName("Parameters that differ")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
@@ -170,12 +169,10 @@ class ParametersView(Card):
     def show_comparison(self, comparison: Comparison) -> None:
         if comparison.contest is self._contest:
             return
-        self._contest, differences = comparison.contest, comparison.contest.differences
-        self.note.setText(
-            "Only the parameters that differ."
-            if differences
-            else "No parameter differs: they all play alike."
-        )
+        self._contest = comparison.contest
+        differences = comparison.contest.differences
+        alike = "No parameter differs: they all play alike."
+        self.note.setText("Only the parameters that differ." if differences else alike)
         self.table.setRowCount(len(differences))
         self.table.setColumnCount(len(comparison.names) if differences else 0)
         self.table.setVerticalHeaderLabels([each.title for each in differences])

@@ -6,26 +6,39 @@ from typing import Any
 
 from workbench.features.design.outcomes import Ladder
 from workbench.features.design.ui.tables import parameter_text
-from workbench.features.explore.ui.sweep_plots import dot
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
-from workbench.stats.marks import SERIES, Box, Drawing, Mark, Polyline, Text, fitted
+from workbench.stats.marks import (
+    SERIES,
+    SMALL,
+    Box,
+    Drawing,
+    Mark,
+    Polyline,
+    Text,
+    dot,
+    fitted,
+)
 
-_TITLES, _PICTURE_ROW, _TEXT_ROW = 124, 44, 24
+_TITLES = 124  # the width of the first column
+_PICTURE_ROW = 44
+_TEXT_ROW = 24
 
-Column = tuple[float, Value]  # the middle of a rung's, and what the rung has
+Column = tuple[float, Value]  # the middle of a rung's column, and the rung's value
 
 
 def ladder_drawing(ladder: Ladder, width: float) -> Drawing:
-    """A row for each parameter that may vary, and a column for each rung."""
-    design, step = ladder.design, (width - _TITLES) / len(ladder.rungs)
+    """It has a row for each parameter that may vary, and a column for each rung."""
+    design = ladder.design
+    step = (width - _TITLES) / len(ladder.rungs)
     rungs = {_TITLES + step * (number + 0.5): rung for number, rung in enumerate(ladder.rungs)}
     drawing = Drawing(width, _TEXT_ROW, [Text(5, 12, "Parameter", "muted")])
     drawing.add(
         *(Text(x, 12, fitted(rung.name, step), "muted", anchor="middle") for x, rung in rungs.items())
     )
     for name in design.varied:
-        parameter, top = design.player.brain.params.parameters()[name], drawing.height
+        parameter = design.player.brain.params.parameters()[name]
+        top = drawing.height
         columns = [(x, rung.tuned.params[name]) for x, rung in rungs.items() if rung.tuned]
         moves = len({value for _, value in columns}) > 1
         height = _PICTURE_ROW if moves and isinstance(parameter, Ranged | Mix) else _TEXT_ROW
@@ -49,21 +62,21 @@ def ladder_drawing(ladder: Ladder, width: float) -> Drawing:
 def _moves(
     parameter: Parameter[Any], columns: list[Column], middle: float, step: float, ink: str
 ) -> Iterator[Mark]:
-    """A curve for a number, bars for a mix, and the values in words."""
+    """Yields a curve for a number, bars for a mix, and the values in words."""
     heights = [middle] * len(columns)
     if isinstance(parameter, Ranged):
         low, high = (end(value for _, value in columns) for end in (min, max))
-        span = max(
-            high - low, (parameter.track[1] - parameter.track[0]) / 5
-        )  # a slight move must look slight
+        # A slight move must look slight.
+        span = max(high - low, (parameter.track[1] - parameter.track[0]) / 5)
         dots = [(x, middle + 6 - 18 * (value - (low + high) / 2) / span) for x, value in columns]
         yield Polyline(dots, ink, width=1.5)
         yield from (dot(x, y, 3, ink) for x, y in dots)
         heights = [y - 10 for _, y in dots]
     elif isinstance(parameter, Mix):
-        heights, length = [middle - 8] * len(columns), 0.85 * step
+        heights = [middle - 8] * len(columns)
+        length = 0.85 * step
         for x, shares in columns:
             for share, reached, colour in zip(shares, accumulate(shares), cycle(SERIES), strict=False):
                 yield Box(x + length * (reached - share - 0.5), middle + 2, length * share, 9, colour)
     for (x, value), y in zip(columns, heights, strict=True):
-        yield Text(x, y, fitted(parameter_text(parameter, value), step, 10), anchor="middle", size=10)
+        yield Text(x, y, fitted(parameter_text(parameter, value), step, SMALL), anchor="middle", size=SMALL)

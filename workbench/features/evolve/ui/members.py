@@ -1,4 +1,4 @@
-"""A generation: a row for each family, and a cell for each member. The fitter, the stronger its colour."""
+"""Shows a generation as a row for each family and a cell for each member. Fitter is stronger in colour."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -6,13 +6,12 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.features.evolve.ui.progress import family_ink
+from workbench.gui.plots.cells import ARROWS
 from workbench.gui.theme import colours, mixed
 from workbench.gui.widgets import tip
 from workbench.stats.intervals import Floats
 
 Place = tuple[int, int]  # a family, and a member of it
-
-_KEYS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
 class MemberGrid(QWidget):
@@ -28,7 +27,8 @@ class MemberGrid(QWidget):
         self._marked: Place | None = None
 
     def show_members(self, fitness: Floats | None, marked: Place | None) -> None:
-        self._fitness, self._marked = fitness, marked
+        self._fitness = fitness
+        self._marked = marked
         self.update()
 
     def cell(self, family: int, member: int) -> QRectF:
@@ -43,9 +43,8 @@ class MemberGrid(QWidget):
         strengths = 0.15 + 0.85 * (fitness - fitness.min()) / (np.ptp(fitness) or 1)
         with QPainter(self) as painter:
             for (family, member), strength in np.ndenumerate(strengths):
-                painter.fillRect(
-                    self.cell(family, member), mixed(colours().card, family_ink(family), strength)
-                )
+                colour = mixed(colours().card, family_ink(family), strength)
+                painter.fillRect(self.cell(family, member), colour)
             if self._marked:
                 painter.setPen(QPen(QColor(colours().text), 2))
                 painter.drawRect(self.cell(*self._marked))
@@ -55,7 +54,8 @@ class MemberGrid(QWidget):
             self.picked.emit(*place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._fitness is None or (step := _KEYS.get(Qt.Key(event.key()))) is None:
+        step = ARROWS.get(event.key())
+        if self._fitness is None or step is None:
             super().keyPressEvent(event)
         else:
             place = np.add(self._marked, step) % self._fitness.shape if self._marked else np.zeros(2, int)

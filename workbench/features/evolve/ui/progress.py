@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import cycle, zip_longest
+from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
 from workbench.features.evolve.evolutions import Evolution
-from workbench.gui.plots.chart import Chart
-from workbench.gui.theme import TIGHT, colours, faded
+from workbench.gui.plots.cards import ChartCard
+from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, column, label, one_line, row, tip
-from workbench.stats.marks import SERIES
-from workbench.stats.scales import labelled, round_ticks, short
+from workbench.plotting.axes import Axes, Scale
+from workbench.stats.intervals import Estimate, Floats
+from workbench.stats.marks import SERIES, Drawing
 from workbench.stats.wording import failed_text, matches_text
 
 _MOST_IN_A_KEY = 4
@@ -24,77 +25,75 @@ class Trace(NamedTuple):
     name: str
     ink: str
     values: Sequence[float]
-    band: Sequence[Sequence[float]] = ()  # the lows and the highs
+    intervals: Sequence[Estimate] = ()
 
 
 def family_ink(family: int) -> str:
     return SERIES[family % len(SERIES)]
 
 
-class TraceChart(Chart):
-    """Most happens in the first generations, so they are on a scale of powers."""
+class TraceChart(ChartCard):
+    """Most happens in the first generations, so they are on a logarithmic scale."""
 
-    def __init__(self, title: str, x_label: str, y_label: str, about: str) -> None:
+    def __init__(self, title: str, y_title: str, about: str, *, x_title: str = "", factor: int = 1) -> None:
         key = QWidget()
         self._names = [label(style="small") for _ in range(_MOST_IN_A_KEY)]
         key.setLayout(row(*self._names))
         key.setFixedHeight(key.fontMetrics().height())
-        super().__init__(title, x_label or " ", y_label, key)
-        self.axes["bottom"].setHeight(31 if x_label else 16)
-        self.axes["bottom"].showLabel(bool(x_label))
-        self.canvas.viewport().unsetCursor()
+        self.failures = Caption(style="problem")  # It is on the card, so that a saved image has it.
+        self.failures.hide()
+        super().__init__(title, key, footer=self.failures)
+        self._x_title, self._y_title = x_title, y_title
+        self._factor = factor
         self.canvas.setMinimumHeight(70)
         self.setToolTip(tip(about))
-        self.failures = Caption(style="problem")  # on the card, so that a saved image has it
-        self.failures.hide()
-        self.canvas.parentWidget().layout().addWidget(self.failures)
-        self._items: list[tuple[Any, Any]] = []
+        self.show_traces([], 1, [], (0, 1))
 
     def show_traces(
         self, generations: Sequence[int], last: int, traces: Sequence[Trace], reach: tuple[float, float]
     ) -> None:
-        """The axis covers `reach` at least."""
-        x, end = np.log10(generations), math.log10(max(2, last))
-        while len(self._items) < len(traces):
-            band = self.add(pg.PlotCurveItem(pen=None, fillLevel="enclosed"))
-            line = self.add(pg.PlotCurveItem(antialias=True))
-            if self.devicePixelRatioF() > 1:  # Qt is very slow to stroke a long, wide line in one piece
-                line.setSegmentedLineMode("on")
-            self._items.append((band, line))
-        for number, (band, line) in enumerate(self._items):
-            _, ink, values, ends = traces[number] if number < len(traces) else Trace("", colours().text, ())
-            line.setData(x[: len(values)], np.array(values, float), pen=self.pen(ink), connect="finite")
-            outline = np.nan_to_num(np.array([*ends[0], *ends[1][::-1]] if ends else [], float))
-            band.setData(np.append(x, x[::-1])[: len(outline)], outline, brush=faded(ink, 0.25))
-        known = [*reach, *(value for trace in traces for value in trace.values if value == value)]
-        ticks = round_ticks(min(known), max(known), most=3)
-        self.plot.setRange(xRange=(0, 1.03 * end), yRange=(ticks[0], ticks[-1]), padding=0.06)
-        self.set_ticks("left", labelled(ticks))
-        self.set_ticks("bottom", [(power, short(10**power)) for power in range(math.floor(end) + 1)])
-        named = [trace for trace in traces if trace.name]
-        for number, name in enumerate(self._names):
-            text, ink = named[number][:2] if number < len(named) else ("", "")
-            if (text := one_line(text)[:12]) != name.text():
+        """The vertical axis covers `reach` at least."""
+        across = Scale.of_counts(0, math.log10(max(2, last)), self._x_title)
+        shown = np.concatenate([reach, *(trace.values for trace in traces)])
+        up = Scale.around(np.nanmin(shown), np.nanmax(shown), self._y_title, most=3, factor=self._factor)
+        self.canvas.set_source(partial(self._drawing, across, up, np.log10(generations), traces))
+        named = [trace for trace in traces if trace.name][:_MOST_IN_A_KEY]
+        for name, trace in zip_longest(self._names, named):
+            text = one_line(trace.name)[:12] if trace else ""
+            if text != name.text():
                 name.setText(text)
-                name.setStyleSheet(ink and f"color: {ink}")
+                name.setStyleSheet(f"color: {trace.ink}" if trace else "")
             name.setVisible(bool(text))
+
+    def _drawing(
+        self, across: Scale, up: Scale, logs: Floats, traces: Sequence[Trace], width: float
+    ) -> Drawing:
+        axes = Axes.filling(across, up, width, self.canvas.height())
+        drawing = Drawing(width, self.canvas.height(), [*axes.marks()])
+        for trace in traces:
+            if trace.intervals:
+                drawing.add(*axes.confidence_band(logs, trace.intervals, trace.ink))
+            drawing.add(*axes.curve(logs, trace.values, trace.ink, width=1))
+        return drawing
 
 
 class ProgressPlots(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.win_rates = TraceChart(
-            "Champion's win rate", "", "Won, %",
+            "Champion's win rate", "Won, %",
             "Against presets that have no part in training or picking it. Bands are 95% intervals.",
+            factor=100,
         )  # fmt: skip
         self.fitness = TraceChart(
-            "Fitness by family", "", "Best",
+            "Fitness by family", "Best",
             "Of each family's best member. It is against the others, so it does not rise when all improve.",
         )  # fmt: skip
-        self.lengths = TraceChart("Stock length", "", "Seconds", "The mean over the generation's matches.")
+        self.lengths = TraceChart("Stock length", "Seconds", "The mean over the generation's matches.")
         self.diversity = TraceChart(
-            "Diversity", "Generation", "Spread",
+            "Diversity", "Spread",
             "The standard deviation of a typical weight: between the families' means, and within a family.",
+            x_title="Generation",
         )  # fmt: skip
         self.charts = self.win_rates, self.fitness, self.lengths, self.diversity
         self.setLayout(column(*self.charts, spacing=TIGHT))
@@ -112,24 +111,23 @@ class ProgressPlots(QWidget):
     def _failures_text(self, evolution: Evolution, chart: TraceChart) -> str:
         if chart is self.win_rates:
             failed = sum(sum(each.failed) for each in evolution.champions)
-            return f"{matches_text(failed)} failed, which the bands allow for." * bool(failed)
+            return f"{matches_text(failed)} failed, which the bands allow for." if failed else ""
         if chart is self.diversity or not evolution.failed:
             return ""
         treated = "count as forfeits" if chart is self.fitness else "are left out"
         return f"{failed_text(evolution.failed, evolution.matches)}, and {treated}."
 
     def _traces(self, evolution: Evolution, chart: TraceChart) -> tuple[list[Trace], tuple[float, float]]:
-        history, plan = evolution.history, evolution.plan
+        history = evolution.history
+        plan = evolution.plan
         if chart is self.win_rates:
             traces = []
-            for number, (preset, ink) in enumerate(
-                zip(plan.benchmarks, cycle((colours().good, colours().b, *SERIES[5:], *SERIES[:5])))
-            ):
-                rates = (each.win_rates[number] for each in evolution.champions)
-                table = np.array([(each.value, each.low, each.high) for each in rates], float).reshape(-1, 3)
-                value, low, high = (100 * table.T).tolist()
-                traces.append(Trace(preset.name, ink, value, (low, high)))
-            return traces, (0, 100)
+            inks = cycle((colours().good, colours().b, *SERIES[5:], *SERIES[:5]))
+            for number, preset in enumerate(plan.benchmarks):
+                rates = [each.win_rates[number] for each in evolution.champions]
+                values = [math.nan if rate.value is None else rate.value for rate in rates]
+                traces.append(Trace(preset.name, next(inks), values, rates))
+            return traces, (0, 1)
         if chart is self.fitness:
             families = range(plan.shape[0])
             return [Trace("", family_ink(n), [each.best[n] for each in history]) for n in families], (0, 0.1)

@@ -1,6 +1,7 @@
 """The response curves in the sidebar: the strip over each slider, their metric, and a link to their band."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -16,15 +17,23 @@ from workbench.gui.controls.fields import Strip
 from workbench.gui.controls.gauges import GaugePicker
 from workbench.gui.session.document import Document
 from workbench.gui.theme import colours, mixed
-from workbench.gui.widgets import commit_typing, is_click, one_line, release_focus, tip
+from workbench.gui.widgets import commit_typing, one_line, release_focus, tip
 from workbench.model.game import SIDES, Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.setups import Setup
-from workbench.stats.marks import Box, Drawing, Polyline, linear
+from workbench.plotting.axes import (
+    Axes,
+    Scale,
+)
+from workbench.stats.marks import (
+    Box,
+    Drawing,
+    Polyline,
+)
 from workbench.stats.wording import band_text
 
 _HEIGHT = 22
-_INSET = 8  # to the middle of a slider's handle at either end
+_INSET = 8  # the distance to the middle of a slider's handle at either end
 _BAR = 6  # the width for each option of a choice
 _FADED = 0.25
 _NAME_WIDTH = 76
@@ -35,12 +44,13 @@ class CurveStrip(Strip):
 
     def __init__(self, curves: Curves, knob: Knob) -> None:
         super().__init__(f"Response to {knob.title}")
-        self.curves, self._knob = curves, knob
+        self.curves = curves
+        self._knob = knob
         self._shown: object = None
         self.setFixedHeight(_HEIGHT)
         if options := getattr(knob.parameter, "options", ()):
             self.setFixedWidth(_BAR * len(options))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.activated.connect(self._pick)
         curves.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -51,38 +61,41 @@ class CurveStrip(Strip):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        lines = self.pointed.tip() if self.pointed else []
-        QToolTip.showText(event.globalPosition().toPoint(), tip(*lines), self)  # at once, to read along it
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        curve, box = self.curves.shown.get(self._knob), self.box_at(event.position())
-        if is_click(event, self) and curve and box and box.cell:
-            self.picked.emit(curve.sweep.grid.axes[0].values[box.cell[1]])
+        text = self.tip_for(self.pointed) if self.pointed else ""
+        QToolTip.showText(event.globalPosition().toPoint(), text, self)  # It shows at once, to read along.
 
     def refresh(self) -> None:
         self.set_wanted(self.curves.gauge is not None)
-        curve, extent = self.curves.shown.get(self._knob), self.curves.extent
-        if (curve, extent) != self._shown:
-            self._shown = curve, extent
-            self.set_source(partial(_draw, curve, extent))
+        shown = self.curves.shown.get(self._knob), self.curves.extent
+        if shown != self._shown:
+            self._shown = shown
+            self.set_source(partial(_draw, *shown))
+
+    def _pick(self, row: int, step: int) -> None:
+        if curve := self.curves.shown.get(self._knob):
+            self.picked.emit(curve.sweep.grid.axes[0].values[step])
 
 
-def _draw(curve: Curve | None, extent: tuple[float, float], width: float) -> Drawing:
+def _draw(curve: Curve | None, reach: tuple[float, float], width: float) -> Drawing:
     drawing = Drawing(width, _HEIGHT)
     if curve is None:
         return drawing
     knob, values = curve.sweep.grid.axes[0]
     ink = _ink("muted" if knob.owner == RULES else knob.owner, curve.fresh)
-    to_y, inset = linear(*extent, _HEIGHT - 1.5, 1.5), _INSET * knob.is_number
+    inset = _INSET if knob.is_number else 0
     if knob.is_number and len(values) > 1:
-        xs = list(map(linear(values[0], values[-1], inset, width - inset), values))
+        across = Scale(values[0], values[-1])
+        positions = list(values)
     else:
-        xs = [(at + 0.5) * width / len(values) for at in range(len(values))]
-    if band := curve.band:
-        top, bottom = to_y(min(extent[1], band.high)) - 0.5, to_y(max(extent[0], band.low)) + 0.5
-        drawing.add(Box(inset, top, width - 2 * inset, bottom - top, _ink("good", curve.fresh), opacity=0.3))
+        across = Scale(-0.5, len(values) - 0.5)
+        positions = list(range(len(values)))
+    axes = Axes(across, Scale(*reach), inset, 1.5, width - inset, _HEIGHT - 1.5)
+    xs = list(map(axes.x, positions))
+    if curve.band:
+        target = axes.target(curve.band, vertical=True)
+        drawing.add(replace(target, ink=_ink("good", curve.fresh), opacity=0.3))
     for points in curve.sweep.stretches(curve.gauge):
-        spots = [(xs[point.place[0]], to_y(point.value(curve.gauge) or 0)) for point in points]
+        spots = [(xs[point.place[0]], axes.y(point.value(curve.gauge) or 0)) for point in points]
         bars = (Box(x - 2, y - 1, 4, _HEIGHT - y + 1, ink) for x, y in spots)
         drawing.add(*(_line(points, spots, ink) if knob.is_number else bars))
     warning = _ink("warning", curve.fresh)
@@ -99,7 +112,7 @@ def _ink(name: str, fresh: bool) -> str:
 
 
 def _line(points: list[Point], spots: list[tuple[float, float]], ink: str) -> Iterator[Polyline]:
-    """It is dotted where the slider would push another along."""
+    """The line is dotted where the slider would push another along."""
     yield Polyline([(spots[0][0], _HEIGHT), *spots, (spots[-1][0], _HEIGHT)], ink, fill=0.14)
     steps = zip(pairwise(spots), pairwise(points), strict=True)
     for pushes, run in groupby(steps, lambda step: any(point.pushed for point in step[1])):
@@ -129,7 +142,7 @@ class CurvePicker(GaugePicker):
         self.currentIndexChanged.connect(self._choose)
 
     def restore(self, name: str) -> None:
-        """Unless the game no longer has that metric."""
+        """Does nothing if the game no longer has that metric."""
         if (number := self.findData(name)) >= 0:
             self.setCurrentIndex(number)
 
@@ -143,7 +156,8 @@ class BandHint(QToolButton):
     def __init__(self, document: Document, curves: Curves) -> None:
         super().__init__()
         self.hide()
-        self._document, self._curves = document, curves
+        self._document = document
+        self._curves = curves
         self._wanted: Setup | None = None
         self.setObjectName("link")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -158,15 +172,14 @@ class BandHint(QToolButton):
         return super().event(event)
 
     def _refresh(self) -> None:
-        setup, design, gauge = self._document.setup, self._document.design, self._curves.gauge
+        setup = self._document.setup
+        design = self._document.design
+        gauge = self._curves.gauge
+        goals = goals_on(gauge, design) if design and gauge else []
         self._wanted = None
-        if (
-            design
-            and gauge
-            and (goals := goals_on(gauge, design))
-            and not band_at(setup.matchup, gauge, design)
-        ):
-            side, preset = 1 - design.side, design.opponents[goals[0].opponent].preset
+        if design and gauge and goals and not band_at(setup.matchup, gauge, design):
+            side = 1 - design.side
+            preset = design.opponents[goals[0].opponent].preset
             self._wanted = setup.with_preset(side, preset).with_rules(design.all_rules)
             name = self.fontMetrics().elidedText(
                 one_line(preset.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH

@@ -1,87 +1,88 @@
-"""A sweep of two parameters, as a heat map with the design's region outlined."""
+"""Draws a sweep of two parameters as a heat map, with the region that meets the design outlined."""
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
+from itertools import pairwise
 from math import cos, sin, tau
 
 import numpy as np
-import pyqtgraph as pg
 
 from workbench.features.explore.grids import Place
 from workbench.features.explore.points import Point
 from workbench.features.explore.sweeps import Sweep
-from workbench.features.explore.ui.sweep_plots import (
-    BELOW,
-    Ruler,
-    Subject,
-    SweepPicture,
-    Track,
-    axis_below,
-    axis_beside,
-    dot,
-    failure_marks,
-    slant_depth,
-    widest,
-)
+from workbench.features.explore.ui.sweep_plots import SweepDrawing, SweepSubject, SweptScale, failure_marks
+from workbench.gui.theme import mixed
+from workbench.model.designs import Band
 from workbench.model.jobs import Matchup
-from workbench.stats.marks import Box, Mark, Polyline, Text
+from workbench.plotting.axes import (
+    Axes,
+    Scale,
+)
+from workbench.stats.marks import (
+    SMALL,
+    Box,
+    Mark,
+    Polyline,
+    Text,
+    dot,
+)
 
-OUTLINE, _CASING = "#ffffff", "#14171c"  # one or the other shows on every colour of the map
+# One or the other of these shows on every colour of the map.
+OUTLINE = "#ffffff"
+_CASING = "#14171c"
 
-_TOP, _SCALE = 8, 96  # the scale is on the right
-_SHADES = 64
+_Line = list[tuple[float, float]]
+
+_LEGEND_WIDTH = 76
 _SIDES = (-1, 0), (1, 0), (0, -1), (0, 1)
+# Viridis grows lighter all the way, so it can be read without telling colours apart.
+_VIRIDIS = "#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c", "#28ae80", "#5ec962", "#addc30", "#fde725"
+_SHADES = [mixed(start, end, step / 8).name() for start, end in pairwise(_VIRIDIS) for step in range(8)]
 
 
-def draw_heat_map(subject: Subject, width: float, height: float) -> SweepPicture:
+def draw_heat_map(subject: SweepSubject, width: float, height: float) -> SweepDrawing:
     sweep, gauge, band = subject
-    picture, right = SweepPicture(width, height), width - _SCALE
-    left = 28 + widest(Track(sweep.grid.axes[1], 0, 1).ticks)
-    across = Track(sweep.grid.axes[0], left, right)
-    bottom = round(height - BELOW - slant_depth(across.ticks))
-    up = Track(sweep.grid.axes[1], bottom, _TOP)
+    across, up = map(SweptScale, sweep.grid.axes)
+    axes = Axes.filling(across.scale, up.scale, width - _LEGEND_WIDTH, height, top=8)
     values = {point: point.value(gauge) for point in sweep.reached.values()}
-    ruler = Ruler(gauge, band, values.values(), bottom, _TOP)
-    picture.add(
-        *axis_below(across.ticks, across.axis.label, (left + right) / 2, bottom),
-        *axis_beside(up.ticks, up.axis.label, left, (_TOP + bottom) / 2),
-        *(
-            _scale(ruler, right + 16, bottom)
-            if sweep.matches
-            else [Box(left, _TOP, right - left, bottom - _TOP, "field")]
-        ),
-    )
-    over: list[Mark] = []
+    scale = Scale.of_gauge(gauge, values.values(), band)
+    drawing = SweepDrawing(width, height, [*axes.marks()])
+    if sweep.matches:
+        measured = any(each is not None for each in values.values())
+        drawing.add(*_legend(axes, scale, band if measured else None))
+    else:
+        drawing.add(Box(*axes.rect(), "field"))
+    columns = [axes.rect(across=span)[::2] for span in pairwise(across.edges)]
+    rows = [axes.rect(up=span)[1::2] for span in pairwise(up.edges)]
+    symbols: list[Mark] = []
     for place, point in _nearest(sweep).items():
         column, row = place
-        x, y = across.edges[column], up.edges[row + 1]
-        size, value = (across.edges[column + 1] - x, up.edges[row] - y), values[point]
-        ink = "field" if value is None else _shade((value - ruler.low) / (ruler.high - ruler.low))
-        picture.add_place(subject, place, (-row, column), x, y, *size, ink=ink)
-        middle = x + size[0] / 2, y + size[1] / 2
-        if point.place == place and value is None:
-            over.append(Text(*middle, "×" if point.problem else "–", "muted", anchor="middle", size=10))
-        elif point.place == place and point.met:
-            over += dot(*middle, 3.5, _CASING), dot(*middle, 2.3, OUTLINE)
+        x, cell_width = columns[column]
+        y, cell_height = rows[row]
+        value = values[point]
+        box = Box(x, y, cell_width, cell_height, "field" if value is None else _shade(scale, value))
+        drawing.add_place(subject, place, (-row, column), box)
         if point.place == place:
-            over += failure_marks(point, x + size[0] - 6, y + 6)
-    picture.add(*over, *_cased(list(_borders(sweep, across, up))))
+            symbols += _symbols(point, value, box)
+    drawing.add(*symbols, *_cased(list(_borders(sweep, across, up, axes))))
 
     def sliders(matchup: Matchup) -> list[Mark]:
-        x, y = (track.of(track.axis.knob.value_in(matchup)) for track in (across, up))
-        if x is None or y is None:
+        first, second = across.position_in(matchup), up.position_in(matchup)
+        if first is None or second is None:
             return []
+        x, y = axes.pixel(first, second)
         ring = [(x + 7 * cos(step * tau / 24), y + 7 * sin(step * tau / 24)) for step in range(26)]
         arms = [[(x + 7 * dx, y + 7 * dy), (x + 13 * dx, y + 13 * dy)] for dx, dy in _SIDES]
         return _cased([ring, *arms])
 
-    picture.sliders = sliders
-    return picture
+    drawing.sliders = sliders
+    return drawing
 
 
 def _nearest(sweep: Sweep) -> dict[Place, Point]:
-    """For each place its own point or, until that is reached, the nearest one that is."""
-    found, reached = dict(sweep.reached), list(sweep.reached.values())
+    """Returns for each place its own point or, until that is reached, the nearest one that is."""
+    found = dict(sweep.reached)
+    reached = list(found.values())
     if reached and (missing := [place for place in sweep.grid.places if place not in found]):
         theirs, ours = np.array(list(found)) @ (1, 1j), np.array(missing) @ (1, 1j)
         nearest = np.abs(ours[:, None] - theirs).argmin(axis=1).tolist()
@@ -89,41 +90,47 @@ def _nearest(sweep: Sweep) -> dict[Place, Point]:
     return found
 
 
-def _borders(sweep: Sweep, across: Track, up: Track) -> Iterator[list[tuple[float, float]]]:
-    """The sides of cells that part those on target from the others."""
+def _symbols(point: Point, value: float | None, box: Box) -> Iterator[Mark]:
+    middle = box.x + box.width / 2, box.y + box.height / 2
+    if value is None:
+        yield Text(*middle, "×" if point.problem else "–", "muted", anchor="middle", size=SMALL)
+    elif point.met:
+        yield from (dot(*middle, 3.5, _CASING), dot(*middle, 2.3, OUTLINE))
+    yield from failure_marks(point, box.x + box.width - 6, box.y + 6)
+
+
+def _borders(sweep: Sweep, across: SweptScale, up: SweptScale, axes: Axes) -> Iterator[_Line]:
+    """Yields the sides of cells that part those on target from the others."""
+    xs = [round(axes.x(edge)) for edge in across.edges]
+    ys = [round(axes.y(edge)) for edge in up.edges]
     inside = {place for place, point in sweep.reached.items() if point.on_target}
     for column, row in inside:
         for dx, dy in _SIDES:
             if (column + dx, row + dy) not in inside:
                 yield [
-                    (across.edges[column + (dx > 0)], up.edges[row + (dy > 0)]),
-                    (across.edges[column + (dx >= 0)], up.edges[row + (dy >= 0)]),
+                    (xs[column + (dx > 0)], ys[row + (dy > 0)]),
+                    (xs[column + (dx >= 0)], ys[row + (dy >= 0)]),
                 ]
 
 
-def _cased(lines: list[list[tuple[float, float]]]) -> list[Mark]:
+def _cased(lines: list[_Line]) -> list[Mark]:
     return [Polyline(line, ink, width=width) for ink, width in ((_CASING, 4), (OUTLINE, 2)) for line in lines]
 
 
-def _scale(ruler: Ruler, x: float, bottom: float) -> Iterator[Mark]:
-    edges = np.linspace(bottom, _TOP, _SHADES + 1).round().tolist()
-    for number, ink in enumerate(_shades()):
-        yield Box(x, edges[number + 1], 12, edges[number] - edges[number + 1], ink)
-    for y, text in ruler.ticks:
-        yield Text(x + 17, y, text, "muted", size=10)
-    label = f"{ruler.label} (the bracket is the target)" if ruler.target else ruler.label
-    yield Text(x + 70, (_TOP + bottom) / 2, label, "muted", anchor="middle", angle=-90)
-    if ruler.target:
-        upper, lower = ruler.target
-        yield Polyline([(x - 2, upper), (x - 7, upper), (x - 7, lower), (x - 2, lower)], "good", width=2)
+def _legend(beside: Axes, scale: Scale, band: Band | None) -> Iterator[Mark]:
+    title = f"{scale.title} (the bracket is the target)" if band else scale.title
+    x = beside.right + 16
+    axes = replace(beside, up=replace(scale, title=title), left=x, right=x + 12)
+    edges = np.linspace(scale.low, scale.high, len(_SHADES) + 1).tolist()
+    for span, ink in zip(pairwise(edges), _SHADES, strict=True):
+        yield Box(*axes.rect(up=span), ink)
+    yield from axes.labels_beside(on_the_right=True)
+    if band:
+        _, top, _, height = axes.rect(up=(band.low, band.high))
+        bracket = [(x - 2, top), (x - 7, top), (x - 7, top + height), (x - 2, top + height)]
+        yield Polyline(bracket, "good", width=2)
 
 
-def _shade(share: float) -> str:
-    return _shades()[min(_SHADES - 1, int(share * _SHADES))]
-
-
-@cache
-def _shades() -> list[str]:
-    """Viridis grows lighter all the way, so it can be read without telling colours apart."""
-    table = pg.colormap.get("viridis").getLookupTable(nPts=_SHADES, mode="qcolor")
-    return [colour.name() for colour in table]
+def _shade(scale: Scale, value: float) -> str:
+    share = (value - scale.low) / (scale.high - scale.low)
+    return _SHADES[min(len(_SHADES) - 1, int(share * len(_SHADES)))]

@@ -1,72 +1,55 @@
-"""The totals behind some metrics, a bar for each player."""
+"""The totals behind some metrics, with a bar for each player."""
 
-import numpy as np
-import pyqtgraph as pg
+from collections.abc import Iterator
+from dataclasses import replace
 
-from workbench.gui.plots.chart import Chart
-from workbench.gui.theme import colours
+from workbench.gui.plots.chart import Chart, baseline_line, estimate_text
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.model.plots import Counts
+from workbench.plotting.axes import Scale
+from workbench.stats.marks import SMALL, Box, Mark, Text, small_text
 from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result
-from workbench.stats.scales import labelled, round_ticks
-from workbench.stats.wording import interval_text, value_text
 
-_BAR = 0.3  # of a group's height; its name takes the rest
+_BAR = 0.3  # A bar takes this share of its group's height, and the group's name takes the rest.
 
 
 class CountsChart(Chart):
     def __init__(self, declared: Counts, game: Game) -> None:
         super().__init__(declared.title, declared.axis)
         self.canvas.setMinimumHeight(30 + 33 * len(declared.metrics))
-        self._bars = [
-            (side, metric, -group - 0.52 - _BAR * side)
+        self._names = [game.metrics[name].label for name in declared.metrics]
+        # Each bar is known by its middle, which is counted in groups from the top.
+        self._bars = {
+            group + 0.52 + _BAR * side: (side, metric)
             for group, name in enumerate(declared.metrics)
             for side in range(2)
             if (metric := game.role(side).metrics.get(name))
-        ]
-        self._heights = np.array([height for _, _, height in self._bars])
-        paints = [colours().side(side) for side, _, _ in self._bars]
-        self._item = self.add(
-            pg.BarGraphItem(
-                x0=0, width=0, y=self._heights, height=0.8 * _BAR, pen=pg.mkPen(None), brushes=paints
-            )
-        )
-        self._marks = self.add_baseline(connect="pairs")
-        self.totals = [self.add_text(paint, anchor=(1, 0.5)) for paint in paints]
-        metrics = game.metrics
-        for group, name in enumerate(declared.metrics):
-            title = self.add_text(colours().text, anchor=(0, 1))
-            title.setText(metrics[name].label)
-            title.setPos(0, -group - 0.4)
-        self.plot.setYRange(-len(declared.metrics), 0.02, padding=0)
+        }
 
-    def draw(self, result: Result, baseline: Result | None) -> None:
-        counts = np.array([result.count(metric.name, side) for side, metric, _ in self._bars])
-        # What the baseline's rates would come to over as many cases.
-        expected = [
-            (baseline.metrics_of(side)[metric.name].value or 0) * result.cases(metric.name, side)
+    def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
+        counts = {y: result.count(metric.name, side) for y, (side, metric) in self._bars.items()}
+        # These are what the baseline's rates would come to over as many cases.
+        expected = {
+            y: (baseline.metrics_of(side)[metric.name].value or 0) * result.cases(metric.name, side)
+            for y, (side, metric) in self._bars.items()
             if baseline
-            else 0
-            for side, metric, _ in self._bars
-        ]
-        self._item.setOpts(width=counts)
-        self._marks.setVisible(baseline is not None)
-        self._marks.setData(
-            np.repeat(expected, 2), np.add.outer(self._heights, [-_BAR / 2, _BAR / 2]).ravel()
-        )
-        reach = 1.4 * max(3, *counts, *expected)  # leaves room for the figures
-        for text, count, height in zip(self.totals, counts, self._heights, strict=True):
-            text.setText(f"{count:,.0f}")
-            text.setPos(reach, height)
-        self.plot.setXRange(-0.02 * reach, reach, padding=0)
-        self.set_ticks("bottom", labelled([tick for tick in round_ticks(0, reach) if tick < 0.93 * reach]))
+        }
+        reach = 1.4 * max(3, *counts.values(), *expected.values())  # This leaves room for the figures.
+        across = Scale.within(0, reach, self.x_title, whole=True)
+        self.axes = axes = replace(self.fit_axes(across, Scale(len(self._names), 0)), top=0)
+        for group, name in enumerate(self._names):
+            yield Text(axes.left, axes.y(group + 0.4) - 6, name, size=SMALL)
+        for y, (side, _) in self._bars.items():
+            yield Box(*axes.rect((0, counts[y]), (y - 0.4 * _BAR, y + 0.4 * _BAR)), SIDES[side])
+            yield small_text(self.canvas.width(), axes.y(y), f"{counts[y]:,.0f}", SIDES[side])
+        for y, count in expected.items():
+            yield baseline_line(axes.pixel(count, y - _BAR / 2), axes.pixel(count, y + _BAR / 2))
 
     def describe(self, result: Result, x: float, y: float) -> str:
         side, metric = self._bar_at(y)
-        estimate = result.metrics_of(side)[metric.name]
-        figures = f"{value_text(metric, estimate)} ({interval_text(metric, estimate)})"
+        figures = estimate_text(metric, result.metrics_of(side)[metric.name])
         return f"{metric.label} of {SIDES[side].upper()}: {figures}\n{metric.help}"
 
     def search_at(self, result: Result, x: float, y: float) -> Query | None:
@@ -75,5 +58,4 @@ class CountsChart(Chart):
 
     def _bar_at(self, y: float) -> tuple[int, Metric]:
         """A group's name belongs to the bar below it."""
-        side, metric, _ = self._bars[int(np.abs(self._heights + _BAR / 4 - y).argmin())]
-        return side, metric
+        return self._bars[min(self._bars, key=lambda middle: abs(middle - _BAR / 4 - y))]
