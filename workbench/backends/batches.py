@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TypeVar
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.compiled.stepping import play_stepped, require_luck
+from workbench.backends.compiled.dispatch import play_stepped, require_luck
 from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers

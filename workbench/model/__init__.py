@@ -1,9 +1,8 @@
 """What a game is. A game imports all that it needs from here."""
 
-from workbench.model.arithmetic import greater, lesser
 from workbench.model.errors import InputError
-from workbench.model.external import PythonGame, role_of
-from workbench.model.kernels import kernel, large_kernel
+from workbench.model.external import PythonGame, Sketch, role_of
+from workbench.model.kernels import greater, kernel, large_kernel, lesser
 from workbench.model.metrics import Metric
 from workbench.model.parameters import Choice, Mix, Number, Order, Switch, Whole
 from workbench.model.people import CLICK, Button, Controls, Hands, await_gesture
@@ -26,7 +25,6 @@ from workbench.model.scenes import (
     rectangle,
 )
 from workbench.model.settings import MatchRules, Settings
-from workbench.model.sketches import Sketch
 from workbench.model.states import FOREVER, Stock, allowed, kill, someone_died, to_ticks
 from workbench.model.stepped import SteppedBrain, SteppedGame, SteppedRole
 from workbench.model.streams import Stream, below, roughly, two_words, uniform

@@ -2,7 +2,7 @@
 
 import dis
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -153,3 +153,40 @@ class PythonGame(ExternalGame):
         wanted = inspect.signature(self.play).parameters
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
         return [name for name in _OFFERED if takes_all or name in wanted]
+
+
+class Sketch:
+    """What is drawn before the first `frame` is the stage. A `look` is a `seat` or an `ink`."""
+
+    def __init__(self) -> None:
+        self._items: list[dict[str, Any]] = []
+        self.scenes: dict[str, Any] = {"stage": self._items, "frames": []}
+
+    def view(self, left: float, top: float, right: float, bottom: float, fps: int = 60) -> None:
+        self.scenes |= {"view": [left, top, right, bottom], "fps": fps}
+
+    def frame(self) -> None:
+        """Begin the next one."""
+        self._items = []
+        self.scenes["frames"].append(self._items)
+
+    def circle(self, x: float, y: float, radius: float, **look: Any) -> None:
+        self._items.append({"circle": [x, y, radius], **look})
+
+    def rect(self, x: float, y: float, width: float, height: float, **look: Any) -> None:
+        self._items.append({"rect": [x, y, width, height], **look})
+
+    def polygon(self, points: Iterable[Sequence[float]], **look: Any) -> None:
+        self._items.append({"polygon": [place for point in points for place in point], **look})
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, **look: Any) -> None:
+        self._items.append({"line": [x1, y1, x2, y2], **look})
+
+    def text(self, x: float, y: float, text: str, **look: Any) -> None:
+        self._items.append({"text": text, "at": [x, y], **look})
+
+    def event(self, kind: str, seat: int | None = None) -> None:
+        self._items.append({"event": kind, "seat": seat})
+
+    def scores(self, first: int, second: int) -> None:
+        self._items.append({"scores": [first, second]})

@@ -28,3 +28,11 @@ def is_inlined(function: object) -> bool:
 
 def is_kernel(value: object) -> bool:
     return getattr(value, "is_kernel", False) is True
+
+
+def lesser(a: float, b: float) -> float:
+    return min(a, b)
+
+
+def greater(a: float, b: float) -> float:
+    return max(a, b)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from workbench.backends.copies import Results, shows_luck
-from workbench.backends.external import anomalies as surprise
+from workbench.backends.external import hypothesis_tests as surprise
 from workbench.backends.external.protocol import MatchRequest, MatchResult, requests_of
 from workbench.backends.external.rechecks import EARLY, PROOF, PlayApart, Played, Replayer
 from workbench.backends.external.result_cache import Ledger, Run

@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.external.audits import Audit, has_trend
-from workbench.backends.external.giving_up import Streak
+from workbench.backends.external.circuit_breaker import Streak
 from workbench.backends.external.process_pool import Hands, Ticket
 from workbench.backends.external.protocol import MatchRequest, MatchResult, placed, requests_of
 from workbench.backends.external.rechecks import Played

@@ -18,8 +18,7 @@ from workbench.backends.external.protocol import JOBS, RESULTS
 from workbench.backends.loading import load_game
 from workbench.backends.opened_files import OpenedFiles
 from workbench.model.errors import InputError, quoted
-from workbench.model.external import PythonGame
-from workbench.model.sketches import Sketch
+from workbench.model.external import PythonGame, Sketch
 
 
 def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.external.giving_up import Streak
+from workbench.backends.external.circuit_breaker import Streak
 from workbench.backends.external.programs import Program, play_orders
 from workbench.backends.external.protocol import MatchRequest, MatchResult, read_answer
 from workbench.backends.external.result_cache import Ledger

@@ -16,7 +16,7 @@ from subprocess import STDOUT, Popen
 from typing import Any, Self
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.external.launching import launch
+from workbench.backends.external.godot import starts
 from workbench.backends.external.protocol import JOBS, RESULTS, MatchRequest
 from workbench.backends.external.result_reader import Answer, Inbox, Output
 from workbench.backends.loading import installed, reference_to
@@ -173,3 +173,18 @@ def _ending(status: int | None, timeout: float) -> Failure:
             FailureKind.CRASH, f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
         )
     return Failure(FailureKind.CRASH, f"the program ended with status {status}")
+
+
+_PYTHON_DEFAULTS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
+# Python orders a set of strings by a hash that is otherwise different in every process.
+_FIXED = {"PYTHONHASHSEED": "0"}
+
+
+def launch(
+    command: list[str], scratch: Path, is_function: bool, game: Path
+) -> tuple[list[str], dict[str, str]]:
+    """The command and environment of one start. The `scratch` folder is its own, and goes when it ends."""
+    if is_function:
+        return command, _PYTHON_DEFAULTS | dict(os.environ) | _FIXED
+    command, variables = starts.prepare(command, game, scratch)
+    return command, dict(os.environ) | _FIXED | variables

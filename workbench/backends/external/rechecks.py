@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.backends.external import anomalies as surprise
-from workbench.backends.external.anomalies import Table, score_table, table_of
+from workbench.backends.external import hypothesis_tests as surprise
+from workbench.backends.external.hypothesis_tests import Table, score_table, table_of
 from workbench.backends.external.protocol import MatchRequest, MatchResult
 from workbench.model.errors import GameError
 

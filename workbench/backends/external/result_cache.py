@@ -12,7 +12,7 @@ from random import Random
 from weakref import WeakKeyDictionary
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.external.giving_up import Patience
+from workbench.backends.external.circuit_breaker import Patience
 from workbench.backends.external.programs import Program
 from workbench.backends.external.protocol import MatchResult
 from workbench.backends.external.rechecks import Played

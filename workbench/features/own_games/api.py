@@ -15,7 +15,7 @@ from workbench.backends.loading import installed
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.own_games.checking.checkups import Checkup
-from workbench.features.own_games.checking.examinations import checkups
+from workbench.features.own_games.checking.steps import checkups
 from workbench.features.own_games.scaffolds import godot, unity
 from workbench.features.own_games.scaffolds.templates import Scaffold, template, write_new
 from workbench.model.errors import InputError, quoted

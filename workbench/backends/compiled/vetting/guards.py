@@ -10,7 +10,7 @@ from typing import Any, ClassVar, get_args
 import numpy as np
 
 from workbench.backends.compiled.layout import SEATS, mind_field, seatings
-from workbench.backends.compiled.vetting.verdicts import Aspect
+from workbench.backends.compiled.vetting.trials import Aspect
 from workbench.backends.extremes import usual_matchup
 from workbench.model.errors import MistakeError, quoted
 from workbench.model.kernels import kernel

@@ -11,8 +11,8 @@ from types import FunctionType
 from typing import Any
 
 from workbench.backends.blame import file_of, is_own
+from workbench.backends.compiled.caches import ingredients
 from workbench.backends.compiled.loop import build_loop
-from workbench.backends.compiled.sources import ingredients
 from workbench.model.errors import MistakeError
 from workbench.model.kernels import is_kernel
 from workbench.model.stepped import SteppedGame

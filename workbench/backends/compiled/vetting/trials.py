@@ -1,189 +1,106 @@
-"""The process of a trial. It compiles the game with guards, and checks bounds even in a built-in one."""
+"""Starts a trial, and reads its verdict."""
 
+import io
 import json
-import math
+import marshal
 import os
 import pickle
+import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from types import CodeType
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from workbench.backends.blame import file_of, in_plain_words, is_shipped
-from workbench.backends.compiled.compilation import compile_unvetted
-from workbench.backends.compiled.layout import Records, seatings
-from workbench.backends.compiled.live_match import LiveMatch
-from workbench.backends.compiled.loop import build_loop, open_match
-from workbench.backends.compiled.vetting.guards import BreachError, guarded, require_actions, require_scene
-from workbench.backends.compiled.vetting.numba_errors import explained
-from workbench.backends.compiled.vetting.verdicts import Aspect, FaultError, Request
-from workbench.backends.compiled.vetting.watchdog import StuckError, watched
-from workbench.backends.extremes import as_options, extreme_matchups, usual_matchup, usual_setup
-from workbench.backends.loading import load_game
-from workbench.backends.rows import Rows, empty_rows
-from workbench.model.errors import InputError, MistakeError
-from workbench.model.game import Brain
-from workbench.model.jobs import Job, Matchup
-from workbench.model.people import CLICK
-from workbench.model.scenes import Stage
-from workbench.model.setups import Setup
-from workbench.model.states import FOREVER
+from workbench.backends.blame import file_of
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.processes import child_process
+from workbench.model.errors import InputError
+from workbench.model.game import Origin
 from workbench.model.stepped import SteppedGame
 
-_USUAL_MATCHES, _EXTREME_MATCHES = 1000, 2
-_SECONDS_A_MATCHUP = 1  # of work, after which it gets no more matches
-_SCENES, _TICKS_APART = 60, 7  # in each stock that is watched
-_STOCKS_WATCHED = 2
+Aspect = Literal["loads", "ends", "bounds", "scenes"]
+
+_TIMEOUT = 900  # seconds, with compiling. The trial itself notices an endless loop much sooner
+_POLL = 0.02
 
 
-class Trial:
-    def __init__(self, game: SteppedGame, thorough: bool) -> None:
-        self._game, self._path, self._thorough = guarded(game), file_of(game), thorough
-        try:
-            self._loop = compile_unvetted(self._game)
-        except Exception as error:
-            self._attempt(partial(self._explain, error), "loads")
-            raise
-        # A built-in game that was given one more brain needs only that one tried.
-        own_rules = thorough or not all(map(is_shipped, (game.start, game.advance, game.rules)))
-        self._brains: list[Brain] = [
-            brain for role in game.roles for brain in role.brains if own_rules or not is_shipped(brain.think)
+class FaultError(InputError):
+    """What a trial found."""
+
+    def __init__(self, message: str, aspect: Aspect = "loads") -> None:
+        super().__init__(message)
+        self.aspect = aspect
+
+
+class Request(NamedTuple):
+    import_path: list[str]
+    origin: Origin | None  # to be loaded first, since the pickle refers to its functions by name
+    pickled_game: bytes
+    thorough: bool
+
+
+@contextmanager
+def trial(game: SteppedGame, thorough: bool = False) -> Iterator[Callable[[CancelToken], None]]:
+    """Gives a function that waits for the verdict unless halted, and raises any fault.
+
+    A trial looks for what would crash or hang. A `thorough` one also refuses results that make no sense.
+    """
+    with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as scratch:
+        request, verdict, log = (Path(scratch, name) for name in ("request", "verdict", "log"))
+        request.write_bytes(pickle.dumps(Request(sys.path, game.origin, _pickled(game), thorough)))
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "workbench.backends.compiled.vetting.trial_process",
+            str(request),
+            str(verdict),
         ]
+        environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTHONBREAKPOINT": "0"}
+        with (
+            log.open("wb") as errors,
+            child_process(
+                command, Path(scratch), env=environment, stdout=subprocess.DEVNULL, stderr=errors
+            ) as child,
+        ):
+            deadline = time.monotonic() + _TIMEOUT
 
-    def hold(self) -> None:
-        game = self._game
-        for brain in self._brains:
-            self._play(usual_matchup(game, brain), _USUAL_MATCHES)
-        for matchup in extreme_matchups(game, self._brains):
-            self._play(matchup, _EXTREME_MATCHES)
-            self._attempt(partial(_require_stage, matchup), "scenes", matchup)
-        for brain in *self._brains, *(role.person for role in game.roles if role.person):
-            setup = usual_setup(game, brain)
-            self._attempt(partial(_watch, setup), "scenes", setup.matchup)
+            def wait(token: CancelToken) -> None:
+                while child.poll() is None and not token.cancelled:
+                    if time.monotonic() > deadline:
+                        raise FaultError(f"{file_of(game)}: its trial took over {_TIMEOUT} s", "ends")
+                    time.sleep(_POLL)
+                if token.cancelled:
+                    return
+                if not verdict.exists():
+                    said = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                    told = f"its trial crashed with status {child.returncode}; try --uncompiled. {said}"
+                    raise FaultError(f"{file_of(game)}: {told}".strip())
+                if fault := json.loads(verdict.read_text()):
+                    raise FaultError(*fault)
 
-    def _explain(self, error: Exception) -> None:
-        """An error that is on no line of the game's comes of what one of its kernels returns."""
-        if not (mistake := explained(error, self._game)).line:
-            require_actions(self._game)
-        raise mistake
-
-    def _play(self, matchup: Matchup, matches: int) -> None:
-        starts, pairs, cancelled = seatings(matchup), np.zeros((1, 2), np.int64), np.zeros(1, bool)
-        scratch = starts[:1].copy()
-        outcomes, ticks, deaths = empty_rows(self._game, 1, int(starts[0].rules.max_stocks))
-
-        def play(index: int) -> None:
-            try:
-                watched(
-                    lambda: self._loop.play_matches(
-                        starts, pairs, 0, index, scratch, cancelled, outcomes, ticks, deaths
-                    ),
-                    lambda: (int(scratch[0].outcome.stocks), int(scratch[0].state.tick)),
-                    cancelled,
-                )
-            except Exception as error:
-                self._attempt(
-                    partial(self._play_again, starts, index, scratch.copy()), "bounds", matchup, index
-                )
-                raise self._fault(error, "bounds", matchup, index) from None
-            if self._thorough and not cancelled[0]:
-                rows = Rows(Job(matchup, 0, range(index, index + 1)), outcomes, ticks, deaths)
-                self._attempt(partial(_require_sense, rows), "bounds", matchup, index)
-
-        enough = time.process_time() + _SECONDS_A_MATCHUP
-        for index in range(matches):
-            if not cancelled[0] and time.process_time() < enough:
-                play(index)
-
-    def _play_again(self, starts: Records, index: int, wreck: Records) -> None:
-        """Compiled up to where it broke, and then as plain Python, which can tell the line."""
-        match, plain = starts[index % 2 :][:1].copy(), build_loop(self._game)
-        open_match(match[0], 0, index)
-        for _ in range(wreck[0].outcome.stocks):
-            plain.open_stock(match[0])
-            self._loop.play_stock(match[0], FOREVER, FOREVER)
-        plain.open_stock(match[0])
-        with suppress(Exception):  # as when it broke in `count`, after the last tick
-            self._loop.play_stock((later := match.copy())[0], int(wreck[0].state.tick), FOREVER)
-            match = later
-        plain.play_stock(match[0], FOREVER, FOREVER)
-
-    def _attempt(
-        self, work: Callable[[], object], aspect: Aspect, matchup: Matchup | None = None, index: int = 0
-    ) -> None:
-        try:
-            watched(work)
-        except Exception as error:
-            raise self._fault(error, aspect, matchup, index) from None
-
-    def _fault(self, error: Exception, aspect: Aspect, matchup: Matchup | None, index: int) -> FaultError:
-        told = in_plain_words(error, self._path)
-        if isinstance(error, BreachError):
-            told, aspect = str(error.mistake(self._game)), error.aspect
-        elif isinstance(error, StuckError):
-            told, aspect = str(error.mistake(self._path)), "scenes" if aspect == "scenes" else "ends"
-        if ", line " not in told and not told.startswith(str(self._path)):
-            told = f"{self._path}: {told}"
-        return FaultError(f"{told} (match {index} with {as_options(matchup)})" if matchup else told, aspect)
+            yield wait
 
 
-def _require_sense(rows: Rows) -> None:
-    if rows.outcomes["refused"].any():
-        raise InputError("a brain tried an illegal action, which `allowed` refused")
-    for side in range(2):
-        totals = rows.totals(side)
-        for metric in rows.job.matchup.game.role(side).metrics.values():
-            count, per = float(totals[metric.count][0]), float(totals[metric.per][0])
-            if not math.isfinite(count + per) or per < 0 or (metric.share and not 0 <= count <= per):
-                raise InputError(f"the metric {metric.name} is out of bounds: {count:g} of {per:g}")
+def _pickled(game: SteppedGame) -> bytes:
+    """Plain pickle cannot send a game that was written in a script or a notebook."""
+    import cloudpickle
 
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> object:
+            if isinstance(value, CodeType):  # whole, since cloudpickle may drop the name of its file
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
 
-def _require_stage(matchup: Matchup) -> None:
-    stage: object = matchup.stage
-    if not (isinstance(stage, Stage) and stage.half_width > 0 and stage.half_height > 0):
-        raise MistakeError.of(matchup.game.stage, "stage must return a Stage whose sizes are above 0")
-
-
-def _watch(setup: Setup) -> None:
-    """The start and the end of some stocks. A person tries each button, and clicks all over the stage."""
-    match, stage = LiveMatch(setup), setup.matchup.stage
-    controls = [each.brain.controls for each in setup.matchup.players if each.brain.controls]
-    gestures = [(button.code, 0.0, 0.0) for button in match.buttons]
-    if controls and controls[0].clicks:
-        reaches = 0, 1, -1, 3, -3
-        gestures += [(CLICK, x * stage.half_width, y * stage.half_height) for x in reaches for y in reaches]
-    for _ in range(_STOCKS_WATCHED):
-        for number in range(_SCENES):
-            if gestures:
-                match.gesture(*gestures[number % len(gestures)])
-            earlier = match.copy()
-            match.play()
-            match.happenings_since(earlier)
-            require_scene(match.game, match.scene())
-            match.play(_TICKS_APART - 1)
-            if match.stock_over:
-                break
-        match.play(FOREVER)
-        require_scene(match.game, match.scene())
-        match.next_stock()
-
-
-def _verdict(request: Request) -> tuple[str, Aspect] | None:
-    sys.path[:] = request.import_path
     try:
-        if request.origin and load_game(str(request.origin.path)).origin != request.origin:
-            raise InputError(f"{request.origin.path} has changed since it was loaded; load it again")
-        Trial(pickle.loads(request.pickled_game), request.thorough).hold()
-    except InputError as error:
-        return str(error), error.aspect if isinstance(error, FaultError) else "loads"
-    return None
-
-
-if __name__ == "__main__":
-    request_file, verdict_file = map(Path, sys.argv[1:])
-    verdict_file.write_text(json.dumps(_verdict(pickle.loads(request_file.read_bytes()))))
-    os._exit(0)  # a thread may be stuck in the game
+        Pickler(pickled := io.BytesIO()).dump(replace(game))  # a copy has nothing remembered on it
+        return pickled.getvalue()
+    except (TypeError, pickle.PicklingError) as error:
+        raise FaultError(
+            f"{file_of(game)}: give the game by its path, as it cannot be copied: {error}"
+        ) from None

@@ -1,9 +1,13 @@
 """The files of a Godot project."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+
+from workbench.backends.external.godot.rewriting import IGNORE
+from workbench.model.errors import GameError
 
 
 def files_of(project: Path) -> Iterator[str]:
@@ -21,3 +25,45 @@ def text_of(path: Path) -> str:
     with suppress(OSError):
         return path.read_text("utf-8-sig", "replace")
     return ""  # such as a broken link, which Godot could not load either
+
+
+_STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/')
+_PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*Random\w*|\w*Seed)\s*[(=]")
+_REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
+_UNMATCHED = {
+    r"\bTime\.GetTicks[MU]sec\b|\bEnvironment\.TickCount|\bTask\.Delay\b": _REAL_TIME,
+    r"\bGetPlaybackPosition\b|\bDateTime\.(?:Utc)?Now(?=\s*[-<>])": _REAL_TIME,
+    r"\.IsOnScreen\b": "is always false without a window; use the ScreenEntered and ScreenExited signals",
+    r"\bInput\.MouseMode\s*[=!]=": "never changes without a window; keep the mode in a variable",
+}
+
+
+def require_playable(project: Path, sources: Mapping[str, str]) -> None:
+    """`sources` are the texts of its .cs files, by their paths in the project."""
+    _require_built(project, list(sources))
+    for path, text in sources.items():
+        code = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+        lines = zip(text.split("\n"), code.split("\n"), strict=True)
+        for number, (written, line) in enumerate([] if path.startswith("addons/") else lines, start=1):
+            for pattern, cause in _UNMATCHED.items():
+                found = re.search(pattern, line)
+                if found and IGNORE not in written and not _PRINTS_OR_SEEDS.search(line):
+                    raise GameError(
+                        f"{project / path}:{number}: {found[0].strip('.=! ')} {cause}. "
+                        f"If this line does not affect play, end it with // {IGNORE}"
+                    )
+
+
+def _require_built(project: Path, sources: list[str]) -> None:
+    """Started from the command line, Godot plays the last build, however old."""
+    built = {path.stem: path.stat().st_mtime for path in project.glob(".godot/mono/temp/bin/Debug/*.dll")}
+    apart = [
+        each.parent for each in project.glob("[!.]*/**/*.csproj") if each.stem not in built
+    ]  # as tests are
+    paths = [project / path for path in sources if not any(map((project / path).is_relative_to, apart))]
+    newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
+    if newest and newest.stat().st_mtime > max(built.values(), default=0):
+        raise GameError(
+            f"{newest} is newer than the project's C# build, which Godot would play in its place; "
+            f"run `dotnet build` in {project}, or press Build in Godot"
+        )

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from workbench.backends.external.godot.csharp import require_playable
-from workbench.backends.external.godot.projects import files_of, text_of
+from workbench.backends.external.godot.projects import files_of, require_playable, text_of
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
 from workbench.model.errors import GameError
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.backends.batches import play_each
 from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.compiled.vetting.verdicts import Aspect, FaultError
+from workbench.backends.compiled.vetting.trials import Aspect, FaultError
 from workbench.backends.external.programs import Program, play_orders
 from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
 from workbench.backends.external.rows import ExternalRows

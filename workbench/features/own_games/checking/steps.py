@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.layout import DRAW
-from workbench.backends.compiled.vetting.verdicts import FaultError, trial
+from workbench.backends.compiled.vetting.trials import FaultError, trial
 from workbench.backends.external.programs import Program
 from workbench.backends.external.replays import NoScenesError, record_external
 from workbench.backends.external.source_hash import SourceHash
