@@ -59,7 +59,7 @@ def test_the_cluster_plays_as_this_machine_does_even_if_a_worker_dies(cluster, c
         with held_at(game, 40):
             batch = workbench.start(workbench.set_up(game, set=changes, seed=1), workers=workers)
             wait_until(lambda: len(played(game)) > begun)
-            monkeypatch.setattr("workbench.backends.cluster._PATIENCE", 0.5)
+            monkeypatch.setattr("workbench.backends.cluster._CONNECT_SECONDS", 0.5)
             second.kill()
             with pytest.raises(workbench.GameError, match="no worker answers"):
                 batch.wait()

@@ -25,18 +25,18 @@ def simulate(monkeypatch, start):
     """The game, and a count of its starts and matches. `play` gets the seed, both skills and its position."""
     work = SimpleNamespace(starts=0, matches=0, hangs=0)
 
-    def play_orders(program, orders, token, wanted):
+    def play_orders(program, requests, token, wanted):
         play, position = start(), 0
         work.starts += 1
-        for place, order in enumerate(orders):
-            if token.cancelled or not wanted(place):
+        for index, request in enumerate(requests):
+            if token.cancelled or not wanted(index):
                 continue
-            a, b = (player["skill"] for player in json.loads(order.line(1))["players"])
-            answer = play(order.seed, a, b, position)
+            a, b = (player["skill"] for player in json.loads(request.line(1))["players"])
+            answer = play(request.seed, a, b, position)
             position += 1
             work.matches += 1
             work.hangs += answer is HANG
-            yield [(place, answer)]
+            yield [(index, answer)]
 
     monkeypatch.setattr("workbench.backends.external.process_pool.play_orders", play_orders)
     return workbench.load_game(duel(DECLARATION)), work

@@ -1,1 +1,4 @@
-"""Plays matches: the match loop, its compilation, batches on worker threads, and matches to watch."""
+"""Plays matches. Only this package and the model know what kind a game is.
+
+batches.py plays any job in blocks, through compiled/ for a stepped game and external/ for the others.
+"""

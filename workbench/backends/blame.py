@@ -1,4 +1,4 @@
-"""Tells an error in a user's game by the user's own line."""
+"""Describes an error in a user's game by the user's own line."""
 
 import traceback
 from pathlib import Path
@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def in_plain_words(error: BaseException, path: Path) -> str:
-    """With the last line that it passed through of the game at `path`, or of the files beside that."""
+    """Names the last line that the error passed through in the game at `path`, or in a file beside it."""
     if isinstance(error, MistakeError):
         return str(error)
     if isinstance(error, SyntaxError):
@@ -23,8 +23,9 @@ def in_plain_words(error: BaseException, path: Path) -> str:
 
 
 def is_own(filename: str, path: Path) -> bool:
-    """A library in a .venv beside the game is not, and neither is the workbench."""
-    file, folder = Path(filename), path.parent
+    """A library in a .venv beside the game is not the user's own, and neither is the workbench."""
+    file = Path(filename)
+    folder = path.parent
     return file == path or (
         file.is_relative_to(folder)
         and "site-packages" not in file.relative_to(folder).parts
@@ -37,7 +38,6 @@ def is_shipped(function: object) -> bool:
 
 
 def functions_of(game: SteppedGame) -> list[FunctionType]:
-    """Those that it declares."""
     declarations = game, *game.roles, *(brain for role in game.roles for brain in role.all_brains)
     return [
         value for each in declarations for value in vars(each).values() if isinstance(value, FunctionType)
@@ -45,7 +45,7 @@ def functions_of(game: SteppedGame) -> list[FunctionType]:
 
 
 def file_of(game: SteppedGame) -> Path:
-    """Where the user's part of it is written."""
+    """Returns the file in which the user's part of the game is written."""
     if game.origin:
         return game.origin.path
     return Path(min(functions_of(game), key=is_shipped).__code__.co_filename)

@@ -4,7 +4,7 @@ import numpy as np
 
 
 class CancelToken:
-    """A flag that compiled code reads between stocks, so that even slow matches stop at once."""
+    """Compiled code reads its flag as it plays, so that even slow matches stop at once."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, bool)
@@ -15,6 +15,10 @@ class CancelToken:
     @property
     def cancelled(self) -> bool:
         return bool(self.flag[0])
+
+    def raise_if_cancelled(self) -> None:
+        if self.cancelled:
+            raise CancelledError
 
 
 class CancelledError(Exception):

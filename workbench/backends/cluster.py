@@ -1,4 +1,4 @@
-"""All that touches Dask. A local thread hands its piece of work to the cluster, and waits for it."""
+"""Holds all that touches Dask. A local thread hands its piece of work to the cluster, and waits for it."""
 
 import threading
 import time
@@ -12,9 +12,10 @@ from workbench.model.errors import GameError, InputError, quoted
 
 T = TypeVar("T")
 
-_PATIENCE = 10  # seconds, for the scheduler to answer and to have a worker
-_POLL, _WAITS_BETWEEN_ROLL_CALLS = 0.01, 200
-_LONGEST_FETCH = 60
+_CONNECT_SECONDS = 10  # The scheduler has so long to answer, and to have a worker.
+_POLL_SECONDS = 0.01
+_POLLS_BETWEEN_HEALTH_CHECKS = 200
+_FETCH_SECONDS = 60
 
 
 class Cluster:
@@ -26,7 +27,7 @@ class Cluster:
     def threads(self) -> int:
         client = self._connected()
         try:
-            client.wait_for_workers(1, timeout=_PATIENCE)
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
             return int(sum(client.nthreads().values()))
         except (TimeoutError, OSError):
             raise GameError(
@@ -34,20 +35,20 @@ class Cluster:
             ) from None
 
     def call(self, token: CancelToken, function: Callable[..., T], *arguments: object) -> T | None:
-        """`function(*arguments, halt)` on some worker, or on another if that one dies. None if halted."""
+        """Calls `function(*arguments, token)` on a worker, or another if that dies. A cancel gives None."""
         from distributed import CancelledError, KilledWorker
 
         try:
-            future = self._connected().submit(_with_token, function, _Parcel(arguments), pure=False)
-            for waits in takewhile(lambda _: not token.cancelled, count(1)):
-                # Not `result(_POLL)`: a timeout cancels a fetch under way, which other threads may share.
+            future = self._connected().submit(_with_token, function, _OpaqueArguments(arguments), pure=False)
+            for polls in takewhile(lambda _: not token.cancelled, count(1)):
+                # A timeout in `result` would cancel a fetch under way, which other threads may share.
                 if future.done():
                     with suppress(TimeoutError):
-                        result: T = future.result(_LONGEST_FETCH)
+                        result: T = future.result(_FETCH_SECONDS)
                         return result
-                time.sleep(_POLL)
-                if waits % _WAITS_BETWEEN_ROLL_CALLS == 0:
-                    self.threads()  # Dask itself would wait for ever for a worker
+                time.sleep(_POLL_SECONDS)
+                if polls % _POLLS_BETWEEN_HEALTH_CHECKS == 0:
+                    self.threads()  # Dask itself would wait for ever for a worker.
             future.cancel()
             return None
         except (CancelledError, KilledWorker, OSError) as error:
@@ -67,7 +68,7 @@ class Cluster:
         with self._connecting:
             if self._client is None or self._client.status != "running":
                 try:
-                    self._client = Client(self.address, timeout=_PATIENCE, set_as_default=False)
+                    self._client = Client(self.address, timeout=_CONNECT_SECONDS, set_as_default=False)
                 except (OSError, ValueError):
                     raise InputError(
                         f"no Dask scheduler answers at {quoted(self.address)}; give the address that "
@@ -76,14 +77,14 @@ class Cluster:
             return self._client
 
 
-class _Parcel:
+class _OpaqueArguments:
     """Keeps Dask from searching the arguments for tasks of its own."""
 
     def __init__(self, arguments: tuple[object, ...]) -> None:
         self.arguments = arguments
 
 
-class _Cancellation(CancelToken):
+class _WorkerToken(CancelToken):
     """Dask cannot interrupt a task, but it marks one that nobody waits for any more."""
 
     def __init__(self) -> None:
@@ -101,10 +102,10 @@ class _Cancellation(CancelToken):
         return super().cancelled
 
 
-def _with_token(function: Callable[..., T], parcel: _Parcel) -> T:
-    token = _Cancellation()
-    result = function(*parcel.arguments, token)
-    if token.flag[0]:  # should the task be wanted again after all, half a result must not pass for it
+def _with_token(function: Callable[..., T], opaque: _OpaqueArguments) -> T:
+    token = _WorkerToken()
+    result = function(*opaque.arguments, token)
+    if token.flag[0]:  # Should the task be wanted again after all, half a result must not pass for it.
         from distributed import Reschedule
 
         raise Reschedule

@@ -1,6 +1,6 @@
 """Tells a game that ignores its seed, whose matches are all copies, from one that is only lopsided.
 
-A lopsided game shows its luck somewhere: between equals, at the end of a slider, or on the way from one
+A lopsided game varies with its seed somewhere: between equals, at the end of a slider, or on the way from one
 result to another.
 """
 
@@ -17,23 +17,27 @@ from workbench.model.parameters import Ranged
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Settings, Values
 
-# The different results under one setting, each with its seating.
-Results = frozenset[tuple[int, Hashable]]
-Play = Callable[[Sequence[Matchup], range], list[Results]]
+# These are the different results under one setting, each with its seating.
+DistinctResults = frozenset[tuple[int, Hashable]]
+Play = Callable[[Sequence[Matchup], range], list[DistinctResults]]
 
-_FIRST_MATCHES, _FEW_MATCHES = 16, 4
-_MOST_PARAMETERS = 8  # of each side and of the rules, that are tried one at a time
-_MOST_BOUNDARIES, _NARROWINGS, _PARTS = 3, 3, 8
-# Luck may be rare, so a game gets at least so many matches to show it, and more if they are quick.
-_LEAST_MATCHES, _MOST_MATCHES, _PATIENCE_SECONDS = 500, 10_000, 5
+_FIRST_MATCHES = 16
+_FEW_MATCHES = 4
+_MOST_PARAMETERS = 8  # So many of each side's, and of the rules, are tried one at a time.
+_MOST_BOUNDARIES = 3
+_NARROWINGS = 3
+_STEPS = 8
+# Variation may be rare, so a game gets at least so many matches to show it, and more if they are quick.
+_LEAST_MATCHES, _MOST_MATCHES = 500, 10_000
+_PATIENCE_SECONDS = 5
 
 
 class _VariedError(Exception):
     """Two seeds gave different results, which ends the search."""
 
 
-def shows_luck(job: Job, play: Play, may_draw: bool) -> bool:
-    """Whether some seeds give different results. It raises a GameError if the game ignores its seed.
+def uses_seed(job: Job, play: Play, may_draw: bool) -> bool:
+    """Tells whether some seeds give different results. Raises a GameError if the game ignores its seed.
 
     If nothing at all changes the result, a game that `may_draw` unseen is given the benefit of the doubt.
     """
@@ -52,7 +56,7 @@ def shows_luck(job: Job, play: Play, may_draw: bool) -> bool:
     )
 
 
-def varies(results: Results) -> bool:
+def _varies(results: DistinctResults) -> bool:
     return len(results) > len({seating for seating, _ in results})
 
 
@@ -60,13 +64,14 @@ class _Search:
     def __init__(self, play: Play) -> None:
         self.matches = 0
         self._play = play
-        self._results: dict[Matchup, Results] = {}
+        self._results: dict[Matchup, DistinctResults] = {}
 
     def find_boundaries(self, matchup: Matchup) -> list[tuple[Matchup, Matchup]]:
-        """Pairs of settings that are nearly the same, and yet give different results."""
+        """Finds pairs of settings that are nearly the same, and yet give different results."""
         mirror = [matchup.with_player(1, matchup.players[0])] if matchup.game.symmetric else []
         self._try([matchup, *mirror, usual_matchup(matchup.game)], _FIRST_MATCHES)
-        self._try(others := list(_at_the_ends(matchup)), _FEW_MATCHES)
+        others = list(_at_the_ends(matchup))
+        self._try(others, _FEW_MATCHES)
         pairs = [(matchup, other) for other in others if self._differ(matchup, other)][:_MOST_BOUNDARIES]
         for _ in range(_NARROWINGS):
             paths = [list(_between(*pair)) for pair in pairs]
@@ -83,7 +88,7 @@ class _Search:
         return next((pair for pair in pairwise(path) if self._differ(*pair)), (path[0], path[-1]))
 
     def _differ(self, one: Matchup, other: Matchup) -> bool:
-        return varies(self._results[one] | self._results[other])
+        return _varies(self._results[one] | self._results[other])
 
     def _try(self, matchups: list[Matchup], count: int) -> None:
         matchups = list(dict.fromkeys(matchups))
@@ -91,24 +96,23 @@ class _Search:
         self.matches += count * len(matchups)
         for matchup, results in zip(matchups, played, strict=True):
             self._results[matchup] = results | self._results.get(matchup, frozenset())
-            if varies(self._results[matchup]):
+            if _varies(self._results[matchup]):
                 raise _VariedError
 
 
 def _matchup_of(job: Job) -> Matchup:
-    """For a tournament, that of its first pair."""
-    matchup, tournament = job.matchup, job.tournament
-    if not tournament:
-        return matchup
+    """For a tournament, this is the matchup of its first pair."""
+    if not (tournament := job.tournament):
+        return job.matchup
     a, b = (
         player.changed({tournament.parameter: tournament.weights[entrant].tolist()})
-        for player, entrant in zip(matchup.players, tournament.pairs[0], strict=True)
+        for player, entrant in zip(job.matchup.players, tournament.pairs[0], strict=True)
     )
-    return replace(matchup, players=(a, b))
+    return replace(job.matchup, players=(a, b))
 
 
 def _groups(matchup: Matchup) -> list[tuple[type[Settings], Values]]:
-    """The parameters of A, those of B, and the rules."""
+    """Lists the parameters of A, those of B, and the rules."""
     players = [(player.brain.params, player.params) for player in matchup.players]
     return [*players, (matchup.game.rules, matchup.rules)]
 
@@ -120,7 +124,7 @@ def _with_group(matchup: Matchup, group: int, values: Values) -> Matchup:
 
 
 def _at_the_ends(matchup: Matchup) -> Iterator[Matchup]:
-    """Some parameters alone at an end of their sliders, then all of a group, and then both players'."""
+    """Puts some parameters alone at an end of their sliders, then all of a group, and then both players'."""
     groups = _groups(matchup)
     for group, (settings, values) in enumerate(groups):
         for name, parameter in islice(settings.parameters().items(), _MOST_PARAMETERS):
@@ -140,14 +144,14 @@ def _corners(settings: type[Settings]) -> Iterator[Values]:
 
 
 def _between(one: Matchup, other: Matchup) -> Iterator[Matchup]:
-    """Even steps from one to the other, in those parameters that are numbers."""
+    """Yields even steps from one to the other, in those parameters that are numbers."""
     yield one
-    for part in range(1, _PARTS):
+    for part in range(1, _STEPS):
         with suppress(InputError):
             step = one
             for group, (settings, start) in enumerate(_groups(one)):
                 end = _groups(other)[group][1]
-                step = _with_group(step, group, _blend(settings, start, end, part / _PARTS))
+                step = _with_group(step, group, _blend(settings, start, end, part / _STEPS))
             yield step
     yield other
 

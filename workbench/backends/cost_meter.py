@@ -26,7 +26,7 @@ class CostMeter:
             self._totals[brains] = kept * earlier_seconds + seconds, kept * earlier_matches + matches
 
     def seconds(self, matchup: Matchup) -> float | None:
-        """The time that one worker takes for a match, or None until enough have been played to tell."""
+        """Returns the time that one worker takes for a match, or None until enough have been played."""
         seconds, matches = self._totals.get(matchup.brains, (0, 0))
         is_known = matches >= _ENOUGH_MATCHES or (matches and seconds >= _ENOUGH_SECONDS)
         return seconds / matches if is_known else None

@@ -1,4 +1,4 @@
-"""Settings at the ends of their ranges, for any game."""
+"""Finds settings at the ends of their ranges, for any game."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ _STEPS_BACK = 40
 
 
 def ends(parameter: Parameter[Any], usual: bool = False) -> list[Value]:
-    """Those of its slider if `usual`, else of all that it allows."""
+    """Returns the ends of its slider if `usual`, and otherwise of all that it allows."""
     match parameter:
         case Ranged():
             return list(parameter.track if usual else (parameter.low, parameter.high))
@@ -27,16 +27,14 @@ def ends(parameter: Parameter[Any], usual: bool = False) -> list[Value]:
             return [parameter.read({option: 1}) for option in parameter.options]
         case Weights():
             largest = [LARGEST_WEIGHT] * parameter.length(parameter.most_units)
-            return [
-                parameter.default,
-                parameter.read([-each for each in parameter.default] if usual else largest),
-            ]
+            negated = [-each for each in parameter.default]
+            return [parameter.default, parameter.read(negated if usual else largest)]
     assert isinstance(parameter, Choice)
     return list(parameter.options)
 
 
 def towards(settings: type[Settings], values: Values, name: str, end: Value) -> Values:
-    """`values` with one moved to `end`, or as far towards it as the others allow."""
+    """Moves one of the `values` to `end`, or as far towards it as the others allow."""
     for _ in range(_STEPS_BACK):
         try:
             return settings.moved(values, name, end)
@@ -48,8 +46,9 @@ def towards(settings: type[Settings], values: Values, name: str, end: Value) -> 
 
 
 def extreme_values(settings: type[Settings]) -> Iterator[Values]:
-    """Each parameter alone at each end, then all of them at their first end, and at their last."""
-    defaults, parameters = settings.defaults(), settings.parameters()
+    """Puts each parameter alone at each end, then all of them at their first end, and at their last."""
+    defaults = settings.defaults()
+    parameters = settings.parameters()
     for name, parameter in parameters.items():
         yield from (towards(settings, defaults, name, end) for end in ends(parameter))
     for which in 0, -1:
@@ -60,7 +59,7 @@ def extreme_values(settings: type[Settings]) -> Iterator[Values]:
 
 
 def usual_matchup(game: Game, brain: Brain | None = None) -> Matchup:
-    """All at their defaults, with this brain on its side."""
+    """Returns the matchup of all the defaults, with this brain on its side."""
     a, b = (Behaviour.of(game.role(side).brains[0]) for side in range(2))
     usual = Matchup(game, (a, b), game.rules.defaults())
     return usual.with_player(game.side_of(brain), Behaviour.of(brain)) if brain else usual
@@ -72,17 +71,19 @@ def usual_setup(game: Game, brain: Brain | None = None) -> Setup:
 
 
 def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:
-    """Each of these brains at the limits of its parameters, and at those of the rules."""
-    found, all_rules = list[Matchup](), list(extreme_values(game.rules))
+    """Puts each of these brains at the limits of its parameters, and at those of the rules."""
+    found = list[Matchup]()
+    all_rules = list(extreme_values(game.rules))
     for brain in brains:
-        usual, side = usual_matchup(game, brain), game.side_of(brain)
+        usual = usual_matchup(game, brain)
+        side = game.side_of(brain)
         found += (usual.with_player(side, Behaviour(brain, each)) for each in extreme_values(brain.params))
         found += (replace(usual, rules=rules) for rules in all_rules)
     return list(dict.fromkeys(found))
 
 
 def as_options(matchup: Matchup) -> str:
-    """How it differs from the usual one, as `run` would be told."""
+    """Says how it differs from the usual matchup, in the options of `run`."""
     changes = {}
     for side, player in enumerate(matchup.players):
         if player.brain is not matchup.game.role(side).brains[0]:

@@ -18,8 +18,8 @@ from workbench.model.errors import InputError, located
 from workbench.model.game import Game, Origin
 
 _loading = threading.RLock()
-_neighbours: set[str] = set()  # the user's own modules that game files have imported
-_last_run: dict[Path, Game] = {}  # what each file declared when it was last run
+_neighbours: set[str] = set()  # These are the user's own modules that game files have imported.
+_last_run: dict[Path, Game] = {}  # Each file has the game that it declared when it was last run.
 
 
 @cache
@@ -33,17 +33,17 @@ def installed() -> dict[str, EntryPoint]:
 
 
 def default_game() -> str:
-    """That of a file that names none."""
+    """Returns the game of a file that names none."""
     return next(iter(installed()))
 
 
 def reference_to(game: Game) -> str:
-    """What another process loads it by."""
+    """Returns what another process loads the game by."""
     return str(game.origin.path) if game.origin else game.name
 
 
 def load_game(reference: str) -> Game:
-    """An installed game's name, or the path of a file, which is run again only if it has changed."""
+    """Takes an installed game's name, or the path of a file, which is run again only if it has changed."""
     if reference in installed():
         return _import(installed()[reference])
     path = Path(reference).resolve()
@@ -90,14 +90,16 @@ def _run_file(path: Path) -> Game:
     module.__file__ = str(path)
     for name in _neighbours:
         sys.modules.pop(name, None)
-    known, bytecode_off = set(sys.modules), sys.dont_write_bytecode
-    sys.modules[module.__name__], sys.dont_write_bytecode = module, True  # it would miss a quick edit
+    known = set(sys.modules)
+    bytecode_off = sys.dont_write_bytecode
+    sys.modules[module.__name__] = module
+    sys.dont_write_bytecode = True  # Cached bytecode would miss a quick edit.
     sys.path.insert(0, str(path.parent))
     opened = OpenedFiles()
     try:
         with located(path):
             source = _read(path)
-        with opened.watching(), redirect_stdout(sys.stderr):  # a library's greeting must not get into JSON
+        with opened.watching(), redirect_stdout(sys.stderr):  # A library's greeting must not get into JSON.
             exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(in_plain_words(error, path)) from None
@@ -111,7 +113,8 @@ def _run_file(path: Path) -> Game:
     # An external game may well write its own data as it plays, so its workers keep track of that.
     data = [] if game.can.change_unseen else [file for file, stamp in opened.take_new().items() if stamp]
     origin = origin_of(path, [*imported.values(), *data])
-    return replace(game, origin=origin) if _read(path) == source else _run_file(path)  # saved meanwhile
+    was_saved_meanwhile = _read(path) != source
+    return _run_file(path) if was_saved_meanwhile else replace(game, origin=origin)
 
 
 def _read(path: Path) -> bytes:
@@ -122,7 +125,7 @@ def _read(path: Path) -> bytes:
 
 
 def _own_modules(names: Iterable[str]) -> dict[str, Path]:
-    """With their files. A package with compiled parts is left out, since it cannot be imported twice."""
+    """A package with compiled parts is left out, since it cannot be imported twice."""
     files = {name: file for name in names if (file := own_file_of(sys.modules.get(name)))}
     compiled = {name.partition(".")[0] for name, file in files.items() if file.suffix != ".py"}
     return {name: file.resolve() for name, file in files.items() if name.partition(".")[0] not in compiled}

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -26,9 +26,9 @@ def stamp_of(file: Path) -> Stamp:
 
 
 def own_file_of(module: object) -> Path | None:
-    """None for a library's."""
+    """Returns None for a library's module."""
     with suppress(AttributeError, TypeError):
-        file = Path(object.__getattribute__(module, "__file__")).absolute()  # which wakes no lazy module
+        file = Path(object.__getattribute__(module, "__file__")).absolute()  # This wakes no lazy module.
         return None if _is_library(file) else file
     return None
 
@@ -41,9 +41,18 @@ class OpenedFiles:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """This thread's calls of `open`. An audit hook could not be removed, and would slow `deepcopy`."""
+        """Wraps `open` for this thread. An audit hook could not be removed, and would slow `deepcopy`."""
         real = open
-        wrapped: Any = partial(self._open, real, threading.current_thread())
+        thread = threading.current_thread()
+
+        def watched(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:
+            if thread is threading.current_thread():
+                with suppress(TypeError, ValueError, OSError):  # The file may be a descriptor.
+                    self._note(Path(os.fsdecode(file)).absolute(), mode)
+            return real(file, mode, *more, **named)
+
+        # A plain function would turn into a method in a class that keeps it as an attribute.
+        wrapped: Any = partial(watched)
         builtins.open = io.open = wrapped
         try:
             yield
@@ -51,7 +60,7 @@ class OpenedFiles:
             builtins.open = io.open = real
 
     def take_new(self) -> dict[Path, Stamp]:
-        """Each with its stamp when it was first read, or with None if it has been written."""
+        """Each file has its stamp from when it was first read, or None if it has been written."""
         if len(sys.modules) != len(self._modules):
             modules = sys.modules.copy()
             for file in filter(None, (own_file_of(modules[name]) for name in modules.keys() - self._modules)):
@@ -60,28 +69,13 @@ class OpenedFiles:
         new, self._new = self._new, {}
         return new
 
-    def _open(
-        self,
-        real: Callable[..., Any],
-        thread: object,
-        /,
-        file: Any,
-        mode: str = "r",
-        *more: Any,
-        **named: Any,
-    ) -> Any:
-        if thread is threading.current_thread():
-            with suppress(TypeError, ValueError, OSError):  # such as for a descriptor
-                self._note(Path(os.fsdecode(file)).absolute(), mode)
-        return real(file, mode, *more, **named)
-
     def _note(self, file: Path, mode: str) -> None:
         if not set(mode) <= set("rbt"):
             if self._known.get(file, True):
                 self._known[file] = self._new[file] = None
         elif file not in self._known and not _is_library(file):
             stamp = stamp_of(file)
-            if stamp and stamp[0]:  # devices and the files in /proc have no size
+            if stamp and stamp[0]:  # Devices and the files in /proc have no size.
                 self._known[file] = self._new[file] = stamp
 
 

@@ -32,13 +32,8 @@ else:
 
         It removes the `scratch` folder too, which we then could not.
         """
-        watch = [
-            "/bin/sh",
-            "-c",
-            'read line; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0',
-            "guard",
-            str(scratch or ""),
-        ]
+        script = 'read line; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0'
+        watch = ["/bin/sh", "-c", script, "guard", str(scratch or "")]
         with (
             subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0) as guard,
             subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=guard.pid, **options) as child,

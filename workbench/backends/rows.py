@@ -10,29 +10,28 @@ from numpy.typing import NDArray
 from workbench.backends.compiled.layout import DRAW, DeathRow, Records, match_dtype
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
-from workbench.model.memos import remembered
-from workbench.model.records import Record, dtype_of, item_names
+from workbench.model.records import columns_of, dtype_of
 from workbench.model.stepped import SteppedGame, stepped
 
 
 @dataclass(frozen=True)
 class Rows:
     job: Job
-    outcomes: Records  # an `Outcome` for each match
-    stock_ticks: NDArray[np.int32]  # the length of each stock
-    deaths: Records  # a `DeathRow` for each death
-    failures: tuple[Failure, ...] = ()  # the job's matches that have no outcome
+    outcomes: Records  # Each match has a `MatchOutcome`.
+    stock_ticks: NDArray[np.int32]  # It holds the length of each stock.
+    deaths: Records  # Each death has a `DeathRow`.
+    failures: tuple[Failure, ...] = ()  # These matches have no outcome.
 
     @property
     def numbers(self) -> NDArray[np.int64]:
-        """For each outcome, its match."""
+        """Returns the number of each outcome's match."""
         matches = self.job.matches
         numbers = np.arange(matches.start, matches.stop)
         return np.setdiff1d(numbers, [each.match for each in self.failures]) if self.failures else numbers
 
     @property
     def first_stocks(self) -> NDArray[Any]:
-        """For each match, the position of its first stock."""
+        """Returns the index of each match's first stock."""
         first: NDArray[Any] = self.outcomes["stocks"].cumsum() - self.outcomes["stocks"]
         return first
 
@@ -40,12 +39,10 @@ class Rows:
         scores = self.outcomes["scores"]
         base = int(scores.max()) + 1
         codes, counts = np.unique(scores[:, 0] * base + scores[:, 1], return_counts=True)
-        return Counter(
-            {divmod(code, base): n for code, n in zip(codes.tolist(), counts.tolist(), strict=True)}
-        )
+        return Counter({divmod(int(code), base): int(n) for code, n in zip(codes, counts, strict=True)})
 
     def totals(self, side: int) -> dict[str, NDArray[Any]]:
-        """For each match, every total that a metric of this side may name."""
+        """Returns, for each match, every total that a metric of this side may name."""
         return self._common_totals(side) | self.tallies(side)
 
     def totals_of_first(self, side: int) -> dict[str, float]:
@@ -65,25 +62,13 @@ class Rows:
         }
 
     def tallies(self, side: int) -> dict[str, NDArray[Any]]:
-        """An array such as `damage` gives a total for each item, such as `damage_ladybug`."""
-        tallies, places = self.outcomes["tallies"][:, side], _places(stepped(self.job.matchup.game).tally)
-        return {total: tallies[field][index] for total, (field, index) in places.items()}
-
-
-@remembered
-def _places(tally: type[Record]) -> dict[str, tuple[str, Any]]:
-    """For each total, its field and the index of its column there."""
-    places: dict[str, tuple[str, Any]] = {}
-    for name, field in tally.fields().items():
-        if items := item_names(field):
-            places |= {f"{name}_{item}": (name, np.s_[:, n]) for n, item in enumerate(items)}
-        else:
-            places[name] = name, np.s_[:]
-    return places
+        tallies = self.outcomes["tallies"][:, side]
+        columns = columns_of(stepped(self.job.matchup.game).tally)
+        return {total: tallies[field][index] for total, (field, index) in columns.items()}
 
 
 def empty_rows(game: SteppedGame, matches: int, max_stocks: int) -> tuple[Records, Records, Records]:
-    """Room for the outcomes, stocks and deaths of the longest matches possible."""
+    """Makes room for the outcomes, stocks and deaths of the longest matches possible."""
     return (
         np.empty(matches, match_dtype(game)["outcome"]),
         np.empty(matches * max_stocks, np.int32),

@@ -13,27 +13,28 @@ from workbench.backends.external.result_store import resumable
 
 T = TypeVar("T")
 
-_NICENESS = 10  # so that the caller, often a window, gets a core whenever it wants one
-_LEAST_REST = 0.25  # seconds between the analyses of results that are being watched
-_REST_PER_ANALYSIS = 8  # so that analysing a large one leaves most of the time to its matches
+_NICENESS = 10  # The caller, often a window, gets a core whenever it wants one.
+_SECONDS_BETWEEN_ANALYSES = 0.25
+_REST_PER_ANALYSIS = 8  # Analysing a large result must leave most of the time to its matches.
 
 
 def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
-    """The first, the last and a few a second between. Each is analysed, so that showing it costs little."""
-    due, unseen = 0.0, []
+    """Yields the first, the last and a few a second between. Each is analysed, so showing it costs little."""
+    due = 0.0
+    unseen = []
     for result in results:
         unseen = [result]
         if (began := time.monotonic()) >= due:
             analyse(result)
             yield unseen.pop()
-            due = began + max(_LEAST_REST, _REST_PER_ANALYSIS * (time.monotonic() - began))
+            due = began + max(_SECONDS_BETWEEN_ANALYSES, _REST_PER_ANALYSIS * (time.monotonic() - began))
     for result in unseen:
         analyse(result)
         yield result
 
 
 class Task(Generic[T]):
-    """Work on a thread of its own, which starts at once. Any thread may read `latest` and `error`."""
+    """It starts work at once, on a thread of its own. Any thread may read `latest` and `error`."""
 
     def __init__(self, work: Callable[["Task[T]"], object], earlier: T | None = None, daemon: bool = False):
         """`work` is given this task, to report to. A `daemon` is abandoned when the program ends."""
@@ -93,7 +94,7 @@ def last_of(results: Iterable[T], progress: Callable[[T], object] | None) -> T:
 
 
 def best_so_far(latest: T, states: Generator[T, None, None], progress: Callable[[T], object] | None) -> T:
-    """The last of the states after `latest`. Ctrl+C ends the search, and loses nothing."""
+    """Returns the last of the states after `latest`. Ctrl+C ends the search, and loses nothing."""
     with suppress(KeyboardInterrupt), resumable(), closing(states):
         for state in states:
             latest = state

@@ -1,4 +1,4 @@
-"""Who plays the matches, and what they have played."""
+"""The workers that play matches, with the results that they have cached and the costs that they measured."""
 
 import copy
 import os
@@ -6,8 +6,10 @@ from typing import Self
 
 from workbench.backends.cluster import Cluster
 from workbench.backends.cost_meter import CostMeter
-from workbench.backends.external.result_cache import Ledgers
+from workbench.backends.external.result_cache import ResultCache, ResultCaches
+from workbench.model.external import ExternalGame
 from workbench.model.failures import Failures
+from workbench.model.game import Game
 from workbench.model.parameters import Whole
 
 WORKERS = Whole(1, 1, 256).named("workers")
@@ -18,10 +20,14 @@ def usable_cores() -> int:
 
 
 class Workers:
-    """`count` of them on this machine, or those of a Dask `scheduler`.
+    """Workers play the matches, on this machine or on a cluster.
 
     They reuse their results of an external game, and those of interrupted work, once a sample has repeated.
-    With `resume` they also reuse those of work that was finished.
+
+    Args:
+        count: How many play at once on this machine. By default there is one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then play the matches.
+        resume: Whether to reuse the results of work that was finished, too.
     """
 
     def __init__(
@@ -30,7 +36,7 @@ class Workers:
         self.count: int = usable_cores() if count is None else WORKERS.read(count)
         self.cluster = Cluster(scheduler) if scheduler else None
         self.resume = resume
-        self.ledgers = Ledgers(resume)
+        self.ledgers = ResultCaches(resume)
         self.costs = CostMeter()
 
     @classmethod
@@ -45,24 +51,41 @@ class Workers:
 
     @property
     def failures(self) -> Failures:
-        """Of all the matches that they were given."""
+        """Returns the failures among all the matches that they were given."""
         return self.ledgers.failures
 
     @property
     def reused(self) -> int:
-        """How many kept results have stood in for matches."""
-        return sum(ledger.reused for ledger in list(self.ledgers.by_game.values()))
+        """Returns how many cached results have stood in for matches."""
+        return sum(cache.reused for cache in list(self.ledgers.by_game.values()))
 
     @property
-    def lanes(self) -> int:
-        """How many blocks to have in play. A cluster gets spare ones, which cover the time in transit."""
+    def concurrency(self) -> int:
+        """Returns how many blocks to play at once. A cluster gets spare ones, to cover their transit."""
         return 2 * self.cluster.threads() if self.cluster else self.count
 
     def at_most(self, count: int) -> Self:
-        """Some of the same workers."""
+        """Returns some of the same workers, which share their caches and costs with the rest."""
         fewer = copy.copy(self)
         fewer.count = max(1, min(count, self.count))
         return fewer
+
+    def cache_of(self, game: ExternalGame) -> ResultCache:
+        return self.ledgers.of(game)
+
+    def has_cache(self, game: Game | None = None) -> bool:
+        """Tells whether they have played this external game, or without one, any."""
+        return game in self.ledgers.by_game if game else bool(self.ledgers.by_game)
+
+    def can_reuse(self, game: Game) -> bool:
+        """Tells whether the game's results may be reused, as far as they know."""
+        cache = self.ledgers.by_game.get(game)
+        return cache is None or cache.can_reuse
+
+    def has_noticed_change(self, game: Game) -> bool:
+        """Tells whether the game has changed since they first played it, although its sources have not."""
+        cache = self.ledgers.by_game.get(game)
+        return cache is not None and bool(cache.changes or cache.read_files.changed())
 
     def close(self) -> None:
         if self.cluster:

@@ -13,7 +13,7 @@ _LAST = re.compile(
 
 
 def stamped(text: str, origin: str) -> str:
-    """With its checksum filled in: one part for the text with its `origin`, and one for the text alone."""
+    """Fills in the checksum, which has one part for the text with its `origin` and one for the text alone."""
     parts = _LAST.fullmatch(text)
     assert parts is not None
     return f"{parts['before']}{_digest(parts, origin)[:12]}-{_digest(parts)[:6]}{parts['after']}"
@@ -26,7 +26,7 @@ def is_intact(text: str, origin: str) -> bool:
 
 
 def is_unedited(text: str) -> bool:
-    """Whatever its origin."""
+    """Checks the text alone, whatever its origin."""
     parts = _LAST.fullmatch(text)
     return parts is not None and parts["own"] == _digest(parts)[:6]
 
@@ -37,4 +37,4 @@ def is_stamped(text: str) -> bool:
 
 def _digest(parts: re.Match[str], *origin: str) -> str:
     signed = "\0".join([*origin, parts["before"], parts["after"]])
-    return hashlib.sha256(signed.encode(errors="replace")).hexdigest()  # a file's name may not be UTF-8
+    return hashlib.sha256(signed.encode(errors="replace")).hexdigest()  # A file's name may not be UTF-8.

@@ -8,29 +8,29 @@ from typing import Any, Self
 
 
 class InputError(ValueError):
-    """Bad input. The message names what is wrong and what would be right."""
+    """The input is bad. The message names what is wrong and what would be right."""
 
 
 class MistakeError(InputError):
-    """A mistake in a game's code. The message says where."""
+    """There is a mistake in a game's code. The message says where."""
 
-    line = 0  # if it is known
+    line = 0  # It stays 0 if the line is not known.
 
     @classmethod
     def at(cls, file: str, line: int, what: str) -> Self:
         linecache.checkcache(file)
-        error = cls(
-            f"{file}, line {line}: {what}: {linecache.getline(file, line).strip()}".removesuffix(": ")
-        )
+        code = linecache.getline(file, line).strip()
+        error = cls(f"{file}, line {line}: {what}: {code}".removesuffix(": "))
         error.line = line
         return error
 
     @classmethod
     def of(cls, function: Callable[..., Any], what: str) -> Self:
-        """At its `def`."""
+        """Places the mistake at the function's `def`."""
         if not inspect.isfunction(function):
             return cls(what)
-        file, line = function.__code__.co_filename, function.__code__.co_firstlineno
+        file = function.__code__.co_filename
+        line = function.__code__.co_firstlineno
         linecache.checkcache(file)
         while linecache.getline(file, line).lstrip().startswith("@"):
             line += 1
@@ -42,12 +42,12 @@ class GameError(Exception):
 
 
 class GameChangedError(GameError):
-    """Its files are no longer those of the version that was being played."""
+    """The game is no longer the version that was being played."""
 
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
-    """Say where bad input came from: a file, an option or a key."""
+    """Says where bad input came from: a file, an option or a key."""
     try:
         yield
     except InputError as error:
@@ -55,11 +55,11 @@ def located(place: object) -> Iterator[None]:
 
 
 def explained(error: BaseException) -> str:
-    """Ours speak for themselves. Any other needs its type."""
+    """Our own errors speak for themselves. Any other needs its type."""
     return str(error) if isinstance(error, InputError | GameError) else f"{type(error).__name__}: {error}"
 
 
 def quoted(value: object) -> str:
-    """A user's value as it appears in a message: on one line, and short."""
+    """Shows a user's value as it appears in a message: on one line, and short."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."

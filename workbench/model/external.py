@@ -4,6 +4,8 @@ import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from workbench.model.costs import Cost
@@ -15,7 +17,7 @@ from workbench.model.parameters import Mix, Order
 from workbench.model.plots import Plot, StockLengths, WinRate
 from workbench.model.settings import Settings
 
-REPORTED = "reported."  # before the name of a game's own total, which may be "points" or any other
+REPORTED = "reported."  # It prefixes a game's own total, which may be named "points" like one of ours.
 
 _OFFERED = "players", "rules", "seed", "sketch"
 _LONGEST_TIMEOUT = 86_400
@@ -34,7 +36,7 @@ class ExternalRole(Role):
 
     @property
     def totals(self) -> list[str]:
-        """Those that the game must report for this role."""
+        """Lists the totals that the game must report for this role."""
         named = (total for metric in self.own_metrics for total in (metric.count, metric.per))
         return [total.removeprefix(REPORTED) for total in dict.fromkeys(named) if total.startswith(REPORTED)]
 
@@ -42,9 +44,17 @@ class ExternalRole(Role):
 def role_of(
     params: type[Settings], metrics: Iterable[Metric] = (), name: str = "player", help: str = ""
 ) -> ExternalRole:
-    """A kind of player in a game that plays by itself. Its one brain has the role's name."""
+    """Declares a kind of player in a game that plays by itself.
+
+    Args:
+        params: The class that declares the player's parameters.
+        metrics: What the game reports about the player, besides the score.
+        name: The name of the role, and of its one brain.
+        help: What the window says about that brain.
+    """
     require_name(name, "a role's name")
-    taken, own = {plain(metric.name) for metric in ExternalRole.common_metrics}, []
+    taken = {plain(metric.name) for metric in ExternalRole.common_metrics}
+    own = []
     for metric in metrics:
         for each in metric.name, metric.count, metric.per:
             require_name(each, "a metric's name")
@@ -65,21 +75,18 @@ class ExternalGame(Game):
     assumed_cost: ClassVar[Cost] = Cost.HIGH
 
     roles: tuple[ExternalRole] | tuple[ExternalRole, ExternalRole]
-    timeout_seconds: float = 60  # for one match
-    sources: tuple[str, ...] = ()  # patterns of the files that decide how it plays
+    timeout_seconds: float = 60  # The limit is for one match.
+    sources: tuple[str, ...] = ()  # These patterns match the files that decide how it plays.
 
-    tick_rate: int = 20  # only the grain of the histogram of lengths
+    tick_rate: int = 20  # It only sets the resolution of the histogram of lengths.
     plots: tuple[Plot, ...] = (WinRate(), StockLengths(title="Match length", counted="Matches"))
-    headline: tuple[str, ...] = ()  # by default, the win rate and the first of its own metrics
+    headline: tuple[str, ...] = ()  # By default it is the win rate and the first of its own metrics.
 
     def __post_init__(self) -> None:
-        second = [*(metric.name for role in self.roles[:1] for metric in role.own_metrics), "match_seconds"][
-            0
-        ]
-        object.__setattr__(self, "headline", self.headline or ("win_rate", second))
-        object.__setattr__(
-            self, "sources", (self.sources,) if isinstance(self.sources, str) else tuple(self.sources)
-        )
+        own = (metric.name for role in self.roles[:1] for metric in role.own_metrics)
+        object.__setattr__(self, "headline", self.headline or ("win_rate", next(own, "match_seconds")))
+        sources = (self.sources,) if isinstance(self.sources, str) else tuple(self.sources)
+        object.__setattr__(self, "sources", sources)
         if not 0 < self.timeout_seconds <= _LONGEST_TIMEOUT:
             raise InputError(f"timeout_seconds must be above 0, and at most {_LONGEST_TIMEOUT}")
         super().__post_init__()
@@ -89,14 +96,14 @@ class ExternalGame(Game):
 
     @property
     def may_draw_unseen(self) -> bool:
-        """Whether it may use its seed in a way that only its results could show."""
+        """Tells whether it may use its seed in a way that only its results could show."""
         return True
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ProgramGame(ExternalGame):
     command: tuple[str, ...]
-    show: tuple[str, ...] = ()  # plays a match in the game's own window
+    show: tuple[str, ...] = ()  # This command plays a match in the game's own window.
 
     @property
     def can(self) -> Capabilities:
@@ -105,7 +112,7 @@ class ProgramGame(ExternalGame):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PythonGame(ExternalGame):
-    # Plays one match, and returns a result as a program would.
+    # It plays one match, and returns a result as a program would.
     play: Callable[..., Mapping[str, Any]]
 
     def __post_init__(self) -> None:
@@ -117,28 +124,25 @@ class PythonGame(ExternalGame):
                 f"play can take {', '.join(_OFFERED)} by name, and needs no other: {error}"
             ) from None
 
-    @property
+    @cached_property
     def can(self) -> Capabilities:
-        return Capabilities(be_watched=True, fail=True, change_unseen=True)
+        may_draw = "sketch" in self.arguments or _may_return_scenes(self.play)
+        return Capabilities(be_watched=may_draw, fail=True, change_unseen=True)
 
     @property
     def may_draw_unseen(self) -> bool:
         """Its draws from `random` and `numpy.random` are seen, so only the argument `seed` is in question."""
         if "seed" not in self.arguments:
             return False
-        if (
-            not inspect.isfunction(self.play)
-            or "seed" not in inspect.signature(self.play, follow_wrapped=False).parameters
-        ):
+        own_arguments = inspect.signature(self.play, follow_wrapped=False).parameters
+        if not inspect.isfunction(self.play) or "seed" not in own_arguments:
             return True
-        variables = (
-            step for step in dis.get_instructions(self.play) if step.opcode in dis.haslocal + dis.hasfree
-        )
-        return any("seed" in step.argrepr for step in variables)
+        steps = dis.get_instructions(self.play)
+        return any("seed" in step.argrepr for step in steps if step.opcode in dis.haslocal + dis.hasfree)
 
     @property
     def sequences(self) -> dict[str, list[object]]:
-        """The items of each mix and order. Jobs rely on their being in one order in every process."""
+        """Lists the items of each mix and order. Jobs rely on their being in one order in every process."""
         owners = {role.name: role.brains[0].params for role in self.roles} | {"rules": self.rules}
         return {
             f"{owner}.{name}": list(each.options if isinstance(each, Mix) else each.default)
@@ -149,14 +153,32 @@ class PythonGame(ExternalGame):
 
     @property
     def arguments(self) -> list[str]:
-        """Those that `play` takes."""
+        """Lists the arguments that `play` takes."""
         wanted = inspect.signature(self.play).parameters
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
         return [name for name in _OFFERED if takes_all or name in wanted]
 
 
+def _may_return_scenes(play: Callable[..., object]) -> bool:
+    """It cannot if each `return` spells out a dict whose keys are known, and it never names that key."""
+    if not inspect.isfunction(play) or "'scenes'" in repr(play.__code__.co_consts):
+        return True
+    for value, step in pairwise(dis.get_instructions(play)):
+        # If a sound result has only one key, that is "scores".
+        has_known_keys = value.opname == "BUILD_CONST_KEY_MAP" or (value.opname, value.arg) == (
+            "BUILD_MAP",
+            1,
+        )
+        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not has_known_keys):
+            return True
+    return False
+
+
 class Sketch:
-    """What is drawn before the first `frame` is the stage. A `look` is a `seat` or an `ink`."""
+    """A Python game draws its match on this, and it gathers the scenes that a program would report.
+
+    What is drawn before the first `frame` is the stage. A `look` is a `seat` or an `ink`.
+    """
 
     def __init__(self) -> None:
         self._items: list[dict[str, Any]] = []
@@ -166,7 +188,7 @@ class Sketch:
         self.scenes |= {"view": [left, top, right, bottom], "fps": fps}
 
     def frame(self) -> None:
-        """Begin the next one."""
+        """Begins the next frame."""
         self._items = []
         self.scenes["frames"].append(self._items)
 

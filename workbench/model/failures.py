@@ -8,7 +8,7 @@ from typing import Any, Self
 
 ALLOWED_FOR = "Intervals and verdicts allow for whatever they would have given."
 
-_KEPT = 20
+_KEPT_OF_EACH_KIND = 20
 
 
 class FailureKind(StrEnum):
@@ -20,7 +20,7 @@ class FailureKind(StrEnum):
     ABANDONED = "abandoned"
 
 
-_TOLD = {
+_WORDING = {
     FailureKind.CRASH: "crashed",
     FailureKind.HANG: "hung",
     FailureKind.MISSING: "gave no result",
@@ -34,49 +34,51 @@ _TOLD = {
 class Failure:
     kind: FailureKind
     reason: str
-    output: str = ""  # the end of what the game printed
+    output: str = ""  # This is the end of what the game printed.
     match: int = 0
-    job: str = "{}"  # the line that the game was given
-    seed: int = 0  # in that line
+    job: str = "{}"  # This is the line that the game was given.
+    seed: int = 0
 
     def __str__(self) -> str:
-        return f"Match {self.match}, seed {self.seed}, {_TOLD[self.kind]}: {self.reason}"
+        return f"Match {self.match}, seed {self.seed}, {_WORDING[self.kind]}: {self.reason}"
 
     @property
-    def with_last_words(self) -> str:
-        """For where there is room for one line."""
+    def with_last_output(self) -> str:
+        """Says it all in one line."""
         last = self.output.rpartition("\n")[2][:300]
         return f"{self}. Its last output: {last}" if last and last not in self.reason else str(self)
 
     @property
     def report(self) -> str:
-        """All that is needed to bring it about again."""
+        """Says all that is needed to bring it about again."""
         return "\n".join(filter(None, [str(self), f"Job: {self.job}", self.output]))
 
 
 @dataclass(frozen=True)
 class Failures:
     counts: Counter[FailureKind] = field(default_factory=Counter)
-    first: tuple[Failure, ...] = ()  # of each kind
+    first: tuple[Failure, ...] = ()  # The first few of each kind are kept.
 
     @classmethod
     def of(cls, failures: Iterable[Failure]) -> Self:
-        counts, first = Counter[FailureKind](), []
+        counts = Counter[FailureKind]()
+        first = []
         for failure in failures:
             counts[failure.kind] += 1
-            first += [failure] * (counts[failure.kind] <= _KEPT)
+            if counts[failure.kind] <= _KEPT_OF_EACH_KIND:
+                first.append(failure)
         return cls(counts, tuple(first))
 
     def __len__(self) -> int:
         return self.counts.total()
 
     def __add__(self, later: "Failures") -> "Failures":
-        return (
-            Failures(self.counts + later.counts, self.of(self.first + later.first).first) if later else self
-        )
+        if not later:
+            return self
+        return Failures(self.counts + later.counts, self.of(self.first + later.first).first)
 
     def __str__(self) -> str:
-        kinds = ", ".join(f"{count:,} {_TOLD[kind]}" for kind, count in self.counts.most_common())
+        kinds = ", ".join(f"{count:,} {_WORDING[kind]}" for kind, count in self.counts.most_common())
         return f"{len(self):,} {'match' if len(self) == 1 else 'matches'} failed: {kinds}"
 
     def to_dict(self) -> dict[str, Any]:

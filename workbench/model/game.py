@@ -15,8 +15,8 @@ from workbench.model.plots import FinalScores, Plot, StockLengths, WinRate
 from workbench.model.scenes import Stage
 from workbench.model.settings import MatchRules, Settings
 
-SIDES = ("a", "b")  # the AI being tuned, and its opponent
-LETTERS = ("A", "B")  # as people read them
+SIDES = ("a", "b")  # They are the AI being tuned, and its opponent.
+LETTERS = ("A", "B")  # People read the sides as these.
 
 
 def require_side(side: int) -> int:
@@ -27,23 +27,23 @@ def require_side(side: int) -> int:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Brain:
-    """An AI algorithm."""
+    """A brain is an AI algorithm."""
 
     name: str
     label: str
     help: str = ""
     params: type[Settings] = Settings
-    controls: Controls | None = None  # for the brain that stands for a person
+    controls: Controls | None = None  # Only the brain that stands for a person has them.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Role:
-    """A kind of player: its brains, and what is measured about it."""
+    """A role is a kind of player, with its brains and what is measured about it."""
 
     common_metrics: ClassVar[tuple[Metric, ...]] = COMMON_METRICS
 
     name: str = "player"
-    brains: tuple[Brain, ...]  # the first is the default
+    brains: tuple[Brain, ...]  # The first is the default.
     person: Brain | None = None
     own_metrics: tuple[Metric, ...] = ()
 
@@ -58,20 +58,20 @@ class Role:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a user's game was loaded from."""
+    """It says where a user's game was loaded from."""
 
     path: Path
-    files: tuple[Path, ...]  # all that were read to declare it, `path` among them
-    digest: str  # of what those held at the time
+    files: tuple[Path, ...]  # These were read to declare it, and `path` is among them.
+    digest: str  # It is a hash of what they held at the time.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
-    """What a game can do. Features ask `game.can`, and only the backends ask what kind of game it is."""
+    """It says what a game can do. Features ask `game.can`, and only the backends ask what kind a game is."""
 
     # The workbench advances it tick by tick, so it has stocks, and a match can be changed midway.
     be_stepped: bool = False
-    be_watched: bool = False  # It may draw its matches as scenes.
+    be_watched: bool = False  # It may draw its matches as scenes. Only a match can show that it does.
     be_played: bool = False  # A person can take a side.
     open_window: bool = False  # It can show a match in a window of its own.
     fail: bool = False  # A match may crash or hang, and so give no result.
@@ -86,23 +86,23 @@ class Game:
     name: str
     title: str
     help: str = ""
-    version: int = 1  # raised whenever the same settings and seed would play differently
-    origin: Origin | None = None  # an installed game has none
+    version: int = 1  # It is raised whenever the same settings and seed would play differently.
+    origin: Origin | None = None  # An installed game has none.
     tick_rate: int = 60
-    # Whether it is known that no rare match outweighs many others, so that a few matches give intervals.
+    # If it is known that no rare match outweighs many others, a few matches give intervals.
     light_tails: bool = False
 
     # One role makes a symmetric game, whose sides swap seats every match. Two roles never swap.
     roles: tuple[Role] | tuple[Role, Role]
     rules: type[MatchRules] = MatchRules
-    causes: tuple[str, ...] = ()  # of death
+    causes: tuple[str, ...] = ()  # These are the causes of death.
     stage: Callable[[Any], Stage] = lambda rules: Stage(1, 1)
 
-    headline: tuple[str, ...] = ("win_rate", "stock_seconds")  # A's metrics that the window shows large
+    headline: tuple[str, ...] = ("win_rate", "stock_seconds")  # The window shows these of A's metrics large.
     plots: tuple[Plot, ...] = (WinRate(), StockLengths(), FinalScores())
-    presets: Path | None = None  # the folder of those shipped with the game
-    designs: Path | None = None  # likewise
-    opening: tuple[str, str] = ("default", "default")  # the presets that the window starts on
+    presets: Path | None = None  # These two folders hold what is shipped with the game.
+    designs: Path | None = None
+    opening: tuple[str, str] = ("default", "default")  # The window starts on these presets.
 
     def __post_init__(self) -> None:
         require_name(self.name, "a game's name")
@@ -122,7 +122,7 @@ class Game:
 
     @property
     def budgets(self) -> Budgets:
-        """The sizes that apply unless the user gives one. They are the same on every machine."""
+        """Returns the sizes that apply unless the user gives one. They are the same on every machine."""
         return self.assumed_cost.budgets
 
     @property
@@ -135,7 +135,7 @@ class Game:
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        """Those of either role."""
+        """Returns the metrics of both roles."""
         return self.role(0).metrics | self.role(1).metrics
 
     def answers_to(self, typed: str) -> bool:
@@ -145,7 +145,7 @@ class Game:
         return self.brains[find_name(name, self.brains, "brain")]
 
     def side_of(self, brain: Brain) -> int:
-        """The side that a brain can take. In a symmetric game it can take either, and this is 0."""
+        """Returns the side that a brain can take. In a symmetric game it can take either, and this is 0."""
         return int(brain not in self.role(0).all_brains)
 
     def role(self, side: int) -> Role:

@@ -1,4 +1,4 @@
-"""A job: all that decides a run of matches. Match k is a pure function of the matchup, the seed and k."""
+"""A job is all that decides a run of matches. Match k is a pure function of the matchup, seed and k."""
 
 import math
 from collections.abc import Mapping
@@ -34,7 +34,7 @@ class RunSettings(Settings):
 
 
 def enough_matches(precision: object) -> int | None:
-    """For any win rate to be known that well, with a quarter to spare. None if no precision is wanted."""
+    """Returns enough to know any win rate that well, with a quarter to spare, or None without a precision."""
     margin = RunSettings.read({"precision": precision})["precision"]
     return math.ceil(min(MAX_MATCHES, 1.2 / max(margin, 1e-6) ** 2)) if margin else None
 
@@ -47,12 +47,8 @@ def _stage(game: Game, rules: Values) -> Stage:
 @dataclass(frozen=True)
 class Matchup:
     game: Game
-    players: tuple[Behaviour, Behaviour]  # A and B
+    players: tuple[Behaviour, Behaviour]  # They are A and B.
     rules: Values
-
-    @property
-    def brains(self) -> frozenset[Brain]:
-        return frozenset(player.brain for player in self.players)
 
     def __post_init__(self) -> None:
         for side, player in enumerate(self.players):
@@ -65,6 +61,10 @@ class Matchup:
 
     def __hash__(self) -> int:
         return hash((self.game, self.players, frozenset(self.rules.items())))
+
+    @property
+    def brains(self) -> frozenset[Brain]:
+        return frozenset(player.brain for player in self.players)
 
     @cached_property
     def packed_rules(self) -> MatchRules:
@@ -81,11 +81,11 @@ class Matchup:
     def with_player(self, side: int, player: Behaviour) -> Self:
         players = (player, self.players[1]) if side == 0 else (self.players[0], player)
         other = replace(self, players=players)
-        vars(other)["packed_rules"] = self.packed_rules  # or a search would pack them for each of its points
+        vars(other)["packed_rules"] = self.packed_rules  # A search would otherwise pack them at each point.
         return other
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        """Apply changes such as {"a.max_t": 0.4, "b.brain": "idle", "rules.drag": 0.5}, all at once."""
+        """Applies changes such as {"a.max_t": 0.4, "b.brain": "idle", "rules.drag": 0.5}, all at once."""
         groups: dict[str, dict[str, object]] = {group: {} for group in (*SIDES, "rules")}
         for key, value in changes.items():
             group, dot, name = key.partition(".")
@@ -106,11 +106,11 @@ class Matchup:
 
 @dataclass(frozen=True, eq=False)
 class Tournament:
-    """Many players in one job. They are its A, with other weights. Each pair plays both seatings in turn."""
+    """It puts many players in one job. They are its A, with other weights. Each pair plays both seatings."""
 
     parameter: str
-    weights: NDArray[np.float64]  # a row for each player
-    pairs: NDArray[np.int64]  # rows of who is A and who is B
+    weights: NDArray[np.float64]  # There is a row for each player.
+    pairs: NDArray[np.int64]  # Each row says who is A and who is B.
 
     def pairs_of(self, matches: NDArray[np.int64]) -> NDArray[np.int64]:
         return self.pairs[matches // 2 % len(self.pairs)]
@@ -126,7 +126,7 @@ class Job:
 
     @classmethod
     def of(cls, matchup: Matchup, **given: object) -> Self:
-        """A job with a checked `seed`, `precision` and number of `matches`. None stands for the default."""
+        """Checks the `seed`, `precision` and number of `matches`. None stands for the default."""
         usual = {"matches": matchup.game.budgets.run}
         values = RunSettings.read({name: value for name, value in given.items() if value is not None}, usual)
         return cls(matchup, values["seed"], range(values["matches"]), values["precision"])

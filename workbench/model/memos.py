@@ -16,7 +16,7 @@ def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
     @wraps(function)
     def recall(owner: Owner) -> T:
         if key not in vars(owner):
-            kind: Any = type if isinstance(owner, type) else object  # which also gets past `frozen`
+            kind: Any = type if isinstance(owner, type) else object  # This also gets past `frozen`.
             kind.__setattr__(owner, key, function(owner))
         result: T = vars(owner)[key]
         return result
@@ -25,7 +25,7 @@ def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
 
 
 def last_remembered(function: Callable[[Owner, _Values], T]) -> Callable[[Owner, _Values], T]:
-    """For what is asked about the same values over and over, as the rules are while an AI is tuned."""
+    """Keeps one result, for values that are asked about over and over, as the rules are during a tuning."""
 
     @remembered
     @wraps(function)
@@ -34,7 +34,8 @@ def last_remembered(function: Callable[[Owner, _Values], T]) -> Callable[[Owner,
 
     @wraps(function)
     def recall(owner: Owner, values: _Values) -> T:
-        for known, result in (last := last_of(owner))[:]:  # a copy, since other threads ask too
+        last = last_of(owner)
+        for known, result in last[:]:  # It is copied, since other threads ask too.
             if known == values:
                 return result
         result = function(owner, values)

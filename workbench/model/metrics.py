@@ -12,20 +12,20 @@ class Metric:
     name: str
     label: str
     _: KW_ONLY
-    count: str = ""  # by default, its name
+    count: str = ""  # By default it is the metric's name.
     per: str = "matches"
     unit: str = ""
-    share: bool = False  # between 0 and 1, and shown as a percentage
+    share: bool = False  # A share lies between 0 and 1, and is shown as a percentage.
     help: str = ""
-    brief: str = ""  # its name among others of its kind, in a plot of them
-    cause: str = ""  # the one of `Game.causes` whose deaths it counts
+    brief: str = ""  # This is its name among others of its kind, in a plot of them.
+    cause: str = ""  # It counts the deaths by this one of `Game.causes`.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "count", self.count or self.name)
 
     @property
     def bounded(self) -> bool:
-        """Whether it is a share of each match, so that no match can move it more than any other."""
+        """Tells whether it is a share of each match, so that no match can move it more than any other."""
         return self.share and self.per == "matches"
 
 

@@ -13,7 +13,7 @@ from workbench.model.errors import InputError, quoted
 T = TypeVar("T")
 
 _MOST_LISTED = 30
-# What a terminal would obey, what reorders the text after it, and what a page cannot hold.
+# It matches what a terminal would obey, what reorders the text after it, and what a page cannot hold.
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -23,7 +23,7 @@ def plain(name: str) -> str:
 
 
 def require_name(name: str, what: str) -> str:
-    """For what a game declares. Such names end up in paths, in options and in exported code."""
+    """Checks a name that a game declares. Such names end up in paths, in options and in exported code."""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", name):
         raise InputError(
             f"{what} has A to Z, digits, _ and -, and begins with a letter, unlike {quoted(name)}"
@@ -32,30 +32,30 @@ def require_name(name: str, what: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """A user's text as part of a file name, which can never lead to another folder. It may be empty."""
+    """Makes a user's text part of a file name, which can never lead to another folder. It may be empty."""
     return re.sub(r"\W+", "-", name.lower())[:60].strip("-")
 
 
 def printable(text: str) -> str:
-    """Without control characters. Joiners and unusual spaces stay, as many scripts need them."""
+    """Blanks out control characters. Joiners and unusual spaces stay, as many scripts need them."""
     return CONTROL_CHARACTER.sub(" ", text)
 
 
 def numbered(name: str, ending: str) -> Iterator[str]:
-    """Names to try until one is free: `name`, and then with an `ending` such as "-{}" from 2 up."""
+    """Yields names to try until one is free: `name`, and then with an `ending` such as "-{}" from 2 up."""
     yield name
     yield from (name + ending.format(number) for number in count(2))
 
 
 def find_name(typed: str, names: Iterable[str], what: str) -> str:
-    """The one of `names` that was meant."""
+    """Returns the one of `names` that was meant."""
     return next(iter(respelled({typed: None}, names, what)))
 
 
 def respelled(
     table: Mapping[str, T], names: Iterable[str], what: str, labels: Mapping[str, str] | None = None
 ) -> dict[str, T]:
-    """`table` with each key spelled as in `names`. `labels` gives some of them a second spelling."""
+    """Spells each key of `table` as in `names`. `labels` gives some of them a second spelling."""
     names = list(names)
     spellings = {plain(label): name for name, label in (labels or {}).items()}
     spellings |= {plain(name): name for name in names}
@@ -70,7 +70,7 @@ def respelled(
 
 
 def require_once(keys: Iterable[str]) -> None:
-    """For keys that are not known yet, where the later would otherwise hide the earlier."""
+    """Refuses two spellings of one key that is not known yet, since the later would hide the earlier."""
     typed_as: dict[str, str] = {}
     for typed in keys:
         if plain(typed) in typed_as:

@@ -14,26 +14,26 @@ from workbench.model.errors import InputError, quoted
 from workbench.model.names import plain, respelled
 from workbench.model.records import Array
 
-Value = Any  # a number, a name, or a tuple of those, as its parameter has it
+Value = Any  # It is a number, a name, or a tuple of those, as its parameter has it.
 T = TypeVar("T")
 N = TypeVar("N", float, int)
 
 
 @dataclass
 class Parameter(ABC, Generic[T]):
-    """An attribute of a `Settings` class. Kernels read it as a `T`."""
+    """A parameter is an attribute of a `Settings` class. Kernels read it as a `T`."""
 
     kind: ClassVar[str]
-    searchable: ClassVar[bool] = True  # by tuning and sweeps
+    searchable: ClassVar[bool] = True  # Tuning and sweeps may vary it.
 
     default: Value
     _: KW_ONLY
     label: str = ""
     help: str = ""
     unit: str = ""
-    group: str = ""  # the window shows one group at a time. "Section: Group" also files it
-    restarts: bool = False  # whether a stock that is being watched must start again when this changes
-    # Given all the values, why this one has no effect just now. Empty when it has.
+    group: str = ""  # The window shows one group at a time. "Section: Group" also files it.
+    restarts: bool = False  # If so, a stock that is being watched starts again when this changes.
+    # Given all the values, it says why this one has no effect just now, or else nothing.
     idle_because: Callable[[Mapping[str, Any]], str] | None = None
     name: str = field(default="", init=False)
 
@@ -46,59 +46,59 @@ class Parameter(ABC, Generic[T]):
         raise AttributeError(f"{self.name} has a value only inside a record")
 
     def named(self, name: str) -> Self:
-        """For one that is no attribute of a class, and only checks what is typed."""
+        """Names one that is no attribute of a class, and only checks what is typed."""
         self.name = name
         return self
 
     @property
     @abstractmethod
     def field_type(self) -> Any:
-        """Its type inside a record."""
+        """Returns its type inside a record."""
 
     @property
     @abstractmethod
     def allowed(self) -> str:
-        """The allowed values, in words."""
+        """Describes the allowed values in words."""
 
     @abstractmethod
     def convert(self, given: object) -> Value:
-        """The value that `given` stands for, or None if it is not allowed."""
+        """Returns the value that `given` stands for, or None if it is not allowed."""
 
     @property
     def title(self) -> str:
-        """The label, for where its group is not on show."""
+        """Returns the label for where its group is not on show."""
         return f"{self.group.rpartition(': ')[2]} {self.label.lower()}" if self.group else self.label
 
     def read(self, given: object) -> Value:
-        """A value from a file, a program or typed text, checked."""
+        """Checks and converts a value from a file, a program or typed text."""
         value = self.convert(given)
         if value is None:
             raise InputError(f"{self.name} {self.refusal(given)}")
         return value
 
     def refusal(self, given: object) -> str:
-        """What follows its name when `given` is not allowed."""
+        """Returns what follows its name in the message when `given` is not allowed."""
         return f"must be {self.allowed}, not {quoted(given)}"
 
     def encode(self, value: Value) -> Any:
-        """The value as kernels see it."""
+        """Returns the value as kernels see it."""
         return value
 
     def show(self, value: Value) -> str:
-        """The value as a person would type it."""
+        """Returns the value as a person would type it."""
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 @dataclass
 class Ranged(Parameter[N]):
-    _two_faced: ClassVar[str]  # the pattern of a text that could mean two of its values
+    _ambiguous: ClassVar[str]  # This pattern matches a text that could mean two of its values.
 
     low: N
     high: N
     _: KW_ONLY
-    usual: tuple[N, N] | None = None  # what the slider covers; any allowed value can be typed
+    usual: tuple[N, N] | None = None  # The slider covers this, but any allowed value can be typed.
     step: float = 1
-    at_least: str = ""  # another parameter, which this one may not fall below
+    at_least: str = ""  # It names another parameter, which this one may not fall below.
 
     @property
     def allowed(self) -> str:
@@ -109,7 +109,7 @@ class Ranged(Parameter[N]):
 
     @property
     def track(self) -> tuple[N, N]:
-        """The ends of its slider."""
+        """Returns the ends of its slider."""
         return self.usual or (self.low, self.high)
 
     def convert(self, given: object) -> Value:
@@ -119,12 +119,13 @@ class Ranged(Parameter[N]):
             return None
         if not self.low <= given <= self.high:
             return None
-        value: N = self.field_type(given) + 0  # adding 0 turns -0.0 into 0.0
+        value: N = self.field_type(given) + 0  # Adding 0 turns -0.0 into 0.0.
         return value if value == given else None
 
     def refusal(self, given: object) -> str:
         if isinstance(given, str) and self._is_ambiguous(given):
-            thousands, decimal = re.sub("[,.]", "", self._bare(given)), _parse_number(self._bare(given))
+            thousands = re.sub("[,.]", "", self._bare(given))
+            decimal = _parse_number(self._bare(given))
             return f"could be {thousands} or {self.show(decimal)} when written {quoted(given)}; write either"
         return super().refusal(given)
 
@@ -134,14 +135,14 @@ class Ranged(Parameter[N]):
     def _is_ambiguous(self, text: str) -> bool:
         """1,250 is over a thousand to some people, and so is 2.000 to others."""
         takes_thousands = max(-self.low, self.high) >= 1000
-        return takes_thousands and bool(re.fullmatch(self._two_faced, self._bare(text)))
+        return takes_thousands and bool(re.fullmatch(self._ambiguous, self._bare(text)))
 
 
 @dataclass
 class Number(Ranged[float]):
     kind = "number"
     field_type = float
-    _two_faced = r"[+-]?[1-9]\d{0,2},\d{3}"
+    _ambiguous = r"[+-]?[1-9]\d{0,2},\d{3}"
     _: KW_ONLY
     step: float = 0.01
 
@@ -150,7 +151,7 @@ class Number(Ranged[float]):
 class Whole(Ranged[int]):
     kind = "whole number"
     field_type = int
-    _two_faced = r"[+-]?[1-9]\d{0,2}\.000"
+    _ambiguous = r"[+-]?[1-9]\d{0,2}\.000"
 
     def convert(self, given: object) -> Value:
         grouped = isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}(,\d{3})+\s*", given)
@@ -159,7 +160,7 @@ class Whole(Ranged[int]):
 
 @dataclass
 class Choice(Parameter[int]):
-    """One of a few names. Kernels see its position among them."""
+    """It is one of a few names. Kernels see its position among them."""
 
     kind = "choice"
     field_type = int
@@ -182,7 +183,7 @@ class Choice(Parameter[int]):
 
 @dataclass
 class Switch(Choice):
-    """False or true. Kernels see 0 or 1."""
+    """It is false or true. Kernels see 0 or 1."""
 
     kind = "switch"
 
@@ -201,7 +202,7 @@ class Switch(Choice):
 
 @dataclass
 class Order(Parameter[Array[int]]):
-    """The items of the default in any order. Kernels see the position that each had in the default."""
+    """It has the items of the default in any order. Kernels see the position that each had in the default."""
 
     kind = "order"
 
@@ -222,7 +223,7 @@ class Order(Parameter[Array[int]]):
         return tuple(item for item in order if item is not None) if whole else None
 
     def _split(self, text: str) -> list[str]:
-        """At commas if that gives its items, which may then hold spaces or signs. Else at any sign."""
+        """Splits at commas if that gives its items, which may then hold spaces or signs, else at any sign."""
         items = text.split(",")
         is_known = all(_option(item.strip(), self.default) is not None for item in items)
         return [item.strip() for item in items] if is_known else re.findall(r"[\w.-]+", text)
@@ -236,7 +237,7 @@ class Order(Parameter[Array[int]]):
 
 @dataclass
 class Mix(Parameter[Array[float]]):
-    """Shares that add up to 1. They may be given as any ratio, such as 5:4:1."""
+    """It has shares that add up to 1. They may be given as any ratio, such as 5:4:1."""
 
     kind = "mix"
 
@@ -255,11 +256,11 @@ class Mix(Parameter[Array[float]]):
             named = respelled(given, self.options, f"share of {self.name}")
             given = [named.get(option, 0) for option in self.options]
         elif isinstance(given, str):
-            given = re.split(
-                "[:;/]" if re.search("[:;/]", given) else ",", given.strip("[]() ").replace("%", "")
-            )
+            separator = "[:;/]" if re.search("[:;/]", given) else ","
+            given = re.split(separator, given.strip("[]() ").replace("%", ""))
         parts = [part for part in map(_WEIGHT.convert, _items(given)) if isinstance(part, float)]
-        if not len(parts) == len(_items(given)) == len(self.options) or not (total := math.fsum(parts)):
+        total = math.fsum(parts)
+        if not len(parts) == len(_items(given)) == len(self.options) or not total:
             return None
         # Shares that already add up are left alone, so that saving and reading never changes a digit.
         return tuple(parts) if abs(total - 1) < 1e-9 else tuple(part / total for part in parts)

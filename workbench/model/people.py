@@ -15,7 +15,7 @@ CLICK = -1
 
 
 class Gesture(NamedTuple):
-    """The code of a `Button`, or a CLICK at a point of the stage."""
+    """It is the code of a `Button`, or a CLICK at a point of the stage."""
 
     button: int
     x: float = 0.0
@@ -23,7 +23,7 @@ class Gesture(NamedTuple):
 
 
 class Hands(Record):
-    """The base of a person's memory. The engine writes each gesture here, and wakes the brain."""
+    """A person's memory extends this. The engine writes each gesture here, and wakes the brain."""
 
     button: int
     x: float
@@ -34,19 +34,20 @@ class Hands(Record):
 class Button:
     code: int
     label: str
-    keys: tuple[str, ...]  # such as "Up" and "W"
-    figure: Figure | None = None  # with one, it is on the screen too
+    keys: tuple[str, ...]  # They have names such as "Up" and "W".
+    figure: Figure | None = None  # With one, the button is on the screen too.
     help: str = ""
-    group: str = ""  # the heading that it is under, on the screen
+    group: str = ""  # It is under this heading on the screen.
 
 
 @dataclass(frozen=True)
 class Controls:
     help: str
     buttons: Callable[[Any, Any], Iterable[Button]] = lambda rules, params: ()
-    clicks: bool = False  # if so, a button only chooses what clicks do, and the first is chosen at first
+    clicks: bool = False  # If so, a button only chooses what clicks do, and the first is chosen at first.
 
 
 @kernel
 def await_gesture(params: Settings, hands: Hands, stream: Stream) -> int:
+    """Serves as the `begin` of a person's brain. It ignores `params`, `hands` and `stream`, and waits."""
     return FOREVER

@@ -1,4 +1,4 @@
-"""A preset: a brain with values for its parameters."""
+"""A preset is a brain with values for its parameters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from workbench.model.settings import Values, stored
 
 @dataclass(frozen=True)
 class Behaviour:
-    """All that decides how a player plays."""
+    """It is all that decides how a player plays."""
 
     brain: Brain
     params: Values
@@ -24,14 +24,13 @@ class Behaviour:
         return cls(brain, brain.params.read(given or {}))
 
     def to_dict(self) -> dict[str, Any]:
-        """As JSON and TOML hold it."""
         return {"brain": self.brain.name, "params": stored(self.params)}
 
     def changed(self, given: Mapping[str, object]) -> Self:
         return replace(self, params=self.brain.params.read(given, self.params))
 
     def switched(self, brain: Brain) -> Self:
-        """Another brain. It keeps the values of the parameters that both inherit, such as a timer."""
+        """Changes the brain, and keeps the values of the parameters that both inherit, such as a timer."""
         if brain is self.brain:
             return self
         ours, theirs = self.brain.params.parameters(), brain.params.parameters()
@@ -40,7 +39,7 @@ class Behaviour:
 
 @dataclass(frozen=True)
 class Tuning:
-    """What a preset was tuned under. It is a record of the past, so today's game need not accept it."""
+    """It records what a preset was tuned under. That is in the past, so today's game need not accept it."""
 
     game_version: int | None = None
     rules: Mapping[str, object] = field(default_factory=dict)
@@ -53,4 +52,4 @@ class Preset:
     behaviour: Behaviour
     notes: str = ""
     tuned_under: Tuning | None = None
-    path: Path | None = None  # the file it came from
+    path: Path | None = None  # It came from this file.

@@ -11,11 +11,11 @@ from workbench.model.memos import remembered
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
-SMALL_RECORD = 256  # bytes; about what a processor's registers hold
+SMALL_RECORD = 256  # So many bytes are about what a processor's registers hold.
 
 
 class Array(Protocol[T]):
-    """A field that holds a fixed number of items, declared as `Annotated[Array[float], 8]`.
+    """This field holds a fixed number of items, and is declared as `Annotated[Array[float], 8]`.
 
     In place of the number there may be a tuple with a name for each item.
     """
@@ -39,7 +39,7 @@ class Record:
 
 
 def record_type(name: str, /, **fields: Any) -> type[Record]:
-    """A record class whose fields are known only at run time."""
+    """Makes a record class whose fields are known only at run time."""
     return type(name, (Record,), {"__annotations__": fields})
 
 
@@ -47,15 +47,15 @@ def _layout(kind: Any) -> Any:
     if get_origin(kind) is Annotated:
         (item,) = get_args(get_args(kind)[0])
         # Numba has no arrays of bool inside records.
-        return np.dtype((_layout(np.uint8 if item is bool else item), (len(item_names(kind)),)))
+        return np.dtype((_layout(np.uint8 if item is bool else item), (len(_item_names(kind)),)))
     if not issubclass(kind, Record):
         return np.dtype(kind)
-    fields = kind.fields() or {"unused": int}  # Numba cannot take the address of an empty record
+    fields = kind.fields() or {"unused": int}  # Numba cannot take an empty record's address.
     return np.dtype([(name, _layout(field)) for name, field in fields.items()], align=True)
 
 
 class _Fields(np.void):  # type: ignore[misc]
-    """What a record is to uncompiled code. It reads a field five times as fast as `np.record` does."""
+    """Uncompiled code sees a record as this. It reads a field five times as fast as `np.record` does."""
 
     __slots__ = ()
 
@@ -67,7 +67,7 @@ class _Fields(np.void):  # type: ignore[misc]
         return self[name]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        getattr(self, name)  # a misspelt field is told in the same words
+        getattr(self, name)  # A misspelt field raises the same error as in a read.
         self[name] = value
 
 
@@ -75,27 +75,22 @@ def _reader(name: str) -> Callable[[_Fields], Any]:
     def read(record: _Fields) -> Any:
         try:
             return record[name]
-        except ValueError:  # the field is another record's
+        except ValueError:  # The field is another record's.
             raise AttributeError(name) from None
 
     return read
 
 
 def _with_attributes(layout: Any) -> Any:
-    """A second step, because NumPy forgets a layout's alignment once its fields are attributes."""
+    """This is a second step, because NumPy forgets a layout's alignment once its fields are attributes."""
     if layout.subdtype:
         return np.dtype((_with_attributes(layout.base), layout.shape))
     if not layout.names:
         return layout
     fields = {name: (_with_attributes(field), offset) for name, (field, offset) in layout.fields.items()}
     formats, offsets = zip(*fields.values(), strict=True)
-    outline: Any = {
-        "names": layout.names,
-        "formats": formats,
-        "offsets": offsets,
-        "itemsize": layout.itemsize,
-    }
-    return np.dtype((_Fields, np.dtype(outline, align=True)))
+    spec: Any = {"names": layout.names, "formats": formats, "offsets": offsets, "itemsize": layout.itemsize}
+    return np.dtype((_Fields, np.dtype(spec, align=True)))
 
 
 @remembered
@@ -112,31 +107,46 @@ def require_attributes(layout: np.dtype[Any]) -> None:
         require_attributes(layout.base[name])
 
 
-def item_names(field: Any) -> list[str]:
-    """For an array, the names of its items, or else their numbers. For any other field, nothing."""
+def _item_names(field: Any) -> list[str]:
+    """Lists the names of an array's items, or else their numbers. Any other field has none."""
     length = get_args(field)[1] if get_origin(field) is Annotated else 0
     return list(map(str, range(length) if isinstance(length, int) else length))
 
 
+@remembered
+def columns_of(kind: type[Record]) -> dict[str, tuple[str, Any]]:
+    """Names each number of a flat record, and gives its field and its index in a table of that field.
+
+    An array such as `damage` has a column for each item, such as `damage_ladybug`.
+    """
+    columns: dict[str, tuple[str, Any]] = {}
+    for name, field in kind.fields().items():
+        if items := _item_names(field):
+            columns |= {f"{name}_{item}": (name, np.s_[:, n]) for n, item in enumerate(items)}
+        else:
+            columns[name] = name, np.s_[:]
+    return columns
+
+
 def blank(kind: type[R]) -> R:
-    """A record of zeros."""
+    """Returns a record of zeros."""
     return cast(R, np.zeros(1, dtype_of(kind))[0])
 
 
 def clear(record: Any) -> None:
-    """Set every field to zero. Kernels may call this."""
+    """Sets every field of `record` to zero. Kernels may call this."""
     for name in record.dtype.names:
         record[name] = 0
 
 
 def overwrite(target: Any, source: Any) -> None:
-    """Copy a record onto another of its kind. Kernels may call this."""
+    """Copies the record `source` onto `target`, which is of the same kind. Kernels may call this."""
     for name in source.dtype.names:
         target[name] = source[name]
 
 
-def at_hand(record: R) -> R:
-    """A copy of a small record, which the compiler may keep in registers. A large one is given as it is.
+def local_copy(record: R) -> R:
+    """Copies a small record, so that the compiler may keep it in registers. A large one is given as it is.
 
     So that its size makes no difference, leave the original unread until it is overwritten with the result.
     """

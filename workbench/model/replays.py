@@ -1,4 +1,4 @@
-"""A replay: a match that can be seen at any frame. Each stock has a frame for its start and for each tick."""
+"""A replay is a match that can be seen at any frame. Each stock has a frame for its start and each tick."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -15,15 +15,15 @@ from workbench.model.setups import Setup
 
 MAX_FRAMES = 1_000_000
 
-Progress = Callable[[float], object]  # is told the share that is done, and may raise to stop the work
+Progress = Callable[[float], object]  # It is told the share that is done, and may raise to stop the work.
 
 
 def unheeded(share: float) -> None:
-    """For progress that nobody follows."""
+    """Stands in for a `Progress` when nobody follows it."""
 
 
 class Cue(NamedTuple):
-    """New settings, or a gesture of the person. It applies just after its frame is shown."""
+    """It holds new settings, or a gesture of the person, and applies just after its frame is shown."""
 
     frame: int
     what: Setup | Gesture
@@ -31,12 +31,12 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Script:
-    """All that decides a match."""
+    """It is all that decides a match."""
 
     setup: Setup
     match: int
     cues: tuple[Cue, ...] = ()
-    last_frame: int | None = None  # if it was broken off
+    last_frame: int | None = None  # Only a match that was broken off has one.
 
 
 @dataclass(frozen=True)
@@ -53,32 +53,32 @@ class Event:
 
 @dataclass(frozen=True)
 class Span:
-    """The frames of one stock."""
+    """It covers the frames of one stock."""
 
     first: int
     last: int
-    scorer: int | None  # a side
+    scorer: int | None  # This is a side.
 
 
 @dataclass(frozen=True)
 class Synopsis:
-    """What can be said of a replay without its game. Pairs are by side."""
+    """It holds what can be said of a replay without its game. Pairs are by side."""
 
     game: str
     game_version: int
     tick_rate: int
     seed: int
     match: int
-    start: Mapping[str, Any]  # `stored_settings` at the first frame
-    names: tuple[str, str]  # at the end
-    person: int | None  # the side that a person played at the end
-    changed: bool  # whether the settings or the players changed midway
+    start: Mapping[str, Any]  # These are the `stored_settings` at the first frame.
+    names: tuple[str, str]  # They are those at the end.
+    person: int | None  # A person played this side at the end.
+    changed: bool  # The settings or the players may have changed midway.
     over: bool
     winner: int | None
     scores: tuple[float, float]
     stocks: tuple[Span, ...]
-    endings: tuple[Event, ...]  # deaths and time-outs
-    totals: tuple[dict[str, float], dict[str, float]]  # what the metrics are made from
+    endings: tuple[Event, ...]  # These are the deaths and time-outs.
+    totals: tuple[dict[str, float], dict[str, float]]  # The metrics are made from these.
 
     @property
     def frames(self) -> int:
@@ -89,7 +89,7 @@ class Synopsis:
 
 
 def stored_settings(setup: Setup) -> dict[str, Any]:
-    """The players and the rules as plain data."""
+    """Returns the players and the rules as plain data."""
     players = (
         {"name": setup.title(side), **player.to_dict()} for side, player in enumerate(setup.matchup.players)
     )
@@ -111,13 +111,13 @@ class Replay(ABC):
         return map(self.scene, range(self.synopsis.frames))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench replay --json` prints."""
+        """Returns what `workbench replay --json` prints."""
         about = {key: value for key, value in asdict(self.synopsis).items() if key != "endings"}
         return about | {"frames": self.synopsis.frames, "events": [asdict(each) for each in self.events()]}
 
     @abstractmethod
     def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
-        """All of them, in order."""
+        """Returns all the events, in order."""
 
     def _checked(self, frame: int) -> int:
         if frame not in range(self.synopsis.frames):

@@ -7,7 +7,7 @@ Point = tuple[float, float]
 
 
 class Tint(NamedTuple):
-    """A colour of the game's own, as "#rrggbb" for each theme."""
+    """It is a colour of the game's own, as "#rrggbb" for each theme."""
 
     light: str
     dark: str
@@ -32,6 +32,14 @@ class Polygon:
 
 
 def rectangle(corner: Point, opposite: Point, ink: Ink, opacity: float = 1.0) -> Polygon:
+    """Makes an upright rectangle.
+
+    Args:
+        corner: Any one of its corners.
+        opposite: The corner across from that one.
+        ink: Its colour.
+        opacity: From 0, which is invisible, to 1.
+    """
     return Polygon((corner, (opposite[0], corner[1]), opposite, (corner[0], opposite[1])), ink, opacity)
 
 
@@ -41,12 +49,12 @@ class Line:
     end: Point
     ink: Ink
     arrow: bool = False
-    pixels: float = 2.0  # its width
+    pixels: float = 2.0  # This is its width.
 
 
 @dataclass(frozen=True)
 class Dial:
-    """A ring, filled clockwise from the top."""
+    """It is a ring, filled clockwise from the top."""
 
     centre: Point
     radius: float
@@ -59,12 +67,12 @@ class Label:
     centre: Point
     text: str
     ink: Ink
-    backed: bool = True  # by a patch of floor, so that it reads on top of anything
+    backed: bool = True  # A patch of floor behind it makes it readable on top of anything.
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A detailed drawing that lies within `radius` of 0. Reuse the object, and it is painted only once."""
+    """It is a detailed drawing within `radius` of 0. Reuse the object, and it is painted only once."""
 
     radius: float
     shapes: tuple["Shape", ...]
@@ -75,24 +83,24 @@ Shape = Circle | Polygon | Line | Dial | Label | Figure
 
 @dataclass(frozen=True)
 class Stage:
-    """What never moves. It depends on the rules alone."""
+    """It is what never moves, and depends on the rules alone."""
 
     half_width: float
     half_height: float
     shapes: tuple[Shape, ...] = ()
-    floor: Ink = "floor"  # what trails fade into
+    floor: Ink = "floor"  # Trails fade into this.
 
 
 @dataclass(frozen=True)
 class Sprite:
-    """Shapes that move together, placed relative to `position`. `name` follows it from tick to tick."""
+    """Its shapes move together, placed relative to `position`. `name` follows it from tick to tick."""
 
     name: str
     position: Point
     shapes: tuple[Shape, ...]
     seat: int = 0
-    trail: float = 0.0  # the width of the trail it leaves
-    about: str = ""  # its tooltip
+    trail: float = 0.0  # It leaves a trail of this width.
+    about: str = ""  # This is its tooltip.
 
 
 @dataclass(frozen=True)
@@ -104,39 +112,40 @@ class Death:
 
 @dataclass(frozen=True)
 class Happening:
-    """Something to mark on the timeline of a replay."""
+    """It is marked on the timeline of a replay."""
 
-    kind: str  # few and short, such as "Throw"
+    kind: str  # Kinds are few and short, such as "Throw".
     seat: int | None = None
     detail: str = ""
 
 
 @dataclass(frozen=True)
 class Scene:
-    """One tick of a match. Pairs are by seat."""
+    """It shows one tick of a match. Pairs are by seat."""
 
     stage: Stage
     sprites: tuple[Sprite, ...]
-    reasons: tuple[Sprite, ...]  # why the brains act
-    sides: tuple[int, int]  # who sits in each seat: 0 for A, 1 for B
+    reasons: tuple[Sprite, ...]  # They show why the brains act.
+    sides: tuple[int, int]  # They say who sits in each seat: 0 for A, 1 for B.
     names: tuple[str, str]
-    scores: tuple[int, int] | None  # None if the match is a single stock
-    stock: int | None  # None in a game that has no stocks
+    scores: tuple[int, int] | None  # There are none if the match is a single stock.
+    stock: int | None  # It is None in a game that has no stocks.
     seconds: float
     deaths: tuple[Death, ...]
     stock_over: bool
     match_over: bool
-    winner: int | None  # a seat
+    winner: int | None  # This is a seat.
 
 
 def between(before: Scene, after: Scene, share: float) -> Scene:
-    """`after` with its sprites only `share` of the way from `before`, so that slow motion glides."""
+    """Returns `after` with its sprites only `share` of the way from `before`, so that slow motion glides."""
 
     def moved(earlier: tuple[Sprite, ...], later: tuple[Sprite, ...]) -> tuple[Sprite, ...]:
         origins = {(sprite.name, sprite.seat): sprite.position for sprite in earlier}
         sprites = []
         for sprite in later:
-            (x0, y0), (x1, y1) = origins.get((sprite.name, sprite.seat), sprite.position), sprite.position
+            x0, y0 = origins.get((sprite.name, sprite.seat), sprite.position)
+            x1, y1 = sprite.position
             sprites.append(replace(sprite, position=(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)))
         return tuple(sprites)
 

@@ -14,21 +14,21 @@ Values = Mapping[str, Value]
 
 
 def stored(values: Values) -> dict[str, object]:
-    """As JSON and TOML hold them."""
+    """Returns the values as JSON and TOML hold them."""
     return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
 
 
 class Settings(Record):
-    """A record whose attributes are parameters. Annotated fields are constants, or are set by `prepare`."""
+    """This record's attributes are parameters. Annotated fields are constants, or are set by `prepare`."""
 
     def prepare(self) -> None:
-        """Raise `InputError` if the values do not go together, and fill in the fields derived from them."""
+        """Raises `InputError` if the values do not go together, and fills in the fields derived from them."""
 
     @classmethod
     def declare(cls, parameters: Mapping[str, Parameter[Any]]) -> None:
-        """Add parameters that are generated, as from a table. Call it right after the class statement."""
+        """Adds parameters that are generated, as from a table. Call it right after the class statement."""
         for name, parameter in parameters.items():
-            setattr(cls, f"_{name}_parameter", parameter)  # its own name might hide a method
+            setattr(cls, f"_{name}_parameter", parameter)  # Its own name might hide a method.
             parameter.__set_name__(cls, name)
 
     @classmethod
@@ -53,7 +53,7 @@ class Settings(Record):
 
     @classmethod
     def require_searchable(cls, typed: str) -> str:
-        """Its name."""
+        """Returns the name of the parameter that was meant, if it can be tuned and swept."""
         if (name := cls.find(typed)) not in cls.searchable():
             raise InputError(f"{name} cannot be tuned or swept; use `workbench evolve` to train them")
         return name
@@ -64,17 +64,17 @@ class Settings(Record):
 
     @classmethod
     def respelled(cls, given: Mapping[str, T]) -> dict[str, T]:
-        """With each key, which may be a label, as the name of a parameter."""
+        """Turns each key, which may be a label, into the name of a parameter."""
         return respelled(given, cls.titles(), "parameter", cls.titles())
 
     @classmethod
     def find(cls, typed: str) -> str:
-        """The name of the parameter that was meant."""
+        """Returns the name of the parameter that was meant."""
         return next(iter(cls.respelled({typed: None})))
 
     @classmethod
     def read(cls, given: Mapping[str, object], base: Values | None = None) -> Values:
-        """A checked value for every parameter: the one given, else that of `base`, else the default."""
+        """Returns a checked value for each parameter: the given one, or that of `base`, or the default."""
         parameters = cls.parameters()
         given = cls.respelled(given)
         values: dict[str, Any] = {**cls.defaults(), **(base or {})}
@@ -90,7 +90,7 @@ class Settings(Record):
 
     @classmethod
     def moved(cls, values: Values, name: str, given: object) -> Values:
-        """`values` with one changed, as by a slider: it pushes along any value that it may not pass."""
+        """Changes one of the `values` as a slider does: it pushes along any value that it may not pass."""
         value: Any = cls.parameters()[name].read(given)
         changes = {name: value}
         for lower, upper in cls.ordered_pairs():
@@ -109,7 +109,7 @@ class Settings(Record):
     @classmethod
     @last_remembered
     def pack(cls, values: Values) -> Self:
-        """The record that kernels read. It is shared, so nothing may write to it."""
+        """Returns the record that kernels read. It is shared, so nothing may write to it."""
         parameters = cls.parameters()
         record: Any = blank(cls)
         for name in cls.fields():
@@ -121,12 +121,12 @@ class Settings(Record):
 
 
 class MatchRules(Settings):
-    """A game's constants. The engine reads these four, which a game may redeclare as parameters."""
+    """It holds a game's constants. The engine reads these four, which a game may redeclare as parameters."""
 
     points_to_win: Any = 1
     lead_to_win: Any = 1
-    max_stocks: Any = 1  # then the match is a draw
-    stock_limit: Any = 60.0  # seconds; then nobody scores
+    max_stocks: Any = 1  # After so many, the match is a draw.
+    stock_limit: Any = 60.0  # After so many seconds, nobody scores.
 
     @classmethod
     @remembered

@@ -1,4 +1,4 @@
-"""A setup: a job, and the presets that its players started from."""
+"""A setup is a job, and the presets that its players started from."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -15,7 +15,7 @@ EDITED = " (edited)"
 @dataclass(frozen=True)
 class Setup:
     job: Job
-    presets: tuple[Preset, Preset]  # as saved; the job has the values as edited
+    presets: tuple[Preset, Preset]  # These are as saved, whereas the job has the values as edited.
 
     @classmethod
     def of(cls, game: Game, a: Preset, b: Preset) -> Self:
@@ -31,7 +31,7 @@ class Setup:
 
     @property
     def person(self) -> int | None:
-        """The side that a person plays, if any."""
+        """Returns the side that a person plays, if any."""
         return next((side for side, each in enumerate(self.matchup.players) if each.brain.controls), None)
 
     def edited(self, side: int) -> bool:
@@ -50,20 +50,20 @@ class Setup:
         return self.with_matchup(self.matchup.with_player(side, player))
 
     def with_origin(self, side: int, preset: Preset) -> Self:
-        """The same players, with one of them now counted as an edit of `preset`."""
+        """Keeps the same players, but counts one of them as an edit of `preset`."""
         return replace(self, presets=(preset, self.presets[1]) if side == 0 else (self.presets[0], preset))
 
     def with_preset(self, side: int, preset: Preset) -> Self:
         return self.with_origin(side, preset).with_player(side, preset.behaviour)
 
     def with_person(self, side: int) -> Self:
-        """A person in place of one player. What both have, such as a family, stays."""
+        """Puts a person in place of one player. What both have, such as a family, stays."""
         if (person := self.game.role(side).person) is None:
             raise InputError(f"a person cannot play {LETTERS[side]} in {self.game.title}")
         return self.with_preset(side, Preset("You", self.matchup.players[side].switched(person)))
 
     def as_preset(self, side: int) -> Preset:
-        """A player as it now stands, ready to save, with what it was tuned under."""
+        """Returns a player as it stands, ready to save, with what it was tuned under."""
         foe = self.matchup.players[1 - side]
         opponent = {"name": self.title(1 - side), **foe.to_dict()}
         tuning = Tuning(self.game.version, self.matchup.rules, opponent)

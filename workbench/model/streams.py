@@ -23,7 +23,7 @@ def next_bits(stream: Stream) -> np.uint64:
 
 @kernel
 def seed_stream(stream: Stream, seed: int, index: int) -> None:
-    """Start stream number `index` of a seed. Neighbouring seeds and indices are unrelated."""
+    """Starts stream number `index` of a seed. Neighbouring seeds and indices are unrelated."""
     stream.bits = np.uint64(seed)
     stream.bits = next_bits(stream) + np.uint64(index) * _GAMMA
     stream.bits = next_bits(stream)
@@ -31,24 +31,24 @@ def seed_stream(stream: Stream, seed: int, index: int) -> None:
 
 @kernel
 def two_words(stream: Stream) -> tuple[int, int]:
-    """Two whole numbers below 2³², for the price of one draw."""
+    """Draws two whole numbers below 2³² from `stream`, for the price of one draw."""
     bits = next_bits(stream)
     return int(bits >> np.uint64(32)), int(bits & np.uint64(2**32 - 1))
 
 
 @kernel
 def below(stream: Stream, count: int) -> int:
-    """A whole number from 0 to `count` - 1."""
+    """Draws a whole number from 0 to `count` - 1 from `stream`."""
     return int(uniform(stream) * count)
 
 
 @kernel
 def roughly(stream: Stream, value: float) -> float:
-    """Within a quarter of `value` either way, as a person's timing is."""
+    """Draws from `stream` a number within a quarter of `value` either way, as a person's timing is."""
     return value * uniform(stream, 0.75, 1.25)
 
 
 @kernel
 def uniform(stream: Stream, low: float = 0.0, high: float = 1.0) -> float:
-    """A number from `low` up to, but not including, `high`."""
+    """Draws from `stream` a number from `low` up to, but not including, `high`."""
     return low + (high - low) * (int(next_bits(stream) >> np.uint64(11)) * 2.0**-53)

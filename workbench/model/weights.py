@@ -20,7 +20,7 @@ _WEIGHT = Number(0, -LARGEST_WEIGHT, LARGEST_WEIGHT)
 
 
 class Vector(Record):
-    """As kernels see it. Past the weights, `values` holds zeros."""
+    """Kernels see weights as this. Past the weights, `values` holds zeros."""
 
     units: int
     values: Array[float]
@@ -28,7 +28,7 @@ class Vector(Record):
 
 @dataclass
 class Weights(Parameter[Vector]):
-    """As many as the default has. Or, for a network, `shared` and then `per_unit` for each hidden unit."""
+    """There are as many as in the default, or for a network, `shared` and `per_unit` for each hidden unit."""
 
     kind = "weights"
     searchable = False
@@ -51,10 +51,8 @@ class Weights(Parameter[Vector]):
 
     @property
     def allowed(self) -> str:
-        more = f", and {self.per_unit} more for each of 1 to {self.most_units} hidden units" * bool(
-            self.per_unit
-        )
-        return f"a list of {self.shared} numbers within ±{LARGEST_WEIGHT}{more}"
+        more = f", and {self.per_unit} more for each of 1 to {self.most_units} hidden units"
+        return f"a list of {self.shared} numbers within ±{LARGEST_WEIGHT}{more if self.per_unit else ''}"
 
     def length(self, units: int) -> int:
         return self.shared + self.per_unit * units
@@ -77,10 +75,11 @@ class Weights(Parameter[Vector]):
 
     def encode_rows(self, rows: NDArray[np.float64]) -> NDArray[Any]:
         vectors = np.zeros(len(rows), dtype_of(self.field_type))
-        vectors["units"], vectors["values"][:, : rows.shape[1]] = self.units(rows.shape[1]), rows
+        vectors["units"] = self.units(rows.shape[1])
+        vectors["values"][:, : rows.shape[1]] = rows
         return vectors
 
     def show(self, value: Value) -> str:
-        """Too many to read, so they get a tag that tells them from others."""
+        """There are too many to read, so they get a tag that tells them from others."""
         size = f"{self.units(len(value))} units" if self.per_unit else f"{len(value)} numbers"
         return f"{size}, #{hashlib.sha256(repr(tuple(value)).encode()).hexdigest()[:4]}"

@@ -16,11 +16,11 @@ class Pinned:
 
     result: Result
     game_version: int
-    source_hash: str  # of the user's own game
+    source_hash: str  # It is empty for an installed game.
     time: datetime = field(default_factory=lambda: datetime.now().astimezone())
 
     def also_changed(self, now: Setup, source_hash: str) -> list[str]:
-        """What differs besides A: some of "opponent", "rules" and "game"."""
+        """Lists what differs besides A: some of "opponent", "rules" and "game"."""
         then = self.result.job.matchup
         differs = {
             "opponent": then.players[1] != now.matchup.players[1],
@@ -31,16 +31,14 @@ class Pinned:
 
 
 def also_changed_text(now: Setup, pinned: Pinned, source_hash: str) -> str:
-    """Empty if A alone has changed."""
+    """It is empty if A alone has changed."""
     others = [_OTHERS[each] for each in pinned.also_changed(now, source_hash)]
     return f"Differences include the effect of {listed(others)}." if others else ""
 
 
 def between_text(now: Setup, baseline: Setup, pinned: Pinned, source_hash: str) -> str:
-    result = pinned.result
-    played = (
-        failed_text(len(result.failures), result.played) if result.failures else matches_text(result.played)
-    )
+    failed, matches = len(pinned.result.failures), pinned.result.played
+    played = failed_text(failed, matches) if failed else matches_text(matches)
     text = (
         f"Each difference is {setup_text(now)}, minus the baseline {setup_text(baseline)} "
         f"as it was pinned on {pinned.time:%Y-%m-%d at %H:%M} ({played})."

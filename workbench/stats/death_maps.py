@@ -7,18 +7,18 @@ from numpy.typing import NDArray
 
 from workbench.model.scenes import Stage
 
-_CELLS = 26  # along the longer side of the stage
+_MAP_CELLS = 26  # So many lie along the longer side of the stage.
 
 
 def map_shape(stage: Stage) -> tuple[int, int]:
-    """Rows and columns."""
+    """Returns the numbers of rows and columns."""
     halves = stage.half_height, stage.half_width
-    rows, columns = (max(1, round(_CELLS * half / max(halves))) for half in halves)
+    rows, columns = (max(1, round(_MAP_CELLS * half / max(halves))) for half in halves)
     return rows, columns
 
 
 def map_cells(stage: Stage, x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.int32]:
-    """The cell of each point, counted row by row from the bottom left."""
+    """Returns the cell of each point, counted row by row from the bottom left."""
 
     def along(places: NDArray[Any], cells: int, half: float) -> NDArray[np.int32]:
         steps: NDArray[Any] = places * np.float32(cells / 2 / half) + np.float32(cells / 2)

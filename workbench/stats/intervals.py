@@ -20,7 +20,7 @@ CAUTION = 3  # The few rare events that have been seen may be this many times sm
 Z_95 = 1.959963984540054
 _ROUNDING = 1e-6  # A spread below this share of a value is lost in the sums of squares.
 _SHOWS_RANGE = 20  # So many matches fall on both sides of their mean, unless they are badly skewed.
-_SHARPEST_AT = 4_000  # matches. A lasting interval is narrowest, for its sample, about here
+_SHARPEST_AT = 4_000  # At about so many matches, a lasting interval is narrowest for its sample.
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Estimate:
     high: float | None = None
 
     def minus(self, other: "Estimate") -> "Estimate":
-        """The difference, with an interval built from the two (Newcombe's method)."""
+        """Returns the difference, with an interval built from the two (Newcombe's method)."""
         if self.value is None or other.value is None:
             return Estimate()
         change = self.value - other.value
@@ -44,14 +44,14 @@ class Estimate:
 
     @property
     def excludes_zero(self) -> bool:
-        """For a difference: whether it is more than noise."""
+        """Tells whether a difference is more than noise."""
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
 
 
 class Moments(NamedTuple):
-    """What some matches say of a metric's count x and its cases y. Most are sums over the matches."""
+    """It holds what some matches say of a metric's count x and its cases y, mostly as sums over them."""
 
-    matches: float  # those with any cases
+    matches: float  # Only those with any cases count here.
     x: float
     y: float
     xx: float
@@ -61,26 +61,26 @@ class Moments(NamedTuple):
     xxy: float
     xyy: float
     yyy: float
-    played: float  # with those that failed
+    played: float  # This includes those that failed.
     failed: float
-    least: float  # of x / y in one match
+    least: float  # These two are the extremes of x / y in one match.
     most: float
 
     def extremes(self, metric: Metric) -> tuple[float, float] | None:
-        """The least and the most that x / y could be with the failed matches. None if there is no telling."""
+        """Returns the least and the most that x / y could be with the failed matches, if that is known."""
         if metric.bounded and self.played:
             return self.x / self.played, (self.x + self.failed) / self.played
         return None if self.failed or not self.y else (self.x / self.y,) * 2
 
     @property
     def variance(self) -> float:
-        """Of x / y, by the delta method. There must be cases."""
+        """Returns the variance of x / y, by the delta method. There must be cases."""
         value = self.x / self.y
         return max(0.0, self.xx - 2 * value * self.xy + value * value * self.yy) / (self.y * self.y)
 
     @property
     def variance_slope(self) -> float:
-        """How much larger that variance would be if the true ratio were higher by 1. There must be spread.
+        """Says how much that variance would grow if the true ratio were higher by 1. There must be spread.
 
         A rare event that is commoner than it seemed raises both, so this has the sign of the long tail.
         """
@@ -90,9 +90,11 @@ class Moments(NamedTuple):
 
 
 def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0, light_tails: bool = False) -> Floats:
-    """The fields of `Moments` along the last axis, for many metrics at once. Light tails need no cubes."""
+    """Returns `Moments` along the last axis, for many metrics at once. Light tails need no cubes."""
     sums = np.zeros((*x.shape[:-1], len(Moments._fields)))
-    sums[..., 0], sums[..., 1], sums[..., 2] = np.count_nonzero(y, axis=-1), x.sum(axis=-1), y.sum(axis=-1)
+    sums[..., 0] = np.count_nonzero(y, axis=-1)
+    sums[..., 1] = x.sum(axis=-1)
+    sums[..., 2] = y.sum(axis=-1)
     # One array serves for all the products, since getting fresh memory costs more than multiplying.
     work = np.empty(x.shape)
     cubes = [] if light_tails else [(x, x, x), (x, x, y), (x, y, y), (y, y, y)]
@@ -111,7 +113,7 @@ def moment_sums(x: NDArray[Any], y: NDArray[Any], failed: int = 0, light_tails: 
 
 
 def merged(one: Floats, other: Floats) -> Floats:
-    """The `moment_sums` of two sets of matches together."""
+    """Returns the `moment_sums` of two sets of matches together."""
     least, most = np.minimum(one[..., -2:-1], other[..., -2:-1]), np.maximum(one[..., -1:], other[..., -1:])
     return np.concatenate([one[..., :-2] + other[..., :-2], least, most], axis=-1)
 
@@ -122,7 +124,7 @@ def matches_to_see_rare(risk: float = 0.05) -> int:
 
 
 def rarest_seen(matches: float, risk: float) -> float:
-    """The converse: an event that is rarer than this may not have happened in so many matches."""
+    """An event that is rarer than this may not have happened in so many matches."""
     return float(1 - (risk / 2) ** (1 / matches))
 
 
@@ -150,7 +152,7 @@ def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: flo
 
 
 def lasting_z(matches: float, risk: float) -> float:
-    """The `z` of intervals that hold the truth at every look, however many there are, except with `risk`.
+    """Returns the `z` of intervals that hold the truth at every look, however many, except with `risk`.
 
     This is Robbins' normal mixture boundary.
     """
@@ -160,7 +162,7 @@ def lasting_z(matches: float, risk: float) -> float:
 
 
 def amount_estimate(value: float, variance: float, units: float, z: float = Z_95) -> Estimate:
-    """Student's interval. `variance` is that of `value`, as seen between so many independent `units`."""
+    """Gives Student's interval. `variance` is that of `value`, seen between so many independent `units`."""
     if units < 2:
         return Estimate(value)
     margin = _small_sample_quantile(units, z) * sqrt(variance)
@@ -179,7 +181,7 @@ def _is_yes_or_no(moments: Moments) -> bool:
 
 
 def _has_spread(moments: Moments) -> bool:
-    """Whether any is left after rounding."""
+    """Tells whether any spread is left after rounding."""
     return moments.variance > _ROUNDING**2 * moments.xx / moments.y**2
 
 
@@ -229,15 +231,16 @@ def _amount_bounds(moments: Moments, units: float, caution: float, z: float) -> 
 
 
 def _skewed_bounds(moments: Moments, units: float, caution: float, z: float) -> tuple[float, float]:
-    """Student's interval, stretched along the long tail as Wilson's is: by the variance at the bound."""
-    value, margin = moments.x / moments.y, _small_sample_quantile(units, z) * sqrt(moments.variance)
+    """Stretches Student's interval along the long tail as Wilson's is: by the variance at the bound."""
+    value = moments.x / moments.y
+    margin = _small_sample_quantile(units, z) * sqrt(moments.variance)
     lean = caution * z * z * moments.variance_slope / 2
     below, above = (side + hypot(side, margin) for side in (max(0.0, -lean), max(0.0, lean)))
     return value - below, value + above
 
 
 def _small_sample_quantile(matches: float, z: float) -> float:
-    """Student's t, with the correction for a variance that was divided by n rather than n - 1."""
-    from scipy.special import stdtrit  # slow to import, and most commands never need it
+    """Returns Student's t, corrected for a variance that was divided by n rather than n - 1."""
+    from scipy.special import stdtrit  # It is slow to import, and most commands never need it.
 
     return -float(stdtrit(matches - 1, erfc(z / sqrt(2)) / 2)) * sqrt(matches / (matches - 1))

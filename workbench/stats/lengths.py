@@ -13,13 +13,13 @@ _MOST_BINS = 40
 
 
 class LengthBins(NamedTuple):
-    axis: list[float]  # round numbers of seconds that span them
-    span: int  # ticks to a bin
+    axis: list[float]  # These round numbers of seconds span the bins.
+    span: int  # So many ticks make a bin.
     counts: list[NDArray[Any]]
 
 
 def summed(stock_ticks: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """Counts by ticks, each of which ends at its own longest stock."""
+    """Adds up counts by ticks, each of which ends at its own longest stock."""
     total = np.zeros(max(map(len, stock_ticks)), stock_ticks[0].dtype)
     for each in stock_ticks:
         total[: len(each)] += each
@@ -27,10 +27,10 @@ def summed(stock_ticks: Sequence[NDArray[Any]]) -> NDArray[Any]:
 
 
 def length_bins(stock_ticks: Sequence[NDArray[Any]], tick_rate: int, at_least: float = 0.0) -> LengthBins:
-    """Common bins for several counts of stocks by their ticks. They reach `at_least` so many seconds."""
+    """Finds common bins for several counts of stocks by ticks. They reach `at_least` so many seconds."""
     nearly_all = max(np.searchsorted(each.cumsum(), 0.99 * each.sum()) for each in stock_ticks) / tick_rate
     axis = round_ticks(0, max(float(nearly_all), at_least, 1 / tick_rate), most=5)
-    # Whole ticks to a bin, or the bins would be uneven. The last one takes all that are longer.
+    # A bin has whole ticks, or the bins would be uneven. The last one takes all that are longer.
     span = max(1, round(round_up(axis[-1] / _MOST_BINS) * tick_rate))
     bins = math.ceil(axis[-1] * tick_rate / span)
     counts = [

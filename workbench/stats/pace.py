@@ -1,9 +1,10 @@
-"""How long some matches have yet to take."""
+"""Estimates how long some matches have yet to take."""
 
 import time
 
-_WARM_UP = 1.0  # seconds that say nothing of the pace: programs start, and kept results arrive all at once
-_WORTH_SAYING = 2.0
+# The first second says nothing of the pace: programs start, and cached results arrive all at once.
+_WARM_UP_SECONDS = 1.0
+_LEAST_SECONDS_SHOWN = 2.0
 
 
 class Pace:
@@ -12,14 +13,15 @@ class Pace:
         self._since: tuple[float, int] | None = None
 
     def time_left(self, done: int, wanted: int) -> str:
-        """Such as "3 min left". Empty until it can be told, and when there is next to none."""
+        """Returns a text such as "3 min left". It is empty until that is known, and when next to none is."""
         now = time.monotonic()
         if self._since is None or done < self._since[1]:
-            self._since = (now, done) if now - self._began > _WARM_UP else None
+            self._since = (now, done) if now - self._began > _WARM_UP_SECONDS else None
             return ""
-        elapsed, gained = now - self._since[0], done - self._since[1]
-        left = elapsed * (wanted - done) / gained if gained and elapsed > _WARM_UP else 0
-        if left < _WORTH_SAYING:
+        elapsed = now - self._since[0]
+        gained = done - self._since[1]
+        left = elapsed * (wanted - done) / gained if gained and elapsed > _WARM_UP_SECONDS else 0
+        if left < _LEAST_SECONDS_SHOWN:
             return ""
         if left < 90:
             return f"{left:.0f} s left"

@@ -1,4 +1,4 @@
-"""Which stocks or matches to look for: the notable ones, or those behind a figure."""
+"""Says which stocks or matches to look for: the notable ones, or those behind a figure."""
 
 import math
 from collections.abc import Callable
@@ -21,11 +21,11 @@ Ranks = NDArray[Any]
 @dataclass(frozen=True)
 class Query:
     title: str
-    of_stocks: bool  # or else of whole matches
-    # For each stock or match: NaN to leave it out, else a rank. The highest come first, then the earliest.
+    of_stocks: bool  # Otherwise it looks for whole matches.
+    # It gives each stock or match a rank, or NaN to leave it out. The highest come first, then the earliest.
     # Where one is as good as another, all are 0.
     rank: Callable[[Rows], Ranks]
-    # What to say of a find, given its rank. By default, how it ended.
+    # It says something of a find, given its rank. By default a find says how it ended.
     note: Callable[[float], str] | None = None
 
 
@@ -47,22 +47,22 @@ def notable(game: Game) -> dict[str, Query]:
 
 
 def lasting(low: float, high: float = math.inf) -> Query:
-    """Stocks of more than `low` seconds, and at most `high`."""
+    """Looks for stocks of more than `low` seconds, and at most `high`."""
 
     def rank(rows: Rows) -> Ranks:
         seconds = rows.stock_ticks / rows.job.matchup.game.tick_rate
         return _only((seconds > low) & (seconds <= high))
 
-    return Query(
-        f"Lasting over {low:g} s" if high == math.inf else f"Lasting {low:g} to {high:g} s", True, rank
-    )
+    title = f"Lasting over {low:g} s" if high == math.inf else f"Lasting {low:g} to {high:g} s"
+    return Query(title, True, rank)
 
 
 def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> Query:
-    """Stocks in which this side died. `near` picks a cell of the death map."""
+    """Looks for stocks in which this side died. `near` picks a cell of the death map."""
 
     def rank(rows: Rows) -> Ranks:
-        deaths, stage = rows.deaths, rows.job.matchup.stage
+        deaths = rows.deaths
+        stage = rows.job.matchup.stage
         wanted = deaths["side"] == side
         if cause:
             wanted &= deaths["cause"] == game.causes.index(cause)
@@ -76,19 +76,19 @@ def dying(game: Game, side: int, cause: str = "", near: Point | None = None) -> 
 
 
 def with_margin(margin: int) -> Query:
-    """Matches in which A scored this many more than B."""
+    """Looks for matches in which A scored this many more than B."""
     title = f"{LETTERS[margin < 0]} ahead by {abs(margin)}" if margin else "Level scores"
     return Query(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
 
 
 def with_total(name: str, value: int) -> Query:
-    """Matches in which a total of A's tally came to this."""
+    """Looks for matches in which a total of A's tally came to this."""
     title = f"{name.replace('_', ' ').capitalize()} of {value:+}"
     return Query(title, False, lambda rows: _only(rows.tallies(0)[name] == value))
 
 
 def behind(game: Game, side: int, name: str) -> Query:
-    """The stocks that a metric counts, or else the matches in which it is highest."""
+    """Looks for the stocks that a metric counts, or else the matches in which it is highest."""
     metric = game.role(side).metrics[name]
 
     def rank(rows: Rows) -> Ranks:
@@ -121,7 +121,7 @@ def _only(wanted: Any) -> Ranks:
 
 
 def _deaths(rows: Rows, side: int) -> NDArray[Any]:
-    """For each stock, 1 if this side died."""
+    """Returns, for each stock, 1 if this side died."""
     return np.bincount(rows.deaths["stock"][rows.deaths["side"] == side], minlength=len(rows.stock_ticks))
 
 
@@ -130,7 +130,8 @@ def _deficits_overcome(rows: Rows) -> Ranks:
         deficits = [rows.tallies(side)["worst_deficit"] for side in range(2)]
     else:
         gains = _deaths(rows, 1) - _deaths(rows, 0)
-        running, first = gains.cumsum(), rows.first_stocks
+        running = gains.cumsum()
+        first = rows.first_stocks
         lead = running - np.repeat((running - gains)[first], rows.outcomes["stocks"])
         deficits = [-np.minimum.reduceat(lead, first), np.maximum.reduceat(lead, first)]
     overcome = np.select([rows.outcomes["winner"] == side for side in range(2)], deficits)

@@ -1,4 +1,4 @@
-"""Only the metrics of some matches. They are cheap enough for thousands of small jobs."""
+"""A reading has only the metrics of some matches, so it is cheap enough for thousands of small jobs."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -18,17 +18,17 @@ from workbench.model.jobs import Job
 from workbench.stats.intervals import Z_95, Estimate, Moments, estimate, merged, moment_sums
 from workbench.stats.summaries import metric_moments
 
-_BLOCK = 512  # matches. A longer job is shared among the workers
+_BLOCK = 512  # A job of more matches is shared among the workers.
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """Every gauge, as the player on `side` sees them."""
+    """It holds every gauge, as the player on `side` sees them."""
 
     game: Game
     side: int
-    matches: int  # with any that failed
-    sums: NDArray[np.float64]  # a row of `Moments` for each gauge
+    matches: int  # This includes any that failed.
+    sums: NDArray[np.float64]  # Each gauge has a row of `Moments`.
     failed: int = 0
 
     @classmethod
@@ -38,31 +38,31 @@ class Reading:
 
     @classmethod
     def empty(cls, game: Game, side: int = 0) -> "Reading":
-        nothing = np.zeros((len(_places(game, side)), 0))
+        nothing = np.zeros((len(_row_numbers(game, side)), 0))
         return cls(game, side, 0, moment_sums(nothing, nothing))
 
     def __add__(self, other: "Reading") -> "Reading":
-        matches, failed = self.matches + other.matches, self.failed + other.failed
-        return replace(self, matches=matches, sums=merged(self.sums, other.sums), failed=failed)
+        sums = merged(self.sums, other.sums)
+        return Reading(self.game, self.side, self.matches + other.matches, sums, self.failed + other.failed)
 
     @property
     def all_failed(self) -> bool:
         return 0 < self.failed == self.matches
 
     def moments(self, gauge: Gauge) -> Moments:
-        return Moments(*self.sums[_places(self.game, self.side)[gauge.name]].tolist())
+        return Moments(*self.sums[_row_numbers(self.game, self.side)[gauge.name]].tolist())
 
     def estimate(self, gauge: Gauge, z: float = Z_95) -> Estimate:
         return estimate(self.moments(gauge), gauge.metric, self.game.light_tails, z)
 
     def estimates(self, of_opponent: bool = False) -> dict[str, Estimate]:
-        """By the name of the metric."""
+        """Returns an estimate for each metric, by its name."""
         metrics = self.game.role(self.side ^ of_opponent).metrics
         return {name: self.estimate(Gauge(metric, of_opponent)) for name, metric in metrics.items()}
 
 
 def readings(jobs: Iterable[Job], workers: Workers, token: CancelToken, side: int = 0) -> Iterator[Reading]:
-    """One for each job, in order, until done or halted. They do not depend on the workers."""
+    """Yields one for each job, in order, until done or cancelled. They do not depend on the workers."""
     blocks = (
         (start + _BLOCK >= len(job.matches), replace(job, matches=job.matches[start : start + _BLOCK]))
         for job in jobs
@@ -78,5 +78,5 @@ def readings(jobs: Iterable[Job], workers: Workers, token: CancelToken, side: in
 
 
 @lru_cache(4)
-def _places(game: Game, side: int) -> dict[str, int]:
-    return {name: place for place, name in enumerate(gauges(game, side))}
+def _row_numbers(game: Game, side: int) -> dict[str, int]:
+    return {name: row for row, name in enumerate(gauges(game, side))}

@@ -25,7 +25,7 @@ from workbench.stats.summaries import Summariser, Summary
 class Result:
     job: Job
     summary: Summary
-    # (matches, A's win-rate moments) at intervals that widen as matches arrive
+    # Each has a number of matches and A's win-rate moments then. They thin out as matches arrive.
     checkpoints: tuple[tuple[int, Moments], ...] = ()
 
     def __repr__(self) -> str:
@@ -33,7 +33,7 @@ class Result:
 
     @property
     def matches(self) -> int:
-        """Those that gave a result."""
+        """Returns how many matches gave a result."""
         return self.summary.matches
 
     @property
@@ -46,17 +46,12 @@ class Result:
 
     @property
     def matches_wanted(self) -> int:
-        """With a precision to stop at, about how many that will take."""
+        """With a precision to stop at, this is about how many that will take."""
         if not self.job.precision:
             return len(self.job.matches)
-        return min(
-            len(self.job.matches), math.ceil(self.played * max(1, self._margin / self.job.precision) ** 2)
-        )
-
-    @property
-    def _margin(self) -> float:
         rate = self.win_rate()
-        return 1 if rate.low is None or rate.high is None else (rate.high - rate.low) / 2
+        margin = 1 if rate.low is None or rate.high is None else (rate.high - rate.low) / 2
+        return min(len(self.job.matches), math.ceil(self.played * max(1, margin / self.job.precision) ** 2))
 
     @property
     def wins(self) -> int:
@@ -86,35 +81,35 @@ class Result:
         return self.opponent_metrics if side else self.metrics
 
     def win_rate(self, side: int = 0) -> Estimate:
-        """Without the cost of estimating every other metric."""
+        """Estimates the win rate without the cost of estimating every other metric."""
         return self._estimate(self.moments("win_rate", side), side, "win_rate")
 
     def count(self, metric: str, side: int = 0) -> float:
-        """The total behind a metric, such as the number of inertial suicides behind their rate."""
+        """Returns the total behind a metric, such as the number of inertial suicides behind their rate."""
         return self.moments(metric, side).x
 
     def cases(self, metric: str, side: int = 0) -> float:
-        """What a metric's count is divided by, such as the number of stocks."""
+        """Returns what a metric's count is divided by, such as the number of stocks."""
         return self.moments(metric, side).y
 
     def minus(self, baseline: "Result", side: int = 0) -> dict[str, Estimate]:
-        """How each metric differs from the baseline's."""
+        """Returns how each metric differs from the baseline's."""
         theirs = baseline.metrics_of(side)
         return {name: ours.minus(theirs[name]) for name, ours in self.metrics_of(side).items()}
 
     @property
     def final_scores(self) -> dict[tuple[int, int], int]:
-        """Matches by (A's score, B's score)."""
+        """Counts the matches by A's score and B's score."""
         return dict(sorted(self.summary.final_scores.items()))
 
     @property
     def stock_lengths(self) -> dict[float, int]:
-        """Stocks by their length in seconds."""
+        """Counts the stocks by their length in seconds."""
         rate = self.job.matchup.game.tick_rate
         return {ticks / rate: count for ticks, count in enumerate(self.summary.stock_ticks.tolist()) if count}
 
     def win_rate_trace(self) -> dict[int, Estimate]:
-        """A's win rate as it stood after some numbers of matches."""
+        """Returns A's win rate as it stood after some numbers of matches."""
         earlier = {matches: self._estimate(moments, 0, "win_rate") for matches, moments in self.checkpoints}
         return earlier | {self.matches: self.metrics["win_rate"]}
 
@@ -125,7 +120,7 @@ class Result:
         return Result(self.job, self.summary + block, checkpoints)
 
     def to_dict(self, distributions: bool = False) -> dict[str, Any]:
-        """What `workbench run --json` prints."""
+        """Returns what `workbench run --json` prints."""
         matchup = self.job.matchup
         players = (each.to_dict() for each in matchup.players)
         return {
@@ -145,7 +140,8 @@ class Result:
         }
 
     def _distributions(self) -> dict[str, Any]:
-        game, stage = self.job.matchup.game, self.job.matchup.stage
+        game = self.job.matchup.game
+        stage = self.job.matchup.stage
         maps = (dict(zip(game.causes, side.tolist(), strict=True)) for side in self.summary.deaths)
         return {
             "stock_lengths": [{"seconds": length, "stocks": n} for length, n in self.stock_lengths.items()],
@@ -186,9 +182,9 @@ def results(
     on_rows: Callable[[Rows], None] | None = None,
     result: Result | None = None,
 ) -> Iterator[Result]:
-    """Ever fuller results, after `result` if it is given.
+    """Yields ever fuller results, after `result` if it is given.
 
-    Blocks fold in order: those that finish first hold the shorter matches.
+    Blocks fold in order, because those that finish first hold the shorter matches.
     """
     summarise = Summariser(job.matchup)
 
@@ -206,7 +202,7 @@ def results(
 
 
 class Batch(Task[Result]):
-    """One job. It starts at once, from where `earlier` stopped."""
+    """It starts at once on one job, from where `earlier` stopped."""
 
     def __init__(self, job: Job, workers: Workers, earlier: Result | None = None) -> None:
         self.job = job

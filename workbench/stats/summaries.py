@@ -18,14 +18,14 @@ from workbench.stats.lengths import summed
 
 @dataclass(frozen=True)
 class Summary:
-    wins: int  # A's
+    wins: int  # Wins and losses are A's.
     losses: int
-    matches: int  # those that gave a result
-    moments: tuple[NDArray[np.float64], ...]  # for each side, a row of `Moments` for each of its metrics
-    stock_ticks: NDArray[Any]  # how many stocks lasted 0, 1, 2... ticks
+    matches: int  # Only those that gave a result count.
+    moments: tuple[NDArray[np.float64], ...]  # Each side has a row of `Moments` for each metric.
+    stock_ticks: NDArray[Any]  # It counts the stocks that lasted 0, 1, 2... ticks.
     final_scores: Counter[tuple[int, int]]
-    spreads: dict[str, Counter[int]]  # for each total that the game plots, matches by its value
-    deaths: NDArray[Any]  # counts by side, cause, row from the bottom, and column
+    spreads: dict[str, Counter[int]]  # Each total that the game plots has its matches by value.
+    deaths: NDArray[Any]  # They are counted by side, cause, row from the bottom, and column.
     failures: Failures
 
     def __add__(self, other: "Summary") -> "Summary":
@@ -43,8 +43,9 @@ class Summary:
 
 
 def metric_moments(rows: Rows, side: int) -> NDArray[np.float64]:
-    """A row of `Moments` for each metric of the side."""
-    totals, metrics = rows.totals(side), rows.job.matchup.game.role(side).metrics.values()
+    """Returns a row of `Moments` for each metric of the side."""
+    totals = rows.totals(side)
+    metrics = rows.job.matchup.game.role(side).metrics.values()
     counts = np.array([totals[metric.count] for metric in metrics], float)
     cases = np.array([totals[metric.per] for metric in metrics], float)
     return moment_sums(counts, cases, len(rows.failures), rows.job.matchup.game.light_tails)
@@ -54,7 +55,8 @@ class Summariser:
     """Turns the rows of one matchup into summaries."""
 
     def __init__(self, matchup: Matchup) -> None:
-        self._game, self._stage = matchup.game, matchup.stage
+        self._game = matchup.game
+        self._stage = matchup.stage
         self._spreads = [plot.total for plot in self._game.plots if isinstance(plot, Spread)]
 
     def __call__(self, rows: Rows) -> Summary:
@@ -72,7 +74,8 @@ class Summariser:
         )
 
     def _death_map(self, rows: Rows) -> NDArray[Any]:
-        deaths, causes = rows.deaths, len(self._game.causes)
+        deaths = rows.deaths
+        causes = len(self._game.causes)
         shape = (2, causes, *map_shape(self._stage))
         layer = deaths["side"] * np.int32(causes) + deaths["cause"]
         cell = layer * (shape[2] * shape[3]) + map_cells(self._stage, deaths["x"], deaths["y"])

@@ -26,7 +26,7 @@ def interval_text(metric: Metric, estimate: Estimate) -> str:
 
 
 def no_interval_text(game: Game, matches: int, failed: int) -> str:
-    """Why a metric that has a value has no interval, to follow a colon."""
+    """Says why a metric that has a value has no interval, in words to follow a colon."""
     if failed:
         return "the failed matches could have given any value"
     if not game.light_tails and matches < (needed := matches_to_see_rare()):
@@ -43,7 +43,7 @@ def failed_text(failed: int, played: int) -> str:
 
 
 def band_text(metric: Metric, band: Band) -> str:
-    """Such as "60 to 80%" or "at most 0.3 s", with no digit rounded away."""
+    """Returns a text such as "60 to 80%" or "at most 0.3 s", with no digit rounded away."""
     low, high = (
         f"{end * (100 if metric.share else 1):.10g}".replace("-", "−") for end in (band.low, band.high)
     )
@@ -53,7 +53,7 @@ def band_text(metric: Metric, band: Band) -> str:
 
 
 def change_text(metric: Metric, change: Estimate, failures: bool = False) -> str:
-    """A difference from the baseline, marked if it could be chance, or due to `failures` on either side."""
+    """Words a difference from the baseline, and marks it if it could be chance or due to `failures`."""
     if change.value is None:
         return DASH
     text = _number(metric, change.value, sign="+") + (" pts" if metric.share else _unit(metric))
@@ -62,7 +62,7 @@ def change_text(metric: Metric, change: Estimate, failures: bool = False) -> str
 
 
 def changed_values(settings: type[Settings], values: Values, base: Values) -> list[str]:
-    """Such as ["maxT 0.4"], for the values that differ from `base`."""
+    """Lists the values that differ from `base`, as in ["maxT 0.4"]."""
     parameters = settings.parameters().items()
     return [
         f"{item.title} {item.show(values[name])}" for name, item in parameters if values[name] != base[name]
@@ -74,14 +74,15 @@ def changed_rules(matchup: Matchup) -> list[str]:
 
 
 def setup_text(setup: Setup) -> str:
-    """Such as "Medium (maxT 0.4) v Hard · Drag 0.5"."""
+    """Returns a text such as "Medium (maxT 0.4) v Hard · Drag 0.5"."""
     players = []
     for preset, player in zip(setup.presets, setup.matchup.players, strict=True):
         saved = preset.behaviour
         changes = [player.brain.label] if player.brain is not saved.brain else []
         changes += changed_values(player.brain.params, player.params, saved.switched(player.brain).params)
         players.append(f"{preset.name} ({', '.join(changes)})" if changes else preset.name)
-    others, job = changed_rules(setup.matchup), setup.job
+    others = changed_rules(setup.matchup)
+    job = setup.job
     if job.precision:
         others.append(f"to ±{100 * job.precision:g}%")
     elif len(job.matches) != setup.game.budgets.run:
@@ -91,7 +92,7 @@ def setup_text(setup: Setup) -> str:
 
 
 def player_text(setup: Setup, side: int) -> str:
-    """Such as "A: Medium (chaser; min_t 0.1; max_t 0.3; random_reduction 0.3)"."""
+    """Returns a text such as "A: Medium (chaser; min_t 0.1; max_t 0.3; random_reduction 0.3)"."""
     player = setup.matchup.players[side]
     parameters = player.brain.params.parameters()
     values = "".join(f"; {name} {parameters[name].show(value)}" for name, value in player.params.items())
@@ -103,7 +104,7 @@ def matches_text(count: int) -> str:
 
 
 def listed(items: Iterable[str], most: float = math.inf) -> str:
-    """Such as "A, B and C". If more than one would come after the first `most`, those are only counted."""
+    """Joins them as in "A, B and C". If more than one would follow the first `most`, those are counted."""
     items = list(items)
     if len(items) > most + 1:
         items[int(most) :] = [f"{len(items) - most} more"]
@@ -128,4 +129,4 @@ def winner_text(winner: int | None) -> str:
 
 
 def played_text(matches: int, failed: int) -> str:
-    return matches_text(matches) + f", of which {failed:,} failed" * bool(failed)
+    return f"{matches_text(matches)}, of which {failed:,} failed" if failed else matches_text(matches)

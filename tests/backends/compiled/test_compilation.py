@@ -9,7 +9,7 @@ import pytest
 import workbench
 from tests.support import tag
 from tests.support.helpers import ROOT, write
-from workbench.backends.compiled.caches import Cache
+from workbench.backends.compiled.caches import CodeCache
 
 PLAY = """
 import sys, dice, workbench
@@ -64,7 +64,7 @@ def swap(path, other):
 )
 def test_no_damaged_file_is_offered_to_the_compiler(victim, damage, tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_CACHE", str(tmp_path))
-    cache = Cache(tag.GAME)
+    cache = CodeCache(tag.GAME)
     with cache.code_folder() as folder:
         files = [write(folder / "engine" / name, name) for name in ("a.nbi", "a.1.nbc", "b.1.nbc")]
     with cache.code_folder():
@@ -84,4 +84,4 @@ def test_a_cache_that_cannot_be_written_is_no_obstacle(dice):
 
 def test_a_file_that_is_imported_shares_no_code_with_itself_given_by_path():
     """That code would import a module which another process may not find."""
-    assert Cache(tag.GAME).folder != Cache(workbench.load_game(tag.__file__)).folder
+    assert CodeCache(tag.GAME).folder != CodeCache(workbench.load_game(tag.__file__)).folder

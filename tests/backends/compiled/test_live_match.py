@@ -5,7 +5,7 @@ import workbench
 from tests.support import tag
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.compiled import live_match as watching
+from workbench.backends.compiled import live_match
 from workbench.backends.compiled.loop import build_loop
 from workbench.backends.workers import Workers
 from workbench.model import Label
@@ -43,7 +43,7 @@ def test_the_watched_match_is_the_one_that_was_counted(game, changes, compiled, 
     setup = workbench.set_up(game, set=changes, seed=2**63 - 1, matches=2)
     rows, lengths = counted_rows(setup), []
     if not compiled:
-        monkeypatch.setattr(watching, "available_loop", build_loop)
+        monkeypatch.setattr(live_match, "available_loop", build_loop)
     strides = iter(np.random.default_rng(0).choice([1, 1, 2, 7, 40], 100_000))
     for index in range(2):
         match = workbench.watch(setup, index)

@@ -5,7 +5,7 @@ import pytest
 import workbench
 from workbench.backends.compiled.compilation import compile_unvetted, is_cached
 from workbench.backends.compiled.vetting.guards import guarded, require_actions
-from workbench.backends.compiled.vetting.numba_errors import explained
+from workbench.backends.compiled.vetting.numba_errors import explain_compile_error
 
 LUCK = "    return wb.uniform(stream)"
 OTHER = 'wb.SteppedBrain(name="other", label="Other", think=wb.kernel(lambda *given: ((1, 2), 3)))'
@@ -54,7 +54,7 @@ def test_what_numba_cannot_compile(dice, sound, broken, code, words):
     game = workbench.load_game(path := dice(sound, broken))
     with pytest.raises(Exception) as refusal:  # noqa: PT011, because Numba raises all kinds
         compile_unvetted(game)
-    assert_told(str(explained(refusal.value, game)), path, code, words)
+    assert_told(str(explain_compile_error(refusal.value, game)), path, code, words)
 
 
 def test_a_brain_that_forgets_its_wait(dice):

@@ -12,7 +12,7 @@ import pytest
 import workbench
 from tests.support.duel import DESIGN, GAME, duel, hanging, wait_until
 from tests.support.helpers import write
-from workbench.backends.external import result_reader as answers
+from workbench.backends.external import result_reader
 from workbench.backends.external.protocol import requests_of
 
 
@@ -34,7 +34,7 @@ def rows(path):
 )
 def test_a_failure_costs_only_its_own_match(fault, kind, told):
     workbench.run(game := duel(), matches=24, workers=1, csv="sound.csv")
-    seeds = [order.seed for order in requests_of(workbench.set_up(game, matches=24).job)]
+    seeds = [request.seed for request in requests_of(workbench.set_up(game, matches=24).job)]
     doomed = [(match, seed) for match, seed in enumerate(seeds) if seed % 3 == 0]
     result = workbench.run(game, matches=24, set={"rules.fault": fault}, csv="faulty.csv")
     assert [(each.match, each.seed) for each in result.failures.first] == doomed != []
@@ -150,7 +150,7 @@ def test_only_the_end_of_endless_output_is_kept():
     ],
 )
 def test_endless_writing_to_the_results_fails_only_that_match(text, told, monkeypatch):
-    monkeypatch.setattr(answers, "MAX_RESULT_BYTES", 1_000_000)
+    monkeypatch.setattr(result_reader, "MAX_RESULT_BYTES", 1_000_000)
     game = with_answer(f"while True: results.write({text})")
     result = workbench.run(game, set={"rules.fault": "error"}, matches=4, workers=1)
     assert all(each.seed % 3 == 0 and told in each.reason for each in result.failures.first)

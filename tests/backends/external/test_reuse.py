@@ -11,7 +11,7 @@ import workbench
 from tests.support.duel import COMMAND, DESIGN, GAME, duel, held_at, played, wait_until
 from tests.support.helpers import write
 from tests.support.simulated import SOUND, bare, roll, simulate, stateless
-from workbench.backends.external import process_pool as hands
+from workbench.backends.external import process_pool
 from workbench.backends.external.source_hash import known_source_hash
 from workbench.folders import cache_folder
 from workbench.storage.presets import is_unfinished
@@ -95,13 +95,13 @@ def test_a_change_between_two_runs_is_not_taken_for_an_ignored_seed(hidden, monk
     workbench.run(setup, matches=200, seed=1, workers=workers)
     state["chance"] = 0.1
     truth = workbench.run(setup).to_dict()
-    one_by_one = hands.play_orders
+    one_by_one = process_pool.play_orders
 
     def at_once(*arguments, wanted):
         """Results that arrive together are counted before the replay among them is looked at."""
         yield [*chain(*one_by_one(*arguments, wanted))]
 
-    monkeypatch.setattr(hands, "play_orders", at_once)
+    monkeypatch.setattr(process_pool, "play_orders", at_once)
     assert workbench.run(setup, workers=workers).to_dict() == truth
 
 
@@ -166,7 +166,7 @@ def test_a_file_that_a_function_reads_counts_even_if_no_sample_could_show_it(fil
     write(file, text.format(1e-9))
     workbench.run(game, matches=1, workers=(others := workbench.Workers(1, resume=True)))
     assert others.reused == 0
-    assert workers.ledgers.of(workbench.load_game(game)).read_files.changed().name == Path(file).name
+    assert workers.cache_of(workbench.load_game(game)).read_files.changed().name == Path(file).name
 
 
 @pytest.mark.parametrize("search", ["tune", "ladder"])
@@ -213,14 +213,14 @@ def test_finished_results_are_reused_only_when_asked():
 def test_an_export_into_the_sources_is_no_change_unless_they_name_it(format, monkeypatch):
     game = duel(GAME.replace('"*.py"', '"*.py", "*.toml", "*.json", "ai", "ai/named.json"'))
     monkeypatch.chdir(write(game.with_name("workbench.toml"), "format = 1").parent)
-    editions = [known_source_hash(workbench.load_game(game))]
+    hashes = [known_source_hash(workbench.load_game(game))]
     files = workbench.export(game, "default", format, "ai").files
     write("workbench.baseline.json", "{}")
-    assert known_source_hash(workbench.load_game(game)) == editions[0]
+    assert known_source_hash(workbench.load_game(game)) == hashes[0]
     for name, padding in ("named.json", ""), ("packed.bin", " " * 500), ("edited", "#"):
         write(f"ai/{name}", padding + files[0].text + padding)
-        editions.append(known_source_hash(workbench.load_game(game)))
-    assert len(set(editions)) == 4
+        hashes.append(known_source_hash(workbench.load_game(game)))
+    assert len(set(hashes)) == 4
 
 
 def test_an_evolution_without_sources_goes_on_only_when_asked_and_never_in_another_program(command):

@@ -135,7 +135,7 @@ GAME = PythonGame(name="darts", title="Darts", roles=(role_of(Player),), play=pl
     assert "player.later" in checkup.step("responds").detail
 
 
-def test_a_halt_stops_it():
+def test_a_cancel_stops_it():
     token, seen = CancelToken(), []
     for checkup in game_checkups(darts("time.sleep(99)"), workbench.Workers(), token):
         seen.append(checkup)

@@ -65,7 +65,7 @@ def test_the_names_that_the_guide_makes_public_are_there():
 def test_a_game_is_vetted_once_and_old_versions_are_let_go(dice, monkeypatch):
     game = workbench.load_game(dice())
     wins = workbench.run(game, set={"a.skill": 0.6}, matches=100).wins
-    old, parent = weakref.ref(game), caches.Cache(game).folder.parent
+    old, parent = weakref.ref(game), caches.CodeCache(game).folder.parent
     for number in range(20):
         os.utime(write(parent / f"old_{number}" / "complete", "").parent, (0, 0))
 

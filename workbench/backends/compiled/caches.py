@@ -1,4 +1,7 @@
-"""Where a game's compiled code is kept, and what tells that it is still that game's."""
+"""Keeps a game's compiled code, under a fingerprint of all that went into it.
+
+Numba's own cache sees only the outermost function, so it would miss an edit to any other.
+"""
 
 import hashlib
 import os
@@ -23,22 +26,24 @@ from workbench.model.memos import remembered
 from workbench.model.records import dtype_of
 from workbench.model.stepped import SteppedGame
 
-_KEPT_FOLDERS = 10  # of a user's game. A version has two: its own and its trial's
+_KEPT_FOLDERS = 10  # A user's game keeps so many. A version has two: its own and its trial's.
 
 
-class Cache:
+class CodeCache:
     def __init__(self, game: SteppedGame) -> None:
-        self._game, self._built_in = game, is_built_in(game)
+        self._game = game
+        self._built_in = is_built_in(game)
         # Compiled code refers to its modules, so it is not shared by two copies of a game, nor by a file that
         # is imported and the same file given by its path.
         modules = sorted({str(function.__module__) for function in functions_of(game)})
         parent = Path() if self._built_in else Path("games", fingerprint(str(file_of(game)), modules))
         self.folder = cache_folder() / parent / f"{game.name}_{_machine_fingerprint(game)}"
-        self._code, self._checksum_file = self.folder / "code", self.folder / "checksum"
+        self._code = self.folder / "code"
+        self._checksum_file = self.folder / "checksum"
 
     @property
     def is_compiled(self) -> bool:
-        """Whether the code is there just as it was written. Numba would run damaged code, and crash."""
+        """Tells whether the code is just as it was written. Numba would run damaged code, and crash."""
         try:
             return self._checksum_file.read_bytes() == self._checksum()
         except OSError:
@@ -50,7 +55,7 @@ class Cache:
 
     @contextmanager
     def code_folder(self) -> Iterator[Path | None]:
-        """Where to load and save code. It holds all that was compiled, undamaged, or else nothing.
+        """Gives the folder to load and save code in. It holds all that was compiled, undamaged, or nothing.
 
         There is none if damaged code cannot be removed. Processes that compile at once need no lock: Numba
         replaces each file whole, and a checksum that misses one of them only costs another compilation.
@@ -82,7 +87,7 @@ class Cache:
                     shutil.rmtree(folder, ignore_errors=True)
 
     def _code_files(self) -> list[Path]:
-        """Numba's indices and data, without the drafts that it is still writing."""
+        """Lists Numba's indices and data, without the drafts that it is still writing."""
         return sorted(
             Path(folder, name)
             for folder, _, names in os.walk(self._code)
@@ -100,14 +105,14 @@ class Cache:
 
 
 def is_built_in(game: SteppedGame) -> bool:
-    """The tests have vetted those."""
+    """The tests have vetted the built-in games, so they need no trial."""
     return game.origin is None and all(map(is_shipped, [*functions_of(game), game.rules]))
 
 
 @remembered
 def play_fingerprint(game: SteppedGame) -> str:
     """Changes with anything that could change a match, and is the same on every machine."""
-    return fingerprint(ingredients(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
+    return fingerprint(dependencies(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
 
 
 @remembered
@@ -117,7 +122,7 @@ def _machine_fingerprint(game: SteppedGame) -> str:
     numba_flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     return fingerprint(
         play_fingerprint(game),
-        (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_compiled` must agree with it
+        (str(jit), jit.stat().st_mtime_ns),  # Numba checks these too, and `is_compiled` must agree.
         jit.read_bytes(),
         (sys.version, platform.machine(), version("numba"), np.__version__, numba_flags),
     )
@@ -125,7 +130,7 @@ def _machine_fingerprint(game: SteppedGame) -> str:
 
 @remembered
 def _trial_fingerprint(game: SteppedGame) -> str:
-    """What a trial depends on besides the kernels: the ranges of the settings, and the code that draws."""
+    """Covers what a trial depends on besides the kernels: the settings' ranges, and the code that draws."""
     settings = game.rules, *(brain.params for role in game.roles for brain in role.all_brains)
     return fingerprint(
         game.origin and game.origin.digest,
@@ -138,10 +143,11 @@ def _trial_fingerprint(game: SteppedGame) -> str:
     )
 
 
-def ingredients(root: Any) -> list[Any]:
-    """The kernels and constants that `root` uses, directly or not, in a fixed order."""
-    found, seen = [root], {id(root)}
-    for function in filter(is_kernel, found):  # grows as it is read
+def dependencies(root: Any) -> list[Any]:
+    """Lists the kernels and constants that `root` uses, directly or not, in a fixed order."""
+    found = [root]
+    seen = {id(root)}
+    for function in filter(is_kernel, found):  # The list grows as it is read.
         for used in _used_by(function):
             if not (is_kernel(used) and id(used) in seen):
                 found.append(used)
@@ -150,15 +156,15 @@ def ingredients(root: Any) -> list[Any]:
 
 
 def fingerprint(*parts: Any) -> str:
-    """A hash of code and values that is the same in every process."""
-    return hashlib.sha256(repr(_essence(parts)).encode()).hexdigest()[:24]
+    """Hashes code and values, with the same result in every process."""
+    return hashlib.sha256(repr(_canonical(parts)).encode()).hexdigest()[:24]
 
 
 def _used_by(function: FunctionType) -> Iterator[Any]:
     yield from (cell.cell_contents for cell in function.__closure__ or ())
     names = _names(function.__code__)
     scopes = [function.__globals__]
-    for scope in scopes:  # grows with each module, to catch `constants.SPEED`
+    for scope in scopes:  # The list grows with each module, to catch `constants.SPEED`.
         for value in (scope[name] for name in names if name in scope):
             if not isinstance(value, ModuleType):
                 yield value
@@ -171,21 +177,26 @@ def _names(code: CodeType) -> list[str]:
     return [*code.co_names, *(name for constant in inner for name in _names(constant))]
 
 
-def _essence(value: Any) -> Any:
-    """`value` without the memory addresses, paths and abbreviations that its `repr` would have."""
+def _canonical(value: Any) -> Any:
+    """Returns `value` without the memory addresses, paths and abbreviations that its `repr` would have."""
     match value:
         case FunctionType() if is_kernel(value):
             uses = [used.__qualname__ for used in _used_by(value) if is_kernel(used)]
-            return value.__qualname__, is_inlined(value), uses, _essence((value.__code__, value.__defaults__))
+            return (
+                value.__qualname__,
+                is_inlined(value),
+                uses,
+                _canonical((value.__code__, value.__defaults__)),
+            )
         case CodeType():
-            return value.co_code, value.co_names, _essence(value.co_consts)
+            return value.co_code, value.co_names, _canonical(value.co_consts)
         case tuple() | list():
-            return getattr(value, "_fields", ()), [_essence(item) for item in value]
+            return getattr(value, "_fields", ()), [_canonical(item) for item in value]
         case frozenset():
             return sorted(map(repr, value))
         case np.ndarray():
             return value.dtype, value.tolist()
-        case type():  # an enumeration or a named tuple
+        case type():  # It is an enumeration or a named tuple.
             return value.__qualname__, getattr(value, "_fields", ()), dict(getattr(value, "__members__", {}))
         case _:
             return getattr(value, "__name__", value)

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.backends.blame import file_of, in_plain_words
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.compiled.caches import Cache, ingredients, is_built_in
+from workbench.backends.compiled.caches import CodeCache, dependencies, is_built_in
 from workbench.backends.compiled.layout import Records, match_dtype
 from workbench.backends.compiled.loop import Loop, build_loop
 from workbench.backends.compiled.vetting.trials import trial
@@ -37,31 +37,37 @@ def _slot(game: SteppedGame) -> _Slot:
 
 
 def set_compiling(on: bool) -> None:
-    """Off, stepped games run as plain Python on one thread: slowly, with the same results, for a debugger."""
+    """Turns the compiler on or off.
+
+    Unless it is `on`, stepped games run as plain Python on one thread, for a debugger. That is slow, and
+    gives the same results.
+    """
     global _compiling
     _compiling = on
 
 
 def is_compiling() -> bool:
+    """Tells whether stepped games are compiled. See `set_compiling`."""
     return _compiling
 
 
 def compiled_loop(game: SteppedGame, token: CancelToken | None = None) -> Loop:
     """The first call takes seconds, unless the cache has it. A mistake in the game is an InputError.
 
-    If it is halted before the game has been vetted, it gives the plain loop.
+    If it is cancelled before the game has been vetted, it gives the plain loop.
     """
     if not _compiling:
-        return debuggable_loop(game)
-    if not (slot := _slot(game)).loop and not (token and token.cancelled):
+        return _debuggable_loop(game)
+    slot = _slot(game)
+    if not slot.loop and not (token and token.cancelled):
         with _compiler:
             slot.loop = slot.loop or _vet_and_compile(game, CancelToken() if token is None else token)
     return available_loop(game)
 
 
 def available_loop(game: SteppedGame) -> Loop:
-    """The compiled loop if it is loaded, else the plain one, which plays the same matches slowly."""
-    return (_slot(game).loop or build_loop(game)) if _compiling else debuggable_loop(game)
+    """Returns the compiled loop if it is loaded, else the plain one, which plays the same matches slowly."""
+    return (_slot(game).loop or build_loop(game)) if _compiling else _debuggable_loop(game)
 
 
 def is_loaded(game: Game) -> bool:
@@ -70,11 +76,14 @@ def is_loaded(game: Game) -> bool:
 
 
 def is_cached(game: Game) -> bool:
-    return is_loaded(game) or ((cache := Cache(stepped(game))).is_compiled and cache.is_vetted)
+    if is_loaded(game):
+        return True
+    cache = CodeCache(stepped(game))
+    return cache.is_compiled and cache.is_vetted
 
 
 def compile_unvetted(game: SteppedGame) -> Loop:
-    """Only for a process that may crash."""
+    """Only a process that is allowed to crash may call this."""
     _slot(game).loop = loop = _compile(game)
     return loop
 
@@ -82,27 +91,30 @@ def compile_unvetted(game: SteppedGame) -> Loop:
 def _vet_and_compile(game: SteppedGame, token: CancelToken) -> Loop | None:
     if is_built_in(game):
         return _compile(game)
-    if (cache := Cache(game)).is_vetted:
-        return naming_lines(game, _compile(game))
+    cache = CodeCache(game)
+    if cache.is_vetted:
+        return _with_line_numbers(game, _compile(game))
     with trial(game) as await_verdict:
         try:
-            loop = _compile(game)  # which runs none of it
+            loop = _compile(game)  # Compiling runs none of the game.
         except Exception:
-            await_verdict(token)  # which tells the same error in plain words
+            await_verdict(token)  # The trial explains the same error in plain words.
             if not token.cancelled:
                 raise
         await_verdict(token)
     if token.cancelled:
         return None
     cache.mark_vetted()
-    return naming_lines(game, loop)
+    return _with_line_numbers(game, loop)
 
 
 def _compile(game: SteppedGame) -> Loop:
     from workbench.backends.compiled.jit import compile_cached
 
-    loop, cache, is_own = build_loop(game), Cache(game), not is_built_in(game)
-    kernels = [item for item in ingredients(loop.play_matches) if is_kernel(item)]
+    loop = build_loop(game)
+    cache = CodeCache(game)
+    is_own = not is_built_in(game)
+    kernels = [item for item in dependencies(loop.play_matches) if is_kernel(item)]
     matches = np.zeros(1, match_dtype(game))
     batch = (matches, np.zeros((1, 2), np.int64), 0, 0, matches, np.zeros(1, bool), *empty_rows(game, 1, 1))
     with cache.code_folder() as folder:
@@ -119,14 +131,15 @@ def _compile(game: SteppedGame) -> Loop:
 
 
 @remembered
-def debuggable_loop(game: SteppedGame) -> Loop:
-    """An exception names the game's own line, and has the original as its cause."""
-    loop, path = build_loop(game), file_of(game)
+def _debuggable_loop(game: SteppedGame) -> Loop:
+    """Returns the loop as plain Python. An exception names the game's line, and chains the original."""
+    loop = build_loop(game)
+    path = file_of(game)
 
-    def telling(function: Callable[..., Any]) -> Callable[..., Any]:
+    def explaining(function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
             try:
-                with np.errstate(all="ignore"):  # compiled code overflows and divides by zero in silence too
+                with np.errstate(all="ignore"):  # Compiled code overflows and divides by zero in silence too.
                     return function(*arguments)
             except BdbQuit:
                 raise KeyboardInterrupt from None
@@ -135,13 +148,15 @@ def debuggable_loop(game: SteppedGame) -> Loop:
 
         return call
 
-    begin = telling(loop.begin[0]), telling(loop.begin[1])
-    return Loop(begin, telling(loop.open_stock), telling(loop.play_stock), telling(loop.play_matches))
+    begin = explaining(loop.begin[0]), explaining(loop.begin[1])
+    return Loop(
+        begin, explaining(loop.open_stock), explaining(loop.play_stock), explaining(loop.play_matches)
+    )
 
 
-def naming_lines(game: SteppedGame, compiled: Loop) -> Loop:
-    """`compiled`, whose exceptions name no line. So what fails in it is played again as plain Python."""
-    plain = debuggable_loop(game)
+def _with_line_numbers(game: SteppedGame, compiled: Loop) -> Loop:
+    """Exceptions in compiled code name no line, so what fails there is played again as plain Python."""
+    plain = _debuggable_loop(game)
 
     def on_one_match(fast: Callable[..., None], slow: Callable[..., None]) -> Callable[..., None]:
         def call(match: Any, *arguments: int) -> None:
@@ -150,7 +165,7 @@ def naming_lines(game: SteppedGame, compiled: Loop) -> Loop:
                 fast(match, *arguments)
             except Exception as error:
                 slow(np.frombuffer(before, match.dtype)[0], *arguments)
-                raise _unplaced(game, error) from error
+                raise _without_line(game, error) from error
 
         return call
 
@@ -162,11 +177,11 @@ def naming_lines(game: SteppedGame, compiled: Loop) -> Loop:
         try:
             return compiled.play_matches(seatings, pairs, seed, first, scratch, cancelled, outcomes, *logs)
         except Exception as error:
-            row = int(np.count_nonzero(outcomes["stocks"]))  # the first that was not finished
+            row = int(np.count_nonzero(outcomes["stocks"]))  # This is the first unfinished match.
             plain.play_matches(
                 seatings, pairs[row:], seed, first + row, scratch, cancelled, outcomes[:1], *logs
             )
-            raise _unplaced(game, error) from error
+            raise _without_line(game, error) from error
 
     return replace(
         compiled,
@@ -176,5 +191,5 @@ def naming_lines(game: SteppedGame, compiled: Loop) -> Loop:
     )
 
 
-def _unplaced(game: SteppedGame, error: Exception) -> MistakeError:
+def _without_line(game: SteppedGame, error: Exception) -> MistakeError:
     return MistakeError(f"{file_of(game)}: {in_plain_words(error, file_of(game))}")

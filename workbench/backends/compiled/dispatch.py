@@ -17,7 +17,7 @@ from workbench.backends.compiled.caches import is_built_in, play_fingerprint
 from workbench.backends.compiled.compilation import compiled_loop, is_compiling
 from workbench.backends.compiled.layout import SEATS, Records, match_dtype, pairs_of, seatings
 from workbench.backends.compiled.loop import open_match
-from workbench.backends.copies import Results, shows_luck
+from workbench.backends.copies import DistinctResults, uses_seed
 from workbench.backends.loading import load_game, reference_to
 from workbench.backends.rows import Rows, empty_rows
 from workbench.backends.workers import Workers
@@ -30,41 +30,45 @@ from workbench.model.streams import next_bits
 K = TypeVar("K")
 T = TypeVar("T")
 
-_MOST_UNDER_WAY = 512  # blocks
-_KEPT_SEATINGS = 256  # a planner's memory makes them too large to keep for thousands of jobs
+_MOST_BLOCKS_UNDER_WAY = 512
+_KEPT_SEATINGS = 256  # A planner's memory makes them too large to keep for thousands of jobs.
 
 
 def play_stepped(
     game: SteppedGame,
     jobs: Iterator[tuple[K, Job]],
-    digest: Callable[[Rows], T],
+    summarise: Callable[[Rows], T],
     workers: Workers,
     token: CancelToken,
     ahead: int,
 ) -> Iterator[tuple[K, T]]:
-    seatings_of, cluster = lru_cache(_KEPT_SEATINGS)(seatings), workers.cluster if is_compiling() else None
+    seatings_of = lru_cache(_KEPT_SEATINGS)(seatings)
+    cluster = workers.cluster if is_compiling() else None
     if not cluster:
         compiled_loop(game, token)
 
     def play_block(key: K, job: Job) -> tuple[K, T] | None:
         block = seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches
         if cluster:
-            columns = cluster.call(token, _play_elsewhere, reference_to(game), play_fingerprint(game), *block)
+            columns = cluster.call(token, _play_remotely, reference_to(game), play_fingerprint(game), *block)
         else:
             began = time.thread_time()
             columns = _play(game, *block, token)
             if not token.cancelled:
                 workers.costs.note(job.matchup.brains, time.thread_time() - began, len(job.matches))
-        return None if token.cancelled or not columns else (key, digest(Rows(job, *columns)))
+        return None if token.cancelled or not columns else (key, summarise(Rows(job, *columns)))
 
-    if not is_compiling():  # a debugger wants one thread, and the one that it was started on
+    if not is_compiling():  # A debugger wants one thread, and the one that it was started on.
         yield from filter(None, starmap(play_block, takewhile(lambda _: not token.cancelled, jobs)))
         return
-    with ThreadPoolExecutor(lanes := workers.lanes, "matches") as pool:
+    concurrency = workers.concurrency
+    with ThreadPoolExecutor(concurrency, "matches") as pool:
         under_way = deque[Future[tuple[K, T] | None]]()
         try:
             while True:
-                while len(under_way) < min(ahead * lanes, _MOST_UNDER_WAY) and (turn := next(jobs, None)):
+                while len(under_way) < min(ahead * concurrency, _MOST_BLOCKS_UNDER_WAY) and (
+                    turn := next(jobs, None)
+                ):
                     under_way.append(pool.submit(play_block, *turn))
                 if not under_way or (result := under_way.popleft().result()) is None:
                     return
@@ -76,35 +80,35 @@ def play_stepped(
             pool.shutdown(cancel_futures=True)
 
 
-def require_luck(job: Job, token: CancelToken) -> None:
-    """That a user's own game draws from its streams. Compiled code cannot carry state between matches."""
+def require_seed_use(job: Job, token: CancelToken) -> None:
+    """Makes sure that a user's game draws from its streams. Compiled code cannot carry state over."""
     game = stepped(job.matchup.game)
-    if not is_compiling() or is_built_in(game) or _has_shown_luck(game).is_set():
+    if not is_compiling() or is_built_in(game) or _has_used_seed(game).is_set():
         return
 
-    def play(matchups: Sequence[Matchup], matches: range) -> list[Results]:
+    def play(matchups: Sequence[Matchup], matches: range) -> list[DistinctResults]:
         return [frozenset(_result(matchup, match, token) for match in matches) for matchup in matchups]
 
     with suppress(CancelledError):
-        shows_luck(job, play, may_draw=False)
-        _has_shown_luck(game).set()
+        uses_seed(job, play, may_draw=False)
+        _has_used_seed(game).set()
 
 
 @remembered
-def _has_shown_luck(game: SteppedGame) -> threading.Event:
+def _has_used_seed(game: SteppedGame) -> threading.Event:
     return threading.Event()
 
 
 def _result(matchup: Matchup, index: int, token: CancelToken) -> tuple[int, Hashable]:
-    """Its seating, and its scores with whatever its streams came to if it drew from them."""
-    game, job = stepped(matchup.game), Job(matchup, 0, range(index, index + 1))
+    """Returns the match's seating, and its scores with whatever its streams came to if it drew from them."""
+    game = stepped(matchup.game)
+    job = Job(matchup, 0, range(index, index + 1))
     starts = seatings(matchup)
     played, untouched = np.zeros((2, 1), starts.dtype)
     rows = empty_rows(game, 1, int(starts[0].rules.max_stocks))
     loop = compiled_loop(game, token)
     loop.play_matches(starts, pairs_of(job), 0, index, played, token.flag, *rows)
-    if token.cancelled:
-        raise CancelledError
+    token.raise_if_cancelled()
     with np.errstate(over="ignore"):
         open_match(untouched[0], 0, index)
         for _ in range(played[0].outcome.stocks):
@@ -126,7 +130,7 @@ def _play(
     return outcomes, ticks[:stocks], deaths[:dead]
 
 
-def _play_elsewhere(
+def _play_remotely(
     reference: str,
     fingerprint: str,
     starts: Records,

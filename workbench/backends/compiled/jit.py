@@ -1,4 +1,7 @@
-"""Runs Numba. Importing it is slow, so only compilation does."""
+"""Runs Numba, and gives it machine code for the few helpers of the model that it would compile badly.
+
+Importing Numba is slow, so only compilation imports this file.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,9 +18,12 @@ from numba.core.targetconfig import ConfigStack
 from numba.extending import intrinsic, overload
 
 from workbench.model.kernels import greater, is_inlined, lesser
-from workbench.model.records import SMALL_RECORD, at_hand, clear, overwrite
+from workbench.model.records import SMALL_RECORD, clear, local_copy, overwrite
 
-_target: Callable[..., Any]  # each copy of `_entry` has its own
+# Kernels allocate nothing and raise nothing, so they need no reference counts or checks for division by zero.
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
+
+_target: Callable[..., Any]  # Each copy of `_entry` has its own.
 
 
 def _entry(*arguments: Any) -> Any:
@@ -32,7 +38,7 @@ def compile_cached(
     folder: Path | None,
     check_bounds: bool,
 ) -> Callable[..., Any]:
-    """Compile `kernel` for arguments like `example`, or load it from `folder`. It runs without the GIL.
+    """Compiles `kernel` for arguments like `example`, or loads it from `folder`. It runs without the GIL.
 
     `name` must change whenever the machine code would.
     """
@@ -51,13 +57,14 @@ def _compile(
     # among its globals is keyed on its name.
     entry = FunctionType(_entry.__code__, {"__name__": __name__, "_target": kernel})
     entry.__qualname__ = f"{kernel.__name__}_{name}"
-    signature, jit = (numba.typeof(example),), numba.njit(nogil=True, boundscheck=check_bounds, **OPTIONS)
+    signature = (numba.typeof(example),)
+    jit = numba.njit(nogil=True, boundscheck=check_bounds, **_OPTIONS)
     dispatcher: Any = jit(entry)
     try:
         if folder:
             _cache_in(folder, dispatcher)
         dispatcher.compile(signature)
-    except OSError:  # a full disk, or a folder that another process has just emptied
+    except OSError:  # The disk is full, or another process has just emptied the folder.
         dispatcher = jit(entry)
         dispatcher.compile(signature)
     dispatcher.disable_compile()
@@ -66,8 +73,9 @@ def _compile(
 
 def _cache_in(folder: Path, dispatcher: Any) -> None:
     settings: Any = config
-    users_own, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
-    with suppress(RuntimeError):  # nowhere to write: compile every time
+    users_own = settings.CACHE_DIR
+    settings.CACHE_DIR = str(folder)
+    with suppress(RuntimeError):  # With nowhere to write, it is compiled every time.
         dispatcher.enable_caching()
     settings.CACHE_DIR = users_own
 
@@ -77,16 +85,12 @@ def _register(kernel: Callable[..., Any], check_bounds: bool) -> None:
     """A kernel checks bounds if its caller does, since a user's game and a built-in one may share it."""
     options = {"forceinline": is_inlined(kernel), "no_cfunc_wrapper": True, "boundscheck": check_bounds}
 
-    @overload(kernel, jit_options=OPTIONS | options, strict=False)
+    @overload(kernel, jit_options=_OPTIONS | options, strict=False)
     def implementation(*arguments: Any, **keywords: Any) -> Any:
         return kernel if ConfigStack().top().boundscheck == check_bounds else None
 
 
-# No reference counts and no checks for division by zero: kernels allocate nothing and raise nothing.
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
-
-
-@overload(clear, jit_options=OPTIONS, strict=False)
+@overload(clear, jit_options=_OPTIONS, strict=False)
 def _clear(record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         cgutils.memset(builder, arguments[0], cgutils.intp_t(record.size), 0)
@@ -95,7 +99,7 @@ def _clear(record: Any) -> Any:
     return lambda record: memset(record)
 
 
-@overload(overwrite, jit_options=OPTIONS, strict=False)
+@overload(overwrite, jit_options=_OPTIONS, strict=False)
 def _overwrite(target: Any, source: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         cgutils.raw_memmove(builder, arguments[0], arguments[1], cgutils.intp_t(source.size), 1)
@@ -104,8 +108,9 @@ def _overwrite(target: Any, source: Any) -> Any:
     return (lambda target, source: memmove(target, source)) if target == source else None
 
 
-@overload(at_hand, jit_options=OPTIONS, strict=False, inline="always")  # the copy is on its caller's stack
-def _at_hand(record: Any) -> Any:
+# The copy must be on its caller's stack.
+@overload(local_copy, jit_options=_OPTIONS, strict=False, inline="always")
+def _local_copy(record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         copy = cgutils.alloca_once(builder, context.get_data_type(record))
         copy.align = 16
@@ -116,12 +121,12 @@ def _at_hand(record: Any) -> Any:
     return (lambda record: on_stack(record)) if record.size <= SMALL_RECORD else lambda record: record
 
 
-@overload(lesser, jit_options=OPTIONS, strict=False)
+@overload(lesser, jit_options=_OPTIONS, strict=False)
 def _lesser(a: Any, b: Any) -> Any:
     return _instruction("llvm.minnum")
 
 
-@overload(greater, jit_options=OPTIONS, strict=False)
+@overload(greater, jit_options=_OPTIONS, strict=False)
 def _greater(a: Any, b: Any) -> Any:
     return _instruction("llvm.maxnum")
 

@@ -20,23 +20,23 @@ DRAW = -1
 
 class Seat(Record):
     side: int
-    brain: int  # a position among the role's brains
-    wakes_at: int  # how many ticks of the stock are played before it thinks again
+    brain: int  # It is an index among the role's brains.
+    wakes_at: int  # So many ticks of the stock are played before it thinks again.
     stream: Stream
-    seen: Any  # its view
-    minds: Any  # for each brain of the role, its params and memory
+    seen: Any  # This is its view.
+    minds: Any  # They hold the params and the memory of each brain of the role.
 
 
-class Outcome(Record):
-    """A match so far. Pairs are by side: A, then B."""
+class MatchOutcome(Record):
+    """It describes the match so far. Pairs are by side: A, then B."""
 
-    swapped: int  # 1 if A sits in the second seat
-    winner: int  # a side or DRAW, once the match is over
+    swapped: int  # It is 1 if A sits in the second seat.
+    winner: int  # It is a side or DRAW, once the match is over.
     scores: Pair[int]
     stocks: int
     timeouts: int
     ticks: int
-    refused: int  # illegal actions, by either side
+    refused: int  # It counts the illegal actions of both sides.
     tallies: Any
 
 
@@ -47,7 +47,7 @@ class Match(Record):
     state: Any
     first_seat: Seat
     second_seat: Seat
-    outcome: Outcome
+    outcome: MatchOutcome
     stock_over: bool
     over: bool
 
@@ -55,7 +55,7 @@ class Match(Record):
 class DeathRow(Record):
     """The place is mirrored if the seats were swapped, so that A always starts in the same one."""
 
-    stock: np.int32  # a position among all the stocks of the block
+    stock: np.int32  # It is an index among all the stocks of the block.
     side: np.int16
     cause: np.int16
     x: np.float32
@@ -68,8 +68,8 @@ def mind_field(brain: int) -> str:
 
 @remembered
 def match_dtype(game: SteppedGame) -> np.dtype[Any]:
-    """The classes above, with the game's own records wherever they say `Any`."""
-    outcome = _filled(Outcome, tallies=Pair[game.tally])  # type: ignore[name-defined]
+    """Lays out the classes above, with the game's own records wherever they say `Any`."""
+    outcome = _filled(MatchOutcome, tallies=Pair[game.tally])  # type: ignore[name-defined]
     seats = {name: _seat_type(game.role(seat)) for seat, name in enumerate(SEATS)}
     layout = dtype_of(_filled(Match, rules=game.rules, state=game.state, outcome=outcome, **seats))
     require_attributes(layout)
@@ -89,27 +89,24 @@ def _filled(outline: type[Record], **fields: Any) -> type[Record]:
 
 
 def seatings(matchup: Matchup, tournament: Tournament | None = None) -> Records:
-    """The records from which even and odd matches start. In a tournament, each entrant's against itself."""
+    """Returns the records that even and odd matches start from, for each entrant if it is a tournament."""
     matches = np.zeros(2, match_dtype(stepped(matchup.game)))
     matches[1].outcome.swapped = matchup.game.symmetric
     write_matchup(matches, matchup)
     if tournament:
         brain = matchup.players[0].brain
-        declared, field = (
-            brain.params.parameters()[tournament.parameter],
-            mind_field(matchup.game.role(0).all_brains.index(brain)),
-        )
+        declared = brain.params.parameters()[tournament.parameter]
+        field = mind_field(matchup.game.role(0).all_brains.index(brain))
         assert isinstance(declared, Weights)
         matches = np.tile(matches.view(np.uint8), len(tournament.weights)).view(matches.dtype)
+        weights = declared.encode_rows(tournament.weights.repeat(2, axis=0))
         for seat in SEATS:
-            matches[seat]["minds"][field]["params"][declared.name] = declared.encode_rows(
-                tournament.weights.repeat(2, axis=0)
-            )
+            matches[seat]["minds"][field]["params"][declared.name] = weights
     return matches
 
 
 def pairs_of(job: Job) -> Records:
-    """For each match, the entrants that are A and B. An ordinary job has only one."""
+    """Returns, for each match, the entrants that are A and B. An ordinary job has only one."""
     if job.tournament:
         return job.tournament.pairs_of(np.arange(job.matches.start, job.matches.stop))
     return np.zeros((len(job.matches), 2), np.int64)
@@ -117,13 +114,13 @@ def pairs_of(job: Job) -> Records:
 
 def write_matchup(matches: Records, matchup: Matchup) -> None:
     game = matchup.game
-    matches["rules"], matches["tick_limit"] = matchup.packed_rules, matchup.tick_limit
+    matches["rules"] = matchup.packed_rules
+    matches["tick_limit"] = matchup.tick_limit
     for side, player in enumerate(matchup.players):
-        brain, params = (
-            game.role(side).all_brains.index(player.brain),
-            player.brain.params.pack(player.params),
-        )
+        brain = game.role(side).all_brains.index(player.brain)
+        params = player.brain.params.pack(player.params)
         for match in matches:
             seat = match[SEATS[side ^ match.outcome.swapped]]
-            seat.side, seat.brain = side, brain
+            seat.side = side
+            seat.brain = brain
             seat.minds[mind_field(brain)].params = params

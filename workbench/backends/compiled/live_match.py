@@ -12,7 +12,7 @@ from workbench.backends.compiled.compilation import available_loop, is_loaded
 from workbench.backends.compiled.layout import (
     DRAW,
     SEATS,
-    Outcome,
+    MatchOutcome,
     Records,
     mind_field,
     seatings,
@@ -35,15 +35,17 @@ _wrapping = np.errstate(over="ignore")
 
 
 class LiveMatch:
-    """Match `index` of a run, exactly as a batch plays it, unless it has `cues`.
+    """It plays match `index` of a run exactly as a batch does, unless it has `cues`.
 
-    A batch jumps from decision to decision, and a jump rounds differently from its single ticks. So
-    `_ahead` makes the batch's jumps, and `_shown` follows in single ticks from the start of the last one.
-    What a frame shows then does not depend on how it was reached.
+    A batch jumps from decision to decision, and a jump rounds differently from its single ticks. So `_ahead`
+    makes the batch's jumps, and `_shown` follows in single ticks from the start of the last one. What a frame
+    shows then does not depend on how it was reached.
     """
 
     def __init__(self, setup: Setup, index: int = 0) -> None:
-        self.game, self.setup, self.index = stepped(setup.game), setup, index
+        self.game = stepped(setup.game)
+        self.setup = setup
+        self.index = index
         self.cues: list[Cue] = []
         self._first_setup = setup
         self._shown = _copy(seatings(setup.matchup)[index % 2 :][:1])
@@ -52,14 +54,14 @@ class LiveMatch:
 
     @property
     def affordable(self) -> bool:
-        """Whether playing on is quick enough to do between two frames."""
+        """Tells whether playing on is quick enough to do between two frames."""
         in_play = {each.brain for each in self.setup.matchup.players}
         heavy = (brain for role in self.game.roles for brain in role.brains if brain.heavy)
         return is_loaded(self.game) or in_play.isdisjoint(heavy)
 
     @property
     def tick(self) -> int:
-        """Of this stock."""
+        """Returns how many ticks of this stock have been played."""
         return int(self._shown[0].state.tick)
 
     @property
@@ -76,41 +78,42 @@ class LiveMatch:
 
     @property
     def changed(self) -> bool:
-        """Whether the settings or the players changed midway."""
+        """Tells whether the settings or the players changed midway."""
         return any(isinstance(cue.what, Setup) for cue in self.cues)
 
     @property
-    def outcome(self) -> Outcome:
-        outcome: Outcome = self._shown[0].outcome
+    def outcome(self) -> MatchOutcome:
+        outcome: MatchOutcome = self._shown[0].outcome
         return outcome
 
     @property
     def buttons(self) -> list[Button]:
-        """Those that the person has, if one is playing."""
-        matchup = self.setup.matchup
+        """Lists the person's buttons, if one is playing."""
+        rules = self.setup.matchup.packed_rules
         return [
             button
-            for each in matchup.players
+            for each in self.setup.matchup.players
             if each.brain.controls
-            for button in each.brain.controls.buttons(
-                matchup.packed_rules, each.brain.params.pack(each.params)
-            )
+            for button in each.brain.controls.buttons(rules, each.brain.params.pack(each.params))
         ]
 
     def script(self) -> Script:
-        """Of the match so far. One that nothing has touched can be told to its end."""
+        """Returns the script so far. A match that nothing has touched is scripted to its end."""
         whole = self.over or (not self.cues and self.setup.person is None)
         return Script(self._first_setup, self.index, tuple(self.cues), None if whole else self.frame)
 
     def copy(self) -> Self:
         """It has no `cues`, because a replay makes too many copies for each to carry them."""
-        twin = copy.copy(self)
-        twin._shown, twin._ahead, twin.cues = _copy(self._shown), _copy(self._ahead), []
-        return twin
+        duplicate = copy.copy(self)
+        duplicate._shown = _copy(self._shown)
+        duplicate._ahead = _copy(self._ahead)
+        duplicate.cues = []
+        return duplicate
 
     def play(self, ticks: int = 1) -> None:
-        """Play on, but not past the end of this stock."""
-        target, play_stock = self.tick + ticks, available_loop(self.game).play_stock
+        """Plays on, but not past the end of this stock."""
+        target = self.tick + ticks
+        play_stock = available_loop(self.game).play_stock
         with np.errstate(over="ignore"):
             while (tick := int(self._ahead[0].state.tick)) <= target:
                 self._shown = _copy(self._ahead)
@@ -121,13 +124,13 @@ class LiveMatch:
                 play_stock(self._shown[0], tick, tick)
 
     def next_stock(self) -> None:
-        """Finish this stock and, unless that ends the match, start the next."""
+        """Finishes this stock and, unless that ends the match, starts the next."""
         self.play(FOREVER)
         if not self.over:
             self._open_stock(self.frame + 1)
 
     def play_to(self, frame: int) -> None:
-        """Through as many stocks as it takes, but not past the end of the match."""
+        """Plays through as many stocks as it takes, but not past the end of the match."""
         while self.frame < frame and not self.over:
             if self.stock_over:
                 self.next_stock()
@@ -135,7 +138,7 @@ class LiveMatch:
                 self.play(frame - self.frame)
 
     def change(self, setup: Setup) -> bool:
-        """Carry on under other settings. Returns whether they made the stock start again."""
+        """Carries on under other settings. Returns whether they made the stock start again."""
         before, after = self.setup.matchup, setup.matchup
         self.setup = setup
         if after == before or self.over:
@@ -154,14 +157,15 @@ class LiveMatch:
         return False
 
     def take_over(self, setup: Setup) -> None:
-        """Go on from a replay. For a person that is a second try, which always counts as a change."""
+        """Goes on from a replay. For a person that is a second try, which always counts as a change."""
         self.change(continuing(self.setup.matchup, setup))
         if setup.person is not None and not self.changed:
             self.cues.append(Cue(self.frame, self.setup))
 
     def gesture(self, button: int, x: float = 0.0, y: float = 0.0) -> None:
         """The person acts in the next tick, as an AI that woke for it would."""
-        side, gesture = self.setup.person, Gesture(button, x, y)
+        side = self.setup.person
+        gesture = Gesture(button, x, y)
         if side is None or not self._is_possible(side, gesture):
             raise InputError(f"nobody in this match can make {gesture}")
         if not self.stock_over:
@@ -174,26 +178,26 @@ class LiveMatch:
 
     def happenings_since(self, earlier: "LiveMatch") -> list[Happening]:
         """`earlier` is a copy from the tick before."""
-        happenings, now = self.game.happenings, self._shown[0]
-        return [*happenings(earlier._shown[0].state, now.state, now.rules)] if happenings else []
+        before, now = earlier._shown[0], self._shown[0]
+        return [*self.game.happenings(before.state, now.state, now.rules)] if self.game.happenings else []
 
     def scene(self, reasons: bool = True) -> Scene:
-        game, match = self.game, _copy(self._shown)[0]
-        outcome, state = match.outcome, match.state
+        match = _copy(self._shown)[0]
+        outcome = match.outcome
         sides = int(outcome.swapped), 1 - int(outcome.swapped)
         scores = int(outcome.scores[sides[0]]), int(outcome.scores[sides[1]])
         return Scene(
             stage=self.setup.matchup.stage,
-            sprites=tuple(game.draw(state, match.rules)),
+            sprites=tuple(self.game.draw(match.state, match.rules)),
             reasons=tuple(self._reasons(match)) if reasons and not match.stock_over else (),
             sides=sides,
             names=(self.setup.title(sides[0]), self.setup.title(sides[1])),
             scores=scores if match.rules.max_stocks > 1 else None,
             stock=int(outcome.stocks) - int(match.stock_over),
-            seconds=int(state.tick) / game.tick_rate,
+            seconds=self.tick / self.game.tick_rate,
             deaths=tuple(
-                Death(seat, game.causes[fate.cause], (float(fate.x), float(fate.y)))
-                for seat, fate in enumerate(state.fates)
+                Death(seat, self.game.causes[fate.cause], (float(fate.x), float(fate.y)))
+                for seat, fate in enumerate(match.state.fates)
                 if fate.dead
             ),
             stock_over=bool(match.stock_over),
@@ -202,15 +206,15 @@ class LiveMatch:
         )
 
     def _reasons(self, match: Any) -> Iterator[Sprite]:
-        game, state, rules = self.game, match.state, match.rules
         for number, name in enumerate(SEATS):
-            seat, role = match[name], game.role(number)
+            seat = match[name]
+            role = self.game.role(number)
             if explain := role.all_brains[seat.brain].explain:
-                view, mind = seat.seen, seat.minds[mind_field(seat.brain)]
-                clear(view)
-                role.observe(state, rules, number, view)
-                wait = (seat.wakes_at + 1 - state.tick) / game.tick_rate
-                for sprite in explain(view, rules, mind.params, mind.memory, wait):
+                clear(seat.seen)
+                role.observe(match.state, match.rules, number, seat.seen)
+                mind = seat.minds[mind_field(seat.brain)]
+                wait = (seat.wakes_at + 1 - match.state.tick) / self.game.tick_rate
+                for sprite in explain(seat.seen, match.rules, mind.params, mind.memory, wait):
                     yield replace(sprite, seat=number)
 
     def _is_possible(self, side: int, gesture: Gesture) -> bool:
@@ -226,11 +230,12 @@ class LiveMatch:
 
     def _open_stock(self, frame: int) -> None:
         _wrapping(available_loop(self.game).open_stock)(self._shown[0])
-        self._ahead, self.opened_at = _copy(self._shown), frame
+        self._ahead = _copy(self._shown)
+        self.opened_at = frame
 
 
 def interrupts(before: Matchup, after: Matchup) -> bool:
-    """Whether a stock cannot carry on from the one to the other."""
+    """Tells whether a stock cannot carry on from the one to the other."""
     return before.stage != after.stage or any(
         _fixed_values(old, new) != _fixed_values(new, old)
         for old, new in zip(before.players, after.players, strict=True)
@@ -238,14 +243,14 @@ def interrupts(before: Matchup, after: Matchup) -> bool:
 
 
 def continuing(before: Matchup, wanted: Setup) -> Setup:
-    """`wanted`, but for whatever would interrupt a stock that began under `before`."""
+    """Returns `wanted` without whatever would interrupt a stock that began under `before`."""
     for side, (old, new) in enumerate(zip(before.players, wanted.matchup.players, strict=True)):
         wanted = wanted.with_player(side, new.changed(_fixed_values(old, new)))
     return wanted if wanted.matchup.stage == before.stage else wanted.with_rules(before.rules)
 
 
 def _fixed_values(player: Behaviour, successor: Behaviour) -> dict[str, object]:
-    """The player's values that hold for a whole stock, as far as its successor has them too."""
+    """Returns the player's values that hold for a whole stock, as far as its successor has them too."""
     parameters = player.brain.params.parameters().items()
     return {
         name: player.params[name] for name, item in parameters if item.restarts and name in successor.params
@@ -253,5 +258,5 @@ def _fixed_values(player: Behaviour, successor: Behaviour) -> dict[str, object]:
 
 
 def _copy(matches: Records) -> Records:
-    """As bytes, because NumPy would copy nested records one field at a time."""
+    """Copies the bytes, because NumPy would copy nested records one field at a time."""
     return np.frombuffer(bytearray(matches.tobytes()), matches.dtype)

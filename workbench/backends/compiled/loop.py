@@ -7,19 +7,20 @@ from typing import Any
 from workbench.backends.compiled.layout import DRAW, Match, Records, Seat, mind_field
 from workbench.model.kernels import kernel
 from workbench.model.memos import remembered
-from workbench.model.records import at_hand, clear, overwrite
+from workbench.model.records import clear, local_copy, overwrite
 from workbench.model.states import someone_died
 from workbench.model.stepped import SteppedGame, SteppedRole
 from workbench.model.streams import next_bits, seed_stream
 
-_UNHALTED_SECONDS = 5  # of play. A planner can think for minutes in one stock, and a cancel must not wait
+# A planner can think for minutes in one stock, and a cancel must not wait for that.
+_GAME_SECONDS_BETWEEN_CANCEL_CHECKS = 5
 
 _Think = Callable[[Seat, Any, Any], tuple[Any, int]]
 
 
 @dataclass(frozen=True)
 class Loop:
-    begin: tuple[Callable[[Seat], None], Callable[[Seat], None]]  # the brain of each seat
+    begin: tuple[Callable[[Seat], None], Callable[[Seat], None]]  # Each starts the brain of one seat.
     open_stock: Callable[[Match], None]
     play_stock: Callable[[Match, int, int], None]
     play_matches: Callable[..., tuple[int, int]]
@@ -34,12 +35,15 @@ def open_match(match: Match, seed: int, index: int) -> None:
 
 @remembered
 def build_loop(game: SteppedGame) -> Loop:
-    start, advance, count, mirror = game.start, game.advance, game.count, game.seat_mirror
-    roles, between_halts = (game.role(0), game.role(1)), max(1, int(_UNHALTED_SECONDS * game.tick_rate))
+    # Numba cannot read the attributes of a game, so the kernels close over these.
+    start, advance, count = game.start, game.advance, game.count
+    mirror = game.seat_mirror
+    check_interval = max(1, int(_GAME_SECONDS_BETWEEN_CANCEL_CHECKS * game.tick_rate))
+    roles = game.role(0), game.role(1)
     begin_first, think_first = _dispatchers(roles[0], 0)
     begin_second, think_second = (begin_first, think_first) if game.symmetric else _dispatchers(roles[1], 0)
-    decide_first, act_first = _decider(roles[0], 0, think_first), roles[0].act
-    decide_second, act_second = _decider(roles[1], 1, think_second), roles[1].act
+    decide_first, decide_second = _decider(roles[0], 0, think_first), _decider(roles[1], 1, think_second)
+    act_first, act_second = roles[0].act, roles[1].act
 
     @kernel
     def open_stock(match: Match) -> None:
@@ -52,24 +56,26 @@ def build_loop(game: SteppedGame) -> Loop:
 
     @kernel
     def play_stock(match: Match, until: int, cut: int) -> None:
-        """Jump from one decision to the next until tick `until` is reached or passed, or the stock ends.
+        """Jumps from one decision to the next until tick `until` is reached or passed, or the stock ends.
 
         No jump goes beyond tick `cut`. Cutting one short can change its rounding, so batches never do.
         """
-        state, rules, first, second = at_hand(match.state), match.rules, match.first_seat, match.second_seat
-        first_view, second_view = at_hand(first.seen), at_hand(second.seen)
+        state = local_copy(match.state)
+        rules = match.rules
+        first, second = match.first_seat, match.second_seat
+        first_view, second_view = local_copy(first.seen), local_copy(second.seen)
         until, cut = min(until, match.tick_limit), min(cut, match.tick_limit)
         while state.tick < until and not someone_died(state):
             tick = state.tick
             second_is_due = second.wakes_at <= tick
-            if second_is_due:  # it decides first and acts last, so both look before either acts
+            if second_is_due:  # It decides first and acts last, so both look before either acts.
                 action = decide_second(second, second_view, state, rules)
             if first.wakes_at <= tick:
                 act_first(state, rules, 0, decide_first(first, first_view, state, rules))
             if second_is_due:
                 act_second(state, rules, 1, action)
             state.tick = tick + advance(state, rules, min(first.wakes_at, second.wakes_at, cut) - tick)
-            match.state.tick = state.tick  # whoever vets the game watches this, to tell where it broke
+            match.state.tick = state.tick  # A trial watches this, to tell where the game broke.
         overwrite(match.state, state)
         if not match.stock_over and (someone_died(state) or state.tick >= match.tick_limit):
             count(match.state, rules, 0, match.outcome.tallies[first.side])
@@ -81,11 +87,12 @@ def build_loop(game: SteppedGame) -> Loop:
         seatings: Records, pairs: Records, seed: int, first: int, scratch: Records, cancelled: Records,
         outcomes: Records, stock_ticks: Records, deaths: Records,
     ) -> tuple[int, int]:  # fmt: skip
-        """Fill `outcomes`, unless halted. Returns how many rows of `stock_ticks` and `deaths` it wrote.
+        """Fills `outcomes`, unless cancelled. Returns how many rows of `stock_ticks` and `deaths` it wrote.
 
         There are two `seatings` for each entrant. A row of `pairs` says whose A and whose B meet in a match.
         """
-        match, stocks, dead = scratch[0], 0, 0
+        match = scratch[0]
+        stocks = dead = 0
         for row in range(len(outcomes)):
             swapped = (first + row) & 1
             overwrite(match, seatings[2 * pairs[row, swapped] + swapped])
@@ -95,7 +102,7 @@ def build_loop(game: SteppedGame) -> Loop:
             while not match.over and not cancelled[0]:
                 open_stock(match)
                 while not match.stock_over and not cancelled[0]:
-                    play_stock(match, match.state.tick + between_halts, match.tick_limit)
+                    play_stock(match, match.state.tick + check_interval, match.tick_limit)
                 stock_ticks[stocks] = match.state.tick
                 dead = _log_deaths(match, stocks, mirror, deaths, dead)
                 stocks += 1
@@ -120,11 +127,12 @@ def _decider(role: SteppedRole, number: int, think: _Think) -> Callable[[Seat, A
 
 
 def _dispatchers(role: SteppedRole, number: int) -> tuple[Callable[[Seat], None], _Think]:
-    """Kernels that call a seat's brain: brain `number` if it is that one, else the dispatchers of the next.
+    """Makes kernels that call a seat's brain: brain `number` if it is that one, else the next dispatchers.
 
     All of a role's brains are in one loop, so that changing brain never waits for the compiler.
     """
-    field, begin, think = mind_field(number), role.all_brains[number].begin, role.all_brains[number].think
+    field = mind_field(number)
+    begin, think = role.all_brains[number].begin, role.all_brains[number].think
 
     @kernel
     def begin_this(seat: Seat) -> None:
@@ -153,7 +161,9 @@ def _dispatchers(role: SteppedRole, number: int) -> tuple[Callable[[Seat], None]
 
 @kernel
 def _score_stock(match: Match) -> None:
-    outcome, rules, fates = match.outcome, match.rules, match.state.fates
+    outcome = match.outcome
+    rules = match.rules
+    fates = match.state.fates
     outcome.stocks += 1
     outcome.ticks += match.state.tick
     outcome.refused += match.state.refused
@@ -163,7 +173,8 @@ def _score_stock(match: Match) -> None:
     a, b = outcome.scores[0], outcome.scores[1]
     won = max(a, b) >= rules.points_to_win and abs(a - b) >= rules.lead_to_win
     outcome.winner = int(b > a) if won else DRAW
-    match.stock_over, match.over = True, won or outcome.stocks >= rules.max_stocks
+    match.stock_over = True
+    match.over = won or outcome.stocks >= rules.max_stocks
 
 
 @kernel
@@ -171,9 +182,12 @@ def _log_deaths(match: Match, stock: int, mirror: tuple[int, int], deaths: Recor
     swapped = match.outcome.swapped
     flip_x, flip_y = mirror if swapped else (1, 1)
     for seat in range(2):
-        # Always written and only kept for the dead, which is quicker than guessing who died.
-        fate, row = match.state.fates[seat], deaths[used]
-        row.side, row.cause, row.x, row.y = seat ^ swapped, fate.cause, fate.x * flip_x, fate.y * flip_y
+        # The row is always written and only kept for the dead, which is quicker than guessing who died.
+        fate = match.state.fates[seat]
+        row = deaths[used]
+        row.side = seat ^ swapped
+        row.cause = fate.cause
+        row.x, row.y = fate.x * flip_x, fate.y * flip_y
         row.stock = stock
         used += fate.dead
     return used

@@ -24,7 +24,7 @@ from workbench.model.replays import (
 from workbench.model.scenes import Scene
 from workbench.model.setups import Setup
 
-TIME_OUT, CHANGE = "Time-out", "Settings changed"
+TIME_OUT, _CHANGE = "Time-out", "Settings changed"
 
 _CHECKPOINT_FRAMES = 64
 
@@ -37,7 +37,9 @@ class Recording(Replay):
         self._events: tuple[Event, ...] | None = None
         self._checkpoints: list[LiveMatch] = []
         self._cue_frames = [cue.frame for cue in script.cues]
-        match, stocks, endings = LiveMatch(script.setup, script.match), list[Span](), list[Event]()
+        match = LiveMatch(script.setup, script.match)
+        stocks = list[Span]()
+        endings = list[Event]()
         for stop in self._stops(match):
             if stop.frame == len(self._checkpoints) * _CHECKPOINT_FRAMES:
                 self._checkpoints.append(stop.copy())
@@ -49,7 +51,7 @@ class Recording(Replay):
         self.synopsis = self._synopsis(match, stocks, endings)
 
     def resume(self, frame: int) -> LiveMatch:
-        """The match as it stood at this frame, to be played on in another way."""
+        """Returns the match as it stood at this frame, to be played on in another way."""
         match = self._match_at(self._checked(frame))
         match.cues = list(self.script.cues[: bisect_left(self._cue_frames, frame)])
         return match
@@ -85,10 +87,11 @@ class Recording(Replay):
         """Plays it through, and stops at each checkpoint, each cue and both ends of each stock."""
         yield match
         while not match.over and match.frame != self.script.last_frame:
-            frame, cues = match.frame, self._cue_frames
+            frame = match.frame
             if frame + 1 >= MAX_FRAMES:
                 raise InputError(f"the match is over the limit of {MAX_FRAMES:,} frames for a replay")
-            later = cues[(passed := bisect_left(cues, frame)) : passed + 1]
+            passed = bisect_left(self._cue_frames, frame)
+            later = self._cue_frames[passed : passed + 1]
             if match.stock_over or later == [frame]:
                 self._play_to(match, frame + 1)
             else:
@@ -103,7 +106,8 @@ class Recording(Replay):
             yield match
 
     def _happenings(self, progress: Progress) -> Iterator[Event]:
-        earlier, swapped = self._checkpoints[0], int(self._checkpoints[0].outcome.swapped)
+        earlier = self._checkpoints[0]
+        swapped = int(self._checkpoints[0].outcome.swapped)
         for frame, match in enumerate(self._every_frame()):
             for each in match.happenings_since(earlier) if match.tick else ():
                 yield Event(frame, each.kind, None if each.seat is None else each.seat ^ swapped, each.detail)
@@ -111,26 +115,27 @@ class Recording(Replay):
             progress(frame / self.synopsis.frames)
 
     def _changes(self) -> Iterator[Event]:
-        """One for a whole drag of a slider."""
+        """Yields one event for a whole drag of a slider."""
         quiet_from = 0
         for frame, what in self.script.cues:
             if isinstance(what, Setup) and frame < self.synopsis.frames:
                 if frame >= quiet_from:
-                    yield Event(frame, CHANGE, None, f"{what.title(0)} v {what.title(1)}")
+                    yield Event(frame, _CHANGE, None, f"{what.title(0)} v {what.title(1)}")
                 quiet_from = frame + self.synopsis.tick_rate
 
     def _synopsis(self, match: LiveMatch, stocks: list[Span], endings: list[Event]) -> Synopsis:
         changes = [cue.what for cue in self.script.cues if isinstance(cue.what, Setup)]
-        setup, outcome, game = [self.script.setup, *changes][-1], match.outcome, match.game
-        _, ticks, deaths = empty_rows(game, 0, 0)
+        setup = [self.script.setup, *changes][-1]
+        outcome = match.outcome
+        _, ticks, deaths = empty_rows(match.game, 0, 0)
         rows = Rows(replace(setup.job, matches=range(1)), np.array([outcome]), ticks, deaths)
         # A match that was broken off counts for its stocks, and not as a match.
         unfinished = {} if match.over else dict.fromkeys(("matches", "points", "draws", "shutouts"), 0.0)
         a, b = rows.totals_of_first(0), rows.totals_of_first(1)
         return Synopsis(
-            game=game.name,
-            game_version=game.version,
-            tick_rate=game.tick_rate,
+            game=match.game.name,
+            game_version=match.game.version,
+            tick_rate=match.game.tick_rate,
             seed=self.script.setup.job.seed,
             match=self.script.match,
             start=stored_settings(self.script.setup),

@@ -5,24 +5,43 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TypeVar
 
-from workbench.backends.copies import Results, shows_luck
-from workbench.backends.external import hypothesis_tests as surprise
-from workbench.backends.external.protocol import MatchRequest, MatchResult, requests_of
-from workbench.backends.external.rechecks import EARLY, PROOF, PlayApart, Played, Replayer
-from workbench.backends.external.result_cache import Ledger, Run
+from workbench.backends.copies import DistinctResults, uses_seed
+from workbench.backends.external.hypothesis_tests import (
+    change_point_test,
+    period_test,
+    runs_test,
+    score_table,
+    table_of,
+)
+from workbench.backends.external.protocol import (
+    MatchRequest,
+    MatchResult,
+    PlayedMatch,
+    ResultsByRequest,
+    requests_of,
+)
+from workbench.backends.external.rechecks import EARLY, SIGNIFICANT, PlayIsolated, Rechecker
+from workbench.backends.external.result_cache import ResultCache, RunState
 from workbench.model.errors import GameChangedError, GameError
-from workbench.model.external import ExternalGame
 from workbench.model.jobs import Job, Matchup
 
-_STARTS_FOR_COARSE_SCORES = 6  # a win or a loss may well survive a difference, so it takes several tries
-_LEAST_REPLAYS, _RESULTS_PER_REPLAY = 32, 32  # of those that are reused
-_FIRST_LOOKS, _LATER_LOOKS = (16, 32, 64, 128), 256  # for a pattern, after so many results under one setting
-_MOST_WATCHED = 1_000  # settings
-_FASTEST_TICKS = 144  # a second
-_LEAST_TO_COMPARE, _ENOUGH_TO_COMPARE, _MOST_SCORES = 16, 128, 4096  # results under one setting
-_TREND = 8  # nats that are worth looking into
-_STREAKS = (
+T = TypeVar("T")
+
+_PROCESSES_FOR_COARSE_SCORES = 6  # A win or a loss may well survive a difference, so it takes several tries.
+_LEAST_RERUNS = 32
+_REUSED_PER_RERUN = 32
+_MOST_SETTINGS = 1_000
+_FASTEST_TICK_RATE = 144
+_SUSPECT_TREND = 8  # So many nats are worth looking into.
+
+# These count the results under one setting.
+_FIRST_PATTERN_TESTS = 16, 32, 64, 128
+_PATTERN_TEST_INTERVAL = 256
+_LEAST_TO_COMPARE, _ENOUGH_TO_COMPARE, _MOST_TO_COMPARE = 16, 128, 4096
+
+_LONG_RUNS = (
     "ignores its seed, or changed during the run: its results come in long runs, as if they follow a clock "
     "or some state that is carried over. Seed its generators from the job, and keep nothing between matches"
 )
@@ -31,232 +50,229 @@ _log = logging.getLogger("workbench")
 
 
 class Audit:
-    """What it finds out stays in the ledger, so that the same workers need not find it out again."""
+    """What it finds out stays in the cache, so that the same workers need not find it out again."""
 
-    def __init__(self, game: ExternalGame, ledger: Ledger, run: Run, play: PlayApart, lanes: int) -> None:
-        self._game, self._ledger, self._run = game, ledger, run
-        self._play_whole, self._lanes = play, lanes
-        self._replayer = Replayer(game.title, self._play)
-        self._late = deque[Played](maxlen=256)  # matches that a process played after many others
+    def __init__(self, cache: ResultCache, run: RunState, play: PlayIsolated, concurrency: int) -> None:
+        self._game = cache.game
+        self._cache = cache
+        self._run = run
+        self._play = play
+        self._concurrency = concurrency
+        self._rechecker = Rechecker(cache.game.title, self._play_without_noise)
+        self._late_results = deque[PlayedMatch](maxlen=256)  # Their processes had played many matches before.
 
-    def examine(self, sample: Sequence[Played]) -> None:
-        """The first results of a game: do they repeat, and if not, is that harmless?"""
-        if self._ledger.repeats is not None:
+    def check_determinism(self, sample: Sequence[PlayedMatch]) -> None:
+        """Finds out whether a game's first results repeat. If they do not, that has to be harmless."""
+        if self._cache.is_deterministic is not None:
             return
-        differing = self._differing(sample)
-        if differing and self._finds_clocks(differing[0].order):
-            differing = self._differing(list(map(self._ledger.steady, sample)))
-        if differing:
-            self._replayer.require_independence(differing[0].order)
-        self._ledger.set_repeats(not differing)
+        mismatches = self._mismatches(sample)
+        if mismatches and self._finds_noise(mismatches[0].request):
+            mismatches = self._mismatches(list(map(self._cache.without_noise, sample)))
+        if mismatches:
+            self._rechecker.require_independence(mismatches[0].request)
+        self._cache.set_deterministic(not mismatches)
 
-    def require_luck(self, job: Job) -> None:
-        if not self._ledger.luck.settled:
-            may_draw = self._game.may_draw_unseen and not _looks_drawn(self._run.early[0].report)
-            may_draw |= bool(self._ledger.clocks)  # They may well be luck from a generator with no seed.
-            self._ledger.luck.seen |= shows_luck(job, self._results_of, may_draw)
-            self._ledger.luck.settled = True
+    def require_seed_use(self, job: Job) -> None:
+        if not self._cache.seed_use.is_checked:
+            may_draw = self._game.may_draw_unseen and not _looks_random(self._run.early_results[0].result)
+            may_draw |= bool(self._cache.noisy_measures)  # They may well come from a generator with no seed.
+            self._cache.seed_use.has_varied |= uses_seed(job, self._distinct_results, may_draw)
+            self._cache.seed_use.is_checked = True
 
-    def may_reuse(self, found: Sequence[Played]) -> bool:
-        """Replays some of these kept results, unless the run has replayed enough already."""
+    def may_reuse(self, cached: Sequence[PlayedMatch]) -> bool:
+        """Plays some of these matches again, unless the run has verified enough already."""
         run = self._run
-        total = run.reused + len(found)
-        due = min(total, _LEAST_REPLAYS + total // _RESULTS_PER_REPLAY) - run.replayed
-        if run.replayed < _LEAST_REPLAYS or due >= _LEAST_REPLAYS:
-            sample = run.random.sample(found, min(due, len(found)))
-            run.replayed += len(sample)
-            if differing := self._differing(sample):
-                self._drop_kept_results(differing, found)
+        total = run.reused + len(cached)
+        due = min(total, _LEAST_RERUNS + total // _REUSED_PER_RERUN) - run.verified
+        if run.verified < _LEAST_RERUNS or due >= _LEAST_RERUNS:
+            sample = run.random.sample(cached, min(due, len(cached)))
+            run.verified += len(sample)
+            if mismatches := self._mismatches(sample):
+                self._drop_cached_results(mismatches, cached)
                 return False
-            if self._ledger.repeats is None and len(sample) > _STARTS_FOR_COARSE_SCORES:
-                self._ledger.set_repeats(True)
-            run.early.extend(sample)
+            if self._cache.is_deterministic is None and len(sample) > _PROCESSES_FOR_COARSE_SCORES:
+                self._cache.set_deterministic(True)
+            run.early_results.extend(sample)
         run.reused = total
-        self._ledger.reused += len(found)
+        self._cache.reused += len(cached)
         return True
 
     def recheck(self) -> None:
-        """Whether the game is still the one that gave the earlier results."""
-        sample = list(self._ledger.early)
-        doubted = self._run.random.sample(sample, min(len(sample), _LEAST_REPLAYS))
-        if self._ledger.repeats:
-            doubted = self._differing(doubted)
-        if doubted and self._has_changed(doubted, sample):
-            self._ledger.note_change(self._run)
+        """Finds out whether the game is still the one that gave the earlier results."""
+        sample = list(self._cache.early_results)
+        suspects = self._run.random.sample(sample, min(len(sample), _LEAST_RERUNS))
+        if self._cache.is_deterministic:
+            suspects = self._mismatches(suspects)
+        if suspects and self._has_changed(suspects, sample):
+            self._cache.note_change(self._run)
 
-    def note(self, played: Played, position: int | None) -> None:
-        """Of each result that counts, with its position in its process. One that is reused has none."""
-        played = self._ledger.steady(played)
+    def note(self, played: PlayedMatch, position: int | None) -> None:
+        """Takes in a result that counts, with its position in its process. A cached one has none."""
+        played = self._cache.without_noise(played)
         if position is not None:
-            self._note_scores(played)
+            scores = _add_by_seed(self._run.scores, played.request, played.result.scores)
+            if len(scores) > _MOST_TO_COMPARE:
+                self._run.scores[played.request.settings] = dict([*scores.items()][::2])
         if position is None or position < EARLY:
-            self._run.early.append(played)
-            self._ledger.early.append(played)
+            self._run.early_results.append(played)
+            self._cache.early_results.append(played)
         else:
-            self._late.appendleft(played)
-        self._watch_luck(played)
+            self._late_results.appendleft(played)
+        self._watch_for_copies(*played)
 
     def require_one_distribution(self, is_final: bool) -> None:
-        """Replays say little of a game that does not repeat, so its results are compared with each other."""
-        ledger, title = self._ledger, self._game.title
-        runs = {
+        """Reruns say little of a game that does not repeat, so its results are compared with each other."""
+        samples = {
             key: [*each.values()] for key, each in self._run.scores.items() if len(each) >= _LEAST_TO_COMPARE
         }
-        if ledger.repeats is not False or not runs:
+        if self._cache.is_deterministic is not False or not samples:
             return
-        settings = max(runs, key=lambda each: len(runs[each]))
-        scores = surprise.score_table(runs[settings])
-        if surprise.of_streaks(runs.values()) > PROOF:
-            raise GameError(f"{title} {_STREAKS}")
-        if surprise.of_change(scores) > PROOF:
+        settings = max(samples, key=lambda each: len(samples[each]))
+        scores = score_table(samples[settings])
+        if runs_test(samples.values()) > SIGNIFICANT:
+            raise GameError(f"{self._game.title} {_LONG_RUNS}")
+        if change_point_test(scores, (eighths * len(scores) // 8 for eighths in range(1, 8))) > SIGNIFICANT:
             raise GameError(
-                f"{title} carries state from one match to the next, or it changed during the run: its later "
-                "matches go differently from the earlier ones. Reset its state for each match, or start again"
+                f"{self._game.title} carries state from one match to the next, or it changed during the run: "
+                "its later matches go differently from the earlier ones. Reset its state for each match, "
+                "or start again"
             )
-        if is_final and len(scores) >= _ENOUGH_TO_COMPARE and not ledger.is_steady_in_long_hands:
-            self._replayer.require_like_new(MatchRequest(0, 0, settings), scores)
-            ledger.is_steady_in_long_hands = True
-
-    def _note_scores(self, played: Played) -> None:
-        by_settings = self._run.scores
-        if len(by_settings) > _MOST_WATCHED:
-            by_settings.clear()
-        scores = by_settings.setdefault(played.order.settings, {})
-        scores[played.order.seed] = played.report.scores
-        if len(scores) > _MOST_SCORES:
-            by_settings[played.order.settings] = dict([*scores.items()][::2])
-
-    def _finds_clocks(self, order: MatchRequest) -> bool:
-        if clocks := self._replayer.clocks(order):
-            self._ledger.add_clocks(clocks, self._run)
-            self._late = deque(map(self._ledger.steady, self._late), self._late.maxlen)
-        return bool(clocks)
-
-    def _play(
-        self, sequences: Sequence[Sequence[MatchRequest]]
-    ) -> dict[tuple[int, MatchRequest], MatchResult]:
-        played = self._play_whole(sequences).items()
-        return {key: self._ledger.steady(Played(key[1], report)).report for key, report in played}
-
-    def _watch_luck(self, played: Played) -> None:
-        luck = self._ledger.luck
-        if (watched := luck.watched) is None:
-            return
-        if len(watched) > _MOST_WATCHED:
-            watched.clear()
-        reports = watched.setdefault(played.order.settings, {})
-        reports[played.order.seed] = played.report
-        if played.report != next(iter(reports.values())):
-            luck.seen = luck.settled = True
-        if len(reports) in _FIRST_LOOKS or len(reports) % _LATER_LOOKS == 0:
-            # Streaks count only within a run, because the game may rightly have changed since the last one.
-            scores = self._run.scores.get(played.order.settings, {})
-            if pattern := _pattern_in(dict(reports), [*scores.values()]):
-                self._ledger.start_afresh()
-                raise GameError(f"{self._game.title} {pattern}")
-            if len(reports) >= 2 * _LATER_LOOKS and luck.seen:
-                luck.watched = None
+        if is_final and len(scores) >= _ENOUGH_TO_COMPARE and not self._cache.is_checked_for_drift:
+            self._rechecker.require_like_new(MatchRequest(0, 0, settings), scores)
+            self._cache.is_checked_for_drift = True
 
     def warn_if_constant(self) -> None:
-        luck = self._ledger.luck
-        if luck.settled and not (luck.seen or luck.warned or self._ledger.clocks):
-            luck.warned = True
+        use = self._cache.seed_use
+        if use.is_checked and not (use.has_varied or use.has_warned or self._cache.noisy_measures):
+            use.has_warned = True
             _log.warning(
                 "Every match of %s so far has given the same result, whatever its seed and settings. "
                 "Does it read them?",
                 self._game.title,
             )
 
-    def look_into(self, doubted: Sequence[Played]) -> None:
-        """Some results have not repeated, or a process's results have drifted."""
-        if doubted and self._finds_clocks(doubted[0].order):
-            return  # Later replays will tell if anything else differs.
-        ledger, own = self._ledger, list(self._run.early)
-        if self._has_changed(doubted, own):
-            ledger.note_change(self._run)
-            raise self._changed()
-        earlier = [each for each in list(ledger.early) if each not in own]
-        if self._has_changed(doubted, earlier):
-            ledger.note_change(self._run)  # it changed before this run, whose results all stand
+    def investigate(self, mismatches: Sequence[PlayedMatch]) -> None:
+        """Finds out why these results have not repeated or, without any, why a process's have drifted."""
+        if mismatches and self._finds_noise(mismatches[0].request):
+            return  # Later reruns will tell if anything else differs.
+        own = list(self._run.early_results)
+        if self._has_changed(mismatches, own):
+            self._cache.note_change(self._run)
+            raise self._change_error()
+        earlier = [each for each in list(self._cache.early_results) if each not in own]
+        if self._has_changed(mismatches, earlier):
+            self._cache.note_change(self._run)  # It changed before this run, whose results all stand.
             return
-        self._replayer.require_no_drift(list(self._late))
-        if doubted and ledger.repeats:
-            self._replayer.require_independence(doubted[0].order)
-            ledger.set_repeats(False)
+        self._rechecker.require_no_drift(list(self._late_results))
+        if mismatches and self._cache.is_deterministic:
+            self._rechecker.require_independence(mismatches[0].request)
+            self._cache.set_deterministic(False)
 
-    def _drop_kept_results(self, doubted: list[Played], found: Sequence[Played]) -> None:
-        ledger = self._ledger
-        if not (ledger.repeats or self._run.reused):  # they are those of an interrupted command
-            ledger.start_afresh()
-        elif self._has_changed(doubted, found):
-            ledger.note_change(self._run)
-            if self._run.reused:
-                raise self._changed()
-        else:
-            ledger.start_afresh()
+    def _finds_noise(self, request: MatchRequest) -> bool:
+        if noisy := self._rechecker.noisy_measures(request):
+            self._cache.add_noisy_measures(noisy, self._run)
+            self._cache.remove_noise(self._late_results)
+        return bool(noisy)
 
-    def _has_changed(self, doubted: Sequence[Played], sample: Sequence[Played]) -> bool:
-        """Those of the sample that are `doubted` are replayed first."""
-        in_order = sorted(dict.fromkeys(sample), key=lambda each: each not in doubted)
-        return self._replayer.has_changed(in_order, self._ledger.repeats is not False)
+    def _play_without_noise(self, sequences: Sequence[Sequence[MatchRequest]]) -> list[ResultsByRequest]:
+        return [
+            dict(self._cache.without_noise(PlayedMatch(*each)) for each in results.items())
+            for results in self._play(sequences)
+        ]
 
-    def _changed(self) -> GameChangedError:
+    def _watch_for_copies(self, request: MatchRequest, result: MatchResult) -> None:
+        use = self._cache.seed_use
+        if (by_settings := use.results) is None:
+            return
+        results = _add_by_seed(by_settings, request, result)
+        if result != next(iter(results.values())):
+            use.has_varied = use.is_checked = True
+        if len(results) in _FIRST_PATTERN_TESTS or len(results) % _PATTERN_TEST_INTERVAL == 0:
+            # Equal results in a row count only within a run, as the game may rightly change between two.
+            scores = self._run.scores.get(request.settings, {})
+            if pattern := _pattern_in(dict(results), [*scores.values()]):
+                self._cache.invalidate()
+                raise GameError(f"{self._game.title} {pattern}")
+            if len(results) >= 2 * _PATTERN_TEST_INTERVAL and use.has_varied:
+                use.results = None
+
+    def _drop_cached_results(self, mismatches: list[PlayedMatch], cached: Sequence[PlayedMatch]) -> None:
+        are_from_earlier_command = not (self._cache.is_deterministic or self._run.reused)
+        if are_from_earlier_command or not self._has_changed(mismatches, cached):
+            self._cache.invalidate()
+            return
+        self._cache.note_change(self._run)
+        if self._run.reused:
+            raise self._change_error()
+
+    def _has_changed(self, suspects: Sequence[PlayedMatch], sample: Sequence[PlayedMatch]) -> bool:
+        suspects_first = sorted(dict.fromkeys(sample), key=lambda each: each not in suspects)
+        return self._rechecker.has_changed(suspects_first, self._cache.is_deterministic is not False)
+
+    def _change_error(self) -> GameChangedError:
         return GameChangedError(
             f"{self._game.title} changed while it was being played, or it follows a clock or a saved file: "
             "matches that were played again came out differently. Start again"
         )
 
-    def _differing(self, sample: Sequence[Played]) -> list[Played]:
-        coarse = len({each.report.scores for each in sample}) <= max(2, len(sample) // 2)
-        least = _STARTS_FOR_COARSE_SCORES if coarse and self._ledger.repeats is None else 1
-        return self._replayer.differing(sample, max(least, min(self._lanes, math.ceil(len(sample) / 2))))
+    def _mismatches(self, sample: Sequence[PlayedMatch]) -> list[PlayedMatch]:
+        is_coarse = len({each.result.scores for each in sample}) <= max(2, len(sample) // 2)
+        least = _PROCESSES_FOR_COARSE_SCORES if is_coarse and self._cache.is_deterministic is None else 1
+        processes = max(least, min(self._concurrency, math.ceil(len(sample) / 2)))
+        return self._rechecker.mismatches(sample, processes)
 
-    def _results_of(self, matchups: Sequence[Matchup], matches: range) -> list[Results]:
-        wanted = [list(requests_of(Job(matchup, 0, matches))) for matchup in matchups]
-        every = [order for some in wanted for order in some]
-        played = self._play([every[lane :: self._lanes] for lane in range(self._lanes)])
-        reports = {order: report for (_, order), report in played.items()}
-        for each in reports.items():
-            self._watch_luck(Played(*each))
+    def _distinct_results(self, matchups: Sequence[Matchup], matches: range) -> list[DistinctResults]:
+        groups = [list(requests_of(Job(matchup, 0, matches))) for matchup in matchups]
+        results = self._rechecker.rerun([request for group in groups for request in group], self._concurrency)
+        for request, result in results.items():
+            self._watch_for_copies(request, result)
         seatings = 2 if self._game.symmetric else 1
         return [
-            frozenset((order.match % seatings, reports[order]) for order in some if order in reports)
-            for some in wanted
+            frozenset((request.match % seatings, results[request]) for request in group if request in results)
+            for group in groups
         ]
 
 
-def _looks_drawn(report: MatchResult) -> bool:
-    """Whether it has a figure such as 1.8444218, which is neither round nor a count of ticks.
+def has_trend(chunk: Sequence[PlayedMatch]) -> bool:
+    """Tells whether the results of one process, under one setting, seem to have changed along the way."""
+    by_settings = defaultdict[str, list[MatchResult]](list)
+    for request, result in chunk:
+        by_settings[request.settings].append(result)
+    return any(
+        change_point_test(table_of(results), (EARLY // 2, size // 8, size // 2, -size // 8)) > _SUSPECT_TREND
+        for results in by_settings.values()
+        if (size := len(results)) >= 2 * EARLY
+    )
+
+
+def _add_by_seed(by_settings: dict[str, dict[int, T]], request: MatchRequest, value: T) -> dict[int, T]:
+    """Returns all the values under the request's settings. Forgetting the others keeps memory flat."""
+    if len(by_settings) > _MOST_SETTINGS:
+        by_settings.clear()
+    by_seed = by_settings.setdefault(request.settings, {})
+    by_seed[request.seed] = value
+    return by_seed
+
+
+def _looks_random(result: MatchResult) -> bool:
+    """Tells whether it has a figure such as 1.8444218, which is neither round nor a count of ticks.
 
     If that never varies, it is from a generator with a fixed seed, or at least from no lopsided draw.
     """
     return any(
         abs(round(value, 6) - value) > 1e-9
-        and abs(Fraction(value).limit_denominator(_FASTEST_TICKS) - value) > 1e-6
-        for value in surprise.table_of([report])[0].tolist()
+        and abs(Fraction(value).limit_denominator(_FASTEST_TICK_RATE) - value) > 1e-6
+        for value in table_of([result])[0].tolist()
     )
 
 
 def _pattern_in(by_seed: dict[int, MatchResult], scores: list[tuple[float, ...]]) -> str:
-    """What shows these results to be copies of a few, if anything does."""
-    evidence, period = surprise.of_period(by_seed)
+    """Says what shows these results to be copies of a few, if anything does."""
+    evidence, period = period_test(by_seed)
     # A remainder of the seed is a fair die by itself, and only a poor seed for a generator.
-    if evidence > PROOF and any(map(_looks_drawn, by_seed.values())):
+    if evidence > SIGNIFICANT and any(map(_looks_random, by_seed.values())):
         return (
             f"ignores most of its seed: it plays only {period} different matches, and the rest are copies. "
             "Seed its generators with the whole seed"
         )
-    return _STREAKS if surprise.of_streaks([scores]) > PROOF else ""
-
-
-def has_trend(hand: Sequence[Played]) -> bool:
-    """Whether the results of one process, under one setting, seem to have changed along the way."""
-    by_settings = defaultdict[str, list[MatchResult]](list)
-    for order, report in hand:
-        by_settings[order.settings].append(report)
-    tables = [surprise.table_of(reports) for reports in by_settings.values() if len(reports) >= 2 * EARLY]
-    return any(
-        surprise.of_gap(table[:cut], table[cut:]) > _TREND
-        for table in tables
-        for cut in (EARLY // 2, len(table) // 8, len(table) // 2, -len(table) // 8)
-    )
+    return _LONG_RUNS if runs_test([scores]) > SIGNIFICANT else ""

@@ -22,7 +22,8 @@ from workbench.model.external import PythonGame, Sketch
 
 
 def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:
-    opened, jobs = OpenedFiles(), Path(os.environ[JOBS]).read_text("utf-8").splitlines()
+    opened = OpenedFiles()
+    jobs = Path(os.environ[JOBS]).read_text("utf-8").splitlines()
     with Path(os.environ[RESULTS]).open("a", encoding="utf-8") as results, opened.watching():
         game = load_game(reference)
         assert isinstance(game, PythonGame)
@@ -31,16 +32,16 @@ def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:
                 error = f"the items of {name} have another order in each process. Use a list, not a set"
                 print(json.dumps({"id": 1, "error": error, "fatal": True}), file=results)
                 return
-        sys.path.insert(0, str(Path.cwd()))  # for imports inside its functions
+        sys.path.insert(0, str(Path.cwd()))  # The game's functions may import its neighbours.
         for job in map(json.loads, jobs):
             try:
                 result = play_job(game, job)
                 files = {str(file): stamp for file, stamp in opened.take_new().items()}
                 answer = json.dumps({**result, "id": job["id"], "files": files}, default=_as_json)
             except Exception as error:
-                told = in_plain_words(error, Program.of(game).files[0])
+                message = in_plain_words(error, Program.of(game).files[0])
                 trace = traceback.format_exception(type(error), error, _below_host(error))
-                answer = json.dumps({"id": job["id"], "error": f"{told}\n{''.join(trace)}"})
+                answer = json.dumps({"id": job["id"], "error": f"{message}\n{''.join(trace)}"})
             print(answer, file=results, flush=True)
 
 
@@ -80,7 +81,7 @@ def _as_json(value: object) -> object:
 
 
 if __name__ == "__main__":
-    faulthandler.enable()  # a crash in a library then names the line that called it
+    faulthandler.enable()  # A crash in a library then names the line that called it.
     try:
         serve(sys.argv[1], json.loads(sys.argv[2]))
     except InputError as problem:

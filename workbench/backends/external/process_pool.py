@@ -1,4 +1,4 @@
-"""Plays hands of matches, each in one start of a program, on this machine or on a cluster."""
+"""Plays chunks of matches, each in one run of a program, on this machine or on a cluster."""
 
 import threading
 import time
@@ -6,165 +6,175 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 
-from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.external.circuit_breaker import Streak
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.cluster import Cluster
+from workbench.backends.external.circuit_breaker import CircuitBreaker
 from workbench.backends.external.programs import Program, play_orders
-from workbench.backends.external.protocol import MatchRequest, MatchResult, read_answer
-from workbench.backends.external.result_cache import Ledger
-from workbench.backends.external.result_reader import Answer
+from workbench.backends.external.protocol import (
+    Answer,
+    MatchRequest,
+    MatchResult,
+    ResultsByRequest,
+    read_answer,
+)
+from workbench.backends.external.result_cache import ResultCache
+from workbench.backends.external.result_reader import RawAnswers
 from workbench.backends.external.source_hash import SourceHash
 from workbench.backends.workers import Workers
 from workbench.model.errors import GameError
-from workbench.model.external import ExternalGame, PythonGame
-from workbench.model.failures import Failure, FailureKind
+from workbench.model.external import PythonGame
+from workbench.model.failures import FailureKind
 
-_HAND = 1024  # matches for one start
-# A cluster's results come back only with the whole hand, so its hands start small and grow to take this long.
-_FIRST_CLUSTER_HAND, _CLUSTER_SECONDS = 4, 10
-_POLL = 0.02
+_LARGEST_CHUNK = 1024
+# A cluster answers only when a whole chunk is done, so its chunks start small and grow to take this long.
+_CLUSTER_CHUNK_SECONDS = 10
+_SMALLEST_CLUSTER_CHUNK = 4
+_POLL_SECONDS = 0.02
 
 
 @dataclass(eq=False)
-class Ticket:
-    order: MatchRequest
-    streak: Streak
-    answer: MatchResult | Failure | None = None
-    position: int | None = None  # in its hand, if it has been dealt
-    original: "Ticket | None" = None  # if it is played only to check that one
+class WorkItem:
+    request: MatchRequest
+    breaker: CircuitBreaker
+    answer: Answer | None = None
+    position: int | None = None  # This is its index in its chunk, once it has been submitted.
+    original: "WorkItem | None" = None  # A rerun is played only to check its original.
 
     @property
     def is_wanted(self) -> bool:
-        return self.answer is None and not self.streak.abandoned
+        return self.answer is None and not self.breaker.tripped
 
 
-class Hands:
-    def __init__(self, game: ExternalGame, ledger: Ledger, workers: Workers, token: CancelToken) -> None:
-        self.lanes, self._cluster = workers.lanes, workers.cluster
-        self.size = _FIRST_CLUSTER_HAND if self._cluster else _HAND
-        self.in_play: dict[Future[None], list[Ticket]] = {}
-        self._game, self._ledger, self._token = game, ledger, token
-        self._note_cost = partial(workers.costs.note, frozenset(game.brains.values()))
-        self._pool = ThreadPoolExecutor(self.lanes, "matches")
-        self._stop, self._news = CancelToken(), threading.Event()
+_OnAnswers = Callable[[dict[WorkItem, Answer]], None]
+
+
+class ProcessPool:
+    def __init__(self, cache: ResultCache, workers: Workers, token: CancelToken) -> None:
+        self.concurrency = workers.concurrency
+        self.running: dict[Future[None], list[WorkItem]] = {}
+        self._cache = cache
+        self._workers = workers
+        self._token = token
+        self._chunk_size = _SMALLEST_CLUSTER_CHUNK if workers.cluster else _LARGEST_CHUNK
+        self._threads = ThreadPoolExecutor(self.concurrency, "matches")
+        self._stop = CancelToken()
+        self._progressed = threading.Event()
+
+    @property
+    def capacity(self) -> int:
+        """Returns how many matches it takes to give every process a full chunk."""
+        return self.concurrency * self._chunk_size
 
     def close(self) -> None:
         self._stop.cancel()
-        self._pool.shutdown()
+        self._threads.shutdown()
 
-    def start(self, tickets: list[Ticket]) -> None:
-        """Its results are kept."""
-        self._submit(tickets, self._keep)
+    def submit(self, chunk: list[WorkItem]) -> None:
+        """Starts on a chunk whose results are to be cached."""
+        for position, item in enumerate(chunk):
+            item.position = position
+        self._start(chunk, self._store)
 
-    def wait(self) -> list[list[Ticket]]:
-        """For a moment, or for news. It returns the hands that have ended."""
-        self._news.wait(_POLL)
-        self._news.clear()
-        ended = [future for future in self.in_play if future.done()]
+    def wait(self) -> list[list[WorkItem]]:
+        """Waits a moment or until there is progress, and returns the chunks that have ended."""
+        self._progressed.wait(_POLL_SECONDS)
+        self._progressed.clear()
+        ended = [future for future in self.running if future.done()]
         for future in ended:
             future.result()
-        return [self.in_play.pop(future) for future in ended]
+        return [self.running.pop(future) for future in ended]
 
-    def recall(self) -> None:
-        """Ends every hand. Tickets that have no answer may then be dealt again."""
+    def preempt(self) -> None:
+        """Ends every chunk. Items that have no answer may then be submitted again."""
         self._stop.cancel()
-        while self.in_play:
+        while self.running:
             self.wait()
         self._stop = CancelToken()
 
-    def play_apart(
-        self, sequences: Sequence[Sequence[MatchRequest]]
-    ) -> dict[tuple[int, MatchRequest], MatchResult]:
-        """The sound results, by sequence and order. They are neither kept nor counted."""
-        streaks = {order.settings: Streak() for sequence in sequences for order in sequence}
-        hands = [[Ticket(order, streaks[order.settings]) for order in sequence] for sequence in sequences]
-        for hand in hands:
-            self._submit(hand, _give_up_at_a_hang)
-        while self.in_play:
-            if self._token.cancelled:
-                raise CancelledError
+    def play_isolated(self, sequences: Sequence[Sequence[MatchRequest]]) -> list[ResultsByRequest]:
+        """Returns the sound results of each sequence. They are neither cached nor counted."""
+        breakers = {request.settings: CircuitBreaker() for sequence in sequences for request in sequence}
+        chunks = [[WorkItem(each, breakers[each.settings]) for each in sequence] for sequence in sequences]
+        for chunk in chunks:
+            self._start(chunk, _trip_at_a_hang)
+        while self.running:
+            self._token.raise_if_cancelled()
             self.wait()
-        return {
-            (number, ticket.order): ticket.answer
-            for number, hand in enumerate(hands)
-            for ticket in hand
-            if isinstance(ticket.answer, MatchResult)
-        }
+        return [
+            {item.request: item.answer for item in chunk if isinstance(item.answer, MatchResult)}
+            for chunk in chunks
+        ]
 
-    def _submit(
-        self, tickets: list[Ticket], take: Callable[[dict[Ticket, MatchResult | Failure]], None]
-    ) -> None:
-        future = self._pool.submit(self._play, tickets, take, self._stop)
-        self.in_play[future] = tickets
-        future.add_done_callback(lambda _: self._news.set())
+    def _start(self, chunk: list[WorkItem], on_answers: _OnAnswers) -> None:
+        future = self._threads.submit(self._play, chunk, on_answers, self._stop)
+        self.running[future] = chunk
+        future.add_done_callback(lambda _: self._progressed.set())
 
-    def _play(
-        self,
-        tickets: list[Ticket],
-        take: Callable[[dict[Ticket, MatchResult | Failure]], None],
-        stop: CancelToken,
-    ) -> None:
-        tickets = [ticket for ticket in tickets if ticket.is_wanted]
-        for answers in self._answers(tickets, stop) if tickets and not stop.cancelled else ():
-            read = {tickets[at]: read_answer(self._game, tickets[at].order, each) for at, each in answers}
-            take(read)
-            for ticket, answer in read.items():
-                ticket.answer = answer
-            self._news.set()
-
-    def _answers(self, tickets: list[Ticket], stop: CancelToken) -> Iterator[list[tuple[int, Answer]]]:
-        source_hash, wanted = self._ledger.source_hash, [ticket.order for ticket in tickets]
-        if self._cluster:
-            began = time.monotonic()
-            yield (
-                self._cluster.call(
-                    stop, _play_elsewhere, source_hash.program, source_hash.portable_digest, wanted
-                )
-                or []
-            )
-            growth = min(4, _CLUSTER_SECONDS / (time.monotonic() - began))
-            self.size = min(_HAND, max(_FIRST_CLUSTER_HAND, int(len(tickets) * growth)))
+    def _play(self, chunk: list[WorkItem], on_answers: _OnAnswers, stop: CancelToken) -> None:
+        items = [item for item in chunk if item.is_wanted]
+        if not items or stop.cancelled:
             return
-        played = play_orders(source_hash.program, wanted, stop, wanted=lambda at: tickets[at].is_wanted)
-        noted = time.monotonic()  # The program's start counts too, since the user waits for it.
+        cluster = self._workers.cluster
+        for raw in [self._play_on(cluster, items, stop)] if cluster else self._play_here(items, stop):
+            answers = {items[at]: read_answer(self._cache.game, items[at].request, each) for at, each in raw}
+            on_answers(answers)
+            for item, answer in answers.items():
+                item.answer = answer
+            self._progressed.set()
+
+    def _play_on(self, cluster: Cluster, items: list[WorkItem], stop: CancelToken) -> RawAnswers:
+        source_hash = self._cache.source_hash
+        requests = [item.request for item in items]
+        began = time.monotonic()
+        answers = cluster.call(
+            stop, _play_remotely, source_hash.program, source_hash.portable_digest, requests
+        )
+        growth = min(4, _CLUSTER_CHUNK_SECONDS / (time.monotonic() - began))
+        self._chunk_size = min(_LARGEST_CHUNK, max(_SMALLEST_CLUSTER_CHUNK, int(len(items) * growth)))
+        return answers or []
+
+    def _play_here(self, items: list[WorkItem], stop: CancelToken) -> Iterator[RawAnswers]:
+        game = self._cache.game
+        requests = [item.request for item in items]
+        played = play_orders(
+            self._cache.source_hash.program, requests, stop, wanted=lambda at: items[at].is_wanted
+        )
+        since = time.monotonic()  # The program's start counts too, since the user waits for it.
         with closing(played):
             for answers in played:
-                self._note_cost((now := time.monotonic()) - noted, len(answers))
-                noted = now
+                now = time.monotonic()
+                self._workers.costs.note(frozenset(game.brains.values()), now - since, len(answers))
+                since = now
                 for _, answer in answers:
-                    if (
-                        isinstance(self._game, PythonGame)
-                        and isinstance(answer, dict)
-                        and answer.get("files")
-                    ):
-                        self._ledger.note_files(answer["files"])
+                    if isinstance(game, PythonGame) and isinstance(answer, dict) and answer.get("files"):
+                        self._cache.note_files(answer["files"])
                 yield answers
 
-    def _keep(self, read: dict[Ticket, MatchResult | Failure]) -> None:
-        reports = {
-            ticket.order.key: answer
-            for ticket, answer in read.items()
-            if isinstance(answer, MatchResult) and not ticket.original
+    def _store(self, answers: dict[WorkItem, Answer]) -> None:
+        results = {
+            item.request.key: answer
+            for item, answer in answers.items()
+            if isinstance(answer, MatchResult) and not item.original
         }
-        if self._ledger.can_reuse:
-            self._ledger.store.add(reports)
+        if self._cache.can_reuse:
+            self._cache.store.add(results)
 
 
-def _give_up_at_a_hang(read: dict[Ticket, MatchResult | Failure]) -> None:
-    for ticket, answer in read.items():
+def _trip_at_a_hang(answers: dict[WorkItem, Answer]) -> None:
+    for item, answer in answers.items():
         if isinstance(answer, MatchResult):
-            ticket.streak.has_worked = True
-            ticket.streak.abandoned = None
-        elif answer.kind is FailureKind.HANG and not ticket.streak.has_worked:
-            ticket.streak.abandoned = answer
+            item.breaker.has_worked = True
+            item.breaker.tripped = None
+        elif answer.kind is FailureKind.HANG and not item.breaker.has_worked:
+            item.breaker.tripped = answer
 
 
-def _play_elsewhere(
-    program: Program, digest: str, wanted: Sequence[MatchRequest], token: CancelToken
-) -> list[tuple[int, Answer]]:
+def _play_remotely(
+    program: Program, digest: str, requests: list[MatchRequest], token: CancelToken
+) -> RawAnswers:
     if not program.files[0].exists() or SourceHash(program).portable_digest != digest:
         raise GameError(
             f"a worker of the cluster has no copy of {program.folder}, or another; give it the same"
         )
-    return [answer for answers in play_orders(program, wanted, token) for answer in answers]
+    return [answer for answers in play_orders(program, requests, token) for answer in answers]

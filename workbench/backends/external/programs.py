@@ -1,4 +1,4 @@
-"""Runs a game's program on some orders. After a crash or a hang it starts it again on the rest."""
+"""Runs a game's program on some requests. After a crash or a hang it starts it again on the rest."""
 
 import inspect
 import json
@@ -13,32 +13,36 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import STDOUT, Popen
-from typing import Any, Self
+from typing import Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot import starts
 from workbench.backends.external.protocol import JOBS, RESULTS, MatchRequest
-from workbench.backends.external.result_reader import Answer, Inbox, Output
+from workbench.backends.external.result_reader import OutputLog, RawAnswer, RawAnswers, ResultReader
 from workbench.backends.loading import installed, reference_to
 from workbench.backends.processes import child_process
 from workbench.model.errors import InputError, quoted
 from workbench.model.external import ExternalGame, ProgramGame, PythonGame
 from workbench.model.failures import Failure, FailureKind
 
-_POLL = 0.01  # seconds
-_TIME_TO_QUIT = 2.0  # after its last result
+_POLL_SECONDS = 0.01
+_SECONDS_TO_QUIT = 2.0  # It has so long after its last result.
+
+_PYTHON_DEFAULTS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
+# Python orders a set of strings by a hash that is otherwise different in every process.
+_FIXED_VARIABLES = {"PYTHONHASHSEED": "0"}
 
 
 @dataclass(frozen=True)
 class Program:
-    """All that it takes to play a game, on this machine or another."""
+    """It is all that it takes to play a game, on this machine or another."""
 
-    files: tuple[Path, ...]  # that declare it. It runs in the folder of the first
+    files: tuple[Path, ...]  # They declare the game, which runs in the folder of the first.
     sources: tuple[str, ...]
     timeout: float
     command: tuple[str, ...] = ()
-    function: str = ""  # or else a Python game's path or name
-    sequences: str = "{}"  # and its `sequences` as we loaded it, in JSON
+    function: str = ""  # A Python game has its path or name here, and no command.
+    sequences: str = "{}"  # This is the Python game's `sequences` as we loaded it, in JSON.
 
     @classmethod
     def of(cls, game: ExternalGame) -> Self:
@@ -46,9 +50,7 @@ class Program:
         if isinstance(game, PythonGame):
             files = files or (Path(inspect.getfile(game.play)).resolve(),)
             reference = reference_to(game) if game.name in installed() else str(files[0])
-            return cls(
-                files, tuple(game.sources), game.timeout_seconds, (), reference, json.dumps(game.sequences)
-            )
+            return cls(files, game.sources, game.timeout_seconds, (), reference, json.dumps(game.sequences))
         assert isinstance(game, ProgramGame)
         return cls(files, game.sources, game.timeout_seconds, game.command)
 
@@ -58,7 +60,7 @@ class Program:
 
     @property
     def executables(self) -> list[Path]:
-        """The program if it is there, and its script if it is an interpreter such as node."""
+        """Lists the program if it is there, and its script if it is an interpreter such as node."""
         if self.function or not (found := self._executable()):
             return []
         script = self.folder / next((each for each in self.command[1:] if not each.startswith("-")), "")
@@ -84,107 +86,94 @@ class Program:
 
 def play_orders(
     program: Program,
-    orders: Sequence[MatchRequest],
+    requests: Sequence[MatchRequest],
     token: CancelToken,
     record: bool = False,
-    wanted: Callable[[int], bool] = lambda place: True,
-) -> Generator[list[tuple[int, Answer]], None, None]:
-    """Answers as they arrive, each with the position of its order.
+    wanted: Callable[[int], bool] = lambda index: True,
+) -> Generator[RawAnswers, None, None]:
+    """Yields answers as they arrive, each with the index of its request.
 
-    Every order gets one, unless it is halted or that position is no longer `wanted`.
+    Every request gets one, unless the work is cancelled or that index is no longer `wanted`.
     """
-    unplayed = list(range(len(orders)))
+    unplayed = list(range(len(requests)))
     while (unplayed := list(filter(wanted, unplayed))) and not token.cancelled:
-        lines = [orders[place].line(id, record) for id, place in enumerate(unplayed, start=1)]
-        with _started(program, lines) as (child, inbox):
-            for answers in _follow(child, inbox, program.timeout, token):
+        lines = [requests[index].line(id, record) for id, index in enumerate(unplayed, start=1)]
+        with _started(program, lines) as (child, reader):
+            for answers in _follow(child, reader, program.timeout, token):
                 if answers:
                     yield [(unplayed[id - 1], answer) for id, answer in answers]
-                if inbox.under_way in inbox.awaited and not wanted(unplayed[inbox.under_way - 1]):
+                if reader.current_id in reader.pending and not wanted(unplayed[reader.current_id - 1]):
                     break
-        unplayed = [unplayed[id - 1] for id in inbox.awaited]
+        unplayed = [unplayed[id - 1] for id in reader.pending]
 
 
-def show_order(program: Program, order: MatchRequest, token: CancelToken) -> Answer | None:
-    """Until the program ends, or is halted. It need not answer."""
-    with _started(program, [order.line(1)]) as (child, inbox):
+def show_request(program: Program, request: MatchRequest, token: CancelToken) -> RawAnswer | None:
+    """Waits until the program ends or is cancelled. It need not answer."""
+    with _started(program, [request.line(1)]) as (child, reader):
         answers = []
-        while (status := child.poll()) is None and not (token.cancelled or inbox.overflow):
-            answers += inbox.read(to_the_end=False)
-            time.sleep(2 * _POLL)
-        answers += inbox.read(to_the_end=True)
-        if status or inbox.overflow:
-            answers += inbox.close(inbox.overflow or _ending(status, 0))
+        while (status := child.poll()) is None and not (token.cancelled or reader.overflow):
+            answers += reader.read(to_the_end=False)
+            time.sleep(2 * _POLL_SECONDS)
+        answers += reader.read(to_the_end=True)
+        if status or reader.overflow:
+            answers += reader.close(reader.overflow or _failure_of(status, 0))
     return answers[0][1] if answers else None
 
 
 @contextmanager
-def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes], Inbox]]:
+def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes], ResultReader]]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory("", "workbench-", None, True)))
         jobs, results = scratch / "jobs.jsonl", scratch / "results.jsonl"
         log = stack.enter_context((scratch / "output.txt").open("ab", buffering=0))
         jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
         results.touch()
-        command, environment = launch(
-            program.command_line(), scratch, bool(program.function), program.files[0]
+        command = program.command_line()
+        environment = dict(os.environ) | _FIXED_VARIABLES | {JOBS: str(jobs), RESULTS: str(results)}
+        if program.function:
+            environment = _PYTHON_DEFAULTS | environment
+        else:
+            command, variables = starts.prepare(command, program.files[0], scratch)
+            environment |= variables
+        process = child_process(
+            command, scratch, cwd=program.folder, env=environment, stdout=log, stderr=STDOUT
         )
-        options: dict[str, Any] = {
-            "env": environment | {JOBS: str(jobs), RESULTS: str(results)},
-            "stdout": log,
-        }
         try:
-            child = stack.enter_context(
-                child_process(command, scratch, cwd=program.folder, stderr=STDOUT, **options)
-            )
+            child = stack.enter_context(process)
         except OSError as error:
             raise InputError(f"{program.files[0]}: cannot run {command[0]}: {error.strerror}") from None
-        yield child, Inbox(results, Output(log), len(lines))
+        yield child, ResultReader(results, OutputLog(log), len(lines))
 
 
 def _follow(
-    child: Popen[bytes], inbox: Inbox, timeout: float, token: CancelToken
-) -> Iterator[list[tuple[int, Answer]]]:
-    """The new answers at each look, if any, until the program has ended or has to be started again."""
+    child: Popen[bytes], reader: ResultReader, timeout: float, token: CancelToken
+) -> Iterator[RawAnswers]:
+    """Yields the new answers at each poll, if any, until the program has ended or has to be started again."""
     deadline = time.monotonic() + timeout
     while not token.cancelled:
-        # Asked before reading, so that no last result is missed.
-        status, overdue = child.poll(), time.monotonic() > deadline
-        yield (answers := inbox.read(to_the_end=status == 0))
+        # The status is taken before reading, so that no last result is missed.
+        status = child.poll()
+        overdue = time.monotonic() > deadline
+        yield (answers := reader.read(to_the_end=status == 0))
         if answers:
-            plays_on = inbox.awaited and not inbox.is_last
-            deadline, overdue = time.monotonic() + (timeout if plays_on else _TIME_TO_QUIT), False
-        if status is not None or overdue or inbox.overflow:
-            if not inbox.is_last:
-                yield inbox.close(inbox.overflow or _ending(status, timeout))
+            plays_on = reader.pending and not reader.is_last
+            deadline = time.monotonic() + (timeout if plays_on else _SECONDS_TO_QUIT)
+            overdue = False
+        if status is not None or overdue or reader.overflow:
+            if not reader.is_last:
+                yield reader.close(reader.overflow or _failure_of(status, timeout))
             return
-        if answers and inbox.is_large:  # the next start gets an empty file
+        if answers and reader.is_large:  # The next process gets an empty file.
             return
-        time.sleep(_POLL)
+        time.sleep(_POLL_SECONDS)
 
 
-def _ending(status: int | None, timeout: float) -> Failure:
+def _failure_of(status: int | None, timeout: float) -> Failure:
     if status is None:
         return Failure(FailureKind.HANG, f"no result was written and flushed within {timeout:g} s")
     if status == 0:
         return Failure(FailureKind.MISSING, "the program ended without writing one")
     if status < 0:
-        return Failure(
-            FailureKind.CRASH, f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
-        )
+        reason = f"the program was ended by signal {-status}, {signal.strsignal(-status)}"
+        return Failure(FailureKind.CRASH, reason)
     return Failure(FailureKind.CRASH, f"the program ended with status {status}")
-
-
-_PYTHON_DEFAULTS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "OMP_NUM_THREADS": "1"}
-# Python orders a set of strings by a hash that is otherwise different in every process.
-_FIXED = {"PYTHONHASHSEED": "0"}
-
-
-def launch(
-    command: list[str], scratch: Path, is_function: bool, game: Path
-) -> tuple[list[str], dict[str, str]]:
-    """The command and environment of one start. The `scratch` folder is its own, and goes when it ends."""
-    if is_function:
-        return command, _PYTHON_DEFAULTS | dict(os.environ) | _FIXED
-    command, variables = starts.prepare(command, game, scratch)
-    return command, dict(os.environ) | _FIXED | variables

@@ -1,7 +1,7 @@
-"""One match of an outside game to look at: as a replay of the scenes it reports, or in its own window."""
+"""Shows one match of an external game: as a replay of the scenes that it reports, or in its own window."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import Annotated, Any, Self
@@ -11,10 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.external.godot.starts import HURRY, uses_addon
-from workbench.backends.external.programs import Program, play_orders, show_order
-from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
+from workbench.backends.external.programs import Program, play_orders, show_request
+from workbench.backends.external.protocol import Answer, MatchResult, read_answer, requests_of
 from workbench.backends.external.rows import ExternalRows
 from workbench.backends.loading import is_outdated
+from workbench.backends.rows import Rows
 from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
@@ -36,9 +37,10 @@ from workbench.model.scenes import (
 )
 from workbench.model.setups import Setup
 
-MAX_FRAMES = 200_000
-
-_HALF = 10  # of the stage's longer side, whatever the game's units
+_MAX_FRAMES = 200_000
+_DRAWING_SLOWDOWN = 3  # Drawing a match takes at most so many times as long as playing it.
+_WINDOW_SLOWDOWN = 10  # Without a graphics card, a window may run so many times slower than real time.
+_STAGE_HALF = 10  # This is half the stage's longer side, whatever the game's units.
 _FAR = 1e5
 
 _Number = Annotated[float, Field(allow_inf_nan=False)]
@@ -48,7 +50,7 @@ _Four = tuple[_Number, _Number, _Number, _Number]
 _KINDS = ("circle", "rect", "polygon", "line", "text", "event", "scores")
 
 
-class Item(BaseModel):
+class DrawnItem(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
     circle: tuple[_Number, _Number, _Number] | None = None
@@ -77,12 +79,14 @@ class Item(BaseModel):
 
 
 class Drawings(BaseModel):
+    """It validates the scenes that a program reports, and turns them into shapes."""
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     view: _Four
     fps: int = Field(60, ge=1, le=1000)
-    stage: list[Item] = []
-    frames: list[list[Item]] = Field(min_length=1, max_length=MAX_FRAMES)
+    stage: list[DrawnItem] = []
+    frames: list[list[DrawnItem]] = Field(min_length=1, max_length=_MAX_FRAMES)
 
     @classmethod
     def read(cls, scenes: object) -> Self:
@@ -105,10 +109,11 @@ class Drawings(BaseModel):
         return Stage(self._scale * width / 2, self._scale * height / 2, tuple(shapes))
 
     def scores(self) -> Iterator[tuple[int, int] | None]:
-        """The scoreboard in each frame."""
+        """Yields the scoreboard of each frame."""
         scores = None
         for items in self.frames:
-            yield (scores := next((item.scores for item in items if item.scores), scores))
+            scores = next((item.scores for item in items if item.scores), scores)
+            yield scores
 
     def sprites(self, frame: int) -> Iterator[Sprite]:
         """An item glides from its like in the frame before, unless the number of those has changed."""
@@ -118,7 +123,8 @@ class Drawings(BaseModel):
             for item in items
             for at, shape in self._shape(item)
         ]
-        alike, seen = Counter(kind for kind, *_ in drawn), Counter[str]()
+        alike = Counter(kind for kind, *_ in drawn)
+        seen = Counter[str]()
         for kind, item, position, shape in drawn:
             seen[kind] += 1
             yield Sprite(f"{kind} {seen[kind]}/{alike[kind]}", position, (shape,), item.seat or 0)
@@ -130,7 +136,7 @@ class Drawings(BaseModel):
 
     @property
     def _scale(self) -> float:
-        return 2 * _HALF / max(self._size)
+        return 2 * _STAGE_HALF / max(self._size)
 
     def _place(self, x: float, y: float) -> Point:
         left, top, right, bottom = self.view
@@ -138,8 +144,8 @@ class Drawings(BaseModel):
         up = (y - (top + bottom) / 2) * self._scale * (1 if top > bottom else -1)
         return max(-_FAR, min(_FAR, across)), max(-_FAR, min(_FAR, up))
 
-    def _shape(self, item: Item, origin: Point | None = None) -> Iterator[tuple[Point, Shape]]:
-        """If it is one, with the origin that it is placed from: by default, its first point."""
+    def _shape(self, item: DrawnItem, origin: Point | None = None) -> Iterator[tuple[Point, Shape]]:
+        """Yields the item's shape, if it has one, with its origin, which by default is its first point."""
         places: Any = item.polygon or item.line or item.at or (item.circle or ())[:2]
         if item.rect:
             x, y, width, height = item.rect
@@ -148,7 +154,8 @@ class Drawings(BaseModel):
             return
         placed = list(map(self._place, places[::2], places[1::2]))
         origin = origin or placed[0]
-        points, ink = [(x - origin[0], y - origin[1]) for x, y in placed], item.paint
+        points = [(x - origin[0], y - origin[1]) for x, y in placed]
+        ink = item.paint
         if item.circle:
             yield origin, Circle(points[0], min(_FAR, abs(item.circle[2]) * self._scale), ink)
         elif item.rect:
@@ -161,20 +168,17 @@ class Drawings(BaseModel):
             yield origin, Label(points[0], item.text or "", ink)
 
 
-END = "End"
-
-_DRAWING_TAKES = 3  # times as long as playing, at most
-_WINDOW_TAKES = 10  # times as long as real time, at most, as without a graphics card
-
-
 class NoScenesError(InputError):
     """The game is sound, but cannot be watched."""
 
 
 class ExternalReplay(Replay):
-    def __init__(self, setup: Setup, match: int, report: MatchResult, drawings: Drawings) -> None:
-        self.setup, self._drawings, self._stage = setup, drawings, drawings.backdrop()
-        rows, last = ExternalRows.of(_job(setup, match), [report]), len(drawings.frames) - 1
+    def __init__(self, setup: Setup, match: int, result: MatchResult, drawings: Drawings) -> None:
+        self.setup = setup
+        self._drawings = drawings
+        self._stage = drawings.backdrop()
+        rows = ExternalRows.of(_job(setup, match), [result])
+        last = len(drawings.frames) - 1
         outcome = rows.outcomes[0]
         self._swapped = int(outcome["swapped"])
         winner = None if outcome["winner"] == DRAW else int(outcome["winner"])
@@ -194,7 +198,7 @@ class ExternalReplay(Replay):
             winner=winner,
             scores=(a["score"], b["score"]),
             stocks=(Span(0, last, winner),),
-            endings=(Event(last, END),),
+            endings=(Event(last, "End"),),
             totals=(a, b),
         )
 
@@ -208,7 +212,8 @@ class ExternalReplay(Replay):
         return (*marks, *self.synopsis.endings)
 
     def _scene(self, frame: int, reasons: bool) -> Scene:
-        about, sides = self.synopsis, (self._swapped, 1 - self._swapped)
+        about = self.synopsis
+        sides = (self._swapped, 1 - self._swapped)
         over = frame == about.frames - 1
         return Scene(
             stage=self._stage,
@@ -228,48 +233,67 @@ class ExternalReplay(Replay):
 
 def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalReplay:
     """Has the game play that match of the run again, on this machine, and draw it."""
-    game, (order,) = setup.game, requests_of(_job(setup, match))
+    game = setup.game
     assert isinstance(game, ExternalGame)
     if is_outdated(game):
         raise GameError("the game's file has changed, and is yet to be loaded again")
-    program = replace(Program.of(game), timeout=_DRAWING_TAKES * game.timeout_seconds)
-    answers = [answer for some in play_orders(program, [order], token, record=True) for _, answer in some]
-    if not answers:
-        raise GameError("the match was stopped")
-    answer = answers[0]
-    if isinstance(report := read_answer(game, order, answer), Failure):
-        raise GameError(report.with_last_words)
-    assert not isinstance(answer, Failure)
-    if not answer.get("scenes"):
-        raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
-    return ExternalReplay(setup, match, report, Drawings.read(answer["scenes"]))
+    if game.can.be_watched:
+        (request,) = requests_of(_job(setup, match))
+        program = replace(Program.of(game), timeout=_DRAWING_SLOWDOWN * game.timeout_seconds)
+        answers = [raw for some in play_orders(program, [request], token, record=True) for _, raw in some]
+        if not answers:
+            raise GameError("the match was stopped")
+        if isinstance(result := read_answer(game, request, answers[0]), Failure):
+            raise GameError(result.with_last_output)
+        assert not isinstance(answers[0], Failure)
+        if scenes := answers[0].get("scenes"):
+            return ExternalReplay(setup, match, result, Drawings.read(scenes))
+    raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
 
 
 def show(setup: Setup, match: int, token: CancelToken) -> None:
-    """In the game's own window, until that closes."""
-    game, (order,) = setup.game, requests_of(_job(setup, match))
+    """Plays the match in the game's own window, and waits until that closes."""
+    game = setup.game
+    (request,) = requests_of(_job(setup, match))
     if not (isinstance(game, ProgramGame) and game.can.open_window):
         raise InputError(f"{game.title} has no window of its own; a game.toml names one as `show`")
-    answer = show_order(replace(Program.of(game), command=game.show), order, token)
+    answer = show_request(replace(Program.of(game), command=game.show), request, token)
     if isinstance(answer, Failure):
-        raise GameError(replace(answer, match=match, seed=order.seed).with_last_words)
+        raise GameError(replace(answer, match=match, seed=request.seed).with_last_output)
 
 
 def play_in_window(
-    job: Job, seconds: float, token: CancelToken
-) -> Generator[MatchResult | Failure, None, None]:
-    """The job's matches in turn, with the game's `show` command. They last up to `seconds` of game time."""
-    game, wanted = job.matchup.game, list(requests_of(job))
+    job: Job, seconds: float, is_enough: Callable[[int], bool], token: CancelToken
+) -> Rows | Failure:
+    """Plays the job's first matches with the `show` command, until their number `is_enough` or one fails.
+
+    Each may last `seconds` of game time.
+    """
+    results = []
+    with closing(_answers_in_window(job, seconds, token)) as answers:
+        for answer in answers:
+            if isinstance(answer, Failure):
+                return answer
+            results.append(answer)
+            if is_enough(len(results)):
+                break
+    token.raise_if_cancelled()
+    return ExternalRows.of(replace(job, matches=job.matches[: len(results)]), results)
+
+
+def _answers_in_window(job: Job, seconds: float, token: CancelToken) -> Generator[Answer, None, None]:
+    game = job.matchup.game
     assert isinstance(game, ProgramGame)
-    timeout = game.timeout_seconds + _WINDOW_TAKES * seconds
-    program = replace(Program.of(game), command=game.show, timeout=timeout)
-    hands = [[order] for order in wanted]  # `show` is for one job
-    if uses_addon(game.show):
-        program, hands = replace(program, command=(*game.show, HURRY)), [wanted]
-    for hand in hands:
-        with closing(play_orders(program, hand, token)) as played:
+    requests = list(requests_of(job))
+    chunks = [requests] if uses_addon(game.show) else [[each] for each in requests]  # Others take one job.
+    command = (*game.show, HURRY) if uses_addon(game.show) else game.show
+    program = replace(
+        Program.of(game), command=command, timeout=game.timeout_seconds + _WINDOW_SLOWDOWN * seconds
+    )
+    for chunk in chunks:
+        with closing(play_orders(program, chunk, token)) as played:
             for answers in played:
-                yield from (read_answer(game, hand[at], answer) for at, answer in answers)
+                yield from (read_answer(game, chunk[at], answer) for at, answer in answers)
 
 
 def _job(setup: Setup, match: int) -> Job:

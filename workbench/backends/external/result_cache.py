@@ -1,4 +1,4 @@
-"""What some workers know of each game: its edition, how it behaves, its kept results, and what has failed.
+"""What some workers know of each game: its source hash, how it behaves, its results, and what has failed.
 
 Failures are not kept on disk. Their cause may lie outside the game, so new workers try those matches again.
 """
@@ -12,11 +12,10 @@ from random import Random
 from weakref import WeakKeyDictionary
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.external.circuit_breaker import Patience
+from workbench.backends.external.circuit_breaker import FailureBudget
 from workbench.backends.external.programs import Program
-from workbench.backends.external.protocol import MatchResult
-from workbench.backends.external.rechecks import Played
-from workbench.backends.external.result_store import Store
+from workbench.backends.external.protocol import MatchResult, PlayedMatch
+from workbench.backends.external.result_store import ResultStore
 from workbench.backends.external.source_hash import ReadFiles, SourceHash
 from workbench.backends.loading import is_outdated
 from workbench.model.errors import GameChangedError, GameError
@@ -25,77 +24,75 @@ from workbench.model.failures import Failure, FailureKind, Failures
 from workbench.model.game import Game
 from workbench.model.names import printable
 
-_SAMPLE = 256
+_SAMPLE_SIZE = 256
 
 _log = logging.getLogger("workbench")
 
 
 @dataclass
-class Luck:
-    """What is known of a game's use of its seed."""
-
-    settled: bool = False  # whether its matches may count as evidence
-    seen: bool = False  # whether two seeds have given different results
-    warned: bool = False
-    # Results by settings and seed, until there have been enough to show that few are copies.
-    watched: dict[str, dict[int, MatchResult]] | None = field(default_factory=dict)
+class SeedUse:
+    is_checked: bool = False  # Until then, the game's matches may not count as evidence.
+    has_varied: bool = False  # Two seeds have given different results.
+    has_warned: bool = False
+    # These are by settings and seed, over all runs. They go once enough have shown that few are copies.
+    results: dict[str, dict[int, MatchResult]] | None = field(default_factory=dict)
 
 
 @dataclass
-class Run:
-    """All the matches behind one answer, such as those of a whole search. They share a `CancelToken`."""
+class RunState:
+    """A run is all the matches behind one answer, such as those of a search. They share a `CancelToken`."""
 
-    changes: int  # of the game, before it began
+    changes: int  # The game had changed so many times before the run began.
     reused: int = 0
-    replayed: int = 0  # of those that were reused
-    early: deque[Played] = field(default_factory=lambda: deque(maxlen=_SAMPLE))
-    patience: Patience = field(default_factory=Patience)
-    # By settings and seed, in the order of the matches.
+    verified: int = 0  # So many of the reused matches were played again.
+    early_results: deque[PlayedMatch] = field(default_factory=lambda: deque(maxlen=_SAMPLE_SIZE))
+    failure_budget: FailureBudget = field(default_factory=FailureBudget)
+    # These are by settings and seed, in the order of the matches. Reused results are left out.
     scores: dict[str, dict[int, tuple[float, ...]]] = field(default_factory=dict)
     random: Random = field(default_factory=lambda: Random(0))
 
 
-class Ledger:
-    repeats: bool | None  # whether a seed always gives the same result, once that is known
+class ResultCache:
+    is_deterministic: bool | None  # It is None until it is known whether a seed always gives one result.
 
     def __init__(self, game: ExternalGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
+        self.game = game
         self.source_hash = SourceHash(Program.of(game))
         if is_outdated(game):
-            raise GameError(
-                f"{self.source_hash.program.files[0]} has changed since it was loaded; load it again"
-            )
-        self.store = Store(self.source_hash, resume)
-        self.auditing = threading.Lock()
+            path = self.source_hash.program.files[0]
+            raise GameError(f"{path} has changed since it was loaded; load it again")
+        self.store = ResultStore(self.source_hash, resume)
+        self.audit_lock = threading.Lock()
         self.reused = 0
-        self.changes = 0  # how often the game was found to play differently, with the same sources
-        self._runs = WeakKeyDictionary[CancelToken, Run]()
-        self._runs_so_far = 0
+        self.changes = 0  # It counts how often the game began to play differently with the same sources.
+        self._runs = WeakKeyDictionary[CancelToken, RunState]()
+        self._has_run = False
         self._on_failure = on_failure
-        self._know_nothing()
+        self._reset()
 
-    def run_of(self, token: CancelToken) -> Run:
+    def run_of(self, token: CancelToken) -> RunState:
         """A new run looks for new sources too, which is slow. It may well find the game changed."""
-        self.source_hash.require_current(thoroughly=bool(self._runs_so_far) and token not in self._runs)
+        self.source_hash.require_current(thoroughly=self._has_run and token not in self._runs)
         if token not in self._runs:
-            self._runs_so_far += 1
-            self._runs[token] = Run(self.changes)
+            self._has_run = True
+            self._runs[token] = RunState(self.changes)
             if self.read_files.changed():
                 self.note_change(self._runs[token])
         return self._runs[token]
 
     def take_over_results(self, key: bytes) -> None:
-        """Those of an interrupted command that played this match, unless a file that it read has changed."""
+        """Adopts those of an interrupted command that played this match, unless its files have changed."""
         files = self.store.take_over(key, accept=lambda files: not ReadFiles(files).changed())
         self.read_files.digests.update(files)
 
     def note_files(self, stamps: dict[str, list[int] | None]) -> None:
         self.store.add_files(self.read_files.add(stamps))
 
-    def require_unchanged(self, run: Run) -> None:
+    def require_unchanged(self, run: RunState) -> None:
         try:
             self.source_hash.require_current()
         except GameChangedError:
-            self.store.clear()  # its latest results may be those of the new edition
+            self.store.clear()  # Its latest results may be those of the edited game.
             raise
         if file := self.read_files.changed():
             self.note_change(run)
@@ -105,67 +102,74 @@ class Ledger:
 
     @property
     def can_reuse(self) -> bool:
-        """Results are kept only if a replay could vouch for every figure in them."""
-        return self.repeats is not False and not self.clocks
+        """Results are cached only if a rerun could vouch for every figure in them."""
+        return self.is_deterministic is not False and not self.noisy_measures
 
-    def steady(self, played: Played) -> Played:
-        """The part of a result that has to repeat."""
-        return Played(played.order, played.report.without(self.clocks)) if self.clocks else played
+    def without_noise(self, played: PlayedMatch) -> PlayedMatch:
+        """Returns the part of a result that has to repeat."""
+        noisy = self.noisy_measures
+        return PlayedMatch(played.request, played.result.without(noisy)) if noisy else played
 
-    def add_clocks(self, places: set[int], run: Run) -> None:
-        self.clocks |= places
-        self.luck = Luck()  # What seemed to be luck may have been those.
-        for sample in self.early, run.early:
-            steady = list(map(self.steady, sample))
-            sample.clear()
-            sample.extend(steady)
+    def remove_noise(self, sample: deque[PlayedMatch]) -> None:
+        cleaned = list(map(self.without_noise, sample))
+        sample.clear()
+        sample.extend(cleaned)
+
+    def add_noisy_measures(self, indices: set[int], run: RunState) -> None:
+        self.noisy_measures |= indices
+        self.seed_use = SeedUse()  # What seemed to vary with the seed may have been this noise.
+        self.remove_noise(self.early_results)
+        self.remove_noise(run.early_results)
         self.store.clear()
 
-    def set_repeats(self, repeats: bool) -> None:
-        self.repeats = repeats
+    def set_deterministic(self, is_deterministic: bool) -> None:
+        self.is_deterministic = is_deterministic
         if self.can_reuse:
             self.store.note_surroundings()
         else:
             self.store.clear()
 
-    def note_change(self, run: Run) -> None:
+    def note_change(self, run: RunState) -> None:
         """Any other run that is under way has to stop."""
         self.changes += 1
         run.changes = self.changes
-        self.start_afresh()
+        self.invalidate()
 
-    def start_afresh(self) -> None:
+    def invalidate(self) -> None:
         self.store.clear()
-        self._know_nothing()
+        self._reset()
 
-    def note(self, key: bytes, failure: Failure) -> None:
-        if failure.kind is FailureKind.ABANDONED:  # another run may well try it
+    def note_failure(self, key: bytes, failure: Failure) -> None:
+        if failure.kind is FailureKind.ABANDONED:  # Another run may well try it.
             self._on_failure(failure)
         elif key not in self.failed:
             self.failed[key] = failure
             self._on_failure(failure)
 
-    def _know_nothing(self) -> None:
-        self.repeats = None
-        # The places of measures that differ between two identical starts, as one of real time does.
-        self.clocks = set[int]()
-        self.is_steady_in_long_hands = False
-        self.luck = Luck()
-        self.early = deque[Played](maxlen=_SAMPLE)  # the latest results of processes that were nearly new
+    def _reset(self) -> None:
+        self.is_deterministic = None
+        # These index the measures that differ between identical processes, as one of real time does.
+        self.noisy_measures = set[int]()
+        self.is_checked_for_drift = False
+        self.seed_use = SeedUse()
+        self.early_results = deque[PlayedMatch](maxlen=_SAMPLE_SIZE)  # Their processes were nearly new.
         self.read_files = ReadFiles({})
         self.failed: dict[bytes, Failure] = {}
 
 
-class Ledgers:
+class ResultCaches:
+    """It holds the cache of each game that some workers have played, and counts the failures in them all."""
+
     def __init__(self, resume: bool) -> None:
         self.failures = Failures()
-        self.by_game: dict[Game, Ledger] = {}
-        self._resume, self._lock = resume, threading.Lock()
+        self.by_game: dict[Game, ResultCache] = {}
+        self._resume = resume
+        self._lock = threading.Lock()
 
-    def of(self, game: ExternalGame) -> Ledger:
+    def of(self, game: ExternalGame) -> ResultCache:
         with self._lock:
             if game not in self.by_game:
-                self.by_game[game] = Ledger(game, self._resume, self._count)
+                self.by_game[game] = ResultCache(game, self._resume, self._count)
             return self.by_game[game]
 
     def never_repeats(self, game: Game) -> bool:

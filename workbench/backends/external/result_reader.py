@@ -1,4 +1,4 @@
-"""Reads the results of one start of a program as they are written, and decides whom to blame for gaps."""
+"""Reads the results of one process as they are written, and decides which jobs to blame for gaps."""
 
 import json
 import os
@@ -10,19 +10,22 @@ from typing import Any, BinaryIO
 from workbench.model.errors import GameError, quoted
 from workbench.model.failures import Failure, FailureKind
 
-Answer = dict[str, Any] | Failure
+RawAnswer = dict[str, Any] | Failure  # The dict is a line of JSON, which is yet to be validated.
+RawAnswers = list[tuple[int, RawAnswer]]
 
 MAX_RESULT_BYTES = 100_000_000
-_MAX_IDLE_LINES = 10_000  # that answer no job, in a row
-_OUTPUT_BYTES, _MAX_LOG_BYTES = 2_000, 1_000_000
+_MAX_IDLE_LINES = 10_000  # So many lines in a row may answer no job.
+_OUTPUT_BYTES = 2_000
+_MAX_LOG_BYTES = 1_000_000
 _CHUNK_BYTES = 1_000_000
 
 
-class Output:
-    """The end of what a program prints. It goes to a file, since a full pipe would hold the program up."""
+class OutputLog:
+    """It keeps the end of what a program prints. That goes to a file, since a full pipe would block."""
 
     def __init__(self, log: BinaryIO) -> None:
-        self._log, self._earlier = log, b""
+        self._log = log
+        self._earlier = b""
 
     def trim(self) -> None:
         """The program shares this file's position, so it goes on writing at the start."""
@@ -41,30 +44,32 @@ class Output:
         return self._earlier
 
 
-class Inbox:
-    """Jobs have the ids 1 to `count`. The one after the furthest result is taken to be under way."""
+class ResultReader:
+    """Jobs have the ids 1 to `count`. The one after the highest that has a result is taken to be running."""
 
-    def __init__(self, results: Path, output: Output, count: int) -> None:
-        self.awaited = dict.fromkeys(range(1, count + 1))
-        self.overflow: Failure | None = None  # set once the program has written too much without answering
-        self.is_last = False  # whether the program has said that it will play no more
-        self._results, self._output, self._count = results, output, count
-        self._offset = self._furthest = self._latest_stray = 0
-        self._idle_bytes = self._idle_lines = 0  # since the last answer
+    def __init__(self, results: Path, output: OutputLog, count: int) -> None:
+        self.pending = dict.fromkeys(range(1, count + 1))
+        self.overflow: Failure | None = None  # It is set once the program writes too much without answering.
+        self.is_last = False  # The program may say that it will play no more.
+        self._results = results
+        self._output = output
+        self._count = count
+        self._offset = self._highest_id = self._last_bad_id = 0
+        self._idle_bytes = self._idle_lines = 0  # They count from the last answer.
         self._line = bytearray()
-        self._astray = False
-        self._strays: dict[int, str] = {}  # lines that were no result, by the job that was under way
-        self._hashes: dict[int, int] = {}  # of the results so far, by id
+        self._has_foreign_ids = False
+        self._bad_lines: dict[int, str] = {}  # They are filed under the job that was running.
+        self._hashes: dict[int, int] = {}  # Each result so far has one, by its id.
 
     @property
-    def under_way(self) -> int:
-        return self._furthest + 1
+    def current_id(self) -> int:
+        return self._highest_id + 1
 
     @property
     def is_large(self) -> bool:
         return self._offset > MAX_RESULT_BYTES
 
-    def read(self, to_the_end: bool) -> list[tuple[int, Answer]]:
+    def read(self, to_the_end: bool) -> RawAnswers:
         """A line that has no line break may be half written, unless the program came `to_the_end`."""
         self._output.trim()
         answers = []
@@ -76,23 +81,24 @@ class Inbox:
                 answers += self._add(piece)
         return answers + self._add(b"\n") if to_the_end and not self.overflow else answers
 
-    def close(self, ending: Failure) -> list[tuple[int, Answer]]:
-        """Fails the job that was under way, and those that were skipped. Later ones stay awaited."""
+    def close(self, ending: Failure) -> RawAnswers:
+        """Fails the job that was running, and those that were skipped. Later ones stay pending."""
         skipped = Failure(FailureKind.MISSING, "the program went on without writing one")
-        blamed = {id: skipped for id in self.awaited if id <= self._furthest}
-        garbled = [id for id in self._strays if id in self.awaited and id > self._furthest]
-        blamed |= {id: ending for id in garbled or [self.under_way] if id in self.awaited}
+        blamed = {id: skipped for id in self.pending if id <= self._highest_id}
+        garbled = [id for id in self._bad_lines if id in self.pending and id > self._highest_id]
+        blamed |= {id: ending for id in garbled or [self.current_id] if id in self.pending}
         return [self._fail(id, failure) for id, failure in blamed.items()]
 
-    def _add(self, piece: bytes) -> list[tuple[int, Answer]]:
+    def _add(self, piece: bytes) -> RawAnswers:
         self._line += piece
         self._idle_bytes += len(piece)
         if self._idle_bytes > MAX_RESULT_BYTES:
             return self._overflow(f"the result is over the limit of {MAX_RESULT_BYTES // 1_000_000} MB")
         if not piece.endswith(b"\n"):
             return []
-        line, self._line = self._line, bytearray()
-        if answers := self._take(line.decode("utf-8-sig", "replace").strip()):
+        line = self._line.decode("utf-8-sig", "replace").strip()
+        self._line.clear()
+        if answers := self._parse(line):
             self._idle_bytes = self._idle_lines = 0
             return answers
         self._idle_lines += 1
@@ -100,37 +106,37 @@ class Inbox:
             return self._overflow(f"over {_MAX_IDLE_LINES:,} lines in a row answered no job")
         return []
 
-    def _overflow(self, reason: str) -> list[tuple[int, Answer]]:
-        """Only the job under way is to blame, however many lines it wrote."""
+    def _overflow(self, reason: str) -> RawAnswers:
+        """Only the running job is to blame, however many lines it wrote."""
         self.overflow = Failure(FailureKind.MALFORMED, reason)
         self._line.clear()
-        self._strays.clear()
+        self._bad_lines.clear()
         return []
 
-    def _take(self, line: str) -> list[tuple[int, Answer]]:
+    def _parse(self, line: str) -> RawAnswers:
         try:
             result = json.loads(line)
             id = result["id"]
             if result.get("fatal") and result.get("error"):
                 raise GameError(str(result["error"]).strip()[:_OUTPUT_BYTES])
             # Once an id is made up, those that happen to be ours may belong to other jobs.
-            self._astray |= id not in range(1, self._count + 1)
-            if self._astray:
+            self._has_foreign_ids |= id not in range(1, self._count + 1)
+            if self._has_foreign_ids:
                 raise KeyError(id)
-            if id not in self.awaited:
+            if id not in self.pending:
                 self._require_same(int(id), result)
                 return []
         except (ValueError, TypeError, KeyError, RecursionError):
             if line:
-                self._latest_stray = max(self._latest_stray, self._furthest) + 1
-                self._strays[self._latest_stray] = line[:_OUTPUT_BYTES]
+                self._last_bad_id = max(self._last_bad_id, self._highest_id) + 1
+                self._bad_lines[self._last_bad_id] = line[:_OUTPUT_BYTES]
             return []
-        id = int(id)  # Godot writes 1.0
-        del self.awaited[id]
+        id = int(id)  # Godot writes 1.0.
+        del self.pending[id]
         self.is_last |= bool(result.get("last"))
-        self._furthest = self._latest_stray = max(self._furthest, id)
-        self._strays = {each: text for each, text in self._strays.items() if each < id}
-        garbled = [each for each in self._strays if each < id and each in self.awaited]
+        self._highest_id = self._last_bad_id = max(self._highest_id, id)
+        self._bad_lines = {each: text for each, text in self._bad_lines.items() if each < id}
+        garbled = [each for each in self._bad_lines if each in self.pending]
         if error := result.get("error"):
             reason, _, more = str(error).strip().partition("\n")
             output = more[-_OUTPUT_BYTES:] or self._output.tail()
@@ -147,16 +153,13 @@ class Inbox:
                 f"{quoted(result)}. Write one line for each job, with that job's id"
             )
 
-    def _fail(self, id: int, failure: Failure) -> tuple[int, Answer]:
-        del self.awaited[id]
-        if id in self._strays:
-            what = (
-                "its ids are not those of the jobs"
-                if self._astray
-                else "this is no JSON object with the job's id"
-            )
-            reason = f"{what}: {quoted(self._strays.pop(id))}"
-            failure = Failure(FailureKind.MALFORMED, reason)
+    def _fail(self, id: int, failure: Failure) -> tuple[int, RawAnswer]:
+        del self.pending[id]
+        if id in self._bad_lines:
+            what = "this is no JSON object with the job's id"
+            if self._has_foreign_ids:
+                what = "its ids are not those of the jobs"
+            failure = Failure(FailureKind.MALFORMED, f"{what}: {quoted(self._bad_lines.pop(id))}")
         return id, replace(failure, output=self._output.tail())
 
 

@@ -19,12 +19,12 @@ from workbench.backends.external.protocol import MatchResult
 from workbench.backends.external.source_hash import SourceHash, are_unchanged, surroundings
 from workbench.folders import cache_folder
 
-_FORMAT = 2  # of what is stored, and of the way that seeds are made
-_KEPT = 8  # databases of each game with finished work, and as many with unfinished work
+_FORMAT = 2  # It changes with what is stored, and with the way that seeds are made.
+_KEPT = 8  # Each game keeps so many databases of finished work, and as many of unfinished work.
 _DATABASE, _USED, _UNFINISHED = "results.sqlite", "used", "unfinished"
 _SURROUNDINGS = "surroundings.json"
 
-_in_use: ContextVar[set["Store"] | None] = ContextVar("stores", default=None)
+_in_use: ContextVar[set["ResultStore"] | None] = ContextVar("stores", default=None)
 
 
 def reused_text(count: int) -> str:
@@ -33,29 +33,31 @@ def reused_text(count: int) -> str:
 
 @contextmanager
 def resumable() -> Iterator[None]:
-    """Around work of several steps. Unless this ends normally, a later command may take over its results."""
-    token = _in_use.set(stores := set[Store]())
+    """Wraps work of several steps. Unless it ends normally, a later command may take over its results."""
+    token = _in_use.set(stores := set[ResultStore]())
     try:
         yield
     finally:
         _in_use.reset(token)
     for store in stores:
-        store.is_one_step = False
+        store.is_in_resumable = False
         store.mark_finished()
 
 
-class Store:
+class ResultStore:
     """Any thread may use it while it is `opened`. Trouble with the disk never stops the matches."""
 
     def __init__(self, source_hash: SourceHash, resume: bool) -> None:
-        parent = cache_folder() / "results" / _short(source_hash.program.files[0])
-        self._source_hash, self._resume = _short((_FORMAT, source_hash.digest)), resume
+        parent = cache_folder() / "results" / _short_hash(source_hash.program.files[0])
+        self._source_hash = _short_hash((_FORMAT, source_hash.digest))
+        self._resume = resume
         self._folder = parent / f"{self._source_hash}-{secrets.token_hex(4)}"
-        self._game_folder, self._began_ns = source_hash.program.folder, time.time_ns()
+        self._game_folder = source_hash.program.folder
+        self._began_ns = time.time_ns()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
         self._users = 0
-        self.is_one_step = False  # whether its latest work began inside `resumable`
+        self.is_in_resumable = False  # It tells whether the latest work began inside `resumable`.
         unfinished = self._newest(f"*/{_UNFINISHED}")
         finished = [folder for folder in self._newest(f"*/{_USED}") if folder not in unfinished]
         for folder in *unfinished[_KEPT:], *finished[_KEPT:]:
@@ -76,7 +78,7 @@ class Store:
 
     def mark_unfinished(self) -> None:
         stores = _in_use.get()
-        self.is_one_step = stores is not None
+        self.is_in_resumable = stores is not None
         if stores is not None:
             stores.add(self)
         with suppress(OSError):
@@ -86,12 +88,12 @@ class Store:
 
     def mark_finished(self) -> None:
         """Inside `resumable`, only the end of that counts."""
-        if not self.is_one_step and not self._users:
+        if not self.is_in_resumable and not self._users:
             with suppress(OSError):
                 (self._folder / _UNFINISHED).unlink()
 
     def note_surroundings(self) -> None:
-        """Replays can miss a small change, so an edit anywhere near the game ends resuming too."""
+        """Reruns can miss a small change, so an edit anywhere near the game ends resuming too."""
         with suppress(OSError):
             stamps = surroundings(self._game_folder, self._began_ns)
             (self._folder / _SURROUNDINGS).write_text(json.dumps(stamps), "utf-8")
@@ -113,40 +115,40 @@ class Store:
         return {}
 
     def find(self, key: bytes) -> MatchResult | None:
-        with self._using() as database:
+        with self._connection() as database:
             row = database.execute("SELECT report FROM results WHERE job = ?", [key]).fetchone()
             return MatchResult.from_json(row[0]) if row else None
         return None
 
-    def add(self, reports: Mapping[bytes, MatchResult]) -> None:
-        self._insert("results", [(key, json.dumps(report)) for key, report in reports.items()])
+    def add(self, results: Mapping[bytes, MatchResult]) -> None:
+        self._insert("results", [(key, json.dumps(result)) for key, result in results.items()])
 
     def add_files(self, digests: Mapping[str, str]) -> None:
         self._insert("files", list(digests.items()))
 
     def clear(self) -> None:
-        with self.opened(), self._using() as database:
+        with self.opened(), self._connection() as database:
             database.executescript("DELETE FROM results; DELETE FROM files;")
 
     def _insert(self, table: str, rows: list[tuple[bytes, str]] | list[tuple[str, str]]) -> None:
-        with self._using() as database, database:
+        with self._connection() as database, database:
             database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", rows)
 
     def _newest(self, pattern: str) -> list[Path]:
-        """The other folders that have such a mark."""
+        """Lists the other folders that have such a mark, the newest first."""
         with suppress(OSError):
             marks = sorted(self._folder.parent.glob(pattern), key=lambda mark: -mark.stat().st_mtime_ns)
             return [mark.parent for mark in marks if mark.parent != self._folder]
         return []
 
     @contextmanager
-    def _using(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
                 self._database = self._database or _connect(self._folder)
-            except sqlite3.Error:  # the disk is full or read-only
+            except sqlite3.Error:  # The disk is full or read-only.
                 self._database = _connect(None)
-            with suppress(sqlite3.Error, ValueError, TypeError):  # it may also be damaged
+            with suppress(sqlite3.Error, ValueError, TypeError):  # The database may also be damaged.
                 yield self._database
 
 
@@ -165,5 +167,5 @@ def _connect(folder: Path | None) -> sqlite3.Connection:
     return database
 
 
-def _short(value: object) -> str:
+def _short_hash(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:20]

@@ -1,4 +1,4 @@
-"""Reports as rows, so that no analysis needs to know how a game is played."""
+"""The results of an external game as rows, so that no analysis needs to know how a game is played."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,43 +9,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.compiled.layout import DRAW, DeathRow
-from workbench.backends.external.protocol import MatchResult
+from workbench.backends.external.protocol import Answer, MatchResult
 from workbench.backends.rows import Rows
 from workbench.model.external import REPORTED, ExternalGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
 from workbench.model.records import dtype_of
 
-# As the engine's `Outcome`, but with scores and ticks that need not be whole. A match is one stock.
+# It is like `MatchOutcome`, but its scores and ticks need not be whole. A match is one stock.
 _OUTCOME = np.dtype([
     ("swapped", int), ("winner", int), ("scores", float, 2), ("stocks", int), ("timeouts", int),
     ("ticks", float), ("timed", bool),
 ])  # fmt: skip
-_LONGEST = 4 * 3600  # seconds. In the histogram, longer matches count as this
+_LONGEST_SECONDS = 4 * 3600  # In the histogram, longer matches count as this.
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExternalRows(Rows):
-    reported: tuple[dict[str, NDArray[Any]], ...]  # by side
+    reported: tuple[dict[str, NDArray[Any]], ...]  # There is one for each side.
 
     @classmethod
-    def of(cls, job: Job, answers: Sequence[MatchResult | Failure]) -> Self:
-        game, numbered = job.matchup.game, list(zip(job.matches, answers, strict=True))
+    def of(cls, job: Job, answers: Sequence[Answer]) -> Self:
+        game = job.matchup.game
+        numbered = list(zip(job.matches, answers, strict=True))
         assert isinstance(game, ExternalGame)
-        outcomes, totals = [], (list[Sequence[float]](), list[Sequence[float]]())
-        for match, report in numbered:
-            if isinstance(report, MatchResult):
+        outcomes = []
+        totals = (list[Sequence[float]](), list[Sequence[float]]())
+        for match, result in numbered:
+            if isinstance(result, MatchResult):
                 swapped = match % 2 if game.symmetric else 0
-                a, b = report.scores[swapped], report.scores[1 - swapped]
-                winner, ticks = DRAW if a == b else int(b > a), (report.seconds or 0) * game.tick_rate
-                outcomes.append((swapped, winner, (a, b), 1, 0, ticks, report.seconds is not None))
+                a, b = result.scores[swapped], result.scores[1 - swapped]
+                winner = DRAW if a == b else int(b > a)
+                ticks = (result.seconds or 0) * game.tick_rate
+                outcomes.append((swapped, winner, (a, b), 1, 0, ticks, result.seconds is not None))
                 for side in range(2):
-                    totals[side].append(report.totals[side ^ swapped])
+                    totals[side].append(result.totals[side ^ swapped])
         table = np.array(outcomes, _OUTCOME)
         return cls(
             job,
             table,
-            np.ceil(table["ticks"].clip(0, _LONGEST * game.tick_rate).round(6)).astype(np.int32),
+            np.ceil(table["ticks"].clip(0, _LONGEST_SECONDS * game.tick_rate).round(6)).astype(np.int32),
             np.empty(0, dtype_of(DeathRow)),
             tuple(replace(each, match=match) for match, each in numbered if isinstance(each, Failure)),
             reported=tuple(_columns(game.role(side).totals, totals[side]) for side in range(2)),

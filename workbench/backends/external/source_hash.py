@@ -1,4 +1,4 @@
-"""An edition of a game: what its files hold. Results belong to one edition."""
+"""Hashes the files that decide how a game plays. Cached results belong to one source hash."""
 
 import hashlib
 import os
@@ -18,9 +18,9 @@ from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 
 _MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
-_WRITTEN = "written"  # in the place of a digest
-_MOST_SURROUNDINGS = 5_000  # files and folders, the nearest first
-_LARGEST_EXPORT = 1_000_000  # bytes
+_WRITTEN = "written"  # It stands for the digest of a file that the game writes.
+_MOST_SURROUNDINGS = 5_000  # It counts files and folders, the nearest first.
+_MAX_EXPORT_BYTES = 1_000_000
 
 
 class SourceHash:
@@ -47,13 +47,13 @@ class SourceHash:
 
 
 class ReadFiles:
-    """The files that a Python game has read or imported, whether or not its sources list them."""
+    """It tracks the files that a Python game has read or imported, whether or not its sources list them."""
 
     def __init__(self, digests: dict[str, str]) -> None:
         self.digests = digests
 
     def add(self, stamps: Mapping[str, list[int] | None]) -> dict[str, str]:
-        """Each with its stamp when it was opened. One without was written by the game, and may change."""
+        """Each file has the stamp from when it was opened. One without was written, and may change."""
         new = {}
         for name, stamp in stamps.items():
             if stamp is None:
@@ -70,13 +70,13 @@ class ReadFiles:
 
 
 def surroundings(folder: Path, before_ns: int) -> dict[str, Stamp]:
-    """The files near a game, which it may read. One that changed after `before_ns` is its own output."""
+    """Lists the files near a game, which it may read. One that changed after `before_ns` is its output."""
     found: dict[str, Stamp] = {}
     folders = deque([folder])
     while folders and len(found) < _MOST_SURROUNDINGS:
         with suppress(OSError), os.scandir(folders.popleft()) as entries:
             for entry in islice(entries, _MOST_SURROUNDINGS):
-                if entry.name.startswith(".") or entry.name in _MADE_BY_TOOLS:
+                if _is_hidden(entry.name):
                     continue
                 found[entry.path] = None
                 if entry.is_dir(follow_symlinks=False):
@@ -87,7 +87,7 @@ def surroundings(folder: Path, before_ns: int) -> dict[str, Stamp]:
 
 
 def are_unchanged(stamps: Mapping[str, list[int]]) -> bool:
-    """Replays would show that a needed file is gone, and what the workbench has saved is no change."""
+    """Reruns would show that a needed file is gone, and what the workbench has saved is no change."""
     now = {Path(path): stamp_of(Path(path)) for path in stamps}
     return all(
         stamp in (None, tuple(stamps[str(file)])) or _is_export(file, stamp) for file, stamp in now.items()
@@ -95,12 +95,12 @@ def are_unchanged(stamps: Mapping[str, list[int]]) -> bool:
 
 
 def source_hash_of(game: Game) -> str:
-    """Empty for an installed game. Without sources, nothing says that a game is the same, so it never is."""
+    """Without sources, nothing says that a game is the same, so it gets a new hash each time."""
     return known_source_hash(game) if shows_changes(game) else secrets.token_hex()
 
 
 def known_source_hash(game: Game) -> str:
-    """Of those of its files that are known, which may not be all."""
+    """Hashes those of its files that are known, which may not be all. It is empty for an installed game."""
     if isinstance(game, ExternalGame):
         return SourceHash(Program.of(game)).digest
     return game.origin.digest if game.origin else ""
@@ -111,7 +111,7 @@ def shows_changes(game: Game) -> bool:
 
 
 def files_of(game: Game) -> list[Path]:
-    """All that are known to decide how it plays."""
+    """Lists all the files that are known to decide how it plays."""
     if isinstance(game, ExternalGame):
         return source_files(Program.of(game))
     return list(game.origin.files) if game.origin else []
@@ -136,20 +136,20 @@ def _matching(folder: Path, pattern: str) -> Iterator[Path]:
     for match in matches:
         for file in match.rglob("*") if match.is_dir() else [match]:
             unnamed = set(file.relative_to(folder).parts) - set(pattern.split("/"))
-            hidden = any(part.startswith(".") or part in _MADE_BY_TOOLS for part in unnamed)
-            if (
-                file.is_file()
-                and not hidden
-                and not (file.name in unnamed and _is_export(file, stamp_of(file)))
-            ):
+            is_visible = file.is_file() and not any(map(_is_hidden, unnamed))
+            if is_visible and not (file.name in unnamed and _is_export(file, stamp_of(file))):
                 yield file
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in _MADE_BY_TOOLS
 
 
 @lru_cache(100_000)
 def _is_export(file: Path, stamp: Stamp) -> bool:
     """One that has been edited is the user's own work again."""
     with suppress(OSError, UnicodeDecodeError):
-        return file.stat().st_size <= _LARGEST_EXPORT and is_unedited(file.read_text("utf-8-sig"))
+        return file.stat().st_size <= _MAX_EXPORT_BYTES and is_unedited(file.read_text("utf-8-sig"))
     return False
 
 

@@ -1,4 +1,4 @@
-"""Checks that a game can be measured and tuned."""
+"""Starts a game of the user's own, and checks that a game can be measured and tuned."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.external.dispatch import Dispatcher
+from workbench.backends.diagnostics import recheck
 from workbench.backends.loading import installed
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
@@ -19,30 +19,47 @@ from workbench.features.own_games.checking.steps import checkups
 from workbench.features.own_games.scaffolds import godot, unity
 from workbench.features.own_games.scaffolds.templates import Scaffold, template, write_new
 from workbench.model.errors import InputError, quoted
-from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.model.names import find_name, plain
 from workbench.storage.catalogue import GameChoice, load_game, require_game
 from workbench.storage.library import Library
 from workbench.storage.lookup import Scope
 
+KINDS = "stepped", "python", "godot", "unity"
+
+_WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)$"  # No folder can have their names.
+_NAME = re.compile(rf"(?!{_WINDOWS_DEVICES})[a-z][a-z0-9_-]{{0,39}}", re.I | re.A)
+
 
 def check_game(
     game: GameChoice, *, workers: WorkerChoice = None, progress: Callable[[Checkup], object] | None = None
 ) -> Checkup:
-    """`progress` is given the checkup so far as each step begins, and at the end."""
+    """Checks that a game ends, repeats, responds to each parameter and is fair.
+
+    Args:
+        game: The game, or its name or path.
+        workers: How many matches to play at once. The check always runs on this machine.
+        progress: A function that is given the checkup so far as each step begins, and at the end.
+    """
     return last_of(game_checkups(game, Workers.of(workers), CancelToken()), progress)
 
 
 def game_checkups(game: GameChoice, workers: Workers, token: CancelToken) -> Iterator[Checkup]:
-    """Always on this machine. A game that is not there is bad input; one that does not load fails a step."""
+    """A game that is not there is bad input, whereas one that does not load fails a step."""
     require_game(game)
     wanted = game.name if isinstance(game, Game) else str(game)
     return checkups(wanted, partial(_load, game), workers.count, token)
 
 
+def recheck_game(game: Game, workers: Workers, token: CancelToken) -> None:
+    """Makes sure that a game which the workers have played is still the same. See `has_noticed_change`."""
+    if workers.has_cache(game):
+        recheck(game, workers, token)
+
+
 def _load(wanted: GameChoice) -> Game:
-    library = Library(game := load_game(wanted))
+    game = load_game(wanted)
+    library = Library(game)
     for entry in library.entries():
         if entry.scope is Scope.SHIPPED and entry.problem:
             raise InputError(entry.problem)
@@ -51,19 +68,13 @@ def _load(wanted: GameChoice) -> Game:
     return game
 
 
-KINDS = "stepped", "python", "godot", "unity"
-
-_WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)$"  # no folder can have their names
-_NAME = re.compile(rf"(?!{_WINDOWS_DEVICES})[a-z][a-z0-9_-]{{0,39}}", re.I | re.A)
-
-
 @dataclass(frozen=True)
 class NewGame:
-    path: Path  # its game.py or game.toml, which other functions take as the game
-    files: tuple[Path, ...]  # all that were written
-    notes: tuple[str, ...]  # what was guessed or left out
-    chores: tuple[str, ...]  # what the user has yet to do by hand
-    commands: tuple[str, ...]  # what to type after that
+    path: Path  # This is its game.py or game.toml, which other functions take as the game.
+    files: tuple[Path, ...]
+    notes: tuple[str, ...]  # They say what was guessed or left out.
+    chores: tuple[str, ...]  # The user has yet to do these by hand.
+    commands: tuple[str, ...]  # The user types these after that.
 
 
 def new_game(
@@ -73,18 +84,23 @@ def new_game(
     into: str | Path | None = None,
     script: str | Path | None = None,
 ) -> NewGame:
-    """Write a working game in `folder` (by default `name`), or add one to the engine's project `into`.
+    """Writes a working game from a template, or adds one to an engine's project. It never replaces a file.
 
-    A Godot project's parameters are the exports of its `script`. No file is ever replaced.
+    Args:
+        name: What presets and commands will call the game.
+        kind: One of "stepped", "python", "godot" and "unity".
+        folder: Where to write it. By default this is a new folder called `name`.
+        into: A Godot or Unity project to add it to, in place of `folder`.
+        script: The script of that Godot project whose exported variables become the parameters.
     """
-    _check_name(name)
+    _require_free_name(name)
     kind = find_name(kind, KINDS, "kind")
     if script is not None and (into is None or kind != "godot"):
         raise InputError("--script names a script of a Godot project, so it needs --kind godot and --into")
     if into is not None and folder is not None:
         raise InputError("--into puts the files in that project; leave out the other folder")
     place = Path(into if into is not None else folder if folder is not None else name).expanduser()
-    scaffold = _fresh(name, kind, place) if into is None else _fitted(name, kind, place, script)
+    scaffold = _new_project(name, kind, place) if into is None else _into_project(name, kind, place, script)
     files = write_new(place, scaffold.files)
     game = place / ("game.toml" if "game.toml" in scaffold.files else "game.py")
     tuning = str(place / "design.toml"), "--game", str(game), "-o", str(place / "tuned.toml")
@@ -98,7 +114,7 @@ def new_game(
     return NewGame(game, files, scaffold.notes, scaffold.chores, tuple(map(join, commands)))
 
 
-def _check_name(name: str) -> None:
+def _require_free_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InputError(
             f"{quoted(name)} cannot name a game and its folder; use up to 40 of a to z, digits, _ and -, "
@@ -108,7 +124,7 @@ def _check_name(name: str) -> None:
         raise InputError(f"there is already a game called {name}; choose another name")
 
 
-def _fresh(name: str, kind: str, folder: Path) -> Scaffold:
+def _new_project(name: str, kind: str, folder: Path) -> Scaffold:
     if folder.is_dir() and any(folder.glob("[!.]*")):
         raise InputError(
             f"{folder} is already there, and not empty; use another name or folder, "
@@ -119,15 +135,9 @@ def _fresh(name: str, kind: str, folder: Path) -> Scaffold:
     return unity.new_project(name, folder) if kind == "unity" else Scaffold(template(kind, name))
 
 
-def _fitted(name: str, kind: str, project: Path, script: str | Path | None) -> Scaffold:
+def _into_project(name: str, kind: str, project: Path, script: str | Path | None) -> Scaffold:
     if kind == "godot":
         return godot.into_project(name, project, script)
     if kind == "unity":
         return unity.into_project(name, project)
     raise InputError(f"--into is for Godot and Unity projects; for a {kind} game, name a folder with -o")
-
-
-def recheck_game(game: Game, workers: Workers, token: CancelToken) -> None:
-    """Plays some of the workers' earlier matches again, so that they notice if the game has changed."""
-    assert isinstance(game, ExternalGame)
-    Dispatcher(game, workers, token).recheck()

@@ -1,4 +1,4 @@
-"""`workbench add-game`, `remove-game` and `show`."""
+"""The commands `new-game`, `check-game`, `add-game`, `remove-game` and `show`."""
 
 import sys
 from collections.abc import Sequence
@@ -65,9 +65,6 @@ def _section(title: str, lines: Sequence[str]) -> str:
     return "\n  ".join([f"{title}:", *map(printable, lines)])
 
 
-_WIDTH = max(map(len, LABELS.values()))
-
-
 def check_game_command(
     game: Game,
     count: Annotated[
@@ -92,9 +89,10 @@ def _announce(checkup: Checkup) -> None:
 
 
 def _print(checkup: Checkup) -> None:
+    width = max(map(len, LABELS.values()))
     for step in checkup.steps:
         first, *rest = step.detail.splitlines() or [""]
-        heading = f"{step.status:<8} {step.label:<{_WIDTH}}  {first}".rstrip()
+        heading = f"{step.status:<8} {step.label:<{width}}  {first}".rstrip()
         print_lines(heading, *(f"    {line}" for line in rest))
     failure = checkup.first_failure
     ending = f"first fails at: {failure.label}" if failure else "passes"

@@ -20,34 +20,30 @@ from workbench.model.stepped import SteppedBrain, SteppedGame, SteppedRole
 _INKS = get_args(get_args(Ink)[0])
 
 
-class BreachError(Exception):
+class ContractError(Exception):
     """Compiled code can raise it, because it carries nothing."""
 
     aspect: ClassVar[Aspect]
+    message: ClassVar[str]
 
     def mistake(self, game: SteppedGame) -> MistakeError:
-        raise NotImplementedError
+        return MistakeError.of(_unguarded(game), self.message.format(causes=game.causes))
 
 
-class _TicksError(BreachError):
+class _TicksError(ContractError):
     aspect = "ends"
-
-    def mistake(self, game: SteppedGame) -> MistakeError:
-        told = "advance must return how many ticks it played, which is from 1 to `ticks`"
-        return MistakeError.of(_unguarded(game), told)
+    message = "advance must return how many ticks it played, which is from 1 to `ticks`"
 
 
-class _CauseError(BreachError):
+class _CauseError(ContractError):
     aspect = "bounds"
-
-    def mistake(self, game: SteppedGame) -> MistakeError:
-        told = f"kill was given a cause that is no position in the game's causes, {game.causes}"
-        return MistakeError.of(_unguarded(game), told)
+    message = "kill was given a cause that is no position in the game's causes, {causes}"
 
 
 def guarded(game: SteppedGame) -> SteppedGame:
-    """The same game, but that it raises BreachError."""
-    advance, causes = game.advance, len(game.causes)
+    """Returns the same game, except that it raises ContractError."""
+    advance = game.advance
+    causes = len(game.causes)
 
     @kernel
     def guarded_advance(state: Any, rules: Any, ticks: int) -> int:
@@ -72,13 +68,12 @@ def require_actions(game: SteppedGame) -> None:
     """Calls each kernel that returns something once, uncompiled, to see what kind of thing that is."""
     for role in game.roles:
         first, *others = role.all_brains
-        expected = _shape(action := _first_action(game, role, first))
+        action = _first_action(game, role, first)
         for brain in others:
-            if _shape(other := _first_action(game, role, brain)) != expected:
-                told = (
-                    f"its action is like {_shown(other)}, but that of {first.name} is like {_shown(action)}"
-                )
-                raise MistakeError.of(brain.think, f"all brains of a role must return one type; {told}")
+            other = _first_action(game, role, brain)
+            if _shape(other) != _shape(action):
+                why = f"its action is like {_shown(other)}, but that of {first.name} is like {_shown(action)}"
+                raise MistakeError.of(brain.think, f"all brains of a role must return one type; {why}")
     match = seatings(usual_matchup(game))[0]
     game.start(match.state, match.rules)
     if not isinstance(_unguarded(game)(match.state, match.rules, 1), Integral):
@@ -86,7 +81,8 @@ def require_actions(game: SteppedGame) -> None:
 
 
 def _first_action(game: SteppedGame, role: SteppedRole, brain: SteppedBrain) -> object:
-    match, number = seatings(usual_matchup(game, brain))[0], game.side_of(brain)
+    match = seatings(usual_matchup(game, brain))[0]
+    number = game.side_of(brain)
     seat = match[SEATS[number]]
     mind = seat.minds[mind_field(seat.brain)]
     game.start(match.state, match.rules)
@@ -95,9 +91,8 @@ def _first_action(game: SteppedGame, role: SteppedRole, brain: SteppedBrain) -> 
     role.observe(match.state, match.rules, number, seat.seen)
     thought: object = brain.think(seat.seen, match.rules, mind.params, mind.memory, seat.stream)
     if not (isinstance(thought, tuple) and len(thought) == 2 and isinstance(thought[1], Integral)):
-        raise MistakeError.of(
-            brain.think, f"think must return (action, ticks to wait), not {_shown(thought)}"
-        )
+        message = f"think must return (action, ticks to wait), not {_shown(thought)}"
+        raise MistakeError.of(brain.think, message)
     return thought[0]
 
 

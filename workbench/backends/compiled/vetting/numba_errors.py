@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from workbench.backends.blame import file_of, is_own
-from workbench.backends.compiled.caches import ingredients
+from workbench.backends.compiled.caches import dependencies
 from workbench.backends.compiled.loop import build_loop
 from workbench.model.errors import MistakeError
 from workbench.model.kernels import is_kernel
@@ -39,18 +39,19 @@ _COMPLAINTS = {
 }
 
 
-def explained(error: Exception, game: SteppedGame) -> MistakeError:
-    path, text = file_of(game), re.sub(r"\x1b\[[\d;]*m", "", f"{type(error).__name__}: {error}")
+def explain_compile_error(error: Exception, game: SteppedGame) -> MistakeError:
+    path = file_of(game)
+    text = re.sub(r"\x1b\[[\d;]*m", "", f"{type(error).__name__}: {error}")
     complaints = [
-        (found, told) for pattern, told in _COMPLAINTS.items() if (found := re.search(pattern, text))
+        (found, message) for pattern, message in _COMPLAINTS.items() if (found := re.search(pattern, text))
     ]
-    found, told = min(complaints, key=lambda each: each[0].start(), default=(None, ""))
-    what = found.expand(told) if found else f"this cannot be compiled{_call_in(text)}; {_ALLOWED}"
+    found, message = min(complaints, key=lambda each: each[0].start(), default=(None, ""))
+    what = found.expand(message) if found else f"this cannot be compiled{_call_in(text)}; {_ALLOWED}"
 
-    kernels = filter(is_kernel, ingredients(build_loop(game).play_matches))
+    kernels = filter(is_kernel, dependencies(build_loop(game).play_matches))
     own = {each.__name__: each for each in kernels if is_own(each.__code__.co_filename, path)}
     called = [own[name] for name in re.findall(r">>> (\w+)\(", text) if name in own]
-    undefined = _uses(called[-1], found[1]) if called and found and "not defined" in told else ()
+    undefined = _uses(called[-1], found[1]) if called and found and "not defined" in message else ()
     for file, line in chain(undefined, _places_in(text), _places_reached(error)):
         if is_own(file, path):
             return MistakeError.at(file, line, what)
@@ -79,6 +80,6 @@ def _places_reached(error: Exception) -> Iterator[tuple[str, int]]:
 
 
 def _call_in(text: str) -> str:
-    """The innermost operation that failed, with the types that it was given."""
+    """Finds the innermost operation that failed, with the types that it was given."""
     calls = re.findall(r">>> (.+)", text)
     return f" ({calls[-1]})" if calls and len(calls[-1]) < 80 else ""

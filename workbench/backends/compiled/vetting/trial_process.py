@@ -1,4 +1,4 @@
-"""The process of a trial. It compiles the game with guards, and checks bounds even in a built-in one."""
+"""This is the process of a trial. It compiles the game with guards, and checks bounds in any game."""
 
 import json
 import math
@@ -18,9 +18,9 @@ from workbench.backends.compiled.compilation import compile_unvetted
 from workbench.backends.compiled.layout import Records, seatings
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.loop import build_loop, open_match
-from workbench.backends.compiled.vetting.guards import BreachError, guarded, require_actions, require_scene
-from workbench.backends.compiled.vetting.numba_errors import explained
-from workbench.backends.compiled.vetting.trials import Aspect, FaultError, Request
+from workbench.backends.compiled.vetting.guards import ContractError, guarded, require_actions, require_scene
+from workbench.backends.compiled.vetting.numba_errors import explain_compile_error
+from workbench.backends.compiled.vetting.trials import Aspect, FaultError, TrialRequest
 from workbench.backends.compiled.vetting.watchdog import StuckError, watched
 from workbench.backends.extremes import as_options, extreme_matchups, usual_matchup, usual_setup
 from workbench.backends.loading import load_game
@@ -35,14 +35,17 @@ from workbench.model.states import FOREVER
 from workbench.model.stepped import SteppedGame
 
 _USUAL_MATCHES, _EXTREME_MATCHES = 1000, 2
-_SECONDS_A_MATCHUP = 1  # of work, after which it gets no more matches
-_SCENES, _TICKS_APART = 60, 7  # in each stock that is watched
+_SECONDS_A_MATCHUP = 1  # After so much work, a matchup gets no more matches.
+_SCENES_PER_STOCK = 60
+_TICKS_APART = 7
 _STOCKS_WATCHED = 2
 
 
 class Trial:
     def __init__(self, game: SteppedGame, thorough: bool) -> None:
-        self._game, self._path, self._thorough = guarded(game), file_of(game), thorough
+        self._game = guarded(game)
+        self._path = file_of(game)
+        self._thorough = thorough
         try:
             self._loop = compile_unvetted(self._game)
         except Exception as error:
@@ -54,7 +57,7 @@ class Trial:
             brain for role in game.roles for brain in role.brains if own_rules or not is_shipped(brain.think)
         ]
 
-    def hold(self) -> None:
+    def run(self) -> None:
         game = self._game
         for brain in self._brains:
             self._play(usual_matchup(game, brain), _USUAL_MATCHES)
@@ -67,12 +70,14 @@ class Trial:
 
     def _explain(self, error: Exception) -> None:
         """An error that is on no line of the game's comes of what one of its kernels returns."""
-        if not (mistake := explained(error, self._game)).line:
+        if not (mistake := explain_compile_error(error, self._game)).line:
             require_actions(self._game)
         raise mistake
 
     def _play(self, matchup: Matchup, matches: int) -> None:
-        starts, pairs, cancelled = seatings(matchup), np.zeros((1, 2), np.int64), np.zeros(1, bool)
+        starts = seatings(matchup)
+        pairs = np.zeros((1, 2), np.int64)
+        cancelled = np.zeros(1, bool)
         scratch = starts[:1].copy()
         outcomes, ticks, deaths = empty_rows(self._game, 1, int(starts[0].rules.max_stocks))
 
@@ -86,29 +91,30 @@ class Trial:
                     cancelled,
                 )
             except Exception as error:
-                self._attempt(
-                    partial(self._play_again, starts, index, scratch.copy()), "bounds", matchup, index
-                )
+                play_again = partial(self._play_again, starts, index, scratch.copy())
+                self._attempt(play_again, "bounds", matchup, index)
                 raise self._fault(error, "bounds", matchup, index) from None
             if self._thorough and not cancelled[0]:
                 rows = Rows(Job(matchup, 0, range(index, index + 1)), outcomes, ticks, deaths)
-                self._attempt(partial(_require_sense, rows), "bounds", matchup, index)
+                self._attempt(partial(_require_sound_results, rows), "bounds", matchup, index)
 
         enough = time.process_time() + _SECONDS_A_MATCHUP
         for index in range(matches):
             if not cancelled[0] and time.process_time() < enough:
                 play(index)
 
-    def _play_again(self, starts: Records, index: int, wreck: Records) -> None:
-        """Compiled up to where it broke, and then as plain Python, which can tell the line."""
-        match, plain = starts[index % 2 :][:1].copy(), build_loop(self._game)
+    def _play_again(self, starts: Records, index: int, crashed: Records) -> None:
+        """Plays compiled code up to where it broke, and then plain Python, which can tell the line."""
+        match = starts[index % 2 :][:1].copy()
+        plain = build_loop(self._game)
         open_match(match[0], 0, index)
-        for _ in range(wreck[0].outcome.stocks):
+        for _ in range(crashed[0].outcome.stocks):
             plain.open_stock(match[0])
             self._loop.play_stock(match[0], FOREVER, FOREVER)
         plain.open_stock(match[0])
-        with suppress(Exception):  # as when it broke in `count`, after the last tick
-            self._loop.play_stock((later := match.copy())[0], int(wreck[0].state.tick), FOREVER)
+        with suppress(Exception):  # It may have broken in `count`, after the last tick.
+            later = match.copy()
+            self._loop.play_stock(later[0], int(crashed[0].state.tick), FOREVER)
             match = later
         plain.play_stock(match[0], FOREVER, FOREVER)
 
@@ -121,17 +127,21 @@ class Trial:
             raise self._fault(error, aspect, matchup, index) from None
 
     def _fault(self, error: Exception, aspect: Aspect, matchup: Matchup | None, index: int) -> FaultError:
-        told = in_plain_words(error, self._path)
-        if isinstance(error, BreachError):
-            told, aspect = str(error.mistake(self._game)), error.aspect
+        message = in_plain_words(error, self._path)
+        if isinstance(error, ContractError):
+            message = str(error.mistake(self._game))
+            aspect = error.aspect
         elif isinstance(error, StuckError):
-            told, aspect = str(error.mistake(self._path)), "scenes" if aspect == "scenes" else "ends"
-        if ", line " not in told and not told.startswith(str(self._path)):
-            told = f"{self._path}: {told}"
-        return FaultError(f"{told} (match {index} with {as_options(matchup)})" if matchup else told, aspect)
+            message = str(error.mistake(self._path))
+            aspect = "scenes" if aspect == "scenes" else "ends"
+        if ", line " not in message and not message.startswith(str(self._path)):
+            message = f"{self._path}: {message}"
+        return FaultError(
+            f"{message} (match {index} with {as_options(matchup)})" if matchup else message, aspect
+        )
 
 
-def _require_sense(rows: Rows) -> None:
+def _require_sound_results(rows: Rows) -> None:
     if rows.outcomes["refused"].any():
         raise InputError("a brain tried an illegal action, which `allowed` refused")
     for side in range(2):
@@ -149,15 +159,16 @@ def _require_stage(matchup: Matchup) -> None:
 
 
 def _watch(setup: Setup) -> None:
-    """The start and the end of some stocks. A person tries each button, and clicks all over the stage."""
-    match, stage = LiveMatch(setup), setup.matchup.stage
+    """Draws both ends of some stocks. A person tries each button, and clicks all over the stage."""
+    match = LiveMatch(setup)
+    stage = setup.matchup.stage
     controls = [each.brain.controls for each in setup.matchup.players if each.brain.controls]
     gestures = [(button.code, 0.0, 0.0) for button in match.buttons]
     if controls and controls[0].clicks:
         reaches = 0, 1, -1, 3, -3
         gestures += [(CLICK, x * stage.half_width, y * stage.half_height) for x in reaches for y in reaches]
     for _ in range(_STOCKS_WATCHED):
-        for number in range(_SCENES):
+        for number in range(_SCENES_PER_STOCK):
             if gestures:
                 match.gesture(*gestures[number % len(gestures)])
             earlier = match.copy()
@@ -172,12 +183,12 @@ def _watch(setup: Setup) -> None:
         match.next_stock()
 
 
-def _verdict(request: Request) -> tuple[str, Aspect] | None:
+def _verdict(request: TrialRequest) -> tuple[str, Aspect] | None:
     sys.path[:] = request.import_path
     try:
         if request.origin and load_game(str(request.origin.path)).origin != request.origin:
             raise InputError(f"{request.origin.path} has changed since it was loaded; load it again")
-        Trial(pickle.loads(request.pickled_game), request.thorough).hold()
+        Trial(pickle.loads(request.pickled_game), request.thorough).run()
     except InputError as error:
         return str(error), error.aspect if isinstance(error, FaultError) else "loads"
     return None
@@ -186,4 +197,4 @@ def _verdict(request: Request) -> tuple[str, Aspect] | None:
 if __name__ == "__main__":
     request_file, verdict_file = map(Path, sys.argv[1:])
     verdict_file.write_text(json.dumps(_verdict(pickle.loads(request_file.read_bytes()))))
-    os._exit(0)  # a thread may be stuck in the game
+    os._exit(0)  # A thread may be stuck in the game.

@@ -1,4 +1,4 @@
-"""The files of a Godot project."""
+"""Reads a Godot project's files, and refuses C# that would not play as written, or as in a window."""
 
 import os
 import re
@@ -9,9 +9,19 @@ from pathlib import Path
 from workbench.backends.external.godot.rewriting import IGNORE
 from workbench.model.errors import GameError
 
+_STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/')
+_PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*Random\w*|\w*Seed)\s*[(=]")
+_REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
+_UNMATCHED = {
+    r"\bTime\.GetTicks[MU]sec\b|\bEnvironment\.TickCount|\bTask\.Delay\b": _REAL_TIME,
+    r"\bGetPlaybackPosition\b|\bDateTime\.(?:Utc)?Now(?=\s*[-<>])": _REAL_TIME,
+    r"\.IsOnScreen\b": "is always false without a window; use the ScreenEntered and ScreenExited signals",
+    r"\bInput\.MouseMode\s*[=!]=": "never changes without a window; keep the mode in a variable",
+}
+
 
 def files_of(project: Path) -> Iterator[str]:
-    """The paths in the project of those that Godot sees."""
+    """Yields the path in the project of each file that Godot sees."""
     for folder, inner, names in os.walk(project):
         if ".gdignore" in names:
             inner.clear()
@@ -24,18 +34,7 @@ def files_of(project: Path) -> Iterator[str]:
 def text_of(path: Path) -> str:
     with suppress(OSError):
         return path.read_text("utf-8-sig", "replace")
-    return ""  # such as a broken link, which Godot could not load either
-
-
-_STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/')
-_PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*Random\w*|\w*Seed)\s*[(=]")
-_REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
-_UNMATCHED = {
-    r"\bTime\.GetTicks[MU]sec\b|\bEnvironment\.TickCount|\bTask\.Delay\b": _REAL_TIME,
-    r"\bGetPlaybackPosition\b|\bDateTime\.(?:Utc)?Now(?=\s*[-<>])": _REAL_TIME,
-    r"\.IsOnScreen\b": "is always false without a window; use the ScreenEntered and ScreenExited signals",
-    r"\bInput\.MouseMode\s*[=!]=": "never changes without a window; keep the mode in a variable",
-}
+    return ""  # It may be a broken link, which Godot could not load either.
 
 
 def require_playable(project: Path, sources: Mapping[str, str]) -> None:
@@ -57,9 +56,8 @@ def require_playable(project: Path, sources: Mapping[str, str]) -> None:
 def _require_built(project: Path, sources: list[str]) -> None:
     """Started from the command line, Godot plays the last build, however old."""
     built = {path.stem: path.stat().st_mtime for path in project.glob(".godot/mono/temp/bin/Debug/*.dll")}
-    apart = [
-        each.parent for each in project.glob("[!.]*/**/*.csproj") if each.stem not in built
-    ]  # as tests are
+    # Other projects inside it, such as its tests, are built apart.
+    apart = [each.parent for each in project.glob("[!.]*/**/*.csproj") if each.stem not in built]
     paths = [project / path for path in sources if not any(map((project / path).is_relative_to, apart))]
     newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
     if newest and newest.stat().st_mtime > max(built.values(), default=0):

@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-IGNORE = "workbench: ignore"  # in a comment, for a line that does not affect play
+IGNORE = "workbench: ignore"  # A comment says this on a line that does not affect play.
 
 _STRING = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\[\s\S]|[^"\\])*"|'(?:\\[\s\S]|[^'\\])*\''''
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|#.*")
 _EMBEDDED = re.compile(r'(?<=^script/source = ")(?:\\[\s\S]|[^"\\])*', re.M)
-_GAP = "\\ \t\r\n"  # what may come before a dot, when a chain goes on in the next line
+_GAP = "\\ \t\r\n"  # These may come before a dot, when a chain goes on in the next line.
 
 # In each replacement, @ stands for stand_ins.gd.
 _REPLACEMENTS = {
@@ -39,7 +39,7 @@ _REPLACEMENTS = {
 }
 _BAKING = re.compile(r"(?<!func )\b(bake_navigation_(?:mesh|polygon))(?:\.call_deferred)?\((?:true)?\)")
 _SEEDING = re.compile(r"\b(?:set_)?seed *(?:\(|=)(?:[\w .+*^]|\b(?:int|hash|str)\()*$")
-# Those that take no arguments, and what each returns.
+# These methods take no arguments, and each has its return type here.
 _RETURNS = {
     "is_on_screen": "bool",
     "get_playback_position": "float",
@@ -62,7 +62,7 @@ _OPENING = {")": "(", "]": "[", "}": "{"}
 
 
 class Context(NamedTuple):
-    stand_ins: str  # the script's res:// path
+    stand_ins: str  # This is the script's res:// path.
     parameters: frozenset[str]
     own_methods: frozenset[tuple[str, str]]
     has_particles: bool
@@ -75,14 +75,14 @@ class _Edit(NamedTuple):
 
 
 def own_methods(texts: Iterable[str]) -> frozenset[tuple[str, str]]:
-    """Those with the name of one that is redirected, each with its return type if it declares one."""
+    """Finds the project's methods that are named like a redirected one, each with any declared type."""
     defined = {each for text in texts for each in _DEFINITION.findall(text)}
     return frozenset(each for each in defined if _METHOD.match(f"{each[0]}()"))
 
 
 @lru_cache(10_000)
 def rewritten(path: str, text: str, context: Context) -> str:
-    """A script, or a scene or resource with scripts in it."""
+    """Rewrites a script, or the scripts inside a scene or resource."""
     if path.endswith(".gd"):
         return _script(path, text, context)
 
@@ -100,18 +100,18 @@ def _script(path: str, text: str, context: Context) -> str:
     assignments = _assignments(code, context.parameters, is_match)
     edits = [*_globals(code), *_configs(code), *_methods(code, context), *assignments]
     edits = [edit for edit in edits if IGNORE not in _line(text, edit.start)]
-    if is_match:  # which may keep a log of its own in the project
+    if is_match:  # The match script may keep a log of its own in the project.
         edits = [edit for edit in edits if ".Files." not in edit.text]
     if not edits:
         return text
-    constant = f"_Workbench{zlib.crc32(path.encode())}"  # a script may not repeat a constant of its base
+    constant = f"_Workbench{zlib.crc32(path.encode())}"  # A script may not repeat a constant of its base.
     for start, end, replacement in sorted(edits, reverse=True):
         text = text[:start] + replacement.replace("@", constant) + text[end:]
     return f'{text}\n\nconst {constant} := preload("{context.stand_ins}")\n'
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """As long as it was. A string becomes one word."""
+    """Keeps the length of the text. A string becomes one word."""
     return (" " if found[0].startswith("#") else "_") * len(found[0])
 
 
@@ -132,10 +132,10 @@ def _globals(code: str) -> Iterator[_Edit]:
             if singleton in declared:
                 continue
             # Every match starts at about the same game time, which would make a poor seed.
-            is_clock = singleton == "Time" and not found[0].endswith(
-                ("dict_from_system", "string_from_system")
+            is_date = found[0].endswith(("dict_from_system", "string_from_system"))
+            is_seed = (
+                singleton == "Time" and not is_date and _SEEDING.search(_line_before(code, found.start()))
             )
-            is_seed = is_clock and _SEEDING.search(_line_before(code, found.start()))
             redirected = "@.random_seed" if is_seed else found.expand(replacement)
             yield _Edit(*found.span(), redirected.replace(".", before_dot.removeprefix(singleton) + ".", 1))
     for found in _BAKING.finditer(code):
@@ -164,12 +164,11 @@ def _methods(code: str, context: Context) -> Iterator[_Edit]:
             if receiver not in ("super", "Input", "DisplayServer") and (
                 call := _redirected(name, receiver, _line_before(code, start), context)
             ):
-                space = (
-                    " " if code[start - 1].isalpha() else ""
-                )  # as after the keyword in `if(node).method()`
+                # A keyword may come right before it, as in `if(node).method()`.
+                space = " " if code[start - 1].isalpha() else ""
                 yield _Edit(start, start, space + call[0])
                 yield _Edit(dot, found.end(), call[1])
-        elif name == "randomize":  # even a script that has its own calls the global one
+        elif name == "randomize":  # Even a script that has its own calls the global one.
             yield _Edit(*found.span(), "@.randomize_of(null")
         elif not re.search(rf"\bfunc\s+{name}\b", code) and (
             call := _redirected(name, "self", _line_before(code, dot + 1), context)
@@ -178,10 +177,10 @@ def _methods(code: str, context: Context) -> Iterator[_Edit]:
 
 
 def _redirected(name: str, receiver: str, line: str, context: Context) -> tuple[str, str] | None:
-    """What goes before the receiver, and between it and the arguments. None if the call is to stay.
+    """Returns the text before the receiver and that between it and the arguments, or None to keep the call.
 
-    Where the project has a method of that name, only the running game can tell which one is meant.
-    Such a call has no type, which `:=` needs, so there the types that the project declares decide.
+    Where the project has a method of that name, only the running game can tell which one is meant. Such a
+    call has no type, which `:=` needs, so there the types that the project declares decide.
     """
     own_types = {returned for own, returned in context.own_methods if own == name}
     if own_types and not _THE_ENGINES.search(receiver):
@@ -193,8 +192,9 @@ def _redirected(name: str, receiver: str, line: str, context: Context) -> tuple[
 
 
 def _start_of_operand(code: str, end: int) -> int:
-    """Of the chain of names, node paths, calls and subscripts that ends at that dot."""
-    start, depth = end, 0
+    """Finds the start of the chain of names, node paths, calls and subscripts that ends at that dot."""
+    start = end
+    depth = 0
     while start:
         if code[start] == ".":
             start = len(code[:start].rstrip(_GAP))
@@ -217,7 +217,8 @@ def _assignments(code: str, names: frozenset[str], is_match: bool) -> Iterator[_
     for found in re.finditer(statement, code, re.M):
         receiver, name, sign = found.groups()
         end = _end_of_statement(code, found.end())
-        value, before = code[found.end() : end], code[: found.start()]
+        value = code[found.end() : end]
+        before = code[: found.start()]
         function = next(reversed(list(_FUNCTION.finditer(before))), None)
         is_in_brackets = sum(map(before.count, "([{")) != sum(map(before.count, ")]}"))
         if not function or is_in_brackets or re.search(r";|\bfunc\b", value) or "__" in (receiver or ""):

@@ -1,4 +1,4 @@
-"""The command line of one start, and the plan that the add-on's runner reads."""
+"""Prepares the command line of one Godot process, and the plan that the add-on's runner reads."""
 
 import hashlib
 import json
@@ -14,11 +14,11 @@ from workbench.backends.external.godot.rewriting import Context, own_methods, re
 from workbench.model.errors import GameError
 
 ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
-HURRY = "--hurry"  # after the match script: play in a window, but not in real time
+HURRY = "--hurry"  # After the match script, it means to play in a window but not in real time.
 
 _RUNNER = "addons/workbench/runner.gd"
 _VERSION = re.compile(r"^const VERSION\D+(\d+)", re.M)
-# Of the files of each earlier add-on, so that a copy which nobody has edited is known.
+# Each earlier add-on has its hash here, so that a copy which nobody has edited is known.
 _EARLIER = {"476167e9e91c9374"}
 _TEXTS = ".gd", ".cs", ".tscn", ".tres"
 _RESOURCES = ".tscn", ".tres", ".scn", ".res", ".json"
@@ -30,23 +30,25 @@ def uses_addon(command: Sequence[str]) -> bool:
 
 
 def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
-    """The command, and what to add to its environment. Other programs than the add-on's stay as they are."""
+    """Returns the command, and what to add to its environment. A program without the add-on gets nothing."""
     project = game.parent / (_option(command, "--path") or "")
     runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
     if not (project / runner).is_file():
         return command, {}
-    addon, paths = runner.removesuffix("runner.gd"), list(files_of(project))
-    paths = [path for path in paths if not path.startswith(addon)]
+    addon = runner.removesuffix("runner.gd")
+    paths = [path for path in files_of(project) if not path.startswith(addon)]
     texts = {path: text_of(project / path) for path in paths if path.endswith(_TEXTS)}
     csharp = {path: texts.pop(path) for path in paths if path.endswith(".cs")}
-    if is_csharp := bool(csharp and any(project.glob("*.csproj"))):
+    is_csharp = bool(csharp and any(project.glob("*.csproj")))
+    if is_csharp:
         require_playable(project, csharp)
 
     def using(pattern: str) -> list[str]:
         return [f"res://{path}" for path, text in texts.items() if re.search(pattern, text)]
 
     defaults = _defaults(game)
-    names, has_particles = frozenset().union(*defaults), bool(using("GPUParticles"))
+    names = frozenset().union(*defaults)
+    has_particles = bool(using("GPUParticles"))
     context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
     overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
     if _is_outdated(project / addon, can_replace=uses_addon(command)):
@@ -86,7 +88,7 @@ def _with_options(command: list[str], options: dict[str, str]) -> list[str]:
 
 
 def _frame_rate(project: Path) -> int:
-    """That of a usual screen, unless the physics steps would then fall unevenly on the frames."""
+    """Returns that of a usual screen, unless the physics steps would then fall unevenly on the frames."""
     settings = text_of(project / "project.godot") + text_of(project / "override.cfg")
 
     def setting(key: str) -> int:
@@ -98,7 +100,7 @@ def _frame_rate(project: Path) -> int:
 
 
 def _defaults(game: Path) -> list[dict[str, Any]]:
-    """Those of each seat and of the rules, as a job would have them."""
+    """Returns the defaults of each seat and of the rules, as a job would have them."""
     declared = tomllib.loads(text_of(game))
     roles = [role.get("params", {}) for role in declared.get("roles", {"player": declared}).values()]
 

@@ -52,7 +52,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Checkup:
-    game: str  # its name, or how it was asked for if it does not load
+    game: str  # This is its name, or how it was asked for if it does not load.
     steps: tuple[Step, ...] = tuple(map(Step, steps_for(None)))
     matches: int = 0
 
@@ -72,12 +72,12 @@ class Checkup:
     def step(self, name: str) -> Step:
         return self.steps[list(LABELS).index(name)]
 
-    def with_verdict(self, name: str, verdict: StepResult) -> Self:
-        steps = (Step(name, *verdict) if step.name == name else step for step in self.steps)
+    def with_result(self, name: str, result: StepResult) -> Self:
+        steps = (Step(name, *result) if step.name == name else step for step in self.steps)
         return replace(self, steps=tuple(steps))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench check-game --json` prints."""
+        """Returns what `workbench check-game --json` prints."""
         return {
             "game": self.game,
             "passed": self.passed,

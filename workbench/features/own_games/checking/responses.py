@@ -1,4 +1,4 @@
-"""Whether each parameter changes anything. Both ends of its slider play the same seeds."""
+"""Checks that each parameter changes something. Both ends of its slider play the same seeds."""
 
 import random
 from collections.abc import Iterator
@@ -18,16 +18,16 @@ from workbench.model.parameters import Parameter
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Settings, Values
 
-# The matches at each end, round by round. The first two rounds are at the defaults, and the rest elsewhere.
+# Each round plays so many matches at each end. The first two are at the defaults, and the rest elsewhere.
 _ROUNDS = {Cost.LOW: (4, 64, *[8] * 150, 2000), Cost.HIGH: (2, 8, *[4] * 6)}
-_NOISY_ROUNDS = (16, 48, 128)  # of a game that does not repeat
-_RISK = 0.01  # that noise passes for one parameter's effect
-_CHANGED = 3  # about how many of a record's settings are moved, to see if a parameter matters there
+_NOISY_ROUNDS = (16, 48, 128)  # A game that does not repeat gets these instead.
+_RISK = 0.01  # This is the chance that noise passes for one parameter's effect.
+_CHANGED = 3  # About so many other settings are moved, to see if a parameter matters there.
 
 
 @dataclass(frozen=True, eq=False)
-class _Lever:
-    """A parameter of a brain, or else a rule."""
+class _Probe:
+    """It tests one parameter of a brain, or else one rule."""
 
     game: Game
     brain: Brain | None
@@ -51,63 +51,65 @@ class _Lever:
                 yield replace(matchup, rules=towards(self.game.rules, matchup.rules, name, end))
 
     def setting(self, number: int, usual: bool) -> Matchup:
-        """One in which it is not idle, if that can be found. Much matters only in some company."""
-        dice, matchup = random.Random(number), usual_matchup(self.game, self.brain)
+        """Looks for settings under which it is not idle. A parameter may matter only together with others."""
+        rng = random.Random(number)
+        matchup = usual_matchup(self.game, self.brain)
         if usual and not self.idle_because(matchup):
             return matchup
         for _ in range(20):
             for side in range(2):
                 own = self.brain if self.brain and side == self.game.side_of(self.brain) else None
-                brain = own or dice.choice(self.game.role(side).brains)
-                matchup = matchup.with_player(side, Behaviour(brain, _shaken(brain.params, dice)))
-            matchup = replace(matchup, rules=_shaken(self.game.rules, dice))
+                brain = own or rng.choice(self.game.role(side).brains)
+                matchup = matchup.with_player(side, Behaviour(brain, _perturbed(brain.params, rng)))
+            matchup = replace(matchup, rules=_perturbed(self.game.rules, rng))
             if not self.idle_because(matchup):
                 break
         return matchup
 
 
-def _shaken(settings: type[Settings], dice: random.Random) -> Values:
-    values, parameters = settings.defaults(), settings.parameters()
+def _perturbed(settings: type[Settings], rng: random.Random) -> Values:
+    values = settings.defaults()
+    parameters = settings.parameters()
     for name, parameter in parameters.items():
-        if dice.random() < min(0.6, _CHANGED / len(parameters)):
-            values = towards(settings, values, name, dice.choice(ends(parameter, usual=True)))
+        if rng.random() < min(0.6, _CHANGED / len(parameters)):
+            values = towards(settings, values, name, rng.choice(ends(parameter, usual=True)))
     return values
 
 
 def responds(sampler: Sampler, exact: bool) -> StepResult:
     game = sampler.game
     owners = [*((brain, brain.params) for brain in game.brains.values()), (None, game.rules)]
-    levers = [_Lever(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
-    if not levers:
+    probes = [_Probe(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
+    if not probes:
         return StepResult(Status.SKIPPED, "It has no parameters.")
     rounds = _ROUNDS[game.assumed_cost] if exact else _NOISY_ROUNDS
-    unmoved, played = list(levers), dict.fromkeys(levers, 0)
+    unmoved = dict.fromkeys(probes, 0)  # Each has its number of matches so far.
     for number, matches in enumerate(rounds):
         usual = not exact or number < 2 or matches == max(rounds)
-        settings = {lever: lever.setting(number, usual) for lever in unmoved}
+        settings = {probe: probe.setting(number, usual) for probe in unmoved}
         jobs = {
-            lever: [Job(each, number, range(matches)) for each in lever.at_its_ends(setting)]
-            for lever, setting in settings.items()
-            if not lever.idle_because(setting)
+            probe: [Job(each, number, range(matches)) for each in probe.at_its_ends(setting)]
+            for probe, setting in settings.items()
+            if not probe.idle_because(setting)
         }
         samples = iter(sampler.play([job for some in jobs.values() for job in some], "bounds"))
-        for lever, some in jobs.items():
-            played[lever] += matches
+        for probe, some in jobs.items():
+            unmoved[probe] += matches
             first, *others = islice(samples, len(some))
             risk = _RISK / len(rounds) / len(some)
             if any(
-                differing(first.totals, each.totals) if exact else _apart(first, each, risk)
+                differing(first.totals, each.totals) if exact else _differ_significantly(first, each, risk)
                 for each in others
             ):
-                unmoved.remove(lever)
+                del unmoved[probe]
         if not unmoved:
-            return StepResult(Status.PASSED, f"All {len(levers)} change the results.")
-    return _verdict({lever: played[lever] for lever in unmoved}, exact)
+            return StepResult(Status.PASSED, f"All {len(probes)} change the results.")
+    return _result(unmoved, exact)
 
 
-def _verdict(unmoved: dict[_Lever, int], exact: bool) -> StepResult:
-    dead = ", ".join(str(lever) for lever, played in unmoved.items() if played)
-    idle = ", ".join(str(lever) for lever, played in unmoved.items() if not played)
+def _result(unmoved: dict[_Probe, int], exact: bool) -> StepResult:
+    dead = ", ".join(str(probe) for probe, played in unmoved.items() if played)
+    idle = ", ".join(str(probe) for probe, played in unmoved.items() if not played)
     aside = f" Not tried, as idle_because never let them matter: {idle}." if idle else ""
     if not dead:
         return StepResult(Status.PASSED, f"The others change the results.{aside}")
@@ -118,8 +120,8 @@ def _verdict(unmoved: dict[_Lever, int], exact: bool) -> StepResult:
     return StepResult(Status.FAILED, f"These changed nothing in {matches}: {dead}. {remedy}{aside}")
 
 
-def _apart(one: Sample, other: Sample, risk: float) -> bool:
-    """A paired t-test of each total."""
+def _differ_significantly(one: Sample, other: Sample, risk: float) -> bool:
+    """Makes a paired t-test of each total."""
     from scipy.special import stdtrit
 
     gaps = one.totals - other.totals

@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.layout import DRAW
-from workbench.backends.compiled.vetting.trials import FaultError, trial
-from workbench.backends.external.programs import Program
+from workbench.backends.compiled.vetting.trials import FaultError
+from workbench.backends.diagnostics import require_playable, vet_thoroughly
 from workbench.backends.external.replays import NoScenesError, record_external
-from workbench.backends.external.source_hash import SourceHash
 from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
 from workbench.features.own_games.checking.checkups import (
     LABELS,
@@ -28,59 +26,62 @@ from workbench.features.own_games.checking.samples import Sampler, differing
 from workbench.features.own_games.checking.windows import same_in_window
 from workbench.model.costs import Cost
 from workbench.model.errors import GameError, InputError
-from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 from workbench.model.jobs import Job
-from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.intervals import wilson
 
 _MATCHES = {Cost.LOW: 64, Cost.HIGH: 12}
 _MANY_TIMEOUTS = 0.2
-_SEAT_LOOKS = {Cost.LOW: (range(200), range(200, 10_000)), Cost.HIGH: (range(30), range(30, 200))}
-_WORTH_A_SECOND_LOOK = 15  # seconds that the first may take
-_FALSE_ALARMS = 0.001  # of seat bias
+_SEAT_ROUNDS = {Cost.LOW: (range(200), range(200, 10_000)), Cost.HIGH: (range(30), range(30, 200))}
+_SECONDS_FOR_SEATS = 15  # If the first round takes longer, there is no second.
+_SEAT_BIAS_RISK = 0.001  # This is the chance that a fair game fails.
 
 
 def checkups(wanted: str, load: Callable[[], Game], workers: int, token: CancelToken) -> Iterator[Checkup]:
-    """Ever fuller results, until done or halted. A game that cannot be played on skips the other steps."""
-    checkup, examination = Checkup(wanted), _Examination(load, workers, token)
+    """Yields ever fuller results, until done or cancelled. A game that cannot be played skips the rest."""
+    checkup = Checkup(wanted)
+    checker = _Checker(load, workers, token)
     for name in LABELS:
         if name not in (step.name for step in checkup.steps):
             continue
-        yield (checkup := checkup.with_verdict(name, StepResult(Status.RUNNING)))
+        checkup = checkup.with_result(name, StepResult(Status.RUNNING))
+        yield checkup
         try:
-            verdict = getattr(examination, name)()
+            result = getattr(checker, name)()
         except (CancelledError, InputError, GameError) as error:
             if not token.cancelled:
-                yield _given_up(examination.signed(checkup), name, error)
+                yield _after_fault(checker.updated(checkup), name, error)
             return
         if token.cancelled:
             return
-        checkup = examination.signed(checkup.with_verdict(name, verdict))
+        checkup = checker.updated(checkup.with_result(name, result))
     yield checkup
 
 
-def _given_up(checkup: Checkup, name: str, error: Exception) -> Checkup:
+def _after_fault(checkup: Checkup, name: str, error: Exception) -> Checkup:
     """One step can come upon another's fault, as when the trial of a new game finds an endless loop."""
     blamed = error.aspect if isinstance(error, FaultError) else name
     for step in checkup.steps:
         if step.name == blamed:
-            checkup = checkup.with_verdict(step.name, StepResult(Status.FAILED, str(error)))
+            checkup = checkup.with_result(step.name, StepResult(Status.FAILED, str(error)))
         elif step.status in (Status.WAITING, Status.RUNNING):
             status = Status.PASSED if step.name == "loads" else Status.SKIPPED
-            checkup = checkup.with_verdict(step.name, StepResult(status))
+            checkup = checkup.with_result(step.name, StepResult(status))
     return checkup
 
 
-class _Examination:
-    """A method for each step."""
+class _Checker:
+    """It has a method for each step, by the step's name. Later steps use what earlier ones played."""
 
     def __init__(self, load: Callable[[], Game], workers: int, token: CancelToken) -> None:
-        self._load, self._workers, self._token = load, workers, token
-        self._loaded, self._exact = False, True
+        self._load = load
+        self._workers = workers
+        self._token = token
+        self._loaded = False
+        self._exact = True
 
-    def signed(self, checkup: Checkup) -> Checkup:
-        """With what is known only once the game has loaded."""
+    def updated(self, checkup: Checkup) -> Checkup:
+        """Adds what is known only once the game has loaded."""
         if not self._loaded:
             return checkup
         steps = (*checkup.steps, *map(Step, steps_for(self._game)[len(checkup.steps) :]))
@@ -88,35 +89,32 @@ class _Examination:
 
     def loads(self) -> StepResult:
         game = self._game = self._load()
-        self._sampler, self._loaded = Sampler(game, self._workers, self._token), True
+        self._sampler = Sampler(game, self._workers, self._token)
+        self._loaded = True
         self._job = Job(usual_matchup(game), 0, range(_MATCHES[game.assumed_cost]))
-        if isinstance(game, ExternalGame):
-            SourceHash(Program.of(game)).program.command_line()  # its sources and its program are there
-        else:
-            compiled_loop(stepped(game), self._token)
+        require_playable(game, self._token)
         return StepResult(Status.PASSED, f"{game.title}: {', '.join(game.brains)}.")
 
     def ends(self) -> StepResult:
-        (sample,) = self._sampler.play([self._job], in_turn=True)
-        self._headless = sample
-        self._first, outcomes = sample.totals, sample.rows.outcomes
+        (self._first,) = self._sampler.play([self._job], in_turn=True)
+        outcomes = self._first.rows.outcomes
         share = outcomes["timeouts"].sum() / outcomes["stocks"].sum()
         if share > _MANY_TIMEOUTS:
-            told = (
+            detail = (
                 f"{share:.0%} of stocks ran into stock_limit, and then nobody scores. A stock ends with kill."
             )
-            return StepResult(Status.FAILED if share == 1 else Status.WARNING, told)
+            return StepResult(Status.FAILED if share == 1 else Status.WARNING, detail)
         return StepResult(Status.PASSED, f"{len(outcomes)} matches gave results.")
 
     def repeats(self) -> StepResult:
         matches = self._job.matches
         self._again = self._in_turn(matches)
-        unlike = differing(self._first, self._again)
+        unlike = differing(self._first.totals, self._again)
         if not unlike:
             backwards = self._in_turn(matches[::-1])
-            if not (unlike := differing(self._first, backwards[::-1])):
+            if not (unlike := differing(self._first.totals, backwards[::-1])):
                 return StepResult(Status.PASSED, "Exactly, also after other matches.")
-            if not differing(backwards, self._in_turn(matches[::-1])):  # so it is no chance
+            if not differing(backwards, self._in_turn(matches[::-1])):  # So it is no chance.
                 self._exact = False
                 return StepResult(
                     Status.FAILED,
@@ -133,19 +131,19 @@ class _Examination:
 
     def varies(self) -> StepResult:
         (other,) = self._sampler.play([replace(self._job, seed=1)])
-        if not (unlike := differing(self._first, other.totals)):
-            told = (
+        if not (unlike := differing(self._first.totals, other.totals)):
+            detail = (
                 "Every match came out the same, so many tell no more than one. Draw something from the seed."
             )
-            return StepResult(Status.FAILED, told)
-        if differing(self._first, self._again):
-            spread = np.vstack([self._first, other.totals]).std(axis=0) + 1e-12
+            return StepResult(Status.FAILED, detail)
+        if differing(self._first.totals, self._again):
+            spread = np.vstack([self._first.totals, other.totals]).std(axis=0) + 1e-12
             near, far = (
-                abs((each - self._first) / spread).sum(axis=1) for each in (self._again, other.totals)
+                abs((each - self._first.totals) / spread).sum(axis=1) for each in (self._again, other.totals)
             )
             if _chance_of_at_least(int((near < far).sum()), int((near != far).sum())) > 0.05:
-                told = "Matches with one seed are hardly more alike than any others. Is the seed used?"
-                return StepResult(Status.WARNING, told)
+                detail = "Matches with one seed are hardly more alike than any others. Is the seed used?"
+                return StepResult(Status.WARNING, detail)
         return StepResult(Status.PASSED, f"{unlike} of {len(other.totals)} matches differ.")
 
     def responds(self) -> StepResult:
@@ -153,9 +151,8 @@ class _Examination:
 
     def bounds(self) -> StepResult:
         game = self._game
-        if isinstance(game, SteppedGame):
-            with trial(game, thorough=True) as await_verdict:
-                await_verdict(self._token)
+        if game.can.be_stepped:
+            vet_thoroughly(game, self._token)
             return StepResult(Status.PASSED, "Indexes, actions and metrics are sound at every limit.")
         limits = extreme_matchups(game, list(game.brains.values()))
         self._sampler.play([Job(matchup, 0, range(2)) for matchup in limits], "bounds")
@@ -164,15 +161,16 @@ class _Examination:
     def seats(self) -> StepResult:
         if not self._game.symmetric:
             return StepResult(Status.SKIPPED, "It has two roles.")
-        looks, began = _SEAT_LOOKS[self._game.assumed_cost], time.monotonic()
+        rounds = _SEAT_ROUNDS[self._game.assumed_cost]
+        began = time.monotonic()
         first = decided = 0
-        for matches in looks:
+        for matches in rounds:
             outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
             first += int((outcomes["winner"] == outcomes["swapped"]).sum())
             decided += int((outcomes["winner"] != DRAW).sum())
             chance = 2 * _chance_of_at_least(max(first, decided - first), decided)
-            biased = chance < _FALSE_ALARMS / len(looks)
-            if biased or time.monotonic() - began > _WORTH_A_SECOND_LOOK:
+            biased = chance < _SEAT_BIAS_RISK / len(rounds)
+            if biased or time.monotonic() - began > _SECONDS_FOR_SEATS:
                 break
         if not decided:
             return StepResult(Status.WARNING, "Every match between equals was a draw.")
@@ -180,25 +178,25 @@ class _Examination:
         return StepResult(
             Status.FAILED if biased else Status.PASSED,
             f"Between equals, the first seat won {first:,} of {decided:,} ({low:.0%} to {high:.0%}). "
-            f"A fair game fails this at most once in {1 / _FALSE_ALARMS:,.0f}.",
+            f"A fair game fails this at most once in {1 / _SEAT_BIAS_RISK:,.0f}.",
         )
 
     def scenes(self) -> StepResult:
         if self._game.can.be_stepped:
-            return StepResult(Status.PASSED, "With every brain.")  # in the trial of its bounds
+            return StepResult(Status.PASSED, "With every brain.")  # The step `bounds` has drawn them.
         try:
             recorded = record_external(usual_setup(self._game), 0, self._token)
         except NoScenesError:
             return StepResult(Status.SKIPPED, "It reports none.")
         frames = sum(1 for _ in recorded.scenes())
-        if self._exact and list(recorded.synopsis.scores) != self._first[0, :2].tolist():
+        if self._exact and list(recorded.synopsis.scores) != self._first.totals[0, :2].tolist():
             return StepResult(
                 Status.FAILED, "A match ends differently when it is drawn. Does drawing use the dice?"
             )
         return StepResult(Status.PASSED, f"{frames:,} frames of one match.")
 
     def window(self) -> StepResult:
-        return same_in_window(self._sampler, self._job, self._headless, self._exact)
+        return same_in_window(self._sampler, self._job, self._first, self._exact)
 
     def _in_turn(self, matches: range) -> NDArray[np.float64]:
         jobs = [replace(self._job, matches=range(match, match + 1)) for match in matches]
