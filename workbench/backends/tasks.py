@@ -34,7 +34,7 @@ def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
 
 
 class Task(Generic[T]):
-    """It starts work at once, on a thread of its own. Any thread may read `latest` and `error`."""
+    """Starts work at once, on a thread of its own. Any thread may read `latest` and `error`."""
 
     def __init__(self, work: Callable[["Task[T]"], object], earlier: T | None = None, daemon: bool = False):
         """`work` is given this task, to report to. A `daemon` is abandoned when the program ends."""
@@ -85,7 +85,7 @@ class Task(Generic[T]):
 
 
 def last_of(results: Iterable[T], progress: Callable[[T], object] | None) -> T:
-    """There must be at least one."""
+    """Follows the results to their end, and returns the last. There must be at least one."""
     with resumable():
         for result in results:
             if progress:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Budgets(NamedTuple):
-    """It gives the usual size of each kind of work, in matches."""
+    """Gives the usual size of each kind of work, in matches."""
 
     run: int
     check: int  # This is the most against each opponent.
@@ -21,7 +21,7 @@ class Budgets(NamedTuple):
 
 
 class Cost(Enum):
-    """It sorts the time that one worker takes for a match into three classes."""
+    """Sorts the time that one worker takes for a match into three classes."""
 
     LOW = Budgets(10_000, 100_000, 200_000, 20_000, 1_000, 512, 64)
     MEDIUM = Budgets(3_000, 20_000, 30_000, 10_000, 400, 128, 16)

@@ -58,7 +58,7 @@ class Role:
 
 @dataclass(frozen=True)
 class Origin:
-    """It says where a user's game was loaded from."""
+    """Says where a user's game was loaded from."""
 
     path: Path
     files: tuple[Path, ...]  # These were read to declare it, and `path` is among them.
@@ -67,7 +67,7 @@ class Origin:
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
-    """It says what a game can do. Features ask `game.can`, and only the backends ask what kind a game is."""
+    """Says what a game can do. Features ask `game.can`, and only the backends ask what kind a game is."""
 
     # The workbench advances it tick by tick, so it has stocks, and a match can be changed midway.
     be_stepped: bool = False

@@ -106,7 +106,7 @@ class Matchup:
 
 @dataclass(frozen=True, eq=False)
 class Tournament:
-    """It puts many players in one job. They are its A, with other weights. Each pair plays both seatings."""
+    """Puts many players in one job. They are its A, with other weights. Each pair plays both seatings."""
 
     parameter: str
     weights: NDArray[np.float64]  # There is a row for each player.

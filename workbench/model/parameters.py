@@ -160,7 +160,7 @@ class Whole(Ranged[int]):
 
 @dataclass
 class Choice(Parameter[int]):
-    """It is one of a few names. Kernels see its position among them."""
+    """A choice is one of a few names. Kernels see its position among them."""
 
     kind = "choice"
     field_type = int
@@ -183,7 +183,7 @@ class Choice(Parameter[int]):
 
 @dataclass
 class Switch(Choice):
-    """It is false or true. Kernels see 0 or 1."""
+    """A switch is false or true. Kernels see 0 or 1."""
 
     kind = "switch"
 
@@ -237,7 +237,7 @@ class Order(Parameter[Array[int]]):
 
 @dataclass
 class Mix(Parameter[Array[float]]):
-    """It has shares that add up to 1. They may be given as any ratio, such as 5:4:1."""
+    """A mix has shares that add up to 1. They may be given as any ratio, such as 5:4:1."""
 
     kind = "mix"
 

@@ -15,7 +15,7 @@ CLICK = -1
 
 
 class Gesture(NamedTuple):
-    """It is the code of a `Button`, or a CLICK at a point of the stage."""
+    """A gesture is the code of a `Button`, or a CLICK at a point of the stage."""
 
     button: int
     x: float = 0.0

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class WinRate:
-    """It shows the win rate and its interval, narrowing as matches arrive."""
+    """Shows the win rate and its interval, narrowing as matches arrive."""
 
     title: str = "Win rate"
 
 
 @dataclass(frozen=True)
 class StockLengths:
-    """It is a histogram, with a line at `mark` seconds if one is given."""
+    """Shows a histogram, with a line at `mark` seconds if one is given."""
 
     mark: float | None = None
     title: str = "Stock length"
@@ -21,7 +21,7 @@ class StockLengths:
 
 @dataclass(frozen=True)
 class Counts:
-    """It shows the totals behind some metrics, as a bar for each player."""
+    """Shows the totals behind some metrics, as a bar for each player."""
 
     title: str
     axis: str
@@ -30,7 +30,7 @@ class Counts:
 
 @dataclass(frozen=True)
 class Ranking:
-    """It has, for each player, a bar for each of these metrics that has cases."""
+    """Shows, for each player, a bar for each of these metrics that has cases."""
 
     title: str
     axis: str
@@ -39,7 +39,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Spread:
-    """It is a histogram over matches of a whole-number field of A's tally, positive when A is ahead."""
+    """Shows a histogram over matches of a whole-number field of A's tally, positive when A is ahead."""
 
     title: str
     axis: str
@@ -53,7 +53,7 @@ class FinalScores:
 
 @dataclass(frozen=True)
 class DeathMap:
-    """It has a map for each player, as if A always sat in the first seat. `seats` says where that is."""
+    """Shows a map for each player, as if A always sat in the first seat. `seats` says where that is."""
 
     seats: tuple[str, str] = ("", "")
     title: str = "Where they die"

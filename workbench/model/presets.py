@@ -11,7 +11,7 @@ from workbench.model.settings import Values, stored
 
 @dataclass(frozen=True)
 class Behaviour:
-    """It is all that decides how a player plays."""
+    """A behaviour is all that decides how a player plays."""
 
     brain: Brain
     params: Values
@@ -39,7 +39,7 @@ class Behaviour:
 
 @dataclass(frozen=True)
 class Tuning:
-    """It records what a preset was tuned under. That is in the past, so today's game need not accept it."""
+    """Records what a preset was tuned under. That is in the past, so today's game need not accept it."""
 
     game_version: int | None = None
     rules: Mapping[str, object] = field(default_factory=dict)

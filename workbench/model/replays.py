@@ -23,7 +23,7 @@ def unheeded(share: float) -> None:
 
 
 class Cue(NamedTuple):
-    """It holds new settings, or a gesture of the person, and applies just after its frame is shown."""
+    """Holds new settings, or a gesture of the person, and applies just after its frame is shown."""
 
     frame: int
     what: Setup | Gesture
@@ -31,7 +31,7 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Script:
-    """It is all that decides a match."""
+    """A script is all that decides a match."""
 
     setup: Setup
     match: int
@@ -53,7 +53,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Span:
-    """It covers the frames of one stock."""
+    """Covers the frames of one stock."""
 
     first: int
     last: int
@@ -62,7 +62,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Synopsis:
-    """It holds what can be said of a replay without its game. Pairs are by side."""
+    """Holds what can be said of a replay without its game. Pairs are by side."""
 
     game: str
     game_version: int

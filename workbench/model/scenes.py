@@ -7,7 +7,7 @@ Point = tuple[float, float]
 
 
 class Tint(NamedTuple):
-    """It is a colour of the game's own, as "#rrggbb" for each theme."""
+    """A tint is a colour of the game's own, as "#rrggbb" for each theme."""
 
     light: str
     dark: str
@@ -54,7 +54,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Dial:
-    """It is a ring, filled clockwise from the top."""
+    """A dial is a ring, filled clockwise from the top."""
 
     centre: Point
     radius: float
@@ -72,7 +72,7 @@ class Label:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """It is a detailed drawing within `radius` of 0. Reuse the object, and it is painted only once."""
+    """A figure is a detailed drawing within `radius` of 0. Reuse the object, and it is painted only once."""
 
     radius: float
     shapes: tuple["Shape", ...]
@@ -83,7 +83,7 @@ Shape = Circle | Polygon | Line | Dial | Label | Figure
 
 @dataclass(frozen=True)
 class Stage:
-    """It is what never moves, and depends on the rules alone."""
+    """A stage is what never moves, and depends on the rules alone."""
 
     half_width: float
     half_height: float
@@ -112,7 +112,7 @@ class Death:
 
 @dataclass(frozen=True)
 class Happening:
-    """It is marked on the timeline of a replay."""
+    """A happening is marked on the timeline of a replay."""
 
     kind: str  # Kinds are few and short, such as "Throw".
     seat: int | None = None
@@ -121,7 +121,7 @@ class Happening:
 
 @dataclass(frozen=True)
 class Scene:
-    """It shows one tick of a match. Pairs are by seat."""
+    """Shows one tick of a match. Pairs are by seat."""
 
     stage: Stage
     sprites: tuple[Sprite, ...]

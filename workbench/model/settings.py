@@ -121,7 +121,7 @@ class Settings(Record):
 
 
 class MatchRules(Settings):
-    """It holds a game's constants. The engine reads these four, which a game may redeclare as parameters."""
+    """Holds a game's constants. The engine reads these four, which a game may redeclare as parameters."""
 
     points_to_win: Any = 1
     lead_to_win: Any = 1

@@ -70,7 +70,7 @@ class SteppedBrain(Brain):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SteppedRole(Role):
-    """It says what a kind of player sees, and what it can do."""
+    """Says what a kind of player sees, and what it can do."""
 
     brains: tuple[SteppedBrain, ...]
     person: SteppedBrain | None = None  # It has `controls`, and a memory of `Hands`.
@@ -113,7 +113,7 @@ class SteppedGame(Game):
     # Kernel (state, rules, seat, tally): add a finished stock to the seat's tally.
     count: Callable[[Any, Any, int, Any], None]
 
-    draw: Callable[[Any, Any], Iterable[Sprite]]  # (state, rules)
+    draw: Callable[[Any, Any], Iterable[Sprite]]  # It takes (state, rules).
     # (state, the state a tick later, rules) -> what happened between them, apart from deaths.
     happenings: Callable[[Any, Any, Any], Iterable[Happening]] | None = None
 

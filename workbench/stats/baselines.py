@@ -37,8 +37,8 @@ def also_changed_text(now: Setup, pinned: Pinned, source_hash: str) -> str:
 
 
 def between_text(now: Setup, baseline: Setup, pinned: Pinned, source_hash: str) -> str:
-    failed, matches = len(pinned.result.failures), pinned.result.played
-    played = failed_text(failed, matches) if failed else matches_text(matches)
+    failed = len(pinned.result.failures)
+    played = failed_text(failed, pinned.result.played) if failed else matches_text(pinned.result.played)
     text = (
         f"Each difference is {setup_text(now)}, minus the baseline {setup_text(baseline)} "
         f"as it was pinned on {pinned.time:%Y-%m-%d at %H:%M} ({played})."

@@ -49,7 +49,7 @@ class Estimate:
 
 
 class Moments(NamedTuple):
-    """It holds what some matches say of a metric's count x and its cases y, mostly as sums over them."""
+    """Holds what some matches say of a metric's count x and its cases y, mostly as sums over them."""
 
     matches: float  # Only those with any cases count here.
     x: float

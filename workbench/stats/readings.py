@@ -23,7 +23,7 @@ _BLOCK = 512  # A job of more matches is shared among the workers.
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """It holds every gauge, as the player on `side` sees them."""
+    """Holds every gauge, as the player on `side` sees them."""
 
     game: Game
     side: int

@@ -202,7 +202,7 @@ def results(
 
 
 class Batch(Task[Result]):
-    """It starts at once on one job, from where `earlier` stopped."""
+    """Starts at once on one job, from where `earlier` stopped."""
 
     def __init__(self, job: Job, workers: Workers, earlier: Result | None = None) -> None:
         self.job = job

@@ -1,14 +1,14 @@
 """Plays blocks of a stepped game on threads, each of which may pass its block on to a cluster."""
 
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
-from itertools import starmap, takewhile
-from typing import Any, TypeVar
+from itertools import islice, starmap, takewhile
+from typing import NamedTuple, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -23,15 +23,26 @@ from workbench.backends.rows import Rows, empty_rows
 from workbench.backends.workers import Workers
 from workbench.model.errors import GameError
 from workbench.model.jobs import Job, Matchup
-from workbench.model.memos import remembered
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.model.streams import next_bits
 
 K = TypeVar("K")
 T = TypeVar("T")
+_Columns = tuple[Records, Records, Records]  # They are the outcomes, stocks and deaths of `Rows`.
 
 _MOST_BLOCKS_UNDER_WAY = 512
 _KEPT_SEATINGS = 256  # A planner's memory makes them too large to keep for thousands of jobs.
+
+_known_to_use_seed = WeakSet[SteppedGame]()
+
+
+class _Block(NamedTuple):
+    """A block is a job as the compiled loop takes it, which can be sent to another machine."""
+
+    starts: Records
+    pairs: Records
+    seed: int
+    matches: range
 
 
 def play_stepped(
@@ -48,12 +59,12 @@ def play_stepped(
         compiled_loop(game, token)
 
     def play_block(key: K, job: Job) -> tuple[K, T] | None:
-        block = seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches
+        block = _Block(seatings_of(job.matchup, job.tournament), pairs_of(job), job.seed, job.matches)
         if cluster:
-            columns = cluster.call(token, _play_remotely, reference_to(game), play_fingerprint(game), *block)
+            columns = cluster.call(token, _play_remotely, reference_to(game), play_fingerprint(game), block)
         else:
             began = time.thread_time()
-            columns = _play(game, *block, token)
+            columns = _play(game, block, token)
             if not token.cancelled:
                 workers.costs.note(job.matchup.brains, time.thread_time() - began, len(job.matches))
         return None if token.cancelled or not columns else (key, summarise(Rows(job, *columns)))
@@ -62,14 +73,13 @@ def play_stepped(
         yield from filter(None, starmap(play_block, takewhile(lambda _: not token.cancelled, jobs)))
         return
     concurrency = workers.concurrency
+    most_under_way = min(ahead * concurrency, _MOST_BLOCKS_UNDER_WAY)
     with ThreadPoolExecutor(concurrency, "matches") as pool:
         under_way = deque[Future[tuple[K, T] | None]]()
         try:
             while True:
-                while len(under_way) < min(ahead * concurrency, _MOST_BLOCKS_UNDER_WAY) and (
-                    turn := next(jobs, None)
-                ):
-                    under_way.append(pool.submit(play_block, *turn))
+                for key, job in islice(jobs, most_under_way - len(under_way)):
+                    under_way.append(pool.submit(play_block, key, job))
                 if not under_way or (result := under_way.popleft().result()) is None:
                     return
                 yield result
@@ -83,7 +93,7 @@ def play_stepped(
 def require_seed_use(job: Job, token: CancelToken) -> None:
     """Makes sure that a user's game draws from its streams. Compiled code cannot carry state over."""
     game = stepped(job.matchup.game)
-    if not is_compiling() or is_built_in(game) or _has_used_seed(game).is_set():
+    if not is_compiling() or is_built_in(game) or game in _known_to_use_seed:
         return
 
     def play(matchups: Sequence[Matchup], matches: range) -> list[DistinctResults]:
@@ -91,12 +101,7 @@ def require_seed_use(job: Job, token: CancelToken) -> None:
 
     with suppress(CancelledError):
         uses_seed(job, play, may_draw=False)
-        _has_used_seed(game).set()
-
-
-@remembered
-def _has_used_seed(game: SteppedGame) -> threading.Event:
-    return threading.Event()
+        _known_to_use_seed.add(game)
 
 
 def _result(matchup: Matchup, index: int, token: CancelToken) -> tuple[int, Hashable]:
@@ -120,9 +125,8 @@ def _result(matchup: Matchup, index: int, token: CancelToken) -> tuple[int, Hash
     return int(outcome.swapped), (*outcome.scores, *(after if after != before else ()))
 
 
-def _play(
-    game: SteppedGame, starts: Records, pairs: Records, seed: int, matches: range, token: CancelToken
-) -> tuple[Any, Any, Any]:
+def _play(game: SteppedGame, block: _Block, token: CancelToken) -> _Columns:
+    starts, pairs, seed, matches = block
     outcomes, ticks, deaths = empty_rows(game, len(matches), int(starts[0].rules.max_stocks))
     stocks, dead = compiled_loop(game, token).play_matches(
         starts, pairs, seed, matches[0], np.zeros(1, starts.dtype), token.flag, outcomes, ticks, deaths
@@ -130,18 +134,10 @@ def _play(
     return outcomes, ticks[:stocks], deaths[:dead]
 
 
-def _play_remotely(
-    reference: str,
-    fingerprint: str,
-    starts: Records,
-    pairs: Records,
-    seed: int,
-    matches: range,
-    token: CancelToken,
-) -> tuple[Any, Any, Any]:
+def _play_remotely(reference: str, fingerprint: str, block: _Block, token: CancelToken) -> _Columns:
     game = stepped(load_game(reference))
     if play_fingerprint(game) != fingerprint:
         raise GameError(
             f"a worker has another version of {reference}, the workbench or Python; give it the same"
         )
-    return _play(game, starts.view(match_dtype(game)), pairs, seed, matches, token)
+    return _play(game, block._replace(starts=block.starts.view(match_dtype(game))), token)

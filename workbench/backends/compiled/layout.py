@@ -28,7 +28,7 @@ class Seat(Record):
 
 
 class MatchOutcome(Record):
-    """It describes the match so far. Pairs are by side: A, then B."""
+    """Describes the match so far. Pairs are by side: A, then B."""
 
     swapped: int  # It is 1 if A sits in the second seat.
     winner: int  # It is a side or DRAW, once the match is over.

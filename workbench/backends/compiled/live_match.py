@@ -35,7 +35,7 @@ _wrapping = np.errstate(over="ignore")
 
 
 class LiveMatch:
-    """It plays match `index` of a run exactly as a batch does, unless it has `cues`.
+    """Plays match `index` of a run exactly as a batch does, unless it has `cues`.
 
     A batch jumps from decision to decision, and a jump rounds differently from its single ticks. So `_ahead`
     makes the batch's jumps, and `_shown` follows in single ticks from the start of the last one. What a frame

@@ -24,7 +24,7 @@ from workbench.model.replays import (
 from workbench.model.scenes import Scene
 from workbench.model.setups import Setup
 
-TIME_OUT, _CHANGE = "Time-out", "Settings changed"
+TIME_OUT = "Time-out"
 
 _CHECKPOINT_FRAMES = 64
 
@@ -120,7 +120,7 @@ class Recording(Replay):
         for frame, what in self.script.cues:
             if isinstance(what, Setup) and frame < self.synopsis.frames:
                 if frame >= quiet_from:
-                    yield Event(frame, _CHANGE, None, f"{what.title(0)} v {what.title(1)}")
+                    yield Event(frame, "Settings changed", None, f"{what.title(0)} v {what.title(1)}")
                 quiet_from = frame + self.synopsis.tick_rate
 
     def _synopsis(self, match: LiveMatch, stocks: list[Span], endings: list[Event]) -> Synopsis:

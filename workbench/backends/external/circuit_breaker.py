@@ -19,7 +19,7 @@ _LIMIT_AFTER_MUCH_WASTE = 2 * _HANG_COST
 
 @dataclass(eq=False)
 class CircuitBreaker:
-    """It counts the failures in a row under one setting, and trips once they have cost too much."""
+    """Counts the failures in a row under one setting, and trips once they have cost too much."""
 
     cost: int = 0
     failures: int = 0
@@ -28,7 +28,7 @@ class CircuitBreaker:
 
 
 class FailureBudget:
-    """It holds the breakers of one run, which trip sooner after much waste on settings that never worked."""
+    """Holds the breakers of one run, which trip sooner after much waste on settings that never worked."""
 
     def __init__(self) -> None:
         self.breakers = defaultdict[Hashable, CircuitBreaker](CircuitBreaker)

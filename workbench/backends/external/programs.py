@@ -35,7 +35,7 @@ _FIXED_VARIABLES = {"PYTHONHASHSEED": "0"}
 
 @dataclass(frozen=True)
 class Program:
-    """It is all that it takes to play a game, on this machine or another."""
+    """A program is all that it takes to play a game, on this machine or another."""
 
     files: tuple[Path, ...]  # They declare the game, which runs in the folder of the first.
     sources: tuple[str, ...]
@@ -154,7 +154,8 @@ def _follow(
         # The status is taken before reading, so that no last result is missed.
         status = child.poll()
         overdue = time.monotonic() > deadline
-        yield (answers := reader.read(to_the_end=status == 0))
+        answers = reader.read(to_the_end=status == 0)
+        yield answers
         if answers:
             plays_on = reader.pending and not reader.is_last
             deadline = time.monotonic() + (timeout if plays_on else _SECONDS_TO_QUIT)

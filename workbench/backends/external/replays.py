@@ -79,7 +79,7 @@ class DrawnItem(BaseModel):
 
 
 class Drawings(BaseModel):
-    """It validates the scenes that a program reports, and turns them into shapes."""
+    """Validates the scenes that a program reports, and turns them into shapes."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 

@@ -53,6 +53,8 @@ class RunState:
 
 
 class ResultCache:
+    """Holds one game's results, and what the audits have found out about whether they can be trusted."""
+
     is_deterministic: bool | None  # It is None until it is known whether a seed always gives one result.
 
     def __init__(self, game: ExternalGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
@@ -86,6 +88,7 @@ class ResultCache:
         self.read_files.digests.update(files)
 
     def note_files(self, stamps: dict[str, list[int] | None]) -> None:
+        """Takes in the files that a Python game has opened, so that an edit to one counts as a change."""
         self.store.add_files(self.read_files.add(stamps))
 
     def require_unchanged(self, run: RunState) -> None:
@@ -158,7 +161,7 @@ class ResultCache:
 
 
 class ResultCaches:
-    """It holds the cache of each game that some workers have played, and counts the failures in them all."""
+    """Holds the cache of each game that some workers have played, and counts the failures in them all."""
 
     def __init__(self, resume: bool) -> None:
         self.failures = Failures()

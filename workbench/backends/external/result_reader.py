@@ -21,7 +21,7 @@ _CHUNK_BYTES = 1_000_000
 
 
 class OutputLog:
-    """It keeps the end of what a program prints. That goes to a file, since a full pipe would block."""
+    """Keeps the end of what a program prints. That goes to a file, since a full pipe would block."""
 
     def __init__(self, log: BinaryIO) -> None:
         self._log = log

@@ -34,7 +34,8 @@ def reused_text(count: int) -> str:
 @contextmanager
 def resumable() -> Iterator[None]:
     """Wraps work of several steps. Unless it ends normally, a later command may take over its results."""
-    token = _in_use.set(stores := set[ResultStore]())
+    stores = set[ResultStore]()
+    token = _in_use.set(stores)
     try:
         yield
     finally:

@@ -47,7 +47,7 @@ class SourceHash:
 
 
 class ReadFiles:
-    """It tracks the files that a Python game has read or imported, whether or not its sources list them."""
+    """Tracks the files that a Python game has read or imported, whether or not its sources list them."""
 
     def __init__(self, digests: dict[str, str]) -> None:
         self.digests = digests

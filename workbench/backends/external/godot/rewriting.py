@@ -161,19 +161,18 @@ def _methods(code: str, context: Context) -> Iterator[_Edit]:
         if code[dot] == ".":
             start = _start_of_operand(code, dot)
             receiver = code[start:dot].rstrip(_GAP)
-            if receiver not in ("super", "Input", "DisplayServer") and (
-                call := _redirected(name, receiver, _line_before(code, start), context)
-            ):
+            call = _redirected(name, receiver, _line_before(code, start), context)
+            if call and receiver not in ("super", "Input", "DisplayServer"):
                 # A keyword may come right before it, as in `if(node).method()`.
                 space = " " if code[start - 1].isalpha() else ""
                 yield _Edit(start, start, space + call[0])
                 yield _Edit(dot, found.end(), call[1])
         elif name == "randomize":  # Even a script that has its own calls the global one.
             yield _Edit(*found.span(), "@.randomize_of(null")
-        elif not re.search(rf"\bfunc\s+{name}\b", code) and (
-            call := _redirected(name, "self", _line_before(code, dot + 1), context)
-        ):
-            yield _Edit(*found.span(), "self".join(call))
+        elif not re.search(rf"\bfunc\s+{name}\b", code):
+            call = _redirected(name, "self", _line_before(code, dot + 1), context)
+            if call:
+                yield _Edit(*found.span(), "self".join(call))
 
 
 def _redirected(name: str, receiver: str, line: str, context: Context) -> tuple[str, str] | None:

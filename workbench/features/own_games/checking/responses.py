@@ -27,7 +27,7 @@ _CHANGED = 3  # About so many other settings are moved, to see if a parameter ma
 
 @dataclass(frozen=True, eq=False)
 class _Probe:
-    """It tests one parameter of a brain, or else one rule."""
+    """Tests one parameter of a brain, or else one rule."""
 
     game: Game
     brain: Brain | None

@@ -71,14 +71,14 @@ def _after_fault(checkup: Checkup, name: str, error: Exception) -> Checkup:
 
 
 class _Checker:
-    """It has a method for each step, by the step's name. Later steps use what earlier ones played."""
+    """Has a method for each step, by the step's name. Later steps use what earlier ones played."""
 
     def __init__(self, load: Callable[[], Game], workers: int, token: CancelToken) -> None:
         self._load = load
         self._workers = workers
         self._token = token
         self._loaded = False
-        self._exact = True
+        self._exact = True  # It stays so if the same seed always gives the same match.
 
     def updated(self, checkup: Checkup) -> Checkup:
         """Adds what is known only once the game has loaded."""
@@ -100,10 +100,9 @@ class _Checker:
         outcomes = self._first.rows.outcomes
         share = outcomes["timeouts"].sum() / outcomes["stocks"].sum()
         if share > _MANY_TIMEOUTS:
-            detail = (
-                f"{share:.0%} of stocks ran into stock_limit, and then nobody scores. A stock ends with kill."
-            )
-            return StepResult(Status.FAILED if share == 1 else Status.WARNING, detail)
+            detail = f"{share:.0%} of stocks ran into stock_limit, and then nobody scores."
+            status = Status.FAILED if share == 1 else Status.WARNING
+            return StepResult(status, f"{detail} A stock ends with kill.")
         return StepResult(Status.PASSED, f"{len(outcomes)} matches gave results.")
 
     def repeats(self) -> StepResult:
@@ -131,16 +130,13 @@ class _Checker:
 
     def varies(self) -> StepResult:
         (other,) = self._sampler.play([replace(self._job, seed=1)])
-        if not (unlike := differing(self._first.totals, other.totals)):
-            detail = (
-                "Every match came out the same, so many tell no more than one. Draw something from the seed."
-            )
-            return StepResult(Status.FAILED, detail)
-        if differing(self._first.totals, self._again):
-            spread = np.vstack([self._first.totals, other.totals]).std(axis=0) + 1e-12
-            near, far = (
-                abs((each - self._first.totals) / spread).sum(axis=1) for each in (self._again, other.totals)
-            )
+        first = self._first.totals
+        if not (unlike := differing(first, other.totals)):
+            detail = "Every match came out the same, so many tell no more than one."
+            return StepResult(Status.FAILED, f"{detail} Draw something from the seed.")
+        if differing(first, self._again):
+            spread = np.vstack([first, other.totals]).std(axis=0) + 1e-12
+            near, far = (abs((each - first) / spread).sum(axis=1) for each in (self._again, other.totals))
             if _chance_of_at_least(int((near < far).sum()), int((near != far).sum())) > 0.05:
                 detail = "Matches with one seed are hardly more alike than any others. Is the seed used?"
                 return StepResult(Status.WARNING, detail)
@@ -190,9 +186,8 @@ class _Checker:
             return StepResult(Status.SKIPPED, "It reports none.")
         frames = sum(1 for _ in recorded.scenes())
         if self._exact and list(recorded.synopsis.scores) != self._first.totals[0, :2].tolist():
-            return StepResult(
-                Status.FAILED, "A match ends differently when it is drawn. Does drawing use the dice?"
-            )
+            detail = "A match ends differently when it is drawn. Does drawing use the dice?"
+            return StepResult(Status.FAILED, detail)
         return StepResult(Status.PASSED, f"{frames:,} frames of one match.")
 
     def window(self) -> StepResult:
