@@ -202,7 +202,7 @@ class Switch(Choice):
 
 @dataclass
 class Order(Parameter[Array[int]]):
-    """It has the items of the default in any order. Kernels see the position that each had in the default."""
+    """An order has the items of the default, rearranged. Kernels see the position that each had there."""
 
     kind = "order"
 
