@@ -23,7 +23,7 @@ from workbench.backends.external.protocol import (
     requests_of,
 )
 from workbench.backends.external.rechecks import EARLY, SIGNIFICANT, PlayIsolated, Rechecker
-from workbench.backends.external.result_cache import ResultCache, RunState
+from workbench.backends.external.result_cache import ResultCache, RunHistory
 from workbench.model.errors import GameChangedError, GameError
 from workbench.model.jobs import Job, Matchup
 
@@ -52,7 +52,7 @@ _log = logging.getLogger("workbench")
 class Audit:
     """What it finds out stays in the cache, so that the same workers need not find it out again."""
 
-    def __init__(self, cache: ResultCache, run: RunState, play: PlayIsolated, concurrency: int) -> None:
+    def __init__(self, cache: ResultCache, run: RunHistory, play: PlayIsolated, concurrency: int) -> None:
         self._game = cache.game
         self._cache = cache
         self._run = run

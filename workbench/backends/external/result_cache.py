@@ -39,8 +39,8 @@ class SeedUse:
 
 
 @dataclass
-class RunState:
-    """A run is all the matches behind one answer, such as those of a search. They share a `CancelToken`."""
+class RunHistory:
+    """A run is all the matches behind one answer, such as a whole search. They share a `CancelToken`."""
 
     changes: int  # The game had changed so many times before the run began.
     reused: int = 0
@@ -67,17 +67,17 @@ class ResultCache:
         self.audit_lock = threading.Lock()
         self.reused = 0
         self.changes = 0  # It counts how often the game began to play differently with the same sources.
-        self._runs = WeakKeyDictionary[CancelToken, RunState]()
+        self._runs = WeakKeyDictionary[CancelToken, RunHistory]()
         self._has_run = False
         self._on_failure = on_failure
         self._reset()
 
-    def run_of(self, token: CancelToken) -> RunState:
+    def run_of(self, token: CancelToken) -> RunHistory:
         """A new run looks for new sources too, which is slow. It may well find the game changed."""
         self.source_hash.require_current(thoroughly=self._has_run and token not in self._runs)
         if token not in self._runs:
             self._has_run = True
-            self._runs[token] = RunState(self.changes)
+            self._runs[token] = RunHistory(self.changes)
             if self.read_files.changed():
                 self.note_change(self._runs[token])
         return self._runs[token]
@@ -91,7 +91,7 @@ class ResultCache:
         """Takes in the files that a Python game has opened, so that an edit to one counts as a change."""
         self.store.add_files(self.read_files.add(stamps))
 
-    def require_unchanged(self, run: RunState) -> None:
+    def require_unchanged(self, run: RunHistory) -> None:
         try:
             self.source_hash.require_current()
         except GameChangedError:
@@ -118,7 +118,7 @@ class ResultCache:
         sample.clear()
         sample.extend(cleaned)
 
-    def add_noisy_measures(self, indices: set[int], run: RunState) -> None:
+    def add_noisy_measures(self, indices: set[int], run: RunHistory) -> None:
         self.noisy_measures |= indices
         self.seed_use = SeedUse()  # What seemed to vary with the seed may have been this noise.
         self.remove_noise(self.early_results)
@@ -132,7 +132,7 @@ class ResultCache:
         else:
             self.store.clear()
 
-    def note_change(self, run: RunState) -> None:
+    def note_change(self, run: RunHistory) -> None:
         """Any other run that is under way has to stop."""
         self.changes += 1
         run.changes = self.changes
