@@ -8,7 +8,7 @@ import pytest
 
 import workbench
 from tests.support.helpers import write
-from workbench.features.design.terminal import print_tuned
+from workbench.features.design.commands import print_tuned
 
 
 def test_check_exits_1_unless_every_target_is_met(command):

@@ -10,7 +10,7 @@ from tests.support.coins import coins
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.explanations import ranking_text, study_notes
-from workbench.features.explore.factors import Factor, Study
+from workbench.features.explore.sensitivities import Factor, Study
 from workbench.features.explore.sobol import Indices, Sums, unit_samples
 from workbench.model.knobs import find_knob
 

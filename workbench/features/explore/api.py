@@ -11,13 +11,12 @@ from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
 from workbench.features.explore.axes import read_axis
-from workbench.features.explore.factors import Factor, Study, StudySettings
 from workbench.features.explore.grids import Grid
-from workbench.features.explore.sensitivities import Sensitivity
+from workbench.features.explore.sensitivities import Factor, Sensitivity, Study, StudySettings
+from workbench.features.explore.sobol import SobolIndices
 from workbench.features.explore.sweeps import Sweep, sweeps
 from workbench.features.explore.swings import Swings
 from workbench.features.explore.tables import write_sensitivity, write_sweep
-from workbench.features.explore.variances import SobolIndices
 from workbench.features.run.api import Changes, PresetChoice, set_up
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted

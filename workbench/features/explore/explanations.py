@@ -1,12 +1,12 @@
 """Sensitivities in words, the same in the window and on the command line."""
 
 from workbench.features.explore.conclusions import figure_text, missing_intervals_text
-from workbench.features.explore.factors import Factor
 from workbench.features.explore.sensitivities import (
     NEGLIGIBLE,
     Effect,
     EffectRanking,
     Extreme,
+    Factor,
     Sensitivity,
     is_negligible,
 )

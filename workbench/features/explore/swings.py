@@ -11,10 +11,16 @@ import numpy as np
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.axes import Axis
-from workbench.features.explore.factors import Study
 from workbench.features.explore.grids import PRESENT, Cross
 from workbench.features.explore.points import Point
-from workbench.features.explore.sensitivities import Effect, EffectRanking, Extreme, Progress, Sensitivity
+from workbench.features.explore.sensitivities import (
+    Effect,
+    EffectRanking,
+    Extreme,
+    Progress,
+    Sensitivity,
+    Study,
+)
 from workbench.features.explore.sweeps import Sweep, sweeps
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Job

@@ -11,7 +11,7 @@ from workbench.features.design import scorecards
 from workbench.features.design.api import check
 from workbench.features.design.ui import scoring
 from workbench.features.design.ui.edits import band_around
-from workbench.features.design.ui.glyphs import place
+from workbench.features.design.ui.targets import place
 from workbench.gui.theme import colours
 from workbench.model.designs import Band
 from workbench.model.metrics import Metric

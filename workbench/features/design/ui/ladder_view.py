@@ -10,8 +10,7 @@ from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.edits import read_amount
 from workbench.features.design.ui.ladder_plot import ladder_drawing
-from workbench.features.design.ui.options import BudgetChooser, gauge_options
-from workbench.features.design.ui.parts import BOX_WIDTH
+from workbench.features.design.ui.parts import BOX_WIDTH, BudgetChooser, gauge_options
 from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell

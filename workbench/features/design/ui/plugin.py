@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.features.design.ui.commands import save_design
+from workbench.features.design.ui.bar import save_design
 from workbench.features.design.ui.scorecard import ScorecardPanel
 from workbench.features.design.ui.state import DesignState, SearchResults
 from workbench.features.replay.ui.plugin import ReplayPlugin

@@ -5,9 +5,16 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.features.design.scorecards import Scorecard, Verdict
-from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
 from workbench.features.design.ui.state import DesignState
-from workbench.features.design.ui.targets import WrittenTarget, tally_text, written_targets
+from workbench.features.design.ui.targets import (
+    VEILED,
+    WrittenTarget,
+    paint_band,
+    tally_text,
+    verdict_colour,
+    verdict_icons,
+    written_targets,
+)
 from workbench.features.design.wording import limits_text, scorecard_text
 from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon

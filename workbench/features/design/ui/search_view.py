@@ -8,8 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from workbench.features.design.scorecards import Verdict
-from workbench.features.design.ui.glyphs import verdict_icons
 from workbench.features.design.ui.state import DesignState
+from workbench.features.design.ui.targets import verdict_icons
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import (

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.features.design.scorecards import Verdict
-from workbench.features.design.ui.glyphs import verdict_colour
+from workbench.features.design.ui.targets import verdict_colour
 from workbench.gui.theme import colours
 from workbench.gui.widgets import TextTable, one_line, tip
 from workbench.model.metrics import Metric

@@ -17,11 +17,22 @@ from workbench.features.design.ui.edits import (
     with_opponent,
     with_targets,
 )
-from workbench.features.design.ui.glyphs import VEILED, paint_band, verdict_colour, verdict_icons
-from workbench.features.design.ui.options import gauge_options, opponent_options
-from workbench.features.design.ui.parts import TITLE_WIDTH, Ends, RowList, Section
+from workbench.features.design.ui.parts import (
+    TITLE_WIDTH,
+    Ends,
+    RowList,
+    Section,
+    gauge_options,
+    opponent_options,
+)
 from workbench.features.design.ui.state import DesignState
-from workbench.features.design.ui.targets import WrittenTarget
+from workbench.features.design.ui.targets import (
+    VEILED,
+    WrittenTarget,
+    paint_band,
+    verdict_colour,
+    verdict_icons,
+)
 from workbench.gui.controls.chooser import Chooser
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, Item, commit_typing, enable, icon_button, label, row, tip

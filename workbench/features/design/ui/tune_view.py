@@ -5,12 +5,11 @@ from PySide6.QtWidgets import QPushButton
 from workbench.features.design.outcomes import Tuned
 from workbench.features.design.scorecards import Scorecard, Verdict
 from workbench.features.design.tuning import begin_tuning, tunings
-from workbench.features.design.ui.glyphs import verdict_colour
-from workbench.features.design.ui.options import BudgetChooser
+from workbench.features.design.ui.parts import BudgetChooser
 from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
-from workbench.features.design.ui.targets import goal_title
+from workbench.features.design.ui.targets import goal_title, verdict_colour
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
 from workbench.gui.theme import colours

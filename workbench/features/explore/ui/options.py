@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
 
 from workbench.features.explore.axes import read_axis
-from workbench.features.explore.factors import StudySettings
+from workbench.features.explore.sensitivities import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.controls.checklist import Checklist, is_ticked, tick
 from workbench.gui.controls.inputs import Picker, ValueBox

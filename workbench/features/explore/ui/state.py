@@ -11,9 +11,8 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, start_sensitivity
 from workbench.features.explore.axes import Axis, read_axis
-from workbench.features.explore.factors import Factor, Study
 from workbench.features.explore.grids import Grid, Place
-from workbench.features.explore.sensitivities import Sensitivity
+from workbench.features.explore.sensitivities import Factor, Sensitivity, Study
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
