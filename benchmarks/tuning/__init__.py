@@ -19,7 +19,8 @@ from benchmarks.tuning.designs import hidden_design, judge
 
 # With the matches of a trial. Each method's best number should lie between its others.
 PEERS = [*product(["TPE"], (100, 300, 1000)), *product(["CMA-ES"], (30, 100, 300))]
-DESIGNS, MOST_MATCHES = 18, 200_000
+DESIGNS = 18
+MOST_MATCHES = 200_000
 
 
 def arrival(recommendations, truly_meets):
@@ -33,7 +34,8 @@ def arrival(recommendations, truly_meets):
 
 def contest(seed, with_peers, number):
     design = hidden_design(seed, number)
-    truly_meets, states = judge(design), []
+    truly_meets = judge(design)
+    states = []
     tuned = workbench.tune(design, seed=number, workers=1, progress=states.append)
     found = {
         "tune arrives": arrival(((each.search_matches, each.player) for each in states), truly_meets),

@@ -8,7 +8,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import open_design
 from workbench.model.jobs import Job
-from workbench.optimize.search_space import Space
+from workbench.optimize.search_space import SearchSpace
 from workbench.stats.intervals import estimate
 from workbench.stats.readings import Reading, readings
 
@@ -25,7 +25,8 @@ KINDS = [
     ("nectar", "medium", LANES),
 ]
 OPPONENTS = ["medium", "beginner", "regular"]
-JUDGE_SEED, JUDGE_MATCHES = 2**40, 32_768
+JUDGE_SEED = 2**40
+JUDGE_MATCHES = 32_768
 
 
 def play(design, player, seed, matches):
@@ -38,9 +39,9 @@ def hidden_design(seed, number):
     random = np.random.default_rng([seed, number])
     outline = {"game": game, "start": start, "against": str(random.choice(OPPONENTS))}
     blank = open_design(outline)
-    space = Space(blank)
-    for point in space.spread(random.random((10_000, space.width))):
-        hidden = space.player(point)
+    space = SearchSpace.of(blank)
+    for point in space.sample(10_000, random):
+        hidden = space.matchup(point).players[0]
         if not 0.15 < play(blank, hidden, seed, range(64)).estimates()["win_rate"].value < 0.85:
             continue
         truth = play(blank, hidden, JUDGE_SEED + 1, range(JUDGE_MATCHES)).estimates()

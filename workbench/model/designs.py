@@ -1,4 +1,9 @@
-"""A design: how an AI should feel, as ranges that its metrics must keep against some opponents."""
+"""A design says how an AI should feel, as ranges that its metrics must keep against some opponents.
+
+This file says what a target is: a `Band` for a `Gauge`, which becomes a `Goal` against each opponent that it
+holds for. A new kind of target starts here. features/design/scorecards.py judges a goal, `_constraints` in
+optimize/acquisition.py tells the search what that takes, and storage/designs.py reads and writes it.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -35,7 +40,7 @@ class Band:
         return self.low <= value <= self.high
 
     def miss(self, value: float | None) -> float:
-        """How far outside it the value lies."""
+        """Returns how far outside it the value lies."""
         return inf if value is None else max(0.0, self.low - value, value - self.high)
 
     def to_dict(self) -> dict[str, float]:
@@ -48,7 +53,7 @@ _AMOUNT = Number(0, -1e12, 1e12)
 
 
 def read_level(gauge: Gauge, given: object) -> float:
-    """A value that the gauge could show, such as 0.6 or "60%"."""
+    """Reads a value that the gauge could show, such as 0.6 or "60%"."""
     percent = gauge.metric.share and isinstance(given, str) and given.rstrip().endswith("%")
     number: float | None = _AMOUNT.convert(str(given).rstrip("% ") if percent else given)
     if number is None:
@@ -60,7 +65,7 @@ def read_level(gauge: Gauge, given: object) -> float:
 
 
 def read_band(gauge: Gauge, given: object) -> Band:
-    """From a table such as {"min": 0.6, "max": "80%"}."""
+    """Reads a table such as {"min": 0.6, "max": "80%"}."""
     with located(gauge.name):
         band = _band(given, partial(read_level, gauge))
         if band.low == band.high or (gauge.metric.share and (band.high == 0 or band.low == 1)):
@@ -84,9 +89,9 @@ def _band(given: object, read_end: Callable[[object], float]) -> Band:
 
 @dataclass(frozen=True)
 class Opponent:
-    name: str  # as the design's file has it: a preset's name, or a path from that file
+    name: str  # The design's file has it so: as a preset's name, or as a path from that file.
     preset: Preset
-    targets: Targets = field(default_factory=dict)  # besides the shared ones
+    targets: Targets = field(default_factory=dict)  # These hold besides the shared ones.
 
 
 def short_names(names: Sequence[str]) -> dict[str, str]:
@@ -101,7 +106,7 @@ def short_names(names: Sequence[str]) -> dict[str, str]:
 class Goal:
     """A target against one opponent."""
 
-    opponent: int  # a position among the design's
+    opponent: int  # This is a position among the design's opponents.
     gauge: Gauge
     band: Band
 
@@ -109,16 +114,16 @@ class Goal:
 @dataclass(frozen=True)
 class Design:
     game: Game
-    start: Preset  # what is checked, and where a search begins
+    start: Preset  # This is what is checked, and where a search begins.
     opponents: tuple[Opponent, ...]
-    targets: Targets = field(default_factory=dict)  # they hold against each opponent
-    vary: tuple[str, ...] | None = None  # the parameters that a search may change. None is all
-    limits: Mapping[str, Band] = field(default_factory=dict)  # a search takes them for a slider's ends
-    rules: Values = field(default_factory=dict)  # those that it fixes
-    other_rules: Values = field(default_factory=dict)  # the project's or the sliders'. They are not saved
+    targets: Targets = field(default_factory=dict)  # They hold against each opponent.
+    vary: tuple[str, ...] | None = None  # A search may change these parameters, or all if this is None.
+    limits: Mapping[str, Band] = field(default_factory=dict)  # A search takes them for a slider's ends.
+    rules: Values = field(default_factory=dict)  # The design fixes these.
+    other_rules: Values = field(default_factory=dict)  # They are the project's, and are not saved.
     name: str = "Design"
     notes: str = ""
-    path: Path | None = None  # the file it came from
+    path: Path | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.opponents) <= MAX_OPPONENTS:
@@ -139,7 +144,7 @@ class Design:
 
     @property
     def side(self) -> int:
-        """That of the AI being designed."""
+        """The AI that is being designed plays on this side."""
         return self.game.side_of(self.player.brain)
 
     @cached_property
@@ -165,13 +170,13 @@ class Design:
 
     @property
     def varied(self) -> list[str]:
-        """The parameters of the present brain that are not locked."""
+        """These parameters of the present brain are not locked."""
         searchable = self.player.brain.params.searchable()
         return [name for name in searchable if self.vary is None or name in self.vary]
 
     @property
     def outside_limits(self) -> list[str]:
-        """The parameters that `player` has beyond their limits."""
+        """The player has these parameters beyond their limits."""
         values = self.player.params
         return [name for name, band in self.limits.items() if name in values and values[name] not in band]
 
@@ -179,7 +184,7 @@ class Design:
         return self.targets.get(goal.gauge) == goal.band
 
     def other_goals(self, goals: Iterable[Goal]) -> list[Goal]:
-        """Those that come from other targets. A shared target has a goal against each opponent."""
+        """Returns the goals of other targets. A shared target has a goal against each opponent."""
         goals = list(goals)
         shared = {goal.gauge for goal in goals if self.is_shared(goal)}
         others = (goal for goal in self.goals if goal not in goals)

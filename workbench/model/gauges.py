@@ -1,4 +1,4 @@
-"""A gauge: a metric, and whose it is."""
+"""A gauge is the address of one figure in a result: a metric of the player, or of its opponent."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ class Gauge:
 
 
 def gauges(game: Game, side: int = 0) -> dict[str, Gauge]:
-    """All of them by name, as the player on `side` sees them. Its own come first."""
+    """Returns all of them by name, as the player on `side` sees them. Its own come first."""
     found = (
         Gauge(metric, of_opponent)
         for of_opponent in (False, True)
@@ -35,7 +35,7 @@ def gauges(game: Game, side: int = 0) -> dict[str, Gauge]:
 
 
 def find_gauge(game: Game, typed: str, side: int = 0) -> Gauge:
-    """By a name such as "win_rate" or "opponent.accuracy"."""
+    """Finds one by a name such as "win_rate" or "opponent.accuracy"."""
     owner, _, name = str(typed).partition(".")
     if name and plain(owner) in SIDES:
         meant = name if plain(owner) == SIDES[side] else f"{OPPONENT}.{name}"

@@ -1,4 +1,4 @@
-"""A knob: a parameter of either player, a rule, or one share of a mix."""
+"""A knob is the address of one value in a matchup: a parameter of A or B, a rule, or one share of a mix."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from workbench.model.settings import Settings, Values
 RULES = "rules"
 OWNERS = (*SIDES, RULES)
 
-_SLIDER_ROUNDING = 0.0051  # the sliders of a mix stop at whole percentages
+_SLIDER_ROUNDING = 0.0051  # The sliders of a mix stop at whole percentages.
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Knob:
     owner: str
     settings: type[Settings]
     name: str
-    share: int | None = None  # a position in a mix. The others divide the rest in their old ratio
+    share: int | None = None  # This is a position in a mix. The others divide the rest in their old ratio.
 
     @cached_property
     def parameter(self) -> Parameter[Any]:
@@ -40,7 +40,7 @@ class Knob:
 
     @property
     def key(self) -> str:
-        """Such as "a.max_t" or "b.healthy_mix.offensive"."""
+        """Users type this, as in "a.max_t" or "b.healthy_mix.offensive"."""
         return f"{self.owner}.{self.parameter.name}"
 
     @property
@@ -53,7 +53,7 @@ class Knob:
 
     @property
     def unit(self) -> str:
-        """For a whole mix, what its figures stand for."""
+        """For a whole mix, this says what its figures stand for."""
         parameter = self.parameter
         return ":".join(parameter.options) if isinstance(parameter, Mix) else parameter.unit
 
@@ -71,7 +71,7 @@ class Knob:
         return self.parameter.show(value) if self.share is None else f"{100 * value:.4g}%"
 
     def text(self, value: Value) -> str:
-        """Such as "maxT 0.4 s"."""
+        """Returns a text such as "maxT 0.4 s"."""
         return f"{self.title} {self.show(value)} {self.unit}".rstrip()
 
 
@@ -84,13 +84,13 @@ def values_of(matchup: Matchup, owner: str) -> Values:
 
 
 def knobs_of(matchup: Matchup, owner: str) -> list[Knob]:
-    """One for each parameter. A mix is whole."""
+    """Returns one for each parameter that can be searched, with each mix as a whole."""
     settings = settings_of(matchup, owner)
     return [Knob(owner, settings, name) for name in settings.searchable()]
 
 
 def shares_of(knob: Knob) -> list[Knob]:
-    """None, unless it is a mix."""
+    """Only a mix has any."""
     mix = knob.parameter
     return [replace(knob, share=share) for share in range(len(mix.options))] if isinstance(mix, Mix) else []
 
@@ -99,7 +99,8 @@ def find_knob(matchup: Matchup, key: str) -> Knob:
     owner, name, option = (*key.split(".", 2), "", "")[:3]
     if not name:
         raise InputError("a name must start with a., b. or rules., as in a.max_t")
-    settings = settings_of(matchup, owner := find_name(owner, OWNERS, "prefix"))
+    owner = find_name(owner, OWNERS, "prefix")
+    settings = settings_of(matchup, owner)
     knob = Knob(owner, settings, settings.require_searchable(name))
     if not option:
         return knob
@@ -115,10 +116,11 @@ def require_distinct(knobs: Sequence[Knob]) -> None:
                 raise InputError(f"{knob.owner}.{knob.name} is varied twice; remove one")
 
 
-def turned(matchup: Matchup, values: Mapping[Knob, Value], pushing: bool = False) -> Matchup:
-    """With all of them set at once. If `pushing`, each moves a value that it may not pass, as sliders do."""
+def with_values(matchup: Matchup, values: Mapping[Knob, Value], pushing: bool = False) -> Matchup:
+    """Sets them all at once. If `pushing`, each moves a value that it may not pass, as sliders do."""
     for owner in dict.fromkeys(knob.owner for knob in values):
-        settings, now = settings_of(matchup, owner), values_of(matchup, owner)
+        settings = settings_of(matchup, owner)
+        now = values_of(matchup, owner)
         changes = _changes(now, {knob: value for knob, value in values.items() if knob.owner == owner})
         if pushing:
             for name, value in changes.items():
@@ -133,8 +135,8 @@ def turned(matchup: Matchup, values: Mapping[Knob, Value], pushing: bool = False
     return matchup
 
 
-def alike_but_for(knobs: Collection[Knob], start: Matchup, other: Matchup) -> bool:
-    """Whether turning only these knobs leads from one matchup to the other."""
+def differ_only_in(knobs: Collection[Knob], start: Matchup, other: Matchup) -> bool:
+    """Tells whether setting only these knobs leads from one matchup to the other."""
     if [each.brain for each in start.players] != [each.brain for each in other.players]:
         return False
     for owner in OWNERS:
@@ -142,18 +144,15 @@ def alike_but_for(knobs: Collection[Knob], start: Matchup, other: Matchup) -> bo
         changes = _changes(before, {knob: knob.value_in(other) for knob in knobs if knob.owner == owner})
         if {**before, **{name: after[name] for name in changes}} != after:
             return False
-        mixes = (zip(changes[name], after[name], strict=True) for name in _shared(knobs, owner))
+        names = {knob.name for knob in knobs if knob.owner == owner and knob.share is not None}
+        mixes = (zip(changes[name], after[name], strict=True) for name in names)
         if any(abs(ours - theirs) > _SLIDER_ROUNDING for mix in mixes for ours, theirs in mix):
             return False
     return True
 
 
-def _shared(knobs: Collection[Knob], owner: str) -> set[str]:
-    return {knob.name for knob in knobs if knob.owner == owner and knob.share is not None}
-
-
 def _changes(now: Values, values: Mapping[Knob, Value]) -> dict[str, Value]:
-    """By the name of the parameter."""
+    """Returns the new values by the names of their parameters, with shares made into whole mixes."""
     changes: dict[str, Value] = {}
     shares: dict[str, dict[int, float]] = {}
     for knob, value in values.items():
@@ -161,11 +160,11 @@ def _changes(now: Values, values: Mapping[Knob, Value]) -> dict[str, Value]:
             changes[knob.name] = value
         else:
             shares.setdefault(knob.name, {})[knob.share] = value
-    return changes | {name: mixed(name, now[name], given) for name, given in shares.items()}
+    return changes | {name: with_shares(name, now[name], given) for name, given in shares.items()}
 
 
-def mixed(name: str, mix: Sequence[float], given: Mapping[int, float]) -> tuple[float, ...]:
-    """With some shares given. The others divide the rest in their old ratio."""
+def with_shares(name: str, mix: Sequence[float], given: Mapping[int, float]) -> tuple[float, ...]:
+    """Returns the mix with some shares given. The others divide the rest in their old ratio."""
     others = {place: share for place, share in enumerate(mix) if place not in given}
     rest = 1 - fsum(given.values())
     if rest < -1e-9 or (rest > 1e-9 and not others):

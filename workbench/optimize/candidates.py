@@ -1,4 +1,4 @@
-"""The most promising points, evolved on the forecasts alone. This costs no matches."""
+"""Optimises the acquisition with an evolution strategy. It uses the surrogates alone, and plays no match."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,96 +6,125 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.optimize.acquisition import Outlook, Prospects
-from workbench.optimize.search_space import Space
+from workbench.optimize.acquisition import Acquisition, Posterior
+from workbench.optimize.search_space import TINY, SearchSpace
 from workbench.stats.intervals import Floats
 
 Distance = Callable[[Floats], Floats]
 
-LIKELY = np.log(0.1)
-SURE = 0.75  # the chance of meeting every goal with a margin at which a point is worth confirming
+LIKELY = 0.1  # From this chance of meeting every goal with a margin, points are ranked by it and not by loss.
+SURE = 0.75  # From this chance, a point is worth confirming.
 
-_GENERATIONS, _BROOD, _PARENTS = 4, 120, 8
-_CLUTTER = 0.15  # added to a distance for each changed parameter
+_GENERATIONS = 4
+_OFFSPRING = 120  # Each generation has so many.
+_PARENTS = 8  # So many are chosen by each measure of promise.
+_MUTATION_SIZES = 0.003, 0.4  # The standard deviation of a mutation is drawn log-uniformly from here.
+_FROZEN_SHARES = -0.3, 0.6  # The share of knobs that a descent leaves alone is drawn from here.
+_LOG_DAMPINGS = (2, 9), (2, 7)  # Each offspring takes a step of descent with a damping from each range.
+_UNMOVED_EVERY = 3  # One offspring in so many is also kept as it was before its descent.
+_ABLATION_DAMPINGS = 100.0, 30.0  # With these steps, the changes that remain make up for one that was undone.
+_SPARSITY_PENALTY = 0.15  # Once there is an answer, each changed knob adds this to a distance.
+# A log-chance ties with the best one if it is within this factor, and this much more.
+_TIE_FACTOR = 1.2
+_TIE_SLACK = 0.03
+_UPSET = 0.9  # A point that is sure but does not tie must be nearer by this share of the sparsity penalty.
+_RULED_OUT = 1e3  # This puts a point behind any that is sure.
+_HOMEWARD = -0.5, 0.5  # An offspring goes towards the anchor by twice the square of such a draw, if above 0.
+_NO_IMPROVEMENT = 1e-30  # It stands for 0, which has no logarithm.
 
 
 @dataclass(frozen=True, eq=False)
-class Shortlist:
-    space: Space
-    found: Prospects
-    anchor: Floats  # where the answer should lie
-    distance: Distance  # from there
-    pull: float  # what a distance of 1 takes from a log-chance
+class CandidatePool:
+    space: SearchSpace
+    posterior: Posterior
+    anchor: Floats  # The answer should lie near here.
+    distance: Distance  # It measures from the anchor.
+    distance_penalty: float  # A distance of 1 takes this from a log-chance.
 
     @cached_property
     def distances(self) -> Floats:
         """Fewer changes count once there is an answer. Any sooner, that would hold the search back."""
-        points, clutter = self.found.points, _CLUTTER * (self.found.log_chance.max() > np.log(SURE))
-        distances: Floats = self.distance(points) + clutter * self.space.changed(points, self.anchor).sum(
+        points = self.posterior.points
+        penalty = _SPARSITY_PENALTY if self.posterior.log_chance.max() > np.log(SURE) else 0.0
+        distances: Floats = self.distance(points) + penalty * self.space.changed(points, self.anchor).sum(
             axis=1
         )
         return distances
 
     @cached_property
     def best(self) -> int:
-        """The nearest of the likeliest points. While none is likely, the one expected to miss by least."""
-        log_chances = self.found.log_chance
-        if (likeliest := log_chances.max()) < LIKELY:
-            return self.top(-np.log(self.found.loss + 1e-9) - self.pull * self.distances)
-        # One that is less likely, though sure enough, must be nearer by nearly a whole change.
-        sure = np.where(log_chances >= np.log(SURE), -self.distances - 0.9 * _CLUTTER, log_chances - 1e3)
-        return self.top(np.where(log_chances >= 1.2 * likeliest - 0.03, -self.distances, sure))
+        """This is the nearest of the likeliest points or, while none is likely, the one that misses least."""
+        log_chance = self.posterior.log_chance
+        if (likeliest := log_chance.max()) < np.log(LIKELY):
+            return self.argmax(-np.log(self.posterior.loss + TINY) - self.distance_penalty * self.distances)
+        handicapped = -self.distances - _UPSET * _SPARSITY_PENALTY
+        others = np.where(log_chance >= np.log(SURE), handicapped, log_chance - _RULED_OUT)
+        return self.argmax(
+            np.where(log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK, -self.distances, others)
+        )
 
     @cached_property
-    def log_gains(self) -> Floats:
-        """Of how much nearer than the best each point is expected to get."""
-        nearer = np.maximum(self.distances[self.best] - self.distances, 1e-30)
-        gains: Floats = self.found.log_chance + np.log(nearer)
-        return gains
+    def log_improvements(self) -> Floats:
+        """This is constrained expected improvement: how much nearer each point is, times its chance."""
+        nearer = np.maximum(self.distances[self.best] - self.distances, _NO_IMPROVEMENT)
+        improvements: Floats = self.posterior.log_chance + np.log(nearer)
+        return improvements
 
     @cached_property
     def elite(self) -> Floats:
-        """The best, several times, and the first few by each measure of promise."""
-        measures = self.found.log_chance - self.pull * self.distances, -self.found.loss, self.log_gains
+        """These are the best point, several times, and the first few by each measure of promise."""
+        penalised = self.posterior.log_chance - self.distance_penalty * self.distances
+        measures = penalised, -self.posterior.loss, self.log_improvements
         chosen = [np.full(_PARENTS, self.best), *(np.argsort(-each)[:_PARENTS] for each in measures)]
-        return self.found.points.take(np.concatenate(chosen), axis=0)
+        return self.posterior.points.take(np.concatenate(chosen), axis=0)
 
-    def top(self, scores: Floats) -> int:
-        """The allowed point with the highest score."""
+    def argmax(self, scores: Floats) -> int:
+        """Returns the allowed point with the highest score."""
         ranked = np.argsort(-scores, kind="stable").tolist()
-        return int(next(each for each in ranked if self.space.allows(self.found.points[each])))
+        return int(next(each for each in ranked if self.space.allows(self.posterior.points[each])))
+
+    def plus(self, more: Posterior) -> "CandidatePool":
+        return replace(self, posterior=self.posterior.joined(more))
 
 
-def evolved(first: Shortlist, outlook: Outlook, random: np.random.Generator) -> Shortlist:
-    """Narrow targets are met only on thin sheets, which chance alone would miss, so offspring slide there."""
-    space, anchor, known, shortlist = first.space, first.anchor, first.found.points, first
-    brood = np.vstack([random.choice(known, _BROOD // 2), space.spread(random.random((_BROOD, space.width)))])
+def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Generator) -> CandidatePool:
+    """Narrow targets are met only on thin sheets, which chance would miss, so offspring descend to them."""
+    space = pool.space
+    known = random.choice(pool.posterior.points, _OFFSPRING // 2)
+    offspring = np.vstack([known, space.sample(_OFFSPRING, random)])
     for _ in range(_GENERATIONS):
-        held = random.random((len(brood), len(space.axes))) < random.uniform(-0.3, 0.6, (len(brood), 1))
-        slid, free = brood, np.where(held[:, space.owners], 0.0, 1.0)
-        for most in 9, 7:
-            slid = outlook.improved(slid, np.exp(random.uniform(2, most, len(brood))), free)
-        found = shortlist.found.joined(outlook.prospects(np.vstack([brood[::3], slid])))
-        shortlist = replace(shortlist, found=found)
-        parents = random.choice(shortlist.elite, _BROOD)
-        sizes = np.exp(random.uniform(np.log(0.003), np.log(0.4), (_BROOD, 1)))
-        homeward = (anchor - parents) * 2 * random.uniform(-0.5, 0.5, (_BROOD, 1)).clip(0) ** 2
-        brood = space.near(parents, sizes * random.normal(size=parents.shape) + homeward, anchor, random)
-    return _plainer(shortlist, outlook)
+        count = len(offspring)
+        frozen = random.random((count, len(space.distributions))) < random.uniform(
+            *_FROZEN_SHARES, (count, 1)
+        )
+        free = np.where(frozen[:, space.dims], 0.0, 1.0)
+        moved = offspring
+        for low, high in _LOG_DAMPINGS:
+            moved = acquisition.descend(moved, np.exp(random.uniform(low, high, count)), free)
+        pool = pool.plus(acquisition.evaluate(np.vstack([offspring[::_UNMOVED_EVERY], moved])))
+        parents = random.choice(pool.elite, _OFFSPRING)
+        smallest, largest = map(np.log, _MUTATION_SIZES)
+        sizes = np.exp(random.uniform(smallest, largest, (_OFFSPRING, 1)))
+        homeward = (pool.anchor - parents) * 2 * random.uniform(*_HOMEWARD, (_OFFSPRING, 1)).clip(0) ** 2
+        steps = sizes * random.normal(size=parents.shape) + homeward
+        offspring = space.mutate(parents, steps, pool.anchor, random)
+    return _sparsify(pool, acquisition)
 
 
-def _plainer(shortlist: Shortlist, outlook: Outlook) -> Shortlist:
+def _sparsify(pool: CandidatePool, acquisition: Acquisition) -> CandidatePool:
     """Adds the likeliest way to do with one change fewer than the best, then with two fewer, and so on."""
-    space, anchor, point = shortlist.space, shortlist.anchor, shortlist.found.points[shortlist.best]
-    if shortlist.found.log_chance[shortlist.best] < np.log(SURE):
-        return shortlist
-    while len(tries := space.put_back(point, anchor)):
-        free, slid = space.changed(tries, anchor)[:, space.owners].astype(float), tries
-        for damping in 100.0, 30.0:  # the changes that remain make up for it
-            slid = outlook.improved(slid, np.full(len(tries), damping), free)
-        found = outlook.prospects(np.vstack([tries, slid]))
-        shortlist = replace(shortlist, found=shortlist.found.joined(found))
-        if found.log_chance.max() < LIKELY:
+    if pool.posterior.log_chance[pool.best] < np.log(SURE):
+        return pool
+    space = pool.space
+    point = pool.posterior.points[pool.best]
+    while len(ablations := space.ablations(point, pool.anchor)):
+        free = space.changed(ablations, pool.anchor)[:, space.dims].astype(float)
+        moved = ablations
+        for damping in _ABLATION_DAMPINGS:
+            moved = acquisition.descend(moved, np.full(len(moved), damping), free)
+        found = acquisition.evaluate(np.vstack([ablations, moved]))
+        pool = pool.plus(found)
+        if found.log_chance.max() < np.log(LIKELY):
             break
         point = found.points[found.log_chance.argmax()]
-    return shortlist
+    return pool

@@ -1,140 +1,298 @@
-"""Each kind of parameter as coordinates from 0 to 1, in which near points play alike."""
+"""The values that a knob may take, with one class for each kind of parameter.
+
+Tuning encodes a value as coordinates from 0 to 1, in which near points play alike. A sweep lists values for a
+grid. A sensitivity analysis lists a few around the present one, or draws them from uniform numbers.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations_with_replacement, islice, permutations
+from math import factorial, log1p
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from workbench.model.designs import Band
-from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Switch, Value, Whole
+from workbench.model.knobs import Knob, with_shares
+from workbench.model.parameters import Choice, Order, Ranged, Value, Whole
 from workbench.stats.intervals import Floats
 
-_FINER_THAN_A_STEP = 10  # one step of a slider can jump over a narrow target
-_SHARE_STEP = 0.005
+_STEPS_PER_STOP = 10  # Tuning is finer than a slider, one stop of which can jump over a narrow target.
+_FEWEST_STEPS = 100  # Tuning divides even a narrow range into so many steps.
+_SHARE_STEP = 0.005  # Tuning keeps the shares of a mix to multiples of this.
+_MIX_PARTS = 4  # A grid tries a whole mix in quarters.
+_FEW = 24  # Up to so many orders or mixes are all tried. Four items have so many orders.
+_LEAST_SHARE = 1e-9  # Shares are raised to this before they are divided by their sum, which must not be 0.
+_LEAST_DRAW = 1e-12  # This is added to drawn shares for the same reason.
+_STOP_DECIMALS = 9  # A slider's stop is rounded to so many.
+_DECIMALS = 10  # A decoded number is rounded to so many, which removes the noise of its encoding.
 
 
-class Axis(ABC):
-    """It has a few columns in a table with a point in each row."""
+@dataclass(frozen=True)
+class Distribution(ABC):
+    """Where a method takes `coordinates`, they are this knob's columns of a table of points."""
 
-    weight = 0.35  # of its columns in a distance. Another option is then as far as half a slider
+    # This scales its columns in a distance, so that another option is as far as half a slider.
+    weight: ClassVar[float] = 0.35
 
-    def __init__(self, parameter: Parameter[Any]) -> None:
-        self.parameter: Any = parameter
+    knob: Knob
+
+    @property
+    def parameter(self) -> Any:
+        return self.knob.parameter
+
+    @property
+    def span(self) -> tuple[Value, Value] | None:
+        """Only a range has ends."""
+        return None
+
+    @property
+    def listed(self) -> tuple[Value, ...]:
+        """Only a choice has a list of values."""
+        return ()
+
+    @property
+    def draws(self) -> int:
+        """This is how many uniform numbers `sample` takes."""
+        return 1 if self.span or self.listed else len(self.parameter.default)
+
+    def including(self, present: Value, limits: Band | None = None) -> Self:
+        """Returns it widened to a value that was typed beyond the slider. `limits` replace its ends."""
+        return self
 
     @abstractmethod
-    def place(self, value: Value) -> Floats: ...
+    def grid(self, steps: int) -> Iterable[Value]:
+        """Lists all its values, lazily, or `steps` of a range."""
 
     @abstractmethod
-    def value(self, place: Floats) -> Value: ...
+    def around(self, present: Value, steps: int) -> list[Value]:
+        """Lists a few values. Unless they were listed, the present one is among them, as it may be a peak."""
 
     @abstractmethod
-    def snap(self, places: Floats) -> Floats:
-        """The nearest that stand for values."""
+    def sample(self, uniform: Sequence[float]) -> Value:
+        """Turns uniform numbers into a value, such that all values are equally likely."""
 
-    def along(self, gradients: Floats, free: Floats) -> Floats:
-        """The part of each gradient along which a value can slide, using only the `free` columns."""
-        return np.zeros_like(gradients)
+    @abstractmethod
+    def encode(self, value: Value) -> Floats: ...
 
-    def spread(self, uniform: Floats) -> Floats:
-        """Turns uniform numbers into places at which all values are equally likely."""
+    @abstractmethod
+    def decode(self, row: Floats) -> Value: ...
+
+    @abstractmethod
+    def snap(self, coordinates: Floats) -> Floats:
+        """Returns the nearest coordinates that stand for values."""
+
+    def sample_encoded(self, uniform: Floats) -> Floats:
+        """Does what `sample` does for many rows at once, and returns snapped coordinates."""
         return self.snap(uniform)
 
+    def project(self, gradients: Floats, free: Floats) -> Floats:
+        """Returns the part of each gradient along which a value can move, using only the `free` columns."""
+        return np.zeros_like(gradients)
 
-class RangeAxis(Axis):
+    def coverage(self, coordinates: Floats) -> tuple[Floats, float]:
+        """Returns the rows that bound some points, and the share of all values that they cover."""
+        widest = np.ptp(coordinates, axis=0).argmax()
+        ends = coordinates[coordinates[:, widest].argsort()[[0, -1]]]
+        return ends, float(np.ptp(ends[:, widest]))
+
+
+@dataclass(frozen=True)
+class RangeDistribution(Distribution):
+    """A number has one column."""
+
     weight = 1.0
 
-    def __init__(self, parameter: Ranged[Any], start: float, limits: Band) -> None:
-        """It covers the slider and the start, except where `limits` give an end."""
-        super().__init__(parameter)
-        low, high = min(parameter.track[0], start), max(parameter.track[1], start)
-        self.low = limits.low if limits.low > -np.inf else min(low, limits.high)
-        self.high = limits.high if limits.high < np.inf else max(high, self.low)
-        self.span = (self.high - self.low) or 1
-        fine = min(parameter.step / _FINER_THAN_A_STEP, 10 ** np.floor(np.log10(self.span / 100)))
-        self._step = 1 if isinstance(parameter, Whole) else fine
+    low: Value
+    high: Value
 
-    def place(self, value: Value) -> Floats:
-        return np.array([(np.clip(value, self.low, self.high) - self.low) / self.span])
+    @property
+    def span(self) -> tuple[Value, Value]:
+        return self.low, self.high
 
-    def numbers(self, places: Floats) -> Floats:
-        return np.clip((self.low + places * self.span).round(10), self.low, self.high)
+    def including(self, present: Value, limits: Band | None = None) -> Self:
+        limits = limits or Band()
+        low = limits.low if limits.low > -np.inf else min(self.low, present, limits.high)
+        high = limits.high if limits.high < np.inf else max(self.high, present, low)
+        return replace(self, low=low, high=high)
 
-    def value(self, place: Floats) -> Value:
-        return self.parameter.read(self.numbers(place).item())
+    def grid(self, steps: int) -> list[Value]:
+        """They lie on stops of the slider."""
+        step = self.parameter.step
+        stops = np.linspace(0, round((self.high - self.low) / step), steps).round().tolist()
+        values = (round(self.low + stop * step, _STOP_DECIMALS) for stop in stops)
+        return [self.parameter.read(min(self.high, value)) for value in values]
 
-    def snap(self, places: Floats) -> Floats:
-        numbers = ((self.low + places * self.span) / self._step).round() * self._step
-        return (np.clip(numbers, self.low, self.high) - self.low) / self.span
+    def spaced(self, count: int) -> list[Value]:
+        """They are evenly spaced, without the last digits' noise, so each is what a person would type."""
+        exact = np.linspace(self.low, self.high, count).tolist()[1:-1]
+        inner = (float(f"{round(value, 13):.12g}") for value in exact)
+        values = [self.low, *(map(round, inner) if self._is_whole else inner), self.high]
+        return [self.knob.read(value) for value in values]
 
-    def along(self, gradients: Floats, free: Floats) -> Floats:
-        return gradients * free
+    def around(self, present: Value, steps: int) -> list[Value]:
+        inside = [present] if self.low <= present <= self.high else []
+        return sorted({*self.spaced(steps), *inside})
 
-    def spread(self, uniform: Floats) -> Floats:
-        overhang = self._step / self.span  # or the ends of a whole number would be half as likely
+    def sample(self, uniform: Sequence[float]) -> Value:
+        if self._is_whole:
+            return self.low + int(uniform[0] * (self.high - self.low + 1))
+        return min(self.high, self.low + uniform[0] * (self.high - self.low))
+
+    def encode(self, value: Value) -> Floats:
+        return np.array([(np.clip(value, self.low, self.high) - self.low) / self._length])
+
+    def decode(self, row: Floats) -> Value:
+        return self.parameter.read(self.numbers(row).item())
+
+    def numbers(self, coordinates: Floats) -> Floats:
+        numbers: Floats = (self.low + coordinates * self._length).round(_DECIMALS)
+        return numbers.clip(self.low, self.high)
+
+    def snap(self, coordinates: Floats) -> Floats:
+        numbers = ((self.low + coordinates * self._length) / self._step).round() * self._step
+        snapped: Floats = (np.clip(numbers, self.low, self.high) - self.low) / self._length
+        return snapped
+
+    def sample_encoded(self, uniform: Floats) -> Floats:
+        overhang = self._step / self._length  # Without it, the ends of a whole number are half as likely.
         return self.snap(uniform * (1 + overhang) - overhang / 2)
 
+    def project(self, gradients: Floats, free: Floats) -> Floats:
+        return gradients * free
 
-class ChoiceAxis(Axis):
-    """A column for each option, with 1 for the chosen one."""
+    @property
+    def _is_whole(self) -> bool:
+        return isinstance(self.parameter, Whole)
 
-    def place(self, value: Value) -> Floats:
-        return np.array([option == value for option in self.parameter.options], float)
+    @property
+    def _length(self) -> float:
+        return (self.high - self.low) or 1
 
-    def value(self, place: Floats) -> Value:
-        return self.parameter.options[place.argmax()]
+    @cached_property
+    def _step(self) -> float:
+        round_step = 10 ** np.floor(np.log10(self._length / _FEWEST_STEPS))
+        return 1 if self._is_whole else min(self.parameter.step / _STEPS_PER_STOP, round_step)
 
-    def snap(self, places: Floats) -> Floats:
-        chosen: Floats = np.eye(places.shape[1])[places.argmax(axis=1)]
+
+@dataclass(frozen=True)
+class ChoiceDistribution(Distribution):
+    """The options of a choice, or values of any kind that were listed, are encoded one-hot."""
+
+    options: tuple[Value, ...]
+
+    @property
+    def listed(self) -> tuple[Value, ...]:
+        return self.options
+
+    def grid(self, steps: int) -> Iterable[Value]:
+        return self.options
+
+    def around(self, present: Value, steps: int) -> list[Value]:
+        return list(self.options)
+
+    def sample(self, uniform: Sequence[float]) -> Value:
+        return self.options[int(uniform[0] * len(self.options))]
+
+    def encode(self, value: Value) -> Floats:
+        return np.array([option == value for option in self.options], float)
+
+    def decode(self, row: Floats) -> Value:
+        return self.options[row.argmax()]
+
+    def snap(self, coordinates: Floats) -> Floats:
+        chosen: Floats = np.eye(len(self.options))[coordinates.argmax(axis=1)]
         return chosen
 
+    def coverage(self, coordinates: Floats) -> tuple[Floats, float]:
+        return _distinct(coordinates, len(self.options))
 
-class OrderAxis(Axis):
-    """A column for each item, with how late it comes."""
 
-    def place(self, value: Value) -> Floats:
+class OrderDistribution(Distribution):
+    """Each item has a column, which says how late it comes."""
+
+    def grid(self, steps: int) -> Iterable[Value]:
+        return permutations(self.parameter.default)
+
+    def around(self, present: Value, steps: int) -> list[Value]:
+        rests = {item: tuple(each for each in present if each != item) for item in present}
+        first_or_last = (order for item, rest in rests.items() for order in ((item, *rest), (*rest, item)))
+        return _few(present, self.grid(steps), first_or_last)
+
+    def sample(self, uniform: Sequence[float]) -> Value:
+        return self.decode(np.array(uniform))
+
+    def encode(self, value: Value) -> Floats:
         return self.snap(np.array([[value.index(item) for item in self.parameter.default]], float))[0, :]
 
-    def value(self, place: Floats) -> Value:
-        return tuple(self.parameter.default[item] for item in place.argsort())
+    def decode(self, row: Floats) -> Value:
+        return tuple(self.parameter.default[item] for item in row.argsort())
 
-    def snap(self, places: Floats) -> Floats:
-        ranks: Floats = places.argsort(axis=1).argsort(axis=1) / max(1, places.shape[1] - 1)
+    def snap(self, coordinates: Floats) -> Floats:
+        ranks: Floats = coordinates.argsort(axis=1).argsort(axis=1) / max(1, coordinates.shape[1] - 1)
         return ranks
 
+    def coverage(self, coordinates: Floats) -> tuple[Floats, float]:
+        return _distinct(coordinates, factorial(coordinates.shape[1]))
 
-class MixAxis(Axis):
-    weight = 0.7  # moving all from one share to another is then as far as a whole slider
 
-    def place(self, value: Value) -> Floats:
+class MixDistribution(Distribution):
+    """Each share has a column. Exponential draws, divided by their sum, are even over all mixes."""
+
+    weight = 0.7  # Moving everything from one share to another is then as far as a whole slider.
+
+    def grid(self, steps: int) -> Iterable[Value]:
+        shares = range(len(self.parameter.options))
+        counts = map(Counter, combinations_with_replacement(shares, _MIX_PARTS))
+        return (tuple(count[share] / _MIX_PARTS for share in shares) for count in counts)
+
+    def around(self, present: Value, steps: int) -> list[Value]:
+        extremes = ({share: size} for share in range(len(present)) for size in (0.0, 1.0))
+        none_or_all = (with_shares(self.knob.name, present, each) for each in extremes)
+        return _few(present, self.grid(steps), none_or_all)
+
+    def sample(self, uniform: Sequence[float]) -> Value:
+        return self.parameter.read([_LEAST_DRAW - log1p(-draw) for draw in uniform])
+
+    def encode(self, value: Value) -> Floats:
         return np.array(value, float)
 
-    def value(self, place: Floats) -> Value:
-        return self.parameter.read(place.round(10).tolist())
+    def decode(self, row: Floats) -> Value:
+        return self.parameter.read(row.round(_DECIMALS).tolist())
 
-    def snap(self, places: Floats) -> Floats:
-        sums = np.maximum(places, 1e-9).cumsum(axis=1)
+    def snap(self, coordinates: Floats) -> Floats:
+        sums = np.maximum(coordinates, _LEAST_SHARE).cumsum(axis=1)
         shares: Floats = np.diff((sums / sums[:, -1:] / _SHARE_STEP).round() * _SHARE_STEP, axis=1, prepend=0)
         return shares
 
-    def along(self, gradients: Floats, free: Floats) -> Floats:
-        mean = (gradients * free).sum(axis=-1, keepdims=True) / np.maximum(
-            free.sum(axis=-1, keepdims=True), 1
-        )
-        sliding: Floats = (gradients - mean) * free  # the shares keep their sum
-        return sliding
-
-    def spread(self, uniform: Floats) -> Floats:
+    def sample_encoded(self, uniform: Floats) -> Floats:
         return self.snap(-np.log1p(-uniform))
 
+    def project(self, gradients: Floats, free: Floats) -> Floats:
+        count = np.maximum(free.sum(axis=-1, keepdims=True), 1)
+        mean = (gradients * free).sum(axis=-1, keepdims=True) / count
+        projected: Floats = (gradients - mean) * free  # The shares keep their sum.
+        return projected
 
-def axis_of(parameter: Parameter[Any], start: Value, limits: Band) -> Axis:
-    if isinstance(parameter, Ranged):
-        return RangeAxis(parameter, start, limits)
-    kinds: dict[type, Callable[[Any], Axis]] = {
-        Choice: ChoiceAxis,
-        Switch: ChoiceAxis,
-        Order: OrderAxis,
-        Mix: MixAxis,
-    }
-    return kinds[type(parameter)](parameter)
+
+def distribution_of(knob: Knob) -> Distribution:
+    """Returns the distribution over all of a knob's values, or over the slider of a number."""
+    match parameter := knob.parameter:
+        case Ranged():
+            return RangeDistribution(knob, *parameter.track)
+        case Choice():
+            return ChoiceDistribution(knob, parameter.options)
+    return OrderDistribution(knob) if isinstance(parameter, Order) else MixDistribution(knob)
+
+
+def _few(present: Value, every: Iterable[Value], extremes: Iterable[Value]) -> list[Value]:
+    first = list(islice(every, _FEW + 1))
+    return list(dict.fromkeys([present, *(first if len(first) <= _FEW else extremes)]))
+
+
+def _distinct(coordinates: Floats, possible: int) -> tuple[Floats, float]:
+    rows = np.unique(coordinates, axis=0)
+    return rows, (len(rows) - 1) / max(1, possible - 1)

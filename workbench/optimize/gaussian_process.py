@@ -1,137 +1,171 @@
-"""A smooth guess at a function from noisy values of it: a Gaussian process."""
+"""Gaussian process regression with a Matérn 5/2 kernel, a length scale for each dimension, and known noise.
+
+    k(x, x') = s² (1 + r + r²/3) exp(-r) + c + Σ nugget[d] [x[d] = x'[d]]
+
+The nugget makes each value of a dimension act as if it were a little off, and always by the same amount. That
+is how a time behaves that the game rounds to whole ticks. A search then keeps to values that it knows.
+
+Notation:
+    x        The observed points, one in each row, with coordinates from 0 to 1.
+    y        The value observed at each point, scaled to be about 0, give or take 1.
+    noise    The variance of each of those values.
+    dims     The dimension of each column of x. A choice, an order or a mix has several columns.
+    theta    The hyperparameters as logarithms: s, then l for each dimension, then its relative nugget.
+    s²       The signal variance.
+    l        A length scale.
+    r        The distance between two points, with each coordinate multiplied by √5 / l.
+    c        The prior variance of the constant mean.
+    K, L     The covariance of the observations, k(x, x) + diag(noise), and its Cholesky factor.
+    alpha    K⁻¹ y, so that the posterior mean at a point is alpha · k(x, point).
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy  # its modules load when they are first used, which most commands never do
+import scipy  # Its modules load when they are first used, which most commands never do.
 from numpy.typing import NDArray
 
 from workbench.stats.intervals import Floats
 
-_LEVEL = 4.0  # the variance of the function's mean, in units of its usual height
-# A shape is the logarithms of the function's height, and for each axis of the length over which it changes
-# and of its grain. These are what is expected of each, and how surely.
-_USUAL, _DOUBT = (0.0, 0.0, -6.3), (0.8, 0.9, 1.3)
-_STEPS = 12  # of learning. It goes on from the last shape, so it need not converge at once
+SAME_DECIMALS = 9  # Two coordinates that agree to so many decimals stand for the same value.
+
+_MEAN_VARIANCE = 4.0  # This is c.
+# The three parts of theta have normal priors.
+_PRIOR_MEANS = 0.0, 0.0, -6.3
+_PRIOR_STDS = 0.8, 0.9, 1.3
+_PRIOR_REACH = 3.5  # Theta stays within so many standard deviations of its prior mean.
+# Each fit goes on from the last theta, so it need not converge at once.
+_LBFGS_OPTIONS: Any = {"maxfun": 12, "ftol": 1e-3}
+_LEAST_VARIANCE = 1e-12  # Rounding could otherwise make a posterior variance negative.
+_SAME_SQUARED_GAP = 1e-18  # This is SAME_DECIMALS for a squared difference.
 
 
-def usual_shape(axes: int) -> Floats:
-    return np.repeat(_USUAL, (1, axes, axes))
+def prior_theta(dimensions: int) -> Floats:
+    return np.repeat(_PRIOR_MEANS, (1, dimensions, dimensions))
+
+
+class _Kernel(NamedTuple):
+    signal_variance: float
+    squared_scales: Floats  # Each dimension has 5 / l².
+    nuggets: Floats
+
+    @classmethod
+    def of(cls, theta: Floats) -> "_Kernel":
+        lengths, nuggets = theta[1:].reshape(2, -1)
+        return cls(np.exp(2 * theta[0]), 5 * np.exp(-2 * lengths), np.exp(2 * (theta[0] + nuggets - lengths)))
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
-    """Matérn 5/2, with grain: each value of an axis acts as if it were a little off, and always by the same.
-
-    That is how a time behaves that the game rounds to whole ticks. A search then keeps to values it knows.
-    """
-
-    points: Floats
-    values: Floats  # about 0, give or take 1
-    noises: Floats  # their variances
-    owners: NDArray[Any]  # the axis of each column
-    shape: Floats
+class GaussianProcess:
+    x: Floats
+    y: Floats
+    noise: Floats
+    dims: NDArray[Any]
+    theta: Floats
 
     def predict(self, points: Floats) -> tuple[Floats, Floats]:
-        """The mean and the standard deviation at each point."""
-        covariances = self._covariances(points)
-        explained = self._inverse_root @ covariances
-        height, _, grains = _unpacked(self.shape)
-        variances = (
-            _LEVEL + height + grains[self._numbers[1]].sum() - np.einsum("ij,ij->j", explained, explained)
-        )
-        return self._pulls @ covariances, np.sqrt(np.maximum(variances, 1e-12))
+        """Returns the posterior mean and standard deviation at each point."""
+        k = self._covariance(points)
+        whitened = self._inverse_cholesky @ k
+        prior = _MEAN_VARIANCE + self._kernel.signal_variance + self._kernel.nuggets[self._nugget_dims].sum()
+        variance = prior - np.einsum("ij,ij->j", whitened, whitened)
+        return self._alpha @ k, np.sqrt(np.maximum(variance, _LEAST_VARIANCE))
 
-    def slopes(self, points: Floats) -> tuple[Floats, Floats]:
-        """The mean at each point, and the gradient of its smooth part."""
-        reach = self._reach(points)
-        fading = _unpacked(self.shape)[0] * np.exp(-reach)
-        means = self._pulls @ (_matern(fading, reach) + _LEVEL + self._grain(points))
-        tugs = (fading * (1 + reach) / 3).T * self._pulls
-        return means, (tugs @ self.points - tugs.sum(axis=1, keepdims=True) * points) * self._scales**2
+    def mean_and_gradient(self, points: Floats) -> tuple[Floats, Floats]:
+        """Returns the posterior mean at each point, and the gradient of its smooth part."""
+        r = self._distance(points)
+        decay = self._kernel.signal_variance * np.exp(-r)
+        mean = self._alpha @ (_matern(decay, r) + _MEAN_VARIANCE + self._nugget(points))
+        weights = (decay * (1 + r) / 3).T * self._alpha
+        return mean, (weights @ self.x - weights.sum(axis=1, keepdims=True) * points) * self._scales**2
 
     @property
     def fitted(self) -> Floats:
-        """The mean at its own points."""
-        return self.values - self.noises * self._pulls
+        """This is the posterior mean at x."""
+        return self.y - self.noise * self._alpha
 
-    def likeliest_shape(self) -> Floats:
-        count, axes = len(self.points), len(self.shape) // 2
-        usual, doubt = usual_shape(axes), np.repeat(_DOUBT, (1, axes, axes))
-        gaps = np.square(self.points[:, None] - self.points).reshape(count**2, -1) @ np.eye(axes)[self.owners]
-        same = ((gaps < 1e-18) & np.isin(range(axes), self._numbers[1])).astype(float)
+    def fit_theta(self) -> Floats:
+        """Returns the hyperparameters that maximise the marginal likelihood times their prior."""
+        n = len(self.x)
+        dimensions = len(self.theta) // 2
+        prior_mean = prior_theta(dimensions)
+        prior_std = np.repeat(_PRIOR_STDS, (1, dimensions, dimensions))
+        # These two have a row for each pair of points, and a column for each dimension.
+        gaps = np.square(self.x[:, None] - self.x).reshape(n**2, -1) @ np.eye(dimensions)[self.dims]
+        same = ((gaps < _SAME_SQUARED_GAP) & np.isin(range(dimensions), self._nugget_dims)).astype(float)
 
-        def cost(shape: Floats) -> tuple[float, Floats]:
-            height, squared_scales, grains = _unpacked(shape)
-            reach = np.sqrt(gaps @ squared_scales)
-            fading = height * np.exp(-reach)
-            varying = _matern(fading, reach) + same @ grains
-            root = self._root_of(varying.reshape(count, count) + _LEVEL)
-            pulls = scipy.linalg.cho_solve((root, True), self.values, check_finite=False)
-            half = scipy.linalg.lapack.dpotri(root, lower=1)[0]
-            blame = (half + np.tril(half, -1).T - np.outer(pulls, pulls)).ravel()
-            by_grain = blame @ same * grains
-            by_length = (blame * fading * (1 + reach)) @ gaps * squared_scales / 6 - by_grain
-            surprise = (shape - usual) / doubt
-            misfit = (self.values @ pulls + surprise @ surprise) / 2 + np.log(root.diagonal()).sum()
-            return misfit, np.array([blame @ varying, *by_length, *by_grain]) + surprise / doubt
+        def loss_and_gradient(theta: Floats) -> tuple[float, Floats]:
+            signal_variance, squared_scales, nuggets = _Kernel.of(theta)
+            r = np.sqrt(gaps @ squared_scales)
+            decay = signal_variance * np.exp(-r)
+            varying = _matern(decay, r) + same @ nuggets
+            cholesky = self._factorise(varying.reshape(n, n) + _MEAN_VARIANCE)
+            alpha = scipy.linalg.cho_solve((cholesky, True), self.y, check_finite=False)
+            lower = scipy.linalg.lapack.dpotri(cholesky, lower=1)[0]  # It gives half of K⁻¹.
+            # The loss changes with any entry of K by half of that entry of K⁻¹ - alpha alphaᵀ.
+            by_entry = (lower + np.tril(lower, -1).T - np.outer(alpha, alpha)).ravel()
+            by_nugget = by_entry @ same * nuggets
+            by_length = (by_entry * decay * (1 + r)) @ gaps * squared_scales / 6 - by_nugget
+            z = (theta - prior_mean) / prior_std
+            loss = (self.y @ alpha + z @ z) / 2 + np.log(cholesky.diagonal()).sum()
+            return loss, np.array([by_entry @ varying, *by_length, *by_nugget]) + z / prior_std
 
-        bounds = list(zip(usual - 3.5 * doubt, usual + 3.5 * doubt, strict=True))
-        options: Any = {"maxfun": _STEPS, "ftol": 1e-3}
+        reach = _PRIOR_REACH * prior_std
+        bounds = list(zip(prior_mean - reach, prior_mean + reach, strict=True))
         found = scipy.optimize.minimize(
-            cost, self.shape, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+            loss_and_gradient, self.theta, jac=True, method="L-BFGS-B", bounds=bounds, options=_LBFGS_OPTIONS
         )
         return np.asarray(found.x)
 
-    def _covariances(self, others: Floats) -> Floats:
-        reach = self._reach(others)
-        return _matern(_unpacked(self.shape)[0] * np.exp(-reach), reach) + _LEVEL + self._grain(others)
+    def _covariance(self, points: Floats) -> Floats:
+        r = self._distance(points)
+        return _matern(self._kernel.signal_variance * np.exp(-r), r) + _MEAN_VARIANCE + self._nugget(points)
 
-    def _reach(self, others: Floats) -> Floats:
-        return scipy.spatial.distance.cdist(self.points * self._scales, others * self._scales)
+    def _distance(self, points: Floats) -> Floats:
+        return scipy.spatial.distance.cdist(self.x * self._scales, points * self._scales)
 
-    def _grain(self, others: Floats) -> Floats:
-        grains, (columns, axes) = _unpacked(self.shape)[2], self._numbers
-        ours, theirs = (each[:, columns].round(9).T for each in (self.points, others))
-        shared: Floats = np.einsum("a,aij->ij", grains[axes], ours[:, :, None] == theirs[:, None, :])
+    def _nugget(self, points: Floats) -> Floats:
+        ours, theirs = (each[:, self._nugget_columns].round(SAME_DECIMALS).T for each in (self.x, points))
+        same = ours[:, :, None] == theirs[:, None, :]
+        shared: Floats = np.einsum("a,aij->ij", self._kernel.nuggets[self._nugget_dims], same)
         return shared
 
-    def _root_of(self, covariances: Floats) -> Floats:
-        return scipy.linalg.cholesky(covariances + np.diag(self.noises), lower=True, check_finite=False)
+    def _factorise(self, covariance: Floats) -> Floats:
+        return scipy.linalg.cholesky(covariance + np.diag(self.noise), lower=True, check_finite=False)
 
     @cached_property
-    def _numbers(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The columns that are an axis by themselves, and those axes. Only they have grain."""
-        columns = np.flatnonzero(np.bincount(self.owners)[self.owners] == 1)
-        return columns, self.owners[columns]
+    def _kernel(self) -> _Kernel:
+        return _Kernel.of(self.theta)
+
+    @cached_property
+    def _nugget_columns(self) -> NDArray[Any]:
+        """Only a column that is a dimension by itself, as a number is, has a nugget."""
+        return np.flatnonzero(np.bincount(self.dims)[self.dims] == 1)
+
+    @cached_property
+    def _nugget_dims(self) -> NDArray[Any]:
+        return self.dims.take(self._nugget_columns)
 
     @cached_property
     def _scales(self) -> Floats:
-        scales: Floats = np.sqrt(_unpacked(self.shape)[1])[self.owners]
-        return scales
+        return np.sqrt(self._kernel.squared_scales).take(self.dims)
 
     @cached_property
-    def _root(self) -> Floats:
-        return self._root_of(self._covariances(self.points))
+    def _cholesky(self) -> Floats:
+        return self._factorise(self._covariance(self.x))
 
     @cached_property
-    def _inverse_root(self) -> Floats:
-        return scipy.linalg.solve_triangular(
-            self._root, np.eye(len(self.points)), lower=True, check_finite=False
-        )
+    def _inverse_cholesky(self) -> Floats:
+        identity = np.eye(len(self.x))
+        return scipy.linalg.solve_triangular(self._cholesky, identity, lower=True, check_finite=False)
 
     @cached_property
-    def _pulls(self) -> Floats:
-        return scipy.linalg.cho_solve((self._root, True), self.values, check_finite=False)
+    def _alpha(self) -> Floats:
+        return scipy.linalg.cho_solve((self._cholesky, True), self.y, check_finite=False)
 
 
-def _unpacked(shape: Floats) -> tuple[float, Floats, Floats]:
-    """The variance of the smooth part, and for each axis its squared scale and the variance of its grain."""
-    lengths, grains = shape[1:].reshape(2, -1)
-    return np.exp(2 * shape[0]), 5 * np.exp(-2 * lengths), np.exp(2 * (shape[0] + grains - lengths))
-
-
-def _matern(fading: Floats, reach: Floats) -> Floats:
-    return fading * (1 + reach + reach * reach / 3)
+def _matern(decay: Floats, r: Floats) -> Floats:
+    """`decay` is s² exp(-r), which gradients need too."""
+    return decay * (1 + r + r * r / 3)

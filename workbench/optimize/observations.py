@@ -1,4 +1,4 @@
-"""All the matches that a search has played. Searches of one design with different goals share them."""
+"""Plays the batches of a search, keeps them all, and fits surrogates to them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from importlib import import_module
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,60 +17,66 @@ from workbench.model.designs import Design
 from workbench.model.errors import GameError
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
-from workbench.optimize.search_space import Space
-from workbench.optimize.surrogate import Forecast
+from workbench.model.knobs import with_values
+from workbench.model.presets import Behaviour
+from workbench.optimize.gaussian_process import SAME_DECIMALS
+from workbench.optimize.search_space import TINY, SearchSpace
+from workbench.optimize.surrogate import Surrogate
 from workbench.stats.intervals import Floats, Moments
 from workbench.stats.readings import Reading, readings
 
-Plan = list[tuple[Floats, dict[int, int]]]  # at each point, so many matches against some opponents
+Trial = tuple[Floats, dict[int, int]]  # It has a point, and how many matches to play against some opponents.
 
-SMALLEST_BATCH = 12
+SMALLEST_BATCH = 12  # The initial design plays so many matches at a point, and no later batch plays fewer.
 
-_LEARN_AFTER = 1.2  # times as many batches as when a forecast last learnt its shape
-
-
-@contextmanager
-def searching() -> Iterator[None]:
-    """Around a search. Its matrices are small, so threads would only slow them and change their rounding."""
-    import_module("scipy.linalg")  # it brings a library of its own, which must be there to be limited
-    with threadpool_limits(1, "blas"), suppress(CancelledError):
-        yield
+_INITIAL_DRAWS = 256  # The initial design takes the first allowed points among so many.
+_INITIAL_STEP = 0.2  # Its points around the anchor lie about so far from it.
+_REFIT_GROWTH = 1.2  # Hyperparameters are fitted again once the batches have grown by this factor.
+_OUTLIER = 3  # Residuals are squashed beyond so many times their median.
 
 
-def cut_to(plan: Plan, matches: int) -> Plan:
-    """Its first points, as far as so many matches go."""
-    totals = accumulate(sum(sizes.values()) for _, sizes in plan)
-    return [step for step, total in zip(plan, totals, strict=True) if total <= matches]
+class Quantity(Enum):
+    """What a surrogate can model about a metric."""
+
+    VALUE = auto()  # This is the metric in the matches that give a result.
+    CASES = auto()  # This is the share of matches in which it has any cases.
+    FAILURES = auto()  # This is the share of matches that fail.
+    LEAST = auto()  # This is a bounded metric if all the failed matches had given 0.
+    MOST = auto()  # This is the same if they had given 1.
 
 
-def derived_seed(seed: int, purpose: int) -> int:
-    """So that no match is used for two purposes, or turns up again in a check with the user's seed."""
-    return int(np.random.SeedSequence([seed, purpose]).generate_state(1)[0] >> 1)
-
-
-class Outcome(Enum):
-    """What can be forecast about a metric."""
-
-    VALUE = auto()  # in the matches that give a result
-    CASES = auto()  # the share of matches in which it has any
-    FAILURES = auto()  # the share of matches that fail
-    LEAST = auto()  # a bounded metric, if all those had given 0
-    MOST = auto()  # and if they had given 1
+class _Fitted(NamedTuple):
+    surrogate: Surrogate
+    batches: int
+    theta_batches: int  # Its hyperparameters were fitted to so many.
 
 
 @dataclass
 class _Log:
-    """The batches against one opponent."""
+    """The batches against one opponent, added up for each point."""
 
-    points: dict[bytes, tuple[Floats, Reading]] = field(default_factory=dict)
+    by_point: dict[bytes, tuple[Floats, Reading]] = field(default_factory=dict)
     batches: int = 0
-    # Each with the number of batches that it was made from, and that its shape was learnt from.
-    forecasts: dict[tuple[Gauge, Outcome], tuple[Forecast, int, int]] = field(default_factory=dict)
+    fitted: dict[tuple[Gauge, Quantity], _Fitted] = field(default_factory=dict)
+
+    @property
+    def points(self) -> Floats:
+        return np.array([point for point, _ in self.by_point.values()])
+
+    def sums(self, gauge: Gauge) -> Floats:
+        return np.array([reading.moments(gauge) for _, reading in self.by_point.values()])
 
 
-class Evidence:
-    def __init__(self, design: Design, seed: int, workers: Workers, token: CancelToken) -> None:
-        self.design, self.space, self.workers, self.token = design, Space(design), workers, token
+class Observations:
+    """Searches of one design with different goals share these."""
+
+    def __init__(
+        self, design: Design, space: SearchSpace, seed: int, workers: Workers, token: CancelToken
+    ) -> None:
+        self.design = design
+        self.space = space
+        self.workers = workers
+        self.token = token
         self.random = np.random.default_rng(seed)
         self.matches = 0
         self._seed = seed
@@ -79,94 +86,118 @@ class Evidence:
 
     @property
     def points(self) -> Floats:
-        found = {key: point for log in self._logs for key, (point, _) in log.points.items()}
+        found = {key: point for log in self._logs for key, (point, _) in log.by_point.items()}
         return np.array([*found.values()]).reshape(-1, self.space.width)
 
-    def fresh_seed(self) -> int:
-        self._seeds_used += 1
-        return derived_seed(self._seed, self._seeds_used)
+    def player(self, point: Floats) -> Behaviour:
+        return self.space.matchup(point).players[self.design.side]
 
-    def survey(self, anchor: Floats, most: int) -> None:
-        """The first batches: at the anchor, around it, and all over. It plays one however small `most` is."""
-        space, random, around = self.space, self.random, np.tile(anchor, (256, 1))
-        around = space.near(around, random.normal(0, 0.2, around.shape), anchor, random)
-        groups = anchor[None], around, space.spread(random.random((256, space.width)))
-        points = [
-            point for group in groups for point in islice(filter(space.allows, group), len(space.axes) + 2)
-        ]
-        points, opponents = points or [space.some_point()], range(len(self._logs))
-        size = int(np.clip(most // (len(points) * len(opponents)), 2, SMALLEST_BATCH)) // 2 * 2
-        plan = [(point, dict.fromkeys(opponents, size)) for point in points]
-        if all(reading.all_failed for reading in self.play(cut_to(plan, most) or plan[:1])):
+    def fresh_seed(self) -> int:
+        """No match is used for two purposes, or turns up again in a check with the user's seed."""
+        self._seeds_used += 1
+        return int(np.random.SeedSequence([self._seed, self._seeds_used]).generate_state(1)[0] >> 1)
+
+    def play_initial(self, anchor: Floats, most: int) -> None:
+        """Plays the initial design: at the anchor, around it and all over. It plays one point at least."""
+        space = self.space
+        copies = np.tile(anchor, (_INITIAL_DRAWS, 1))
+        around = space.mutate(copies, self.random.normal(0, _INITIAL_STEP, copies.shape), anchor, self.random)
+        groups = anchor[None], around, space.sample(_INITIAL_DRAWS, self.random)
+        each_group = len(space.distributions) + 2
+        points = [point for group in groups for point in islice(filter(space.allows, group), each_group)]
+        points = points or [space.feasible_point()]
+        size = int(np.clip(most // (len(points) * len(self._logs)), 2, SMALLEST_BATCH)) // 2 * 2
+        trials = [self.against_all(point, size) for point in points]
+        if all(reading.all_failed for reading in self.play(affordable(trials, most) or trials[:1])):
             raise GameError("every match has failed, whatever the parameters, so there is nothing to search")
 
-    def play(self, plan: Plan) -> list[Reading]:
-        """No two batches share their luck."""
-        batches, jobs, first = [], [], self.matches
-        for point, sizes in plan:
-            player = self.space.player(point)
-            for opponent, size in sizes.items():
-                batches.append((point, opponent))
-                jobs.append(
-                    Job(self.design.matchup(player, opponent), self._search_seed, range(first, first + size))
-                )
-                first += size
-        played = list(readings(jobs, self.workers, self.token, self.design.side))
+    def against_all(self, point: Floats, matches: int) -> Trial:
+        return point, dict.fromkeys(range(len(self._logs)), matches)
+
+    def play(self, trials: list[Trial]) -> list[Reading]:
+        """No two batches play the same matches, so their noise is independent."""
+        design = self.design
+        batches = [(point, opponent, size) for point, sizes in trials for opponent, size in sizes.items()]
+        jobs = []
+        first = self.matches
+        for point, opponent, size in batches:
+            matchup = with_values(design.matchup(design.player, opponent), self.space.values(point))
+            jobs.append(Job(matchup, self._search_seed, range(first, first + size)))
+            first += size
+        played = list(readings(jobs, self.workers, self.token, design.side))
         if len(played) < len(jobs):
             raise CancelledError
-        for (point, opponent), reading in zip(batches, played, strict=True):
+        for (point, opponent, _), reading in zip(batches, played, strict=True):
             self.add(point, opponent, reading)
         return played
 
     def add(self, point: Floats, opponent: int, reading: Reading) -> None:
-        log, key = self._logs[opponent], (point.round(9) + 0.0).tobytes()
-        log.points[key] = point, log.points[key][1] + reading if key in log.points else reading
+        log = self._logs[opponent]
+        key = (point.round(SAME_DECIMALS) + 0.0).tobytes()  # Adding 0 turns -0.0 into 0.0.
+        log.by_point[key] = point, log.by_point[key][1] + reading if key in log.by_point else reading
         log.batches += 1
         self.matches += reading.matches
 
     def share_with_cases(self, opponent: int, gauge: Gauge) -> float:
-        """Of the points. Throws have no accuracy, say, where nobody throws."""
-        return float((self._sums(opponent, gauge)[:, 2] > 0).mean())
+        """Returns a share of the points. Throws have no accuracy, say, where nobody throws."""
+        return float((self._logs[opponent].sums(gauge)[:, 2] > 0).mean())
 
     def has_failures(self, opponent: int) -> bool:
-        return any(reading.failed for _, reading in self._logs[opponent].points.values())
+        return any(reading.failed for _, reading in self._logs[opponent].by_point.values())
 
-    def forecast(self, opponent: int, gauge: Gauge, outcome: Outcome = Outcome.VALUE) -> Forecast:
+    def surrogate(self, opponent: int, gauge: Gauge, quantity: Quantity = Quantity.VALUE) -> Surrogate:
         log = self._logs[opponent]
-        known, made_at, learnt_at = log.forecasts.get((gauge, outcome), (None, 0, 0))
-        if known and made_at == log.batches:
-            return known
+        last = log.fitted.get((gauge, quantity))
+        if last and last.batches == log.batches:
+            return last.surrogate
         if self.token.cancelled:
             raise CancelledError
-        points, sums = np.array([point for point, _ in log.points.values()]), self._sums(opponent, gauge)
-        if outcome is not Outcome.VALUE:
-            seen = Moments(*sums.T)
-            played = seen.played
-            some = {
-                Outcome.CASES: seen.matches,
-                Outcome.FAILURES: seen.failed,
-                Outcome.LEAST: seen.x,
-                Outcome.MOST: seen.x + seen.failed,
-            }[outcome]
-            sums = np.column_stack([played, some, played, some, some, played])  # as `Moments`
-        learn, kept = log.batches >= _LEARN_AFTER * learnt_at, sums[:, 2] > 0
-        share = outcome is not Outcome.VALUE or gauge.metric.share
-        made = Forecast(
-            points[kept], sums[kept], share, self.space.owners, known.shape if known else None, learn
-        )
-        log.forecasts[gauge, outcome] = made, log.batches, log.batches if learn else learnt_at
+        sums = log.sums(gauge) if quantity is Quantity.VALUE else _as_share(log.sums(gauge), quantity)
+        has_cases = sums[:, 2] > 0
+        share = quantity is not Quantity.VALUE or gauge.metric.share
+        theta = last.surrogate.process.theta if last else None
+        theta_batches = last.theta_batches if last else 0
+        refit = log.batches >= _REFIT_GROWTH * theta_batches
+        made = Surrogate(log.points[has_cases], sums[has_cases], share, self.space.dims, theta, refit)
+        log.fitted[gauge, quantity] = _Fitted(made, log.batches, log.batches if refit else theta_batches)
         return made
 
-    def luck(self, opponent: int, gauge: Gauge) -> Floats:
-        """How far above its forecast the metric came at each point, as a vector of length 1."""
-        matches, x, y = self._sums(opponent, gauge).T[:3]
-        points = np.array([point for point, _ in self._logs[opponent].points.values()])
-        expected = self.forecast(opponent, gauge).predict_values(points)[0]
-        luck = np.where(y > 0, x / np.maximum(y, 1e-9) - expected, 0) * np.sqrt(matches)
+    def residuals(self, opponent: int, gauge: Gauge) -> Floats:
+        """Returns how far above its surrogate the metric came at each point, as a vector of length 1."""
+        log = self._logs[opponent]
+        matches, x, y = log.sums(gauge).T[:3]
+        expected = self.surrogate(opponent, gauge).predict_values(log.points)[0]
+        residuals = np.where(y > 0, x / np.maximum(y, TINY) - expected, 0) * np.sqrt(matches)
         # A few wild points, as where a player stalls, must not decide how two metrics go together.
-        luck = np.tanh(luck / (3 * np.median(abs(luck)) or 1))
-        unit: Floats = luck / (np.linalg.norm(luck) or 1)
+        residuals = np.tanh(residuals / (_OUTLIER * np.median(abs(residuals)) or 1))
+        unit: Floats = residuals / (np.linalg.norm(residuals) or 1)
         return unit
 
-    def _sums(self, opponent: int, gauge: Gauge) -> Floats:
-        return np.array([reading.moments(gauge) for _, reading in self._logs[opponent].points.values()])
+
+@contextmanager
+def observing(design: Design, seed: int, workers: Workers, token: CancelToken) -> Iterator[Observations]:
+    """Goes around a search of the design's own space, which ends quietly if it is cancelled.
+
+    Its matrices are small, so threads would only slow them and change their rounding.
+    """
+    import_module("scipy.linalg")  # It brings a library of its own, which must be there to be limited.
+    with threadpool_limits(1, "blas"), suppress(CancelledError):
+        yield Observations(design, SearchSpace.of(design), seed, workers, token)
+
+
+def affordable(trials: list[Trial], matches: int) -> list[Trial]:
+    """Returns the first trials, as far as so many matches go."""
+    totals = accumulate(sum(sizes.values()) for _, sizes in trials)
+    return [trial for trial, total in zip(trials, totals, strict=True) if total <= matches]
+
+
+def _as_share(sums: Floats, quantity: Quantity) -> Floats:
+    """Returns the first columns of `Moments` for a yes or no in each match that was played."""
+    seen = Moments(*sums.T)
+    count = {
+        Quantity.CASES: seen.matches,
+        Quantity.FAILURES: seen.failed,
+        Quantity.LEAST: seen.x,
+        Quantity.MOST: seen.x + seen.failed,
+    }[quantity]
+    return np.column_stack([seen.played, count, seen.played, count, count, seen.played])

@@ -1,4 +1,4 @@
-"""Seeks the nearest point that meets some goals, a few small batches at a time. docs/tuning.md explains."""
+"""The optimisation loop, which seeks the nearest point that meets some goals, a few small batches a round."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -10,176 +10,207 @@ import numpy as np
 
 from workbench.model.costs import Cost
 from workbench.model.designs import Design, Goal
-from workbench.optimize.acquisition import Outlook
-from workbench.optimize.candidates import LIKELY, SURE, Distance, Shortlist, evolved
-from workbench.optimize.observations import SMALLEST_BATCH, Evidence, Plan, cut_to
+from workbench.optimize.acquisition import Acquisition
+from workbench.optimize.candidates import LIKELY, SURE, CandidatePool, Distance, evolve
+from workbench.optimize.observations import SMALLEST_BATCH, Observations, Trial, affordable
+from workbench.optimize.search_space import TINY
 from workbench.stats.intervals import Estimate, Floats
 
-_PULL = 2.0  # towards the anchor at first, in log-chance for the length of a slider
-_ELBOW_ROOM = 0.2  # between the points of a round, so that together they show slopes
-# With no better chance than this anywhere, or after so many matches, each round also tries elsewhere.
-_LOST, _STUCK = 0.05, 5000
-_FAR = 0.5
-_HUMILITY = 2  # times the doubt that the forecasts admit, when judging whether to give up
-_BATCH = 0.4  # of the matches that a point's forecast is worth
+# The distance penalty is the log-chance that a slider's length costs. It fades as near points disappoint.
+_DISTANCE_PENALTY = 2.0
+_COMPROMISE_PENALTY = 0.1  # It takes the place of that in the search for a compromise.
+_FADING_MATCHES = 1000
+_FADING_POWER = 0.75
+_STD_INFLATION = 2  # An optimistic chance takes the posterior to be so many times wider than it claims.
+_LEAST_DISTANCE = 0.2  # An improvement counts as a share of the incumbent's distance, or at least of this.
+
+# Local penalisation keeps the points of a round apart, so that together they show slopes.
+_CROWDING_RADIUS = 0.2
+_CROWDING_PENALTY = 3
+
+# A round also explores if no optimistic chance is above the first, or if there is no answer after the second.
+_LOST_CHANCE = 0.05
+_STUCK_MATCHES = 5000
+_RANDOM_DRAWS = 8  # It explores the first allowed point among so many, after a cautious step of descent.
+_RANDOM_DAMPING = 300.0
+_FAR_POINTS = 2  # It also explores so many promising points, which a wider and stronger penalty keeps apart.
+_FAR_RADIUS = 0.5
+_FAR_PENALTY = 10
+
+_BATCH_SHARE = 0.4  # A batch has this share of the matches that the posterior at its point is worth.
 _LEAST_BATCH = {Cost.LOW: SMALLEST_BATCH, Cost.HIGH: 24}  # Each round may start a program anew.
-_BATCH_SHARES = 1 / 120, 1 / 25  # of the search so far. Batches grow, which keeps the points few
+_BATCH_LIMITS = 1 / 120, 1 / 25  # These are shares of the search so far. Batches grow, so points stay few.
+_RELEVANT_RISK = 0.1  # An opponent is skipped if its goals have less than this share of the largest risk.
 
 
 @dataclass(frozen=True, eq=False)
-class Lead:
-    """The best point so far."""
+class Incumbent:
+    """The best point so far. Each chance is that of meeting every goal."""
 
     point: Floats
-    forecast: tuple[Estimate, ...]  # for each goal
-    misses: dict[Goal, float]  # as `Outlook.misses`
-    chance: float  # of meeting every goal with a margin
-    plain_chance: float  # of meeting them at all
-    best_chance: float  # likewise, anywhere
-    hope: float  # the same, if the forecasts are too sure of themselves
-    anchor_hope: float  # and that at the anchor
-    gain: float  # how much nearer one more try is expected to get, as a share of its distance
+    forecast: tuple[Estimate, ...]  # It has an estimate for each goal.
+    misses: dict[Goal, float]  # They are in loss units, and infinite for a goal that has had no cases.
+    margin_chance: float  # Only this chance asks for a margin.
+    chance: float
+    best_chance: float  # This is the highest of any candidate.
+    optimistic_chance: float  # So is this, but with an inflated posterior.
+    anchor_chance: float  # This is the optimistic chance of the anchor.
+    improvement: float  # One more round is expected to get nearer by this share of its distance.
     matches_to_confirm: float
-    questioned: bool  # whether each of its changes has been tried without
+    ablated: bool  # This tells whether it has been played without each of its changes.
 
 
-class Seeker:
+class Optimizer:
     def __init__(
         self,
-        evidence: Evidence,
+        observations: Observations,
         design: Design,
         budget: int,
         anchor: Floats | None = None,
         distance: Distance | None = None,
     ) -> None:
-        """`design` may have other targets than that of the evidence, as each rung of a ladder does."""
-        self.evidence, self._space = evidence, evidence.space
+        """`design` may have other targets than that of the observations, as each rung of a ladder does."""
+        self.observations = observations
         self.design = design
         self.goals: Sequence[Goal] = design.goals
+        self._space = observations.space
         self.anchor = self._space.origin if anchor is None else anchor
-        self.confirming = min(
-            budget, Cost.LOW.budgets.check
-        )  # the most matches of a confirmation, for each opponent
+        self.confirmation_budget = min(budget, Cost.LOW.budgets.check)  # This is for each opponent.
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
         self._weights: Sequence[float] = ()
-        self._budget, self._matches_before, self._played = budget, evidence.matches, 0
+        self._budget = budget
+        self._matches_before = observations.matches
+        self._played = 0  # This counts only the matches of its own rounds.
 
     @property
     def matches(self) -> int:
-        """All since it began, whoever played them."""
-        return self.evidence.matches - self._matches_before
+        """This counts all the matches since it began, whoever played them."""
+        return self.observations.matches - self._matches_before
 
     @property
-    def left(self) -> int:
-        """Of its budget."""
+    def matches_left(self) -> int:
         return max(0, self._budget - self.matches)
 
-    def branch(self, goals: Sequence[Goal], matches: int, weights: Sequence[float] = ()) -> "Seeker":
-        """For other goals, from the same anchor, with all that is known and some of the matches left.
+    def branch(self, goals: Sequence[Goal], matches: int, weights: Sequence[float] = ()) -> "Optimizer":
+        """Returns a search for other goals, from the same anchor, with some of the matches that are left.
 
         With `weights` for their misses it seeks a compromise, in which nearness hardly counts.
         """
         branch = copy(self)
-        branch.goals, branch._weights, branch._played = goals, weights, 0
-        branch._budget = self.matches + min(matches, self.left)
+        branch.goals = goals
+        branch._weights = weights
+        branch._played = 0
+        branch._budget = self.matches + min(matches, self.matches_left)
         return branch
 
-    def leads(self) -> Iterator[Lead]:
-        """At least one, and then until the budget is spent. Asking for the next plays a round of batches."""
-        evidence, elite, questioned = self.evidence, self.anchor[None], set[bytes]()
-        if not evidence.matches:
-            evidence.survey(self.anchor, self.left // 2)
+    def incumbents(self) -> Iterator[Incumbent]:
+        """Yields one at least, and more until the budget is spent. Asking for the next plays a round."""
+        observations = self.observations
+        elite = self.anchor[None]
+        ablated: set[bytes] = set()
+        if not observations.matches:
+            observations.play_initial(self.anchor, self.matches_left // 2)
         while True:
-            outlook = Outlook(evidence, self.goals, self._weights, self.confirming)
-            known = outlook.prospects(np.vstack([self.anchor, elite, evidence.points]))
-            pull = (_PULL / 20 if self._weights else _PULL) / (
-                1 + self._played / 1000
-            ) ** 0.75  # less, as near points keep disappointing
-            shortlist = evolved(
-                Shortlist(self._space, known, self.anchor, self._distance, pull), outlook, evidence.random
-            )
-            elite = shortlist.elite
-            changes = self._space.changed(shortlist.found.points[[shortlist.best]], self.anchor).tobytes()
-            yield (lead := self._lead(outlook, shortlist, changes in questioned))
-            plan = [self._batches(outlook, shortlist, each) for each in self._picks(outlook, shortlist)]
-            if lead.hope < _LOST or (self._played > _STUCK and lead.chance < SURE):
-                plan += self._elsewhere(outlook, shortlist)
-            elif lead.chance > SURE and not lead.questioned:
-                questioned.add(changes)
-                sizes = {goal.opponent: self._size(0) for goal in self.goals}
-                plan += [
-                    (point, sizes)
-                    for point in filter(self._space.allows, self._space.put_back(lead.point, self.anchor))
-                ]
-            if not (plan := cut_to(plan, self.left)):
+            acquisition = Acquisition(observations, self.goals, self._weights, self.confirmation_budget)
+            known = acquisition.evaluate(np.vstack([self.anchor, elite, observations.points]))
+            penalty = _COMPROMISE_PENALTY if self._weights else _DISTANCE_PENALTY
+            penalty /= (1 + self._played / _FADING_MATCHES) ** _FADING_POWER
+            pool = CandidatePool(self._space, known, self.anchor, self._distance, penalty)
+            pool = evolve(pool, acquisition, observations.random)
+            elite = pool.elite
+            changes = self._space.changed(pool.posterior.points[[pool.best]], self.anchor).tobytes()
+            incumbent = self._incumbent(acquisition, pool, changes in ablated)
+            yield incumbent
+            trials = [self._sized_trial(acquisition, pool, each) for each in self._select(acquisition, pool)]
+            is_stuck = self._played > _STUCK_MATCHES and incumbent.margin_chance < SURE
+            if incumbent.optimistic_chance < _LOST_CHANCE or is_stuck:
+                trials += map(self._small_trial, self._explore(acquisition, pool))
+            elif incumbent.margin_chance > SURE and not incumbent.ablated:
+                ablated.add(changes)
+                ablations = self._space.ablations(incumbent.point, self.anchor)
+                trials += map(self._small_trial, filter(self._space.allows, ablations))
+            if not (trials := affordable(trials, self.matches_left)):
                 return
-            self._played += sum(each.matches for each in evidence.play(plan))
+            self._played += sum(each.matches for each in observations.play(trials))
 
-    def _lead(self, outlook: Outlook, shortlist: Shortlist, questioned: bool) -> Lead:
-        found, best = shortlist.found, shortlist.best
-        plain, means = np.prod(1 - outlook.risks(found.means, found.doubts), axis=1), found.means[best]
-        humble = np.prod(1 - outlook.risks(found.means, _HUMILITY * found.doubts), axis=1)
-        by_column = outlook.misses(means).tolist()
-        misses = {goal: by_column[column] for goal, column in outlook.columns.items()}
-        return Lead(
-            point=found.points[best],
-            forecast=outlook.estimates(means, found.doubts[best]),
-            misses={goal: misses.get(goal, np.inf) for goal in self.goals},  # or it has no cases
-            chance=float(np.exp(found.log_chance[best])),
-            plain_chance=float(plain[best]),
-            anchor_hope=float(humble[0]),
-            best_chance=float(plain.max()),
-            hope=float(humble.max()),
-            gain=float(np.exp(shortlist.log_gains.max()) / max(shortlist.distances[best], 0.2)),
-            matches_to_confirm=outlook.matches_to_confirm(means),
-            questioned=questioned,
+    def _incumbent(self, acquisition: Acquisition, pool: CandidatePool, ablated: bool) -> Incumbent:
+        points, mean, std, log_chance, _ = pool.posterior
+        best = pool.best
+        chances = np.prod(1 - acquisition.miss_chances(mean, std), axis=1)
+        optimistic = np.prod(1 - acquisition.miss_chances(mean, _STD_INFLATION * std), axis=1)
+        by_column = acquisition.misses(mean[best]).tolist()
+        misses = {goal: by_column[column] for goal, column in acquisition.columns.items()}
+        return Incumbent(
+            point=points[best],
+            forecast=acquisition.estimates(mean[best], std[best]),
+            misses={goal: misses.get(goal, np.inf) for goal in self.goals},
+            margin_chance=float(np.exp(log_chance[best])),
+            chance=float(chances[best]),
+            best_chance=float(chances.max()),
+            optimistic_chance=float(optimistic.max()),
+            anchor_chance=float(optimistic[0]),
+            improvement=float(
+                np.exp(pool.log_improvements.max()) / max(pool.distances[best], _LEAST_DISTANCE)
+            ),
+            matches_to_confirm=acquisition.matches_to_confirm(mean[best]),
+            ablated=ablated,
         )
 
-    def _picks(self, outlook: Outlook, shortlist: Shortlist) -> list[int]:
-        """The best, and three that may prove likelier or, once it is likely, nearer."""
-        found, best = shortlist.found, shortlist.best
-        nearer, pulled = shortlist.log_gains, shortlist.pull * shortlist.distances
+    def _select(self, acquisition: Acquisition, pool: CandidatePool) -> list[int]:
+        """Picks the best candidate, and three that may prove likelier or, once it is likely, nearer."""
+        points, mean, std, log_chance, _ = pool.posterior
+        penalties = pool.distance_penalty * pool.distances
         # While the goals seem out of reach, a point need only be likely to get halfway to them.
-        halfway = outlook.log_chance_within(found, max(0.0, outlook.misses(found.means[best]).max()) / 2)
-        humble = outlook.log_chance_within(found._replace(doubts=_HUMILITY * found.doubts), 0)
-        wishes = [found.log_chance - pulled, halfway - pulled, humble - pulled]
-        if found.log_chance[best] > LIKELY:
-            wishes = [nearer] * 3 if found.log_chance[best] > np.log(SURE) else [nearer, *wishes[:2]]
-        picks, crowding = [best], np.zeros(len(nearer))
-        for scores in wishes:
-            gaps = self._space.distance(found.points, found.points[picks[-1]])
-            crowding += 3 * np.exp(-((gaps / _ELBOW_ROOM) ** 2))
-            picks.append(shortlist.top(scores - crowding))
+        halfway = acquisition.log_chance_within(
+            mean, std, max(0.0, acquisition.misses(mean[pool.best]).max()) / 2
+        )
+        optimistic = acquisition.log_chance_within(mean, _STD_INFLATION * std, 0)
+        criteria = [log_chance - penalties, halfway - penalties, optimistic - penalties]
+        if log_chance[pool.best] > np.log(SURE):
+            criteria = [pool.log_improvements] * len(criteria)
+        elif log_chance[pool.best] > np.log(LIKELY):
+            criteria = [pool.log_improvements, *criteria[:-1]]
+        picks = [pool.best]
+        crowding = np.zeros(len(points))
+        for scores in criteria:
+            gaps = self._space.distance(points, points[picks[-1]])
+            crowding += _CROWDING_PENALTY * np.exp(-((gaps / _CROWDING_RADIUS) ** 2))
+            picks.append(pool.argmax(scores - crowding))
         return picks
 
-    def _batches(self, outlook: Outlook, shortlist: Shortlist, pick: int) -> tuple[Floats, dict[int, int]]:
-        """Small where little is known, and none against an opponent whose goals are safe there."""
-        point, means, doubts, *_ = (each[pick] for each in shortlist.found)
-        risks, opponents = (
-            outlook.risks(means, doubts) + 1e-9,
-            np.array([goal.opponent for goal in outlook.goals]),
-        )
-        log_worth = 2 * np.log(outlook.noises / doubts)
+    def _explore(self, acquisition: Acquisition, pool: CandidatePool) -> list[Floats]:
+        """Picks a random point, and the most promising ones far from the best."""
+        points, mean, std, *_ = pool.posterior
+        drawn = self._space.sample(_RANDOM_DRAWS, self.observations.random)
+        drawn = acquisition.descend(drawn, np.full(len(drawn), _RANDOM_DAMPING), np.ones_like(drawn))
+        chosen = [*islice(filter(self._space.allows, drawn), 1)]
+        last = points[pool.best]
+        scores = acquisition.log_chance_within(mean, _STD_INFLATION * std, slack=1)
+        for _ in range(_FAR_POINTS):
+            scores = scores - _FAR_PENALTY * np.exp(
+                -((self._space.distance(points, last) / _FAR_RADIUS) ** 2)
+            )
+            last = points[pool.argmax(scores)]
+            chosen.append(last)
+        return chosen
+
+    def _sized_trial(self, acquisition: Acquisition, pool: CandidatePool, pick: int) -> Trial:
+        """Batches are small where little is known, and none is played against an opponent that is safe."""
+        point, mean, std, *_ = (each[pick] for each in pool.posterior)
+        risks = acquisition.miss_chances(mean, std) + TINY
+        opponents = np.array([each.opponent for each in acquisition.constraints])
+        log_worth = 2 * np.log(acquisition.match_noise / std)
         return point, {
-            opponent: self._size(_BATCH * np.exp(np.average(log_worth, weights=weights)))
+            opponent: self._batch_size(_BATCH_SHARE * np.exp(np.average(log_worth, weights=weights)))
             for opponent in sorted(set(opponents.tolist()))
-            if (weights := risks * (opponents == opponent)).sum() >= 0.1 * risks.max()
+            if (weights := risks * (opponents == opponent)).sum() >= _RELEVANT_RISK * risks.max()
         }
 
-    def _elsewhere(self, outlook: Outlook, shortlist: Shortlist) -> Plan:
-        """Small batches at a random point, and at the most hopeful ones far from the best."""
-        space, found = self._space, shortlist.found
-        points = space.spread(self.evidence.random.random((8, space.width)))
-        points = outlook.improved(points, np.full(len(points), 300.0), np.ones_like(points))
-        chosen, last = [*islice(filter(space.allows, points), 1)], found.points[shortlist.best]
-        scores = outlook.log_chance_within(found._replace(doubts=_HUMILITY * found.doubts), 1)
-        for _ in range(2):
-            scores = scores - 10 * np.exp(-((space.distance(found.points, last) / _FAR) ** 2))
-            chosen.append(last := found.points[shortlist.top(scores)])
-        return [(point, {goal.opponent: self._size(0) for goal in self.goals}) for point in chosen]
+    def _small_trial(self, point: Floats) -> Trial:
+        return point, {goal.opponent: self._batch_size(0) for goal in self.goals}
 
-    def _size(self, wanted: float) -> int:
+    def _batch_size(self, wanted: float) -> int:
         """It is even, so that both seatings count alike."""
-        smallest = _LEAST_BATCH[self.evidence.design.game.assumed_cost]
-        least, most = (max(smallest, self._played * share) for share in _BATCH_SHARES)
+        smallest = _LEAST_BATCH[self.design.game.assumed_cost]
+        least, most = (max(smallest, self._played * share) for share in _BATCH_LIMITS)
         return int(np.clip(wanted, least, most)) // 2 * 2

@@ -1,90 +1,107 @@
-"""The players that a search may try, as points."""
+"""The matchups that a search may try, as points with coordinates from 0 to 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.model.designs import Band, Design
+from workbench.model.designs import Design
 from workbench.model.errors import InputError
-from workbench.model.presets import Behaviour
-from workbench.optimize.distributions import Axis, RangeAxis, axis_of
+from workbench.model.game import SIDES
+from workbench.model.jobs import Matchup
+from workbench.model.knobs import Knob, with_values
+from workbench.model.parameters import Value
+from workbench.optimize.distributions import Distribution, RangeDistribution, distribution_of
 from workbench.stats.intervals import Floats
 
-_COST_OF_A_CHANGE = 0.02  # so that a parameter that does not help stays exactly as it was
+TINY = 1e-9  # Anything smaller is rounding. It also keeps logarithms and quotients finite.
+
+_CHANGE_COST = (
+    0.02  # Each changed knob adds this to a distance, so that one that does not help stays as it was.
+)
+_JUMPS = 0.4  # In a mutation so many knobs jump, on average: half of them anywhere, and half to the anchor.
+_MUTATION_RATES = 0.5, 1.5  # The chance that a knob moves is drawn from here, so often all of them do.
+_TRIES = 256  # So many random points are tried before the space counts as empty.
 
 
-class Space:
-    def __init__(self, design: Design) -> None:
-        self.start = design.player
-        values, parameters = self.start.params, self.start.brain.params.parameters()
-        self.axes = {
-            name: axis_of(parameters[name], values[name], design.limits.get(name, Band()))
-            for name in design.varied
+class SearchSpace:
+    """Each distribution is a dimension, and takes one or more columns. Other knobs stay as in `start`."""
+
+    def __init__(self, start: Matchup, distributions: Iterable[Distribution]) -> None:
+        self.start = start
+        self.distributions = {each.knob: each for each in distributions}
+        encoded = [each.encode(knob.value_in(start)) for knob, each in self.distributions.items()]
+        ends = pairwise(np.cumsum([0, *map(len, encoded)]))
+        self.columns = {
+            each: slice(*end) for each, end in zip(self.distributions.values(), ends, strict=True)
         }
-        if not self.axes:
-            reason = "vary locks them all" if parameters else f"{self.start.brain.label} has none"
-            raise InputError(f"there is no parameter to search: {reason}")
-        places = [axis.place(values[name]) for name, axis in self.axes.items()]
-        ends = pairwise(np.cumsum([0, *map(len, places)]))
-        self.columns = {name: slice(*each) for name, each in zip(self.axes, ends, strict=True)}
-        self.origin = np.concatenate(places)
+        self.origin = np.concatenate(encoded)
         self.width = len(self.origin)
-        # For each column, its axis.
-        self.owners = np.repeat(range(len(places)), [len(place) for place in places])
-        self.weights = np.array([axis.weight for axis in self.axes.values()])[self.owners]
+        # These two have an entry for each column.
+        self.dims = np.repeat(range(len(encoded)), [len(each) for each in encoded])
+        self.weights = np.array([each.weight for each in self.columns])[self.dims]
+        owners = {knob.owner: knob for knob in self.distributions}
+        self._ordered_pairs = [
+            (replace(knob, name=lower, share=None), replace(knob, name=upper, share=None))
+            for knob in owners.values()
+            for lower, upper in knob.settings.ordered_pairs()
+        ]
 
-    def player(self, point: Floats) -> Behaviour:
+    @classmethod
+    def of(cls, design: Design) -> Self:
+        """Returns the space of the parameters that the design lets vary, within its limits."""
+        brain = design.player.brain
+        if not design.varied:
+            reason = "vary locks them all" if brain.params.parameters() else f"{brain.label} has none"
+            raise InputError(f"there is no parameter to search: {reason}")
+        start = design.matchup(design.player, 0)
+        knobs = (Knob(SIDES[design.side], brain.params, name) for name in design.varied)
+        limits = design.limits
+        return cls(
+            start, (distribution_of(k).including(k.value_in(start), limits.get(k.name)) for k in knobs)
+        )
+
+    def values(self, point: Floats) -> dict[Knob, Value]:
+        return {each.knob: each.decode(point[columns]) for each, columns in self.columns.items()}
+
+    def matchup(self, point: Floats) -> Matchup:
         """Raises `InputError` if its values do not go together."""
-        values = {name: axis.value(point[self.columns[name]]) for name, axis in self.axes.items()}
-        return self.start.changed(values)
+        return with_values(self.start, self.values(point))
 
     def allows(self, point: Floats) -> bool:
         try:
-            return bool(self.player(point))
+            return bool(self.matchup(point))
         except InputError:
             return False
 
-    def some_point(self) -> Floats:
-        """One that is allowed."""
-        tries = self.spread(np.random.default_rng(0).random((256, self.width)))
-        for point in filter(self.allows, (self.origin, *tries)):
+    def feasible_point(self) -> Floats:
+        """Returns the origin, or else any point that is allowed."""
+        for point in filter(self.allows, (self.origin, *self.sample(_TRIES, np.random.default_rng(0)))):
             return point
-        raise InputError(f"{self._impasse()}; widen the limits")
+        raise InputError(f"{self._why_empty()}; widen the limits")
 
-    def _impasse(self) -> str:
-        def bound(name: str, limit: str, value: float) -> str:
-            return f"{name} is {f'limited to {limit}' if name in self.axes else 'locked at'} {value:g}"
+    def sample(self, count: int, random: np.random.Generator) -> Floats:
+        """Draws points from all over, and leaves out those with a pair of values in the wrong order."""
+        return self._ordered(self._from_uniform(random.random((count, self.width))))
 
-        for lower, upper in self.start.brain.params.ordered_pairs():
-            least = self._numbers(np.zeros((1, self.width)), lower).item()
-            most = self._numbers(np.ones((1, self.width)), upper).item()
-            if least > most:
-                bounds = f"{bound(lower, 'at least', least)} and {bound(upper, 'at most', most)}"
-                return f"{lower} may not be above {upper}, but {bounds}"
-        return f"the game accepts no values of {', '.join(self.axes)} that were tried within their limits"
+    def mutate(self, points: Floats, steps: Floats, anchor: Floats, random: np.random.Generator) -> Floats:
+        """Moves each point by its step. Now and then a knob stays, jumps anywhere, or goes to `anchor`."""
+        draws = random.random((len(points), len(self.columns)))[:, self.dims]
+        jump_rate = _JUMPS / len(self.columns)
+        anywhere = self._from_uniform(random.random(points.shape))
+        stays = draws > random.uniform(*_MUTATION_RATES, (len(points), 1))
+        cases = [draws < jump_rate / 2, draws < jump_rate, stays]
+        return self._ordered(np.select(cases, [anywhere, anchor, points], self._snap(points + steps)))
 
-    def spread(self, uniform: Floats) -> Floats:
-        """Points from all over, for rows of uniform numbers. Some rows give none."""
-        return self._ordered(np.hstack([axis.spread(uniform[:, columns]) for axis, columns in self._parts()]))
-
-    def near(self, points: Floats, steps: Floats, anchor: Floats, random: np.random.Generator) -> Floats:
-        """Each point after its step. Now and then a parameter stays, jumps anywhere, or goes to `anchor`."""
-        fates = random.random((len(points), len(self.axes)))[:, self.owners]
-        rare = 0.4 / len(self.axes)
-        anywhere = random.random(points.shape)
-        moved = self._snap(points + steps)
-        jumped = np.hstack([axis.spread(anywhere[:, columns]) for axis, columns in self._parts()])
-        stays = fates > random.uniform(0.5, 1.5, (len(points), 1))
-        return self._ordered(
-            np.select([fates < rare / 2, fates < rare, stays], [jumped, anchor, points], moved)
-        )
-
-    def slid(self, points: Floats, gradients: Floats, gaps: Floats, damping: Floats, free: Floats) -> Floats:
-        """Each point after a Levenberg-Marquardt step along its `free` columns, which closes its gaps."""
-        for _ in range(2):  # the second time without the columns that ran into an end
-            parts = [axis.along(gradients[..., each], free[:, None, each]) for axis, each in self._parts()]
+    def descend(
+        self, points: Floats, jacobian: Floats, gaps: Floats, damping: Floats, free: Floats
+    ) -> Floats:
+        """Moves each point by a Levenberg-Marquardt step along its `free` columns, to close its gaps."""
+        for _ in range(2):  # The second pass leaves out the columns that ran into an end.
+            parts = [each.project(jacobian[..., at], free[:, None, at]) for each, at in self.columns.items()]
             slopes = np.concatenate(parts, axis=-1)
             normal = slopes.mT @ slopes + damping[:, None, None] * np.eye(self.width)
             steps = np.linalg.solve(normal, slopes.mT @ gaps[..., None])[..., 0]
@@ -93,40 +110,54 @@ class Space:
         return np.where(self._in_order(moved)[:, None], moved, points)
 
     def changed(self, points: Floats, anchor: Floats) -> NDArray[np.bool_]:
-        """For each point, the axes on which it differs."""
+        """Tells in which dimensions each point differs from the anchor."""
         starts = [each.start for each in self.columns.values()]
-        return np.add.reduceat(abs(points - anchor), starts, axis=1) > 1e-9
+        return np.add.reduceat(abs(points - anchor), starts, axis=1) > TINY
 
-    def put_back(self, point: Floats, anchor: Floats) -> Floats:
-        """The point with each of its changes undone, one at a time."""
-        (axes,) = self.changed(point[None], anchor)[0].nonzero()
-        return self._ordered(np.where(self.owners == axes[:, None], anchor, point))
+    def ablations(self, point: Floats, anchor: Floats) -> Floats:
+        """Returns the point with each of its changes undone, one at a time."""
+        (changed,) = self.changed(point[None], anchor)[0].nonzero()
+        return self._ordered(np.where(self.dims == changed[:, None], anchor, point))
 
     def distance(self, points: Floats, anchor: Floats) -> Floats:
-        """In lengths of a slider."""
-        gaps = (points - anchor) * self.weights
+        """A whole slider has a length of 1."""
         changes = self.changed(points, anchor).sum(axis=1)
-        distances: Floats = np.linalg.norm(gaps, axis=1) + _COST_OF_A_CHANGE * changes
+        distances: Floats = np.linalg.norm((points - anchor) * self.weights, axis=1) + _CHANGE_COST * changes
         return distances
 
-    def _parts(self) -> Iterator[tuple[Axis, slice]]:
-        return zip(self.axes.values(), self.columns.values(), strict=True)
+    def _from_uniform(self, uniform: Floats) -> Floats:
+        return np.hstack([each.sample_encoded(uniform[:, columns]) for each, columns in self.columns.items()])
 
     def _snap(self, points: Floats) -> Floats:
-        return np.hstack([axis.snap(points[:, columns]) for axis, columns in self._parts()])
+        return np.hstack([each.snap(points[:, columns]) for each, columns in self.columns.items()])
 
     def _ordered(self, points: Floats) -> Floats:
         return points[self._in_order(points)]
 
     def _in_order(self, points: Floats) -> NDArray[np.bool_]:
-        """Whether each keeps every parameter above those that it may not pass."""
+        """Tells whether each point keeps every parameter above those that it may not pass."""
         kept: NDArray[np.bool_] = np.ones(len(points), bool)
-        for lower, upper in self.start.brain.params.ordered_pairs():
+        for lower, upper in self._ordered_pairs:
             kept &= self._numbers(points, lower) <= self._numbers(points, upper)
         return kept
 
-    def _numbers(self, points: Floats, name: str) -> Floats:
-        axis = self.axes.get(name)
-        if isinstance(axis, RangeAxis):
-            return axis.numbers(points[:, self.columns[name].start])
-        return np.array(self.start.params[name])
+    def _numbers(self, points: Floats, knob: Knob) -> Floats:
+        if (each := self.distributions.get(knob)) is None:
+            return np.array(knob.value_in(self.start))
+        if isinstance(each, RangeDistribution):
+            return each.numbers(points[:, self.columns[each].start])
+        return np.array([each.decode(row) for row in points[:, self.columns[each]]])
+
+    def _why_empty(self) -> str:
+        def bound(knob: Knob, limit: str, value: float) -> str:
+            how = f"limited to {limit}" if knob in self.distributions else "locked at"
+            return f"{knob.name} is {how} {value:g}"
+
+        for lower, upper in self._ordered_pairs:
+            least = self._numbers(np.zeros((1, self.width)), lower).item()
+            most = self._numbers(np.ones((1, self.width)), upper).item()
+            if least > most:
+                bounds = f"{bound(lower, 'at least', least)} and {bound(upper, 'at most', most)}"
+                return f"{lower.name} may not be above {upper.name}, but {bounds}"
+        names = ", ".join(knob.name for knob in self.distributions)
+        return f"the game accepts no values of {names} that were tried within their limits"

@@ -1,33 +1,41 @@
-"""What a metric would be at any point, from small batches at a few.
+"""The surrogate model of one metric: what it would be at any point, from small batches at a few.
 
-A metric is modelled on a scale on which it is nearly straight: a share as its log-odds, and an amount that is
-always positive as its logarithm. Batches are fitted as in a generalised linear model rather than transformed,
-which would bias the small ones.
+A Gaussian process models the metric on a latent scale on which it is nearly straight: a share as its
+log-odds, and an amount that is always positive as its logarithm. Batches are fitted as in a generalised
+linear model, by iteratively reweighted least squares (IRLS). Transforming them would bias the small ones.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
 from workbench.model.designs import Band
-from workbench.optimize.gaussian_process import Surface, usual_shape
+from workbench.optimize.gaussian_process import GaussianProcess, prior_theta
 from workbench.stats.intervals import Floats
 
-_POOLING = 64  # matches. A smaller batch takes its spread mostly from the others
-_MOST_REFITS = 8
-_FARTHEST = 12.0  # log-odds
+# An amplitude is how much a metric is expected to vary over the space, on its latent scale.
+_LOGIT_AMPLITUDE = 3.0
+_LOG_AMPLITUDE = 0.5
+_IDENTITY_AMPLITUDE = 2  # This one is in standard deviations of the values seen.
+_LEAST_AMPLITUDE = 1e-3
+_FAR = 3  # A target's end that the link cannot reach is put so many amplitudes away.
+_MOST_LOG_ODDS = 12.0  # Beyond this a share would have no slope left to fit by.
+_POOLING_MATCHES = 64  # A smaller batch takes its dispersion mostly from the others.
+_JITTER = 1e-8  # This keeps a metric that never varies from making the covariance singular.
+_IRLS_STEPS = 8
+_IRLS_TOLERANCE = 0.1  # IRLS ends once no point moves by this share of its noise.
 
 
-@dataclass(frozen=True)
-class Scale:
-    of: Callable[[Any], Any]
-    back: Callable[[Any], Any]
-    slope: Callable[[Any], Any]  # of `back`, where it gives this value
-    spread: Callable[[Any], Any]  # how the variance of a batch goes with its value
+class Link(NamedTuple):
+    """A link function with its variance function, as in a generalised linear model."""
+
+    latent: Callable[[Any], Any]
+    inverse: Callable[[Any], Any]
+    slope: Callable[[Any], Any]  # This is the derivative of `inverse`, where that gives this value.
+    variance: Callable[[Any], Any]
 
 
 def _bernoulli(share: Floats) -> Floats:
@@ -39,106 +47,101 @@ def _log(amount: Floats) -> Floats:
         return np.log(np.maximum(amount, 0))
 
 
-def _log_odds(share: Floats) -> Floats:
-    return scipy.special.logit(np.clip(share, 0, 1))
-
-
-LOG_ODDS = Scale(
-    _log_odds,
-    lambda level: scipy.special.expit(np.clip(level, -_FARTHEST, _FARTHEST)),
+_LOGIT = Link(
+    lambda share: scipy.special.logit(np.clip(share, 0, 1)),
+    lambda latent: scipy.special.expit(np.clip(latent, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)),
     _bernoulli,
     _bernoulli,
 )
-LOGARITHM = Scale(_log, np.exp, np.asarray, np.square)
-LINEAR = Scale(np.asarray, np.asarray, np.ones_like, np.ones_like)
+_LOG = Link(_log, np.exp, np.asarray, np.square)
+_IDENTITY = Link(np.asarray, np.asarray, np.ones_like, np.ones_like)
 
 
-class Forecast:
+class Surrogate:
     def __init__(
-        self,
-        points: Floats,
-        sums: Floats,
-        share: bool,
-        owners: NDArray[Any],
-        shape: Floats | None,
-        learn: bool,
+        self, points: Floats, sums: Floats, share: bool, dims: NDArray[Any], theta: Floats | None, refit: bool
     ) -> None:
-        """`sums` has a row of `Moments` for each point. Each must have cases."""
-        matches, x, y, xx, xy, yy = sums.T[:6]
+        """`sums` has `Moments` with cases for each point. With `refit`, `theta` is only a first guess."""
+        matches, x, y = sums.T[:3]
         values = x / y
-        self.scale = scale = LOG_ODDS if share else LOGARITHM if (values > 0).all() else LINEAR
-        levels = scale.of((x + 0.5) / (y + 1) if share else values)
-        self._middle = float(np.average(levels, weights=np.sqrt(matches)))
-        self.height = 3.0 if share else 0.5 if scale is LOGARITHM else max(2 * float(values.std()), 1e-3)
-
+        link, amplitude = _link_and_amplitude(values, share)
+        self.link = link
+        self.amplitude = amplitude
+        # Half a case either way keeps the log-odds of a clean sweep finite.
+        latent = link.latent((x + 0.5) / (y + 1) if share else values)
+        self._offset = float(np.average(latent, weights=np.sqrt(matches)))
         # A share's variance falls with its cases, and an amount's with its matches.
         sizes = y if share else matches
-        seen = np.maximum(xx - 2 * values * xy + values * values * yy, 0) / (y * y) * sizes
-        expected = scale.spread(values) * (1 - 1 / matches)
-        telling = expected > 0
-        own = np.divide(seen, expected, out=np.zeros_like(seen), where=telling)
-        weights = matches * telling
-        usual = (
-            _weighted_median(own[telling], weights[telling])
-            if telling.any()
-            else float(np.mean(sizes / matches))
-        )
-        dispersions = np.maximum((weights * own + _POOLING * usual) / (weights + _POOLING), 1e-8)
+        dispersions = _dispersions(sums, sizes, link)
         self._dispersion = float(np.average(dispersions / sizes * matches, weights=matches))
 
-        def surface_at(levels: Floats, shape: Floats) -> Surface:
-            means = scale.back(levels)
-            slopes = scale.slope(means)
-            noises = dispersions / sizes * scale.spread(means) / (slopes * self.height) ** 2
-            working = (scale.of(means) + (values - means) / slopes - self._middle) / self.height
-            return Surface(points, working, noises + 1e-8, owners, shape)
-
-        def settled(levels: Floats, shape: Floats) -> tuple[Floats, Surface]:
-            for _ in range(_MOST_REFITS):
-                surface = surface_at(levels, shape)
-                change = self._middle + self.height * surface.fitted - levels
-                levels = levels + np.clip(change, -self.height / 2, self.height / 2)
-                if (abs(change) < 0.1 * self.height * np.sqrt(surface.noises)).all() or scale is LINEAR:
+        def irls(latent: Floats, theta: Floats) -> tuple[Floats, GaussianProcess]:
+            for _ in range(_IRLS_STEPS):
+                means = link.inverse(latent)
+                slopes = link.slope(means)
+                noise = dispersions / sizes * link.variance(means) / (slopes * amplitude) ** 2
+                working = (link.latent(means) + (values - means) / slopes - self._offset) / amplitude
+                process = GaussianProcess(points, working, noise + _JITTER, dims, theta)
+                change = self._offset + amplitude * process.fitted - latent
+                latent = latent + np.clip(change, -amplitude / 2, amplitude / 2)
+                tolerance = _IRLS_TOLERANCE * amplitude * np.sqrt(process.noise)
+                if (abs(change) < tolerance).all() or link is _IDENTITY:
                     break
-            return levels, surface
+            return latent, process
 
-        levels, self._surface = settled(levels, usual_shape(owners.max() + 1) if shape is None else shape)
-        if learn:
-            _, self._surface = settled(levels, self._surface.likeliest_shape())
-
-    @property
-    def shape(self) -> Floats:
-        return self._surface.shape
+        latent, self.process = irls(latent, prior_theta(dims.max() + 1) if theta is None else theta)
+        if refit:
+            _, self.process = irls(latent, self.process.fit_theta())
 
     def predict(self, points: Floats) -> tuple[Floats, Floats]:
-        """The mean and the standard deviation at each point, on its scale."""
-        means, deviations = self._surface.predict(points)
-        return self._middle + self.height * means, self.height * deviations
+        """Returns the posterior mean and standard deviation at each point, on the latent scale."""
+        mean, std = self.process.predict(points)
+        return self._offset + self.amplitude * mean, self.amplitude * std
 
     def predict_values(self, points: Floats) -> tuple[Floats, Floats]:
-        """The same in the metric's own units."""
-        means, deviations = self.predict(points)
-        values = self.scale.back(means)
-        return values, deviations * self.scale.slope(values)
+        """Returns the same in the metric's own units."""
+        mean, std = self.predict(points)
+        values = self.link.inverse(mean)
+        return values, std * self.link.slope(values)
 
-    def slopes(self, points: Floats) -> tuple[Floats, Floats]:
-        """The mean at each point, and its gradient."""
-        means, gradients = self._surface.slopes(points)
-        return self._middle + self.height * means, self.height * gradients
+    def mean_and_gradient(self, points: Floats) -> tuple[Floats, Floats]:
+        mean, gradient = self.process.mean_and_gradient(points)
+        return self._offset + self.amplitude * mean, self.amplitude * gradient
 
-    def ends(self, band: Band) -> tuple[float, float]:
-        """On its scale. An end that nothing can pass is open, and one that is beyond reach is merely far."""
-        low, high = self.scale.of(np.array([band.low, band.high]))
-        far = 3 * self.height
-        middle = 0 if self.scale is LOG_ODDS else self._middle
+    def latent_ends(self, band: Band) -> tuple[float, float]:
+        """An end that nothing can pass is open, and one that is beyond reach is merely far."""
+        low, high = self.link.latent(np.array([band.low, band.high]))
+        far = _FAR * self.amplitude
+        middle = 0 if self.link is _LOGIT else self._offset
         return middle + far if low == np.inf else low, middle - far if high == -np.inf else high
 
     def noise_at(self, band: Band) -> float:
-        """The standard deviation of a single match, on its scale, for a player at an end of the band."""
-        ends = [end for end in self.ends(band) if np.isfinite(end)]
-        means = self.scale.back(np.array(ends or [self._middle]))
-        return float(np.min(np.sqrt(self._dispersion * self.scale.spread(means)) / self.scale.slope(means)))
+        """Returns the latent standard deviation of a single match, for a player at an end of the band."""
+        ends = [end for end in self.latent_ends(band) if np.isfinite(end)]
+        means = self.link.inverse(np.array(ends or [self._offset]))
+        return float(np.min(np.sqrt(self._dispersion * self.link.variance(means)) / self.link.slope(means)))
 
 
-def _weighted_median(values: Floats, weights: Floats) -> float:
-    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+def _link_and_amplitude(values: Floats, share: bool) -> tuple[Link, float]:
+    if share:
+        return _LOGIT, _LOGIT_AMPLITUDE
+    if (values > 0).all():
+        return _LOG, _LOG_AMPLITUDE
+    return _IDENTITY, max(_IDENTITY_AMPLITUDE * float(values.std()), _LEAST_AMPLITUDE)
+
+
+def _dispersions(sums: Floats, sizes: Floats, link: Link) -> Floats:
+    """Returns each batch's variance as a multiple of the variance function, shrunk towards their median."""
+    matches, x, y, xx, xy, yy = sums.T[:6]
+    values = x / y
+    seen = np.maximum(xx - 2 * values * xy + values * values * yy, 0) / (y * y) * sizes
+    expected = link.variance(values) * (1 - 1 / matches)
+    known = expected > 0
+    own = np.divide(seen, expected, out=np.zeros_like(seen), where=known)
+    weights = matches * known
+    if known.any():
+        usual = float(np.quantile(own[known], 0.5, weights=weights[known], method="inverted_cdf"))
+    else:
+        usual = float(np.mean(sizes / matches))
+    pooled: Floats = (weights * own + _POOLING_MATCHES * usual) / (weights + _POOLING_MATCHES)
+    return np.maximum(pooled, _JITTER)

@@ -8,7 +8,7 @@ import pytest
 
 import workbench
 from tests.support.helpers import write
-from workbench.features.design.commands import print_tuned
+from workbench.features.design.commands import _print_tuned
 
 
 def test_check_exits_1_unless_every_target_is_met(command):
@@ -57,7 +57,7 @@ def test_an_interrupted_search_saves_its_best_so_far_and_tells_what_to_expect(ca
     tuned = workbench.tune("bump", "easy", output="best.toml", progress=interrupt)
     assert not tuned.finished
     assert workbench.set_up("bump", "best.toml").matchup.players[0] == tuned.player != tuned.design.player
-    print_tuned(replace(tuned, scorecard=None))
+    _print_tuned(replace(tuned, scorecard=None))
     assert re.search(r"aggression +beginner +at least 80% .* likely met", capsys.readouterr().out)
 
 

@@ -5,8 +5,9 @@ import pytest
 
 import workbench
 from tests.support.ranges import GAMES
-from workbench.features.design.scorecards import RISK, Scorecard, Verdict
+from workbench.features.design.scorecards import RISK, Scorecard
 from workbench.stats.intervals import moment_sums
+from workbench.stats.sequential import Verdict
 
 
 def design(targets, **more):

@@ -9,13 +9,12 @@ from tests.support import tag
 from workbench import InputError
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
+from workbench.features.design.api import follow_tuning, plan_tuning
 from workbench.features.design.outcomes import Conflict, Phase
-from workbench.features.design.tuning import begin_tuning, tunings
 from workbench.features.design.wording import conflict_text, tuned_text
 from workbench.model.designs import Band, Design, Opponent
 from workbench.model.gauges import find_gauge
 from workbench.model.presets import Behaviour, Preset
-from workbench.optimize.search_space import Space
 
 
 def design(targets, **more):
@@ -150,7 +149,7 @@ def test_a_trade_off_keeps_the_other_targets_and_is_a_front_with_the_nearest_res
 
 def test_the_conflict_text_warns_that_relaxing_may_not_do_and_knows_a_target_against_itself():
     made = design({"win_rate": (0.98, None), "aggression": (0.99, None)}, against=["easy", "hard"])
-    tuned = replace(begin_tuning(made), scorecard=workbench.check(made, matches=200))
+    tuned = replace(plan_tuning(made), scorecard=workbench.check(made, matches=200))
     wins, _, wins_again, aggression = made.goals
     texts = [
         conflict_text(replace(tuned, conflict=Conflict((wins, each)))) for each in (wins_again, aggression)
@@ -196,7 +195,7 @@ def test_a_spent_budget_is_not_called_a_conflict():
 
 def test_stopping_keeps_the_best_so_far_and_never_calls_it_met():
     token, states = CancelToken(), []
-    for tuned in tunings(begin_tuning(design({"win_rate": (0.18, 0.22)})), Workers(2), token):
+    for tuned in follow_tuning(plan_tuning(design({"win_rate": (0.18, 0.22)})), Workers(2), token):
         states.append(tuned)
         if tuned.stage is Phase.CONFIRMING:
             token.cancel()
@@ -232,15 +231,3 @@ def test_it_tunes_a_role_against_another():
 def test_a_search_that_cannot_begin_says_why(more, message):
     with pytest.raises(InputError, match=message):
         workbench.tune({"game": "bump", "against": "medium", "targets": {"win_rate": {"min": 0.6}}} | more)
-
-
-@pytest.mark.parametrize("game", ["bump", "dodgeball", "nectar"])
-def test_every_point_stands_for_a_valid_player_and_the_origin_for_the_start(game):
-    space = Space(workbench.open_design({"game": game, "start": "medium", "against": "medium"}))
-    random = np.random.default_rng(0)
-    points = space.spread(random.random((200, space.width)))
-    moved = space.near(points, random.normal(0, 0.5, points.shape), space.origin, random)
-    assert all(map(space.allows, [*points, *moved]))
-    assert space.player(space.origin) == space.start
-    players = [space.player(point) for point in points]
-    assert all(len({each.params[name] for each in players}) > 2 for name in space.axes)

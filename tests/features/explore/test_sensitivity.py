@@ -9,8 +9,9 @@ from tests.support import tag
 from tests.support.coins import coins
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
+from workbench.features.explore.axes import read_factor
 from workbench.features.explore.explanations import ranking_text, study_notes
-from workbench.features.explore.sensitivities import Factor, Study
+from workbench.features.explore.sensitivities import Study
 from workbench.features.explore.sobol import Indices, Sums, unit_samples
 from workbench.model.knobs import find_knob
 
@@ -141,9 +142,9 @@ def test_indices_have_no_intervals_while_a_failure_or_a_jackpot_could_overturn_t
 def drawn(game, *keys):
     matchup = workbench.set_up(game, "medium").matchup
     study = Study(
-        matchup, tuple(Factor.read(find_knob(matchup, key)) for key in keys), 512, 4, 0, together=True
+        matchup, tuple(read_factor(find_knob(matchup, key)) for key in keys), 512, 4, 0, together=True
     )
-    samples = unit_samples([each.width for each in study.factors], 0, range(512))
+    samples = unit_samples([each.draws for each in study.factors], 0, range(512))
     return [[study.matchup_at(point).players[0].params for point in each.tolist()] for each in samples]
 
 

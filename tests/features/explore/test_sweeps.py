@@ -15,7 +15,7 @@ from workbench.features.explore.grids import Grid
 from workbench.features.explore.sweeps import sweeps
 from workbench.model.designs import Band, Design, Opponent
 from workbench.model.gauges import find_gauge
-from workbench.model.knobs import find_knob, turned
+from workbench.model.knobs import find_knob, with_values
 
 DESIGN = {
     "game": "bump",
@@ -68,10 +68,14 @@ def test_values_are_read_as_people_type_them(game, key, given, values):
 def test_a_share_leaves_the_rest_to_the_others_in_their_ratio():
     matchup = workbench.set_up("nectar", set={"a.healthy_mix": "5:4:1"}).matchup
     random, offensive = (find_knob(matchup, f"a.healthy_mix.{name}") for name in ("random", "offensive"))
-    assert turned(matchup, {random: 0.0}).players[0].params["healthy_mix"] == (0, 0.8, 0.2)
-    assert turned(matchup, {random: 0.1, offensive: 0.2}).players[0].params["healthy_mix"] == (0.1, 0.2, 0.7)
+    assert with_values(matchup, {random: 0.0}).players[0].params["healthy_mix"] == (0, 0.8, 0.2)
+    assert with_values(matchup, {random: 0.1, offensive: 0.2}).players[0].params["healthy_mix"] == (
+        0.1,
+        0.2,
+        0.7,
+    )
     with pytest.raises(workbench.InputError, match="not 130%"):
-        turned(matchup, {random: 0.6, offensive: 0.7})
+        with_values(matchup, {random: 0.6, offensive: 0.7})
     grid = Grid(workbench.set_up("nectar").job, (read_axis(random),))
     holds = [grid.holds(matchup.changed({"a.healthy_mix": mix})) for mix in ("31:55:14", "31:50:19")]
     assert holds == [True, False]

@@ -1,6 +1,11 @@
-"""Opens, saves and checks designs."""
+"""Opens, saves, checks and tunes designs.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+Each kind of work has a `plan_` function, which checks the input and returns the result before any match, and
+a `follow_` function, which yields ever fuller results after it. The window calls those two, and so do
+`check`, `tune`, `ladder` and `calibrate`, which the commands call.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,12 +13,13 @@ from typing import Any
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
-from workbench.features.design.calibration import begin_calibration, calibrations
-from workbench.features.design.calibration_targets import person_side
-from workbench.features.design.ladders import begin_ladder, ladders
+from workbench.features.design.calibration import fit_model
+from workbench.features.design.calibration_targets import calibration_target, person_side
+from workbench.features.design.ladders import begin_ladder, tune_rungs
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard, scorecards
-from workbench.features.design.tuning import begin_tuning, tunings
+from workbench.features.design.tuning import Tuner, begin_tuning
+from workbench.features.design.wording import limits_text
 from workbench.features.replay.api import ReplayChoice, synopses_of
 from workbench.features.run.api import Changes, PresetChoice, require_changes
 from workbench.model.designs import Design, read_level
@@ -23,6 +29,10 @@ from workbench.model.gauges import find_gauge
 from workbench.model.jobs import RunSettings
 from workbench.model.names import file_stem
 from workbench.model.presets import Preset
+from workbench.model.replays import Synopsis
+from workbench.optimize.observations import observing
+from workbench.optimize.optimizer import Optimizer
+from workbench.optimize.search_space import SearchSpace
 from workbench.storage.catalogue import find_game, games_at_hand
 from workbench.storage.designs import DesignFile, design_from, read_design, write_design
 from workbench.storage.drafts import find_design
@@ -30,11 +40,22 @@ from workbench.storage.library import DEFAULT, Library
 from workbench.storage.presets import SearchOutput
 from workbench.storage.projects import enclosing_project, read_project_rules
 
+__all__ = ["Scorecard", "limits_text"]
+
 DesignChoice = str | Path | Design | Mapping[str, Any]
+
+_USUAL_MODEL = "regular"
 
 
 def open_design(design: DesignChoice, start: PresetChoice = None, *, set: Changes | None = None) -> Design:
-    """By its name or path, or from a dict with the keys of its file. `start` replaces its starting preset."""
+    """Returns a design, ready to check or tune.
+
+    Args:
+        design: Its name, its path, a dict with the keys of its file, or a design.
+        start: A preset, or its name or path, to replace the design's starting preset.
+        set: Changes such as {"a.max_t": 0.4, "rules.drag": 0.5}. Any to the other side hold for
+            each opponent.
+    """
     project = enclosing_project(Path())
     if isinstance(design, str | Path):
         path = find_design(design, games_at_hand(), project)
@@ -46,18 +67,17 @@ def open_design(design: DesignChoice, start: PresetChoice = None, *, set: Change
     elif not isinstance(design, Design):
         raise InputError(f"a design is given by its name, its path or a dict, not as {quoted(design)}")
     if start is not None:
-        preset = (
-            start if isinstance(start, Preset) else Library(design.game, project).find(start, design.side)
-        )
-        design = replace(design, start=preset)
+        if not isinstance(start, Preset):
+            start = Library(design.game, project).find(start, design.side)
+        design = replace(design, start=start)
     return _changed(design, require_changes(set))
 
 
 def save_design(design: DesignChoice, path: str | Path) -> Design:
+    """Saves the `design` at `path`, replacing any file there, and returns it as saved."""
     path = Path(path).expanduser()
-    return write_design(
-        path, open_design(design), enclosing_project(path.parent) or enclosing_project(Path())
-    )
+    project = enclosing_project(path.parent) or enclosing_project(Path())
+    return write_design(path, open_design(design), project)
 
 
 def check(
@@ -70,17 +90,225 @@ def check(
     workers: WorkerChoice = None,
     progress: Callable[[Scorecard], object] | None = None,
 ) -> Scorecard:
-    """Play until each target is met or missed, or for `matches` against each opponent."""
+    """Plays until each target is met or missed, and returns the scorecard.
+
+    Args:
+        design: A design, or its name, its path or a dict, as for `open_design`.
+        preset: The preset to check, or its name or path. The default is the design's start.
+        set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
+        matches: The most to play against each opponent. The default depends on the game.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        progress: This is called with each scorecard on the way.
+    """
     design = open_design(design, preset, set=set)
     design.require_goals()
-    first = Scorecard.of(design, *seed_and_budget(seed, matches, design.game.budgets.check))
-    return last_of(scorecards(first, Workers.of(workers), CancelToken()), progress)
+    first = plan_check(design, seed, matches)
+    return last_of(follow_check(first, Workers.of(workers), CancelToken()), progress)
 
 
-def seed_and_budget(seed: int | str | None, matches: int | str | None, usual: int) -> tuple[int, int]:
-    values: Mapping[str, Any] = RunSettings.read(
-        {"seed": 0 if seed is None else seed, "matches": usual if matches is None else matches}
-    )
+def plan_check(design: Design, seed: int | str | None, matches: int | str | None = None) -> Scorecard:
+    return Scorecard.of(design, *_seed_and_budget(seed, matches, design.game.budgets.check))
+
+
+def follow_check(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
+    return scorecards(first, workers, token)
+
+
+def tune(
+    design: DesignChoice,
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Tuned], object] | None = None,
+) -> Tuned:
+    """Searches for the parameters nearest to the start that meet the design. Ctrl+C keeps the best so far.
+
+    Args:
+        design: A design, or its name, its path or a dict, as for `open_design`.
+        start: The preset to begin from, or its name or path. The default is the design's start.
+        output: A file to save the result in as a preset, also if it is only the nearest.
+        name: The name of that preset. The default is its file's.
+        set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
+        matches: The most that the search may play. The last check comes on top.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        force: Whether to replace a file that is already at `output`.
+        progress: This is called with the best so far.
+    """
+    design = open_design(design, start, set=set)
+    workers = Workers.of(workers)
+    first = plan_tuning(design, seed, matches)
+    file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
+    tuned = best_so_far(first, follow_tuning(first, workers, CancelToken()), progress)
+    if file and tuned is not first:
+        file.save(tuned.preset(name or file.path.stem), tuned.finished)
+    return tuned
+
+
+def plan_tuning(design: Design, seed: int | str | None = None, matches: int | str | None = None) -> Tuned:
+    return begin_tuning(design, *_seed_and_budget(seed, matches, design.game.budgets.search))
+
+
+def follow_tuning(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:
+    with observing(first.design, first.seed, workers, token) as observations:
+        yield from Tuner(first, Optimizer(observations, first.design, first.budget))
+
+
+def ladder(
+    design: DesignChoice,
+    values: Sequence[float | str],
+    *,
+    metric: str = "win_rate",
+    names: Sequence[str] | None = None,
+    against: str | None = None,
+    tolerance: float | str | None = None,
+    start: PresetChoice = None,
+    output: str | Path | None = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Ladder], object] | None = None,
+) -> Ladder:
+    """Tunes a preset for each of several values of a metric, each keeping the design's other targets.
+
+    Args:
+        design: A design, or its name, its path or a dict, as for `open_design`.
+        values: The metric's value for each rung, such as 0.3 or "30%".
+        metric: The name of that metric.
+        names: A name for each rung. The default is "Level 1" and so on.
+        against: The opponent of the design that the values are against. The default is its first.
+        tolerance: How far a rung may lie from its value, either way.
+        start: The preset to begin from, or its name or path. The default is the design's start.
+        output: A folder to save the rungs in as presets.
+        set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
+        matches: The most that each rung's search may play.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        force: Whether to replace files that are already in `output`.
+        progress: This is called with the ladder so far.
+    """
+    design = open_design(design, start, set=set)
+    workers = Workers.of(workers)
+    first = plan_ladder(design, values, metric, names, against, tolerance, seed, matches)
+    paths = rung_paths(first, Path(output)) if output else []
+    files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
+    found = best_so_far(first, follow_ladder(first, workers, CancelToken()), progress)
+    for file, rung in zip(files, found.rungs, strict=False):
+        if rung.tuned:
+            file.save(rung.tuned.preset(rung.name), found.finished)
+    return found
+
+
+def plan_ladder(
+    design: Design,
+    values: Sequence[float | str],
+    metric: str,
+    names: Sequence[str] | None,
+    against: str | None,
+    tolerance: float | str | None,
+    seed: int | str | None,
+    matches: int | str | None,
+) -> Ladder:
+    gauge = find_gauge(design.game, metric, design.side)
+    with located("values"):
+        given = [values] if isinstance(values, str | float | int) else values
+        levels = [read_level(gauge, each) for each in given]
+    with located("tolerance"):
+        tolerance = None if tolerance is None else read_level(gauge, tolerance)
+    opponent = 0 if against is None else design.find_opponent(against)
+    seed, budget = _seed_and_budget(seed, matches, design.game.budgets.search)
+    return begin_ladder(design, gauge, levels, names, opponent, tolerance, seed, budget)
+
+
+def follow_ladder(first: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
+    with observing(first.design, first.seed, workers, token) as observations:
+        yield from tune_rungs(first, observations)
+
+
+def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
+    return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
+
+
+def calibrate(
+    replays: ReplayChoice | Iterable[ReplayChoice],
+    start: PresetChoice = None,
+    *,
+    output: str | Path | None = None,
+    name: str | None = None,
+    matches: int | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    force: bool = False,
+    progress: Callable[[Calibration], object] | None = None,
+) -> Calibration:
+    """Fits a player model to the person in some replays, and says how well they pin it down.
+
+    Args:
+        replays: Replays of one game, their paths, or a folder of them.
+        start: The player model to begin from, or its name or path. The default is the game's `regular`.
+        output: A file to save the result in as a preset.
+        name: The name of that preset. The default is its file's.
+        matches: About how many to play. The default depends on the game.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        force: Whether to replace a file that is already at `output`.
+        progress: This is called with the best so far.
+    """
+    game, synopses = synopses_of(replays)
+    workers = Workers.of(workers)
+    first = plan_calibration(game, synopses, start, enclosing_project(Path()), seed, matches)
+    file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
+    found = best_so_far(first, follow_calibration(first, workers, CancelToken()), progress)
+    preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
+    return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)
+
+
+def plan_calibration(
+    game: Game,
+    synopses: Sequence[Synopsis],
+    start: PresetChoice,
+    project: Path | None,
+    seed: int | str | None,
+    matches: int | str | None = None,
+) -> Calibration:
+    side = person_side(game, synopses)
+    if start is None:
+        start = model_to_fit(game, side, project)
+    elif not isinstance(start, Preset):
+        start = Library(game, project).find(start, side)
+    seed, budget = _seed_and_budget(seed, matches, game.budgets.calibration)
+    design, figures, replays, left_out = calibration_target(game, synopses, start)
+    SearchSpace.of(design)  # It refuses a model that has no parameter to fit.
+    preset = Preset("You", design.player, f"A simulated player, fitted to {replays} recorded matches.")
+    return Calibration(design, replays, left_out, preset, seed, budget, figures)
+
+
+def follow_calibration(
+    first: Calibration, workers: Workers, token: CancelToken
+) -> Generator[Calibration, None, None]:
+    with observing(first.design, first.seed, workers, token) as observations:
+        yield from fit_model(first, observations)
+
+
+def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
+    """Returns the game's middling player model, or else the default brain of that side."""
+    library = Library(game, project)
+    usual = library.shipped(_USUAL_MODEL)
+    return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
+
+
+def _seed_and_budget(seed: int | str | None, matches: int | str | None, usual: int) -> tuple[int, int]:
+    given = {"seed": 0 if seed is None else seed, "matches": usual if matches is None else matches}
+    values: Mapping[str, Any] = RunSettings.read(given)
     return values["seed"], values["matches"]
 
 
@@ -101,115 +329,3 @@ def _changed(design: Design, changes: Changes) -> Design:
     moved = {name: value for name, value in matchup.rules.items() if value != design.all_rules[name]}
     design = replace(design, opponents=tuple(opponents), rules={**design.rules, **moved})
     return design.with_player(matchup.players[design.side])
-
-
-def tune(
-    design: DesignChoice,
-    start: PresetChoice = None,
-    *,
-    output: str | Path | None = None,
-    name: str | None = None,
-    set: Changes | None = None,
-    matches: int | str | None = None,
-    seed: int | str | None = None,
-    workers: WorkerChoice = None,
-    force: bool = False,
-    progress: Callable[[Tuned], object] | None = None,
-) -> Tuned:
-    """Search with up to `matches`. The result is saved to `output`, also if it is only the nearest."""
-    design, workers = open_design(design, start, set=set), Workers.of(workers)
-    first = begin_tuning(design, *seed_and_budget(seed, matches, design.game.budgets.search))
-    file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
-    tuned = best_so_far(first, tunings(first, workers, CancelToken()), progress)
-    if file and tuned is not first:
-        file.save(tuned.preset(name or file.path.stem), tuned.finished)
-    return tuned
-
-
-def ladder(
-    design: DesignChoice,
-    values: Sequence[float | str],
-    *,
-    metric: str = "win_rate",
-    names: Sequence[str] | None = None,
-    against: str | None = None,
-    tolerance: float | str | None = None,
-    start: PresetChoice = None,
-    output: str | Path | None = None,
-    set: Changes | None = None,
-    matches: int | str | None = None,
-    seed: int | str | None = None,
-    workers: WorkerChoice = None,
-    force: bool = False,
-    progress: Callable[[Ladder], object] | None = None,
-) -> Ladder:
-    """A preset for each of the `values` of a metric, against one of the design's opponents or its first."""
-    design, workers = open_design(design, start, set=set), Workers.of(workers)
-    gauge = find_gauge(design.game, metric, design.side)
-    with located("values"):
-        levels = [
-            read_level(gauge, each)
-            for each in ([values] if isinstance(values, str | float | int) else values)
-        ]
-    with located("tolerance"):
-        tolerance = None if tolerance is None else read_level(gauge, tolerance)
-    opponent = 0 if against is None else design.find_opponent(against)
-    first = begin_ladder(
-        design,
-        gauge,
-        levels,
-        names,
-        opponent,
-        tolerance,
-        *seed_and_budget(seed, matches, design.game.budgets.search),
-    )
-    paths = rung_paths(first, Path(output)) if output else []
-    files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
-    found = best_so_far(first, ladders(first, workers, CancelToken()), progress)
-    for file, rung in zip(files, found.rungs, strict=False):
-        if rung.tuned:
-            file.save(rung.tuned.preset(rung.name), found.finished)
-    return found
-
-
-def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
-    return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
-
-
-_USUAL_MODEL = "regular"
-
-
-def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
-    """The game's middling player model, or else the default brain of that side."""
-    library = Library(game, project)
-    usual = library.shipped(_USUAL_MODEL)
-    return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
-
-
-def calibrate(
-    replays: ReplayChoice | Iterable[ReplayChoice],
-    start: PresetChoice = None,
-    *,
-    output: str | Path | None = None,
-    name: str | None = None,
-    matches: int | str | None = None,
-    seed: int | str | None = None,
-    workers: WorkerChoice = None,
-    force: bool = False,
-    progress: Callable[[Calibration], object] | None = None,
-) -> Calibration:
-    """Fit the parameters of `start` to the person in some replays of one game."""
-    game, synopses = synopses_of(replays)
-    project, workers = enclosing_project(Path()), Workers.of(workers)
-    side = person_side(game, synopses)
-    if not isinstance(start, Preset):
-        start = (
-            model_to_fit(game, side, project) if start is None else Library(game, project).find(start, side)
-        )
-    first = begin_calibration(
-        game, synopses, start, *seed_and_budget(seed, matches, game.budgets.calibration)
-    )
-    file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
-    found = best_so_far(first, calibrations(first, workers, CancelToken()), progress)
-    preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
-    return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)

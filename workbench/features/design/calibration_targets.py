@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from workbench.features.replay.measures import counts, measures
+from workbench.features.replay.api import counts, measures
 from workbench.model.designs import MAX_GOALS, Band, Design, Opponent
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
@@ -15,35 +15,34 @@ from workbench.model.presets import Behaviour, Preset
 from workbench.model.replays import Synopsis
 from workbench.stats.intervals import Estimate
 
-FEWEST_MATCHES = 3  # against one opponent. Fewer say nothing of how much a person varies
+FEWEST_MATCHES = 3  # Fewer matches against one opponent say nothing of how much a person varies.
 
 _MOST_OPPONENTS = 4
-_FINEST = 0.02  # of an amount. No model follows a person more closely than this
+_FINEST = 0.02  # No model follows a person more closely than this share of an amount.
 
 
 class CalibrationTarget(NamedTuple):
     design: Design
-    figures: tuple[Estimate, ...]  # for each goal
+    figures: tuple[Estimate, ...]  # Each goal has one.
     replays: int
     left_out: int
 
 
 def person_side(game: Game, synopses: Iterable[Synopsis]) -> int:
-    """The side that a model of the person takes."""
+    """Returns the side that a model of the person takes."""
     return 0 if game.symmetric else max((each.person or 0 for each in synopses), default=0)
 
 
 def calibration_target(game: Game, synopses: Iterable[Synopsis], start: Preset) -> CalibrationTarget:
-    """Of the matches under the rules that were played most. With no person in them, it is of A."""
+    """It uses the matches under the rules that were played most. With no person in them, A stands in."""
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
     usable = [each for each in given if counts(game, each) and person_side(game, [each]) == side]
     usable = [each for each in usable if each.person is not None] or usable
     alike = next(iter(_groups(usable, lambda each: (each.start["rules"], _player(each, 0)["params"]))), [])
     groups = _groups(alike, lambda each: (_player(each, 1)["brain"], _player(each, 1)["params"]))
-    groups = [group for group in groups if sum(each.over for each in group) >= FEWEST_MATCHES][
-        :_MOST_OPPONENTS
-    ]
+    groups = [group for group in groups if sum(each.over for each in group) >= FEWEST_MATCHES]
+    groups = groups[:_MOST_OPPONENTS]
     if not groups:
         raise InputError(
             f"calibration needs {FEWEST_MATCHES} or more whole matches of {game.title} against one opponent, "
@@ -80,7 +79,7 @@ def _player(synopsis: Synopsis, opponent: int) -> Mapping[str, Any]:
 
 
 def _groups(synopses: list[Synopsis], key: Callable[[Synopsis], object]) -> list[list[Synopsis]]:
-    """The largest first."""
+    """The largest comes first."""
     groups = defaultdict(list)
     for each in synopses:
         groups[repr(key(each))].append(each)
@@ -88,7 +87,7 @@ def _groups(synopses: list[Synopsis], key: Callable[[Synopsis], object]) -> list
 
 
 def _figures(game: Game, side: int, synopses: list[Synopsis]) -> dict[Gauge, Estimate]:
-    """Without what never happened, which says little, and without repeats, which would count twice."""
+    """Leaves out what never happened, which says little, and repeats, which would count twice."""
     figures: dict[Gauge, Estimate] = {}
     for name, each in measures(game, synopses, rough=True).metrics.items():
         gauge = Gauge(game.role(side).metrics[name])

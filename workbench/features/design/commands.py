@@ -1,7 +1,8 @@
 """`workbench check`, `tune`, `ladder` and `calibrate`."""
 
 import shlex
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +27,12 @@ from workbench.features.design.wording import (
     targets_text,
     tuned_text,
 )
-from workbench.model.designs import Design
+from workbench.model.costs import Budgets, Cost
+from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError, quoted
 from workbench.model.presets import Behaviour
+from workbench.stats.intervals import Estimate
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, changed_rules, changed_values, interval_text, value_text
 from workbench.storage.presets import is_unfinished
 
@@ -63,9 +67,12 @@ def check_command(
     if as_json:
         print_json(card.to_dict(), workers.failures)
     else:
-        print_heading(f"{opened.start.name}{' with --set' if changes else ''}", opened, card.seed)
-        print_scorecard(card)
+        _print_heading(f"{opened.start.name}{' with --set' if changes else ''}", opened, card.seed)
+        _print_scorecard(card)
         print_lines(scorecard_text(card))
+    if matches is None and card.out_of_matches:
+        undecided = {line.goal.opponent for line in card.lines if line.verdict is Verdict.UNDECIDED}
+        _offer_budget(opened, workers, lambda budgets: budgets.check, times=len(undecided))
     _exit_unless(card.met)
 
 
@@ -98,11 +105,13 @@ def tune_command(
     if as_json:
         print_json(tuned.to_dict(), workers.failures)
     else:
-        print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
-        print_players(opened, {"Start": opened.player, "Result": tuned.player})
-        print_tuned(tuned)
+        _print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
+        _print_players(opened, {"Start": opened.player, "Result": tuned.player})
+        _print_tuned(tuned)
         if output and tuned.matches and (tuned.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}.")
+    if matches is None and tuned.out_of_matches:
+        _offer_budget(opened, workers, lambda budgets: budgets.search, times=1)
     _exit_unless(tuned.met)
 
 
@@ -146,8 +155,10 @@ def ladder_command(
     if as_json:
         print_json(found.to_dict(), workers.failures)
     else:
-        print_heading(f"A ladder from {opened.start.name}", opened, found.seed)
-        print_ladder(found, output)
+        _print_heading(f"A ladder from {opened.start.name}", opened, found.seed)
+        _print_ladder(found, output)
+    if matches is None and found.finished and any(each and each.out_of_matches for *_, each in found.rungs):
+        _offer_budget(opened, workers, lambda budgets: budgets.search, times=len(found.rungs))
     _exit_unless(found.met)
 
 
@@ -176,7 +187,7 @@ def calibrate_command(
     if as_json:
         print_json(found.to_dict(), workers.failures)
     else:
-        print_calibration(found)
+        _print_calibration(found)
         if output and found.matches and (found.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}. To design against it, add that path to `against`.")
     _exit_unless(found.finished)
@@ -193,32 +204,48 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(";" if ";" in text else ",") if item.strip()]
 
 
+def _offer_budget(design: Design, workers: Workers, budget_of: Callable[[Budgets], int], times: int) -> None:
+    """Names a larger budget, to be spent so many `times`, if matches were cheaper than was assumed.
+
+    It is only offered, because the same seed must give the same answer on any machine.
+    """
+    matchups = (design.matchup(design.player, each) for each in range(len(design.opponents)))
+    seconds = max(filter(None, map(workers.costs.seconds, matchups)), default=None)
+    if seconds is None:
+        return
+    budget = budget_of(Cost.of(seconds).budgets)
+    if budget > budget_of(design.game.budgets):
+        each = f"{1000 * seconds:.2g} ms"
+        whole = max(1, seconds * budget * times / workers.count)
+        wait = f"{whole:.0f} s" if whole < 90 else f"{whole / 60:.0f} min"
+        print(f"A match took about {each}, so --matches {budget} would take about {wait}.", file=sys.stderr)
+
+
 def _exit_unless(success: bool) -> None:
     if not success:
         raise typer.Exit(1)
 
 
-def print_heading(what: str, design: Design, seed: int) -> None:
+def _print_heading(what: str, design: Design, seed: int) -> None:
     rules = ", ".join(changed_rules(design.matchup(design.player, 0))) or "the default rules"
     print_lines(f"{what} · {design.name} · {design.game.title} with {rules}, seed {seed}", "")
 
 
-def print_scorecard(card: Scorecard) -> None:
+def _print_scorecard(card: Scorecard) -> None:
     rows = [
-        (
-            goal.gauge.name,
-            card.design.opponents[goal.opponent].name,
-            band_text(goal.gauge.metric, goal.band),
-            value_text(goal.gauge.metric, bounds),
-            interval_text(goal.gauge.metric, bounds),
-            verdict if bounds.value is not None else "no cases",
-        )
+        (*_goal_cells(card.design, goal, bounds), verdict if bounds.value is not None else "no cases")
         for goal, bounds, verdict, _ in card.lines
     ]
     print_table("", ("Metric", "Against", "Target", "Value", "Bounds", "Verdict"), rows, figures=True)
 
 
-def print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
+def _goal_cells(design: Design, goal: Goal, estimate: Estimate) -> tuple[str, ...]:
+    metric = goal.gauge.metric
+    figures = band_text(metric, goal.band), value_text(metric, estimate), interval_text(metric, estimate)
+    return goal.gauge.name, design.opponents[goal.opponent].name, *figures
+
+
+def _print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
     parameters = design.player.brain.params.parameters()
     rows = [
         (name, *(parameters[name].show(each.params[name]) for each in players.values()))
@@ -227,94 +254,64 @@ def print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
     print_table("", ("Parameter", *players), rows, figures=True)
 
 
-def print_tuned(tuned: Tuned) -> None:
+def _print_tuned(tuned: Tuned) -> None:
     if tuned.scorecard:
-        print_scorecard(tuned.scorecard)
+        _print_scorecard(tuned.scorecard)
     elif tuned.forecast:
-        _print_forecast(tuned)
+        pairs = zip(tuned.design.goals, tuned.forecast, strict=True)
+        rows = [(*_goal_cells(tuned.design, goal, at), expectation(at, goal)[1]) for goal, at in pairs]
+        headers = "Metric", "Against", "Target", "Expected", "95% interval", ""
+        print_table("The search's forecast, not measured", headers, rows, figures=True)
     if tuned.conflict and tuned.conflict.trade_off:
         _print_trade_off(tuned, tuned.conflict)
     for text in filter(None, (tuned_text(tuned), conflict_text(tuned))):
         print_lines(text)
 
 
-def print_ladder(ladder: Ladder, folder: Path | None) -> None:
+def _print_ladder(ladder: Ladder, folder: Path | None) -> None:
     reached = {rung.name: rung.tuned for rung in ladder.rungs if rung.tuned}
-    print_players(ladder.design, {name: tuned.player for name, tuned in reached.items()})
-    rows, metric = [], ladder.gauge.metric
+    _print_players(ladder.design, {name: tuned.player for name, tuned in reached.items()})
+    metric = ladder.gauge.metric
+    rows = []
     for name, tuned in reached.items():
-        if tuned.scorecard:
-            goal, bounds, *_ = next(line for line in tuned.scorecard.lines if line.goal.gauge == ladder.gauge)
-            rows.append(
-                (name, band_text(metric, goal.band), value_text(metric, bounds), tuned.scorecard.verdict)
-            )
+        if card := tuned.scorecard:
+            goal, bounds, *_ = next(line for line in card.lines if line.goal.gauge == ladder.gauge)
+            rows.append((name, band_text(metric, goal.band), value_text(metric, bounds), card.verdict))
     against = f"{ladder.gauge.name} against {ladder.design.opponents[ladder.opponent].name}"
     print_table("", ("Rung", "Target", against, "With the other targets"), rows, figures=True)
     for name, tuned in reached.items():
         if not tuned.met:
             print_lines(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}")
     print_lines(ladder_text(ladder))
-    paths = [
-        str(path)
-        for path in (rung_paths(ladder, folder) if folder else [])
-        if ladder.finished or is_unfinished(path)
-    ]
-    if paths:
-        command = shlex.join(
-            ["workbench", "export", ladder.design.game.name, *paths, "--format", "json", "-o", "export"]
-        )
-        print_lines(f"Saved in {folder}. To export them: {command}")
+    paths = rung_paths(ladder, folder) if folder else []
+    if saved := [str(path) for path in paths if ladder.finished or is_unfinished(path)]:
+        command = ["workbench", "export", ladder.design.game.name, *saved, "--format", "json", "-o", "export"]
+        print_lines(f"Saved in {folder}. To export them: {shlex.join(command)}")
 
 
-def print_calibration(found: Calibration) -> None:
-    design, player = found.design, found.preset.behaviour
-    fits = [
-        (
-            goal.gauge.name,
-            design.opponents[goal.opponent].name,
-            value_text(goal.gauge.metric, person),
-            interval_text(goal.gauge.metric, person),
-            value_text(goal.gauge.metric, model),
-            "yes" if agrees else "no",
+def _print_calibration(found: Calibration) -> None:
+    player = found.preset.behaviour
+    fits = []
+    for goal, person, model, agrees in found.fits:
+        metric, opponent, _, *figures = _goal_cells(found.design, goal, person)
+        fits.append(
+            (metric, opponent, *figures, value_text(goal.gauge.metric, model), "yes" if agrees else "no")
         )
-        for goal, person, model, agrees in found.fits
-    ]
     print_table("", ("Metric", "Against", "Person", "95% interval", "Model", "Agrees"), fits, figures=True)
-    parameters = player.brain.params.parameters()
-    pins = [
-        (
-            pin.name,
-            parameters[pin.name].show(player.params[pin.name]),
-            pin_text(parameters[pin.name], pin),
-            pin.verdict,
-        )
-        for pin in found.pins
-    ]
+    pins = []
+    for pin in found.pins:
+        item = player.brain.params.parameters()[pin.name]
+        pins.append((pin.name, item.show(player.params[pin.name]), pin_text(item, pin), pin.verdict))
     print_table("", ("Parameter", "Best fit", "Also fits", "Pinned down?"), pins, figures=True)
     print_lines(calibration_text(found))
 
 
-def _print_forecast(tuned: Tuned) -> None:
-    rows = [
-        (
-            goal.gauge.name,
-            tuned.design.opponents[goal.opponent].name,
-            band_text(goal.gauge.metric, goal.band),
-            value_text(goal.gauge.metric, at),
-            interval_text(goal.gauge.metric, at),
-            expectation(at, goal)[1],
-        )
-        for goal, at in zip(tuned.design.goals, tuned.forecast, strict=True)
-    ]
-    headers = "Metric", "Against", "Target", "Expected", "95% interval", ""
-    print_table("The search's forecast, not measured", headers, rows, figures=True)
-
-
 def _print_trade_off(tuned: Tuned, conflict: Conflict) -> None:
-    design, goals = tuned.design, conflict.goals[:2]
+    design = tuned.design
+    goals = conflict.goals[:2]
     rows = [
         (
-            "nearest" * point.nearest,
+            "nearest" if point.nearest else "",
             *(value_text(goal.gauge.metric, value) for goal, value in zip(goals, point.values, strict=True)),
             ", ".join(changed_values(design.player.brain.params, point.player.params, design.player.params))
             or "none",

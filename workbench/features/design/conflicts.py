@@ -1,4 +1,4 @@
-"""When no player meets all the goals: which of them clash, and what can be had instead."""
+"""When no player meets all the goals, these find which of them clash, and what can be had instead."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,39 +9,44 @@ import numpy as np
 
 from workbench.features.design.outcomes import Compromise
 from workbench.model.designs import Band, Goal
-from workbench.optimize.optimizer import Lead, Seeker
+from workbench.optimize.optimizer import Incumbent, Optimizer
 from workbench.stats.intervals import Floats
 
-_ROUNDS = 8
-_WITHIN_REACH = 0.2  # the best chance that is left after twice those rounds
-_GIVING_WAY = 0.01  # the weight of such a goal, beside 1 for one that is to be kept
-_YIELDING = 0.001  # likewise between the two goals of a trade-off, whose ends should reach their targets
-_STEPS, _MEASURING = 6, 1000  # along a trade-off, and the most matches at each against an opponent
-_SLACK = 0.05  # of a miss. So much more may be given up for the sake of the goals outside the clash
+_ROUNDS = 8  # A side search takes so many rounds, or half or twice as many.
+_WITHIN_REACH = 0.2  # Some goals count as within reach if this chance is left after their search.
+_SURELY_WITHIN = 0.8  # That search ends early above this chance.
+_SURELY_BEYOND = 1e-4  # It also ends below this optimistic chance.
+_ROOM_TO_SPARE = -0.5  # A goal has room if it is met by so many loss units.
+_GIVING_WAY = 0.01  # A goal that may give way has this weight, beside 1 for one that is to be kept.
+_YIELDING = 0.001  # Within a trade-off it has this weight, since the ends should reach their targets.
+_STEPS = 6  # A trade-off has so many steps.
+_MEASURING = 1000  # Each gets at most so many matches against an opponent.
+_SLACK = 0.05  # This share of a miss may be given up besides, for the sake of the goals outside the clash.
 
 
-def conflicting(seeker: Seeker, lead: Lead) -> tuple[Goal, ...]:
+def conflicting(optimizer: Optimizer, incumbent: Incumbent) -> tuple[Goal, ...]:
     """Drops each goal in turn, unless the rest could then be met. The worst missed come first."""
-    goals = sorted(seeker.goals, key=lambda goal: -lead.misses[goal])
+    goals = sorted(optimizer.goals, key=lambda goal: -incumbent.misses[goal])
     # Most designs have many goals with room to spare, which can go all at once.
-    tight = [goal for goal in goals if lead.misses[goal] > -0.5]
-    each_try = seeker.left // (3 * (len(goals) + 1))
-    if tight != goals and not _within_reach(seeker, tight, each_try):
+    tight = [goal for goal in goals if incumbent.misses[goal] > _ROOM_TO_SPARE]
+    each_try = optimizer.matches_left // (3 * (len(goals) + 1))
+    if tight != goals and not _within_reach(optimizer, tight, each_try):
         goals = tight
     for goal in goals[::-1]:
-        if not _within_reach(seeker, rest := [each for each in goals if each != goal], each_try):
+        rest = [each for each in goals if each != goal]
+        if not _within_reach(optimizer, rest, each_try):
             goals = rest
     return tuple(goals)
 
 
-def nearest(seeker: Seeker, clash: Sequence[Goal]) -> Lead:
+def nearest(optimizer: Optimizer, clash: Sequence[Goal]) -> Incumbent:
     """It keeps the other goals if it can, and shares the miss among those that clash."""
-    others = seeker.design.other_goals(clash)
-    weights = {goal: 1 if goal in others else _GIVING_WAY for goal in seeker.goals}
-    return _best(seeker, weights, 2 * _ROUNDS, seeker.left // 4)
+    others = optimizer.design.other_goals(clash)
+    weights = {goal: 1 if goal in others else _GIVING_WAY for goal in optimizer.goals}
+    return _best(optimizer, weights, 2 * _ROUNDS, optimizer.matches_left // 4)
 
 
-def compromises(seeker: Seeker, clash: Sequence[Goal]) -> Iterator[Compromise | None]:
+def compromises(optimizer: Optimizer, clash: Sequence[Goal]) -> Iterator[Compromise | None]:
     """The first goal is relaxed step by step, and the second does as well as it then can.
 
     Only then do the goals outside the clash get their turn, or one of them could hide the trade-off.
@@ -50,35 +55,40 @@ def compromises(seeker: Seeker, clash: Sequence[Goal]) -> Iterator[Compromise | 
     if len(clash) < 2:
         return
     first, second, *rest = clash
-    evidence, design = seeker.evidence, seeker.design
-    each_try = seeker.left // (4 * (_STEPS + 2))
-    kept, others = dict.fromkeys(rest, 1.0), dict.fromkeys(design.other_goals(clash), _GIVING_WAY)
-    worst = _best(seeker, {first: _YIELDING, second: 1} | kept, _ROUNDS, each_try).forecast[0].value
+    observations = optimizer.observations
+    design = optimizer.design
+    each_try = optimizer.matches_left // (4 * (_STEPS + 2))
+    kept = dict.fromkeys(rest, 1.0)
+    others = dict.fromkeys(design.other_goals(clash), _GIVING_WAY)
+    worst = _best(optimizer, {first: _YIELDING, second: 1} | kept, _ROUNDS, each_try).forecast[0].value
     if worst is None:
         return
     points: list[Floats] = []
     for level in np.linspace(np.clip(worst, first.band.low, first.band.high), worst, _STEPS + 1).tolist():
         held = kept | {_relaxed(first, level): 1}
-        lead = _best(seeker, {second: _YIELDING} | held, _ROUNDS // 2, each_try)
-        if others and (reached := lead.forecast[0].value) is not None:
-            lead = _best(seeker, {_relaxed(second, reached): 1} | held | others, _ROUNDS // 2, each_try)
-        points.append(lead.point)
+        incumbent = _best(optimizer, {second: _YIELDING} | held, _ROUNDS // 2, each_try)
+        if others and (reached := incumbent.forecast[0].value) is not None:
+            incumbent = _best(
+                optimizer, {_relaxed(second, reached): 1} | held | others, _ROUNDS // 2, each_try
+            )
+        points.append(incumbent.point)
         yield None
-    opponents = range(len(design.opponents))
-    if size := min(_MEASURING, seeker.left // (len(points) * len(opponents))) // 2 * 2:
-        played = iter(evidence.play([(point, dict.fromkeys(opponents, size)) for point in points]))
+    opponents = len(design.opponents)
+    if size := min(_MEASURING, optimizer.matches_left // (len(points) * opponents)) // 2 * 2:
+        played = iter(observations.play([observations.against_all(point, size) for point in points]))
         for point in points:
-            readings = [*islice(played, len(opponents))]
-            yield Compromise.of(design, clash, evidence.space.player(point), readings)
+            readings = [*islice(played, opponents)]
+            yield Compromise.of(design, clash, observations.player(point), readings)
 
 
-def front(clash: Sequence[Goal], found: Iterable[Compromise]) -> tuple[Compromise, ...]:
-    """From the best for the first goal. Each must do clearly better for the second, or be the nearest."""
+def pareto_front(clash: Sequence[Goal], found: Iterable[Compromise]) -> tuple[Compromise, ...]:
+    """The best for the first goal leads. Each other does clearly better for the second, or is the nearest."""
 
     def misses(each: Compromise) -> list[float]:
         return [goal.band.miss(at.value) for goal, at in zip(clash, each.values, strict=False)]
 
-    kept, least = [], np.inf
+    kept = []
+    least = np.inf
     for each in sorted(found, key=lambda each: (misses(each), len(each.missed))):
         if np.isinf(misses(each)).any():
             continue
@@ -96,15 +106,15 @@ def _relaxed(goal: Goal, level: float) -> Goal:
     return replace(goal, band=Band(min(low, level - slack), max(high, level + slack)))
 
 
-def _within_reach(seeker: Seeker, goals: Sequence[Goal], matches: int) -> bool:
+def _within_reach(optimizer: Optimizer, goals: Sequence[Goal], matches: int) -> bool:
     if not goals:
         return True
-    for lead in islice(seeker.branch(goals, matches).leads(), 2 * _ROUNDS):
-        if lead.plain_chance > 0.8 or lead.hope < 1e-4:
+    for incumbent in islice(optimizer.branch(goals, matches).incumbents(), 2 * _ROUNDS):
+        if incumbent.chance > _SURELY_WITHIN or incumbent.optimistic_chance < _SURELY_BEYOND:
             break
-    return lead.best_chance > _WITHIN_REACH
+    return incumbent.best_chance > _WITHIN_REACH
 
 
-def _best(seeker: Seeker, weights: Mapping[Goal, float], rounds: int, matches: int) -> Lead:
-    branch = seeker.branch(list(weights), matches, list(weights.values()))
-    return deque(islice(branch.leads(), rounds), 1)[0]
+def _best(optimizer: Optimizer, weights: Mapping[Goal, float], rounds: int, matches: int) -> Incumbent:
+    branch = optimizer.branch(list(weights), matches, list(weights.values()))
+    return deque(islice(branch.incumbents(), rounds), 1)[0]

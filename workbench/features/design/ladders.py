@@ -1,14 +1,12 @@
-"""A ladder: one design tuned to several values of a metric, each rung a small step from the last."""
+"""A ladder is one design tuned to several values of a metric, each rung a small step from the last."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from workbench.backends.cancellation import CancelToken
-from workbench.backends.workers import Workers
 from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.tuning import Tuner, begin_tuning
 from workbench.features.design.wording import goal_text
@@ -17,31 +15,32 @@ from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge
 from workbench.model.names import file_stem, plain
-from workbench.optimize.observations import Evidence, searching
-from workbench.optimize.optimizer import Seeker
-from workbench.optimize.search_space import Space
+from workbench.optimize.observations import Observations
+from workbench.optimize.optimizer import Optimizer
+from workbench.optimize.search_space import TINY, SearchSpace
 from workbench.stats.intervals import Floats
 
 MAX_RUNGS = 12
 
-_SHARE_TOLERANCE, _AMOUNT_TOLERANCE = 0.02, 0.03  # the second is relative
+_SHARE_TOLERANCE = 0.02
+_AMOUNT_TOLERANCE = 0.03  # This is a share of the largest value.
 _LOOSENESS = {Cost.LOW: 1, Cost.HIGH: 2.5}  # Confirming a win rate to 2 points takes over 6,000 matches.
-_COST_OF_TURNING_BACK = 10  # times that of going on in the same direction
-_COST_OF_A_TURN = 0.3  # however small, so that changing one more parameter is cheaper
-_FIRST_LOOK = 128  # matches, to see which rung the start is nearest
+_COST_OF_TURNING_BACK = 10  # A step back costs so many times as much as a step on.
+_COST_OF_A_TURN = 0.3  # Even a small one costs this, so that changing one more parameter is cheaper.
+_FIRST_LOOK = 128  # So many matches show which rung the start is nearest.
 
 
 def begin_ladder(
     design: Design,
     gauge: Gauge,
     values: Sequence[float],
-    names: Sequence[str] | None = None,
-    opponent: int = 0,
-    tolerance: float | None = None,
-    seed: int = 0,
-    budget: int | None = None,
+    names: Sequence[str] | None,
+    opponent: int,
+    tolerance: float | None,
+    seed: int,
+    budget: int,
 ) -> Ladder:
-    """`budget` is for each rung."""
+    """Returns the ladder before any match. `budget` is for each rung."""
     if not 1 <= len(values) <= MAX_RUNGS:
         raise InputError(f"a ladder has 1 to {MAX_RUNGS} values, not {len(values):,}")
     names = [name.strip() for name in names or (f"Level {number + 1}" for number in range(len(values)))]
@@ -64,41 +63,40 @@ def begin_ladder(
             f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
         )
     rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
-    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget or design.game.budgets.search)
+    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
     begin_tuning(_design_for(ladder, values[0]))
     return ladder
 
 
-def ladders(ladder: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
-    """From the rung nearest the start, outwards. All rungs learn from each other's matches."""
-    with searching():
-        evidence = Evidence(ladder.design, ladder.seed, workers, token)
-        space, values = evidence.space, [rung.value for rung in ladder.rungs]
-        evidence.survey(space.origin, ladder.budget // 2)
-        (reading,) = evidence.play(
-            [(space.some_point(), {ladder.opponent: min(_FIRST_LOOK, ladder.budget // 8 + 1)})]
-        )
-        here = reading.estimate(ladder.gauge).value or 0
-        first = min(values, key=lambda value: abs(value - here))
-        solved: dict[float, Floats] = {}
-        for number in sorted(range(len(values)), key=lambda number: abs(values[number] - first)):
-            design = _design_for(ladder, values[number])
-            # The nearest rung so far, and the direction in which the ladder was going when it got there.
-            line = [solved[each] for each in sorted(solved, key=lambda each: abs(each - values[number]))]
-            anchor, trend = (
-                (line[0], np.sign(line[0] - line[-1])) if line else (space.origin, 0 * space.origin)
-            )
-            budget = ladder.budget - (0 if solved else evidence.matches)  # the first pays for the survey
-            seeker = Seeker(evidence, design, budget, anchor, partial(_roughness, space, anchor, trend))
-            tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), seeker)
-            for tuned in tuner:
-                yield (ladder := ladder.with_rung(number, tuned, evidence.matches))
-            solved[values[number]] = tuner.point
+def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
+    """Works outwards from the rung nearest the start. All rungs learn from each other's matches."""
+    space = observations.space
+    values = [rung.value for rung in ladder.rungs]
+    observations.play_initial(space.origin, ladder.budget // 2)
+    first_look = {ladder.opponent: min(_FIRST_LOOK, ladder.budget // 8 + 1)}
+    (reading,) = observations.play([(space.feasible_point(), first_look)])
+    here = reading.estimate(ladder.gauge).value or 0
+    first = min(values, key=lambda value: abs(value - here))
+    solved: dict[float, Floats] = {}
+    for number in sorted(range(len(values)), key=lambda number: abs(values[number] - first)):
+        design = _design_for(ladder, values[number])
+        # It begins at the nearest rung so far, and prefers the way that the ladder was going there.
+        line = [solved[each] for each in sorted(solved, key=lambda each: abs(each - values[number]))]
+        anchor, farthest = (line[0], line[-1]) if line else (space.origin, space.origin)
+        distance = partial(_roughness, space, anchor, np.sign(anchor - farthest))
+        budget = ladder.budget - (0 if solved else observations.matches)  # The first pays for those above.
+        optimizer = Optimizer(observations, design, budget, anchor, distance)
+        tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), optimizer)
+        for tuned in tuner:
+            ladder = ladder.with_rung(number, tuned, observations.matches)
+            yield ladder
+        solved[values[number]] = tuner.point
 
 
 def _design_for(ladder: Ladder, value: float) -> Design:
     """The rung's target takes the place of all that the design has on that metric."""
-    design, gauge = ladder.design, ladder.gauge
+    design = ladder.design
+    gauge = ladder.gauge
     low, high = (round(value + sign * ladder.tolerance, 12) for sign in (-1, 1))
     band = Band(max(low, 0), min(high, 1)) if gauge.metric.share else Band(low, high)
     opponents = (
@@ -115,10 +113,7 @@ def _design_for(ladder: Ladder, value: float) -> Design:
     return replace(design, opponents=tuple(opponents), targets=shared, name=name)
 
 
-def _roughness(space: Space, anchor: Floats, trend: Floats, points: Floats) -> Floats:
+def _roughness(space: SearchSpace, anchor: Floats, trend: Floats, points: Floats) -> Floats:
     backwards: Floats = np.maximum((anchor - points) * trend, 0) @ space.weights
-    return (
-        space.distance(points, anchor)
-        + _COST_OF_TURNING_BACK * backwards
-        + _COST_OF_A_TURN * (backwards > 1e-9)
-    )
+    turns = backwards > TINY
+    return space.distance(points, anchor) + _COST_OF_TURNING_BACK * backwards + _COST_OF_A_TURN * turns

@@ -24,9 +24,9 @@ class Phase(StrEnum):
 
 class Compromise(NamedTuple):
     player: Behaviour
-    values: tuple[Estimate, Estimate]  # measured, for the two goals of its trade-off
-    missed: tuple[Goal, ...] = ()  # the goals of other targets whose measured value is off
-    nearest: bool = False  # whether it is the result of the tuning
+    values: tuple[Estimate, Estimate]  # They are measured, for the two goals of its trade-off.
+    missed: tuple[Goal, ...] = ()  # The measured values of these other goals are off.
+    nearest: bool = False  # This marks the result of the tuning.
 
     @classmethod
     def of(
@@ -42,8 +42,8 @@ class Compromise(NamedTuple):
 class Conflict:
     """Goals that the search could not meet together, though it could meet any fewer of them."""
 
-    goals: tuple[Goal, ...]  # a single one is out of reach by itself. The first two are traded off
-    trade_off: tuple[Compromise, ...] = ()  # from the best for the first goal to the best for the second
+    goals: tuple[Goal, ...]  # A single one is out of reach by itself. The first two are traded off.
+    trade_off: tuple[Compromise, ...] = ()  # It runs from the best for the first goal to that for the second.
 
     def to_dict(self, design: Design) -> dict[str, Any]:
         return {
@@ -60,13 +60,13 @@ class Conflict:
 class Tuned:
     design: Design
     seed: int
-    budget: int  # matches of search
+    budget: int  # The search may play so many matches.
     stage: Phase
-    player: Behaviour  # the best so far
-    forecast: tuple[Estimate, ...] = ()  # what the search expects of it, for each goal. It proves nothing
-    scorecard: Scorecard | None = None  # of `player` on fresh seeds
+    player: Behaviour  # This is the best so far.
+    forecast: tuple[Estimate, ...] = ()  # The search expects these values of its goals, which proves nothing.
+    scorecard: Scorecard | None = None  # It judges `player` on fresh seeds.
     conflict: Conflict | None = None
-    search_matches: int = 0  # with those of confirmations that failed, since the search learns from them
+    search_matches: int = 0  # Failed confirmations count here, since the search learns from them.
 
     def __repr__(self) -> str:
         return f"<Tuned: {'met' if self.met else 'not met'} after {self.matches} matches>"
@@ -78,6 +78,11 @@ class Tuned:
     @property
     def met(self) -> bool:
         return self.scorecard is not None and self.scorecard.met
+
+    @property
+    def out_of_matches(self) -> bool:
+        """Tells whether it has ended unmet for want of a larger budget, not for a conflict or failures."""
+        return self.finished and not (self.met or self.conflict or (self.scorecard and self.scorecard.failed))
 
     @property
     def params(self) -> Values:
@@ -93,12 +98,13 @@ class Tuned:
 
     @property
     def matches_wanted(self) -> int:
-        """At most, as things stand. Most searches end long before."""
+        """This is an upper limit, as things stand. Most searches end long before."""
         return max(self.budget, self.matches)
 
     def preset(self, name: str) -> Preset:
-        """Ready to save. Its notes say only what was confirmed."""
-        design, opponent = self.design, self.design.opponents[0].preset
+        """Returns the result, ready to save. Its notes say only what was confirmed."""
+        design = self.design
+        opponent = design.opponents[0].preset
         notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
         if (card := self.scorecard) and card.failed:
             notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
@@ -106,7 +112,7 @@ class Tuned:
         return Preset(name, self.player, notes, Tuning(design.game.version, design.all_rules, against))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench tune --json` prints."""
+        """Returns what `workbench tune --json` prints."""
         card = self.scorecard or Scorecard.of(self.design.with_player(self.player))
         return card.to_dict() | {
             "seed": self.seed,
@@ -127,18 +133,18 @@ class Tuned:
 class Rung(NamedTuple):
     name: str
     value: float
-    tuned: Tuned | None  # None until its turn comes
+    tuned: Tuned | None  # It is None until the rung's turn comes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ladder:
     design: Design
     gauge: Gauge
-    opponent: int  # the one that the values are against
-    rungs: tuple[Rung, ...]  # in the order given
+    opponent: int  # The values are measured against this one.
+    rungs: tuple[Rung, ...]  # They stand in the order given.
     tolerance: float
     seed: int
-    budget: int  # matches of search for each rung
+    budget: int  # The search for each rung may play so many matches.
     search_matches: int = 0
 
     def __repr__(self) -> str:
@@ -164,17 +170,16 @@ class Ladder:
 
     @property
     def set_aside(self) -> list[Goal]:
-        """The design's goals on the ladder's metric, whose place each rung's own takes."""
+        """Each rung's own goal takes the place of these, the design's goals on the ladder's metric."""
         return [goal for goal in self.design.goals if goal.gauge == self.gauge]
 
     def with_rung(self, number: int, tuned: Tuned, search_matches: int) -> "Ladder":
-        rungs = (
-            rung._replace(tuned=tuned) if each == number else rung for each, rung in enumerate(self.rungs)
-        )
+        rungs = list(self.rungs)
+        rungs[number] = rungs[number]._replace(tuned=tuned)
         return replace(self, rungs=tuple(rungs), search_matches=search_matches)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench ladder --json` prints."""
+        """Returns what `workbench ladder --json` prints."""
         return {
             "game": self.design.game.name,
             "seed": self.seed,
@@ -195,9 +200,9 @@ class Pin(NamedTuple):
     """How far a person's matches pin one parameter down."""
 
     name: str
-    plausible: tuple[Value, ...]  # the two ends for a number; otherwise the values that fit
-    share: float  # of its slider, or of its options, that fits the matches
-    verdict: str  # "pinned down", "loosely" or "not at all"
+    plausible: tuple[Value, ...]  # A number or a mix has its two ends here, and others the values that fit.
+    share: float  # This share of its slider, or of its options, fits the matches.
+    verdict: str  # It is "pinned down", "loosely" or "not at all".
 
 
 class Fit(NamedTuple):
@@ -205,21 +210,21 @@ class Fit(NamedTuple):
 
     goal: Goal
     person: Estimate
-    model: Estimate  # on fresh seeds
+    model: Estimate  # It is measured on fresh seeds.
     agrees: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
-    design: Design  # made from the person's matches
-    replays: int  # those that count
-    left_out: int  # of other rules, or of opponents that were played too seldom
-    preset: Preset  # the best player model so far, ready to save
+    design: Design  # It is made from the person's matches.
+    replays: int
+    left_out: int  # These replays had other rules, or opponents that were played too seldom.
+    preset: Preset  # This is the best player model so far, ready to save.
     seed: int
-    matches_wanted: int  # at most
-    people: tuple[Estimate, ...]  # the person's figure for each goal
+    matches_wanted: int
+    people: tuple[Estimate, ...]  # The person has a figure for each goal.
     matches: int = 0
-    fits: tuple[Fit, ...] = ()  # these two are empty until it is finished
+    fits: tuple[Fit, ...] = ()  # These two are empty until it is finished.
     pins: tuple[Pin, ...] = ()
 
     @property
@@ -230,7 +235,7 @@ class Calibration:
         return f"<Calibration to {self.replays} replays, after {self.matches} matches>"
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench calibrate --json` prints."""
+        """Returns what `workbench calibrate --json` prints."""
         return {
             "game": self.design.game.name,
             "seed": self.seed,

@@ -1,51 +1,59 @@
 """Tunes a design: seeks a player that meets it, and says so only once fresh seeds agree."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.workers import Workers
-from workbench.features.design.conflicts import compromises, conflicting, front, nearest
+from workbench.backends.cancellation import CancelledError
+from workbench.features.design.conflicts import compromises, conflicting, nearest, pareto_front
 from workbench.features.design.outcomes import Compromise, Conflict, Phase, Tuned
-from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, Verdict, scorecards
+from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, scorecards
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError
 from workbench.optimize.candidates import SURE
-from workbench.optimize.observations import Evidence, searching
-from workbench.optimize.optimizer import Lead, Seeker
-from workbench.optimize.search_space import Space
+from workbench.optimize.optimizer import Incumbent, Optimizer
+from workbench.optimize.search_space import SearchSpace
 from workbench.stats.intervals import Floats
+from workbench.stats.sequential import Verdict
 
-_WORTH_A_CERTAINTY, _ROUNDS_WITHOUT_HOPE = 5, 15  # budgets, and rounds
-_FOR_EXPLAINING, _LEAST_TO_EXPLAIN = 0.6, 1000  # a share of the budget, and matches
-_SMALL_GAIN = 0.03
-_OVERRUN = 3  # times the matches that a confirmation should take
-_LUCK = 0.4  # of the way to a bound. An estimate is given this much benefit of the doubt
-_MEASURING = 10_000  # the most matches against each opponent, for a result that is expected to miss
+_BUDGETS_FOR_CERTAINTY = 5  # A search is hopeless if its chance is below the spent share of so many.
+_MOST_HOPELESS_CHANCE = 0.1  # It is never hopeless with a better chance than this.
+_HOPELESS_ROUNDS = 15  # After so many, it looks for a conflict.
+_EXPLAINING_SHARE = 0.6  # With only this share of the budget left, one hopeless round is enough.
+_LEAST_TO_EXPLAIN = 1000  # Looking for a conflict needs so many matches.
+_NARROW_CHANCE = 0.9  # Where there is no room for a margin, this chance is worth confirming.
+_ANCHOR_CHANCE = 0.1  # With this optimistic chance, the start itself is confirmed first.
+_SMALL_IMPROVEMENT = 0.03  # Below this, an answer is confirmed and no nearer one is sought.
+# After its first answer, a search may grow by this factor and by so many matches.
+_PATIENCE_FACTOR = 1.1
+_PATIENCE_MATCHES = 1200
+# A confirmation may take so many times the matches that it should, and so many more.
+_OVERRUN_FACTOR = 3
+_OVERRUN_MATCHES = 2000
+_FIRST_GLANCE = 40  # Until it has played one in so many of those, it gets the full benefit of the doubt.
+_LUCK = 0.4  # After that, an estimate gets this share of the way to its bound.
+_MEASURING = 10_000  # A result that is expected to miss gets at most so many matches against each opponent.
 
 
 def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
+    """Returns the tuning before any match. It refuses a design that cannot be searched."""
     design.require_goals()
-    Space(design).some_point()
+    SearchSpace.of(design).feasible_point()
     if stuck := [name for name in design.outside_limits if name not in design.varied]:
         raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
     return Tuned(design, seed, budget or design.game.budgets.search, Phase.SEARCHING, design.player)
 
 
-def tunings(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:
-    """The best so far, until it is finished or halted."""
-    with searching():
-        evidence = Evidence(first.design, first.seed, workers, token)
-        yield from Tuner(first, Seeker(evidence, first.design, first.budget))
-
-
 class Tuner:
-    def __init__(self, first: Tuned, seeker: Seeker) -> None:
-        self.tuned, self.point = first, seeker.anchor
-        self._seeker, self._evidence = seeker, seeker.evidence
+    """Drives an optimiser, and yields the best so far. It decides when to confirm, and when to give up."""
+
+    def __init__(self, first: Tuned, optimizer: Optimizer) -> None:
+        self.tuned = first
+        self.point = optimizer.anchor
+        self._optimizer = optimizer
+        self._observations = optimizer.observations
         self._confirmations = 0
 
     def __iter__(self) -> Iterator[Tuned]:
@@ -53,113 +61,123 @@ class Tuner:
         yield self._update(stage=Phase.DONE)
 
     def _search(self) -> Iterator[Tuned]:
-        seeker, hopeless, patience = self._seeker, 0, np.inf
+        optimizer = self._optimizer
+        hopeless = 0
+        patience = np.inf
         clash: tuple[Goal, ...] = ()
-        for lead in seeker.leads():
-            yield self._follow(lead, Phase.SEARCHING)
-            hopeless = hopeless + 1 if self._hopeless(lead) else 0
-            late = not clash and seeker.left < _FOR_EXPLAINING * self.tuned.budget
-            if hopeless >= (1 if late else _ROUNDS_WITHOUT_HOPE) and seeker.left >= _LEAST_TO_EXPLAIN:
-                yield self._follow(lead, Phase.EXPLAINING)
-                clash = conflicting(seeker, lead)
+        for incumbent in optimizer.incumbents():
+            yield self._adopt(incumbent, Phase.SEARCHING)
+            hopeless = hopeless + 1 if self._hopeless(incumbent) else 0
+            late = not clash and optimizer.matches_left < _EXPLAINING_SHARE * self.tuned.budget
+            if hopeless >= (1 if late else _HOPELESS_ROUNDS) and optimizer.matches_left >= _LEAST_TO_EXPLAIN:
+                yield self._adopt(incumbent, Phase.EXPLAINING)
+                clash = conflicting(optimizer, incumbent)
                 # Trying the goals apart has explored other parts, where there may be an answer after all.
-                if self._hopeless(lead := nearest(seeker, clash)):
+                incumbent = nearest(optimizer, clash)
+                if self._hopeless(incumbent):
                     break
                 hopeless = 0
-            if not self._worth_confirming(lead):
+            if not self._worth_confirming(incumbent):
                 continue
             # Once there is an answer, a nearer one is worth only so many more matches.
-            patience = min(patience, 1.1 * seeker.matches + 1200, seeker.matches + seeker.left / 2)
-            if (
-                lead.gain < _SMALL_GAIN and (lead.questioned or lead.chance < SURE)
-            ) or seeker.matches > patience:
-                yield from self._confirm(lead)
+            grown = _PATIENCE_FACTOR * optimizer.matches + _PATIENCE_MATCHES
+            patience = min(patience, grown, optimizer.matches + optimizer.matches_left / 2)
+            is_tried = incumbent.ablated or incumbent.margin_chance < SURE
+            if (is_tried and incumbent.improvement < _SMALL_IMPROVEMENT) or optimizer.matches > patience:
+                yield from self._confirm(incumbent)
                 if self.tuned.scorecard:
                     return
-        yield from self._give_up(lead, clash if self._hopeless(lead) else ())
+        yield from self._give_up(incumbent, clash if self._hopeless(incumbent) else ())
 
-    def _hopeless(self, lead: Lead) -> bool:
+    def _hopeless(self, incumbent: Incumbent) -> bool:
         """The longer a search has gone on, the better the chance it must have left."""
         # A very narrow target also leaves little chance, but is no conflict.
-        lines = zip(lead.forecast, self._seeker.goals, strict=True)
+        lines = zip(incumbent.forecast, self._optimizer.goals, strict=True)
         misses = any(at.value is None or Verdict.of(at, goal.band) is Verdict.MISSED for at, goal in lines)
-        return misses and lead.hope < min(
-            self._seeker.matches / (_WORTH_A_CERTAINTY * self.tuned.budget), 0.1
-        )
+        spent = self._optimizer.matches / (_BUDGETS_FOR_CERTAINTY * self.tuned.budget)
+        return misses and incumbent.optimistic_chance < min(spent, _MOST_HOPELESS_CHANCE)
 
-    def _worth_confirming(self, lead: Lead) -> bool:
+    def _worth_confirming(self, incumbent: Incumbent) -> bool:
         """Where there is no room for a margin, searching on must not cost more than a long confirmation."""
-        affordable = lead.matches_to_confirm <= min(2 * self._seeker.matches, self._seeker.confirming / 2)
-        return lead.chance >= SURE or (lead.plain_chance >= 0.9 and affordable)
+        affordable = min(2 * self._optimizer.matches, self._optimizer.confirmation_budget / 2)
+        is_quick = incumbent.matches_to_confirm <= affordable
+        return incumbent.margin_chance >= SURE or (incumbent.chance >= _NARROW_CHANCE and is_quick)
 
-    def _confirm(self, lead: Lead) -> Iterator[Tuned]:
+    def _confirm(self, incumbent: Incumbent) -> Iterator[Tuned]:
         """It leaves a scorecard only at the end: all is met, or the budget has no room for a failure."""
-        seeker = self._seeker
-        point, most, allowance = lead.point, seeker.confirming, 2000 + _OVERRUN * lead.matches_to_confirm
+        optimizer = self._optimizer
+        point = incumbent.point
+        most = optimizer.confirmation_budget
+        allowance = _OVERRUN_MATCHES + _OVERRUN_FACTOR * incumbent.matches_to_confirm
         # A start that meets the design should stay as it is, even if it has no margin.
-        spare = min(most, seeker.left // (2 * len(self.tuned.design.opponents)))
-        if not self._confirmations and lead.anchor_hope > 0.1 and spare:
-            point, most, allowance = seeker.anchor, spare, spare
+        spare = min(most, optimizer.matches_left // (2 * len(self.tuned.design.opponents)))
+        if not self._confirmations and incumbent.anchor_chance > _ANCHOR_CHANCE and spare:
+            point = optimizer.anchor
+            most = allowance = spare
         for tuned in self._measure(point, most):
             yield tuned
             assert tuned.scorecard
             # Going on with a doubtful one would spend what a second try needs.
-            last_call = seeker.left / 4 < tuned.scorecard.matches <= seeker.left / 2
+            last_call = optimizer.matches_left / 4 < tuned.scorecard.matches <= optimizer.matches_left / 2
             luck = 0 if last_call else _LUCK
             if any(_futile(tuned.scorecard, line, allowance, most, luck) for line in tuned.scorecard.lines):
                 break
         card = self.tuned.scorecard
-        if card and not card.met and card.matches <= seeker.left:
+        if card and not card.met and card.matches <= optimizer.matches_left:
             for opponent, reading in enumerate(card.readings):
-                self._evidence.add(point, opponent, reading)
+                self._observations.add(point, opponent, reading)
             self._update(scorecard=None)
 
     def _measure(self, point: Floats, budget: int, least: int = 1) -> Iterator[Tuned]:
         self._confirmations += 1
-        evidence, self.point = self._evidence, point
-        player = evidence.space.player(point)
+        self.point = point
+        observations = self._observations
+        player = observations.player(point)
         # A false "met" needs an error at the one end that is really passed, which is half of a goal's risk.
         # So all tries together stay within RISK.
         risk = 2 * RISK / (self._confirmations * (self._confirmations + 1))
-        first = Scorecard.of(self.tuned.design.with_player(player), evidence.fresh_seed(), budget, risk)
-        for card in scorecards(replace(first, least=least), evidence.workers, evidence.token):
+        first = Scorecard.of(self.tuned.design.with_player(player), observations.fresh_seed(), budget, risk)
+        for card in scorecards(replace(first, least=least), observations.workers, observations.token):
             yield self._update(stage=Phase.CONFIRMING, player=player, scorecard=card)
-        if evidence.token.cancelled:
+        if observations.token.cancelled:
             raise CancelledError
 
-    def _give_up(self, lead: Lead, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
+    def _give_up(self, incumbent: Incumbent, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
         """Measures the nearest result, and what could be had instead."""
         trade_off = []
-        for compromise in compromises(self._seeker, clash):
-            trade_off += [compromise] if compromise else []
-            yield self._follow(lead, Phase.EXPLAINING)
-        self._follow(lead, Phase.CONFIRMING)
+        for compromise in compromises(self._optimizer, clash):
+            if compromise:
+                trade_off.append(compromise)
+            yield self._adopt(incumbent, Phase.EXPLAINING)
+        self._adopt(incumbent, Phase.CONFIRMING)
         measuring = min(_MEASURING, self.tuned.budget // 4 + 1)
-        most = self._seeker.confirming if lead.plain_chance > 0.5 else measuring
-        yield from self._measure(lead.point, max(most, 1), measuring // 5 + 1)
+        most = self._optimizer.confirmation_budget if incumbent.chance > 0.5 else measuring
+        yield from self._measure(incumbent.point, max(most, 1), measuring // 5 + 1)
         if clash and (card := self.tuned.scorecard) and not card.met:
             if trade_off:
                 result = Compromise.of(self.tuned.design, clash, self.tuned.player, card.readings)
                 others = (each for each in trade_off if each.player != result.player)
-                trade_off = [*front(clash, [result._replace(nearest=True), *others])]
+                trade_off = [*pareto_front(clash, [result._replace(nearest=True), *others])]
             self._update(conflict=Conflict(clash, tuple(trade_off)))
 
-    def _follow(self, lead: Lead, stage: Phase) -> Tuned:
-        self.point = lead.point
-        player = self._evidence.space.player(lead.point)
-        return self._update(stage=stage, player=player, forecast=lead.forecast, scorecard=None)
+    def _adopt(self, incumbent: Incumbent, stage: Phase) -> Tuned:
+        self.point = incumbent.point
+        player = self._observations.player(incumbent.point)
+        return self._update(stage=stage, player=player, forecast=incumbent.forecast, scorecard=None)
 
     def _update(self, **changes: Any) -> Tuned:
-        self.tuned = replace(self.tuned, search_matches=self._seeker.matches, **changes)
+        self.tuned = replace(self.tuned, search_matches=self._optimizer.matches, **changes)
         return self.tuned
 
 
 def _futile(card: Scorecard, line: GoalScore, more: float, most: int, luck: float) -> bool:
-    """Whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
+    """Tells whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
     at = card.rough_bounds(line.goal) if line.bounds.low is None else line.bounds
     band = line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
-    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (1 if line.matches < more / 40 else luck)
+    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (
+        1 if line.matches < more / _FIRST_GLANCE else luck
+    )
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
     return bool(low < band.low or high > band.high)

@@ -1,22 +1,23 @@
-"""What checks and searches found, as text, the same in the window and on the command line."""
+"""Puts checks and searches into words, which are the same in the window and on the command line."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Phase, Pin, Tuned
-from workbench.features.design.scorecards import GoalScore, Scorecard, Verdict
+from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
 from workbench.stats.intervals import Estimate
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, failed_text, listed, matches_text, value_text
 
-_MOST_OPTIONS = _MOST_TARGETS = 3  # that are spelled out
+_MOST_OPTIONS = _MOST_TARGETS = 3  # So many are spelled out, and the rest are counted.
 _HEADLINES = {Verdict.MET: "Met", Verdict.MISSED: "Not met", Verdict.UNDECIDED: "Undecided"}
 
 
 def goal_text(design: Design, goal: Goal) -> str:
-    """Such as "Win rate 60 to 80% against Beginner"."""
+    """Returns a text such as "Win rate 60 to 80% against Beginner"."""
     against = f" against {design.opponents[goal.opponent].preset.name}" if len(design.opponents) > 1 else ""
     return f"{goal.gauge.label} {band_text(goal.gauge.metric, goal.band)}{against}"
 
@@ -25,7 +26,7 @@ def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> 
     """A shared target is named once, and without an opponent. Past a few, they are only counted."""
 
     def name(goal: Goal) -> str:
-        words = [goal.gauge.label, *[band_text(goal.gauge.metric, goal.band)] * ranges]
+        words = [goal.gauge.label, band_text(goal.gauge.metric, goal.band)] if ranges else [goal.gauge.label]
         if len(design.opponents) > 1 and not design.is_shared(goal):
             words += ["against", design.opponents[goal.opponent].preset.name]
         return " ".join(words)
@@ -34,13 +35,14 @@ def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> 
 
 
 def limits_text(design: Design) -> str:
-    """Empty if the design's player keeps to its limits."""
-    parameters, values = design.player.brain.params.parameters(), design.player.params
+    """The text is empty if the design's player keeps to its limits."""
 
     def broken(name: str) -> str:
-        item, band = parameters[name], design.limits[name]
-        side, end = ("below", band.low) if values[name] < band.low else ("above", band.high)
-        return f"{item.title} is {item.show(values[name])}, {side} the design's limit of {item.show(end)}."
+        item = design.player.brain.params.parameters()[name]
+        value = design.player.params[name]
+        band = design.limits[name]
+        side, end = ("below", band.low) if value < band.low else ("above", band.high)
+        return f"{item.title} is {item.show(value)}, {side} the design's limit of {item.show(end)}."
 
     return " ".join(map(broken, design.outside_limits))
 
@@ -49,12 +51,13 @@ def scorecard_text(card: Scorecard) -> str:
     counts = Counter(line.verdict for line in card.lines)
     said = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     played = f"{said}, after {matches_text(card.matches)}.{_caveats(card)}"
-    limits = limits_text(card.design)
-    return f"{_HEADLINES[card.verdict]}: {f'{limits} Targets: ' * bool(limits)}{played}"
+    if limits := limits_text(card.design):
+        played = f"{limits} Targets: {played}"
+    return f"{_HEADLINES[card.verdict]}: {played}"
 
 
 def rarity_text(card: Scorecard, lines: Iterable[GoalScore]) -> str:
-    """What those verdicts could have missed. Empty if their bounds allow for anything."""
+    """Says what those verdicts could have missed. It is empty if their bounds allow for anything."""
     rarity = max(filter(None, map(card.could_miss, lines)), default=0)
     if not rarity:
         return ""
@@ -62,13 +65,14 @@ def rarity_text(card: Scorecard, lines: Iterable[GoalScore]) -> str:
 
 
 def expectation(forecast: Estimate, goal: Goal) -> tuple[Verdict, str]:
-    """What the search expects of a goal. It proves nothing."""
+    """Returns what the search expects of a goal. It proves nothing."""
     verdict = Verdict.of(forecast, goal.band)
     return verdict, "unsure" if verdict is Verdict.UNDECIDED else f"likely {verdict}"
 
 
 def tuned_text(tuned: Tuned) -> str:
-    spent, card = f"{matches_text(tuned.search_matches)} of search", tuned.scorecard
+    spent = f"{matches_text(tuned.search_matches)} of search"
+    card = tuned.scorecard
     if card and card.met:
         what = "The start already meets the design" if tuned.player == tuned.design.player else "Met"
         text = f"{what}: confirmed on {card.matches:,} fresh matches, after {spent}."
@@ -85,31 +89,30 @@ def tuned_text(tuned: Tuned) -> str:
 
 
 def conflict_text(tuned: Tuned) -> str:
-    """Empty if no conflict was found."""
+    """The text is empty if no conflict was found."""
     if not tuned.conflict or not tuned.scorecard:
         return ""
-    design, goals = tuned.design, tuned.conflict.goals
-    lines, named = {line.goal: line for line in tuned.scorecard.lines}, targets_text(design, goals)
+    design = tuned.design
+    goals = tuned.conflict.goals
+    named = targets_text(design, goals)
     if len(goals) == 1:
-        nearest = lines[goals[0]].bounds
-        reached = (
-            "it had no cases"
-            if nearest.value is None
-            else f"it got to {value_text(goals[0].gauge.metric, nearest)}"
-        )
+        nearest = tuned.scorecard.score(goals[0]).bounds
+        value = value_text(goals[0].gauge.metric, nearest)
+        reached = "it had no cases" if nearest.value is None else f"it got to {value}"
         text = f"The search found no way to reach {named}: {reached}. Relax it, or let more parameters vary."
     elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
         opponents = listed(design.opponents[goal.opponent].preset.name for goal in goals)
         text = f"{named} conflicts with itself, against {opponents}. Give each a target of its own."
     else:
         text = f"These targets conflict: {named}. At least one must be relaxed."
-    if others := [goal for goal in design.other_goals(goals) if lines[goal].verdict is Verdict.MISSED]:
+    missed = {line.goal for line in tuned.scorecard.lines if line.verdict is Verdict.MISSED}
+    if others := [goal for goal in design.other_goals(goals) if goal in missed]:
         text += f" That may not be enough, as it also misses {targets_text(design, others, ranges=False)}."
     return text
 
 
 def missed_text(design: Design, compromise: Compromise) -> str:
-    """The targets that it misses, besides the two that it trades off."""
+    """Names the targets that it misses, besides the two that it trades off."""
     return targets_text(design, compromise.missed, ranges=False) if compromise.missed else "nothing else"
 
 
@@ -126,10 +129,10 @@ def ladder_text(ladder: Ladder) -> str:
 
 
 def calibration_text(found: Calibration) -> str:
-    left_out = (
-        f" ({found.left_out:,} more had other settings, or were changed midway)" if found.left_out else ""
+    text = f"A simulated player, fitted to {found.replays:,} recorded matches"
+    text += (
+        f" ({found.left_out:,} more had other settings, or were changed midway)." if found.left_out else "."
     )
-    text = f"A simulated player, fitted to {found.replays:,} recorded matches{left_out}."
     if not found.finished:
         return f"{text} This is the best so far."
     differing = dict.fromkeys(fit.goal.gauge.label for fit in found.fits if not fit.agrees)
@@ -141,7 +144,7 @@ def calibration_text(found: Calibration) -> str:
 
 
 def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
-    """The values that fit, such as "0.21 to 0.27 s"."""
+    """Names the values that fit, such as "0.21 to 0.27 s"."""
     shown = [parameter.show(value) for value in pin.plausible]
     if isinstance(parameter, Ranged | Mix):
         return f"{' to '.join(dict.fromkeys(shown))} {parameter.unit}".rstrip()
@@ -151,9 +154,9 @@ def pin_text(parameter: Parameter[Any], pin: Pin) -> str:
 
 
 def _caveats(*cards: Scorecard) -> str:
-    """What failed, why a target is undecided, and what the verdicts could have missed."""
-    failed, played = sum(card.failed for card in cards), sum(card.matches for card in cards)
-    said = [f"In the check, {failed_text(failed, played)}."] * bool(failed)
+    """Says what failed, why a target is undecided, and what the verdicts could have missed."""
+    failed = sum(card.failed for card in cards)
+    said = [f"In the check, {failed_text(failed, sum(card.matches for card in cards))}."] if failed else []
     if len(cards) == 1:
         (card,) = cards
         goals_by_reason: dict[str, list[Goal]] = {}

@@ -1,37 +1,43 @@
-"""Sets up sweeps and sensitivity analyses, and plays them."""
+"""Sets up sweeps and sensitivity analyses, and plays them.
+
+Each has a `plan_` function, which returns the result before any match, and a `follow_` function, which yields
+ever fuller ones. The window calls those two, and so do `sweep` and `sensitivity`, which the commands call.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TypeVar
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
-from workbench.features.explore.axes import read_axis
+from workbench.features.explore.axes import Axis, read_axis, read_factor
 from workbench.features.explore.grids import Grid
-from workbench.features.explore.sensitivities import Factor, Sensitivity, Study, StudySettings
+from workbench.features.explore.sensitivities import Sensitivity, Study, StudySettings
 from workbench.features.explore.sobol import SobolIndices
 from workbench.features.explore.sweeps import Sweep, sweeps
 from workbench.features.explore.swings import Swings
-from workbench.features.explore.tables import write_sensitivity, write_sweep
+from workbench.features.explore.tables import write_csv
 from workbench.features.run.api import Changes, PresetChoice, set_up
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES
 from workbench.model.gauges import find_gauge
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Job, Matchup
 from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
 from workbench.model.setups import Setup
+from workbench.optimize.distributions import Distribution
 from workbench.storage.catalogue import GameChoice
 from workbench.storage.disk import replacing, require_free
 
 T = TypeVar("T")
-Varied = str | Iterable[str] | Mapping[str, object]  # "KEY", "KEY=VALUES", several of those, or a dict
-_Pairs = list[tuple[str, object]]  # each key, and its values or None
+Found = TypeVar("Found", Sweep, Sensitivity)
+Varied = str | Iterable[str] | Mapping[str, object]  # It is "KEY", "KEY=VALUES", several of those, or a dict.
+_Pairs = list[tuple[str, object]]  # Each key has its values, or None.
 
 
 def sweep(
@@ -50,19 +56,43 @@ def sweep(
     force: bool = False,
     progress: Callable[[Sweep], object] | None = None,
 ) -> Sweep:
-    """Play `matches` at every combination of the values, and judge each by the `design` if there is one."""
+    """Plays A against B at every combination of some values.
+
+    Args:
+        game: A game, its name or its path, or a setup from `set_up`.
+        a: The preset of player A, or its name or path.
+        b: The preset of player B, or its name or path.
+        vary: What to vary, such as "a.max_t=0.2:0.6:5", several of those, or {"rules.drag": [0, 1]}.
+        metric: The one to rank the points by. Each point has them all.
+        design: A design to judge each point by, or its name or path.
+        set: Changes to make first, such as {"b.max_t": 0.4}.
+        matches: How many to play at each point. The default depends on the game.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        csv: A file to write every figure to.
+        force: Whether to replace a file that is already at `csv`.
+        progress: This is called with each result on the way.
+    """
     job = set_up(game, a, b, set=set, matches=matches, seed=seed).job
-    job = replace(job, matches=range(job.matchup.game.budgets.point)) if matches is None else job
     axes = _each_varied(job.matchup, _pairs(vary), read_axis)
     judge = None if design is None else _under(job.matchup, open_design(design), set or {})
-    first = Sweep(Grid(job, axes, judge), find_gauge(job.matchup.game, metric))
+    each = job.matchup.game.budgets.point if matches is None else len(job.matches)
+    played = follow_sweep(plan_sweep(job, axes, each, metric, judge), Workers.of(workers), CancelToken())
+    return _finish(played, progress, csv, force)
 
-    def require_valid(found: Sweep) -> None:
-        if not found.matches:
-            raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
 
-    played = sweeps(first, Workers.of(workers), CancelToken())
-    return _follow(played, progress, require_valid, csv, force, write_sweep)
+def plan_sweep(
+    job: Job, axes: Iterable[Axis], matches: int, metric: str, design: Design | None, pushing: bool = False
+) -> Sweep:
+    """With `pushing`, a value moves one that it may not pass, as its slider does."""
+    grid = Grid(replace(job, matches=range(matches)), tuple(axes), design, pushing)
+    return Sweep(grid, find_gauge(job.matchup.game, metric))
+
+
+def follow_sweep(first: Sweep, workers: Workers, token: CancelToken, shown: bool = False) -> Iterator[Sweep]:
+    """Of results that are `shown` it yields only a few a second, already judged."""
+    played = sweeps(first, workers, token)
+    return paced(played, lambda found: [point.met for point in found.reached.values()]) if shown else played
 
 
 def sensitivity(
@@ -81,46 +111,58 @@ def sensitivity(
     force: bool = False,
     progress: Callable[[Sensitivity], object] | None = None,
 ) -> Sensitivity:
-    """Rank parameters, A's by default, by how far each moves each metric with the others as they stand.
+    """Ranks parameters by how far each moves each metric.
 
-    With `together`, all are drawn at random over their ranges instead, and are ranked by their Sobol indices.
-    That is the default once `vary` gives any of them a range or values.
+    Args:
+        game: A game, its name or its path, or a setup from `set_up`.
+        a: The preset of player A, or its name or path.
+        b: The preset of player B, or its name or path.
+        vary: What to rank, as for `sweep`, or "a", "b" or "rules" for all of those. The default is "a".
+        together: Whether to draw all at random over their ranges, for Sobol indices, or to move each with the
+            others as they stand. The default is together once `vary` gives any a range or values.
+        samples: How many settings to play for each parameter. More narrows the intervals.
+        set: Changes to make first, such as {"b.max_t": 0.4}.
+        matches: How many to play at each setting. The default depends on the game.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        csv: A file to write every figure to.
+        force: Whether to replace a file that is already at `csv`.
+        progress: This is called with each result on the way.
     """
     job = set_up(game, a, b, set=set, seed=seed).job
-    usual = job.matchup.game.budgets
-    sizes = StudySettings.read(
-        {
-            "samples": usual.samples if samples is None else samples,
-            "matches": usual.setting if matches is None else matches,
-        }
-    )
     pairs = _pairs(SIDES[0] if vary is None else vary)
-    factors = _each_varied(job.matchup, pairs, Factor.read, whole_owners=True)
+    factors = _each_varied(job.matchup, pairs, read_factor, whole_owners=True)
     if together is None:
         together = any(given is not None for _, given in pairs)
-    study = Study(job.matchup, factors, sizes["samples"], sizes["matches"], job.seed, together)
-
-    def require_valid(found: Sensitivity) -> None:
-        if not found.valid:
-            raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
-
-    played = start_sensitivity(study).continued(Workers.of(workers), CancelToken())
-    return _follow(played, progress, require_valid, csv, force, write_sensitivity)
+    first = plan_sensitivity(job, factors, samples, matches, together)
+    return _finish(follow_sensitivity(first, Workers.of(workers), CancelToken()), progress, csv, force)
 
 
-def start_sensitivity(study: Study) -> Sensitivity:
-    """Before any match."""
-    return SobolIndices.of(study) if study.together else Swings.of(study)
+def plan_sensitivity(
+    job: Job,
+    factors: Iterable[Distribution],
+    samples: int | str | None,
+    matches: int | str | None,
+    together: bool,
+) -> Sensitivity:
+    usual = job.matchup.game.budgets
+    samples = usual.samples if samples is None else samples
+    sizes = StudySettings.read({"samples": samples, "matches": usual.setting if matches is None else matches})
+    study = Study(job.matchup, tuple(factors), sizes["samples"], sizes["matches"], job.seed, together)
+    return SobolIndices.of(study) if together else Swings.of(study)
 
 
-def follow_sweep(start: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
-    """For a window: a few a second, already judged."""
-    return paced(sweeps(start, workers, token), lambda found: [point.met for point in found.reached.values()])
+def follow_sensitivity(
+    first: Sensitivity, workers: Workers, token: CancelToken, shown: bool = False
+) -> Iterator[Sensitivity]:
+    """Of results that are `shown` it yields only a few a second, already ranked."""
+    played = first.continued(workers, token)
+    return paced(played, lambda found: found.rankings) if shown else played
 
 
-def follow_sensitivity(start: Sensitivity, workers: Workers, token: CancelToken) -> Iterator[Sensitivity]:
-    """For a window: a few a second, already ranked."""
-    return paced(start.continued(workers, token), lambda found: found.rankings)
+def save_csv(found: Sweep | Sensitivity, path: Path) -> None:
+    with replacing(path) as file:
+        write_csv(file, found)
 
 
 def _each_varied(
@@ -132,7 +174,8 @@ def _each_varied(
     for key, given in pairs:
         if given is not None or plain(key) not in owners:
             with located(f"vary {quoted(key)}"):
-                found.append((knob := find_knob(matchup, key), read(knob, given)))
+                knob = find_knob(matchup, key)
+                found.append((knob, read(knob, given)))
     named = {replace(knob, share=None) for knob, _ in found}
     rest = (knob for owner in dict.fromkeys(owners) for knob in knobs_of(matchup, owner) if knob not in named)
     return *(each for _, each in found), *(read(knob, None) for knob in rest)
@@ -154,25 +197,23 @@ def _under(matchup: Matchup, design: Design, changes: Changes) -> Design:
     """The rules that it fixes stay, unless they are set here. The others are the matchup's."""
     design.require_goals()
     if design.game is not matchup.game:
-        return design  # the grid refuses it
+        return design  # The grid refuses it.
     rules = {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == RULES}
     return open_design(replace(design, other_rules=matchup.rules), set=rules)
 
 
-def _follow(
-    played: Iterator[T],
-    progress: Callable[[T], object] | None,
-    require_valid: Callable[[T], None],
-    csv: str | Path | None,
-    force: bool,
-    write: Callable[[TextIO, T], None],
-) -> T:
+def _finish(
+    played: Iterator[Found], progress: Callable[[Found], object] | None, csv: str | Path | None, force: bool
+) -> Found:
     with ExitStack() as stack:
-        if csv:  # opened first, so that a file that cannot be written is refused before the long wait
+        if csv:  # It is opened first, so that a file that cannot be written is refused before the long wait.
             require_free(Path(csv), force)
             file = stack.enter_context(replacing(Path(csv)))
         found = last_of(played, progress)
-        require_valid(found)
+        if isinstance(found, Sweep) and not found.matches:
+            raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
+        if isinstance(found, Sensitivity) and not found.valid:
+            raise InputError(f"too few of the settings are valid: {found.problem}; vary narrower ranges")
         if csv:
-            write(file, found)
+            write_csv(file, found)
     return found

@@ -29,9 +29,10 @@ from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
 from workbench.features.explore.sweeps import Sweep
 from workbench.features.run.api import set_up
 from workbench.model.gauges import find_gauge
+from workbench.stats.intervals import Estimate
 from workbench.stats.wording import band_text, interval_text, matches_text, setup_text, value_text
 
-_BAR = 24  # characters
+_BAR = 24  # The longest bar has so many characters.
 
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every figure as CSV.")]
 
@@ -76,7 +77,8 @@ def sweep_command(
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
-    grid, gauge = found.grid, found.gauge
+    grid = found.grid
+    gauge = found.gauge
     print_lines(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point", "")
     (_print_map if len(grid.axes) == 2 else _print_points)(found)
     if doubts := doubts_text(found):
@@ -153,39 +155,35 @@ def sensitivity_command(
 
 
 def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
-    gauge, matchup = ranking.gauge, found.study.matchup
+    gauge = ranking.gauge
     rows = [
         [
             effect.knob.key,
-            effect.knob.show(effect.knob.value_in(matchup)),
+            effect.knob.show(effect.knob.value_in(found.study.matchup)),
             swing_text(gauge, effect.swing),
             swing_interval_text(gauge, effect.swing),
             *(extreme_text(gauge, effect, each) for each in (effect.lowest, effect.highest)),
-            *[f"{effect.failed:,}"] * bool(found.failed),
+            *([f"{effect.failed:,}"] if found.failed else []),
         ]
         for effect in ranking.effects
     ]
     headers = ["Parameter", "Now", "Swing", "95% interval", "Lowest", "Highest"]
     title = f"How far each moves {gauge.name}, which is now {value_text(gauge.metric, ranking.now)}"
-    print_table(title, headers + ["Failed"] * bool(found.failed), rows, figures=True)
+    print_table(title, [*headers, "Failed"] if found.failed else headers, rows, figures=True)
 
 
 def _print_indices(found: Sensitivity, ranking: EffectRanking) -> None:
     ranges = {factor.knob: range_text(found, factor) for factor in found.study.factors}
     rows = [
-        [
-            effect.knob.key,
-            ranges[effect.knob],
-            *(
-                show(each)
-                for each in (effect.total, effect.first_order)
-                for show in (index_text, index_interval_text)
-            ),
-        ]
+        (effect.knob.key, ranges[effect.knob], *_index_cells(effect.total), *_index_cells(effect.first_order))
         for effect in ranking.effects
     ]
     headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
     print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
+
+
+def _index_cells(index: Estimate) -> tuple[str, str]:
+    return index_text(index), index_interval_text(index)
 
 
 def _summary(found: Sensitivity, ranking: EffectRanking) -> tuple[str, str, str]:
@@ -195,10 +193,12 @@ def _summary(found: Sensitivity, ranking: EffectRanking) -> tuple[str, str, str]
 
 
 def _print_points(found: Sweep) -> None:
-    grid, gauge = found.grid, found.gauge
+    grid = found.grid
+    gauge = found.gauge
     points = found.points if any(knob.is_number for knob in grid.knobs) else found.ranked
     largest = max(abs(point.value(gauge) or 0) for point in points) or 1
-    failures, rows = any(point.failed for point in points), []
+    failures = any(point.failed for point in points)
+    rows = []
     for point in points:
         estimate = point.estimate(gauge)
         figures = value_text(gauge.metric, estimate), interval_text(gauge.metric, estimate)
@@ -212,21 +212,23 @@ def _print_points(found: Sweep) -> None:
             ]
         )
     headers = [*(knob.key for knob in grid.knobs), gauge.name, "95% interval", ""]
-    print_table("", headers + ["Failed"] * failures + ["Design"] * bool(grid.design), rows, figures=True)
+    headers += [title for title, shown in (("Failed", failures), ("Design", grid.design)) if shown]
+    print_table("", headers, rows, figures=True)
 
 
 def _print_map(found: Sweep) -> None:
     across, down = found.grid.axes
 
     def cell(point: Point) -> str:
-        mark = "*" if point.met else "+" * point.on_target
+        mark = "*" if point.met else "+" if point.on_target else ""
         figure = value_text(found.gauge.metric, point.estimate(found.gauge))
-        return "x" if point.problem else mark + figure + f" ({point.failed:,}!)" * bool(point.failed)
+        failed = f" ({point.failed:,}!)" if point.failed else ""
+        return "x" if point.problem else mark + figure + failed
 
     rows = [
         (down.knob.show(value), [cell(found.reached[column, row]) for column in range(len(across.values))])
         for row, value in enumerate(down.values)
     ]
     title = f"{found.gauge.name}, with {across.knob.key} across and {down.knob.key} down"
-    invalid = " (x is not valid)" * any(point.problem for point in found.points)
+    invalid = " (x is not valid)" if any(point.problem for point in found.points) else ""
     print_wide(title + invalid, list(map(across.knob.show, across.values)), rows)

@@ -6,21 +6,21 @@ from workbench.features.explore.sensitivities import (
     Effect,
     EffectRanking,
     Extreme,
-    Factor,
     Sensitivity,
     is_negligible,
 )
 from workbench.features.explore.swings import Swings
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Order
+from workbench.optimize.distributions import Distribution
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import DASH, failed_text, interval_text, listed, no_interval_text, value_text
 
-_MOST_NAMES = 7  # that are spelled out
+_MOST_NAMES = 7  # So many are spelled out, and the rest are counted.
 
 
 def scope_text(found: Sensitivity, matchup: str) -> str:
-    """What was played. Settings that are drawn together are no longer those of the `matchup`."""
+    """Says what was played. Settings that are drawn together are no longer those of the `matchup`."""
     if found.study.together:
         return f"Whole ranges, drawn together (the rest as in {matchup})"
     return f"{matchup}, one parameter at a time"
@@ -51,7 +51,7 @@ def size_text(gauge: Gauge, effect: Effect) -> str:
 
 
 def extreme_text(gauge: Gauge, effect: Effect, extreme: Extreme | None) -> str:
-    """Such as "56.2% at 0.3"."""
+    """Returns a text such as "56.2% at 0.3"."""
     if extreme is None:
         return DASH
     where = f" at {effect.knob.show(extreme.at)}" if effect.swing.value else ""
@@ -59,18 +59,16 @@ def extreme_text(gauge: Gauge, effect: Effect, extreme: Extreme | None) -> str:
 
 
 def effect_lines(found: Sensitivity, ranking: EffectRanking, effect: Effect) -> list[str]:
-    study, gauge, knob = found.study, ranking.gauge, effect.knob
+    study = found.study
+    gauge = ranking.gauge
+    knob = effect.knob
     title = f"{knob.title} ({range_text(found, study.factors[study.knobs.index(knob)])})"
     if effect.total.value is None:
         return [title, f"Its effect on {gauge.label.lower()} is not known."]
     if effect.lowest and effect.highest:
-        lines = [
-            *(
-                f"At {knob.show(at)}: {figure_text(gauge, each)}"
-                for at, each in (effect.lowest, effect.highest)
-            ),
-            f"Swing: {swing_text(gauge, effect.swing)} ({swing_interval_text(gauge, effect.swing)})",
-        ]
+        extremes = effect.lowest, effect.highest
+        lines = [f"At {knob.show(at)}: {figure_text(gauge, each)}" for at, each in extremes]
+        lines.append(f"Swing: {swing_text(gauge, effect.swing)} ({swing_interval_text(gauge, effect.swing)})")
     else:
         indices = {"Together with the others": effect.total, "By itself": effect.first_order}
         lines = [
@@ -78,21 +76,21 @@ def effect_lines(found: Sensitivity, ranking: EffectRanking, effect: Effect) -> 
             *(f"{name}: {index_text(each)} ({index_interval_text(each)})" for name, each in indices.items()),
         ]
     failed = found.failed if study.together else effect.failed
-    return [title, *lines, *[f"Failed matches: {failed:,}"] * bool(failed)]
+    return [title, *lines, f"Failed matches: {failed:,}"] if failed else [title, *lines]
 
 
 def unranked_text(found: Sensitivity, ranking: EffectRanking) -> str:
-    """Why a metric has no ranking."""
-    among = " in the matches that gave a result" * bool(found.failed)
+    """Says why a metric has no ranking."""
+    among = " in the matches that gave a result" if found.failed else ""
     if not ranking.samples:
         return f"has no cases{among}"
     if ranking.noise is None or not found.study.together:
         return f"was the same at every setting{among}"
-    return "needs more samples" + ", or more matches at each setting" * (ranking.noise > 0.5)
+    return "needs more samples" + (", or more matches at each setting" if ranking.noise > 0.5 else "")
 
 
 def ranking_text(found: Sensitivity, ranking: EffectRanking) -> str:
-    """Whether the order can be trusted."""
+    """Says whether the order can be trusted."""
     if not ranking.effects:
         return f"No ranking: this metric {unranked_text(found, ranking)}."
     notes = [_order_text(found, ranking), _no_interval_text(found, ranking)]
@@ -129,20 +127,20 @@ def _no_interval_text(found: Sensitivity, ranking: EffectRanking) -> str:
     return f"There are no intervals: {why}."
 
 
-def range_text(found: Sensitivity, factor: Factor) -> str:
+def range_text(found: Sensitivity, factor: Distribution) -> str:
     knob = factor.knob
     if factor.span:
         return f"{' to '.join(map(knob.show, factor.span))} {knob.parameter.unit}".rstrip()
-    if factor.values:
-        return "; ".join(map(knob.show, factor.values))
+    if factor.listed:
+        return "; ".join(map(knob.show, factor.listed))
     one, many = ("order", "orders") if isinstance(knob.parameter, Order) else ("mix", "mixes")
     return f"every {one}" if found.study.together else f"{len(found.study.stops[knob])} {many}"
 
 
 def study_notes(found: Sensitivity) -> list[str]:
-    """What failed, and what was done about values that do not go together."""
+    """Says what failed, and what was done about values that do not go together."""
     study = found.study
-    notes = [f"{failed_text(found.failed, found.matches)}."] * bool(found.failed)
+    notes = [f"{failed_text(found.failed, found.matches)}."] if found.failed else []
     notes += [
         f"{lower.title} may not pass {upper.title}, so it is drawn as a share of the way up to it, and the "
         f"index of {upper.title} includes carrying it along."
@@ -154,8 +152,7 @@ def study_notes(found: Sensitivity) -> list[str]:
         if asked.span and cut.span and (cut.span[0] > asked.span[0] or cut.span[1] < asked.span[1])
     ]
     if found.refused:
-        notes.append(
-            f"The game refused {found.refused:,} of {found.settings:,} settings ({found.problem}). They are "
-            "left out" + ", so the indices are approximate; narrower ranges avoid that" * study.together + "."
-        )
+        refused = f"The game refused {found.refused:,} of {found.settings:,} settings ({found.problem})."
+        caveat = ", so the indices are approximate; narrower ranges avoid that" if study.together else ""
+        notes.append(f"{refused} They are left out{caveat}.")
     return notes

@@ -1,4 +1,4 @@
-"""A grid: all that decides a sweep."""
+"""A grid holds all that decides a sweep."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -12,19 +12,19 @@ from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job, Matchup
-from workbench.model.knobs import RULES, Knob, alike_but_for, require_distinct, turned
+from workbench.model.knobs import RULES, Knob, differ_only_in, require_distinct, with_values
 from workbench.model.parameters import Value
 
-Place = tuple[int, ...]  # a position along each axis
-PRESENT: Place = ()  # of a `Cross`: the settings as they stand
+Place = tuple[int, ...]  # It has a position along each axis.
+PRESENT: Place = ()  # In a `Cross`, this is the place of the settings as they stand.
 
 
 @dataclass(frozen=True)
 class Grid:
-    job: Job  # the settings that stay, and the matches of each point
+    job: Job  # It has the settings that stay, and the matches of each point.
     axes: tuple[Axis, ...]
-    design: Design | None = None  # to judge each point by
-    pushing: bool = False  # whether a value pushes along one that it may not pass, as its slider does
+    design: Design | None = None  # Each point is judged by it.
+    pushing: bool = False  # With this, a value pushes along one that it may not pass, as its slider does.
 
     def __post_init__(self) -> None:
         if not self.axes:
@@ -35,7 +35,8 @@ class Grid:
                 f"a sweep can have {MAX_POINTS:,} points, not {' × '.join(map(str, self.shape))} = "
                 f"{prod(self.shape):,}; try fewer values"
             )
-        if self.design and self.design.game is not (game := self.job.matchup.game):
+        game = self.job.matchup.game
+        if self.design and self.design.game is not game:
             raise InputError(f"the design is for {self.design.game.name}, not {game.name}; name another")
 
     @property
@@ -52,45 +53,42 @@ class Grid:
         return list(product(*map(range, self.shape)))
 
     def playing_order(self) -> list[Place]:
-        """The corners first, and then ever more points between them."""
+        """The corners come first, and then ever more points between them."""
         depths = [_depths(count) for count in self.shape]
-        return sorted(
-            self.places, key=lambda place: max(each[at] for each, at in zip(depths, place, strict=True))
-        )
+        return sorted(self.places, key=lambda place: max(depths[axis][at] for axis, at in enumerate(place)))
 
     def values(self, place: Place) -> dict[Knob, Value]:
         return {axis.knob: axis.values[at] for axis, at in zip(self.axes, place, strict=True)}
 
     def matchup(self, place: Place) -> Matchup:
         """Raises `InputError` where the values do not go together."""
-        return turned(self.job.matchup, self.values(place), self.pushing)
+        return with_values(self.job.matchup, self.values(place), self.pushing)
 
     def design_matchups(self, matchup: Matchup) -> list[Matchup]:
-        """The design's own opponents and rules, but for the rules that are varied."""
+        """They have the design's own opponents and rules, but for the rules that are varied."""
         if not (design := self.design):
             return []
         varied = {knob.name: matchup.rules[knob.name] for knob in self.knobs if knob.owner == RULES}
         with located("under the design's rules"):
             rules = design.game.rules.read(varied, design.all_rules) if varied else design.all_rules
-        player, opponents = matchup.players[design.side], range(len(design.opponents))
-        return [replace(design.matchup(player, each), rules=rules) for each in opponents]
+        player = matchup.players[design.side]
+        return [replace(design.matchup(player, each), rules=rules) for each in range(len(design.opponents))]
 
     def holds(self, matchup: Matchup) -> bool:
-        """Whether it is still true of `matchup`, which may have the varied knobs anywhere."""
-        return alike_but_for(self.knobs, self.job.matchup, matchup)
+        """Tells whether it is still true of `matchup`, which may have the varied knobs anywhere."""
+        return differ_only_in(self.knobs, self.job.matchup, matchup)
 
     def band(self, gauge: Gauge, design: Design | None) -> Band | None:
-        """The target for one of A's gauges, if every point plays an opponent of the design by its rules."""
+        """Returns the target for a gauge of A, if each point plays the design's opponent by its rules."""
         if design is None or SIDES[1 - design.side] in (knob.owner for knob in self.knobs):
             return None
-        return band_at(
-            self.job.matchup, gauge, design, {knob.name for knob in self.knobs if knob.owner == RULES}
-        )
+        varied_rules = {knob.name for knob in self.knobs if knob.owner == RULES}
+        return band_at(self.job.matchup, gauge, design, varied_rules)
 
 
 @dataclass(frozen=True)
 class Cross(Grid):
-    """Each axis by itself, with the others as they stand. A place is an axis and a position along it."""
+    """Each axis is varied alone, with the others as they stand. A place is an axis and a position on it."""
 
     def __post_init__(self) -> None:
         """Its points add up where those of a grid multiply, so they need no limit."""
@@ -112,10 +110,9 @@ class Cross(Grid):
 def band_at(
     matchup: Matchup, gauge: Gauge, design: Design, varied_rules: Collection[str] = ()
 ) -> Band | None:
-    """None unless the opponent is one of the design's, and the rules that it fixes are kept."""
-    if any(
-        matchup.rules[name] != design.all_rules[name] for name in design.rules if name not in varied_rules
-    ):
+    """There is none unless the opponent is one of the design's, and the rules that it fixes are kept."""
+    fixed = (name for name in design.rules if name not in varied_rules)
+    if any(matchup.rules[name] != design.all_rules[name] for name in fixed):
         return None
     other = matchup.players[1 - design.side]
     for goal in goals_on(gauge, design):
@@ -132,7 +129,7 @@ def goals_on(gauge: Gauge, design: Design) -> list[Goal]:
 
 @lru_cache
 def _depths(count: int) -> list[int]:
-    """For each position, how often the axis must be halved to reach it."""
+    """Tells how often the axis must be halved to reach each position."""
     if count <= 2:
         return [0] * count
     left, right = _depths(count // 2 + 1), _depths(count - count // 2)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.api import Scorecard
 from workbench.features.explore.grids import Grid, Place
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge
@@ -24,9 +24,11 @@ from workbench.stats.results import as_dicts
 class Point:
     grid: Grid
     place: Place
-    problem: str = ""  # why these values do not go together. Then nothing is played
-    matchups: tuple[Matchup, ...] = ()  # the sweep's own, and then one for each opponent of the design
-    readings: tuple[Reading, ...] = ()  # of each of those, as A sees them
+    problem: str = ""  # This says why these values do not go together. Then nothing is played.
+    matchups: tuple[
+        Matchup, ...
+    ] = ()  # The sweep's own comes first, then one for each opponent of the design.
+    readings: tuple[Reading, ...] = ()  # Each matchup has one, as A sees it.
 
     @classmethod
     def of(cls, grid: Grid, place: Place) -> "Point":
@@ -50,7 +52,6 @@ class Point:
 
     @property
     def failed(self) -> int:
-        """Of those matches."""
         return self.readings[0].failed if self.readings else 0
 
     @property
@@ -65,35 +66,36 @@ class Point:
         return self.readings[0].estimate(gauge) if self.readings else Estimate()
 
     def value(self, gauge: Gauge) -> float | None:
-        """Without the cost of an interval."""
+        """This spares the cost of an interval."""
         moments = self.readings[0].moments(gauge) if self.readings else None
         return moments.x / moments.y if moments and moments.y else None
 
     def possible(self, gauge: Gauge) -> tuple[float, float] | None:
-        """The least and the most that the value would be, had every match given a result."""
+        """Returns the least and the most that the value would be, had every match given a result."""
         return _possible(self.readings[0], gauge) if self.readings else None
 
     @cached_property
     def pushed(self) -> dict[Knob, Value]:
-        """The other parameters that had to move, in a grid that pushes."""
-        start, varied = self.grid.job.matchup, {replace(knob, share=None) for knob in self.grid.knobs}
+        """These other parameters had to move, in a grid that pushes."""
+        start = self.grid.job.matchup
+        varied = {replace(knob, share=None) for knob in self.grid.knobs}
         others = (knob for each in varied for knob in knobs_of(start, each.owner) if knob not in varied)
         values = ((knob, knob.value_in(self.matchups[0])) for knob in others if self.matchups)
         return {knob: value for knob, value in values if value != knob.value_in(start)}
 
     @cached_property
     def scorecard(self) -> Scorecard | None:
-        """What `check` would say of these matches."""
-        design, job = self.grid.design, self.grid.job
+        """This is what `check` would say of these matches."""
+        design = self.grid.design
         if design is None or not self.readings:
             return None
-        readings = tuple(_turned_round(each) if design.side else each for each in self.readings[1:])
+        readings = tuple(_seen_by_b(each) if design.side else each for each in self.readings[1:])
         player = self.matchups[0].players[design.side]
-        return Scorecard(design.with_player(player), job.seed, len(job.matches), readings)
+        return Scorecard(design.with_player(player), self.grid.job.seed, len(self.grid.job.matches), readings)
 
     @cached_property
     def on_target(self) -> bool:
-        """Whether every estimate is within its target, proven or not, whatever failed matches would give."""
+        """Tells whether every estimate is on target, proven or not, whatever failed matches would give."""
         if not (card := self.scorecard) or card.design.outside_limits:
             return False
         ranges = ((_possible(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
@@ -105,7 +107,7 @@ class Point:
 
     @cached_property
     def first_alike(self) -> list[int]:
-        """For each matchup, the first that equals it. Only those are played."""
+        """For each matchup, this has the first that equals it. Only those are played."""
         return [self.matchups.index(each) for each in self.matchups]
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,13 +127,13 @@ class Point:
 
 
 def _possible(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
-    """None if there are no cases."""
+    """Returns None if there are no cases."""
     if (ends := reading.moments(gauge).extremes(gauge.metric)) or not reading.failed:
         return ends
     return (0.0, 1.0) if gauge.metric.share else (-inf, inf)
 
 
-def _turned_round(reading: Reading) -> Reading:
-    """A's reading, as B sees it."""
+def _seen_by_b(reading: Reading) -> Reading:
+    """Returns A's reading as B sees it."""
     own = len(reading.game.role(0).metrics)
     return replace(reading, side=1, sums=np.roll(reading.sums, -own, axis=0))

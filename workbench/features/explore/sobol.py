@@ -1,4 +1,4 @@
-"""Sobol indices of noisy outputs, from sums that grow a sample at a time.
+"""Sensitivity over whole ranges: Sobol indices of noisy outputs, from sums that grow a sample at a time.
 
 A sample is two random settings A and B and, for each factor, A with that factor taken from B. Each setting is
 measured twice, with independent noise. Wherever the textbook squares a difference, we multiply its two
@@ -25,21 +25,21 @@ from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Job
 from workbench.stats.intervals import Estimate, Floats, amount_estimate, matches_to_see_rare
 
-_DRAWN_AT_ONCE = 64  # samples
-_CLEAR_OF_ZERO = 4  # standard errors. Dividing by a variance that is less sure gives wild indices
+_DRAWN_AT_ONCE = 64  # The sequence yields so many samples at a time.
+_CLEAR_OF_ZERO = 4  # A variance that is fewer standard errors above 0 would give wild indices.
 
 
 class Indices(NamedTuple):
     """Shares of an output's variance."""
 
-    first_order: Estimate = Estimate()  # what the factor explains by itself
-    total: Estimate = Estimate()  # and together with others
+    first_order: Estimate = Estimate()  # The factor explains this by itself.
+    total: Estimate = Estimate()  # It explains this together with others.
 
 
 class _Ratio(NamedTuple):
     """Sums over samples of a numerator x and a denominator y."""
 
-    samples: float  # those in which y was not 0
+    samples: float  # Only those in which y was not 0 count.
     x: float
     y: float
     xx: float
@@ -51,8 +51,8 @@ class _Ratio(NamedTuple):
 
 
 def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Floats]:
-    """The settings of each sample as rows of the unit cube. A factor takes `widths` of its columns."""
-    from scipy.stats import qmc  # slow to import, and most commands never need it
+    """Yields the settings of each sample as rows of the unit cube. A factor takes `widths` of its columns."""
+    from scipy.stats import qmc  # It is slow to import, and most commands never need it.
 
     columns = np.repeat(np.arange(len(widths)), widths)
     from_b = np.array([columns < 0, columns >= 0, *(columns == factor for factor in range(len(widths)))])
@@ -67,9 +67,9 @@ def unit_samples(widths: Sequence[int], seed: int, wanted: range) -> Iterator[Fl
 class Sums:
     """Each index is a ratio of two sums over samples, so it gets the interval of any other ratio."""
 
-    ratios: Floats  # a `_Ratio` by kind (first order, total, noise), factor and output
-    samples: NDArray[np.int64]  # those that had all their figures, by factor and output
-    squares: Floats  # the textbook's sums, with their noise: by kind (total, variance), factor and output
+    ratios: Floats  # It has a `_Ratio` by kind (first order, total, noise), factor and output.
+    samples: NDArray[np.int64]  # It counts those that had all their figures, by factor and output.
+    squares: Floats  # It has the textbook's noisy sums, by kind (total, variance), factor and output.
 
     @classmethod
     def empty(cls, factors: int, outputs: int) -> "Sums":
@@ -78,11 +78,12 @@ class Sums:
 
     def plus(self, sample: Floats) -> "Sums":
         """`sample` is by setting, output and measurement. It has NaN where there is no figure."""
-        a, b, mixed = sample[0], sample[1], sample[2:]
+        a, b = sample[:2]
+        mixed = sample[2:]
         variance = _product(a - b, a - b) / 2
         first_order = _product(mixed - a, b - (a + mixed) / 2)
         total = _product(mixed - a, mixed - a) / 2
-        noise = (np.var(a, axis=-1) + np.var(b, axis=-1)) / 2  # of the mean of two measurements
+        noise = (np.var(a, axis=-1) + np.var(b, axis=-1)) / 2  # This is that of a mean of two.
         whole = np.isfinite(first_order)
         terms = np.broadcast_arrays(first_order, total, noise, variance, variance, variance + noise)
         x, y = np.split(np.where(whole, terms, 0), 2)
@@ -91,7 +92,7 @@ class Sums:
         return Sums(self.ratios + ratios, self.samples + whole, self.squares + squares)
 
     def indices(self, factor: int, output: int) -> Indices:
-        """Empty unless the output clearly varies."""
+        """They are empty unless the output clearly varies."""
         first_order, total, _ = self._ratios(factor, output)
         samples = max(1, int(self.samples[factor, output]))
         # A rare event seldom falls in both measurements, so the products can look steady although they have
@@ -104,12 +105,12 @@ class Sums:
         return Indices(_share(first_order), _share(total))
 
     def noise(self, output: int) -> float | None:
-        """The noise's share of all the variance that was seen. The indices are shares of the rest."""
+        """Returns the noise's share of all the variance that was seen. The indices are shares of the rest."""
         noise = self._ratios(self._fullest(output), output)[2]
         return min(1.0, noise.x / noise.y) if noise.y > 0 else None
 
     def spread(self, output: int) -> float | None:
-        """The output's standard deviation, without the noise."""
+        """Returns the output's standard deviation, without the noise."""
         factor = self._fullest(output)
         samples = self.samples[factor, output]
         return sqrt(max(0.0, self._ratios(factor, output)[1].y) / samples) if samples else None
@@ -143,7 +144,7 @@ class SobolIndices(Sensitivity):
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        """Before any match."""
+        """Returns the analysis before any match."""
         return cls(study, Progress(), Sums.empty(len(study.knobs), len(gauges(study.matchup.game))))
 
     @property
@@ -155,12 +156,12 @@ class SobolIndices(Sensitivity):
         return bool(self.failed or self.sums.samples.any())
 
     def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
-        """A sample at a time."""
-        study, found = self.study, self
-        wanted, problems = range(self.samples, study.samples), dict[int, list[str]]()
+        study = self.study
+        wanted = range(self.samples, study.samples)
+        problems: dict[int, list[str]] = {}
 
         def jobs() -> Iterator[tuple[tuple[int, int], Job]]:
-            points = unit_samples([factor.width for factor in study.factors], study.seed, wanted)
+            points = unit_samples([factor.draws for factor in study.factors], study.seed, wanted)
             for number, settings in zip(wanted, points, strict=True):
                 # A sample's settings play the same matches, so a parameter that does nothing changes nothing.
                 matches = range(number * study.matches, (number + 1) * study.matches)
@@ -172,10 +173,12 @@ class SobolIndices(Sensitivity):
                 if token.cancelled:
                     return
 
+        found = self
         with closing(play_each(jobs(), partial(_halves, self._gauges), workers, token)) as played:
             turn = next(played, None)
             for number in wanted:
-                sample, failed = np.full((len(study.knobs) + 2, len(self._gauges), 2), np.nan), 0
+                sample = np.full((len(study.knobs) + 2, len(self._gauges), 2), np.nan)
+                failed = 0
                 while turn and turn[0][0] == number:
                     (_, place), (halves, failures) = turn
                     sample[place] = halves
@@ -183,7 +186,8 @@ class SobolIndices(Sensitivity):
                     turn = next(played, None)
                 if token.cancelled:
                     return
-                yield (found := found._plus(sample, failed, problems.pop(number, [])))
+                found = found._plus(sample, failed, problems.pop(number, []))
+                yield found
 
     def _plus(self, sample: Floats, failed: int, refusals: list[str]) -> Self:
         progress = Progress(
@@ -197,29 +201,29 @@ class SobolIndices(Sensitivity):
         return type(self)(self.study, progress, self.sums.plus(sample))
 
     def _ranking(self, gauge: Gauge) -> EffectRanking:
-        sums, output = self.sums, self._gauges.index(gauge)
-        effects, bounded = [], self._has_intervals(gauge)
+        output = self._gauges.index(gauge)
+        bounded = self._has_intervals(gauge)
+        effects = []
         for place, knob in enumerate(self.study.knobs):
-            first_order, total = (
-                each if bounded else Estimate(each.value) for each in sums.indices(place, output)
-            )
+            indices = self.sums.indices(place, output)
+            first_order, total = indices if bounded else (Estimate(each.value) for each in indices)
             effects.append(Effect(knob, first_order, total))
         effects.sort(key=lambda effect: -(effect.total.value or 0))
-        known = any(effect.total.value is not None for effect in effects)
-        samples = int(sums.samples[:, output].min())
-        return EffectRanking(
-            gauge, effects if known else [], samples, sums.spread(output), sums.noise(output)
-        )
+        if all(effect.total.value is None for effect in effects):
+            effects = []
+        samples = int(self.sums.samples[:, output].min())
+        return EffectRanking(gauge, effects, samples, self.sums.spread(output), self.sums.noise(output))
 
     def _has_intervals(self, gauge: Gauge) -> bool:
-        """Not if a match has failed, nor while a rare match that outweighs the rest may be unseen."""
+        """There are none after a failure, nor while a rare match that outweighs the rest may be unseen."""
         tame = gauge.metric.bounded or self.study.matchup.game.light_tails
         return not self.failed and (tame or self.samples * self.study.matches >= matches_to_see_rare())
 
 
 def _halves(every: Collection[Gauge], rows: Rows) -> tuple[Floats, int]:
-    """Each gauge over each half of the matches, or NaN where it has no cases; and how many matches failed."""
-    totals, matches = (rows.totals(0), rows.totals(1)), rows.job.matches
+    """Returns each gauge over each half of the matches, or NaN without cases, and how many failed."""
+    totals = rows.totals(0), rows.totals(1)
+    matches = rows.job.matches
     counts = [totals[gauge.of_opponent][gauge.metric.count] for gauge in every]
     cases = [totals[gauge.of_opponent][gauge.metric.per] for gauge in every]
     table = np.array([counts, cases], float)

@@ -1,4 +1,4 @@
-"""What the points of a grid say, so far or in the end."""
+"""Plays the points of a grid, and holds what they say, so far or in the end."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -21,49 +21,50 @@ from workbench.stats.readings import Reading
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep:
     grid: Grid
-    gauge: Gauge  # the one to show. Every point has them all
+    gauge: Gauge  # This one is shown, but every point has them all.
     reached: Mapping[Place, Point] = field(default_factory=dict)
-    matches: int = 0  # all that were played
-    matches_wanted: int = 0  # a guess, until every point is reached
+    matches: int = 0
+    matches_wanted: int = 0  # This is a guess, until every point is reached.
     finished: bool = False
-    failed: int = 0  # of `matches`
+    failed: int = 0
 
     def __repr__(self) -> str:
         return f"<Sweep of {', '.join(knob.key for knob in self.grid.knobs)}: {self.matches} matches>"
 
     @property
     def points(self) -> list[Point]:
-        """Those reached so far. The last axis changes fastest."""
+        """These have been reached so far. The last axis changes fastest."""
         return [self.reached[place] for place in sorted(self.reached)]
 
     @property
     def ranked(self) -> list[Point]:
-        """The highest first, as if failed matches had gone badly. Those without a figure come last."""
+        """The highest leads, as if failed matches had gone badly. Those without a figure come last."""
 
         def height(point: Point) -> tuple[float, ...]:
-            value, ends = point.value(self.gauge), point.possible(self.gauge)
+            value = point.value(self.gauge)
+            ends = point.possible(self.gauge)
             return (ends[0], value) if ends and value is not None else ()
 
         return sorted(self.points, key=height, reverse=True)
 
     @property
     def order_undecided(self) -> bool:
-        """Whether the matches that failed could have put `ranked` in another order."""
+        """Tells whether the matches that failed could have put `ranked` in another order."""
         ranges = filter(None, (point.possible(self.gauge) for point in self.ranked))
         return any(lower[1] > higher[0] for higher, lower in pairwise(ranges))
 
     @property
     def covered(self) -> bool:
-        """Whether every point has been reached."""
+        """Tells whether every point has been reached."""
         return len(self.reached) == len(self.grid.places)
 
     def stretches(self, gauge: Gauge) -> list[list[Point]]:
-        """Along one number: the runs of neighbours that have figures, which a line may join."""
+        """Returns the runs of neighbours along one number that have figures, which a line may join."""
         runs = groupby(self.points, lambda point: point.value(gauge) is not None)
         return [list(points) for known, points in runs if known]
 
     def answers(self, other: "Sweep") -> bool:
-        """Whether it has the same points as `other`, wherever each had the varied knobs to begin with."""
+        """Tells whether it has the same points as `other`, wherever each began with the varied knobs."""
 
         def question(grid: Grid) -> object:
             aims = (design := grid.design) and (design.opponents, design.goals, design.rules, design.limits)
@@ -72,8 +73,9 @@ class Sweep:
         return question(self.grid) == question(other.grid) and self.grid.holds(other.grid.job.matchup)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `workbench sweep --json` prints."""
-        grid, job = self.grid, self.grid.job
+        """Returns what `workbench sweep --json` prints."""
+        grid = self.grid
+        job = grid.job
         return {
             "game": job.matchup.game.name,
             "seed": job.seed,
@@ -90,13 +92,16 @@ class Sweep:
 
 
 def sweeps(sweep: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
-    """Ever fuller ones after `sweep`. The points take turns, a block each.
+    """Yields ever fuller ones after `sweep`. The points take turns, a block each.
 
     The blocks are those of `run`, so that each point's sums are the same as there to the last digit.
     """
-    grid, reached = sweep.grid, dict(sweep.reached)
-    matches, failed = sweep.matches, sweep.failed
-    order, begun = grid.playing_order(), dict(reached)
+    grid = sweep.grid
+    order = grid.playing_order()
+    reached = dict(sweep.reached)
+    begun = dict(reached)
+    matches = sweep.matches
+    failed = sweep.failed
     matchups = sum(len(set(point.first_alike)) for point in reached.values())
 
     def turns() -> Iterator[tuple[tuple[Place, int], Job]]:
@@ -118,10 +123,11 @@ def sweeps(sweep: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep
         wanted = matchups * len(grid.job.matches) * len(order) // max(1, len(begun))
         return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished, failed)
 
-    waiting: dict[int, Reading] = {}  # a point's matchups advance together
+    waiting: dict[int, Reading] = {}  # A point's matchups advance together.
     with closing(play_each(turns(), Reading.of, workers, token)) as played:
         for (place, number), reading in played:
-            waiting[number], point = reading, begun[place]
+            waiting[number] = reading
+            point = begun[place]
             if number == max(point.first_alike):
                 pairs = zip(point.readings, point.first_alike, strict=True)
                 readings = tuple(old + waiting[first] for old, first in pairs)

@@ -27,7 +27,7 @@ from workbench.model.jobs import Job
 from workbench.model.knobs import Knob
 from workbench.stats.intervals import Estimate, matches_to_see_rare
 
-_RISK = 0.05  # that the interval of a swing misses it
+_RISK = 0.05  # This is the chance that the interval of a swing misses it.
 
 
 class Swings(Sensitivity):
@@ -50,7 +50,7 @@ class Swings(Sensitivity):
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        """Before any match. The points share the settings of the study evenly."""
+        """Returns the analysis before any match. The points share the settings of the study evenly."""
         axes = tuple(
             Axis(knob, tuple(value for value in values if value != knob.value_in(study.matchup)))
             for knob, values in study.stops.items()
@@ -73,13 +73,13 @@ class Swings(Sensitivity):
 
     @cached_property
     def _lines(self) -> dict[Knob, list[Point]]:
-        """The valid points along each parameter. There are none until every point has been reached."""
-        study, reached = self.study, self.sweep.reached
+        """These are the valid points along each parameter. There are none until all have been reached."""
+        reached = self.sweep.reached
         if not self.sweep.covered:
             return {}
         lines = {}
         for number, (knob, values) in enumerate(self.sweep.grid.axes):
-            places = [PRESENT] * (knob.value_in(study.matchup) in study.stops[knob])
+            places = [PRESENT] if knob.value_in(self.study.matchup) in self.study.stops[knob] else []
             places += [(number, at) for at in range(len(values))]
             lines[knob] = [reached[place] for place in places if not reached[place].problem]
         return lines
@@ -132,7 +132,7 @@ def _swing_bounds(points: Sequence[Point], gauge: Gauge) -> tuple[float, float] 
 
 
 def _with_shares(effects: list[Effect]) -> list[Effect]:
-    """Each squared swing as a share of them all. There are no effects if nothing moves the metric.
+    """Adds each squared swing as a share of them all. There are no effects if nothing moves the metric.
 
     Where effects are straight lines that add up, these shares are the Sobol indices.
     """
@@ -142,7 +142,8 @@ def _with_shares(effects: list[Effect]) -> list[Effect]:
     bounded = all(effect.swing.high is not None for effect in effects if effect.lowest or effect.failed)
     if not (whole := sum(values)):
         return []
-    least, most, found = sum(lows), sum(highs), []
+    least, most = sum(lows), sum(highs)
+    found = []
     for effect, value, low, high in zip(effects, values, lows, highs, strict=True):
         bounds = (_share(low, most - high), _share(high, least - low)) if bounded else ()
         share = Estimate(value / whole, *bounds) if effect.lowest else Estimate()
@@ -155,7 +156,7 @@ def _share(own: float, others: float) -> float:
 
 
 def _spread(points: Sequence[Point], gauge: Gauge) -> tuple[float | None, float | None]:
-    """The standard deviation between the points without the noise, and the noise's share of the variance."""
+    """Returns the standard deviation between points without the noise, and the noise's share of variance."""
     if not points:
         return None, None
     seen = float(np.var([point.value(gauge) or 0 for point in points]))

@@ -1,4 +1,4 @@
-"""CSV files with one row for each point of a sweep, or for each metric and parameter of a sensitivity."""
+"""Writes CSV with a row for each point of a sweep, or for each metric and parameter of a sensitivity."""
 
 import csv
 from collections.abc import Iterator
@@ -14,49 +14,47 @@ _ENDINGS = "", "_low", "_high"
 _SWING_COLUMNS = ["swing", "swing_low", "swing_high", "lowest", "lowest_at", "highest", "highest_at"]
 
 
-def write_sweep(file: TextIO, sweep: Sweep) -> None:
-    grid, table = sweep.grid, csv.writer(file)
+def write_csv(file: TextIO, found: Sweep | Sensitivity) -> None:
+    csv.writer(file).writerows(_sweep_rows(found) if isinstance(found, Sweep) else _sensitivity_rows(found))
+
+
+def _sweep_rows(sweep: Sweep) -> Iterator[list[object]]:
+    grid = sweep.grid
     every = gauges(grid.job.matchup.game).values()
-    table.writerow(
-        [
-            *(knob.key for knob in grid.knobs),
-            "matches",
-            *(["on_target", "verdict"] if grid.design else []),
-            *(gauge.name + ending for gauge in every for ending in _ENDINGS),
-            "problem",
-            "failed",
-            *(["design_failed"] if grid.design else []),
-        ]
-    )
+    yield [
+        *(knob.key for knob in grid.knobs),
+        "matches",
+        *(["on_target", "verdict"] if grid.design else []),
+        *(gauge.name + ending for gauge in every for ending in _ENDINGS),
+        "problem",
+        "failed",
+        *(["design_failed"] if grid.design else []),
+    ]
     for point in sweep.points:
         values = grid.values(point.place).items()
         judged = [str(point.on_target).lower(), point.scorecard.verdict] if point.scorecard else ["", ""]
-        table.writerow(
-            [
-                *(_cell(knob, value) for knob, value in values),
-                point.matches,
-                *(judged if grid.design else []),
-                *(figure for gauge in every for figure in vars(point.estimate(gauge)).values()),
-                point.problem,
-                point.failed,
-                *([point.scorecard.failed if point.scorecard else 0] if grid.design else []),
-            ]
-        )
+        yield [
+            *(_cell(knob, value) for knob, value in values),
+            point.matches,
+            *(judged if grid.design else []),
+            *(figure for gauge in every for figure in vars(point.estimate(gauge)).values()),
+            point.problem,
+            point.failed,
+            *([point.scorecard.failed if point.scorecard else 0] if grid.design else []),
+        ]
 
 
-def write_sensitivity(file: TextIO, found: Sensitivity) -> None:
-    table, together = csv.writer(file), found.study.together
+def _sensitivity_rows(found: Sensitivity) -> Iterator[list[object]]:
+    together = found.study.together
     indices = (kind + ending for kind in ("first_order", "total") for ending in _ENDINGS)
     swings = [] if together else _SWING_COLUMNS
-    table.writerow(
-        ["metric", "parameter", *indices, "settled", "samples", "spread", "noise", "failed", *swings]
-    )
+    yield ["metric", "parameter", *indices, "settled", "samples", "spread", "noise", "failed", *swings]
     for name, ranking in found.rankings.items():
         about = str(ranking.settled).lower(), ranking.samples, ranking.spread, ranking.noise
         for effect in ranking.effects:
             shares = *vars(effect.first_order).values(), *vars(effect.total).values()
             more = [found.failed] if together else [effect.failed, *_swing_cells(effect)]
-            table.writerow([name, effect.knob.key, *shares, *about, *more])
+            yield [name, effect.knob.key, *shares, *about, *more]
 
 
 def _swing_cells(effect: Effect) -> Iterator[object]:

@@ -146,7 +146,7 @@ def test_a_new_project_takes_an_unsaved_design_to_its_clones(launch, monkeypatch
 
 def test_a_closed_design_stays_closed_and_work_from_before_designs_gets_the_shipped_one(launch, home):
     app = launch()
-    app.designing.designs.put_away()
+    app.designing.designs.close_design()
     app.window.close()
     app = launch()
     assert (app.session.document.design, app.scorecard.rows.targets) == (None, [])

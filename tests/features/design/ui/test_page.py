@@ -52,8 +52,8 @@ def test_the_scorecard_waits_for_the_first_estimate_of_the_main_batch(app, monke
         main_results.append(app.measurements.result)
         return played(*arguments)
 
-    played = scoring.scorecards
-    monkeypatch.setattr(scoring, "scorecards", play)
+    played = scoring.follow_check
+    monkeypatch.setattr(scoring, "follow_check", play)
     app.enter("max_t", "0.9")
     scored(app)
     assert [result and result.job for result in main_results] == [app.setup.job]
@@ -63,7 +63,7 @@ def test_a_value_at_the_end_of_its_band_stays_undecided_and_holds_nothing_up(app
     designing, many = app.designing, 6000
     scored(app)
     monkeypatch.setattr(
-        scoring, "scorecards", stalling(scoring.scorecards, lambda card: card.readings[0].matches > many)
+        scoring, "follow_check", stalling(scoring.follow_check, lambda card: card.readings[0].matches > many)
     )
     run = workbench.run("bump", "medium", "beginner", set={"rules.points_to_win": 5}, matches=many)
     type_end(app, "win_rate", "min", f"{100 * run.metrics['win_rate'].value:.2f}", 0)

@@ -10,12 +10,14 @@ import workbench
 from tests.support.designer import DESIGN, project_with, scored, type_end
 from tests.support.driver import painted_in, stalling
 from tests.support.helpers import write
+from workbench.backends.cost_meter import CostMeter
+from workbench.features.design.api import plan_tuning
 from workbench.features.design.outcomes import Compromise, Conflict, Phase
-from workbench.features.design.tuning import begin_tuning
 from workbench.features.design.ui import tune_view
 from workbench.features.replay.library import played_folder
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
+from workbench.model.costs import Cost
 from workbench.stats.intervals import Estimate
 from workbench.stats.marks import Box, Text
 
@@ -71,7 +73,7 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app, monkeypatch):
     def moved(tuned):
         return tuned.player.params["max_t"] > 0.3
 
-    monkeypatch.setattr(tune_view, "tunings", stalling(tune_view.tunings, moved))
+    monkeypatch.setattr(tune_view, "follow_tuning", stalling(tune_view.follow_tuning, moved))
     view = view_of(app, "tuning")
     for end, text in ("min", "30"), ("max", "30.001"):  # too narrow ever to be confirmed
         type_end(app, "win_rate", end, text, 0)
@@ -93,7 +95,7 @@ def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
         Compromise(design.player.changed({"max_t": max_t}), (Estimate(wins), Estimate(aggression)))
         for max_t, wins, aggression in [(0.2, 0.65, 0.3), (0.5, 0.4, 0.55)]
     )
-    found = replace(begin_tuning(design), stage=Phase.DONE, conflict=Conflict(design.goals, points))
+    found = replace(plan_tuning(design), stage=Phase.DONE, conflict=Conflict(design.goals, points))
     view.slot.start(found, lambda *_: [])
     app.until(
         lambda: (
@@ -112,9 +114,9 @@ def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
 
 def test_a_search_that_cannot_begin_or_fails_says_why(app):
     view = view_of(app, "tuning")
-    view.slot.start(begin_tuning(app.session.document.design), lambda *_: 1 / 0)
+    view.slot.start(plan_tuning(app.session.document.design), lambda *_: 1 / 0)
     app.until(lambda: "ZeroDivisionError" in view.problem.text())
-    app.designing.designs.put_away()
+    app.designing.designs.close_design()
     app.click(view.button)
     assert "no design" in view.problem.text()
 
@@ -216,3 +218,20 @@ def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):
 
     app.window.switch_game("dodgeball")
     assert app.notices == []
+
+
+def test_the_budgets_on_offer_follow_the_measured_cost_and_a_picked_one_stays(app, monkeypatch):
+    def measure(cost):
+        monkeypatch.setattr(CostMeter, "cost", lambda meter, matchup: cost)
+        app.session.backend.update_cost(app.setup.matchup)
+
+    view = view_of(app, "tuning")
+    budget = view.budget
+    assert budget.value == 200_000
+    measure(Cost.MEDIUM)
+    assert (budget.value, budget.count()) == (30_000, 3)
+    app.pick(budget, budget.itemText(0))
+    measure(Cost.HIGH)
+    assert (budget.value, budget.count()) == (3_000, 4)
+    assert view_of(app, "ladder").budget.value == 5_000
+    assert search(app, view_of(app, "tuning")).budget == 3_000

@@ -1,4 +1,4 @@
-"""Above the editor: which design it is, and its file."""
+"""The bar above the editor, which picks, begins and saves designs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -17,31 +17,33 @@ from workbench.gui.widgets import label, menu_button, row, tip
 from workbench.model.game import SIDES
 from workbench.storage.drafts import shipped_designs
 
-_PRESENT = "present"  # stands for a design that is edited, or is in none of the folders
+_PRESENT = "present"  # This stands for a design that is edited, or is in none of the folders.
 
 
 class DesignBar(QWidget):
     def __init__(self, state: DesignState) -> None:
         super().__init__()
-        self._state, self._designs = state, state.designs
+        self._document = state.document
+        self._designs = state.designs
         self.picker = Chooser("Design")
         self.picker.setPlaceholderText("None")
         self.picker.chosen.connect(self._pick)
-        self.new_button, self.save_button = QPushButton("New"), QPushButton(icon("save"), "Save")
+        self.new_button = QPushButton("New")
+        self.save_button = QPushButton(icon("save"), "Save")
         self.new_button.setToolTip(tip("Begin a design for A, against B's preset."))
         self.new_button.clicked.connect(lambda: begin_design(state))
         self.save_button.setToolTip(tip("Save the design (Ctrl+E). A shipped one is saved as a copy."))
         self.save_button.clicked.connect(lambda: save_design(state, self))
-        self.more = menu_button("Open, copy or close a design", menu := QMenu(self))
+        menu = QMenu(self)
+        self.more = menu_button("Open, copy or close a design", menu)
         if not (game := state.document.setup.game).symmetric:
-            menu.addAction(
-                f"&New design for {SIDES[1].upper()}, the {game.role(1).name}", lambda: begin_design(state, 1)
-            )
-        menu.addAction("&Open design…", lambda: open_design(state, self))
+            text = f"&New design for {SIDES[1].upper()}, the {game.role(1).name}"
+            menu.addAction(text, lambda: begin_design(state, 1))
+        menu.addAction("&Open design…", lambda: ask_for_design(state, self))
         self._needing_one: list[QWidget | QAction] = [
             self.save_button,
             menu.addAction("Save design &as…", lambda: save_design_as(state, self)),
-            menu.addAction("&Close design", self._designs.put_away),
+            menu.addAction("&Close design", self._designs.close_design),
         ]
         layout = row(
             label("Design", "muted"), self.picker, self.new_button, self.save_button, self.more, spacing=TIGHT
@@ -54,15 +56,16 @@ class DesignBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        document, paths = self._state.document, self._designs.paths
-        draft, design = document.project.draft, document.written_design
+        paths = self._designs.paths
+        draft = self._document.project.draft
+        design = self._document.written_design
         groups: dict[str, list[Option]] = {}
         # An edited design gets a line of its own, so that picking its file again reverts to that.
         if design and (draft.edited or draft.path not in paths):
             state = "" if not draft.edited else " (edited)" if draft.path else " (not saved)"
             groups[""] = [(design.name + state, _PRESENT, str(draft.path or ""))]
         for path in paths:
-            saved = document.design_files[path]
+            saved = self._document.design_files[path]
             name = saved.design.name if saved.design and not saved.problem else f"{path.name} (unreadable)"
             groups.setdefault(self._heading(path), []).append((name, path, saved.problem or str(path)))
         self.picker.offer(groups, _PRESENT if "" in groups else draft.path)
@@ -71,14 +74,14 @@ class DesignBar(QWidget):
             each.setEnabled(design is not None)
 
     def _heading(self, path: Path) -> str:
-        project = self._state.document.project
+        project = self._document.project
         if path in shipped_designs(project.setup.game):
             return "Shipped (read-only)"
         return "This project" if project.folder and path.is_relative_to(project.folder) else "My designs"
 
     def _pick(self, path: Path | str) -> None:
         if isinstance(path, Path):
-            with reporting(self._state.document):
+            with reporting(self._document):
                 self._designs.open(path)
         self._refresh()
 
@@ -92,7 +95,7 @@ def begin_design(state: DesignState, side: int = 0) -> None:
         state.designs.begin(new_design(state.document.setup, side))
 
 
-def open_design(state: DesignState, parent: QWidget) -> None:
+def ask_for_design(state: DesignState, parent: QWidget) -> None:
     start = str(state.designs.folders[0])
     path, _ = QFileDialog.getOpenFileName(parent, "Open design", start, "Designs (*.toml)")
     if path:
@@ -110,14 +113,16 @@ def save_design(state: DesignState, parent: QWidget) -> None:
 def save_design_as(state: DesignState, parent: QWidget) -> None:
     """Unless it has just been given a name, a copy is named after its file."""
     with reporting(state.document):
-        document, designs = state.document, state.designs
-        if design := document.written_design:
-            draft, free = document.project.draft, designs.free_path(designs.copy_name)
-            saved = document.design_files[draft.path].design
-            with suppress(OSError):  # saving there will report it
-                free.parent.mkdir(parents=True, exist_ok=True)
-            if path := dialogs.ask_where_to_save(parent, free.stem, "design", "toml", free.parent):
-                named = design.name != (saved.name if saved else NEW_NAME)
-                designs.save(
-                    path, designs.copy_name if named or path.resolve() in (free, draft.path) else path.stem
-                )
+        if not (design := state.document.written_design):
+            return
+        designs = state.designs
+        own_path = state.document.project.draft.path
+        saved = state.document.design_files[own_path].design
+        free = designs.free_path(designs.copy_name)
+        with suppress(OSError):  # Saving there will report it.
+            free.parent.mkdir(parents=True, exist_ok=True)
+        if path := dialogs.ask_where_to_save(parent, free.stem, "design", "toml", free.parent):
+            named = design.name != (saved.name if saved else NEW_NAME)
+            designs.save(
+                path, designs.copy_name if named or path.resolve() in (free, own_path) else path.stem
+            )

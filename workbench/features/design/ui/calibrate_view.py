@@ -6,25 +6,23 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton
 
-from workbench.features.design.api import model_to_fit
-from workbench.features.design.calibration import begin_calibration, calibrations
-from workbench.features.design.calibration_targets import FEWEST_MATCHES, person_side
+from workbench.features.design.api import follow_calibration, plan_calibration
+from workbench.features.design.calibration_targets import FEWEST_MATCHES
 from workbench.features.design.outcomes import Calibration, Fit
-from workbench.features.design.scorecards import Verdict
-from workbench.features.design.ui.edits import new_design, new_opponent
+from workbench.features.design.ui.edits import new_design, plus_opponent
 from workbench.features.design.ui.search_view import SearchReport, SearchView
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.wording import calibration_text, pin_text
-from workbench.features.replay.archives import SUFFIX, read_synopsis
-from workbench.features.replay.measures import counts
+from workbench.features.replay.api import SUFFIX, counts, read_synopsis
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, enable, icon_button, label, row, tip
 from workbench.model.designs import Design
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import matches_text
 
 _HINT = (
@@ -40,13 +38,14 @@ _PINNED = {"pinned down": Verdict.MET, "loosely": Verdict.UNDECIDED, "not at all
 class CalibrateView(SearchView[Calibration]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.calibration, "Calibrate", _HINT)
-        self.state, self._game = state, state.document.setup.game
+        self._game = state.document.setup.game
         self.source = Caption()
-        self.play_button, self.files_button = QPushButton("Play"), QPushButton("Choose replays…")
+        self.play_button = QPushButton("Play")
         self.play_button.setToolTip(
             tip("Every match that you play in the Play tab is kept, and counts here.")
         )
         self.play_button.clicked.connect(lambda: state.page_wanted.emit("Play"))
+        self.files_button = QPushButton("Choose replays…")
         self.files_button.clicked.connect(self._ask_for_files)
         self.drop_button = icon_button(
             "close", "Use the matches that I played", lambda: state.choose_matches([])
@@ -56,23 +55,19 @@ class CalibrateView(SearchView[Calibration]):
         self.name = QLineEdit("Me")
         self.name.setMaxLength(200)
         self.name.setAccessibleName("Name of the preset")
-        self.save_button, self.add_button = QPushButton("Save preset"), QPushButton("Add as an opponent")
+        self.save_button = QPushButton("Save preset")
+        self.add_button = QPushButton("Add as an opponent")
         self.save_button.clicked.connect(lambda: self._save(as_opponent=False))
         self.add_button.setToolTip(tip("Save it as a preset, and add that to the design."))
         self.add_button.clicked.connect(lambda: self._save(as_opponent=True))
-        self.lay_out(
-            [
-                row(self.source, self.drop_button, self.play_button, self.files_button, spacing=TIGHT),
-                row(self.button, None),
-            ],
-            [self.pins, self.fits],
-            [label("Name", "muted"), self.name, self.save_button, self.add_button],
-        )
+        source = row(self.source, self.drop_button, self.play_button, self.files_button, spacing=TIGHT)
+        actions = label("Name", "muted"), self.name, self.save_button, self.add_button
+        self.lay_out([source, row(self.button, None)], [self.pins, self.fits], actions)
         state.replays.changed.connect(self.forget_refusal)
 
     @property
     def synopses(self) -> list[Synopsis]:
-        """Those of the chosen files, or else of the matches played here that say something of the person."""
+        """They are of the chosen files, or else of the matches played here that tell of the person."""
         played = [about for each in self.state.replays.played if (about := each.synopsis)]
         return self.state.chosen_matches or [each for each in played if counts(self._game, each)]
 
@@ -81,30 +76,19 @@ class CalibrateView(SearchView[Calibration]):
         super().showEvent(event)
 
     def begin(self) -> None:
-        synopses, project = self.synopses, self.state.document.project
-        start = model_to_fit(self._game, person_side(self._game, synopses), project.folder)
-        first = begin_calibration(self._game, synopses, start, project.setup.job.seed)
-        self.state.calibrated_on = synopses
-        self.slot.start(first, calibrations)
+        project = self.state.document.project
+        first = plan_calibration(self._game, self.synopses, None, project.folder, project.setup.job.seed)
+        self.state.calibrated_on = self.synopses
+        self.slot.start(first, follow_calibration)
 
     def outdated(self, calibration: Calibration) -> str:
-        return "This model is of other matches. Calibrate again." * (
-            self.state.calibrated_on != self.synopses
-        )
+        is_present = self.state.calibrated_on == self.synopses
+        return "" if is_present else "This model is of other matches. Calibrate again."
 
     def report(self, calibration: Calibration) -> SearchReport:
-        played, share = (
-            matches_text(calibration.matches),
-            calibration.matches / max(1, calibration.matches_wanted),
-        )
-        if calibration.finished:
-            agrees = all(fit.agrees for fit in calibration.fits)
-            return SearchReport(played, 1, Verdict.MET if agrees else None, calibration_text(calibration))
-        if self.slot.running:
-            return SearchReport(f"Fitting… {played}", share)
-        return SearchReport(
-            f"Stopped after {played}", share, Verdict.UNDECIDED, calibration_text(calibration)
-        )
+        share = calibration.matches / max(1, calibration.matches_wanted)
+        verdict = Verdict.MET if all(fit.agrees for fit in calibration.fits) else None
+        return SearchReport("Fitting", share, verdict, calibration_text(calibration))
 
     def draw(self, calibration: Calibration) -> None:
         self.pins.show_rows(_pin_rows(calibration))
@@ -113,7 +97,8 @@ class CalibrateView(SearchView[Calibration]):
     def refresh(self) -> None:
         super().refresh()
         if self.isVisible():
-            count, chosen = len(self.synopses), bool(self.state.chosen_matches)
+            count = len(self.synopses)
+            chosen = bool(self.state.chosen_matches)
             self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
             self.drop_button.setVisible(chosen)
             self.play_button.setVisible(not chosen)
@@ -141,30 +126,26 @@ class CalibrateView(SearchView[Calibration]):
         document = self.state.document
         if design := document.written_design:
             if preset.path not in [each.preset.path for each in design.opponents]:
-                document.edit_design(
-                    "add an opponent", opponents=(*design.opponents, new_opponent(preset, design.opponents))
-                )
+                document.edit_design("add an opponent", **plus_opponent(design, preset))
         else:
             side = 1 if self._game.symmetric else self._game.side_of(preset.behaviour.brain)
             self.state.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
 
 
 def _pin_rows(calibration: Calibration) -> list[list[Cell]]:
-    player, pins = calibration.preset.behaviour, {pin.name: pin for pin in calibration.pins}
+    player = calibration.preset.behaviour
+    pins = {pin.name: pin for pin in calibration.pins}
     rows = []
     for name, parameter in player.brain.params.parameters().items():
-        cells = [
-            Cell(parameter.title, parameter.help),
-            Cell(parameter_text(parameter, player.params[name])),
-        ]
         if pin := pins.get(name):
-            cells += [Cell(pin_text(parameter, pin)), verdict_cell(_PINNED[pin.verdict], pin.verdict)]
+            fit = Cell(pin_text(parameter, pin)), verdict_cell(_PINNED[pin.verdict], pin.verdict)
         else:
-            cells += [
+            fit = (
                 Cell(""),
-                Cell("as played" * (name not in calibration.design.varied), ink=colours().muted),
-            ]
-        rows.append(cells)
+                Cell("" if name in calibration.design.varied else "as played", ink=colours().muted),
+            )
+        value = Cell(parameter_text(parameter, player.params[name]))
+        rows.append([Cell(parameter.title, parameter.help), value, *fit])
     return rows
 
 

@@ -1,4 +1,4 @@
-"""All that a design's file says, to edit."""
+"""Edits all that a design's file says. The sections for its targets are in target_editor.py."""
 
 from functools import partial
 from typing import Any
@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QPushButton, QWidget
 
-from workbench.features.design.ui.edits import moved_end, new_opponent, read_typed
+from workbench.features.design.ui.edits import moved_end, plus_opponent, read_typed
 from workbench.features.design.ui.parts import (
     BOX_WIDTH,
     TITLE_WIDTH,
@@ -34,25 +34,19 @@ class Editor(QWidget):
     def __init__(self, state: DesignState, follows: QWidget) -> None:
         """Tab leads here from `follows`."""
         super().__init__()
-        self._state, self._follows, self._widgets = state, follows, 0
+        self._state = state
+        self._follows = follows
+        self._widgets = 0  # When their number changes, the order of Tab is set again.
         self._design: Design
         self.opponents: RowList[int, OpponentGroup] = RowList(partial(OpponentGroup, state), GAP)
         self.adder = Chooser("Add an opponent", "Add an opponent…")
         self.adder.chosen.connect(self._add_opponent)
         self.shared = TargetGroup(state, None, label("Against every opponent", "heading"))
-        self.freedoms, self.rules = Freedoms(state.document), FixedRules(state.document)
+        self.freedoms = VariedParameters(state.document)
+        self.rules = FixedRules(state.document)
         self.about = About(state.document)
-        self.setLayout(
-            column(
-                self.opponents,
-                row(self.adder, None),
-                self.shared,
-                self.freedoms,
-                self.rules,
-                self.about,
-                None,
-            )
-        )
+        self._sections = self.shared, self.freedoms, self.rules, self.about
+        self.setLayout(column(self.opponents, row(self.adder, None), *self._sections, None))
         state.document.changed.connect(self._refresh)
         state.files.changed.connect(self._refresh)
         state.scoring.changed.connect(self._refresh_card)
@@ -64,45 +58,44 @@ class Editor(QWidget):
         if self.isVisible() and (design := self._state.document.written_design):
             self._design = design
             self.opponents.keep(range(len(design.opponents)))
-            for section in *self.opponents.of.values(), self.shared, self.freedoms, self.rules, self.about:
+            for section in *self.opponents.of.values(), *self._sections:
                 section.show_design(design)
             self.adder.offer(opponent_options(design, self._state.files.entries))
             enable(self.adder, len(design.opponents) < MAX_OPPONENTS)
             self._refresh_card()
-            if self._widgets != (count := len([*self.findChildren(QWidget)])):
+            count = len([*self.findChildren(QWidget)])
+            if count != self._widgets:
                 self._widgets = count
                 tab_after(self._follows, self)
 
     def _refresh_card(self) -> None:
         scoring = self._state.scoring
-        if (
-            self.isVisible() and self._design == self._state.document.written_design
-        ):  # else `_refresh` is next
+        # If the design has changed, `_refresh` comes next.
+        if self.isVisible() and self._design == self._state.document.written_design:
             for group in *self.opponents.of.values(), self.shared:
                 group.show_card(scoring.shown, scoring.veiled)
 
     def _add_opponent(self, preset: Preset) -> None:
         with reporting(self._state.document):
-            others = self._design.opponents
-            self._state.document.edit_design(
-                "add an opponent", opponents=(*others, new_opponent(preset, others))
-            )
+            self._state.document.edit_design("add an opponent", **plus_opponent(self._design, preset))
 
 
 class About(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.name, self.notes = ValueBox(0), QPlainTextEdit()
+        self.name = ValueBox(0)
         self.name.setMaximumWidth(10_000)
         self.name.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.name.setAccessibleName("Name")
         self.name.typed.connect(self._rename)
+        self.notes = QPlainTextEdit()
         self.notes.setPlaceholderText("How the AI should feel, in words (optional)")
         self.notes.setAccessibleName("Notes")
         self.notes.setTabChangesFocus(True)
         self.notes.setFixedHeight(76)
         self.notes.textChanged.connect(self._take_notes)
-        self._start, self.start_button = Caption(), QPushButton("Use the sliders' preset")
+        self.start_button = QPushButton("Use the sliders' preset")
+        self._start = Caption()
         self._start.setToolTip(
             tip("The preset that commands check, and that opening the design puts on the sliders.")
         )
@@ -132,9 +125,8 @@ class About(Section):
         self.document.edit_design("change the notes", continued=True, notes=self.notes.toPlainText())
 
     def _take_start(self) -> None:
-        self.edit(
-            "change the design's start", lambda: {"start": self.document.setup.presets[self.design.side]}
-        )
+        preset = self.document.setup.presets[self.design.side]
+        self.edit("change the design's start", lambda: {"start": preset})
 
 
 def _title(text: str) -> QWidget:
@@ -143,13 +135,13 @@ def _title(text: str) -> QWidget:
     return title
 
 
-class Freedoms(Section):
-    """Of the brain that is on the sliders."""
+class VariedParameters(Section):
+    """It says which parameters of the brain on the sliders a search may change, and how far."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._player: Behaviour
-        self.rows: RowList[tuple[object, str], FreedomRow] = RowList(self._new_row)
+        self.rows: RowList[tuple[object, str], VariedRow] = RowList(self._new_row)
         self._hint = Caption(style="small")
         self.fill(row(label("May vary", "heading"), self._hint), self.rows, self.problem)
 
@@ -157,53 +149,46 @@ class Freedoms(Section):
         super().show_design(design)
         self._player = self.document.setup.matchup.players[design.side]
         params = {name: self._player.params[name] for name in self._player.brain.params.searchable()}
-        self._hint.setText(
-            "A search changes only what is ticked, within these limits."
-            if params
-            else "This brain has no parameters."
-        )
+        hint = "A search changes only what is ticked, within these limits."
+        self._hint.setText(hint if params else "This brain has no parameters.")
         self.rows.keep((self._player.brain, name) for name in params)
-        for (_, name), freedom in self.rows.of.items():
-            freedom.show_state(
-                design.vary is None or name in design.vary, design.limits.get(name, Band()), params[name]
-            )
+        for (_, name), line in self.rows.of.items():
+            free = design.vary is None or name in design.vary
+            line.show_state(free, design.limits.get(name, Band()), params[name])
 
     def set_free(self, name: str, free: bool) -> None:
         varied = self.design.with_player(self._player).varied
         names = self._player.brain.params.searchable()
         vary = tuple(each for each in names if (free if each == name else each in varied))
-        everything = len(vary) == len(names)
-        self.edit(
-            "unlock a parameter" if free else "lock a parameter",
-            lambda: {"vary": None if everything else vary},
-        )
+        what = "unlock a parameter" if free else "lock a parameter"
+        self.edit(what, lambda: {"vary": None if len(vary) == len(names) else vary})
 
     def move_end(self, parameter: Ranged[Any], end: str, text: str) -> None:
         def changes() -> dict[str, Any]:
             limits = {name: band for name, band in self.design.limits.items() if name in self._player.params}
             value = read_typed(parameter, text) if text else None
-            band = moved_end(
-                limits.pop(parameter.name, Band()), end, value, Band(parameter.low, parameter.high)
-            )
+            allowed = Band(parameter.low, parameter.high)
+            band = moved_end(limits.pop(parameter.name, Band()), end, value, allowed)
             return {"limits": limits | ({parameter.name: band} if band != Band() else {})}
 
         self.edit(f"change the limits of {parameter.title}", changes)
 
-    def _new_row(self, key: tuple[object, str]) -> "FreedomRow":
-        return FreedomRow(self, self._player.brain.params.parameters()[key[1]])
+    def _new_row(self, key: tuple[object, str]) -> "VariedRow":
+        return VariedRow(self, self._player.brain.params.parameters()[key[1]])
 
 
-class FreedomRow(QWidget):
-    def __init__(self, section: Freedoms, parameter: Parameter[Any]) -> None:
+class VariedRow(QWidget):
+    def __init__(self, section: VariedParameters, parameter: Parameter[Any]) -> None:
         super().__init__()
         self._parameter = parameter
         self.free = QCheckBox(parameter.title.replace("&", "&&"))
         self.free.setMinimumWidth(TITLE_WIDTH)
         self.free.clicked.connect(lambda: section.set_free(parameter.name, self.free.isChecked()))
-        self.ends, self._note = None, Caption(style="small")
+        self.ends = None
+        self._note = Caption(style="small")
         if isinstance(parameter, Ranged):
-            typed, hints = partial(section.move_end, parameter), map(parameter.show, parameter.track)
-            self.ends = Ends(parameter.title, parameter.unit, typed, hints)
+            hints = map(parameter.show, parameter.track)
+            self.ends = Ends(parameter.title, parameter.unit, partial(section.move_end, parameter), hints)
             self.ends.setToolTip(tip("Left empty, a limit is the end of the slider.", parameter.allowed))
         self.setLayout(row(self.free, *filter(None, [self.ends]), self._note, spacing=TIGHT))
         self.setMinimumHeight(24)
@@ -212,11 +197,8 @@ class FreedomRow(QWidget):
     def show_state(self, free: bool, limits: Band, value: object) -> None:
         parameter = self._parameter
         self.free.setChecked(free)
-        self._note.setText(
-            ("" if self.ends else f"any {parameter.kind}")
-            if free
-            else f"locked at {parameter.show(value)} {parameter.unit}"
-        )
+        free_note = "" if self.ends else f"any {parameter.kind}"
+        self._note.setText(free_note if free else f"locked at {parameter.show(value)} {parameter.unit}")
         if self.ends:
             self.ends.show_ends(limits.to_dict())
 
@@ -244,10 +226,8 @@ class FixedRules(Section):
 
     def set_rule(self, name: str, given: object) -> None:
         parameter = self._parameters[name]
-        self.edit(
-            f"fix {parameter.title}",
-            lambda: {"rules": {**self.design.rules, name: read_typed(parameter, given)}},
-        )
+        rules = self.design.rules
+        self.edit(f"fix {parameter.title}", lambda: {"rules": {**rules, name: read_typed(parameter, given)}})
 
     def release(self, name: str) -> None:
         others = {key: value for key, value in self.design.rules.items() if key != name}
@@ -258,7 +238,8 @@ class FixedRules(Section):
 class RuleRow(QWidget):
     def __init__(self, section: FixedRules, parameter: Parameter[Any]) -> None:
         super().__init__()
-        self._parameter, give = parameter, partial(section.set_rule, parameter.name)
+        self._parameter = parameter
+        give = partial(section.set_rule, parameter.name)
         self.input: Chooser | ValueBox
         if isinstance(parameter, Choice):
             self.input = Chooser(parameter.title)
@@ -268,27 +249,19 @@ class RuleRow(QWidget):
             self.input.setAccessibleName(parameter.title)
             self.input.typed.connect(give)
         self.input.setFixedWidth(BOX_WIDTH if isinstance(parameter, Ranged) else 128)
-        title, self._note = Caption(parameter.title), Caption(style="small")
+        self._note = Caption(style="small")
+        title = Caption(parameter.title)
         title.setFixedWidth(TITLE_WIDTH)
-        self.remove_button = icon_button(
-            "close", f"Release {parameter.title}", lambda: section.release(parameter.name)
-        )
-        self.setLayout(
-            row(
-                title,
-                self.input,
-                label(parameter.unit, "small"),
-                self._note,
-                self.remove_button,
-                spacing=TIGHT,
-            )
-        )
+        about = f"Release {parameter.title}"
+        self.remove_button = icon_button("close", about, lambda: section.release(parameter.name))
+        unit = label(parameter.unit, "small")
+        self.setLayout(row(title, self.input, unit, self._note, self.remove_button, spacing=TIGHT))
         self.setToolTip(tip(parameter.title, parameter.help, f"{parameter.name}: {parameter.allowed}"))
 
-    def show_value(self, value: object, on_the_left: object) -> None:
+    def show_value(self, value: object, in_arena: object) -> None:
         parameter = self._parameter
         if isinstance(self.input, ValueBox):
             self.input.show_text(parameter.show(value))
         elif isinstance(parameter, Choice):
             self.input.offer({"": [(parameter.show(each), each, "") for each in parameter.options]}, value)
-        self._note.setText(f"The arena plays with {parameter.show(on_the_left)}." * (value != on_the_left))
+        self._note.setText("" if value == in_arena else f"The arena plays with {parameter.show(in_arena)}.")

@@ -20,7 +20,7 @@ NEW_NAME = "New design"
 
 
 def new_design(setup: Setup, side: int) -> Design:
-    """An even match between the players on the sliders."""
+    """It asks for an even match between the players on the sliders."""
     even = {find_gauge(setup.game, "win_rate", side): Band(0.4, 0.6)}
     opponent = replace(new_opponent(setup.presets[1 - side], ()), targets=even)
     return Design(setup.game, setup.presets[side], (opponent,), name=NEW_NAME)
@@ -31,6 +31,10 @@ def new_opponent(preset: Preset, others: Sequence[Opponent]) -> Opponent:
     names = numbered(preset.path.stem if preset.path else DEFAULT, " {}")
     taken = {plain(each.name) for each in others}
     return Opponent(next(name for name in names if plain(name) not in taken), preset)
+
+
+def plus_opponent(design: Design, preset: Preset) -> dict[str, Any]:
+    return {"opponents": (*design.opponents, new_opponent(preset, design.opponents))}
 
 
 def with_opponent(design: Design, number: int, *replacements: Opponent) -> dict[str, Any]:
@@ -44,7 +48,7 @@ def with_targets(design: Design, opponent: int | None, targets: Targets) -> dict
 
 
 def band_around(metric: Metric, values: Sequence[float]) -> Band:
-    """Round ends, with room on either side of the present values."""
+    """Returns round ends, with room on either side of the present values."""
     if not values:
         return Band(0.4, 0.6) if metric.share else Band(0)
     low, high = min(values), max(values)

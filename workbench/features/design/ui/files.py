@@ -1,4 +1,4 @@
-"""The document's design and its file: choosing one, saving it, and following it on disk."""
+"""Chooses the document's design, saves it, and follows its file on disk."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -32,23 +32,27 @@ class DesignLibrary(QObject):
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
-        self.paths: list[Path] = []  # of the designs to choose from
-        self._document, self._files = document, document.design_files
-        self._game, self._project = document.setup.game, document.project.folder
+        self.paths: list[Path] = []  # These are the designs to choose from.
+        self._document = document
+        self._files = document.design_files
+        self._game = document.setup.game
+        self._project = document.project.folder
         self.folders = design_lookup([self._game], self._project).paths
-        self._followed, self._trouble = self._draft, ""
+        self._followed = self._draft
+        self._warning = ""
         self._watcher = Watcher(self, self.reload)
         document.changed.connect(self._follow_document)
 
     @property
     def can_save(self) -> bool:
-        """To its own file."""
+        """Tells whether it has a file of its own to be saved to."""
         return self._draft.path not in (None, *shipped_designs(self._game))
 
     @property
     def copy_name(self) -> str:
         """A copy of a shipped design must not pass for it."""
-        design, saved = self._document.written_design, self._files[self._draft.path].design
+        design = self._document.written_design
+        saved = self._files[self._draft.path].design
         as_shipped = design and saved and design.name == saved.name and not self.can_save
         return design.name if design and not as_shipped else "My design"
 
@@ -58,24 +62,25 @@ class DesignLibrary(QObject):
 
     @property
     def _in_conflict(self) -> bool:
-        draft, saved = self._draft, self._files[self._draft.path]
-        return bool(draft.edited and saved.stamp and saved.stamp != draft.stamp)
+        stamp = self._files[self._draft.path].stamp
+        return bool(self._draft.edited and stamp and stamp != self._draft.stamp)
 
     def open(self, path: Path) -> None:
         """Its starting preset goes on the sliders."""
-        design, _, problem, _ = self._files.read(path := path.resolve())
+        path = path.resolve()
+        design, _, problem, _ = self._files.read(path)
         if problem or not design:
             raise InputError(problem)
         self._learn_presets(design)
         setup = self._document.setup.with_preset(design.side, design.start)
-        self._turn_to(replace(self._document.project, setup=setup, draft=Draft(path)), "open design")
+        self._switch(replace(self._document.project, setup=setup, draft=Draft(path)), "open design")
 
     def begin(self, design: Design) -> None:
         # With no file to go by, the stamp tells one new design from another.
-        self._turn_to(replace(self._document.project, draft=Draft(None, design, token_hex())), "new design")
+        self._switch(replace(self._document.project, draft=Draft(None, design, token_hex())), "new design")
 
-    def put_away(self) -> None:
-        self._turn_to(replace(self._document.project, draft=Draft()), "close design")
+    def close_design(self) -> None:
+        self._switch(replace(self._document.project, draft=Draft()), "close design")
 
     def free_path(self, name: str) -> Path:
         """It takes the name of no other design, so commands can find it by that."""
@@ -84,17 +89,17 @@ class DesignLibrary(QObject):
         return self.folders[0] / f"{stem}.toml"
 
     def save(self, path: Path | None = None, name: str = "", *, overwrite: bool = False) -> bool:
-        """To `path`, or else to its own file. Returns False if it has asked a question instead."""
+        """Saves to `path`, or else to its own file. Returns False if it has asked a question instead."""
         self.reload()
-        old, design = self._draft, self._document.written_design
+        old = self._draft
+        design = self._document.written_design
         path = path.resolve() if path else old.path
         if not (design and path):
             return True
         if path == old.path and self._in_conflict and not overwrite:
             text = f"{path.name} has changed on disk, so nothing was saved."
-            self._document.noticed.emit(
-                Notice(_TOPIC, text, "Save over it", partial(self.save, overwrite=True))
-            )
+            save_over = partial(self.save, overwrite=True)
+            self._document.noticed.emit(Notice(_TOPIC, text, "Save over it", save_over))
             return False
         earlier = self._files[old.path].design
         design = replace(design, start=self._start(design), name=name or design.name)
@@ -105,13 +110,13 @@ class DesignLibrary(QObject):
 
         def moved(project: Project) -> Project:
             """Undoing must lead neither back to the old file nor on to what has just been saved."""
-            draft, then = project.draft, project.draft.edited or earlier
+            draft = project.draft
+            then = draft.edited or earlier
             if draft == old:
                 return replace(project, draft=Draft(path))
             if then and draft.path == old.path and (old.path or draft.stamp == old.stamp):
-                return replace(
-                    project, draft=self._files.edited(Draft(path), replace(then, name=name or then.name))
-                )
+                renamed = replace(then, name=name or then.name)
+                return replace(project, draft=self._files.edited(Draft(path), renamed))
             return project
 
         self._document.rewrite(moved)
@@ -121,17 +126,16 @@ class DesignLibrary(QObject):
         return True
 
     def save_with_project(self) -> bool:
-        """So that a clone has it too. If it has no file of its own in the project, it gets one."""
-        design, library = self._document.written_design, self._document.project.library
-        shared = shared_reference(self._draft, library)
-        if not design or (shared and not self._draft.edited):
+        """A clone must have it too, so if it has no file of its own in the project, it gets one."""
+        shared = shared_reference(self._draft, self._document.project.library)
+        if not self._document.written_design or (shared and not self._draft.edited):
             return True
         if shared and self.can_save:
             return self.save()
         return self.save(self.free_path(self.copy_name), self.copy_name)
 
     def reload(self) -> None:
-        """Take in what has changed on disk. Edits stay."""
+        """Takes in what has changed on disk. Edits stay."""
         found = design_paths([self._game], self._project)
         for path in {*found, *filter(None, [self._draft.path])}:
             self._files.read(path)
@@ -139,7 +143,7 @@ class DesignLibrary(QObject):
         if design := self._files.design_of(self._draft):
             self._learn_presets(design)
         self._document.refresh_design()
-        self._take_stock()
+        self._refresh()
 
     def _start(self, design: Design) -> Preset:
         """It stays, unless the locks and limits are of another brain, which was on the sliders."""
@@ -154,17 +158,17 @@ class DesignLibrary(QObject):
 
     def _learn_presets(self, design: Design) -> None:
         for path in filter(None, _preset_paths(design)):
-            with suppress(InputError):  # the design keeps its values
+            with suppress(InputError):  # The design then keeps its values.
                 self._document.design_presets[path] = read_preset(path, self._game)
 
-    def _turn_to(self, project: Project, what: str) -> None:
-        document, left = self._document, self._draft
-        document.replace(project, what)
+    def _switch(self, project: Project, what: str) -> None:
+        left = self._draft
+        self._document.replace(project, what)
         if left.edited:
             text = f"Your edits to the design “{left.edited.name}” were not saved."
 
             def bring_back() -> None:
-                self._turn_to(replace(document.project, draft=left), "bring the design back")
+                self._switch(replace(self._document.project, draft=left), "bring the design back")
 
             self._document.noticed.emit(Notice("design left", text, "Bring them back", bring_back))
 
@@ -172,26 +176,27 @@ class DesignLibrary(QObject):
         if self._draft is not self._followed:
             self._followed = self._draft
             self._document.noticed.emit(Notice("design left"))
-            self._take_stock()
+            self._refresh()
 
-    def _take_stock(self) -> None:
-        path, design = self._draft.path, self._document.written_design
+    def _refresh(self) -> None:
+        path = self._draft.path
+        design = self._document.written_design
         notice = Notice(_TOPIC)
         if problem := self._files[path].problem:
-            notice = Notice(_TOPIC, f"{problem}." + " The window keeps the design as it was." * bool(design))
+            kept = " The window keeps the design as it was." if design else ""
+            notice = Notice(_TOPIC, f"{problem}.{kept}")
         elif path and self._in_conflict:
             text = f"{path.name} has changed on disk. Your unsaved edits are still here."
             notice = Notice(_TOPIC, text, "Load the file", self._drop_edits)
-        if notice.text != self._trouble:
-            self._trouble = notice.text
+        if notice.text != self._warning:
+            self._warning = notice.text
             self._document.noticed.emit(notice)
         self._watcher.watch([*self.folders, *self.paths, path, *(_preset_paths(design) if design else ())])
         self.changed.emit()
 
     def _drop_edits(self) -> None:
-        self._document.replace(
-            replace(self._document.project, draft=Draft(self._draft.path)), "reload design"
-        )
+        project = replace(self._document.project, draft=Draft(self._draft.path))
+        self._document.replace(project, "reload design")
 
 
 def _preset_paths(design: Design) -> list[Path | None]:

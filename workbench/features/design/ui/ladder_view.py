@@ -5,17 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
-from workbench.features.design.ladders import begin_ladder, ladders
+from workbench.features.design.api import follow_ladder, plan_ladder
 from workbench.features.design.outcomes import Ladder, Rung
-from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.edits import read_amount
 from workbench.features.design.ui.ladder_plot import ladder_drawing
-from workbench.features.design.ui.parts import BOX_WIDTH, BudgetChooser, gauge_options
-from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.ui.parts import BOX_WIDTH, gauge_options
+from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
-from workbench.gui.controls.chooser import Chooser, Option
+from workbench.gui.controls.chooser import Chooser
 from workbench.gui.notice import Notice
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.session.document import reporting
@@ -25,7 +24,7 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
 from workbench.stats.intervals import Estimate
-from workbench.stats.wording import matches_text
+from workbench.stats.sequential import Verdict
 
 _HINT = (
     "A ladder is a set of difficulties: a preset for each of these values, which also keeps the design's "
@@ -36,13 +35,16 @@ _HINT = (
 class LadderForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.gauge, self.opponent = Chooser("Metric"), Chooser("Opponent")
-        self.values, self.names, self._unit = QLineEdit("30, 50, 70"), QLineEdit(), label(style="small")
+        self.gauge = Chooser("Metric")
+        self.opponent = Chooser("Opponent")
+        self._unit = label(style="small")
+        self.values = QLineEdit("30, 50, 70")
         self.values.setToolTip(tip("One for each rung. With decimal commas, put spaces between them."))
         self.tolerance = QLineEdit()
         self.tolerance.setFixedWidth(BOX_WIDTH)
         self.tolerance.setPlaceholderText("auto")
         self.tolerance.setToolTip(tip("How far a rung may lie from its value."))
+        self.names = QLineEdit()
         self.names.setPlaceholderText("Optional, with commas between")
         for chooser in self.gauge, self.opponent:
             chooser.setSizePolicy(self.values.sizePolicy())
@@ -67,22 +69,23 @@ class LadderForm(QWidget):
         known = [gauge for group in options.values() for _, gauge, _ in group]
         usual = find_gauge(design.game, "win_rate", design.side)
         self.gauge.offer(options, self.gauge.value if self.gauge.value in known else usual)
-        opponents: list[Option] = [
-            (each.preset.name, number, "") for number, each in enumerate(design.opponents)
-        ]
+        opponents = [(each.preset.name, number, "") for number, each in enumerate(design.opponents)]
         self.opponent.offer({"": opponents}, min(self.opponent.value or 0, len(opponents) - 1))
         self._show_unit()
 
-    def first(self, design: Design, seed: int, budget: int) -> Ladder:
-        text, gauge = self.values.text().replace("%", "").strip(), self.gauge.value
+    def plan(self, design: Design, seed: int, budget: int) -> Ladder:
+        gauge = self.gauge.value
+        text = self.values.text().replace("%", "").strip()
         if re.fullmatch(r"\d+,\d+", text):
             one, two = text.replace(",", "."), text.replace(",", ", ")
             raise InputError(f"{text} could be one value or two; write {one} or {two}")
         typed = re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)
         values = [read_amount(gauge, each) for each in typed if each]
         names = [name.strip() for name in self.names.text().split(",") if name.strip()]
-        tolerance = read_amount(gauge, within) if (within := self.tolerance.text().strip()) else None
-        return begin_ladder(design, gauge, values, names, self.opponent.value, tolerance, seed, budget)
+        within = self.tolerance.text().strip()
+        tolerance = read_amount(gauge, within) if within else None
+        against = design.opponents[self.opponent.value].name
+        return plan_ladder(design, values, gauge.name, names, against, tolerance, seed, budget)
 
     def _show_unit(self) -> None:
         metric = self.gauge.value.metric
@@ -93,17 +96,16 @@ class LadderView(SearchView[Ladder]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.ladder, "Build", _HINT)
         self.budget = BudgetChooser(state.backend)
-        self.form, self.plot = LadderForm(), Canvas("Parameters from rung to rung")
+        self.form = LadderForm()
+        self.plot = Canvas("Parameters from rung to rung")
         self.rungs = FindingsTable(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
         self.rungs.setSelectionMode(FindingsTable.SelectionMode.SingleSelection)
         self.rungs.itemSelectionChanged.connect(self.refresh)
         self.rungs.itemActivated.connect(self._apply)
-        self.apply_button, self.export_button = (
-            QPushButton("Put on the sliders"),
-            QPushButton("Save and export…"),
-        )
+        self.apply_button = QPushButton("Put on the sliders")
         self.apply_button.setToolTip(tip("Try the rung that is selected."))
         self.apply_button.clicked.connect(self._apply)
+        self.export_button = QPushButton("Save and export…")
         self.export_button.setToolTip(
             tip("Save each rung as a new preset, and choose them in the Export tab.")
         )
@@ -116,21 +118,17 @@ class LadderView(SearchView[Ladder]):
 
     def begin(self) -> None:
         seed = self.state.document.setup.job.seed
-        self.slot.start(self.form.first(self.present_design(), seed, self.budget.value), ladders)
+        self.slot.start(self.form.plan(self.present_design(), seed, self.budget.value), follow_ladder)
 
     def outdated(self, ladder: Ladder) -> str:
         other = other_question(ladder.design, self.state.document.design)
         return other and f"This ladder is for another {other}. Build it again, or undo the change."
 
     def report(self, ladder: Ladder) -> SearchReport:
-        played = matches_text(ladder.matches)
         done = sum(bool(rung.tuned and rung.tuned.finished) for rung in ladder.rungs)
-        share = done / len(ladder.rungs)
-        if ladder.finished:
-            return SearchReport(played, 1, Verdict.MET if ladder.met else Verdict.MISSED, ladder_text(ladder))
-        if self.slot.running:
-            return SearchReport(f"Rung {done + 1} of {len(ladder.rungs)}… {played}", share)
-        return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, ladder_text(ladder))
+        count = len(ladder.rungs)
+        verdict = Verdict.MET if ladder.met else Verdict.MISSED
+        return SearchReport(f"Rung {done + 1} of {count}", done / count, verdict, ladder_text(ladder))
 
     def draw(self, ladder: Ladder) -> None:
         self.rungs.show_rows([_cells(ladder, rung) for rung in ladder.rungs])
@@ -147,9 +145,8 @@ class LadderView(SearchView[Ladder]):
     @property
     def _selected(self) -> Rung | None:
         rungs = self.slot.latest.rungs if self.slot.latest else ()
-        return next(
-            (rung for rung, item in zip(rungs, self.rungs.rows, strict=False) if item.isSelected()), None
-        )
+        selected = (rung for rung, item in zip(rungs, self.rungs.rows, strict=False) if item.isSelected())
+        return next(selected, None)
 
     def _enter(self) -> None:
         if not self.slot.running:
@@ -165,15 +162,15 @@ class LadderView(SearchView[Ladder]):
             presets = [rung.tuned.preset(rung.name) for rung in rungs if rung.tuned]
             saved = [self.state.files.add_preset(each) for each in presets]
             if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
-                text = (
-                    f"No preset was replaced: rungs whose names were taken are saved as {', '.join(renamed)}."
-                )
+                names = ", ".join(renamed)
+                text = f"No preset was replaced: rungs whose names were taken are saved as {names}."
                 self.state.document.noticed.emit(Notice("rungs", text, passing=True))
             self.state.export_wanted.emit(tuple(each.path for each in saved))
 
 
 def _cells(ladder: Ladder, rung: Rung) -> list[Cell]:
-    metric, tuned = ladder.gauge.metric, rung.tuned
+    metric = ladder.gauge.metric
+    tuned = rung.tuned
     card = tuned.scorecard if tuned else None
     measured = card.readings[ladder.opponent].estimate(ladder.gauge) if card else None
     if tuned and card and tuned.finished:

@@ -23,18 +23,21 @@ class DesignPage(QWidget):
         self._document = state.document
         self.bar = DesignBar(state)
         self.editor = Editor(state, self.bar.more)
-        self._editing, self._empty = scrolling(self.editor), Card()
+        self._editing = scrolling(self.editor)
+        self._empty = Card()
         self.hint = label(style="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.fill(self.hint)
         left = QWidget()
-        left.setLayout(layout := column(self.bar))
+        layout = column(self.bar)
+        left.setLayout(layout)
         for part in self._editing, self._empty:
             layout.addWidget(part, stretch=1)
         left.setMinimumWidth(550)
 
         self.tabs = QTabWidget()
-        self.tuning, self.ladder = TuneView(state), LadderView(state)
+        self.tuning = TuneView(state)
+        self.ladder = LadderView(state)
         self.calibration = CalibrateView(state)
         self.tabs.addTab(self.tuning, "Meet the targets")
         self.tabs.addTab(self.ladder, "Ladder")
@@ -46,7 +49,8 @@ class DesignPage(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        design, problem = self._document.written_design, self._document.design_problem
+        design = self._document.written_design
+        problem = self._document.design_problem
         self._editing.setVisible(design is not None)
         self._empty.setVisible(design is None)
         self.hint.setText(sentence(problem) if problem else _INTRODUCTION)

@@ -1,28 +1,27 @@
-"""What the sections of the editor are made of."""
+"""What the sections of the editor are made of, and what their lists offer."""
 
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.controls.chooser import Chooser, Option
+from workbench.gui.controls.chooser import Option
 from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.controls.players import SCOPE_TITLES
-from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Caption, Card, column, label, row, sentence, tip
-from workbench.model.costs import Cost
+from workbench.gui.widgets import Caption, Card, column, label, row, sentence
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.stats.scales import short
 from workbench.storage.library import Entry
 
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
 
-TITLE_WIDTH, BOX_WIDTH = 156, 48  # in a row, so that those of all sections line up
+# Every row has these widths, so that those of all sections line up.
+TITLE_WIDTH = 156
+BOX_WIDTH = 48
 
 
 class Section(Card):
@@ -54,23 +53,25 @@ class RowList(QWidget, Generic[K, W]):
     def __init__(self, make: Callable[[K], W], spacing: int = 2) -> None:
         super().__init__()
         self.of: dict[K, W] = {}
-        self._make, self._column = make, column(spacing=spacing)
+        self._make = make
+        self._column = column(spacing=spacing)
         self.setLayout(self._column)
 
     def keep(self, keys: Iterable[K]) -> None:
         keys = list(keys)
         if keys != list(self.of):
-            earlier, self.of = self.of, {key: self.of.get(key) or self._make(key) for key in keys}
+            earlier = self.of
+            self.of = {key: self.of.get(key) or self._make(key) for key in keys}
             for key in earlier.keys() - keys:
                 boxes: Iterable[ValueBox] = earlier[key].findChildren(ValueBox)
                 for box in boxes:
-                    box.blockSignals(True)  # losing the focus must not enter what was typed
+                    box.blockSignals(True)  # Losing the focus must not enter what was typed.
                 earlier[key].hide()
                 earlier[key].deleteLater()
             for widget in self.of.values():
                 self._column.removeWidget(widget)
                 self._column.addWidget(widget)
-                widget.raise_()  # to its place among the children, which Tab follows
+                widget.raise_()  # This gives it its place among the children, which Tab follows.
                 widget.show()
         self.setVisible(bool(keys))
 
@@ -107,8 +108,9 @@ def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, lis
 
 
 def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Option]]:
-    """The presets that can play the other side, and are not opponents yet."""
-    brains, taken = design.game.role(1 - design.side).brains, [each.preset.path for each in design.opponents]
+    """Lists the presets that can play the other side, and are not opponents yet."""
+    brains = design.game.role(1 - design.side).brains
+    taken = [each.preset.path for each in design.opponents]
     return {
         heading: [
             (preset.name, preset, preset.notes)
@@ -118,27 +120,3 @@ def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Opt
         ]
         for scope, heading in SCOPE_TITLES.items()
     }
-
-
-class BudgetChooser(Chooser):
-    """It offers budgets that fit what a match is found to cost. One that the user has picked stays."""
-
-    def __init__(self, backend: Backend) -> None:
-        super().__init__("Most matches of search")
-        self._backend = backend
-        self._picked: int | None = None
-        self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
-        self.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
-        self.chosen.connect(self._pick)
-        backend.cost_changed.connect(self._list)
-        self._list()
-
-    def _pick(self, budget: int) -> None:
-        self._picked = budget
-
-    def _list(self) -> None:
-        cost = self._backend.cost
-        usual = cost.budgets.search
-        chosen = self._picked or usual
-        choices = sorted({usual // (5 if cost is Cost.HIGH else 10), usual, usual * 10, chosen})
-        self.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, chosen)

@@ -40,7 +40,7 @@ class DesignPlugin(Plugin):
 
     @property
     def unapplied(self) -> list[Setup]:
-        """The present settings with each player that a search has found, if that was never tried."""
+        """These are the present settings with each player that a search has found and nobody has tried."""
         present = self.state.document.setup
         setups = [present, *(each.setup for each in self._history.entries)]
         return [
@@ -55,7 +55,7 @@ class DesignPlugin(Plugin):
         return DesignPage(self.state)
 
     def extend_sidebar(self, extras: SidebarExtras) -> None:
-        extras.footer = scorecard = ScorecardPanel(self.state)
+        extras.footer = scorecard = ScorecardPanel(self.state.document, self.state.scoring)
         self._host.preferences.keep_checked("scorecard_unfolded", scorecard.fold)
 
     def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
-from workbench.features.design.scorecards import Scorecard, Verdict
-from workbench.features.design.ui.state import DesignState
+from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.scoring import Scoring
 from workbench.features.design.ui.targets import (
     VEILED,
     WrittenTarget,
@@ -16,20 +16,24 @@ from workbench.features.design.ui.targets import (
     written_targets,
 )
 from workbench.features.design.wording import limits_text, scorecard_text
+from workbench.gui.session.document import Document
 from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
 from workbench.gui.widgets import Caption, one_line, row, scrolling, sentence, tip
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, value_text
 
-_FULL_ROW, _SHORT_ROW = 30, 16  # a short one leaves its band's figures to the tooltip
+_FULL_ROW = 30
+_SHORT_ROW = 16  # A short row leaves its band's figures to the tooltip.
 _FEWEST_ROWS = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class ScorecardPanel(Footer):
-    def __init__(self, state: DesignState) -> None:
+    def __init__(self, document: Document, scoring: Scoring) -> None:
         super().__init__()
-        self._document, self._scoring = state.document, state.scoring
+        self._document = document
+        self._scoring = scoring
         self._room = 0
         self._first_missed: int | None = None
         self.fold = QToolButton()
@@ -57,7 +61,8 @@ class ScorecardPanel(Footer):
         self._fit()
 
     def _fit(self) -> None:
-        room, count = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2, len(self.rows.targets)
+        room = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2
+        count = len(self.rows.targets)
         height = _FULL_ROW if count * _FULL_ROW <= max(room, 2 * _FULL_ROW) else _SHORT_ROW
         self.rows.set_row_height(height)
         self._area.setFixedHeight(height * min(count, max(_FEWEST_ROWS, room // height)))
@@ -65,7 +70,8 @@ class ScorecardPanel(Footer):
         self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
 
     def _refresh(self) -> None:
-        card, listed = self._scoring.shown, self.rows.targets
+        card = self._scoring.shown
+        listed = self.rows.targets
         targets = written_targets(card.design) if card else []
         self.rows.show_card(card, targets, self._scoring.veiled)
         self._summarise(card, targets)
@@ -78,29 +84,31 @@ class ScorecardPanel(Footer):
             problem = "every match failed"
         ink = colours().warning if problem else None
         if problem:
-            text, about = "Cannot be checked", [sentence(problem)]
+            text = "Cannot be checked"
+            about = [sentence(problem)]
         elif not (card and targets):
-            text, about = "Set some in Design", ["Say how the AI should feel, in the Design tab."]
+            text = "Set some in Design"
+            about = ["Say how the AI should feel, in the Design tab."]
         elif self.rows.veiled or not card.matches:
-            text, about = (
-                "Checking…" if self._scoring.running or self.rows.veiled else "Matches stopped",
-                [card.design.name],
-            )
+            text = "Checking…" if self._scoring.running or self.rows.veiled else "Matches stopped"
+            about = [card.design.name]
         else:
-            text = tally_text(verdicts := [target.lines(card)[0].verdict for target in targets])
+            verdicts = [target.lines(card)[0].verdict for target in targets]
+            text = tally_text(verdicts)
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, scorecard_text(card)]
             text = f"{card.failed:,} failures · {text}" if card.failed else text
             ink = verdict_colour(card.verdict)
         if card and targets and (outside := card.design.outside_limits):
             title = card.design.player.brain.params.parameters()[outside[0]].title
-            text, about = f"{title} is past its limit", [limits_text(card.design), *about]
+            text = f"{title} is past its limit"
+            about = [limits_text(card.design), *about]
             ink = verdict_colour(Verdict.MISSED)
         self.summary.write(text, ink)
         self.summary.setToolTip(tip(*about))
 
     def _scroll_to(self, first_missed: int | None) -> None:
-        """Only when it is news, so as not to undo the user's scrolling."""
+        """It scrolls only for news, so as not to undo the user's scrolling."""
         if first_missed is not None and first_missed != self._first_missed:
             half = self.rows.row_height // 2
             self._area.ensureVisible(0, (2 * first_missed + 1) * half, 0, half)
@@ -121,7 +129,9 @@ class TargetRows(QWidget):
 
     def show_card(self, card: Scorecard | None, targets: list[WrittenTarget], veiled: bool) -> None:
         if card is not self.card or veiled != self.veiled:
-            self.card, self.targets, self.veiled = card, targets, veiled
+            self.card = card
+            self.targets = targets
+            self.veiled = veiled
             self.update()
 
     def set_row_height(self, height: int) -> None:
@@ -144,13 +154,14 @@ class TargetRows(QWidget):
                     self._paint_row(painter, area, self.card, target)
 
     def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: WrittenTarget) -> None:
-        worst, metric = target.lines(card)[0], target.gauge.metric
+        worst = target.lines(card)[0]
+        metric = target.gauge.metric
         self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
         value = value_text(metric, worst.bounds)
         painter.setFont(font(11))
-        if self.row_height == _SHORT_ROW:  # its icon alone gives the verdict
+        if self.row_height == _SHORT_ROW:  # Its icon alone gives the verdict.
             upper.setRight(area.right() - 46)
             picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 40, 7)
             painter.setFont(font(10))
@@ -161,9 +172,8 @@ class TargetRows(QWidget):
         painter.setFont(font(11))
         title = one_line(target.title(card.design))
         painter.setPen(QColor(colours().text))
-        painter.drawText(
-            upper, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
-        )
+        fitted = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
+        painter.drawText(upper, fitted)
         paint_band(painter, picture, target.band, metric.share, [worst])
 
 

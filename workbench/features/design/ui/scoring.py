@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers, usable_cores
-from workbench.features.design.scorecards import Scorecard, scorecards
+from workbench.features.design.api import follow_check, plan_check
+from workbench.features.design.scorecards import Scorecard
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
 from workbench.gui.session.task_slot import TaskSlot
@@ -15,7 +16,7 @@ from workbench.gui.timers import VEIL_MS, timer
 from workbench.model.jobs import Matchup
 from workbench.stats.readings import Reading
 
-_REMEMBERED = 256  # readings, so that editing a target or going back to earlier settings costs nothing
+_REMEMBERED = 256  # So many readings are kept, so that editing a target or going back costs nothing.
 
 
 class Scoring(QObject):
@@ -25,10 +26,11 @@ class Scoring(QObject):
 
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
-        self.card: Scorecard | None = None  # always of the present design, sliders, rules and seed
-        self._earlier: Scorecard | None = None  # the last with figures, if it has the same goals
+        self.card: Scorecard | None = None  # It is always of the present design, sliders, rules and seed.
+        self._earlier: Scorecard | None = None  # This is the last with figures, if it has the same goals.
         self._settling = timer(self, VEIL_MS, self._lift_veil, once=True)
-        self._document, self._measurements = document, measurements
+        self._document = document
+        self._measurements = measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
         self._slot: TaskSlot[Scorecard] = TaskSlot(measurements.backend, self)
         self._slot.changed.connect(self._collect)
@@ -46,15 +48,14 @@ class Scoring(QObject):
 
     @property
     def veiled(self) -> bool:
-        """Whether `shown` may be of the settings before."""
+        """Tells whether `shown` may be of the settings before."""
         return self._settling.isActive()
 
     @property
     def shown(self) -> Scorecard | None:
         """Just after a change there are no figures yet, and the last ones may stay under the veil."""
-        return (
-            (self._earlier or self.card) if self.veiled and self.card and not self.card.matches else self.card
-        )
+        is_blank = self.card and not self.card.matches
+        return (self._earlier or self.card) if self.veiled and is_blank else self.card
 
     @property
     def _wanted(self) -> bool:
@@ -67,15 +68,17 @@ class Scoring(QObject):
         self._slot.close()
 
     def _follow_settings(self) -> None:
-        design, seed, card = self._document.design, self._document.setup.job.seed, self.card
-        if card and (card.design, card.seed) == (design, seed):
+        design = self._document.design
+        seed = self._document.setup.job.seed
+        if self.card and (self.card.design, self.card.seed) == (design, seed):
             return
         self._slot.stop()
-        earlier, self.card = self.shown, None
+        earlier = self.shown
+        self.card = None
         self._earlier = earlier if earlier and design and earlier.design.goals == design.goals else None
         self._settling.start()
         if design:
-            card = Scorecard.of(design, seed)
+            card = plan_check(design, seed)
             known = map(self._readings.get, _keys(card), card.readings)
             self.card = replace(card, readings=tuple(known))
         self._wake()
@@ -90,10 +93,9 @@ class Scoring(QObject):
 
     def _wake(self) -> None:
         main = self._measurements
-        # An external game's main batch needs every core, and often plays the matches that are wanted here.
-        its_turn = (main.result or main.all_failed) and (
-            self._document.setup.game.can.be_stepped or not main.running
-        )
+        # Unless the game is stepped, its main batch needs every core, and often plays these very matches.
+        has_room = self._document.setup.game.can.be_stepped or not main.running
+        its_turn = (main.result or main.all_failed) and has_room
         if main.stopped or main.error:
             self._slot.stop()
         elif self.card and self._wanted and its_turn and not (self.veiled or self._slot.running):
@@ -102,19 +104,16 @@ class Scoring(QObject):
     def _collect(self) -> None:
         latest = self._slot.latest
         if latest and self.card and self._is_present(latest) and latest.matches > self.card.matches:
-            self._take(latest)
+            self.card = latest
+            self._readings.update(zip(_keys(latest), latest.readings, strict=True))
+            for key in list(self._readings)[:-_REMEMBERED]:
+                del self._readings[key]
         self._wake()
         self.changed.emit()
 
-    def _take(self, card: Scorecard) -> None:
-        self.card = card
-        self._readings.update(zip(_keys(card), card.readings, strict=True))
-        for key in list(self._readings)[:-_REMEMBERED]:
-            del self._readings[key]
-
 
 def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
-    return scorecards(first, workers.at_most(usable_cores() // 2), token)
+    return follow_check(first, workers.at_most(usable_cores() // 2), token)
 
 
 def _keys(card: Scorecard) -> list[tuple[Matchup, int]]:

@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from workbench.features.design.scorecards import Verdict
+from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import verdict_icons
+from workbench.gui.controls.chooser import Chooser
+from workbench.gui.session.backend import Backend
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import (
@@ -23,43 +25,55 @@ from workbench.gui.widgets import (
     row,
     scrolling,
     sentence,
+    tip,
 )
+from workbench.model.costs import Cost
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Behaviour
+from workbench.stats.scales import short
+from workbench.stats.sequential import Verdict
+from workbench.stats.wording import matches_text
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Tuned | Ladder | Calibration)
 
 _STEPS = 1000
 
 
 class SearchReport(NamedTuple):
-    progress: str
-    share: float  # of the work that is done
-    verdict: Verdict | None = None
-    text: str = ""
+    activity: str  # This is shown while the search runs.
+    share: float  # This share of the work is done.
+    verdict: Verdict | None  # It counts only once the search has finished.
+    text: str
 
 
 class SearchView(Card, Generic[T]):
-    """It follows its quest only while it is on show."""
+    """It follows its task only while it is on show."""
 
     def __init__(self, state: DesignState, slot: TaskSlot[T], verb: str, hint: str) -> None:
         super().__init__()
-        self.state, self.slot, self._verb = state, slot, verb
+        self.state = state
+        self.slot = slot
+        self._verb = verb
         self._drawn: object = None
         self._icons = verdict_icons()
         self.button = QPushButton(verb)
         self.button.setObjectName("primary")
         self.button.clicked.connect(self._press)
-        self.status, self._bar = Caption(style="small"), QProgressBar()
+        self.status = Caption(style="small")
+        self._bar = QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setMaximum(_STEPS)
-        self.problem, self.verdict, self._mark = label(style="problem", wrap=True), label(wrap=True), label()
+        self.problem = label(style="problem", wrap=True)
+        self.verdict = label(wrap=True)
+        self._mark = label()
         self._mark.setFixedWidth(16)
         self._mark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.hint = label(hint, "muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._progress, self.findings, self._actions = QWidget(), QWidget(), QWidget()
+        self._progress = QWidget()
+        self.findings = QWidget()
+        self._actions = QWidget()
         self._area = scrolling(self.findings)
         self._area.setObjectName("inset")
         self._refusal = ""
@@ -78,7 +92,7 @@ class SearchView(Card, Generic[T]):
         self.state.document.changed.connect(self.forget_refusal)
 
     def begin(self) -> None:
-        """Start the quest, or raise InputError."""
+        """Starts the task, or raises InputError."""
         raise NotImplementedError
 
     def report(self, result: T) -> SearchReport:
@@ -88,7 +102,7 @@ class SearchView(Card, Generic[T]):
         raise NotImplementedError
 
     def outdated(self, result: T) -> str:
-        """Why the result is not one for the present settings. Empty if it is."""
+        """Says why the result is not one for the present settings, or nothing if it is."""
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -101,7 +115,8 @@ class SearchView(Card, Generic[T]):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        result, running = self.slot.latest, self.slot.running
+        result = self.slot.latest
+        running = self.slot.running
         outdated = self.outdated(result) if result else ""
         self.button.setText("Stop" if running else self._verb)
         problem = self._refusal or self.slot.problem
@@ -112,7 +127,8 @@ class SearchView(Card, Generic[T]):
             part.setVisible(result is not None)
         for part in self.findings, self._actions:
             enable(part, not outdated)
-        self._show_report(self.report(result) if result else SearchReport("", 0), bool(outdated))
+        if result:
+            self._show_report(result, bool(outdated))
         if result and self._drawn != (result, running):
             self._drawn = result, running
             self.draw(result)
@@ -120,26 +136,33 @@ class SearchView(Card, Generic[T]):
     def present_design(self) -> Design:
         document = self.state.document
         if document.design is None:
-            raise InputError(
-                document.design_problem or "there is no design; pick one on the left, or press New"
-            )
+            missing = "there is no design; pick one on the left, or press New"
+            raise InputError(document.design_problem or missing)
         return document.design
 
     def put_on_sliders(self, design: Design, player: Behaviour, what: str) -> None:
         self.state.document.edit(self.state.document.setup.with_player(design.side, player), what)
 
-    def _show_report(self, report: SearchReport, outdated: bool) -> None:
-        self.status.setText(
-            self.slot.backend.activity
-            if self.slot.running and not self.slot.backend.ready
-            else report.progress
-        )
-        self._bar.setValue(round(_STEPS * min(1, report.share)))
-        self.verdict.setText(report.text)
-        self.verdict.setVisible(bool(report.text) and not outdated)
-        self._mark.setVisible(report.verdict is not None and not outdated)
-        if report.verdict:
-            self._mark.setPixmap(self._icons[report.verdict].pixmap(16))
+    def _show_report(self, result: T, outdated: bool) -> None:
+        activity, share, verdict, text = self.report(result)
+        status = matches_text(result.matches)
+        if result.finished:
+            share = 1
+        elif self.slot.running:
+            status = f"{activity}… {status}"
+            verdict = None
+            text = ""
+        else:
+            status = f"Stopped after {status}"
+            verdict = Verdict.UNDECIDED
+        is_waiting = self.slot.running and not self.slot.backend.ready
+        self.status.setText(self.slot.backend.activity if is_waiting else status)
+        self._bar.setValue(round(_STEPS * min(1, share)))
+        self.verdict.setText(text)
+        self.verdict.setVisible(bool(text) and not outdated)
+        self._mark.setVisible(verdict is not None and not outdated)
+        if verdict:
+            self._mark.setPixmap(self._icons[verdict].pixmap(16))
 
     def _press(self) -> None:
         commit_typing()
@@ -152,7 +175,7 @@ class SearchView(Card, Generic[T]):
 
 
 def other_question(then: Design, now: Design | None) -> str:
-    """What a search would now be asked differently, apart from where it starts."""
+    """Says what a search would now be asked differently, apart from where it starts."""
     if now is None:
         return "design"
     locked = [name for name in then.player.params if name not in then.varied]
@@ -171,3 +194,27 @@ def other_question(then: Design, now: Design | None) -> str:
 
 def _opponents(design: Design) -> list[Behaviour]:
     return [each.preset.behaviour for each in design.opponents]
+
+
+class BudgetChooser(Chooser):
+    """It offers budgets that fit what a match is found to cost. One that the user has picked stays."""
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__("Most matches of search")
+        self._backend = backend
+        self._picked: int | None = None
+        self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
+        self.chosen.connect(self._pick)
+        backend.cost_changed.connect(self._list)
+        self._list()
+
+    def _pick(self, budget: int) -> None:
+        self._picked = budget
+
+    def _list(self) -> None:
+        cost = self._backend.cost
+        usual = cost.budgets.search
+        chosen = self._picked or usual
+        choices = sorted({usual // (5 if cost is Cost.HIGH else 10), usual, usual * 10, chosen})
+        self.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, chosen)

@@ -18,7 +18,7 @@ from workbench.model.designs import Design
 from workbench.model.presets import Behaviour
 from workbench.model.replays import Synopsis
 
-_PROMPT_MATCHES = 5_000  # against an opponent
+_PROMPT_MATCHES = 5_000  # Nobody waits for a scorecard beyond so many matches against an opponent.
 
 
 class SearchResults(NamedTuple):
@@ -30,7 +30,7 @@ class SearchResults(NamedTuple):
 
     @property
     def players(self) -> list[tuple[Design, Behaviour]]:
-        """Each with the design that it was found for."""
+        """Each comes with the design that it was found for."""
         rungs = self.ladder.rungs if self.ladder else ()
         found = [(each.design, each.player) for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
         if self.calibration:
@@ -39,7 +39,6 @@ class SearchResults(NamedTuple):
 
 
 class DesignState(QObject):
-    changed = Signal()  # in any of its parts
     page_wanted = Signal(str)  # It carries the title of a tab.
     file_wanted = Signal(Path)  # A design may be of another game, and so need another session.
     export_wanted = Signal(object)  # It carries the paths of some presets.
@@ -63,13 +62,12 @@ class DesignState(QObject):
         self.tuning: TaskSlot[Tuned] = TaskSlot(self.backend, self)
         self.ladder: TaskSlot[Ladder] = TaskSlot(self.backend, self)
         self.calibration: TaskSlot[Calibration] = TaskSlot(self.backend, self)
-        self.untuned: Scorecard | None = None  # of the player that the tuning began from
-        self.chosen_matches: list[Synopsis] = []  # to calibrate on, in place of those played here
+        self.untuned: Scorecard | None = None  # It scores the player that the tuning began from.
+        self.chosen_matches: list[Synopsis] = []  # Calibration uses these in place of those played here.
         self.calibrated_on: list[Synopsis] = []
-        self.changed.connect(self._keep_untuned)
         self._parts = self.scoring, self.tuning, self.ladder, self.calibration
         for part in self._parts:
-            part.changed.connect(self.changed)
+            part.changed.connect(self._keep_untuned)
 
     @property
     def busy(self) -> bool:
@@ -77,7 +75,7 @@ class DesignState(QObject):
 
     @property
     def awaited(self) -> bool:
-        """As `busy`, but for a scorecard that lingers over a value at the very end of a band."""
+        """This is `busy`, except for a scorecard that lingers over a value at the very end of a band."""
         card = self.scoring.card
         lingering = card is not None and max(each.matches for each in card.readings) > _PROMPT_MATCHES
         return any(part.running for part in self._parts if not (lingering and part is self.scoring))
@@ -89,7 +87,8 @@ class DesignState(QObject):
         )
 
     def restore(self, findings: SearchResults) -> None:
-        self.untuned, self.calibrated_on = findings.untuned, findings.calibrated_on
+        self.untuned = findings.untuned
+        self.calibrated_on = findings.calibrated_on
         self.tuning.show(findings.tuned)
         self.ladder.show(findings.ladder)
         self.calibration.show(findings.calibration)
@@ -103,6 +102,7 @@ class DesignState(QObject):
             part.close()
 
     def _keep_untuned(self) -> None:
-        card, tuned = self.scoring.card, self.tuning.latest
+        card = self.scoring.card
+        tuned = self.tuning.latest
         if card and tuned and card.design == tuned.design:
             self.untuned = card

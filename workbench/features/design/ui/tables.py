@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.features.design.scorecards import Verdict
 from workbench.features.design.ui.targets import verdict_colour
 from workbench.gui.theme import colours
 from workbench.gui.widgets import TextTable, one_line, tip
 from workbench.model.metrics import Metric
 from workbench.model.parameters import Parameter, Value
 from workbench.stats.intervals import Estimate
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import interval_text, value_text
 
 _PADDING = 14
@@ -43,7 +43,8 @@ class FindingsTable(TextTable):
     def __init__(self, headers: list[str], figure_widths: Sequence[int]) -> None:
         """A column of figures is as wide as its texts, up to its `figure_widths`."""
         super().__init__(headers, figure_widths)
-        self._headers, self._most = headers, figure_widths
+        self._headers = headers
+        self._most = figure_widths
         self.rows: list[QTreeWidgetItem] = []
         self._cells: Sequence[Sequence[Cell]] = ()
         self.setAccessibleName(f"{headers[0]} table")
@@ -66,17 +67,15 @@ class FindingsTable(TextTable):
             for number, (text, about, ink) in enumerate(line):
                 item.setText(number, one_line(text))
                 item.setToolTip(number, tip(text, about))
-                item.setForeground(
-                    number, QColor((ink or colours().text) if self.isEnabled() else colours().muted)
-                )
+                shade = (ink or colours().text) if self.isEnabled() else colours().muted
+                item.setForeground(number, QColor(shade))
         self.ensurePolished()
         for number, most in enumerate(self._most, start=1):
             texts = [self._headers[number], *(line[number].text for line in cells)]
             widest = max(map(self.fontMetrics().horizontalAdvance, texts))
             self.header().resizeSection(number, min(most, widest + _PADDING))
-        self.setFixedHeight(
-            self.header().sizeHint().height() + len(cells) * max(0, self.sizeHintForRow(0)) + 2
-        )
+        rows_height = len(cells) * max(0, self.sizeHintForRow(0))
+        self.setFixedHeight(self.header().sizeHint().height() + rows_height + 2)
         self.setVisible(bool(cells))
 
     def changeEvent(self, event: QEvent) -> None:

@@ -48,7 +48,8 @@ class TargetGroup(Section):
     def __init__(self, state: DesignState, opponent: int | None, *heading: Item) -> None:
         """Without an `opponent`, they are the shared ones."""
         super().__init__(state.document)
-        self._state, self._opponent = state, opponent
+        self._state = state
+        self._opponent = opponent
         self.rows: RowList[Gauge, TargetRow] = RowList(partial(TargetRow, self))
         self.adder = Chooser("Add a target", "Add a target…")
         self.adder.chosen.connect(self._add)
@@ -74,28 +75,23 @@ class TargetGroup(Section):
 
     def move_end(self, gauge: Gauge, end: str, text: str) -> None:
         def changes() -> dict[str, Any]:
-            value, bounds = (
-                read_amount(gauge, text) if text else None,
-                Band(0, 1) if gauge.metric.share else Band(),
-            )
-            if (band := moved_end(self._targets[gauge], end, value, bounds)) == Band():
+            value = read_amount(gauge, text) if text else None
+            band = moved_end(self._targets[gauge], end, value, Band(0, 1) if gauge.metric.share else Band())
+            if band == Band():
                 raise InputError(f"{gauge.label} needs a min or a max; to do without it, remove it")
             return with_targets(self.design, self._opponent, {**self._targets, gauge: band})
 
         self.edit(f"change the target for {gauge.label}", changes)
 
     def remove(self, gauge: Gauge) -> None:
-        self.adder.setFocus()  # first, as it enters whatever is being typed
+        self.adder.setFocus()  # This comes first, as it enters whatever is being typed.
         others = {key: band for key, band in self._targets.items() if key != gauge}
         self.edit("remove a target", partial(with_targets, self.design, self._opponent, others))
 
     def _add(self, gauge: Gauge) -> None:
         card = self._state.scoring.card
-        readings = [
-            each
-            for number, each in enumerate(card.readings if card else ())
-            if self._opponent in (None, number)
-        ]
+        every = enumerate(card.readings if card else ())
+        readings = [each for number, each in every if self._opponent in (None, number)]
         values = [value for each in readings if (value := each.estimate(gauge).value) is not None]
         targets = {**self._targets, gauge: band_around(gauge.metric, values)}
         self.edit("add a target", partial(with_targets, self.design, self._opponent, targets))
@@ -109,7 +105,10 @@ class OpponentGroup(TargetGroup):
         watch = icon_button("film", "Watch this opponent")
         remove = icon_button("close", "Remove this opponent and its targets")
         super().__init__(state, number, label("Against", "heading"), presets, watch, remove)
-        self._number, self.presets, self.watch_button, self.remove_button = number, presets, watch, remove
+        self._number = number
+        self.presets = presets
+        self.watch_button = watch
+        self.remove_button = remove
         presets.setMinimumContentsLength(14)
         presets.chosen.connect(self._replace)
         watch.clicked.connect(self._watch)
@@ -121,9 +120,8 @@ class OpponentGroup(TargetGroup):
         own = {"": [(preset.name, preset, preset.notes)]}
         self.presets.offer(own | opponent_options(design, self._state.files.entries), preset)
         enable(self.remove_button, len(design.opponents) > 1)
-        self.watch_button.setToolTip(
-            f"Watch it: put it on {SIDES[1 - design.side].upper()}, with any fixed rules"
-        )
+        letter = SIDES[1 - design.side].upper()
+        self.watch_button.setToolTip(f"Watch it: put it on {letter}, with any fixed rules")
 
     def _replace(self, preset: Preset) -> None:
         opponents = self.design.opponents
@@ -145,22 +143,24 @@ class OpponentGroup(TargetGroup):
 class TargetRow(QWidget):
     def __init__(self, group: TargetGroup, gauge: Gauge) -> None:
         super().__init__()
-        self._icons, metric = verdict_icons(), gauge.metric
+        metric = gauge.metric
+        self._icons = verdict_icons()
         self._target: WrittenTarget
         title = label(gauge.label, wrap=True)
         title.setFixedWidth(TITLE_WIDTH)
         title.setToolTip(tip(gauge.label, metric.help, gauge.name))
         unit = "%" if metric.share else metric.unit
         self.ends = Ends(gauge.label, unit, partial(group.move_end, gauge), ("min", "max"))
-        self.picture, self._mark = BandPicture(), label()
-        self.value, self.verdict = Caption(), Caption(style="small")
+        self.picture = BandPicture()
+        self.value = Caption()
         self.value.setFixedWidth(60)
         self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._mark = label()
         self._mark.setFixedWidth(14)
+        self.verdict = Caption(style="small")
         self.verdict.setFixedWidth(58)
-        self.remove_button = icon_button(
-            "close", f"Remove the target for {gauge.label}", lambda: group.remove(gauge)
-        )
+        about = f"Remove the target for {gauge.label}"
+        self.remove_button = icon_button("close", about, lambda: group.remove(gauge))
         parts = title, self.ends, self.picture, self.value, self._mark, self.verdict, self.remove_button
         self.setLayout(row(*parts, spacing=TIGHT))
 

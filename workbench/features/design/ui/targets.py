@@ -1,4 +1,4 @@
-"""A design's targets as they are written: one that is shared stands for a goal against each opponent."""
+"""How a design's targets are shown: as they are written, with a verdict's shape and a picture of the band."""
 
 from collections.abc import Iterable, Sequence
 from math import copysign, exp, inf
@@ -7,18 +7,25 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen
 
-from workbench.features.design.scorecards import GoalScore, Scorecard, Verdict
+from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.features.design.wording import rarity_text
 from workbench.gui.theme import colours, faded, icon
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.gauges import Gauge
+from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, interval_text, matches_text, value_text
 
+VEILED = 0.5  # Figures that are about to be replaced have this opacity.
+
+_SHAPES = {Verdict.MET: "done", Verdict.MISSED: "close", Verdict.UNDECIDED: "question"}
+_HALF_BAND = 0.22  # Half of the band takes this share of the picture's width.
 _WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
 
 
 class WrittenTarget(NamedTuple):
-    opponent: int | None  # None is each of them
+    """A target that is shared has no opponent, and stands for a goal against each."""
+
+    opponent: int | None
     gauge: Gauge
     band: Band
 
@@ -29,21 +36,20 @@ class WrittenTarget(NamedTuple):
 
     def lines(self, card: Scorecard) -> list[GoalScore]:
         """The worst comes first."""
-        found = [
-            line
-            for line in card.lines
-            if line.goal.gauge == self.gauge and self.opponent in (None, line.goal.opponent)
-        ]
-        if self.opponent is None:  # the card judges it together with an opponent's own on that gauge
-            found = [_judged(line, self.band) for line in found]
+        found = [line for line in card.lines if line.goal.gauge == self.gauge]
+        if self.opponent is None:  # The card judges it together with an opponent's own on that gauge.
+            found = [line._replace(verdict=Verdict.of(line.bounds, self.band)) for line in found]
+        else:
+            found = [line for line in found if line.goal.opponent == self.opponent]
         return sorted(found, key=lambda line: (_WORST_FIRST.index(line.verdict), self._margin(line)))
 
     def about(self, card: Scorecard) -> list[str]:
-        """The paragraphs of its tooltip."""
-        metric, opponents = self.gauge.metric, card.design.opponents
-        lines, found = [line for line in self.lines(card) if line.matches], []
+        """Returns the paragraphs of its tooltip."""
+        metric = self.gauge.metric
+        lines = [line for line in self.lines(card) if line.matches]
+        found = []
         for line in lines:
-            opponent = opponents[line.goal.opponent].preset.name
+            opponent = card.design.opponents[line.goal.opponent].preset.name
             why = card.why_undecided(line)
             bounds = "" if line.bounds.low is None else f" ({interval_text(metric, line.bounds)})"
             found.append(
@@ -73,21 +79,11 @@ def goal_title(design: Design, goal: Goal) -> str:
 
 
 def tally_text(verdicts: Sequence[Verdict]) -> str:
-    """Such as "2 missed, 5 met"."""
+    """Returns a text such as "2 missed, 5 met"."""
     if set(verdicts) == {Verdict.MET}:
         return "All met"
     counts = [f"{verdicts.count(each)} {each}" for each in _WORST_FIRST if each in verdicts]
-    return ", ".join(counts[:2])  # there is no room for three, and the rest are met
-
-
-def _judged(line: GoalScore, band: Band) -> GoalScore:
-    return line if line.goal.band == band else line._replace(verdict=Verdict.of(line.bounds, band))
-
-
-VEILED = 0.5  # the opacity of figures that are about to be replaced
-
-_SHAPES = {Verdict.MET: "done", Verdict.MISSED: "close", Verdict.UNDECIDED: "question"}
-_HALF_BAND = 0.22  # of the picture's width
+    return ", ".join(counts[:2])  # There is no room for three, and the rest are met.
 
 
 def verdict_colour(verdict: Verdict) -> str:
@@ -99,7 +95,7 @@ def verdict_icons() -> dict[Verdict, QIcon]:
 
 
 def place(value: float, band: Band, share: bool) -> float:
-    """From 0 to 1 across the picture. The band holds still, and values far from it crowd at the edges."""
+    """Returns 0 to 1 across the picture. The band holds still, and values far from it crowd at the edges."""
     ends = [end for end in (band.low, band.high) if abs(end) < inf]
     middle = sum(ends) / len(ends)
     usual = (min(middle, 1 - middle) if share else abs(middle)) / 2
@@ -124,7 +120,8 @@ def paint_band(painter: QPainter, area: QRectF, band: Band, share: bool, lines: 
             painter.fillRect(QRectF(x, area.top(), 1, area.height()), QColor(colours().muted))
     lines = sorted(lines, key=lambda line: line.goal.opponent)
     for number, (_, bounds, verdict, _) in enumerate(lines):
-        y, ink = area.top() + area.height() * (number + 0.5) / len(lines), QColor(verdict_colour(verdict))
+        y = area.top() + area.height() * (number + 0.5) / len(lines)
+        ink = QColor(verdict_colour(verdict))
         if bounds.low is not None and bounds.high is not None:
             painter.setPen(QPen(ink, 2, c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(QPointF(across(bounds.low), y), QPointF(across(bounds.high), y))

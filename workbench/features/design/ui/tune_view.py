@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from workbench.features.design.api import follow_tuning, plan_tuning
 from workbench.features.design.outcomes import Tuned
-from workbench.features.design.scorecards import Scorecard, Verdict
-from workbench.features.design.tuning import begin_tuning, tunings
-from workbench.features.design.ui.parts import BudgetChooser
-from workbench.features.design.ui.search_view import SearchReport, SearchView, other_question
+from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
 from workbench.features.design.ui.targets import goal_title, verdict_colour
@@ -15,7 +14,9 @@ from workbench.features.design.wording import conflict_text, expectation, tuned_
 from workbench.gui.theme import colours
 from workbench.gui.widgets import Caption, enable, row, tip
 from workbench.model.presets import Behaviour
-from workbench.stats.wording import band_text, matches_text
+from workbench.stats.intervals import Estimate
+from workbench.stats.sequential import Verdict
+from workbench.stats.wording import band_text
 
 _HINT = (
     "Tune searches for the parameters nearest to the sliders that meet every target, and confirms them on "
@@ -31,32 +32,26 @@ class TuneView(SearchView[Tuned]):
         self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
         self.parameters = FindingsTable(["Parameter", "Before", "After"], (130, 130))
         self.targets = FindingsTable(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
-        self.apply_button, self._note = QPushButton("Apply"), Caption(style="small")
+        self._note = Caption(style="small")
+        self.apply_button = QPushButton("Apply")
         self.apply_button.setToolTip(tip("Put these parameters on the sliders. Undo takes them off again."))
         self.apply_button.clicked.connect(lambda: self._apply(None, "apply the tuned parameters"))
-        self.lay_out(
-            [row(self.button, None, self.budget)],
-            [self.plot, self.parameters, self.targets],
-            [self._note, self.apply_button],
-        )
+        form = [row(self.button, None, self.budget)]
+        self.lay_out(form, [self.plot, self.parameters, self.targets], [self._note, self.apply_button])
         state.scoring.changed.connect(self.refresh)
 
     def begin(self) -> None:
         seed = self.state.document.setup.job.seed
-        self.slot.start(begin_tuning(self.present_design(), seed, self.budget.value), tunings)
+        self.slot.start(plan_tuning(self.present_design(), seed, self.budget.value), follow_tuning)
 
     def outdated(self, tuned: Tuned) -> str:
         other = other_question(tuned.design, self.state.document.design)
         return other and f"This result is for another {other}. Tune again, or undo the change."
 
     def report(self, tuned: Tuned) -> SearchReport:
-        played, share = matches_text(tuned.matches), tuned.search_matches / tuned.budget
-        if tuned.finished:
-            verdict = tuned.scorecard.verdict if tuned.scorecard else Verdict.UNDECIDED
-            return SearchReport(played, 1, verdict, f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip())
-        if self.slot.running:
-            return SearchReport(f"{tuned.stage}… {played}", share)
-        return SearchReport(f"Stopped after {played}", share, Verdict.UNDECIDED, tuned_text(tuned))
+        verdict = tuned.scorecard.verdict if tuned.scorecard else Verdict.UNDECIDED
+        text = f"{tuned_text(tuned)} {conflict_text(tuned)}".rstrip()
+        return SearchReport(tuned.stage, tuned.search_matches / tuned.budget, verdict, text)
 
     def draw(self, tuned: Tuned) -> None:
         self.parameters.show_rows(_parameter_rows(tuned))
@@ -69,7 +64,7 @@ class TuneView(SearchView[Tuned]):
             self.targets.show_rows(_target_rows(tuned, self.state.untuned))
             self.plot.show_conflict(design, tuned.conflict, on_sliders)
             enable(self.apply_button, on_sliders != tuned.player)
-            moved = "The sliders have moved since this search began." * (on_sliders != design.player)
+            moved = "" if on_sliders == design.player else "The sliders have moved since this search began."
             self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
 
     def _apply(self, player: Behaviour | None, what: str) -> None:
@@ -84,13 +79,8 @@ def _parameter_rows(tuned: Tuned) -> list[list[Cell]]:
             parameter_text(parameter, player.params[name]) for player in (tuned.design.player, tuned.player)
         )
         unchanged = Cell("the same" if name in tuned.design.varied else "locked", ink=colours().muted)
-        rows.append(
-            [
-                Cell(parameter.title, parameter.help),
-                Cell(before),
-                unchanged if after == before else Cell(after),
-            ]
-        )
+        change = unchanged if after == before else Cell(after)
+        rows.append([Cell(parameter.title, parameter.help), Cell(before), change])
     return rows
 
 
@@ -103,25 +93,19 @@ def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
     rows = []
     for number, goal in enumerate(tuned.design.goals):
         metric = goal.gauge.metric
-        cells = [
-            Cell(goal_title(tuned.design, goal), metric.help),
-            Cell(_band_sign(band_text(metric, goal.band))),
-            figure_cell(metric, before.lines[number].bounds if before else None),
-        ]
         if tuned.scorecard and tuned.scorecard.matches:
-            line = tuned.scorecard.lines[number]
-            cells += [
-                figure_cell(metric, line.bounds),
-                Cell(SIGNS[line.verdict], line.verdict, verdict_colour(line.verdict)),
-            ]
+            _, after, verdict, _ = tuned.scorecard.lines[number]
+            mark = Cell(SIGNS[verdict], verdict, verdict_colour(verdict))
         elif tuned.forecast:
-            verdict, word = expectation(at := tuned.forecast[number], goal)
+            after = tuned.forecast[number]
+            verdict, word = expectation(after, goal)
             about = f"The search expects this, but has not measured it: {word}."
-            cells += [
-                figure_cell(metric, at),
-                Cell(word.replace(verdict, SIGNS[verdict]), about, verdict_colour(verdict)),
-            ]
+            mark = Cell(word.replace(verdict, SIGNS[verdict]), about, verdict_colour(verdict))
         else:
-            cells += [figure_cell(metric, None), Cell("")]
-        rows.append(cells)
+            after = Estimate()
+            mark = Cell("")
+        earlier = before.lines[number].bounds if before else None
+        title = Cell(goal_title(tuned.design, goal), metric.help)
+        figures = (figure_cell(metric, each) for each in (earlier, after))
+        rows.append([title, Cell(_band_sign(band_text(metric, goal.band))), *figures, mark])
     return rows

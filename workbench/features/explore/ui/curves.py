@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
+from workbench.features.explore.api import follow_sweep, plan_sweep
 from workbench.features.explore.axes import read_axis
 from workbench.features.explore.grids import Grid
-from workbench.features.explore.sweeps import Sweep, sweeps
+from workbench.features.explore.sweeps import Sweep
 from workbench.gui.notice import Notice
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
@@ -21,19 +22,19 @@ from workbench.model.costs import Cost
 from workbench.model.designs import Band
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.model.knobs import OWNERS, Knob, turned
+from workbench.model.knobs import OWNERS, Knob, with_values
 
 STEPS = 21  # A curve has so many points.
 MATCHES = {Cost.LOW: 400, Cost.MEDIUM: 120, Cost.HIGH: 60}  # Each point gets so many.
 
 _IDLE_MS = 250
-_FLAT = 4  # the widths of a 95% interval that fit in a curve's height, at least
+_FLAT = 4  # A curve is at least so many times as high as a 95% interval is wide.
 
 
 class Curve(NamedTuple):
     sweep: Sweep
     gauge: Gauge
-    fresh: bool  # whether it is true of the other sliders as they stand
+    fresh: bool  # This tells whether it is true of the other sliders as they stand.
     band: Band | None
 
 
@@ -44,13 +45,13 @@ class Curves(QObject):
         self, document: Document, backend: Backend, busy: Callable[[], bool], parent: QObject
     ) -> None:
         super().__init__(parent)
-        self._document, self._busy = document, busy
-        game = document.setup.game
-        self.gauge: Gauge | None = (
-            gauges(game)["win_rate"] if game.assumed_cost is Cost.LOW else None
-        )  # None turns them off
+        self._document = document
+        self._busy = busy
+        # Without a gauge they are off, as they are at first unless matches are cheap.
+        is_cheap = backend.game.assumed_cost is Cost.LOW
+        self.gauge: Gauge | None = gauges(backend.game)["win_rate"] if is_cheap else None
         self.shown: dict[Knob, Curve] = {}
-        self.extent = 0.0, 1.0  # the lowest and highest values that they are drawn to
+        self.extent = 0.0, 1.0  # They are drawn between these values.
         self._on_show: list[Knob] = []
         self._sweeps: dict[Knob, Sweep] = {}
         self._slot: TaskSlot[Sweep] = TaskSlot(backend, self)
@@ -60,7 +61,7 @@ class Curves(QObject):
 
     @property
     def running(self) -> bool:
-        """Or waiting for its turn."""
+        """Waiting for its turn counts too."""
         return self._slot.running or self._waiting.isActive()
 
     def set_gauge(self, gauge: Gauge | None) -> None:
@@ -69,7 +70,7 @@ class Curves(QObject):
         self.changed.emit()
 
     def set_on_show(self, knob: Knob, on_show: bool) -> None:
-        self._on_show = [each for each in self._on_show if each != knob] + [knob] * on_show
+        self._on_show = [each for each in self._on_show if each != knob] + ([knob] if on_show else [])
         self._start_again()
 
     def close(self) -> None:
@@ -97,18 +98,18 @@ class Curves(QObject):
 
     def _go_on(self) -> None:
         unfinished = (
-            knob for knob in self._on_show if not (self._holds(knob) and self._sweeps[knob].finished)
+            each for each in self._on_show if not (self._holds(each) and self._sweeps[each].finished)
         )
         knob = min(unfinished, key=lambda knob: OWNERS.index(knob.owner), default=None)
         if not (self.gauge and knob) or self._slot.running:
             return
         if self._busy() or self._document.dragging:
             self._waiting.start()
-            self._show()  # letting go of a slider is no edit, but what it pushed then stays pushed
+            self._show()  # Letting go of a slider is no edit, but what it pushed then stays pushed.
             return
         matches = MATCHES[self._slot.backend.cost]
-        job = replace(self._document.setup.job, matches=range(matches), precision=0)
-        blank = Sweep(Grid(job, (read_axis(knob, steps=STEPS),), pushing=True), self.gauge)
+        job = replace(self._document.setup.job, precision=0)
+        blank = plan_sweep(job, [read_axis(knob, steps=STEPS)], matches, self.gauge.name, None, pushing=True)
         self._document.noticed.emit(Notice("curves"))
         self._slot.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
 
@@ -120,19 +121,22 @@ class Curves(QObject):
 
     def _has_pushed(self, knob: Knob, grid: Grid) -> bool:
         """Until its slider is let go, a value that it pushed aside springs back, as the curve has it."""
-        now, then = self._document.setup.matchup, grid.job.matchup
+        now = self._document.setup.matchup
         try:
-            return turned(then, {knob: knob.value_in(now)}, pushing=True) == now
+            return with_values(grid.job.matchup, {knob: knob.value_in(now)}, pushing=True) == now
         except InputError:
             return False
 
     def _show(self) -> None:
-        gauge, design, shown = self.gauge, self._document.design, {}
+        gauge = self.gauge
+        design = self._document.design
+        shown = {}
         for knob in self._on_show:
             if gauge and (sweep := self._sweeps.get(knob)):
                 shown[knob] = Curve(sweep, gauge, self._holds(knob), sweep.grid.band(gauge, design))
         if shown != self.shown:
-            self.shown, self.extent = shown, _extent(shown.values())
+            self.shown = shown
+            self.extent = _extent(shown.values())
             self.changed.emit()
 
 
@@ -145,9 +149,12 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     values = [value for value, _, _ in known]
     values += [end for curve in curves if curve.band for end in curve.band.to_dict().values()]
     _, point, gauge = known[len(known) // 2]
-    typical, low, high = point.estimate(gauge), min(values), max(values)
+    typical = point.estimate(gauge)
+    low, high = min(values), max(values)
     if typical.low is None or typical.high is None:
-        chance = 4 * sqrt(point.readings[0].moments(gauge).variance)  # two standard errors either way
+        chance = 4 * sqrt(
+            point.readings[0].moments(gauge).variance
+        )  # This is two standard errors either way.
     else:
         chance = typical.high - typical.low
     spare = max(0.0, _FLAT * chance - (high - low), 1e-9) / 2
@@ -156,4 +163,4 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
 
 def _follow(first: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep]:
     """Nobody is waiting for these, so a core is left alone."""
-    return sweeps(first, workers.at_most(workers.count - 1), token)
+    return follow_sweep(first, workers.at_most(workers.count - 1), token)

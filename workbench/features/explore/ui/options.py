@@ -1,6 +1,7 @@
-"""On the left of the tab: what to vary, and how thoroughly."""
+"""The left of the tab, where the user says what to vary, and how thoroughly."""
 
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
@@ -56,7 +57,9 @@ class CountPicker(Picker):
 class AxisOptions(QWidget):
     def __init__(self, state: ExploreState, option: str, optional: bool) -> None:
         super().__init__()
-        self._state, self._option, self._optional = state, option, optional
+        self._state = state
+        self._option = option
+        self._optional = optional
         self._listed: list[Knob] = []
         self._along = AxisChoice()
         self.picker = Picker(f"Parameter {option}")
@@ -67,7 +70,8 @@ class AxisOptions(QWidget):
             box.setAccessibleName(f"{end.capitalize()} end {option}")
             box.setToolTip(tip("Empty the box to go back to the end of the slider."))
             box.typed.connect(partial(self._type, end))
-        self._range, self._unit = QWidget(), Caption(style="small")
+        self._unit = Caption(style="small")
+        self._range = QWidget()
         self._range.setLayout(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
         self.setLayout(column(label(option.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
 
@@ -76,9 +80,8 @@ class AxisOptions(QWidget):
             self._list(knobs)
         knob, self._along = chosen or (None, AxisChoice())
         self.picker.setCurrentIndex(self.picker.findData(self._along.key))
-        self.picker.setToolTip(
-            tip(knob.title, knob.parameter.help) if knob else tip("Pick one for a heat map.")
-        )
+        about = (knob.title, knob.parameter.help) if knob else ("Pick one for a heat map.",)
+        self.picker.setToolTip(tip(*about))
         self._range.setVisible(knob is not None and knob.is_number)
         if knob and knob.is_number:
             ends = read_axis(knob, steps=2).values
@@ -87,17 +90,16 @@ class AxisOptions(QWidget):
             self._unit.setText(knob.parameter.unit)
 
     def _list(self, knobs: list[Knob]) -> None:
-        self._listed, owner = knobs, ""
+        self._listed = knobs
         self.picker.clear()
         if self._optional:
             self.picker.addItem("Nothing", "")
-        for knob in knobs:
-            if knob.owner != owner:
-                self.picker.add_heading(_HEADINGS[owner := knob.owner])
-            self.picker.addItem(knob.title, knob.key)
-            self.picker.setItemData(
-                self.picker.count() - 1, tip(knob.parameter.help), Qt.ItemDataRole.ToolTipRole
-            )
+        for owner, owned in groupby(knobs, lambda knob: knob.owner):
+            self.picker.add_heading(_HEADINGS[owner])
+            for knob in owned:
+                self.picker.addItem(knob.title, knob.key)
+                about = tip(knob.parameter.help)
+                self.picker.setItemData(self.picker.count() - 1, about, Qt.ItemDataRole.ToolTipRole)
 
     def _type(self, end: str, text: str) -> None:
         self._ask(self._along._replace(**{end: text.strip()}))
@@ -109,8 +111,9 @@ class AxisOptions(QWidget):
 class SweepOptions(QWidget):
     def __init__(self, state: ExploreState) -> None:
         super().__init__()
-        self._document, self._state = state.document, state
-        self.across, self.up = AxisOptions(state, "across", False), AxisOptions(state, "up", True)
+        self._state = state
+        self.across = AxisOptions(state, "across", optional=False)
+        self.up = AxisOptions(state, "up", optional=True)
         self.steps = CountPicker(state, "steps", "Steps", "Values along a number's range.")
         self.matches = CountPicker(state, "matches", "Matches", "At each point.")
         self.judged = QCheckBox("Judge by the design")
@@ -121,7 +124,8 @@ class SweepOptions(QWidget):
         self.setFocusProxy(self.across.picker)
 
     def refresh(self) -> None:
-        knobs, design = list(self._state.sweepable.values()), self._document.design
+        knobs = list(self._state.sweepable.values())
+        design = self._state.document.design
         across, up = (*self._state.swept, None, None)[:2]
         self.across.show_choice(knobs, across)
         self.up.show_choice([knob for knob in knobs if not across or knob != across[0]], up)
@@ -132,23 +136,14 @@ class SweepOptions(QWidget):
 class SensitivityOptions(QWidget):
     def __init__(self, state: ExploreState) -> None:
         super().__init__()
-        self._state, declared = state, StudySettings.parameters()
+        self._state = state
         self._items: dict[Knob, QTreeWidgetItem] = {}
         self.list = Checklist("Parameters to rank")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._choose)
-        self.samples = CountPicker(
-            state,
-            "samples",
-            "Samples",
-            declared["samples"].help,
-        )
-        self.matches = CountPicker(
-            state,
-            "setting_matches",
-            "Matches",
-            declared["matches"].help,
-        )
+        declared = StudySettings.parameters()
+        self.samples = CountPicker(state, "samples", "Samples", declared["samples"].help)
+        self.matches = CountPicker(state, "setting_matches", "Matches", declared["matches"].help)
         self.together = QCheckBox("Whole ranges, together")
         self.together.setChecked(state.options.together)
         self.together.setToolTip(
@@ -156,21 +151,20 @@ class SensitivityOptions(QWidget):
         )
         self.together.clicked.connect(lambda ticked: state.choose(together=ticked))
         counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
-        self.setLayout(
-            column(column(label("Parameters", "heading"), self.list, spacing=TIGHT), counts, spacing=GAP)
-        )
+        parameters = column(label("Parameters", "heading"), self.list, spacing=TIGHT)
+        self.setLayout(column(parameters, counts, spacing=GAP))
         self.setFocusProxy(self.list)
 
     def refresh(self) -> None:
-        knobs, studied = self._state.knobs, set(self._state.studied)
+        knobs = self._state.knobs
+        studied = set(self._state.studied)
         self.list.blockSignals(True)
         if knobs != list(self._items):
             self.list.clear()
             self._items = {knob: self.list.add_row(knob.title) for knob in knobs}
             for knob, item in self._items.items():
-                item.setToolTip(
-                    0, tip(f"{_HEADINGS[knob.owner]}: {knob.parameter.title}", knob.parameter.help)
-                )
+                title = f"{_HEADINGS[knob.owner]}: {knob.parameter.title}"
+                item.setToolTip(0, tip(title, knob.parameter.help))
         for knob, item in self._items.items():
             tick(item, knob in studied)
         self.list.blockSignals(False)

@@ -1,14 +1,13 @@
 """The Explore tab: a sweep or a sensitivity, each with its options on the left."""
 
-from collections.abc import Callable
-from typing import Any, TextIO
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from workbench.features.explore.tables import write_sensitivity, write_sweep
+from workbench.features.explore.api import save_csv
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
 from workbench.features.explore.ui.state import AxisChoice, Exploration, ExploreState
 from workbench.features.explore.ui.views import SensitivityView, SweepView
@@ -18,7 +17,6 @@ from workbench.gui.controls.run_progress import RunProgress
 from workbench.gui.theme import TIGHT, WIDE, icon
 from workbench.gui.widgets import Card, column, enable, label, row, sentence, tip
 from workbench.stats.wording import matches_text
-from workbench.storage.disk import replacing
 
 _OPTIONS_WIDTH = 216
 
@@ -28,9 +26,9 @@ class ExplorePage(QTabWidget):
         super().__init__()
         self._state = state
         rankings = SensitivityView(state)
-        self.sweep = Half(state, "sweep", state.sweep, SweepOptions(state), SweepView(state), write_sweep)
-        self.sensitivity = Half(
-            state, "sensitivity", state.sensitivity, SensitivityOptions(state), rankings, write_sensitivity
+        self.sweep = AnalysisPane(state, "sweep", state.sweep, SweepOptions(state), SweepView(state))
+        self.sensitivity = AnalysisPane(
+            state, "sensitivity", state.sensitivity, SensitivityOptions(state), rankings
         )
         self.addTab(self.sweep, "Sweep")
         self.addTab(self.sensitivity, "Sensitivity")
@@ -43,7 +41,7 @@ class ExplorePage(QTabWidget):
         self.setCurrentWidget(self.sweep)
 
 
-class Half(QWidget):
+class AnalysisPane(QWidget):
     def __init__(
         self,
         state: ExploreState,
@@ -51,28 +49,31 @@ class Half(QWidget):
         exploration: Exploration[Any],
         options: SweepOptions | SensitivityOptions,
         view: SweepView | SensitivityView,
-        write: Callable[[TextIO, Any], None],
     ) -> None:
         super().__init__()
-        self._state, self._name, self._exploration, self._write = state, name, exploration, write
-        self.options, self.view = options, view
+        self._state = state
+        self._name = name
+        self._exploration = exploration
+        self.options = options
+        self.view = view
         self.metric_picker = GaugePicker("Metric", state.document.setup.game)
         self.metric_picker.activated.connect(lambda: state.choose(metric=self.metric_picker.currentData()))
         left = Card()
-        left.fill(
-            column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT), options, spacing=WIDE
-        )
+        metric = column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT)
+        left.fill(metric, options, spacing=WIDE)
         left.setFixedWidth(_OPTIONS_WIDTH)
 
         self.csv_button = QPushButton(icon("save"), "CSV…")
         self.csv_button.setToolTip(tip("Save every figure, for a spreadsheet."))
         self.csv_button.clicked.connect(self._save)
         self.progress = RunProgress(exploration.stop, exploration.resume)
-        self.hint, self._empty = label(style="muted", wrap=True), Card()
+        self._empty = Card()
+        self.hint = label(style="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.fill(self.hint)
-        right = column(bar := row(self.progress, self.csv_button))
+        bar = row(self.progress, self.csv_button)
         bar.setStretch(0, 1)
+        right = column(bar)
         for part in view, self._empty:
             right.addWidget(part, stretch=1)
         self.setLayout(row(left, right))
@@ -87,7 +88,8 @@ class Half(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        shown, problem = self._exploration.shown, self._exploration.problem
+        shown = self._exploration.shown
+        problem = self._exploration.problem
         self.metric_picker.show_gauge(self._state.gauge)
         self.options.refresh()
         self.hint.setText(sentence(problem))
@@ -96,13 +98,13 @@ class Half(QWidget):
         self.view.refresh()
         finished = shown is not None and shown.finished
         share = 1 if finished else min(0.999, shown.matches / max(1, shown.matches_wanted)) if shown else 0
-        self.progress.show_progress(
-            self._status(), share, self._exploration.running and not finished, bool(shown)
-        )
+        running = self._exploration.running and not finished
+        self.progress.show_progress(self._status(), share, running, bool(shown))
         enable(self.csv_button, shown is not None and shown.matches > 0)
 
     def _status(self) -> str:
-        shown, running = self._exploration.shown, self._exploration.running
+        shown = self._exploration.shown
+        running = self._exploration.running
         if shown is None:
             return "Nothing to play"
         if shown.finished:
@@ -114,16 +116,13 @@ class Half(QWidget):
         return f"{played}…" if running else f"Stopped at {played}"
 
     def _save(self) -> None:
-        shown, project = self._exploration.shown, self._state.document.project  # as when asked
+        shown = self._exploration.shown  # More may be played while the dialog is open.
+        project = self._state.document.project
         name = f"{project.setup.game.name} {self._name}"
-        if path := dialogs.ask_where_to_save(self, name, "CSV table", "csv", project.folder):
-
-            def write(_: object) -> None:
-                with replacing(path) as file:
-                    self._write(file, shown)
-
-            self._state.backend.tasks.call(write, lambda _: self._confirm(path.name), vital=True)
+        if shown and (path := dialogs.ask_where_to_save(self, name, "CSV table", "csv", project.folder)):
+            tasks = self._state.backend.tasks
+            tasks.call(lambda _: save_csv(shown, path), lambda _: self._confirm(path.name), vital=True)
 
     def _confirm(self, name: str) -> None:
-        if isValid(self):  # a change of theme builds the page anew
+        if isValid(self):  # A change of theme builds the page anew.
             self.progress.status.setText(f"Saved {name}")

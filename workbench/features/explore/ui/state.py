@@ -2,21 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.backends.cancellation import CancelToken
-from workbench.backends.workers import Workers
-from workbench.features.explore.api import follow_sensitivity, follow_sweep, start_sensitivity
-from workbench.features.explore.axes import Axis, read_axis
-from workbench.features.explore.grids import Grid, Place
-from workbench.features.explore.sensitivities import Factor, Sensitivity, Study
+from workbench.features.explore.api import follow_sensitivity, follow_sweep, plan_sensitivity, plan_sweep
+from workbench.features.explore.axes import Axis, read_axis, read_factor
+from workbench.features.explore.grids import Place
+from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
-from workbench.gui.session.task_slot import TaskSlot
+from workbench.gui.session.task_slot import Follow, TaskSlot
 from workbench.gui.timers import timer
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
@@ -25,8 +23,8 @@ from workbench.model.knobs import OWNERS, Knob, knobs_of, shares_of
 
 T = TypeVar("T", Sweep, Sensitivity)
 
-_SETTLE_MS = 150  # nothing is played between the moves of a drag, which needs the time more
-_REMEMBERED = 8  # so that going back to earlier choices costs nothing
+_SETTLE_MS = 150  # Nothing is played between the moves of a drag, which needs the time more.
+_REMEMBERED = 8  # So many results are kept, so that going back to earlier choices costs nothing.
 _SIZES = "matches", "samples", "setting_matches", "steps"
 
 
@@ -34,7 +32,7 @@ class AxisChoice(NamedTuple):
     """An axis as it was asked for."""
 
     key: str = ""
-    low: str = ""  # as typed. Empty stands for that end of the slider
+    low: str = ""  # The ends are as typed. An empty one stands for that end of the slider.
     high: str = ""
 
 
@@ -48,9 +46,9 @@ class ExploreOptions(NamedTuple):
     metric: str = "win_rate"
     across: AxisChoice = AxisChoice()
     up: AxisChoice = AxisChoice()
-    judged: bool = True  # by the design
-    factors: frozenset[str] | None = None  # None is all of A's
-    together: bool = False  # whether they are drawn at random together, or each is moved alone
+    judged: bool = True  # With this, the design judges each point.
+    factors: frozenset[str] | None = None  # None stands for all of A's.
+    together: bool = False  # With this they are drawn at random together, and otherwise each is moved alone.
 
 
 class Exploration(QObject, Generic[T]):
@@ -58,20 +56,15 @@ class Exploration(QObject, Generic[T]):
 
     changed = Signal()
 
-    def __init__(
-        self,
-        plan: Callable[[], T],
-        follow: Callable[[T, Workers, CancelToken], Any],
-        backend: Backend,
-        parent: QObject,
-    ) -> None:
+    def __init__(self, plan: Callable[[], T], follow: Follow[T], backend: Backend, parent: QObject) -> None:
         """`plan` gives the one that the present settings ask for, before any match."""
         super().__init__(parent)
         self.shown: T | None = None
         self.backend = backend
         self._plan: Callable[[], T] = plan
-        self._follow: Callable[[T, Workers, CancelToken], Any] = follow
-        self._on_show, self._refusal = False, ""
+        self._follow: Follow[T] = follow
+        self._on_show = False
+        self._refusal = ""
         self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
         self._slot: TaskSlot[T] = TaskSlot(backend, self)
         self._slot.changed.connect(self._collect)
@@ -90,7 +83,7 @@ class Exploration(QObject, Generic[T]):
         self.follow_settings()
 
     def stop(self) -> None:
-        """Until `resume`, or until the settings change."""
+        """It stays stopped until `resume`, or until the settings change."""
         self._settling.stop()
         self._slot.stop()
         self.changed.emit()
@@ -106,10 +99,12 @@ class Exploration(QObject, Generic[T]):
     def follow_settings(self) -> None:
         if not (self._on_show or self.running):
             return
+        self._refusal = ""
         try:
-            wanted, self._refusal = self._plan(), ""
+            wanted = self._plan()
         except InputError as error:
-            wanted, self._refusal = None, str(error)
+            wanted = None
+            self._refusal = str(error)
         if not (wanted and self.shown and self.shown.answers(wanted)):
             self._settling.stop()
             self._slot.stop()
@@ -138,8 +133,10 @@ class ExploreState(QObject):
         self._usual = _usual_options(backend.cost)
         self.options = self._usual
         backend.cost_changed.connect(self._follow_cost)
-        self.sweep = Exploration(self._plan_sweep, follow_sweep, backend, self)
-        self.sensitivity = Exploration(self._plan_sensitivity, follow_sensitivity, backend, self)
+        self.sweep = Exploration(self._plan_sweep, partial(follow_sweep, shown=True), backend, self)
+        self.sensitivity = Exploration(
+            self._plan_sensitivity, partial(follow_sensitivity, shown=True), backend, self
+        )
         for signal in document.changed, self.options_changed:
             signal.connect(self.sweep.follow_settings)
             signal.connect(self.sensitivity.follow_settings)
@@ -162,8 +159,9 @@ class ExploreState(QObject):
 
     @property
     def swept(self) -> list[tuple[Knob, AxisChoice]]:
-        """Across, and then up. A wish for a parameter of another brain is passed over."""
-        known, across, up = self.sweepable, self.options.across, self.options.up
+        """Across comes first, and then up. A choice of a parameter of another brain is passed over."""
+        known = self.sweepable
+        across, up = self.options.across, self.options.up
         if known and across.key not in known:
             # Most of the slider of a lower bound lies above its upper bound.
             lower = {name for knob in known.values() for name, _ in knob.settings.ordered_pairs()}
@@ -183,7 +181,7 @@ class ExploreState(QObject):
         self.options_changed.emit()
 
     def set_sliders(self, place: Place) -> None:
-        """To a point of the sweep, unless it is not valid."""
+        """Sets them to a point of the sweep, unless it is not valid."""
         if sweep := self.sweep.shown:
             try:
                 matchup = sweep.grid.matchup(place)
@@ -198,16 +196,17 @@ class ExploreState(QObject):
 
     def _follow_cost(self) -> None:
         """Sizes that the user has left as they were offered follow what a match is found to cost."""
-        before, self._usual = self._usual, _usual_options(self.backend.cost)
+        before = self._usual
+        self._usual = _usual_options(self.backend.cost)
         untouched = (name for name in _SIZES if getattr(self.options, name) == getattr(before, name))
         self.choose(**{name: getattr(self._usual, name) for name in untouched})
 
     def _plan_sweep(self) -> Sweep:
         if not (axes := tuple(self._axis(knob, along) for knob, along in self.swept)):
             raise InputError("these brains and this game have no parameters to sweep")
-        design, job = self.document.design, self.document.setup.job
+        design = self.document.design
         judge = design if design and design.goals and self.options.judged else None
-        return Sweep(Grid(replace(job, matches=range(self.options.matches)), axes, judge), self.gauge)
+        return plan_sweep(self.document.setup.job, axes, self.options.matches, self.options.metric, judge)
 
     def _axis(self, knob: Knob, along: AxisChoice) -> Axis:
         whole = read_axis(knob, steps=self.options.steps)
@@ -217,13 +216,11 @@ class ExploreState(QObject):
         return read_axis(knob, f"{low}:{high}", self.options.steps)
 
     def _plan_sensitivity(self) -> Sensitivity:
-        if not (factors := tuple(map(Factor.read, self.studied))):
+        if not (factors := tuple(map(read_factor, self.studied))):
             raise InputError("tick the parameters to rank, in the list on the left")
-        job, options = self.document.setup.job, self.options
-        study = Study(
-            job.matchup, factors, options.samples, options.setting_matches, job.seed, options.together
-        )
-        return start_sensitivity(study)
+        job = self.document.setup.job
+        options = self.options
+        return plan_sensitivity(job, factors, options.samples, options.setting_matches, options.together)
 
 
 def _usual_options(cost: Cost) -> ExploreOptions:

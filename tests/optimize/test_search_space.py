@@ -1,0 +1,70 @@
+from collections import deque
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import workbench
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.workers import Workers
+from workbench.model.knobs import find_knob, with_values
+from workbench.optimize.distributions import ChoiceDistribution, distribution_of
+from workbench.optimize.observations import Observations
+from workbench.optimize.optimizer import Optimizer
+from workbench.optimize.search_space import SearchSpace
+
+
+def space_over(matchup, *keys):
+    return SearchSpace(matchup, [distribution_of(find_knob(matchup, key)) for key in keys])
+
+
+@pytest.mark.parametrize("game", ["bump", "dodgeball", "nectar"])
+def test_every_point_stands_for_a_valid_player_and_the_origin_for_the_start(game):
+    space = SearchSpace.of(workbench.open_design({"game": game, "start": "medium", "against": "medium"}))
+    random = np.random.default_rng(0)
+    points = space.sample(200, random)
+    moved = space.mutate(points, random.normal(0, 0.5, points.shape), space.origin, random)
+    assert all(map(space.allows, [*points, *moved]))
+    assert space.matchup(space.origin) == space.start
+    matchups = [space.matchup(point) for point in points]
+    assert all(len({knob.value_in(each) for each in matchups}) > 2 for knob in space.distributions)
+
+
+def test_a_space_spans_both_players_and_the_rules_and_keeps_each_pair_in_order():
+    start = workbench.set_up("bump", "medium", "medium").matchup
+    space = space_over(start, "a.max_t", "b.min_t", "b.max_t", "rules.drag")
+    matchups = [space.matchup(point) for point in space.sample(200, np.random.default_rng(0))]
+    assert all(len({knob.value_in(each) for each in matchups}) > 20 for knob in space.distributions)
+    assert {each.players[0].params["min_t"] for each in matchups} == {start.players[0].params["min_t"]}
+    assert space.matchup(space.origin) == start
+
+
+def test_listed_numbers_keep_their_order_too():
+    start = workbench.set_up("bump", "medium").matchup
+    listed = ChoiceDistribution(find_knob(start, "a.min_t"), (0.01, 0.02, 0.99))
+    space = SearchSpace(start, [listed])
+    assert {space.values(point)[listed.knob] for point in space.sample(50, np.random.default_rng(0))} == {
+        0.01,
+        0.02,
+    }
+
+
+@pytest.mark.parametrize(
+    ("key", "targets"),
+    [
+        ("b.max_t", {"win_rate": {"min": 0.75, "max": 0.9}}),
+        ("rules.points_to_win", {"match_seconds": {"max": 12}}),
+    ],
+)
+def test_the_optimiser_tunes_the_opponent_or_a_rule_when_given_that_knob(key, targets):
+    design = workbench.open_design(
+        {"game": "bump", "start": "medium", "against": "medium", "targets": targets}
+    )
+    assert workbench.check(design).verdict == "missed"
+    start = design.matchup(design.player, 0)
+    space = space_over(start, key)
+    observations = Observations(design, space, 0, Workers(1), CancelToken())
+    (best,) = deque(islice(Optimizer(observations, design, 20_000).incumbents(), 10), 1)
+    found = space.values(best.point)
+    assert with_values(start, found).players[0] == design.player
+    assert workbench.check(design, set={knob.key: value for knob, value in found.items()}).met

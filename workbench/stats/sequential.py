@@ -1,0 +1,56 @@
+"""A sequential test of whether a metric lies within a band. It stays valid however often it is looked at."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from workbench.model.designs import Band
+from workbench.model.metrics import Metric
+from workbench.stats.intervals import Estimate, Moments, estimate, lasting_z, matches_to_see_rare
+
+_FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
+_MOST_BETWEEN_LOOKS = 16_384
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    MISSED = "missed"
+    UNDECIDED = "undecided"
+
+    @classmethod
+    def of(cls, bounds: Estimate, band: Band) -> "Verdict":
+        if bounds.low is None or bounds.high is None:
+            return cls.UNDECIDED
+        if bounds.low in band and bounds.high in band:
+            return cls.MET
+        return cls.MISSED if bounds.high < band.low or bounds.low > band.high else cls.UNDECIDED
+
+
+class SequentialTest(NamedTuple):
+    risk: float  # This is the chance that its bounds ever miss the truth.
+    light_tails: bool  # This tells whether no rare match can outweigh all the others.
+
+    @property
+    def matches_needed(self) -> int:
+        """A metric that has no limit gets no verdict from fewer. A smaller risk needs more."""
+        return 0 if self.light_tails else matches_to_see_rare(self.risk)
+
+    def bounds(self, moments: Moments, metric: Metric) -> Estimate:
+        """Returns a confidence sequence's present bounds, or only the value while they cannot be trusted."""
+        bounds = self._estimate(moments, metric, self.light_tails)
+        too_early = not metric.bounded and moments.played < self.matches_needed
+        # A handful of cases can agree by chance, and then their spread says nothing.
+        too_few = not metric.share and moments.matches < _FIRST_LOOK
+        return Estimate(bounds.value) if too_early or too_few else bounds
+
+    def rough_bounds(self, moments: Moments, metric: Metric) -> Estimate:
+        """These assume that no match outweighs the others. They prove nothing, but tell early how it goes."""
+        return self._estimate(moments, metric, light_tails=True)
+
+    def _estimate(self, moments: Moments, metric: Metric, light_tails: bool) -> Estimate:
+        return estimate(moments, metric, light_tails, lasting_z(moments.matches + moments.failed, self.risk))
+
+
+def next_look(done: int, budget: int) -> range:
+    """Returns the matches to play next: a quarter more, in pairs so that both seatings count alike."""
+    more = min(max(_FIRST_LOOK, done // 8 * 2), _MOST_BETWEEN_LOOKS)
+    return range(done, min(done + more, budget))
