@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QToolTip
 
 import workbench
 from tests.support.driver import ENDLESS, LEFT, painted_in, pixels
+from workbench.backends.cost_meter import CostMeter
 from workbench.features.explore.ui import curves
 from workbench.features.explore.ui.curve_strip import BandHint, CurvePicker
 from workbench.gui.theme import colours
 from workbench.model.costs import Cost
+from workbench.model.gauges import find_gauge
 
 
 @pytest.fixture(autouse=True)
@@ -103,3 +105,13 @@ def test_off_gives_the_room_back_and_is_remembered(launch):
     app.finish()
     assert (app.page.findChild(CurvePicker).currentText(), app.curves.running) == ("Off", False)
     assert not app.field("max_t").strip.isVisible()
+
+
+def test_new_curves_follow_the_measured_cost_and_the_picked_metric_stays(app, monkeypatch):
+    monkeypatch.setitem(curves.MATCHES, Cost.HIGH, 8)
+    app.curves.set_gauge(picked := find_gauge(app.setup.game, "aggression"))
+    assert {len(curve.sweep.grid.job.matches) for curve in rest(app).values()} == {64}
+    monkeypatch.setattr(CostMeter, "cost", lambda meter, matchup: Cost.HIGH)
+    app.session.backend.update_cost(app.setup.matchup)
+    app.set_up(seed=5)
+    assert {(len(curve.sweep.grid.job.matches), curve.gauge) for curve in rest(app).values()} == {(8, picked)}

@@ -6,11 +6,13 @@ from PySide6.QtGui import QColor, QImage
 import workbench
 from tests.support.coins import coins
 from tests.support.driver import painted_in, pixels
+from workbench.backends.cost_meter import CostMeter
 from workbench.features.explore.ui.heat_map import OUTLINE
 from workbench.features.explore.ui.state import AxisChoice
 from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
+from workbench.model.costs import Cost
 from workbench.stats.marks import Text
 from workbench.stats.readings import Reading
 
@@ -227,3 +229,18 @@ def test_failed_matches_are_marked_on_every_plot(launch):
     page.setCurrentWidget(page.sensitivity)
     finish(app)
     assert f"{app.exploring.sensitivity.shown.failed} failed" in texts(page.sensitivity.view.bars)
+
+
+def test_the_counts_follow_the_measured_cost_and_a_picked_one_stays(app, monkeypatch):
+    def offered(picker):
+        return picker.currentData(), [picker.itemData(place) for place in range(picker.count())]
+
+    page = turn_to_explore(app, steps=21, matches=1_000, samples=512, setting_matches=64)
+    app.pick(page.sweep.options.matches, "200")
+    monkeypatch.setattr(CostMeter, "cost", lambda meter, matchup: Cost.HIGH)
+    app.session.backend.update_cost(app.setup.matchup)
+    assert offered(page.sweep.options.matches) == (200, [20, 100, 200, 400, 1_000])
+    assert page.sweep.options.steps.currentData() == 11
+    assert offered(page.sensitivity.options.samples) == (128, [32, 128, 512])
+    assert offered(page.sensitivity.options.matches) == (8, [4, 8, 16, 64])
+    assert {point.matches for point in finish(app).points if not point.problem} == {200}
