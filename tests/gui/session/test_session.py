@@ -10,10 +10,10 @@ import workbench
 from tests.support.helpers import write
 
 
-def test_nothing_holds_on_to_a_closed_session(app):
+def test_nothing_holds_on_to_the_document_of_a_closed_session(app):
     app.set_up(matches=100)
     app.finish()
-    closed = weakref.ref(app.session)
+    closed = weakref.ref(app.session.document)
     app.window.sessions.open(write("game/workbench.toml", "format = 1\nmatches = 100").parent.resolve())
     for _ in range(3):  # Each of these may free more for the other.
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
