@@ -57,6 +57,26 @@ when(lambda: kept("unsaved/*.json", "0.44") and kept("window/*.ini", "unfolded=t
     assert (app.params()["max_t"], app.page.rules.form.isVisible()) == (0.44, True)
 
 
+def test_garbage_is_collected_and_only_on_the_windows_thread():
+    script = """
+import threading
+collectors = set()
+class Cycle:
+    def __init__(self):
+        self.itself = self
+    def __del__(self):
+        collectors.add(threading.current_thread().name)
+def litter():
+    for _ in range(10_000):
+        Cycle()
+worker = threading.Thread(target=litter)
+worker.start()
+worker.join()
+when(lambda: collectors, lambda: (print(*collectors, flush=True), os._exit(0)))
+"""
+    assert run_script(script).stdout.split() == ["MainThread"]
+
+
 def test_a_preset_given_on_the_command_line_is_opened(launch, home):
     process = subprocess.Popen([sys.executable, "-m", "workbench", write("a.toml")])
     while process.poll() is None and not list(home.glob("unsaved/*.json")):

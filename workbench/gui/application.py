@@ -10,7 +10,6 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
@@ -22,6 +21,7 @@ from workbench.gui.window.main_window import Window
 from workbench.model.errors import GameError, InputError
 from workbench.storage.catalogue import follow_edits
 
+_COLLECT_MS = 1000
 _M_ARENA_MAX = -8  # This is glibc's, from malloc.h.
 _TRIM_MS = 30_000  # A trim takes up to half a frame.
 
@@ -63,7 +63,16 @@ def _keep_responsive(window: Window) -> None:
     sys.setswitchinterval(0.0002)
     # Left to itself, the collector could destroy a Qt object on a worker thread.
     gc.freeze()
-    window.setProperty("collector", GarbageCollector(interval=1.0))
+    gc.disable()
+    timer(window, _COLLECT_MS, _collect_garbage).start()
+
+
+def _collect_garbage() -> None:
+    """Collects each generation that is due, from the youngest on, as Python itself would have."""
+    for generation, (count, threshold) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)):
+        if count <= threshold:
+            return
+        gc.collect(generation)
 
 
 def _keep_heap_small() -> None:
