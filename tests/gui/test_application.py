@@ -69,9 +69,10 @@ class Cycle:
 def litter():
     for _ in range(10_000):
         Cycle()
-worker = threading.Thread(target=litter)
-worker.start()
-worker.join()
+# Loading the game freezes all garbage so far, so the worker waits for that to end.
+loaded = []
+window.session.backend.changed.connect(lambda: loaded.append(True))
+when(lambda: loaded, threading.Thread(target=litter).start)
 when(lambda: collectors, lambda: (print(*collectors, flush=True), os._exit(0)))
 """
     assert run_script(script).stdout.split() == ["MainThread"]
