@@ -1,10 +1,12 @@
-"""Where the workbench keeps a user's own files, outside any project."""
+"""Where the workbench keeps its files: two in each project, and the rest in the user's own folders."""
 
 import os
 from pathlib import Path
 
 import platformdirs
 
+PROJECT_FILE = "workbench.toml"
+BASELINE_FILE = "workbench.baseline.json"
 _NAME = "behaviour-workbench"
 
 

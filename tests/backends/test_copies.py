@@ -20,7 +20,7 @@ GAME = PythonGame(name="one", title="One", roles=(role_of(Settings),), play=play
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(copies, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(copies, "_SEARCH_SECONDS", 0)
 
 
 @pytest.mark.parametrize("name", SOUND)

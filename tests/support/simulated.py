@@ -25,7 +25,7 @@ def simulate(monkeypatch, start):
     """The game, and a count of its starts and matches. `play` gets the seed, both skills and its position."""
     work = SimpleNamespace(starts=0, matches=0, hangs=0)
 
-    def play_orders(program, requests, token, wanted):
+    def play_requests(program, requests, token, wanted):
         play, position = start(), 0
         work.starts += 1
         for index, request in enumerate(requests):
@@ -38,7 +38,7 @@ def simulate(monkeypatch, start):
             work.hangs += answer is HANG
             yield [(index, answer)]
 
-    monkeypatch.setattr("workbench.backends.external.process_pool.play_orders", play_orders)
+    monkeypatch.setattr("workbench.backends.external.process_pool.play_requests", play_requests)
     return workbench.load_game(duel(DECLARATION)), work
 
 

@@ -29,7 +29,7 @@ _NARROWINGS = 3
 _STEPS = 8
 # Variation may be rare, so a game gets at least so many matches to show it, and more if they are quick.
 _LEAST_MATCHES, _MOST_MATCHES = 500, 10_000
-_PATIENCE_SECONDS = 5
+_SEARCH_SECONDS = 5
 
 
 class _VariedError(Exception):
@@ -80,7 +80,7 @@ class _Search:
         return pairs
 
     def play_on(self, matchups: list[Matchup]) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _SEARCH_SECONDS
         while self.matches < (_MOST_MATCHES if time.monotonic() < deadline else _LEAST_MATCHES):
             self._try(matchups, self.matches // len(matchups) + 2)
 

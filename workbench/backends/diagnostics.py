@@ -9,7 +9,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.vetting.trials import Aspect, FaultError, trial
 from workbench.backends.external.dispatch import Dispatcher
-from workbench.backends.external.programs import Program, play_orders
+from workbench.backends.external.programs import Program, play_requests
 from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
 from workbench.backends.external.rows import ExternalRows
 from workbench.backends.external.source_hash import source_files
@@ -65,7 +65,7 @@ def _play_external(
     stop = CancelToken()
 
     def play(chunk: range) -> None:
-        with closing(play_orders(Program.of(game), [wanted[index][1] for index in chunk], stop)) as played:
+        with closing(play_requests(Program.of(game), [wanted[index][1] for index in chunk], stop)) as played:
             for at, raw in (each for answers in played for each in answers):
                 job, request = wanted[chunk[at]]
                 if isinstance(answer := read_answer(game, request, raw), Failure):

@@ -36,7 +36,7 @@ class Workers:
         self.count: int = usable_cores() if count is None else WORKERS.read(count)
         self.cluster = Cluster(scheduler) if scheduler else None
         self.resume = resume
-        self.ledgers = ResultCaches(resume)
+        self._caches = ResultCaches(resume)
         self.costs = CostMeter()
 
     @classmethod
@@ -52,12 +52,12 @@ class Workers:
     @property
     def failures(self) -> Failures:
         """Returns the failures among all the matches that they were given."""
-        return self.ledgers.failures
+        return self._caches.failures
 
     @property
     def reused(self) -> int:
         """Returns how many cached results have stood in for matches."""
-        return sum(cache.reused for cache in list(self.ledgers.by_game.values()))
+        return sum(cache.reused for cache in list(self._caches.by_game.values()))
 
     @property
     def concurrency(self) -> int:
@@ -71,20 +71,20 @@ class Workers:
         return fewer
 
     def cache_of(self, game: ExternalGame) -> ResultCache:
-        return self.ledgers.of(game)
+        return self._caches.of(game)
 
     def has_cache(self, game: Game | None = None) -> bool:
         """Tells whether they have played this external game, or without one, any."""
-        return game in self.ledgers.by_game if game else bool(self.ledgers.by_game)
+        return game in self._caches.by_game if game else bool(self._caches.by_game)
 
     def can_reuse(self, game: Game) -> bool:
         """Tells whether the game's results may be reused, as far as they know."""
-        cache = self.ledgers.by_game.get(game)
+        cache = self._caches.by_game.get(game)
         return cache is None or cache.can_reuse
 
     def has_noticed_change(self, game: Game) -> bool:
         """Tells whether the game has changed since they first played it, although its sources have not."""
-        cache = self.ledgers.by_game.get(game)
+        cache = self._caches.by_game.get(game)
         return cache is not None and bool(cache.changes or cache.read_files.changed())
 
     def close(self) -> None:

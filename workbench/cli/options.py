@@ -90,7 +90,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
             return
         with _make_workers(**{name: given.pop(name) for name in worker_options}) as workers:
             try:
-                with adding_to_json(lambda: {"reused": workers.reused} if workers.ledgers.by_game else {}):
+                with adding_to_json(lambda: {"reused": workers.reused} if workers.has_cache() else {}):
                     command(**given, workers=workers)
             finally:
                 if workers.reused:

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from workbench.backends.cancellation import CancelToken
+from workbench.folders import PROJECT_FILE
 from workbench.gui.notice import Notice
 from workbench.gui.plugins import plugin_classes
 from workbench.gui.preferences import Preferences
@@ -15,7 +16,7 @@ from workbench.model.names import plain, printable
 from workbench.storage.catalogue import adopt, find_game, game_names, game_path, own_path
 from workbench.storage.games import is_game_file
 from workbench.storage.presets import game_of_preset, read_preset
-from workbench.storage.projects import PROJECT_FILE, enclosing_project, game_of_project, name_of_game
+from workbench.storage.projects import enclosing_project, game_of_project, name_of_game
 
 
 def first_window(path: Path | None, games: list[Path]) -> Window:

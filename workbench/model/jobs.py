@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import LETTERS, SIDES, Brain, Game
-from workbench.model.memos import last_remembered
+from workbench.model.memos import memoized_last
 from workbench.model.names import find_name, plain
 from workbench.model.parameters import Number, Whole
 from workbench.model.presets import Behaviour
@@ -39,7 +39,7 @@ def enough_matches(precision: object) -> int | None:
     return math.ceil(min(MAX_MATCHES, 1.2 / max(margin, 1e-6) ** 2)) if margin else None
 
 
-@last_remembered
+@memoized_last
 def _stage(game: Game, rules: Values) -> Stage:
     return game.stage(game.rules.pack(rules))
 

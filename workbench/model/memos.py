@@ -9,7 +9,7 @@ T = TypeVar("T")
 _Values = Mapping[str, Any]
 
 
-def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
+def memoized(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
     """The result is kept on the argument. `functools.cache` would hold every version of a reloaded game."""
     key = f"_{function.__module__}.{function.__qualname__}"
 
@@ -24,10 +24,10 @@ def remembered(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
     return recall
 
 
-def last_remembered(function: Callable[[Owner, _Values], T]) -> Callable[[Owner, _Values], T]:
+def memoized_last(function: Callable[[Owner, _Values], T]) -> Callable[[Owner, _Values], T]:
     """Keeps one result, for values that are asked about over and over, as the rules are during a tuning."""
 
-    @remembered
+    @memoized
     @wraps(function)
     def last_of(_: Owner) -> list[tuple[_Values, T]]:
         return []

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin
 import numpy as np
 
 from workbench.model.errors import InputError
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -33,7 +33,7 @@ class Record:
     """Fields are `float`, `int`, `bool`, NumPy numbers, other records, or arrays of those."""
 
     @classmethod
-    @remembered
+    @memoized
     def fields(cls) -> dict[str, Any]:
         return get_type_hints(cls, include_extras=True)
 
@@ -93,7 +93,7 @@ def _with_attributes(layout: Any) -> Any:
     return np.dtype((_Fields, np.dtype(spec, align=True)))
 
 
-@remembered
+@memoized
 def dtype_of(kind: type[Record]) -> np.dtype[Any]:
     layout: np.dtype[Any] = _with_attributes(_layout(kind))
     return layout
@@ -113,7 +113,7 @@ def _item_names(field: Any) -> list[str]:
     return list(map(str, range(length) if isinstance(length, int) else length))
 
 
-@remembered
+@memoized
 def columns_of(kind: type[Record]) -> dict[str, tuple[str, Any]]:
     """Names each number of a flat record, and gives its field and its index in a table of that field.
 

@@ -18,7 +18,7 @@ MAX_FRAMES = 1_000_000
 Progress = Callable[[float], object]  # It is told the share that is done, and may raise to stop the work.
 
 
-def unheeded(share: float) -> None:
+def ignore_progress(share: float) -> None:
     """Stands in for a `Progress` when nobody follows it."""
 
 
@@ -116,7 +116,7 @@ class Replay(ABC):
         return about | {"frames": self.synopsis.frames, "events": [asdict(each) for each in self.events()]}
 
     @abstractmethod
-    def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
+    def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         """Returns all the events, in order."""
 
     def _checked(self, frame: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Self, TypeVar, cast
 
 from workbench.model.errors import InputError
-from workbench.model.memos import last_remembered, remembered
+from workbench.model.memos import memoized, memoized_last
 from workbench.model.names import respelled
 from workbench.model.parameters import Parameter, Ranged, Value
 from workbench.model.records import Record, blank
@@ -32,18 +32,18 @@ class Settings(Record):
             parameter.__set_name__(cls, name)
 
     @classmethod
-    @remembered
+    @memoized
     def parameters(cls) -> dict[str, Parameter[Any]]:
         attributes = (item for base in reversed(cls.__mro__) for item in vars(base).values())
         return {item.name: item for item in attributes if isinstance(item, Parameter)}
 
     @classmethod
-    @remembered
+    @memoized
     def fields(cls) -> dict[str, Any]:
         return super().fields() | {name: item.field_type for name, item in cls.parameters().items()}
 
     @classmethod
-    @remembered
+    @memoized
     def titles(cls) -> dict[str, str]:
         return {name: item.title for name, item in cls.parameters().items()}
 
@@ -101,13 +101,13 @@ class Settings(Record):
         return cls.read(changes, values)
 
     @classmethod
-    @remembered
+    @memoized
     def ordered_pairs(cls) -> list[tuple[str, str]]:
         ranged = (item for item in cls.parameters().values() if isinstance(item, Ranged))
         return [(item.at_least, item.name) for item in ranged if item.at_least]
 
     @classmethod
-    @last_remembered
+    @memoized_last
     def pack(cls, values: Values) -> Self:
         """Returns the record that kernels read. It is shared, so nothing may write to it."""
         parameters = cls.parameters()
@@ -129,7 +129,7 @@ class MatchRules(Settings):
     stock_limit: Any = 60.0  # After so many seconds, nobody scores.
 
     @classmethod
-    @remembered
+    @memoized
     def fields(cls) -> dict[str, Any]:
         read_by_engine = {"points_to_win": int, "lead_to_win": int, "max_stocks": int, "stock_limit": float}
         return super().fields() | read_by_engine

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.backends.rows import Rows
 from workbench.model.game import LETTERS, Game
 from workbench.model.scenes import Point
-from workbench.stats.death_maps import map_cells
+from workbench.stats.bins import map_cells
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import value_text
 

@@ -11,9 +11,8 @@ from workbench.backends.rows import Rows
 from workbench.model.failures import Failures
 from workbench.model.jobs import Matchup
 from workbench.model.plots import Spread
-from workbench.stats.death_maps import map_cells, map_shape
+from workbench.stats.bins import map_cells, map_shape, summed
 from workbench.stats.intervals import merged, moment_sums
-from workbench.stats.lengths import summed
 
 
 @dataclass(frozen=True)

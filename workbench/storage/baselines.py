@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
+from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError
 from workbench.model.failures import FailureKind, Failures
 from workbench.model.game import Role
@@ -17,7 +18,7 @@ from workbench.model.jobs import Job
 from workbench.model.plots import Spread
 from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
-from workbench.stats.death_maps import map_shape
+from workbench.stats.bins import map_shape
 from workbench.stats.intervals import Floats, Moments, moment_sums
 from workbench.stats.results import Result
 from workbench.stats.summaries import Summary
@@ -26,8 +27,6 @@ from workbench.storage.library import Library
 from workbench.storage.migration import Migration
 from workbench.storage.setups import SetupTable, read_setup, setup_table
 from workbench.storage.tables import File, Table, read_json
-
-BASELINE_FILE = "workbench.baseline.json"
 
 _LONGEST_SECONDS = 4 * 3600  # The histogram of lengths can show no more.
 

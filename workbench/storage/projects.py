@@ -10,12 +10,13 @@ from typing import Any
 from pydantic import field_validator
 
 from workbench.backends.loading import default_game
+from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import plain
 from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
-from workbench.storage.baselines import BASELINE_FILE, read_baseline, write_baseline
+from workbench.storage.baselines import read_baseline, write_baseline
 from workbench.storage.disk import locked
 from workbench.storage.drafts import Draft, find_draft, shared_reference
 from workbench.storage.library import Library
@@ -24,7 +25,6 @@ from workbench.storage.setups import SetupTable, read_setup, setup_table
 from workbench.storage.tables import File, Table, Texts
 from workbench.storage.toml import read_toml, toml_stamp, write_toml
 
-PROJECT_FILE = "workbench.toml"
 EXPORTS = "exports"  # These tables are written as exports are made, apart from the rest of the file.
 
 GameFinder = Callable[[str | None], Game]  # None asks for the first game.

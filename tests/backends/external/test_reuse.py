@@ -95,13 +95,13 @@ def test_a_change_between_two_runs_is_not_taken_for_an_ignored_seed(hidden, monk
     workbench.run(setup, matches=200, seed=1, workers=workers)
     state["chance"] = 0.1
     truth = workbench.run(setup).to_dict()
-    one_by_one = process_pool.play_orders
+    one_by_one = process_pool.play_requests
 
     def at_once(*arguments, wanted):
         """Results that arrive together are counted before the replay among them is looked at."""
         yield [*chain(*one_by_one(*arguments, wanted))]
 
-    monkeypatch.setattr(process_pool, "play_orders", at_once)
+    monkeypatch.setattr(process_pool, "play_requests", at_once)
     assert workbench.run(setup, workers=workers).to_dict() == truth
 
 

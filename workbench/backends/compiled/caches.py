@@ -22,7 +22,7 @@ from workbench.backends.compiled.layout import DeathRow, match_dtype
 from workbench.backends.compiled.loop import build_loop
 from workbench.folders import cache_folder
 from workbench.model.kernels import is_inlined, is_kernel
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 from workbench.model.records import dtype_of
 from workbench.model.stepped import SteppedGame
 
@@ -109,13 +109,13 @@ def is_built_in(game: SteppedGame) -> bool:
     return game.origin is None and all(map(is_shipped, [*functions_of(game), game.rules]))
 
 
-@remembered
+@memoized
 def play_fingerprint(game: SteppedGame) -> str:
     """Changes with anything that could change a match, and is the same on every machine."""
     return fingerprint(dependencies(build_loop(game).play_matches), (match_dtype(game), dtype_of(DeathRow)))
 
 
-@remembered
+@memoized
 def _machine_fingerprint(game: SteppedGame) -> str:
     """Changes with anything that could change the machine code, so stale rules never run."""
     jit = Path(__file__).with_name("jit.py")
@@ -128,7 +128,7 @@ def _machine_fingerprint(game: SteppedGame) -> str:
     )
 
 
-@remembered
+@memoized
 def _trial_fingerprint(game: SteppedGame) -> str:
     """Covers what a trial depends on besides the kernels: the settings' ranges, and the code that draws."""
     settings = game.rules, *(brain.params for role in game.roles for brain in role.all_brains)

@@ -19,7 +19,7 @@ from workbench.backends.rows import empty_rows
 from workbench.model.errors import MistakeError
 from workbench.model.game import Game
 from workbench.model.kernels import is_kernel
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 from workbench.model.stepped import SteppedGame, stepped
 
 _compiler = threading.Lock()
@@ -31,7 +31,7 @@ class _Slot:
     loop: Loop | None = None
 
 
-@remembered
+@memoized
 def _slot(game: SteppedGame) -> _Slot:
     return _Slot()
 
@@ -130,7 +130,7 @@ def _compile(game: SteppedGame) -> Loop:
         )
 
 
-@remembered
+@memoized
 def _debuggable_loop(game: SteppedGame) -> Loop:
     """Returns the loop as plain Python. An exception names the game's line, and chains the original."""
     loop = build_loop(game)

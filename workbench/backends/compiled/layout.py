@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.jobs import Job, Matchup, Tournament
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 from workbench.model.records import Pair, Record, dtype_of, record_type, require_attributes
 from workbench.model.stepped import SteppedGame, SteppedRole, stepped
 from workbench.model.streams import Stream
@@ -66,7 +66,7 @@ def mind_field(brain: int) -> str:
     return f"brain_{brain}"
 
 
-@remembered
+@memoized
 def match_dtype(game: SteppedGame) -> np.dtype[Any]:
     """Lays out the classes above, with the game's own records wherever they say `Any`."""
     outcome = _filled(MatchOutcome, tallies=Pair[game.tally])  # type: ignore[name-defined]

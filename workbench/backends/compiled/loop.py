@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.backends.compiled.layout import DRAW, Match, Records, Seat, mind_field
 from workbench.model.kernels import kernel
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 from workbench.model.records import clear, local_copy, overwrite
 from workbench.model.states import someone_died
 from workbench.model.stepped import SteppedGame, SteppedRole
@@ -33,7 +33,7 @@ def open_match(match: Match, seed: int, index: int) -> None:
     match.second_seat.stream.bits = next_bits(match.stream)
 
 
-@remembered
+@memoized
 def build_loop(game: SteppedGame) -> Loop:
     # Numba cannot read the attributes of a game, so the kernels close over these.
     start, advance, count = game.start, game.advance, game.count

@@ -18,8 +18,8 @@ from workbench.model.replays import (
     Script,
     Span,
     Synopsis,
+    ignore_progress,
     stored_settings,
-    unheeded,
 )
 from workbench.model.scenes import Scene
 from workbench.model.setups import Setup
@@ -32,7 +32,7 @@ _CHECKPOINT_FRAMES = 64
 class Recording(Replay):
     """It never changes a match that it keeps, so several threads may read it."""
 
-    def __init__(self, script: Script, progress: Progress = unheeded) -> None:
+    def __init__(self, script: Script, progress: Progress = ignore_progress) -> None:
         self.script = script
         self._events: tuple[Event, ...] | None = None
         self._checkpoints: list[LiveMatch] = []
@@ -59,7 +59,7 @@ class Recording(Replay):
     def scenes(self) -> Iterator[Scene]:
         return (match.scene() for match in self._every_frame())
 
-    def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
+    def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         if self._events is None:
             found = [*self._happenings(progress), *self._changes(), *self.synopsis.endings]
             self._events = tuple(sorted(found, key=lambda event: event.frame))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.cluster import Cluster
 from workbench.backends.external.circuit_breaker import CircuitBreaker
-from workbench.backends.external.programs import Program, play_orders
+from workbench.backends.external.programs import Program, play_requests
 from workbench.backends.external.protocol import (
     Answer,
     MatchRequest,
@@ -137,7 +137,7 @@ class ProcessPool:
     def _play_here(self, items: list[WorkItem], stop: CancelToken) -> Iterator[RawAnswers]:
         game = self._cache.game
         requests = [item.request for item in items]
-        played = play_orders(
+        played = play_requests(
             self._cache.source_hash.program, requests, stop, wanted=lambda at: items[at].is_wanted
         )
         since = time.monotonic()  # The program's start counts too, since the user waits for it.
@@ -177,4 +177,4 @@ def _play_remotely(
         raise GameError(
             f"a worker of the cluster has no copy of {program.folder}, or another; give it the same"
         )
-    return [answer for answers in play_orders(program, requests, token) for answer in answers]
+    return [answer for answers in play_requests(program, requests, token) for answer in answers]

@@ -84,7 +84,7 @@ class Program:
         return [str(found), *self.command[1:]]
 
 
-def play_orders(
+def play_requests(
     program: Program,
     requests: Sequence[MatchRequest],
     token: CancelToken,

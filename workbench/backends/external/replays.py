@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.external.godot.starts import HURRY, uses_addon
-from workbench.backends.external.programs import Program, play_orders, show_request
+from workbench.backends.external.programs import Program, play_requests, show_request
 from workbench.backends.external.protocol import Answer, MatchResult, read_answer, requests_of
 from workbench.backends.external.rows import ExternalRows
 from workbench.backends.loading import is_outdated
@@ -20,7 +20,7 @@ from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
-from workbench.model.replays import Event, Progress, Replay, Span, Synopsis, stored_settings, unheeded
+from workbench.model.replays import Event, Progress, Replay, Span, Synopsis, ignore_progress, stored_settings
 from workbench.model.scenes import (
     Circle,
     Ink,
@@ -202,7 +202,7 @@ class ExternalReplay(Replay):
             totals=(a, b),
         )
 
-    def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
+    def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         marks = (
             Event(frame, item.event, None if item.seat is None else item.seat ^ self._swapped)
             for frame, items in enumerate(self._drawings.frames)
@@ -240,7 +240,7 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
     if game.can.be_watched:
         (request,) = requests_of(_job(setup, match))
         program = replace(Program.of(game), timeout=_DRAWING_SLOWDOWN * game.timeout_seconds)
-        answers = [raw for some in play_orders(program, [request], token, record=True) for _, raw in some]
+        answers = [raw for some in play_requests(program, [request], token, record=True) for _, raw in some]
         if not answers:
             raise GameError("the match was stopped")
         if isinstance(result := read_answer(game, request, answers[0]), Failure):
@@ -291,7 +291,7 @@ def _answers_in_window(job: Job, seconds: float, token: CancelToken) -> Generato
         Program.of(game), command=command, timeout=game.timeout_seconds + _WINDOW_SLOWDOWN * seconds
     )
     for chunk in chunks:
-        with closing(play_orders(program, chunk, token)) as played:
+        with closing(play_requests(program, chunk, token)) as played:
             for answers in played:
                 yield from (read_answer(game, chunk[at], answer) for at, answer in answers)
 

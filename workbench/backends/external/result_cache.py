@@ -175,10 +175,6 @@ class ResultCaches:
                 self.by_game[game] = ResultCache(game, self._resume, self._count)
             return self.by_game[game]
 
-    def never_repeats(self, game: Game) -> bool:
-        """As far as these workers know."""
-        return game in self.by_game and not self.by_game[game].can_reuse
-
     def _count(self, failure: Failure) -> None:
         with self._lock:
             if not self.failures:

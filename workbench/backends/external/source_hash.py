@@ -12,12 +12,13 @@ from pathlib import Path
 
 from workbench.backends.external.programs import Program
 from workbench.backends.opened_files import Stamp, stamp_of
+from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.checksums import is_unedited
 from workbench.model.errors import GameChangedError, InputError
 from workbench.model.external import ExternalGame
 from workbench.model.game import Game
 
-_MADE_BY_TOOLS = "__pycache__", "workbench.toml", "workbench.baseline.json"
+_MADE_BY_TOOLS = "__pycache__", PROJECT_FILE, BASELINE_FILE
 _WRITTEN = "written"  # It stands for the digest of a file that the game writes.
 _MOST_SURROUNDINGS = 5_000  # It counts files and folders, the nearest first.
 _MAX_EXPORT_BYTES = 1_000_000

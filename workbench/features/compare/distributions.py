@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from workbench.features.compare.standings import Standings
 from workbench.model.plots import FinalScores, Spread, StockLengths
+from workbench.stats.bins import length_bins, summed
 from workbench.stats.intervals import Floats
-from workbench.stats.lengths import length_bins, summed
 from workbench.stats.results import Result
 
 

@@ -11,7 +11,7 @@ from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup
-from workbench.model.memos import remembered
+from workbench.model.memos import memoized
 from workbench.model.names import plain
 from workbench.model.parameters import Choice, Number, Whole
 from workbench.model.presets import Behaviour, Preset
@@ -74,7 +74,7 @@ class EvolutionSettings(Settings):
             )
 
 
-@remembered
+@memoized
 def settings_for(brain: Brain) -> type[EvolutionSettings]:
     """Returns the settings with as many hidden units as the brain's weights have room for."""
     usual = EvolutionSettings.parameters()["hidden"]

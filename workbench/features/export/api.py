@@ -11,6 +11,7 @@ from workbench.features.export.plans import Export, plan_files, presets_to_expor
 from workbench.features.export.targets import ExportTarget, RememberedExports, by_parameter
 from workbench.features.export.writing import require_sole_class, write_files
 from workbench.features.run.api import Changes, open_project, set_up
+from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
@@ -19,7 +20,7 @@ from workbench.storage.catalogue import GameChoice
 from workbench.storage.library import Library
 from workbench.storage.paths import real_path
 from workbench.storage.presets import is_preset_path
-from workbench.storage.projects import EXPORTS, PROJECT_FILE, enclosing_project
+from workbench.storage.projects import EXPORTS, enclosing_project
 
 _PresetChoice = str | Path | Preset
 

@@ -10,10 +10,11 @@ from workbench.cli.terminal import print_json
 from workbench.features.export.api import export, export_again
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
+from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import CONTROL_CHARACTER, printable
 from workbench.storage.catalogue import load_game
-from workbench.storage.projects import PROJECT_FILE, enclosing_project
+from workbench.storage.projects import enclosing_project
 
 _DONE = {"new": "created", "changed": "updated", "foreign": "replaced", "unchanged": "unchanged"}
 

@@ -32,7 +32,7 @@ from workbench.features.run.api import (
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import Job
-from workbench.model.replays import Progress, Replay, Script, Synopsis, unheeded
+from workbench.model.replays import Progress, Replay, Script, Synopsis, ignore_progress
 from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.queries import Query
@@ -97,7 +97,7 @@ def show(
 
 
 def save_replay(
-    replay: ReplayChoice, path: str | Path, *, force: bool = False, progress: Progress = unheeded
+    replay: ReplayChoice, path: str | Path, *, force: bool = False, progress: Progress = ignore_progress
 ) -> None:
     """Writes a replay to a file.
 
@@ -111,7 +111,7 @@ def save_replay(
     write_replay(Path(path), as_replay(replay), progress)
 
 
-def open_replay(path: str | Path, *, progress: Progress = unheeded) -> SavedReplay:
+def open_replay(path: str | Path, *, progress: Progress = ignore_progress) -> SavedReplay:
     """Reads the replay at `path`, which needs no game. `progress` is given the share that has been read."""
     return read_replay(Path(path), progress)
 
@@ -145,7 +145,7 @@ def take_over(
     return match
 
 
-def playable(replay: Replay, progress: Progress = unheeded) -> Recording:
+def playable(replay: Replay, progress: Progress = ignore_progress) -> Recording:
     """Plays a saved replay again in the installed game, and refuses it if that gives another match."""
     if isinstance(replay, Recording):
         return replay
@@ -247,7 +247,7 @@ def save_gif(
     stock: int = 1,
     why: bool = True,
     force: bool = False,
-    progress: Progress = unheeded,
+    progress: Progress = ignore_progress,
 ) -> int:
     """Writes one stock as an animation, and returns its speed, which is above 1 if the stock is long.
 

@@ -30,8 +30,8 @@ from workbench.model.replays import (
     Script,
     Span,
     Synopsis,
+    ignore_progress,
     stored_settings,
-    unheeded,
 )
 from workbench.model.scenes import Scene
 from workbench.model.setups import Setup
@@ -165,7 +165,7 @@ class SavedReplay(Replay):
         if any(event.frame >= self.synopsis.frames for event in (*self._events, *self.synopsis.endings)):
             raise _damaged("it has an event after its last frame")
 
-    def events(self, progress: Progress = unheeded) -> tuple[Event, ...]:
+    def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         return self._events
 
     def script(self, game: Game) -> Script:
@@ -183,7 +183,7 @@ def read_synopsis(path: Path) -> Synopsis:
         return synopsis
 
 
-def read_replay(path: Path, progress: Progress = unheeded) -> SavedReplay:
+def read_replay(path: Path, progress: Progress = ignore_progress) -> SavedReplay:
     """Checks every frame, so that one that opens plays to its end."""
     with _reading(path) as lines:
         replay = SavedReplay(path, list(lines))
@@ -192,7 +192,7 @@ def read_replay(path: Path, progress: Progress = unheeded) -> SavedReplay:
         return replay
 
 
-def write_replay(path: Path, replay: Replay, progress: Progress = unheeded) -> None:
+def write_replay(path: Path, replay: Replay, progress: Progress = ignore_progress) -> None:
     with located(path):
         lines = replay.lines if isinstance(replay, SavedReplay) else _lines_of(replay, progress)
     with replacing(path) as file, gzip.GzipFile("", "wb", 6, file.buffer, mtime=0) as packed:

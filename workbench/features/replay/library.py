@@ -9,7 +9,7 @@ from secrets import token_hex
 from workbench.features.replay.archives import SUFFIX, read_synopsis
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.model.replays import Progress, Synopsis, unheeded
+from workbench.model.replays import Progress, Synopsis, ignore_progress
 from workbench.storage.lookup import Lookup
 
 
@@ -34,7 +34,7 @@ def path_for_played(game: Game) -> Path:
     return played_folder(game) / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}{SUFFIX}"
 
 
-def list_replays(game: Game, project: Path | None, progress: Progress = unheeded) -> list[ReplayEntry]:
+def list_replays(game: Game, project: Path | None, progress: Progress = ignore_progress) -> list[ReplayEntry]:
     """Returns the game's replays and any that are damaged, newest first."""
     paths = replay_lookup(game, project).files()
     found = []

@@ -15,23 +15,22 @@ from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.run.match_tables import match_table
+from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
 from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
-from workbench.model.replays import Progress, Script, unheeded
+from workbench.model.replays import Progress, Script, ignore_progress
 from workbench.model.setups import Setup
 from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result, results
-from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import GameChoice, find_game, load_game
 from workbench.storage.disk import require_free
 from workbench.storage.library import DEFAULT, Library
 from workbench.storage.projects import (
-    PROJECT_FILE,
     Project,
     enclosing_project,
     read_project,
@@ -140,7 +139,7 @@ def start(setup: Setup | str, *, workers: WorkerChoice = None, after: Result | N
         raise InputError("after must be a result of the same setup")
     workers = Workers.of(workers)
     game = job.matchup.game
-    if game.can.change_unseen and not workers.ledgers.never_repeats(game):
+    if game.can.change_unseen and workers.can_reuse(game):
         after = None  # The game may have changed, so its results are reused only after a sample has repeated.
     return Batch(job, workers, after)
 
@@ -159,7 +158,7 @@ def watch(setup: Setup, match: int | str = 0, *, person: int | None = None) -> L
 
 
 def record_match(
-    script: Script, token: CancelToken, progress: Progress = unheeded
+    script: Script, token: CancelToken, progress: Progress = ignore_progress
 ) -> Recording | ExternalReplay:
     """Plays one match of any game, and returns it as a replay."""
     if script.setup.game.can.be_stepped:

@@ -22,6 +22,7 @@ from workbench.cli.options import (
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.features.run.api import compile_game, open_project, pin_baseline, run, set_up, with_figures
+from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError
 from workbench.model.names import printable
 from workbench.model.setups import Setup
@@ -36,7 +37,6 @@ from workbench.stats.wording import (
     player_text,
     value_text,
 )
-from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import load_game
 from workbench.storage.listings import describe_game, list_games
 from workbench.storage.projects import Project, enclosing_project

@@ -7,16 +7,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.gui.session.document import Document
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
 from workbench.model.presets import Preset
-from workbench.storage.baselines import BASELINE_FILE
 from workbench.storage.catalogue import find_game
 from workbench.storage.presets import is_export, read_preset
 from workbench.storage.projects import (
-    PROJECT_FILE,
     Project,
     project_file,
     project_stamp,

@@ -12,7 +12,7 @@ import workbench
 from tests.support.helpers import program, write
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot.starts import HURRY
-from workbench.backends.external.programs import Program, play_orders
+from workbench.backends.external.programs import Program, play_requests
 from workbench.backends.external.protocol import MatchRequest
 
 
@@ -80,7 +80,7 @@ def told():
             program = replace(program, command=(*game.show, HURRY))
         settings = json.dumps({"players": [values, {}], "rules": {}})[1:-1]
         wanted = [MatchRequest(0, seed, settings) for seed in seeds]
-        answers = [answer for some in play_orders(program, wanted, CancelToken()) for _, answer in some]
+        answers = [answer for some in play_requests(program, wanted, CancelToken()) for _, answer in some]
         assert all(answer.reason[0] in "[{" for answer in answers), answers
         return [json.loads(answer.reason) for answer in answers]
 

@@ -148,7 +148,7 @@ def test_a_change_in_an_unlisted_file_brings_new_results_and_reuse_is_told(app, 
 
 
 def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, monkeypatch):
-    monkeypatch.setattr("workbench.backends.copies._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("workbench.backends.copies._SEARCH_SECONDS", 0)
     edit((game := duel()).with_name("duel.py"), 'random.Random(job["seed"])', "random.Random(0)")
     add(game)
     app.until(lambda: any("Duel ignores its seed" in text for text in app.notices))

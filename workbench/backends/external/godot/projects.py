@@ -20,7 +20,7 @@ _UNMATCHED = {
 }
 
 
-def files_of(project: Path) -> Iterator[str]:
+def project_files(project: Path) -> Iterator[str]:
     """Yields the path in the project of each file that Godot sees."""
     for folder, inner, names in os.walk(project):
         if ".gdignore" in names:

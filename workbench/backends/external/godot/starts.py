@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from workbench.backends.external.godot.projects import files_of, require_playable, text_of
+from workbench.backends.external.godot.projects import project_files, require_playable, text_of
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
 from workbench.model.errors import GameError
 
@@ -36,7 +36,7 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     if not (project / runner).is_file():
         return command, {}
     addon = runner.removesuffix("runner.gd")
-    paths = [path for path in files_of(project) if not path.startswith(addon)]
+    paths = [path for path in project_files(project) if not path.startswith(addon)]
     texts = {path: text_of(project / path) for path in paths if path.endswith(_TEXTS)}
     csharp = {path: texts.pop(path) for path in paths if path.endswith(".cs")}
     is_csharp = bool(csharp and any(project.glob("*.csproj")))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.backends.external.godot.projects import files_of, text_of
+from workbench.backends.external.godot.projects import project_files, text_of
 from workbench.features.own_games.scaffolds.gdscript import evaluate
 from workbench.model.errors import InputError
 
@@ -115,7 +115,9 @@ class GodotProject:
         return next((path for path, text in self.scripts.items() if named.search(text)), None)
 
     def _read(self, suffix: str) -> dict[str, str]:
-        return {path: text_of(self.folder / path) for path in files_of(self.folder) if path.endswith(suffix)}
+        return {
+            path: text_of(self.folder / path) for path in project_files(self.folder) if path.endswith(suffix)
+        }
 
 
 def _attribute(heading: str, name: str) -> str:

@@ -57,8 +57,7 @@ class ChangeWatch(QObject):
             application.applicationStateChanged.connect(self._notice_return)
 
     def _look(self) -> None:
-        ledger = self._backend.workers.ledgers.by_game.get(self._backend.game)
-        if ledger and (ledger.changes or ledger.read_files.changed()):
+        if self._backend.workers.has_noticed_change(self._backend.game):
             self.changed.emit()
 
     def _notice_return(self, state: Qt.ApplicationState) -> None:
@@ -75,7 +74,7 @@ class ChangeWatch(QObject):
         workers = self._backend.workers
         if self._replaying:  # It may have begun before the change.
             self._replaying.cancel()
-        if self._backend.game in workers.ledgers.by_game:
+        if workers.has_cache(self._backend.game):
             self._replaying = self._backend.tasks.call(
                 lambda task: recheck_game(self._backend.game, workers, task.token),
                 lambda _: self._look(),

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from workbench.gui.plots.chart import Chart, baseline_line
 from workbench.model.plots import FinalScores, Spread, StockLengths
 from workbench.plotting.axes import Scale, numbered
+from workbench.stats.bins import length_bins
 from workbench.stats.intervals import Floats
-from workbench.stats.lengths import length_bins
 from workbench.stats.marks import SMALL, Box, Mark, Polyline, Text
 from workbench.stats.queries import Query, lasting, with_margin, with_total
 from workbench.stats.results import Result
