@@ -9,7 +9,7 @@ import numpy as np
 import workbench
 from benchmarks.timing import in_turns, row, table
 from workbench.backends.cancellation import CancelToken
-from workbench.features.evolve.generations import evolutions
+from workbench.features.evolve.generations import play_generations
 from workbench.features.explore.sobol import unit_samples
 
 PRESETS, SETTINGS = 20, 64
@@ -72,7 +72,7 @@ def evolving(setup):
     matches, champion = clones.matches_wanted - clones.matches, bred.champion()
 
     def evolve():
-        list(evolutions(clones, workbench.Workers(), CancelToken()))
+        list(play_generations(clones, workbench.Workers(), CancelToken()))
         return matches
 
     return evolve, lambda: workbench.run(setup.game, champion, champion, matches=matches).matches

@@ -44,8 +44,8 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("workbench.storage.catalogue._given", {})
-    monkeypatch.setattr("workbench.storage.catalogue._following_edits", True)
+    monkeypatch.setattr("workbench.storage.games._given", {})
+    monkeypatch.setattr("workbench.storage.games._following_edits", True)
     monkeypatch.setattr("workbench.backends.compiled.compilation._compiling", True)
     # What the window offers must not depend on this machine's speed.
     monkeypatch.setattr(CostMeter, "cost", lambda meter, matchup: matchup.game.assumed_cost)

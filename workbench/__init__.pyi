@@ -38,9 +38,9 @@ from .model.replays import Replay as Replay
 from .stats.intervals import Estimate as Estimate
 from .stats.results import Batch as Batch
 from .stats.results import Result as Result
-from .storage.catalogue import add_game as add_game
-from .storage.catalogue import load_game as load_game
-from .storage.catalogue import remove_game as remove_game
+from .storage.games import add_game as add_game
+from .storage.games import load_game as load_game
+from .storage.games import remove_game as remove_game
 from .storage.listings import describe_game as describe_game
 from .storage.listings import list_games as list_games
-from .storage.saving_presets import save_preset as save_preset
+from .storage.presets import save_preset as save_preset

@@ -6,7 +6,7 @@ import workbench
 from benchmarks.features.inputs import design, presets, replays
 from benchmarks.screen import wait
 from workbench.features.explore.ui.state import AxisChoice
-from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.own_games.ui.dialogs import CheckDialog
 from workbench.features.replay.archives import write_replay
 from workbench.features.replay.ui.gifs import write_gif
 from workbench.stats.queries import notable

@@ -9,7 +9,7 @@ from tests.support.scripts import fidget
 from workbench import CLICK
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.games.nectar.layout import spot
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 def place(match, name, seat=0):

@@ -16,7 +16,7 @@ from tests.support.driver import PAGES
 from tests.support.soak import Soak
 from tests.support.soak_checks import SPARE_MEGABYTES
 from workbench.backends.compiled.compilation import compiled_loop
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from workbench.model.designs import Band
 from workbench.stats.intervals import Estimate, Moments, moment_sums
 from workbench.stats.sequential import SequentialTest, Verdict, next_look
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import workbench
 from tests.support.helpers import ROOT, write
 from workbench.features.export.targets import RememberedExports
-from workbench.storage.catalogue import added_games, find_game
-from workbench.storage.games import read_game
-from workbench.storage.workspaces import read_workspace
+from workbench.storage.game_files import read_game
+from workbench.storage.games import added_games, find_game
+from workbench.storage.unsaved_work import read_workspace
 
 PROJECT = Path("mon projet é")
 WRONG_VALUES = [

@@ -10,7 +10,7 @@ import workbench
 from tests.support.helpers import PRESET, ROOT, write
 from tests.support.ranges import GAMES
 from workbench.games.bump import GAME
-from workbench.storage.library import Library
+from workbench.storage.presets import PresetLibrary
 
 DESIGN = 'format = 1\ngame = "bump"\nagainst = "easy"\n'
 OLD_PLACE = "venv/site-packages/workbench/games/bump"
@@ -38,7 +38,7 @@ def test_a_shipped_design_is_found_and_is_no_preset(game):
 def test_a_game_may_ship_its_presets_and_designs_in_one_folder():
     path = write("shipped/snappy.toml")
     game = replace(GAME, presets=path.parent, designs=path.parent)
-    assert Library(game).find("snappy").path == path
+    assert PresetLibrary(game).find("snappy").path == path
 
 
 @pytest.mark.parametrize(

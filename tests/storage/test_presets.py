@@ -11,8 +11,7 @@ import workbench
 from tests.support.helpers import PRESET, write
 from workbench import InputError
 from workbench.games.bump import GAME
-from workbench.storage.library import Library
-from workbench.storage.saving_presets import tuning_note
+from workbench.storage.presets import PresetLibrary, tuning_note
 
 SNAPPY = {"min_t": 0.05, "max_t": 0.2, "random_reduction": 1.0}
 
@@ -130,7 +129,7 @@ def test_any_text_and_value_come_back_as_saved(name, notes, r):
 
 
 def test_a_name_never_becomes_a_path(home):
-    library = Library(GAME)
+    library = PresetLibrary(GAME)
     for name in "../../etc/x", "C:\\x", "...", "a\nb", "é" * 500:
         assert write(library.free_path(name)).parent == home / "presets" / "bump"
 
@@ -181,4 +180,4 @@ def test_orders_and_mixes_come_back_as_saved(game, changes):
 
 
 def test_a_new_file_never_takes_over_a_shipped_name():
-    assert Library(GAME).free_path("Medium+").name == "medium-2.toml"
+    assert PresetLibrary(GAME).free_path("Medium+").name == "medium-2.toml"

@@ -5,9 +5,9 @@ import pytest
 
 import workbench
 from tests.support.helpers import PRESET, ROOT, write
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 from workbench.storage.projects import Project, write_project
-from workbench.storage.workspaces import read_workspace
+from workbench.storage.unsaved_work import read_workspace
 
 
 def test_a_clone_on_another_machine_gives_the_same_figures(home, tmp_path, monkeypatch):

@@ -16,10 +16,10 @@ from workbench.model.designs import Band
 from workbench.model.gauges import gauges
 from workbench.model.replays import Script
 from workbench.stats.intervals import Estimate
-from workbench.storage.catalogue import AddedGame, added_games, editing_added_games, find_game
-from workbench.storage.drafts import Draft, says_the_same
+from workbench.storage.designs import Draft, same_design
+from workbench.storage.games import AddedGame, added_games, editing_added_games, find_game
 from workbench.storage.projects import Project, write_project
-from workbench.storage.workspaces import HistoryEntry, Workspace, read_workspace, write_workspace
+from workbench.storage.unsaved_work import HistoryEntry, Workspace, read_workspace, write_workspace
 
 SETUPS = st.sampled_from(GAMES).flatmap(setups)
 some = settings(max_examples=20)
@@ -64,10 +64,10 @@ def test_a_project_saved_over_another(pair):
 @given(designs())
 def test_a_design_in_its_file_and_among_unsaved_work(design):
     workbench.save_design(design, "design.toml")
-    assert says_the_same(workbench.open_design("design.toml"), design)
+    assert same_design(workbench.open_design("design.toml"), design)
     project = Project(None, workbench.set_up(design.game), draft=Draft(None, design))
     write_workspace(Path("unsaved.json"), Workspace(project))
-    assert says_the_same(read_workspace(Path("unsaved.json"), None, find_game).project.draft.edited, design)
+    assert same_design(read_workspace(Path("unsaved.json"), None, find_game).project.draft.edited, design)
 
 
 @some

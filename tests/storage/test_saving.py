@@ -11,9 +11,9 @@ import pytest
 import workbench
 from tests.support.duel import GAME, duel
 from tests.support.helpers import ROOT, write
-from workbench.storage.catalogue import added_games
+from workbench.storage.games import added_games
 from workbench.storage.projects import Project, write_project
-from workbench.storage.workspaces import Workspace, write_workspace
+from workbench.storage.unsaved_work import Workspace, write_workspace
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it forks")

@@ -15,7 +15,7 @@ from tests.support.ranges import GAMES
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 FOLDER = Path(__file__).resolve().parents[1] / "games/conformance/golden"
 

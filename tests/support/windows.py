@@ -14,7 +14,7 @@ from workbench.backends.compiled.compilation import compiled_loop
 from workbench.gui.session import project_files, recovery, session
 from workbench.gui.tasks import wait_for_calls
 from workbench.gui.window.main_window import Window
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ from workbench.cli.terminal import adding_to_json
 from workbench.model.errors import InputError, quoted
 from workbench.model.failures import ALLOWED_FOR, Failures
 from workbench.model.names import printable, require_once
-from workbench.storage.catalogue import load_game
+from workbench.storage.games import load_game
 
 _GAME = "A name from `workbench list`, or the path of your own."
 

@@ -19,7 +19,7 @@ from workbench.gui.tasks import wait_for_calls
 from workbench.gui.timers import timer
 from workbench.gui.window.main_window import Window
 from workbench.model.errors import GameError, InputError
-from workbench.storage.catalogue import follow_edits
+from workbench.storage.games import follow_edits
 
 _COLLECT_MS = 1000
 _M_ARENA_MAX = -8  # This is glibc's, from malloc.h.

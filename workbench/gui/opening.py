@@ -13,8 +13,8 @@ from workbench.gui.window.main_window import Window
 from workbench.model.errors import InputError, located
 from workbench.model.game import Game
 from workbench.model.names import plain, printable
-from workbench.storage.catalogue import adopt, find_game, game_names, game_path, own_path
-from workbench.storage.games import is_game_file
+from workbench.storage.game_files import is_game_file
+from workbench.storage.games import find_game, game_names, game_path, own_path, register_game
 from workbench.storage.presets import game_of_preset, read_preset
 from workbench.storage.projects import enclosing_project, game_of_project, name_of_game
 
@@ -41,14 +41,14 @@ def _add_game(path: Path) -> Game:
     found = game_path(path)
     assert found
     game = _load_game(found)
-    adopt(game, for_good=True)
+    register_game(game, permanently=True)
     return game
 
 
 def _find_game(name: str | None) -> Game:
     if name and (path := own_path(name)):
         game = _load_game(path)
-        adopt(game)
+        register_game(game)
         return game
     return find_game(name)
 

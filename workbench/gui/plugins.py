@@ -17,7 +17,7 @@ from workbench.gui.sidebar import Footer
 from workbench.model.game import Game
 from workbench.model.knobs import Knob
 from workbench.model.setups import Setup
-from workbench.storage.projects import GameFinder
+from workbench.storage.games import GameFinder
 
 
 class Tab(NamedTuple):

@@ -23,10 +23,9 @@ from workbench.stats.intervals import Floats, Moments, moment_sums
 from workbench.stats.results import Result
 from workbench.stats.summaries import Summary
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
-from workbench.storage.library import Library
-from workbench.storage.migration import Migration
-from workbench.storage.setups import SetupTable, read_setup, setup_table
-from workbench.storage.tables import File, Table, read_json
+from workbench.storage.presets import PresetLibrary
+from workbench.storage.setups import Migration, SetupTable, read_setup, setup_table
+from workbench.storage.tables import FileTable, Table, read_json
 
 _LONGEST_SECONDS = 4 * 3600  # The histogram of lengths can show no more.
 
@@ -56,7 +55,7 @@ class PinnedTable(Table):
     spreads: dict[str, list[tuple[_Margin, _Count]]]
 
 
-class BaselineFile(File):
+class BaselineFile(FileTable):
     pinned_for: str  # This is a hash of the project's [baseline] as it is written.
     setup: SetupTable
     figures: PinnedTable
@@ -114,7 +113,7 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
     return Pinned(result, table.game_version, table.edition, table.time)
 
 
-def read_baseline(folder: Path, written: SetupTable, library: Library) -> tuple[Setup, Pinned] | None:
+def read_baseline(folder: Path, written: SetupTable, library: PresetLibrary) -> tuple[Setup, Pinned] | None:
     """Returns the pinned settings and figures, unless the project's baseline has been `written` anew."""
     if not (path := folder / BASELINE_FILE).exists():
         return None
@@ -132,7 +131,9 @@ def read_baseline(folder: Path, written: SetupTable, library: Library) -> tuple[
         ) from None
 
 
-def write_baseline(folder: Path, written: SetupTable, library: Library, setup: Setup, pinned: Pinned) -> None:
+def write_baseline(
+    folder: Path, written: SetupTable, library: PresetLibrary, setup: Setup, pinned: Pinned
+) -> None:
     table = {
         "format": BaselineFile.FORMAT,
         "pinned_for": _digest(written, library),
@@ -153,7 +154,7 @@ def _moments(role: Role, stored: dict[str, PinnedMetricTable]) -> Floats:
     return sums
 
 
-def _digest(written: SetupTable, library: Library) -> str:
+def _digest(written: SetupTable, library: PresetLibrary) -> str:
     text = json.dumps(
         [library.game.name, written.model_dump(exclude_defaults=True)], sort_keys=True, default=str
     )

@@ -1,9 +1,9 @@
-"""Design files."""
+"""Design files, how they are found by name, and the draft that holds a design's unsaved edits."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +23,20 @@ from workbench.model.gauges import OPPONENT, Gauge, find_gauge
 from workbench.model.names import plain, respelled
 from workbench.model.presets import Preset
 from workbench.model.settings import stored
-from workbench.storage.library import DEFAULT, Library
-from workbench.storage.paths import stored_path
-from workbench.storage.presets import is_preset_path
-from workbench.storage.projects import GameFinder
-from workbench.storage.tables import File, Texts
-from workbench.storage.toml import inline, read_toml, write_toml
+from workbench.storage.disk import in_any_case, stored_path, typed_path
+from workbench.storage.games import GameFinder
+from workbench.storage.lookup import Lookup, Scope, relocated
+from workbench.storage.presets import DEFAULT, PresetLibrary, is_preset_path
+from workbench.storage.tables import FileTable, TextList, inline, read_toml, write_toml
 
 
-class DesignFile(File):
+class DesignFile(FileTable):
     game: str
     name: str = ""
     notes: str = ""
     start: str = DEFAULT
-    against: Texts
-    vary: Texts | None = None
+    against: TextList
+    vary: TextList | None = None
     limits: dict[str, Any] = {}
     rules: dict[str, Any] = {}
     targets: dict[str, Any] = {}
@@ -59,10 +58,10 @@ def read_design(path: Path, project: Path | None, find_game: GameFinder) -> Desi
     """Presets that it gives by name are looked for as by a command run in `project`."""
     with located(path):
         file = _read(path)
-        return design_from(file, Library(find_game(file.game), project), path.resolve())
+        return design_from(file, PresetLibrary(find_game(file.game), project), path.resolve())
 
 
-def design_from(file: DesignFile, library: Library, path: Path | None) -> Design:
+def design_from(file: DesignFile, library: PresetLibrary, path: Path | None) -> Design:
     """Without a `path`, the paths in it lead from the working folder."""
     game = library.game
     folder = path.parent if path else Path()
@@ -98,7 +97,7 @@ def design_from(file: DesignFile, library: Library, path: Path | None) -> Design
     )  # fmt: skip
 
 
-def design_table(design: Design, library: Library, folder: Path | None) -> dict[str, Any]:
+def design_table(design: Design, library: PresetLibrary, folder: Path | None) -> dict[str, Any]:
     """Paths in the table lead from `folder`. Without one they are absolute."""
     names = [_reference(each.preset, library, folder, each.name) for each in design.opponents]
     own = {name: _targets_table(each.targets) for name, each in zip(names, design.opponents, strict=True)}
@@ -127,7 +126,7 @@ def write_design(path: Path, design: Design, project: Path | None) -> Design:
     path = path.resolve()
     if game.designs and path.is_relative_to(game.designs.resolve()):
         raise InputError(f"{path}: shipped designs are read-only; save yours in another folder")
-    library = Library(game, project)
+    library = PresetLibrary(game, project)
     table = design_table(design, library, path.parent)
     saved = design_from(DesignFile.read(table), library, path)  # What would not open is never written.
     write_toml(path, table, fresh=path != design.path)
@@ -160,11 +159,11 @@ def _require_keys_on_top(content: Mapping[str, Any]) -> None:
                 raise InputError(f"{key} stands below [{heading}]; move it above the first heading")
 
 
-def _find(name: str, library: Library, folder: Path, side: int) -> Preset:
+def _find(name: str, library: PresetLibrary, folder: Path, side: int) -> Preset:
     return library.find(stored_path(name, folder) if is_preset_path(name) else name, side)
 
 
-def _reference(preset: Preset, library: Library, folder: Path | None, earlier: str = "") -> str:
+def _reference(preset: Preset, library: PresetLibrary, folder: Path | None, earlier: str = "") -> str:
     """Names a preset as `earlier` did, if that still leads to it. Otherwise a path is safer than a name."""
     side = library.game.side_of(preset.behaviour.brain)
     by_name = preset.path.stem if preset.path and library.is_shipped(preset) else DEFAULT
@@ -204,3 +203,90 @@ def _targets_table(targets: Targets) -> dict[str, Any]:
         table = theirs if gauge.of_opponent else own
         table[gauge.metric.name] = inline(band.to_dict())
     return own | ({OPPONENT: theirs} if theirs else {})
+
+
+def design_lookup(games: Iterable[Game], project: Path | None) -> Lookup:
+    return Lookup.of("designs", ".toml", project, (game.designs for game in games))
+
+
+def designs_beside(game: Game) -> list[Path]:
+    """Lists the design.toml next to the user's own game, if there is one."""
+    path = game.origin and in_any_case(game.origin.path.parent, "design.toml")
+    return [path] if path and path.is_file() else []
+
+
+def design_paths(games: Sequence[Game], project: Path | None) -> list[Path]:
+    """Lists all designs. The project's and the user's may be for any game."""
+    beside = [path for game in games for path in designs_beside(game)]
+    return beside + design_lookup(games, project).files()
+
+
+def find_design(wanted: str | Path, games: Iterable[Game], project: Path | None) -> Path:
+    if isinstance(wanted, Path) or wanted.lower().endswith(".toml"):
+        return typed_path(wanted)
+    lookup = design_lookup(games, project)
+    if found := lookup.find(lambda paths: [path for path in paths if plain(path.stem) == plain(wanted)]):
+        return found
+    names = dict.fromkeys(path.stem for path in lookup.files())
+    raise InputError(
+        f"unknown design {quoted(wanted)}; use the path of a .toml file, or one of: {', '.join(names)}"
+    )
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A project's design: its file, and any edits that the file lacks. With neither, there is no design."""
+
+    path: Path | None = None
+    edited: Design | None = None  # Without one, the draft follows its file.
+    stamp: str = ""  # This is the stamp of the file that the edits were made to.
+
+
+def shipped_designs(game: Game) -> list[Path]:
+    return design_lookup([game], None).files(Scope.SHIPPED)
+
+
+def opening_draft(game: Game) -> Draft:
+    """Returns the design that a new user finds chosen."""
+    return Draft(next(iter(designs_beside(game) + shipped_designs(game)), None))
+
+
+def find_draft(reference: str, library: PresetLibrary) -> Draft:
+    """The file is not read, so that a broken design keeps no project from opening."""
+    if not reference:
+        return Draft()
+    if not reference.lower().endswith(".toml"):
+        shipped = [path for path in shipped_designs(library.game) if plain(path.stem) == plain(reference)]
+        reference = str(shipped[0]) if shipped else f"designs/{reference}.toml"
+    return Draft(relocated(stored_path(reference, library.project), library.game))
+
+
+def shared_reference(draft: Draft, library: PresetLibrary) -> str:
+    """Returns what leads to the draft's file in any clone of the project. It is empty if nothing does."""
+    if draft.path and draft.path in shipped_designs(library.game):
+        return draft.path.stem
+    if draft.path and library.project and draft.path.is_relative_to(library.project):
+        return draft.path.relative_to(library.project).as_posix()
+    return ""
+
+
+def same_design(one: Design, other: Design) -> bool:
+    """Tells whether the two would be saved alike. The values of their presets are in other files."""
+
+    def identity(preset: Preset) -> object:
+        return preset.path or preset
+
+    def content(design: Design) -> object:
+        opponents = [(identity(each.preset), each.targets) for each in design.opponents]
+        search = design.vary and set(design.vary), design.limits
+        return (
+            design.name,
+            design.notes,
+            identity(design.start),
+            opponents,
+            design.targets,
+            search,
+            design.rules,
+        )
+
+    return content(one) == content(other)

@@ -1,4 +1,4 @@
-"""Reads, writes and locks files, so that a failure is a message and never half a file."""
+"""Paths as people write them, and reading, writing and locking, so that no failure leaves half a file."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from workbench.folders import cache_folder
-from workbench.model.errors import InputError, located
+from workbench.model.errors import InputError, located, quoted
 
 MAX_BYTES = 1_000_000  # This limits a file that people edit.
 MAX_KEPT_BYTES = 30_000_000  # This limits a file that only the workbench writes.
@@ -129,3 +129,36 @@ def locked(path: Path, timeout: float = 10) -> Iterator[None]:
         except (OSError, NotImplementedError):  # A cache without locks is no reason to refuse a save.
             pass
         yield
+
+
+def typed_path(typed: str | Path) -> Path:
+    """Checks a path and expands its `~`. The rest stays as typed, so that messages call it that."""
+    real_path(typed)
+    return Path(typed).expanduser()
+
+
+def real_path(typed: str | Path, base: Path | None = None) -> Path:
+    """Follows `~` and links, so that the path shows where files would really go."""
+    try:
+        return ((base or Path()) / Path(typed).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError):
+        raise InputError(f"{quoted(str(typed))} is not a possible path; type another") from None
+
+
+def stored_path(text: str, folder: Path | None) -> Path:
+    """Resolves a path that a file in `folder` gives. It may have been written on Windows."""
+    return real_path(text.replace("\\", "/"), folder)
+
+
+def in_any_case(folder: Path, name: str) -> Path:
+    """Returns the file that Windows and macOS would take `name` for, or else `name` as it is given."""
+    if not os.path.lexists(folder / name):
+        with suppress(OSError, ValueError):
+            name = min((each for each in os.listdir(folder) if each.lower() == name), default=name)  # noqa: PTH208
+    return folder / name
+
+
+def files_under(folder: Path, suffix: str) -> list[Path]:
+    """Lists the files at any depth, apart from hidden ones."""
+    paths = folder.rglob("*")
+    return sorted(path for path in paths if path.suffix.lower() == suffix and not path.name.startswith("."))

@@ -1,208 +1,218 @@
-"""game.toml, which declares a game in another program. Reading it runs nothing."""
+"""Finds games. A name, as in a file, leads only to one that is installed, or that the user added or gave."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple
 
-from pydantic import Field, field_validator
-
-from workbench.backends.loading import origin_of
+from workbench.backends import loading
+from workbench.folders import home_folder
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.external import ExternalRole, ProgramGame, role_of
-from workbench.model.metrics import Metric
-from workbench.model.names import find_name, plain, require_name
-from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Whole
-from workbench.model.settings import MatchRules, Settings
-from workbench.model.weights import Weights
-from workbench.stats.scales import round_up
-from workbench.storage.tables import File, Table, Texts
-from workbench.storage.toml import read_toml
+from workbench.model.game import Game
+from workbench.model.names import find_name, plain, require_once
+from workbench.storage.disk import in_any_case, locked, real_path
+from workbench.storage.game_files import GAME_FILE, read_game
+from workbench.storage.tables import FileTable, Table, read_toml, write_toml
 
-S = TypeVar("S", bound=Settings)
-
-GAME_FILE = "game.toml"
-MAX_PARAMETERS = 500
-MAX_OPTIONS = 100
-
-_RANGE = {"min", "max", "step", "at_least"}
-_KEYS = {
-    "number": _RANGE,
-    "whole": _RANGE,
-    "switch": set(),
-    "choice": {"options"},
-    "order": set(),
-    "mix": {"options"},
-    "weights": set(),
-}
-_MOST_SLIDER_STEPS = 200
+GameChoice = str | Path | Game
+GameFinder = Callable[[str | None], Game]  # None asks for the first game.
 
 
-class MetricTable(Table):
-    label: str = ""
-    help: str = ""
-    unit: str = ""
-    count: str = ""
-    per: str = "matches"
-    share: bool = False
+class AddedGame(NamedTuple):
+    title: str
+    path: Path
 
-    def metric(self, name: str) -> Metric:
-        label = self.label or name.replace("_", " ").capitalize()
-        return Metric(name, label, **self.model_dump(exclude={"label"}))
+    def to_dict(self) -> dict[str, str]:
+        return {"title": self.title, "path": str(self.path)}
 
 
-class ParameterTable(Table):
-    kind: str = ""
-    default: Any
-    min: float | None = None
-    max: float | None = None
-    step: float | None = None
-    at_least: str = ""
-    options: list[str] = []
-    label: str = ""
-    help: str = ""
-    unit: str = ""
-    group: str = ""
-
-    def parameter(self) -> Parameter[Any]:
-        kind = find_name(self.kind, _KEYS, "kind") if self.kind else self._implied_kind()
-        if foreign := sorted(self.model_fields_set & (_RANGE | {"options"}) - _KEYS[kind]):
-            raise InputError(
-                f"a parameter of the kind {kind} has no {foreign[0]}; remove it, or give another kind"
-            )
-        notes = self.model_dump(include={"label", "help", "unit", "group"})
-        match kind:
-            case "number" | "whole":
-                return self._ranged(kind == "whole", notes)
-            case "switch":
-                return Switch(self.default, **notes)
-            case "weights" if isinstance(self.default, list):
-                return Weights(tuple(self.default), **notes)
-            case "weights":
-                raise InputError(f"default must be a list of numbers, not {quoted(self.default)}")
-            case "order":
-                return Order(_distinct(self.default, "default"), **notes)
-        with_options = Choice if kind == "choice" else Mix
-        return with_options(self.default, _distinct(self.options, "options"), **notes)
-
-    def _implied_kind(self) -> str:
-        """It is never whole, since 1 must mean the same as 1.0."""
-        if isinstance(self.default, list | dict):
-            raise InputError('kind is missing; add kind = "order", "mix" or "weights"')
-        return "switch" if isinstance(self.default, bool) else "choice" if self.options else "number"
-
-    def _ranged(self, whole: bool, notes: dict[str, Any]) -> Parameter[Any]:
-        low, high = self.min, self.max
-        if low is None or high is None or not -1e15 <= low < high <= 1e15:
-            raise InputError("give a min, and a max above it")
-        if self.step is not None and not (high - low) / 1e6 <= self.step <= high - low:
-            raise InputError("step must fit between min and max, and at most a million times")
-        step = self.step or round_up((high - low) / _MOST_SLIDER_STEPS)
-        if not whole:
-            return Number(self.default, low, high, step=step, at_least=self.at_least, **notes)
-        if any(each % 1 for each in (low, high, self.step or 1)):
-            raise InputError("min, max and step must be whole numbers")
-        return Whole(
-            self.default, int(low), int(high), step=max(1, int(step)), at_least=self.at_least, **notes
-        )
+_given: dict[str, AddedGame] = {}  # These were given by their paths, since this process began.
+_registered: dict[Path, Game] = {}  # Names lead to these versions. A newer one may yet fail its trial.
+_following_edits = True
 
 
-def declared_settings(base: type[S], tables: Mapping[str, ParameterTable], place: str) -> type[S]:
-    if len(tables) > MAX_PARAMETERS:
-        raise InputError(f"{place}: {len(tables):,} are over the limit of {MAX_PARAMETERS}")
-    settings: type[S] = type(base.__name__, (base,), {})
-    numbers = []
-    taken = {"brain"}
-    for name, table in tables.items():
-        with located(f"{place}.{name}"):
-            if plain(require_name(name, "a parameter's name")) in taken:
-                raise InputError("that name is taken; use another")
-            taken.add(plain(name))
-            parameter = table.parameter()
-            settings.declare({name: parameter})
-            if isinstance(parameter, Ranged):
-                numbers.append(parameter)
-    with located(place):
-        for each in numbers:
-            if each.at_least:
-                each.at_least = find_name(each.at_least, (one.name for one in numbers), "at_least")
-        settings.read({})
-    return settings
-
-
-def _distinct(items: Any, key: str) -> tuple[Any, ...]:
-    if isinstance(items, list):
-        items = [int(each) if isinstance(each, float) and each.is_integer() else each for each in items]
-    usable = isinstance(items, list) and all(type(each) in (str, int) and plain(str(each)) for each in items)
-    if not usable or not 2 <= len({plain(str(each)) for each in items}) == len(items) <= MAX_OPTIONS:
-        raise InputError(
-            f"{key} must list 2 to {MAX_OPTIONS} different names, not {quoted(items)}; "
-            "letter case and signs make no difference"
-        )
-    return tuple(items)
-
-
-class RoleTable(Table):
-    help: str = ""
-    params: dict[str, ParameterTable] = {}
-    metrics: dict[str, MetricTable] = {}
-
-
-class GameFile(RoleTable, File):
-    name: str
+class _GameTable(Table):
     title: str = ""
-    version: int = Field(1, ge=0, lt=10**9)
-    command: list[str]
-    show: list[str] = []
-    timeout_seconds: float = ProgramGame.timeout_seconds
-    sources: Texts = []
-    rules: dict[str, ParameterTable] = {}
-    roles: dict[str, RoleTable] = {}
-
-    @field_validator("command", "show", mode="before")
-    @classmethod
-    def _without_shell(cls, given: Any) -> Any:
-        if isinstance(given, str) or (isinstance(given, list) and any("\0" in str(each) for each in given)):
-            raise ValueError(
-                'there is no shell, so give the program and each argument apart: ["game", "--fast"]'
-            )
-        return given
+    path: str
 
 
-def is_game_file(path: Path) -> bool:
-    """Goes by the name alone, so that what is opened as a preset or a design never runs anything."""
-    return path.suffix.lower() == ".py" or path.name.lower() == GAME_FILE
+class _ListFile(FileTable):
+    games: dict[str, _GameTable] = {}
 
 
-def read_game(path: Path) -> ProgramGame:
-    origin = origin_of(path)
+def added_games() -> dict[str, AddedGame]:
+    """Returns the games that the user has added on this machine, and so allows a file to name."""
+    path = _list_path()
     with located(path):
-        content = read_toml(path)
-        keys = set(map(plain, content))
-        if "game" in keys and "command" not in keys:
-            raise InputError(f"this is a preset or a design; give the game's {GAME_FILE} or .py file")
-        file = GameFile.read(content)
-        if not file.command:
-            raise InputError('command is empty; name the program, as in ["./game"]')
-        if file.roles and (file.params or file.metrics):
-            raise InputError("with roles, params and metrics go under each, as in [roles.enemy.params.speed]")
-        roles: Any = tuple(_role(name, table, f"roles.{name}.") for name, table in file.roles.items())
-        return ProgramGame(
-            name=file.name,
-            title=file.title.strip() or file.name.replace("_", " ").capitalize(),
-            help=file.help,
-            version=file.version,
-            origin=origin,
-            roles=roles or (_role("player", file, ""),),
-            rules=declared_settings(MatchRules, file.rules, "rules"),
-            command=tuple(file.command),
-            show=tuple(file.show),
-            timeout_seconds=file.timeout_seconds,
-            sources=tuple(file.sources),
+        games = _ListFile.read(read_toml(path)).games if path.exists() else {}
+        require_once(games)
+        return {
+            name: AddedGame(each.title or name, real_path(each.path, path.parent))
+            for name, each in games.items()
+        }
+
+
+@contextmanager
+def editing_added_games() -> Iterator[dict[str, AddedGame]]:
+    """Saves the list afterwards. No other window or command can change it meanwhile."""
+    with locked(_list_path()):
+        games = added_games()
+        yield games
+        tables = {name: each.to_dict() for name, each in games.items()}
+        write_toml(_list_path(), {"format": _ListFile.FORMAT, "games": tables})
+
+
+def _list_path() -> Path:
+    return home_folder() / "games.toml"
+
+
+def own_games() -> dict[str, AddedGame]:
+    """A game with the name of an installed one stands in for it, as when it adds a brain."""
+    return added_games() | _given
+
+
+def game_names() -> list[str]:
+    return list(loading.installed() | own_games())
+
+
+def game_titles() -> dict[str, str]:
+    """It runs none of the user's own games."""
+    own = own_games()
+    titles = {name: own[name].title if name in own else name for name in game_names()}
+    for name in titles.keys() - own.keys():
+        with suppress(InputError):  # A broken game is reported when it is asked for.
+            titles[name] = loading.load_game(name).title
+    return titles
+
+
+def own_path(name: str) -> Path | None:
+    """Returns the file of the user's own game of this name."""
+    return next((each.path for known, each in own_games().items() if plain(known) == plain(name)), None)
+
+
+def loaded_games() -> list[Game]:
+    """Lists the games that are installed or loaded. A broken package spoils no other."""
+    games = []
+    for name in loading.installed():
+        with suppress(InputError):
+            games.append(loading.load_game(name))
+    return [*games, *_registered.values()]
+
+
+def find_game(name: str | None) -> Game:
+    """Returns the game of this name, or the first. It never takes a path, so files may ask for any name."""
+    name = loading.default_game() if name is None else _known_name(name)
+    own = own_games()
+    if name not in own:
+        return loading.load_game(name)
+    path = own[name].path
+    if path not in _registered and not path.is_file():
+        raise InputError(f"{name} is no longer at {path}; add it again, or use remove-game {name}")
+    if _following_edits or path not in _registered:
+        _registered[path] = read_own_game(path)
+    game = _registered[path]
+    if plain(game.name) != plain(name):
+        raise InputError(f"{path} is now named {quoted(game.name)}, not {quoted(name)}; add it again")
+    return game
+
+
+def _known_name(typed: str) -> str:
+    try:
+        return find_name(typed.rstrip("!"), game_names(), "game")
+    except InputError as error:
+        raise InputError(f"{error}. To make your own known, use --game PATH or add-game PATH") from None
+
+
+def require_game(wanted: GameChoice) -> None:
+    """Checks that there is a game to load, sound or not."""
+    if not isinstance(wanted, str | Path):
+        load_game(wanted)
+    elif (path := game_path(wanted)) is None:
+        _known_name(str(wanted))
+    elif not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"there is no file {path}")
+
+
+def load_game(wanted: GameChoice) -> Game:
+    """Loads the `wanted` game: by its name, or by the path of a .py file, a game.toml or their folder.
+
+    For the rest of this process, presets and designs may name it too.
+    """
+    if isinstance(wanted, Game):
+        return wanted
+    if not isinstance(wanted, str | Path):
+        raise InputError(f"a game is given by its name or its path, not as {quoted(wanted)}")
+    if (path := game_path(wanted)) is None:
+        return find_game(str(wanted))
+    game = read_own_game(path)
+    register_game(game)
+    return game
+
+
+def read_own_game(path: Path) -> Game:
+    """Reads the game as its file is. Its name leads to this version only once that is registered."""
+    if game := current_version(path):
+        return game
+    return read_game(path) if path.suffix.lower() == ".toml" else loading.load_game(str(path))
+
+
+def current_version(path: Path) -> Game | None:
+    """Returns the version in use, if its file has not changed since."""
+    return _registered[path] if path in _registered and not loading.is_outdated(_registered[path]) else None
+
+
+def register_game(game: Game, permanently: bool = False) -> None:
+    """Lets the game's name lead to this version: in this process, or also in later ones."""
+    assert game.origin
+    entry = AddedGame(title=game.title, path=game.origin.path)
+    for name in [name for name, each in _given.items() if each.path == entry.path]:
+        del _given[name]
+    _registered[entry.path] = game
+    _given[game.name] = entry
+    if permanently and added_games().get(game.name) != entry:
+        with editing_added_games() as games:
+            for name, each in [*games.items()]:
+                if each.path == entry.path or plain(name) == plain(game.name):
+                    del games[name]
+            games[game.name] = entry
+
+
+def game_path(wanted: str | Path) -> Path | None:
+    """Returns the game's file, or None for a name. A name is taken for a folder only if no game has it."""
+    path = Path(os.path.expanduser(wanted))  # noqa: PTH111, because it never raises
+    if path.suffix.lower() in (".py", ".toml"):
+        return path.resolve()
+    files = (in_any_case(path, name) for name in (GAME_FILE, "game.py"))
+    inside = list(filter(os.path.isfile, files))
+    if inside and wanted not in game_names():
+        return inside[0].resolve()
+    if isinstance(wanted, Path) or len(path.parts) > 1:
+        raise InputError(
+            f"{wanted} is no game; give a .py file, a {GAME_FILE}, or a folder with one or game.py"
         )
+    return None
 
 
-def _role(name: str, table: RoleTable, place: str) -> ExternalRole:
-    params = declared_settings(Settings, table.params, f"{place}params")
-    with located(f"{place}metrics"):
-        metrics = [each.metric(key) for key, each in table.metrics.items()]
-        return role_of(params, metrics, name, table.help)
+def add_game(path: str | Path) -> Game:
+    """Makes the game at `path` known by name from now on, also in the window, and returns it.
+
+    The path is that of a .py file, a game.toml or their folder. It replaces any added game of that name.
+    """
+    game = load_game(Path(path))
+    register_game(game, permanently=True)
+    return game
+
+
+def remove_game(name: str) -> None:
+    """Takes the game of this `name` off the list of added games. Its files stay."""
+    with editing_added_games() as games:
+        name = find_name(name, games, "added game")
+        del games[name]
+    _given.pop(name, None)
+
+
+def follow_edits(follow: bool) -> None:
+    """Sets whether a name leads to the game as its file is. A window reloads by path, when it is ready to."""
+    global _following_edits
+    _following_edits = follow

@@ -8,10 +8,9 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game, Role
 from workbench.model.parameters import Choice, Mix, Ranged
 from workbench.model.settings import Settings, stored
-from workbench.storage.catalogue import GameChoice, find_game, game_names, load_game, own_games
-from workbench.storage.designs import game_of_design, read_design
-from workbench.storage.drafts import design_paths, designs_beside
-from workbench.storage.library import Entry, Library
+from workbench.storage.designs import design_paths, designs_beside, game_of_design, read_design
+from workbench.storage.games import GameChoice, find_game, game_names, load_game, own_games
+from workbench.storage.presets import PresetEntry, PresetLibrary
 from workbench.storage.projects import enclosing_project
 
 
@@ -29,7 +28,7 @@ def describe_game(game: GameChoice) -> dict[str, Any]:
     `game` is a name, a path or a game that is loaded.
     """
     game = load_game(game)
-    library = Library(game, enclosing_project(Path()))
+    library = PresetLibrary(game, enclosing_project(Path()))
     return _identity(game) | {
         "brains": [brain for role in game.roles for brain in _brains(role)],
         "rules": _parameters(game.rules),
@@ -72,7 +71,7 @@ def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
     ]
 
 
-def _preset(entry: Entry) -> dict[str, Any]:
+def _preset(entry: PresetEntry) -> dict[str, Any]:
     place = {"name": entry.path.stem, "source": entry.scope.value, "path": str(entry.path)}
     if entry.preset is None:
         return place | {"problem": entry.problem}
@@ -81,7 +80,7 @@ def _preset(entry: Entry) -> dict[str, Any]:
     )
 
 
-def _designs(library: Library) -> Iterator[dict[str, Any]]:
+def _designs(library: PresetLibrary) -> Iterator[dict[str, Any]]:
     game = library.game
     for path in design_paths([game], library.project):
         place = {"name": str(path) if path in designs_beside(game) else path.stem, "path": str(path)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.folders import home_folder
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.storage.paths import files_under, in_any_case
+from workbench.storage.disk import files_under, in_any_case
 
 
 class Scope(StrEnum):

@@ -1,7 +1,10 @@
-"""Preset files. They are TOML, and a JSON export opens as one too."""
+"""Preset files, and the library that finds them by name. They are TOML, and a JSON export opens too."""
 
 import os
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +12,18 @@ from pydantic import Field
 
 from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import Game
-from workbench.model.names import plain
+from workbench.model.game import SIDES, Game, require_side
+from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Behaviour, Preset, Tuning
-from workbench.model.settings import stored
-from workbench.storage.disk import read_text, require_free, write_text
-from workbench.storage.tables import File, Table, read_json
-from workbench.storage.toml import read_toml, write_toml
+from workbench.model.settings import Values, stored
+from workbench.model.setups import Setup
+from workbench.stats.wording import changed_values
+from workbench.storage.disk import read_text, require_free, typed_path, write_text
+from workbench.storage.lookup import Lookup, Scope, relocated
+from workbench.storage.tables import FileTable, Table, read_json, read_toml, write_toml
 
+DEFAULT = "default"
+_LISTED_FIRST = ("easy", "medium", "hard", "beginner", "regular", "expert")
 _UNFINISHED = "# Interrupted. The same command goes on, and replaces this file unless you edit it. "
 
 
@@ -26,7 +33,7 @@ class TuningTable(Table):
     opponent: dict[str, Any] = {}
 
 
-class PresetFile(File):
+class PresetFile(FileTable):
     game: str
     brain: str = ""  # It may be left out where the game has only one.
     name: str = ""
@@ -180,3 +187,171 @@ def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
     filled = {key: value for key, value in content.items() if value}
     write_toml(path, filled, fresh=path.resolve() != preset.path, labels=labels)
     return read_preset(path, game)
+
+
+@dataclass(frozen=True)
+class PresetEntry:
+    scope: Scope
+    path: Path
+    preset: Preset | None
+    problem: str = ""  # This says why there is no preset.
+
+
+@dataclass(frozen=True)
+class PresetLibrary:
+    """The presets of a game that can be found by name: the project's, then the user's, then shipped ones."""
+
+    game: Game
+    project: Path | None = None
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup.of("presets", ".toml", self.project, [self.game.presets])
+
+    def entries(self, scope: Scope | None = None) -> list[PresetEntry]:
+        """Lists the presets of one scope, or else all."""
+        return [
+            PresetEntry(each, path, preset, problem)
+            for each in ([scope] if scope else Scope)
+            for path, (preset, problem) in self._read(self.lookup.files(each)).items()
+        ]
+
+    def shipped(self, name: str) -> Preset | None:
+        return self._shipped.get(plain(name))
+
+    @cached_property
+    def _shipped(self) -> dict[str, Preset | None]:
+        return {plain(entry.path.stem): entry.preset for entry in self.entries(Scope.SHIPPED)}
+
+    def find(self, wanted: str | Path, side: int = 0) -> Preset:
+        """Finds a preset by its path, file name or name. "default" is the default brain of the side."""
+        if not isinstance(wanted, str | Path):
+            raise InputError(f"a preset is given by its name or its path, not as {quoted(wanted)}")
+        if isinstance(wanted, Path) or is_preset_path(wanted):
+            return read_preset(relocated(typed_path(wanted), self.game), self.game)
+        if plain(wanted) == DEFAULT:
+            return Preset("Default", Behaviour.of(self.game.role(side).brains[0]))
+        # A broken file raises, since falling back to a farther one would play the wrong preset.
+        if path := self.lookup.find(partial(self._named, plain(wanted))):
+            return read_preset(path, self.game)
+        with suppress(OSError):  # It may not even be a possible path.
+            if Path(wanted).is_file():
+                return read_preset(Path(wanted), self.game)
+        names = dict.fromkeys([*(entry.path.stem for entry in self.entries()), DEFAULT])
+        raise InputError(f"unknown preset {quoted(wanted)}; use a path, or one of: {', '.join(names)}")
+
+    def is_shipped(self, preset: Preset) -> bool:
+        return preset.path is not None and preset.path.parent == self.lookup.folder(Scope.SHIPPED)
+
+    def free_path(self, name: str, folder: Path | None = None) -> Path:
+        """Returns a file for a new preset, named after it. Its folder is by default the project's."""
+        folder = folder or self.lookup.nearest / self.game.name
+        taken = self.taken_names()
+        stems = numbered(file_stem(name) or "preset", "-{}")
+        paths = (folder / f"{stem}.toml" for stem in stems if plain(stem) not in taken)
+        return next(path for path in paths if not path.exists())
+
+    def free_name(self, name: str) -> str:
+        """Returns `name`, with a number after it if it is taken."""
+        taken = self.taken_names()
+        return next(each for each in numbered(name, " {}") if plain(each) not in taken)
+
+    def taken_names(self) -> set[str]:
+        """Returns the names that a new preset would share with one beside it, or take from a shipped one."""
+        entries = [entry for entry in self.entries() if entry.scope is not Scope.USER or not self.project]
+        names = [entry.path.stem for entry in entries] + [each.preset.name for each in entries if each.preset]
+        return set(map(plain, [*names, DEFAULT]))
+
+    def _named(self, wanted: str, files: list[Path]) -> list[Path]:
+        """Picks the files with that name, or else those whose preset has that name."""
+        by_file = self._read([path for path in files if plain(path.stem) == wanted])
+        return [*by_file] or [
+            path for path, (preset, _) in self._read(files).items() if preset and plain(preset.name) == wanted
+        ]
+
+    def _read(self, paths: list[Path]) -> dict[Path, tuple[Preset | None, str]]:
+        """Returns each file's preset, or else its problem. Designs and other games' presets are left out."""
+        found: dict[Path, tuple[Preset | None, str]] = {}
+        for path in sorted(filterfalse(self._is_shipped_design, paths), key=_listing_order):
+            try:
+                found[path] = read_preset(path, self.game), ""
+            except OtherGameError:
+                continue
+            except InputError as error:
+                found[path] = None, str(error)
+        return found
+
+    def _is_shipped_design(self, path: Path) -> bool:
+        """A game's folder of designs may lie inside its folder of presets."""
+        presets = self.lookup.folder(Scope.SHIPPED)
+        designs = self.game.designs and self.game.designs.resolve()
+        return designs is not None and designs in path.parents and presets in designs.parents
+
+
+def _listing_order(path: Path) -> tuple[int, Path]:
+    return (*_LISTED_FIRST, path.stem).index(path.stem), path
+
+
+def save_preset(
+    setup: Setup, path: str | Path, *, side: int = 0, name: str | None = None, notes: str | None = None
+) -> Preset:
+    """Saves a player as it stands, and returns the preset as its file then reads.
+
+    Args:
+        setup: The setup that holds the player. Its rules and its other player are recorded too.
+        path: The .toml file to write. The preset's own file keeps its comments, and any other is replaced.
+        side: 0 saves A, and 1 saves B.
+        name: The preset's name. In a new file it defaults to the file's name.
+        notes: The preset's notes. By default its own file keeps them, and a new file has none.
+    """
+    path = Path(path)
+    preset = setup.as_preset(require_side(side))
+    if path.resolve() != preset.path:
+        preset = replace(preset, name=path.stem, notes="")
+    preset = replace(preset, name=name or preset.name, notes=preset.notes if notes is None else notes)
+    return write_preset(path, setup.game, preset)
+
+
+def add_preset(library: PresetLibrary, preset: Preset) -> Preset:
+    """Saves it where new presets go. It replaces none, and saving it twice makes no second file."""
+    for entry in library.entries(Scope.PROJECT if library.project else Scope.USER):
+        saved = entry.preset
+        if saved and saved.behaviour == preset.behaviour and saved.name.startswith(preset.name):
+            return saved
+    name = library.free_name(preset.name)
+    return write_preset(library.free_path(name), library.game, replace(preset, name=name, path=None))
+
+
+def other_rules(setup: Setup, side: int) -> Values | None:
+    """Returns the rules that a side's preset was tuned under, if they differ and can still be played."""
+    tuning = setup.presets[side].tuned_under
+    try:
+        rules = setup.game.rules.read(tuning.rules) if tuning and tuning.rules else None
+    except InputError:
+        return None
+    return rules if rules != setup.matchup.rules else None
+
+
+def tuning_note(setup: Setup, side: int) -> str:
+    """Says what has changed since a side's preset was tuned. It is empty if nothing has."""
+    preset = setup.presets[side]
+    game = setup.game
+    if rules := other_rules(setup, side):
+        changes = ", ".join(changed_values(game.rules, rules, setup.matchup.rules))
+        return f"{preset.name} was saved under other rules: {changes}."
+    tuning = preset.tuned_under
+    if tuning and tuning.game_version not in (None, game.version):
+        return f"{preset.name} was saved under version {tuning.game_version} of the game, not {game.version}."
+    return ""
+
+
+def idle_notes(setup: Setup, side: int) -> list[str]:
+    """Says which parameters were changed from their defaults to no effect, and why."""
+    player = setup.matchup.players[side]
+    return [
+        f"{SIDES[side]}.{name}: {why}"
+        for name, item in player.brain.params.parameters().items()
+        if item.idle_because
+        and player.params[name] != item.default
+        and (why := item.idle_because(player.params))
+    ]

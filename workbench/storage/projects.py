@@ -1,6 +1,6 @@
 """A project: a folder with a workbench.toml and presets, to commit beside a game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,24 +17,21 @@ from workbench.model.names import plain
 from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.storage.baselines import read_baseline, write_baseline
-from workbench.storage.disk import locked
-from workbench.storage.drafts import Draft, find_draft, shared_reference
-from workbench.storage.library import Library
-from workbench.storage.paths import in_any_case
+from workbench.storage.designs import Draft, find_draft, shared_reference
+from workbench.storage.disk import in_any_case, locked
+from workbench.storage.games import GameFinder
+from workbench.storage.presets import PresetLibrary
 from workbench.storage.setups import SetupTable, read_setup, setup_table
-from workbench.storage.tables import File, Table, Texts
-from workbench.storage.toml import read_toml, toml_stamp, write_toml
+from workbench.storage.tables import FileTable, Table, TextList, read_toml, toml_stamp, write_toml
 
 EXPORTS = "exports"  # These tables are written as exports are made, apart from the rest of the file.
-
-GameFinder = Callable[[str | None], Game]  # None asks for the first game.
 
 
 class ExportTable(Table):
     game: str | None = None
     format: str
     folder: str
-    presets: Texts = []
+    presets: TextList = []
     sliders: bool = False
     class_name: str = ""
     on_save: bool = False
@@ -56,7 +53,7 @@ class ExportTable(Table):
         return {key: value for key, value in given.items() if key not in groups} | nested
 
 
-class ProjectFile(SetupTable, File):
+class ProjectFile(SetupTable, FileTable):
     game: str | None = None
     design: str | None = None
     baseline: SetupTable | None = None
@@ -74,10 +71,10 @@ class Project:
     pinned: Pinned | None = None  # These are the baseline's figures, once it has been played.
 
     @cached_property
-    def library(self) -> Library:
-        return Library(self.setup.game, self.folder)
+    def library(self) -> PresetLibrary:
+        return PresetLibrary(self.setup.game, self.folder)
 
-    def shares(self, other: "Project") -> bool:
+    def saves_same_as(self, other: "Project") -> bool:
         """Tells whether the two are the same in all that saving a project stores."""
         return self._saved_content() == other._saved_content()
 
@@ -132,7 +129,7 @@ def read_project_rules(folder: Path, game: Game) -> dict[str, Any]:
 
 
 def project_from(file: ProjectFile, folder: Path | None, find_game: GameFinder) -> Project:
-    library = Library(find_game(file.game), folder)
+    library = PresetLibrary(find_game(file.game), folder)
     setup = read_setup(file, library)
     with located("baseline"):
         baseline = read_setup(file.baseline, library) if file.baseline else None

@@ -1,6 +1,7 @@
-"""A setup as a table, for projects and for unsaved work."""
+"""A setup as a table, for projects and for unsaved work, and how to fit it to an edited game."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from workbench.model.game import SIDES, Game
 from workbench.model.jobs import Job, enough_matches
 from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset
-from workbench.model.settings import stored
+from workbench.model.settings import Settings, stored
 from workbench.model.setups import Setup
-from workbench.storage.library import DEFAULT, Library
-from workbench.storage.paths import stored_path
-from workbench.storage.presets import is_preset_path
+from workbench.storage.disk import stored_path
+from workbench.storage.presets import DEFAULT, PresetLibrary, is_preset_path
 from workbench.storage.tables import Table
+
+_RULES = "(rules)"
 
 
 class PlayerTable(Table):
@@ -43,14 +45,14 @@ class SetupTable(Table):
     rules: dict[str, Any] = {}
 
 
-def read_setup(table: SetupTable, library: Library) -> Setup:
+def read_setup(table: SetupTable, library: PresetLibrary) -> Setup:
     game = library.game
     presets = []
     players = []
     for side, player in enumerate((table.a, table.b)):
         with located(SIDES[side]):
             player = player or PlayerTable(preset=game.opening[side])
-            preset = read_origin(player, library, side)
+            preset = read_player_preset(player, library, side)
             presets.append(preset)
             players.append(
                 read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
@@ -67,7 +69,7 @@ def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
     return Behaviour.of(game.brain(player.brain or ""), player.params)
 
 
-def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
+def read_player_preset(player: PlayerTable, library: PresetLibrary, side: int) -> Preset:
     """Returns the preset that a player started from."""
     wanted: str | Path = player.preset or DEFAULT
     if library.project and is_preset_path(str(wanted)):
@@ -89,7 +91,7 @@ def read_origin(player: PlayerTable, library: Library, side: int) -> Preset:
 
 
 def setup_table(
-    setup: Setup, library: Library, *, follow: bool = False, portable: bool = True
+    setup: Setup, library: PresetLibrary, *, follow: bool = False, portable: bool = True
 ) -> dict[str, Any]:
     table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
     if setup.job.precision:
@@ -100,7 +102,7 @@ def setup_table(
 
 
 def player_table(
-    preset: Preset, player: Behaviour, library: Library, *, follow: bool = False, portable: bool = True
+    preset: Preset, player: Behaviour, library: PresetLibrary, *, follow: bool = False, portable: bool = True
 ) -> dict[str, Any]:
     """Writes every value, except that with `follow` a preset of the project supplies those that it has.
 
@@ -116,3 +118,49 @@ def player_table(
             entry = {"params": stored(edits)} if edits else {}
         return {"preset": preset.path.relative_to(library.project).as_posix()} | entry
     return {"preset": str(preset.path)} | entry if preset.path and not portable else entry
+
+
+class Migration:
+    """Fits stored settings to a game that has been edited since, so that as much as possible carries on.
+
+    A value that stood at its default follows that default. `lost` names the edits that no longer fit.
+    """
+
+    def __init__(self, game: Game, old_defaults: Mapping[str, Mapping[str, Any]]) -> None:
+        self.lost: list[str] = []
+        self.game = game
+        self._old_defaults = old_defaults
+
+    def setup(self, table: SetupTable) -> dict[str, Any]:
+        """Returns the fields of the table that change."""
+        a, b = (self.player(each, side) if each else None for side, each in enumerate((table.a, table.b)))
+        return {"a": a, "b": b, "rules": self._values(self.game.rules, table.rules, _RULES)}
+
+    def player(self, table: PlayerTable, side: int) -> PlayerTable:
+        brains = self.game.role(side).brains
+        brain = next((each for each in brains if each.name == table.brain), brains[0])
+        # The values in a preset's file are not defaults, though they may equal them.
+        owner = "" if table.preset else table.brain or ""
+        return table.model_copy(
+            update={"brain": brain.name, "params": self._values(brain.params, table.params, owner)}
+        )
+
+    def _values(self, settings: type[Settings], old: Mapping[str, Any], owner: str) -> dict[str, object]:
+        defaults = self._old_defaults.get(owner, {})
+        wanted = {
+            name: value for name, value in old.items() if name not in defaults or value != defaults[name]
+        }
+        values = settings.defaults()
+        left = dict(wanted)
+        for name in [*wanted] * 2:  # It takes two passes, since one value may have to make room for another.
+            with suppress(InputError):
+                values = settings.read({name: wanted[name]}, values)
+                left.pop(name, None)
+        self.lost += [f"{name} = {value}" for name, value in left.items()]
+        return stored(values)
+
+
+def defaults_of(game: Game) -> dict[str, dict[str, object]]:
+    """Returns the defaults of each brain and of the rules, for a later `Migration`."""
+    declared = {name: brain.params for name, brain in game.brains.items()} | {_RULES: game.rules}
+    return {owner: stored(settings.defaults()) for owner, settings in declared.items()}

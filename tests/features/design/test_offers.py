@@ -5,7 +5,7 @@ import pytest
 from tests.support.helpers import write
 from workbench.backends.cost_meter import CostMeter
 from workbench.model.costs import Budgets, Cost
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 # Equal players win half each, so no number of matches decides this target.
 EDGE = """\

@@ -20,7 +20,7 @@ from workbench.model.names import plain
 from workbench.model.parameters import Choice, Mix, Number, Order, Whole
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.weights import Weights
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 OWN = GAME.split("[rules.")[0] + KINDS
 

@@ -10,9 +10,8 @@ from tests.support.ranges import GAMES
 from workbench import InputError
 from workbench.features.export.formats import FORMATS
 from workbench.model.presets import Preset, Tuning
-from workbench.storage.catalogue import find_game
-from workbench.storage.library import Library
-from workbench.storage.presets import read_preset
+from workbench.storage.games import find_game
+from workbench.storage.presets import PresetLibrary, read_preset
 from workbench.storage.projects import write_project
 
 BUMP = find_game("bump")
@@ -35,7 +34,7 @@ def remembering(folder, more=""):
 @pytest.mark.parametrize("game", GAMES)
 def test_json_opens_again_as_the_same_preset(game):
     game = find_game(game)
-    presets = [entry.preset for entry in Library(game).entries()]
+    presets = [entry.preset for entry in PresetLibrary(game).entries()]
     for preset, path in zip(presets, workbench.export(game, presets, "json", "out").paths, strict=True):
         again = workbench.set_up(game, str(path)).presets[0]
         assert (again.name, again.notes, again.behaviour) == (preset.name, preset.notes, preset.behaviour)
@@ -92,7 +91,7 @@ def test_a_setup_exports_a_as_it_stands():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_no_name_becomes_a_path(format):
-    medium = Library(BUMP).find("medium")
+    medium = PresetLibrary(BUMP).find("medium")
     presets = [Preset(name, medium.behaviour) for name in AWKWARD_NAMES]
     paths = workbench.export("bump", presets, format, "out").paths
     assert {path.resolve() for path in files_here()} == set(paths)

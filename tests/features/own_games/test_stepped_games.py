@@ -16,7 +16,7 @@ import workbench
 from tests.support.helpers import ROOT, write
 from workbench.backends.compiled import caches, compilation
 from workbench.backends.loading import installed
-from workbench.storage import catalogue
+from workbench.storage import games
 
 CROSSING = ROOT / "examples/crossing"
 
@@ -126,11 +126,11 @@ def test_packages_register_games_and_a_broken_one_spoils_no_other(command, monke
     request.addfinalizer(installed.cache_clear)
 
     assert {"aardvark", "dice", "nectar"} < {each["name"] for each in json.loads(command("list --json").out)}
-    assert catalogue.find_game(None).title == catalogue.game_titles()["bump"] == "Bump!"
+    assert games.find_game(None).title == games.game_titles()["bump"] == "Bump!"
     assert workbench.open_design("bump")
     assert "broken.py, line 2: ModuleNotFoundError" in command("list aardvark", status=2).err
     assert "whose name is 'misnamed'" in command("list misnamed", status=2).err
     assert workbench.check_game("aardvark").first_failure.name == "loads"
     for game in "dice", "coin":
         assert 0 < workbench.run(game, matches=20).wins < 20
-    assert not caches.is_built_in(catalogue.find_game("dice"))
+    assert not caches.is_built_in(games.find_game("dice"))

@@ -8,7 +8,7 @@ from tests.support.ranges import GAMES
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 pytestmark = pytest.mark.parametrize(
     ("game", "brain"), [(name, brain) for name in GAMES for brain in find_game(name).brains]

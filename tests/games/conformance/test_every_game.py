@@ -12,7 +12,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import ends, towards
 from workbench.backends.workers import Workers
 from workbench.games.nectar.bugs import FAMILIES, SPECIES
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 # For a parameter or group with no effect under `medium`, the settings under which it may have. A bug needs
 # its family, and an opponent that gets in its way: some abilities tell only against reach, or against walls.

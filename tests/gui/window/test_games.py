@@ -10,7 +10,7 @@ from tests.support.ranges import GAMES
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.gui.theme import colours
 from workbench.model import Label
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 @pytest.fixture(autouse=True)

@@ -19,9 +19,9 @@ from workbench.model.game import SIDES
 from workbench.model.names import numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.storage.catalogue import GameChoice
 from workbench.storage.disk import replacing, require_free
-from workbench.storage.library import Library
+from workbench.storage.games import GameChoice
+from workbench.storage.presets import PresetLibrary
 from workbench.storage.projects import enclosing_project
 
 PresetChoice = str | Path | Preset
@@ -124,7 +124,7 @@ def _contest(
     own, shared = _split(changes)
     setup = set_up(game, set=shared, matches=matches, seed=seed)
     game = setup.game
-    library = Library(game, enclosing_project(Path()))
+    library = PresetLibrary(game, enclosing_project(Path()))
     if game.symmetric and against is None and own[1]:
         raise InputError(f"{quoted(next(iter(own[1])))}: a round robin has no B; a. changes every preset")
 

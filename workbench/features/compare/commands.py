@@ -21,7 +21,7 @@ from workbench.features.compare.conclusions import (
 from workbench.features.compare.standings import Standings
 from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import DASH, interval_text, value_text
-from workbench.storage.catalogue import load_game
+from workbench.storage.games import load_game
 
 
 def compare_command(

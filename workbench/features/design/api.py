@@ -33,11 +33,9 @@ from workbench.model.replays import Synopsis
 from workbench.optimize.observations import observing
 from workbench.optimize.optimizer import Optimizer
 from workbench.optimize.search_space import SearchSpace
-from workbench.storage.catalogue import find_game, games_at_hand
-from workbench.storage.designs import DesignFile, design_from, read_design, write_design
-from workbench.storage.drafts import find_design
-from workbench.storage.library import DEFAULT, Library
-from workbench.storage.presets import SearchOutput
+from workbench.storage.designs import DesignFile, design_from, find_design, read_design, write_design
+from workbench.storage.games import find_game, loaded_games
+from workbench.storage.presets import DEFAULT, PresetLibrary, SearchOutput
 from workbench.storage.projects import enclosing_project, read_project_rules
 
 __all__ = ["Scorecard", "limits_text"]
@@ -58,17 +56,17 @@ def open_design(design: DesignChoice, start: PresetChoice = None, *, set: Change
     """
     project = enclosing_project(Path())
     if isinstance(design, str | Path):
-        path = find_design(design, games_at_hand(), project)
+        path = find_design(design, loaded_games(), project)
         project = enclosing_project(path.parent) or project
         design = _in_project(read_design(path, project, find_game), project)
     elif isinstance(design, Mapping):
         file = DesignFile.read({"format": DesignFile.FORMAT, **design})
-        design = _in_project(design_from(file, Library(find_game(file.game), project), None), project)
+        design = _in_project(design_from(file, PresetLibrary(find_game(file.game), project), None), project)
     elif not isinstance(design, Design):
         raise InputError(f"a design is given by its name, its path or a dict, not as {quoted(design)}")
     if start is not None:
         if not isinstance(start, Preset):
-            start = Library(design.game, project).find(start, design.side)
+            start = PresetLibrary(design.game, project).find(start, design.side)
         design = replace(design, start=start)
     return _changed(design, require_changes(set))
 
@@ -284,7 +282,7 @@ def plan_calibration(
     if start is None:
         start = model_to_fit(game, side, project)
     elif not isinstance(start, Preset):
-        start = Library(game, project).find(start, side)
+        start = PresetLibrary(game, project).find(start, side)
     seed, budget = _seed_and_budget(seed, matches, game.budgets.calibration)
     design, figures, replays, left_out = calibration_target(game, synopses, start)
     SearchSpace.of(design)  # It refuses a model that has no parameter to fit.
@@ -301,7 +299,7 @@ def follow_calibration(
 
 def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
     """Returns the game's middling player model, or else the default brain of that side."""
-    library = Library(game, project)
+    library = PresetLibrary(game, project)
     usual = library.shipped(_USUAL_MODEL)
     return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
 

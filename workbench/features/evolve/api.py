@@ -14,7 +14,12 @@ from workbench.backends.tasks import best_so_far
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.evolve.checkpoints import SUFFIX, read_checkpoint, write_checkpoint
 from workbench.features.evolve.evolutions import Evolution
-from workbench.features.evolve.generations import ChangedGameError, evolutions, extend_to, remeasure_champion
+from workbench.features.evolve.generations import (
+    ChangedGameError,
+    extend_to,
+    play_generations,
+    remeasure_champion,
+)
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
 from workbench.features.run.api import Changes, PresetChoice, require_changes, set_up
 from workbench.folders import home_folder
@@ -25,11 +30,10 @@ from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
 from workbench.model.setups import Setup
-from workbench.storage.catalogue import GameChoice, find_game
 from workbench.storage.disk import locked, rename_without_replacing
-from workbench.storage.library import Library
-from workbench.storage.presets import read_preset, require_writable, write_preset
-from workbench.storage.projects import GameFinder, enclosing_project
+from workbench.storage.games import GameChoice, GameFinder, find_game
+from workbench.storage.presets import PresetLibrary, read_preset, require_writable, write_preset
+from workbench.storage.projects import enclosing_project
 
 _UNTRACKED = "the game lists no sources, so nothing shows whether it has changed since"
 
@@ -133,7 +137,7 @@ def plan_evolution(
     given = {key: value for key, value in settings.items() if value is not None}
     matchup = _matchup(setup, changes)
     values = read_settings(game, matchup.players[0].brain, given)
-    benchmarks = _benchmarks(Library(game, enclosing_project(Path())), against)
+    benchmarks = _benchmarks(PresetLibrary(game, enclosing_project(Path())), against)
     return EvolutionPlan(matchup, values, benchmarks, _fingerprint(game))
 
 
@@ -145,7 +149,7 @@ def follow_evolution(
     due = 0.0
     with locked(path, timeout=0) if path else nullcontext():
         try:
-            with closing(evolutions(first, workers, token)) as later:
+            with closing(play_generations(first, workers, token)) as later:
                 for latest in later:
                     if path and time.monotonic() >= due:
                         write_checkpoint(path, latest)
@@ -269,7 +273,7 @@ def _warn_of_idle_settings(plan: EvolutionPlan) -> None:
             logging.getLogger("workbench").warning("%s has no effect. %s", name, why)
 
 
-def _benchmarks(library: Library, wanted: Iterable[PresetChoice] | PresetChoice) -> tuple[Preset, ...]:
+def _benchmarks(library: PresetLibrary, wanted: Iterable[PresetChoice] | PresetChoice) -> tuple[Preset, ...]:
     if wanted is None:
         shipped = [*filter(None, map(library.shipped, _BENCHMARKS))]
         presets = shipped or [library.find(library.game.opening[1])]

@@ -16,9 +16,9 @@ from workbench.model.settings import stored
 from workbench.model.weights import LARGEST_WEIGHT
 from workbench.stats.intervals import Estimate
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
-from workbench.storage.projects import GameFinder
+from workbench.storage.games import GameFinder
 from workbench.storage.setups import PlayerTable, read_behaviour
-from workbench.storage.tables import File, read_json
+from workbench.storage.tables import FileTable, read_json
 
 SUFFIX = ".evolution"
 
@@ -29,7 +29,7 @@ _Generation = Annotated[int, Field(ge=1)]
 _Count = Annotated[int, Field(ge=0)]
 
 
-class CheckpointFile(File):
+class CheckpointFile(FileTable):
     game: str
     edition: str  # This is the plan's fingerprint of the game.
     settings: dict[str, Any]

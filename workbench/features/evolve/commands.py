@@ -15,7 +15,7 @@ from workbench.features.evolve.evolutions import UNDECIDED, Evolution, failures_
 from workbench.features.evolve.plans import EvolutionSettings
 from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import interval_text, played_text, value_text
-from workbench.storage.catalogue import load_game
+from workbench.storage.games import load_game
 
 
 def _setting(name: str, *flags: str) -> Any:

@@ -43,7 +43,7 @@ class ChangedGameError(InputError):
     """The game is no longer the one that an evolution was bred in."""
 
 
-def evolutions(
+def play_generations(
     evolution: Evolution, workers: Workers, token: CancelToken
 ) -> Generator[Evolution, None, None]:
     """Yields the evolution after each further generation, until it is finished or cancelled."""

@@ -31,8 +31,8 @@ from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
 from workbench.model.setups import Setup
 from workbench.optimize.distributions import Distribution
-from workbench.storage.catalogue import GameChoice
 from workbench.storage.disk import replacing, require_free
+from workbench.storage.games import GameChoice
 
 T = TypeVar("T")
 Found = TypeVar("Found", Sweep, Sensitivity)

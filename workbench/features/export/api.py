@@ -16,10 +16,9 @@ from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.storage.catalogue import GameChoice
-from workbench.storage.library import Library
-from workbench.storage.paths import real_path
-from workbench.storage.presets import is_preset_path
+from workbench.storage.disk import real_path
+from workbench.storage.games import GameChoice
+from workbench.storage.presets import PresetLibrary, is_preset_path
 from workbench.storage.projects import EXPORTS, enclosing_project
 
 _PresetChoice = str | Path | Preset
@@ -65,7 +64,7 @@ def export(
     wanted = [presets] if isinstance(presets, _PresetChoice) else list(presets)
     if isinstance(game, Setup) and not wanted:
         wanted = [setup.as_preset(0)]
-    library = Library(setup.game, remembered.project)
+    library = PresetLibrary(setup.game, remembered.project)
     found = [each if isinstance(each, Preset) else library.find(each) for each in wanted]
 
     format = find_name(format, FORMATS, "format")
@@ -124,7 +123,9 @@ def export_again(
                     f"{target.folder} is outside the project or hidden, so nothing was written; to allow it "
                     "on this machine, run `workbench export -o` with that folder once"
                 )
-            exports.append(plan_export(target, map(Library(target.game, root).find, target.presets), setup))
+            exports.append(
+                plan_export(target, map(PresetLibrary(target.game, root).find, target.presets), setup)
+            )
     if not preview:
         write_exports(exports, force)
         for each in exports:

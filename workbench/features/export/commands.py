@@ -13,7 +13,7 @@ from workbench.features.export.plans import Export
 from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, quoted
 from workbench.model.names import CONTROL_CHARACTER, printable
-from workbench.storage.catalogue import load_game
+from workbench.storage.games import load_game
 from workbench.storage.projects import enclosing_project
 
 _DONE = {"new": "created", "changed": "updated", "foreign": "replaced", "unchanged": "unchanged"}

@@ -20,7 +20,7 @@ from workbench.model.game import Game
 from workbench.model.names import plain
 from workbench.model.presets import Preset, Tuning
 from workbench.model.setups import EDITED, Setup
-from workbench.storage.library import Library
+from workbench.storage.presets import PresetLibrary
 
 SLIDERS = "sliders"  # This names A's file, whichever preset A started from.
 
@@ -98,7 +98,7 @@ def _owner(stem: str, preset: Preset) -> str:
 def _completed(presets: Sequence[Preset], setup: Setup) -> list[tuple[str, Preset]]:
     """Returns each preset once, with what to call its file and a full record of what it was tuned under."""
     game = setup.game
-    library = Library(game)
+    library = PresetLibrary(game)
     named = []
     for number, preset in enumerate(presets):
         if preset not in presets[:number]:

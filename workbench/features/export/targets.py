@@ -14,12 +14,11 @@ from workbench.folders import home_folder
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.names import find_name, numbered, plain, respelled
-from workbench.storage.catalogue import find_game
-from workbench.storage.disk import locked, write_text
-from workbench.storage.paths import stored_path
+from workbench.storage.disk import locked, stored_path, write_text
+from workbench.storage.games import find_game
 from workbench.storage.presets import is_preset_path
 from workbench.storage.projects import EXPORTS, ExportTable, ProjectFile, project_file
-from workbench.storage.toml import read_toml, write_toml
+from workbench.storage.tables import read_toml, write_toml
 
 T = TypeVar("T")
 

@@ -21,9 +21,9 @@ from workbench.features.own_games.scaffolds.templates import Scaffold, template,
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
 from workbench.model.names import find_name, plain
-from workbench.storage.catalogue import GameChoice, load_game, require_game
-from workbench.storage.library import Library
+from workbench.storage.games import GameChoice, load_game, require_game
 from workbench.storage.lookup import Scope
+from workbench.storage.presets import PresetLibrary
 
 KINDS = "stepped", "python", "godot", "unity"
 
@@ -59,7 +59,7 @@ def recheck_game(game: Game, workers: Workers, token: CancelToken) -> None:
 
 def _load(wanted: GameChoice) -> Game:
     game = load_game(wanted)
-    library = Library(game)
+    library = PresetLibrary(game)
     for entry in library.entries():
         if entry.scope is Scope.SHIPPED and entry.problem:
             raise InputError(entry.problem)
@@ -73,7 +73,7 @@ class NewGame:
     path: Path  # This is its game.py or game.toml, which other functions take as the game.
     files: tuple[Path, ...]
     notes: tuple[str, ...]  # They say what was guessed or left out.
-    chores: tuple[str, ...]  # The user has yet to do these by hand.
+    manual_steps: tuple[str, ...]  # The user has yet to do these by hand.
     commands: tuple[str, ...]  # The user types these after that.
 
 
@@ -111,7 +111,7 @@ def new_game(
         ("workbench", str(game)),
     )
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return NewGame(game, files, scaffold.notes, scaffold.chores, tuple(map(join, commands)))
+    return NewGame(game, files, scaffold.notes, scaffold.manual_steps, tuple(map(join, commands)))
 
 
 def _require_free_name(name: str) -> None:

@@ -13,7 +13,7 @@ from workbench.features.own_games.api import KINDS, check_game, new_game
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status
 from workbench.features.replay.api import show
 from workbench.model.names import printable
-from workbench.storage.catalogue import add_game, remove_game
+from workbench.storage.games import add_game, remove_game
 
 
 def add_game_command(
@@ -55,7 +55,7 @@ def new_game_command(
     sections = {
         "Created": [str(path) for path in made.files],
         "Worth a look": made.notes,
-        "Left for you": made.chores,
+        "Left for you": made.manual_steps,
         "Then check it, tune it, and open its sliders": made.commands,
     }
     print("\n\n".join(_section(title, lines) for title, lines in sections.items() if lines))

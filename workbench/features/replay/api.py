@@ -36,9 +36,8 @@ from workbench.model.replays import Progress, Replay, Script, Synopsis, ignore_p
 from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.queries import Query
-from workbench.storage.catalogue import GameChoice, find_game, game_names
-from workbench.storage.disk import require_free
-from workbench.storage.paths import files_under, typed_path
+from workbench.storage.disk import files_under, require_free, typed_path
+from workbench.storage.games import GameChoice, find_game, game_names
 
 # Other features may use these, besides what is defined here.
 __all__ = ["SUFFIX", "counts", "measures", "read_synopsis"]

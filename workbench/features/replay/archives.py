@@ -36,7 +36,7 @@ from workbench.model.replays import (
 from workbench.model.scenes import Scene
 from workbench.model.setups import Setup
 from workbench.storage.disk import replacing
-from workbench.storage.tables import File, Table
+from workbench.storage.tables import FileTable, Table
 
 _EventRow = tuple[Count, Text, Seat | None, Text]
 _Total = Annotated[float, Field(ge=-1e15, le=1e15)]
@@ -68,7 +68,7 @@ class _Change(Table):
     rules: dict[str, Any] = {}
 
 
-class Header(File):
+class Header(FileTable):
     game: Text
     game_version: Count
     tick_rate: Annotated[int, Field(ge=1, le=10_000)]

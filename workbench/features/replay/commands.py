@@ -16,8 +16,8 @@ from workbench.model.replays import Replay
 from workbench.stats.intervals import Estimate
 from workbench.stats.results import as_dicts
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text, winner_text
-from workbench.storage.catalogue import load_game
 from workbench.storage.disk import require_free
+from workbench.storage.games import load_game
 
 ReplayFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .replay file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]

@@ -27,9 +27,9 @@ from workbench.model.setups import Setup
 from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result, results
-from workbench.storage.catalogue import GameChoice, find_game, load_game
 from workbench.storage.disk import require_free
-from workbench.storage.library import DEFAULT, Library
+from workbench.storage.games import GameChoice, find_game, load_game
+from workbench.storage.presets import DEFAULT, PresetLibrary
 from workbench.storage.projects import (
     Project,
     enclosing_project,
@@ -76,7 +76,11 @@ def set_up(
     setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
     for side, wanted in enumerate((a, b)):
         if wanted is not None:
-            preset = wanted if isinstance(wanted, Preset) else Library(setup.game, project).find(wanted, side)
+            preset = (
+                wanted
+                if isinstance(wanted, Preset)
+                else PresetLibrary(setup.game, project).find(wanted, side)
+            )
             setup = setup.with_preset(side, preset)
     if matches is None and precision is not None:
         matches = enough_matches(precision)
@@ -182,7 +186,7 @@ def match_number(given: int | str) -> int:
 
 
 def _default_setup(game: Game, project: Path | None) -> Setup:
-    setup = Setup.of(game, *(Library(game).find(DEFAULT, side) for side in range(2)))
+    setup = Setup.of(game, *(PresetLibrary(game).find(DEFAULT, side) for side in range(2)))
     return setup.with_rules(read_project_rules(project, game)) if project else setup
 
 

@@ -37,10 +37,10 @@ from workbench.stats.wording import (
     player_text,
     value_text,
 )
-from workbench.storage.catalogue import load_game
+from workbench.storage.games import load_game
 from workbench.storage.listings import describe_game, list_games
+from workbench.storage.presets import idle_notes, tuning_note
 from workbench.storage.projects import Project, enclosing_project
-from workbench.storage.saving_presets import idle_notes, tuning_note
 
 _COMMONEST_SCORES = 6
 

@@ -30,8 +30,8 @@ from workbench.gui.window.file_commands import PresetCommands
 from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
-from workbench.storage.library import DEFAULT
 from workbench.storage.lookup import Scope
+from workbench.storage.presets import DEFAULT
 
 _TITLES = "The AI being tuned", "Its opponent"
 SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}

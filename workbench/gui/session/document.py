@@ -16,11 +16,10 @@ from workbench.model.errors import InputError, quoted
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
-from workbench.storage.designs import game_of_design, read_design
-from workbench.storage.drafts import Draft, says_the_same
-from workbench.storage.library import Library
+from workbench.storage.designs import Draft, game_of_design, read_design, same_design
+from workbench.storage.presets import PresetLibrary
 from workbench.storage.projects import Project
-from workbench.storage.toml import toml_stamp
+from workbench.storage.tables import toml_stamp
 
 
 class DesignOnDisk(NamedTuple):
@@ -33,7 +32,7 @@ class DesignOnDisk(NamedTuple):
 class DesignFiles:
     """It remembers what design files held when they were last read."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: PresetLibrary) -> None:
         self._library = library
         self._saved: dict[Path, DesignOnDisk] = {}
 
@@ -62,7 +61,7 @@ class DesignFiles:
     def edited(self, draft: Draft, design: Design) -> Draft:
         """Returns the draft with this design. An edit that leads back to what the file says is none."""
         saved = self[draft.path]
-        if saved.design and says_the_same(design, saved.design):
+        if saved.design and same_design(design, saved.design):
             return Draft(draft.path)
         return Draft(
             draft.path, replace(design, path=draft.path), draft.stamp if draft.edited else saved.stamp

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.gui.session.document import Document
 from workbench.model.setups import Setup
 from workbench.stats.results import Result
-from workbench.storage.workspaces import HistoryEntry
+from workbench.storage.unsaved_work import HistoryEntry
 
 MAX_ENTRIES = 100
 

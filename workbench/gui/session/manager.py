@@ -14,7 +14,7 @@ from workbench.gui.session.reloader import GameReloader
 from workbench.gui.session.session import Session, Snapshot
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.storage.catalogue import adopt, find_game, own_path
+from workbench.storage.games import find_game, own_path, register_game
 from workbench.storage.projects import name_of_game
 
 _MOST_FRUITLESS_RELOADS = 3
@@ -102,7 +102,7 @@ class SessionManager(QObject):
 
     def _with_game(self, name: str | None, then: Callable[[Game], object]) -> None:
         def adopted(game: Game) -> None:
-            adopt(game)
+            register_game(game)
             then(game)
 
         if name and self._game.answers_to(name):
@@ -123,7 +123,7 @@ class SessionManager(QObject):
         """Switches to a version of the user's own game, which has just been added or saved."""
         with reporting(self.current.document):
             same = game is self._game and source_hash_of(game) == self.current.source_hash
-            adopt(game, for_good=True)
+            register_game(game, permanently=True)
             if anyway or not same:
                 self._change(self._project, game)
 
@@ -142,7 +142,7 @@ class SessionManager(QObject):
             self._open_session(project, game)
         except InputError as error:
             if old_game.origin:
-                adopt(old_game)
+                register_game(old_game)
             self._open_session(old_project, old_game)
             problem = str(error)
         self.opened.emit()

@@ -13,8 +13,15 @@ from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
 from workbench.model.presets import Preset
-from workbench.storage.catalogue import find_game
-from workbench.storage.presets import is_export, read_preset
+from workbench.storage.games import find_game
+from workbench.storage.presets import (
+    add_preset,
+    is_export,
+    other_rules,
+    read_preset,
+    save_preset,
+    tuning_note,
+)
 from workbench.storage.projects import (
     Project,
     project_file,
@@ -23,8 +30,7 @@ from workbench.storage.projects import (
     write_pinned,
     write_project,
 )
-from workbench.storage.saving_presets import add_preset, other_rules, save_preset, tuning_note
-from workbench.storage.workspaces import Workspace
+from workbench.storage.unsaved_work import Workspace
 
 
 class ProjectFiles(QObject):
@@ -51,7 +57,9 @@ class ProjectFiles(QObject):
 
     @property
     def project_unsaved(self) -> bool:
-        return self._folder is not None and not (self._saved and self._saved.shares(self._document.project))
+        return self._folder is not None and not (
+            self._saved and self._saved.saves_same_as(self._document.project)
+        )
 
     @property
     def other_game(self) -> Game | None:

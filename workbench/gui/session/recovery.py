@@ -16,12 +16,12 @@ from workbench.gui.notice import Notice
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.storage.catalogue import find_game
-from workbench.storage.drafts import opening_draft
-from workbench.storage.library import Library
+from workbench.storage.designs import opening_draft
+from workbench.storage.games import find_game
+from workbench.storage.presets import PresetLibrary
 from workbench.storage.projects import Project, project_stamp, read_project
 from workbench.storage.setups import SetupTable, read_setup
-from workbench.storage.workspaces import Workspace, read_workspace, write_workspace
+from workbench.storage.unsaved_work import Workspace, read_workspace, write_workspace
 
 _DELAY_MS = 250  # It waits for so much quiet, so that writing never competes with a drag.
 
@@ -57,12 +57,12 @@ class Recovery(QObject):
             problem = f"{self._game.title} has changed, and no longer takes {', '.join(kept.lost)}."
         if kept and (kept.unsaved or self._project is None):
             return kept, problem
-        setup = read_setup(SetupTable(), Library(self._game))
+        setup = read_setup(SetupTable(), PresetLibrary(self._game))
         project = Project(self._project, setup, draft=opening_draft(self._game))
         if self._project is None:
             return Workspace(project), problem
         saved = read_project(self._project, find_game)
-        if kept and (saved.shares(kept.project) or saved.setup.game is not self._game):
+        if kept and (saved.saves_same_as(kept.project) or saved.setup.game is not self._game):
             # It knows presets outside the project, and games that the file is not about.
             project = kept.project
         elif saved.setup.game is self._game:

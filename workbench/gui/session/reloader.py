@@ -19,7 +19,7 @@ from workbench.gui.tasks import TaskRunner
 from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.storage.catalogue import adopted, read_own_game
+from workbench.storage.games import current_version, read_own_game
 
 _TOPIC = "game"
 
@@ -107,7 +107,7 @@ class GameReloader(QObject):
 
 def load_checked_game(path: Path, token: CancelToken) -> Game:
     """A Python file is run in a child process first, where it may hang or crash. That also compiles it."""
-    known = adopted(path)
+    known = current_version(path)
     if path.suffix.lower() == ".py" and not (known and is_cached(known)):
         precompile(str(path), token)
     game = read_own_game(path)

@@ -19,10 +19,10 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.gauges import gauges
 from workbench.model.setups import Setup
-from workbench.storage.catalogue import find_game
-from workbench.storage.migration import defaults_of
+from workbench.storage.games import find_game
 from workbench.storage.projects import game_of_project
-from workbench.storage.workspaces import Workspace
+from workbench.storage.setups import defaults_of
+from workbench.storage.unsaved_work import Workspace
 
 P = TypeVar("P", bound=Plugin)
 

@@ -23,7 +23,7 @@ from workbench.gui.widgets import Caption, label, row, tip
 from workbench.model.errors import InputError
 from workbench.model.names import plain
 from workbench.model.presets import Preset
-from workbench.storage.library import Library
+from workbench.storage.presets import PresetLibrary
 from workbench.storage.projects import enclosing_project, project_file, write_project
 
 
@@ -128,7 +128,7 @@ class ProjectCommands(QObject):
 class SavePresetDialog(QDialog):
     """It always picks a file that is not there yet, so no preset is ever overwritten from here."""
 
-    def __init__(self, library: Library, preset: Preset, parent: QWidget) -> None:
+    def __init__(self, library: PresetLibrary, preset: Preset, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Save preset as")
         self.setMinimumWidth(480)

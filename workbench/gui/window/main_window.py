@@ -21,7 +21,7 @@ from workbench.gui.widgets import add_command, column, commit_typing, one_line, 
 from workbench.gui.window.file_commands import PresetCommands, ProjectCommands
 from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game
-from workbench.storage.catalogue import game_titles
+from workbench.storage.games import game_titles
 
 _REMEMBER_MS = 1500  # The layout is saved this often, so that a crash loses little.
 _MENUS_WIDTH = 264  # With this the tabs begin where their pages do.

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QLabel
 import workbench
 from tests.support.driver import ENDLESS, painted_in
 from tests.support.helpers import PRESET, write
+from workbench.games.bump import GAME
 from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
+from workbench.gui.preferences import Preferences
 from workbench.stats.marks import SERIES, Text
 from workbench.stats.summaries import Summariser
 
@@ -206,3 +208,10 @@ def test_the_ticks_come_back_at_the_next_launch(app, page, launch):
     assert again.page.current == "Compare"
     again.until(lambda: again.comparing.comparison)
     assert again.comparing.comparison.contest == contest
+
+
+def test_ticks_outlive_the_path_at_which_a_preset_used_to_be_shipped(launch):
+    old = Path("site-packages/workbench/games/bump/presets").resolve()
+    Preferences().set("compared/bump/none", json.dumps([str(old / "hard.toml"), 0, str(old / "expert.toml")]))
+    state = launch().comparing
+    assert (state.opponent, state.chosen) == (GAME.presets / "hard.toml", {0, GAME.presets / "expert.toml"})

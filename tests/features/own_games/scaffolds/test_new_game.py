@@ -51,7 +51,7 @@ def test_the_command_names_the_godot_that_is_installed(installed, used, monkeypa
     monkeypatch.setenv("PATH", str(Path("bin").resolve()))
     made = workbench.new_game("duel", "godot")
     assert (table(made.path)["command"][0], table(made.path)["show"][0]) == (used, used)
-    assert bool(made.chores) == (not installed)
+    assert bool(made.manual_steps) == (not installed)
 
 
 @pytest.mark.parametrize(

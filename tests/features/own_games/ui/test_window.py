@@ -11,19 +11,17 @@ from tests.support.driver import Driver, painted_in
 from tests.support.duel import DESIGN, GAME, duel, hanging, played
 from tests.support.helpers import write
 from workbench.features.design.tuning import begin_tuning
-from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.own_games.ui.dialogs import CheckDialog, NewGameDialog, WorkersDialog
 from workbench.features.own_games.ui.failures import FailuresButton, FailuresDialog
 from workbench.features.own_games.ui.kept_results import ReusedCaption
-from workbench.features.own_games.ui.new_game_dialog import NewGameDialog
-from workbench.features.own_games.ui.workers_dialog import WorkersDialog
 from workbench.gui.opening import first_window
 from workbench.gui.theme import colours
-from workbench.storage import catalogue
+from workbench.storage import games
 
 
 @pytest.fixture
 def add(app, monkeypatch):
-    catalogue.follow_edits(False)
+    games.follow_edits(False)
 
     def add_game(path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
@@ -191,7 +189,7 @@ def test_a_stepped_game_reloads_and_an_error_keeps_the_last_good_version(app, ad
     app.until(lambda: any("last good version" in text for text in app.notices))
     line = game.read_text("utf-8").partition("params.skil")[0].count("\n") + 1
     assert f"line {line}" in app.notices[0]
-    assert app.setup.game is good is catalogue.find_game("dice")
+    assert app.setup.game is good is games.find_game("dice")
     save(app, game, "params.skil * (rules.fault != DEAF), 5", "params.skill, 50")
     assert app.finish().metrics["pips"].value < before / 2
     assert not any("line" in text for text in app.notices)
@@ -206,14 +204,14 @@ def test_a_design_opens_its_game_only_if_that_was_added(app, add):
     app.window.session.open_file(design)
     app.until(lambda: app.session.document.design and app.setup.game.name == "duel")
     choose(app, "Remove")
-    assert (app.setup.game.name, "duel" in catalogue.game_names()) == ("bump", False)
+    assert (app.setup.game.name, "duel" in games.game_names()) == ("bump", False)
 
 
 def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
     game = add(duel())
     app.enter("aim", "0.9")
     app.window.close()
-    catalogue._given.clear()
+    games._given.clear()
     write(game, GAME + "oops")
     again = Driver(first_window(None, []), qtbot)
     again.until(lambda: any("not valid TOML" in text for text in again.notices))
@@ -225,7 +223,7 @@ def test_the_next_launch_returns_to_it_or_says_why_not(app, add, qtbot):
 def test_a_replay_opens_inside_a_project_whose_game_is_unknown(qtbot):
     workbench.save_replay(workbench.record(duel()), "project/one.replay")
     write("project/workbench.toml", 'format = 1\ngame = "duel"')
-    catalogue._given.clear()
+    games._given.clear()
     app = Driver(first_window(Path("project/one.replay"), []), qtbot)
     app.until(lambda: not app.replays.viewer.empty)
     assert app.replays.viewer.synopsis.game == "duel"

@@ -8,7 +8,7 @@ from tests.support.helpers import write
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.games.nectar.layout import spot
 from workbench.gui.tasks import wait_for_calls
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 def play(app, game="bump", **rules):

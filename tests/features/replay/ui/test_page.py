@@ -12,7 +12,7 @@ from tests.support.helpers import write
 from workbench.backends.compiled.compilation import compiled_loop
 from workbench.gui import dialogs
 from workbench.gui.theme import colours
-from workbench.storage.catalogue import find_game
+from workbench.storage.games import find_game
 
 
 def settle(app):

@@ -10,6 +10,7 @@ from workbench.features.compare.ui.state import CompareState
 from workbench.features.replay.ui.plugin import ReplayPlugin
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
+from workbench.storage.lookup import relocated
 
 
 class ComparePlugin(Plugin):
@@ -39,7 +40,10 @@ class ComparePlugin(Plugin):
 
     def _restore_ticks(self, text: str) -> None:
         with suppress(ValueError, TypeError):
-            opponent, *chosen = (Path(key) if isinstance(key, str) else key for key in json.loads(text))
+            game = self.state.document.setup.game
+            opponent, *chosen = (
+                relocated(Path(key), game) if isinstance(key, str) else key for key in json.loads(text)
+            )
             self.state.choose(chosen, opponent)
 
 

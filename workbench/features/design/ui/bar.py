@@ -15,7 +15,7 @@ from workbench.gui.theme import TIGHT, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets import label, menu_button, row, tip
 from workbench.model.game import SIDES
-from workbench.storage.drafts import shipped_designs
+from workbench.storage.designs import shipped_designs
 
 _PRESENT = "present"  # This stands for a design that is edited, or is in none of the folders.
 

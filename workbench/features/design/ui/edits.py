@@ -14,7 +14,7 @@ from workbench.model.parameters import Parameter, Value
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
 from workbench.stats.scales import round_up
-from workbench.storage.library import DEFAULT
+from workbench.storage.presets import DEFAULT
 
 NEW_NAME = "New design"
 

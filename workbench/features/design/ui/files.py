@@ -15,13 +15,17 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
-from workbench.storage.designs import write_design
-from workbench.storage.drafts import Draft, design_lookup, design_paths, shared_reference, shipped_designs
-from workbench.storage.library import Library
+from workbench.storage.designs import (
+    Draft,
+    design_lookup,
+    design_paths,
+    shared_reference,
+    shipped_designs,
+    write_design,
+)
 from workbench.storage.lookup import Scope
-from workbench.storage.presets import read_preset
+from workbench.storage.presets import PresetLibrary, add_preset, read_preset
 from workbench.storage.projects import Project
-from workbench.storage.saving_presets import add_preset
 
 _TOPIC = "design"
 
@@ -203,7 +207,7 @@ def _preset_paths(design: Design) -> list[Path | None]:
     return [design.start.path, *(each.preset.path for each in design.opponents)]
 
 
-def _for_clones(design: Design, library: Library) -> Design:
+def _for_clones(design: Design, library: PresetLibrary) -> Design:
     """The user's own presets are on this machine only, so the project gets copies of those that it names."""
 
     def shared(preset: Preset) -> Preset:

@@ -14,7 +14,7 @@ from workbench.gui.widgets import Caption, Card, column, label, row, sentence
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.storage.library import Entry
+from workbench.storage.presets import PresetEntry
 
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
@@ -107,7 +107,7 @@ def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, lis
     }
 
 
-def opponent_options(design: Design, entries: list[Entry]) -> dict[str, list[Option]]:
+def opponent_options(design: Design, entries: list[PresetEntry]) -> dict[str, list[Option]]:
     """Lists the presets that can play the other side, and are not opponents yet."""
     brains = design.game.role(1 - design.side).brains
     taken = [each.preset.path for each in design.opponents]

@@ -18,7 +18,8 @@ from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.setups import Setup
 from workbench.storage.designs import game_of_design, is_design, read_design
-from workbench.storage.projects import GameFinder, enclosing_project
+from workbench.storage.games import GameFinder
+from workbench.storage.projects import enclosing_project
 
 
 class DesignPlugin(Plugin):

@@ -11,7 +11,7 @@ from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
 from workbench.model.game import Game
-from workbench.storage.projects import GameFinder
+from workbench.storage.games import GameFinder
 
 
 class EvolvePlugin(Plugin):

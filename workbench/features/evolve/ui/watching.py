@@ -19,7 +19,7 @@ from workbench.gui.widgets import Caption, Card, column, label, row, tip
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.storage.saving_presets import other_rules, tuning_note
+from workbench.storage.presets import other_rules, tuning_note
 
 _LATEST = "latest"
 _MEMBER = "member"

@@ -7,7 +7,7 @@ from workbench.features.export.formats.naming import Language
 from workbench.features.export.formats.sheets import Format, Row, Sheet
 from workbench.model.checksums import CHECKSUM
 from workbench.model.names import plain
-from workbench.storage.tables import File
+from workbench.storage.tables import FileTable
 
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -24,7 +24,7 @@ def _file(sheet: Sheet, row: Row) -> str:
     rules = {f"rules.{name}": value for name, value in about.pop("rules").items()}
     renamed = {f"fields.{f.parameter.name}": f.name for f, _ in values if f.name != f.parameter.name}
     params = {field.name: value for field, value in values}
-    return json_object({"format": File.FORMAT, **about, **params, **renamed, **rules})
+    return json_object({"format": FileTable.FORMAT, **about, **params, **renamed, **rules})
 
 
 def _loading(sheet: Sheet) -> str:

@@ -19,8 +19,8 @@ from workbench.gui.widgets import Caption, Card, column, icon_button, label, row
 from workbench.model.errors import InputError
 from workbench.model.game import Brain
 from workbench.model.presets import Preset
-from workbench.storage.library import Entry
 from workbench.storage.lookup import Scope
+from workbench.storage.presets import PresetEntry
 
 _LABEL_WIDTH = 112
 
@@ -31,7 +31,7 @@ class PresetsCard(Card):
         self._state = state
         self._listed: object = None
         self._chosen: dict[str | Path, Preset | None] = {}  # A preset that is not found is None.
-        self._rows: list[tuple[QTreeWidgetItem, Entry | str | Path]] = []
+        self._rows: list[tuple[QTreeWidgetItem, PresetEntry | str | Path]] = []
         self.table = Checklist("Presets to export", [92])
         self.table.itemChanged.connect(self._choose)
         self._count = Caption(style="small")
@@ -69,7 +69,7 @@ class PresetsCard(Card):
         self._changes.setText("Set in each: " + ", ".join(f"{k} = {v}" for k, v in draft.changes.items()))
         self._changes_row.setVisible(bool(draft.changes))
 
-    def _list(self, entries: list[Entry], others: list[str | Path]) -> None:
+    def _list(self, entries: list[PresetEntry], others: list[str | Path]) -> None:
         self.table.clear()
         self._sliders = self._add("The sliders of A")
         self._rows = []
@@ -107,9 +107,9 @@ class PresetsCard(Card):
         presets = tuple(self._reference(source) for item, source in self._rows if is_ticked(item))
         self._state.edit(presets=presets, sliders=is_ticked(self._sliders))
 
-    def _reference(self, source: Entry | str | Path) -> str | Path:
+    def _reference(self, source: PresetEntry | str | Path) -> str | Path:
         """A preset from outside the project goes by its name, since its path holds on this machine only."""
-        if not isinstance(source, Entry):
+        if not isinstance(source, PresetEntry):
             return source
         chosen = (key for key, preset in self._chosen.items() if preset == source.preset)
         by_name = source.scope is not Scope.PROJECT and self._find(source.path.stem) == source.preset

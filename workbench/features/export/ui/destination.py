@@ -13,7 +13,7 @@ from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
-from workbench.storage.paths import real_path
+from workbench.storage.disk import real_path
 
 _CONFIRMATION_MS = 2500
 _PENDING = {"new": "to create", "changed": "to update", "foreign": "to replace, after asking"}

@@ -11,7 +11,7 @@ from typing import Any, TypeGuard
 
 from workbench.model.errors import InputError
 from workbench.model.settings import Settings
-from workbench.storage.games import ParameterTable, declared_settings
+from workbench.storage.game_files import ParameterTable, declared_settings
 
 _STRING = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
 _TOKEN = re.compile(rf"{_STRING}|#.*|\\\n|\w+|[\s\S]")

@@ -23,7 +23,7 @@ def new_project(name: str) -> Scaffold:
     found = _program()
     files["game.toml"] = files["game.toml"].replace('"godot", ', f'"{found or "godot"}", ')
     missing = 'Godot is not on the PATH as godot or godot4. In game.toml, replace both "godot" with its path.'
-    return Scaffold(files, chores=() if found else (missing,))
+    return Scaffold(files, manual_steps=() if found else (missing,))
 
 
 def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Scaffold:
@@ -53,7 +53,10 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
     return Scaffold(
         files,
         notes=(*exports.notes, *_differences(instances, exports)),
-        chores=(*sample.chores, f"In {_MATCH}, write _tick, which says when a match is over and who won."),
+        manual_steps=(
+            *sample.manual_steps,
+            f"In {_MATCH}, write _tick, which says when a match is over and who won.",
+        ),
         build=(import_command,) if project.needs_import else (),
     )
 

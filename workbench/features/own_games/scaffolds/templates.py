@@ -15,7 +15,7 @@ TEMPLATES = Path(__file__).parents[3] / "templates"
 class Scaffold:
     files: Mapping[str, str]  # These are texts, by their paths in the folder.
     notes: tuple[str, ...] = ()  # These say what was guessed or left out.
-    chores: tuple[str, ...] = ()  # These steps are left to the user.
+    manual_steps: tuple[str, ...] = ()  # These steps are left to the user.
     build: tuple[tuple[str, ...], ...] = ()  # These commands come before the first match.
 
 

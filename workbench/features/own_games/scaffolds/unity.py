@@ -31,11 +31,11 @@ def into_project(name: str, project: Path) -> Scaffold:
     game["command"] = [program, "-batchmode", "-nographics", "-logFile", "-"]
     game["show"] = [program, "-screen-fullscreen", "0"]
     game["sources"] = ["Build", "Assets/Workbench/*.cs"]
-    chores = (
+    manual_steps = (
         "Replace the sample in Assets/Workbench/WorkbenchMatch.cs and game.toml with your game.",
         f"In Unity, build the game for this computer as {build}.",
     )
-    return Scaffold(files | {"game.toml": tomlkit.dumps(game)}, chores=chores)
+    return Scaffold(files | {"game.toml": tomlkit.dumps(game)}, manual_steps=manual_steps)
 
 
 def _declares_workbench(project: Path) -> bool:

@@ -7,18 +7,16 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from workbench.backends.compiled.compilation import is_compiling, set_compiling
 from workbench.backends.loading import installed
-from workbench.features.own_games.ui.check_dialog import CheckDialog
+from workbench.features.own_games.ui.dialogs import CheckDialog, NewGameDialog, WorkersDialog
 from workbench.features.own_games.ui.failures import FailuresButton
 from workbench.features.own_games.ui.kept_results import ChangeWatch, ReusedCaption
-from workbench.features.own_games.ui.new_game_dialog import NewGameDialog
-from workbench.features.own_games.ui.workers_dialog import WorkersDialog
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.notice import Notice
 from workbench.gui.plugins import Plugin, SidebarExtras
 from workbench.gui.session.document import reporting
 from workbench.gui.session.session import Session
 from workbench.gui.widgets import add_command
-from workbench.storage.catalogue import find_game, remove_game
+from workbench.storage.games import find_game, remove_game
 
 
 class OwnGamesPlugin(Plugin):

@@ -13,8 +13,7 @@ from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
 from workbench.gui.widgets import add_command
 from workbench.model.game import Game
-from workbench.storage.catalogue import game_names
-from workbench.storage.projects import GameFinder
+from workbench.storage.games import GameFinder, game_names
 
 
 class ReplayPlugin(Plugin):

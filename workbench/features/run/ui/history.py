@@ -11,7 +11,7 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets import Caption, Card, TextTable, label, row, tip
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text
-from workbench.storage.workspaces import HistoryEntry
+from workbench.storage.unsaved_work import HistoryEntry
 
 _DWELL_MS = 300  # Settings that are left sooner were only passed through.
 _GROWTH = 1.25  # A running batch has to grow by so much before its entry is worth writing again.

@@ -9,7 +9,7 @@ import workbench
 from tests.support.duel import DESIGN, GAME, duel, played
 from tests.support.helpers import write
 from workbench.folders import home_folder
-from workbench.storage import catalogue
+from workbench.storage import games
 
 TRAP = "from pathlib import Path\nPath('sprung').touch()\n"
 
@@ -21,10 +21,10 @@ def test_a_design_runs_its_game_only_once_that_is_given_or_added(command):
     assert "--game PATH" in command(line, status=2).err
     assert not played(game)
     command(f"{line} --game '{game}'")
-    catalogue._given.clear()  # as in a new process
+    games._given.clear()  # as in a new process
     command(line, status=2)
     command(f"add-game '{game.parent}'")
-    catalogue._given.clear()
+    games._given.clear()
     command(line)
     assert "game.toml" in command("list").out
     command("remove-game duel")
@@ -50,7 +50,7 @@ def test_no_file_can_name_a_game_by_its_path(name, command):
 def test_an_added_game_that_is_gone_spoils_no_other(command):
     workbench.add_game(game := duel())
     game.unlink()
-    catalogue._adopted.clear()
+    games._registered.clear()
     assert "remove-game duel" in command("run duel default default", status=2).err
     assert "bump" in command("list").out
     command("check bump")
@@ -95,6 +95,6 @@ def test_a_command_is_no_shell_line():
 
 def test_a_remembered_export_of_an_unknown_game_spoils_no_other(command):
     command(f"export '{duel()}' default --format json -o ours")
-    catalogue._given.clear()
+    games._given.clear()
     command("export bump easy --format json -o theirs")
     assert (home_folder() / "exports.toml").read_text().count("folder =") == 2

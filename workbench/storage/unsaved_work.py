@@ -14,17 +14,19 @@ from workbench.model.setups import Setup
 from workbench.stats.intervals import Estimate
 from workbench.stats.results import as_dicts
 from workbench.storage.baselines import PinnedTable, pinned_from, pinned_table
+from workbench.storage.designs import Draft, opening_draft
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
-from workbench.storage.drafts import Draft, opening_draft
-from workbench.storage.library import Library
-from workbench.storage.migration import Migration, defaults_of
-from workbench.storage.projects import GameFinder, Project, ProjectFile, project_from, project_table
+from workbench.storage.games import GameFinder
+from workbench.storage.presets import PresetLibrary
+from workbench.storage.projects import Project, ProjectFile, project_from, project_table
 from workbench.storage.setups import (
+    Migration,
     PlayerTable,
     SetupTable,
+    defaults_of,
     player_table,
     read_behaviour,
-    read_origin,
+    read_player_preset,
     read_setup,
     setup_table,
 )
@@ -51,7 +53,7 @@ class DesignEditsTable(Table):
     rules: dict[str, Any]
 
 
-def _design_edits_table(design: Design, stamp: str, library: Library) -> dict[str, Any]:
+def _design_edits_table(design: Design, stamp: str, library: PresetLibrary) -> dict[str, Any]:
     def player(preset: Preset) -> dict[str, Any]:
         return player_table(preset, preset.behaviour, library, portable=False)
 
@@ -74,9 +76,9 @@ def _design_edits_table(design: Design, stamp: str, library: Library) -> dict[st
     }
 
 
-def _read_design_edits(table: DesignEditsTable, path: Path | None, library: Library) -> Draft:
+def _read_design_edits(table: DesignEditsTable, path: Path | None, library: PresetLibrary) -> Draft:
     game = library.game
-    start = read_origin(table.start, library, 0)
+    start = read_player_preset(table.start, library, 0)
     side = game.side_of(start.behaviour.brain)
 
     def targets(given: dict[str, Any]) -> Targets:
@@ -84,7 +86,7 @@ def _read_design_edits(table: DesignEditsTable, path: Path | None, library: Libr
         return {gauge: read_band(gauge, given[name]) for name, gauge in gauges.items()}
 
     opponents = tuple(
-        Opponent(each.name, read_origin(each.player, library, 1 - side), targets(each.targets))
+        Opponent(each.name, read_player_preset(each.player, library, 1 - side), targets(each.targets))
         for each in table.opponents
     )
     known = {
