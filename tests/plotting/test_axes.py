@@ -7,8 +7,8 @@ from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.metrics import WIN_RATE, Metric
 from workbench.plotting.axes import AXIS_DEPTH, SLANT, Axes, Scale, extent, numbered
+from workbench.plotting.marks import Polyline, Text, text_width
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Polyline, Text, text_width
 
 AXES = Axes(Scale(0, 10), Scale(0, 1), left=100, top=20, right=300, bottom=120)
 

@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from workbench.plotting.marks import Box, Drawing, Polyline, Raster, Text
 from workbench.plotting.svg import svg
-from workbench.stats.marks import Box, Drawing, Polyline, Raster, Text
 
 
 def test_every_kind_of_mark_is_written_and_text_stays_text():

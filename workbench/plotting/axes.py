@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike
 from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.metrics import Metric
-from workbench.stats.intervals import Estimate, Floats
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     SMALL,
     Anchor,
     Box,
@@ -29,7 +28,8 @@ from workbench.stats.marks import (
     small_text,
     text_width,
 )
-from workbench.stats.scales import round_ticks, short
+from workbench.stats.intervals import Estimate, Floats
+from workbench.stats.round_numbers import round_ticks, short
 
 Tick = tuple[float, str]  # a position and its label
 Span = tuple[float, float]

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 
 from workbench.model.names import printable
-from workbench.stats.marks import Box, Drawing, Mark, Polyline, Raster, Text
+from workbench.plotting.marks import Box, Drawing, Mark, Polyline, Raster, Text
 
 _INKS = {
     "text": "#1b2029",

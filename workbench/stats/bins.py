@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.scenes import Stage
-from workbench.stats.scales import round_ticks, round_up
+from workbench.stats.round_numbers import round_ticks, round_up
 
 _MOST_BINS = 40
 _MAP_CELLS = 26  # So many lie along the longer side of the stage.

@@ -14,7 +14,7 @@ from workbench.model.names import find_name, plain, require_name
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Whole
 from workbench.model.settings import MatchRules, Settings
 from workbench.model.weights import Weights
-from workbench.stats.scales import round_up
+from workbench.stats.round_numbers import round_up
 from workbench.storage.tables import FileTable, Table, TextList, read_toml
 
 S = TypeVar("S", bound=Settings)

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.support.driver import pixels
 from workbench.gui.plots.canvas import Canvas
-from workbench.stats.marks import Box, Drawing, Polyline, Raster, dot
+from workbench.plotting.marks import Box, Drawing, Polyline, Raster, dot
 
 
 @pytest.fixture

@@ -23,8 +23,7 @@ from workbench.plotting.axes import (
     extent,
     shown_unit,
 )
-from workbench.stats.intervals import Estimate
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     DASHES,
     SERIES,
     SMALL,
@@ -37,6 +36,7 @@ from workbench.stats.marks import (
     small_text,
     text_width,
 )
+from workbench.stats.intervals import Estimate
 from workbench.stats.ratings import Pair
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text
 

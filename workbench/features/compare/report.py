@@ -16,9 +16,9 @@ from workbench.features.compare.plots import (
     draw_ratings,
     is_wide,
 )
+from workbench.plotting.marks import Drawing
 from workbench.plotting.svg import markup, svg
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Drawing
 from workbench.stats.wording import DASH
 
 _HALF, _WHOLE = 480, 1006  # the widths of plots

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.theme import colours
 from workbench.gui.widgets import tip
-from workbench.stats.marks import Box
+from workbench.plotting.marks import Box
 
 # Each arrow key moves by so many rows and columns.
 ARROWS: dict[int, tuple[int, int]] = {

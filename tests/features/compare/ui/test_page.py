@@ -13,7 +13,7 @@ from workbench.games.bump import GAME
 from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.preferences import Preferences
-from workbench.stats.marks import SERIES, Text
+from workbench.plotting.marks import SERIES, Text
 from workbench.stats.summaries import Summariser
 
 MATCHES = 300

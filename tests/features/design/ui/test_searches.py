@@ -18,8 +18,8 @@ from workbench.features.replay.library import played_folder
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
 from workbench.model.costs import Cost
+from workbench.plotting.marks import Box, Text
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Box, Text
 
 
 @pytest.fixture

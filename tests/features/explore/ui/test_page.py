@@ -13,7 +13,7 @@ from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
 from workbench.model.costs import Cost
-from workbench.stats.marks import Text
+from workbench.plotting.marks import Text
 from workbench.stats.readings import Reading
 
 QUICK = {"steps": 6, "matches": 200, "judged": False, "samples": 128, "setting_matches": 16}

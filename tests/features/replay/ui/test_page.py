@@ -24,7 +24,7 @@ def settle(app):
 
 def click_plot(app, number, x, y):
     chart = app.results.charts[number]
-    app.click(chart.canvas.viewport(), chart.canvas.mapFromScene(chart.plot.mapViewToScene(QPointF(x, y))))
+    app.click(chart.canvas, QPointF(*chart.axes.pixel(x, y)).toPoint())
     settle(app)
     return app.replays.finder.findings
 
@@ -54,7 +54,7 @@ def test_a_click_on_any_plot_shows_just_the_play_that_it_counted(app):
     assert 2.4 < (viewer.span.last - viewer.span.first) / 60 <= 2.6
 
     app.press("F1")
-    assert click_plot(app, 2, 1000, -1.82).count == result.count("inertial_suicide_rate", 1)
+    assert click_plot(app, 2, 1000, 1.82).count == result.count("inertial_suicide_rate", 1)
     ending = viewer.replay.scene(viewer.span.last)
     assert (1, "Inertial suicide") in [(ending.sides[each.seat], each.cause) for each in ending.deaths]
 

@@ -2,15 +2,14 @@ import gc
 import weakref
 
 import pytest
-from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QGridLayout
 
 import workbench
 from tests.support.driver import ENDLESS, painted_in, pixels
 from workbench.features.run.ui.results import _lay_out
-from workbench.gui.plots.chart import Chart
 from workbench.gui.theme import DARK, LIGHT, colours
 from workbench.model import plots
+from workbench.plotting.marks import Text
 from workbench.stats.summaries import Summariser
 
 
@@ -19,7 +18,8 @@ def test_the_window_shows_the_figures_that_python_gives(app):
     app.finish()
     expected = workbench.run("bump", set={"a.max_t": 0.5})
     assert app.results.tiles["win_rate"].value.text() == f"{expected.wins / 10_000:.1%}"
-    suicides = app.results.charts[2].totals[2].toPlainText()
+    marks = app.results.charts[2].canvas.drawing.marks
+    _, suicides, _ = (mark.text for mark in marks if isinstance(mark, Text) and mark.ink == "a")
     assert suicides == f"{expected.count('inertial_suicide_rate'):,.0f}"
     app.results.tabs.setCurrentIndex(1)
     blunders = expected.opponent_metrics["blunder_rate"].value
@@ -163,8 +163,7 @@ def test_odd_results_can_be_plotted_and_pointed_at(app, changes, matches):
     result = app.finish()
     for chart in app.results.charts:
         assert len(painted_in(chart.canvas, colours().card)) < chart.canvas.width() * chart.canvas.height()
-        point = chart.plot.mapSceneToView(chart.canvas.mapToScene(QPoint(100, 40)))
-        assert isinstance(chart.describe(result, point.x(), point.y()), str)
+        assert isinstance(chart.describe(result, *chart.axes.values_at(100, 40)), str)
 
 
 def test_a_workers_error_reaches_the_user(app, monkeypatch):
@@ -182,11 +181,6 @@ def test_a_game_with_two_roles_needs_nothing_new(two_roles):
     app.enter("pace", "8")
     assert app.finish().metrics["win_rate"].value > 0.9
     assert len(painted_in(app.tuning.arena.view, colours().b)) > 300
-
-
-def test_lines_thicken_with_the_scale_of_the_screen(styled, monkeypatch):
-    monkeypatch.setattr(Chart, "devicePixelRatioF", lambda _: 2.0)
-    assert Chart("Plot").add_baseline().opts["pen"].widthF() == 2
 
 
 def test_a_plot_that_is_alone_fills_its_row(styled):

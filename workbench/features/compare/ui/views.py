@@ -21,7 +21,7 @@ from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
 from workbench.gui.widgets import Card, column, label, tab_after
-from workbench.stats.marks import fitted
+from workbench.plotting.marks import fitted
 from workbench.stats.wording import DASH
 
 WAITING = "This fills in once every pairing has begun."

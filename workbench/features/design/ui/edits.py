@@ -13,7 +13,7 @@ from workbench.model.names import numbered, plain
 from workbench.model.parameters import Parameter, Value
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
-from workbench.stats.scales import round_up
+from workbench.stats.round_numbers import round_up
 from workbench.storage.presets import DEFAULT
 
 NEW_NAME = "New design"

@@ -8,7 +8,7 @@ from workbench.features.design.outcomes import Ladder
 from workbench.features.design.ui.tables import parameter_text
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     SERIES,
     SMALL,
     Box,
@@ -27,7 +27,7 @@ _TEXT_ROW = 24
 Column = tuple[float, Value]  # the middle of a rung's column, and the rung's value
 
 
-def ladder_drawing(ladder: Ladder, width: float) -> Drawing:
+def draw_ladder(ladder: Ladder, width: float) -> Drawing:
     """It has a row for each parameter that may vary, and a column for each rung."""
     design = ladder.design
     step = (width - _TITLES) / len(ladder.rungs)

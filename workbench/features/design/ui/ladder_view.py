@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 from workbench.features.design.api import follow_ladder, plan_ladder
 from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.ui.edits import read_amount
-from workbench.features.design.ui.ladder_plot import ladder_drawing
+from workbench.features.design.ui.ladder_plot import draw_ladder
 from workbench.features.design.ui.parts import BOX_WIDTH, gauge_options
 from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
@@ -132,7 +132,7 @@ class LadderView(SearchView[Ladder]):
 
     def draw(self, ladder: Ladder) -> None:
         self.rungs.show_rows([_cells(ladder, rung) for rung in ladder.rungs])
-        self.plot.set_source(partial(ladder_drawing, ladder))
+        self.plot.set_source(partial(draw_ladder, ladder))
 
     def refresh(self) -> None:
         if self.isVisible() and (design := self.state.document.design):

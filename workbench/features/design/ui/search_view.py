@@ -31,7 +31,7 @@ from workbench.model.costs import Cost
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.presets import Behaviour
-from workbench.stats.scales import short
+from workbench.stats.round_numbers import short
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import matches_text
 

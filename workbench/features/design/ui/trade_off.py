@@ -22,8 +22,7 @@ from workbench.plotting.axes import (
     shown_unit,
     with_unit,
 )
-from workbench.stats.intervals import Estimate
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     SMALL,
     Box,
     Drawing,
@@ -32,6 +31,7 @@ from workbench.stats.marks import (
     dot,
     fitted,
 )
+from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_values, value_text
 
 _HEIGHT = 230

@@ -14,8 +14,8 @@ from workbench.gui.plots.cards import ChartCard
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import Caption, column, label, one_line, row, tip
 from workbench.plotting.axes import Axes, Scale
+from workbench.plotting.marks import SERIES, Drawing
 from workbench.stats.intervals import Estimate, Floats
-from workbench.stats.marks import SERIES, Drawing
 from workbench.stats.wording import failed_text, matches_text
 
 _MOST_IN_A_KEY = 4

@@ -25,7 +25,7 @@ from workbench.plotting.axes import (
     Axes,
     Scale,
 )
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     Box,
     Drawing,
     Polyline,

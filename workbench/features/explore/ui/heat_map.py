@@ -18,7 +18,7 @@ from workbench.plotting.axes import (
     Axes,
     Scale,
 )
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     SMALL,
     Box,
     Mark,

@@ -21,8 +21,7 @@ from workbench.plotting.axes import (
     Scale,
     slant_depth,
 )
-from workbench.stats.intervals import Estimate
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     SMALL,
     Box,
     Drawing,
@@ -33,6 +32,7 @@ from workbench.stats.marks import (
     small_text,
     text_width,
 )
+from workbench.stats.intervals import Estimate
 from workbench.stats.wording import DASH, value_text
 
 _TOP = 20

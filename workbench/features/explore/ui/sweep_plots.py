@@ -15,7 +15,7 @@ from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
 from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent
-from workbench.stats.marks import (
+from workbench.plotting.marks import (
     Box,
     Drawing,
     Mark,

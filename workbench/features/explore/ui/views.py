@@ -28,7 +28,7 @@ from workbench.gui.widgets import column, one_line
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
 from workbench.model.setups import Setup
-from workbench.stats.marks import Drawing
+from workbench.plotting.marks import Drawing
 
 _NOTE_HEIGHT = 42  # That is three lines, so that the plot keeps its size as the words change
 _AROUND_A_SWEEP = 58 + _NOTE_HEIGHT

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.gui.plots.chart import CLICK_HINT
+from workbench.features.run.ui.charts.chart import CLICK_HINT
 from workbench.gui.theme import colours, font
 from workbench.gui.widgets import Caption, Card, TextTable, is_click, tip
 from workbench.model.game import SIDES, Game

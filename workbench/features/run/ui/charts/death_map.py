@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.features.run.ui.charts.chart import Chart
 from workbench.gui.controls.inputs import Picker
-from workbench.gui.plots.chart import Chart
 from workbench.model.game import SIDES, Game
 from workbench.model.plots import DeathMap
 from workbench.plotting.axes import Axes, Scale
-from workbench.stats.marks import SMALL, Box, Mark, Raster, Text
+from workbench.plotting.marks import SMALL, Box, Mark, Raster, Text
 from workbench.stats.queries import Query, dying
 from workbench.stats.results import Result
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.gui.plots.chart import Chart, baseline_line
+from workbench.features.run.ui.charts.chart import Chart, baseline_line
 from workbench.model.plots import FinalScores, Spread, StockLengths
 from workbench.plotting.axes import Scale, numbered
+from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Text
 from workbench.stats.bins import length_bins
 from workbench.stats.intervals import Floats
-from workbench.stats.marks import SMALL, Box, Mark, Polyline, Text
 from workbench.stats.queries import Query, lasting, with_margin, with_total
 from workbench.stats.results import Result
 from workbench.stats.wording import matches_text

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.gui.plots.chart import Chart, baseline_line, estimate_text
+from workbench.features.run.ui.charts.chart import Chart, baseline_line, estimate_text
 from workbench.model.plots import WinRate
 from workbench.plotting.axes import Scale, extent
-from workbench.stats.marks import Mark, Polyline
+from workbench.plotting.marks import Mark, Polyline
 from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result
 

@@ -10,8 +10,8 @@ from workbench.gui.plots.cards import ChartCard
 from workbench.gui.widgets import is_click, tip
 from workbench.model.metrics import Metric
 from workbench.plotting.axes import Axes, Scale
+from workbench.plotting.marks import Drawing, Mark, Point, Polyline
 from workbench.stats.intervals import Estimate
-from workbench.stats.marks import Drawing, Mark, Point, Polyline
 from workbench.stats.queries import Query
 from workbench.stats.results import Result
 from workbench.stats.wording import interval_text, value_text
