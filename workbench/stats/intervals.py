@@ -20,7 +20,6 @@ CAUTION = 3  # The few rare events that have been seen may be this many times sm
 Z_95 = 1.959963984540054
 _ROUNDING = 1e-6  # A spread below this share of a value is lost in the sums of squares.
 _SHOWS_RANGE = 20  # So many matches fall on both sides of their mean, unless they are badly skewed.
-_SHARPEST_AT = 4_000  # At about so many matches, a lasting interval is narrowest for its sample.
 
 
 @dataclass(frozen=True)
@@ -149,16 +148,6 @@ def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: flo
     if units < 2:
         return Estimate(value)
     return Estimate(value, *_amount_bounds(moments, units, 0 if light_tails else CAUTION, z))
-
-
-def lasting_z(matches: float, risk: float) -> float:
-    """Returns the `z` of intervals that hold the truth at every look, however many, except with `risk`.
-
-    This is Robbins' normal mixture boundary.
-    """
-    odds = -2 * log(risk)
-    information = 1 + max(matches, 1) * (odds + log(odds + 1)) / _SHARPEST_AT
-    return sqrt(information / (information - 1) * (log(information) + odds))
 
 
 def amount_estimate(value: float, variance: float, units: float, z: float = Z_95) -> Estimate:

@@ -1,14 +1,16 @@
 """A sequential test of whether a metric lies within a band. It stays valid however often it is looked at."""
 
 from enum import StrEnum
+from math import log, sqrt
 from typing import NamedTuple
 
 from workbench.model.designs import Band
 from workbench.model.metrics import Metric
-from workbench.stats.intervals import Estimate, Moments, estimate, lasting_z, matches_to_see_rare
+from workbench.stats.intervals import Estimate, Moments, estimate, matches_to_see_rare
 
 _FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
 _MOST_BETWEEN_LOOKS = 16_384
+_SHARPEST_AT = 4_000  # Bounds are narrowest, for their sample, at about so many matches.
 
 
 class Verdict(StrEnum):
@@ -54,3 +56,13 @@ def next_look(done: int, budget: int) -> range:
     """Returns the matches to play next: a quarter more, in pairs so that both seatings count alike."""
     more = min(max(_FIRST_LOOK, done // 8 * 2), _MOST_BETWEEN_LOOKS)
     return range(done, min(done + more, budget))
+
+
+def lasting_z(matches: float, risk: float) -> float:
+    """Returns the `z` of intervals that hold the truth at every look, however many, except with `risk`.
+
+    This is Robbins' normal mixture boundary.
+    """
+    odds = -2 * log(risk)
+    information = 1 + max(matches, 1) * (odds + log(odds + 1)) / _SHARPEST_AT
+    return sqrt(information / (information - 1) * (log(information) + odds))

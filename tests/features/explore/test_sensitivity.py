@@ -10,9 +10,9 @@ from tests.support.coins import coins
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.axes import read_factor
-from workbench.features.explore.explanations import ranking_text, study_notes
 from workbench.features.explore.sensitivities import Study
 from workbench.features.explore.sobol import Indices, Sums, unit_samples
+from workbench.features.explore.wording import ranking_text, study_notes
 from workbench.model.knobs import find_knob
 
 # Ishigami's function with a = 7 and b = 0.1, in closed form. The fourth factor does nothing.

@@ -10,9 +10,9 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import check, open_design
 from workbench.features.explore.axes import read_axis
-from workbench.features.explore.conclusions import verdict_text
 from workbench.features.explore.grids import Grid
 from workbench.features.explore.sweeps import sweeps
+from workbench.features.explore.wording import verdict_text
 from workbench.model.designs import Band, Design, Opponent
 from workbench.model.gauges import find_gauge
 from workbench.model.knobs import find_knob, with_values

@@ -7,7 +7,7 @@ from tests.support.coins import coins
 from tests.support.duel import GAME, duel
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.explanations import ranking_text, study_notes
+from workbench.features.explore.wording import ranking_text, study_notes
 
 
 def by_name(ranking):

@@ -14,7 +14,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
-from workbench.features.explore.axes import Axis, read_axis, read_factor
+from workbench.features.explore.axes import SweepAxis, read_axis, read_factor
 from workbench.features.explore.grids import Grid
 from workbench.features.explore.sensitivities import Sensitivity, Study, StudySettings
 from workbench.features.explore.sobol import SobolIndices
@@ -82,7 +82,12 @@ def sweep(
 
 
 def plan_sweep(
-    job: Job, axes: Iterable[Axis], matches: int, metric: str, design: Design | None, pushing: bool = False
+    job: Job,
+    axes: Iterable[SweepAxis],
+    matches: int,
+    metric: str,
+    design: Design | None,
+    pushing: bool = False,
 ) -> Sweep:
     """With `pushing`, a value moves one that it may not pass, as its slider does."""
     grid = Grid(replace(job, matches=range(matches)), tuple(axes), design, pushing)

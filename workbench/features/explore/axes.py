@@ -18,7 +18,7 @@ MAX_POINTS = 4_096  # A sweep has at most so many.
 STEPS = 11  # A range is tried at so many values, unless a count is given.
 
 
-class Axis(NamedTuple):
+class SweepAxis(NamedTuple):
     knob: Knob
     values: tuple[Value, ...]  # Numbers stand in rising order.
 
@@ -28,12 +28,12 @@ class Axis(NamedTuple):
         return f"{self.knob.title}, {unit}" if unit else self.knob.title
 
 
-def read_axis(knob: Knob, given: object = None, steps: int = STEPS) -> Axis:
+def read_axis(knob: Knob, given: object = None, steps: int = STEPS) -> SweepAxis:
     """Reads None for all of the knob, "LOW:HIGH", "LOW:HIGH:COUNT", or a list of values."""
     distribution = read_factor(knob, given)
     if given is not None and isinstance(distribution, RangeDistribution):
-        return Axis(knob, _distinct(knob, distribution.spaced(steps)))
-    return Axis(knob, _distinct(knob, distribution.grid(steps)))
+        return SweepAxis(knob, _distinct(knob, distribution.spaced(steps)))
+    return SweepAxis(knob, _distinct(knob, distribution.grid(steps)))
 
 
 def read_factor(knob: Knob, given: object = None) -> Distribution:

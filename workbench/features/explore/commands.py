@@ -10,8 +10,11 @@ from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, pars
 from workbench.cli.progress import progress_bar
 from workbench.cli.terminal import print_json, print_lines, print_table, print_wide
 from workbench.features.explore.api import sensitivity, sweep
-from workbench.features.explore.conclusions import design_text, doubts_text, values_text, verdict_text
-from workbench.features.explore.explanations import (
+from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
+from workbench.features.explore.sweeps import Point, Sweep
+from workbench.features.explore.wording import (
+    design_text,
+    doubts_text,
     extreme_text,
     index_interval_text,
     index_text,
@@ -23,10 +26,9 @@ from workbench.features.explore.explanations import (
     swing_interval_text,
     swing_text,
     unranked_text,
+    values_text,
+    verdict_text,
 )
-from workbench.features.explore.points import Point
-from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
-from workbench.features.explore.sweeps import Sweep
 from workbench.features.run.api import set_up
 from workbench.model.gauges import find_gauge
 from workbench.stats.intervals import Estimate

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 
-from workbench.features.explore.axes import MAX_POINTS, Axis
+from workbench.features.explore.axes import MAX_POINTS, SweepAxis
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES
@@ -22,7 +22,7 @@ PRESENT: Place = ()  # In a `Cross`, this is the place of the settings as they s
 @dataclass(frozen=True)
 class Grid:
     job: Job  # It has the settings that stay, and the matches of each point.
-    axes: tuple[Axis, ...]
+    axes: tuple[SweepAxis, ...]
     design: Design | None = None  # Each point is judged by it.
     pushing: bool = False  # With this, a value pushes along one that it may not pass, as its slider does.
 

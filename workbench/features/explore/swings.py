@@ -10,9 +10,8 @@ import numpy as np
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.axes import Axis
+from workbench.features.explore.axes import SweepAxis
 from workbench.features.explore.grids import PRESENT, Cross
-from workbench.features.explore.points import Point
 from workbench.features.explore.sensitivities import (
     Effect,
     EffectRanking,
@@ -21,7 +20,7 @@ from workbench.features.explore.sensitivities import (
     Sensitivity,
     Study,
 )
-from workbench.features.explore.sweeps import Sweep, sweeps
+from workbench.features.explore.sweeps import Point, Sweep, sweeps
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Job
 from workbench.model.knobs import Knob
@@ -52,7 +51,7 @@ class Swings(Sensitivity):
     def of(cls, study: Study) -> Self:
         """Returns the analysis before any match. The points share the settings of the study evenly."""
         axes = tuple(
-            Axis(knob, tuple(value for value in values if value != knob.value_in(study.matchup)))
+            SweepAxis(knob, tuple(value for value in values if value != knob.value_in(study.matchup)))
             for knob, values in study.stops.items()
         )
         points = 1 + sum(len(axis.values) for axis in axes)

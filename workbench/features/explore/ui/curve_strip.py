@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QToolButton, QToolTip
 
-from workbench.features.explore.conclusions import place_lines
 from workbench.features.explore.grids import band_at, goals_on
-from workbench.features.explore.points import Point
+from workbench.features.explore.sweeps import Point
 from workbench.features.explore.ui.curves import Curve, Curves
+from workbench.features.explore.wording import place_lines
 from workbench.gui.controls.fields import Strip
 from workbench.gui.controls.gauges import GaugePicker
 from workbench.gui.session.document import Document

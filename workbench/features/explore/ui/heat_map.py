@@ -8,8 +8,7 @@ from math import cos, sin, tau
 import numpy as np
 
 from workbench.features.explore.grids import Place
-from workbench.features.explore.points import Point
-from workbench.features.explore.sweeps import Sweep
+from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.ui.sweep_plots import SweepDrawing, SweepSubject, SweptScale, failure_marks
 from workbench.gui.theme import mixed
 from workbench.model.designs import Band

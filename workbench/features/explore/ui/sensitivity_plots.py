@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from workbench.features.explore.explanations import (
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity
+from workbench.features.explore.wording import (
     effect_lines,
     extreme_text,
     index_interval_text,
@@ -12,7 +13,6 @@ from workbench.features.explore.explanations import (
     swing_interval_text,
     swing_text,
 )
-from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity
 from workbench.model.gauges import Gauge
 from workbench.plotting.axes import (
     AXIS_DEPTH,

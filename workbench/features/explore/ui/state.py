@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, plan_sensitivity, plan_sweep
-from workbench.features.explore.axes import Axis, read_axis, read_factor
+from workbench.features.explore.axes import SweepAxis, read_axis, read_factor
 from workbench.features.explore.grids import Place
 from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
@@ -208,7 +208,7 @@ class ExploreState(QObject):
         judge = design if design and design.goals and self.options.judged else None
         return plan_sweep(self.document.setup.job, axes, self.options.matches, self.options.metric, judge)
 
-    def _axis(self, knob: Knob, along: AxisChoice) -> Axis:
+    def _axis(self, knob: Knob, along: AxisChoice) -> SweepAxis:
         whole = read_axis(knob, steps=self.options.steps)
         if not (knob.is_number and (along.low or along.high)):
             return whole

@@ -6,11 +6,10 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from workbench.features.explore.axes import Axis
-from workbench.features.explore.conclusions import place_lines
+from workbench.features.explore.axes import SweepAxis
 from workbench.features.explore.grids import Place
-from workbench.features.explore.points import Point
-from workbench.features.explore.sweeps import Sweep
+from workbench.features.explore.sweeps import Point, Sweep
+from workbench.features.explore.wording import place_lines
 from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
@@ -58,7 +57,7 @@ class SweepDrawing(Drawing):
 class SweptScale:
     """Lays the values of a swept parameter along a scale. Each has a stretch, from one edge to the next."""
 
-    def __init__(self, axis: Axis) -> None:
+    def __init__(self, axis: SweepAxis) -> None:
         self._knob = knob = axis.knob
         self._values = values = axis.values
         self._numeric = knob.is_number and len(values) > 1

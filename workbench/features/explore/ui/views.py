@@ -7,8 +7,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from workbench.features.explore.conclusions import sweep_text
-from workbench.features.explore.explanations import ranking_text, scope_text, study_notes
 from workbench.features.explore.grids import goals_on
 from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
 from workbench.features.explore.ui.heat_map import draw_heat_map
@@ -21,6 +19,7 @@ from workbench.features.explore.ui.sensitivity_plots import (
 )
 from workbench.features.explore.ui.state import ExploreState
 from workbench.features.explore.ui.sweep_plots import SweepDrawing, SweepSubject, draw_bars, draw_curve
+from workbench.features.explore.wording import ranking_text, scope_text, study_notes, sweep_text
 from workbench.gui.plots.canvas import area
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
