@@ -7,7 +7,7 @@ from benchmarks.features.inputs import design, presets, replays
 from benchmarks.screen import wait
 from workbench.features.explore.ui.state import AxisChoice
 from workbench.features.own_games.ui.dialogs import CheckDialog
-from workbench.features.replay.archives import write_replay
+from workbench.features.replay.file_format import write_replay
 from workbench.features.replay.ui.gifs import write_gif
 from workbench.stats.queries import notable
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLabel
 
 from tests.support.designer import DESIGN, project_with
 from tests.support.driver import PAGES
-from workbench.gui.controls.inputs import ValueBox
+from workbench.gui.widgets.inputs import ValueBox
 
 FIXED = "[limits]\nmax_t = { max = 0.9 }\n[rules]\ndrag = 0.2\n"
 

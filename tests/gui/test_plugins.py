@@ -16,7 +16,7 @@ def greet_command(name: str) -> None:
 """
 PLUGIN = """
 from workbench.gui.plugins import Plugin, Tab
-from workbench.gui.widgets import label
+from workbench.gui.widgets.basic import label
 
 class GreetingPlugin(Plugin):
     tab = Tab("Greeting", 12)

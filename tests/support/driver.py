@@ -9,8 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import workbench
-from workbench.gui.plugins import tabs
-from workbench.gui.sidebar import Footer
+from workbench.gui.plugins import Footer, tabs
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 300_000  # a game compiles at low priority, so on a busy machine it takes minutes

@@ -21,7 +21,7 @@ from shiboken6 import isValid
 
 from tests.support.driver import LEFT, PAGES
 from tests.support.trashless import FileWithoutTrash
-from workbench.gui import trash
+from workbench.gui import files
 from workbench.gui.theme import THEMES
 from workbench.gui.window.file_commands import SavePresetDialog
 
@@ -54,10 +54,10 @@ class Monkey:
             (QFileDialog, "getOpenFileName", lambda *_: (self._to_open, "")),
             (QFileDialog, "getOpenFileNames", lambda *_: ([*map(str, _files("*.replay"))], "")),
             (QFileDialog, "getExistingDirectory", lambda *_: self._folder()),
-            (trash, "QFile", FileWithoutTrash),
+            (files, "QFile", FileWithoutTrash),
         ):
             stack.enter_context(patch.object(owner, name, answer))
-        stack.enter_context(patch("workbench.gui.dialogs.ask_where_to_save", self._place_to_save))
+        stack.enter_context(patch("workbench.gui.widgets.dialogs.ask_where_to_save", self._place_to_save))
         watch.timeout.connect(_answer_dialog)
         watch.start()
         stack.callback(watch.stop)
@@ -137,8 +137,8 @@ class Monkey:
 
     def open(self):
         keys, pattern = self.random.choice(list(OPENING_KEYS.items()))
-        if files := _files(pattern):
-            self._to_open = str(self.random.choice(files))
+        if paths := _files(pattern):
+            self._to_open = str(self.random.choice(paths))
             return f"{self._press(keys)} for {self._to_open}"
 
     def answer(self):

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.gui.controls.fields import NumberField
+from workbench.gui.forms.fields import NumberField
 from workbench.gui.session.session import Session
 from workbench.model.gauges import gauges
 from workbench.model.jobs import Job

@@ -1,22 +1,29 @@
-"""Printing. Nothing here treats a user's text as markup."""
+"""Prints tables, JSON and progress. Nothing here treats a user's text as markup."""
 
 import json
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, Protocol
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
+from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
+from workbench.backends.compiled.compilation import is_cached, is_compiling
 from workbench.model.failures import Failures
+from workbench.model.game import Game
 from workbench.model.names import printable
+from workbench.stats.pace import Pace
 
 _LONGEST_NAME = 32  # A table shortens a longer one.
 
 _more_json: ContextVar[Callable[[], dict[str, Any]]] = ContextVar("more_json", default=dict)
+_SECONDS_BETWEEN_LINES = 2.0
 
 
 @contextmanager
@@ -86,3 +93,45 @@ def _console() -> Console:
     if not console.is_terminal:
         console.width = 140  # A log has no edge to wrap at.
     return console
+
+
+class _UnderWay(Protocol):
+    @property
+    def matches(self) -> int: ...
+
+    @property
+    def matches_wanted(self) -> int: ...
+
+
+@contextmanager
+def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callable[[_UnderWay], None]]:
+    """Shows progress on stderr: a bar in a terminal, and an occasional line in a log.
+
+    Work that is `open_ended` mostly ends long before its `matches_wanted`, so it gets no time left.
+    """
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn()
+    last_line: float | None = None
+
+    pace = Pace()
+
+    def report(result: _UnderWay) -> None:
+        nonlocal last_line
+        done = getattr(result, "played", result.matches)
+        total = result.matches_wanted
+        now = time.monotonic()
+        text = ", ".join(filter(None, [f"{done:,} of {total:,} matches", pace.time_left(done, total)]))
+        if open_ended:
+            text = f"{getattr(result, 'stage', 'Playing')}: {result.matches:,} matches so far"
+        bar.update(task, description=text, completed=done, total=None if open_ended else total)
+        last_line = last_line or now
+        if bar.disable and now - last_line > _SECONDS_BETWEEN_LINES:
+            last_line = now
+            print(text, file=sys.stderr)
+
+    drawn = console.is_terminal and is_compiling()  # A bar would paint over a debugger's prompt.
+    with Progress(*columns, console=console, transient=True, disable=not drawn) as bar:
+        task = bar.add_task(
+            "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)", total=None
+        )
+        yield report

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench import features
-from workbench.gui.controls.fields import Strip
-from workbench.gui.controls.inputs import Picker
-from workbench.gui.sidebar import Footer
+from workbench.gui.forms.fields import Strip
+from workbench.gui.widgets.basic import Card
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import Game
 from workbench.model.knobs import Knob
 from workbench.model.setups import Setup
@@ -24,6 +24,13 @@ class Tab(NamedTuple):
     title: str
     key: int  # F1 opens tab 1, and tabs stand in this order.
     needs: str = ""  # This tells the user of a game that has no such tab what it would take.
+
+
+class Footer(Card):
+    """A card that stays in view under the sliders."""
+
+    def keep_within(self, height: int) -> None:
+        raise NotImplementedError
 
 
 @dataclass

@@ -9,7 +9,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.tasks import Task
-from workbench.gui.notice import Notice
+from workbench.gui.notices import Notice
 from workbench.gui.timers import FRAME_MS, timer
 from workbench.model.errors import GameError, InputError
 

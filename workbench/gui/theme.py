@@ -66,7 +66,7 @@ _ICONS = {
     "next": "M4 4l4 4-4 4M9 4l4 4-4 4",
     "previous": "M12 4l-4 4 4 4M7 4l-4 4 4 4",
     "loop": "M3 8V7a2 2 0 0 1 2-2h8l-2-2M13 8v1a2 2 0 0 1-2 2H3l2 2",
-    "film": "M2.5 3.5h11v9h-11zM6.7 6l3.3 2-3.3 2z",
+    "replay": "M2.5 3.5h11v9h-11zM6.7 6l3.3 2-3.3 2z",
     "copy": "M6 6h7v7H6zM3 10V3h7",
     "folder": "M2.5 4h4l1.5 1.7h5.5v6.8h-11z",
     "warning": "M8 2.5l6 10.5H2zM8 6.5v3M8 11.3v.2",

@@ -7,8 +7,7 @@ import typer
 
 from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, shortened
+from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, progress_bar, shortened
 from workbench.features.compare.api import compare
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import (

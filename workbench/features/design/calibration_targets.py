@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from workbench.features.replay.api import counts, measures
+from workbench.features.replay.api import is_measurable, measures
 from workbench.model.designs import MAX_GOALS, Band, Design, Opponent
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
@@ -37,7 +37,7 @@ def calibration_target(game: Game, synopses: Iterable[Synopsis], start: Preset) 
     """It uses the matches under the rules that were played most. With no person in them, A stands in."""
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
-    usable = [each for each in given if counts(game, each) and person_side(game, [each]) == side]
+    usable = [each for each in given if is_measurable(game, each) and person_side(game, [each]) == side]
     usable = [each for each in usable if each.person is not None] or usable
     alike = next(iter(_groups(usable, lambda each: (each.start["rules"], _player(each, 0)["params"]))), [])
     groups = _groups(alike, lambda each: (_player(each, 1)["brain"], _player(each, 1)["params"]))

@@ -10,8 +10,7 @@ import typer
 
 from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.design.api import calibrate, check, ladder, open_design, rung_paths, tune
 from workbench.features.design.outcomes import Calibration, Conflict, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard

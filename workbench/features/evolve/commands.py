@@ -8,8 +8,7 @@ import typer
 from workbench.backends.external.source_hash import shows_changes
 from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table, shortened
+from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar, shortened
 from workbench.features.evolve.api import checkpoint_beside, evolve
 from workbench.features.evolve.evolutions import UNDECIDED, Evolution, failures_note
 from workbench.features.evolve.plans import EvolutionSettings

@@ -7,8 +7,7 @@ import typer
 
 from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, parse_changes
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table, print_wide
+from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, progress_bar
 from workbench.features.explore.api import sensitivity, sweep
 from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
 from workbench.features.explore.sweeps import Point, Sweep

@@ -16,9 +16,15 @@ from workbench.backends.compiled.recordings import Recording
 from workbench.backends.external.replays import ExternalReplay
 from workbench.backends.tasks import last_of
 from workbench.backends.workers import WorkerChoice, Workers
-from workbench.features.replay.archives import SUFFIX, SavedReplay, read_replay, read_synopsis, write_replay
 from workbench.features.replay.clips import Clips, parse_query, search_block
-from workbench.features.replay.measures import Measures, counts, measures
+from workbench.features.replay.file_format import (
+    SUFFIX,
+    SavedReplay,
+    read_replay,
+    read_synopsis,
+    write_replay,
+)
+from workbench.features.replay.measures import Measures, is_measurable, measures
 from workbench.features.run.api import (
     Changes,
     PresetChoice,
@@ -40,7 +46,7 @@ from workbench.storage.disk import files_under, require_free, typed_path
 from workbench.storage.games import GameChoice, find_game, game_names
 
 # Other features may use these, besides what is defined here.
-__all__ = ["SUFFIX", "counts", "measures", "read_synopsis"]
+__all__ = ["SUFFIX", "is_measurable", "measures", "read_synopsis"]
 
 ReplayChoice = Replay | str | Path
 

@@ -7,8 +7,7 @@ import typer
 
 from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
 from workbench.features.replay.measures import Measures
 from workbench.features.run.api import set_up

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
 
-from workbench.features.replay.archives import SUFFIX, read_synopsis
+from workbench.features.replay.file_format import SUFFIX, read_synopsis
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.replays import Progress, Synopsis, ignore_progress

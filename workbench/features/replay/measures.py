@@ -23,7 +23,7 @@ class Measures:
     opponent_metrics: dict[str, Estimate]
 
 
-def counts(game: Game, synopsis: Synopsis) -> bool:
+def is_measurable(game: Game, synopsis: Synopsis) -> bool:
     """A match that changed hands or settings midway says nothing about any one player."""
     return synopsis.game == game.name and synopsis.game_version == game.version and not synopsis.changed
 
@@ -31,7 +31,7 @@ def counts(game: Game, synopsis: Synopsis) -> bool:
 def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> Measures:
     """`rough` intervals leave rare matches out of account, so that a few replays give them in any game."""
     distinct = {repr(each): each for each in synopses}.values()  # A copy adds nothing.
-    counted = [each for each in distinct if counts(game, each)]
+    counted = [each for each in distinct if is_measurable(game, each)]
     sides = [each.person or 0 for each in counted]
     if not game.symmetric and len(set(sides)) > 1:
         raise InputError("these replays are of a person in both roles; measure those of one at a time")

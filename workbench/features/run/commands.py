@@ -19,8 +19,7 @@ from workbench.cli.options import (
     Seed,
     parse_changes,
 )
-from workbench.cli.progress import progress_bar
-from workbench.cli.terminal import print_json, print_lines, print_table
+from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.run.api import compile_game, open_project, pin_baseline, run, set_up, with_figures
 from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPa
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui.theme import colours, faded, font
-from workbench.gui.widgets import is_click, tip
+from workbench.gui.widgets.basic import is_click, tip
 from workbench.plotting.marks import Box, Drawing, Polyline, Raster, Text
 
 _SHIFTS = {"start": 0, "middle": 0.5, "end": 1}  # how far each anchor moves a text left, in its own widths

@@ -6,11 +6,11 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from workbench.gui import dialogs
 from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, Card, icon_button, label, row, tip
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.basic import Caption, Card, icon_button, label, row, tip
 from workbench.storage.disk import replacing
 
 _SHARPNESS = 3  # pixels of the image to one of the screen

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
 from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.theme import colours
-from workbench.gui.widgets import tip
+from workbench.gui.widgets.basic import tip
 from workbench.plotting.marks import Box
 
 # Each arrow key moves by so many rows and columns.

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from workbench.gui.notice import Notice
-from workbench.gui.widgets import commit_typing
+from workbench.gui.notices import Notice
+from workbench.gui.widgets.basic import commit_typing
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, quoted
 from workbench.model.presets import Preset

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.external.source_hash import source_hash_of
-from workbench.gui.notice import BRIEF, Notice
+from workbench.gui.notices import BRIEF, Notice
 from workbench.gui.preferences import Preferences, WorkerSettings
 from workbench.gui.session.document import reporting
 from workbench.gui.session.reloader import GameReloader
@@ -69,7 +69,7 @@ class SessionManager(QObject):
         else:
             self._change(self._project, self._game)
 
-    def expect_other_play(self) -> None:
+    def mark_game_changed(self) -> None:
         """The game no longer plays as it did, whether or not its files show that."""
         session = self.current
         if session is not self._stale:
@@ -117,7 +117,7 @@ class SessionManager(QObject):
         self._use_version(game, anyway=session is self._stale)
         if self.current is not session:
             text = f"{game.title} has changed, so its matches are played anew."
-            self.noticed.emit(Notice(BRIEF, text, passing=True))
+            self.noticed.emit(Notice(BRIEF, text, informative=True))
 
     def _use_version(self, game: Game, anyway: bool = False) -> None:
         """Switches to a version of the user's own game, which has just been added or saved."""
@@ -173,4 +173,4 @@ def _reload_notice(session: Session) -> Notice:
         "Parameters that you had found and not applied are now in History.": session.unapplied,
     }
     text = " ".join(effect for effect, applies in effects.items() if applies)
-    return Notice("reload", text and f"{session.game.title} was reloaded. {text}", passing=True)
+    return Notice("reload", text and f"{session.game.title} was reloaded. {text}", informative=True)

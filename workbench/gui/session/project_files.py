@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.folders import BASELINE_FILE, PROJECT_FILE
+from workbench.gui.files import FileWatcher
 from workbench.gui.session.document import Document
-from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
 from workbench.model.presets import Preset
@@ -49,7 +49,7 @@ class ProjectFiles(QObject):
         self._saved: Project | None = None  # This is what a clone of the folder would open.
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
-        self._watcher = Watcher(self, self.reload)
+        self._watcher = FileWatcher(self, self.reload)
         # A file that is saved with the project has a function here, which returns False to hold the save up.
         self.before_saving: list[Callable[[], bool]] = []
         document.changed.connect(self._follow_document)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 
 from workbench.backends.external.source_hash import source_hash_of
 from workbench.folders import home_folder
-from workbench.gui.notice import Notice
+from workbench.gui.notices import Notice
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError
 from workbench.model.game import Game

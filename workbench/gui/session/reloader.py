@@ -13,10 +13,10 @@ from workbench.backends.compiled.compilation import is_cached
 from workbench.backends.external.source_hash import files_of
 from workbench.backends.opened_files import stamp_of
 from workbench.backends.tasks import Task
-from workbench.gui.notice import Notice
+from workbench.gui.files import FileWatcher
+from workbench.gui.notices import Notice
 from workbench.gui.session.backend import precompile
 from workbench.gui.tasks import TaskRunner
-from workbench.gui.watcher import Watcher
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.storage.games import current_version, read_own_game
@@ -33,7 +33,7 @@ class GameReloader(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks = TaskRunner(self)
-        self._watcher = Watcher(self, self._reload_if_changed)
+        self._watcher = FileWatcher(self, self._reload_if_changed)
         self._game: Game | None = None
         self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # This game has yet to load.
         self._loading: Task[Any] | None = None
@@ -53,7 +53,7 @@ class GameReloader(QObject):
         self._cancel()
         self._awaited = path, then
         self._stamps = self._watch_files()
-        self.noticed.emit(Notice(_TOPIC, f"Loading {Path(*path.parts[-2:])}…", passing=True))
+        self.noticed.emit(Notice(_TOPIC, f"Loading {Path(*path.parts[-2:])}…", informative=True))
         self._loading = self._tasks.call(
             lambda task: load_checked_game(path, task.token),
             partial(self._take, then),

@@ -19,7 +19,7 @@ from workbench.gui.session.document import reporting
 from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP
-from workbench.gui.widgets import Caption, label, row, tip
+from workbench.gui.widgets.basic import Caption, label, row, tip
 from workbench.model.errors import InputError
 from workbench.model.names import plain
 from workbench.model.presets import Preset

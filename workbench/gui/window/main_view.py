@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
-from workbench.gui.arena.clock import Clock
-from workbench.gui.controls.players import PlayerPanel
-from workbench.gui.notice import BRIEF
+from workbench.gui.arena.clocks import Clock
+from workbench.gui.notices import BRIEF
 from workbench.gui.plugins import SidebarExtras, Tab, tabs
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets import column, menu_button, panel, row, splitter
+from workbench.gui.widgets.basic import column, menu_button, panel, row, splitter
 from workbench.gui.window.file_commands import PresetCommands
+from workbench.gui.window.player_panel import PlayerPanel
 from workbench.gui.window.sidebar import GamePicker, RulesPanel, Sidebar
 
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar
 
-from workbench.gui.arena.clock import Clock
-from workbench.gui.notice import Notice, NoticeArea
+from workbench.gui.arena.clocks import Clock
+from workbench.gui.notices import Notice, NoticeArea
 from workbench.gui.plugins import tabs
 from workbench.gui.preferences import Preferences
 from workbench.gui.session.document import reporting
@@ -17,7 +17,7 @@ from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import THEMES, apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
-from workbench.gui.widgets import add_command, column, commit_typing, one_line, panel, row
+from workbench.gui.widgets.basic import add_command, column, commit_typing, one_line, panel, row
 from workbench.gui.window.file_commands import PresetCommands, ProjectCommands
 from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game

@@ -6,13 +6,12 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QScrollBar, QToolButton, QWidget
 
-from workbench.gui.controls.fields import Strip
-from workbench.gui.controls.forms import Form
-from workbench.gui.controls.inputs import Picker
+from workbench.gui.forms.fields import Strip
+from workbench.gui.forms.form import Form
+from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
-from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, colours, faded, icon
-from workbench.gui.widgets import (
+from workbench.gui.widgets.basic import (
     Caption,
     Card,
     column,
@@ -24,6 +23,7 @@ from workbench.gui.widgets import (
     scrolling,
     tip,
 )
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.settings import Values

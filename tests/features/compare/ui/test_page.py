@@ -10,9 +10,9 @@ import workbench
 from tests.support.driver import ENDLESS, painted_in
 from tests.support.helpers import PRESET, write
 from workbench.games.bump import GAME
-from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.preferences import Preferences
+from workbench.gui.widgets import dialogs
 from workbench.plotting.marks import SERIES, Text
 from workbench.stats.summaries import Summariser
 

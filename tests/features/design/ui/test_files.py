@@ -10,7 +10,8 @@ from tests.support.designer import DESIGN, bands, project_with, type_end
 from tests.support.helpers import PRESET, write
 from workbench.features.design.api import open_design
 from workbench.games.bump import GAME
-from workbench.gui import dialogs, opening
+from workbench.gui import application
+from workbench.gui.widgets import dialogs
 
 EDITED = {"min": 0.65, "max": 0.8}
 
@@ -70,7 +71,7 @@ def test_opening_one_puts_its_start_on_the_sliders_in_one_step(app, file, monkey
 
 
 def test_the_program_opens_on_a_design(launch, file):
-    window = opening.first_window(file, [])
+    window = application.first_window(file, [])
     assert (window.session.document.project.folder, window.page.current) == (file.parent.parent, "Design")
     assert window.session.document.design == open_design(file)
 

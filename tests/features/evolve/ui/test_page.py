@@ -7,7 +7,7 @@ import workbench
 from tests.support.driver import painted_in
 from tests.support.trashless import FileWithoutTrash
 from workbench.features.evolve.ui.progress import family_ink
-from workbench.gui import trash
+from workbench.gui import files
 from workbench.gui.theme import colours
 
 SMALL = {"families": 3, "survivors": 2, "matches": 2}
@@ -137,7 +137,7 @@ def test_a_run_is_renamed_but_never_over_another(app, two_runs, monkeypatch):
 
 def test_a_run_goes_to_the_trash_and_off_the_page(app, two_runs, monkeypatch):
     runs = two_runs.settings.runs
-    monkeypatch.setattr(trash, "QFile", FileWithoutTrash)
+    monkeypatch.setattr(files, "QFile", FileWithoutTrash)
     runs.discard.trigger()
     assert settled(app, two_runs) is None
     assert items(runs.picker) == ["Run 1 families seed 0"]

@@ -9,9 +9,9 @@ from tests.support.driver import painted_in, pixels
 from workbench.backends.cost_meter import CostMeter
 from workbench.features.explore.ui.heat_map import OUTLINE
 from workbench.features.explore.ui.state import AxisChoice
-from workbench.gui import dialogs
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
+from workbench.gui.widgets import dialogs
 from workbench.model.costs import Cost
 from workbench.plotting.marks import Text
 from workbench.stats.readings import Reading

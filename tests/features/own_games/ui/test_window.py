@@ -14,7 +14,7 @@ from workbench.features.design.tuning import begin_tuning
 from workbench.features.own_games.ui.dialogs import CheckDialog, NewGameDialog, WorkersDialog
 from workbench.features.own_games.ui.failures import FailuresButton, FailuresDialog
 from workbench.features.own_games.ui.kept_results import ReusedCaption
-from workbench.gui.opening import first_window
+from workbench.gui.application import first_window
 from workbench.gui.theme import colours
 from workbench.storage import games
 

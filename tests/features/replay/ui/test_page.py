@@ -10,8 +10,8 @@ import workbench
 from tests.support.driver import LEFT, painted_in, pixels
 from tests.support.helpers import write
 from workbench.backends.compiled.compilation import compiled_loop
-from workbench.gui import dialogs
 from workbench.gui.theme import colours
+from workbench.gui.widgets import dialogs
 from workbench.storage.games import find_game
 
 

@@ -18,14 +18,24 @@ from workbench.features.compare.ui.views import (
     Overview,
     ParametersView,
 )
-from workbench.features.run.ui.run_inputs import RunInputs
-from workbench.gui import dialogs
-from workbench.gui.controls.checklist import Checklist, is_ticked, tick
-from workbench.gui.controls.inputs import Picker
-from workbench.gui.controls.run_progress import RunProgress
+from workbench.features.run.ui.batch_bar import RunInputs
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, WIDE, colours, icon
-from workbench.gui.widgets import Card, column, enable, label, row, scrolling, sentence, splitter, tip
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.basic import (
+    Card,
+    RunProgress,
+    column,
+    enable,
+    label,
+    row,
+    scrolling,
+    sentence,
+    splitter,
+    tip,
+)
+from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.game import SIDES
 from workbench.stats.wording import matches_text
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from workbench.features.compare.api import contest_under, follow_comparison
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.contests import Contest, Entrant
-from workbench.gui.notice import Notice
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
@@ -135,11 +134,11 @@ class CompareState(QObject):
         if error := self._slot.error:
             self._stopped = True
             self._slot.error = None
-            self.document.noticed.emit(Notice("comparison", f"The comparison failed: {explained(error)}"))
+            self.document.notify("comparison", f"The comparison failed: {explained(error)}")
         self._play_if_due()
         self.changed.emit()
 
     def _play_if_due(self) -> None:
         if self._played and self._is_due and not (self._slot.running or self._settling.isActive()):
-            self.document.noticed.emit(Notice("comparison"))
+            self.document.notify("comparison")
             self._slot.start(self._played, follow_comparison)

@@ -20,7 +20,7 @@ from workbench.features.compare.plots import (
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
-from workbench.gui.widgets import Card, column, label, tab_after
+from workbench.gui.widgets.basic import Card, column, label, tab_after
 from workbench.plotting.marks import fitted
 from workbench.stats.wording import DASH
 

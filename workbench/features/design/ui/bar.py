@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from workbench.features.design.ui.edits import NEW_NAME, new_design
 from workbench.features.design.ui.state import DesignState
-from workbench.gui import dialogs
-from workbench.gui.controls.chooser import Chooser, Option
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets import label, menu_button, row, tip
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.basic import label, menu_button, row, tip
+from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.game import SIDES
 from workbench.storage.designs import shipped_designs
 

@@ -15,10 +15,10 @@ from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.ui.targets import goal_title
 from workbench.features.design.wording import calibration_text, pin_text
-from workbench.features.replay.api import SUFFIX, counts, read_synopsis
+from workbench.features.replay.api import SUFFIX, is_measurable, read_synopsis
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, row, tip
 from workbench.model.designs import Design
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
@@ -69,7 +69,7 @@ class CalibrateView(SearchView[Calibration]):
     def synopses(self) -> list[Synopsis]:
         """They are of the chosen files, or else of the matches played here that tell of the person."""
         played = [about for each in self.state.replays.played if (about := each.synopsis)]
-        return self.state.chosen_matches or [each for each in played if counts(self._game, each)]
+        return self.state.chosen_matches or [each for each in played if is_measurable(self._game, each)]
 
     def showEvent(self, event: QShowEvent) -> None:
         self.state.replays.reload()

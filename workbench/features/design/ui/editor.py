@@ -18,11 +18,21 @@ from workbench.features.design.ui.parts import (
 )
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup
-from workbench.gui.controls.chooser import Chooser, Option
-from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets import Caption, column, enable, icon_button, label, one_line, row, tab_after, tip
+from workbench.gui.widgets.basic import (
+    Caption,
+    column,
+    enable,
+    icon_button,
+    label,
+    one_line,
+    row,
+    tab_after,
+    tip,
+)
+from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.designs import MAX_OPPONENTS, Band, Design
 from workbench.model.parameters import Choice, Parameter, Ranged
 from workbench.model.presets import Behaviour, Preset

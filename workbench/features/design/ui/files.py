@@ -8,9 +8,9 @@ from secrets import token_hex
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.gui.notice import Notice
+from workbench.gui.files import FileWatcher
+from workbench.gui.notices import Notice
 from workbench.gui.session.document import Document
-from workbench.gui.watcher import Watcher
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.names import file_stem, numbered, plain
@@ -44,7 +44,7 @@ class DesignLibrary(QObject):
         self.folders = design_lookup([self._game], self._project).paths
         self._followed = self._draft
         self._warning = ""
-        self._watcher = Watcher(self, self.reload)
+        self._watcher = FileWatcher(self, self.reload)
         document.changed.connect(self._follow_document)
 
     @property
@@ -103,7 +103,7 @@ class DesignLibrary(QObject):
         if path == old.path and self._in_conflict and not overwrite:
             text = f"{path.name} has changed on disk, so nothing was saved."
             save_over = partial(self.save, overwrite=True)
-            self._document.noticed.emit(Notice(_TOPIC, text, "Save over it", save_over))
+            self._document.notify(_TOPIC, text, "Save over it", save_over)
             return False
         earlier = self._files[old.path].design
         design = replace(design, start=self._start(design), name=name or design.name)
@@ -124,7 +124,7 @@ class DesignLibrary(QObject):
             return project
 
         self._document.rewrite(moved)
-        self._document.noticed.emit(Notice(_TOPIC))
+        self._document.notify(_TOPIC)
         self.reload()
         self.saved.emit()
         return True
@@ -174,12 +174,12 @@ class DesignLibrary(QObject):
             def bring_back() -> None:
                 self._switch(replace(self._document.project, draft=left), "bring the design back")
 
-            self._document.noticed.emit(Notice("design left", text, "Bring them back", bring_back))
+            self._document.notify("design left", text, "Bring them back", bring_back)
 
     def _follow_document(self) -> None:
         if self._draft is not self._followed:
             self._followed = self._draft
-            self._document.noticed.emit(Notice("design left"))
+            self._document.notify("design left")
             self._refresh()
 
     def _refresh(self) -> None:

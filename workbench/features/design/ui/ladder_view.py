@@ -14,12 +14,12 @@ from workbench.features.design.ui.search_view import BudgetChooser, SearchReport
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
-from workbench.gui.controls.chooser import Chooser
-from workbench.gui.notice import Notice
+from workbench.gui.notices import Notice
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import enable, label, row, tip
+from workbench.gui.widgets.basic import enable, label, row, tip
+from workbench.gui.widgets.pickers import Chooser
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import find_gauge
@@ -164,7 +164,7 @@ class LadderView(SearchView[Ladder]):
             if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
                 names = ", ".join(renamed)
                 text = f"No preset was replaced: rungs whose names were taken are saved as {names}."
-                self.state.document.noticed.emit(Notice("rungs", text, passing=True))
+                self.state.document.noticed.emit(Notice("rungs", text, informative=True))
             self.state.export_wanted.emit(tuple(each.path for each in saved))
 
 

@@ -9,7 +9,7 @@ from workbench.features.design.ui.editor import Editor
 from workbench.features.design.ui.ladder_view import LadderView
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tune_view import TuneView
-from workbench.gui.widgets import Card, column, label, scrolling, sentence, splitter
+from workbench.gui.widgets.basic import Card, column, label, scrolling, sentence, splitter
 
 _INTRODUCTION = (
     "A design says how the AI should feel, as ranges that its metrics must keep against some opponents.\n"

@@ -5,12 +5,11 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.controls.chooser import Option
-from workbench.gui.controls.inputs import ValueBox
-from workbench.gui.controls.players import SCOPE_TITLES
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Caption, Card, column, label, row, sentence
+from workbench.gui.widgets.basic import Caption, Card, column, label, row, sentence
+from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.pickers import SCOPE_TITLES, Option
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges

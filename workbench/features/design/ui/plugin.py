@@ -13,7 +13,7 @@ from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, SidebarExtras, Tab
 from workbench.gui.session.document import reporting
 from workbench.gui.session.session import Session
-from workbench.gui.widgets import add_command
+from workbench.gui.widgets.basic import add_command
 from workbench.model.errors import located
 from workbench.model.game import Game
 from workbench.model.setups import Setup

@@ -16,10 +16,10 @@ from workbench.features.design.ui.targets import (
     written_targets,
 )
 from workbench.features.design.wording import limits_text, scorecard_text
+from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
-from workbench.gui.sidebar import Footer
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
-from workbench.gui.widgets import Caption, one_line, row, scrolling, sentence, tip
+from workbench.gui.widgets.basic import Caption, one_line, row, scrolling, sentence, tip
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, value_text
 

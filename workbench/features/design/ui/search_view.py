@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import verdict_icons
-from workbench.gui.controls.chooser import Chooser
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import (
+from workbench.gui.widgets.basic import (
     Caption,
     Card,
     Item,
@@ -27,6 +26,7 @@ from workbench.gui.widgets import (
     sentence,
     tip,
 )
+from workbench.gui.widgets.pickers import Chooser
 from workbench.model.costs import Cost
 from workbench.model.designs import Design
 from workbench.model.errors import InputError

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.features.design.ui.targets import verdict_colour
 from workbench.gui.theme import colours
-from workbench.gui.widgets import TextTable, one_line, tip
+from workbench.gui.widgets.basic import one_line, tip
+from workbench.gui.widgets.tables import TextTable
 from workbench.model.metrics import Metric
 from workbench.model.parameters import Parameter, Value
 from workbench.stats.intervals import Estimate

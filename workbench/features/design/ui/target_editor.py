@@ -33,9 +33,9 @@ from workbench.features.design.ui.targets import (
     verdict_colour,
     verdict_icons,
 )
-from workbench.gui.controls.chooser import Chooser
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, Item, commit_typing, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, Item, commit_typing, enable, icon_button, label, row, tip
+from workbench.gui.widgets.pickers import Chooser
 from workbench.model.designs import Band, Design, Targets
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
@@ -102,7 +102,7 @@ class TargetGroup(Section):
 class OpponentGroup(TargetGroup):
     def __init__(self, state: DesignState, number: int) -> None:
         presets = Chooser("Opponent")
-        watch = icon_button("film", "Watch this opponent")
+        watch = icon_button("replay", "Watch this opponent")
         remove = icon_button("close", "Remove this opponent and its targets")
         super().__init__(state, number, label("Against", "heading"), presets, watch, remove)
         self._number = number

@@ -12,7 +12,7 @@ from workbench.features.design.ui.targets import goal_title, verdict_colour
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Caption, enable, row, tip
+from workbench.gui.widgets.basic import Caption, enable, row, tip
 from workbench.model.presets import Behaviour
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict

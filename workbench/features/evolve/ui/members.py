@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from workbench.features.evolve.ui.progress import family_ink
 from workbench.gui.plots.cells import ARROWS
 from workbench.gui.theme import colours, mixed
-from workbench.gui.widgets import tip
+from workbench.gui.widgets.basic import tip
 from workbench.stats.intervals import Floats
 
 Place = tuple[int, int]  # a family, and a member of it

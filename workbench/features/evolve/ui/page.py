@@ -13,10 +13,10 @@ from workbench.features.evolve.ui.progress import ProgressPlots
 from workbench.features.evolve.ui.settings import SettingsCard
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.evolve.ui.watching import WatchPanel
-from workbench.gui.arena.clock import Clock
+from workbench.gui.arena.clocks import Clock
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, column, row, splitter
+from workbench.gui.widgets.basic import Caption, column, row, splitter
 from workbench.stats.pace import Pace
 from workbench.stats.wording import played_text
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.features.evolve.evolutions import Evolution
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, column, label, one_line, row, tip
+from workbench.gui.widgets.basic import Caption, column, label, one_line, row, tip
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import SERIES, Drawing
 from workbench.stats.intervals import Estimate, Floats

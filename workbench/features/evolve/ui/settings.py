@@ -10,11 +10,21 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWi
 from workbench.features.evolve.checkpoints import SUFFIX
 from workbench.features.evolve.plans import evolvable, settings_for, weights_of
 from workbench.features.evolve.ui.state import EvolveState
-from workbench.gui.controls.chooser import Chooser
-from workbench.gui.controls.inputs import ValueBox
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, Card, column, commit_typing, label, menu_button, row, sentence, tip
+from workbench.gui.widgets.basic import (
+    Caption,
+    Card,
+    column,
+    commit_typing,
+    label,
+    menu_button,
+    row,
+    sentence,
+    tip,
+)
+from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.pickers import Chooser
 from workbench.model.errors import InputError
 from workbench.model.parameters import Choice
 

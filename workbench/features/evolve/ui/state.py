@@ -19,11 +19,11 @@ from workbench.features.evolve.api import (
 from workbench.features.evolve.evolutions import Evolution
 from workbench.features.evolve.generations import ChangedGameError
 from workbench.features.evolve.plans import EvolutionPlan, evolvable, read_settings
+from workbench.gui.files import move_to_trash
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.session.task_slot import TaskSlot
-from workbench.gui.trash import move_to_trash
 from workbench.model.game import Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values

@@ -9,13 +9,13 @@ from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
 from workbench.features.evolve.ui.members import MemberGrid, Place
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.run.api import watch
-from workbench.gui.arena.live_clock import LiveClock
-from workbench.gui.arena.transport import ArenaCard
-from workbench.gui.controls.chooser import Chooser
-from workbench.gui.notice import Notice
+from workbench.gui.arena.clocks import LiveClock
+from workbench.gui.arena.view import ArenaCard
+from workbench.gui.notices import Notice
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import TIGHT, icon
-from workbench.gui.widgets import Caption, Card, column, label, row, tip
+from workbench.gui.widgets.basic import Caption, Card, column, label, row, tip
+from workbench.gui.widgets.pickers import Chooser
 from workbench.model.game import SIDES
 from workbench.model.presets import Preset
 from workbench.model.setups import Setup
@@ -149,14 +149,14 @@ class WatchPanel(QWidget):
             document = self._state.document
             setup = document.setup.with_preset(side, self.player)
             document.edit(setup, f"use a network as {SIDES[side].upper()}")
-            document.noticed.emit(Notice(SIDES[side], tuning_note(document.setup, side)))
+            document.notify(SIDES[side], tuning_note(document.setup, side))
 
     def _save(self) -> None:
         with reporting(self._state.document):
             assert self.player
             saved = self._state.files.add_preset(self.player)
             text = f"{saved.name} is among your presets: {saved.path}"
-            self._state.document.noticed.emit(Notice("file", text, passing=True))
+            self._state.document.noticed.emit(Notice("file", text, informative=True))
 
 
 def _title(evolution: Evolution, champion: Champion) -> str:

@@ -13,11 +13,11 @@ from workbench.features.explore.grids import band_at, goals_on
 from workbench.features.explore.sweeps import Point
 from workbench.features.explore.ui.curves import Curve, Curves
 from workbench.features.explore.wording import place_lines
-from workbench.gui.controls.fields import Strip
-from workbench.gui.controls.gauges import GaugePicker
+from workbench.gui.forms.fields import Strip
 from workbench.gui.session.document import Document
 from workbench.gui.theme import colours, mixed
-from workbench.gui.widgets import commit_typing, one_line, release_focus, tip
+from workbench.gui.widgets.basic import commit_typing, one_line, release_focus, tip
+from workbench.gui.widgets.pickers import GaugePicker
 from workbench.model.game import SIDES, Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.setups import Setup

@@ -13,7 +13,6 @@ from workbench.features.explore.api import follow_sweep, plan_sweep
 from workbench.features.explore.axes import read_axis
 from workbench.features.explore.grids import Grid
 from workbench.features.explore.sweeps import Sweep
-from workbench.gui.notice import Notice
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.task_slot import TaskSlot
@@ -91,7 +90,7 @@ class Curves(QObject):
         if self._busy():
             self._slot.stop()
         if self._slot.problem:
-            self._document.noticed.emit(Notice("curves", f"No response curves: {self._slot.problem}"))
+            self._document.notify("curves", f"No response curves: {self._slot.problem}")
         elif not self.running:
             self._go_on()
         self._show()
@@ -110,7 +109,7 @@ class Curves(QObject):
         matches = MATCHES[self._slot.backend.cost]
         job = replace(self._document.setup.job, precision=0)
         blank = plan_sweep(job, [read_axis(knob, steps=STEPS)], matches, self.gauge.name, None, pushing=True)
-        self._document.noticed.emit(Notice("curves"))
+        self._document.notify("curves")
         self._slot.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
 
     def _holds(self, knob: Knob) -> bool:

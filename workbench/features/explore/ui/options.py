@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
 from workbench.features.explore.axes import read_axis
 from workbench.features.explore.sensitivities import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
-from workbench.gui.controls.checklist import Checklist, is_ticked, tick
-from workbench.gui.controls.inputs import Picker, ValueBox
 from workbench.gui.theme import GAP, TIGHT, WIDE
-from workbench.gui.widgets import Caption, column, enable, label, row, tip
+from workbench.gui.widgets.basic import Caption, column, enable, label, row, tip
+from workbench.gui.widgets.inputs import Picker, ValueBox
+from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.costs import Cost
 from workbench.model.knobs import OWNERS, Knob
 

@@ -11,11 +11,10 @@ from workbench.features.explore.api import save_csv
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
 from workbench.features.explore.ui.state import AxisChoice, Exploration, ExploreState
 from workbench.features.explore.ui.views import SensitivityView, SweepView
-from workbench.gui import dialogs
-from workbench.gui.controls.gauges import GaugePicker
-from workbench.gui.controls.run_progress import RunProgress
 from workbench.gui.theme import TIGHT, WIDE, icon
-from workbench.gui.widgets import Card, column, enable, label, row, sentence, tip
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.basic import Card, RunProgress, column, enable, label, row, sentence, tip
+from workbench.gui.widgets.pickers import GaugePicker
 from workbench.stats.wording import matches_text
 
 _OPTIONS_WIDTH = 216

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
-from workbench.gui.controls.checklist import Checklist, is_ticked, tick
-from workbench.gui.controls.players import SCOPE_TITLES
 from workbench.gui.theme import GAP, TIGHT, colours, font
-from workbench.gui.widgets import Caption, Card, column, icon_button, label, row, scrolling, tip
+from workbench.gui.widgets.basic import Caption, Card, column, icon_button, label, row, scrolling, tip
+from workbench.gui.widgets.pickers import SCOPE_TITLES
+from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.errors import InputError
 from workbench.model.game import Brain
 from workbench.model.presets import Preset

@@ -12,7 +12,7 @@ from workbench.features.export.ui.state import ExportState
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, Card, icon_button, label, one_line, row, sentence, tip
+from workbench.gui.widgets.basic import Caption, Card, icon_button, label, one_line, row, sentence, tip
 from workbench.storage.disk import real_path
 
 _CONFIRMATION_MS = 2500

@@ -13,7 +13,8 @@ from workbench.features.export.plans import Export
 from workbench.features.export.writing import ExportedFile
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, Card, TextTable, enable, icon_button, label, row, splitter, tip
+from workbench.gui.widgets.basic import Caption, Card, enable, icon_button, label, row, splitter, tip
+from workbench.gui.widgets.tables import TextTable
 
 _STATUSES = {
     "new": ("New", "It is not in the folder yet."),

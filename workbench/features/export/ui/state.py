@@ -14,7 +14,6 @@ from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
 from workbench.features.export.targets import ExportTarget, RememberedExports
 from workbench.features.export.writing import foreign_paths, foreign_text, listed
-from workbench.gui.notice import Notice
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.model.errors import InputError
@@ -101,11 +100,11 @@ class ExportState(QObject):
             write_exports([planned], force=True, remember_in=self.targets if is_new else None)
             if is_new and target == self.draft:
                 self.draft = planned.target
-            self.document.noticed.emit(Notice(_topic(target)))
+            self.document.notify(_topic(target))
             self.exported.emit(planned)
         else:
             go_on = partial(self._export_as_agreed, target, [question, *foreign], automatic)
-            self.document.noticed.emit(Notice(_topic(target), question, offer, go_on))
+            self.document.notify(_topic(target), question, offer, go_on)
         self._reload()
 
     def _export_as_agreed(self, asked: ExportTarget, agreed: Collection[object], automatic: bool) -> None:
@@ -122,9 +121,9 @@ class ExportState(QObject):
             if self.draft.on_save and self.draft.folder is None:
                 raise InputError("Export again on save has no folder yet; choose one in the Export tab.")
         except InputError as error:
-            self.document.noticed.emit(Notice("exports", f"Nothing was exported. {error}"))
+            self.document.notify("exports", f"Nothing was exported. {error}")
         else:
-            self.document.noticed.emit(Notice("exports"))
+            self.document.notify("exports")
             for target in [each for each in (self.draft, *others) if each.on_save]:
                 self._export_automatically(target)
 
@@ -137,9 +136,9 @@ class ExportState(QObject):
             else:
                 text = f"This project asks to export for {title} to {target.folder} whenever you save."
                 allow = partial(self._export_as_agreed, target, (), automatic=True)
-                self.document.noticed.emit(Notice(topic, text, "Allow that folder", allow))
+                self.document.notify(topic, text, "Allow that folder", allow)
         except InputError as error:
-            self.document.noticed.emit(Notice(topic, f"The {title} export was not made again: {error}"))
+            self.document.notify(topic, f"The {title} export was not made again: {error}")
 
     def _read(self) -> list[ExportTarget]:
         return list(self.targets.read(self.draft.game).values())

@@ -20,12 +20,12 @@ from workbench.backends.tasks import Task
 from workbench.backends.workers import WORKERS, usable_cores
 from workbench.features.own_games.api import NewGame, game_checkups, new_game
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, steps_for
-from workbench.gui.controls.inputs import Picker
-from workbench.gui.dialogs import GrowingDialog
 from workbench.gui.preferences import WorkerSettings
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import GAP, WIDE, colours, icon
-from workbench.gui.widgets import column, label, row, scrolling, sentence
+from workbench.gui.widgets.basic import column, label, row, scrolling, sentence
+from workbench.gui.widgets.dialogs import GrowingDialog
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.errors import InputError, explained
 
 

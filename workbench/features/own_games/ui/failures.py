@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainText
 from workbench.features.export.ui.preview import code_font
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
-from workbench.gui.widgets import column, label, one_line, tip
+from workbench.gui.widgets.basic import column, label, one_line, tip
 from workbench.model.failures import ALLOWED_FOR, Failures
 
 

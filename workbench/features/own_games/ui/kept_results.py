@@ -12,7 +12,7 @@ from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
-from workbench.gui.widgets import Caption, tip
+from workbench.gui.widgets.basic import Caption, tip
 
 _POLL_MS = 400
 _SETTLE_MS = 600  # By this long after an edit, any new matches have begun.

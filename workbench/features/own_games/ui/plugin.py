@@ -11,11 +11,10 @@ from workbench.features.own_games.ui.dialogs import CheckDialog, NewGameDialog, 
 from workbench.features.own_games.ui.failures import FailuresButton
 from workbench.features.own_games.ui.kept_results import ChangeWatch, ReusedCaption
 from workbench.features.run.ui.plugin import RunPlugin
-from workbench.gui.notice import Notice
 from workbench.gui.plugins import Plugin, SidebarExtras
 from workbench.gui.session.document import reporting
 from workbench.gui.session.session import Session
-from workbench.gui.widgets import add_command
+from workbench.gui.widgets.basic import add_command
 from workbench.storage.games import find_game, remove_game
 
 
@@ -27,12 +26,12 @@ class OwnGamesPlugin(Plugin):
         self._backend = session.backend
         if session.game.can.change_unseen:
             watch = ChangeWatch(session.document, session.plugin(RunPlugin).state.measurements, self)
-            watch.changed.connect(self._host.expect_other_play)
+            watch.changed.connect(self._host.mark_game_changed)
 
     def start(self) -> None:
         if self._backend.game.can.be_stepped and not is_compiling():
             text = "Games run uncompiled, which is slow."
-            self._document.noticed.emit(Notice("uncompiled", text, "Compile them", self.toggle_compiling))
+            self._document.notify("uncompiled", text, "Compile them", self.toggle_compiling)
 
     def extend_sidebar(self, extras: SidebarExtras) -> None:
         if self._backend.game.can.fail:

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from workbench.features.play.ui.state import PlayClock
 from workbench.features.play.ui.view import ButtonPalette, PlayView
-from workbench.features.replay.api import counts, measures
+from workbench.features.replay.api import is_measurable, measures
 from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
-from workbench.gui.arena.transport import why_button
-from workbench.gui.controls.inputs import Picker
+from workbench.gui.arena.view import why_button
 from workbench.gui.theme import colours
-from workbench.gui.widgets import Caption, Card, TextTable, column, label, row, splitter, tip
+from workbench.gui.widgets.basic import Caption, Card, column, label, row, splitter, tip
+from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.tables import TextTable
 from workbench.model.game import SIDES
 from workbench.model.replays import Synopsis, stored_settings
 from workbench.stats.wording import interval_text, matches_text, value_text
@@ -114,7 +115,7 @@ class PlayResults(Card):
             return (setup.game.symmetric or about.person == side) and (same or self.scope.currentIndex() == 1)
 
         readable = (each.synopsis for each in played if each.synopsis)
-        chosen = [about for about in readable if counts(setup.game, about) and in_scope(about)]
+        chosen = [about for about in readable if is_measurable(setup.game, about) and in_scope(about)]
         if self._measured != (chosen, side):
             self._measured = chosen, side
             self._show_metrics(chosen)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.features.run.api import watch
-from workbench.gui.arena.live_clock import LiveClock
+from workbench.gui.arena.clocks import LiveClock
 from workbench.gui.session.document import Document
 from workbench.model.jobs import MAX_MATCHES
 from workbench.model.people import CLICK, Controls, Gesture

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from workbench.features.play.ui.state import PlayClock
 from workbench.gui.arena.painting import figure_image
-from workbench.gui.arena.transport import ArenaView
+from workbench.gui.arena.view import ArenaView
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import label, tip
+from workbench.gui.widgets.basic import label, tip
 from workbench.model.people import Button
 
 _COMMAND_KEYS = (

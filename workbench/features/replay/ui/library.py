@@ -17,10 +17,9 @@ from workbench.features.replay.library import (
     replay_lookup,
 )
 from workbench.features.run.api import record_match
+from workbench.gui.files import FileWatcher, move_to_trash
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
-from workbench.gui.trash import move_to_trash
-from workbench.gui.watcher import Watcher
 from workbench.model.replays import Script
 
 
@@ -37,7 +36,7 @@ class ReplayLibrary(QObject):
         self._folders = replay_lookup(self._game, self._project).paths
         self._played_folder = played_folder(self._game)
         self._listing: Task[Any] | None = None
-        self._watcher = Watcher(self, self.reload)
+        self._watcher = FileWatcher(self, self.reload)
 
     @property
     def played(self) -> list[ReplayEntry]:

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 from workbench.features.replay.clips import Clip
 from workbench.features.replay.library import ReplayEntry
 from workbench.features.replay.ui.state import ReplayState
-from workbench.gui.controls.inputs import Picker
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets import Caption, TextTable, column, icon_button, row, tip
+from workbench.gui.widgets.basic import Caption, column, icon_button, row, tip
+from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.tables import TextTable
 from workbench.model.replays import Synopsis
 from workbench.stats.queries import behind, notable
 from workbench.stats.wording import setup_text, winner_text

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from workbench.features.replay.ui.lists import ClipList, ReplayTable
 from workbench.features.replay.ui.player import ReplayPlayer
 from workbench.features.replay.ui.state import ReplayState
-from workbench.gui.arena.clock import Clock
+from workbench.gui.arena.clocks import Clock
 from workbench.gui.theme import TIGHT, icon
-from workbench.gui.widgets import Caption, Card, column, icon_button, label, panel, row, splitter
+from workbench.gui.widgets.basic import Caption, Card, column, icon_button, label, panel, row, splitter
 
 _HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
 

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from workbench.features.replay.api import SUFFIX, save_gif, save_replay
 from workbench.features.replay.ui.state import ReplayState
 from workbench.features.replay.ui.timeline import Timeline
-from workbench.gui import dialogs
-from workbench.gui.arena.transport import ArenaCard
-from workbench.gui.controls.inputs import Picker
+from workbench.gui.arena.view import ArenaCard
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import Caption, enable, icon_button, row, sentence, tab_after, tip
+from workbench.gui.widgets import dialogs
+from workbench.gui.widgets.basic import Caption, enable, icon_button, row, sentence, tab_after, tip
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import SIDES
 from workbench.model.replays import Event
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from workbench.features.replay.api import SUFFIX, open_replay, read_synopsis
-from workbench.features.replay.archives import SavedReplay
+from workbench.features.replay.file_format import SavedReplay
 from workbench.features.replay.ui.state import ReplayState
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
-from workbench.gui.widgets import add_command
+from workbench.gui.widgets.basic import add_command
 from workbench.model.game import Game
 from workbench.storage.games import GameFinder, game_names
 

@@ -12,12 +12,12 @@ from workbench.backends.compiled.recordings import Recording
 from workbench.backends.external.replays import ExternalReplay
 from workbench.backends.tasks import Task
 from workbench.features.replay.api import find_clips, game_of, open_replay, playable, take_over
-from workbench.features.replay.archives import SavedReplay
 from workbench.features.replay.clips import Clip, Clips
+from workbench.features.replay.file_format import SavedReplay
 from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.api import record_match
 from workbench.features.run.ui.measurements import Measurements
-from workbench.gui.arena.clock import ReplayClock
+from workbench.gui.arena.clocks import ReplayClock
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.model.costs import Cost

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.gui.arena.clock import ReplayClock
+from workbench.gui.arena.clocks import ReplayClock
 from workbench.gui.theme import GAP, colours, faded, font, mixed
-from workbench.gui.widgets import tip
+from workbench.gui.widgets.basic import tip
 from workbench.model.replays import Event
 from workbench.stats.wording import DASH
 

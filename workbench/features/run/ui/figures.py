@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.features.run.ui.charts.chart import CLICK_HINT
 from workbench.gui.theme import colours, font
-from workbench.gui.widgets import Caption, Card, TextTable, is_click, tip
+from workbench.gui.widgets.basic import Caption, Card, is_click, tip
+from workbench.gui.widgets.tables import TextTable
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.stats.intervals import Estimate

@@ -7,12 +7,12 @@ from workbench.features.run.ui.history import HistoryPanel
 from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.features.run.ui.results import ResultsPanel
 from workbench.features.run.ui.state import RunState
-from workbench.gui.arena.clock import Clock
-from workbench.gui.arena.transport import ArenaCard
-from workbench.gui.controls.inputs import ValueBox
+from workbench.gui.arena.clocks import Clock
+from workbench.gui.arena.view import ArenaCard
 from workbench.gui.preferences import Preferences
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets import Caption, column, icon_button, label, row, sentence, splitter, tip
+from workbench.gui.widgets.basic import Caption, column, icon_button, label, row, sentence, splitter, tip
+from workbench.gui.widgets.inputs import ValueBox
 from workbench.model.errors import InputError
 from workbench.model.parameters import Whole
 
@@ -58,7 +58,7 @@ class ArenaPanel(ArenaCard):
         self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
         self.match_number.typed.connect(self._type_match)
         self.match_number.returnPressed.connect(self.view.setFocus)
-        self.replay_button = icon_button("film", "See this again in Replays")
+        self.replay_button = icon_button("replay", "See this again in Replays")
 
     def refresh(self) -> None:
         super().refresh()

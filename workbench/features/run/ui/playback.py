@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject
 from workbench.backends.external.replays import ExternalReplay, NoScenesError
 from workbench.backends.tasks import Task
 from workbench.features.run.api import record_match, show_match, watch
-from workbench.gui.arena.clock import ReplayClock
-from workbench.gui.arena.live_clock import LiveClock
+from workbench.gui.arena.clocks import LiveClock, ReplayClock
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer

@@ -41,7 +41,7 @@ class RunPlugin(Plugin):
         error = self.state.measurements.error
         session.has_final_result = bool(result and result.finished)
         if isinstance(error, GameChangedError):
-            session.host.expect_other_play()
+            session.host.mark_game_changed()
             return
         text = f"The matches stopped: {explained(error)}" if error else ""
         if error and session.backend.workers.cluster:

@@ -18,7 +18,7 @@ from workbench.features.run.ui.figures import MetricsTable, Tile
 from workbench.features.run.ui.state import RunState
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
-from workbench.gui.widgets import Card, column, panel, row, scrolling
+from workbench.gui.widgets.basic import Card, column, panel, row, scrolling
 from workbench.model import plots
 from workbench.model.game import Game
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui.plots.cards import ChartCard
-from workbench.gui.widgets import is_click, tip
+from workbench.gui.widgets.basic import is_click, tip
 from workbench.model.metrics import Metric
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import Drawing, Mark, Point, Polyline

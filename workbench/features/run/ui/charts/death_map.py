@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.features.run.ui.charts.chart import Chart
-from workbench.gui.controls.inputs import Picker
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import SIDES, Game
 from workbench.model.plots import DeathMap
 from workbench.plotting.axes import Axes, Scale

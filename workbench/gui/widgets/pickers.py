@@ -1,4 +1,4 @@
-"""A list of choices that stand for any values."""
+"""Drop-down lists of any values, and of a game's metrics."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,8 +6,13 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from workbench.gui.controls.inputs import Picker
-from workbench.gui.widgets import one_line
+from workbench.gui.widgets.basic import (
+    one_line,
+)
+from workbench.gui.widgets.inputs import Picker
+from workbench.model.game import Game
+from workbench.model.gauges import Gauge, gauges
+from workbench.storage.lookup import Scope
 
 _STEPS = (
     Qt.Key.Key_Up,
@@ -19,6 +24,7 @@ _STEPS = (
 )
 
 Option = tuple[str, Any, str]  # It has a text, the value that it stands for, and a tooltip.
+SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}
 
 
 class Chooser(Picker):
@@ -69,3 +75,23 @@ class Chooser(Picker):
             self.setCurrentIndex(-1)
         if value is not None:
             self.chosen.emit(value)
+
+
+class GaugePicker(Picker):
+    """Each item's data is the name of a gauge, as A sees them."""
+
+    def __init__(self, purpose: str, game: Game, none: str = "") -> None:
+        super().__init__(purpose)
+        self._gauges = gauges(game)
+        self.view().setMinimumWidth(280)
+        if none:
+            self.addItem(none, "")
+        for name, gauge in self._gauges.items():
+            self.add_choice(gauge.label, name, gauge.metric.help)
+
+    @property
+    def gauge(self) -> Gauge | None:
+        return self._gauges.get(self.currentData())
+
+    def show_gauge(self, gauge: Gauge | None) -> None:
+        self.setCurrentIndex(self.findData(gauge.name if gauge else ""))

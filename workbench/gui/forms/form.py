@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.controls.fields import (
+from workbench.gui.forms.fields import (
     ChoiceField,
     Field,
     MixField,
@@ -15,10 +15,10 @@ from workbench.gui.controls.fields import (
     Strip,
     WeightsField,
 )
-from workbench.gui.controls.inputs import Picker
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets import column, label, tab_after
+from workbench.gui.widgets.basic import column, label, tab_after
+from workbench.gui.widgets.inputs import Picker
 from workbench.model.errors import InputError
 from workbench.model.knobs import Knob, shares_of
 from workbench.model.parameters import Choice, Mix, Order, Ranged

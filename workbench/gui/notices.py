@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.gui.theme import GAP, TIGHT, WIDE
 from workbench.gui.timers import timer
-from workbench.gui.widgets import column, icon_button, label, row
+from workbench.gui.widgets.basic import column, icon_button, label, row
 from workbench.model.errors import InputError
 
 BRIEF = "brief"  # A notice on this topic goes away by itself.
@@ -20,7 +20,7 @@ class Notice:
     text: str = ""  # A notice without text withdraws the one on its topic.
     offer: str = ""
     accept: Callable[[], object] | None = None
-    passing: bool = False  # It tells of work under way, and not of a problem.
+    informative: bool = False  # It tells of work under way, and not of a problem.
 
 
 class NoticeArea(QWidget):
@@ -55,7 +55,7 @@ class NoticeBar(QFrame):
         super().__init__()
         self.notice = notice
         self._notices = notices
-        self.setObjectName("offer" if notice.accept or notice.passing else "notice")
+        self.setObjectName("offer" if notice.accept or notice.informative else "notice")
         self.button = QPushButton(notice.offer)
         self.button.clicked.connect(self._accept)
         layout = row(

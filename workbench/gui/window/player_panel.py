@@ -5,14 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.gui.controls.forms import Form
-from workbench.gui.controls.inputs import Picker
+from workbench.gui.forms.form import Form
 from workbench.gui.plugins import SidebarExtras
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets import (
+from workbench.gui.widgets.basic import (
     Caption,
     Card,
     Item,
@@ -26,15 +25,15 @@ from workbench.gui.widgets import (
     row,
     tip,
 )
+from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.window.file_commands import PresetCommands
 from workbench.model.game import SIDES, Brain
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
-from workbench.storage.lookup import Scope
 from workbench.storage.presets import DEFAULT
 
 _TITLES = "The AI being tuned", "Its opponent"
-SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}
 
 
 class PlayerPanel(Card):

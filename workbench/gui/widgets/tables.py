@@ -1,12 +1,42 @@
-"""A list of things to tick."""
+"""A table of text and figures, and a list of things to tick."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
-from workbench.gui.widgets import TextTable, one_line
+from workbench.gui.widgets.basic import one_line
+
+
+class TextTable(QTreeWidget):
+    """It has text in the first column, which takes the spare width, and figures in the others."""
+
+    def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:
+        super().__init__()
+        self.setHeaderLabels(headers)
+        self.setRootIsDecorated(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setSectionsMovable(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for number, width in enumerate(figure_widths, start=1):
+            header.resizeSection(number, width)
+        self._align(self.headerItem())
+
+    def new_row(self, text: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem([text])
+        self._align(item)
+        return item
+
+    def _align(self, item: QTreeWidgetItem) -> None:
+        for number in range(1, self.columnCount()):
+            item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 class Checklist(TextTable):

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
-from workbench.gui.widgets import tip
+from workbench.gui.widgets.basic import tip
 
 
 class Slider(QSlider):

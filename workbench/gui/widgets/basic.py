@@ -1,7 +1,7 @@
 """Small pieces that the panels share. Text given to them is always shown as text, never as markup."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
@@ -10,15 +10,13 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
-    QHeaderView,
     QLabel,
     QLineEdit,
     QMenu,
+    QProgressBar,
     QScrollArea,
     QSplitter,
     QToolButton,
-    QTreeWidget,
-    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
@@ -27,6 +25,7 @@ from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.model.game import SIDES
 
 Item = QWidget | QBoxLayout | None  # None is stretchable space.
+_PROGRESS_STEPS = 1000
 
 
 def tip(*paragraphs: str) -> str:
@@ -178,32 +177,6 @@ class Card(QFrame):
         self.setLayout(layout)
 
 
-class TextTable(QTreeWidget):
-    """It has text in the first column, which takes the spare width, and figures in the others."""
-
-    def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:
-        super().__init__()
-        self.setHeaderLabels(headers)
-        self.setRootIsDecorated(False)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        header = self.header()
-        header.setStretchLastSection(False)
-        header.setSectionsMovable(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for number, width in enumerate(figure_widths, start=1):
-            header.resizeSection(number, width)
-        self._align(self.headerItem())
-
-    def new_row(self, text: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem([text])
-        self._align(item)
-        return item
-
-    def _align(self, item: QTreeWidgetItem) -> None:
-        for number in range(1, self.columnCount()):
-            item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-
-
 def tab_after(earlier: QWidget, part: QWidget) -> QWidget:
     """Qt tabs through widgets in the order in which they were made. This puts `part` after `earlier`.
 
@@ -252,3 +225,27 @@ def add_command(menu: QMenu, text: str, keys: str, command: Callable[[], object]
     action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: command())  # This drops the argument that Qt would pass.
     return action
+
+
+class RunProgress(QWidget):
+    """It shows how far some matches have got, with a button that stops them or goes on."""
+
+    def __init__(self, stop: Callable[[], None], resume: Callable[[], None], *beside: QWidget) -> None:
+        super().__init__()
+        self._running = False
+        self.button = icon_button(
+            "stop", "Stop the matches, or go on", lambda: stop() if self._running else resume()
+        )
+        self.status = Caption(style="small")
+        self.status.setMinimumHeight(self.button.sizeHint().height())
+        self._bar = QProgressBar()
+        self._bar.setTextVisible(False)
+        self._bar.setMaximum(_PROGRESS_STEPS)
+        self.setLayout(column(row(self.button, self.status, *beside, spacing=TIGHT), self._bar, spacing=0))
+
+    def show_progress(self, status: str, share: float, running: bool, ready: bool) -> None:
+        self._running = running
+        self.status.setText(status)
+        self._bar.setValue(int(_PROGRESS_STEPS * share))
+        show_icon(self.button, "stop" if running else "done" if share == 1 else "play")
+        enable(self.button, ready and (running or share < 1))

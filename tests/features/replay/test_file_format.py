@@ -15,7 +15,7 @@ from tests.support.helpers import ROOT, write
 from tests.support.ranges import GAMES
 from tests.support.scripts import played_by_a_person, short
 from workbench import InputError
-from workbench.features.replay import archives
+from workbench.features.replay import file_format
 
 FIXTURE = ROOT / "tests/storage/format_1" / "replays" / "played.replay"
 
@@ -145,7 +145,7 @@ def test_an_impossible_header_is_refused(changes, message):
 
 
 def test_what_is_too_large_to_open_is_not_saved(monkeypatch):
-    monkeypatch.setattr(archives, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(file_format, "MAX_BYTES", 50_000)
     with pytest.raises(InputError, match="unpacked, it is over the limit"):
         workbench.open_replay(FIXTURE)
     with pytest.raises(InputError, match="unpacked, it is over the limit"):

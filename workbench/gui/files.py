@@ -1,16 +1,17 @@
-"""Tells when files have changed, appeared or gone."""
+"""Tells when files have changed, appeared or gone, and moves them to the trash."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject
+from PySide6.QtCore import QFile, QFileSystemWatcher, QObject
 
 from workbench.gui.timers import timer
+from workbench.model.errors import InputError
 
 _QUIET_MS = 120  # Editors and git change a file in several steps.
 
 
-class Watcher(QFileSystemWatcher):
+class FileWatcher(QFileSystemWatcher):
     def __init__(self, parent: QObject, action: Callable[[], None]) -> None:
         super().__init__(parent)
         self._quiet = timer(self, _QUIET_MS, action, once=True)
@@ -26,3 +27,9 @@ class Watcher(QFileSystemWatcher):
 
     def disturb(self) -> None:
         self._quiet.start()
+
+
+def move_to_trash(path: Path) -> None:
+    """The window deletes nothing for good."""
+    if path.exists() and not QFile(path).moveToTrash():
+        raise InputError(f"{path} cannot be moved to the trash, so it is still there")

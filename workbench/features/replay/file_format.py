@@ -16,7 +16,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from workbench.backends.compiled.recordings import Recording
-from workbench.features.replay.frames import Count, SceneReader, SceneWriter, Seat, Text
+from workbench.features.replay.scene_format import Count, SceneReader, SceneWriter, Seat, Text
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
 from workbench.model.jobs import Job, Matchup

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip, QWidget
 
-from workbench.gui.arena.clock import SPEEDS, Clock
+from workbench.gui.arena.clocks import SPEEDS, Clock
 from workbench.gui.arena.painting import Viewport
 from workbench.gui.arena.picture import Picture, floor_area
-from workbench.gui.controls.inputs import Slider
-from workbench.gui.widgets import Card, icon_button, label, show_icon, tip
+from workbench.gui.widgets.basic import Card, icon_button, label, show_icon, tip
+from workbench.gui.widgets.inputs import Slider
 
 _NEAR_PIXELS = 20
 

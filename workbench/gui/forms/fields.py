@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 
-from workbench.gui.controls.inputs import Picker, Slider, ValueBox
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.theme import TIGHT, colours, mixed
-from workbench.gui.widgets import Caption, column, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, column, enable, icon_button, label, row, tip
+from workbench.gui.widgets.inputs import Picker, Slider, ValueBox
 from workbench.model.errors import InputError, quoted
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Value
 from workbench.model.weights import Weights

@@ -1,0 +1,1 @@
+"""Widgets that any tab may use. They know nothing of the session."""
