@@ -6,11 +6,10 @@ from typing import Any
 
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Brain, Game
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Matchup, Setup
 from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
-from workbench.model.setups import Setup
 from workbench.model.weights import LARGEST_WEIGHT, Weights
 
 _STEPS_BACK = 40

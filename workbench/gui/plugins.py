@@ -15,8 +15,8 @@ from workbench.gui.forms.fields import Strip
 from workbench.gui.widgets.basic import Card
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import Game
+from workbench.model.jobs import Setup
 from workbench.model.knobs import Knob
-from workbench.model.setups import Setup
 from workbench.storage.games import GameFinder
 
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import LETTERS, SIDES
+from workbench.model.jobs import Setup
 from workbench.model.people import Gesture
 from workbench.model.scenes import Scene
 from workbench.model.settings import stored
-from workbench.model.setups import Setup
 
 MAX_FRAMES = 1_000_000
 

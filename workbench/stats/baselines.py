@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.stats.results import Result
 from workbench.stats.wording import failed_text, listed, matches_text, setup_text
 

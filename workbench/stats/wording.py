@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from workbench.model.designs import Band
 from workbench.model.game import LETTERS, Game
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Matchup, Setup
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
-from workbench.model.setups import Setup
 from workbench.stats.intervals import Estimate, matches_to_see_rare
 
 DASH = "–"

@@ -14,9 +14,8 @@ from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError
 from workbench.model.failures import FailureKind, Failures
 from workbench.model.game import Role
-from workbench.model.jobs import Job
+from workbench.model.jobs import Job, Setup
 from workbench.model.plots import Spread
-from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.stats.bins import map_shape
 from workbench.stats.intervals import Floats, Moments, moment_sums

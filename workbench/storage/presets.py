@@ -13,10 +13,10 @@ from pydantic import Field
 from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game, require_side
+from workbench.model.jobs import Setup
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import Values, stored
-from workbench.model.setups import Setup
 from workbench.stats.wording import changed_values
 from workbench.storage.disk import read_text, require_free, typed_path, write_text
 from workbench.storage.lookup import Lookup, Scope, relocated

@@ -13,8 +13,8 @@ from workbench.backends.loading import default_game
 from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.errors import located
 from workbench.model.game import Game
+from workbench.model.jobs import Setup
 from workbench.model.names import plain
-from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.storage.baselines import read_baseline, write_baseline
 from workbench.storage.designs import Draft, find_draft, shared_reference

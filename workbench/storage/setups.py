@@ -10,11 +10,10 @@ from pydantic import model_validator
 
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
-from workbench.model.jobs import Job, enough_matches
+from workbench.model.jobs import Job, Setup, enough_matches
 from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, stored
-from workbench.model.setups import Setup
 from workbench.storage.disk import stored_path
 from workbench.storage.presets import DEFAULT, PresetLibrary, is_preset_path
 from workbench.storage.tables import Table

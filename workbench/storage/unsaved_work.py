@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 from workbench.model.designs import Design, Opponent, Targets, read_band, read_limit
 from workbench.model.errors import located
 from workbench.model.gauges import find_gauge
+from workbench.model.jobs import Setup
 from workbench.model.presets import Preset
 from workbench.model.settings import stored
-from workbench.model.setups import Setup
 from workbench.stats.intervals import Estimate
 from workbench.stats.results import as_dicts
 from workbench.storage.baselines import PinnedTable, pinned_from, pinned_table

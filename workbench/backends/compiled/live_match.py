@@ -20,13 +20,12 @@ from workbench.backends.compiled.layout import (
 )
 from workbench.backends.compiled.loop import open_match
 from workbench.model.errors import InputError
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Matchup, Setup
 from workbench.model.people import CLICK, Button, Gesture
 from workbench.model.presets import Behaviour
 from workbench.model.records import clear
 from workbench.model.replays import Cue, Script
 from workbench.model.scenes import Death, Happening, Scene, Sprite
-from workbench.model.setups import Setup
 from workbench.model.states import FOREVER
 from workbench.model.stepped import stepped
 

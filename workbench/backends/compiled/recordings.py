@@ -10,6 +10,7 @@ from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.rows import Rows, empty_rows
 from workbench.model.errors import InputError
+from workbench.model.jobs import Setup
 from workbench.model.replays import (
     MAX_FRAMES,
     Event,
@@ -22,7 +23,6 @@ from workbench.model.replays import (
     stored_settings,
 )
 from workbench.model.scenes import Scene
-from workbench.model.setups import Setup
 
 TIME_OUT = "Time-out"
 

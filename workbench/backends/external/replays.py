@@ -19,7 +19,7 @@ from workbench.backends.rows import Rows
 from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
-from workbench.model.jobs import Job
+from workbench.model.jobs import Job, Setup
 from workbench.model.replays import Event, Progress, Replay, Span, Synopsis, ignore_progress, stored_settings
 from workbench.model.scenes import (
     Circle,
@@ -35,7 +35,6 @@ from workbench.model.scenes import (
     Tint,
     rectangle,
 )
-from workbench.model.setups import Setup
 
 _MAX_FRAMES = 200_000
 _DRAWING_SLOWDOWN = 3  # Drawing a match takes at most so many times as long as playing it.

@@ -16,9 +16,9 @@ from workbench.features.compare.report import write_report, write_table
 from workbench.features.run.api import Changes, require_changes, set_up
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES
+from workbench.model.jobs import Setup
 from workbench.model.names import numbered, plain
 from workbench.model.presets import Preset
-from workbench.model.setups import Setup
 from workbench.storage.disk import replacing, require_free
 from workbench.storage.games import GameChoice
 from workbench.storage.presets import PresetLibrary

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from workbench.model.errors import InputError
 from workbench.model.game import Game
-from workbench.model.jobs import Job, Matchup
+from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Values
-from workbench.model.setups import Setup
 from workbench.stats.ratings import Pair
 
 MAX_PRESETS = 64  # That makes 2,016 pairings in a round robin, whose results are all kept in memory.

@@ -16,13 +16,7 @@ from workbench.features.compare.conclusions import (
 from workbench.features.compare.contests import Contest
 from workbench.features.compare.distributions import Histogram
 from workbench.model.metrics import WIN_RATE, Metric
-from workbench.plotting.axes import (
-    AXIS_DEPTH,
-    Axes,
-    Scale,
-    extent,
-    shown_unit,
-)
+from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent, shown_unit
 from workbench.plotting.marks import (
     DASHES,
     SERIES,

@@ -25,11 +25,10 @@ from workbench.features.run.api import Changes, PresetChoice, require_changes, s
 from workbench.folders import home_folder
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
-from workbench.model.jobs import Matchup
+from workbench.model.jobs import Matchup, Setup
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
-from workbench.model.setups import Setup
 from workbench.storage.disk import locked, rename_without_replacing
 from workbench.storage.games import GameChoice, GameFinder, find_game
 from workbench.storage.presets import PresetLibrary, read_preset, require_writable, write_preset

@@ -26,10 +26,9 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES
 from workbench.model.gauges import find_gauge
-from workbench.model.jobs import Job, Matchup
+from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
-from workbench.model.setups import Setup
 from workbench.optimize.distributions import Distribution
 from workbench.storage.disk import replacing, require_free
 from workbench.storage.games import GameChoice

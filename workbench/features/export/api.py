@@ -13,9 +13,9 @@ from workbench.features.export.writing import require_sole_class, write_files
 from workbench.features.run.api import Changes, open_project, set_up
 from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, located, quoted
+from workbench.model.jobs import Setup
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
-from workbench.model.setups import Setup
 from workbench.storage.disk import real_path
 from workbench.storage.games import GameChoice
 from workbench.storage.presets import PresetLibrary, is_preset_path

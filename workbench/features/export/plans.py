@@ -17,9 +17,9 @@ from workbench.features.export.writing import (
 )
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
+from workbench.model.jobs import EDITED, Setup
 from workbench.model.names import plain
 from workbench.model.presets import Preset, Tuning
-from workbench.model.setups import EDITED, Setup
 from workbench.storage.presets import PresetLibrary
 
 SLIDERS = "sliders"  # This names A's file, whichever preset A started from.

@@ -37,9 +37,8 @@ from workbench.features.run.api import (
 )
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game, require_side
-from workbench.model.jobs import Job
+from workbench.model.jobs import Job, Setup
 from workbench.model.replays import Progress, Replay, Script, Synopsis, ignore_progress
-from workbench.model.setups import Setup
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.queries import Query
 from workbench.storage.disk import files_under, require_free, typed_path

@@ -19,7 +19,7 @@ from workbench.backends.compiled.recordings import Recording
 from workbench.features.replay.scene_format import Count, SceneReader, SceneWriter, Seat, Text
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
-from workbench.model.jobs import Job, Matchup
+from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.people import Gesture
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.replays import (
@@ -34,7 +34,6 @@ from workbench.model.replays import (
     stored_settings,
 )
 from workbench.model.scenes import Scene
-from workbench.model.setups import Setup
 from workbench.storage.disk import replacing
 from workbench.storage.tables import FileTable, Table
 

@@ -18,12 +18,11 @@ from workbench.features.run.match_tables import match_table
 from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
-from workbench.model.jobs import MAX_MATCHES, Job, enough_matches
+from workbench.model.jobs import MAX_MATCHES, Job, Setup, enough_matches
 from workbench.model.names import require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset
 from workbench.model.replays import Progress, Script, ignore_progress
-from workbench.model.setups import Setup
 from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result, results

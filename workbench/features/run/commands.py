@@ -23,8 +23,8 @@ from workbench.cli.terminal import print_json, print_lines, print_table, progres
 from workbench.features.run.api import compile_game, open_project, pin_baseline, run, set_up, with_figures
 from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError
+from workbench.model.jobs import Setup
 from workbench.model.names import printable
-from workbench.model.setups import Setup
 from workbench.stats.baselines import between_text
 from workbench.stats.results import Result, any_failed, as_dicts
 from workbench.stats.wording import (

@@ -6,12 +6,7 @@ from workbench.games.nectar.board import NO_TILE, Placement, View
 from workbench.games.nectar.overlay import intention
 from workbench.games.nectar.plays import DEFENSIVE, KINDS, NO_PLAY, OFFENSIVE, PLAY_KINDS, SINGLE, random_play
 from workbench.games.nectar.rules import Rules
-from workbench.games.nectar.tactics import (
-    Allegiance,
-    candidate_tiles,
-    choose_tile,
-    ticks_to_afford,
-)
+from workbench.games.nectar.tactics import Allegiance, candidate_tiles, choose_tile, ticks_to_afford
 from workbench.model import Mix, Record, Sprite, SteppedBrain, Stream, Whole, kernel, large_kernel, uniform
 
 

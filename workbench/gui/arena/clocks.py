@@ -9,9 +9,9 @@ from workbench.backends.compiled.live_match import LiveMatch, continuing, interr
 from workbench.gui.arena.picture import TRAIL_SECONDS, Trails
 from workbench.gui.session.document import Document
 from workbench.gui.timers import FRAME_MS, timer
+from workbench.model.jobs import Setup
 from workbench.model.replays import Event, Replay, Span, Synopsis
 from workbench.model.scenes import Scene, between
-from workbench.model.setups import Setup
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 

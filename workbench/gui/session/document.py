@@ -13,8 +13,8 @@ from workbench.gui.notices import Notice
 from workbench.gui.widgets.basic import commit_typing
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, quoted
+from workbench.model.jobs import Setup
 from workbench.model.presets import Preset
-from workbench.model.setups import Setup
 from workbench.stats.baselines import Pinned
 from workbench.storage.designs import Draft, game_of_design, read_design, same_design
 from workbench.storage.presets import PresetLibrary

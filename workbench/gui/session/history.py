@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.session.document import Document
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.stats.results import Result
 from workbench.storage.unsaved_work import HistoryEntry
 

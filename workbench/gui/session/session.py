@@ -18,7 +18,7 @@ from workbench.gui.tasks import TaskRunner
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.gauges import gauges
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.storage.games import find_game
 from workbench.storage.projects import game_of_project
 from workbench.storage.setups import defaults_of

@@ -6,9 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from workbench.gui.widgets.basic import (
-    one_line,
-)
+from workbench.gui.widgets.basic import one_line
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges

@@ -27,10 +27,9 @@ from workbench.backends.loading import load_game
 from workbench.backends.rows import Rows, empty_rows
 from workbench.model.errors import InputError, MistakeError
 from workbench.model.game import Brain
-from workbench.model.jobs import Job, Matchup
+from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.people import CLICK
 from workbench.model.scenes import Stage
-from workbench.model.setups import Setup
 from workbench.model.states import FOREVER
 from workbench.model.stepped import SteppedGame
 

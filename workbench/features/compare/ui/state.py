@@ -15,7 +15,7 @@ from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.timers import timer
 from workbench.model.errors import InputError, explained
 from workbench.model.game import SIDES
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 
 Key = int | Path  # A side stands for its sliders, and a file for its preset.
 

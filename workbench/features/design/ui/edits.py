@@ -8,11 +8,11 @@ from typing import Any
 from workbench.model.designs import Band, Design, Opponent, Targets, read_band
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.jobs import Setup
 from workbench.model.metrics import Metric
 from workbench.model.names import numbered, plain
 from workbench.model.parameters import Parameter, Value
 from workbench.model.presets import Preset
-from workbench.model.setups import Setup
 from workbench.stats.round_numbers import round_up
 from workbench.storage.presets import DEFAULT
 

@@ -8,17 +8,7 @@ from workbench.features.design.outcomes import Ladder
 from workbench.features.design.ui.tables import parameter_text
 from workbench.model.game import SIDES
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
-from workbench.plotting.marks import (
-    SERIES,
-    SMALL,
-    Box,
-    Drawing,
-    Mark,
-    Polyline,
-    Text,
-    dot,
-    fitted,
-)
+from workbench.plotting.marks import SERIES, SMALL, Box, Drawing, Mark, Polyline, Text, dot, fitted
 
 _TITLES = 124  # the width of the first column
 _PICTURE_ROW = 44

@@ -16,7 +16,7 @@ from workbench.gui.session.session import Session
 from workbench.gui.widgets.basic import add_command
 from workbench.model.errors import located
 from workbench.model.game import Game
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.storage.designs import game_of_design, is_design, read_design
 from workbench.storage.games import GameFinder
 from workbench.storage.projects import enclosing_project

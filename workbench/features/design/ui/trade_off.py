@@ -14,23 +14,8 @@ from workbench.gui.plots.cards import offer_saving, save_picture
 from workbench.model.designs import Design, Goal
 from workbench.model.game import SIDES
 from workbench.model.presets import Behaviour
-from workbench.plotting.axes import (
-    AXIS_DEPTH,
-    Axes,
-    Scale,
-    extent,
-    shown_unit,
-    with_unit,
-)
-from workbench.plotting.marks import (
-    SMALL,
-    Box,
-    Drawing,
-    Polyline,
-    Text,
-    dot,
-    fitted,
-)
+from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent, shown_unit, with_unit
+from workbench.plotting.marks import SMALL, Box, Drawing, Polyline, Text, dot, fitted
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_values, value_text
 

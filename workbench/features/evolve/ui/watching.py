@@ -17,8 +17,8 @@ from workbench.gui.theme import TIGHT, icon
 from workbench.gui.widgets.basic import Caption, Card, column, label, row, tip
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.game import SIDES
+from workbench.model.jobs import Setup
 from workbench.model.presets import Preset
-from workbench.model.setups import Setup
 from workbench.storage.presets import other_rules, tuning_note
 
 _LATEST = "latest"

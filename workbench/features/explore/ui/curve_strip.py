@@ -19,17 +19,10 @@ from workbench.gui.theme import colours, mixed
 from workbench.gui.widgets.basic import commit_typing, one_line, release_focus, tip
 from workbench.gui.widgets.pickers import GaugePicker
 from workbench.model.game import SIDES, Game
+from workbench.model.jobs import Setup
 from workbench.model.knobs import RULES, Knob
-from workbench.model.setups import Setup
-from workbench.plotting.axes import (
-    Axes,
-    Scale,
-)
-from workbench.plotting.marks import (
-    Box,
-    Drawing,
-    Polyline,
-)
+from workbench.plotting.axes import Axes, Scale
+from workbench.plotting.marks import Box, Drawing, Polyline
 from workbench.stats.wording import band_text
 
 _HEIGHT = 22

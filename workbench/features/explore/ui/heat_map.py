@@ -13,18 +13,8 @@ from workbench.features.explore.ui.sweep_plots import SweepDrawing, SweepSubject
 from workbench.gui.theme import mixed
 from workbench.model.designs import Band
 from workbench.model.jobs import Matchup
-from workbench.plotting.axes import (
-    Axes,
-    Scale,
-)
-from workbench.plotting.marks import (
-    SMALL,
-    Box,
-    Mark,
-    Polyline,
-    Text,
-    dot,
-)
+from workbench.plotting.axes import Axes, Scale
+from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Text, dot
 
 # One or the other of these shows on every colour of the map.
 OUTLINE = "#ffffff"

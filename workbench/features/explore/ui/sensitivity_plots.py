@@ -14,24 +14,8 @@ from workbench.features.explore.wording import (
     swing_text,
 )
 from workbench.model.gauges import Gauge
-from workbench.plotting.axes import (
-    AXIS_DEPTH,
-    SLANT,
-    Axes,
-    Scale,
-    slant_depth,
-)
-from workbench.plotting.marks import (
-    SMALL,
-    Box,
-    Drawing,
-    Mark,
-    Polyline,
-    Text,
-    fitted,
-    small_text,
-    text_width,
-)
+from workbench.plotting.axes import AXIS_DEPTH, SLANT, Axes, Scale, slant_depth
+from workbench.plotting.marks import SMALL, Box, Drawing, Mark, Polyline, Text, fitted, small_text, text_width
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import DASH, value_text
 

@@ -14,17 +14,7 @@ from workbench.model.designs import Band
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
 from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent
-from workbench.plotting.marks import (
-    Box,
-    Drawing,
-    Mark,
-    Polyline,
-    Text,
-    dot,
-    fitted,
-    small_text,
-    text_width,
-)
+from workbench.plotting.marks import Box, Drawing, Mark, Polyline, Text, dot, fitted, small_text, text_width
 from workbench.stats.wording import interval_text, value_text
 
 Cell = tuple[int, int]  # a row and a column on the screen

@@ -26,7 +26,7 @@ from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.widgets.basic import column, one_line
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.plotting.marks import Drawing
 
 _NOTE_HEIGHT = 42  # That is three lines, so that the plot keeps its size as the words change

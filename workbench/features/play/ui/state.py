@@ -10,11 +10,10 @@ from workbench.backends.compiled.live_match import LiveMatch
 from workbench.features.run.api import watch
 from workbench.gui.arena.clocks import LiveClock
 from workbench.gui.session.document import Document
-from workbench.model.jobs import MAX_MATCHES
+from workbench.model.jobs import MAX_MATCHES, Setup
 from workbench.model.people import CLICK, Controls, Gesture
 from workbench.model.replays import Script
 from workbench.model.scenes import Point, Scene
-from workbench.model.setups import Setup
 
 
 class PlayClock(LiveClock):

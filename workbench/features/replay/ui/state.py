@@ -22,8 +22,8 @@ from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
+from workbench.model.jobs import Setup
 from workbench.model.replays import Progress, Replay, Script
-from workbench.model.setups import Setup
 from workbench.model.stepped import stepped
 from workbench.stats.queries import Query, notable
 from workbench.stats.wording import setup_text

@@ -8,7 +8,7 @@ from workbench.features.run.api import start
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
-from workbench.model.setups import Setup
+from workbench.model.jobs import Setup
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result
 

@@ -12,8 +12,8 @@ from workbench.gui.arena.clocks import LiveClock, ReplayClock
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.timers import timer
+from workbench.model.jobs import Setup
 from workbench.model.replays import Replay, Script
-from workbench.model.setups import Setup
 
 _SETTLE_MS = 200  # A program is not started at every move of a slider.
 _READING_MS = 4000  # A failure is shown for so long, and then the next match.
