@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Runs the workbench from this checkout, installing what it needs into .venv first.
 
-python3 run.py         opens the window
-python3 run.py test    runs the tests
-python3 run.py ARGS    runs `workbench ARGS`
+python3 run.py                 opens the window
+python3 run.py test            runs the tests
+python3 run.py test --quick    runs the quick ones
+python3 run.py ARGS            runs `workbench ARGS`
 """
 
 import importlib.util
@@ -28,10 +29,16 @@ def main(arguments: list[str]) -> int:
     if testing or not arguments or Path(arguments[0]).exists():  # other commands need no window
         install_qt_libraries()
     if testing:
-        in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
-        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or in_parallel)], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_options(arguments[1:])], cwd=ROOT)
     command = [PYTHON, "-P", "-m", "workbench", *arguments]
     return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
+
+
+def pytest_options(given: list[str]) -> list[str]:
+    in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+    if given == ["--quick"]:
+        return [*in_parallel, "-m", "quick", "--keep-compiled"]
+    return given or in_parallel
 
 
 def install_packages(extras: str) -> None:

@@ -194,7 +194,7 @@ def design(window):
     page, player = turn_to(window, "Dark", "bump", "Design"), window.page.players[0]
     player.form.fields["max_t"].slider.setValue(55)
     until(lambda: not window.session.plugins["design"].state.busy)
-    page.pages["Tune"].button.click()
+    page.tuning.button.click()
     save(window, "design")
 
 

@@ -2,11 +2,13 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
 import workbench
 from tests.support.helpers import ROOT, write
+from workbench import features
 from workbench.cli.commands import command_line
 from workbench.features.own_games.checking.checkups import steps_for
 
@@ -87,5 +89,21 @@ def leads_somewhere(page, link):
 
 
 def test_links_lead_somewhere():
-    links = [(page, to) for page in PAGES for to in re.findall(r"\]\(([^)]+)", page.read_text("utf-8"))]
+    pages = [*PAGES, ROOT / "CONTRIBUTING.md"]
+    links = [(page, to) for page in pages for to in re.findall(r"\]\(([^)]+)", page.read_text("utf-8"))]
     assert [(page.name, to) for page, to in links if not leads_somewhere(page, to)] == []
+
+
+def test_the_feature_in_the_guide_for_contributors_works(command, launch, monkeypatch):
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    for name, code in re.findall(r"^```python\n# (\S+)\n(.*?)^```", guide, re.M | re.S):
+        write(f"features/{name}", code)
+    monkeypatch.setattr(features, "__path__", [*features.__path__, str(Path("features").resolve())])
+    monkeypatch.setattr(features, "FEATURES", (*features.FEATURES, "margins"))
+    lead = command("margin bump hard easy").out.strip()
+    assert float(lead) > 5
+    app = launch()
+    app.set_up(a="hard", b="easy")
+    app.press("F9")
+    app.click(button := app.page.pages["Margin"])
+    app.until(lambda: button.text() == f"A leads by {lead}")
