@@ -104,6 +104,6 @@ def test_the_feature_in_the_guide_for_contributors_works(command, launch, monkey
     assert float(lead) > 5
     app = launch()
     app.set_up(a="hard", b="easy")
-    app.press("F9")
+    app.press("F11")
     app.click(button := app.page.pages["Margin"])
     app.until(lambda: button.text() == f"A leads by {lead}")
