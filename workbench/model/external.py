@@ -4,8 +4,6 @@ import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar
 
 from workbench.model.costs import Cost
@@ -91,6 +89,10 @@ class ExternalGame(Game):
             raise InputError(f"timeout_seconds must be above 0, and at most {_LONGEST_TIMEOUT}")
         super().__post_init__()
 
+    @property
+    def can(self) -> Capabilities:
+        return Capabilities(be_watched=True, fail=True, change_unseen=True)
+
     def role(self, side: int) -> ExternalRole:
         return self.roles[side % len(self.roles)]
 
@@ -107,7 +109,7 @@ class ProgramGame(ExternalGame):
 
     @property
     def can(self) -> Capabilities:
-        return Capabilities(be_watched=True, open_window=bool(self.show), fail=True, change_unseen=True)
+        return replace(super().can, open_window=bool(self.show))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -123,11 +125,6 @@ class PythonGame(ExternalGame):
             raise InputError(
                 f"play can take {', '.join(_OFFERED)} by name, and needs no other: {error}"
             ) from None
-
-    @cached_property
-    def can(self) -> Capabilities:
-        may_draw = "sketch" in self.arguments or _may_return_scenes(self.play)
-        return Capabilities(be_watched=may_draw, fail=True, change_unseen=True)
 
     @property
     def may_draw_unseen(self) -> bool:
@@ -157,21 +154,6 @@ class PythonGame(ExternalGame):
         wanted = inspect.signature(self.play).parameters
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
         return [name for name in _OFFERED if takes_all or name in wanted]
-
-
-def _may_return_scenes(play: Callable[..., object]) -> bool:
-    """It cannot if each `return` spells out a dict whose keys are known, and it never names that key."""
-    if not inspect.isfunction(play) or "'scenes'" in repr(play.__code__.co_consts):
-        return True
-    for value, step in pairwise(dis.get_instructions(play)):
-        # If a sound result has only one key, that is "scores".
-        has_known_keys = value.opname == "BUILD_CONST_KEY_MAP" or (value.opname, value.arg) == (
-            "BUILD_MAP",
-            1,
-        )
-        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not has_known_keys):
-            return True
-    return False
 
 
 class Sketch:

@@ -236,18 +236,17 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
     assert isinstance(game, ExternalGame)
     if is_outdated(game):
         raise GameError("the game's file has changed, and is yet to be loaded again")
-    if game.can.be_watched:
-        (request,) = requests_of(_job(setup, match))
-        program = replace(Program.of(game), timeout=_DRAWING_SLOWDOWN * game.timeout_seconds)
-        answers = [raw for some in play_requests(program, [request], token, record=True) for _, raw in some]
-        if not answers:
-            raise GameError("the match was stopped")
-        if isinstance(result := read_answer(game, request, answers[0]), Failure):
-            raise GameError(result.with_last_output)
-        assert not isinstance(answers[0], Failure)
-        if scenes := answers[0].get("scenes"):
-            return ExternalReplay(setup, match, result, Drawings.read(scenes))
-    raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
+    (request,) = requests_of(_job(setup, match))
+    program = replace(Program.of(game), timeout=_DRAWING_SLOWDOWN * game.timeout_seconds)
+    answers = [raw for some in play_requests(program, [request], token, record=True) for _, raw in some]
+    if not answers:
+        raise GameError("the match was stopped")
+    if isinstance(result := read_answer(game, request, answers[0]), Failure):
+        raise GameError(result.with_last_output)
+    assert not isinstance(answers[0], Failure)
+    if not (scenes := answers[0].get("scenes")):
+        raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
+    return ExternalReplay(setup, match, result, Drawings.read(scenes))
 
 
 def show(setup: Setup, match: int, token: CancelToken) -> None:
