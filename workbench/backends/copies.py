@@ -13,8 +13,8 @@ from itertools import islice, pairwise, product
 from workbench.backends.extremes import ends, towards, usual_matchup
 from workbench.model.errors import GameError, InputError
 from workbench.model.jobs import Job, Matchup
+from workbench.model.knobs import OWNERS, settings_of, values_of, with_values_of
 from workbench.model.parameters import Ranged
-from workbench.model.presets import Behaviour
 from workbench.model.settings import Settings, Values
 
 # These are the different results under one setting, each with its seating.
@@ -42,11 +42,12 @@ def uses_seed(job: Job, play: Play, may_draw: bool) -> bool:
     If nothing at all changes the result, a game that `may_draw` unseen is given the benefit of the doubt.
     """
     search = _Search(play)
+    matchup = _matchup_of(job)
     try:
-        boundaries = search.find_boundaries(_matchup_of(job))
+        boundaries = search.find_boundaries(matchup)
         if may_draw and not boundaries:
             return False
-        search.play_on([_matchup_of(job), *(each for pair in boundaries for each in pair)])
+        search.play_on([matchup, *(each for pair in boundaries for each in pair)])
     except _VariedError:
         return True
     raise GameError(
@@ -111,29 +112,17 @@ def _matchup_of(job: Job) -> Matchup:
     return replace(job.matchup, players=(a, b))
 
 
-def _groups(matchup: Matchup) -> list[tuple[type[Settings], Values]]:
-    """Lists the parameters of A, those of B, and the rules."""
-    players = [(player.brain.params, player.params) for player in matchup.players]
-    return [*players, (matchup.game.rules, matchup.rules)]
-
-
-def _with_group(matchup: Matchup, group: int, values: Values) -> Matchup:
-    if group == len(matchup.players):
-        return replace(matchup, rules=values)
-    return matchup.with_player(group, Behaviour(matchup.players[group].brain, values))
-
-
 def _at_the_ends(matchup: Matchup) -> Iterator[Matchup]:
-    """Puts some parameters alone at an end of their sliders, then all of a group, and then both players'."""
-    groups = _groups(matchup)
-    for group, (settings, values) in enumerate(groups):
+    """Puts some parameters alone at an end of their sliders, then all of an owner's, then both players'."""
+    for owner in OWNERS:
+        settings = settings_of(matchup, owner)
         for name, parameter in islice(settings.parameters().items(), _MOST_PARAMETERS):
             for which in 0, -1:
                 end = ends(parameter, usual=True)[which]
-                yield _with_group(matchup, group, towards(settings, values, name, end))
-        yield from (_with_group(matchup, group, each) for each in _corners(settings))
-    for a, b in product(_corners(groups[0][0]), _corners(groups[1][0])):
-        yield _with_group(_with_group(matchup, 0, a), 1, b)
+                yield with_values_of(matchup, owner, towards(settings, values_of(matchup, owner), name, end))
+        yield from (with_values_of(matchup, owner, each) for each in _corners(settings))
+    for a, b in product(_corners(settings_of(matchup, "a")), _corners(settings_of(matchup, "b"))):
+        yield with_values_of(with_values_of(matchup, "a", a), "b", b)
 
 
 def _corners(settings: type[Settings]) -> Iterator[Values]:
@@ -148,18 +137,19 @@ def _between(one: Matchup, other: Matchup) -> Iterator[Matchup]:
     yield one
     for part in range(1, _STEPS):
         with suppress(InputError):
-            step = one
-            for group, (settings, start) in enumerate(_groups(one)):
-                end = _groups(other)[group][1]
-                step = _with_group(step, group, _blend(settings, start, end, part / _STEPS))
-            yield step
+            yield _blend(one, other, part / _STEPS)
     yield other
 
 
-def _blend(settings: type[Settings], start: Values, end: Values, share: float) -> Values:
-    moved = {}
-    for name, parameter in settings.parameters().items():
-        first, last = start[name], end[name]
-        if isinstance(parameter, Ranged) and isinstance(first, int | float) and isinstance(last, int | float):
-            moved[name] = parameter.field_type(first + share * (last - first))
-    return settings.read(moved, start)
+def _blend(one: Matchup, other: Matchup, share: float) -> Matchup:
+    blend = one
+    for owner in OWNERS:
+        settings = settings_of(one, owner)
+        start, end = values_of(one, owner), values_of(other, owner)
+        moved = {
+            name: parameter.field_type(start[name] + share * (end[name] - start[name]))
+            for name, parameter in settings.parameters().items()
+            if isinstance(parameter, Ranged)
+        }
+        blend = with_values_of(blend, owner, settings.read(moved, start))
+    return blend

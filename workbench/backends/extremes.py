@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.model.errors import InputError
-from workbench.model.game import SIDES, Brain, Game
+from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup, Setup
+from workbench.model.knobs import OWNERS, RULES, settings_of, values_of
 from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
@@ -83,18 +84,12 @@ def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:
 
 def as_options(matchup: Matchup) -> str:
     """Says how it differs from the usual matchup, in the options of `run`."""
-    changes = {}
-    for side, player in enumerate(matchup.players):
-        if player.brain is not matchup.game.role(side).brains[0]:
-            changes[f"{SIDES[side]}.brain"] = player.brain.name
-        changes |= _changes(SIDES[side], player.brain.params, player.params)
-    changes |= _changes("rules", matchup.game.rules, matchup.rules)
-    return " ".join(f"--set {key}={value}" for key, value in changes.items()) or "the defaults"
-
-
-def _changes(prefix: str, settings: type[Settings], values: Values) -> dict[str, str]:
-    return {
-        f"{prefix}.{name}": parameter.show(values[name]).replace(" ", "")
-        for name, parameter in settings.parameters().items()
-        if values[name] != parameter.default
-    }
+    changes = []
+    for side, owner in enumerate(OWNERS):
+        if owner != RULES and (brain := matchup.players[side].brain) is not matchup.game.role(side).brains[0]:
+            changes.append(f"{owner}.brain={brain.name}")
+        values = values_of(matchup, owner)
+        for name, parameter in settings_of(matchup, owner).parameters().items():
+            if values[name] != parameter.default:
+                changes.append(f"{owner}.{name}={parameter.show(values[name]).replace(' ', '')}")
+    return " ".join(f"--set {change}" for change in changes) or "the defaults"

@@ -83,6 +83,13 @@ def values_of(matchup: Matchup, owner: str) -> Values:
     return matchup.rules if owner == RULES else matchup.players[SIDES.index(owner)].params
 
 
+def with_values_of(matchup: Matchup, owner: str, values: Values) -> Matchup:
+    if owner == RULES:
+        return replace(matchup, rules=values)
+    side = SIDES.index(owner)
+    return matchup.with_player(side, replace(matchup.players[side], params=values))
+
+
 def knobs_of(matchup: Matchup, owner: str) -> list[Knob]:
     """Returns one for each parameter that can be searched, with each mix as a whole."""
     settings = settings_of(matchup, owner)
@@ -127,11 +134,7 @@ def with_values(matchup: Matchup, values: Mapping[Knob, Value], pushing: bool = 
                 now = settings.moved(now, name, value)
         else:
             now = settings.read(changes, now)
-        if owner == RULES:
-            matchup = replace(matchup, rules=now)
-        else:
-            side = SIDES.index(owner)
-            matchup = matchup.with_player(side, replace(matchup.players[side], params=now))
+        matchup = with_values_of(matchup, owner, now)
     return matchup
 
 
