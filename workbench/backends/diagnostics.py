@@ -10,8 +10,7 @@ from workbench.backends.compiled.compilation import compiled_loop
 from workbench.backends.compiled.vetting.trials import Aspect, FaultError, trial
 from workbench.backends.external.dispatch import Dispatcher
 from workbench.backends.external.programs import Program, play_requests
-from workbench.backends.external.protocol import MatchResult, read_answer, requests_of
-from workbench.backends.external.rows import ExternalRows
+from workbench.backends.external.protocol import ExternalRows, MatchResult, read_answer, requests_of
 from workbench.backends.external.source_hash import source_files
 from workbench.backends.extremes import as_options
 from workbench.backends.rows import Rows

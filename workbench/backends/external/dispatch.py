@@ -16,13 +16,13 @@ from workbench.backends.external.circuit_breaker import CircuitBreaker
 from workbench.backends.external.process_pool import ProcessPool, WorkItem
 from workbench.backends.external.protocol import (
     Answer,
+    ExternalRows,
     MatchRequest,
     MatchResult,
     PlayedMatch,
     ResultsByRequest,
     requests_of,
 )
-from workbench.backends.external.rows import ExternalRows
 from workbench.backends.workers import Workers
 from workbench.model.errors import GameError
 from workbench.model.external import ExternalGame

@@ -1,17 +1,23 @@
-"""What a game in another process is asked, and what it may answer. docs/programs.md describes both."""
+"""What a game in another process is asked and may answer, as in docs/programs.md, and its answers as rows."""
 
 import hashlib
 import json
-from collections.abc import Container, Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from workbench.backends.compiled.layout import pairs_of
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.backends.compiled.layout import DRAW, DeathRow, pairs_of
+from workbench.backends.rows import Rows
 from workbench.model.errors import quoted
 from workbench.model.external import REPORTED, ExternalGame, ExternalRole, PythonGame
 from workbench.model.failures import Failure, FailureKind
 from workbench.model.jobs import Job
+from workbench.model.records import dtype_of
 from workbench.model.settings import stored
 
 JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
@@ -19,6 +25,12 @@ JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
 _BULKY_KEYS = "scenes", "draws", "files"  # A message about an invalid result leaves these out.
 _SEEDS = 2**31
 _LARGEST = 1e15  # Sums of squares must stay finite.
+# It is like `MatchOutcome`, but its scores and ticks need not be whole. A match is one stock.
+_OUTCOME = np.dtype([
+    ("swapped", int), ("winner", int), ("scores", float, 2), ("stocks", int), ("timeouts", int),
+    ("ticks", float), ("timed", bool),
+])  # fmt: skip
+_LONGEST_SECONDS = 4 * 3600  # In the histogram, longer matches count as this.
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,51 @@ Answer = MatchResult | Failure
 ResultsByRequest = dict[MatchRequest, MatchResult]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExternalRows(Rows):
+    """They read as a stepped game's do, so that no analysis needs to know how a game is played."""
+
+    reported: tuple[dict[str, NDArray[Any]], ...]  # There is one for each side.
+
+    @classmethod
+    def of(cls, job: Job, answers: Sequence[Answer]) -> Self:
+        game = job.matchup.game
+        numbered = list(zip(job.matches, answers, strict=True))
+        assert isinstance(game, ExternalGame)
+        outcomes = []
+        totals = (list[Sequence[float]](), list[Sequence[float]]())
+        for match, result in numbered:
+            if isinstance(result, MatchResult):
+                swapped = match % 2 if game.symmetric else 0
+                a, b = result.scores[swapped], result.scores[1 - swapped]
+                winner = DRAW if a == b else int(b > a)
+                ticks = (result.seconds or 0) * game.tick_rate
+                outcomes.append((swapped, winner, (a, b), 1, 0, ticks, result.seconds is not None))
+                for side in range(2):
+                    totals[side].append(result.totals[side ^ swapped])
+        table = np.array(outcomes, _OUTCOME)
+        return cls(
+            job,
+            table,
+            np.ceil(table["ticks"].clip(0, _LONGEST_SECONDS * game.tick_rate).round(6)).astype(np.int32),
+            np.empty(0, dtype_of(DeathRow)),
+            tuple(replace(each, match=match) for match, each in numbered if isinstance(each, Failure)),
+            reported=tuple(_columns(game.role(side).totals, totals[side]) for side in range(2)),
+        )
+
+    def final_scores(self) -> Counter[tuple[int, int]]:
+        """They may be any numbers, which would be too many to count."""
+        return Counter()
+
+    def totals(self, side: int) -> dict[str, NDArray[Any]]:
+        own = {REPORTED + name: total for name, total in self.reported[side].items()}
+        more = {"score": self.outcomes["scores"][:, side], "timed_matches": self.outcomes["timed"]}
+        return self._common_totals(side) | more | own
+
+    def tallies(self, side: int) -> dict[str, NDArray[Any]]:
+        return self.reported[side]
+
+
 class _InvalidResultError(Exception):
     def __init__(self, reason: str, kind: FailureKind = FailureKind.MALFORMED) -> None:
         super().__init__(reason)
@@ -105,6 +162,10 @@ def read_answer(game: ExternalGame, request: MatchRequest, answer: Mapping[str, 
             shown = json.dumps({key: value for key, value in answer.items() if key not in _BULKY_KEYS})
             answer = Failure(error.kind, str(error), f"Result: {shown[:1000]}")
     return request.failed_with(answer)
+
+
+def _columns(names: list[str], rows: list[Sequence[float]]) -> dict[str, NDArray[Any]]:
+    return dict(zip(names, np.array(rows, float).reshape(len(rows), len(names)).T, strict=True))
 
 
 def _scrambled(number: int) -> int:

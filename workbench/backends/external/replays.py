@@ -12,8 +12,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.external.godot.starts import HURRY, uses_addon
 from workbench.backends.external.programs import Program, play_requests, show_request
-from workbench.backends.external.protocol import Answer, MatchResult, read_answer, requests_of
-from workbench.backends.external.rows import ExternalRows
+from workbench.backends.external.protocol import Answer, ExternalRows, MatchResult, read_answer, requests_of
 from workbench.backends.loading import is_outdated
 from workbench.backends.rows import Rows
 from workbench.model.errors import GameError, InputError
