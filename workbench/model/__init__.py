@@ -95,4 +95,4 @@ __all__ = [
     "to_ticks",
     "two_words",
     "uniform",
-]  # fmt: skip
+]

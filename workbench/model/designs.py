@@ -16,7 +16,7 @@ from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge
 from workbench.model.jobs import Matchup
-from workbench.model.names import plain, respelled
+from workbench.model.names import find_name, plain, respelled
 from workbench.model.parameters import Number, Parameter, Ranged
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Values
@@ -97,9 +97,8 @@ class Opponent:
 def short_names(names: Sequence[str]) -> dict[str, str]:
     """An opponent that is given by a path also goes by the file's name, unless two would."""
     stems = {name: Path(name.replace("\\", "/")).stem for name in names}
-    return {
-        name: stem for name, stem in stems.items() if [*map(plain, stems.values())].count(plain(stem)) == 1
-    }
+    spellings = [plain(stem) for stem in stems.values()]
+    return {name: stem for name, stem in stems.items() if spellings.count(plain(stem)) == 1}
 
 
 @dataclass(frozen=True)
@@ -199,14 +198,11 @@ class Design:
 
     def find_opponent(self, typed: str) -> int:
         names = [each.name for each in self.opponents]
-        return names.index(next(iter(respelled({typed: None}, names, "opponent", short_names(names)))))
+        return names.index(find_name(typed, names, "opponent", short_names(names)))
 
     def goal_dict(self, goal: Goal) -> dict[str, Any]:
-        return {
-            "metric": goal.gauge.name,
-            "against": self.opponents[goal.opponent].name,
-            **goal.band.to_dict(),
-        }
+        opponent = self.opponents[goal.opponent]
+        return {"metric": goal.gauge.name, "against": opponent.name, **goal.band.to_dict()}
 
     def require_goals(self) -> None:
         if not self.goals:

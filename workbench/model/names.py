@@ -47,9 +47,9 @@ def numbered(name: str, ending: str) -> Iterator[str]:
     yield from (name + ending.format(number) for number in count(2))
 
 
-def find_name(typed: str, names: Iterable[str], what: str) -> str:
+def find_name(typed: str, names: Iterable[str], what: str, labels: Mapping[str, str] | None = None) -> str:
     """Returns the one of `names` that was meant."""
-    return next(iter(respelled({typed: None}, names, what)))
+    return next(iter(respelled({typed: None}, names, what, labels)))
 
 
 def respelled(

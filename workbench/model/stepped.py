@@ -181,19 +181,16 @@ def _require_among(names: Iterable[str], known: Iterable[str], what: str) -> Non
 
 def _require_functions(declaration: object) -> None:
     for name, arguments in (_KERNELS | _PLAIN_FUNCTIONS).items():
-        if (function := getattr(declaration, name, None)) is not None:
-            _require_function(name, function, arguments)
-
-
-def _require_function(name: str, function: Callable[..., Any], arguments: str) -> None:
-    if not (inspect.isfunction(function) if name in _KERNELS else callable(function)):
-        raise InputError(f"{name} must be a function of ({arguments}), not {quoted(function)}")
-    if name in _KERNELS and not is_kernel(function):
-        raise MistakeError.of(function, f"{name} is compiled, so it needs @kernel on the line above")
-    try:
-        inspect.signature(function).bind(*arguments.split(", "))
-    except TypeError:
-        raise MistakeError.of(function, f"{name} must take ({arguments})") from None
+        if (function := getattr(declaration, name, None)) is None:
+            continue
+        if not (inspect.isfunction(function) if name in _KERNELS else callable(function)):
+            raise InputError(f"{name} must be a function of ({arguments}), not {quoted(function)}")
+        if name in _KERNELS and not is_kernel(function):
+            raise MistakeError.of(function, f"{name} is compiled, so it needs @kernel on the line above")
+        try:
+            inspect.signature(function).bind(*arguments.split(", "))
+        except TypeError:
+            raise MistakeError.of(function, f"{name} must take ({arguments})") from None
 
 
 def _require_record(name: str, record: Any, base: type[Record]) -> None:

@@ -150,11 +150,11 @@ def estimate(moments: Moments, metric: Metric, light_tails: bool = False, z: flo
     return Estimate(value, *_amount_bounds(moments, units, 0 if light_tails else CAUTION, z))
 
 
-def amount_estimate(value: float, variance: float, units: float, z: float = Z_95) -> Estimate:
+def amount_estimate(value: float, variance: float, units: float) -> Estimate:
     """Gives Student's interval. `variance` is that of `value`, seen between so many independent `units`."""
     if units < 2:
         return Estimate(value)
-    margin = _small_sample_quantile(units, z) * sqrt(variance)
+    margin = _small_sample_quantile(units, Z_95) * sqrt(variance)
     return Estimate(value, value - margin, value + margin)
 
 

@@ -90,6 +90,7 @@ def with_total(name: str, value: int) -> Query:
 def behind(game: Game, side: int, name: str) -> Query:
     """Looks for the stocks that a metric counts, or else the matches in which it is highest."""
     metric = game.role(side).metrics[name]
+    letter = LETTERS[side]
 
     def rank(rows: Rows) -> Ranks:
         count, cases = (rows.totals(side)[total].astype(float) for total in (metric.count, metric.per))
@@ -99,9 +100,7 @@ def behind(game: Game, side: int, name: str) -> Query:
         return dying(game, side, metric.cause)
     match name:
         case "win_rate":
-            return Query(
-                f"Won by {LETTERS[side]}", False, lambda rows: _only(rows.outcomes["winner"] == side)
-            )
+            return Query(f"Won by {letter}", False, lambda rows: _only(rows.outcomes["winner"] == side))
         case "timeout_rate":
             return Query(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
         case "stock_seconds":
@@ -109,10 +108,10 @@ def behind(game: Game, side: int, name: str) -> Query:
         case "draw_rate":
             return Query(metric.label, False, rank)
         case "shutout_rate":
-            return Query(f"Shutouts by {LETTERS[side]}", False, rank)
+            return Query(f"Shutouts by {letter}", False, rank)
         case "match_seconds":
             return Query("Longest matches", False, rank)
-    title = f"{metric.label} of {LETTERS[side]}, highest first"
+    title = f"{metric.label} of {letter}, highest first"
     return Query(title, False, rank, lambda value: value_text(metric, Estimate(value)))
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from workbench.stats.intervals import Estimate, Floats, amount_estimate
 from workbench.stats.significance import LotMean
 
-Pair = tuple[int, int]  # the positions of two players
+Pair = tuple[int, int]  # These are the positions of two players.
 
-ELO = 400 / math.log(10)  # points to one unit of log-strength
+ELO = 400 / math.log(10)  # So many points make one unit of log-strength.
 
 _MOST_STEPS = 500
 

@@ -9,7 +9,7 @@ from workbench.stats.intervals import Floats
 K = TypeVar("K")
 
 ROUNDING = 1e-9  # A relative difference up to this is taken for a rounding error.
-_FAMILY_WISE_ERROR = 0.05  # the chance that any of the tests wrongly finds a difference
+_FAMILY_WISE_ERROR = 0.05  # This is the chance that any of the tests wrongly finds a difference.
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +17,9 @@ class LotMean:
     """A mean over independent lots of matches. Its spread is taken from between the lots."""
 
     value: float
-    influence: Floats  # how far each lot pulls the value up or down
-    lots: int  # the number of lots that have any cases
-    matches: int  # the fewest in any one pairing
+    influence: Floats  # It says how far each lot pulls the value up or down.
+    lots: int  # So many lots have any cases.
+    matches: int  # This is the fewest in any one pairing.
 
     def p_above(self, other: "LotMean", caution: float) -> float:
         """Returns the p-value of the difference from `other`, or 1 if this mean is not the greater.

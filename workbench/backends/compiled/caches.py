@@ -182,12 +182,8 @@ def _canonical(value: Any) -> Any:
     match value:
         case FunctionType() if is_kernel(value):
             uses = [used.__qualname__ for used in _used_by(value) if is_kernel(used)]
-            return (
-                value.__qualname__,
-                is_inlined(value),
-                uses,
-                _canonical((value.__code__, value.__defaults__)),
-            )
+            code = _canonical((value.__code__, value.__defaults__))
+            return value.__qualname__, is_inlined(value), uses, code
         case CodeType():
             return value.co_code, value.co_names, _canonical(value.co_consts)
         case tuple() | list():

@@ -46,7 +46,10 @@ class Recording(Replay):
                 progress(stop.frame / (script.last_frame or MAX_FRAMES))
             scene = stop.scene(reasons=False) if stop.stock_over else None
             span = Span(stop.opened_at, stop.frame, _scorer(scene) if scene else None)
-            stocks[len(stocks) - bool(stop.tick) :] = [span]
+            if stop.tick:
+                stocks[-1] = span
+            else:
+                stocks.append(span)
             endings += _endings(stop.frame, scene) if scene else []
         self.synopsis = self._synopsis(match, stocks, endings)
 
@@ -107,7 +110,7 @@ class Recording(Replay):
 
     def _happenings(self, progress: Progress) -> Iterator[Event]:
         earlier = self._checkpoints[0]
-        swapped = int(self._checkpoints[0].outcome.swapped)
+        swapped = int(earlier.outcome.swapped)
         for frame, match in enumerate(self._every_frame()):
             for each in match.happenings_since(earlier) if match.tick else ():
                 yield Event(frame, each.kind, None if each.seat is None else each.seat ^ swapped, each.detail)

@@ -122,9 +122,8 @@ class Audit:
 
     def require_one_distribution(self, is_final: bool) -> None:
         """Reruns say little of a game that does not repeat, so its results are compared with each other."""
-        samples = {
-            key: [*each.values()] for key, each in self._run.scores.items() if len(each) >= _LEAST_TO_COMPARE
-        }
+        by_settings = self._run.scores.items()
+        samples = {key: [*each.values()] for key, each in by_settings if len(each) >= _LEAST_TO_COMPARE}
         if self._cache.is_deterministic is not False or not samples:
             return
         settings = max(samples, key=lambda each: len(samples[each]))

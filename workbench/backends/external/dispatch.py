@@ -204,11 +204,9 @@ class Dispatcher(Generic[K]):
             assert rerun.original
             first, second = rerun.original.answer, rerun.answer
             if isinstance(first, MatchResult) and isinstance(second, MatchResult):
-                one, other = (
-                    self._cache.without_noise(PlayedMatch(rerun.request, r)) for r in (first, second)
-                )
-                if one != other:
-                    mismatches.append(one)
+                played = self._cache.without_noise(PlayedMatch(rerun.request, first))
+                if played != self._cache.without_noise(PlayedMatch(rerun.request, second)):
+                    mismatches.append(played)
             elif self._pool.running and (first is None or second is None):
                 waiting.append(rerun)
         self._reruns = waiting
@@ -285,9 +283,8 @@ class Dispatcher(Generic[K]):
         if self._pool.running:
             self._pool.preempt()
             self._reruns.clear()
-            taken = [
-                item for item in self._uncounted.values() if item.position is not None and item.is_wanted
-            ]
+            wanted = (item for item in self._uncounted.values() if item.is_wanted)
+            taken = [item for item in wanted if item.position is not None]
             for item in taken:
                 item.position = None
             self._queue = taken + self._queue

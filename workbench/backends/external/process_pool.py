@@ -124,12 +124,10 @@ class ProcessPool:
             self._progressed.set()
 
     def _play_on(self, cluster: Cluster, items: list[WorkItem], stop: CancelToken) -> RawAnswers:
-        source_hash = self._cache.source_hash
+        source = self._cache.source_hash
         requests = [item.request for item in items]
         began = time.monotonic()
-        answers = cluster.call(
-            stop, _play_remotely, source_hash.program, source_hash.portable_digest, requests
-        )
+        answers = cluster.call(stop, _play_remotely, source.program, source.portable_digest, requests)
         growth = min(4, _CLUSTER_CHUNK_SECONDS / (time.monotonic() - began))
         self._chunk_size = min(_LARGEST_CHUNK, max(_SMALLEST_CLUSTER_CHUNK, int(len(items) * growth)))
         return answers or []
@@ -137,11 +135,9 @@ class ProcessPool:
     def _play_here(self, items: list[WorkItem], stop: CancelToken) -> Iterator[RawAnswers]:
         game = self._cache.game
         requests = [item.request for item in items]
-        played = play_requests(
-            self._cache.source_hash.program, requests, stop, wanted=lambda at: items[at].is_wanted
-        )
+        program = self._cache.source_hash.program
         since = time.monotonic()  # The program's start counts too, since the user waits for it.
-        with closing(played):
+        with closing(play_requests(program, requests, stop, wanted=lambda at: items[at].is_wanted)) as played:
             for answers in played:
                 now = time.monotonic()
                 self._workers.costs.note(frozenset(game.brains.values()), now - since, len(answers))

@@ -284,9 +284,8 @@ def _answers_in_window(job: Job, seconds: float, token: CancelToken) -> Generato
     requests = list(requests_of(job))
     chunks = [requests] if uses_addon(game.show) else [[each] for each in requests]  # Others take one job.
     command = (*game.show, HURRY) if uses_addon(game.show) else game.show
-    program = replace(
-        Program.of(game), command=command, timeout=game.timeout_seconds + _WINDOW_SLOWDOWN * seconds
-    )
+    timeout = game.timeout_seconds + _WINDOW_SLOWDOWN * seconds
+    program = replace(Program.of(game), command=command, timeout=timeout)
     for chunk in chunks:
         with closing(play_requests(program, chunk, token)) as played:
             for answers in played:

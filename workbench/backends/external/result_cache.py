@@ -84,7 +84,7 @@ class ResultCache:
 
     def take_over_results(self, key: bytes) -> None:
         """Adopts those of an interrupted command that played this match, unless its files have changed."""
-        files = self.store.take_over(key, accept=lambda files: not ReadFiles(files).changed())
+        files = self.store.take_over(key)
         self.read_files.digests.update(files)
 
     def note_files(self, stamps: dict[str, list[int] | None]) -> None:

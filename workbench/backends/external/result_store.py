@@ -10,13 +10,13 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
 from workbench.backends.external.protocol import MatchResult
-from workbench.backends.external.source_hash import SourceHash, are_unchanged, surroundings
+from workbench.backends.external.source_hash import ReadFiles, SourceHash, are_unchanged, surroundings
 from workbench.folders import cache_folder
 
 _FORMAT = 2  # It changes with what is stored, and with the way that seeds are made.
@@ -99,14 +99,14 @@ class ResultStore:
             stamps = surroundings(self._game_folder, self._began_ns)
             (self._folder / _SURROUNDINGS).write_text(json.dumps(stamps), "utf-8")
 
-    def take_over(self, key: bytes, accept: Callable[[dict[str, str]], bool]) -> dict[str, str]:
+    def take_over(self, key: bytes) -> dict[str, str]:
         """Copies the latest unfinished work that has this match, and returns the files that its game read."""
         for folder in self._newest(f"{self._source_hash}-*/{_USED if self._resume else _UNFINISHED}"):
             with suppress(sqlite3.Error, OSError, ValueError), closing(_connect(folder)) as earlier:
                 files = dict(earlier.execute("SELECT path, digest FROM files"))
                 if (
                     earlier.execute("SELECT 1 FROM results WHERE job = ?", [key]).fetchone()
-                    and accept(files)
+                    and not ReadFiles(files).changed()
                     and are_unchanged(json.loads((folder / _SURROUNDINGS).read_text("utf-8")))
                 ):
                     self._insert("results", earlier.execute("SELECT * FROM results").fetchall())

@@ -135,9 +135,8 @@ class Trial:
             aspect = "scenes" if aspect == "scenes" else "ends"
         if ", line " not in message and not message.startswith(str(self._path)):
             message = f"{self._path}: {message}"
-        return FaultError(
-            f"{message} (match {index} with {as_options(matchup)})" if matchup else message, aspect
-        )
+        where = f" (match {index} with {as_options(matchup)})" if matchup else ""
+        return FaultError(message + where, aspect)
 
 
 def _require_sound_results(rows: Rows) -> None:

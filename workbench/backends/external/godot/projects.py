@@ -41,9 +41,11 @@ def require_playable(project: Path, sources: Mapping[str, str]) -> None:
     """`sources` are the texts of its .cs files, by their paths in the project."""
     _require_built(project, list(sources))
     for path, text in sources.items():
+        if path.startswith("addons/"):
+            continue
         code = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
         lines = zip(text.split("\n"), code.split("\n"), strict=True)
-        for number, (written, line) in enumerate([] if path.startswith("addons/") else lines, start=1):
+        for number, (written, line) in enumerate(lines, start=1):
             for pattern, cause in _UNMATCHED.items():
                 found = re.search(pattern, line)
                 if found and IGNORE not in written and not _PRINTS_OR_SEEDS.search(line):

@@ -31,7 +31,7 @@ def uses_addon(command: Sequence[str]) -> bool:
 
 def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
     """Returns the command, and what to add to its environment. A program without the add-on gets nothing."""
-    project = game.parent / (_option(command, "--path") or "")
+    project = game.parent / (command[command.index("--path") + 1] if "--path" in command[:-1] else "")
     runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
     if not (project / runner).is_file():
         return command, {}
@@ -73,10 +73,6 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
     (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
     options = {"--fixed-fps": str(_frame_rate(project)), "--log-file": str(scratch / "godot.log")}
     return _with_options(command, options), {"WORKBENCH_PLAN": str(scratch / "plan.json")}
-
-
-def _option(command: list[str], name: str) -> str | None:
-    return command[command.index(name) + 1] if name in command[:-1] else None
 
 
 def _with_options(command: list[str], options: dict[str, str]) -> list[str]:
