@@ -1,8 +1,7 @@
 """A design says how an AI should feel, as ranges that its metrics must keep against some opponents.
 
 This file says what a target is: a `Band` for a `Gauge`, which becomes a `Goal` against each opponent that it
-holds for. A new kind of target starts here. features/design/scorecards.py judges a goal, `_constraints` in
-optimize/acquisition.py tells the search what that takes, and storage/designs.py reads and writes it.
+holds for. CONTRIBUTING.md lists every place that a new kind of target touches.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
