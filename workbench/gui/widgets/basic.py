@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QProgressBar,
+    QPushButton,
     QScrollArea,
     QSplitter,
     QToolButton,
@@ -25,6 +26,7 @@ from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.model.game import SIDES
 
 Item = QWidget | QBoxLayout | None  # None is stretchable space.
+Margins = int | tuple[int, int, int, int]  # One for all sides, or left, top, right and bottom.
 _PROGRESS_STEPS = 1000
 
 
@@ -42,12 +44,14 @@ def sentence(message: str) -> str:
     return f"{message[:1].upper()}{message[1:]}."
 
 
-def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: str = "", style: str = "", *, wrap: bool = False, width: int = 0) -> QLabel:
     widget = QLabel()
     widget.setObjectName(style)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(wrap)
     widget.setText(text)
+    if width:
+        widget.setFixedWidth(width)
     return widget
 
 
@@ -86,6 +90,27 @@ def badge(side: int) -> QLabel:
     widget.setFixedSize(18, 18)
     widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
+
+
+def push_button(
+    text: str, action: Callable[[], object] | None = None, about: str = "", *, sign: str = "", style: str = ""
+) -> QPushButton:
+    """Returns a button with the tooltip `about`, and the icon that is named `sign`."""
+    button = QPushButton(icon(sign), text) if sign else QPushButton(text)
+    button.setObjectName(style)
+    button.setToolTip(tip(about))
+    if action:
+        button.clicked.connect(action)
+    return button
+
+
+def line_edit(text: str = "", *, placeholder: str = "", about: str = "", purpose: str = "") -> QLineEdit:
+    """Returns a box with the tooltip `about`, which a screen reader calls `purpose`."""
+    box = QLineEdit(text)
+    box.setPlaceholderText(placeholder)
+    box.setToolTip(tip(about))
+    box.setAccessibleName(purpose)
+    return box
 
 
 def icon_button(name: str, purpose: str, action: Callable[[], object] | None = None) -> QToolButton:
@@ -135,16 +160,12 @@ def is_click(event: QMouseEvent, widget: QWidget) -> bool:
     return released and widget.rect().contains(event.position().toPoint())
 
 
-def row(*items: Item, spacing: int = GAP) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing)
-    return layout
+def row(*items: Item, spacing: int = GAP, margins: Margins = 0) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, margins)
 
 
-def column(*items: Item, spacing: int = GAP) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing)
-    return layout
+def column(*items: Item, spacing: int = GAP, margins: Margins = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, margins)
 
 
 def panel(layout: QBoxLayout) -> QWidget:
@@ -154,8 +175,8 @@ def panel(layout: QBoxLayout) -> QWidget:
     return widget
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: Margins) -> QBoxLayout:
+    layout.setContentsMargins(*(margins if isinstance(margins, tuple) else (margins,) * 4))
     layout.setSpacing(spacing)
     for item in items:
         if item is None:
@@ -164,6 +185,7 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> None:
             layout.addWidget(item, stretch=isinstance(item, Caption) and isinstance(layout, QHBoxLayout))
         else:
             layout.addLayout(item)
+    return layout
 
 
 class Card(QFrame):
@@ -172,9 +194,7 @@ class Card(QFrame):
         self.setObjectName("card")
 
     def fill(self, *items: Item, spacing: int = TIGHT) -> None:
-        layout = column(*items, spacing=spacing)
-        layout.setContentsMargins(GAP, GAP, GAP, GAP)
-        self.setLayout(layout)
+        self.setLayout(column(*items, spacing=spacing, margins=GAP))
 
 
 def tab_after(earlier: QWidget, part: QWidget) -> QWidget:

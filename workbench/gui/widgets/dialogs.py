@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from workbench.model.names import file_stem
 
@@ -18,6 +18,16 @@ class GrowingDialog(QDialog):
         if event.type() == QEvent.Type.LayoutRequest:
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         return handled
+
+
+def dialog_buttons(dialog: QDialog, *names: str) -> QDialogButtonBox:
+    """Returns Qt's standard buttons of these names, such as "Ok" and "Cancel", which close the dialog."""
+    buttons = QDialogButtonBox()
+    for name in names:
+        buttons.addButton(QDialogButtonBox.StandardButton[name])
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def ask_where_to_save(

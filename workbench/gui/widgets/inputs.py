@@ -1,5 +1,7 @@
 """Qt's input widgets, adjusted for tuning."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
@@ -115,13 +117,16 @@ class ValueBox(QLineEdit):
 
 
 class Picker(QComboBox):
-    def __init__(self, purpose: str) -> None:
+    def __init__(self, purpose: str, on_pick: Callable[..., object] | None = None, about: str = "") -> None:
         super().__init__()
+        self.setToolTip(tip(about))
         self.setAccessibleName(purpose)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(20)
+        if on_pick:
+            self.activated.connect(on_pick)
 
     def add_choice(self, text: str, data: object, *tooltip: str) -> None:
         self.addItem(text, data)

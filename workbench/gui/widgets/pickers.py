@@ -1,6 +1,6 @@
 """Drop-down lists of any values, and of a game's metrics."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -30,14 +30,23 @@ class Chooser(Picker):
 
     chosen = Signal(object)
 
-    def __init__(self, purpose: str, prompt: str = "") -> None:
-        super().__init__(purpose)
+    def __init__(
+        self,
+        purpose: str,
+        prompt: str = "",
+        *,
+        on_choice: Callable[[Any], object] | None = None,
+        about: str = "",
+    ) -> None:
+        super().__init__(purpose, about=about)
         self._prompt = prompt
         self._groups: Mapping[str, list[Option]] = {}
         self._values: dict[int, Any] = {}
         self.setPlaceholderText(prompt)
         self.setMinimumContentsLength(max(6, len(prompt) * 3 // 4))
         self.activated.connect(self._choose)
+        if on_choice:
+            self.chosen.connect(on_choice)
 
     @property
     def value(self) -> Any:
