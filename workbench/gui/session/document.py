@@ -212,11 +212,11 @@ class _Edit(QUndoCommand):
 
 
 @contextmanager
-def reporting(document: Document) -> Iterator[None]:
+def reporting(document: Document, topic: str = "file") -> Iterator[None]:
     """Goes around a command of the user's, so that bad input becomes a notice."""
     commit_typing()
-    document.notify("file")
+    document.notify(topic)
     try:
         yield
     except InputError as error:
-        document.notify("file", str(error))
+        document.notify(topic, str(error))

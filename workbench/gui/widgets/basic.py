@@ -58,12 +58,14 @@ def label(text: str = "", style: str = "", *, wrap: bool = False, width: int = 0
 class Caption(QLabel):
     """A label that never makes its panel wider, however its text changes: it ends in an ellipsis instead."""
 
-    def __init__(self, text: str = "", style: str = "") -> None:
+    def __init__(self, text: str = "", style: str = "", *, right: bool = False) -> None:
         super().__init__(text)
         self.ink: str | None = None  # This colour replaces that of its style.
         self.setObjectName(style)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
+        if right:
+            self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
     def write(self, text: str, ink: str | None) -> None:
         self.setText(text)
@@ -195,6 +197,19 @@ class Card(QFrame):
 
     def fill(self, *items: Item, spacing: int = TIGHT) -> None:
         self.setLayout(column(*items, spacing=spacing, margins=GAP))
+
+
+def card(*items: Item, spacing: int = TIGHT) -> Card:
+    result = Card()
+    result.fill(*items, spacing=spacing)
+    return result
+
+
+def hint_label(text: str = "") -> QLabel:
+    """Returns a label for the middle of a place that has nothing else to show."""
+    widget = label(text, "muted", wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
 
 
 def tab_after(earlier: QWidget, part: QWidget) -> QWidget:

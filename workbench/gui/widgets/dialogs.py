@@ -30,6 +30,12 @@ def dialog_buttons(dialog: QDialog, *names: str) -> QDialogButtonBox:
     return buttons
 
 
+def ask_what_to_open(parent: QWidget | None, title: str, kinds: str, folder: Path | str = "") -> Path | None:
+    """`kinds` is a filter, such as "Replays (*.replay)"."""
+    path, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
+    return Path(path) if path else None
+
+
 def ask_where_to_save(
     parent: QWidget, name: str, kind: str, suffix: str, folder: Path | None = None
 ) -> Path | None:

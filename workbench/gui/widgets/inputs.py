@@ -82,12 +82,18 @@ class Slider(QSlider):
 class ValueBox(QLineEdit):
     typed = Signal(str)
 
-    def __init__(self, width: int) -> None:
+    def __init__(
+        self, width: int, purpose: str = "", on_typed: Callable[[str], object] | None = None, about: str = ""
+    ) -> None:
         super().__init__()
+        self.setAccessibleName(purpose)
+        self.setToolTip(tip(about))
         self.setFixedWidth(width)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._shown = ""
         self.editingFinished.connect(self._commit)
+        if on_typed:
+            self.typed.connect(on_typed)
 
     def show_text(self, text: str) -> None:
         # Otherwise it is there, or being typed over.
