@@ -23,12 +23,12 @@ def pixels(widget):
 
 
 def painted_in(widget, colour):
-    """Where the widget has this colour, as rows of (y, x)."""
+    """Returns where the widget has this colour, as rows of (y, x)."""
     return np.argwhere(np.abs(pixels(widget) - QColor(colour).getRgb()[:3]).max(axis=2) < 12)
 
 
 def stalling(follow, far_enough):
-    """`follow`, but it stands still at the first result that is far enough, until it is cancelled.
+    """Returns a `follow` that stands still at the first result that is far enough, until it is cancelled.
 
     So a test can look at work in progress, however fast the machine is.
     """
@@ -44,7 +44,8 @@ def stalling(follow, far_enough):
 
 class Driver:
     def __init__(self, window, qtbot):
-        self.window, self.qtbot = window, qtbot
+        self.window = window
+        self.qtbot = qtbot
 
     page = property(lambda self: self.window.page)
     session = property(lambda self: self.window.session)
@@ -77,13 +78,13 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def finish(self):
-        """Wait until the final result is on show, and return it."""
+        """Waits until the final result is on show, and returns it."""
         measurements = self.measurements
         self.until(lambda: measurements.result and not measurements.running and self.results.settled)
         return measurements.result
 
     def set_up(self, **changes):
-        """As `workbench.set_up` takes them. Few `matches` keep a test quick, and ENDLESS keep it busy."""
+        """Edits as `workbench.set_up` does. Few `matches` keep a test quick, and ENDLESS keep it busy."""
         self.session.document.edit(workbench.set_up(self.setup, **changes), "")
 
     def dwell(self):
@@ -112,7 +113,7 @@ class Driver:
         self.type_into(self.field(name, side).box, text)
 
     def drag(self, slider, *shares, release=True):
-        """Take the handle through these shares of the slider's length."""
+        """Takes the handle through these shares of the slider's length."""
 
         def point(share):
             return QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2)
@@ -125,10 +126,10 @@ class Driver:
 
     def pick(self, picker, text):
         picker.showPopup()
-        view, index = picker.view(), picker.model().index(picker.findText(text), 0)
+        index = picker.model().index(picker.findText(text), 0)
         assert index.isValid()
-        view.setCurrentIndex(index)
-        QTest.keyClick(view, Qt.Key.Key_Return)
+        picker.view().setCurrentIndex(index)
+        QTest.keyClick(picker.view(), Qt.Key.Key_Return)
         self.window.activateWindow()
         self.until(self.window.isActiveWindow)
 

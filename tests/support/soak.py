@@ -39,12 +39,16 @@ class Soak:
     """The seed fixes the choices, but what there is to choose from also depends on timing."""
 
     def __init__(self, app, seed):
-        self.app, self.random, self.log, self.checks = app, Random(seed), [], 0
+        self.app = app
+        self.random = Random(seed)
+        self.log = []
+        self.checks = 0
         self.places = Counter()  # actions by game and tab
-        self._monkey, self._faults = Monkey(app, self.random), []
+        self._monkey = Monkey(app, self.random)
+        self._faults = []
 
     def run(self, more):
-        """For as long as `more()`."""
+        """Acts for as long as `more()`."""
         with noting_faults(self._faults), self._monkey.answering_dialogs():
             while more():
                 self.places[where := f"{self.app.setup.game.name} {self.app.page.current}"] += 1
@@ -67,7 +71,7 @@ class Soak:
         self.checks += 1
 
     def tour(self):
-        """Through every game and tab, so that all is loaded that ever will be."""
+        """Goes through every game and tab, so that all is loaded that ever will be."""
         for library in _IMPORTED_LATE:
             import_module(library)
         for game in GAMES:
@@ -78,7 +82,7 @@ class Soak:
                 self._pause(30)
 
     def footprint(self):
-        """On a session of its own, with nothing playing."""
+        """Measures it on a session of its own, with nothing playing."""
         app = self.app
         app.page.turn_to("Tune")
         app.window.project_commands.close_project()
@@ -109,7 +113,8 @@ def soak_for(minutes, seed):
     soak = Soak(Driver(window, QtBot(None)), seed)
     try:
         soak.tour()
-        footprints, began = [soak.footprint()], time.monotonic()
+        footprints = [soak.footprint()]
+        began = time.monotonic()
         print(f"Start: {footprints[0]}", flush=True)
         for fifth in range(1, 6):
             soak.run(lambda end=began + 12 * minutes * fifth: time.monotonic() < end)

@@ -36,7 +36,9 @@ class Monkey:
     """Each action returns a few words on what it did, or nothing if it found nothing to do it to."""
 
     def __init__(self, app, random):
-        self.app, self.random, self._to_open = app, random, ""
+        self.app = app
+        self.random = random
+        self._to_open = ""
         self._weights = {
             self.drag: 14, self.type: 9, self.pick: 10, self.push: 16, self.point: 12, self.run: 16,
             self.turn: 14, self.undo: 7, self.play: 12, self.save: 3, self.open: 1.5, self.pin: 1.5,
@@ -49,7 +51,8 @@ class Monkey:
         return done
 
     def answering_dialogs(self):
-        stack, watch = ExitStack(), QTimer(interval=20)
+        stack = ExitStack()
+        watch = QTimer(interval=20)
         for owner, name, answer in (
             (QFileDialog, "getOpenFileName", lambda *_: (self._to_open, "")),
             (QFileDialog, "getOpenFileNames", lambda *_: ([*map(str, _files("*.replay"))], "")),
@@ -65,10 +68,8 @@ class Monkey:
 
     def drag(self):
         if slider := self._any(QSlider):
-            done, shares = (
-                f"drag {_name(slider)}",
-                [self.random.random() for _ in range(self.random.randint(1, 5))],
-            )
+            done = f"drag {_name(slider)}"
+            shares = [self.random.random() for _ in range(self.random.randint(1, 5))]
             self.app.drag(slider, *shares[:1], release=False)
             for share in shares[1:]:
                 self.app.qtbot.wait(self.random.choice((1, 16, 70)))
@@ -104,7 +105,7 @@ class Monkey:
             return f"push {name}"
 
     def point(self):
-        """At a row, a tab, a plot, a timeline or an arena."""
+        """Clicks on a row, a tab, a plot, a timeline or an arena."""
 
         def takes_clicks(widget):
             handlers = {"mousePressEvent", "mouseReleaseEvent"}
@@ -142,7 +143,7 @@ class Monkey:
             return f"{self._press(keys)} for {self._to_open}"
 
     def answer(self):
-        """A notice: takes up its offer, or else dismisses it."""
+        """Takes up the offer of a notice, or else dismisses it."""
         if bars := list(self.app.window.notices.shown.values()):
             bar = self.random.choice(bars)
             self.app.click(bar.button if bar.notice.accept else bar.findChildren(QAbstractButton)[-1])
@@ -165,7 +166,7 @@ class Monkey:
         return f"press {' '.join(keys)}"
 
     def _any(self, kind, fits=lambda widget: True):
-        """Of those that can be used. The sliders are always there, so the tab's own get an equal chance."""
+        """Picks a usable widget. The sliders are always there, so the tab's own get an equal chance."""
         page = self.app.page
         area = self.random.choice((page, page.pages[page.current]))
         usable = [each for each in area.findChildren(kind) if each.isVisible() and each.isEnabled()]
@@ -187,7 +188,7 @@ def _answer_dialog():
 
 
 def _files(pattern):
-    """In the working folder and the home beside it."""
+    """Looks in the working folder and the home beside it."""
     return sorted(Path.cwd().parent.rglob(pattern))
 
 

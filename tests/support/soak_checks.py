@@ -33,7 +33,7 @@ _LONGEST_REPLAYED = 3_000  # matches, of anything but the main result
 
 @contextmanager
 def noting_faults(faults):
-    """Exceptions on any thread, and Qt's warnings."""
+    """Notes exceptions on any thread, and Qt's warnings."""
 
     def note(error):
         faults.append("".join(traceback.format_exception(error)))
@@ -167,7 +167,7 @@ class Footprint(NamedTuple):
 
 
 class _Heap(ctypes.Structure):
-    """glibc's `mallinfo2`."""
+    """This is glibc's `mallinfo2`."""
 
     _fields_ = [
         (name, ctypes.c_size_t) for name in ("a", "b", "c", "d", "mapped", "e", "f", "used", "g", "h")
@@ -175,13 +175,13 @@ class _Heap(ctypes.Structure):
 
 
 def _resident_bytes():
-    """Without the libraries' files, where the system tells them apart."""
+    """Leaves out the libraries' files, where the system tells them apart."""
     memory = psutil.Process().memory_info()
     return memory.rss - getattr(memory, "shared", 0)
 
 
 def _live_bytes():
-    """What is allocated and not yet freed. Only glibc tells, so elsewhere this is all that is resident."""
+    """Returns what is allocated. Only glibc tells, so elsewhere this is all that is resident."""
     try:
         ask = ctypes.CDLL(None).mallinfo2
     except (AttributeError, TypeError):

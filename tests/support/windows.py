@@ -41,7 +41,8 @@ def launch(qtbot, styled, timing):
         window.showNormal()
         window.resize(1280, 720)
         window.activateWindow()
-        (app := Driver(window, qtbot)).until(window.isActiveWindow)
+        app = Driver(window, qtbot)
+        app.until(window.isActiveWindow)
         return app
 
     yield open_window
@@ -62,7 +63,7 @@ def app(launch):
 
 @pytest.fixture
 def two_roles(launch, monkeypatch):
-    """A window on Tag."""
+    """Opens a window on Tag."""
     compiled_loop(tag.GAME)
     for module in session, recovery, project_files:
         monkeypatch.setattr(module, "find_game", lambda name: tag.GAME)
