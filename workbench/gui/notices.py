@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui.theme import GAP, TIGHT, WIDE
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import column, icon_button, label, row
+from workbench.gui.widgets.basic import column, icon_button, label, push_button, row
 from workbench.model.errors import InputError
 
 BRIEF = "brief"  # A notice on this topic goes away by itself.
@@ -27,8 +27,7 @@ class NoticeArea(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, NoticeBar] = {}
-        self._column = column(spacing=TIGHT)
-        self._column.setContentsMargins(GAP, 0, GAP, GAP)
+        self._column = column(spacing=TIGHT, margins=(GAP, 0, GAP, GAP))
         self.setLayout(self._column)
         self._fading = timer(self, _BRIEF_MS, lambda: self.post(Notice(BRIEF)), once=True)
         self.hide()
@@ -56,12 +55,9 @@ class NoticeBar(QFrame):
         self.notice = notice
         self._notices = notices
         self.setObjectName("offer" if notice.accept or notice.informative else "notice")
-        self.button = QPushButton(notice.offer)
-        self.button.clicked.connect(self._accept)
-        layout = row(
-            label(notice.text, wrap=True), self.button, icon_button("close", "Dismiss", self._dismiss)
-        )
-        layout.setContentsMargins(WIDE, TIGHT, TIGHT, TIGHT)
+        self.button = push_button(notice.offer, self._accept)
+        dismiss = icon_button("close", "Dismiss", self._dismiss)
+        layout = row(label(notice.text, wrap=True), self.button, dismiss, margins=(WIDE, TIGHT, TIGHT, TIGHT))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.button.setVisible(notice.accept is not None)

@@ -1,6 +1,7 @@
 """The stocks or matches that a search finds, and how a search is written."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -123,13 +124,11 @@ def parse_query(game: Game, text: str) -> Query:
             return dying(game, side, cause, place)
         query = behind(game, side, name)
     else:
-        name = find_name(
-            key, [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"], "search"
-        )
+        searches = [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"]
+        name = find_name(key, searches, "search")
         if name == "seconds":
-            low, high = _numbers(
-                f"{value}inf" if value.endswith(":") else value, ":", "seconds=2:3 or seconds=10:"
-            )
+            ends = f"{value}inf" if value.endswith(":") else value
+            low, high = _numbers(ends, ":", "seconds=2:3 or seconds=10:")
             if low >= high:
                 raise InputError("give the shorter length first")
             return lasting(low, high)
@@ -144,12 +143,10 @@ def parse_query(game: Game, text: str) -> Query:
 
 
 def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:
-    try:
+    with suppress(ValueError):
         first, second = map(float, text.split(separator))
         if abs(first) < 1e9 and (abs(second) < 1e9 or (second == math.inf and separator == ":")):
             return first, second
-    except ValueError:
-        pass
     raise InputError(f"give two numbers, as in {example}")
 
 

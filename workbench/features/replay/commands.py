@@ -9,10 +9,8 @@ from workbench.backends.workers import Workers
 from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
-from workbench.features.replay.measures import Measures
 from workbench.features.run.api import set_up
 from workbench.model.replays import Replay
-from workbench.stats.intervals import Estimate
 from workbench.stats.results import as_dicts
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text, winner_text
 from workbench.storage.disk import require_free
@@ -54,9 +52,8 @@ def find_command(
     title = f"{found.title}: {found.count:,} in {matches_text(found.matches)}"
     print_table(title, ("What happened", "Match", "Stock", "Length", "Score"), rows, figures=True)
     if found.failed:
-        print_lines(
-            f"{failed_text(found.failed, found.matches)}, and any of those could belong in this list."
-        )
+        failed = failed_text(found.failed, found.matches)
+        print_lines(f"{failed}, and any of those could belong in this list.")
 
 
 def record_command(
@@ -113,20 +110,15 @@ def measure_command(
         return
     if left_out := found.left_out:
         print_lines(f"{left_out} left out as copies, changed midway, or of another version of the game.", "")
-    print_table(
-        "", ("Metric", "Player", "95% interval", "Opponent", "95% interval "), _rows(found), figures=True
-    )
-
-
-def _rows(found: Measures) -> list[list[str]]:
-    def cells(name: str, estimates: dict[str, Estimate]) -> list[str]:
-        return [
-            show(metrics[name], estimates[name]) if name in estimates else ""
+    rows = []
+    for name, metric in found.game.metrics.items():
+        cells = [
+            show(metric, estimates[name]) if name in estimates else ""
+            for estimates in (found.metrics, found.opponent_metrics)
             for show in (value_text, interval_text)
         ]
-
-    metrics = found.game.metrics
-    return [[name, *cells(name, found.metrics), *cells(name, found.opponent_metrics)] for name in metrics]
+        rows.append([name, *cells])
+    print_table("", ("Metric", "Player", "95% interval", "Opponent", "95% interval "), rows, figures=True)
 
 
 def _outcome(replay: Replay) -> str:

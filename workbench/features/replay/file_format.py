@@ -108,12 +108,7 @@ class Contents(Table):
     stages: list[Any]
 
 
-def header_table(synopsis: Synopsis) -> dict[str, Any]:
-    rows = {name: [astuple(each) for each in getattr(synopsis, name)] for name in ("stocks", "endings")}
-    return {"format": Header.FORMAT, **vars(synopsis), **rows}
-
-
-def cue_rows(script: Script) -> list[Any]:
+def _cue_rows(script: Script) -> list[Any]:
     rows: list[Any] = []
     before = stored_settings(script.setup)
     for frame, what in script.cues:
@@ -126,21 +121,6 @@ def cue_rows(script: Script) -> list[Any]:
         else:
             rows.append([frame, [int(what.button), float(what.x), float(what.y)]])
     return rows
-
-
-def read_script(header: Header, contents: Contents, game: Game) -> Script:
-    start = header.start
-    presets = _preset(start.a, game, 0), _preset(start.b, game, 1)
-    matchup = Matchup(game, (presets[0].behaviour, presets[1].behaviour), game.rules.read(start.rules))
-    first = setup = Setup(Job.of(matchup, seed=header.seed), presets)
-    cues = []
-    for frame, what in sorted(contents.cues, key=lambda cue: cue[0]):
-        if isinstance(what, _Change):
-            setup = setup.with_rules(game.rules.read(what.rules, setup.matchup.rules))
-            for side, player in enumerate((what.a, what.b)):
-                setup = setup.with_preset(side, _preset(player, game, side)) if player else setup
-        cues.append(Cue(frame, setup if isinstance(what, _Change) else Gesture(*what)))
-    return Script(first, header.match, tuple(cues), None if header.over else header.stocks[-1][1])
 
 
 def _preset(player: _Player, game: Game, side: int) -> Preset:
@@ -168,7 +148,19 @@ class SavedReplay(Replay):
         return self._events
 
     def script(self, game: Game) -> Script:
-        return read_script(self._header, self._contents, game)
+        header = self._header
+        presets = _preset(header.start.a, game, 0), _preset(header.start.b, game, 1)
+        players = presets[0].behaviour, presets[1].behaviour
+        matchup = Matchup(game, players, game.rules.read(header.start.rules))
+        first = setup = Setup(Job.of(matchup, seed=header.seed), presets)
+        cues = []
+        for frame, what in sorted(self._contents.cues, key=lambda cue: cue[0]):
+            if isinstance(what, _Change):
+                setup = setup.with_rules(game.rules.read(what.rules, setup.matchup.rules))
+                for side, player in enumerate((what.a, what.b)):
+                    setup = setup.with_preset(side, _preset(player, game, side)) if player else setup
+            cues.append(Cue(frame, setup if isinstance(what, _Change) else Gesture(*what)))
+        return Script(first, header.match, tuple(cues), None if header.over else header.stocks[-1][1])
 
     def _scene(self, frame: int, reasons: bool) -> Scene:
         return self._reader.scene(self.lines[2 + frame])
@@ -199,22 +191,23 @@ def write_replay(path: Path, replay: Replay, progress: Progress = ignore_progres
 
 
 def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
-    count = recording.synopsis.frames
+    synopsis = recording.synopsis
     writer = SceneWriter()
     frames = []
     size = 0
-    _require_few(count)
+    _require_few(synopsis.frames)
     for frame, scene in enumerate(recording.scenes()):
         frames.append(_line(writer.frame(scene)))
         size = _size_with(frames[-1], 2, size)
-        progress(0.8 * frame / count)
+        progress(0.8 * frame / synopsis.frames)
     contents = {
-        "cues": cue_rows(recording.script) if isinstance(recording, Recording) else [],
+        "cues": _cue_rows(recording.script) if isinstance(recording, Recording) else [],
         "events": [astuple(each) for each in recording.events(lambda share: progress(0.8 + 0.2 * share))],
         "figures": writer.figures,
         "stages": writer.stages,
     }
-    header = _line(header_table(recording.synopsis))
+    rows = {name: [astuple(each) for each in getattr(synopsis, name)] for name in ("stocks", "endings")}
+    header = _line({"format": Header.FORMAT, **vars(synopsis), **rows})
     second = _line(contents)
     _size_with(header, 0, _size_with(second, 1, size))
     return [header, second, *frames]

@@ -39,9 +39,8 @@ def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> M
     def of(opponent: int) -> dict[str, Estimate]:
         totals = [each.totals[side ^ opponent] for each, side in zip(counted, sides, strict=True)]
         metrics = game.role(max(sides, default=0) ^ opponent).metrics
-        return {
-            name: _estimate(metric, totals, rough or game.light_tails) for name, metric in metrics.items()
-        }
+        light_tails = rough or game.light_tails
+        return {name: _estimate(metric, totals, light_tails) for name, metric in metrics.items()}
 
     return Measures(game, len(counted), len(synopses) - len(counted), of(0), of(1))
 

@@ -74,13 +74,10 @@ def set_up(
     project = enclosing_project(Path())
     setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
     for side, wanted in enumerate((a, b)):
-        if wanted is not None:
-            preset = (
-                wanted
-                if isinstance(wanted, Preset)
-                else PresetLibrary(setup.game, project).find(wanted, side)
-            )
-            setup = setup.with_preset(side, preset)
+        if isinstance(wanted, Preset):
+            setup = setup.with_preset(side, wanted)
+        elif wanted is not None:
+            setup = setup.with_preset(side, PresetLibrary(setup.game, project).find(wanted, side))
     if matches is None and precision is not None:
         matches = enough_matches(precision)
     job = Job.of(

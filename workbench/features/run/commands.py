@@ -70,22 +70,18 @@ def run_command(
 
     With no arguments, play the project's matchup and compare it with the project's baseline.
     """
-    options: dict[str, Any] = {
-        "set": parse_changes(changes or []),
-        "matches": matches,
-        "seed": seed,
-        "precision": precision,
-    }
+    changed = parse_changes(changes or [])
     project = open_project() if pin else None  # A mistake in it is told before the long wait.
     if game is None:
         if enclosing_project(Path()) is None:
             raise InputError("outside a project, name a game and two presets: `workbench run GAME A B`")
         project = open_project()
-        setup = set_up(project.setup, **options)
+        chosen: str | Setup = project.setup
     elif a is None or b is None:
         raise InputError(f"name two presets, as in `workbench run {load_game(game).name} default default`")
     else:
-        setup = set_up(game, a, b, **options)
+        chosen = game
+    setup = set_up(chosen, a, b, set=changed, matches=matches, seed=seed, precision=precision)
     notes = (note for side in range(2) for note in (tuning_note(setup, side), *idle_notes(setup, side)))
     for note in dict.fromkeys(filter(None, notes)):
         print(f"Note: {printable(note)}", file=sys.stderr)
@@ -147,12 +143,10 @@ def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None
     if any(each.value is not None and each.low is None for each in result.metrics.values()):
         print_lines(f"Some have no interval: {no_interval_text(game, result.matches, len(result.failures))}.")
 
-    if setup.matchup.packed_rules.max_stocks == 1 or not result.final_scores:
-        return
-    commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
-    print_lines(
-        "Commonest scores: " + ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
-    )
+    if setup.matchup.packed_rules.max_stocks != 1 and result.final_scores:
+        commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
+        scores = ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
+        print_lines(f"Commonest scores: {scores}")
 
 
 def list_command(game: GameName = None, as_json: Json = False) -> None:
@@ -162,16 +156,9 @@ def list_command(game: GameName = None, as_json: Json = False) -> None:
     elif game:
         _print_game(describe_game(game))
     else:
-        _print_games(list_games())
-
-
-def _print_games(games: list[dict[str, Any]]) -> None:
-    print_table(
-        "Games",
-        ("Name", "Title", ""),
-        [(game["name"], game["title"], game.get("path") or game["help"]) for game in games],
-    )
-    print_lines("`workbench list GAME` shows a game's brains, rules, metrics, presets and designs.")
+        rows = [(each["name"], each["title"], each.get("path") or each["help"]) for each in list_games()]
+        print_table("Games", ("Name", "Title", ""), rows)
+        print_lines("`workbench list GAME` shows a game's brains, rules, metrics, presets and designs.")
 
 
 def _print_game(game: dict[str, Any]) -> None:

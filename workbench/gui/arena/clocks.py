@@ -45,9 +45,8 @@ class Clock(QObject):
         """Returns the scene to paint, which may lie between two ticks."""
         scenes = self.trails.scenes
         still = len(scenes) < 2 or self.paused or self._stock_ended or not self._ready
-        return self._with_reasons(
-            scenes[-1] if still else between(scenes[-2], scenes[-1], self._tick_fraction)
-        )
+        scene = scenes[-1] if still else between(scenes[-2], scenes[-1], self._tick_fraction)
+        return self._with_reasons(scene)
 
     @property
     def banner(self) -> str:
@@ -98,14 +97,12 @@ class Clock(QObject):
         self.trails.fade(seconds)
         if self._stock_ended:
             self._since_stock_end += seconds * max(1.0, self.speed)
-            if self._since_stock_end > (
-                _PAUSE_AFTER_MATCH if self.trails.scenes[-1].match_over else _PAUSE_AFTER_STOCK
-            ):
+            pause = _PAUSE_AFTER_MATCH if self.trails.scenes[-1].match_over else _PAUSE_AFTER_STOCK
+            if self._since_stock_end > pause:
                 self._move_on()
         else:
-            ticks, self._tick_fraction = divmod(
-                self._tick_fraction + seconds * self.speed * self._tick_rate, 1
-            )
+            passed = self._tick_fraction + seconds * self.speed * self._tick_rate
+            ticks, self._tick_fraction = divmod(passed, 1)
             self._play(int(ticks))
         self.moved.emit()
 
@@ -262,9 +259,8 @@ class ReplayClock(Clock):
         ticks = round(TRAIL_SECONDS * self._tick_rate)
         frames = range(max(self.span.first, self.frame - ticks), self.frame, max(1, ticks // _TRAIL_SCENES))
         # The picture is a blend of the last two scenes, so they must be a tick apart.
-        return [
-            self.replay.scene(frame, reasons=False) for frame in sorted({*frames, self.frame - 1}) if frames
-        ]
+        wanted = sorted({*frames, self.frame - 1}) if frames else []
+        return [self.replay.scene(frame, reasons=False) for frame in wanted]
 
     def _move_on(self) -> None:
         if self.looping or self.frame + 1 < self.synopsis.frames:

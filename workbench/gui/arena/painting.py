@@ -111,13 +111,16 @@ class ScenePainter(Viewport):
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, 20)
         inwards = 1 if spot.y() < self._y else -1
         beside = spot + QPointF(0, inwards * (self.bounds.height() * 0.09 + 14))
-        box.moveCenter(
-            self._within_bounds(beside, QPointF(box.width() / 2 + self.bounds.height() * 0.06, 10))
-        )
-        self.pill(box, text, colour)
+        margin = QPointF(box.width() / 2 + self.bounds.height() * 0.06, 10)
+        box.moveCenter(self._within_bounds(beside, margin))
+        _paint_pill(painter, box, text, colours().card, colour)
         painter.setOpacity(1)
 
-    def pill(self, box: QRectF, text: str, colour: str) -> None:
+    def banner(self, text: str, colour: str, pixels: int = 16, drop: float = 0.0) -> None:
+        """`drop` is how far below the middle it lies, in heights of the stage."""
+        self._painter.setFont(font(pixels, bold=True))
+        box = QRectF(0, 0, self._painter.fontMetrics().horizontalAdvance(text) + 2.5 * pixels, 2.1 * pixels)
+        box.moveCenter(self.bounds.center() + QPointF(0, drop * self.bounds.height()))
         _paint_pill(self._painter, box, text, colours().card, colour)
 
     def _shape(self, shape: Shape, origin: Point, side: int) -> None:
@@ -176,8 +179,7 @@ class ScenePainter(Viewport):
         self._painter.drawLine(line)
         if shape.arrow:
             tip = line.p2()
-            angle = line.angle()
-            barbs = (tip + QLineF.fromPolar(6, angle + turn).p2() for turn in (145, -145))
+            barbs = (tip + QLineF.fromPolar(6, line.angle() + turn).p2() for turn in (145, -145))
             self._painter.setBrush(_brush(colour))
             self._painter.drawPolygon([tip, *barbs])
 

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from workbench.gui.arena.painting import ScenePainter
@@ -66,9 +66,13 @@ class Picture:
         for recent in trails.deaths:
             if recent.age < 1:
                 scene_painter.death(recent.death.position, recent.death.cause, recent.side, recent.age)
-        _paint_outcome(painter, scene_painter, scene)
+        if scene.winner is not None:
+            side = scene.sides[scene.winner]
+            scene_painter.banner(winner_text(side), colours().side(side))
+        elif scene.match_over or (scene.stock_over and not scene.deaths):
+            scene_painter.banner(winner_text(None) if scene.match_over else "Time is up", colours().muted)
         if banner:
-            _paint_banner(painter, scene_painter, banner, colours().text, pixels=13, drop=0.4)
+            scene_painter.banner(banner, colours().text, pixels=13, drop=0.4)
         _paint_scoreboard(painter, scene, size.width(), scene_painter.bounds.top())
 
     def _painted_stage(self, stage: Stage, size: QSize, ratio: float) -> QImage:
@@ -95,31 +99,6 @@ def _paint_trails(scene_painter: ScenePainter, scene: Scene, trails: Trails) -> 
                 if (earlier.name, earlier.seat) == (sprite.name, sprite.seat)
             ]
             scene_painter.trail(points, sprite.trail, scene.sides[sprite.seat])
-
-
-def _paint_outcome(painter: QPainter, scene_painter: ScenePainter, scene: Scene) -> None:
-    if scene.winner is not None:
-        side = scene.sides[scene.winner]
-        _paint_banner(painter, scene_painter, winner_text(side), colours().side(side))
-    elif scene.match_over or (scene.stock_over and not scene.deaths):
-        _paint_banner(
-            painter, scene_painter, winner_text(None) if scene.match_over else "Time is up", colours().muted
-        )
-
-
-def _paint_banner(
-    painter: QPainter,
-    scene_painter: ScenePainter,
-    text: str,
-    colour: str,
-    pixels: int = 16,
-    drop: float = 0.0,
-) -> None:
-    """`drop` is how far below the middle, in heights of the stage."""
-    painter.setFont(font(pixels, bold=True))
-    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2.5 * pixels, 2.1 * pixels)
-    box.moveCenter(scene_painter.bounds.center() + QPointF(0, drop * scene_painter.bounds.height()))
-    scene_painter.pill(box, text, colour)
 
 
 def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: float) -> None:

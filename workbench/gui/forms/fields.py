@@ -1,7 +1,7 @@
 """A field for each kind of parameter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from workbench.gui.theme import TIGHT, colours, mixed
 from workbench.gui.widgets.basic import Caption, column, enable, icon_button, label, row, tip
 from workbench.gui.widgets.inputs import Picker, Slider, ValueBox
 from workbench.model.errors import InputError, quoted
+from workbench.model.knobs import Knob, shares_of
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Value
 from workbench.model.weights import Weights
 
@@ -95,19 +96,22 @@ class Field(QWidget):
     def _reset(self) -> None:
         self._submit(self._reset_value)
 
+    def _slider_and_box(self, name: str, steps: int, box_width: int) -> tuple[Slider, ValueBox]:
+        slider = Slider(steps, name)
+        box = ValueBox(box_width, f"{name} value")
+        slider.held.connect(self.held)
+        box.returnPressed.connect(slider.setFocus)  # Then the arena's keys work again.
+        return slider, box
+
 
 class NumberField(Field):
     def __init__(self, parameter: Ranged[Any], strip: Strip) -> None:
         super().__init__(parameter)
         self._step = parameter.step
         self._low, high = parameter.track
-        self.slider = Slider(round((high - self._low) / self._step))
-        self.box = ValueBox(58)
-        self.slider.setAccessibleName(parameter.label)
-        self.box.setAccessibleName(f"{parameter.label} value")
+        steps = round((high - self._low) / self._step)
+        self.slider, self.box = self._slider_and_box(parameter.label, steps, 58)
         self.slider.moved.connect(self._slide)
-        self.slider.held.connect(self.held)
-        self.box.returnPressed.connect(self.slider.setFocus)  # Then the arena's keys work again.
         self.box.typed.connect(self._submit)
         unit = label(parameter.unit, "small")
         unit.setMinimumWidth(24)
@@ -128,11 +132,9 @@ class NumberField(Field):
 class ChoiceField(Field):
     def __init__(self, parameter: Choice, strip: Strip) -> None:
         super().__init__(parameter)
-        self._options = parameter.options
-        self.picker = Picker(parameter.label)
+        self.picker = Picker(parameter.label, lambda number: self._submit(parameter.options[number]))
         self.picker.addItems(list(map(parameter.show, parameter.options)))
         self.picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
-        self.picker.activated.connect(self._pick)
         self.strip = strip
         strip.picked.connect(self._submit)
         top = row(self.caption, strip, self.reset_button, self.picker, spacing=TIGHT)
@@ -142,9 +144,6 @@ class ChoiceField(Field):
     def show_value(self, value: Value, reset_value: Value) -> None:
         super().show_value(value, reset_value)
         self.picker.setCurrentIndex(self.parameter.encode(value))
-
-    def _pick(self, number: int) -> None:
-        self._submit(self._options[number])
 
 
 class OrderField(Field):
@@ -267,25 +266,17 @@ class MixField(Field):
         self._shares = self._ratio = [0.0] * len(parameter.options)
         self._last_move = -1, self._shares
         self._typed: dict[int, int] = {}  # These are the parts of each typed share, the latest first.
-        self.sliders = [Slider(100) for _ in self._options]
-        self.boxes = [ValueBox(56) for _ in self._options]
+        pairs = [self._slider_and_box(f"{parameter.label}: {option}", 100, 56) for option in self._options]
+        self.sliders, self.boxes = zip(*pairs, strict=True)
         self.strips = strips
         rows = []
-        for number, option in enumerate(self._options):
-            slider = self.sliders[number]
-            box = self.boxes[number]
-            slider.setAccessibleName(f"{parameter.label}: {option}")
-            box.setAccessibleName(f"{parameter.label}: {option} value")
+        for number, (slider, box) in enumerate(pairs):
             slider.moved.connect(partial(self._slide, number))
-            slider.held.connect(self.held)
             strips[number].picked.connect(partial(self._pick, number))
             box.typed.connect(partial(self._type, number))
-            box.returnPressed.connect(slider.setFocus)
-            name = label(option.capitalize(), "small")
-            name.setFixedWidth(58)
-            rows.append(
-                row(name, _SliderUnderStrip(slider, strips[number]), box, label("%", "small"), spacing=TIGHT)
-            )
+            name = label(self._options[number].capitalize(), "small", width=58)
+            track = _SliderUnderStrip(slider, strips[number])
+            rows.append(row(name, track, box, label("%", "small"), spacing=TIGHT))
         self.setLayout(column(row(self.caption, self.reset_button), *rows, self.note, spacing=2))
 
     def show_value(self, value: Any, reset_value: Any) -> None:
@@ -349,3 +340,18 @@ def _apportion(weights: Sequence[float], total: int) -> list[int]:
     for number in sorted(range(len(parts)), key=lambda n: parts[n] - exact[n])[: total - sum(parts)]:
         parts[number] += 1
     return parts
+
+
+def field_for(knob: Knob, strip_for: Callable[[Knob], Strip]) -> Field:
+    match parameter := knob.parameter:
+        case Ranged():
+            return NumberField(parameter, strip_for(knob))
+        case Choice():
+            return ChoiceField(parameter, strip_for(knob))
+        case Order():
+            return OrderField(parameter)
+        case Mix():
+            return MixField(parameter, [strip_for(share) for share in shares_of(knob)])
+        case Weights():
+            return WeightsField(parameter)
+    raise TypeError(f"no field for a {parameter.kind}")

@@ -6,24 +6,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.forms.fields import (
-    ChoiceField,
-    Field,
-    MixField,
-    NumberField,
-    OrderField,
-    Strip,
-    WeightsField,
-)
+from workbench.gui.forms.fields import Field, Strip, field_for
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import column, label, tab_after
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.errors import InputError
-from workbench.model.knobs import Knob, shares_of
-from workbench.model.parameters import Choice, Mix, Order, Ranged
+from workbench.model.knobs import Knob
 from workbench.model.settings import Settings, Values
-from workbench.model.weights import Weights
 
 
 class Form(QWidget):
@@ -50,9 +40,8 @@ class Form(QWidget):
         self.fields: dict[str, Field] = {}
         self.problem = label(style="problem", wrap=True)
         self.groups = Picker("Group of parameters")
-        self.groups.addItems(
-            [*dict.fromkeys(item.group for item in settings.parameters().values() if item.group)]
-        )
+        groups = dict.fromkeys(item.group for item in settings.parameters().values() if item.group)
+        self.groups.addItems(list(groups))
         self.groups.currentIndexChanged.connect(self._show_fields)
         self._values = self._reset_values = self._before_drag = settings.defaults()
         self._column = column(self.groups, self.problem, spacing=TIGHT)
@@ -86,7 +75,7 @@ class Form(QWidget):
             last = tab_after(last, widget)
 
     def _add_field(self, name: str) -> None:
-        field = self.fields[name] = _field_for(Knob(self._owner, self.settings, name), self._strip_for)
+        field = self.fields[name] = field_for(Knob(self._owner, self.settings, name), self._strip_for)
         field.edited.connect(self._edit)
         field.refused.connect(self._refuse)
         field.held.connect(self._hold)
@@ -120,18 +109,3 @@ class Form(QWidget):
 
     def _hold(self, held: bool) -> None:
         self._document.dragging = held
-
-
-def _field_for(knob: Knob, strip_for: Callable[[Knob], Strip]) -> Field:
-    match parameter := knob.parameter:
-        case Ranged():
-            return NumberField(parameter, strip_for(knob))
-        case Choice():
-            return ChoiceField(parameter, strip_for(knob))
-        case Order():
-            return OrderField(parameter)
-        case Mix():
-            return MixField(parameter, [strip_for(share) for share in shares_of(knob)])
-        case Weights():
-            return WeightsField(parameter)
-    raise TypeError(f"no field for a {parameter.kind}")

@@ -114,7 +114,5 @@ def precompile(game: str, token: CancelToken) -> None:
             time.sleep(0.02)
         if child.returncode:
             output.seek(0)
-            message = (
-                output.read().decode(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-            )
-            raise InputError(message or f"{game} crashed Python as it was loaded")
+            last_line = output.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise InputError(last_line.removeprefix("Error: ") or f"{game} crashed Python as it was loaded")

@@ -45,9 +45,8 @@ class DesignFiles:
             stamp = toml_stamp(path)
             name = game_of_design(path)
             if game.answers_to(name):
-                self._saved[path] = DesignOnDisk(
-                    read_design(path, self._library.project, lambda _: game), stamp
-                )
+                design = read_design(path, self._library.project, lambda _: game)
+                self._saved[path] = DesignOnDisk(design, stamp)
             else:
                 problem = f"{path}: this design is for {quoted(name)}, not for {game.title}"
                 self._saved[path] = DesignOnDisk(None, stamp, problem, foreign=True)
@@ -63,9 +62,8 @@ class DesignFiles:
         saved = self[draft.path]
         if saved.design and same_design(design, saved.design):
             return Draft(draft.path)
-        return Draft(
-            draft.path, replace(design, path=draft.path), draft.stamp if draft.edited else saved.stamp
-        )
+        stamp = draft.stamp if draft.edited else saved.stamp
+        return Draft(draft.path, replace(design, path=draft.path), stamp)
 
 
 class Document(QObject):
@@ -122,19 +120,12 @@ class Document(QObject):
         self.replace(replace(self.project, setup=setup), what, continued)
 
     def pin(self, baseline: Setup | None) -> None:
-        self.replace(
-            replace(self.project, baseline=baseline, pinned=None),
-            "pin baseline" if baseline else "unpin baseline",
-        )
+        what = "pin baseline" if baseline else "unpin baseline"
+        self.replace(replace(self.project, baseline=baseline, pinned=None), what)
 
     def keep_figures(self, pinned: Pinned) -> None:
         """They complete the step that pinned their settings, so undo and redo bring them along."""
-
-        def completed(project: Project) -> Project:
-            waiting = project.baseline and not project.pinned and project.baseline.job == pinned.result.job
-            return replace(project, pinned=pinned) if waiting else project
-
-        self.rewrite(completed)
+        self.rewrite(lambda each: replace(each, pinned=pinned) if awaits_figures(each, pinned) else each)
 
     def replace(self, project: Project, what: str, continued: bool = False) -> None:
         if project == self.project:
@@ -209,6 +200,11 @@ class _Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._document.show(self.before)
+
+
+def awaits_figures(project: Project, pinned: Pinned) -> bool:
+    """Tells whether these are the figures that the project's baseline lacks."""
+    return bool(project.baseline and not project.pinned and project.baseline.job == pinned.result.job)
 
 
 @contextmanager

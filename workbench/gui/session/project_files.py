@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.gui.files import FileWatcher
-from workbench.gui.session.document import Document
+from workbench.gui.session.document import Document, awaits_figures
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
 from workbench.model.presets import Preset
@@ -57,9 +57,8 @@ class ProjectFiles(QObject):
 
     @property
     def project_unsaved(self) -> bool:
-        return self._folder is not None and not (
-            self._saved and self._saved.saves_same_as(self._document.project)
-        )
+        is_saved = self._saved and self._saved.saves_same_as(self._document.project)
+        return self._folder is not None and not is_saved
 
     @property
     def other_game(self) -> Game | None:
@@ -94,9 +93,8 @@ class ProjectFiles(QObject):
         if path == document.setup.presets[side].path:
             self.reload()
             if SIDES[side] in self.conflicts:
-                self._ask_to_overwrite(
-                    SIDES[side], f"{path.name} has changed on disk", lambda: self.save_preset(side)
-                )
+                why = f"{path.name} has changed on disk"
+                self._ask_to_overwrite(SIDES[side], why, lambda: self.save_preset(side))
                 return
         preset = save_preset(document.setup, path, side=side, name=name, notes=notes)
         document.move_origin(side, preset)
@@ -119,9 +117,8 @@ class ProjectFiles(QObject):
     def save_project(self) -> None:
         self.reload()
         if self.other_game:
-            self._ask_to_overwrite(
-                "project", f"This project is about {self.other_game.title}", self._write_project
-            )
+            why = f"This project is about {self.other_game.title}"
+            self._ask_to_overwrite("project", why, self._write_project)
         elif "project" in self.conflicts:
             self._ask_to_overwrite("project", f"{PROJECT_FILE} has changed on disk", self._write_project)
         else:
@@ -230,17 +227,10 @@ class ProjectFiles(QObject):
 
     def _save_figures(self) -> None:
         """A saved baseline gets its figures as soon as it has been played, as it does from `run`."""
-        saved = self._saved
-        now = self._document.project
-        if (
-            saved
-            and saved.baseline
-            and not saved.pinned
-            and now.pinned
-            and saved.baseline.job == now.pinned.result.job
-        ):
+        pinned = self._document.project.pinned
+        if self._saved and pinned and awaits_figures(self._saved, pinned):
             with suppress(InputError):  # They then count as unsaved, and saving tells what is wrong.
-                write_pinned(replace(saved, pinned=now.pinned))
+                write_pinned(replace(self._saved, pinned=pinned))
             self._rescan()
 
     def _follow_document(self) -> None:

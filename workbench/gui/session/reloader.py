@@ -83,10 +83,8 @@ class GameReloader(QObject):
     def _refuse(self, path: Path, error: Exception) -> None:
         game = self._game
         plays_on = game and game.origin and game.origin.path == path and not game.can.change_unseen
-        ending = (
-            "The last good version is still playing." if plays_on else "It is tried again when you save it."
-        )
-        self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {ending}"))
+        end = "The last good version is still playing." if plays_on else "It is tried again when you save it."
+        self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {end}"))
 
     def _reload_if_changed(self) -> None:
         if self._watch_files() != self._stamps:

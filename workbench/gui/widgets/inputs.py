@@ -31,8 +31,9 @@ class Slider(QSlider):
     moved = Signal(int, bool)
     held = Signal(bool)
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: int, purpose: str = "") -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(purpose)
         self.setRange(0, steps)
         self.setPageStep(max(1, steps // 10))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -12,14 +12,8 @@ from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 from workbench.storage.lookup import Scope
 
-_STEPS = (
-    Qt.Key.Key_Up,
-    Qt.Key.Key_Down,
-    Qt.Key.Key_PageUp,
-    Qt.Key.Key_PageDown,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_End,
-)
+_KEY = Qt.Key
+_STEPS = _KEY.Key_Up, _KEY.Key_Down, _KEY.Key_PageUp, _KEY.Key_PageDown, _KEY.Key_Home, _KEY.Key_End
 
 Option = tuple[str, Any, str]  # It has a text, the value that it stands for, and a tooltip.
 SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}

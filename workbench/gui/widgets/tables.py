@@ -12,8 +12,9 @@ from workbench.gui.widgets.basic import one_line
 class TextTable(QTreeWidget):
     """It has text in the first column, which takes the spare width, and figures in the others."""
 
-    def __init__(self, headers: list[str], figure_widths: Iterable[int]) -> None:
+    def __init__(self, headers: list[str], figure_widths: Iterable[int], purpose: str = "") -> None:
         super().__init__()
+        self.setAccessibleName(purpose)
         self.setHeaderLabels(headers)
         self.setRootIsDecorated(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -30,6 +31,11 @@ class TextTable(QTreeWidget):
         self._align(item)
         return item
 
+    def add_row(self, text: str) -> QTreeWidgetItem:
+        item = self.new_row(text)
+        self.addTopLevelItem(item)
+        return item
+
     def _align(self, item: QTreeWidgetItem) -> None:
         for number in range(1, self.columnCount()):
             item.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -40,16 +46,14 @@ class Checklist(TextTable):
 
     def __init__(self, purpose: str, note_widths: Iterable[int] = ()) -> None:
         widths = list(note_widths)
-        super().__init__([""] * (1 + len(widths)), widths)
+        super().__init__([""] * (1 + len(widths)), widths, purpose)
         self.setHeaderHidden(True)
         self.setObjectName("checklist")
-        self.setAccessibleName(purpose)
         self.itemClicked.connect(_toggle)
 
     def add_row(self, text: str) -> QTreeWidgetItem:
-        item = self.new_row(one_line(text))
+        item = super().add_row(one_line(text))
         item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # The list ticks it, and not the box.
-        self.addTopLevelItem(item)
         return item
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

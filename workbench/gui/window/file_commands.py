@@ -1,25 +1,16 @@
 """What the File menu does with presets and projects. Bad input raised here becomes a notice."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QFormLayout,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QMenu, QWidget
 
 from workbench.gui.session.document import reporting
 from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP
-from workbench.gui.widgets.basic import Caption, label, row, tip
+from workbench.gui.widgets.basic import Caption, label, line_edit, push_button, row, tip
+from workbench.gui.widgets.dialogs import ask_what_to_open, dialog_buttons
 from workbench.model.errors import InputError
 from workbench.model.names import plain
 from workbench.model.presets import Preset
@@ -27,12 +18,11 @@ from workbench.storage.presets import PresetLibrary
 from workbench.storage.projects import enclosing_project, project_file, write_project
 
 
-class PresetCommands(QObject):
-    def __init__(self, session: Session, side: int, window: QWidget) -> None:
-        super().__init__(session)
-        self.side = side
-        self._session = session
-        self._window = window
+@dataclass
+class PresetCommands:
+    session: Session
+    side: int
+    window: QWidget
 
     def add_to(self, menu: QMenu, shortcuts: bool = False) -> None:
         for text, keys, command in (
@@ -44,84 +34,81 @@ class PresetCommands(QObject):
             menu.addAction(text, command).setShortcut(keys if shortcuts else "")
 
     def open(self) -> None:
-        start = self._session.document.project.library.free_path("").parent
-        path, _ = QFileDialog.getOpenFileName(
-            self._window, "Open preset or design", str(start), "Presets and designs (*.toml *.json)"
-        )
-        if path:
-            self.load(Path(path))
+        start = self.session.document.project.library.free_path("").parent
+        kinds = "Presets and designs (*.toml *.json)"
+        if path := ask_what_to_open(self.window, "Open preset or design", kinds, start):
+            self.load(path)
 
     def load(self, path: Path) -> None:
-        with reporting(self._session.document):
-            if not self._session.open_file(path):
-                self._session.files.open_preset(self.side, path)
+        with reporting(self.session.document):
+            if not self.session.open_file(path):
+                self.session.files.open_preset(self.side, path)
 
     def save(self) -> None:
-        if not self._session.files.can_save(self.side):
+        if not self.session.files.can_save(self.side):
             self.save_as()
             return
-        with reporting(self._session.document):
-            self._session.files.save_preset(self.side)
+        with reporting(self.session.document):
+            self.session.files.save_preset(self.side)
 
     def save_as(self) -> None:
-        with reporting(self._session.document):
-            document = self._session.document
+        document = self.session.document
+        with reporting(document):
             preset = document.setup.presets[self.side]
-            dialog = SavePresetDialog(document.project.library, preset, self._window)
+            dialog = SavePresetDialog(document.project.library, preset, self.window)
             accepted = dialog.exec()
             dialog.deleteLater()
             if accepted:
                 name = dialog.name.text().strip()
                 notes = dialog.notes.text().strip()
-                self._session.files.save_preset(self.side, dialog.path, name, notes)
+                self.session.files.save_preset(self.side, dialog.path, name, notes)
 
     def duplicate(self) -> None:
-        with reporting(self._session.document):
-            self._session.files.duplicate_preset(self.side)
+        with reporting(self.session.document):
+            self.session.files.duplicate_preset(self.side)
 
 
-class ProjectCommands(QObject):
-    def __init__(self, sessions: SessionManager, window: QWidget) -> None:
-        super().__init__(window)
-        self._sessions = sessions
-        self._window = window
+@dataclass
+class ProjectCommands:
+    sessions: SessionManager
+    window: QWidget
 
     @property
-    def _session(self) -> Session:
-        return self._sessions.current
+    def session(self) -> Session:
+        return self.sessions.current
 
     def new_project(self) -> None:
         title = "Pick or make a folder for the new project"
-        if folder := QFileDialog.getExistingDirectory(self._window, title, str(Path.home())):
-            with reporting(self._session.document):
+        if folder := QFileDialog.getExistingDirectory(self.window, title, str(Path.home())):
+            with reporting(self.session.document):
                 self._create_project(Path(folder).resolve())
 
     def ask_for_project(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self._window, "Open project"):
-            self._sessions.open(enclosing_project(Path(folder)) or Path(folder))
+        if folder := QFileDialog.getExistingDirectory(self.window, "Open project"):
+            self.sessions.open(enclosing_project(Path(folder)) or Path(folder))
 
     def save_project(self) -> None:
-        if self._session.document.project.folder is None:
+        if self.session.document.project.folder is None:
             self.new_project()
             return
-        with reporting(self._session.document):
-            self._session.files.save_project()
+        with reporting(self.session.document):
+            self.session.files.save_project()
 
     def close_project(self) -> None:
-        self._sessions.open(None, self._session.game)
+        self.sessions.open(None, self.session.game)
 
     def _create_project(self, folder: Path) -> None:
         if project_file(folder).exists():
             raise InputError(f"{folder} is a project already; open it, or pick another folder")
-        project = self._session.document.project
-        entries = self._session.history.entries
-        snapshot = self._session.snapshot()
+        project = self.session.document.project
+        entries = self.session.history.entries
+        snapshot = self.session.snapshot()
         write_project(folder, project)
-        self._sessions.open(folder)
-        self._session.document.show(replace(project, folder=folder))
-        self._session.restore(snapshot)
-        self._session.history.replace_entries(entries)
-        if self._session.files.project_unsaved:  # Its design has yet to be saved in it.
+        self.sessions.open(folder)
+        self.session.document.show(replace(project, folder=folder))
+        self.session.restore(snapshot)
+        self.session.history.replace_entries(entries)
+        if self.session.files.project_unsaved:  # Its design has yet to be saved in it.
             self.save_project()
 
 
@@ -139,18 +126,13 @@ class SavePresetDialog(QDialog):
         self.name = QLineEdit(library.free_name(f"My {preset.name.lower()}" if shipped else preset.name))
         self.name.setMaxLength(200)
         self.name.selectAll()
-        self.notes = QLineEdit("" if shipped else preset.notes)
-        self.notes.setPlaceholderText("How it should feel (optional)")
+        self.notes = line_edit("" if shipped else preset.notes, placeholder="How it should feel (optional)")
         self._place = Caption(style="small")
         self.problem = label(style="problem")
-        browse = QPushButton("Folder…")
+        browse = push_button("Folder…", self._browse)
         browse.setAutoDefault(False)
-        browse.clicked.connect(self._browse)
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Save | standard.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.save_button = buttons.button(standard.Save)
+        buttons = dialog_buttons(self, "Save", "Cancel")
+        self.save_button = buttons.button(buttons.StandardButton.Save)
 
         form = QFormLayout(self)
         form.setSpacing(GAP)

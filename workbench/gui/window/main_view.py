@@ -36,9 +36,7 @@ class MainView(QWidget):
         sidebar = self._make_sidebar(session, commands)
         self._stack = column()
         self.columns = splitter(Qt.Orientation.Horizontal, (sidebar, 256, 0), (panel(self._stack), 1000, 1))
-        layout = column(self.columns)
-        layout.setContentsMargins(GAP, 0, GAP, GAP)
-        self.setLayout(layout)
+        self.setLayout(column(self.columns, margins=(GAP, 0, GAP, GAP)))
         self._show_page()
         session.page_wanted.connect(self.turn_to)
 

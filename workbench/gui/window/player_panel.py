@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from workbench.gui.forms.form import Form
 from workbench.gui.plugins import SidebarExtras
@@ -14,7 +14,6 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import (
     Caption,
     Card,
-    Item,
     badge,
     column,
     icon_button,
@@ -50,16 +49,14 @@ class PlayerPanel(Card):
         role = game.role(self._side)
         title = _TITLES[self._side] if game.symmetric else role.name.capitalize()
 
-        self.presets = Picker(f"Preset of {letter}")
-        self.brains = Picker(f"Brain of {letter}")
-        self.presets.activated.connect(self._pick_preset)
+        self.presets = Picker(f"Preset of {letter}", self._pick_preset)
+        self.brains = Picker(f"Brain of {letter}", self._pick_brain)
         self._listed: object = None
         self._default = document.project.library.find(DEFAULT, self._side)
         # These keep the edits to each brain, for when the user comes back from trying another.
         self._other_brains: dict[tuple[Path | None, Brain], Behaviour] = {}
         for brain in role.brains:
             self.brains.add_choice(brain.label, None, brain.help)
-        self.brains.activated.connect(self._pick_brain)
         self.save_button = icon_button("save", f"Save {letter} as a preset", commands.save)
         menu = QMenu(self)
         more = menu_button(f"Open, save or duplicate the preset of {letter}", menu)
@@ -71,9 +68,8 @@ class PlayerPanel(Card):
         if self._side == 0:
             pickers |= extras.pickers_of_a
         *_, last = pickers.values()
-        lines: list[Item] = [_named(*each) for each in pickers.items()]
-        if self._side == 0:
-            lines += [row(None, each) for each in extras.under_pickers]
+        lines = [panel(row(label(name, "muted", width=46), picker)) for name, picker in pickers.items()]
+        under = [row(None, each) for each in extras.under_pickers if self._side == 0]
         self._forms = {
             brain: Form(SIDES[self._side], brain.params, document, last, extras.over_slider)
             for brain in role.brains
@@ -85,7 +81,7 @@ class PlayerPanel(Card):
         self._hint = label("This brain has no parameters.", "small")
         self.fill(
             row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
-            column(*lines, spacing=TIGHT),
+            column(*lines, *under, spacing=TIGHT),
             forms,
             self._hint,
             spacing=GAP,
@@ -93,7 +89,7 @@ class PlayerPanel(Card):
         document.changed.connect(self._refresh)
         files.changed.connect(self._refresh)
         files.preset_saved.connect(self._confirm_save)
-        self._confirmation = timer(self, 1500, self._end_confirmation, once=True)
+        self._confirmation = timer(self, 1500, lambda: self.save_button.setIcon(icon("save")), once=True)
         self._refresh()
 
     @property
@@ -168,9 +164,6 @@ class PlayerPanel(Card):
             self.save_button.setIcon(icon("done"))
             self._confirmation.start()
 
-    def _end_confirmation(self) -> None:
-        self.save_button.setIcon(icon("save"))
-
     def _edit(self, brain: Brain, values: Values, name: str, continued: bool) -> None:
         if brain is self._player.brain:  # A form that is being hidden still enters what was half typed.
             self._change(Behaviour(brain, values), name, continued)
@@ -178,9 +171,3 @@ class PlayerPanel(Card):
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
         what = f"change {name} of {SIDES[self._side].upper()}"
         self._document.edit(self._document.setup.with_player(self._side, player), what, continued)
-
-
-def _named(name: str, picker: Picker) -> QWidget:
-    text = label(name, "muted")
-    text.setFixedWidth(46)
-    return panel(row(text, picker))

@@ -126,13 +126,12 @@ class GamePicker(Picker):
     chosen = Signal(str)
 
     def __init__(self, current: Game) -> None:
-        super().__init__("Game")
+        super().__init__("Game", self._choose)
         self.setObjectName("game")
         for game in list_games():
             self.add_choice(one_line(game["title"]), game["name"], game.get("path") or game["help"])
         self.show_game(current)
         self.setToolTip(tip(current.help, "Each game keeps its own settings and history."))
-        self.activated.connect(self._choose)
 
     def show_game(self, game: Game) -> None:
         self.setCurrentIndex(self.findData(game.name))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.features.play.ui.state import PlayClock
 from workbench.features.play.ui.view import ButtonPalette, PlayView
@@ -11,7 +11,7 @@ from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.view import why_button
 from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import Caption, Card, column, label, row, splitter, tip
+from workbench.gui.widgets.basic import Caption, Card, card, column, label, push_button, row, splitter, tip
 from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.tables import TextTable
 from workbench.model.game import SIDES
@@ -38,16 +38,12 @@ class PlayPage(QWidget):
         self.status = Caption(style="small")
         self.why = why_button(self.clock, "Show why the AI acts")
         self.why.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.new_button = QPushButton("New match")
-        self.new_button.setToolTip(tip("What you have played of this one is kept."))
-        self.new_button.clicked.connect(self._new_match)
+        about = "What you have played of this one is kept."
+        self.new_button = push_button("New match", self._new_match, about)
 
-        arena = Card()
-        self.record = PlayResults(replays, self.clock)
-        arena.fill(
-            row(self.side, self.seat, self.status, self.why, self.new_button),
-            self.view, self.choices, label(self.clock.controls.help, "muted", wrap=True),
-        )  # fmt: skip
+        self.record = PlayResults(replays, clock)
+        top = row(self.side, self.seat, self.status, self.why, self.new_button)
+        arena = card(top, self.view, self.choices, label(clock.controls.help, "muted", wrap=True))
         self.seat.setVisible(game.symmetric)
         self.record.setMinimumWidth(300)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (arena, 655, 1), (self.record, 340, 0))))
@@ -83,16 +79,13 @@ class PlayResults(Card):
         self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.scope.currentIndexChanged.connect(self._refresh)
         self.status = Caption(style="small")
-        self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64))
-        self.metrics.setAccessibleName("Your metrics")
+        self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64), "Your metrics")
         self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.matches = ReplayTable(replays, "Your matches")
         self._measured: object = None
         hint = Caption("Each is kept as a replay.", "small")
-        self.fill(
-            row(label("Your figures", "heading"), None, self.scope), self.status, self.metrics,
-            row(label("Your matches", "heading"), hint), self.matches,
-        )  # fmt: skip
+        top = row(label("Your figures", "heading"), None, self.scope)
+        self.fill(top, self.status, self.metrics, row(label("Your matches", "heading"), hint), self.matches)
         self.metrics.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.MinimumExpanding)
         self.matches.setMaximumHeight(190)
         replays.library.changed.connect(self._refresh)
@@ -130,8 +123,7 @@ class PlayResults(Card):
             estimates = found.metrics.get(name), found.opponent_metrics.get(name)
             if chosen and all(each is None or each.value is None for each in estimates):
                 continue
-            item = self.metrics.new_row(metric.label)
-            self.metrics.addTopLevelItem(item)
+            item = self.metrics.add_row(metric.label)
             item.setToolTip(0, tip(metric.label, metric.help))
             for number, estimate in enumerate(estimates, start=1):
                 if estimate:

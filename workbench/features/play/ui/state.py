@@ -63,10 +63,9 @@ class PlayClock(LiveClock):
 
     def take(self, match: LiveMatch, from_replay: bool = False) -> None:
         self.break_off()
-        gestures = (
-            what for frame, what in match.cues if isinstance(what, Gesture) and frame >= match.opened_at
-        )
-        self.chosen = [None, *(each.button for each in gestures if each.button != CLICK)][-1]
+        latest_first = (what for frame, what in reversed(match.cues) if frame >= match.opened_at)
+        pressed = (each.button for each in latest_first if isinstance(each, Gesture) and each.button != CLICK)
+        self.chosen = next(pressed, None)
         super().take(match, from_replay)
 
     def break_off(self) -> None:

@@ -112,8 +112,5 @@ class ButtonPalette(QWidget):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         widget.setCheckable(True)
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The arena keeps the focus.
-        widget.clicked.connect(partial(self._press, button.code))
+        widget.clicked.connect(partial(self._clock.press, button.code))
         return widget
-
-    def _press(self, code: int) -> None:
-        self._clock.press(code)

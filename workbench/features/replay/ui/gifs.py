@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -81,7 +80,7 @@ def _pictures(scenes: Iterator[Scene], held: int) -> Iterator[Image.Image]:
     for scene in scenes:
         if image.isNull():
             height = min(_TALLEST, round(_WIDTH * scene.stage.half_height / scene.stage.half_width))
-            image = QImage(QSize(_WIDTH, SCOREBOARD_HEIGHT + max(1, height)), QImage.Format.Format_RGBX8888)
+            image = QImage(_WIDTH, SCOREBOARD_HEIGHT + max(1, height), QImage.Format.Format_RGBX8888)
         trails.add(scene)
         yield painted()
     for _ in range(held):
@@ -94,9 +93,7 @@ def _palette(samples: list[Image.Image]) -> Image.Image:
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * height))
     # Half for the large areas, which must be exact, and half for small things of rare colours.
-    halves = (
-        sheet.quantize(128, method) for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
-    )
+    halves = sheet.quantize(128, Image.Quantize.MEDIANCUT), sheet.quantize(128, Image.Quantize.MAXCOVERAGE)
     palette = Image.new("P", (1, 1))
     palette.putpalette([level for half in halves for level in half.getpalette() or ()])
     return palette

@@ -29,21 +29,19 @@ class ClipList(QWidget):
             for name, metric in game.role(side).metrics.items()
             if metric.cause or name == "win_rate"
         ]
-        self.search = Picker("What to find")
+        self.search = Picker("What to find", self._pick_query)
         self.search.addItems([query.title for query in self._queries])
-        self.search.activated.connect(self._pick_query)
         self.source = Caption(style="small")
         self.status = Caption(style="small")
         self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
-        self.table = TextTable(["What happened", "Match", "Stock", "Score", "Length"], (54, 48, 52, 60))
-        self.table.setAccessibleName("Found")
+        headers = ["What happened", "Match", "Stock", "Score", "Length"]
+        self.table = TextTable(headers, (54, 48, 52, 60), "Found")
         self.table.setUniformRowHeights(True)
         self.table.itemSelectionChanged.connect(self._watch)
         self.table.itemClicked.connect(self._watch)
         self._listed: tuple[Clip, ...] = ()
-        self.setLayout(
-            column(self.search, row(self.source, self.back_button), self.status, self.table, spacing=TIGHT)
-        )
+        source = row(self.source, self.back_button)
+        self.setLayout(column(self.search, source, self.status, self.table, spacing=TIGHT))
         self._finder.changed.connect(self._refresh)
         self._state.viewer.changed.connect(self._highlight)
         self._refresh()
@@ -56,9 +54,8 @@ class ClipList(QWidget):
 
     def _refresh(self) -> None:
         finder = self._finder
-        found = self._finder.findings
-        extra = len(self._queries)
-        self.search.removeItem(extra)
+        found = finder.findings
+        self.search.removeItem(len(self._queries))  # A search that another tab asked for is listed last.
         if self.search.findText(finder.query.title) < 0:
             self.search.addItem(finder.query.title)
         self.search.setCurrentIndex(self.search.findText(finder.query.title))
@@ -110,10 +107,9 @@ class ClipList(QWidget):
 
 class ReplayTable(TextTable):
     def __init__(self, state: ReplayState, purpose: str) -> None:
-        super().__init__(["Replay", "Result", "Saved"], (84, 86))
+        super().__init__(["Replay", "Result", "Saved"], (84, 86), purpose)
         self._state = state
         self.listed: list[ReplayEntry] = []
-        self.setAccessibleName(purpose)
         self.setUniformRowHeights(True)
         self.itemClicked.connect(self._watch)
         self.itemActivated.connect(self._watch)
@@ -148,10 +144,8 @@ class ReplayTable(TextTable):
         item.setText(1, _result(about) if about else "Damaged")
         item.setText(2, f"{entry.saved:%d %b %H:%M}".lstrip("0"))
         item.setForeground(2, QColor(colours().muted))
-        changed = (
-            "It changed settings or players midway, so it is not measured." if about and about.changed else ""
-        )
-        item.setToolTip(0, tip(players, changed, str(entry.path)))
+        changed = "It changed settings or players midway, so it is not measured."
+        item.setToolTip(0, tip(players, changed if about and about.changed else "", str(entry.path)))
         return item
 
     def _watch(self, item: QTreeWidgetItem) -> None:

@@ -4,16 +4,28 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.features.replay.ui.lists import ClipList, ReplayTable
 from workbench.features.replay.ui.player import ReplayPlayer
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.clocks import Clock
-from workbench.gui.theme import TIGHT, icon
-from workbench.gui.widgets.basic import Caption, Card, column, icon_button, label, panel, row, splitter
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets.basic import (
+    Caption,
+    card,
+    column,
+    hint_label,
+    icon_button,
+    label,
+    panel,
+    push_button,
+    row,
+    splitter,
+)
 
 _HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
+_NOTHING_SAVED = "Replays that you save, and matches that you play, are listed here."
 
 
 class ReplaysPage(QWidget):
@@ -22,31 +34,22 @@ class ReplaysPage(QWidget):
         self._state = state
         self._viewer = state.viewer
         self.player = ReplayPlayer(state)
-        self._blank = Card()
-        hint = label(_HINT, "muted", wrap=True)
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._blank.fill(hint)
+        self._blank = card(hint_label(_HINT))
         stage = panel(column(self.player, self._blank))
 
         self.found = ClipList(state)
         self.saved_table = ReplayTable(state, "Saved replays")
-        self.open_button = QPushButton(icon("folder"), "Open a replay…")
-        self.open_button.clicked.connect(state.file_wanted)
-        self._nothing_saved = label(
-            "Replays that you save, and matches that you play, are listed here.", "small", wrap=True
-        )
-        saved = panel(
-            column(row(self.open_button, None), self._nothing_saved, self.saved_table, spacing=TIGHT)
-        )
+        self.open_button = push_button("Open a replay…", lambda: state.file_wanted.emit(), sign="folder")
+        self._nothing_saved = label(_NOTHING_SAVED, "small", wrap=True)
+        saved = column(row(self.open_button, None), self._nothing_saved, self.saved_table, spacing=TIGHT)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.found, "Found")
-        self.tabs.addTab(saved, "Saved")
+        self.tabs.addTab(panel(saved), "Saved")
         self.status = Caption(style="small")
         self.cancel_button = icon_button("close", "Cancel", self._cancel)
         self.status.setMinimumHeight(self.cancel_button.sizeHint().height())
         self._last_saved = ""
-        lists = Card()
-        lists.fill(self.tabs, row(self.status, self.cancel_button))
+        lists = card(self.tabs, row(self.status, self.cancel_button))
         lists.setMinimumWidth(300)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (stage, 650, 1), (lists, 345, 0))))
 

@@ -32,9 +32,8 @@ class ReplayPlayer(ArenaCard):
         self.loop_button = icon_button("loop", "Loop this stock (L)")
         self.loop_button.setCheckable(True)
         self.loop_button.toggled.connect(viewer.set_looping)
-        self.kind = Picker("Events to jump to")
+        self.kind = Picker("Events to jump to", self._pick_kind)
         self.kind.setFixedWidth(168)
-        self.kind.activated.connect(self._pick_kind)
         self._listed: tuple[Event, ...] | None = None
         self.previous_button = icon_button("previous", "Previous event (Shift+N)", lambda: viewer.jump(-1))
         self.next_button = icon_button("next", "Next event (N)", lambda: viewer.jump(1))
@@ -49,7 +48,7 @@ class ReplayPlayer(ArenaCard):
             if state.document.setup.game.role(side).person
         }
         self.take_overs = {
-            person: menu.addAction(text, partial(self._take_over, person)) for person, text in offers.items()
+            person: menu.addAction(text, partial(state.take_over, person)) for person, text in offers.items()
         }
         menu = QMenu(self)
         self.save_button.setMenu(menu)
@@ -58,14 +57,27 @@ class ReplayPlayer(ArenaCard):
 
         buttons = self.play_button, self.back_button, self.step_button, self.restart_button, self.loop_button
         jumps = self.previous_button, self.kind, self.next_button
-        bar = row(
-            row(*buttons, spacing=0), self.speed, self.speed_text, self.why, None, *jumps, spacing=TIGHT
-        )
+        transport = row(*buttons, spacing=0)
+        bar = row(transport, self.speed, self.speed_text, self.why, None, *jumps, spacing=TIGHT)
         self.fill(row(self.title, self.take_over_button, self.save_button), self.view, self.timeline, bar)
         last: QWidget = self.save_button
         for widget in self.timeline, *buttons, self.speed, self.why, *jumps:
             last = tab_after(last, widget)
-        self._keys = self._key_commands()
+        self._keys: dict[str, Callable[[], object]] = {
+            "Space": viewer.toggle,
+            "Left": lambda: viewer.step(-1),
+            ",": lambda: viewer.step(-1),
+            "Right": viewer.step,
+            "Shift+Left": lambda: viewer.seek(viewer.frame - viewer.synopsis.tick_rate),
+            "Shift+Right": lambda: viewer.seek(viewer.frame + viewer.synopsis.tick_rate),
+            "PgUp": lambda: viewer.skip_stock(-1),
+            "PgDown": lambda: viewer.skip_stock(1),
+            "Home": lambda: viewer.seek(0),
+            "End": lambda: viewer.seek(viewer.synopsis.frames),
+            "N": lambda: viewer.jump(1),
+            "Shift+N": lambda: viewer.jump(-1),
+            "L": self.loop_button.toggle,
+        }
         self.refresh()
 
     def refresh(self) -> None:
@@ -78,9 +90,8 @@ class ReplayPlayer(ArenaCard):
         self.loop_button.setChecked(viewer.looping)
         problem = self._state.take_over_problem()
         enable(self.take_over_button, not problem)
-        self.take_over_button.setToolTip(
-            tip(sentence(problem) if problem else "Play on from this tick in another way.")
-        )
+        about = sentence(problem) if problem else "Play on from this tick in another way."
+        self.take_over_button.setToolTip(tip(about))
         if self._listed is not viewer.events:
             self._list_kinds()
 
@@ -110,9 +121,6 @@ class ReplayPlayer(ArenaCard):
     def _name(self) -> str:
         return f"match {self._viewer.synopsis.match} {' v '.join(self._viewer.synopsis.names)}"
 
-    def _take_over(self, person: int | None) -> None:
-        self._state.take_over(person)
-
     def _list_kinds(self) -> None:
         viewer = self._viewer
         self._listed = viewer.events
@@ -126,24 +134,6 @@ class ReplayPlayer(ArenaCard):
     def _pick_kind(self) -> None:
         self._viewer.set_kind(self.kind.currentData())
         self.timeline.setFocus(Qt.FocusReason.OtherFocusReason)
-
-    def _key_commands(self) -> dict[str, Callable[[], object]]:
-        viewer = self._viewer
-        return {
-            "Space": viewer.toggle,
-            "Left": lambda: viewer.step(-1),
-            ",": lambda: viewer.step(-1),
-            "Right": viewer.step,
-            "Shift+Left": lambda: viewer.seek(viewer.frame - viewer.synopsis.tick_rate),
-            "Shift+Right": lambda: viewer.seek(viewer.frame + viewer.synopsis.tick_rate),
-            "PgUp": lambda: viewer.skip_stock(-1),
-            "PgDown": lambda: viewer.skip_stock(1),
-            "Home": lambda: viewer.seek(0),
-            "End": lambda: viewer.seek(viewer.synopsis.frames),
-            "N": lambda: viewer.jump(1),
-            "Shift+N": lambda: viewer.jump(-1),
-            "L": self.loop_button.toggle,
-        }
 
 
 def _speed_text(speed: int) -> str:

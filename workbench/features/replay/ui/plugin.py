@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench.features.replay.api import SUFFIX, open_replay, read_synopsis
 from workbench.features.replay.file_format import SavedReplay
@@ -12,6 +12,7 @@ from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
 from workbench.gui.widgets.basic import add_command
+from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.model.game import Game
 from workbench.storage.games import GameFinder, game_names
 
@@ -53,27 +54,21 @@ class ReplayPlugin(Plugin):
 
     def open_file(self, path: Path) -> None:
         """Changes to its game if that is installed, so that it can be taken over."""
+        session = self._session
 
         def show(replay: SavedReplay) -> None:
             if (name := replay.synopsis.game) in game_names():
-                self._session.host.switch_game(
-                    name, lambda there: there.plugin(ReplayPlugin).state.show(replay)
-                )
+                session.host.switch_game(name, lambda there: there.plugin(ReplayPlugin).state.show(replay))
             else:
                 self.state.show(replay)
 
-        self._session.document.notify("file")
-        self._session.tasks.call(
-            lambda task: open_replay(path.resolve(), progress=task.report), show, "Opening"
-        )
+        session.document.notify("file")
+        session.tasks.call(lambda task: open_replay(path.resolve(), progress=task.report), show, "Opening")
 
     def _ask_for_file(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(
-            QApplication.activeWindow(), "Open replay", "", f"Replays (*{SUFFIX})"
-        )
-        if path:
+        if path := ask_what_to_open(QApplication.activeWindow(), "Open replay", f"Replays (*{SUFFIX})"):
             # The game may have been reloaded while the dialog was open, which replaces this plugin.
-            self._session.host.current.plugin(ReplayPlugin).open_file(Path(path))
+            self._session.host.current.plugin(ReplayPlugin).open_file(path)
 
 
 PLUGIN = ReplayPlugin

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -84,9 +85,8 @@ class ClipFinder(QObject):
     @property
     def _follows_results(self) -> bool:
         """Tells whether it searches only the matches that the results have reached."""
-        return not self.pairing and bool(
-            self.setup.game.assumed_cost is Cost.HIGH or self.setup.job.precision
-        )
+        setup = self.setup
+        return not self.pairing and bool(setup.game.assumed_cost is Cost.HIGH or setup.job.precision)
 
     def _follow_matches(self) -> None:
         played = self._measurements.latest
@@ -107,16 +107,12 @@ class ClipFinder(QObject):
 
     def _start(self) -> None:
         job = self._job
-        query = self.query
-        workers = self._backend.workers
         if self._follows_results:
             played = self._measurements.latest
             job = replace(job, matches=range(played.played if played else 0), precision=0)
-
         if self._seen and job.matches and self._backend.ready and self._task is None:
-            self._task = self._backend.tasks.call(
-                lambda task: task.follow(find_clips(job, query, workers, task.token))
-            )
+            search = partial(find_clips, job, self.query, self._backend.workers)
+            self._task = self._backend.tasks.call(lambda task: task.follow(search(task.token)))
 
     def _collect(self) -> None:
         if self._task and self._task.latest is not self.findings:

@@ -1,17 +1,25 @@
 """Above the results: how many matches to play, how far they have got, and the baseline."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.features.run.api import set_up
 from workbench.features.run.ui.state import RunState
 from workbench.gui.session.backend import Backend
-from workbench.gui.session.document import Document
-from workbench.gui.theme import colours, icon
-from workbench.gui.widgets.basic import Caption, RunProgress, column, enable, icon_button, label, row, tip
+from workbench.gui.session.document import Document, reporting
+from workbench.gui.theme import colours
+from workbench.gui.widgets.basic import (
+    Caption,
+    RunProgress,
+    column,
+    enable,
+    icon_button,
+    label,
+    push_button,
+    row,
+    tip,
+)
 from workbench.gui.widgets.inputs import Picker, ValueBox
 from workbench.model.costs import Cost
-from workbench.model.errors import InputError
 from workbench.model.jobs import RunSettings
 from workbench.stats.baselines import also_changed_text, between_text
 from workbench.stats.intervals import Estimate
@@ -31,23 +39,18 @@ _PRECISIONS = (0.05, 0.02, 0.01)
 class BatchBar(QWidget):
     def __init__(self, state: RunState) -> None:
         super().__init__()
-        self._document = state.document
-        self._measurements = state.measurements
-        self.inputs = RunInputs(state.document, state.measurements.backend)
+        document = self._document = state.document
+        measurements = self._measurements = state.measurements
+        self.inputs = RunInputs(document, measurements.backend)
         self._pace = Pace()
-        self.pin_button = QPushButton(icon("pin"), "Pin baseline")
-        self.pin_button.setToolTip(tip("Keep this result, to see how later ones differ from it (Ctrl+B)."))
-        self.pin_button.clicked.connect(self._pin)
-        self.unpin_button = icon_button("close", "Remove the baseline", self._unpin)
-        self.baseline = Caption(style="small")
-        self.progress = RunProgress(
-            state.measurements.stop, state.measurements.resume, self.baseline, self.unpin_button
-        )
-        self.baseline.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        about = "Keep this result, to see how later ones differ from it (Ctrl+B)."
+        self.pin_button = push_button("Pin baseline", lambda: document.pin(document.setup), about, sign="pin")
+        self.unpin_button = icon_button("close", "Remove the baseline", lambda: document.pin(None))
+        self.baseline = Caption(style="small", right=True)
+        self.progress = RunProgress(measurements.stop, measurements.resume, self.baseline, self.unpin_button)
         self.also_changed = Caption(style="small")
-        self.setLayout(
-            column(row(self.inputs, None, self.pin_button), self.progress, self.also_changed, spacing=2)
-        )
+        top = row(self.inputs, None, self.pin_button)
+        self.setLayout(column(top, self.progress, self.also_changed, spacing=2))
         self._document.changed.connect(self._show_settings)
         self._measurements.changed.connect(self._show_progress)
         self._measurements.changed.connect(self._offer_pinning)
@@ -85,9 +88,8 @@ class BatchBar(QWidget):
     def _show_progress(self) -> None:
         measurements = self._measurements
         latest = measurements.latest
-        played, wanted = (
-            (latest.played, latest.matches_wanted) if latest else (0, len(self._document.setup.job.matches))
-        )
+        played = latest.played if latest else 0
+        wanted = latest.matches_wanted if latest else len(self._document.setup.job.matches)
         self._pace = self._pace if latest and measurements.running else Pace()
         if measurements.error:
             status = "The matches stopped"
@@ -105,12 +107,6 @@ class BatchBar(QWidget):
         status = f"{warning} · {status}" if warning else status
         self.progress.show_progress(status, played / wanted, measurements.running, measurements.backend.ready)
 
-    def _pin(self) -> None:
-        self._document.pin(self._document.setup)
-
-    def _unpin(self) -> None:
-        self._document.pin(None)
-
 
 def _warning(result: Result) -> str:
     if result.failures:
@@ -125,16 +121,11 @@ class RunInputs(QWidget):
         self._document = document
         self._backend = backend
         declared = RunSettings.parameters()
-        self.matches = Picker(title)
+        self.matches = Picker(title, self._pick_count)
         self.matches.setFixedWidth(108)
-        self.matches.setToolTip(
-            tip(declared["matches"].help, "“To ±2%” stops once A's win rate is known that well.")
-        )
-        self.matches.activated.connect(self._pick_count)
-        self.seed = ValueBox(56)
-        self.seed.setAccessibleName("Seed")
-        self.seed.setToolTip(tip(declared["seed"].help))
-        self.seed.typed.connect(self._type_seed)
+        about_precision = "“To ±2%” stops once A's win rate is known that well."
+        self.matches.setToolTip(tip(declared["matches"].help, about_precision))
+        self.seed = ValueBox(56, "Seed", self._type_seed, declared["seed"].help)
         self.seed.returnPressed.connect(self.seed.clearFocus)
         self.setLayout(row(label(title, "muted"), self.matches, label("Seed", "muted"), self.seed))
         self._document.changed.connect(self._show_settings)
@@ -159,13 +150,9 @@ class RunInputs(QWidget):
     def _pick_count(self) -> None:
         chosen = self.matches.currentData()
         matches, precision = (None, chosen) if chosen < 1 else (chosen, 0)
-        self._document.edit(
-            set_up(self._document.setup, matches=matches, precision=precision), "change matches"
-        )
+        setup = set_up(self._document.setup, matches=matches, precision=precision)
+        self._document.edit(setup, "change matches")
 
     def _type_seed(self, text: str) -> None:
-        try:
+        with reporting(self._document, "seed"):
             self._document.edit(set_up(self._document.setup, seed=text), "change seed")
-            self._document.notify("seed")
-        except InputError as error:
-            self._document.notify("seed", str(error))

@@ -35,9 +35,8 @@ def _about_change(metric: Metric, change: Estimate) -> str:
     if change.low is None:
         return ""
     verdict = "so it is more than noise" if change.excludes_zero else "which includes no change at all"
-    return (
-        f"The 95% interval of the difference from the baseline is {interval_text(metric, change)}, {verdict}."
-    )
+    interval = interval_text(metric, change)
+    return f"The 95% interval of the difference from the baseline is {interval}, {verdict}."
 
 
 class Tile(Card):
@@ -76,20 +75,17 @@ class MetricsTable(Card):
     def __init__(self, game: Game) -> None:
         super().__init__()
         self._game = game
-        self._metrics = [game.role(side).metrics for side in range(2)]
-        self.table = TextTable(["Metric", "Value", "95% interval", "From baseline"], (66, 116, 126))
-        self.table.setAccessibleName("All metrics")
+        headers = ["Metric", "Value", "95% interval", "From baseline"]
+        self.table = TextTable(headers, (66, 116, 126), "All metrics")
         self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.result: Result | None = None
         self.rows: dict[tuple[int, str], QTreeWidgetItem] = {}
-        for side, metrics in enumerate(self._metrics):
-            heading = self.table.new_row(f"Player {SIDES[side].upper()}")
-            self.table.addTopLevelItem(heading)
+        for side in range(2):
+            heading = self.table.add_row(f"Player {SIDES[side].upper()}")
             heading.setForeground(0, QColor(colours().side(side)))
             heading.setFont(0, font(12, bold=True))
-            for name, metric in metrics.items():
-                item = self.rows[side, name] = self.table.new_row(metric.label)
-                self.table.addTopLevelItem(item)
+            for name, metric in game.role(side).metrics.items():
+                item = self.rows[side, name] = self.table.add_row(metric.label)
                 item.setToolTip(0, tip(metric.help, name, CLICK_HINT))
                 item.setForeground(2, QColor(colours().muted))
         self.fill(self.table)
@@ -100,7 +96,7 @@ class MetricsTable(Card):
         self.result = result
         self.table.setColumnHidden(3, baseline is None)
         for (side, name), item in self.rows.items():
-            metric = self._metrics[side][name]
+            metric = self._game.role(side).metrics[name]
             estimate, change = _figures(result, baseline, side, name)
             item.setText(1, value_text(metric, estimate))
             item.setText(2, interval_text(metric, estimate))

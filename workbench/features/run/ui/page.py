@@ -1,7 +1,7 @@
 """The Tune tab: the arena over the history, and results on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.features.run.ui.history import HistoryPanel
 from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
@@ -10,10 +10,21 @@ from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.clocks import Clock
 from workbench.gui.arena.view import ArenaCard
 from workbench.gui.preferences import Preferences
+from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets.basic import Caption, column, icon_button, label, row, sentence, splitter, tip
+from workbench.gui.widgets.basic import (
+    Caption,
+    column,
+    hint_label,
+    icon_button,
+    label,
+    push_button,
+    row,
+    sentence,
+    splitter,
+    tip,
+)
 from workbench.gui.widgets.inputs import ValueBox
-from workbench.model.errors import InputError
 from workbench.model.parameters import Whole
 
 _WAITING = "The game is playing a match to show…"
@@ -53,10 +64,8 @@ class ArenaPanel(ArenaCard):
     def __init__(self, state: RunState) -> None:
         super().__init__(state.playback)
         self._state = state
-        self.match_number = ValueBox(64)
-        self.match_number.setAccessibleName("Match to watch")
-        self.match_number.setToolTip(tip("Type a number to watch that match of the results. The first is 0."))
-        self.match_number.typed.connect(self._type_match)
+        about = "Type a number to watch that match of the results. The first is 0."
+        self.match_number = ValueBox(64, "Match to watch", self._type_match, about)
         self.match_number.returnPressed.connect(self.view.setFocus)
         self.replay_button = icon_button("replay", "See this again in Replays")
 
@@ -66,11 +75,8 @@ class ArenaPanel(ArenaCard):
 
     def _type_match(self, text: str) -> None:
         number = Whole(0, 0, len(self._state.document.setup.job.matches) - 1).named("The match to watch")
-        try:
+        with reporting(self._state.document, "match"):
             self._state.playback.go_to(number.read(text))
-            self._state.document.notify("match")
-        except InputError as error:
-            self._state.document.notify("match", str(error))
 
     def _lay_out(self, screens: list[QWidget], *middle: QWidget | None) -> None:
         buttons = row(self.play_button, self.step_button, self.restart_button, spacing=0)
@@ -84,9 +90,8 @@ class LivePanel(ArenaPanel):
     def __init__(self, state: RunState, playback: LivePlayback) -> None:
         super().__init__(state)
         self._playback = playback
-        self.status = Caption(style="small")
-        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.replay_button.clicked.connect(self._open_as_replay)
+        self.status = Caption(style="small", right=True)
+        self.replay_button.clicked.connect(lambda: state.match_asked.emit(playback.match))
         self._lay_out([self.view], self.why, self.status)
         self.setFocusProxy(self.view)
         self.refresh()
@@ -98,9 +103,6 @@ class LivePanel(ArenaPanel):
         why = "This match did not begin with the present settings, so it is not one that the results count."
         self.status.setToolTip(tip(why, "Restart it to see that one.") if text else "")
 
-    def _open_as_replay(self) -> None:
-        self._state.match_asked.emit(self._playback.match)
-
 
 class ExternalPanel(ArenaPanel):
     """It shows words in place of the picture while there is none."""
@@ -108,16 +110,14 @@ class ExternalPanel(ArenaPanel):
     def __init__(self, state: RunState, playback: ExternalPlayback) -> None:
         super().__init__(state)
         self._playback = playback
-        self.words = label(style="muted", wrap=True)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.words = hint_label()
         self.words.setSizePolicy(self.view.sizePolicy())
         self.words.setMinimumSize(self.view.minimumSize())
         self.words.setMargin(24)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.window_button = QPushButton("Own window")
-        self.window_button.setToolTip(tip("Have the game show this match in its own window."))
-        self.window_button.clicked.connect(playback.open_own_window)
-        self.replay_button.clicked.connect(self._open_as_replay)
+        about = "Have the game show this match in its own window."
+        self.window_button = push_button("Own window", playback.open_own_window, about)
+        self.replay_button.clicked.connect(lambda: state.replay_asked.emit(playback.replay))
         self._lay_out([self.view, self.words], self.why, None, self.window_button)
         self.why.hide()
         self.window_button.setVisible(state.document.setup.game.can.open_window)
@@ -133,6 +133,3 @@ class ExternalPanel(ArenaPanel):
         self.view.setVisible(shown)
         for widget in self.play_button, self.step_button, self.restart_button, self.speed, self.replay_button:
             widget.setEnabled(shown)
-
-    def _open_as_replay(self) -> None:
-        self._state.replay_asked.emit(self._playback.replay)

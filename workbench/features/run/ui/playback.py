@@ -106,7 +106,7 @@ class ExternalPlayback(ReplayClock):
 
     def _fail(self, error: Exception) -> None:
         self._recording = None
-        self._failures_in_a_row = self._failures_in_a_row + 1
+        self._failures_in_a_row += 1
         self.problem = str(error)
         self.watchable = not (self.empty and isinstance(error, NoScenesError))
         if self._failures_in_a_row < _MOST_SKIPPED:
