@@ -45,12 +45,9 @@ def _run(first: str) -> None:
                 "or give the path of one game, project, preset, design or replay"
             )
         sys.exit(_open_window(Path(arguments[0]) if arguments else None, given.game))
-    except InputError as error:
+    except (InputError, GameError, OSError) as error:  # The disk may be full, for instance.
         print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
-    except (GameError, OSError) as error:  # The disk may be full, for instance.
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, InputError) else 1)
 
 
 def _open_window(path: Path | None, games: list[Path]) -> int | str:

@@ -112,7 +112,6 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn()
     last_line: float | None = None
-
     pace = Pace()
 
     def report(result: _UnderWay) -> None:
@@ -129,9 +128,8 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
             last_line = now
             print(text, file=sys.stderr)
 
+    first_words = "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)"
     drawn = console.is_terminal and is_compiling()  # A bar would paint over a debugger's prompt.
     with Progress(*columns, console=console, transient=True, disable=not drawn) as bar:
-        task = bar.add_task(
-            "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)", total=None
-        )
+        task = bar.add_task(first_words, total=None)
         yield report

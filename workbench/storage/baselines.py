@@ -62,7 +62,7 @@ class BaselineFile(FileTable):
 
 def pinned_table(pinned: Pinned) -> dict[str, Any]:
     result = pinned.result
-    summary = pinned.result.summary
+    summary = result.summary
     metrics = [
         {
             name: {"count": metric.count, "per": metric.per, "share": metric.share}
@@ -120,9 +120,7 @@ def read_baseline(folder: Path, written: SetupTable, library: PresetLibrary) -> 
         file = BaselineFile.read(read_json(path, MAX_KEPT_BYTES))
         if file.pinned_for != _digest(written, library):
             return None
-        setup = read_setup(
-            file.setup.model_copy(update=Migration(library.game, {}).setup(file.setup)), library
-        )
+        setup = read_setup(Migration(library.game).setup(file.setup), library)
         return setup, pinned_from(file.figures, setup.job)
     except InputError as error:
         raise InputError(
@@ -154,7 +152,5 @@ def _moments(role: Role, stored: dict[str, PinnedMetricTable]) -> Floats:
 
 
 def _digest(written: SetupTable, library: PresetLibrary) -> str:
-    text = json.dumps(
-        [library.game.name, written.model_dump(exclude_defaults=True)], sort_keys=True, default=str
-    )
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    content = [library.game.name, written.model_dump(exclude_defaults=True)]
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]

@@ -78,14 +78,12 @@ def design_from(file: DesignFile, library: PresetLibrary, path: Path | None) -> 
         Opponent(name, preset, _targets(own.get(name, {}), game, side, f"targets_against.{name}"))
         for name, preset in zip(file.against, presets, strict=True)
     )
-    settings = start.behaviour.brain.params
+    params = start.behaviour.brain.params
     with located("vary"):
-        vary = (
-            None if file.vary is None else tuple(dict.fromkeys(map(settings.require_searchable, file.vary)))
-        )
+        vary = None if file.vary is None else tuple(dict.fromkeys(map(params.require_searchable, file.vary)))
     with located("limits"):
-        parameters = settings.parameters()
-        given = settings.respelled(file.limits)
+        parameters = params.parameters()
+        given = params.respelled(file.limits)
         limits = {name: read_limit(parameters[name], band) for name, band in given.items()}
     with located("rules"):
         declared = game.rules.parameters()
@@ -101,7 +99,7 @@ def design_table(design: Design, library: PresetLibrary, folder: Path | None) ->
     """Paths in the table lead from `folder`. Without one they are absolute."""
     names = [_reference(each.preset, library, folder, each.name) for each in design.opponents]
     own = {name: _targets_table(each.targets) for name, each in zip(names, design.opponents, strict=True)}
-    parameters = design.player.params
+    limits = {name: band for name, band in design.limits.items() if name in design.player.params}
     table = {
         "format": DesignFile.FORMAT,
         "game": design.game.name,
@@ -110,9 +108,7 @@ def design_table(design: Design, library: PresetLibrary, folder: Path | None) ->
         "start": _reference(design.start, library, folder),
         "against": names,
         "vary": None if design.vary is None else design.varied,
-        "limits": {
-            name: inline(band.to_dict()) for name, band in design.limits.items() if name in parameters
-        },
+        "limits": {name: inline(band.to_dict()) for name, band in limits.items()},
         "rules": stored(design.rules),
         "targets": _targets_table(design.targets),
         "targets_against": {name: targets for name, targets in own.items() if targets},
@@ -273,20 +269,10 @@ def shared_reference(draft: Draft, library: PresetLibrary) -> str:
 def same_design(one: Design, other: Design) -> bool:
     """Tells whether the two would be saved alike. The values of their presets are in other files."""
 
-    def identity(preset: Preset) -> object:
-        return preset.path or preset
-
     def content(design: Design) -> object:
-        opponents = [(identity(each.preset), each.targets) for each in design.opponents]
+        start = design.start.path or design.start
+        opponents = [(each.preset.path or each.preset, each.targets) for each in design.opponents]
         search = design.vary and set(design.vary), design.limits
-        return (
-            design.name,
-            design.notes,
-            identity(design.start),
-            opponents,
-            design.targets,
-            search,
-            design.rules,
-        )
+        return design.name, design.notes, start, opponents, design.targets, search, design.rules
 
     return content(one) == content(other)

@@ -71,7 +71,7 @@ class ParameterTable(Table):
         notes = self.model_dump(include={"label", "help", "unit", "group"})
         match kind:
             case "number" | "whole":
-                return self._ranged(kind == "whole", notes)
+                return self._ranged(kind == "whole", notes | {"at_least": self.at_least})
             case "switch":
                 return Switch(self.default, **notes)
             case "weights" if isinstance(self.default, list):
@@ -97,12 +97,10 @@ class ParameterTable(Table):
             raise InputError("step must fit between min and max, and at most a million times")
         step = self.step or round_up((high - low) / _MOST_SLIDER_STEPS)
         if not whole:
-            return Number(self.default, low, high, step=step, at_least=self.at_least, **notes)
+            return Number(self.default, low, high, step=step, **notes)
         if any(each % 1 for each in (low, high, self.step or 1)):
             raise InputError("min, max and step must be whole numbers")
-        return Whole(
-            self.default, int(low), int(high), step=max(1, int(step)), at_least=self.at_least, **notes
-        )
+        return Whole(self.default, int(low), int(high), step=max(1, int(step)), **notes)
 
 
 def declared_settings(base: type[S], tables: Mapping[str, ParameterTable], place: str) -> type[S]:

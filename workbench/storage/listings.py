@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.model.errors import InputError
-from workbench.model.game import Game, Role
+from workbench.model.game import Game
 from workbench.model.parameters import Choice, Mix, Ranged
 from workbench.model.settings import Settings, stored
 from workbench.storage.designs import design_paths, designs_beside, game_of_design, read_design
@@ -30,9 +30,17 @@ def describe_game(game: GameChoice) -> dict[str, Any]:
     game = load_game(game)
     library = PresetLibrary(game, enclosing_project(Path()))
     return _identity(game) | {
-        "brains": [brain for role in game.roles for brain in _brains(role)],
+        "brains": [
+            _pick(brain, "name", "label", "help") | {"role": role.name, "params": _parameters(brain.params)}
+            for role in game.roles
+            for brain in role.brains
+        ],
         "rules": _parameters(game.rules),
-        "metrics": [metric for role in game.roles for metric in _metrics(role)],
+        "metrics": [
+            _pick(metric, "name", "label", "help", "unit", "share") | {"role": role.name}
+            for role in game.roles
+            for metric in role.metrics.values()
+        ],
         "presets": [_preset(entry) for entry in library.entries()],
         "designs": list(_designs(library)),
     }
@@ -49,18 +57,6 @@ def _identity(game: Game) -> dict[str, Any]:
     return _pick(game, "name", "title", "help", "version") | {"roles": [role.name for role in game.roles]}
 
 
-def _brains(role: Role) -> list[dict[str, Any]]:
-    return [
-        _pick(brain, "name", "label", "help") | {"role": role.name, "params": _parameters(brain.params)}
-        for brain in role.brains
-    ]
-
-
-def _metrics(role: Role) -> list[dict[str, Any]]:
-    shown = "name", "label", "help", "unit", "share"
-    return [_pick(metric, *shown) | {"role": role.name} for metric in role.metrics.values()]
-
-
 def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
     return [
         _pick(item, "name", "label", "help", "unit", "kind", "allowed", "group")
@@ -73,11 +69,9 @@ def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:
 
 def _preset(entry: PresetEntry) -> dict[str, Any]:
     place = {"name": entry.path.stem, "source": entry.scope.value, "path": str(entry.path)}
-    if entry.preset is None:
-        return place | {"problem": entry.problem}
-    return (
-        place | {"title": entry.preset.name, "notes": entry.preset.notes} | entry.preset.behaviour.to_dict()
-    )
+    if preset := entry.preset:
+        return place | {"title": preset.name, "notes": preset.notes} | preset.behaviour.to_dict()
+    return place | {"problem": entry.problem}
 
 
 def _designs(library: PresetLibrary) -> Iterator[dict[str, Any]]:

@@ -44,12 +44,8 @@ class ExportTable(Table):
         """Without quotes around it, TOML takes rules.drag for a table."""
         if not isinstance(given, dict):
             return given
-        groups = {
-            key: item
-            for key, item in given.items()
-            if plain(key) in ("a", "rules") and isinstance(item, dict)
-        }
-        nested = {f"{key}.{name}": value for key, group in groups.items() for name, value in group.items()}
+        groups = [key for key in given if plain(key) in ("a", "rules") and isinstance(given[key], dict)]
+        nested = {f"{key}.{name}": value for key in groups for name, value in given[key].items()}
         return {key: value for key, value in given.items() if key not in groups} | nested
 
 
@@ -80,9 +76,7 @@ class Project:
 
     def _saved_content(self) -> object:
         paths = [preset.path for preset in self.setup.presets]
-        inside = [
-            path if path and self.folder and path.is_relative_to(self.folder) else None for path in paths
-        ]
+        inside = [path if path and self.folder in path.parents else None for path in paths]
         baseline = self.baseline and self.baseline.job, self.pinned and self.pinned.time
         return self.setup.job, inside, baseline, self.draft
 

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import model_validator
 
@@ -18,6 +19,7 @@ from workbench.storage.disk import stored_path
 from workbench.storage.presets import DEFAULT, PresetLibrary, is_preset_path
 from workbench.storage.tables import Table
 
+T = TypeVar("T", bound="SetupTable")
 _RULES = "(rules)"
 
 
@@ -53,9 +55,8 @@ def read_setup(table: SetupTable, library: PresetLibrary) -> Setup:
             player = player or PlayerTable(preset=game.opening[side])
             preset = read_player_preset(player, library, side)
             presets.append(preset)
-            players.append(
-                read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
-            )
+            edited = read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
+            players.append(edited)
     setup = Setup.of(game, *presets).with_player(0, players[0]).with_player(1, players[1])
     with located("rules"):
         setup = setup.with_rules(game.rules.read(table.rules))
@@ -119,33 +120,32 @@ def player_table(
     return {"preset": str(preset.path)} | entry if preset.path and not portable else entry
 
 
+@dataclass
 class Migration:
     """Fits stored settings to a game that has been edited since, so that as much as possible carries on.
 
-    A value that stood at its default follows that default. `lost` names the edits that no longer fit.
+    A value that stood at its old default follows that default. `lost` names the edits that no longer fit.
     """
 
-    def __init__(self, game: Game, old_defaults: Mapping[str, Mapping[str, Any]]) -> None:
-        self.lost: list[str] = []
-        self.game = game
-        self._old_defaults = old_defaults
+    game: Game
+    old_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    lost: list[str] = field(default_factory=list)
 
-    def setup(self, table: SetupTable) -> dict[str, Any]:
-        """Returns the fields of the table that change."""
+    def setup(self, table: T) -> T:
         a, b = (self.player(each, side) if each else None for side, each in enumerate((table.a, table.b)))
-        return {"a": a, "b": b, "rules": self._values(self.game.rules, table.rules, _RULES)}
+        rules = self._values(self.game.rules, table.rules, _RULES)
+        return table.model_copy(update={"a": a, "b": b, "rules": rules})
 
     def player(self, table: PlayerTable, side: int) -> PlayerTable:
         brains = self.game.role(side).brains
         brain = next((each for each in brains if each.name == table.brain), brains[0])
         # The values in a preset's file are not defaults, though they may equal them.
         owner = "" if table.preset else table.brain or ""
-        return table.model_copy(
-            update={"brain": brain.name, "params": self._values(brain.params, table.params, owner)}
-        )
+        params = self._values(brain.params, table.params, owner)
+        return table.model_copy(update={"brain": brain.name, "params": params})
 
     def _values(self, settings: type[Settings], old: Mapping[str, Any], owner: str) -> dict[str, object]:
-        defaults = self._old_defaults.get(owner, {})
+        defaults = self.old_defaults.get(owner, {})
         wanted = {
             name: value for name, value in old.items() if name not in defaults or value != defaults[name]
         }

@@ -145,27 +145,22 @@ class WorkspaceFile(ProjectFile):
 
     def migrated(self, migration: Migration) -> tuple[Self, tuple[str, ...]]:
         """Returns the file as it fits the edited game, and the edits on the sliders that were lost."""
-        changes = migration.setup(self)
+        fitted = migration.setup(self)
         lost = tuple(dict.fromkeys(migration.lost))
-
-        def setup(table: SetupTable) -> SetupTable:
-            """What was pinned or tried keeps its values, whatever has become of the defaults."""
-            return table.model_copy(update=Migration(migration.game, {}).setup(table))
-
+        # What was pinned or tried keeps its values, whatever has become of the defaults.
+        keeping = Migration(migration.game)
         # Like the players themselves, they follow the defaults only if they have no file.
         origins = (
             saved.model_copy(update={"preset": player and player.preset})
             for saved, player in zip(self.saved_presets, (self.a, self.b), strict=True)
         )
-        changes |= {
-            "baseline": self.baseline and setup(self.baseline),
+        tried = (keeping.setup(each.setup) for each in self.history)
+        changes = {
+            "baseline": self.baseline and keeping.setup(self.baseline),
             "saved_presets": tuple(migration.player(each, side) for side, each in enumerate(origins)),
-            "history": [
-                each.model_copy(update={"setup": setup(each.setup), "matches": 0, "figures": {}, "failed": 0})
-                for each in self.history
-            ],
+            "history": [HistoryTable(setup=setup, matches=0, figures={}) for setup in tried],
         }
-        return self.model_copy(update=changes), lost
+        return fitted.model_copy(update=changes), lost
 
 
 def read_workspace(
@@ -185,7 +180,7 @@ def read_workspace(
         elif file.design is None and folder is None:  # It was kept before there were designs.
             project = replace(project, draft=opening_draft(project.setup.game))
         setup = project.setup
-        same_game = file.game_version == project.setup.game.version
+        same_game = file.game_version == setup.game.version
         for side, saved in enumerate(file.saved_presets):
             preset = replace(setup.presets[side], behaviour=read_behaviour(saved, setup.game))
             setup = setup.with_origin(side, preset)
