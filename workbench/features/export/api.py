@@ -1,5 +1,6 @@
 """Exports presets to engines, and exports them again."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -7,16 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from workbench.features.export.formats import FORMATS
-from workbench.features.export.plans import Export, plan_files, presets_to_export
+from workbench.features.export.plans import Export, foreign_text, plan_files, presets_to_export
 from workbench.features.export.targets import ExportTarget, RememberedExports, by_parameter
-from workbench.features.export.writing import require_sole_class, write_files
 from workbench.features.run.api import Changes, open_project, set_up
 from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.jobs import Setup
 from workbench.model.names import find_name
 from workbench.model.presets import Preset
-from workbench.storage.disk import real_path
+from workbench.storage.disk import real_path, write_together
 from workbench.storage.games import GameChoice
 from workbench.storage.presets import PresetLibrary, is_preset_path
 from workbench.storage.projects import EXPORTS, enclosing_project
@@ -123,9 +123,8 @@ def export_again(
                     f"{target.folder} is outside the project or hidden, so nothing was written; to allow it "
                     "on this machine, run `workbench export -o` with that folder once"
                 )
-            exports.append(
-                plan_export(target, map(PresetLibrary(target.game, root).find, target.presets), setup)
-            )
+            presets = map(PresetLibrary(target.game, root).find, target.presets)
+            exports.append(plan_export(target, presets, setup))
     if not preview:
         write_exports(exports, force)
         for each in exports:
@@ -141,14 +140,38 @@ def plan_export(target: ExportTarget, presets: Iterable[Preset], setup: Setup) -
 def write_exports(exports: list[Export], force: bool, remember_in: RememberedExports | None = None) -> None:
     """Writes all the files or none. Only an export whose folder the user has named may be remembered."""
     for each in exports:
-        require_sole_class(FORMATS[each.target.format], each.files[-1])
+        _require_sole_class(each)
         if each.harm and not force:
             raise InputError(f"{each.harm}, so nothing was written; export them all together, or use --force")
-    write_files([file for each in exports for file in each.files], force)
+    if not force and (paths := [path for each in exports for path in each.foreign_paths]):
+        raise InputError(
+            f"{foreign_text(paths)}; pick another folder, or use --force to replace what is there"
+        )
+    files = [file for each in exports for file in each.files]
+    texts: dict[Path, str] = {}
+    for file in files:
+        if texts.setdefault(file.path, file.text) != file.text:
+            raise InputError(f"two exports would both write {file.path}; give one of them another folder")
+        if file.status in ("changed", "foreign") and not os.access(file.path, os.W_OK):
+            raise InputError(f"{file.path} is read-only, so nothing was written; check it out for editing")
+    # A file that is up to date is left alone, or engines would reload it.
+    write_together({file.path: file.text for file in files if file.status != "unchanged"})
     if remember_in:
         for each in exports:
             remember_in.approve(each.target)
             remember_in.remember(each.target)
+
+
+def _require_sole_class(planned: Export) -> None:
+    """An engine refuses two classes of one name, wherever in its project they are."""
+    format = FORMATS[planned.target.format]
+    class_file = planned.files[-1]
+    if class_file.status == "new" and (root := format.project_around(class_file.path.parent)):
+        for twin in root.rglob(class_file.path.name):
+            raise InputError(
+                f"this {format.title} project already has the class, in {twin}; export to that folder, "
+                "or give this class another name"
+            )
 
 
 def _reference(wanted: str | Path) -> str | Path:

@@ -1,20 +1,16 @@
 """Works out the files that a target makes, and compares them with those in its folder. It writes nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from workbench.features.export.formats import FORMATS
-from workbench.features.export.formats.sheets import Sheet, rows_of
+from workbench.features.export.formats.sheets import Format, Sheet, rows_of
 from workbench.features.export.targets import ExportTarget, by_parameter
-from workbench.features.export.writing import (
-    ExportedFile,
-    compare_with_folder,
-    harm_to_other_presets,
-    lost_names,
-)
+from workbench.model.checksums import is_intact, is_stamped, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.jobs import EDITED, Setup
@@ -23,6 +19,19 @@ from workbench.model.presets import Preset, Tuning
 from workbench.storage.presets import PresetLibrary
 
 SLIDERS = "sliders"  # This names A's file, whichever preset A started from.
+
+# A foreign file is one that this export did not write, or that has been edited since.
+Status = Literal["new", "changed", "unchanged", "foreign"]
+
+_MOST_LETTERS = 50_000_000  # No exported file is longer.
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class ExportedFile:
+    path: Path
+    text: str
+    status: Status
 
 
 @dataclass(frozen=True)
@@ -42,18 +51,21 @@ class Export:
         """Counts the files of each status."""
         return Counter(file.status for file in self.files)
 
+    @property
+    def foreign_paths(self) -> list[Path]:
+        return [file.path for file in self.files if file.status == "foreign"]
+
     def to_dict(self, texts: bool = False) -> dict[str, Any]:
-        files = [
-            {"path": str(file.path), "status": file.status} | ({"text": file.text} if texts else {})
-            for file in self.files
-        ]
-        target = self.target
-        place = {
-            "game": target.game.name,
-            "format": target.format,
-            "folder": target.folder and str(target.folder),
+        return {
+            "game": self.target.game.name,
+            "format": self.target.format,
+            "folder": self.target.folder and str(self.target.folder),
+            "files": [
+                {"path": str(file.path), "status": file.status} | ({"text": file.text} if texts else {})
+                for file in self.files
+            ],
+            "loading": self.loading,
         }
-        return place | {"files": files, "loading": self.loading}
 
 
 def presets_to_export(
@@ -83,11 +95,10 @@ def plan_files(target: ExportTarget, named: list[tuple[str, Preset]]) -> Export:
     files = []
     for name, text in format.files(sheet).items():
         origin = f"{game.name} {target.format} {owner_of.get(Path(name).stem, '')}"
-        files.append(compare_with_folder(target.folder, name, text, origin))
-    lost = lost_names(format.field_pattern, files[-1])
-    return Export(
-        target, tuple(files), format.loading(sheet), harm_to_other_presets(format, files, lost), lost
-    )
+        files.append(_compared_with_folder(target.folder, name, text, origin))
+    lost = _lost_names(format.field_pattern, files[-1])
+    harm = _harm_to_other_presets(format, files, lost)
+    return Export(target, tuple(files), format.loading(sheet), harm, lost)
 
 
 def _owner(stem: str, preset: Preset) -> str:
@@ -149,3 +160,70 @@ def _changed(
         return replace(preset, name=name, behaviour=edited, tuned_under=tuning)
 
     return [(stem, changed(preset)) for stem, preset in named]
+
+
+def _compared_with_folder(folder: Path | None, name: str, text: str, origin: str) -> ExportedFile:
+    """Stamps the text with a checksum for its `origin`, and finds how it stands to the file that is there."""
+    text = stamped(text, origin)
+    if folder is None:
+        return ExportedFile(Path(name), text, "new")
+    try:
+        return ExportedFile(folder / name, text, _status(folder / name, text, origin))
+    except OSError as error:
+        raise InputError(f"{folder / name}: cannot write it: {error.strerror}; pick another folder") from None
+
+
+def _status(path: Path, text: str, origin: str) -> Status:
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # A link could lead anywhere.
+        raise InputError(f"{path} is a link or a folder, not a plain file; remove it, or pick another folder")
+    try:
+        there = _read(path)
+    except FileNotFoundError:
+        return "new"
+    if there == text:
+        return "unchanged"
+    return "changed" if is_intact(there, origin) else "foreign"
+
+
+def _read(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:  # Git may have changed line ends.
+        return file.read(_MOST_LETTERS)
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def foreign_text(paths: Sequence[Path]) -> str:
+    names = listed([path.name for path in paths])
+    was = "was" if len(paths) == 1 else "were"
+    return f"{names} in {paths[0].parent} {was} edited, or not made by this export, so nothing was written"
+
+
+def _lost_names(pattern: str, file: ExportedFile) -> list[str]:
+    """Lists the names that the file on disk has, and that the new text lacks."""
+    if not pattern or file.status != "changed":
+        return []
+    kept = re.findall(pattern, file.text, re.MULTILINE)
+    return [name for name in re.findall(pattern, _read(file.path), re.MULTILINE) if name not in kept]
+
+
+def _harm_to_other_presets(format: Format, files: Sequence[ExportedFile], fields: list[str]) -> str:
+    """Says what would become of presets that an earlier export put in the folder, and this one leaves out.
+
+    `fields` are those that the class would lose.
+    """
+    first = files[0]
+    if format.row_pattern:
+        rows = _lost_names(format.row_pattern, first)
+        return f"{listed(rows)} would be removed from {first.path.name}" if rows else ""
+    if not fields:
+        return ""
+    others = sorted(set(first.path.parent.glob(f"*{first.path.suffix}")) - {file.path for file in files})
+    uses = re.compile(rf"^\W*({'|'.join(fields)})\b", re.MULTILINE)
+    texts = {path.name: _read(path) for path in others if path.is_file()}
+    harmed = [name for name, text in texts.items() if is_stamped(text) and uses.search(text)]
+    if not harmed:
+        return ""
+    return f"{listed(harmed)} would lose {listed(fields)}, which the class would no longer have"

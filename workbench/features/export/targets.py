@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -118,9 +119,7 @@ class RememberedExports:
         return home_folder() / "approved" / f"{key}.txt"
 
     def _target(self, name: str, table: ExportTable, game: Game | None, default: str | None) -> ExportTarget:
-        def path(text: str) -> Path:
-            return stored_path(text, self.file.parent)
-
+        path = partial(stored_path, folder=self.file.parent)
         with located(f"{EXPORTS}.{name}"):
             game = game or find_game(table.game or default)
             return ExportTarget(

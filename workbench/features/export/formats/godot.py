@@ -100,19 +100,16 @@ def _declaration(field: SheetField) -> str:
 
 
 def _loading(sheet: Sheet) -> str:
-    path = _inside_project(sheet.folder) / f"{sheet.rows[0].stem}.tres"
+    """A folder that is in no Godot project counts as the root of one."""
+    root = sheet.folder and FORMAT.project_around(sheet.folder)
+    inside = sheet.folder.relative_to(root) if sheet.folder and root else Path()
+    path = inside / f"{sheet.rows[0].stem}.tres"
     return f"""\
 var ai := preload({_literal(f"res://{path.as_posix()}")})
 
 func _ready() -> void:
 \tprint(ai.{sheet.sample_name})
 """
-
-
-def _inside_project(folder: Path | None) -> Path:
-    """Returns the folder's path in the Godot project around it. Without one, it counts as the root."""
-    root = folder and FORMAT.project_around(folder)
-    return folder.relative_to(root) if folder and root else Path()
 
 
 FORMAT = Format(
@@ -125,6 +122,5 @@ FORMAT = Format(
     field_pattern=r"^@export.* var (\w+):",
     is_project=lambda folder: (folder / "project.godot").exists(),
     loading=_loading,
-    loading_lexer="gdscript",
-    lexers={".gd": "gdscript", ".tres": "gdscript"},
+    lexer="gdscript",
 )

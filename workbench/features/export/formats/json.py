@@ -42,6 +42,5 @@ FORMAT = Format(
     own_names=("format", "fields", "checksum"),
     files=lambda sheet: {f"{row.stem}.json": _file(sheet, row) for row in sheet.rows},
     loading=_loading,
-    loading_lexer="javascript",
-    lexers={".json": "json"},
+    lexer="javascript",
 )

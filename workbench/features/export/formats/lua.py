@@ -44,6 +44,5 @@ FORMAT = Format(
     language=Language("Lua", snake, reserved_words("lua")),
     files=lambda sheet: {f"{row.stem}.lua": _file(sheet, row) for row in sheet.rows},
     loading=_loading,
-    loading_lexer="lua",
-    lexers={".lua": "lua"},
+    lexer="lua",
 )

@@ -1,7 +1,6 @@
 """A `Sheet` holds presets as rows and their parameters as fields. A `Format` turns one into files."""
 
 import copy
-import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -132,8 +131,7 @@ class Format:
         files: Returns the text of each file by its name, with the file of any class last. Each text holds
             `NOTICE` or `CHECKSUM` of `model.checksums` once, so that a user's edits can be told.
         loading: Returns the few lines that load the first row.
-        loading_lexer: The Pygments lexer that colours those lines.
-        lexers: The Pygments lexer for each suffix of its files. Other files are shown as plain text.
+        lexer: The Pygments lexer that colours those lines, and its files other than JSON and CSV.
         has_class: Whether it declares a class, which the user may name.
         own_names: The names that it uses besides `ABOUT`, and that no field can have.
         members: Returns all the names that a field declares.
@@ -147,8 +145,7 @@ class Format:
     language: Language
     files: Callable[[Sheet], dict[str, str]]
     loading: Callable[[Sheet], str]
-    loading_lexer: str = "text"
-    lexers: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    lexer: str = "text"
     has_class: bool = False
     own_names: tuple[str, ...] = ()
     members: Callable[[SheetField], Iterable[str]] = lambda field: [field.name]
@@ -188,9 +185,8 @@ class Format:
         fields = []
         for name, parameter in _parameters_of(brains).items():
             with located(f"the field for {name}"):
-                field = SheetField(
-                    self.language.checked(names.get(name) or self.default_field_name(name)), parameter
-                )
+                wanted = names.get(name) or self.default_field_name(name)
+                field = SheetField(self.language.checked(wanted), parameter)
                 for member in self.members(field):
                     if owner := owners.get(fold(member)):
                         raise InputError(f"{member!r} is taken by {owner}; pick another name")

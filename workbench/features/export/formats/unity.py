@@ -75,6 +75,5 @@ FORMAT = Format(
     field_pattern=r"^    public \S+ (\w+);",
     is_project=lambda folder: folder.name == "Assets",
     loading=_loading,
-    loading_lexer="c#",
-    lexers={".json": "json", ".cs": "c#"},
+    lexer="c#",
 )

@@ -23,10 +23,6 @@ _ABOUT = {
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
-def _files(sheet: Sheet) -> dict[str, str]:
-    return {f"{_bare(sheet)}.csv": _table(sheet), f"{_bare(sheet)}.h": _header(sheet)}
-
-
 def _bare(sheet: Sheet) -> str:
     return sheet.class_name.removeprefix("F")
 
@@ -174,11 +170,10 @@ FORMAT = Format(
     has_class=True,
     own_names=tuple(_ABOUT),
     members=lambda field: dict.fromkeys([field.name, *_columns(field)]),
-    files=_files,
+    files=lambda sheet: {f"{_bare(sheet)}.csv": _table(sheet), f"{_bare(sheet)}.h": _header(sheet)},
     field_pattern=r"^\t[\w<>]+ (\w+)(?: = .*)?;",
     row_pattern=r"^(\w+),",
     is_project=lambda folder: folder.name == "Source",
     loading=_loading,
-    loading_lexer="c++",
-    lexers={".h": "c++"},
+    lexer="c++",
 )

@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QSyntaxHighlighter, QTex
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolButton, QTreeWidgetItem
 
 from workbench.features.export.formats import FORMATS
-from workbench.features.export.plans import Export
-from workbench.features.export.writing import ExportedFile
+from workbench.features.export.plans import Export, ExportedFile
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import Caption, Card, enable, icon_button, label, row, splitter, tip

@@ -11,9 +11,8 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.features.export.api import plan_export, write_exports
 from workbench.features.export.formats import FORMATS
-from workbench.features.export.plans import Export
+from workbench.features.export.plans import Export, foreign_text, listed
 from workbench.features.export.targets import ExportTarget, RememberedExports
-from workbench.features.export.writing import foreign_paths, foreign_text, listed
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.model.errors import InputError
@@ -93,7 +92,7 @@ class ExportState(QObject):
         """Asks before it spoils anything, except for what has been `agreed` to. A save is `automatic`."""
         presets = map(self.document.project.library.find, target.presets)  # The files are read afresh.
         planned = plan_export(target, presets, self.document.setup)
-        foreign = foreign_paths(planned.files)
+        foreign = planned.foreign_paths
         question, offer = _question(planned, automatic)
         if not question or (question in agreed and set(foreign) <= set(agreed)):
             is_new = not automatic or target not in self.remembered
@@ -156,7 +155,7 @@ class ExportState(QObject):
 
 def _question(planned: Export, automatic: bool) -> tuple[str, str]:
     """Returns all that stands in the export's way, and the words for going on."""
-    foreign = foreign_paths(planned.files)
+    foreign = planned.foreign_paths
     warnings = [planned.harm] if planned.harm else []
     if automatic and planned.lost_fields and not planned.harm:  # This happens when A changes brain.
         warnings.append(f"{planned.target.class_name} would lose {listed(planned.lost_fields)}")
