@@ -11,7 +11,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import usual_matchup
 from workbench.features.own_games.api import game_checkups
 from workbench.features.own_games.checking.samples import Sampler
-from workbench.features.own_games.checking.windows import same_in_window
+from workbench.features.own_games.checking.steps import same_in_window
 from workbench.model.jobs import Job
 
 PROGRAM = """\

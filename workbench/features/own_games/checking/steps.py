@@ -1,5 +1,7 @@
 """The steps of a check, in order."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,21 +13,14 @@ from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.vetting.trials import FaultError
 from workbench.backends.diagnostics import require_playable, vet_thoroughly
-from workbench.backends.external.replays import NoScenesError, record_external
+from workbench.backends.external.replays import NoScenesError, play_in_window, record_external
 from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
-from workbench.features.own_games.checking.checkups import (
-    LABELS,
-    Checkup,
-    Status,
-    Step,
-    StepResult,
-    steps_for,
-)
+from workbench.features.own_games.checking.checkups import Checkup, Status, Step, StepResult, steps_for
 from workbench.features.own_games.checking.responses import responds
-from workbench.features.own_games.checking.samples import Sampler, differing
-from workbench.features.own_games.checking.windows import same_in_window
+from workbench.features.own_games.checking.samples import Sample, Sampler, differing
 from workbench.model.costs import Cost
 from workbench.model.errors import GameError, InputError
+from workbench.model.failures import Failure, FailureKind
 from workbench.model.game import Game
 from workbench.model.jobs import Job
 from workbench.stats.intervals import wilson
@@ -35,15 +30,16 @@ _MANY_TIMEOUTS = 0.2
 _SEAT_ROUNDS = {Cost.LOW: (range(200), range(200, 10_000)), Cost.HIGH: (range(30), range(30, 200))}
 _SECONDS_FOR_SEATS = 15  # If the first round takes longer, there is no second.
 _SEAT_BIAS_RISK = 0.001  # This is the chance that a fair game fails.
+_SECONDS_FOR_WINDOW = 15  # After so long, no more matches are waited for.
+# That 4 matches all lie to one side of 12 others is a chance of about one in 1,000.
+_LEAST_IN_WINDOW = 4
 
 
 def checkups(wanted: str, load: Callable[[], Game], workers: int, token: CancelToken) -> Iterator[Checkup]:
     """Yields ever fuller results, until done or cancelled. A game that cannot be played skips the rest."""
     checkup = Checkup(wanted)
     checker = _Checker(load, workers, token)
-    for name in LABELS:
-        if name not in (step.name for step in checkup.steps):
-            continue
+    while name := next((step.name for step in checkup.steps if step.status is Status.WAITING), None):
         checkup = checkup.with_result(name, StepResult(Status.RUNNING))
         yield checkup
         try:
@@ -202,3 +198,50 @@ def _chance_of_at_least(heads: int, tosses: int) -> float:
     from scipy.special import bdtrc
 
     return float(bdtrc(heads - 1, tosses, 0.5))
+
+
+def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) -> StepResult:
+    """`headless` is what the job gave without a window, and `exact` whether it does so every time."""
+    if sys.platform not in ("win32", "darwin") and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        return StepResult(Status.SKIPPED, "There is no screen.")
+    windowed = _windowed_totals(sampler, job, headless, 1 if exact else _LEAST_IN_WINDOW)
+    if isinstance(windowed, Failure):
+        if windowed.kind is FailureKind.MISSING:
+            return StepResult(Status.SKIPPED, "Its window reports no result.")
+        return StepResult(Status.WARNING, f"It could not be compared: {windowed.with_last_output}")
+    count = len(windowed)
+    if not exact:
+        least, most = headless.totals.min(axis=0), headless.totals.max(axis=0)
+        if ((windowed < least).all(axis=0) | (windowed > most).all(axis=0)).any():
+            detail = f"All {count} matches in a window lie beyond all those without one, in some figure."
+            return StepResult(Status.FAILED, detail)
+        return StepResult(Status.PASSED, f"No plain difference in {count} matches, which do not repeat.")
+    unlike = np.flatnonzero(~np.isclose(windowed, headless.totals[:count], 1e-6).all(axis=1))
+    if not unlike.size:
+        return StepResult(Status.PASSED, f"Exactly, in {count} of {count} matches.")
+    match = int(unlike[0])
+    again = _windowed_totals(sampler, replace(job, matches=job.matches[match : match + 1]), headless, 1)
+    repeats = not isinstance(again, Failure) and np.array_equal(again[0], windowed[match])
+    (a, b), (c, d) = windowed[match, :2], headless.totals[match, :2]
+    what = f"ends {a:g} to {b:g} there, and {c:g} to {d:g} without"
+    detail = (
+        f"{unlike.size} of {count} matches differ in a window. "
+        f"Match {match} {what if (a, b) != (c, d) else 'has another length or metric'}. "
+    )
+    if repeats:
+        return StepResult(Status.FAILED, detail + "Something in the game depends on being drawn.")
+    detail += "The window does not repeat it either, as with a varying frame rate."
+    return StepResult(Status.WARNING, detail)
+
+
+def _windowed_totals(
+    sampler: Sampler, job: Job, headless: Sample, least: int
+) -> NDArray[np.float64] | Failure:
+    """Returns the totals of the job's first matches."""
+    deadline = time.monotonic() + _SECONDS_FOR_WINDOW
+    longest = float(headless.rows.outcomes["ticks"].max()) / sampler.game.tick_rate
+    rows = play_in_window(job, longest, lambda n: n >= least and time.monotonic() > deadline, sampler.token)
+    if isinstance(rows, Failure):
+        return rows
+    sampler.matches += len(rows.outcomes)
+    return Sample.of(rows).totals

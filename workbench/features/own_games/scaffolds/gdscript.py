@@ -140,18 +140,19 @@ class ScriptExports:
             self._read_enum(enum[1], enum[2])
         elif declared and declared["keyword"] == "const":
             value = self._evaluate(declared["value"] or "")
-            self._constants[declared["name"]] = (
-                float(value) if declared["type"] == "float" and _is_number(value) else value
-            )
+            is_real = declared["type"] == "float" and _is_number(value)
+            self._constants[declared["name"]] = float(value) if is_real else value
         elif hints:
             name = declared["name"] if declared else "a line"
             try:
-                if not declared or hints - _TUNABLE:
-                    raise InputError(
-                        f"@{min(hints)} has no kind of parameter" if declared else "it is hard to read"
-                    )
+                if not declared:
+                    raise InputError("it is hard to read")
+                if hints - _TUNABLE:
+                    raise InputError(f"@{min(hints)} has no kind of parameter")
                 table, remark = self._table(declared, statement)
-                _require_readable(self.params | {name: table})
+                # Godot allows names and ranges that game.toml does not.
+                tables = {key: ParameterTable(**each) for key, each in (self.params | {name: table}).items()}
+                declared_settings(Settings, tables, "params")
             except InputError as reason:
                 self.notes.append(f"{place}: skipped {name}: {reason}")
                 return
@@ -175,7 +176,7 @@ class ScriptExports:
             if not isinstance(number, int):
                 return
             members[member] = number
-        self._enums[name] = members
+        self._enums[name] = {member.lower(): value for member, value in members.items()}
         self._constants |= {f"{name}.{member}".lstrip("."): value for member, value in members.items()}
 
     def _evaluate(self, code: str) -> Any:
@@ -191,9 +192,9 @@ class ScriptExports:
             return _choice(_listed(self._arguments(statement, "export_enum")), value), ""
         enum = kind or code.rpartition(".")[0]
         if enum and enum in self._enums:
-            return _choice(_lowered(self._enums[enum]), value), ""
+            return _choice(self._enums[enum], value), ""
         if members := self._enums.get(kind.removeprefix("Array[").removesuffix("]") or "?"):
-            return _order(_lowered(members), value), ""
+            return _order(members, value), ""
         if kind in _ZEROS and value is None:
             raise InputError("its default is not a plain value")
         if isinstance(value, bool):
@@ -219,17 +220,8 @@ class ScriptExports:
         return arguments
 
 
-def _require_readable(params: dict[str, _Table]) -> None:
-    """Godot allows names and ranges that game.toml does not."""
-    declared_settings(Settings, {name: ParameterTable(**table) for name, table in params.items()}, "params")
-
-
 def _is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, int | float) and abs(value) < 1e15
-
-
-def _lowered(members: dict[str, int]) -> dict[str, int]:
-    return {member.lower(): number for member, number in members.items()}
 
 
 def _listed(options: list[Any]) -> dict[str, int]:

@@ -15,6 +15,7 @@ from workbench.model.checksums import is_stamped
 from workbench.model.errors import InputError, quoted
 
 _MATCH = "workbench_match.gd"
+_ABOUT_TICK = "which says when a match is over and who won"
 _MOST_LISTED = 20
 
 
@@ -53,10 +54,7 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
     return Scaffold(
         files,
         notes=(*exports.notes, *_differences(instances, exports)),
-        manual_steps=(
-            *sample.manual_steps,
-            f"In {_MATCH}, write _tick, which says when a match is over and who won.",
-        ),
+        manual_steps=(*sample.manual_steps, f"In {_MATCH}, write _tick, {_ABOUT_TICK}."),
         build=(import_command,) if project.needs_import else (),
     )
 
@@ -94,11 +92,8 @@ def _instances(project: GodotProject, script: str) -> list[dict[str, str]]:
 
 
 def _differences(instances: list[dict[str, str]], exports: ScriptExports) -> Iterator[str]:
-    differing = {
-        name: table["default"]
-        for name, table in exports.params.items()
-        if len({each.get(name) for each in instances}) > 1
-    }
+    names = [name for name in exports.params if len({each.get(name) for each in instances}) > 1]
+    differing = {name: exports.params[name]["default"] for name in names}
     if differing:
         yield f"instances differ in {', '.join(differing)}, so a slider scales each one's own value"
         yield f"to keep that in the game, call apply_preset(preset, self, {json.dumps(differing)})"
@@ -141,7 +136,7 @@ func _tick() -> void:
 \t#   \tfinish([1, 0])
 \t#   elif seconds >= 60.0:
 \t#   \tfinish([0, 1])
-\tfail("write _tick in {_MATCH}, which says when a match is over and who won")
+\tfail("write _tick in {_MATCH}, {_ABOUT_TICK}")
 
 
 func _sketch(frame: Sketch) -> void:

@@ -11,10 +11,9 @@ from workbench.model.errors import InputError
 
 
 def new_project(name: str, folder: Path) -> Scaffold:
-    files = template("unity", name)
     here = folder.as_posix()
     build = "mcs", f"-out:{here}/{name}.exe", f"-recurse:{here}/*.cs"
-    return Scaffold(files, build=(build,))
+    return Scaffold(template("unity", name), build=(build,))
 
 
 def into_project(name: str, project: Path) -> Scaffold:
@@ -23,10 +22,10 @@ def into_project(name: str, project: Path) -> Scaffold:
     files = template("unity", name)
     del files["Program.cs"]
     if _declares_workbench(project):
-        files = {
-            path: _in_other_namespace(text) if path.endswith(".cs") else text for path, text in files.items()
-        }
-    build, program = _build(name, project)
+        scripts = [path for path in files if path.endswith(".cs")]
+        files |= {path: re.sub(r"\bWorkbench\b", "BehaviourWorkbench", files[path]) for path in scripts}
+    build = f"Build/{name}" + {"darwin": ".app", "win32": ".exe"}.get(sys.platform, ".x86_64")
+    program = f"{build}/Contents/MacOS/{_product(project) or name}" if build.endswith(".app") else build
     game = tomlkit.parse(files["game.toml"])
     game["command"] = [program, "-batchmode", "-nographics", "-logFile", "-"]
     game["show"] = [program, "-screen-fullscreen", "0"]
@@ -42,16 +41,6 @@ def _declares_workbench(project: Path) -> bool:
     """A crafting game may well have a class of that name, and then no namespace can have it."""
     scripts = (path.read_bytes() for path in (project / "Assets").rglob("*.cs") if path.is_file())
     return any(re.search(rb"\b(class|struct|enum|interface|record)\s+Workbench\b", text) for text in scripts)
-
-
-def _in_other_namespace(script: str) -> str:
-    return re.sub(r"\bWorkbench\b", "BehaviourWorkbench", script)
-
-
-def _build(name: str, project: Path) -> tuple[str, str]:
-    """Returns what to call the build on this system, and the program in it."""
-    build = f"Build/{name}" + {"darwin": ".app", "win32": ".exe"}.get(sys.platform, ".x86_64")
-    return build, f"{build}/Contents/MacOS/{_product(project) or name}" if build.endswith(".app") else build
 
 
 def _product(project: Path) -> str:
