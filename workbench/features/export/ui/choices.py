@@ -13,7 +13,18 @@ from workbench.features.export.formats import FORMATS
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.theme import GAP, TIGHT, colours, font
-from workbench.gui.widgets.basic import Caption, Card, column, icon_button, label, row, scrolling, tip
+from workbench.gui.widgets.basic import (
+    Caption,
+    Card,
+    column,
+    icon_button,
+    label,
+    line_edit,
+    panel,
+    row,
+    scrolling,
+    tip,
+)
 from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.errors import InputError
@@ -34,12 +45,10 @@ class PresetsCard(Card):
         self._rows: list[tuple[QTreeWidgetItem, PresetEntry | str | Path]] = []
         self.table = Checklist("Presets to export", [92])
         self.table.itemChanged.connect(self._choose)
-        self._count = Caption(style="small")
-        self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._count = Caption(style="small", right=True)
         self._changes = label(style="small", wrap=True)
-        self._changes_row = QWidget()
-        self.drop_button = icon_button("close", "Export them as saved", lambda: state.edit(changes={}))
-        self._changes_row.setLayout(row(self._changes, self.drop_button))
+        drop = icon_button("close", "Export them as saved", lambda: state.edit(changes={}))
+        self._changes_row = panel(row(self._changes, drop))
         self.fill(row(label("Presets", "heading"), self._count), self.table, self._changes_row)
 
     @property
@@ -129,7 +138,8 @@ class NamesCard(Card):
         self._state = state
         self._form = column(spacing=TIGHT)
         self._lines: dict[QLineEdit, QWidget] = {}
-        self.class_box = self._add("Class", "The class that holds a preset's values.", self._name_class)
+        about_class = "The class that holds a preset's values."
+        self.class_box = self._add("Class", about_class, lambda name: state.edit(class_name=name))
         brains = state.draft.game.brains.values()
         parameters = {name: item for brain in brains for name, item in brain.params.parameters().items()}
         self.boxes = {
@@ -137,9 +147,7 @@ class NamesCard(Card):
             for name, item in parameters.items()
         }
         self._hint = label(style="small", wrap=True)
-        content = QWidget()
-        content.setLayout(column(self._form, self._hint, None))
-        area = scrolling(content)
+        area = scrolling(panel(column(self._form, self._hint, None)))
         area.setObjectName("inset")
         self.fill(label("Names in your code", "heading"), area, spacing=GAP)
 
@@ -153,29 +161,18 @@ class NamesCard(Card):
         for name, box in self.boxes.items():
             self._lines[box].setVisible(name in used)
             _show(box, draft.fields.get(name, ""), format.default_field_name(name), format.language.checked)
-        hint = (
-            "Type over a name to match your code."
-            if used
-            else "Tick a preset that has parameters to name them."
-        )
-        self._hint.setText(hint)
+        nothing_to_name = "Tick a preset that has parameters to name them."
+        self._hint.setText("Type over a name to match your code." if used else nothing_to_name)
 
     def _add(self, title: str, help: str, rename: Callable[[str], None]) -> QLineEdit:
-        box = QLineEdit()
-        caption = label(title, wrap=True)
-        line = QWidget()
+        box = line_edit(purpose=f"Name for {title}")
         box.setFont(code_font())
-        box.setAccessibleName(f"Name for {title}")
         box.textEdited.connect(lambda text: rename(text.strip()))
-        caption.setFixedWidth(_LABEL_WIDTH)
+        caption = label(title, wrap=True, width=_LABEL_WIDTH)
         caption.setToolTip(tip(title, help))
-        line.setLayout(row(caption, box))
-        self._form.addWidget(line)
-        self._lines[box] = line
+        self._lines[box] = panel(row(caption, box))
+        self._form.addWidget(self._lines[box])
         return box
-
-    def _name_class(self, name: str) -> None:
-        self._state.edit(class_name=name)
 
     def _name_field(self, parameter: str, name: str) -> None:
         fields = {**self._state.draft.fields, parameter: name}

@@ -3,8 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QMenu
 
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export
@@ -12,7 +11,18 @@ from workbench.features.export.ui.state import ExportState
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import Caption, Card, icon_button, label, one_line, row, sentence, tip
+from workbench.gui.widgets.basic import (
+    Caption,
+    Card,
+    icon_button,
+    label,
+    line_edit,
+    one_line,
+    push_button,
+    row,
+    sentence,
+    tip,
+)
 from workbench.storage.disk import real_path
 
 _CONFIRMATION_MS = 2500
@@ -23,35 +33,28 @@ class DestinationCard(Card):
     def __init__(self, state: ExportState) -> None:
         super().__init__()
         self._state = state
-        self.formats = {name: QPushButton(each.title) for name, each in FORMATS.items()}
+        self.formats = {name: push_button(each.title, style="segment") for name, each in FORMATS.items()}
         group = QButtonGroup(self)
         for name, button in self.formats.items():
-            button.setObjectName("segment")
             button.setCheckable(True)
             button.toggled.connect(partial(self._choose_format, name))
             group.addButton(button)
-        self.remembered = QPushButton("Remembered")
-        self.remembered.setObjectName("menu")
+        self.remembered = push_button("Remembered", style="menu")
         menu = QMenu(self.remembered)
         self.remembered.setMenu(menu)
         menu.aboutToShow.connect(self._list_remembered)
         self._help = Caption(style="small")
 
-        self.folder = QLineEdit()
-        self.folder.setAccessibleName("Folder")
-        self.folder.setPlaceholderText("A folder in your game's project")
+        self.folder = line_edit(placeholder="A folder in your game's project", purpose="Folder")
         self.folder.editingFinished.connect(self._take_typed_folder)
-        self.button = QPushButton("Export")
-        self.button.setObjectName("primary")
+        about_export = "Write the files, and remember these settings (Ctrl+Enter)."
+        self.button = push_button("Export", self._export, about_export, style="primary")
         self.button.setShortcut("Ctrl+Return")
-        self.button.setToolTip(tip("Write the files, and remember these settings (Ctrl+Enter)."))
-        self.button.clicked.connect(self._export)
         self.on_save = QCheckBox("Export again on save")
         self.on_save.setToolTip(tip("Saving a preset or the project brings this folder up to date."))
         self.on_save.clicked.connect(self._set_on_save)
-        self.status = Caption()
+        self.status = Caption(right=True)
         self.problem = label(style="problem", wrap=True)
-        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         browse = icon_button("folder", "Choose the folder", self._browse)
         self.fill(
             row(*self.formats.values(), None, self.remembered, spacing=TIGHT),

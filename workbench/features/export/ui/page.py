@@ -9,7 +9,7 @@ from workbench.features.export.ui.destination import DestinationCard
 from workbench.features.export.ui.preview import LoadingCard, PreviewCard
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import column, splitter, tab_after
+from workbench.gui.widgets.basic import column, panel, splitter, tab_after
 from workbench.model.errors import InputError
 
 _REFRESH_MS = 60  # A drag changes the sliders more often than a preview is worth making.
@@ -26,10 +26,9 @@ class ExportPage(QWidget):
         self.loading = LoadingCard()
         left = splitter(Qt.Orientation.Vertical, (self.presets, 330, 1), (self.names, 350, 1))
         left.setMinimumWidth(240)
-        right = QWidget()
         parts = column(self.destination, self.preview, self.loading)
         parts.setStretch(1, 1)
-        right.setLayout(parts)
+        right = panel(parts)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 304, 0), (right, 688, 1))))
         self.setFocusProxy(self.presets.table)
         last: QWidget = self.presets.table

@@ -1,12 +1,10 @@
 """The files as they would be written, and the lines that load them."""
 
-from collections.abc import Mapping
-
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Literal
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat, QTextDocument
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolButton, QTreeWidgetItem
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTreeWidgetItem
 
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export, ExportedFile
@@ -15,6 +13,8 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import Caption, Card, enable, icon_button, label, row, splitter, tip
 from workbench.gui.widgets.tables import TextTable
 
+_DATA_LEXERS = {".json": "json", ".csv": "text"}
+_NO_FILES = "Tick a preset to see its files."
 _STATUSES = {
     "new": ("New", "It is not in the folder yet."),
     "changed": ("Stale", "The one in the folder is an older export."),
@@ -35,14 +35,13 @@ class CodeView(QPlainTextEdit):
         self.setAccessibleName(purpose)
         self.setPlaceholderText(hint)
         self.setReadOnly(True)
-        self.setTextInteractionFlags(
-            self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
+        by_keyboard = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() | by_keyboard)
         self.setTabChangesFocus(True)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(code_font())
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
-        self.copy_button: QToolButton = icon_button("copy", f"Copy {purpose.lower()}", self._copy)
+        self.copy_button = icon_button("copy", f"Copy {purpose.lower()}", self._copy)
         self._confirmation = timer(self, 1500, lambda: self.copy_button.setIcon(icon("copy")), once=True)
         self._highlighter = _Highlighter(self.document())
         self._code = ""
@@ -92,16 +91,15 @@ class PreviewCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self._files: tuple[ExportedFile, ...] = ()
-        self._lexers: Mapping[str, str] = {}
+        self._lexer = "text"
         self.table = TextTable(["File", "In the folder"], [44])
         self.table.setHeaderHidden(True)
         self.table.setAllColumnsShowFocus(True)
         self.table.setAccessibleName("Files")
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.currentItemChanged.connect(self._show_file)
-        self.code = CodeView("The file", "Tick a preset to see its files.")
-        self._name = Caption(style="small")
-        self._name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.code = CodeView("The file", _NO_FILES)
+        self._name = Caption(style="small", right=True)
         self.fill(
             row(label("Files", "heading"), self._name, self.code.copy_button),
             splitter(Qt.Orientation.Horizontal, (self.table, 190, 0), (self.code, 490, 1)),
@@ -114,7 +112,7 @@ class PreviewCard(Card):
             return
         chosen = self._files[self._number].path.name if self._files else ""
         self._files = planned.files if planned else ()
-        self._lexers = FORMATS[planned.target.format].lexers if planned else {}
+        self._lexer = FORMATS[planned.target.format].lexer if planned else "text"
         names = [file.path.name for file in self._files]
         self.table.blockSignals(True)
         while self.table.topLevelItemCount() > len(names):
@@ -124,14 +122,12 @@ class PreviewCard(Card):
         for number, file in enumerate(self._files):
             item = self.table.topLevelItem(number)
             assert item is not None
-            _describe(item, file, placed=file.path.is_absolute())
+            _describe(item, file)
             if file.path.name == chosen or number == 0:
                 self.table.setCurrentItem(item)
         self.table.blockSignals(False)
         self.table.setVisible(bool(names))
-        self.code.setPlaceholderText(
-            "The files will show here." if stale else "Tick a preset to see its files."
-        )
+        self.code.setPlaceholderText("The files will show here." if stale else _NO_FILES)
         self._show_file(rewind=chosen not in names)
 
     @property
@@ -144,11 +140,11 @@ class PreviewCard(Card):
         if rewind:
             self.code.show_code("")
         if file:
-            self.code.show_code(file.text, self._lexers.get(file.path.suffix, "text"))
+            self.code.show_code(file.text, _DATA_LEXERS.get(file.path.suffix, self._lexer))
 
 
-def _describe(item: QTreeWidgetItem, file: ExportedFile, placed: bool) -> None:
-    word, meaning = _STATUSES[file.status] if placed else ("", "")
+def _describe(item: QTreeWidgetItem, file: ExportedFile) -> None:
+    word, meaning = _STATUSES[file.status] if file.path.is_absolute() else ("", "")
     item.setText(0, file.path.name)
     item.setText(1, word)
     item.setForeground(1, QColor(colours().warning if file.status == "foreign" else colours().muted))
@@ -168,7 +164,7 @@ class LoadingCard(Card):
         if planned:
             format = FORMATS[planned.target.format]
             self._title.setText(f"To load it in {format.title}".removesuffix(" in JSON"))
-            self.code.show_code(planned.loading, format.loading_lexer)
+            self.code.show_code(planned.loading, format.lexer)
         elif not stale:
             self.code.show_code("")
         self.code.fit_height()

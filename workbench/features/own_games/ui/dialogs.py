@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
-    QPushButton,
     QWidget,
 )
 
@@ -23,8 +22,8 @@ from workbench.features.own_games.checking.checkups import LABELS, Checkup, Stat
 from workbench.gui.preferences import WorkerSettings
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import GAP, WIDE, colours, icon
-from workbench.gui.widgets.basic import column, label, row, scrolling, sentence
-from workbench.gui.widgets.dialogs import GrowingDialog
+from workbench.gui.widgets.basic import column, label, line_edit, push_button, row, scrolling, sentence
+from workbench.gui.widgets.dialogs import GrowingDialog, dialog_buttons
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.errors import InputError, explained
 
@@ -55,11 +54,8 @@ class CheckDialog(QDialog):
                 widget.setAlignment(Qt.AlignmentFlag.AlignTop)
                 grid.addWidget(widget, number, place)
             grid.setAlignment(sign, Qt.AlignmentFlag.AlignTop)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        layout = column(self.verdict, scrolling(page), buttons, spacing=WIDE)
-        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        self.setLayout(layout)
+        close = dialog_buttons(self, "Close")
+        self.setLayout(column(self.verdict, scrolling(page), close, spacing=WIDE, margins=WIDE))
         self._check = Task[Checkup](lambda task: task.follow(game_checkups(game, workers, task.token)))
         backend.tasks.watch(self._check, self._collect)
         self.finished.connect(self._end)
@@ -135,27 +131,25 @@ class NewGameDialog(GrowingDialog):
         self.kind.addItems(list(_STARTS))
         self.kind.currentIndexChanged.connect(self._refresh)
         self.folder = QLineEdit(str(folder))
-        self.script = QLineEdit()
-        self.browse = QPushButton("Folder…")
-        self.script.setPlaceholderText("Such as enemy.gd. Needed only if several have @export lines")
-        self.browse.setAutoDefault(False)
-        self.browse.clicked.connect(self._browse)
+        self.script = line_edit(placeholder="Such as enemy.gd. Needed only if several have @export lines")
+        browse = push_button("Folder…", self._browse)
+        browse.setAutoDefault(False)
         self.problem = label(style="problem", wrap=True)
         self._place = label()
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.accepted.connect(self._create)
-        self.buttons.rejected.connect(self.reject)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self._create)
+        buttons.rejected.connect(self.reject)
 
         self._form = form = QFormLayout(self)
         form.setSpacing(GAP)
         form.addRow("&Name", self.name)
         form.addRow("&Kind", self.kind)
         form.addRow("", self.about)
-        form.addRow(self._place, row(self.folder, self.browse))
+        form.addRow(self._place, row(self.folder, browse))
         form.addRow("&Script", self.script)
         form.addRow(self.problem)
-        form.addRow(self.buttons)
+        form.addRow(buttons)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -188,18 +182,12 @@ class NewGameDialog(GrowingDialog):
         for number in range(self._form.rowCount()):
             self._form.setRowVisible(number, False)
         builds = [f"Run: {each}" for each in made.commands if not each.startswith("workbench")]
-        steps = [
-            *made.notes,
-            *made.manual_steps,
-            *builds,
-            "Whenever you save it, the window takes up the change.",
-        ]
-        self.next_steps = label("\n\n".join([f"Your game is {made.path.resolve()}", *steps]), wrap=True)
-        self.next_steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.accept)
-        self._form.addRow(self.next_steps)
-        self._form.addRow(close)
+        steps = [f"Your game is {made.path.resolve()}", *made.notes, *made.manual_steps, *builds]
+        steps.append("Whenever you save it, the window takes up the change.")
+        text = label("\n\n".join(steps), wrap=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._form.addRow(text)
+        self._form.addRow(dialog_buttons(self, "Close"))
         self.adjustSize()
 
 
@@ -217,10 +205,6 @@ class WorkersDialog(GrowingDialog):
         self.scheduler.setPlaceholderText("None. Or an address, such as tcp://HOST:8786")
         self.scheduler.textChanged.connect(self._refresh)
         self.resume = QCheckBox("Reuse results also of earlier work that finished")
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
 
         form = QFormLayout(self)
         form.setSpacing(GAP)
@@ -230,14 +214,13 @@ class WorkersDialog(GrowingDialog):
         needs = "Its workers need the workbench, and your own game at the same path."
         form.addRow("", label(needs, "small", wrap=True))
         form.addRow("This &once", self.resume)
-        form.addRow(buttons)
+        form.addRow(dialog_buttons(self, "Ok", "Cancel"))
         self._refresh()
 
     @property
     def settings(self) -> WorkerSettings:
         count = self.count.text().strip()
-        scheduler = self.scheduler.text().strip()
-        return WorkerSettings(WORKERS.read(count) if count else 0, scheduler)
+        return WorkerSettings(WORKERS.read(count) if count else 0, self.scheduler.text().strip())
 
     def accept(self) -> None:
         try:

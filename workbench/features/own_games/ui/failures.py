@@ -1,12 +1,13 @@
 """The matches that failed, in whichever tab they were played."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QPushButton, QWidget
 
 from workbench.features.export.ui.preview import code_font
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.widgets.basic import column, label, one_line, tip
+from workbench.gui.widgets.dialogs import dialog_buttons
 from workbench.model.failures import ALLOWED_FOR, Failures
 
 
@@ -52,13 +53,9 @@ class FailuresDialog(QDialog):
         self.details.setReadOnly(True)
         self.details.setFont(code_font())
         self.details.setAccessibleName("The job, and the end of the game's output")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
         some = " The first of each kind are listed." if len(failures.first) < len(failures) else ""
         heading = label(_total(failures) + some, wrap=True)
-        layout = column(heading, self.list, self.details, buttons)
-        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        self.setLayout(layout)
+        self.setLayout(column(heading, self.list, self.details, dialog_buttons(self, "Close"), margins=WIDE))
         self.list.setCurrentRow(0)
 
     def _show(self, number: int) -> None:

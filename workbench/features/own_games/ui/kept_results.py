@@ -14,6 +14,7 @@ from workbench.gui.session.document import Document
 from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import Caption, tip
 
+_ABOUT_SAMPLE = "A sample was played again first, and came out the same."
 _POLL_MS = 400
 _SETTLE_MS = 600  # By this long after an edit, any new matches have begun.
 
@@ -24,15 +25,13 @@ class ReusedCaption(Caption):
     def __init__(self, backend: Backend) -> None:
         super().__init__(style="small")
         self._backend = backend
+        self.setToolTip(tip("Over all runs so far.", _ABOUT_SAMPLE))
         self.hide()
         backend.tasks.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         reused = self._backend.workers.reused
         self.setText(reused_text(reused))
-        self.setToolTip(
-            tip("Over all runs so far.", "A sample was played again first, and came out the same.")
-        )
         self.setVisible(reused > 0)
 
 

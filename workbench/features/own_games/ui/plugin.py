@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.backends.compiled.compilation import is_compiling, set_compiling
 from workbench.backends.loading import installed
@@ -15,6 +15,7 @@ from workbench.gui.plugins import Plugin, SidebarExtras
 from workbench.gui.session.document import reporting
 from workbench.gui.session.session import Session
 from workbench.gui.widgets.basic import add_command
+from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.storage.games import find_game, remove_game
 
 
@@ -47,12 +48,8 @@ class OwnGamesPlugin(Plugin):
         dialog.open()
 
     def add(self, window: QWidget) -> None:
-        path, _ = QFileDialog.getOpenFileName(window, "Add a game, and run it", "", "Games (*.py *.toml)")
-        if path:
-            self._host.add_game(Path(path).resolve())
-
-    def check(self, window: QWidget) -> None:
-        CheckDialog(self._backend, window).open()
+        if path := ask_what_to_open(window, "Add a game, and run it", "Games (*.py *.toml)"):
+            self._host.add_game(path.resolve())
 
     def remove(self) -> None:
         name = self._backend.game.name
@@ -75,7 +72,7 @@ class OwnGamesPlugin(Plugin):
         for text, keys, command, possible in (
             ("&New game…", "", partial(self.new, window), True),
             ("&Add your own game…", "Ctrl+G", partial(self.add, window), True),
-            ("&Check it…", "", partial(self.check, window), True),
+            ("&Check it…", "", lambda: CheckDialog(self._backend, window).open(), True),
             ("&Reload", "Ctrl+Shift+R", self._host.reload_game, game.origin),
             ("Re&move from the list", "", self.remove, game.origin),
         ):
