@@ -95,6 +95,21 @@ def test_failures_are_shown_apart_with_seed_and_output(app, add):
     assert "playing seed" in dialog.details.toPlainText()
 
 
+def test_failures_and_reuse_are_still_told_after_a_change_of_theme(app, add):
+    add(duel())
+    app.pick(app.results.bar.inputs.matches, "30")
+    app.finish()
+    app.pick(app.results.bar.inputs.matches, "100")
+    app.finish()
+    app.set_up(set={"rules.fault": "crash"})
+    app.finish()
+    notes = FailuresButton, ReusedCaption
+    app.until(lambda: all(app.page.findChild(kind).isVisible() for kind in notes))
+    app.session.backend.tasks.blockSignals(True)  # No task has any more news.
+    app.window.set_theme("Light")
+    app.until(lambda: all(app.page.findChild(kind).isVisible() for kind in notes))
+
+
 def test_no_process_outlives_a_stop_or_the_window(app, add):
     game = add(duel())
     app.playback.watchable = False

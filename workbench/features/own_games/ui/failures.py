@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QPushButton,
 from workbench.features.export.ui.preview import code_font
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
+from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import column, label, one_line, tip
 from workbench.gui.widgets.dialogs import dialog_buttons
 from workbench.model.failures import ALLOWED_FOR, Failures
@@ -26,6 +27,7 @@ class FailuresButton(QPushButton):
         self.clicked.connect(self._show_details)
         self.hide()
         backend.tasks.changed.connect(self._refresh)
+        timer(self, 0, self._refresh, once=True).start()  # It cannot be shown until it has a parent.
 
     def _refresh(self) -> None:
         failures = self._backend.workers.failures

@@ -28,6 +28,7 @@ class ReusedCaption(Caption):
         self.setToolTip(tip("Over all runs so far.", _ABOUT_SAMPLE))
         self.hide()
         backend.tasks.changed.connect(self._refresh)
+        timer(self, 0, self._refresh, once=True).start()  # It cannot be shown until it has a parent.
 
     def _refresh(self) -> None:
         reused = self._backend.workers.reused
