@@ -118,6 +118,9 @@ class Comparison:
             for pair, (number, side) in self.contest.places.items()
         }
 
+    def answers(self, other: "Comparison") -> bool:
+        return self.contest == other.contest
+
     def win_rate(self, name: str, opponent: str) -> Estimate:
         return self.cells[self._pair(name, opponent)]
 

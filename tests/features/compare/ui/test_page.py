@@ -42,6 +42,11 @@ def texts(canvas):
     return [mark.text for mark in canvas.drawing.marks if isinstance(mark, Text)]
 
 
+def said(page):
+    shown = [each.text() for each in page.conclusions.findChildren(QLabel) if not each.isHidden()]
+    return dict(zip(shown[::2], shown[1::2], strict=True))
+
+
 def tick(app, page, name):
     presets = page.picker.list
     (item,) = presets.findItems(name, Qt.MatchFlag.MatchExactly)
@@ -56,7 +61,7 @@ def test_the_tab_shows_the_figures_that_python_gives(app, page):
     assert finish(app).to_dict() == expected.to_dict()
     assert f"{expected.win_rate('Hard', 'Medium').value:.1%}" in texts(page.overview.matrix)
     assert f"{expected.ratings['Expert'].value:+.0f}" in texts(page.overview.cards["ratings"].canvas)
-    assert page.conclusions.said == dict(expected.conclusions)
+    assert said(page) == dict(expected.conclusions)
     page.tabs.setCurrentWidget(page.metrics)
     aggression = expected.metrics["Easy"]["aggression"].value
     assert f"{aggression:.1%}" in texts(page.metrics.cards["aggression"].canvas)
@@ -87,7 +92,7 @@ def test_a_slider_empties_its_own_cells_at_once_and_keeps_the_rest(app, page):
     assert {cell for cell, box in cells.items() if "Not played yet." in box.tip()} == {
         c for c in cells if 0 in c
     }
-    assert "Ranking" not in page.conclusions.said
+    assert "Ranking" not in said(page)
     after = finish(app)
     assert after.result("Easy", "Hard") is before.result("Easy", "Hard")
     run = workbench.run("bump", "medium", "hard", set={"a.max_t": 0.9}, matches=MATCHES)
@@ -153,7 +158,7 @@ def test_results_and_plots_are_saved(app, page, monkeypatch):
     )
     finish(app)
     card = page.overview.cards["matrix"]
-    for button in page.bar.csv_button, page.bar.report_button, card.save_button:
+    for button in page.bar.csv_button, page.bar.html_button, card.save_button:
         app.click(button)
     assert "Sliders A,Hard,win_rate," in Path("out.csv").read_text()
     assert "Hard is the strongest" in Path("out.html").read_text("utf-8")
@@ -173,7 +178,7 @@ def test_odd_names_stay_text(home, launch):
     app = launch()
     page = turn_to_compare(app)
     assert name in finish(app).names
-    assert "<h1>" in "".join(page.conclusions.said.values())
+    assert "<h1>" in "".join(said(page).values())
     assert {each.textFormat() for each in page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     (item,) = page.picker.list.findItems("<h1>", Qt.MatchFlag.MatchStartsWith)
     assert "&lt;h1&gt;" in item.toolTip(0)

@@ -4,23 +4,17 @@ from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QTabWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QTabWidget, QTreeWidgetItem, QWidget
 
 from workbench.features.compare.api import save_comparison
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import Conclusion
 from workbench.features.compare.contests import Entrant
+from workbench.features.compare.ui import views
 from workbench.features.compare.ui.state import CompareState, Key
-from workbench.features.compare.ui.views import (
-    WAITING,
-    DistributionsView,
-    MetricsView,
-    Overview,
-    ParametersView,
-)
 from workbench.features.run.ui.batch_bar import RunInputs
 from workbench.gui.session.document import reporting
-from workbench.gui.theme import GAP, TIGHT, WIDE, colours, icon
+from workbench.gui.theme import GAP, TIGHT, WIDE, colours
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.basic import (
     Card,
@@ -28,13 +22,15 @@ from workbench.gui.widgets.basic import (
     column,
     enable,
     label,
+    panel,
+    push_button,
     row,
     scrolling,
     sentence,
     splitter,
     tip,
 )
-from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.game import SIDES
 from workbench.stats.wording import matches_text
@@ -48,15 +44,14 @@ class ComparePage(QWidget):
         self.picker = PresetPicker(state)
         self.bar = CompareBar(state)
         self.tabs = QTabWidget()
-        self.overview = Overview()
-        self.metrics = MetricsView()
-        self.distributions = DistributionsView()
-        self.parameters = ParametersView()
+        self.overview = views.Overview()
+        self.metrics = views.MetricsView()
+        self.distributions = views.DistributionsView()
+        self.parameters = views.ParametersView()
         self._views = self.overview, self.metrics, self.distributions, self.parameters
-        for view, name in zip(
-            self._views, ("Overview", "Metrics", "Distributions", "Parameters"), strict=True
-        ):
-            self.tabs.addTab(view, name)
+        titles = "Overview", "Metrics", "Distributions", "Parameters"
+        for view, title in zip(self._views, titles, strict=True):
+            self.tabs.addTab(view, title)
         self.conclusions = ConclusionsCard()
         self._results = splitter(Qt.Orientation.Vertical, (self.tabs, 460, 1), (self.conclusions, 174, 0))
 
@@ -64,11 +59,10 @@ class ComparePage(QWidget):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty = Card()
         self._empty.fill(self.hint)
-        right = QWidget()
         layout = column(self.bar, spacing=TIGHT)
-        right.setLayout(layout)
         for part in self._results, self._empty:
             layout.addWidget(part, stretch=1)
+        right = panel(layout)
         self.picker.setMinimumWidth(150)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (self.picker, 160, 0), (right, 830, 1))))
         self.setFocusProxy(self.picker.list)
@@ -84,7 +78,7 @@ class ComparePage(QWidget):
         self._state.set_on_show(False)
 
     def _follow(self) -> None:
-        comparison = self._state.comparison
+        comparison = self._state.shown
         self._results.setVisible(comparison is not None)
         self._empty.setVisible(comparison is None)
         self.hint.setText(f"{sentence(self._state.problem)}\nChoose them in the list on the left.")
@@ -104,13 +98,10 @@ class PresetPicker(Card):
         self._state = state
         self._listed: dict[Key, tuple[str, str]] = {}
         self._items: dict[Key, QTreeWidgetItem] = {}
-        self.opponent = Picker("Opponent")
-        self.opponent.setToolTip(tip("A round robin, or one opponent for all."))
+        self.opponent = Chooser("Opponent", about="A round robin, or one opponent for all.")
         self.opponent.activated.connect(self._choose)
-        self.all = QPushButton("All")
-        self.none = QPushButton("None")
-        self.all.clicked.connect(lambda: state.choose(self._listed, state.opponent))
-        self.none.clicked.connect(lambda: state.choose([], state.opponent))
+        self.all = push_button("All", lambda: state.choose(self._listed, state.opponent))
+        self.none = push_button("None", lambda: state.choose([], state.opponent))
         self.list = Checklist("Presets to compare")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._choose)
@@ -129,25 +120,19 @@ class PresetPicker(Card):
         self.list.blockSignals(True)
         if listed != self._listed:
             self._listed = listed
-            self._relist()
+            self.list.clear()
+            self._items = {key: self.list.add_row(name) for key, (name, _) in listed.items()}
         for key, item in self._items.items():
             tick(item, key in self._state.chosen)
+            item.setToolTip(0, tip(*listed[key]))
             item.setHidden(key == self._state.opponent)
         self.list.blockSignals(False)
-        self.opponent.setCurrentIndex([None, *listed].index(self._state.opponent))
-
-    def _relist(self) -> None:
-        self.list.clear()
-        self.opponent.clear()
-        self.opponent.addItem("Each other")
-        self._items = {key: self.list.add_row(name) for key, (name, _) in self._listed.items()}
-        for key, item in self._items.items():
-            item.setToolTip(0, tip(*self._listed[key]))
-            self.opponent.addItem(item.text(0))
+        opponents: list[Option] = [(name, key, "") for key, (name, _) in listed.items()]
+        self.opponent.offer({"": [("Each other", None, ""), *opponents]}, self._state.opponent)
 
     def _choose(self) -> None:
         chosen = [key for key, item in self._items.items() if is_ticked(item)]
-        self._state.choose(chosen, [None, *self._listed][self.opponent.currentIndex()])
+        self._state.choose(chosen, self.opponent.value)
 
 
 def _about(key: Key, entrant: Entrant) -> str:
@@ -163,28 +148,27 @@ class CompareBar(QWidget):
         super().__init__()
         self._state = state
         self.inputs = RunInputs(state.document, state.backend, "Matches a pairing")
-        self.csv_button = QPushButton(icon("save"), "CSV…")
-        self.csv_button.setToolTip(tip("Save every figure, for a spreadsheet."))
-        self.csv_button.clicked.connect(lambda: self._save("CSV table", "csv"))
-        self.report_button = QPushButton(icon("save"), "Report…")
-        self.report_button.setToolTip(tip("Save one HTML file with the conclusions and all the plots."))
-        self.report_button.clicked.connect(lambda: self._save("HTML report", "html"))
-        self.progress = RunProgress(self._state.stop, self._state.resume)
-        self.setLayout(
-            column(row(self.inputs, None, self.csv_button, self.report_button), self.progress, spacing=2)
+        about = "Save every figure, for a spreadsheet."
+        self.csv_button = push_button("CSV…", lambda: self._save("CSV table", "csv"), about, sign="save")
+        about = "Save one HTML file with the conclusions and all the plots."
+        self.html_button = push_button(
+            "Report…", lambda: self._save("HTML report", "html"), about, sign="save"
         )
-        self._state.changed.connect(self._show_progress)
+        self.progress = RunProgress(state.stop, state.resume)
+        top = row(self.inputs, None, self.csv_button, self.html_button)
+        self.setLayout(column(top, self.progress, spacing=2))
+        state.changed.connect(self._show_progress)
         self._show_progress()
 
     def _show_progress(self) -> None:
-        comparison = self._state.comparison
+        comparison = self._state.shown
         status = self._status(comparison) if comparison else "Nothing to compare"
         failed = comparison.failed if comparison else 0
         self.progress.status.ink = colours().warning if failed else None
         status = f"{failed:,} failed · {status}" if failed else status
         share = comparison.played / comparison.matches_wanted if comparison else 0
         self.progress.show_progress(status, share, self._state.running and share < 1, comparison is not None)
-        for button in self.csv_button, self.report_button:
+        for button in self.csv_button, self.html_button:
             enable(button, comparison is not None and comparison.standings is not None)
 
     def _status(self, comparison: Comparison) -> str:
@@ -197,7 +181,7 @@ class CompareBar(QWidget):
         return f"{played}…" if self._state.running else f"Stopped at {played}"
 
     def _save(self, kind: str, suffix: str) -> None:
-        comparison = self._state.comparison  # It may change while the dialog is open.
+        comparison = self._state.shown  # It may change while the dialog is open.
         project = self._state.document.project
         name = f"{project.setup.game.name} comparison"
         with reporting(self._state.document):
@@ -223,12 +207,8 @@ class ConclusionsCard(Card):
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.fill(area)
 
-    @property
-    def said(self) -> dict[str, str]:
-        return {topic.text(): text.text() for topic, text in self._rows if not topic.isHidden()}
-
     def show_comparison(self, comparison: Comparison) -> None:
-        conclusions = comparison.conclusions or [Conclusion("Conclusions", WAITING)]
+        conclusions = comparison.conclusions or [Conclusion("Conclusions", views.WAITING)]
         while len(self._rows) < len(conclusions):
             self._add_row()
         for labels, conclusion in zip_longest(self._rows, conclusions):

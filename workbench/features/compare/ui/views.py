@@ -102,7 +102,7 @@ class Overview(CardsView):
     def __init__(self) -> None:
         super().__init__()
         self.matrix = CellCanvas("Win-rate matrix", hint="Click to watch these matches.")
-        self.matrix.moved.connect(self._follow_cursor)
+        self.matrix.moved.connect(lambda: self.reveal_cursor(self.matrix))
         self.cards = {
             "matrix": PlotCard("Win rate", self.matrix, hint="Click a cell to watch"),
             "ratings": PlotCard("Rating"),
@@ -117,9 +117,6 @@ class Overview(CardsView):
         ratings.canvas.set_source(partial(draw_ratings, comparison, room=room))
         ratings.note.setText(scale_text(comparison.contest) if comparison.standings else WAITING)
         self.lay_out(list(self.cards.values()), 1 if wide else 2)
-
-    def _follow_cursor(self) -> None:
-        self.reveal_cursor(self.matrix)
 
 
 class MetricsView(CardsView):
@@ -138,8 +135,7 @@ class DistributionsView(CardsView):
     def draw(self, comparison: Comparison) -> None:
         cards = []
         for distribution in comparison.distributions:
-            title = distribution.title
-            card = self.card(title, title, hint="Point at a name to pick it out")
+            card = self.card(distribution.title, distribution.title, hint="Point at a name to pick it out")
             cards.append(card)
             card.canvas.set_source(partial(draw_distribution, comparison, distribution, room=self.room))
             card.note.setText("Over all of each preset's matches.")
@@ -160,9 +156,9 @@ class ParametersView(Card):
         self.table.setTabKeyNavigation(False)
         self.table.setShowGrid(False)
         self.table.setCornerButtonEnabled(False)
-        self.table.horizontalHeader().setHighlightSections(False)
+        for header in self.table.horizontalHeader(), self.table.verticalHeader():
+            header.setHighlightSections(False)
         self.table.horizontalHeader().setMinimumSectionSize(76)
-        self.table.verticalHeader().setHighlightSections(False)
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.fill(self.note, self.table)
 

@@ -1,7 +1,6 @@
 """The left of the tab, where the user says what to vary, and how thoroughly."""
 
 from functools import partial
-from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
@@ -10,8 +9,9 @@ from workbench.features.explore.axes import read_axis
 from workbench.features.explore.sensitivities import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.theme import GAP, TIGHT, WIDE
-from workbench.gui.widgets.basic import Caption, column, enable, label, row, tip
+from workbench.gui.widgets.basic import Caption, column, enable, label, panel, row, tip
 from workbench.gui.widgets.inputs import Picker, ValueBox
+from workbench.gui.widgets.pickers import Chooser
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.costs import Cost
 from workbench.model.knobs import OWNERS, Knob
@@ -36,12 +36,10 @@ _COUNTS: dict[str, dict[Cost, tuple[int, ...]]] = {
 
 class CountPicker(Picker):
     def __init__(self, state: ExploreState, option: str, name: str, about: str) -> None:
-        super().__init__(name)
+        super().__init__(name, lambda: state.choose(**{option: self.currentData()}), about)
         self._state = state
         self._option = option
         self.setFixedWidth(80)
-        self.setToolTip(tip(about))
-        self.activated.connect(lambda: state.choose(**{option: self.currentData()}))
         self.line = row(Caption(name, "muted"), self, spacing=TIGHT)
         state.backend.cost_changed.connect(self._list)
         self._list()
@@ -59,27 +57,25 @@ class AxisOptions(QWidget):
         super().__init__()
         self._state = state
         self._option = option
-        self._optional = optional
-        self._listed: list[Knob] = []
+        self._nothing = [("Nothing", "", "")] if optional else []
         self._along = AxisChoice()
-        self.picker = Picker(f"Parameter {option}")
-        self.picker.activated.connect(lambda: self._ask(AxisChoice(self.picker.currentData())))
-        self.picker.view().setMinimumWidth(230)
+        self.picker = Chooser(f"Parameter {option}", on_choice=lambda key: self._ask(AxisChoice(key)))
         self.low, self.high = ValueBox(52), ValueBox(52)
         for end, box in ("low", self.low), ("high", self.high):
             box.setAccessibleName(f"{end.capitalize()} end {option}")
             box.setToolTip(tip("Empty the box to go back to the end of the slider."))
             box.typed.connect(partial(self._type, end))
         self._unit = Caption(style="small")
-        self._range = QWidget()
-        self._range.setLayout(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
+        self._range = panel(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
         self.setLayout(column(label(option.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))
 
     def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, AxisChoice] | None) -> None:
-        if knobs != self._listed:
-            self._list(knobs)
         knob, self._along = chosen or (None, AxisChoice())
-        self.picker.setCurrentIndex(self.picker.findData(self._along.key))
+        groups = {
+            heading: [(each.title, each.key, each.parameter.help) for each in knobs if each.owner == owner]
+            for owner, heading in _HEADINGS.items()
+        }
+        self.picker.offer({"": self._nothing} | groups, self._along.key)
         about = (knob.title, knob.parameter.help) if knob else ("Pick one for a heat map.",)
         self.picker.setToolTip(tip(*about))
         self._range.setVisible(knob is not None and knob.is_number)
@@ -88,18 +84,6 @@ class AxisOptions(QWidget):
             self.low.show_text(self._along.low or knob.show(ends[0]))
             self.high.show_text(self._along.high or knob.show(ends[-1]))
             self._unit.setText(knob.parameter.unit)
-
-    def _list(self, knobs: list[Knob]) -> None:
-        self._listed = knobs
-        self.picker.clear()
-        if self._optional:
-            self.picker.addItem("Nothing", "")
-        for owner, owned in groupby(knobs, lambda knob: knob.owner):
-            self.picker.add_heading(_HEADINGS[owner])
-            for knob in owned:
-                self.picker.addItem(knob.title, knob.key)
-                about = tip(knob.parameter.help)
-                self.picker.setItemData(self.picker.count() - 1, about, Qt.ItemDataRole.ToolTipRole)
 
     def _type(self, end: str, text: str) -> None:
         self._ask(self._along._replace(**{end: text.strip()}))
@@ -146,9 +130,8 @@ class SensitivityOptions(QWidget):
         self.matches = CountPicker(state, "setting_matches", "Matches", declared["matches"].help)
         self.together = QCheckBox("Whole ranges, together")
         self.together.setChecked(state.options.together)
-        self.together.setToolTip(
-            tip("Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices.")
-        )
+        about = "Draw all the ticked parameters at random, wherever their sliders stand, for Sobol indices."
+        self.together.setToolTip(tip(about))
         self.together.clicked.connect(lambda ticked: state.choose(together=ticked))
         counts = column(self.samples.line, self.matches.line, self.together, spacing=TIGHT)
         parameters = column(label("Parameters", "heading"), self.list, spacing=TIGHT)
@@ -170,5 +153,5 @@ class SensitivityOptions(QWidget):
         self.list.blockSignals(False)
 
     def _choose(self) -> None:
-        ticked = [knob for knob, item in self._items.items() if is_ticked(item)]
-        self._state.choose(factors=frozenset(knob.key for knob in ticked))
+        ticked = (knob.key for knob, item in self._items.items() if is_ticked(item))
+        self._state.choose(factors=frozenset(ticked))

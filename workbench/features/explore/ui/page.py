@@ -4,16 +4,27 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 from shiboken6 import isValid
 
 from workbench.features.explore.api import save_csv
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
-from workbench.features.explore.ui.state import AxisChoice, Exploration, ExploreState
+from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.features.explore.ui.views import SensitivityView, SweepView
-from workbench.gui.theme import TIGHT, WIDE, icon
+from workbench.gui.session.live_result import LiveResult
+from workbench.gui.theme import TIGHT, WIDE
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import Card, RunProgress, column, enable, label, row, sentence, tip
+from workbench.gui.widgets.basic import (
+    Card,
+    RunProgress,
+    column,
+    enable,
+    label,
+    push_button,
+    row,
+    sentence,
+    tip,
+)
 from workbench.gui.widgets.pickers import GaugePicker
 from workbench.stats.wording import matches_text
 
@@ -25,10 +36,8 @@ class ExplorePage(QTabWidget):
         super().__init__()
         self._state = state
         rankings = SensitivityView(state)
-        self.sweep = AnalysisPane(state, "sweep", state.sweep, SweepOptions(state), SweepView(state))
-        self.sensitivity = AnalysisPane(
-            state, "sensitivity", state.sensitivity, SensitivityOptions(state), rankings
-        )
+        self.sweep = Pane(state, "sweep", state.sweep, SweepOptions(state), SweepView(state))
+        self.sensitivity = Pane(state, "sensitivity", state.sensitivity, SensitivityOptions(state), rankings)
         self.addTab(self.sweep, "Sweep")
         self.addTab(self.sensitivity, "Sensitivity")
         self.setTabToolTip(0, tip("How a metric changes along one parameter, or across two."))
@@ -40,19 +49,19 @@ class ExplorePage(QTabWidget):
         self.setCurrentWidget(self.sweep)
 
 
-class AnalysisPane(QWidget):
+class Pane(QWidget):
     def __init__(
         self,
         state: ExploreState,
         name: str,
-        exploration: Exploration[Any],
+        live: LiveResult[Any],
         options: SweepOptions | SensitivityOptions,
         view: SweepView | SensitivityView,
     ) -> None:
         super().__init__()
         self._state = state
         self._name = name
-        self._exploration = exploration
+        self._live = live
         self.options = options
         self.view = view
         self.metric_picker = GaugePicker("Metric", state.document.setup.game)
@@ -62,10 +71,9 @@ class AnalysisPane(QWidget):
         left.fill(metric, options, spacing=WIDE)
         left.setFixedWidth(_OPTIONS_WIDTH)
 
-        self.csv_button = QPushButton(icon("save"), "CSV…")
-        self.csv_button.setToolTip(tip("Save every figure, for a spreadsheet."))
-        self.csv_button.clicked.connect(self._save)
-        self.progress = RunProgress(exploration.stop, exploration.resume)
+        about = "Save every figure, for a spreadsheet."
+        self.csv_button = push_button("CSV…", self._save, about, sign="save")
+        self.progress = RunProgress(live.stop, live.resume)
         self._empty = Card()
         self.hint = label(style="muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -76,19 +84,19 @@ class AnalysisPane(QWidget):
         for part in view, self._empty:
             right.addWidget(part, stretch=1)
         self.setLayout(row(left, right))
-        exploration.changed.connect(self._refresh)
+        live.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._exploration.set_on_show(True)
+        self._live.set_on_show(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._exploration.set_on_show(False)
+        self._live.set_on_show(False)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        shown = self._exploration.shown
-        problem = self._exploration.problem
+        shown = self._live.shown
+        problem = self._live.problem
         self.metric_picker.show_gauge(self._state.gauge)
         self.options.refresh()
         self.hint.setText(sentence(problem))
@@ -97,25 +105,25 @@ class AnalysisPane(QWidget):
         self.view.refresh()
         finished = shown is not None and shown.finished
         share = 1 if finished else min(0.999, shown.matches / max(1, shown.matches_wanted)) if shown else 0
-        running = self._exploration.running and not finished
+        running = self._live.running and not finished
         self.progress.show_progress(self._status(), share, running, bool(shown))
         enable(self.csv_button, shown is not None and shown.matches > 0)
 
     def _status(self) -> str:
-        shown = self._exploration.shown
-        running = self._exploration.running
+        shown = self._live.shown
+        running = self._live.running
         if shown is None:
             return "Nothing to play"
         if shown.finished:
             return f"{matches_text(shown.matches)}, seed {self._state.document.setup.job.seed}"
         if not shown.matches:
-            backend = self._exploration.backend
+            backend = self._state.backend
             return ("Starting…" if backend.ready else backend.activity) if running else "Stopped"
         played = f"{shown.matches:,} of {matches_text(shown.matches_wanted)}"
         return f"{played}…" if running else f"Stopped at {played}"
 
     def _save(self) -> None:
-        shown = self._exploration.shown  # More may be played while the dialog is open.
+        shown = self._live.shown  # More may be played while the dialog is open.
         project = self._state.document.project
         name = f"{project.setup.game.name} {self._name}"
         if shown and (path := dialogs.ask_where_to_save(self, name, "CSV table", "csv", project.folder)):

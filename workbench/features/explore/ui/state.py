@@ -1,11 +1,9 @@
 """The sweep and the sensitivity that the Explore tab shows. They are always true of the present settings."""
 
-from collections import deque
-from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, plan_sensitivity, plan_sweep
 from workbench.features.explore.axes import SweepAxis, read_axis, read_factor
@@ -14,17 +12,12 @@ from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
-from workbench.gui.session.task_slot import Follow, TaskSlot
-from workbench.gui.timers import timer
+from workbench.gui.session.live_result import LiveResult
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.knobs import OWNERS, Knob, knobs_of, shares_of
 
-T = TypeVar("T", Sweep, Sensitivity)
-
-_SETTLE_MS = 150  # Nothing is played between the moves of a drag, which needs the time more.
-_REMEMBERED = 8  # So many results are kept, so that going back to earlier choices costs nothing.
 _SIZES = "matches", "samples", "setting_matches", "steps"
 
 
@@ -51,81 +44,7 @@ class ExploreOptions(NamedTuple):
     together: bool = False  # With this they are drawn at random together, and otherwise each is moved alone.
 
 
-class Exploration(QObject, Generic[T]):
-    """It starts only while it is on show, and then goes on behind other tabs."""
-
-    changed = Signal()
-
-    def __init__(self, plan: Callable[[], T], follow: Follow[T], backend: Backend, parent: QObject) -> None:
-        """`plan` gives the one that the present settings ask for, before any match."""
-        super().__init__(parent)
-        self.shown: T | None = None
-        self.backend = backend
-        self._plan: Callable[[], T] = plan
-        self._follow: Follow[T] = follow
-        self._on_show = False
-        self._refusal = ""
-        self._earlier: deque[T] = deque(maxlen=_REMEMBERED)
-        self._slot: TaskSlot[T] = TaskSlot(backend, self)
-        self._slot.changed.connect(self._collect)
-        self._settling = timer(self, _SETTLE_MS, self.resume, once=True)
-
-    @property
-    def running(self) -> bool:
-        return self._slot.running or self._settling.isActive()
-
-    @property
-    def problem(self) -> str:
-        return self._refusal or self._slot.problem
-
-    def set_on_show(self, on_show: bool) -> None:
-        self._on_show = on_show
-        self.follow_settings()
-
-    def stop(self) -> None:
-        """It stays stopped until `resume`, or until the settings change."""
-        self._settling.stop()
-        self._slot.stop()
-        self.changed.emit()
-
-    def resume(self) -> None:
-        if self.shown:
-            self._slot.start(self.shown, self._follow)
-
-    def close(self) -> None:
-        self._settling.stop()
-        self._slot.close()
-
-    def follow_settings(self) -> None:
-        if not (self._on_show or self.running):
-            return
-        self._refusal = ""
-        try:
-            wanted = self._plan()
-        except InputError as error:
-            wanted = None
-            self._refusal = str(error)
-        if not (wanted and self.shown and self.shown.answers(wanted)):
-            self._settling.stop()
-            self._slot.stop()
-            if self.shown and self.shown.matches:
-                self._earlier.appendleft(self.shown)
-            self.shown = self._slot.error = None
-            if wanted and self._on_show:
-                self.shown = next((each for each in self._earlier if each.answers(wanted)), wanted)
-                if not self.shown.finished:
-                    self._settling.start()
-        self.changed.emit()
-
-    def _collect(self) -> None:
-        if (latest := self._slot.latest) and self.shown and latest.matches >= self.shown.matches:
-            self.shown = latest if latest.answers(self.shown) else self.shown
-        self.changed.emit()
-
-
 class ExploreState(QObject):
-    options_changed = Signal()
-
     def __init__(self, document: Document, backend: Backend, parent: QObject) -> None:
         super().__init__(parent)
         self.document = document
@@ -133,13 +52,9 @@ class ExploreState(QObject):
         self._usual = _usual_options(backend.cost)
         self.options = self._usual
         backend.cost_changed.connect(self._follow_cost)
-        self.sweep = Exploration(self._plan_sweep, partial(follow_sweep, shown=True), backend, self)
-        self.sensitivity = Exploration(
-            self._plan_sensitivity, partial(follow_sensitivity, shown=True), backend, self
-        )
-        for signal in document.changed, self.options_changed:
-            signal.connect(self.sweep.follow_settings)
-            signal.connect(self.sensitivity.follow_settings)
+        self.sweep = LiveResult(self._plan_sweep, partial(follow_sweep, shown=True), document, backend, self)
+        follow = partial(follow_sensitivity, shown=True)
+        self.sensitivity = LiveResult(self._plan_sensitivity, follow, document, backend, self)
 
     @property
     def busy(self) -> bool:
@@ -172,13 +87,14 @@ class ExploreState(QObject):
     @property
     def studied(self) -> list[Knob]:
         ticked = self.options.factors
-        return [
-            knob for knob in self.knobs if (knob.owner == OWNERS[0] if ticked is None else knob.key in ticked)
-        ]
+        if ticked is None:
+            return list(knobs_of(self.document.setup.matchup, OWNERS[0]))
+        return [knob for knob in self.knobs if knob.key in ticked]
 
     def choose(self, **changes: Any) -> None:
         self.options = self.options._replace(**changes)
-        self.options_changed.emit()
+        self.sweep.follow_settings()
+        self.sensitivity.follow_settings()
 
     def set_sliders(self, place: Place) -> None:
         """Sets them to a point of the sweep, unless it is not valid."""
