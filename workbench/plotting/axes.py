@@ -221,9 +221,8 @@ class Axes:
 
     def _lines(self) -> Iterator[Polyline]:
         for x, _ in self._ticks_across():
-            yield Polyline(
-                [(x, self.top if self.across.grid else self.bottom), (x, self.bottom + 3)], "border"
-            )
+            top = self.top if self.across.grid else self.bottom
+            yield Polyline([(x, top), (x, self.bottom + 3)], "border")
         for y in (self.y(value) for value, _ in self.up.ticks):
             yield Polyline([(self.left - 3, y), (self.right if self.up.grid else self.left, y)], "border")
         if (self.across.ticks or self.across.title) and not self.across.grid:

@@ -39,12 +39,11 @@ def _element(mark: Mark) -> str:
             return f'<rect {place} rx="{mark.radius}" {paint}>{tip}</rect>'
         case Raster():
             height, width = np.divide((mark.height, mark.width), mark.opacities.shape)
-            return "".join(
-                _element(
-                    Box(mark.x + column * width, mark.y + row * height, width, height, ink, opacity=share)
-                )
+            cells = (
+                Box(mark.x + column * width, mark.y + row * height, width, height, ink, opacity=share)
                 for (row, column), share in np.ndenumerate(mark.opacities)
             )
+            return "".join(map(_element, cells))
         case Polyline():
             points = " ".join(f"{x:.1f},{y:.1f}" for x, y in mark.points)
             if mark.fill:

@@ -9,7 +9,7 @@ from tests.support import tag
 from tests.support.coins import coins
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.axes import read_factor
+from workbench.features.explore.grids import read_factor
 from workbench.features.explore.sensitivities import Study
 from workbench.features.explore.sobol import Indices, Sums, unit_samples
 from workbench.features.explore.wording import ranking_text, study_notes

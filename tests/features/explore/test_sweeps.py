@@ -9,8 +9,7 @@ from tests.support.helpers import write
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import check, open_design
-from workbench.features.explore.axes import read_axis
-from workbench.features.explore.grids import Grid
+from workbench.features.explore.grids import Grid, read_axis
 from workbench.features.explore.sweeps import sweeps
 from workbench.features.explore.wording import verdict_text
 from workbench.model.designs import Band, Design, Opponent

@@ -1,7 +1,7 @@
 """Sets up a contest between presets, and plays it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -62,17 +62,13 @@ def compare(
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
     for path in filter(None, (csv, html)):
         require_free(Path(path), force)
-    # The files are opened first, so that one that cannot be written is refused before the long wait.
-    with _saving(csv, html) as save:
-        comparison = last_of(comparisons(Comparison.of(contest), workers, CancelToken()), progress)
-        save(comparison)
-    return comparison
+    played = comparisons(Comparison.of(contest), workers, CancelToken())
+    return _save(lambda: last_of(played, progress), csv, html)
 
 
 def save_comparison(comparison: Comparison, *, csv: Path | None = None, html: Path | None = None) -> None:
     """Replaces these files. Every pairing must have begun."""
-    with _saving(csv, html) as save:
-        save(comparison)
+    _save(lambda: comparison, csv, html)
 
 
 def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant | None = None) -> Contest:
@@ -88,28 +84,23 @@ def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant |
 def follow_comparison(start: Comparison, workers: Workers, token: CancelToken) -> Iterator[Comparison]:
     """Goes on from `start`. Each comparison is already analysed, so showing it costs little."""
     first = replace(start)  # The caller tells this analysed one from its own.
-    return paced(chain([first], comparisons(start, workers, token)), _analyse)
+    played = chain([first], comparisons(start, workers, token))
+    return paced(played, lambda found: (found.cells, found.conclusions, found.distributions))
 
 
-@contextmanager
-def _saving(csv: str | Path | None, html: str | Path | None) -> Iterator[Callable[[Comparison], None]]:
+def _save(play: Callable[[], Comparison], csv: str | Path | None, html: str | Path | None) -> Comparison:
+    """The files are opened first, so that one that cannot be written is refused before the long wait."""
     with ExitStack() as stack:
         wanted = (csv, write_table), (html, write_report)
         files = {write: stack.enter_context(replacing(Path(path))) for path, write in wanted if path}
-
-        def save(comparison: Comparison) -> None:
-            for write, file in files.items():
-                write(file, comparison)
-
-        yield save
+        comparison = play()
+        for write, file in files.items():
+            write(file, comparison)
+    return comparison
 
 
 def _is_many(item: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(item, Iterable) and not isinstance(item, str)
-
-
-def _analyse(comparison: Comparison) -> None:
-    _ = comparison.cells, comparison.conclusions, comparison.distributions  # All of them are cached.
 
 
 def _contest(
@@ -121,7 +112,9 @@ def _contest(
     seed: int | str | None,
 ) -> Contest:
     require_few(len(presets))
-    own, shared = _split(changes)
+    owners = {key: plain(key.partition(".")[0]) for key in changes}
+    own = [{key: changes[key] for key in changes if owners[key] == side} for side in SIDES]
+    shared = {key: changes[key] for key in changes if owners[key] not in SIDES}
     setup = set_up(game, set=shared, matches=matches, seed=seed)
     game = setup.game
     library = PresetLibrary(game, enclosing_project(Path()))
@@ -138,12 +131,3 @@ def _contest(
     entrants = [enter(wanted, 0) for wanted in presets]
     other_side = 1 - game.side_of(entrants[0].player.brain) if entrants else 1
     return contest_under(setup, entrants, None if against is None else enter(against, other_side))
-
-
-def _split(changes: Changes) -> tuple[list[Changes], Changes]:
-    """Returns the changes for A and for B, and the rest."""
-    own: list[Changes] = [
-        {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == side}
-        for side in SIDES
-    ]
-    return own, {key: value for key, value in changes.items() if key not in own[0] and key not in own[1]}

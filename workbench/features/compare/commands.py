@@ -10,13 +10,7 @@ from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_change
 from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, progress_bar, shortened
 from workbench.features.compare.api import compare
 from workbench.features.compare.comparisons import Comparison
-from workbench.features.compare.conclusions import (
-    contest_text,
-    metric_verdict,
-    rating_interval_text,
-    rating_text,
-    scale_text,
-)
+from workbench.features.compare.conclusions import contest_text, metric_verdict, rating_texts, scale_text
 from workbench.features.compare.standings import Standings
 from workbench.model.metrics import WIN_RATE
 from workbench.stats.wording import DASH, interval_text, value_text
@@ -54,13 +48,13 @@ def compare_command(
         print_json(comparison.to_dict(), workers.failures)
         return
     assert comparison.standings
-    print_lines(contest_text(comparison.contest), "")
+    contest = comparison.contest
+    print_lines(contest_text(contest), "")
     _print_matrix(comparison, comparison.standings)
-    _print_ratings(comparison)
+    ratings = [(shortened(name), *rating_texts(each)) for name, each in comparison.ratings.items()]
+    print_table(f"Ratings: {scale_text(contest)}", ("", "Rating", "95% interval"), ratings, figures=True)
     _print_metrics(comparison, comparison.standings)
-    differences = [
-        (each.name, [value or DASH for value in each.values]) for each in comparison.contest.differences
-    ]
+    differences = [(each.name, [value or DASH for value in each.values]) for each in contest.differences]
     if differences:
         print_wide("Parameters that differ", comparison.names, differences)
     else:
@@ -82,15 +76,6 @@ def _print_matrix(comparison: Comparison, standings: Standings) -> None:
     rows = [(names[row], [cell(row, column) for column in contest.columns]) for row in contest.rows]
     title = "Win rate of each row against each column (~ could be an even match)"
     print_wide(title, [names[column] for column in contest.columns], rows)
-
-
-def _print_ratings(comparison: Comparison) -> None:
-    rows = [
-        (shortened(name), rating_text(each), rating_interval_text(each))
-        for name, each in comparison.ratings.items()
-    ]
-    title = f"Ratings: {scale_text(comparison.contest)}"
-    print_table(title, ("", "Rating", "95% interval"), rows, figures=True)
 
 
 def _print_metrics(comparison: Comparison, standings: Standings) -> None:

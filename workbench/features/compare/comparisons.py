@@ -89,8 +89,8 @@ class Comparison:
 
     @property
     def declared_metrics(self) -> dict[str, Metric]:
-        roles = (self.contest.game.role(self.contest.sides[peers[0]]) for peers in self.contest.peers)
-        return {name: metric for role in roles for name, metric in role.metrics.items()}
+        declared = (self.contest.metrics_of(peers[0]) for peers in self.contest.peers)
+        return {name: metric for metrics in declared for name, metric in metrics.items()}
 
     @property
     def ratings(self) -> dict[str, Estimate]:
@@ -163,6 +163,9 @@ class Comparison:
             found = vars(standings.first_seat(pair)) | {"real": standings.seat_matters(pair)}
             return found if contest.game.symmetric else None
 
+        def win_rates(row: int) -> dict[str, float | None]:
+            return {names[each]: self.cells[row, each].value for each in contest.columns if each != row}
+
         kept = "matches", "failed", "wins", "draws", "losses", "metrics", "opponent_metrics"
         pairings = [
             {"a": names[a], "b": names[b], "real": standings.decided(a, b), "first_seat": seats((a, b))}
@@ -171,20 +174,13 @@ class Comparison:
         ]
         differences = [
             {"a": names[a], "b": names[b]}
-            | {"real": [name for name in standings.declared(a) if standings.differ(a, b, name)]}
+            | {"real": [name for name in contest.metrics_of(a) if standings.differ(a, b, name)]}
             for peers in contest.peers
             for a, b in combinations(peers, 2)
         ]
         return {
             "presets": presets,
-            "matrix": {
-                names[row]: {
-                    names[column]: self.cells[row, column].value
-                    for column in contest.columns
-                    if column != row
-                }
-                for row in contest.rows
-            },
+            "matrix": {names[row]: win_rates(row) for row in contest.rows},
             "pairings": pairings,
             "differences": differences,
             "comparisons": len(standings.p_values),
@@ -212,10 +208,9 @@ def comparisons(start: Comparison, workers: Workers, token: CancelToken) -> Iter
     summarise = partial(digest, Summariser(jobs[0].matchup))  # It reads only the rules, which all share.
     with closing(play_together(jobs, summarise, workers, token, done)) as blocks:
         for number, block in blocks:
-            pairing = pairings[number]
-            pairings[number] = pairing = (
-                pairing.followed_by(block) if pairing else Pairing.of(jobs[number], block)
-            )
+            so_far = pairings[number]
+            pairing = so_far.followed_by(block) if so_far else Pairing.of(jobs[number], block)
+            pairings[number] = pairing
             yield Comparison(contest, tuple(pairings))
             if pairing.result.finished and not pairing.result.matches:
                 names = " v ".join(contest.names[each] for each in contest.pairs[number])

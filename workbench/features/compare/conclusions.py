@@ -46,16 +46,12 @@ def scale_text(contest: Contest) -> str:
     return f"Elo points, with {zero} at 0. A lead of 100 wins 64% of matches."
 
 
-def rating_text(rating: Estimate) -> str:
-    return DASH if rating.value is None else _points(rating.value)
-
-
-def rating_interval_text(rating: Estimate) -> str:
+def rating_texts(rating: Estimate) -> tuple[str, str]:
+    """Returns its value and its interval. The zero of the scale has an empty one."""
+    value = DASH if rating.value is None else _points(rating.value)
     if rating.low is None or rating.high is None:
-        return DASH
-    if rating.low == rating.high:  # It is the zero of the scale.
-        return ""
-    return f"{_points(rating.low)} to {_points(rating.high)}"
+        return value, DASH
+    return value, "" if rating.low == rating.high else f"{_points(rating.low)} to {_points(rating.high)}"
 
 
 def conclusions(standings: Standings) -> list[Conclusion]:

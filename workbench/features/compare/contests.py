@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.jobs import Job, Matchup, Setup
+from workbench.model.metrics import Metric
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Values
 from workbench.stats.ratings import Pair
@@ -99,6 +100,9 @@ class Contest:
             for number, pair in enumerate(self.pairs)
             for side in range(2)
         }
+
+    def metrics_of(self, entrant: int) -> dict[str, Metric]:
+        return self.game.role(self.sides[entrant]).metrics
 
     def setup(self, pairing: int) -> Setup:
         a, b = (self.entrants[each] for each in self.pairs[pairing])

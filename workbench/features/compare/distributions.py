@@ -1,9 +1,7 @@
 """Pools each histogram that a game plots over all of each entrant's matches."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,8 @@ from workbench.model.plots import FinalScores, Spread, StockLengths
 from workbench.stats.bins import length_bins, summed
 from workbench.stats.intervals import Floats
 from workbench.stats.results import Result
+
+_SCORE_AXIS = "Own score minus the opponent's"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +26,11 @@ class Histogram:
 
 
 def distributions(standings: Standings) -> list[Histogram]:
-    found = []
-    for plot in standings.contest.game.plots:
-        match plot:
-            case StockLengths():
-                found.append(_lengths(standings, plot))
-            case FinalScores():
-                found.append(
-                    _margins(standings, plot.title, "Own score minus the opponent's", _score_margins)
-                )
-            case Spread(total=total):
-                axis = f"{plot.axis}, with each preset as A"
-                found.append(_margins(standings, plot.title, axis, partial(_spread, total)))
-    return found
+    return [
+        _lengths(standings, plot) if isinstance(plot, StockLengths) else _margins(standings, plot)
+        for plot in standings.contest.game.plots
+        if isinstance(plot, StockLengths | FinalScores | Spread)
+    ]
 
 
 def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
@@ -52,33 +44,30 @@ def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
     return Histogram(plot.title, "Seconds", plot.counted, middles, _shares(binned))
 
 
-def _spread(total: str, result: Result) -> Counter[int]:
-    return result.summary.spreads[total]
-
-
-def _score_margins(result: Result) -> Counter[int]:
+def _leads_of_a(plot: FinalScores | Spread, result: Result) -> Counter[int]:
+    if isinstance(plot, Spread):
+        return result.summary.spreads[plot.total]
     margins = Counter[int]()
     for (a, b), matches in result.summary.final_scores.items():
         margins[a - b] += matches
     return margins
 
 
-def _margins(
-    standings: Standings, title: str, axis: str, leads_of_a: Callable[[Result], Counter[int]]
-) -> Histogram:
+def _margins(standings: Standings, plot: FinalScores | Spread) -> Histogram:
     """Counts matches by how far each entrant came out ahead."""
     leads = [
         [
             (-lead if side else lead, matches / pairing.result.matches)
             for pairing, side in seats
-            for lead, matches in leads_of_a(pairing.result).items()
+            for lead, matches in _leads_of_a(plot, pairing.result).items()
         ]
         for seats in standings.seats[: len(standings.contest.compared)]
     ]
     widest = max(1, *(abs(lead) for each in leads for lead, _ in each))
     tables = [np.array(each) for each in leads]
     counts = [np.bincount(each[:, 0].astype(int) + widest, each[:, 1], 2 * widest + 1) for each in tables]
-    return Histogram(title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
+    axis = f"{plot.axis}, with each preset as A" if isinstance(plot, Spread) else _SCORE_AXIS
+    return Histogram(plot.title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
 
 
 def _shares(counts: list[NDArray[Any]]) -> Floats:

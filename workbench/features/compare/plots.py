@@ -4,15 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from workbench.features.compare.comparisons import Comparison
-from workbench.features.compare.conclusions import (
-    entrant_verdict,
-    rating_interval_text,
-    rating_text,
-    share_text,
-)
+from workbench.features.compare.conclusions import entrant_verdict, rating_texts, share_text
 from workbench.features.compare.contests import Contest
 from workbench.features.compare.distributions import Histogram
 from workbench.model.metrics import WIN_RATE, Metric
@@ -48,13 +42,6 @@ _SLANT = 50  # degrees, for the names of narrow columns
 _UNDER_DOTS = 22  # the height of the axis of a dot plot
 _MOST_UNSTRIPED = 5  # rows
 _LOWEST_CURVES = 192
-
-
-class _Row(NamedTuple):
-    entrant: int
-    estimate: Estimate
-    value: str
-    interval: str
 
 
 def is_wide(contest: Contest) -> bool:
@@ -142,24 +129,17 @@ def _whole_percent(share: float) -> str:
 
 
 def draw_ratings(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
-    standings = comparison.standings
-    everyone = range(len(comparison.names))
-    rows = []
-    for entrant in standings.ranked(everyone) if standings else everyone:
-        rating = standings.ratings[entrant] if standings else Estimate()
-        rows.append(_Row(entrant, rating, rating_text(rating), rating_interval_text(rating)))
-    row_height = max(_LOWEST_ROW, min(_TALLEST_ROW, (room - _UNDER_DOTS) // len(rows)))
-    return _dot_plot(comparison, None, rows, width, row_height)
+    ratings = comparison.ratings or dict.fromkeys(comparison.names, Estimate())
+    row_height = max(_LOWEST_ROW, min(_TALLEST_ROW, (room - _UNDER_DOTS) // len(ratings)))
+    return _dot_plot(comparison, None, ratings, width, row_height)
 
 
 def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing:
     contest = comparison.contest
-    rows = []
-    for entrant in contest.compared:
-        if metric.name in contest.game.role(contest.sides[entrant]).metrics:
-            found = comparison.standings.metrics[entrant][metric.name] if comparison.standings else Estimate()
-            rows.append(_Row(entrant, found, value_text(metric, found), interval_text(metric, found)))
-    return _dot_plot(comparison, metric, rows, width, _LOWEST_ROW)
+    names = (contest.names[each] for each in contest.compared if metric.name in contest.metrics_of(each))
+    known = comparison.metrics
+    estimates = {name: known[name][metric.name] if known else Estimate() for name in names}
+    return _dot_plot(comparison, metric, estimates, width, _LOWEST_ROW)
 
 
 def draw_distribution(
@@ -183,21 +163,26 @@ def draw_distribution(
 
 
 def _dot_plot(
-    comparison: Comparison, metric: Metric | None, rows: Sequence[_Row], width: float, row_height: float
+    comparison: Comparison, metric: Metric | None, rows: dict[str, Estimate], width: float, row_height: float
 ) -> Drawing:
     """Without a `metric` the rows are ratings, which differ just where the win rates do."""
-    names = [comparison.names[row.entrant] for row in rows]
-    left = min(_LONGEST_NAME, 0.28 * width, max(map(text_width, names))) + 14
-    values_end = width - max(text_width(row.interval, SMALL) for row in rows) - 8
-    right = values_end - max(text_width(row.value) for row in rows) - 14
-    scale = _dot_scale([row.estimate for row in rows], metric, most=3 if right - left < 170 else 5)
+    texts = [
+        (value_text(metric, each), interval_text(metric, each)) if metric else rating_texts(each)
+        for each in rows.values()
+    ]
+    left = min(_LONGEST_NAME, 0.28 * width, max(map(text_width, rows))) + 14
+    values_end = width - max(text_width(interval, SMALL) for _, interval in texts) - 8
+    right = values_end - max(text_width(value) for value, _ in texts) - 14
+    scale = _dot_scale(list(rows.values()), metric, most=3 if right - left < 170 else 5)
     axes = Axes.of_rows(scale, len(rows), row_height, left, 0, right)
     drawing = Drawing(width, axes.bottom + _UNDER_DOTS, [*axes.marks()])
-    for row, (entrant, estimate, value, interval) in enumerate(rows):
+    for row, (name, estimate) in enumerate(rows.items()):
+        entrant = comparison.names.index(name)
+        value, interval = texts[row]
         y = axes.y(row)
         ink = SERIES[entrant % len(SERIES)]
         drawing.add(
-            axes.name_beside(row, names[row]),
+            axes.name_beside(row, name),
             Text(values_end, y, value, anchor="end"),
             small_text(width, y, interval),
             *axes.error_bars(estimate, row, ink, width=2),

@@ -1,21 +1,14 @@
 """Writes a comparison as a CSV table, or as an HTML report that needs no other file, script or network."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import Template
 from typing import TextIO
 
+from workbench.features.compare import plots
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import contest_text, metric_verdict, scale_text
-from workbench.features.compare.plots import (
-    MATRIX_NOTE,
-    draw_distribution,
-    draw_matrix,
-    draw_metric,
-    draw_ratings,
-    is_wide,
-)
 from workbench.plotting.marks import Drawing
 from workbench.plotting.svg import markup, svg
 from workbench.stats.intervals import Estimate
@@ -29,17 +22,17 @@ def write_report(file: TextIO, comparison: Comparison) -> None:
     contest = comparison.contest
     standings = comparison.standings
     assert standings, "a comparison is saved only once every pairing has begun"
-    width = _WHOLE if is_wide(contest) else _HALF
+    width = _WHOLE if plots.is_wide(contest) else _HALF
     overview = [
-        _card("Win rate", draw_matrix(comparison, width), MATRIX_NOTE),
-        _card("Rating", draw_ratings(comparison, width), scale_text(contest)),
+        _card("Win rate", plots.draw_matrix(comparison, width), plots.MATRIX_NOTE),
+        _card("Rating", plots.draw_ratings(comparison, width), scale_text(contest)),
     ]
     metrics = (
-        _card(each.label, draw_metric(comparison, each, _HALF), each.help, metric_verdict(standings, name))
-        for name, each in comparison.declared_metrics.items()
+        _card(one.label, plots.draw_metric(comparison, one, _HALF), one.help, metric_verdict(standings, name))
+        for name, one in comparison.declared_metrics.items()
     )
     distributions = (
-        _card(each.title, draw_distribution(comparison, each, width)) for each in comparison.distributions
+        _card(one.title, plots.draw_distribution(comparison, one, width)) for one in comparison.distributions
     )
     stopped = f" Stopped after {comparison.played:,} of {comparison.matches_wanted:,} matches."
     page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
@@ -68,14 +61,14 @@ def _card(title: str, drawing: Drawing, about: str = "", verdict: str = "") -> s
 def _parameters(comparison: Comparison) -> str:
     differences = comparison.contest.differences
     rows = [(each.title, *(value or DASH for value in each.values)) for each in differences]
-    return _html_table(["", *comparison.names], rows) if rows else "<p>None: they are all the same.</p>"
+    if not rows:
+        return "<p>None: they are all the same.</p>"
+    lines = [_html_row("th", ["", *comparison.names]), *(_html_row("td", row) for row in rows)]
+    return "\n".join(["<table>", *lines, "</table>"])
 
 
-def _html_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{markup(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    return "\n".join(["<table>", line("th", headers), *(line("td", row) for row in rows), "</table>"])
+def _html_row(tag: str, cells: Sequence[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{markup(cell)}</{tag}>" for cell in cells) + "</tr>"
 
 
 def write_table(file: TextIO, comparison: Comparison) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from workbench.features.compare.contests import Contest
 from workbench.features.compare.pairings import Pairing, Statistic, pooled
-from workbench.model.metrics import WIN_RATE, Metric
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.intervals import Estimate
 from workbench.stats.ratings import Pair, ratings
 from workbench.stats.significance import significant
@@ -33,7 +33,7 @@ class Standings:
         self.seats: list[list[tuple[Pairing, int]]] = [[] for _ in contest.entrants]
         for (entrant, _), (number, side) in contest.places.items():
             self.seats[entrant].append((pairings[number], side))
-        self._pooled = [pooled(self.seats[each], self.declared(each).values()) for each in contest.compared]
+        self._pooled = [pooled(self.seats[one], contest.metrics_of(one).values()) for one in contest.compared]
         self._duels = {
             pair: pooled([(pairing, 0)], (WIN_RATE, FIRST_SEAT))
             for pair, pairing in zip(contest.pairs, pairings, strict=True)
@@ -50,9 +50,6 @@ class Standings:
         self.metrics = [self._estimates(each) for each in contest.compared]
         self.p_values = dict(self._tests())
         self.real = significant(self.p_values)
-
-    def declared(self, entrant: int) -> dict[str, Metric]:
-        return self.contest.game.role(self.contest.sides[entrant]).metrics
 
     def ranked(self, entrants: Sequence[int]) -> list[int]:
         return sorted(entrants, key=lambda each: -round(self.ratings[each].value or 0, 6))
@@ -101,10 +98,8 @@ class Standings:
         if len(self.seats[entrant]) == 1:
             ((pairing, side),) = self.seats[entrant]
             return pairing.result.metrics_of(side)
-        figures = self._pooled[entrant]
-        return {
-            name: figures[name].estimate if name in figures else Estimate() for name in self.declared(entrant)
-        }
+        known = {name: figure.estimate for name, figure in self._pooled[entrant].items()}
+        return dict.fromkeys(self.contest.metrics_of(entrant), Estimate()) | known
 
     def _tests(self) -> Iterator[tuple[Hypothesis, float]]:
         for peers in self.contest.peers:

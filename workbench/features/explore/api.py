@@ -14,8 +14,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
-from workbench.features.explore.axes import SweepAxis, read_axis, read_factor
-from workbench.features.explore.grids import Grid
+from workbench.features.explore.grids import Grid, SweepAxis, read_axis, read_factor
 from workbench.features.explore.sensitivities import Sensitivity, Study, StudySettings
 from workbench.features.explore.sobol import SobolIndices
 from workbench.features.explore.sweeps import Sweep, sweeps

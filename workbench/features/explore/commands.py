@@ -14,23 +14,20 @@ from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.wording import (
     design_text,
     doubts_text,
-    extreme_text,
-    index_interval_text,
-    index_text,
+    extreme_texts,
+    index_texts,
     range_text,
     ranking_text,
     scope_text,
     size_text,
     study_notes,
-    swing_interval_text,
-    swing_text,
+    swing_texts,
     unranked_text,
     values_text,
     verdict_text,
 )
 from workbench.features.run.api import set_up
 from workbench.model.gauges import find_gauge
-from workbench.stats.intervals import Estimate
 from workbench.stats.wording import band_text, interval_text, matches_text, setup_text, value_text
 
 _BAR = 24  # The longest bar has so many characters.
@@ -161,9 +158,8 @@ def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
         [
             effect.knob.key,
             effect.knob.show(effect.knob.value_in(found.study.matchup)),
-            swing_text(gauge, effect.swing),
-            swing_interval_text(gauge, effect.swing),
-            *(extreme_text(gauge, effect, each) for each in (effect.lowest, effect.highest)),
+            *swing_texts(gauge, effect.swing),
+            *extreme_texts(gauge, effect),
             *([f"{effect.failed:,}"] if found.failed else []),
         ]
         for effect in ranking.effects
@@ -176,15 +172,11 @@ def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
 def _print_indices(found: Sensitivity, ranking: EffectRanking) -> None:
     ranges = {factor.knob: range_text(found, factor) for factor in found.study.factors}
     rows = [
-        (effect.knob.key, ranges[effect.knob], *_index_cells(effect.total), *_index_cells(effect.first_order))
+        (effect.knob.key, ranges[effect.knob], *index_texts(effect.total), *index_texts(effect.first_order))
         for effect in ranking.effects
     ]
     headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
     print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
-
-
-def _index_cells(index: Estimate) -> tuple[str, str]:
-    return index_text(index), index_interval_text(index)
 
 
 def _summary(found: Sensitivity, ranking: EffectRanking) -> tuple[str, str, str]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.axes import STEPS
+from workbench.features.explore.grids import STEPS
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
@@ -153,6 +154,10 @@ class Effect(NamedTuple):
         """It is ranked by this."""
         return self.swing if self.lowest else self.total
 
+    @property
+    def is_negligible(self) -> bool:
+        return self.total.high is not None and self.total.high < NEGLIGIBLE
+
     def to_dict(self) -> dict[str, Any]:
         found = {"parameter": self.knob.key, "first_order": vars(self.first_order), "total": vars(self.total)}
         if self.lowest and self.highest:
@@ -179,7 +184,7 @@ class EffectRanking(NamedTuple):
         return [
             [effect.knob for effect in effects]
             for effects in stretches
-            if len(effects) > 1 and not all(map(is_negligible, effects))
+            if len(effects) > 1 and not all(effect.is_negligible for effect in effects)
         ]
 
     @property
@@ -198,25 +203,17 @@ class EffectRanking(NamedTuple):
         }
 
 
-def is_negligible(effect: Effect) -> bool:
-    return effect.total.high is not None and effect.total.high < NEGLIGIBLE
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Sensitivity(ABC):
+    """The parameters are moved one at a time in `Swings`, and all together in `SobolIndices`."""
 
-
-class Progress(NamedTuple):
+    study: Study
     samples: int = 0
     settings: int = 0  # Those that the game refused count too.
     matches: int = 0  # Those that failed count too.
     failed: int = 0
     refused: int = 0
     problem: str = ""  # This says why the game refused the first setting.
-
-
-class Sensitivity(ABC):
-    """The parameters are moved one at a time in `Swings`, and all together in `SobolIndices`."""
-
-    def __init__(self, study: Study, progress: Progress) -> None:
-        self.study = study
-        self.samples, self.settings, self.matches, self.failed, self.refused, self.problem = progress
 
     def __repr__(self) -> str:
         return f"<Sensitivity to {len(self.study.knobs)} parameters: {self.matches} matches>"
@@ -254,11 +251,8 @@ class Sensitivity(ABC):
         """Tells whether it plays the same settings as `other`."""
         ours, theirs = self.study, other.study
         drawn = ours.knobs if ours.together else []  # Where their sliders stand does not matter.
-        same = all(
-            getattr(ours, name) == getattr(theirs, name)
-            for name in ("asked", "together", "samples", "matches", "seed")
-        )
-        return same and differ_only_in(drawn, ours.matchup, theirs.matchup)
+        question = attrgetter("asked", "together", "samples", "matches", "seed")
+        return question(ours) == question(theirs) and differ_only_in(drawn, ours.matchup, theirs.matchup)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `workbench sensitivity --json` prints."""

@@ -7,7 +7,7 @@ measurements instead, so that the noise drops out of the mean and does not pass 
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import sqrt
 from typing import NamedTuple, Self
@@ -19,7 +19,7 @@ from workbench.backends.batches import play_each
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
-from workbench.features.explore.sensitivities import Effect, EffectRanking, Progress, Sensitivity, Study
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity, Study
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Job
@@ -136,16 +136,16 @@ def _share(ratio: _Ratio) -> Estimate:
     return Estimate(*(min(1.0, max(0.0, figure)) for figure in figures))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class SobolIndices(Sensitivity):
-    def __init__(self, study: Study, progress: Progress, sums: Sums) -> None:
-        super().__init__(study, progress)
-        self.sums = sums
-        self._gauges = list(gauges(study.matchup.game).values())
+    gauges: list[Gauge]  # These are the outputs of the sums.
+    sums: Sums
 
     @classmethod
     def of(cls, study: Study) -> Self:
         """Returns the analysis before any match."""
-        return cls(study, Progress(), Sums.empty(len(study.knobs), len(gauges(study.matchup.game))))
+        every = list(gauges(study.matchup.game).values())
+        return cls(every, Sums.empty(len(study.knobs), len(every)), study=study)
 
     @property
     def matches_wanted(self) -> int:
@@ -174,10 +174,10 @@ class SobolIndices(Sensitivity):
                     return
 
         found = self
-        with closing(play_each(jobs(), partial(_halves, self._gauges), workers, token)) as played:
+        with closing(play_each(jobs(), partial(_halves, self.gauges), workers, token)) as played:
             turn = next(played, None)
             for number in wanted:
-                sample = np.full((len(study.knobs) + 2, len(self._gauges), 2), np.nan)
+                sample = np.full((len(study.knobs) + 2, len(self.gauges), 2), np.nan)
                 failed = 0
                 while turn and turn[0][0] == number:
                     (_, place), (halves, failures) = turn
@@ -190,7 +190,9 @@ class SobolIndices(Sensitivity):
                 yield found
 
     def _plus(self, sample: Floats, failed: int, refusals: list[str]) -> Self:
-        progress = Progress(
+        return replace(
+            self,
+            sums=self.sums.plus(sample),
             samples=self.samples + 1,
             settings=self.settings + len(sample),
             matches=self.matches + (len(sample) - len(refusals)) * self.study.matches,
@@ -198,11 +200,12 @@ class SobolIndices(Sensitivity):
             refused=self.refused + len(refusals),
             problem=self.problem or next(iter(refusals), ""),
         )
-        return type(self)(self.study, progress, self.sums.plus(sample))
 
     def _ranking(self, gauge: Gauge) -> EffectRanking:
-        output = self._gauges.index(gauge)
-        bounded = self._has_intervals(gauge)
+        output = self.gauges.index(gauge)
+        # A failure leaves no intervals. Nor are there any while a rare and weighty match may be unseen.
+        tame = gauge.metric.bounded or self.study.matchup.game.light_tails
+        bounded = not self.failed and (tame or self.samples * self.study.matches >= matches_to_see_rare())
         effects = []
         for place, knob in enumerate(self.study.knobs):
             indices = self.sums.indices(place, output)
@@ -213,11 +216,6 @@ class SobolIndices(Sensitivity):
             effects = []
         samples = int(self.sums.samples[:, output].min())
         return EffectRanking(gauge, effects, samples, self.sums.spread(output), self.sums.noise(output))
-
-    def _has_intervals(self, gauge: Gauge) -> bool:
-        """There are none after a failure, nor while a rare match that outweighs the rest may be unseen."""
-        tame = gauge.metric.bounded or self.study.matchup.game.light_tails
-        return not self.failed and (tame or self.samples * self.study.matches >= matches_to_see_rare())
 
 
 def _halves(every: Collection[Gauge], rows: Rows) -> tuple[Floats, int]:

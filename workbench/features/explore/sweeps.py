@@ -32,9 +32,7 @@ class Point:
     grid: Grid
     place: Place
     problem: str = ""  # This says why these values do not go together. Then nothing is played.
-    matchups: tuple[
-        Matchup, ...
-    ] = ()  # The sweep's own comes first, then one for each opponent of the design.
+    matchups: tuple[Matchup, ...] = ()  # The sweep's own comes first, then those of the design.
     readings: tuple[Reading, ...] = ()  # Each matchup has one, as A sees it.
 
     @classmethod
@@ -127,9 +125,8 @@ class Point:
             "opponent_metrics": as_dicts(self.opponent_metrics),
         }
         if card := self.scorecard:
-            targets = card.to_dict()["targets"]
             judged = {"on_target": self.on_target, "verdict": card.verdict.value, "failed": card.failed}
-            found["design"] = judged | {"targets": targets}
+            found["design"] = judged | {"targets": card.to_dict()["targets"]}
         return found
 
 

@@ -1,6 +1,7 @@
 """Sensitivity of one matchup: how far each parameter moves a metric, with the others as they stand."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, sqrt
 from statistics import NormalDist, fmean
@@ -10,16 +11,8 @@ import numpy as np
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.axes import SweepAxis
-from workbench.features.explore.grids import PRESENT, Cross
-from workbench.features.explore.sensitivities import (
-    Effect,
-    EffectRanking,
-    Extreme,
-    Progress,
-    Sensitivity,
-    Study,
-)
+from workbench.features.explore.grids import PRESENT, Cross, SweepAxis
+from workbench.features.explore.sensitivities import Effect, EffectRanking, Extreme, Sensitivity, Study
 from workbench.features.explore.sweeps import Point, Sweep, sweeps
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Job
@@ -29,23 +22,11 @@ from workbench.stats.intervals import Estimate, matches_to_see_rare
 _RISK = 0.05  # This is the chance that the interval of a swing misses it.
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Swings(Sensitivity):
     """A sweep along each parameter in turn. Every point plays the same matches."""
 
-    def __init__(self, study: Study, sweep: Sweep) -> None:
-        problems = [point.problem for point in sweep.reached.values() if point.problem]
-        refused = len(problems) * (len(sweep.grid.job.matches) // study.matches)
-        done = study.samples * sweep.matches // max(1, sweep.matches_wanted)
-        progress = Progress(
-            samples=study.samples if sweep.finished else min(done, study.samples - 1),
-            settings=sweep.matches // study.matches + refused,
-            matches=sweep.matches,
-            failed=sweep.failed,
-            refused=refused,
-            problem=next(iter(problems), ""),
-        )
-        super().__init__(study, progress)
-        self.sweep = sweep
+    sweep: Sweep
 
     @classmethod
     def of(cls, study: Study) -> Self:
@@ -57,7 +38,7 @@ class Swings(Sensitivity):
         points = 1 + sum(len(axis.values) for axis in axes)
         matches = range(study.matches * ceil(study.settings / points))
         grid = Cross(Job(study.matchup, study.seed, matches), axes)
-        return cls(study, Sweep(grid, find_gauge(study.matchup.game, "win_rate")))
+        return cls(Sweep(grid, find_gauge(study.matchup.game, "win_rate")), study=study)
 
     @property
     def matches_wanted(self) -> int:
@@ -68,7 +49,21 @@ class Swings(Sensitivity):
         return not self.refused or any(len(points) > 1 for points in self._lines.values())
 
     def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
-        return (type(self)(self.study, sweep) for sweep in sweeps(self.sweep, workers, token))
+        study = self.study
+        for sweep in sweeps(self.sweep, workers, token):
+            problems = [point.problem for point in sweep.reached.values() if point.problem]
+            refused = len(problems) * (len(sweep.grid.job.matches) // study.matches)
+            done = study.samples * sweep.matches // max(1, sweep.matches_wanted)
+            yield replace(
+                self,
+                sweep=sweep,
+                samples=study.samples if sweep.finished else min(done, study.samples - 1),
+                settings=sweep.matches // study.matches + refused,
+                matches=sweep.matches,
+                failed=sweep.failed,
+                refused=refused,
+                problem=next(iter(problems), ""),
+            )
 
     @cached_property
     def _lines(self) -> dict[Knob, list[Point]]:

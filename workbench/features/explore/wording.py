@@ -4,14 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from workbench.features.design.api import limits_text
 from workbench.features.explore.grids import Place
-from workbench.features.explore.sensitivities import (
-    NEGLIGIBLE,
-    Effect,
-    EffectRanking,
-    Extreme,
-    Sensitivity,
-    is_negligible,
-)
+from workbench.features.explore.sensitivities import NEGLIGIBLE, Effect, EffectRanking, Sensitivity
 from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.swings import Swings
 from workbench.model.gauges import Gauge
@@ -141,36 +134,33 @@ def scope_text(found: Sensitivity, matchup: str) -> str:
     return f"{matchup}, one parameter at a time"
 
 
-def index_text(index: Estimate) -> str:
-    return DASH if index.value is None else f"{100 * index.value:.1f}%"
+def index_texts(index: Estimate) -> tuple[str, str]:
+    """Returns its value and its interval."""
+    value = DASH if index.value is None else f"{100 * index.value:.1f}%"
+    if index.low is None or index.high is None:
+        return value, DASH
+    return value, f"{100 * index.low:.1f} to {index.high:.1%}"
 
 
-def index_interval_text(index: Estimate) -> str:
-    return DASH if index.low is None or index.high is None else f"{100 * index.low:.1f} to {index.high:.1%}"
-
-
-def swing_text(gauge: Gauge, swing: Estimate) -> str:
-    return _in_points(gauge, value_text(gauge.metric, swing))
-
-
-def swing_interval_text(gauge: Gauge, swing: Estimate) -> str:
-    return _in_points(gauge, interval_text(gauge.metric, swing))
-
-
-def _in_points(gauge: Gauge, text: str) -> str:
-    return text.replace("%", " pts") if gauge.metric.share else text
+def swing_texts(gauge: Gauge, swing: Estimate) -> list[str]:
+    """Returns its value and its interval. A difference of shares is in points."""
+    texts = [value_text(gauge.metric, swing), interval_text(gauge.metric, swing)]
+    return [text.replace("%", " pts") for text in texts] if gauge.metric.share else texts
 
 
 def size_text(gauge: Gauge, effect: Effect) -> str:
-    return swing_text(gauge, effect.swing) if effect.lowest else index_text(effect.total)
+    value, _ = swing_texts(gauge, effect.swing) if effect.lowest else index_texts(effect.total)
+    return value
 
 
-def extreme_text(gauge: Gauge, effect: Effect, extreme: Extreme | None) -> str:
-    """Returns a text such as "56.2% at 0.3"."""
-    if extreme is None:
-        return DASH
-    where = f" at {effect.knob.show(extreme.at)}" if effect.swing.value else ""
-    return value_text(gauge.metric, extreme.estimate) + where
+def extreme_texts(gauge: Gauge, effect: Effect) -> list[str]:
+    """Returns the lowest and the highest, each as in "56.2% at 0.3"."""
+    if not (effect.lowest and effect.highest):
+        return [DASH, DASH]
+    return [
+        value_text(gauge.metric, estimate) + (f" at {effect.knob.show(at)}" if effect.swing.value else "")
+        for at, estimate in (effect.lowest, effect.highest)
+    ]
 
 
 def effect_lines(found: Sensitivity, ranking: EffectRanking, effect: Effect) -> list[str]:
@@ -183,12 +173,12 @@ def effect_lines(found: Sensitivity, ranking: EffectRanking, effect: Effect) -> 
     if effect.lowest and effect.highest:
         extremes = effect.lowest, effect.highest
         lines = [f"At {knob.show(at)}: {figure_text(gauge, each)}" for at, each in extremes]
-        lines.append(f"Swing: {swing_text(gauge, effect.swing)} ({swing_interval_text(gauge, effect.swing)})")
+        lines.append("Swing: {} ({})".format(*swing_texts(gauge, effect.swing)))
     else:
         indices = {"Together with the others": effect.total, "By itself": effect.first_order}
         lines = [
             f"Its share of the variance of {gauge.label.lower()}",
-            *(f"{name}: {index_text(each)} ({index_interval_text(each)})" for name, each in indices.items()),
+            *("{}: {} ({})".format(name, *index_texts(each)) for name, each in indices.items()),
         ]
     failed = found.failed if study.together else effect.failed
     return [title, *lines, f"Failed matches: {failed:,}"] if failed else [title, *lines]
@@ -224,7 +214,7 @@ def ranking_text(found: Sensitivity, ranking: EffectRanking) -> str:
 
 def _order_text(found: Sensitivity, ranking: EffectRanking) -> str:
     if not (ties := ranking.ties):
-        minor = sum(map(is_negligible, ranking.effects)) > 1
+        minor = sum(effect.is_negligible for effect in ranking.effects) > 1
         others = f"those under {NEGLIGIBLE:.0%}" if found.study.together else "the smallest"
         return f"The order is settled, but for {others}." if minor else "The order is settled."
     among = ", and among ".join(listed((knob.title for knob in tie), _MOST_NAMES) for tie in ties)

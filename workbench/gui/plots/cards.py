@@ -10,7 +10,7 @@ from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import Caption, Card, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, Card, icon_button, label, panel, row, tip
 from workbench.storage.disk import replacing
 
 _SHARPNESS = 3  # pixels of the image to one of the screen
@@ -26,8 +26,7 @@ class PlotCard(Card):
         self.heading = Caption(title, "heading")
         self.heading.setToolTip(tip(about))
         self.save_button = icon_button("save", f"Save “{title}” as an image", self._ask_to_save)
-        self._controls = QWidget()
-        self._controls.setLayout(row(label(hint, "small"), self.save_button, spacing=TIGHT))
+        self._controls = panel(row(label(hint, "small"), self.save_button, spacing=TIGHT))
         offer_saving(self, self._ask_to_save)
         self.fill(row(self.heading, self._controls), self.canvas, None, self.note)
 
@@ -47,11 +46,8 @@ class ChartCard(Card):
         self.title = title
         self.heading = Caption(title, "heading")
         self.canvas = Canvas(title, stretch=True)
-        offer_saving(self, self._ask_to_save)
+        offer_saving(self, lambda: save_picture(self, title))
         self.fill(row(self.heading, *controls), self.canvas, *filter(None, [footer]), spacing=2)
-
-    def _ask_to_save(self) -> None:
-        save_picture(self, self.title)
 
 
 class PlotScroller(QScrollArea):

@@ -32,7 +32,7 @@ class CellCanvas(Canvas):
 
     @property
     def current(self) -> Box | None:
-        """The cell that the keyboard is on."""
+        """This is the cell that the keyboard is on."""
         cells = self.cells
         return cells[self._cursor] if self._cursor in cells else next(iter(cells.values()), None)
 

@@ -7,8 +7,8 @@ import workbench
 from tests.support.coins import coins
 from tests.support.driver import painted_in, pixels
 from workbench.backends.cost_meter import CostMeter
-from workbench.features.explore.ui.heat_map import OUTLINE
 from workbench.features.explore.ui.state import AxisChoice
+from workbench.features.explore.ui.sweep_plots import OUTLINE
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
 from workbench.gui.widgets import dialogs

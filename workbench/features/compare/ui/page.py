@@ -19,8 +19,10 @@ from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.basic import (
     Card,
     RunProgress,
+    card,
     column,
     enable,
+    hint_label,
     label,
     panel,
     push_button,
@@ -55,10 +57,8 @@ class ComparePage(QWidget):
         self.conclusions = ConclusionsCard()
         self._results = splitter(Qt.Orientation.Vertical, (self.tabs, 460, 1), (self.conclusions, 174, 0))
 
-        self.hint = label(style="muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty = Card()
-        self._empty.fill(self.hint)
+        self.hint = hint_label()
+        self._empty = card(self.hint)
         layout = column(self.bar, spacing=TIGHT)
         for part in self._results, self._empty:
             layout.addWidget(part, stretch=1)

@@ -6,17 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
 
+from workbench.features.compare import plots
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import metric_verdict, scale_text
 from workbench.features.compare.contests import Contest
-from workbench.features.compare.plots import (
-    MATRIX_NOTE,
-    draw_distribution,
-    draw_matrix,
-    draw_metric,
-    draw_ratings,
-    is_wide,
-)
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
@@ -107,14 +100,14 @@ class Overview(CardsView):
             "matrix": PlotCard("Win rate", self.matrix, hint="Click a cell to watch"),
             "ratings": PlotCard("Rating"),
         }
-        self.cards["matrix"].note.setText(MATRIX_NOTE)
+        self.cards["matrix"].note.setText(plots.MATRIX_NOTE)
 
     def draw(self, comparison: Comparison) -> None:
-        wide = is_wide(comparison.contest)
+        wide = plots.is_wide(comparison.contest)
         room = self.room - _GLIMPSE if wide else self.room
-        self.matrix.set_source(partial(draw_matrix, comparison, room=room))
+        self.matrix.set_source(partial(plots.draw_matrix, comparison, room=room))
         ratings = self.cards["ratings"]
-        ratings.canvas.set_source(partial(draw_ratings, comparison, room=room))
+        ratings.canvas.set_source(partial(plots.draw_ratings, comparison, room=room))
         ratings.note.setText(scale_text(comparison.contest) if comparison.standings else WAITING)
         self.lay_out(list(self.cards.values()), 1 if wide else 2)
 
@@ -126,7 +119,7 @@ class MetricsView(CardsView):
         for name, metric in comparison.declared_metrics.items():
             card = self.card(name, metric.label, metric.help)
             cards.append(card)
-            card.canvas.set_source(partial(draw_metric, comparison, metric))
+            card.canvas.set_source(partial(plots.draw_metric, comparison, metric))
             card.note.setText(metric_verdict(standings, name) if standings else WAITING)
         self.lay_out(cards, 3)
 
@@ -134,10 +127,10 @@ class MetricsView(CardsView):
 class DistributionsView(CardsView):
     def draw(self, comparison: Comparison) -> None:
         cards = []
-        for distribution in comparison.distributions:
-            card = self.card(distribution.title, distribution.title, hint="Point at a name to pick it out")
+        for histogram in comparison.distributions:
+            card = self.card(histogram.title, histogram.title, hint="Point at a name to pick it out")
             cards.append(card)
-            card.canvas.set_source(partial(draw_distribution, comparison, distribution, room=self.room))
+            card.canvas.set_source(partial(plots.draw_distribution, comparison, histogram, room=self.room))
             card.note.setText("Over all of each preset's matches.")
         self.hint.setText("This game plots no distributions." if comparison.standings else WAITING)
         self.lay_out(cards, 2)

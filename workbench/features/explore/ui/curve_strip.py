@@ -130,17 +130,13 @@ class CurvePicker(GaugePicker):
                 "Curves are played while the window is idle, and all share one scale.",
             )
         )
-        self._curves = curves
         self.show_gauge(curves.gauge)
-        self.currentIndexChanged.connect(self._choose)
+        self.currentIndexChanged.connect(lambda: curves.set_gauge(self.gauge))
 
     def restore(self, name: str) -> None:
         """Does nothing if the game no longer has that metric."""
         if (number := self.findData(name)) >= 0:
             self.setCurrentIndex(number)
-
-    def _choose(self) -> None:
-        self._curves.set_gauge(self.gauge)
 
 
 class BandHint(QToolButton):
@@ -178,12 +174,9 @@ class BandHint(QToolButton):
                 one_line(preset.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH
             )
             self.setText(f"Show the target: play {name.replace('&', '&&')}")
-            self.setToolTip(
-                tip(
-                    "The design's target holds only against its own opponents and under its rules.",
-                    f"Click to put {preset.name} on {SIDES[side].upper()}, with any fixed rules.",
-                )
-            )
+            why = "The design's target holds only against its own opponents and under its rules."
+            how = f"Click to put {preset.name} on {SIDES[side].upper()}, with any fixed rules."
+            self.setToolTip(tip(why, how))
         if not self._wanted:
             release_focus(self)
         self.setVisible(self._wanted is not None)

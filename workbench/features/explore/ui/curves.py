@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.api import follow_sweep, plan_sweep
-from workbench.features.explore.axes import read_axis
-from workbench.features.explore.grids import Grid
+from workbench.features.explore.grids import Grid, read_axis
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
@@ -96,9 +95,7 @@ class Curves(QObject):
         self._show()
 
     def _go_on(self) -> None:
-        unfinished = (
-            each for each in self._on_show if not (self._holds(each) and self._sweeps[each].finished)
-        )
+        unfinished = (one for one in self._on_show if not (self._holds(one) and self._sweeps[one].finished))
         knob = min(unfinished, key=lambda knob: OWNERS.index(knob.owner), default=None)
         if not (self.gauge and knob) or self._slot.running:
             return
@@ -151,9 +148,7 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     typical = point.estimate(gauge)
     low, high = min(values), max(values)
     if typical.low is None or typical.high is None:
-        chance = 4 * sqrt(
-            point.readings[0].moments(gauge).variance
-        )  # This is two standard errors either way.
+        chance = 4 * sqrt(point.readings[0].moments(gauge).variance)  # It is two standard errors either way.
     else:
         chance = typical.high - typical.low
     spare = max(0.0, _FLAT * chance - (high - low), 1e-9) / 2

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
 
-from workbench.features.explore.axes import read_axis
+from workbench.features.explore.grids import read_axis
 from workbench.features.explore.sensitivities import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.theme import GAP, TIGHT, WIDE
@@ -60,11 +60,9 @@ class AxisOptions(QWidget):
         self._nothing = [("Nothing", "", "")] if optional else []
         self._along = AxisChoice()
         self.picker = Chooser(f"Parameter {option}", on_choice=lambda key: self._ask(AxisChoice(key)))
-        self.low, self.high = ValueBox(52), ValueBox(52)
-        for end, box in ("low", self.low), ("high", self.high):
-            box.setAccessibleName(f"{end.capitalize()} end {option}")
-            box.setToolTip(tip("Empty the box to go back to the end of the slider."))
-            box.typed.connect(partial(self._type, end))
+        about = "Empty the box to go back to the end of the slider."
+        self.low = ValueBox(52, f"Low end {option}", partial(self._type, "low"), about)
+        self.high = ValueBox(52, f"High end {option}", partial(self._type, "high"), about)
         self._unit = Caption(style="small")
         self._range = panel(row(self.low, label("to", "muted"), self.high, self._unit, spacing=TIGHT))
         self.setLayout(column(label(option.capitalize(), "heading"), self.picker, self._range, spacing=TIGHT))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 from shiboken6 import isValid
@@ -15,10 +14,11 @@ from workbench.gui.session.live_result import LiveResult
 from workbench.gui.theme import TIGHT, WIDE
 from workbench.gui.widgets import dialogs
 from workbench.gui.widgets.basic import (
-    Card,
     RunProgress,
+    card,
     column,
     enable,
+    hint_label,
     label,
     push_button,
     row,
@@ -66,18 +66,15 @@ class Pane(QWidget):
         self.view = view
         self.metric_picker = GaugePicker("Metric", state.document.setup.game)
         self.metric_picker.activated.connect(lambda: state.choose(metric=self.metric_picker.currentData()))
-        left = Card()
         metric = column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT)
-        left.fill(metric, options, spacing=WIDE)
+        left = card(metric, options, spacing=WIDE)
         left.setFixedWidth(_OPTIONS_WIDTH)
 
         about = "Save every figure, for a spreadsheet."
         self.csv_button = push_button("CSV…", self._save, about, sign="save")
         self.progress = RunProgress(live.stop, live.resume)
-        self._empty = Card()
-        self.hint = label(style="muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty.fill(self.hint)
+        self.hint = hint_label()
+        self._empty = card(self.hint)
         bar = row(self.progress, self.csv_button)
         bar.setStretch(0, 1)
         right = column(bar)

@@ -7,11 +7,10 @@ from functools import partial
 from workbench.features.explore.sensitivities import Effect, EffectRanking, Sensitivity
 from workbench.features.explore.wording import (
     effect_lines,
-    extreme_text,
-    index_interval_text,
-    index_text,
-    swing_interval_text,
-    swing_text,
+    extreme_texts,
+    index_texts,
+    size_text,
+    swing_texts,
 )
 from workbench.model.gauges import Gauge
 from workbench.plotting.axes import AXIS_DEPTH, SLANT, Axes, Scale, slant_depth
@@ -56,11 +55,12 @@ def draw_tornado(found: Sensitivity, ranking: EffectRanking, width: float) -> Dr
             drawing.add(Polyline([(x, axes.y(row - 0.5)), (x, axes.y(row + 0.05))], "text"))
     for row, effect in enumerate(effects):
         upper, lower = axes.y(row - 0.2), axes.y(row + 0.2)
+        swing, interval = swing_texts(gauge, effect.swing)
         drawing.add(
             axes.name_beside(row - 0.2, effect.knob.title),
             *_swing_bar(gauge, effect, axes, row),
-            Text(width - 4, upper, swing_text(gauge, effect.swing), anchor="end"),
-            small_text(width - 4, lower, swing_interval_text(gauge, effect.swing)),
+            Text(width - 4, upper, swing, anchor="end"),
+            small_text(width - 4, lower, interval),
         )
         if effect.failed:
             drawing.add(small_text(axes.left - 8, lower, f"{effect.failed:,} failed", "warning"))
@@ -131,8 +131,9 @@ def _index_bar(index: Estimate, axes: Axes, up: float, opacity: float, ink: str)
     if index.value is not None:
         yield Box(*axes.rect((0, index.value), (up - 0.15, up + 0.15)), "a", opacity=opacity)
         yield from axes.error_bars(index, up)
-        yield Text(axes.right + 58, axes.y(up), index_text(index), ink, anchor="end")
-        yield small_text(axes.right + _INDEX_FIGURES - 4, axes.y(up), index_interval_text(index))
+        value, interval = index_texts(index)
+        yield Text(axes.right + 58, axes.y(up), value, ink, anchor="end")
+        yield small_text(axes.right + _INDEX_FIGURES - 4, axes.y(up), interval)
 
 
 def _swing_bar(gauge: Gauge, effect: Effect, axes: Axes, row: int) -> Iterator[Mark]:
@@ -143,8 +144,7 @@ def _swing_bar(gauge: Gauge, effect: Effect, axes: Axes, row: int) -> Iterator[M
     x, y, width, height = axes.rect((low, high), (row - 0.36, row - 0.04))
     yield Box(x, y, max(1, width), height, "a", opacity=0.9 if effect.swing.low else 0.35)
     if effect.swing.value:
-        ends = (extreme_text(gauge, effect, each) for each in (effect.lowest, effect.highest))
-        text = fitted("From {} to {}".format(*ends), axes.right - axes.left, SMALL)
+        text = fitted("From {} to {}".format(*extreme_texts(gauge, effect)), axes.right - axes.left, SMALL)
         yield Text(min(x, axes.right - text_width(text, SMALL)), axes.y(row + 0.2), text, "muted", size=SMALL)
 
 
@@ -152,7 +152,7 @@ def _shaded(box: Box, ranking: EffectRanking, effect: Effect) -> Iterator[Mark]:
     share = effect.total.value
     if effect.lowest:
         clear = bool(effect.swing.low)
-        text = swing_text(ranking.gauge, effect.swing)
+        text = size_text(ranking.gauge, effect)
         text = text if text_width(text) <= box.width else text.partition(" ")[0]
     else:
         clear = (share or 0) >= 0.05

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject
 
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, plan_sensitivity, plan_sweep
-from workbench.features.explore.axes import SweepAxis, read_axis, read_factor
-from workbench.features.explore.grids import Place
+from workbench.features.explore.grids import Place, SweepAxis, read_axis, read_factor
 from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.features.explore.grids import goals_on
 from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
-from workbench.features.explore.ui.heat_map import draw_heat_map
 from workbench.features.explore.ui.sensitivity_plots import (
     draw_indices,
     draw_table,
@@ -18,7 +17,7 @@ from workbench.features.explore.ui.sensitivity_plots import (
     table_rows,
 )
 from workbench.features.explore.ui.state import ExploreState
-from workbench.features.explore.ui.sweep_plots import SweepDrawing, SweepSubject, draw_bars, draw_curve
+from workbench.features.explore.ui.sweep_plots import SweepDrawing, draw_sweep
 from workbench.features.explore.wording import ranking_text, scope_text, study_notes, sweep_text
 from workbench.gui.plots.canvas import area
 from workbench.gui.plots.cards import PlotCard, PlotScroller
@@ -26,10 +25,11 @@ from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.widgets.basic import column, one_line
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
+from workbench.model.gauges import Gauge
 from workbench.model.jobs import Setup
 from workbench.plotting.marks import Drawing
 
-_NOTE_HEIGHT = 42  # That is three lines, so that the plot keeps its size as the words change
+_NOTE_HEIGHT = 42  # That is three lines, so that the plot keeps its size as the words change.
 _AROUND_A_SWEEP = 58 + _NOTE_HEIGHT
 _LOWEST_SWEEP = 240
 _OUTLINE = Qt.PenStyle.DotLine  # A solid one marks the region that meets the design.
@@ -63,7 +63,7 @@ class SweepView(_Cards):
         self._state = state
         self.card.note.setMinimumHeight(_NOTE_HEIGHT)
         self.card.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._drawing = lru_cache(1)(_draw)
+        self._drawing = lru_cache(1)(draw_sweep)
         self._showing = lru_cache(1)(lambda sweep, gauge: replace(sweep, gauge=gauge))
         self.canvas.activated.connect(self._set_sliders)
 
@@ -73,18 +73,18 @@ class SweepView(_Cards):
         gauge = self._state.gauge
         document = self._state.document
         sweep = self._showing(sweep, gauge)
-        subject = SweepSubject(sweep, gauge, sweep.grid.band(gauge, document.design))
+        band = sweep.grid.band(gauge, document.design)
         height = max(_LOWEST_SWEEP, self.height() - _AROUND_A_SWEEP)
         matchup = document.setup.matchup
 
         def draw(width: float) -> Drawing:
-            drawing = self._drawing(subject, width, height)
+            drawing = self._drawing(sweep, band, width, height)
             return replace(drawing, marks=drawing.marks + drawing.sliders(matchup))
 
         self.canvas.set_source(draw)
         self.card.heading.setText(f"{gauge.label}: {_players(document.setup)}")
         note = sweep_text(sweep, *(_MAP_KEY if len(sweep.grid.axes) == 2 else _KEY))
-        self.card.note.setText(note and note + _why_no_band(subject, document.design))
+        self.card.note.setText(note + _why_no_band(gauge, document.design) if note and not band else note)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -137,17 +137,10 @@ class SensitivityView(_Cards):
             self._state.choose(metric=table_rows(*self._shown)[row].gauge.name)
 
 
-def _draw(subject: SweepSubject, width: float, height: float) -> SweepDrawing:
-    first, *others = subject.sweep.grid.knobs
-    return (draw_heat_map if others else draw_curve if first.is_number else draw_bars)(subject, width, height)
-
-
-def _why_no_band(subject: SweepSubject, design: Design | None) -> str:
-    if subject.band or design is None:
+def _why_no_band(gauge: Gauge, design: Design | None) -> str:
+    if design is None or not (goals := goals_on(gauge, design)):
         return ""
-    names = [design.opponents[goal.opponent].preset.name for goal in goals_on(subject.gauge, design)]
-    if not names:
-        return ""
+    names = (design.opponents[goal.opponent].preset.name for goal in goals)
     opponent = f"{SIDES[1 - design.side].upper()} is {' or '.join(names)}"
     rules = ", under the design's rules" if design.rules else ""
     return f" This metric's target is drawn when {opponent}{rules}."

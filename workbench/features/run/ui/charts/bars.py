@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.features.run.ui.charts.chart import Chart, baseline_line, estimate_text
+from workbench.features.run.ui.charts.chart import Chart, Probe, baseline_line, estimate_text
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
 from workbench.model.plots import Counts, Ranking
 from workbench.plotting.axes import Scale
 from workbench.plotting.marks import SMALL, Box, Mark, Text, small_text
-from workbench.stats.queries import Query, behind
+from workbench.stats.queries import behind
 from workbench.stats.results import Result
 
 _BAR = 0.3  # A bar takes this share of its group's height, and the group's name takes the rest.
@@ -50,18 +50,13 @@ class CountsChart(Chart):
         for y, count in expected.items():
             yield baseline_line(axes.pixel(count, y - _BAR / 2), axes.pixel(count, y + _BAR / 2))
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        side, metric = self._bar_at(y)
+    def probe(self, result: Result, x: float, y: float) -> Probe:
+        # A group's name belongs to the bar below it.
+        side, metric = self._bars[min(self._bars, key=lambda middle: abs(middle - _BAR / 4 - y))]
         figures = estimate_text(metric, result.metrics_of(side)[metric.name])
-        return f"{metric.label} of {SIDES[side].upper()}: {figures}\n{metric.help}"
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        side, metric = self._bar_at(y)
-        return behind(result.job.matchup.game, side, metric.name) if result.count(metric.name, side) else None
-
-    def _bar_at(self, y: float) -> tuple[int, Metric]:
-        """A group's name belongs to the bar below it."""
-        return self._bars[min(self._bars, key=lambda middle: abs(middle - _BAR / 4 - y))]
+        game = result.job.matchup.game
+        query = behind(game, side, metric.name) if result.count(metric.name, side) else None
+        return Probe(f"{metric.label} of {SIDES[side].upper()}: {figures}\n{metric.help}", query)
 
 
 class RankingChart(Chart):
@@ -91,20 +86,13 @@ class RankingChart(Chart):
                     x = across(side, pinned[side][metric])
                     yield baseline_line(axes.pixel(x, row - 0.45), axes.pixel(x, row + 0.45))
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        side, metric = self._bar_at(result, x, y)
-        if metric is None:
-            return ""
-        figures = estimate_text(metric, result.metrics_of(side)[metric.name])
-        return f"{SIDES[side].upper()}, {metric.label}: {figures}\n{metric.help}"
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        side, metric = self._bar_at(result, x, y)
-        return behind(result.job.matchup.game, side, metric.name) if metric else None
-
-    def _bar_at(self, result: Result, x: float, y: float) -> tuple[int, Metric | None]:
+    def probe(self, result: Result, x: float, y: float) -> Probe:
         side = int(x >= 1)
-        return side, dict(enumerate(self._ranked(result, side))).get(round(y))
+        if not (metric := dict(enumerate(self._ranked(result, side))).get(round(y))):
+            return Probe()
+        figures = estimate_text(metric, result.metrics_of(side)[metric.name])
+        query = behind(result.job.matchup.game, side, metric.name)
+        return Probe(f"{SIDES[side].upper()}, {metric.label}: {figures}\n{metric.help}", query)
 
     def _ranked(self, result: Result, side: int) -> dict[Metric, float]:
         """Returns the values of those metrics that have cases, the largest first."""

@@ -1,6 +1,7 @@
 """The base of the charts that show a batch's results, and that lead from a figure to the play behind it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
@@ -17,6 +18,11 @@ from workbench.stats.results import Result
 from workbench.stats.wording import interval_text, value_text
 
 CLICK_HINT = "Click to watch the play behind it."
+
+
+class Probe(NamedTuple):
+    text: str = ""
+    query: Query | None = None  # It finds the stocks or matches behind the figures.
 
 
 class Chart(ChartCard):
@@ -44,27 +50,27 @@ class Chart(ChartCard):
         """Sets `axes`, and yields the marks that go on them."""
         raise NotImplementedError
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        """Returns the figures at a point."""
+    def probe(self, result: Result, x: float, y: float) -> Probe:
+        """Returns what lies at a point of the axes."""
         raise NotImplementedError
 
+    def describe(self, result: Result, x: float, y: float) -> str:
+        return self.probe(result, x, y).text
+
     def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        """Returns the query for the stocks or matches behind a point."""
-        raise NotImplementedError
+        return self.probe(result, x, y).query
 
     def fit_axes(self, across: Scale, up: Scale) -> Axes:
         return Axes.filling(across, up, self.canvas.width(), self.canvas.height())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.result:
-            point = self.axes.values_at(event.x(), event.y())
-            lines = self.describe(self.result, *point).splitlines()
-            hint = CLICK_HINT if self.search_at(self.result, *point) else ""
-            QToolTip.showText(event.globalPos(), tip(*lines, hint), self)
+            text, query = self.probe(self.result, *self.axes.values_at(event.x(), event.y()))
+            QToolTip.showText(event.globalPos(), tip(*text.splitlines(), CLICK_HINT if query else ""), self)
             return True
         if isinstance(event, QMouseEvent) and self.result and is_click(event, self.canvas):
             point = self.axes.values_at(event.position().x(), event.position().y())
-            if query := self.search_at(self.result, *point):
+            if query := self.probe(self.result, *point).query:
                 self.picked.emit(query)
         return False
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.run.ui.charts.chart import Chart
+from workbench.features.run.ui.charts.chart import Chart, Probe
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import SIDES, Game
 from workbench.model.plots import DeathMap
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import SMALL, Box, Mark, Raster, Text
-from workbench.stats.queries import Query, dying
+from workbench.stats.queries import dying
 from workbench.stats.results import Result
 
 _SPACING = 1.08  # from one map to the next, in widths of a map
@@ -26,7 +26,7 @@ class DeathMapChart(Chart):
         self.cause.addItems(["Any cause", *game.causes])
         self.cause.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.cause.setVisible(len(game.causes) > 1)
-        self.cause.currentIndexChanged.connect(self._redraw)
+        self.cause.currentIndexChanged.connect(lambda: self.show_results(self.result, self.baseline))
         self._seats = declared.seats
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
@@ -50,41 +50,29 @@ class DeathMapChart(Chart):
             for line, shift in zip(lines, (-6, 6), strict=True):
                 yield Text(axes.x(middle), axes.y(0) + shift, line, ink, anchor="middle", size=SMALL)
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        if (cell := self._cell_at(result, x, y)) is None:
-            return ""
-        text = f"{SIDES[cell[0]].upper()} died here {self._counts(result)[cell]:,} times."
-        if result.job.matchup.game.symmetric:
+    def probe(self, result: Result, x: float, y: float) -> Probe:
+        game = result.job.matchup.game
+        stage = result.job.matchup.stage
+        place, across = divmod(x / 2 / stage.half_width + 0.5, _SPACING)
+        up = y / 2 / stage.half_height + 0.5
+        if not (place in (0, 1) and across < 1 and 0 <= up < 1):
+            return Probe()
+        side = int(place)
+        counts = self._counts(result)[side]
+        rows, columns = counts.shape
+        row, column = int(up * rows), int(across * columns)
+        text = f"{SIDES[side].upper()} died here {counts[row, column]:,} times."
+        if game.symmetric:
             text += "\nMatches with swapped seats are turned to match."
-        return text
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        counts = self._counts(result)
-        matchup = result.job.matchup
-        if (cell := self._cell_at(result, x, y)) is None or not counts[cell]:
-            return None
-        side, row, column = cell
         middle = (
-            matchup.stage.half_width * ((2 * column + 1) / counts.shape[2] - 1),
-            matchup.stage.half_height * ((2 * row + 1) / counts.shape[1] - 1),
+            stage.half_width * ((2 * column + 1) / columns - 1),
+            stage.half_height * ((2 * row + 1) / rows - 1),
         )
         cause = self.cause.currentText() if self.cause.currentIndex() else ""
-        return dying(matchup.game, side, cause, middle)
-
-    def _cell_at(self, result: Result, x: float, y: float) -> tuple[int, int, int] | None:
-        """Returns the side, the row and the column."""
-        stage = result.job.matchup.stage
-        rows, columns = result.summary.deaths.shape[2:]
-        side, across = divmod(x / 2 / stage.half_width + 0.5, _SPACING)
-        up = y / 2 / stage.half_height + 0.5
-        on_a_map = side in (0, 1) and across < 1 and 0 <= up < 1
-        return (int(side), int(up * rows), int(across * columns)) if on_a_map else None
+        return Probe(text, dying(game, side, cause, middle) if counts[row, column] else None)
 
     def _counts(self, result: Result) -> NDArray[Any]:
         deaths = result.summary.deaths
         cause = self.cause.currentIndex() - 1
         counts: NDArray[Any] = deaths.sum(axis=1) if cause < 0 else deaths[:, cause]
         return counts
-
-    def _redraw(self) -> None:
-        self.show_results(self.result, self.baseline)

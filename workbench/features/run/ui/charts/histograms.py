@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.run.ui.charts.chart import Chart, baseline_line
+from workbench.features.run.ui.charts.chart import Chart, Probe, baseline_line
 from workbench.model.plots import FinalScores, Spread, StockLengths
 from workbench.plotting.axes import Scale, numbered
 from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Text
 from workbench.stats.bins import length_bins
 from workbench.stats.intervals import Floats
-from workbench.stats.queries import Query, lasting, with_margin, with_total
+from workbench.stats.queries import lasting, with_margin, with_total
 from workbench.stats.results import Result
 from workbench.stats.wording import matches_text
 
@@ -60,21 +60,14 @@ class StockLengthChart(_Histogram):
             yield Polyline([(x, self.axes.top), (x, self.axes.bottom)], "text", dashes=(4, 2))
         yield Text(x + 4, self.axes.top + 8, note, size=SMALL)
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        low, high, count = self._bar_at(result, x)
-        span = f"Over {low:g} s" if high == math.inf else f"{low:g} to {high:g} s"
-        return f"{span}: {count:,.0f} {self._counted}"
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        low, high, count = self._bar_at(result, x)
-        return lasting(low, high) if count else None
-
-    def _bar_at(self, result: Result, x: float) -> tuple[float, float, float]:
-        """Returns the bar's ends, in seconds, and its count."""
+    def probe(self, result: Result, x: float, y: float) -> Probe:
         _, edges, (counts, *_) = self._bins(result)
         last = len(counts) - 1
         bar = int(np.clip(np.searchsorted(edges, x) - 1, 0, last))
-        return edges[bar], math.inf if bar == last else edges[bar + 1], counts[bar]
+        low, high = edges[bar], math.inf if bar == last else edges[bar + 1]
+        span = f"Over {low:g} s" if bar == last else f"{low:g} to {high:g} s"
+        query = lasting(low, high) if counts[bar] else None
+        return Probe(f"{span}: {counts[bar]:,.0f} {self._counted}", query)
 
     def _bins(self, result: Result) -> tuple[list[float], Floats, list[NDArray[Any]]]:
         """Returns the ticks of the axis, the edges of the bins, and the counts as `draw_bars` takes them."""
@@ -108,11 +101,10 @@ class SpreadChart(_MarginChart):
         spreads = [[*each.summary.spreads[self._total].items()] for each in (result, baseline) if each]
         return self.draw_margins(spreads, at_least=1)
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        return f"{round(x):+}: {matches_text(result.summary.spreads[self._total][round(x)])}"
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        return with_total(self._total, round(x)) if result.summary.spreads[self._total][round(x)] else None
+    def probe(self, result: Result, x: float, y: float) -> Probe:
+        matches = result.summary.spreads[self._total][round(x)]
+        query = with_total(self._total, round(x)) if matches else None
+        return Probe(f"{round(x):+}: {matches_text(matches)}", query)
 
 
 class FinalScoreChart(_MarginChart):
@@ -134,9 +126,7 @@ class FinalScoreChart(_MarginChart):
             ticks.append((margin, f"{a}–{b}"))
         self.axes = replace(self.axes, across=replace(self.axes.across, ticks=ticks))
 
-    def describe(self, result: Result, x: float, y: float) -> str:
+    def probe(self, result: Result, x: float, y: float) -> Probe:
         scores = [(a, b, n) for (a, b), n in result.summary.final_scores.most_common() if a - b == round(x)]
-        return "\n".join(f"{a}–{b}: {matches_text(matches)}" for a, b, matches in scores[:8])
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        return with_margin(round(x)) if any(a - b == round(x) for a, b in result.final_scores) else None
+        text = "\n".join(f"{a}–{b}: {matches_text(matches)}" for a, b, matches in scores[:8])
+        return Probe(text, with_margin(round(x)) if scores else None)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.features.run.ui.charts.chart import Chart, baseline_line, estimate_text
+from workbench.features.run.ui.charts.chart import Chart, Probe, baseline_line, estimate_text
 from workbench.model.plots import WinRate
 from workbench.plotting.axes import Scale, extent
 from workbench.plotting.marks import Mark, Polyline
-from workbench.stats.queries import Query, behind
+from workbench.stats.queries import behind
 from workbench.stats.results import Result
 
 
@@ -37,11 +37,9 @@ class WinRateChart(Chart):
         for y in map(axes.y, pinned):
             yield baseline_line((axes.left, y), (axes.right, y))
 
-    def describe(self, result: Result, x: float, y: float) -> str:
+    def probe(self, result: Result, x: float, y: float) -> Probe:
         trace = result.win_rate_trace()
         matches = min(trace, key=lambda matches: abs(math.log10(matches) - x))
-        metric = result.job.matchup.game.role(0).metrics["win_rate"]
-        return f"After {matches:,} matches: {estimate_text(metric, trace[matches])}"
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        return behind(result.job.matchup.game, 0, "win_rate")
+        game = result.job.matchup.game
+        figures = estimate_text(game.role(0).metrics["win_rate"], trace[matches])
+        return Probe(f"After {matches:,} matches: {figures}", behind(game, 0, "win_rate"))
