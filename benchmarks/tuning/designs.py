@@ -71,9 +71,8 @@ def judge(design):
             ]
             if any(at.value is None or at.high < band.low or at.low > band.high for at, band in found):
                 return False
-            if reading.matches >= JUDGE_MATCHES or all(
-                at.low in band and at.high in band for at, band in found
-            ):
+            inside = all(at.low in band and at.high in band for at, band in found)
+            if inside or reading.matches >= JUDGE_MATCHES:
                 return True
 
     return truly_meets

@@ -38,9 +38,6 @@ class Posterior(NamedTuple):
     log_chance: Floats  # This is the chance of meeting every goal with a margin.
     loss: Floats  # This is the expected sum of squared misses.
 
-    def joined(self, other: "Posterior") -> "Posterior":
-        return Posterior(*map(np.concatenate, zip(self, other, strict=True)))
-
 
 class Acquisition:
     def __init__(
@@ -104,9 +101,8 @@ class Acquisition:
         mean = np.transpose(means)
         inset = np.minimum(self._half, _INSET_MARGINS * self._margins)
         gaps = np.clip(mean, self._low + inset, self._high - inset) - mean
-        weights = (
-            (gaps != 0) | (self._half < 2 * inset)
-        ) / self._units  # A goal with room holds nothing back.
+        binding = (gaps != 0) | (self._half < 2 * inset)  # A goal with room holds nothing back.
+        weights = binding / self._units
         jacobian = np.stack(gradients, axis=1) * weights[..., None]
         return self._space.descend(points, jacobian, gaps * weights, damping, free)
 
@@ -116,9 +112,8 @@ class Acquisition:
             Estimate(*each.link.inverse(middle + ROUGH_Z * spread * np.array([0, -1, 1])).tolist())
             for each, middle, spread in zip(self._surrogates, mean, std, strict=True)
         ]
-        return tuple(
-            found[self.columns[goal]] if goal in self.columns else Estimate() for goal in self._goals
-        )
+        by_goal = {goal: found[column] for goal, column in self.columns.items()}
+        return tuple(by_goal.get(goal, Estimate()) for goal in self._goals)
 
 
 def _constraints(observations: Observations, goal: Goal) -> Iterator[tuple[Quantity, Band]]:
@@ -142,7 +137,7 @@ def _constraints(observations: Observations, goal: Goal) -> Iterator[tuple[Quant
 def _log_between(mean: Floats, std: Floats, low: Floats, high: Floats) -> Floats:
     """Returns the log-chance that a normal variable lies between two ends, exact far out in the tails."""
     nearer, farther = np.sort([mean - low, high - mean], axis=0) / std
-    inside, beyond = scipy.special.log_ndtr(nearer), scipy.special.log_ndtr(-farther)
+    inside, beyond = map(scipy.special.log_ndtr, (nearer, -farther))
     chances: Floats = inside + np.log(-np.expm1(np.minimum(beyond - inside, -TINY)))
     return chances
 

@@ -18,7 +18,7 @@ SURE = 0.75  # From this chance, a point is worth confirming.
 _GENERATIONS = 4
 _OFFSPRING = 120  # Each generation has so many.
 _PARENTS = 8  # So many are chosen by each measure of promise.
-_MUTATION_SIZES = 0.003, 0.4  # The standard deviation of a mutation is drawn log-uniformly from here.
+_LOG_MUTATION_SIZES = np.log(0.003), np.log(0.4)  # The standard deviation of a mutation is drawn from here.
 _FROZEN_SHARES = -0.3, 0.6  # The share of knobs that a descent leaves alone is drawn from here.
 _LOG_DAMPINGS = (2, 9), (2, 7)  # Each offspring takes a step of descent with a damping from each range.
 _UNMOVED_EVERY = 3  # One offspring in so many is also kept as it was before its descent.
@@ -46,9 +46,8 @@ class CandidatePool:
         """Fewer changes count once there is an answer. Any sooner, that would hold the search back."""
         points = self.posterior.points
         penalty = _SPARSITY_PENALTY if self.posterior.log_chance.max() > np.log(SURE) else 0.0
-        distances: Floats = self.distance(points) + penalty * self.space.changed(points, self.anchor).sum(
-            axis=1
-        )
+        changes = self.space.changed(points, self.anchor).sum(axis=1)
+        distances: Floats = self.distance(points) + penalty * changes
         return distances
 
     @cached_property
@@ -59,9 +58,8 @@ class CandidatePool:
             return self.argmax(-np.log(self.posterior.loss + TINY) - self.distance_penalty * self.distances)
         handicapped = -self.distances - _UPSET * _SPARSITY_PENALTY
         others = np.where(log_chance >= np.log(SURE), handicapped, log_chance - _RULED_OUT)
-        return self.argmax(
-            np.where(log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK, -self.distances, others)
-        )
+        ties = log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK
+        return self.argmax(np.where(ties, -self.distances, others))
 
     @cached_property
     def log_improvements(self) -> Floats:
@@ -84,7 +82,9 @@ class CandidatePool:
         return int(next(each for each in ranked if self.space.allows(self.posterior.points[each])))
 
     def plus(self, more: Posterior) -> "CandidatePool":
-        return replace(self, posterior=self.posterior.joined(more))
+        return replace(
+            self, posterior=Posterior(*map(np.concatenate, zip(self.posterior, more, strict=True)))
+        )
 
 
 def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Generator) -> CandidatePool:
@@ -94,17 +94,15 @@ def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Gene
     offspring = np.vstack([known, space.sample(_OFFSPRING, random)])
     for _ in range(_GENERATIONS):
         count = len(offspring)
-        frozen = random.random((count, len(space.distributions))) < random.uniform(
-            *_FROZEN_SHARES, (count, 1)
-        )
+        draws = random.random((count, len(space.distributions)))
+        frozen = draws < random.uniform(*_FROZEN_SHARES, (count, 1))
         free = np.where(frozen[:, space.dims], 0.0, 1.0)
         moved = offspring
         for low, high in _LOG_DAMPINGS:
             moved = acquisition.descend(moved, np.exp(random.uniform(low, high, count)), free)
         pool = pool.plus(acquisition.evaluate(np.vstack([offspring[::_UNMOVED_EVERY], moved])))
         parents = random.choice(pool.elite, _OFFSPRING)
-        smallest, largest = map(np.log, _MUTATION_SIZES)
-        sizes = np.exp(random.uniform(smallest, largest, (_OFFSPRING, 1)))
+        sizes = np.exp(random.uniform(*_LOG_MUTATION_SIZES, (_OFFSPRING, 1)))
         homeward = (pool.anchor - parents) * 2 * random.uniform(*_HOMEWARD, (_OFFSPRING, 1)).clip(0) ** 2
         steps = sizes * random.normal(size=parents.shape) + homeward
         offspring = space.mutate(parents, steps, pool.anchor, random)

@@ -140,6 +140,7 @@ class Optimizer:
         optimistic = np.prod(1 - acquisition.miss_chances(mean, _STD_INFLATION * std), axis=1)
         by_column = acquisition.misses(mean[best]).tolist()
         misses = {goal: by_column[column] for goal, column in acquisition.columns.items()}
+        distance = max(pool.distances[best], _LEAST_DISTANCE)
         return Incumbent(
             point=points[best],
             forecast=acquisition.estimates(mean[best], std[best]),
@@ -149,9 +150,7 @@ class Optimizer:
             best_chance=float(chances.max()),
             optimistic_chance=float(optimistic.max()),
             anchor_chance=float(optimistic[0]),
-            improvement=float(
-                np.exp(pool.log_improvements.max()) / max(pool.distances[best], _LEAST_DISTANCE)
-            ),
+            improvement=float(np.exp(pool.log_improvements.max()) / distance),
             matches_to_confirm=acquisition.matches_to_confirm(mean[best]),
             ablated=ablated,
         )
@@ -161,9 +160,8 @@ class Optimizer:
         points, mean, std, log_chance, _ = pool.posterior
         penalties = pool.distance_penalty * pool.distances
         # While the goals seem out of reach, a point need only be likely to get halfway to them.
-        halfway = acquisition.log_chance_within(
-            mean, std, max(0.0, acquisition.misses(mean[pool.best]).max()) / 2
-        )
+        worst_miss = max(0.0, acquisition.misses(mean[pool.best]).max())
+        halfway = acquisition.log_chance_within(mean, std, worst_miss / 2)
         optimistic = acquisition.log_chance_within(mean, _STD_INFLATION * std, 0)
         criteria = [log_chance - penalties, halfway - penalties, optimistic - penalties]
         if log_chance[pool.best] > np.log(SURE):
@@ -187,9 +185,8 @@ class Optimizer:
         last = points[pool.best]
         scores = acquisition.log_chance_within(mean, _STD_INFLATION * std, slack=1)
         for _ in range(_FAR_POINTS):
-            scores = scores - _FAR_PENALTY * np.exp(
-                -((self._space.distance(points, last) / _FAR_RADIUS) ** 2)
-            )
+            gaps = self._space.distance(points, last)
+            scores = scores - _FAR_PENALTY * np.exp(-((gaps / _FAR_RADIUS) ** 2))
             last = points[pool.argmax(scores)]
             chosen.append(last)
         return chosen

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -19,9 +19,7 @@ from workbench.stats.intervals import Floats
 
 TINY = 1e-9  # Anything smaller is rounding. It also keeps logarithms and quotients finite.
 
-_CHANGE_COST = (
-    0.02  # Each changed knob adds this to a distance, so that one that does not help stays as it was.
-)
+_CHANGE_COST = 0.02  # Each changed knob adds this to a distance, so one that does not help stays as it was.
 _JUMPS = 0.4  # In a mutation so many knobs jump, on average: half of them anywhere, and half to the anchor.
 _MUTATION_RATES = 0.5, 1.5  # The chance that a knob moves is drawn from here, so often all of them do.
 _TRIES = 256  # So many random points are tried before the space counts as empty.
@@ -34,10 +32,8 @@ class SearchSpace:
         self.start = start
         self.distributions = {each.knob: each for each in distributions}
         encoded = [each.encode(knob.value_in(start)) for knob, each in self.distributions.items()]
-        ends = pairwise(np.cumsum([0, *map(len, encoded)]))
-        self.columns = {
-            each: slice(*end) for each, end in zip(self.distributions.values(), ends, strict=True)
-        }
+        slices = starmap(slice, pairwise(np.cumsum([0, *map(len, encoded)])))
+        self.columns = dict(zip(self.distributions.values(), slices, strict=True))
         self.origin = np.concatenate(encoded)
         self.width = len(self.origin)
         # These two have an entry for each column.
@@ -58,11 +54,9 @@ class SearchSpace:
             reason = "vary locks them all" if brain.params.parameters() else f"{brain.label} has none"
             raise InputError(f"there is no parameter to search: {reason}")
         start = design.matchup(design.player, 0)
-        knobs = (Knob(SIDES[design.side], brain.params, name) for name in design.varied)
-        limits = design.limits
-        return cls(
-            start, (distribution_of(k).including(k.value_in(start), limits.get(k.name)) for k in knobs)
-        )
+        knobs = [Knob(SIDES[design.side], brain.params, name) for name in design.varied]
+        found = (distribution_of(k).including(k.value_in(start), design.limits.get(k.name)) for k in knobs)
+        return cls(start, found)
 
     def values(self, point: Floats) -> dict[Knob, Value]:
         return {each.knob: each.decode(point[columns]) for each, columns in self.columns.items()}

@@ -3,8 +3,7 @@ import pytest
 import workbench
 from tests.support.scripts import played_by_a_person
 from workbench import InputError
-from workbench.features.design.api import model_to_fit
-from workbench.features.design.calibration_targets import calibration_target
+from workbench.features.design.api import plan_calibration
 from workbench.features.design.wording import calibration_text
 
 HIDDEN = {"start_delay": 0.7, "reaction": 0.15, "slip_rate": 0.2}
@@ -49,7 +48,7 @@ def test_only_like_matches_count_together():
         *recorded(3, **{"rules.drag": 1}),
     ]
     game = workbench.set_up("bump").game
-    found = calibration_target(game, [each.synopsis for each in replays * 2], model_to_fit(game, 0, None))
+    found = plan_calibration(game, [each.synopsis for each in replays * 2], None, None, seed=0)
     assert ([each.name for each in found.design.opponents], found.replays, found.left_out) == (
         ["Medium", "Hard"],
         7,

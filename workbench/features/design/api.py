@@ -14,8 +14,8 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.calibration import fit_model
-from workbench.features.design.calibration_targets import calibration_target, person_side
-from workbench.features.design.ladders import begin_ladder, tune_rungs
+from workbench.features.design.calibration_targets import begin_calibration, person_side
+from workbench.features.design.ladders import named_rungs, rung_design, rung_tolerance, tune_rungs
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard, scorecards
 from workbench.features.design.tuning import Tuner, begin_tuning
@@ -32,7 +32,6 @@ from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
 from workbench.optimize.observations import observing
 from workbench.optimize.optimizer import Optimizer
-from workbench.optimize.search_space import SearchSpace
 from workbench.storage.designs import DesignFile, design_from, find_design, read_design, write_design
 from workbench.storage.games import find_game, loaded_games
 from workbench.storage.presets import DEFAULT, PresetLibrary, SearchOutput
@@ -65,9 +64,7 @@ def open_design(design: DesignChoice, start: PresetChoice = None, *, set: Change
     elif not isinstance(design, Design):
         raise InputError(f"a design is given by its name, its path or a dict, not as {quoted(design)}")
     if start is not None:
-        if not isinstance(start, Preset):
-            start = PresetLibrary(design.game, project).find(start, design.side)
-        design = replace(design, start=start)
+        design = replace(design, start=_preset(start, design.game, design.side, project))
     return _changed(design, require_changes(set))
 
 
@@ -224,7 +221,11 @@ def plan_ladder(
         tolerance = None if tolerance is None else read_level(gauge, tolerance)
     opponent = 0 if against is None else design.find_opponent(against)
     seed, budget = _seed_and_budget(seed, matches, design.game.budgets.search)
-    return begin_ladder(design, gauge, levels, names, opponent, tolerance, seed, budget)
+    rungs = named_rungs(levels, names)
+    tolerance = rung_tolerance(design, gauge, levels, tolerance)
+    first = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
+    begin_tuning(rung_design(first, levels[0]))  # It refuses a design that cannot be searched.
+    return first
 
 
 def follow_ladder(first: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
@@ -279,15 +280,12 @@ def plan_calibration(
     matches: int | str | None = None,
 ) -> Calibration:
     side = person_side(game, synopses)
-    if start is None:
-        start = model_to_fit(game, side, project)
-    elif not isinstance(start, Preset):
-        start = PresetLibrary(game, project).find(start, side)
+    if start is None:  # The game's middling player model is best, if it can play that side.
+        usual = PresetLibrary(game, project).shipped(_USUAL_MODEL)
+        start = usual if usual and usual.behaviour.brain in game.role(side).brains else DEFAULT
+    start = _preset(start, game, side, project)
     seed, budget = _seed_and_budget(seed, matches, game.budgets.calibration)
-    design, figures, replays, left_out = calibration_target(game, synopses, start)
-    SearchSpace.of(design)  # It refuses a model that has no parameter to fit.
-    preset = Preset("You", design.player, f"A simulated player, fitted to {replays} recorded matches.")
-    return Calibration(design, replays, left_out, preset, seed, budget, figures)
+    return begin_calibration(game, synopses, start, seed, budget)
 
 
 def follow_calibration(
@@ -297,11 +295,8 @@ def follow_calibration(
         yield from fit_model(first, observations)
 
 
-def model_to_fit(game: Game, side: int, project: Path | None) -> Preset:
-    """Returns the game's middling player model, or else the default brain of that side."""
-    library = PresetLibrary(game, project)
-    usual = library.shipped(_USUAL_MODEL)
-    return usual if usual and usual.behaviour.brain in game.role(side).brains else library.find(DEFAULT, side)
+def _preset(given: Preset | str | Path, game: Game, side: int, project: Path | None) -> Preset:
+    return given if isinstance(given, Preset) else PresetLibrary(game, project).find(given, side)
 
 
 def _seed_and_budget(seed: int | str | None, matches: int | str | None, usual: int) -> tuple[int, int]:

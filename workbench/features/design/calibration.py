@@ -27,9 +27,8 @@ _FINAL_STEPS = 40
 # Values fit while their misfit is within this of the least. A 95% profile interval would take 3.84, but the
 # person's own intervals come from few matches.
 _PLAUSIBLE = 6.0
-_DISTANCE_PENALTY = (
-    4.0  # A slider's length adds this misfit, so what the matches leave open stays near the start.
-)
+# A slider's length adds this misfit, so what the matches leave open stays near the start.
+_DISTANCE_PENALTY = 4.0
 _TRUST = 0.85  # It shrinks the correlations of metrics. Full trust would make much of tiny disagreements.
 
 
@@ -59,9 +58,7 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
         Fit(goal, person, model, model.value is not None and not model.minus(person).excludes_zero)
         for goal, person, model in zip(design.goals, found.people, models, strict=True)
     )
-    pins = tuple(
-        _pin(each, region.points[:, columns]) for each, columns in observations.space.columns.items()
-    )
+    pins = tuple(_pin(each, region.points[:, at]) for each, at in observations.space.columns.items())
     yield replace(at(region.best), fits=fits, pins=pins)
 
 

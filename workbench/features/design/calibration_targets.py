@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from workbench.features.design.outcomes import Calibration
 from workbench.features.replay.api import is_measurable, measures
 from workbench.model.designs import MAX_GOALS, Band, Design, Opponent
 from workbench.model.errors import InputError
@@ -13,6 +14,7 @@ from workbench.model.gauges import Gauge
 from workbench.model.names import numbered, plain
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.replays import Synopsis
+from workbench.optimize.search_space import SearchSpace
 from workbench.stats.intervals import Estimate
 
 FEWEST_MATCHES = 3  # Fewer matches against one opponent say nothing of how much a person varies.
@@ -21,19 +23,14 @@ _MOST_OPPONENTS = 4
 _FINEST = 0.02  # No model follows a person more closely than this share of an amount.
 
 
-class CalibrationTarget(NamedTuple):
-    design: Design
-    figures: tuple[Estimate, ...]  # Each goal has one.
-    replays: int
-    left_out: int
-
-
 def person_side(game: Game, synopses: Iterable[Synopsis]) -> int:
     """Returns the side that a model of the person takes."""
     return 0 if game.symmetric else max((each.person or 0 for each in synopses), default=0)
 
 
-def calibration_target(game: Game, synopses: Iterable[Synopsis], start: Preset) -> CalibrationTarget:
+def begin_calibration(
+    game: Game, synopses: Iterable[Synopsis], start: Preset, seed: int, budget: int
+) -> Calibration:
     """It uses the matches under the rules that were played most. With no person in them, A stands in."""
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
@@ -69,8 +66,10 @@ def calibration_target(game: Game, synopses: Iterable[Synopsis], start: Preset) 
         vary=tuple(name for name in start.behaviour.params if name not in known),
         rules=game.rules.read(alike[0].start["rules"]),
     )
+    SearchSpace.of(design)  # It refuses a model that has no parameter to fit.
     used = sum(map(len, groups))
-    return CalibrationTarget(design, tuple(figures), used, len(given) - used)
+    model = Preset("You", design.player, f"A simulated player, fitted to {used} recorded matches.")
+    return Calibration(design, used, len(given) - used, model, seed, budget, tuple(figures))
 
 
 def _player(synopsis: Synopsis, opponent: int) -> Mapping[str, Any]:

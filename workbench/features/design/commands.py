@@ -40,19 +40,21 @@ _Start = Annotated[str | None, typer.Option(metavar="PRESET", help="Where the se
 _Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="PRESET.toml", help="Save the result.")
 ]
+_Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save the rungs.")]
 _Name = Annotated[str | None, typer.Option(metavar="TEXT", help="The preset's name.  [default: its file's]")]
 
 
-def _budget(help: str) -> object:
-    return typer.Option("--matches", "-n", metavar="N", help=help)
+def _matches(help: str, budget: str) -> object:
+    """Its defaults are the field of `Budgets` that is named `budget`."""
+    usual, of_program = (getattr(cost.budgets, budget) for cost in (Cost.LOW, Cost.HIGH))
+    defaults = f"[default: {usual}; {of_program} of a program]"
+    return typer.Option("--matches", "-n", metavar="N", help=f"{help}  {defaults}")
 
 
 def check_command(
     design: _Design,
     preset: PresetName = None,
-    matches: Annotated[
-        str | None, _budget("At most, against each opponent.  [default: 100000; 2000 of a program]")
-    ] = None,
+    matches: Annotated[str | None, _matches("At most, against each opponent.", "check")] = None,
     seed: Seed = None,
     changes: Changes = None,
     as_json: Json = False,
@@ -81,9 +83,7 @@ def tune_command(
     output: _Output = None,
     start: _Start = None,
     name: _Name = None,
-    matches: Annotated[
-        str | None, _budget("At most, for the search.  [default: 200000; 5000 of a program]")
-    ] = None,
+    matches: Annotated[str | None, _matches("At most, for the search.", "search")] = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -129,13 +129,9 @@ def ladder_command(
             metavar="T", help="Either way.  [default: 0.02, or 3% of an amount; more for a program]"
         ),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save the rungs.")
-    ] = None,
+    output: _Folder = None,
     start: _Start = None,
-    matches: Annotated[
-        str | None, _budget("At most, for each rung's search.  [default: 200000; 5000 of a program]")
-    ] = None,
+    matches: Annotated[str | None, _matches("At most, for each rung's search.", "search")] = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -168,9 +164,7 @@ def calibrate_command(
     output: _Output = None,
     start: _Start = None,
     name: _Name = None,
-    matches: Annotated[
-        str | None, _budget("About how many to play.  [default: 20000; 3000 of a program]")
-    ] = None,
+    matches: Annotated[str | None, _matches("About how many to play.", "calibration")] = None,
     seed: Seed = None,
     force: Force = False,
     as_json: Json = False,
@@ -262,7 +256,7 @@ def _print_tuned(tuned: Tuned) -> None:
         headers = "Metric", "Against", "Target", "Expected", "95% interval", ""
         print_table("The search's forecast, not measured", headers, rows, figures=True)
     if tuned.conflict and tuned.conflict.trade_off:
-        _print_trade_off(tuned, tuned.conflict)
+        _print_trade_off(tuned.design, tuned.conflict)
     for text in filter(None, (tuned_text(tuned), conflict_text(tuned))):
         print_lines(text)
 
@@ -293,9 +287,8 @@ def _print_calibration(found: Calibration) -> None:
     fits = []
     for goal, person, model, agrees in found.fits:
         metric, opponent, _, *figures = _goal_cells(found.design, goal, person)
-        fits.append(
-            (metric, opponent, *figures, value_text(goal.gauge.metric, model), "yes" if agrees else "no")
-        )
+        modelled = value_text(goal.gauge.metric, model)
+        fits.append((metric, opponent, *figures, modelled, "yes" if agrees else "no"))
     print_table("", ("Metric", "Against", "Person", "95% interval", "Model", "Agrees"), fits, figures=True)
     pins = []
     for pin in found.pins:
@@ -305,19 +298,14 @@ def _print_calibration(found: Calibration) -> None:
     print_lines(calibration_text(found))
 
 
-def _print_trade_off(tuned: Tuned, conflict: Conflict) -> None:
-    design = tuned.design
+def _print_trade_off(design: Design, conflict: Conflict) -> None:
     goals = conflict.goals[:2]
-    rows = [
-        (
-            "nearest" if point.nearest else "",
-            *(value_text(goal.gauge.metric, value) for goal, value in zip(goals, point.values, strict=True)),
-            ", ".join(changed_values(design.player.brain.params, point.player.params, design.player.params))
-            or "none",
-            missed_text(design, point),
-        )
-        for point in conflict.trade_off
-    ]
+    rows = []
+    for point in conflict.trade_off:
+        values = map(value_text, [goal.gauge.metric for goal in goals], point.values)
+        changes = changed_values(design.player.brain.params, point.player.params, design.player.params)
+        mark = "nearest" if point.nearest else ""
+        rows.append((mark, *values, ", ".join(changes) or "none", missed_text(design, point)))
     headers = [targets_text(design, [goal]) for goal in goals]
     if headers[0] == headers[1]:
         headers = [goal_text(design, goal) for goal in goals]

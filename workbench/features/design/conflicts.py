@@ -68,9 +68,8 @@ def compromises(optimizer: Optimizer, clash: Sequence[Goal]) -> Iterator[Comprom
         held = kept | {_relaxed(first, level): 1}
         incumbent = _best(optimizer, {second: _YIELDING} | held, _ROUNDS // 2, each_try)
         if others and (reached := incumbent.forecast[0].value) is not None:
-            incumbent = _best(
-                optimizer, {_relaxed(second, reached): 1} | held | others, _ROUNDS // 2, each_try
-            )
+            weights = {_relaxed(second, reached): 1} | held | others
+            incumbent = _best(optimizer, weights, _ROUNDS // 2, each_try)
         points.append(incumbent.point)
         yield None
     opponents = len(design.opponents)

@@ -11,7 +11,7 @@ from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.tuning import Tuner, begin_tuning
 from workbench.features.design.wording import goal_text
 from workbench.model.costs import Cost
-from workbench.model.designs import Band, Design, Goal
+from workbench.model.designs import Band, Design, Goal, Targets
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge
 from workbench.model.names import file_stem, plain
@@ -30,17 +30,7 @@ _COST_OF_A_TURN = 0.3  # Even a small one costs this, so that changing one more 
 _FIRST_LOOK = 128  # So many matches show which rung the start is nearest.
 
 
-def begin_ladder(
-    design: Design,
-    gauge: Gauge,
-    values: Sequence[float],
-    names: Sequence[str] | None,
-    opponent: int,
-    tolerance: float | None,
-    seed: int,
-    budget: int,
-) -> Ladder:
-    """Returns the ladder before any match. `budget` is for each rung."""
+def named_rungs(values: Sequence[float], names: Sequence[str] | None) -> tuple[Rung, ...]:
     if not 1 <= len(values) <= MAX_RUNGS:
         raise InputError(f"a ladder has 1 to {MAX_RUNGS} values, not {len(values):,}")
     names = [name.strip() for name in names or (f"Level {number + 1}" for number in range(len(values)))]
@@ -52,20 +42,21 @@ def begin_ladder(
             raise InputError(
                 f"each rung needs a name of its own, with a letter or digit; change {quoted(name)}"
             )
+    return tuple(map(Rung, names, values))
+
+
+def rung_tolerance(design: Design, gauge: Gauge, values: Sequence[float], given: float | None) -> float:
     gap = min((higher - lower for lower, higher in pairwise(sorted(values))), default=np.inf)
     if gap == 0:
         raise InputError("a value is given twice; remove one")
     usual = _SHARE_TOLERANCE if gauge.metric.share else _AMOUNT_TOLERANCE * (max(map(abs, values)) or 1)
     usual *= _LOOSENESS[design.game.assumed_cost]
-    tolerance = float(f"{min(usual, gap / 3):.2g}") if tolerance is None else tolerance
+    tolerance = float(f"{min(usual, gap / 3):.2g}") if given is None else given
     if not 0 < tolerance <= gap / 2:
         raise InputError(
             f"tolerance must be above 0, and at most half the gap between rungs, not {tolerance:g}"
         )
-    rungs = tuple(Rung(name, value, None) for name, value in zip(names, values, strict=True))
-    ladder = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
-    begin_tuning(_design_for(ladder, values[0]))
-    return ladder
+    return tolerance
 
 
 def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
@@ -79,7 +70,7 @@ def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
     first = min(values, key=lambda value: abs(value - here))
     solved: dict[float, Floats] = {}
     for number in sorted(range(len(values)), key=lambda number: abs(values[number] - first)):
-        design = _design_for(ladder, values[number])
+        design = rung_design(ladder, values[number])
         # It begins at the nearest rung so far, and prefers the way that the ladder was going there.
         line = [solved[each] for each in sorted(solved, key=lambda each: abs(each - values[number]))]
         anchor, farthest = (line[0], line[-1]) if line else (space.origin, space.origin)
@@ -93,24 +84,22 @@ def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
         solved[values[number]] = tuner.point
 
 
-def _design_for(ladder: Ladder, value: float) -> Design:
+def rung_design(ladder: Ladder, value: float) -> Design:
     """The rung's target takes the place of all that the design has on that metric."""
     design = ladder.design
     gauge = ladder.gauge
     low, high = (round(value + sign * ladder.tolerance, 12) for sign in (-1, 1))
     band = Band(max(low, 0), min(high, 1)) if gauge.metric.share else Band(low, high)
-    opponents = (
-        replace(
-            opponent,
-            targets=({gauge: band} if number == ladder.opponent else {})
-            | {key: kept for key, kept in opponent.targets.items() if key != gauge},
-        )
-        for number, opponent in enumerate(design.opponents)
-    )
-    shared = {key: kept for key, kept in design.targets.items() if key != gauge}
+
+    def without_gauge(targets: Targets) -> dict[Gauge, Band]:
+        return {key: kept for key, kept in targets.items() if key != gauge}
+
+    opponents = [replace(each, targets=without_gauge(each.targets)) for each in design.opponents]
+    measured = opponents[ladder.opponent]
+    opponents[ladder.opponent] = replace(measured, targets={gauge: band, **measured.targets})
     own = goal_text(design, Goal(ladder.opponent, gauge, band))
     name = f"a rung with {own} and the targets of {design.name} on other metrics"
-    return replace(design, opponents=tuple(opponents), targets=shared, name=name)
+    return replace(design, opponents=tuple(opponents), targets=without_gauge(design.targets), name=name)
 
 
 def _roughness(space: SearchSpace, anchor: Floats, trend: Floats, points: Floats) -> Floats:

@@ -133,7 +133,7 @@ class Tuned:
 class Rung(NamedTuple):
     name: str
     value: float
-    tuned: Tuned | None  # It is None until the rung's turn comes.
+    tuned: Tuned | None = None  # It is None until the rung's turn comes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,9 +148,8 @@ class Ladder:
     search_matches: int = 0
 
     def __repr__(self) -> str:
-        return (
-            f"<Ladder of {len(self.rungs)}: {'met' if self.met else 'not met'} after {self.matches} matches>"
-        )
+        verdict = "met" if self.met else "not met"
+        return f"<Ladder of {len(self.rungs)}: {verdict} after {self.matches} matches>"
 
     @property
     def finished(self) -> bool:

@@ -119,18 +119,7 @@ class Scorecard:
             "matches": self.matches,
             "failed": self.failed,
             "outside_limits": design.outside_limits,
-            "targets": [
-                design.goal_dict(line.goal)
-                | vars(line.bounds)
-                | {
-                    "verdict": line.verdict.value,
-                    "matches": line.matches,
-                    "failed": self.readings[line.goal.opponent].failed,
-                    "why_undecided": self.why_undecided(line) or None,
-                    "could_miss": self.could_miss(line),
-                }
-                for line in self.lines
-            ],
+            "targets": [self._line_dict(line) for line in self.lines],
             "metrics": as_dicts(self.metrics),
             "against": {
                 opponent.name: {
@@ -172,6 +161,17 @@ class Scorecard:
     def _test(self) -> SequentialTest:
         return SequentialTest(self.risk or RISK / len(self.design.goals), self.design.game.light_tails)
 
+    def _line_dict(self, line: GoalScore) -> dict[str, Any]:
+        return {
+            **self.design.goal_dict(line.goal),
+            **vars(line.bounds),
+            "verdict": line.verdict.value,
+            "matches": line.matches,
+            "failed": self.readings[line.goal.opponent].failed,
+            "why_undecided": self.why_undecided(line) or None,
+            "could_miss": self.could_miss(line),
+        }
+
     def _can_be_decided(self, line: GoalScore) -> bool:
         """One failed match could have given any value of a metric that has no limit."""
         spoilt = self.readings[line.goal.opponent].failed and not line.goal.gauge.metric.bounded
@@ -182,14 +182,8 @@ def scorecards(card: Scorecard, workers: Workers, token: CancelToken) -> Iterato
     """Yields ever fuller ones after `card`, until each goal is decided or the budget is spent."""
     design = card.design
     while opponents := card.open_opponents:
-        jobs = [
-            Job(
-                design.matchup(design.player, each),
-                card.seed,
-                next_look(card.readings[each].matches, card.budget),
-            )
-            for each in opponents
-        ]
+        looks = {each: next_look(card.readings[each].matches, card.budget) for each in opponents}
+        jobs = [Job(design.matchup(design.player, each), card.seed, look) for each, look in looks.items()]
         played = list(readings(jobs, workers, token, design.side))
         if len(played) < len(jobs):
             return

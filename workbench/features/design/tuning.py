@@ -176,8 +176,7 @@ def _futile(card: Scorecard, line: GoalScore, more: float, most: int, luck: floa
     band = line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
-    reach = np.sqrt(line.matches / min(line.matches + more, most)) - (
-        1 if line.matches < more / _FIRST_GLANCE else luck
-    )
+    luck = 1 if line.matches < more / _FIRST_GLANCE else luck
+    reach = np.sqrt(line.matches / min(line.matches + more, most)) - luck
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
     return bool(low < band.low or high > band.high)

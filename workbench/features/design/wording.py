@@ -36,15 +36,14 @@ def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> 
 
 def limits_text(design: Design) -> str:
     """The text is empty if the design's player keeps to its limits."""
-
-    def broken(name: str) -> str:
+    said = []
+    for name in design.outside_limits:
         item = design.player.brain.params.parameters()[name]
         value = design.player.params[name]
         band = design.limits[name]
         side, end = ("below", band.low) if value < band.low else ("above", band.high)
-        return f"{item.title} is {item.show(value)}, {side} the design's limit of {item.show(end)}."
-
-    return " ".join(map(broken, design.outside_limits))
+        said.append(f"{item.title} is {item.show(value)}, {side} the design's limit of {item.show(end)}.")
+    return " ".join(said)
 
 
 def scorecard_text(card: Scorecard) -> str:
@@ -130,9 +129,8 @@ def ladder_text(ladder: Ladder) -> str:
 
 def calibration_text(found: Calibration) -> str:
     text = f"A simulated player, fitted to {found.replays:,} recorded matches"
-    text += (
-        f" ({found.left_out:,} more had other settings, or were changed midway)." if found.left_out else "."
-    )
+    left_out = f" ({found.left_out:,} more had other settings, or were changed midway)"
+    text += f"{left_out}." if found.left_out else "."
     if not found.finished:
         return f"{text} This is the best so far."
     differing = dict.fromkeys(fit.goal.gauge.label for fit in found.fits if not fit.agrees)

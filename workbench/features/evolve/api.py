@@ -92,8 +92,8 @@ def evolve(
     if evolution.finished and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if evolution.finished and folder:
-        paths = [folder / _CHAMPION_FILE.format(each.generation) for each in evolution.champions]
-        for path, each in zip(paths, evolution.champions, strict=True):
+        paths = {folder / _CHAMPION_FILE.format(each.generation): each for each in evolution.champions}
+        for path, each in paths.items():
             write_preset(path, plan.game, evolution.champion(each.generation))
         for path in old_champions if force else ():
             if path not in paths and path.stem.rpartition("-")[2].isdigit():
@@ -254,9 +254,8 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
     matchup = setup.matchup.with_player(0, before).changed(changes)
     player = matchup.players[0]
     if player.brain not in brains:
-        raise InputError(
-            f"{player.brain.name} has no weights; use one of: {', '.join(each.name for each in brains)}"
-        )
+        names = ", ".join(each.name for each in brains)
+        raise InputError(f"{player.brain.name} has no weights; use one of: {names}")
     # The first generation is random, so the weights that it came with must not tell two plans apart.
     blank = player.brain.params.defaults().keys() - player.brain.params.searchable()
     if player.brain is before.brain and any(player.params[name] != before.params[name] for name in blank):

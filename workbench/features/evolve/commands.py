@@ -20,9 +20,8 @@ from workbench.storage.games import load_game
 def _setting(name: str, *flags: str) -> Any:
     declared = EvolutionSettings.parameters()[name]
     default = declared.show(declared.default).lower()
-    return typer.Option(
-        f"--{name}", *flags, metavar=name[0].upper(), help=f"{declared.help}  [default: {default}]"
-    )
+    help = f"{declared.help}  [default: {default}]"
+    return typer.Option(f"--{name}", *flags, metavar=name[0].upper(), help=help)
 
 
 def evolve_command(
@@ -73,11 +72,8 @@ def evolve_command(
         kept = checkpoint or checkpoint_beside(output)
         going_on = f"goes on from {kept}" + ("" if shows_changes(evolution.plan.game) else " with --resume")
         if not evolution.finished:
-            ending = (
-                f"The same command {going_on}, or ends with --generations {evolution.generation}."
-                if kept
-                else "Without -o, nothing was kept."
-            )
+            choice = f"The same command {going_on}, or ends with --generations {evolution.generation}."
+            ending = choice if kept else "Without -o, nothing was kept."
             print_lines(f"Stopped after generation {evolution.generation:,}. {ending}")
         elif output:
             print_lines(f"Saved as {output}. With a higher --generations, it {going_on}.")

@@ -102,13 +102,10 @@ class Evolution:
         kept = {each.generation: each for each in self.champions}
         found = kept.get(max(kept, default=0) if generation is None else generation)
         if found is None:
-            raise InputError(
-                f"no such champion was kept; there are those of: {', '.join(map(str, kept)) or 'none'}"
-            )
-        settings = self.plan.settings
-        notes = (
-            f"The champion of generation {found.generation} ({settings['scheme']}, seed {settings['seed']})."
-        )
+            others = ", ".join(map(str, kept)) or "none"
+            raise InputError(f"no such champion was kept; there are those of: {others}")
+        bred = "{scheme}, seed {seed}".format_map(self.plan.settings)
+        notes = f"The champion of generation {found.generation} ({bred})."
         if self.plan.benchmarks:
             notes += f" Its win rate: {', '.join(found.record(self.plan.benchmarks))}."
         if found.undecided:

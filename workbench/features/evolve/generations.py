@@ -98,16 +98,16 @@ def _next_generation(evolution: Evolution, workers: Workers, token: CancelToken)
     members = weights.reshape(-1, weights.shape[-1])
     if not (totals := _play(plan, members, number, workers, token)):
         return None
-    own_failures = _own_failures(plan, members, totals.suspects, number, workers, token)
+    suspects = {member: members[member] for member in totals.suspects}
+    own_failures = _own_failures(plan, suspects, number, workers, token)
     if token.cancelled:
         return None
     scores = totals.wins if plan.is_duel else totals.worth
     fitness = totals.mean(scores, own_failures).reshape(weights.shape[:2])
     if is_last or _is_kept(number, _SUMMARIES_KEPT):
         length = totals.seconds / max(1, totals.stocks)
-        history += (
-            GenerationSummary(number, tuple(fitness.max(axis=1).tolist()), length, *diversity(weights)),
-        )
+        best = tuple(fitness.max(axis=1).tolist())
+        history += (GenerationSummary(number, best, length, *diversity(weights)),)
     if is_last or _is_kept(number, _CHAMPIONS_KEPT):
         fittest = int(fitness.argmax())
         champion = _measure_champion(plan, members[fittest], number, workers, token)
@@ -140,16 +140,11 @@ def _play(
 
 
 def _own_failures(
-    plan: EvolutionPlan,
-    members: Floats,
-    suspects: list[int],
-    number: int,
-    workers: Workers,
-    token: CancelToken,
+    plan: EvolutionPlan, suspects: dict[int, Floats], number: int, workers: Workers, token: CancelToken
 ) -> dict[int, float]:
     """Measures how often each fails against itself. With the same seeds, a game's faults hit all alike."""
     seed = _seed(plan, number, _BLAMING)
-    players = {each: plan.player(members[each]) for each in suspects}
+    players = {member: plan.player(weights) for member, weights in suspects.items()}
     jobs = (
         (member, Job(replace(plan.matchup, players=(player, player)), seed, range(_SELF_PLAY_MATCHES)))
         for member, player in players.items()

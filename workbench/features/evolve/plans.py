@@ -68,10 +68,13 @@ class EvolutionSettings(Settings):
     def prepare(self) -> None:
         if self.matches % 2:
             raise InputError(f"matches must be even, so that each has both seats, not {self.matches}")
-        if not self.scheme and (members := 2 * self.families * self.survivors) > MAX_MEMBERS:
-            raise InputError(
-                f"{members:,} members are over the limit of {MAX_MEMBERS:,}; lower families or survivors"
-            )
+        if not self.scheme:
+            _require_within(2 * self.families * self.survivors, MAX_MEMBERS, "members")
+
+
+def _require_within(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise InputError(f"{count:,} {what} are over the limit of {most:,}; lower families or survivors")
 
 
 @memoized
@@ -91,14 +94,12 @@ def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Valu
     """Settings that are left out take the defaults for the game and the scheme."""
     declared = settings_for(brain)
     scheme = declared.read({key: value for key, value in given.items() if plain(key) == "scheme"})["scheme"]
-    return declared.read(given, _default_settings(game, scheme))
-
-
-def _default_settings(game: Game, scheme: str) -> Values:
-    """A generation of a duel is one mutation, where one of families is dozens."""
+    # A generation of a duel is one mutation, where one of families is dozens.
+    defaults = {"generations": 6000} if scheme == DUEL else {}
     if game.assumed_cost is Cost.HIGH:
-        return {"families": 2, "survivors": 4, "matches": 2, "generations": 1000 if scheme == DUEL else 50}
-    return {"generations": 6000} if scheme == DUEL else {}
+        generations = 1000 if scheme == DUEL else 50
+        defaults = {"families": 2, "survivors": 4, "matches": 2, "generations": generations}
+    return declared.read(given, defaults)
 
 
 def weights_of(brain: Brain) -> Weights | None:
@@ -118,18 +119,10 @@ class EvolutionPlan:
     fingerprint: str  # This tells one version of the game from another.
 
     def __post_init__(self) -> None:
-        if len(self.benchmarks) > MAX_BENCHMARKS:
-            raise InputError(
-                f"champions can be measured against {MAX_BENCHMARKS} presets, not {len(self.benchmarks)}"
-            )
-        for count, most, what in (
-            (int(np.prod(self.shape)), _MOST_WEIGHTS_IN_ALL, "weights in all"),
-            (self.matches, _MOST_MATCHES_A_GENERATION, "matches a generation"),
-        ):
-            if count > most:
-                raise InputError(
-                    f"{count:,} {what} are over the limit of {most:,}; lower families or survivors"
-                )
+        if (count := len(self.benchmarks)) > MAX_BENCHMARKS:
+            raise InputError(f"champions can be measured against {MAX_BENCHMARKS} presets, not {count}")
+        _require_within(int(np.prod(self.shape)), _MOST_WEIGHTS_IN_ALL, "weights in all")
+        _require_within(self.matches, _MOST_MATCHES_A_GENERATION, "matches a generation")
 
     @property
     def game(self) -> Game:
@@ -138,12 +131,9 @@ class EvolutionPlan:
     @property
     def idle_settings(self) -> dict[str, str]:
         """Returns the settings that have no effect, each with the reason."""
-        declared = settings_for(self.matchup.players[0].brain).parameters()
-        return {
-            name: why
-            for name, each in declared.items()
-            if each.idle_because and (why := each.idle_because(self.settings))
-        }
+        declared = settings_for(self.matchup.players[0].brain).parameters().items()
+        reasons = {name: each.idle_because(self.settings) for name, each in declared if each.idle_because}
+        return {name: why for name, why in reasons.items() if why}
 
     def parameter(self) -> Weights:
         declared = weights_of(self.matchup.players[0].brain)
