@@ -21,6 +21,7 @@ from workbench.stats.wording import changed_values
 
 FAMILIES = "families"
 DUEL = "duel"
+SCHEMES = FAMILIES, DUEL
 MAX_MEMBERS = 1024
 MAX_BENCHMARKS = 8
 
@@ -34,7 +35,7 @@ def _only_for_families(values: Values) -> str:
 
 class EvolutionSettings(Settings):
     scheme = Choice(
-        FAMILIES, (FAMILIES, DUEL),
+        FAMILIES, SCHEMES,
         help="Families: each member plays all those of the other families. Duel: there are only two, and a "
         "mutation of the winner replaces the loser.",
     )  # fmt: skip

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QFileDialog
 
 from workbench.features.design.api import follow_calibration, plan_calibration
 from workbench.features.design.calibration_targets import FEWEST_MATCHES
@@ -18,7 +18,7 @@ from workbench.features.design.wording import calibration_text, pin_text
 from workbench.features.replay.api import SUFFIX, is_measurable, read_synopsis
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, line_edit, push_button, row
 from workbench.model.designs import Design
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
@@ -40,26 +40,18 @@ class CalibrateView(SearchView[Calibration]):
         super().__init__(state, state.calibration, "Calibrate", _HINT)
         self._game = state.document.setup.game
         self.source = Caption()
-        self.play_button = QPushButton("Play")
-        self.play_button.setToolTip(
-            tip("Every match that you play in the Play tab is kept, and counts here.")
-        )
-        self.play_button.clicked.connect(lambda: state.page_wanted.emit("Play"))
-        self.files_button = QPushButton("Choose replays…")
-        self.files_button.clicked.connect(self._ask_for_files)
-        self.drop_button = icon_button(
-            "close", "Use the matches that I played", lambda: state.choose_matches([])
-        )
+        about = "Every match that you play in the Play tab is kept, and counts here."
+        self.play_button = push_button("Play", lambda: state.page_wanted.emit("Play"), about)
+        self.files_button = push_button("Choose replays…", self._ask_for_files)
+        about = "Use the matches that I played"
+        self.drop_button = icon_button("close", about, lambda: state.choose_matches([]))
         self.pins = FindingsTable(["Parameter", "Model", "Also fits", "Pinned"], (110, 130, 110))
         self.fits = FindingsTable(["Metric", "Person", "Model", ""], (66, 66, 74))
-        self.name = QLineEdit("Me")
+        self.name = line_edit("Me", purpose="Name of the preset")
         self.name.setMaxLength(200)
-        self.name.setAccessibleName("Name of the preset")
-        self.save_button = QPushButton("Save preset")
-        self.add_button = QPushButton("Add as an opponent")
-        self.save_button.clicked.connect(lambda: self._save(as_opponent=False))
-        self.add_button.setToolTip(tip("Save it as a preset, and add that to the design."))
-        self.add_button.clicked.connect(lambda: self._save(as_opponent=True))
+        self.save_button = push_button("Save preset", lambda: self._save(as_opponent=False))
+        about = "Save it as a preset, and add that to the design."
+        self.add_button = push_button("Add as an opponent", lambda: self._save(as_opponent=True), about)
         source = row(self.source, self.drop_button, self.play_button, self.files_button, spacing=TIGHT)
         actions = label("Name", "muted"), self.name, self.save_button, self.add_button
         self.lay_out([source, row(self.button, None)], [self.pins, self.fits], actions)
@@ -94,16 +86,14 @@ class CalibrateView(SearchView[Calibration]):
         self.pins.show_rows(_pin_rows(calibration))
         self.fits.show_rows([_fit_cells(calibration.design, fit) for fit in calibration.fits])
 
-    def refresh(self) -> None:
-        super().refresh()
-        if self.isVisible():
-            count = len(self.synopses)
-            chosen = bool(self.state.chosen_matches)
-            self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
-            self.drop_button.setVisible(chosen)
-            self.play_button.setVisible(not chosen)
-            self.hint.setText(_HINT if count >= FEWEST_MATCHES else f"{_HINT}\n\n{_NO_MATCHES}")
-            enable(self.button, bool(count) or self.slot.running)
+    def show_form(self) -> None:
+        count = len(self.synopses)
+        chosen = bool(self.state.chosen_matches)
+        self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
+        self.drop_button.setVisible(chosen)
+        self.play_button.setVisible(not chosen)
+        self.hint.setText(_HINT if count >= FEWEST_MATCHES else f"{_HINT}\n\n{_NO_MATCHES}")
+        enable(self.button, bool(count) or self.slot.running)
 
     def _ask_for_files(self) -> None:
         paths, _ = QFileDialog.getOpenFileNames(self, "Replays of one person", "", f"Replays (*{SUFFIX})")
@@ -126,7 +116,7 @@ class CalibrateView(SearchView[Calibration]):
         document = self.state.document
         if design := document.written_design:
             if preset.path not in [each.preset.path for each in design.opponents]:
-                document.edit_design("add an opponent", **plus_opponent(design, preset))
+                document.edit_design("add an opponent", opponents=plus_opponent(design, preset))
         else:
             side = 1 if self._game.symmetric else self._game.side_of(preset.behaviour.brain)
             self.state.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
@@ -140,10 +130,8 @@ def _pin_rows(calibration: Calibration) -> list[list[Cell]]:
         if pin := pins.get(name):
             fit = Cell(pin_text(parameter, pin)), verdict_cell(_PINNED[pin.verdict], pin.verdict)
         else:
-            fit = (
-                Cell(""),
-                Cell("" if name in calibration.design.varied else "as played", ink=colours().muted),
-            )
+            note = "" if name in calibration.design.varied else "as played"
+            fit = Cell(""), Cell(note, ink=colours().muted)
         value = Cell(parameter_text(parameter, player.params[name]))
         rows.append([Cell(parameter.title, parameter.help), value, *fit])
     return rows

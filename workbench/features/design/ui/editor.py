@@ -5,19 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from workbench.features.design.ui.edits import moved_end, plus_opponent, read_typed
-from workbench.features.design.ui.parts import (
-    BOX_WIDTH,
-    TITLE_WIDTH,
-    Ends,
-    RowList,
-    Section,
-    opponent_options,
-)
+from workbench.features.design.ui.parts import BOX_WIDTH, TITLE_WIDTH, Ends, RowList, Section
 from workbench.features.design.ui.state import DesignState
-from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup
+from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup, opponent_options
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.widgets.basic import (
@@ -27,6 +20,7 @@ from workbench.gui.widgets.basic import (
     icon_button,
     label,
     one_line,
+    push_button,
     row,
     tab_after,
     tip,
@@ -34,6 +28,7 @@ from workbench.gui.widgets.basic import (
 from workbench.gui.widgets.inputs import ValueBox
 from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.designs import MAX_OPPONENTS, Band, Design
+from workbench.model.game import Brain
 from workbench.model.parameters import Choice, Parameter, Ranged
 from workbench.model.presets import Behaviour, Preset
 
@@ -49,9 +44,8 @@ class Editor(QWidget):
         self._widgets = 0  # When their number changes, the order of Tab is set again.
         self._design: Design
         self.opponents: RowList[int, OpponentGroup] = RowList(partial(OpponentGroup, state), GAP)
-        self.adder = Chooser("Add an opponent", "Add an opponent…")
-        self.adder.chosen.connect(self._add_opponent)
-        self.shared = TargetGroup(state, None, label("Against every opponent", "heading"))
+        self.adder = Chooser("Add an opponent", "Add an opponent…", on_choice=self._add_opponent)
+        self.shared = TargetGroup(state)
         self.freedoms = VariedParameters(state.document)
         self.rules = FixedRules(state.document)
         self.about = About(state.document)
@@ -87,62 +81,48 @@ class Editor(QWidget):
 
     def _add_opponent(self, preset: Preset) -> None:
         with reporting(self._state.document):
-            self._state.document.edit_design("add an opponent", **plus_opponent(self._design, preset))
+            opponents = plus_opponent(self._design, preset)
+            self._state.document.edit_design("add an opponent", opponents=opponents)
 
 
 class About(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.name = ValueBox(0)
+        self.name = ValueBox(0, "Name", self._rename)
         self.name.setMaximumWidth(10_000)
         self.name.setAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.name.setAccessibleName("Name")
-        self.name.typed.connect(self._rename)
         self.notes = QPlainTextEdit()
         self.notes.setPlaceholderText("How the AI should feel, in words (optional)")
         self.notes.setAccessibleName("Notes")
         self.notes.setTabChangesFocus(True)
         self.notes.setFixedHeight(76)
         self.notes.textChanged.connect(self._take_notes)
-        self.start_button = QPushButton("Use the sliders' preset")
+        self.start_button = push_button("Use the sliders' preset", self._take_start)
         self._start = Caption()
-        self._start.setToolTip(
-            tip("The preset that commands check, and that opening the design puts on the sliders.")
-        )
-        self.start_button.clicked.connect(self._take_start)
-        lines: dict[str, list[QWidget]] = {
-            "Name": [self.name],
-            "Notes": [self.notes],
-            "Start": [self._start, self.start_button],
-        }
-        self.fill(*(row(_title(name), *parts) for name, parts in lines.items()), self.problem)
+        about = "The preset that commands check, and that opening the design puts on the sliders."
+        self._start.setToolTip(tip(about))
+        name, notes, start = (label(text, "muted", width=46) for text in ("Name", "Notes", "Start"))
+        start_row = row(start, self._start, self.start_button)
+        self.fill(row(name, self.name), row(notes, self.notes), start_row, self.problem)
 
     def show_design(self, design: Design) -> None:
         super().show_design(design)
-        chosen = self.document.setup.presets[design.side]
         self.name.show_text(design.name)
         if design.notes != self.notes.toPlainText():
             with QSignalBlocker(self.notes):
                 self.notes.setPlainText(design.notes)
         self._start.setText(one_line(design.start.name))
-        enable(self.start_button, chosen.path != design.start.path)
+        enable(self.start_button, self.document.setup.presets[design.side].path != design.start.path)
 
     def _rename(self, text: str) -> None:
         if text.strip():
-            self.edit("rename the design", lambda: {"name": text.strip()})
+            self.edit("rename the design", name=text.strip())
 
     def _take_notes(self) -> None:
         self.document.edit_design("change the notes", continued=True, notes=self.notes.toPlainText())
 
     def _take_start(self) -> None:
-        preset = self.document.setup.presets[self.design.side]
-        self.edit("change the design's start", lambda: {"start": preset})
-
-
-def _title(text: str) -> QWidget:
-    title = label(text, "muted")
-    title.setFixedWidth(46)
-    return title
+        self.edit("change the design's start", start=self.document.setup.presets[self.design.side])
 
 
 class VariedParameters(Section):
@@ -151,7 +131,7 @@ class VariedParameters(Section):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._player: Behaviour
-        self.rows: RowList[tuple[object, str], VariedRow] = RowList(self._new_row)
+        self.rows: RowList[tuple[Brain, str], VariedRow] = RowList(lambda key: VariedRow(self, *key))
         self._hint = Caption(style="small")
         self.fill(row(label("May vary", "heading"), self._hint), self.rows, self.problem)
 
@@ -171,29 +151,25 @@ class VariedParameters(Section):
         names = self._player.brain.params.searchable()
         vary = tuple(each for each in names if (free if each == name else each in varied))
         what = "unlock a parameter" if free else "lock a parameter"
-        self.edit(what, lambda: {"vary": None if len(vary) == len(names) else vary})
+        self.edit(what, vary=None if len(vary) == len(names) else vary)
 
     def move_end(self, parameter: Ranged[Any], end: str, text: str) -> None:
-        def changes() -> dict[str, Any]:
+        with self.showing_refusal():
             limits = {name: band for name, band in self.design.limits.items() if name in self._player.params}
             value = read_typed(parameter, text) if text else None
             allowed = Band(parameter.low, parameter.high)
             band = moved_end(limits.pop(parameter.name, Band()), end, value, allowed)
-            return {"limits": limits | ({parameter.name: band} if band != Band() else {})}
-
-        self.edit(f"change the limits of {parameter.title}", changes)
-
-    def _new_row(self, key: tuple[object, str]) -> "VariedRow":
-        return VariedRow(self, self._player.brain.params.parameters()[key[1]])
+            limits |= {parameter.name: band} if band != Band() else {}
+            self.edit(f"change the limits of {parameter.title}", limits=limits)
 
 
 class VariedRow(QWidget):
-    def __init__(self, section: VariedParameters, parameter: Parameter[Any]) -> None:
+    def __init__(self, section: VariedParameters, brain: Brain, name: str) -> None:
         super().__init__()
-        self._parameter = parameter
+        self._parameter = parameter = brain.params.parameters()[name]
         self.free = QCheckBox(parameter.title.replace("&", "&&"))
         self.free.setMinimumWidth(TITLE_WIDTH)
-        self.free.clicked.connect(lambda: section.set_free(parameter.name, self.free.isChecked()))
+        self.free.clicked.connect(lambda: section.set_free(name, self.free.isChecked()))
         self.ends = None
         self._note = Caption(style="small")
         if isinstance(parameter, Ranged):
@@ -236,13 +212,14 @@ class FixedRules(Section):
 
     def set_rule(self, name: str, given: object) -> None:
         parameter = self._parameters[name]
-        rules = self.design.rules
-        self.edit(f"fix {parameter.title}", lambda: {"rules": {**rules, name: read_typed(parameter, given)}})
+        with self.showing_refusal():
+            value = read_typed(parameter, given)
+            self.edit(f"fix {parameter.title}", rules={**self.design.rules, name: value})
 
     def release(self, name: str) -> None:
         others = {key: value for key, value in self.design.rules.items() if key != name}
         self.adder.setFocus()
-        self.edit("release a rule", lambda: {"rules": others})
+        self.edit("release a rule", rules=others)
 
 
 class RuleRow(QWidget):
@@ -252,12 +229,9 @@ class RuleRow(QWidget):
         give = partial(section.set_rule, parameter.name)
         self.input: Chooser | ValueBox
         if isinstance(parameter, Choice):
-            self.input = Chooser(parameter.title)
-            self.input.chosen.connect(give)
+            self.input = Chooser(parameter.title, on_choice=give)
         else:
-            self.input = ValueBox(BOX_WIDTH)
-            self.input.setAccessibleName(parameter.title)
-            self.input.typed.connect(give)
+            self.input = ValueBox(BOX_WIDTH, parameter.title, give)
         self.input.setFixedWidth(BOX_WIDTH if isinstance(parameter, Ranged) else 128)
         self._note = Caption(style="small")
         title = Caption(parameter.title)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil, floor, inf
 from typing import Any
 
-from workbench.model.designs import Band, Design, Opponent, Targets, read_band
+from workbench.model.designs import Band, Design, Opponent, read_band
 from workbench.model.errors import InputError, quoted
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Setup
@@ -33,18 +33,8 @@ def new_opponent(preset: Preset, others: Sequence[Opponent]) -> Opponent:
     return Opponent(next(name for name in names if plain(name) not in taken), preset)
 
 
-def plus_opponent(design: Design, preset: Preset) -> dict[str, Any]:
-    return {"opponents": (*design.opponents, new_opponent(preset, design.opponents))}
-
-
-def with_opponent(design: Design, number: int, *replacements: Opponent) -> dict[str, Any]:
-    return {"opponents": (*design.opponents[:number], *replacements, *design.opponents[number + 1 :])}
-
-
-def with_targets(design: Design, opponent: int | None, targets: Targets) -> dict[str, Any]:
-    if opponent is None:
-        return {"targets": targets}
-    return with_opponent(design, opponent, replace(design.opponents[opponent], targets=targets))
+def plus_opponent(design: Design, preset: Preset) -> tuple[Opponent, ...]:
+    return *design.opponents, new_opponent(preset, design.opponents)
 
 
 def band_around(metric: Metric, values: Sequence[float]) -> Band:

@@ -7,12 +7,16 @@ from pathlib import Path
 from secrets import token_hex
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
+from workbench.features.design.ui.edits import NEW_NAME
 from workbench.gui.files import FileWatcher
 from workbench.gui.notices import Notice
-from workbench.gui.session.document import Document
+from workbench.gui.session.document import Document, reporting
+from workbench.gui.widgets import dialogs
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
+from workbench.model.jobs import Setup
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
 from workbench.storage.designs import (
@@ -48,16 +52,15 @@ class DesignLibrary(QObject):
         document.changed.connect(self._follow_document)
 
     @property
-    def can_save(self) -> bool:
-        """Tells whether it has a file of its own to be saved to."""
+    def _has_own_file(self) -> bool:
         return self._draft.path not in (None, *shipped_designs(self._game))
 
     @property
-    def copy_name(self) -> str:
+    def _copy_name(self) -> str:
         """A copy of a shipped design must not pass for it."""
         design = self._document.written_design
         saved = self._files[self._draft.path].design
-        as_shipped = design and saved and design.name == saved.name and not self.can_save
+        as_shipped = design and saved and design.name == saved.name and not self._has_own_file
         return design.name if design and not as_shipped else "My design"
 
     @property
@@ -76,21 +79,35 @@ class DesignLibrary(QObject):
         if problem or not design:
             raise InputError(problem)
         self._learn_presets(design)
-        setup = self._document.setup.with_preset(design.side, design.start)
-        self._switch(replace(self._document.project, setup=setup, draft=Draft(path)), "open design")
+        self._switch(Draft(path), "open design", self._document.setup.with_preset(design.side, design.start))
 
     def begin(self, design: Design) -> None:
         # With no file to go by, the stamp tells one new design from another.
-        self._switch(replace(self._document.project, draft=Draft(None, design, token_hex())), "new design")
+        self._switch(Draft(None, design, token_hex()), "new design")
 
     def close_design(self) -> None:
-        self._switch(replace(self._document.project, draft=Draft()), "close design")
+        self._switch(Draft(), "close design")
 
-    def free_path(self, name: str) -> Path:
-        """It takes the name of no other design, so commands can find it by that."""
-        taken = {plain(path.stem) for path in design_paths([self._game], self._project)}
-        stem = next(each for each in numbered(file_stem(name) or "design", "-{}") if plain(each) not in taken)
-        return self.folders[0] / f"{stem}.toml"
+    def save_or_ask(self, parent: QWidget) -> None:
+        if self._has_own_file:
+            with reporting(self._document):
+                self.save()
+        else:
+            self.save_as(parent)
+
+    def save_as(self, parent: QWidget) -> None:
+        """Asks where. Unless it has just been given a name, a copy is named after its file."""
+        with reporting(self._document):
+            if not (design := self._document.written_design):
+                return
+            own_path = self._draft.path
+            saved = self._files[own_path].design
+            free = self._free_path()
+            with suppress(OSError):  # Saving there will report it.
+                free.parent.mkdir(parents=True, exist_ok=True)
+            if path := dialogs.ask_where_to_save(parent, free.stem, "design", "toml", free.parent):
+                named = design.name != (saved.name if saved else NEW_NAME)
+                self.save(path, self._copy_name if named or path.resolve() in (free, own_path) else path.stem)
 
     def save(self, path: Path | None = None, name: str = "", *, overwrite: bool = False) -> bool:
         """Saves to `path`, or else to its own file. Returns False if it has asked a question instead."""
@@ -102,8 +119,7 @@ class DesignLibrary(QObject):
             return True
         if path == old.path and self._in_conflict and not overwrite:
             text = f"{path.name} has changed on disk, so nothing was saved."
-            save_over = partial(self.save, overwrite=True)
-            self._document.notify(_TOPIC, text, "Save over it", save_over)
+            self._document.notify(_TOPIC, text, "Save over it", partial(self.save, overwrite=True))
             return False
         earlier = self._files[old.path].design
         design = replace(design, start=self._start(design), name=name or design.name)
@@ -134,9 +150,7 @@ class DesignLibrary(QObject):
         shared = shared_reference(self._draft, self._document.project.library)
         if not self._document.written_design or (shared and not self._draft.edited):
             return True
-        if shared and self.can_save:
-            return self.save()
-        return self.save(self.free_path(self.copy_name), self.copy_name)
+        return self.save() if shared and self._has_own_file else self.save(self._free_path(), self._copy_name)
 
     def reload(self) -> None:
         """Takes in what has changed on disk. Edits stay."""
@@ -148,6 +162,12 @@ class DesignLibrary(QObject):
             self._learn_presets(design)
         self._document.refresh_design()
         self._refresh()
+
+    def _free_path(self) -> Path:
+        """A copy takes the name of no other design, so commands can find it by that."""
+        taken = {plain(path.stem) for path in design_paths([self._game], self._project)}
+        stems = numbered(file_stem(self._copy_name) or "design", "-{}")
+        return self.folders[0] / f"{next(each for each in stems if plain(each) not in taken)}.toml"
 
     def _start(self, design: Design) -> Preset:
         """It stays, unless the locks and limits are of another brain, which was on the sliders."""
@@ -165,15 +185,13 @@ class DesignLibrary(QObject):
             with suppress(InputError):  # The design then keeps its values.
                 self._document.design_presets[path] = read_preset(path, self._game)
 
-    def _switch(self, project: Project, what: str) -> None:
+    def _switch(self, draft: Draft, what: str, setup: Setup | None = None) -> None:
         left = self._draft
-        self._document.replace(project, what)
+        project = self._document.project
+        self._document.replace(replace(project, draft=draft, setup=setup or project.setup), what)
         if left.edited:
             text = f"Your edits to the design “{left.edited.name}” were not saved."
-
-            def bring_back() -> None:
-                self._switch(replace(self._document.project, draft=left), "bring the design back")
-
+            bring_back = partial(self._switch, left, "bring the design back")
             self._document.notify("design left", text, "Bring them back", bring_back)
 
     def _follow_document(self) -> None:

@@ -1,28 +1,33 @@
 """Makes a set of difficulties from the design, and hands them on as presets."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate, cycle
+from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.features.design.api import follow_ladder, plan_ladder
 from workbench.features.design.outcomes import Ladder, Rung
 from workbench.features.design.ui.edits import read_amount
-from workbench.features.design.ui.ladder_plot import draw_ladder
 from workbench.features.design.ui.parts import BOX_WIDTH, gauge_options
 from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
 from workbench.features.design.ui.state import DesignState
-from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, verdict_cell
+from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
 from workbench.gui.notices import Notice
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import enable, label, row, tip
+from workbench.gui.widgets.basic import enable, label, line_edit, push_button, row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
-from workbench.model.gauges import find_gauge
+from workbench.model.game import SIDES
+from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.parameters import Mix, Parameter, Ranged, Value
+from workbench.plotting.marks import SERIES, SMALL, Box, Drawing, Mark, Polyline, Text, dot, fitted
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
 
@@ -30,25 +35,27 @@ _HINT = (
     "A ladder is a set of difficulties: a preset for each of these values, which also keeps the design's "
     "other targets."
 )
+_TITLES = 124  # This is the width of the plot's first column.
+_PICTURE_ROW = 44
+_TEXT_ROW = 24
+
+Column = tuple[float, Value]  # It has the middle of a rung's column, and the rung's value.
 
 
 class LadderForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.gauge = Chooser("Metric")
+        self.gauge = Chooser("Metric", on_choice=self._show_unit)
         self.opponent = Chooser("Opponent")
         self._unit = label(style="small")
-        self.values = QLineEdit("30, 50, 70")
-        self.values.setToolTip(tip("One for each rung. With decimal commas, put spaces between them."))
-        self.tolerance = QLineEdit()
+        about = "One for each rung. With decimal commas, put spaces between them."
+        self.values = line_edit("30, 50, 70", about=about, purpose="Values")
+        about = "How far a rung may lie from its value."
+        self.tolerance = line_edit(placeholder="auto", about=about, purpose="Tolerance")
         self.tolerance.setFixedWidth(BOX_WIDTH)
-        self.tolerance.setPlaceholderText("auto")
-        self.tolerance.setToolTip(tip("How far a rung may lie from its value."))
-        self.names = QLineEdit()
-        self.names.setPlaceholderText("Optional, with commas between")
+        self.names = line_edit(placeholder="Optional, with commas between", purpose="Names")
         for chooser in self.gauge, self.opponent:
             chooser.setSizePolicy(self.values.sizePolicy())
-        self.gauge.chosen.connect(self._show_unit)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(TIGHT)
@@ -60,9 +67,6 @@ class LadderForm(QWidget):
         for number, (title, line) in enumerate(lines.items()):
             grid.addWidget(label(title, "muted"), number, 0)
             grid.addLayout(line, number, 1)
-        self.values.setAccessibleName("Values")
-        self.tolerance.setAccessibleName("Tolerance")
-        self.names.setAccessibleName("Names")
 
     def show_design(self, design: Design) -> None:
         options = gauge_options(design)
@@ -71,13 +75,13 @@ class LadderForm(QWidget):
         self.gauge.offer(options, self.gauge.value if self.gauge.value in known else usual)
         opponents = [(each.preset.name, number, "") for number, each in enumerate(design.opponents)]
         self.opponent.offer({"": opponents}, min(self.opponent.value or 0, len(opponents) - 1))
-        self._show_unit()
+        self._show_unit(self.gauge.value)
 
     def plan(self, design: Design, seed: int, budget: int) -> Ladder:
         gauge = self.gauge.value
         text = self.values.text().replace("%", "").strip()
         if re.fullmatch(r"\d+,\d+", text):
-            one, two = text.replace(",", "."), text.replace(",", ", ")
+            one, two = (text.replace(",", mark) for mark in (".", ", "))
             raise InputError(f"{text} could be one value or two; write {one} or {two}")
         typed = re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)
         values = [read_amount(gauge, each) for each in typed if each]
@@ -87,9 +91,8 @@ class LadderForm(QWidget):
         against = design.opponents[self.opponent.value].name
         return plan_ladder(design, values, gauge.name, names, against, tolerance, seed, budget)
 
-    def _show_unit(self) -> None:
-        metric = self.gauge.value.metric
-        self._unit.setText("%" if metric.share else metric.unit)
+    def _show_unit(self, gauge: Gauge) -> None:
+        self._unit.setText("%" if gauge.metric.share else gauge.metric.unit)
 
 
 class LadderView(SearchView[Ladder]):
@@ -102,14 +105,9 @@ class LadderView(SearchView[Ladder]):
         self.rungs.setSelectionMode(FindingsTable.SelectionMode.SingleSelection)
         self.rungs.itemSelectionChanged.connect(self.refresh)
         self.rungs.itemActivated.connect(self._apply)
-        self.apply_button = QPushButton("Put on the sliders")
-        self.apply_button.setToolTip(tip("Try the rung that is selected."))
-        self.apply_button.clicked.connect(self._apply)
-        self.export_button = QPushButton("Save and export…")
-        self.export_button.setToolTip(
-            tip("Save each rung as a new preset, and choose them in the Export tab.")
-        )
-        self.export_button.clicked.connect(self._export)
+        self.apply_button = push_button("Put on the sliders", self._apply, "Try the rung that is selected.")
+        about = "Save each rung as a new preset, and choose them in the Export tab."
+        self.export_button = push_button("Save and export…", self._export, about)
         form = self.form, row(self.button, None, self.budget)
         self.lay_out(form, [self.rungs, self.plot], [self.apply_button, None, self.export_button])
         for box in self.form.values, self.form.tolerance, self.form.names:
@@ -132,15 +130,14 @@ class LadderView(SearchView[Ladder]):
 
     def draw(self, ladder: Ladder) -> None:
         self.rungs.show_rows([_cells(ladder, rung) for rung in ladder.rungs])
-        self.plot.set_source(partial(draw_ladder, ladder))
-
-    def refresh(self) -> None:
-        if self.isVisible() and (design := self.state.document.design):
-            self.form.show_design(design)
-        enable(self.form, self.state.document.design is not None)
-        super().refresh()
+        self.plot.set_source(partial(_drawing, ladder))
         enable(self.apply_button, bool(self._selected and self._selected.tuned))
-        enable(self.export_button, bool(self.slot.latest and self.slot.latest.finished))
+        enable(self.export_button, ladder.finished)
+
+    def show_form(self) -> None:
+        if design := self.state.document.design:
+            self.form.show_design(design)
+        enable(self.form, design is not None)
 
     @property
     def _selected(self) -> Rung | None:
@@ -178,3 +175,54 @@ def _cells(ladder: Ladder, rung: Rung) -> list[Cell]:
     else:
         state = Cell("unfinished" if tuned else "not begun", ink=colours().muted)
     return [Cell(rung.name), figure_cell(metric, Estimate(rung.value)), figure_cell(metric, measured), state]
+
+
+def _drawing(ladder: Ladder, width: float) -> Drawing:
+    """Draws how each parameter that may vary moves from rung to rung, with a column for each rung."""
+    design = ladder.design
+    step = (width - _TITLES) / len(ladder.rungs)
+    rungs = {_TITLES + step * (number + 0.5): rung for number, rung in enumerate(ladder.rungs)}
+    names = (Text(x, 12, fitted(rung.name, step), "muted", anchor="middle") for x, rung in rungs.items())
+    drawing = Drawing(width, _TEXT_ROW, [Text(5, 12, "Parameter", "muted"), *names])
+    for name in design.varied:
+        parameter = design.player.brain.params.parameters()[name]
+        top = drawing.height
+        columns = [(x, rung.tuned.params[name]) for x, rung in rungs.items() if rung.tuned]
+        moves = len({value for _, value in columns}) > 1
+        height = _PICTURE_ROW if moves and isinstance(parameter, Ranged | Mix) else _TEXT_ROW
+        middle = top + height / 2
+        drawing.add(Polyline([(0, top), (width, top)], "border"))
+        drawing.add(Text(5, middle, fitted(parameter.title, _TITLES), size=12))
+        if moves:
+            drawing.add(*_moves(parameter, columns, middle, step, SIDES[design.side]))
+        elif columns:
+            text = f"{parameter_text(parameter, columns[0][1])} throughout"
+            drawing.add(Text((_TITLES + width) / 2, middle, text, "muted", anchor="middle"))
+        for x, value in columns:
+            about = [rungs[x].name, f"{parameter.title}: {parameter_text(parameter, value)}", parameter.help]
+            drawing.add(Box(x - step / 2, top, step, height, tip=about.copy))
+        drawing.height += height
+    return drawing
+
+
+def _moves(
+    parameter: Parameter[Any], columns: list[Column], middle: float, step: float, ink: str
+) -> Iterator[Mark]:
+    """Yields a curve for a number, bars for a mix, and the values in words."""
+    heights = [middle] * len(columns)
+    if isinstance(parameter, Ranged):
+        low, high = (end(value for _, value in columns) for end in (min, max))
+        # A slight move must look slight.
+        span = max(high - low, (parameter.track[1] - parameter.track[0]) / 5)
+        dots = [(x, middle + 6 - 18 * (value - (low + high) / 2) / span) for x, value in columns]
+        yield Polyline(dots, ink, width=1.5)
+        yield from (dot(x, y, 3, ink) for x, y in dots)
+        heights = [y - 10 for _, y in dots]
+    elif isinstance(parameter, Mix):
+        heights = [middle - 8] * len(columns)
+        length = 0.85 * step
+        for x, shares in columns:
+            for share, reached, colour in zip(shares, accumulate(shares), cycle(SERIES), strict=False):
+                yield Box(x + length * (reached - share - 0.5), middle + 2, length * share, 9, colour)
+    for (x, value), y in zip(columns, heights, strict=True):
+        yield Text(x, y, fitted(parameter_text(parameter, value), step, SMALL), anchor="middle", size=SMALL)

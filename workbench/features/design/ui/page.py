@@ -1,16 +1,40 @@
 """The Design tab: the design on the left, and the searches that serve it on the right."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from pathlib import Path
 
-from workbench.features.design.ui.bar import DesignBar
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+
 from workbench.features.design.ui.calibrate_view import CalibrateView
 from workbench.features.design.ui.editor import Editor
+from workbench.features.design.ui.edits import new_design
 from workbench.features.design.ui.ladder_view import LadderView
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tune_view import TuneView
-from workbench.gui.widgets.basic import Card, column, label, scrolling, sentence, splitter
+from workbench.gui.session.document import reporting
+from workbench.gui.theme import TIGHT, icon
+from workbench.gui.timers import timer
+from workbench.gui.widgets.basic import (
+    card,
+    column,
+    hint_label,
+    label,
+    menu_button,
+    panel,
+    push_button,
+    row,
+    scrolling,
+    sentence,
+    splitter,
+    tip,
+)
+from workbench.gui.widgets.dialogs import ask_what_to_open
+from workbench.gui.widgets.pickers import Chooser, Option
+from workbench.model.game import LETTERS
+from workbench.storage.designs import shipped_designs
 
+_PRESENT = "present"  # This stands for a design that is edited, or is in none of the folders.
 _INTRODUCTION = (
     "A design says how the AI should feel, as ranges that its metrics must keep against some opponents.\n"
     "Pick one above, or press New."
@@ -24,15 +48,12 @@ class DesignPage(QWidget):
         self.bar = DesignBar(state)
         self.editor = Editor(state, self.bar.more)
         self._editing = scrolling(self.editor)
-        self._empty = Card()
-        self.hint = label(style="muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty.fill(self.hint)
-        left = QWidget()
+        self.hint = hint_label()
+        self._empty = card(self.hint)
         layout = column(self.bar)
-        left.setLayout(layout)
         for part in self._editing, self._empty:
             layout.addWidget(part, stretch=1)
+        left = panel(layout)
         left.setMinimumWidth(550)
 
         self.tabs = QTabWidget()
@@ -54,3 +75,78 @@ class DesignPage(QWidget):
         self._editing.setVisible(design is not None)
         self._empty.setVisible(design is None)
         self.hint.setText(sentence(problem) if problem else _INTRODUCTION)
+
+
+class DesignBar(QWidget):
+    """It picks, begins and saves designs."""
+
+    def __init__(self, state: DesignState) -> None:
+        super().__init__()
+        self._state = state
+        self._document = state.document
+        self.picker = Chooser("Design", on_choice=self._pick)
+        self.picker.setPlaceholderText("None")
+        about = "Begin a design for A, against B's preset."
+        self.new_button = push_button("New", lambda: self._begin(0), about)
+        about = "Save the design (Ctrl+E). A shipped one is saved as a copy."
+        self.save_button = push_button("Save", lambda: state.designs.save_or_ask(self), about, sign="save")
+        menu = QMenu(self)
+        self.more = menu_button("Open, copy or close a design", menu)
+        if not (game := state.document.setup.game).symmetric:
+            menu.addAction(f"&New design for {LETTERS[1]}, the {game.role(1).name}", lambda: self._begin(1))
+        menu.addAction("&Open design…", self._ask_for_file)
+        self._needing_one: list[QWidget | QAction] = [
+            self.save_button,
+            menu.addAction("Save design &as…", lambda: state.designs.save_as(self)),
+            menu.addAction("&Close design", state.designs.close_design),
+        ]
+        title = label("Design", "muted")
+        layout = row(title, self.picker, self.new_button, self.save_button, self.more, spacing=TIGHT)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._confirmation = timer(self, 1500, lambda: self.save_button.setIcon(icon("save")), once=True)
+        state.designs.saved.connect(self._confirm_save)
+        state.designs.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        paths = self._state.designs.paths
+        draft = self._document.project.draft
+        design = self._document.written_design
+        groups: dict[str, list[Option]] = {}
+        # An edited design gets a line of its own, so that picking its file again reverts to that.
+        if design and (draft.edited or draft.path not in paths):
+            state = "" if not draft.edited else " (edited)" if draft.path else " (not saved)"
+            groups[""] = [(design.name + state, _PRESENT, str(draft.path or ""))]
+        for path in paths:
+            saved = self._document.design_files[path]
+            name = saved.design.name if saved.design and not saved.problem else f"{path.name} (unreadable)"
+            groups.setdefault(self._heading(path), []).append((name, path, saved.problem or str(path)))
+        self.picker.offer(groups, _PRESENT if "" in groups else draft.path)
+        self.picker.setToolTip(tip(design.notes, str(draft.path or "")) if design else "")
+        for each in self._needing_one:
+            each.setEnabled(design is not None)
+
+    def _heading(self, path: Path) -> str:
+        project = self._document.project
+        if path in shipped_designs(project.setup.game):
+            return "Shipped (read-only)"
+        return "This project" if project.folder and path.is_relative_to(project.folder) else "My designs"
+
+    def _pick(self, path: Path | str) -> None:
+        if isinstance(path, Path):
+            with reporting(self._document):
+                self._state.designs.open(path)
+        self._refresh()
+
+    def _confirm_save(self) -> None:
+        self.save_button.setIcon(icon("done"))
+        self._confirmation.start()
+
+    def _begin(self, side: int) -> None:
+        with reporting(self._document):
+            self._state.designs.begin(new_design(self._document.setup, side))
+
+    def _ask_for_file(self) -> None:
+        if path := ask_what_to_open(self, "Open design", "Designs (*.toml)", self._state.designs.folders[0]):
+            self._state.file_wanted.emit(path)

@@ -1,6 +1,7 @@
 """What the sections of the editor are made of, and what their lists offer."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
@@ -9,11 +10,10 @@ from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import Caption, Card, column, label, row, sentence
 from workbench.gui.widgets.inputs import ValueBox
-from workbench.gui.widgets.pickers import SCOPE_TITLES, Option
+from workbench.gui.widgets.pickers import Option
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.gauges import Gauge, gauges
-from workbench.storage.presets import PresetEntry
 
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
@@ -36,11 +36,16 @@ class Section(Card):
     def show_design(self, design: Design) -> None:
         self.design = design
 
-    def edit(self, what: str, changes: Callable[[], Mapping[str, Any]]) -> None:
-        """`changes` gives new fields for the design, or raises InputError."""
+    def edit(self, what: str, **changes: Any) -> None:
+        """`changes` are to fields of the design."""
+        with self.showing_refusal():
+            self.document.edit_design(what, **changes)
+
+    @contextmanager
+    def showing_refusal(self) -> Iterator[None]:
         self.problem.hide()
         try:
-            self.document.edit_design(what, **changes())
+            yield
         except InputError as error:
             self.problem.setText(sentence(str(error)))
             self.problem.show()
@@ -83,9 +88,8 @@ class Ends(QWidget):
     ) -> None:
         """`typed` is given "min" or "max", and the text without its unit."""
         super().__init__()
-        self.boxes = {"min": ValueBox(BOX_WIDTH), "max": ValueBox(BOX_WIDTH)}
+        self.boxes = {end: ValueBox(BOX_WIDTH, f"{title} {end}") for end in ("min", "max")}
         for (end, box), hint in zip(self.boxes.items(), hints, strict=True):
-            box.setAccessibleName(f"{title} {end}")
             box.setPlaceholderText(hint)
             box.typed.connect(lambda text, end=end: typed(end, text.strip().removesuffix(unit).strip()))
         after = Caption(unit, "small")
@@ -103,19 +107,4 @@ def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, lis
     return {
         heading: [(gauge.label, gauge, gauge.metric.help) for gauge in free if gauge.of_opponent == whose]
         for heading, whose in (("The AI's", False), ("Its opponent's", True))
-    }
-
-
-def opponent_options(design: Design, entries: list[PresetEntry]) -> dict[str, list[Option]]:
-    """Lists the presets that can play the other side, and are not opponents yet."""
-    brains = design.game.role(1 - design.side).brains
-    taken = [each.preset.path for each in design.opponents]
-    return {
-        heading: [
-            (preset.name, preset, preset.notes)
-            for entry in entries
-            if (preset := entry.preset) and entry.scope == scope
-            if preset.behaviour.brain in brains and entry.path not in taken
-        ]
-        for scope, heading in SCOPE_TITLES.items()
     }

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.features.design.ui.bar import save_design
 from workbench.features.design.ui.scorecard import ScorecardPanel
 from workbench.features.design.ui.state import DesignState, SearchResults
 from workbench.features.replay.ui.plugin import ReplayPlugin
@@ -60,7 +59,7 @@ class DesignPlugin(Plugin):
         self._host.preferences.keep_checked("scorecard_unfolded", scorecard.fold)
 
     def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
-        add_command(file, "Save d&esign", "Ctrl+E", partial(save_design, self.state, window))
+        add_command(file, "Save d&esign", "Ctrl+E", partial(self.state.designs.save_or_ask, window))
 
     def start(self) -> None:
         self.state.designs.reload()

@@ -12,14 +12,14 @@ from workbench.features.design.ui.targets import (
     paint_band,
     tally_text,
     verdict_colour,
-    verdict_icons,
+    verdict_icon,
     written_targets,
 )
 from workbench.features.design.wording import limits_text, scorecard_text
 from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
-from workbench.gui.widgets.basic import Caption, one_line, row, scrolling, sentence, tip
+from workbench.gui.widgets.basic import Caption, column, one_line, row, scrolling, sentence, tip
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, value_text
 
@@ -42,15 +42,13 @@ class ScorecardPanel(Footer):
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fold.setCheckable(True)
         self.fold.toggled.connect(self._fit)
-        self.summary = Caption(style="small")
-        self.summary.setAlignment(_RIGHT)
+        self.summary = Caption(style="small", right=True)
         self.rows = TargetRows()
         self._area = scrolling(self.rows)
         self._area.setObjectName("inset")
-        self.fill(row(self.fold, self.summary, spacing=TIGHT), self._area, spacing=0)
+        heading = row(self.fold, self.summary, spacing=TIGHT)
+        self.setLayout(column(heading, self._area, spacing=0, margins=(TIGHT, TIGHT, GAP, TIGHT)))
         self.setSizePolicy(self.sizePolicy().Policy.Preferred, self.sizePolicy().Policy.Fixed)
-        if layout := self.layout():
-            layout.setContentsMargins(TIGHT, TIGHT, GAP, TIGHT)
         self._scoring.changed.connect(self._refresh)
         self.fold.setChecked(True)
         self._refresh()
@@ -64,18 +62,18 @@ class ScorecardPanel(Footer):
         room = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2
         count = len(self.rows.targets)
         height = _FULL_ROW if count * _FULL_ROW <= max(room, 2 * _FULL_ROW) else _SHORT_ROW
-        self.rows.set_row_height(height)
+        self.rows.row_height = height
+        self.rows.setFixedHeight(height * count)
         self._area.setFixedHeight(height * min(count, max(_FEWEST_ROWS, room // height)))
-        self._area.setVisible(self.fold.isChecked() and bool(self.rows.targets))
+        self._area.setVisible(self.fold.isChecked() and count > 0)
         self.fold.setIcon(icon("unfolded" if self.fold.isChecked() else "folded"))
 
     def _refresh(self) -> None:
         card = self._scoring.shown
-        listed = self.rows.targets
-        targets = written_targets(card.design) if card else []
-        self.rows.show_card(card, targets, self._scoring.veiled)
-        self._summarise(card, targets)
-        if len(targets) != len(listed) or not targets:
+        listed = len(self.rows.targets)
+        self.rows.show_card(card, self._scoring.veiled)
+        self._summarise(card, self.rows.targets)
+        if len(self.rows.targets) != listed or not listed:
             self._fit()
 
     def _summarise(self, card: Scorecard | None, targets: list[WrittenTarget]) -> None:
@@ -124,19 +122,14 @@ class TargetRows(QWidget):
         self.targets: list[WrittenTarget] = []
         self.veiled = False
         self.row_height = _FULL_ROW
-        self._icons = verdict_icons()
         self.setAccessibleName("Scorecard")
 
-    def show_card(self, card: Scorecard | None, targets: list[WrittenTarget], veiled: bool) -> None:
+    def show_card(self, card: Scorecard | None, veiled: bool) -> None:
         if card is not self.card or veiled != self.veiled:
             self.card = card
-            self.targets = targets
+            self.targets = written_targets(card.design) if card else []
             self.veiled = veiled
             self.update()
-
-    def set_row_height(self, height: int) -> None:
-        self.row_height = height
-        self.setFixedHeight(height * len(self.targets))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.card:
@@ -156,7 +149,7 @@ class TargetRows(QWidget):
     def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: WrittenTarget) -> None:
         worst = target.lines(card)[0]
         metric = target.gauge.metric
-        self._icons[worst.verdict].paint(painter, QRect(area.topLeft(), QSize(14, 15)))
+        verdict_icon(worst.verdict).paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
         value = value_text(metric, worst.bounds)

@@ -28,7 +28,7 @@ class Scoring(QObject):
         super().__init__(parent)
         self.card: Scorecard | None = None  # It is always of the present design, sliders, rules and seed.
         self._earlier: Scorecard | None = None  # This is the last with figures, if it has the same goals.
-        self._settling = timer(self, VEIL_MS, self._lift_veil, once=True)
+        self._settling = timer(self, VEIL_MS, self._announce, once=True)
         self._document = document
         self._measurements = measurements
         self._readings: dict[tuple[Matchup, int], Reading] = {}
@@ -79,12 +79,10 @@ class Scoring(QObject):
         self._settling.start()
         if design:
             card = plan_check(design, seed)
-            known = map(self._readings.get, _keys(card), card.readings)
-            self.card = replace(card, readings=tuple(known))
-        self._wake()
-        self.changed.emit()
+            self.card = replace(card, readings=tuple(map(self._readings.get, _keys(card), card.readings)))
+        self._announce()
 
-    def _lift_veil(self) -> None:
+    def _announce(self) -> None:
         self._wake()
         self.changed.emit()
 
@@ -108,8 +106,7 @@ class Scoring(QObject):
             self._readings.update(zip(_keys(latest), latest.readings, strict=True))
             for key in list(self._readings)[:-_REMEMBERED]:
                 del self._readings[key]
-        self._wake()
-        self.changed.emit()
+        self._announce()
 
 
 def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:

@@ -5,11 +5,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.ui.state import DesignState
-from workbench.features.design.ui.targets import verdict_icons
+from workbench.features.design.ui.targets import verdict_icon
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
@@ -20,11 +20,13 @@ from workbench.gui.widgets.basic import (
     column,
     commit_typing,
     enable,
+    hint_label,
     label,
+    panel,
+    push_button,
     row,
     scrolling,
     sentence,
-    tip,
 )
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.costs import Cost
@@ -55,23 +57,17 @@ class SearchView(Card, Generic[T]):
         self.state = state
         self.slot = slot
         self._verb = verb
-        self._drawn: object = None
-        self._icons = verdict_icons()
-        self.button = QPushButton(verb)
-        self.button.setObjectName("primary")
-        self.button.clicked.connect(self._press)
+        self.button = push_button(verb, self._press, style="primary")
         self.status = Caption(style="small")
         self._bar = QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setMaximum(_STEPS)
         self.problem = label(style="problem", wrap=True)
         self.verdict = label(wrap=True)
-        self._mark = label()
-        self._mark.setFixedWidth(16)
+        self._mark = label(width=16)
         self._mark.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.hint = label(hint, "muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._progress = QWidget()
+        self.hint = hint_label(hint)
+        self._progress = panel(column(self.status, self._bar, spacing=2))
         self.findings = QWidget()
         self._actions = QWidget()
         self._area = scrolling(self.findings)
@@ -82,7 +78,6 @@ class SearchView(Card, Generic[T]):
         """`form` must have the `button` in it."""
         self.findings.setLayout(column(row(self._mark, self.verdict, spacing=TIGHT), *findings, None))
         self._actions.setLayout(row(*actions))
-        self._progress.setLayout(column(self.status, self._bar, spacing=2))
         layout = column(*form, self._progress, self.problem)
         for part in self.hint, self._area:
             layout.addWidget(part, stretch=1)
@@ -94,6 +89,9 @@ class SearchView(Card, Generic[T]):
     def begin(self) -> None:
         """Starts the task, or raises InputError."""
         raise NotImplementedError
+
+    def show_form(self) -> None:
+        """Brings the form up to date, if it depends on anything."""
 
     def report(self, result: T) -> SearchReport:
         raise NotImplementedError
@@ -115,10 +113,10 @@ class SearchView(Card, Generic[T]):
     def refresh(self) -> None:
         if not self.isVisible():
             return
+        self.show_form()
         result = self.slot.latest
-        running = self.slot.running
         outdated = self.outdated(result) if result else ""
-        self.button.setText("Stop" if running else self._verb)
+        self.button.setText("Stop" if self.slot.running else self._verb)
         problem = self._refusal or self.slot.problem
         self.problem.setText(sentence(problem) if problem else outdated)
         self.problem.setVisible(bool(problem or outdated))
@@ -129,8 +127,6 @@ class SearchView(Card, Generic[T]):
             enable(part, not outdated)
         if result:
             self._show_report(result, bool(outdated))
-        if result and self._drawn != (result, running):
-            self._drawn = result, running
             self.draw(result)
 
     def present_design(self) -> Design:
@@ -162,7 +158,7 @@ class SearchView(Card, Generic[T]):
         self.verdict.setVisible(bool(text) and not outdated)
         self._mark.setVisible(verdict is not None and not outdated)
         if verdict:
-            self._mark.setPixmap(self._icons[verdict].pixmap(16))
+            self._mark.setPixmap(verdict_icon(verdict).pixmap(16))
 
     def _press(self) -> None:
         commit_typing()
@@ -178,34 +174,28 @@ def other_question(then: Design, now: Design | None) -> str:
     """Says what a search would now be asked differently, apart from where it starts."""
     if now is None:
         return "design"
-    locked = [name for name in then.player.params if name not in then.varied]
+    locked = {name: value for name, value in then.player.params.items() if name not in then.varied}
+    old, new = ([each.preset.behaviour for each in design.opponents] for design in (then, now))
     same = {
         "brain": then.player.brain is now.player.brain,
-        "list of opponents": _opponents(then) == _opponents(now),
+        "list of opponents": old == new,
         "set of targets": set(then.goals) == set(now.goals),
         "set of rules": then.all_rules == now.all_rules,
         "set of locks and limits": (then.varied, then.limits) == (now.varied, now.limits),
-        "value of a locked parameter": all(
-            then.player.params[name] == now.player.params.get(name) for name in locked
-        ),
+        "value of a locked parameter": locked.items() <= now.player.params.items(),
     }
     return next((what for what, is_same in same.items() if not is_same), "")
-
-
-def _opponents(design: Design) -> list[Behaviour]:
-    return [each.preset.behaviour for each in design.opponents]
 
 
 class BudgetChooser(Chooser):
     """It offers budgets that fit what a match is found to cost. One that the user has picked stays."""
 
     def __init__(self, backend: Backend) -> None:
-        super().__init__("Most matches of search")
+        about = "The most matches that one search may play. It usually ends long before."
+        super().__init__("Most matches of search", on_choice=self._pick, about=about)
         self._backend = backend
         self._picked: int | None = None
         self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
-        self.setToolTip(tip("The most matches that one search may play. It usually ends long before."))
-        self.chosen.connect(self._pick)
         backend.cost_changed.connect(self._list)
         self._list()
 

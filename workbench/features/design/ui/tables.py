@@ -55,11 +55,10 @@ class FindingsTable(TextTable):
 
     def show_rows(self, cells: Sequence[Sequence[Cell]]) -> None:
         if cells != self._cells or not cells:
-            self._cells = cells
-            self._fill()
+            self._fill(cells)
 
-    def _fill(self) -> None:
-        cells = self._cells
+    def _fill(self, cells: Sequence[Sequence[Cell]]) -> None:
+        self._cells = cells
         if len(cells) != len(self.rows):
             self.clear()
             self.rows = [self.new_row("") for _ in cells]
@@ -81,5 +80,5 @@ class FindingsTable(TextTable):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.EnabledChange:
-            self._fill()
+            self._fill(self._cells)
         super().changeEvent(event)

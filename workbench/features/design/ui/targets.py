@@ -5,7 +5,8 @@ from math import copysign, exp, inf
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.features.design.wording import rarity_text
@@ -90,8 +91,8 @@ def verdict_colour(verdict: Verdict) -> str:
     return {Verdict.MET: colours().good, Verdict.MISSED: colours().warning}.get(verdict, colours().muted)
 
 
-def verdict_icons() -> dict[Verdict, QIcon]:
-    return {verdict: icon(shape, verdict_colour(verdict)) for verdict, shape in _SHAPES.items()}
+def verdict_icon(verdict: Verdict) -> QIcon:
+    return icon(_SHAPES[verdict], verdict_colour(verdict))
 
 
 def place(value: float, band: Band, share: bool) -> float:
@@ -129,3 +130,18 @@ def paint_band(painter: QPainter, area: QRectF, band: Band, share: bool, lines: 
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink)
             painter.drawEllipse(QPointF(across(bounds.value), y), 3, 3)
+
+
+class BandPicture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.target: WrittenTarget
+        self.lines: list[GoalScore] = []
+        self.setMinimumWidth(40)
+        self.setSizePolicy(self.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else VEILED)
+            area = QRectF(self.rect()).adjusted(0, 4, 0, -4)
+            paint_band(painter, area, self.target.band, self.target.gauge.metric.share, self.lines)

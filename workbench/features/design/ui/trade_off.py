@@ -20,6 +20,7 @@ from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_values, value_text
 
 _HEIGHT = 230
+_HINT = "Click a point. A hollow one misses other targets."
 
 
 class TradeOffPlot(Canvas):
@@ -69,14 +70,7 @@ def _drawing(
     drawing = Drawing(width, _HEIGHT)
     drawing.add(
         Text(0, 8, "Trade-off", bold=True, size=13),
-        Text(
-            axes.right,
-            8,
-            "Click a point. A hollow one misses other targets.",
-            "muted",
-            anchor="end",
-            size=SMALL,
-        ),
+        Text(axes.right, 8, _HINT, "muted", anchor="end", size=SMALL),
         axes.target(goals[0].band),
         axes.target(goals[1].band, vertical=True),
         *axes.marks(),

@@ -1,6 +1,6 @@
 """Searches for parameters that meet the design, and shows them beside those it began from."""
 
-from PySide6.QtWidgets import QPushButton
+from functools import partial
 
 from workbench.features.design.api import follow_tuning, plan_tuning
 from workbench.features.design.outcomes import Tuned
@@ -12,7 +12,7 @@ from workbench.features.design.ui.targets import goal_title, verdict_colour
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
 from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import Caption, enable, row, tip
+from workbench.gui.widgets.basic import Caption, enable, push_button, row
 from workbench.model.presets import Behaviour
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
@@ -29,13 +29,12 @@ class TuneView(SearchView[Tuned]):
         super().__init__(state, state.tuning, "Tune", _HINT)
         self.budget = BudgetChooser(state.backend)
         self.plot = TradeOffPlot()
-        self.plot.picked.connect(lambda player: self._apply(player, "apply a compromise"))
+        self.plot.picked.connect(partial(self._apply, "apply a compromise"))
         self.parameters = FindingsTable(["Parameter", "Before", "After"], (130, 130))
         self.targets = FindingsTable(["Target", "Wanted", "Before", "After", ""], (110, 80, 80, 100))
         self._note = Caption(style="small")
-        self.apply_button = QPushButton("Apply")
-        self.apply_button.setToolTip(tip("Put these parameters on the sliders. Undo takes them off again."))
-        self.apply_button.clicked.connect(lambda: self._apply(None, "apply the tuned parameters"))
+        about = "Put these parameters on the sliders. Undo takes them off again."
+        self.apply_button = push_button("Apply", lambda: self._apply("apply the tuned parameters"), about)
         form = [row(self.button, None, self.budget)]
         self.lay_out(form, [self.plot, self.parameters, self.targets], [self._note, self.apply_button])
         state.scoring.changed.connect(self.refresh)
@@ -55,19 +54,14 @@ class TuneView(SearchView[Tuned]):
 
     def draw(self, tuned: Tuned) -> None:
         self.parameters.show_rows(_parameter_rows(tuned))
+        self.targets.show_rows(_target_rows(tuned, self.state.untuned))
+        on_sliders = self.state.document.setup.matchup.players[tuned.design.side]
+        self.plot.show_conflict(tuned.design, tuned.conflict, on_sliders)
+        enable(self.apply_button, on_sliders != tuned.player)
+        moved = "" if on_sliders == tuned.design.player else "The sliders have moved since this search began."
+        self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
 
-    def refresh(self) -> None:
-        super().refresh()
-        if self.isVisible() and (tuned := self.slot.latest):
-            design = tuned.design
-            on_sliders = self.state.document.setup.matchup.players[design.side]
-            self.targets.show_rows(_target_rows(tuned, self.state.untuned))
-            self.plot.show_conflict(design, tuned.conflict, on_sliders)
-            enable(self.apply_button, on_sliders != tuned.player)
-            moved = "" if on_sliders == design.player else "The sliders have moved since this search began."
-            self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
-
-    def _apply(self, player: Behaviour | None, what: str) -> None:
+    def _apply(self, what: str, player: Behaviour | None = None) -> None:
         if tuned := self.slot.latest:
             self.put_on_sliders(tuned.design, player or tuned.player, what)
 
@@ -75,9 +69,8 @@ class TuneView(SearchView[Tuned]):
 def _parameter_rows(tuned: Tuned) -> list[list[Cell]]:
     rows = []
     for name, parameter in tuned.player.brain.params.parameters().items():
-        before, after = (
-            parameter_text(parameter, player.params[name]) for player in (tuned.design.player, tuned.player)
-        )
+        before = parameter_text(parameter, tuned.design.player.params[name])
+        after = parameter_text(parameter, tuned.player.params[name])
         unchanged = Cell("the same" if name in tuned.design.varied else "locked", ink=colours().muted)
         change = unchanged if after == before else Cell(after)
         rows.append([Cell(parameter.title, parameter.help), Cell(before), change])

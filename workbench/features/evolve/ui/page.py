@@ -16,7 +16,7 @@ from workbench.features.evolve.ui.watching import WatchPanel
 from workbench.gui.arena.clocks import Clock
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import Caption, column, row, splitter
+from workbench.gui.widgets.basic import Caption, column, panel, row, splitter
 from workbench.stats.pace import Pace
 from workbench.stats.wording import played_text
 
@@ -33,13 +33,11 @@ class EvolvePage(QWidget):
         self.plots = ProgressPlots()
         self.status = Caption(style="small")
         self._bar = QProgressBar()
-        results = QWidget()
         self._bar.setTextVisible(False)
-        results.setLayout(column(column(self.status, self._bar, spacing=2), self.plots, spacing=TIGHT))
+        results = panel(column(column(self.status, self._bar, spacing=2), self.plots, spacing=TIGHT))
         results.setMinimumWidth(330)
-        self.setLayout(
-            row(self.settings, splitter(Qt.Orientation.Horizontal, (self.watch, 400, 1), (results, 380, 1)))
-        )
+        sides = splitter(Qt.Orientation.Horizontal, (self.watch, 400, 1), (results, 380, 1))
+        self.setLayout(row(self.settings, sides))
         self.setFocusProxy(self.settings.button)
         self._drawn: Evolution | None = None
         self._due: deque[Callable[[], None]] = deque()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.features.evolve.evolutions import Evolution
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, column, label, one_line, row, tip
+from workbench.gui.widgets.basic import Caption, column, label, one_line, panel, row, tip
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import SERIES, Drawing
 from workbench.stats.intervals import Estimate, Floats
@@ -36,14 +36,14 @@ class TraceChart(ChartCard):
     """Most happens in the first generations, so they are on a logarithmic scale."""
 
     def __init__(self, title: str, y_title: str, about: str, *, x_title: str = "", factor: int = 1) -> None:
-        key = QWidget()
         self._names = [label(style="small") for _ in range(_MOST_IN_A_KEY)]
-        key.setLayout(row(*self._names))
+        key = panel(row(*self._names))
         key.setFixedHeight(key.fontMetrics().height())
         self.failures = Caption(style="problem")  # It is on the card, so that a saved image has it.
         self.failures.hide()
         super().__init__(title, key, footer=self.failures)
-        self._x_title, self._y_title = x_title, y_title
+        self._x_title = x_title
+        self._y_title = y_title
         self._factor = factor
         self.canvas.setMinimumHeight(70)
         self.setToolTip(tip(about))

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from workbench.features.evolve.checkpoints import SUFFIX
-from workbench.features.evolve.plans import evolvable, settings_for, weights_of
+from workbench.features.evolve.plans import SCHEMES, evolvable, settings_for, weights_of
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
@@ -19,14 +19,16 @@ from workbench.gui.widgets.basic import (
     commit_typing,
     label,
     menu_button,
+    panel,
+    push_button,
     row,
     sentence,
     tip,
 )
+from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.gui.widgets.inputs import ValueBox
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.errors import InputError
-from workbench.model.parameters import Choice
 
 _SETTLE_MS = 200
 
@@ -36,40 +38,25 @@ class SettingsCard(Card):
         super().__init__()
         self._state = state
         declared = settings_for(state.brain).parameters()
-        self.button = QPushButton()
-        self.stop_button = QPushButton("Stop")
-        self.button.setObjectName("primary")
-        self.button.clicked.connect(partial(self._attempt, self._press))
-        self.stop_button.setToolTip(tip("Leave this run, to start another. It stays in the list."))
-        self.stop_button.clicked.connect(self._stop)
-        self.scheme = Chooser("Scheme")
+        self.button = push_button("", partial(self._attempt, self._press), style="primary")
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click must find what is being typed.
+        about = "Leave this run, to start another. It stays in the list."
+        self.stop_button = push_button("Stop", self._stop, about)
+        self.scheme = Chooser("Scheme", on_choice=partial(self._set, "scheme"), about=declared["scheme"].help)
         self.runs = RunList(state, self._attempt)
-        self.scheme.setToolTip(tip(declared["scheme"].help))
-        self.scheme.chosen.connect(partial(self._set, "scheme"))
         self.boxes: dict[str, ValueBox] = {}
         self._lines: dict[str, QWidget] = {}
         for name, parameter in list(declared.items())[1:]:
-            box = self.boxes[name] = ValueBox(58)
-            line = self._lines[name] = QWidget()
-            box.setAccessibleName(parameter.label)
-            box.typed.connect(partial(self._set, name))
-            line.setLayout(row(Caption(parameter.label), box, spacing=TIGHT))
-            line.setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
+            box = self.boxes[name] = ValueBox(58, parameter.label, partial(self._set, name))
+            self._lines[name] = panel(row(Caption(parameter.label), box, spacing=TIGHT))
+            self._lines[name].setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
         self.problem = label(style="problem", wrap=True)
         self.conditions = label(style="small", wrap=True)
-        self.conditions.setToolTip(
-            tip("Only weights evolve. The rules are the window's, and the rest is A's if A is a network.")
-        )
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click must find what is being typed.
-        self.fill(
-            row(self.button, self.stop_button),
-            column(self.scheme, *self._lines.values(), spacing=TIGHT),
-            self.conditions,
-            self.problem,
-            None,
-            self.runs,
-            spacing=GAP,
-        )
+        about = "Only weights evolve. The rules are the window's, and the rest is A's if A is a network."
+        self.conditions.setToolTip(tip(about))
+        buttons = row(self.button, self.stop_button)
+        form = column(self.scheme, *self._lines.values(), spacing=TIGHT)
+        self.fill(buttons, form, self.conditions, self.problem, None, self.runs, spacing=GAP)
         self.setFixedWidth(212)
         weights = filter(None, map(weights_of, evolvable(state.document.setup.game)))
         self._lines["hidden"].setVisible(any(each.per_unit for each in weights))
@@ -80,14 +67,12 @@ class SettingsCard(Card):
 
     def _refresh(self) -> None:
         state = self._state
-        declared = settings_for(self._state.brain).parameters()
+        declared = settings_for(state.brain).parameters()
         settings = state.settings
         running = state.slot.running
         self.button.setText("Pause" if running else "Resume" if state.can_resume else "Start")
         self.stop_button.setEnabled(running or state.can_resume)
-        schemes = declared["scheme"]
-        assert isinstance(schemes, Choice)
-        options = [(schemes.show(each), each, "") for each in schemes.options]
+        options = [(declared["scheme"].show(each), each, "") for each in SCHEMES]
         self.scheme.offer({"": options}, settings["scheme"])
         self.scheme.setEnabled(not running)
         for name, box in self.boxes.items():
@@ -96,7 +81,7 @@ class SettingsCard(Card):
             self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
         self.conditions.setText(f"With {state.conditions}.")
         if state.slot.problem:
-            self._show_problem(state.slot.problem)
+            self.problem.setText(sentence(state.slot.problem))
 
     def _press(self) -> None:
         state = self._state
@@ -118,10 +103,7 @@ class SettingsCard(Card):
         try:
             action()
         except InputError as error:
-            self._show_problem(str(error))
-
-    def _show_problem(self, problem: str) -> None:
-        self.problem.setText(sentence(problem))
+            self.problem.setText(sentence(str(error)))
 
 
 class RunList(QWidget):
@@ -132,10 +114,9 @@ class RunList(QWidget):
         super().__init__()
         self._state = state
         self._attempt = attempt
-        self.picker = Chooser("Run")
-        self.menu = QMenu(self)
+        self.picker = Chooser("Run", on_choice=self.open)
         self.picker.setPlaceholderText("None chosen")
-        self.picker.chosen.connect(self.open)
+        self.menu = QMenu(self)
         self.menu.addAction("&Open a checkpoint…", self._ask_for_file)
         self.rename = self.menu.addAction("&Rename…", self._ask_for_name)
         self.discard = self.menu.addAction("Move to the &trash", lambda: attempt(state.discard))
@@ -160,9 +141,8 @@ class RunList(QWidget):
                 action.setEnabled(shown is not None and not running)
 
     def _ask_for_file(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, "Open a checkpoint", "", f"Evolutions (*{SUFFIX})")
-        if path:
-            self.open(Path(path))
+        if path := ask_what_to_open(self, "Open a checkpoint", f"Evolutions (*{SUFFIX})"):
+            self.open(path)
 
     def _ask_for_name(self) -> None:
         name, given = QInputDialog.getText(self, "Rename the run", "Name", text=self.picker.currentText())

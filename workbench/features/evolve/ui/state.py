@@ -115,11 +115,8 @@ class EvolveState(QObject):
 
     def open(self, path: Path) -> None:
         evolution = read_evolution(path, self._game)
-        self.slot.show(evolution)
-        self.path = path
-        self._is_active = True
         self._typed = dict(evolution.plan.settings)
-        self.changed.emit()
+        self._show(evolution, path)
 
     def rename(self, name: str) -> None:
         """Renames the run on show, which must not be playing."""
@@ -134,9 +131,12 @@ class EvolveState(QObject):
         """Moves the run on show, which must not be playing, to the trash."""
         assert self.path
         discard_run(self.path, move_to_trash)
-        self.slot.show(None)
-        self.path = None
-        self._is_active = False
+        self._show(None, None)
+
+    def _show(self, evolution: Evolution | None, path: Path | None) -> None:
+        self.slot.show(evolution)
+        self.path = path
+        self._is_active = evolution is not None
         self.changed.emit()
 
     def _new_plan(self, settings: Mapping[str, object], against: tuple[()] | None = ()) -> EvolutionPlan:

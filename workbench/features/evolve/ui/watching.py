@@ -2,24 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.features.evolve.evolutions import UNDECIDED, Champion, Evolution
-from workbench.features.evolve.ui.members import MemberGrid, Place
+from workbench.features.evolve.ui.progress import family_ink
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.features.run.api import watch
 from workbench.gui.arena.clocks import LiveClock
 from workbench.gui.arena.view import ArenaCard
 from workbench.gui.notices import Notice
+from workbench.gui.plots.cells import ARROWS
 from workbench.gui.session.document import Document, reporting
-from workbench.gui.theme import TIGHT, icon
-from workbench.gui.widgets.basic import Caption, Card, column, label, row, tip
+from workbench.gui.theme import TIGHT, colours, mixed
+from workbench.gui.widgets.basic import Caption, card, column, hint_label, push_button, row, tip
 from workbench.gui.widgets.pickers import Chooser
-from workbench.model.game import SIDES
+from workbench.model.game import LETTERS, SIDES
 from workbench.model.jobs import Setup
 from workbench.model.presets import Preset
+from workbench.stats.intervals import Floats
 from workbench.storage.presets import other_rules, tuning_note
+
+Place = tuple[int, int]  # It has a family, and a member of it.
 
 _LATEST = "latest"
 _MEMBER = "member"
@@ -38,27 +44,18 @@ class WatchPanel(QWidget):
         self.player: Preset | None = None
         self._choice: int | str = _LATEST
         self._member: tuple[Place, int] | None = None  # The number is its generation.
-        self._blank = Card()
-        self._hint = label(_HINT, "muted", wrap=True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._blank.fill(self._hint)
+        self._hint = hint_label(_HINT)
+        self._blank = card(self._hint)
 
-        self.picker = Chooser("Network to watch")
+        self.picker = Chooser("Network to watch", on_choice=self._pick)
         self.grid = MemberGrid()
-        self._heading = Caption(style="small")
-        self.picker.chosen.connect(self._pick)
         self.grid.picked.connect(self._pick_member)
-        self.use_buttons = [QPushButton(f"Use as {side.upper()}") for side in SIDES]
-        for side, button in enumerate(self.use_buttons):
-            button.setToolTip(tip("Put it on the sliders, to measure, compare, play against or export it."))
-            button.clicked.connect(partial(self._use, side))
-        self.save_button = QPushButton(icon("save"), "Save")
-        self.save_button.setToolTip(tip("Add it to your presets."))
-        self.save_button.clicked.connect(self._save)
-        self._choosing = Card()
-        self._choosing.fill(
-            self.picker, row(*self.use_buttons, self.save_button, spacing=TIGHT), self._heading, self.grid
-        )
+        self._heading = Caption(style="small")
+        about = "Put it on the sliders, to measure, compare, play against or export it."
+        self.use_buttons = [push_button(f"Use as {LETTERS[n]}", partial(self._use, n), about) for n in (0, 1)]
+        self.save_button = push_button("Save", self._save, "Add it to your presets.", sign="save")
+        buttons = row(*self.use_buttons, self.save_button, spacing=TIGHT)
+        self._choosing = card(self.picker, buttons, self._heading, self.grid)
         self._column = column(self._blank, self._choosing)
         self._column.setStretch(0, 1)
         self.setLayout(self._column)
@@ -105,9 +102,8 @@ class WatchPanel(QWidget):
         ]
         if not self.picker.view().isVisible():
             self.picker.offer({"": [*listed], "Champions": [*champions]}, self._choice)
-        self._heading.setText(
-            f"Generation {evolution.generation:,}: a row for each family. Click a member to watch it."
-        )
+        hint = "a row for each family. Click a member to watch it."
+        self._heading.setText(f"Generation {evolution.generation:,}: {hint}")
         marked = member[0] if member and member[1] == evolution.generation else None
         self.grid.show_members(evolution.fitness, marked)
 
@@ -137,9 +133,8 @@ class WatchPanel(QWidget):
             self.clock = ChampionPlayback(self._state.document, player, self)
             self.arena = arena = ArenaCard(self.clock)
             buttons = row(arena.play_button, arena.step_button, arena.restart_button, spacing=0)
-            arena.fill(
-                arena.view, row(buttons, arena.speed, arena.speed_text, arena.why, None, spacing=TIGHT)
-            )
+            controls = row(buttons, arena.speed, arena.speed_text, arena.why, None, spacing=TIGHT)
+            arena.fill(arena.view, controls)
             arena.refresh()
             self._blank.hide()
             self._column.insertWidget(0, arena, stretch=1)
@@ -148,7 +143,7 @@ class WatchPanel(QWidget):
         if self.player:
             document = self._state.document
             setup = document.setup.with_preset(side, self.player)
-            document.edit(setup, f"use a network as {SIDES[side].upper()}")
+            document.edit(setup, f"use a network as {LETTERS[side]}")
             document.notify(SIDES[side], tuning_note(document.setup, side))
 
     def _save(self) -> None:
@@ -177,7 +172,7 @@ class ChampionPlayback(LiveClock):
         """Unless it is `at_once`, it waits for the next stock, so that the picture does not keep jumping."""
         self.player = player
         if at_once:
-            self._begin(self.match.index)
+            self.restart()
 
     def restart(self) -> None:
         self._begin(self.match.index)
@@ -199,3 +194,67 @@ class ChampionPlayback(LiveClock):
         """Puts the player in A's seat, under the rules that it was bred for."""
         setup = setup.with_preset(0, player)
         return setup.with_rules(other_rules(setup, 0) or setup.matchup.rules)
+
+
+class MemberGrid(QWidget):
+    """It has a row for each family and a cell for each member. Fitter is stronger in colour."""
+
+    picked = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Members, by family")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedHeight(96)
+        self._fitness: Floats | None = None
+        self._marked: Place | None = None
+
+    def show_members(self, fitness: Floats | None, marked: Place | None) -> None:
+        self._fitness = fitness
+        self._marked = marked
+        self.update()
+
+    def cell(self, family: int, member: int) -> QRectF:
+        assert self._fitness is not None
+        height, width = self.height() / self._fitness.shape[0], self.width() / self._fitness.shape[1]
+        gap = 1 if min(width, height) > 8 else 0
+        return QRectF(member * width, family * height, width, height).adjusted(gap, gap, -gap, -gap)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (fitness := self._fitness) is None:
+            return
+        strengths = 0.15 + 0.85 * (fitness - fitness.min()) / (np.ptp(fitness) or 1)
+        with QPainter(self) as painter:
+            for (family, member), strength in np.ndenumerate(strengths):
+                colour = mixed(colours().card, family_ink(family), strength)
+                painter.fillRect(self.cell(family, member), colour)
+            if self._marked:
+                painter.setPen(QPen(QColor(colours().text), 2))
+                painter.drawRect(self.cell(*self._marked))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if place := self._place_at(event.position()):
+            self.picked.emit(*place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = ARROWS.get(event.key())
+        if self._fitness is None or step is None:
+            super().keyPressEvent(event)
+        else:
+            place = np.add(self._marked, step) % self._fitness.shape if self._marked else np.zeros(2, int)
+            self.picked.emit(*place.tolist())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (place := self._place_at(QPointF(event.pos()))):
+            assert self._fitness is not None
+            about = f"Family {place[0] + 1}, member {place[1] + 1}: fitness {self._fitness[place]:+.3f}"
+            QToolTip.showText(event.globalPos(), tip(about, "Click to watch it."), self)
+            return True
+        return super().event(event)
+
+    def _place_at(self, point: QPointF) -> Place | None:
+        if self._fitness is None or not QRectF(self.rect()).adjusted(0, 0, -0.5, -0.5).contains(point):
+            return None
+        families, members = self._fitness.shape
+        return int(point.y() / self.height() * families), int(point.x() / self.width() * members)
