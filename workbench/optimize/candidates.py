@@ -82,9 +82,8 @@ class CandidatePool:
         return int(next(each for each in ranked if self.space.allows(self.posterior.points[each])))
 
     def plus(self, more: Posterior) -> "CandidatePool":
-        return replace(
-            self, posterior=Posterior(*map(np.concatenate, zip(self.posterior, more, strict=True)))
-        )
+        joined = Posterior(*map(np.concatenate, zip(self.posterior, more, strict=True)))
+        return replace(self, posterior=joined)
 
 
 def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Generator) -> CandidatePool:

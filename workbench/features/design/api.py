@@ -13,8 +13,7 @@ from typing import Any
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
-from workbench.features.design.calibration import fit_model
-from workbench.features.design.calibration_targets import begin_calibration, person_side
+from workbench.features.design.calibration import begin_calibration, fit_model, person_side
 from workbench.features.design.ladders import named_rungs, rung_design, rung_tolerance, tune_rungs
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard, scorecards

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
 from workbench.features.design.api import follow_calibration, plan_calibration
-from workbench.features.design.calibration_targets import FEWEST_MATCHES
+from workbench.features.design.calibration import FEWEST_MATCHES
 from workbench.features.design.outcomes import Calibration, Fit
 from workbench.features.design.ui.edits import new_design, plus_opponent
 from workbench.features.design.ui.search_view import SearchReport, SearchView
