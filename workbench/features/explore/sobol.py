@@ -204,12 +204,13 @@ class SobolIndices(Sensitivity):
     def _ranking(self, gauge: Gauge) -> EffectRanking:
         output = self.gauges.index(gauge)
         # A failure leaves no intervals. Nor are there any while a rare and weighty match may be unseen.
-        tame = gauge.metric.bounded or self.study.matchup.game.light_tails
-        bounded = not self.failed and (tame or self.samples * self.study.matches >= matches_to_see_rare())
+        no_outliers = gauge.metric.bounded or self.study.matchup.game.light_tails
+        enough = no_outliers or self.samples * self.study.matches >= matches_to_see_rare()
         effects = []
         for place, knob in enumerate(self.study.knobs):
             indices = self.sums.indices(place, output)
-            first_order, total = indices if bounded else (Estimate(each.value) for each in indices)
+            values = (Estimate(each.value) for each in indices)
+            first_order, total = indices if enough and not self.failed else values
             effects.append(Effect(knob, first_order, total))
         effects.sort(key=lambda effect: -(effect.total.value or 0))
         if all(effect.total.value is None for effect in effects):

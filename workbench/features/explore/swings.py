@@ -120,8 +120,8 @@ def _swing_bounds(points: Sequence[Point], gauge: Gauge) -> tuple[float, float] 
         else:
             return None, None
     # With many points, one of them may well have missed a rare match that the others have seen.
-    tame = gauge.metric.bounded or points[0].readings[0].game.light_tails
-    sure = tame or points[0].matches >= matches_to_see_rare(2 * _RISK / len(points))
+    no_outliers = gauge.metric.bounded or points[0].readings[0].game.light_tails
+    sure = no_outliers or points[0].matches >= matches_to_see_rare(2 * _RISK / len(points))
     return max(0.0, max(lows) - min(highs)) if sure else 0.0, max(highs) - min(lows)
 
 
