@@ -1,6 +1,12 @@
 """Bayesian optimisation from noisy batches of matches, and the parameter space that it searches.
 
-It seeks the point nearest to an anchor at which every goal is met. One iteration, in `Optimizer.incumbents`:
+It seeks the point nearest to an anchor at which every goal is met. The anchor is the player that the search
+begins from or, in a ladder, the nearest rung so far. The goals are constraints, and the distance is the
+objective. So it maximises the probability of feasibility until some point is probably feasible, and then the
+constrained expected improvement in distance. The code calls that probability a "chance".
+
+The first batches are played at the anchor, around it and all over the space. After that, one iteration of
+`Optimizer.incumbents` goes as follows:
 
 1. observations.py has every batch so far, and fits a `Surrogate` to the metric of each goal (surrogate.py).
    That is a `GaussianProcess` (gaussian_process.py) behind a link function.

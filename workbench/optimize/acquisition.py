@@ -29,11 +29,11 @@ _FEW_FAILURES = Band(high=0.02)  # This share of matches may fail, where failure
 _LEAST_Z = -8  # Below this, the expected square of a miss would be lost in rounding.
 
 
-class Posterior(NamedTuple):
-    """Each field has a row for each point. `mean` and `std` have a latent value for each constraint."""
+class Evaluation(NamedTuple):
+    """The posterior and the acquisition values at some points. Each field has a row for each point."""
 
     points: Floats
-    mean: Floats
+    mean: Floats  # It and `std` have a latent value for each constraint.
     std: Floats
     log_chance: Floats  # This is the chance of meeting every goal with a margin.
     loss: Floats  # This is the expected sum of squared misses.
@@ -67,12 +67,12 @@ class Acquisition:
         margin = np.clip(2 * _CONFIRMATION_Z / np.sqrt(max(confirming, 1)), *_MARGINS)
         self._margins = np.minimum(margin * self.match_noise, _MOST_MARGIN * self._half)
 
-    def evaluate(self, points: Floats) -> Posterior:
+    def evaluate(self, points: Floats) -> Evaluation:
         mean, std = np.transpose([each.predict(points) for each in self._surrogates], (1, 2, 0))
         padded = np.hypot(std, self._margins)
         log_chance = _log_between(mean, padded, self._low, self._high).sum(axis=1)
         misses = _mean_square_above(self._low - mean, padded) + _mean_square_above(mean - self._high, padded)
-        return Posterior(points, mean, std, log_chance, (misses / self._units**2).sum(axis=1))
+        return Evaluation(points, mean, std, log_chance, (misses / self._units**2).sum(axis=1))
 
     def miss_chances(self, mean: Floats, std: Floats) -> Floats:
         """Returns the chance of breaking each constraint, margins aside."""
@@ -109,7 +109,7 @@ class Acquisition:
     def estimates(self, mean: Floats, std: Floats) -> tuple[Estimate, ...]:
         """Returns what is expected of each goal at one point, in its metric's own units."""
         found = [
-            Estimate(*each.link.inverse(middle + ROUGH_Z * spread * np.array([0, -1, 1])).tolist())
+            Estimate(*each.family.inverse(middle + ROUGH_Z * spread * np.array([0, -1, 1])).tolist())
             for each, middle, spread in zip(self._surrogates, mean, std, strict=True)
         ]
         by_goal = {goal: found[column] for goal, column in self.columns.items()}

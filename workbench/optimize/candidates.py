@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.optimize.acquisition import Acquisition, Posterior
+from workbench.optimize.acquisition import Acquisition, Evaluation
 from workbench.optimize.search_space import TINY, SearchSpace
 from workbench.stats.intervals import Floats
 
 Distance = Callable[[Floats], Floats]
 
-LIKELY = 0.1  # From this chance of meeting every goal with a margin, points are ranked by it and not by loss.
-SURE = 0.75  # From this chance, a point is worth confirming.
+# These two are chances of meeting every goal with a margin.
+PROMISING_CHANCE = 0.1  # From here, points are ranked by that chance and not by their loss.
+FEASIBLE_CHANCE = 0.75  # From here, a point counts as feasible, and is worth confirming.
 
 _GENERATIONS = 4
 _OFFSPRING = 120  # Each generation has so many.
@@ -24,19 +25,19 @@ _LOG_DAMPINGS = (2, 9), (2, 7)  # Each offspring takes a step of descent with a 
 _UNMOVED_EVERY = 3  # One offspring in so many is also kept as it was before its descent.
 _ABLATION_DAMPINGS = 100.0, 30.0  # With these steps, the changes that remain make up for one that was undone.
 _SPARSITY_PENALTY = 0.15  # Once there is an answer, each changed knob adds this to a distance.
-# A log-chance ties with the best one if it is within this factor, and this much more.
+# A point ties with the likeliest if its log-chance is at least _TIE_FACTOR * the highest - _TIE_SLACK.
 _TIE_FACTOR = 1.2
 _TIE_SLACK = 0.03
-_UPSET = 0.9  # A point that is sure but does not tie must be nearer by this share of the sparsity penalty.
-_RULED_OUT = 1e3  # This puts a point behind any that is sure.
-_HOMEWARD = -0.5, 0.5  # An offspring goes towards the anchor by twice the square of such a draw, if above 0.
+_NON_TIE_HANDICAP = 0.9  # A feasible point that does not tie must be nearer by this * _SPARSITY_PENALTY.
+_RULED_OUT = 1e3  # This puts a point behind any that is feasible.
+_ANCHOR_PULLS = -0.5, 0.5  # With u drawn from here, an offspring goes 2 max(u, 0)² of the way to the anchor.
 _NO_IMPROVEMENT = 1e-30  # It stands for 0, which has no logarithm.
 
 
 @dataclass(frozen=True, eq=False)
 class CandidatePool:
     space: SearchSpace
-    posterior: Posterior
+    evaluation: Evaluation
     anchor: Floats  # The answer should lie near here.
     distance: Distance  # It measures from the anchor.
     distance_penalty: float  # A distance of 1 takes this from a log-chance.
@@ -44,8 +45,8 @@ class CandidatePool:
     @cached_property
     def distances(self) -> Floats:
         """Fewer changes count once there is an answer. Any sooner, that would hold the search back."""
-        points = self.posterior.points
-        penalty = _SPARSITY_PENALTY if self.posterior.log_chance.max() > np.log(SURE) else 0.0
+        points = self.evaluation.points
+        penalty = _SPARSITY_PENALTY if self.evaluation.log_chance.max() > np.log(FEASIBLE_CHANCE) else 0.0
         changes = self.space.changed(points, self.anchor).sum(axis=1)
         distances: Floats = self.distance(points) + penalty * changes
         return distances
@@ -53,11 +54,11 @@ class CandidatePool:
     @cached_property
     def best(self) -> int:
         """This is the nearest of the likeliest points or, while none is likely, the one that misses least."""
-        log_chance = self.posterior.log_chance
-        if (likeliest := log_chance.max()) < np.log(LIKELY):
-            return self.argmax(-np.log(self.posterior.loss + TINY) - self.distance_penalty * self.distances)
-        handicapped = -self.distances - _UPSET * _SPARSITY_PENALTY
-        others = np.where(log_chance >= np.log(SURE), handicapped, log_chance - _RULED_OUT)
+        log_chance = self.evaluation.log_chance
+        if (likeliest := log_chance.max()) < np.log(PROMISING_CHANCE):
+            return self.argmax(-np.log(self.evaluation.loss + TINY) - self.distance_penalty * self.distances)
+        handicapped = -self.distances - _NON_TIE_HANDICAP * _SPARSITY_PENALTY
+        others = np.where(log_chance >= np.log(FEASIBLE_CHANCE), handicapped, log_chance - _RULED_OUT)
         ties = log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK
         return self.argmax(np.where(ties, -self.distances, others))
 
@@ -65,31 +66,31 @@ class CandidatePool:
     def log_improvements(self) -> Floats:
         """This is constrained expected improvement: how much nearer each point is, times its chance."""
         nearer = np.maximum(self.distances[self.best] - self.distances, _NO_IMPROVEMENT)
-        improvements: Floats = self.posterior.log_chance + np.log(nearer)
+        improvements: Floats = self.evaluation.log_chance + np.log(nearer)
         return improvements
 
     @cached_property
     def elite(self) -> Floats:
         """These are the best point, several times, and the first few by each measure of promise."""
-        penalised = self.posterior.log_chance - self.distance_penalty * self.distances
-        measures = penalised, -self.posterior.loss, self.log_improvements
+        penalised = self.evaluation.log_chance - self.distance_penalty * self.distances
+        measures = penalised, -self.evaluation.loss, self.log_improvements
         chosen = [np.full(_PARENTS, self.best), *(np.argsort(-each)[:_PARENTS] for each in measures)]
-        return self.posterior.points.take(np.concatenate(chosen), axis=0)
+        return self.evaluation.points.take(np.concatenate(chosen), axis=0)
 
     def argmax(self, scores: Floats) -> int:
         """Returns the allowed point with the highest score."""
         ranked = np.argsort(-scores, kind="stable").tolist()
-        return int(next(each for each in ranked if self.space.allows(self.posterior.points[each])))
+        return int(next(each for each in ranked if self.space.allows(self.evaluation.points[each])))
 
-    def plus(self, more: Posterior) -> "CandidatePool":
-        joined = Posterior(*map(np.concatenate, zip(self.posterior, more, strict=True)))
-        return replace(self, posterior=joined)
+    def plus(self, more: Evaluation) -> "CandidatePool":
+        joined = Evaluation(*map(np.concatenate, zip(self.evaluation, more, strict=True)))
+        return replace(self, evaluation=joined)
 
 
 def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Generator) -> CandidatePool:
     """Narrow targets are met only on thin sheets, which chance would miss, so offspring descend to them."""
     space = pool.space
-    known = random.choice(pool.posterior.points, _OFFSPRING // 2)
+    known = random.choice(pool.evaluation.points, _OFFSPRING // 2)
     offspring = np.vstack([known, space.sample(_OFFSPRING, random)])
     for _ in range(_GENERATIONS):
         count = len(offspring)
@@ -102,18 +103,18 @@ def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Gene
         pool = pool.plus(acquisition.evaluate(np.vstack([offspring[::_UNMOVED_EVERY], moved])))
         parents = random.choice(pool.elite, _OFFSPRING)
         sizes = np.exp(random.uniform(*_LOG_MUTATION_SIZES, (_OFFSPRING, 1)))
-        homeward = (pool.anchor - parents) * 2 * random.uniform(*_HOMEWARD, (_OFFSPRING, 1)).clip(0) ** 2
-        steps = sizes * random.normal(size=parents.shape) + homeward
+        pull = (pool.anchor - parents) * 2 * random.uniform(*_ANCHOR_PULLS, (_OFFSPRING, 1)).clip(0) ** 2
+        steps = sizes * random.normal(size=parents.shape) + pull
         offspring = space.mutate(parents, steps, pool.anchor, random)
     return _sparsify(pool, acquisition)
 
 
 def _sparsify(pool: CandidatePool, acquisition: Acquisition) -> CandidatePool:
     """Adds the likeliest way to do with one change fewer than the best, then with two fewer, and so on."""
-    if pool.posterior.log_chance[pool.best] < np.log(SURE):
+    if pool.evaluation.log_chance[pool.best] < np.log(FEASIBLE_CHANCE):
         return pool
     space = pool.space
-    point = pool.posterior.points[pool.best]
+    point = pool.evaluation.points[pool.best]
     while len(ablations := space.ablations(point, pool.anchor)):
         free = space.changed(ablations, pool.anchor)[:, space.dims].astype(float)
         moved = ablations
@@ -121,7 +122,7 @@ def _sparsify(pool: CandidatePool, acquisition: Acquisition) -> CandidatePool:
             moved = acquisition.descend(moved, np.full(len(moved), damping), free)
         found = acquisition.evaluate(np.vstack([ablations, moved]))
         pool = pool.plus(found)
-        if found.log_chance.max() < np.log(LIKELY):
+        if found.log_chance.max() < np.log(PROMISING_CHANCE):
             break
         point = found.points[found.log_chance.argmax()]
     return pool

@@ -10,9 +10,10 @@ Notation:
     y        The value observed at each point, scaled to be about 0, give or take 1.
     noise    The variance of each of those values.
     dims     The dimension of each column of x. A choice, an order or a mix has several columns.
-    theta    The hyperparameters as logarithms: s, then l for each dimension, then its relative nugget.
+    theta    The hyperparameters as logarithms: s, then l for each dimension, then its offset e.
     s²       The signal variance.
     l        A length scale.
+    e        How far off a coordinate acts. The slope is about s / l, so nugget = (e s / l)².
     r        The distance between two points, with each coordinate multiplied by √5 / l.
     c        The prior variance of the constant mean.
     K, L     The covariance of the observations, k(x, x) + diag(noise), and its Cholesky factor.
@@ -33,7 +34,7 @@ SAME_DECIMALS = 9  # Two coordinates that agree to so many decimals stand for th
 
 _MEAN_VARIANCE = 4.0  # This is c.
 # The three parts of theta have normal priors.
-_PRIOR_MEANS = 0.0, 0.0, -6.3
+_PRIOR_MEANS = 0.0, 0.0, -6.3  # So s and l are about 1, and e is about 0.002 of the range of a parameter.
 _PRIOR_STDS = 0.8, 0.9, 1.3
 _PRIOR_REACH = 3.5  # Theta stays within so many standard deviations of its prior mean.
 # Each fit goes on from the last theta, so it need not converge at once.
@@ -53,8 +54,8 @@ class _Kernel(NamedTuple):
 
     @classmethod
     def of(cls, theta: Floats) -> "_Kernel":
-        lengths, nuggets = theta[1:].reshape(2, -1)
-        return cls(np.exp(2 * theta[0]), 5 * np.exp(-2 * lengths), np.exp(2 * (theta[0] + nuggets - lengths)))
+        lengths, offsets = theta[1:].reshape(2, -1)
+        return cls(np.exp(2 * theta[0]), 5 * np.exp(-2 * lengths), np.exp(2 * (theta[0] + offsets - lengths)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,16 +21,16 @@ from workbench.model.knobs import with_values
 from workbench.model.presets import Behaviour
 from workbench.optimize.gaussian_process import SAME_DECIMALS
 from workbench.optimize.search_space import TINY, SearchSpace
-from workbench.optimize.surrogate import Surrogate
+from workbench.optimize.surrogate import BatchSums, Surrogate
 from workbench.stats.intervals import Floats, Moments
 from workbench.stats.readings import Reading, readings
 
 Trial = tuple[Floats, dict[int, int]]  # It has a point, and how many matches to play against some opponents.
 
-SMALLEST_BATCH = 12  # The initial design plays so many matches at a point, and no later batch plays fewer.
+SMALLEST_BATCH = 12  # Each of the first points gets so many matches, and no later batch is smaller.
 
-_INITIAL_DRAWS = 256  # The initial design takes the first allowed points among so many.
-_INITIAL_STEP = 0.2  # Its points around the anchor lie about so far from it.
+_INITIAL_DRAWS = 256  # The first points are chosen among so many draws.
+_INITIAL_STEP = 0.2  # Those around the anchor lie about so far from it.
 _REFIT_GROWTH = 1.2  # Hyperparameters are fitted again once the batches have grown by this factor.
 _OUTLIER = 3  # Residuals are squashed beyond so many times their median.
 
@@ -98,7 +98,7 @@ class Observations:
         return int(np.random.SeedSequence([self._seed, self._seeds_used]).generate_state(1)[0] >> 1)
 
     def play_initial(self, anchor: Floats, most: int) -> None:
-        """Plays the initial design: at the anchor, around it and all over. It plays one point at least."""
+        """Plays the first points: the anchor, some around it and some all over. It plays one at least."""
         space = self.space
         copies = np.tile(anchor, (_INITIAL_DRAWS, 1))
         around = space.mutate(copies, self.random.normal(0, _INITIAL_STEP, copies.shape), anchor, self.random)
@@ -140,7 +140,7 @@ class Observations:
 
     def share_with_cases(self, opponent: int, gauge: Gauge) -> float:
         """Returns a share of the points. Throws have no accuracy, say, where nobody throws."""
-        return float((self._logs[opponent].sums(gauge)[:, 2] > 0).mean())
+        return float((BatchSums.of(self._logs[opponent].sums(gauge)).cases > 0).mean())
 
     def has_failures(self, opponent: int) -> bool:
         return any(reading.failed for _, reading in self._logs[opponent].by_point.values())
@@ -153,7 +153,7 @@ class Observations:
         if self.token.cancelled:
             raise CancelledError
         sums = log.sums(gauge) if quantity is Quantity.VALUE else _as_share(log.sums(gauge), quantity)
-        has_cases = sums[:, 2] > 0
+        has_cases = BatchSums.of(sums).cases > 0
         share = quantity is not Quantity.VALUE or gauge.metric.share
         theta = last.surrogate.process.theta if last else None
         theta_batches = last.theta_batches if last else 0
@@ -165,9 +165,9 @@ class Observations:
     def residuals(self, opponent: int, gauge: Gauge) -> Floats:
         """Returns how far above its surrogate the metric came at each point, as a vector of length 1."""
         log = self._logs[opponent]
-        matches, x, y = log.sums(gauge).T[:3]
+        matches, counts, cases, *_ = BatchSums.of(log.sums(gauge))
         expected = self.surrogate(opponent, gauge).predict_values(log.points)[0]
-        residuals = np.where(y > 0, x / np.maximum(y, TINY) - expected, 0) * np.sqrt(matches)
+        residuals = np.where(cases > 0, counts / np.maximum(cases, TINY) - expected, 0) * np.sqrt(matches)
         # A few wild points, as where a player stalls, must not decide how two metrics go together.
         residuals = np.tanh(residuals / (_OUTLIER * np.median(abs(residuals)) or 1))
         unit: Floats = residuals / (np.linalg.norm(residuals) or 1)
@@ -192,7 +192,7 @@ def affordable(trials: list[Trial], matches: int) -> list[Trial]:
 
 
 def _as_share(sums: Floats, quantity: Quantity) -> Floats:
-    """Returns the first columns of `Moments` for a yes or no in each match that was played."""
+    """Returns the columns of `BatchSums` for a yes or no in each match that was played."""
     seen = Moments(*sums.T)
     count = {
         Quantity.CASES: seen.matches,

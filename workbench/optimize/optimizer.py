@@ -11,14 +11,15 @@ import numpy as np
 from workbench.model.costs import Cost
 from workbench.model.designs import Design, Goal
 from workbench.optimize.acquisition import Acquisition
-from workbench.optimize.candidates import LIKELY, SURE, CandidatePool, Distance, evolve
+from workbench.optimize.candidates import FEASIBLE_CHANCE, PROMISING_CHANCE, CandidatePool, Distance, evolve
 from workbench.optimize.observations import SMALLEST_BATCH, Observations, Trial, affordable
 from workbench.optimize.search_space import TINY
 from workbench.stats.intervals import Estimate, Floats
 
-# The distance penalty is the log-chance that a slider's length costs. It fades as near points disappoint.
+# Candidates are ranked by log-chance - penalty * distance, in which a whole slider has a distance of 1.
 _DISTANCE_PENALTY = 2.0
-_COMPROMISE_PENALTY = 0.1  # It takes the place of that in the search for a compromise.
+_COMPROMISE_PENALTY = 0.1  # This is the penalty in the search for a compromise.
+# As near points disappoint, the penalty is divided by (1 + matches / _FADING_MATCHES) ** _FADING_POWER.
 _FADING_MATCHES = 1000
 _FADING_POWER = 0.75
 _STD_INFLATION = 2  # An optimistic chance takes the posterior to be so many times wider than it claims.
@@ -28,19 +29,18 @@ _LEAST_DISTANCE = 0.2  # An improvement counts as a share of the incumbent's dis
 _CROWDING_RADIUS = 0.2
 _CROWDING_PENALTY = 3
 
-# A round also explores if no optimistic chance is above the first, or if there is no answer after the second.
-_LOST_CHANCE = 0.05
-_STUCK_MATCHES = 5000
+_EXPLORING_CHANCE = 0.05  # A round also explores if no candidate has an optimistic chance above this.
+_STUCK_MATCHES = 5000  # It also explores if no point is feasible after so many matches.
 _RANDOM_DRAWS = 8  # It explores the first allowed point among so many, after a cautious step of descent.
 _RANDOM_DAMPING = 300.0
 _FAR_POINTS = 2  # It also explores so many promising points, which a wider and stronger penalty keeps apart.
 _FAR_RADIUS = 0.5
 _FAR_PENALTY = 10
 
-_BATCH_SHARE = 0.4  # A batch has this share of the matches that the posterior at its point is worth.
+_BATCH_SHARE = 0.4  # A batch has this share of the effective sample size, (one match's noise / std)².
 _LEAST_BATCH = {Cost.LOW: SMALLEST_BATCH, Cost.HIGH: 24}  # Each round may start a program anew.
 _BATCH_LIMITS = 1 / 120, 1 / 25  # These are shares of the search so far. Batches grow, so points stay few.
-_RELEVANT_RISK = 0.1  # An opponent is skipped if its goals have less than this share of the largest risk.
+_RELEVANT_SHARE = 0.1  # An opponent is skipped if its chances of a miss sum to less than this * the largest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,14 +118,14 @@ class Optimizer:
             pool = CandidatePool(self._space, known, self.anchor, self._distance, penalty)
             pool = evolve(pool, acquisition, observations.random)
             elite = pool.elite
-            changes = self._space.changed(pool.posterior.points[[pool.best]], self.anchor).tobytes()
+            changes = self._space.changed(pool.evaluation.points[[pool.best]], self.anchor).tobytes()
             incumbent = self._incumbent(acquisition, pool, changes in ablated)
             yield incumbent
             trials = [self._sized_trial(acquisition, pool, each) for each in self._select(acquisition, pool)]
-            is_stuck = self._played > _STUCK_MATCHES and incumbent.margin_chance < SURE
-            if incumbent.optimistic_chance < _LOST_CHANCE or is_stuck:
+            is_stuck = self._played > _STUCK_MATCHES and incumbent.margin_chance < FEASIBLE_CHANCE
+            if incumbent.optimistic_chance < _EXPLORING_CHANCE or is_stuck:
                 trials += map(self._small_trial, self._explore(acquisition, pool))
-            elif incumbent.margin_chance > SURE and not incumbent.ablated:
+            elif incumbent.margin_chance > FEASIBLE_CHANCE and not incumbent.ablated:
                 ablated.add(changes)
                 ablations = self._space.ablations(incumbent.point, self.anchor)
                 trials += map(self._small_trial, filter(self._space.allows, ablations))
@@ -134,7 +134,7 @@ class Optimizer:
             self._played += sum(each.matches for each in observations.play(trials))
 
     def _incumbent(self, acquisition: Acquisition, pool: CandidatePool, ablated: bool) -> Incumbent:
-        points, mean, std, log_chance, _ = pool.posterior
+        points, mean, std, log_chance, _ = pool.evaluation
         best = pool.best
         chances = np.prod(1 - acquisition.miss_chances(mean, std), axis=1)
         optimistic = np.prod(1 - acquisition.miss_chances(mean, _STD_INFLATION * std), axis=1)
@@ -157,16 +157,16 @@ class Optimizer:
 
     def _select(self, acquisition: Acquisition, pool: CandidatePool) -> list[int]:
         """Picks the best candidate, and three that may prove likelier or, once it is likely, nearer."""
-        points, mean, std, log_chance, _ = pool.posterior
+        points, mean, std, log_chance, _ = pool.evaluation
         penalties = pool.distance_penalty * pool.distances
         # While the goals seem out of reach, a point need only be likely to get halfway to them.
         worst_miss = max(0.0, acquisition.misses(mean[pool.best]).max())
         halfway = acquisition.log_chance_within(mean, std, worst_miss / 2)
         optimistic = acquisition.log_chance_within(mean, _STD_INFLATION * std, 0)
         criteria = [log_chance - penalties, halfway - penalties, optimistic - penalties]
-        if log_chance[pool.best] > np.log(SURE):
+        if log_chance[pool.best] > np.log(FEASIBLE_CHANCE):
             criteria = [pool.log_improvements] * len(criteria)
-        elif log_chance[pool.best] > np.log(LIKELY):
+        elif log_chance[pool.best] > np.log(PROMISING_CHANCE):
             criteria = [pool.log_improvements, *criteria[:-1]]
         picks = [pool.best]
         crowding = np.zeros(len(points))
@@ -178,7 +178,7 @@ class Optimizer:
 
     def _explore(self, acquisition: Acquisition, pool: CandidatePool) -> list[Floats]:
         """Picks a random point, and the most promising ones far from the best."""
-        points, mean, std, *_ = pool.posterior
+        points, mean, std, *_ = pool.evaluation
         drawn = self._space.sample(_RANDOM_DRAWS, self.observations.random)
         drawn = acquisition.descend(drawn, np.full(len(drawn), _RANDOM_DAMPING), np.ones_like(drawn))
         chosen = [*islice(filter(self._space.allows, drawn), 1)]
@@ -193,14 +193,14 @@ class Optimizer:
 
     def _sized_trial(self, acquisition: Acquisition, pool: CandidatePool, pick: int) -> Trial:
         """Batches are small where little is known, and none is played against an opponent that is safe."""
-        point, mean, std, *_ = (each[pick] for each in pool.posterior)
-        risks = acquisition.miss_chances(mean, std) + TINY
+        point, mean, std, *_ = (each[pick] for each in pool.evaluation)
+        chances = acquisition.miss_chances(mean, std) + TINY
         opponents = np.array([each.opponent for each in acquisition.constraints])
-        log_worth = 2 * np.log(acquisition.match_noise / std)
+        log_effective_size = 2 * np.log(acquisition.match_noise / std)
         return point, {
-            opponent: self._batch_size(_BATCH_SHARE * np.exp(np.average(log_worth, weights=weights)))
+            opponent: self._batch_size(_BATCH_SHARE * np.exp(np.average(log_effective_size, weights=weights)))
             for opponent in sorted(set(opponents.tolist()))
-            if (weights := risks * (opponents == opponent)).sum() >= _RELEVANT_RISK * risks.max()
+            if (weights := chances * (opponents == opponent)).sum() >= _RELEVANT_SHARE * chances.max()
         }
 
     def _small_trial(self, point: Floats) -> Trial:

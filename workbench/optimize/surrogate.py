@@ -29,12 +29,28 @@ _IRLS_STEPS = 8
 _IRLS_TOLERANCE = 0.1  # IRLS ends once no point moves by this share of its noise.
 
 
-class Link(NamedTuple):
-    """A link function with its variance function, as in a generalised linear model."""
+class BatchSums(NamedTuple):
+    """Each field has a sum over matches for each point. A metric is a count divided by its cases."""
 
-    latent: Callable[[Any], Any]
+    matches: Floats
+    counts: Floats
+    cases: Floats
+    counts_squared: Floats
+    counts_times_cases: Floats
+    cases_squared: Floats
+
+    @classmethod
+    def of(cls, moments: Floats) -> "BatchSums":
+        """`moments` has a row of `Moments` for each point, whose first columns these are."""
+        return cls(*moments.T[: len(cls._fields)])
+
+
+class Family(NamedTuple):
+    """A link function with a variance function, as in a generalised linear model."""
+
+    link: Callable[[Any], Any]
     inverse: Callable[[Any], Any]
-    slope: Callable[[Any], Any]  # This is the derivative of `inverse`, where that gives this value.
+    inverse_derivative: Callable[[Any], Any]  # Like `variance`, it takes a mean and not a latent value.
     variance: Callable[[Any], Any]
 
 
@@ -47,14 +63,14 @@ def _log(amount: Floats) -> Floats:
         return np.log(np.maximum(amount, 0))
 
 
-_LOGIT = Link(
+_LOGIT = Family(
     lambda share: scipy.special.logit(np.clip(share, 0, 1)),
     lambda latent: scipy.special.expit(np.clip(latent, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)),
     _bernoulli,
     _bernoulli,
 )
-_LOG = Link(_log, np.exp, np.asarray, np.square)
-_IDENTITY = Link(np.asarray, np.asarray, np.ones_like, np.ones_like)
+_LOG = Family(_log, np.exp, np.asarray, np.square)
+_IDENTITY = Family(np.asarray, np.asarray, np.ones_like, np.ones_like)
 
 
 class Surrogate:
@@ -62,30 +78,30 @@ class Surrogate:
         self, points: Floats, sums: Floats, share: bool, dims: NDArray[Any], theta: Floats | None, refit: bool
     ) -> None:
         """`sums` has `Moments` with cases for each point. With `refit`, `theta` is only a first guess."""
-        matches, x, y = sums.T[:3]
-        values = x / y
-        link, amplitude = _link_and_amplitude(values, share)
-        self.link = link
+        matches, counts, cases, *_ = BatchSums.of(sums)
+        values = counts / cases
+        family, amplitude = _family_and_amplitude(values, share)
+        self.family = family
         self.amplitude = amplitude
         # Half a case either way keeps the log-odds of a clean sweep finite.
-        latent = link.latent((x + 0.5) / (y + 1) if share else values)
+        latent = family.link((counts + 0.5) / (cases + 1) if share else values)
         self._offset = float(np.average(latent, weights=np.sqrt(matches)))
         # A share's variance falls with its cases, and an amount's with its matches.
-        sizes = y if share else matches
-        dispersions = _dispersions(sums, sizes, link)
+        sizes = cases if share else matches
+        dispersions = _dispersions(sums, sizes, family)
         self._dispersion = float(np.average(dispersions / sizes * matches, weights=matches))
 
         def irls(latent: Floats, theta: Floats) -> tuple[Floats, GaussianProcess]:
             for _ in range(_IRLS_STEPS):
-                means = link.inverse(latent)
-                slopes = link.slope(means)
-                noise = dispersions / sizes * link.variance(means) / (slopes * amplitude) ** 2
-                working = (link.latent(means) + (values - means) / slopes - self._offset) / amplitude
+                means = family.inverse(latent)
+                slopes = family.inverse_derivative(means)
+                noise = dispersions / sizes * family.variance(means) / (slopes * amplitude) ** 2
+                working = (family.link(means) + (values - means) / slopes - self._offset) / amplitude
                 process = GaussianProcess(points, working, noise + _JITTER, dims, theta)
                 change = self._offset + amplitude * process.fitted - latent
                 latent = latent + np.clip(change, -amplitude / 2, amplitude / 2)
                 tolerance = _IRLS_TOLERANCE * amplitude * np.sqrt(process.noise)
-                if (abs(change) < tolerance).all() or link is _IDENTITY:
+                if (abs(change) < tolerance).all() or family is _IDENTITY:
                     break
             return latent, process
 
@@ -101,8 +117,8 @@ class Surrogate:
     def predict_values(self, points: Floats) -> tuple[Floats, Floats]:
         """Returns the same in the metric's own units."""
         mean, std = self.predict(points)
-        values = self.link.inverse(mean)
-        return values, std * self.link.slope(values)
+        values = self.family.inverse(mean)
+        return values, std * self.family.inverse_derivative(values)
 
     def mean_and_gradient(self, points: Floats) -> tuple[Floats, Floats]:
         mean, gradient = self.process.mean_and_gradient(points)
@@ -110,19 +126,20 @@ class Surrogate:
 
     def latent_ends(self, band: Band) -> tuple[float, float]:
         """An end that nothing can pass is open, and one that is beyond reach is merely far."""
-        low, high = self.link.latent(np.array([band.low, band.high]))
+        low, high = self.family.link(np.array([band.low, band.high]))
         far = _FAR * self.amplitude
-        middle = 0 if self.link is _LOGIT else self._offset
+        middle = 0 if self.family is _LOGIT else self._offset
         return middle + far if low == np.inf else low, middle - far if high == -np.inf else high
 
     def noise_at(self, band: Band) -> float:
         """Returns the latent standard deviation of a single match, for a player at an end of the band."""
         ends = [end for end in self.latent_ends(band) if np.isfinite(end)]
-        means = self.link.inverse(np.array(ends or [self._offset]))
-        return float(np.min(np.sqrt(self._dispersion * self.link.variance(means)) / self.link.slope(means)))
+        means = self.family.inverse(np.array(ends or [self._offset]))
+        std = np.sqrt(self._dispersion * self.family.variance(means))
+        return float(np.min(std / self.family.inverse_derivative(means)))
 
 
-def _link_and_amplitude(values: Floats, share: bool) -> tuple[Link, float]:
+def _family_and_amplitude(values: Floats, share: bool) -> tuple[Family, float]:
     if share:
         return _LOGIT, _LOGIT_AMPLITUDE
     if (values > 0).all():
@@ -130,12 +147,13 @@ def _link_and_amplitude(values: Floats, share: bool) -> tuple[Link, float]:
     return _IDENTITY, max(_IDENTITY_AMPLITUDE * float(values.std()), _LEAST_AMPLITUDE)
 
 
-def _dispersions(sums: Floats, sizes: Floats, link: Link) -> Floats:
+def _dispersions(sums: Floats, sizes: Floats, family: Family) -> Floats:
     """Returns each batch's variance as a multiple of the variance function, shrunk towards their median."""
-    matches, x, y, xx, xy, yy = sums.T[:6]
-    values = x / y
-    seen = np.maximum(xx - 2 * values * xy + values * values * yy, 0) / (y * y) * sizes
-    expected = link.variance(values) * (1 - 1 / matches)
+    matches, counts, cases, counts_squared, counts_times_cases, cases_squared = BatchSums.of(sums)
+    values = counts / cases
+    squared_residuals = counts_squared - 2 * values * counts_times_cases + values * values * cases_squared
+    seen = np.maximum(squared_residuals, 0) / (cases * cases) * sizes
+    expected = family.variance(values) * (1 - 1 / matches)
     known = expected > 0
     own = np.divide(seen, expected, out=np.zeros_like(seen), where=known)
     weights = matches * known

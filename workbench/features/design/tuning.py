@@ -12,29 +12,31 @@ from workbench.features.design.outcomes import Compromise, Conflict, Phase, Tune
 from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, scorecards
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError
-from workbench.optimize.candidates import SURE
+from workbench.optimize.candidates import FEASIBLE_CHANCE
 from workbench.optimize.optimizer import Incumbent, Optimizer
 from workbench.optimize.search_space import SearchSpace
 from workbench.stats.intervals import Floats
 from workbench.stats.sequential import Verdict
 
-_BUDGETS_FOR_CERTAINTY = 5  # A search is hopeless if its chance is below the spent share of so many.
+# A round is hopeless if its optimistic chance is below matches / (_BUDGETS_FOR_CERTAINTY * budget).
+_BUDGETS_FOR_CERTAINTY = 5
 _MOST_HOPELESS_CHANCE = 0.1  # It is never hopeless with a better chance than this.
-_HOPELESS_ROUNDS = 15  # After so many, it looks for a conflict.
+_HOPELESS_ROUNDS = 15  # After so many hopeless rounds in a row, the search looks for a conflict.
 _EXPLAINING_SHARE = 0.6  # With only this share of the budget left, one hopeless round is enough.
 _LEAST_TO_EXPLAIN = 1000  # Looking for a conflict needs so many matches.
 _NARROW_CHANCE = 0.9  # Where there is no room for a margin, this chance is worth confirming.
 _ANCHOR_CHANCE = 0.1  # With this optimistic chance, the start itself is confirmed first.
 _SMALL_IMPROVEMENT = 0.03  # Below this, an answer is confirmed and no nearer one is sought.
-# After its first answer, a search may grow by this factor and by so many matches.
+# With a first answer after n matches, a search goes on to _PATIENCE_FACTOR * n + _PATIENCE_MATCHES at most.
 _PATIENCE_FACTOR = 1.1
 _PATIENCE_MATCHES = 1200
-# A confirmation may take so many times the matches that it should, and so many more.
+# A confirmation that should take n matches has an allowance of _OVERRUN_FACTOR * n + _OVERRUN_MATCHES.
 _OVERRUN_FACTOR = 3
 _OVERRUN_MATCHES = 2000
-_FIRST_GLANCE = 40  # Until it has played one in so many of those, it gets the full benefit of the doubt.
-_LUCK = 0.4  # After that, an estimate gets this share of the way to its bound.
-_MEASURING = 10_000  # A result that is expected to miss gets at most so many matches against each opponent.
+# It is stopped for futility if a goal would still be in doubt after playing that many more.
+_FUTILITY_DRIFT = 0.4  # That forecast lets an estimate improve by this share of the distance to its bound.
+_WARM_UP_DIVISOR = 40  # For the first allowance / _WARM_UP_DIVISOR matches, that share is 1.
+_UNMET_BUDGET = 10_000  # A result that is expected to miss gets at most so many matches against an opponent.
 
 
 def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
@@ -82,7 +84,7 @@ class Tuner:
             # Once there is an answer, a nearer one is worth only so many more matches.
             grown = _PATIENCE_FACTOR * optimizer.matches + _PATIENCE_MATCHES
             patience = min(patience, grown, optimizer.matches + optimizer.matches_left / 2)
-            is_tried = incumbent.ablated or incumbent.margin_chance < SURE
+            is_tried = incumbent.ablated or incumbent.margin_chance < FEASIBLE_CHANCE
             if (is_tried and incumbent.improvement < _SMALL_IMPROVEMENT) or optimizer.matches > patience:
                 yield from self._confirm(incumbent)
                 if self.tuned.scorecard:
@@ -101,7 +103,7 @@ class Tuner:
         """Where there is no room for a margin, searching on must not cost more than a long confirmation."""
         affordable = min(2 * self._optimizer.matches, self._optimizer.confirmation_budget / 2)
         is_quick = incumbent.matches_to_confirm <= affordable
-        return incumbent.margin_chance >= SURE or (incumbent.chance >= _NARROW_CHANCE and is_quick)
+        return incumbent.margin_chance >= FEASIBLE_CHANCE or (incumbent.chance >= _NARROW_CHANCE and is_quick)
 
     def _confirm(self, incumbent: Incumbent) -> Iterator[Tuned]:
         """It leaves a scorecard only at the end: all is met, or the budget has no room for a failure."""
@@ -118,9 +120,10 @@ class Tuner:
             yield tuned
             assert tuned.scorecard
             # Going on with a doubtful one would spend what a second try needs.
-            last_call = optimizer.matches_left / 4 < tuned.scorecard.matches <= optimizer.matches_left / 2
-            luck = 0 if last_call else _LUCK
-            if any(_futile(tuned.scorecard, line, allowance, most, luck) for line in tuned.scorecard.lines):
+            left = optimizer.matches_left
+            can_just_retry = left / 4 < tuned.scorecard.matches <= left / 2
+            drift = 0 if can_just_retry else _FUTILITY_DRIFT
+            if any(_futile(tuned.scorecard, line, allowance, most, drift) for line in tuned.scorecard.lines):
                 break
         card = self.tuned.scorecard
         if card and not card.met and card.matches <= optimizer.matches_left:
@@ -150,9 +153,9 @@ class Tuner:
                 trade_off.append(compromise)
             yield self._adopt(incumbent, Phase.EXPLAINING)
         self._adopt(incumbent, Phase.CONFIRMING)
-        measuring = min(_MEASURING, self.tuned.budget // 4 + 1)
-        most = self._optimizer.confirmation_budget if incumbent.chance > 0.5 else measuring
-        yield from self._measure(incumbent.point, max(most, 1), measuring // 5 + 1)
+        unmet_budget = min(_UNMET_BUDGET, self.tuned.budget // 4 + 1)
+        most = self._optimizer.confirmation_budget if incumbent.chance > 0.5 else unmet_budget
+        yield from self._measure(incumbent.point, max(most, 1), unmet_budget // 5 + 1)
         if clash and (card := self.tuned.scorecard) and not card.met:
             if trade_off:
                 result = Compromise.of(self.tuned.design, clash, self.tuned.player, card.readings)
@@ -170,13 +173,13 @@ class Tuner:
         return self.tuned
 
 
-def _futile(card: Scorecard, line: GoalScore, more: float, most: int, luck: float) -> bool:
-    """Tells whether a target would be in doubt after so many `more` matches, with some `luck` to come."""
+def _futile(card: Scorecard, line: GoalScore, more: float, most: int, drift: float) -> bool:
+    """Tells whether a target would be in doubt after so many `more` matches, despite a favourable `drift`."""
     at = card.rough_bounds(line.goal) if line.bounds.low is None else line.bounds
     band = line.goal.band
     if at.value is None or at.low is None or at.high is None:
         return line.matches > more / 4
-    luck = 1 if line.matches < more / _FIRST_GLANCE else luck
-    reach = np.sqrt(line.matches / min(line.matches + more, most)) - luck
+    drift = 1 if line.matches < more / _WARM_UP_DIVISOR else drift
+    reach = np.sqrt(line.matches / min(line.matches + more, most)) - drift
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
     return bool(low < band.low or high > band.high)
