@@ -52,7 +52,7 @@ def first_estimates(window, slider):
 def seeks(window):
     """From a click on a bar of the stock lengths to its play, and then to random frames."""
     session, chart = window.session, window.page.pages["Tune"].results.charts[1]
-    search = chart.search_at(chart.result, chart.result.metrics["stock_seconds"].value, 0)
+    search = chart.probe(chart.result, chart.result.metrics["stock_seconds"].value, 0).query
     viewer = session.plugins["replay"].state.viewer
     opening = seconds(lambda: (chart.picked.emit(search), wait(until=lambda: not viewer.empty)))
     wait(until=lambda: not session.tasks.busy)

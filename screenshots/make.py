@@ -183,8 +183,8 @@ def compare(window):
     tick(page.picker.list, "Beginner", "Regular", "Expert")
     until(
         lambda: (
-            window.session.plugins["compare"].state.comparison
-            and window.session.plugins["compare"].state.comparison.finished
+            window.session.plugins["compare"].state.shown
+            and window.session.plugins["compare"].state.shown.finished
         )
     )
     save(window, "compare")

@@ -82,8 +82,8 @@ class Compare:
         comparing.choose([Path(path).resolve() for path in presets(count)], None)
         yield
         window.page.turn_to("Compare")
-        wait(until=lambda: comparing.comparison and comparing.comparison.finished)
-        assert len(comparing.comparison.ratings) == count
+        wait(until=lambda: comparing.shown and comparing.shown.finished)
+        assert len(comparing.shown.ratings) == count
 
 
 class Sweep:

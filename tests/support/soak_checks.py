@@ -116,7 +116,7 @@ def _sweeps(app):
 
 def _comparison(app):
     comparing, job = app.comparing, app.setup.job
-    if app.page.current == "Compare" and (comparison := comparing.comparison):
+    if app.page.current == "Compare" and (comparison := comparing.shown):
         contest, present = comparison.contest, [each.player for each in comparing.candidates().values()]
         assert (contest.rules, contest.seed) == (job.matchup.rules, job.seed), "stale comparison"
         assert all(each.player in present for each in contest.entrants), "stale entrant"

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui.theme import GAP, TIGHT, WIDE
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import column, icon_button, label, push_button, row
+from workbench.gui.widgets.basic import icon_button, label, push_button
+from workbench.gui.widgets.layouts import column, row
 from workbench.model.errors import InputError
 
 BRIEF = "brief"  # A notice on this topic goes away by itself.

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench import features
 from workbench.gui.forms.fields import Strip
-from workbench.gui.widgets.basic import Card
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import Card
 from workbench.model.game import Game
 from workbench.model.jobs import Setup
 from workbench.model.knobs import Knob

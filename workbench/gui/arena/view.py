@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip, QWidget
 from workbench.gui.arena.clocks import SPEEDS, Clock
 from workbench.gui.arena.painting import Viewport
 from workbench.gui.arena.picture import Picture, floor_area
-from workbench.gui.widgets.basic import Card, icon_button, label, show_icon, tip
+from workbench.gui.widgets.basic import icon_button, label, show_icon, tip
 from workbench.gui.widgets.inputs import Slider
+from workbench.gui.widgets.layouts import Card
 
 _NEAR_PIXELS = 20
 

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QWidget
 
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.theme import TIGHT, colours, mixed
-from workbench.gui.widgets.basic import Caption, column, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, tip
 from workbench.gui.widgets.inputs import Picker, Slider, ValueBox
+from workbench.gui.widgets.layouts import column, row
 from workbench.model.errors import InputError, quoted
 from workbench.model.knobs import Knob, shares_of
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Value

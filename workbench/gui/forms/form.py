@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.forms.fields import Field, Strip, field_for
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets.basic import column, label, tab_after
+from workbench.gui.widgets.basic import label
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import column, tab_after
 from workbench.model.errors import InputError
 from workbench.model.knobs import Knob
 from workbench.model.settings import Settings, Values

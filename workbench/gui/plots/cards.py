@@ -10,7 +10,8 @@ from workbench.gui.plots.canvas import Canvas, area
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import Caption, Card, icon_button, label, panel, row, tip
+from workbench.gui.widgets.basic import Caption, icon_button, label, tip
+from workbench.gui.widgets.layouts import Card, panel, row
 from workbench.storage.disk import replacing
 
 _SHARPNESS = 3  # pixels of the image to one of the screen

@@ -5,29 +5,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QBoxLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QMenu,
-    QProgressBar,
-    QPushButton,
-    QScrollArea,
-    QSplitter,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPushButton, QToolButton, QWidget
 
-from workbench.gui.theme import GAP, TIGHT, icon
+from workbench.gui.theme import icon
 from workbench.model.game import SIDES
-
-Item = QWidget | QBoxLayout | None  # None is stretchable space.
-Margins = int | tuple[int, int, int, int]  # One for all sides, or left, top, right and bottom.
-_PROGRESS_STEPS = 1000
 
 
 def tip(*paragraphs: str) -> str:
@@ -162,88 +143,11 @@ def is_click(event: QMouseEvent, widget: QWidget) -> bool:
     return released and widget.rect().contains(event.position().toPoint())
 
 
-def row(*items: Item, spacing: int = GAP, margins: Margins = 0) -> QBoxLayout:
-    return _fill(QHBoxLayout(), items, spacing, margins)
-
-
-def column(*items: Item, spacing: int = GAP, margins: Margins = 0) -> QBoxLayout:
-    return _fill(QVBoxLayout(), items, spacing, margins)
-
-
-def panel(layout: QBoxLayout) -> QWidget:
-    """Returns a plain widget around the layout."""
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: Margins) -> QBoxLayout:
-    layout.setContentsMargins(*(margins if isinstance(margins, tuple) else (margins,) * 4))
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            layout.addStretch()
-        elif isinstance(item, QWidget):
-            layout.addWidget(item, stretch=isinstance(item, Caption) and isinstance(layout, QHBoxLayout))
-        else:
-            layout.addLayout(item)
-    return layout
-
-
-class Card(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("card")
-
-    def fill(self, *items: Item, spacing: int = TIGHT) -> None:
-        self.setLayout(column(*items, spacing=spacing, margins=GAP))
-
-
-def card(*items: Item, spacing: int = TIGHT) -> Card:
-    result = Card()
-    result.fill(*items, spacing=spacing)
-    return result
-
-
 def hint_label(text: str = "") -> QLabel:
     """Returns a label for the middle of a place that has nothing else to show."""
     widget = label(text, "muted", wrap=True)
     widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
-
-
-def tab_after(earlier: QWidget, part: QWidget) -> QWidget:
-    """Qt tabs through widgets in the order in which they were made. This puts `part` after `earlier`.
-
-    Returns the last widget that it placed.
-    """
-    for widget in part, *part.findChildren(QWidget):
-        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is part.window():
-            QWidget.setTabOrder(earlier, widget)
-            earlier = widget
-    return earlier
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    content.setObjectName("page")
-    area.setWidget(content)
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
-
-
-def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
-    """Each part has a size, and a share of any room to spare."""
-    result = QSplitter(orientation)
-    result.setChildrenCollapsible(False)
-    result.setHandleWidth(GAP)
-    for number, (widget, _, stretch) in enumerate(parts):
-        result.addWidget(widget)
-        result.setStretchFactor(number, stretch)
-    result.setSizes([size for _, size, _ in parts])
-    return result
 
 
 def commit_typing() -> None:
@@ -260,27 +164,3 @@ def add_command(menu: QMenu, text: str, keys: str, command: Callable[[], object]
     action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: command())  # This drops the argument that Qt would pass.
     return action
-
-
-class RunProgress(QWidget):
-    """It shows how far some matches have got, with a button that stops them or goes on."""
-
-    def __init__(self, stop: Callable[[], None], resume: Callable[[], None], *beside: QWidget) -> None:
-        super().__init__()
-        self._running = False
-        self.button = icon_button(
-            "stop", "Stop the matches, or go on", lambda: stop() if self._running else resume()
-        )
-        self.status = Caption(style="small")
-        self.status.setMinimumHeight(self.button.sizeHint().height())
-        self._bar = QProgressBar()
-        self._bar.setTextVisible(False)
-        self._bar.setMaximum(_PROGRESS_STEPS)
-        self.setLayout(column(row(self.button, self.status, *beside, spacing=TIGHT), self._bar, spacing=0))
-
-    def show_progress(self, status: str, share: float, running: bool, ready: bool) -> None:
-        self._running = running
-        self.status.setText(status)
-        self._bar.setValue(int(_PROGRESS_STEPS * share))
-        show_icon(self.button, "stop" if running else "done" if share == 1 else "play")
-        enable(self.button, ready and (running or share < 1))

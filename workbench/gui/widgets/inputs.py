@@ -15,14 +15,20 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
+    QProgressBar,
     QSlider,
     QStyle,
     QStyleOptionComboBox,
     QStyleOptionSlider,
     QStylePainter,
+    QWidget,
 )
 
-from workbench.gui.widgets.basic import tip
+from workbench.gui.theme import TIGHT
+from workbench.gui.widgets.basic import Caption, enable, icon_button, show_icon, tip
+from workbench.gui.widgets.layouts import column, row
+
+_PROGRESS_STEPS = 1000
 
 
 class Slider(QSlider):
@@ -167,3 +173,27 @@ class Picker(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class RunProgress(QWidget):
+    """It shows how far some matches have got, with a button that stops them or goes on."""
+
+    def __init__(self, stop: Callable[[], None], resume: Callable[[], None], *beside: QWidget) -> None:
+        super().__init__()
+        self._running = False
+        self.button = icon_button(
+            "stop", "Stop the matches, or go on", lambda: stop() if self._running else resume()
+        )
+        self.status = Caption(style="small")
+        self.status.setMinimumHeight(self.button.sizeHint().height())
+        self._bar = QProgressBar()
+        self._bar.setTextVisible(False)
+        self._bar.setMaximum(_PROGRESS_STEPS)
+        self.setLayout(column(row(self.button, self.status, *beside, spacing=TIGHT), self._bar, spacing=0))
+
+    def show_progress(self, status: str, share: float, running: bool, ready: bool) -> None:
+        self._running = running
+        self.status.setText(status)
+        self._bar.setValue(int(_PROGRESS_STEPS * share))
+        show_icon(self.button, "stop" if running else "done" if share == 1 else "play")
+        enable(self.button, ready and (running or share < 1))

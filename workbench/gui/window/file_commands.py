@@ -9,8 +9,9 @@ from workbench.gui.session.document import reporting
 from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP
-from workbench.gui.widgets.basic import Caption, label, line_edit, push_button, row, tip
+from workbench.gui.widgets.basic import Caption, label, line_edit, push_button, tip
 from workbench.gui.widgets.dialogs import ask_what_to_open, dialog_buttons
+from workbench.gui.widgets.layouts import row
 from workbench.model.errors import InputError
 from workbench.model.names import plain
 from workbench.model.presets import Preset

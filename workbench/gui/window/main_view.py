@@ -10,7 +10,8 @@ from workbench.gui.notices import BRIEF
 from workbench.gui.plugins import SidebarExtras, Tab, tabs
 from workbench.gui.session.session import Session
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets.basic import column, menu_button, panel, row, splitter
+from workbench.gui.widgets.basic import menu_button
+from workbench.gui.widgets.layouts import column, panel, row, splitter
 from workbench.gui.window.file_commands import PresetCommands
 from workbench.gui.window.player_panel import PlayerPanel
 from workbench.gui.window.sidebar import GamePicker, RulesPanel, Sidebar

@@ -17,7 +17,8 @@ from workbench.gui.session.manager import SessionManager
 from workbench.gui.session.session import Session
 from workbench.gui.theme import THEMES, apply_theme, empty_style_cache, logo
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import add_command, column, commit_typing, one_line, panel, row
+from workbench.gui.widgets.basic import add_command, commit_typing, one_line
+from workbench.gui.widgets.layouts import column, panel, row
 from workbench.gui.window.file_commands import PresetCommands, ProjectCommands
 from workbench.gui.window.main_view import MainView
 from workbench.model.game import Game

@@ -11,20 +11,9 @@ from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.theme import GAP, TIGHT, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import (
-    Caption,
-    Card,
-    badge,
-    column,
-    icon_button,
-    label,
-    menu_button,
-    one_line,
-    panel,
-    row,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, badge, icon_button, label, menu_button, one_line, tip
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import Card, column, panel, row
 from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.window.file_commands import PresetCommands
 from workbench.model.game import SIDES, Brain

@@ -11,19 +11,9 @@ from workbench.gui.forms.form import Form
 from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, colours, faded, icon
-from workbench.gui.widgets.basic import (
-    Caption,
-    Card,
-    column,
-    enable,
-    icon_button,
-    one_line,
-    panel,
-    row,
-    scrolling,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, enable, icon_button, one_line, tip
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
 from workbench.model.game import Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.settings import Values

@@ -35,7 +35,7 @@ def page(app):
 def finish(app):
     app.until(lambda: not app.comparing.running)
     app.qtbot.wait(20)
-    return app.comparing.comparison
+    return app.comparing.shown
 
 
 def texts(canvas):
@@ -112,13 +112,13 @@ def test_a_change_on_another_tab_is_played_only_on_coming_back(app, page):
 def test_it_stops_and_goes_on(app):
     page, comparing = turn_to_compare(app, matches=ENDLESS), app.comparing
     app.measurements.stop()
-    app.until(lambda: all(comparing.comparison.pairings))
+    app.until(lambda: all(comparing.shown.pairings))
     app.click(page.bar.progress.button)
     stopped = finish(app)
     assert page.bar.progress.status.text().startswith(f"Stopped at {stopped.matches:,} of")
     app.click(page.bar.progress.button)
-    app.until(lambda: comparing.comparison.matches != stopped.matches)
-    assert comparing.comparison.matches > stopped.matches
+    app.until(lambda: comparing.shown.matches != stopped.matches)
+    assert comparing.shown.matches > stopped.matches
 
 
 def test_a_cell_leads_to_its_matches_by_mouse_and_by_keyboard(app, page):
@@ -207,12 +207,12 @@ def test_the_ticks_come_back_at_the_next_launch(app, page, launch):
     tick(app, page, "Sliders A")
     tick(app, page, "Expert")
     app.pick(page.picker.opponent, "Hard")
-    contest = app.comparing.comparison.contest
+    contest = app.comparing.shown.contest
     app.window.close()
     again = launch()
     assert again.page.current == "Compare"
-    again.until(lambda: again.comparing.comparison)
-    assert again.comparing.comparison.contest == contest
+    again.until(lambda: again.comparing.shown)
+    assert again.comparing.shown.contest == contest
 
 
 def test_ticks_outlive_the_path_at_which_a_preset_used_to_be_shipped(launch):

@@ -163,7 +163,7 @@ def test_odd_results_can_be_plotted_and_pointed_at(app, changes, matches):
     result = app.finish()
     for chart in app.results.charts:
         assert len(painted_in(chart.canvas, colours().card)) < chart.canvas.width() * chart.canvas.height()
-        assert isinstance(chart.describe(result, *chart.axes.values_at(100, 40)), str)
+        assert isinstance(chart.probe(result, *chart.axes.values_at(100, 40)).text, str)
 
 
 def test_a_workers_error_reaches_the_user(app, monkeypatch):

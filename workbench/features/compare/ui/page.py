@@ -16,22 +16,9 @@ from workbench.features.run.ui.batch_bar import RunInputs
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, WIDE, colours
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import (
-    Card,
-    RunProgress,
-    card,
-    column,
-    enable,
-    hint_label,
-    label,
-    panel,
-    push_button,
-    row,
-    scrolling,
-    sentence,
-    splitter,
-    tip,
-)
+from workbench.gui.widgets.basic import enable, hint_label, label, push_button, sentence, tip
+from workbench.gui.widgets.inputs import RunProgress
+from workbench.gui.widgets.layouts import Card, card, column, panel, row, scrolling, splitter
 from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.game import SIDES

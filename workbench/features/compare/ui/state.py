@@ -35,10 +35,6 @@ class CompareState(LiveResult[Comparison]):
         self.opponent: Key | None = None
         files.changed.connect(self.follow_settings)
 
-    @property
-    def comparison(self) -> Comparison | None:
-        return self.shown
-
     def candidates(self) -> dict[Key, Entrant]:
         setup = self.document.setup
         found: dict[Key, Entrant] = {

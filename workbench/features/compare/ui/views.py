@@ -13,7 +13,8 @@ from workbench.features.compare.contests import Contest
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
-from workbench.gui.widgets.basic import Card, column, label, tab_after
+from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.layouts import Card, column, tab_after
 from workbench.plotting.marks import fitted
 from workbench.stats.wording import DASH
 

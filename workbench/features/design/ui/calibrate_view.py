@@ -18,7 +18,8 @@ from workbench.features.design.wording import calibration_text, pin_text
 from workbench.features.replay.api import SUFFIX, is_measurable, read_synopsis
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, enable, icon_button, label, line_edit, push_button, row
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, line_edit, push_button
+from workbench.gui.widgets.layouts import row
 from workbench.model.designs import Design
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis

@@ -13,19 +13,9 @@ from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.target_editor import OpponentGroup, TargetGroup, opponent_options
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets.basic import (
-    Caption,
-    column,
-    enable,
-    icon_button,
-    label,
-    one_line,
-    push_button,
-    row,
-    tab_after,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, one_line, push_button, tip
 from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.layouts import column, row, tab_after
 from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.designs import MAX_OPPONENTS, Band, Design
 from workbench.model.game import Brain

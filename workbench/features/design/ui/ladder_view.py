@@ -20,7 +20,8 @@ from workbench.gui.notices import Notice
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import enable, label, line_edit, push_button, row
+from workbench.gui.widgets.basic import enable, label, line_edit, push_button
+from workbench.gui.widgets.layouts import row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.designs import Design
 from workbench.model.errors import InputError

@@ -15,21 +15,9 @@ from workbench.features.design.ui.tune_view import TuneView
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import (
-    card,
-    column,
-    hint_label,
-    label,
-    menu_button,
-    panel,
-    push_button,
-    row,
-    scrolling,
-    sentence,
-    splitter,
-    tip,
-)
+from workbench.gui.widgets.basic import hint_label, label, menu_button, push_button, sentence, tip
 from workbench.gui.widgets.dialogs import ask_what_to_open
+from workbench.gui.widgets.layouts import card, column, panel, row, scrolling, splitter
 from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.game import LETTERS
 from workbench.storage.designs import shipped_designs

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets.basic import Caption, Card, column, label, row, sentence
+from workbench.gui.widgets.basic import Caption, label, sentence
 from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.layouts import Card, column, row
 from workbench.gui.widgets.pickers import Option
 from workbench.model.designs import Design
 from workbench.model.errors import InputError

@@ -19,7 +19,8 @@ from workbench.features.design.wording import limits_text, scorecard_text
 from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
-from workbench.gui.widgets.basic import Caption, column, one_line, row, scrolling, sentence, tip
+from workbench.gui.widgets.basic import Caption, one_line, sentence, tip
+from workbench.gui.widgets.layouts import column, row, scrolling
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, value_text
 

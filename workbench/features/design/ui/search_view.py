@@ -15,19 +15,14 @@ from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import (
     Caption,
-    Card,
-    Item,
-    column,
     commit_typing,
     enable,
     hint_label,
     label,
-    panel,
     push_button,
-    row,
-    scrolling,
     sentence,
 )
+from workbench.gui.widgets.layouts import Card, Item, column, panel, row, scrolling
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.costs import Cost
 from workbench.model.designs import Design

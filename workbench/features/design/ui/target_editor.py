@@ -12,7 +12,8 @@ from workbench.features.design.ui.parts import TITLE_WIDTH, Ends, RowList, Secti
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import BandPicture, WrittenTarget, verdict_colour, verdict_icon
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, commit_typing, enable, icon_button, label, row, tip
+from workbench.gui.widgets.basic import Caption, commit_typing, enable, icon_button, label, tip
+from workbench.gui.widgets.layouts import row
 from workbench.gui.widgets.pickers import SCOPE_TITLES, Chooser, Option
 from workbench.model.designs import Band, Design, Opponent, Targets
 from workbench.model.errors import InputError

@@ -12,7 +12,8 @@ from workbench.features.design.ui.targets import goal_title, verdict_colour
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
 from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import Caption, enable, push_button, row
+from workbench.gui.widgets.basic import Caption, enable, push_button
+from workbench.gui.widgets.layouts import row
 from workbench.model.presets import Behaviour
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict

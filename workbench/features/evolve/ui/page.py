@@ -16,7 +16,8 @@ from workbench.features.evolve.ui.watching import WatchPanel
 from workbench.gui.arena.clocks import Clock
 from workbench.gui.theme import TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import Caption, column, panel, row, splitter
+from workbench.gui.widgets.basic import Caption
+from workbench.gui.widgets.layouts import column, panel, row, splitter
 from workbench.stats.pace import Pace
 from workbench.stats.wording import played_text
 

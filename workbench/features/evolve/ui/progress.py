@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.features.evolve.evolutions import Evolution
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, column, label, one_line, panel, row, tip
+from workbench.gui.widgets.basic import Caption, label, one_line, tip
+from workbench.gui.widgets.layouts import column, panel, row
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import SERIES, Drawing
 from workbench.stats.intervals import Estimate, Floats

@@ -12,21 +12,10 @@ from workbench.features.evolve.plans import SCHEMES, evolvable, settings_for, we
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import (
-    Caption,
-    Card,
-    column,
-    commit_typing,
-    label,
-    menu_button,
-    panel,
-    push_button,
-    row,
-    sentence,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, commit_typing, label, menu_button, push_button, sentence, tip
 from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.layouts import Card, column, panel, row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.errors import InputError
 

@@ -17,7 +17,8 @@ from workbench.gui.notices import Notice
 from workbench.gui.plots.cells import ARROWS
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import TIGHT, colours, mixed
-from workbench.gui.widgets.basic import Caption, card, column, hint_label, push_button, row, tip
+from workbench.gui.widgets.basic import Caption, hint_label, push_button, tip
+from workbench.gui.widgets.layouts import card, column, row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.model.game import LETTERS, SIDES
 from workbench.model.jobs import Setup

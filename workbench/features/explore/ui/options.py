@@ -9,8 +9,9 @@ from workbench.features.explore.grids import read_axis
 from workbench.features.explore.sensitivities import StudySettings
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.gui.theme import GAP, TIGHT, WIDE
-from workbench.gui.widgets.basic import Caption, column, enable, label, panel, row, tip
+from workbench.gui.widgets.basic import Caption, enable, label, tip
 from workbench.gui.widgets.inputs import Picker, ValueBox
+from workbench.gui.widgets.layouts import column, panel, row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.costs import Cost

@@ -13,18 +13,9 @@ from workbench.features.explore.ui.views import SensitivityView, SweepView
 from workbench.gui.session.live_result import LiveResult
 from workbench.gui.theme import TIGHT, WIDE
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import (
-    RunProgress,
-    card,
-    column,
-    enable,
-    hint_label,
-    label,
-    push_button,
-    row,
-    sentence,
-    tip,
-)
+from workbench.gui.widgets.basic import enable, hint_label, label, push_button, sentence, tip
+from workbench.gui.widgets.inputs import RunProgress
+from workbench.gui.widgets.layouts import card, column, row
 from workbench.gui.widgets.pickers import GaugePicker
 from workbench.stats.wording import matches_text
 

@@ -22,7 +22,8 @@ from workbench.features.explore.wording import ranking_text, scope_text, study_n
 from workbench.gui.plots.canvas import area
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
-from workbench.gui.widgets.basic import column, one_line
+from workbench.gui.widgets.basic import one_line
+from workbench.gui.widgets.layouts import column
 from workbench.model.designs import Design
 from workbench.model.game import SIDES
 from workbench.model.gauges import Gauge

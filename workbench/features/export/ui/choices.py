@@ -13,18 +13,8 @@ from workbench.features.export.formats import FORMATS
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.theme import GAP, TIGHT, colours, font
-from workbench.gui.widgets.basic import (
-    Caption,
-    Card,
-    column,
-    icon_button,
-    label,
-    line_edit,
-    panel,
-    row,
-    scrolling,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, icon_button, label, line_edit, tip
+from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
 from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.errors import InputError

@@ -13,16 +13,15 @@ from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import (
     Caption,
-    Card,
     icon_button,
     label,
     line_edit,
     one_line,
     push_button,
-    row,
     sentence,
     tip,
 )
+from workbench.gui.widgets.layouts import Card, row
 from workbench.storage.disk import real_path
 
 _CONFIRMATION_MS = 2500

@@ -9,7 +9,7 @@ from workbench.features.export.ui.destination import DestinationCard
 from workbench.features.export.ui.preview import LoadingCard, PreviewCard
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import column, panel, splitter, tab_after
+from workbench.gui.widgets.layouts import column, panel, splitter, tab_after
 from workbench.model.errors import InputError
 
 _REFRESH_MS = 60  # A drag changes the sliders more often than a preview is worth making.

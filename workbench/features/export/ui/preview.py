@@ -10,7 +10,8 @@ from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export, ExportedFile
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import Caption, Card, enable, icon_button, label, row, splitter, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, tip
+from workbench.gui.widgets.layouts import Card, row, splitter
 from workbench.gui.widgets.tables import TextTable
 
 _DATA_LEXERS = {".json": "json", ".csv": "text"}

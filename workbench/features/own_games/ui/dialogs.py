@@ -22,9 +22,10 @@ from workbench.features.own_games.checking.checkups import LABELS, Checkup, Stat
 from workbench.gui.preferences import WorkerSettings
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import GAP, WIDE, colours, icon
-from workbench.gui.widgets.basic import column, label, line_edit, push_button, row, scrolling, sentence
+from workbench.gui.widgets.basic import label, line_edit, push_button, sentence
 from workbench.gui.widgets.dialogs import GrowingDialog, dialog_buttons
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import column, row, scrolling
 from workbench.model.errors import InputError, explained
 
 

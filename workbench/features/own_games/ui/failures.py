@@ -7,8 +7,9 @@ from workbench.features.export.ui.preview import code_font
 from workbench.gui.session.backend import Backend
 from workbench.gui.theme import WIDE, colours, icon
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import column, label, one_line, tip
+from workbench.gui.widgets.basic import label, one_line, tip
 from workbench.gui.widgets.dialogs import dialog_buttons
+from workbench.gui.widgets.layouts import column
 from workbench.model.failures import ALLOWED_FOR, Failures
 
 

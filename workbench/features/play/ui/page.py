@@ -11,8 +11,9 @@ from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.view import why_button
 from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import Caption, Card, card, column, label, push_button, row, splitter, tip
+from workbench.gui.widgets.basic import Caption, label, push_button, tip
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import Card, card, column, row, splitter
 from workbench.gui.widgets.tables import TextTable
 from workbench.model.game import SIDES
 from workbench.model.replays import Synopsis, stored_settings

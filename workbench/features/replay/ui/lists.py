@@ -9,8 +9,9 @@ from workbench.features.replay.library import ReplayEntry
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
-from workbench.gui.widgets.basic import Caption, column, icon_button, row, tip
+from workbench.gui.widgets.basic import Caption, icon_button, tip
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.tables import TextTable
 from workbench.model.replays import Synopsis
 from workbench.stats.queries import behind, notable

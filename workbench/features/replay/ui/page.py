@@ -11,18 +11,8 @@ from workbench.features.replay.ui.player import ReplayPlayer
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.arena.clocks import Clock
 from workbench.gui.theme import TIGHT
-from workbench.gui.widgets.basic import (
-    Caption,
-    card,
-    column,
-    hint_label,
-    icon_button,
-    label,
-    panel,
-    push_button,
-    row,
-    splitter,
-)
+from workbench.gui.widgets.basic import Caption, hint_label, icon_button, label, push_button
+from workbench.gui.widgets.layouts import card, column, panel, row, splitter
 
 _HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
 _NOTHING_SAVED = "Replays that you save, and matches that you play, are listed here."

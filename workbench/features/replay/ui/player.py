@@ -14,8 +14,9 @@ from workbench.features.replay.ui.timeline import Timeline
 from workbench.gui.arena.view import ArenaCard
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import Caption, enable, icon_button, row, sentence, tab_after, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, sentence, tip
 from workbench.gui.widgets.inputs import Picker
+from workbench.gui.widgets.layouts import row, tab_after
 from workbench.model.game import SIDES
 from workbench.model.replays import Event
 

@@ -7,18 +7,9 @@ from workbench.features.run.ui.state import RunState
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import (
-    Caption,
-    RunProgress,
-    column,
-    enable,
-    icon_button,
-    label,
-    push_button,
-    row,
-    tip,
-)
-from workbench.gui.widgets.inputs import Picker, ValueBox
+from workbench.gui.widgets.basic import Caption, enable, icon_button, label, push_button, tip
+from workbench.gui.widgets.inputs import Picker, RunProgress, ValueBox
+from workbench.gui.widgets.layouts import column, row
 from workbench.model.costs import Cost
 from workbench.model.jobs import RunSettings
 from workbench.stats.baselines import also_changed_text, between_text

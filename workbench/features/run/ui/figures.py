@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.features.run.ui.charts.chart import CLICK_HINT
+from workbench.features.run.ui.chart import CLICK_HINT
 from workbench.gui.theme import colours, font
-from workbench.gui.widgets.basic import Caption, Card, is_click, tip
+from workbench.gui.widgets.basic import Caption, is_click, tip
+from workbench.gui.widgets.layouts import Card
 from workbench.gui.widgets.tables import TextTable
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric

@@ -8,7 +8,8 @@ from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.timers import timer
-from workbench.gui.widgets.basic import Caption, Card, label, row, tip
+from workbench.gui.widgets.basic import Caption, label, tip
+from workbench.gui.widgets.layouts import Card, row
 from workbench.gui.widgets.tables import TextTable
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text

@@ -12,19 +12,9 @@ from workbench.gui.arena.view import ArenaCard
 from workbench.gui.preferences import Preferences
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT
-from workbench.gui.widgets.basic import (
-    Caption,
-    column,
-    hint_label,
-    icon_button,
-    label,
-    push_button,
-    row,
-    sentence,
-    splitter,
-    tip,
-)
+from workbench.gui.widgets.basic import Caption, hint_label, icon_button, label, push_button, sentence, tip
 from workbench.gui.widgets.inputs import ValueBox
+from workbench.gui.widgets.layouts import column, row, splitter
 from workbench.model.parameters import Whole
 
 _WAITING = "The game is playing a match to show…"

@@ -9,16 +9,21 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from workbench.features.run.ui.batch_bar import BatchBar
-from workbench.features.run.ui.charts.bars import CountsChart, RankingChart
-from workbench.features.run.ui.charts.chart import Chart
-from workbench.features.run.ui.charts.death_map import DeathMapChart
-from workbench.features.run.ui.charts.histograms import FinalScoreChart, SpreadChart, StockLengthChart
-from workbench.features.run.ui.charts.win_rate import WinRateChart
+from workbench.features.run.ui.chart import Chart
+from workbench.features.run.ui.charts import (
+    CountsChart,
+    DeathMapChart,
+    FinalScoreChart,
+    RankingChart,
+    SpreadChart,
+    StockLengthChart,
+    WinRateChart,
+)
 from workbench.features.run.ui.figures import MetricsTable, Tile
 from workbench.features.run.ui.state import RunState
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
-from workbench.gui.widgets.basic import Card, column, panel, row, scrolling
+from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
 from workbench.model import plots
 from workbench.model.game import Game
 

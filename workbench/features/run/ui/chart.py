@@ -54,12 +54,6 @@ class Chart(ChartCard):
         """Returns what lies at a point of the axes."""
         raise NotImplementedError
 
-    def describe(self, result: Result, x: float, y: float) -> str:
-        return self.probe(result, x, y).text
-
-    def search_at(self, result: Result, x: float, y: float) -> Query | None:
-        return self.probe(result, x, y).query
-
     def fit_axes(self, across: Scale, up: Scale) -> Axes:
         return Axes.filling(across, up, self.canvas.width(), self.canvas.height())
 

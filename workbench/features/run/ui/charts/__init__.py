@@ -1,1 +1,0 @@
-"""The plots that a game can ask for."""
