@@ -16,6 +16,8 @@ from workbench.backends.workers import Workers
 from workbench.model import kernel
 from workbench.stats.summaries import Summariser
 
+pytestmark = pytest.mark.quick
+
 
 def rows_of(game, **options):
     workbench.run(game, csv="matches.csv", force=True, **options)

@@ -7,6 +7,8 @@ import pytest
 from workbench.backends.cancellation import CancelledError
 from workbench.backends.tasks import Task
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def paused():

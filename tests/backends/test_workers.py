@@ -7,6 +7,8 @@ from tests.support.simulated import SOUND, bare, roll, simulate, stateless
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.diagnostics import recheck
 
+pytestmark = pytest.mark.quick
+
 
 def test_they_have_a_cache_only_for_an_external_game_that_they_have_played(monkeypatch):
     game, _ = simulate(monkeypatch, SOUND["even"])

@@ -15,6 +15,8 @@ from workbench import system_libraries
 from workbench.cli.commands import all_commands
 from workbench.storage.projects import Project, write_project
 
+pytestmark = pytest.mark.quick
+
 
 def test_list_shows_games_and_all_that_a_game_declares(command):
     assert "bump" in command("list").out

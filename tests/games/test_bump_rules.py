@@ -13,6 +13,8 @@ from workbench.games.bump.rules import Rules
 from workbench.model import InputError, Stream
 from workbench.model.records import blank
 
+pytestmark = pytest.mark.quick
+
 RULES = Rules.pack(Rules.read({"drag": 0}))
 
 

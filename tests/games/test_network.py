@@ -17,6 +17,8 @@ from workbench.games.bump.physics import View
 from workbench.model.jobs import Tournament
 from workbench.model.records import blank
 
+pytestmark = pytest.mark.quick
+
 RANDOM = np.random.default_rng(0)
 
 

@@ -13,6 +13,8 @@ from workbench.gui.arena.picture import Picture
 from workbench.gui.theme import colours
 from workbench.model import Circle, Label, Sprite, Stage
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def paused(app):

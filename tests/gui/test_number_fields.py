@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel
 
 from tests.support.designer import DESIGN, project_with
 from tests.support.driver import PAGES
 from workbench.gui.widgets.inputs import ValueBox
+
+pytestmark = pytest.mark.quick
 
 FIXED = "[limits]\nmax_t = { max = 0.9 }\n[rules]\ndrag = 0.2\n"
 

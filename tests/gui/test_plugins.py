@@ -9,6 +9,8 @@ from workbench import features
 from workbench.cli.commands import all_commands
 from workbench.gui.plugins import tabs
 
+pytestmark = pytest.mark.quick
+
 PACKAGE = 'COMMANDS = {"greet": "Say hello."}'
 COMMANDS = """
 def greet_command(name: str) -> None:

@@ -10,6 +10,8 @@ from workbench.backends.tasks import Task
 from workbench.gui.tasks import TaskRunner, wait_for_calls
 from workbench.model.errors import InputError
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def gate():

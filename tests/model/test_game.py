@@ -9,7 +9,9 @@ from tests.support.duel import GAME, duel
 from tests.support.helpers import write
 from workbench.model.game import Capabilities
 
-EXTERNAL = Capabilities(be_watched=True, fail=True, change_unseen=True)
+pytestmark = pytest.mark.quick
+
+EXTERNAL = Capabilities(fail=True, change_unseen=True)
 SCENES = {"view": [0, 0, 1, 1], "frames": [[]]}
 FUNCTION = """\
 from workbench.model import PythonGame, Settings, role_of

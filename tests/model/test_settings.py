@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from workbench.model import Choice, InputError, Mix, Number, Order, Record, Settings, Whole
 from workbench.model.records import dtype_of, require_attributes
 
+pytestmark = pytest.mark.quick
+
 
 class Example(Settings):
     min_t = Number(0.1, 0, 2000, label="minT", unit="s")

@@ -5,6 +5,8 @@ from scipy import stats
 from workbench.model.records import blank
 from workbench.model.streams import Stream, next_bits, seed_stream, uniform
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture(autouse=True)
 def wrapping():

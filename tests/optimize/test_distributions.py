@@ -5,6 +5,8 @@ import workbench
 from workbench.model.knobs import find_knob
 from workbench.optimize.distributions import distribution_of
 
+pytestmark = pytest.mark.quick
+
 KINDS = [
     ("bump", "a.max_t"),
     ("bump", "rules.points_to_win"),

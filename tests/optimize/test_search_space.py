@@ -13,6 +13,8 @@ from workbench.optimize.observations import Observations
 from workbench.optimize.optimizer import Optimizer
 from workbench.optimize.search_space import SearchSpace
 
+pytestmark = pytest.mark.quick
+
 
 def space_over(matchup, *keys):
     return SearchSpace(matchup, [distribution_of(find_knob(matchup, key)) for key in keys])

@@ -6,6 +6,8 @@ from workbench.optimize.gaussian_process import GaussianProcess, prior_theta
 from workbench.optimize.surrogate import Surrogate
 from workbench.stats.intervals import moment_sums
 
+pytestmark = pytest.mark.quick
+
 DIMS = np.arange(2)
 
 

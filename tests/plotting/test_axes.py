@@ -10,6 +10,8 @@ from workbench.plotting.axes import AXIS_DEPTH, SLANT, Axes, Scale, extent, numb
 from workbench.plotting.marks import Polyline, Text, text_width
 from workbench.stats.intervals import Estimate
 
+pytestmark = pytest.mark.quick
+
 AXES = Axes(Scale(0, 10), Scale(0, 1), left=100, top=20, right=300, bottom=120)
 
 

@@ -1,9 +1,12 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 
 from workbench.plotting.marks import Box, Drawing, Polyline, Raster, Text
 from workbench.plotting.svg import svg
+
+pytestmark = pytest.mark.quick
 
 
 def test_every_kind_of_mark_is_written_and_text_stays_text():

@@ -4,6 +4,8 @@ import pytest
 from workbench.stats.ratings import ELO, log_strengths, ratings
 from workbench.stats.significance import LotMean
 
+pytestmark = pytest.mark.quick
+
 PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
 
 

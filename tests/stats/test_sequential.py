@@ -6,6 +6,8 @@ from workbench.stats.intervals import Estimate, Moments, moment_sums
 from workbench.stats.sequential import SequentialTest, Verdict, next_look
 from workbench.storage.games import find_game
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     ("low", "high", "verdict"),

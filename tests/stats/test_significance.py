@@ -1,4 +1,8 @@
+import pytest
+
 from workbench.stats.significance import significant
+
+pytestmark = pytest.mark.quick
 
 
 def test_holms_method_relaxes_step_by_step_and_stops_at_the_first_failure():

@@ -8,6 +8,8 @@ from tests.support.helpers import AWKWARD_NAMES, ROOT, write
 from workbench import InputError
 from workbench.model.designs import Band
 
+pytestmark = pytest.mark.quick
+
 FIXTURE = ROOT / "tests/storage/format_1" / "designs" / "feel.toml"
 DESIGN = FIXTURE.read_text()
 

@@ -19,6 +19,8 @@ from workbench.storage.game_files import read_game
 from workbench.storage.games import added_games, find_game
 from workbench.storage.unsaved_work import read_workspace
 
+pytestmark = pytest.mark.quick
+
 PROJECT = Path("mon projet é")
 WRONG_VALUES = [
     -1, 0, 2, 10**18, 0.5, 1e300, float("nan"), float("inf"), True, "", "x", "\0.toml",

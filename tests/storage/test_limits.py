@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.helpers import PRESET, ROOT, write
 
+pytestmark = pytest.mark.quick
+
 MANUAL = (ROOT / "docs/files.md").read_text("utf-8").partition("## Limits")[2]
 
 

@@ -12,6 +12,8 @@ from tests.support.ranges import GAMES
 from workbench.games.bump import GAME
 from workbench.storage.presets import PresetLibrary
 
+pytestmark = pytest.mark.quick
+
 DESIGN = 'format = 1\ngame = "bump"\nagainst = "easy"\n'
 OLD_PLACE = "venv/site-packages/workbench/games/bump"
 

@@ -13,6 +13,8 @@ from workbench import InputError
 from workbench.games.bump import GAME
 from workbench.storage.presets import PresetLibrary, tuning_note
 
+pytestmark = pytest.mark.quick
+
 SNAPPY = {"min_t": 0.05, "max_t": 0.2, "random_reduction": 1.0}
 
 

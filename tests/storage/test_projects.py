@@ -9,6 +9,8 @@ from workbench.storage.games import find_game
 from workbench.storage.projects import Project, write_project
 from workbench.storage.unsaved_work import read_workspace
 
+pytestmark = pytest.mark.quick
+
 
 def test_a_clone_on_another_machine_gives_the_same_figures(home, tmp_path, monkeypatch):
     ours, private = write("game/presets/bump/snappy.toml"), write(home / "presets/mine.toml")

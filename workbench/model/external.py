@@ -91,7 +91,7 @@ class ExternalGame(Game):
 
     @property
     def can(self) -> Capabilities:
-        return Capabilities(be_watched=True, fail=True, change_unseen=True)
+        return Capabilities(fail=True, change_unseen=True)
 
     def role(self, side: int) -> ExternalRole:
         return self.roles[side % len(self.roles)]

@@ -71,7 +71,8 @@ class Capabilities:
 
     # The workbench advances it tick by tick, so it has stocks, and a match can be changed midway.
     be_stepped: bool = False
-    be_watched: bool = False  # It may draw its matches as scenes. Only a match can show that it does.
+    # A match can be watched as it is played. Any other is shown afterwards, if it turns out to report scenes.
+    be_watched: bool = False
     be_played: bool = False  # A person can take a side.
     open_window: bool = False  # It can show a match in a window of its own.
     fail: bool = False  # A match may crash or hang, and so give no result.

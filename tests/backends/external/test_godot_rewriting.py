@@ -6,6 +6,8 @@ import pytest
 
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
 
+pytestmark = pytest.mark.quick
+
 
 def changed(text, path="foe.gd"):
     context = Context("res://stand_ins.gd", frozenset({"hp"}), own_methods([text]), False)

@@ -11,6 +11,8 @@ import workbench
 from tests.support.duel import DESIGN, GAME, KINDS, duel, played
 from tests.support.helpers import write
 
+pytestmark = pytest.mark.quick
+
 ROLES = GAME.replace("[params.aim]", "[roles.enemy.params.aim]").split("[metrics.hits]")[0] + (
     "[roles.enemy.metrics.hits]\n[roles.hero.params.aim]\nmin = 0\nmax = 1\ndefault = 0\n"
     "[roles.hero.metrics.shots]"

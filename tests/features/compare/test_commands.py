@@ -8,6 +8,8 @@ import pytest
 import workbench
 from tests.support.helpers import PRESET, write
 
+pytestmark = pytest.mark.quick
+
 NAMES = ["=1+1", '<script>"x"</script>', "[bold]../a/b[/]", "強い\n\x1b[31m敵", "@me, & you", "-$title"]
 
 

@@ -7,6 +7,8 @@ from workbench.backends.cost_meter import CostMeter
 from workbench.model.costs import Budgets, Cost
 from workbench.storage.games import find_game
 
+pytestmark = pytest.mark.quick
+
 # Equal players win half each, so no number of matches decides this target.
 EDGE = """\
 format = 1

@@ -19,6 +19,8 @@ from workbench.features.evolve.selection import (
 from workbench.model.jobs import Job, Tournament
 from workbench.model.records import dtype_of
 
+pytestmark = pytest.mark.quick
+
 
 def plan(**settings):
     return plan_evolution(workbench.set_up("bump"), [], {}, settings)

@@ -5,6 +5,8 @@ import pytest
 
 from tests.support.helpers import PRESET, write
 
+pytestmark = pytest.mark.quick
+
 
 def test_it_writes_a_set_and_says_how_to_load_it(command):
     line = "export bump easy hard --format unity -o Assets/AI --class-name Foe --field minT=shortest"

@@ -14,6 +14,8 @@ from workbench.storage.games import find_game
 from workbench.storage.presets import PresetLibrary, read_preset
 from workbench.storage.projects import write_project
 
+pytestmark = pytest.mark.quick
+
 BUMP = find_game("bump")
 PROJECT = '# Ours\nformat = 1\ngame = "bump"\n\n[rules]\ndrag = 0.4  # sticky\n'
 

@@ -8,6 +8,8 @@ from tests.support.driver import pixels
 from workbench.gui.plots.canvas import Canvas
 from workbench.plotting.marks import Box, Drawing, Polyline, Raster, dot
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture
 def canvas_of(styled, qtbot):

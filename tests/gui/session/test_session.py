@@ -3,11 +3,14 @@
 import gc
 import weakref
 
+import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import workbench
 from tests.support.helpers import write
+
+pytestmark = pytest.mark.quick
 
 
 def test_nothing_holds_on_to_the_document_of_a_closed_session(app):

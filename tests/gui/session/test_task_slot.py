@@ -11,6 +11,8 @@ from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.tasks import TaskRunner
 from workbench.model.errors import InputError
 
+pytestmark = pytest.mark.quick
+
 
 class BackendWithoutGame(QObject):
     changed = Signal()

@@ -7,7 +7,9 @@ from typing import Any
 
 from workbench.model import Choice, MatchRules, Metric, Number, PythonGame, Settings, Sketch, Whole, role_of
 
-FPS, SPEED, REACH = 30, 4.0, 0.45
+FPS = 30
+SPEED = 4.0
+REACH = 0.45
 
 
 class Params(Settings):

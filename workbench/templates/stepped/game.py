@@ -89,7 +89,8 @@ def advance(state: State, rules: Rules, ticks: int) -> int:
     for tick in range(1, ticks + 1):
         first = wb.below(state.stream, 2)  # so that a dead heat favours neither seat
         for seat in (first, 1 - first):
-            me, coin = state.players[seat], state.coins[state.target[seat]]
+            me = state.players[seat]
+            coin = state.coins[state.target[seat]]
             gap = distance(me, coin)
             if gap > RADIUS:
                 stride = rules.speed / TICK_RATE / gap

@@ -6,6 +6,8 @@ import pytest
 
 from workbench.features.own_games.scaffolds.gdscript import ScriptExports
 
+pytestmark = pytest.mark.quick
+
 ABOVE = """\
 @tool
 extends Node

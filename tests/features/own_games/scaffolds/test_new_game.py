@@ -12,6 +12,8 @@ from workbench.cli.commands import command_line
 from workbench.features.own_games.api import KINDS
 from workbench.features.own_games.scaffolds.templates import TEMPLATES
 
+pytestmark = pytest.mark.quick
+
 PROJECT = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
 FOE = "extends Node\n@export_range(0, 9) var speed := 2.0\n"
 

@@ -128,7 +128,7 @@ class WatchPanel(QWidget):
         self._choosing.show()
         if self.clock:
             self.clock.show(player, at_once)
-        elif not self._state.document.setup.game.can.be_stepped:
+        elif not self._state.document.setup.game.can.be_watched:
             self._hint.setText(_UNWATCHABLE)
         else:
             self.clock = ChampionPlayback(self._state.document, player, self)

@@ -35,7 +35,7 @@ class RunState(QObject):
         self.measurements = measurements
         self.playback = (
             LivePlayback(document, self)
-            if document.setup.game.can.be_stepped
+            if document.setup.game.can.be_watched
             else ExternalPlayback(document, measurements.backend.tasks, self)
         )
         HistoryRecorder(history, document, measurements)
