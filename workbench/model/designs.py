@@ -1,7 +1,7 @@
 """A design says how an AI should feel, as ranges that its metrics must keep against some opponents.
 
 This file says what a target is: a `Band` for a `Gauge`, which becomes a `Goal` against each opponent that it
-holds for. CONTRIBUTING.md lists every place that a new kind of target touches.
+holds for. A new kind starts here, and CONTRIBUTING.md says where it goes on.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
