@@ -27,6 +27,7 @@ def settle(window):
     until(
         lambda: (
             session.history.current is not None
+            and session.has_final_result
             and not session.plugins["run"].state.measurements.running
             and window.page.pages["Tune"].results.settled
         )
