@@ -308,7 +308,7 @@ class CheckGame:
 
     def window(self, window, game):
         yield
-        dialog = CheckDialog(window.session.document.setup.game, window.session.backend.workers, window)
+        dialog = CheckDialog(window.session.backend, window)
         dialog.show()
         wait(until=lambda: dialog.verdict.text() == "It passes.")
 

@@ -35,9 +35,7 @@ def kill(stock: Stock, seat: int, cause: int, x: float, y: float) -> None:
         y: Where it dies, up the stage.
     """
     fate = stock.fates[seat]
-    fate.dead = True
-    fate.cause = cause
-    fate.x, fate.y = x, y
+    fate.dead, fate.cause, fate.x, fate.y = True, cause, x, y
 
 
 @kernel

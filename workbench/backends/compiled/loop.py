@@ -173,8 +173,7 @@ def _score_stock(match: Match) -> None:
     a, b = outcome.scores[0], outcome.scores[1]
     won = max(a, b) >= rules.points_to_win and abs(a - b) >= rules.lead_to_win
     outcome.winner = int(b > a) if won else DRAW
-    match.stock_over = True
-    match.over = won or outcome.stocks >= rules.max_stocks
+    match.stock_over, match.over = True, won or outcome.stocks >= rules.max_stocks
 
 
 @kernel
@@ -185,9 +184,8 @@ def _log_deaths(match: Match, stock: int, mirror: tuple[int, int], deaths: Recor
         # The row is always written and only kept for the dead, which is quicker than guessing who died.
         fate = match.state.fates[seat]
         row = deaths[used]
-        row.side = seat ^ swapped
-        row.cause = fate.cause
-        row.x, row.y = fate.x * flip_x, fate.y * flip_y
+        # One assignment loads every value before it stores any, which compiles to steadier code.
+        row.side, row.cause, row.x, row.y = seat ^ swapped, fate.cause, fate.x * flip_x, fate.y * flip_y
         row.stock = stock
         used += fate.dead
     return used
