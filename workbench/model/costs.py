@@ -1,7 +1,7 @@
 """What a match costs, and how many matches each kind of work can afford at that cost.
 
-A game has an assumed cost, which is the same on every machine, so it alone may decide an answer. The measured
-cost of `backends/cost_meter.py` decides only what the user is shown or offered.
+A game has an assumed cost, which is the same on every machine, so it sets the defaults of every command and
+function. The measured cost of `backends/cost_meter.py` picks only sizes that the user sees and can change.
 """
 
 from enum import Enum
