@@ -7,6 +7,7 @@ from .features.design.api import calibrate as calibrate
 from .features.design.api import check as check
 from .features.design.api import ladder as ladder
 from .features.design.api import open_design as open_design
+from .features.design.api import reach as reach
 from .features.design.api import save_design as save_design
 from .features.design.api import tune as tune
 from .features.evolve.api import evolve as evolve

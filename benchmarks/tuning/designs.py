@@ -30,7 +30,9 @@ JUDGE_MATCHES = 32_768
 
 
 def play(design, player, seed, matches):
-    return next(readings([Job(design.matchup(player, 0), seed, matches)], Workers(1), CancelToken()))
+    return next(
+        readings([Job(design.with_player(player).matchup(0), seed, matches)], Workers(1), CancelToken())
+    )
 
 
 def hidden_design(seed, number):

@@ -63,7 +63,7 @@ def test_the_optimiser_tunes_the_opponent_or_a_rule_when_given_that_knob(key, ta
         {"game": "bump", "start": "medium", "against": "medium", "targets": targets}
     )
     assert workbench.check(design).verdict == "missed"
-    start = design.matchup(design.player, 0)
+    start = design.matchup(0)
     space = space_over(start, key)
     observations = Observations(design, space, 0, Workers(1), CancelToken())
     (best,) = deque(islice(Optimizer(observations, design, 20_000).incumbents(), 10), 1)

@@ -44,4 +44,4 @@ def type_end(app, name, end, text, opponent=None):
 
 def bands(app):
     design = app.session.document.design
-    return {(goal.gauge.name, goal.opponent): goal.band.to_dict() for goal in design.goals}
+    return {(goal.gauge.name, goal.condition): goal.band.to_dict() for goal in design.goals}

@@ -100,7 +100,7 @@ def _scorecard(app):
     if not rows.veiled:
         assert (rows.card and rows.card.design) == design, "stale scorecard"
         if design:
-            _require_reading(app, rows.card.readings[0], design.matchup(design.player, 0), "scorecard")
+            _require_reading(app, rows.card.readings[0], design.matchup(0), "scorecard")
 
 
 def _sweeps(app):

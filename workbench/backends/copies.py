@@ -13,7 +13,7 @@ from itertools import islice, pairwise, product
 from workbench.backends.extremes import ends, towards, usual_matchup
 from workbench.model.errors import GameError, InputError
 from workbench.model.jobs import Job, Matchup
-from workbench.model.knobs import OWNERS, settings_of, values_of, with_values_of
+from workbench.model.knobs import owners_of, settings_of, values_of, with_values_of
 from workbench.model.parameters import Ranged
 from workbench.model.settings import Settings, Values
 
@@ -105,24 +105,25 @@ def _matchup_of(job: Job) -> Matchup:
     """For a tournament, this is the matchup of its first pair."""
     if not (tournament := job.tournament):
         return job.matchup
-    a, b = (
+    players = (
         player.changed({tournament.parameter: tournament.weights[entrant].tolist()})
-        for player, entrant in zip(job.matchup.players, tournament.pairs[0], strict=True)
+        for player, entrant in zip(job.matchup.players, tournament.pairs[0], strict=False)
     )
-    return replace(job.matchup, players=(a, b))
+    return replace(job.matchup, players=tuple(players))
 
 
 def _at_the_ends(matchup: Matchup) -> Iterator[Matchup]:
     """Puts some parameters alone at an end of their sliders, then all of an owner's, then both players'."""
-    for owner in OWNERS:
+    for owner in owners_of(matchup.game):
         settings = settings_of(matchup, owner)
         for name, parameter in islice(settings.parameters().items(), _MOST_PARAMETERS):
             for which in 0, -1:
                 end = ends(parameter, usual=True)[which]
                 yield with_values_of(matchup, owner, towards(settings, values_of(matchup, owner), name, end))
         yield from (with_values_of(matchup, owner, each) for each in _corners(settings))
-    for a, b in product(_corners(settings_of(matchup, "a")), _corners(settings_of(matchup, "b"))):
-        yield with_values_of(with_values_of(matchup, "a", a), "b", b)
+    for corners in product(*(_corners(player.brain.params) for player in matchup.players)):
+        pairs = zip(matchup.players, corners, strict=True)
+        yield replace(matchup, players=tuple(replace(player, params=values) for player, values in pairs))
 
 
 def _corners(settings: type[Settings]) -> Iterator[Values]:
@@ -143,7 +144,7 @@ def _between(one: Matchup, other: Matchup) -> Iterator[Matchup]:
 
 def _blend(one: Matchup, other: Matchup, share: float) -> Matchup:
     blend = one
-    for owner in OWNERS:
+    for owner in owners_of(one.game):
         settings = settings_of(one, owner)
         start, end = values_of(one, owner), values_of(other, owner)
         moved = {

@@ -7,7 +7,7 @@ from typing import Any
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup, Setup
-from workbench.model.knobs import OWNERS, RULES, settings_of, values_of
+from workbench.model.knobs import RULES, owners_of, settings_of, values_of
 from workbench.model.parameters import Choice, Mix, Order, Parameter, Ranged, Value
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, Values
@@ -60,14 +60,13 @@ def extreme_values(settings: type[Settings]) -> Iterator[Values]:
 
 def usual_matchup(game: Game, brain: Brain | None = None) -> Matchup:
     """Returns the matchup of all the defaults, with this brain on its side."""
-    a, b = (Behaviour.of(game.role(side).brains[0]) for side in range(2))
-    usual = Matchup(game, (a, b), game.rules.defaults())
+    players = tuple(Behaviour.of(game.role(side).brains[0]) for side in game.sides)
+    usual = Matchup(game, players, game.rules.defaults())
     return usual.with_player(game.side_of(brain), Behaviour.of(brain)) if brain else usual
 
 
 def usual_setup(game: Game, brain: Brain | None = None) -> Setup:
-    a, b = (Preset("Default", player) for player in usual_matchup(game, brain).players)
-    return Setup.of(game, a, b)
+    return Setup.of(game, *(Preset("Default", player) for player in usual_matchup(game, brain).players))
 
 
 def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:
@@ -85,7 +84,7 @@ def extreme_matchups(game: Game, brains: list[Brain]) -> list[Matchup]:
 def as_options(matchup: Matchup) -> str:
     """Says how it differs from the usual matchup, in the options of `run`."""
     changes = []
-    for side, owner in enumerate(OWNERS):
+    for side, owner in enumerate(owners_of(matchup.game)):
         if owner != RULES and (brain := matchup.players[side].brain) is not matchup.game.role(side).brains[0]:
             changes.append(f"{owner}.brain={brain.name}")
         values = values_of(matchup, owner)

@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 from workbench.backends.compiled.layout import DRAW, DeathRow, Records, match_dtype
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
+from workbench.model.metrics import Metric
 from workbench.model.records import columns_of, dtype_of
 from workbench.model.stepped import SteppedGame, stepped
+
+NOBODY = -2  # This is the winner of a match that ran out of time, or that had only one player's score.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,35 @@ class Rows:
         """Returns the index of each match's first stock."""
         first: NDArray[Any] = self.outcomes["stocks"].cumsum() - self.outcomes["stocks"]
         return first
+
+    @property
+    def seats(self) -> NDArray[Any]:
+        """Returns A's seat in each match."""
+        return self.outcomes["swapped"].astype(int)
+
+    @property
+    def stated_outcomes(self) -> int:
+        """Counts the matches that the game itself called won, lost or a timeout."""
+        return 0
+
+    def standings(self) -> NDArray[np.float64]:
+        """Returns a number for each seat in each match. Higher is better, and all are NaN if nobody won."""
+        winner = self.outcomes["winner"]
+        won: NDArray[np.bool_] = ((winner ^ self.seats)[:, None] == range(2)) & (winner != DRAW)[:, None]
+        return won.astype(float)
+
+    def amounts(self, side: int, metric: Metric) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Returns a metric's value in each match that has cases, and whether the time limit cut it off."""
+        matchup = self.job.matchup
+        if (metric.count, metric.per) == ("seconds", "stocks"):  # Each stock is a case by itself.
+            ended = np.bincount(self.deaths["stock"], minlength=len(self.stock_ticks)) > 0
+            return self.stock_ticks / matchup.game.tick_rate, ~ended & (
+                self.stock_ticks >= matchup.tick_limit
+            )
+        totals = self.totals(side)
+        counts, cases = totals[metric.count], totals[metric.per]
+        cut_off = (totals["timeouts"] > 0) & (self.outcomes["winner"] < 0) & (metric.count == "seconds")
+        return counts[cases > 0] / cases[cases > 0], cut_off[cases > 0]
 
     def final_scores(self) -> Counter[tuple[int, int]]:
         scores = self.outcomes["scores"]
@@ -74,3 +106,16 @@ def empty_rows(game: SteppedGame, matches: int, max_stocks: int) -> tuple[Record
         np.empty(matches * max_stocks, np.int32),
         np.empty(matches * max_stocks * 2, dtype_of(DeathRow)),
     )
+
+
+def places_of(standings: NDArray[np.float64]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Returns, for each seat, how many did better, and how many stand level with it, itself included."""
+    own, others = standings[:, :, None], standings[:, None, :]
+    return (others > own).sum(axis=2), (others == own).sum(axis=2)
+
+
+def points_of(standings: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Returns each seat's share of the win."""
+    better, level = places_of(standings)
+    points: NDArray[np.float64] = ((better == 0) & (level > 0)) / np.maximum(level, 1)
+    return points

@@ -84,13 +84,15 @@ class Task(Generic[T]):
             self.error = error
 
 
-def last_of(results: Iterable[T], progress: Callable[[T], object] | None) -> T:
-    """Follows the results to their end, and returns the last. There must be at least one."""
+def last_of(results: Iterable[T], progress: Callable[[T], object] | None, latest: T | None = None) -> T:
+    """Follows the results to their end, and returns the last. Without any it returns `latest`."""
     with resumable():
         for result in results:
+            latest = result
             if progress:
-                progress(result)
-    return result
+                progress(latest)
+    assert latest is not None
+    return latest
 
 
 def best_so_far(latest: T, states: Generator[T, None, None], progress: Callable[[T], object] | None) -> T:

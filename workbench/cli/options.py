@@ -34,6 +34,7 @@ Matches = Annotated[
     ),
 ]
 Seed = Annotated[str | None, typer.Option(metavar="N", help="Picks the matches.  [default: 0]")]
+Minutes = Annotated[str | None, typer.Option(metavar="M", help="Stop after so long, with the best so far.")]
 Match = Annotated[str, typer.Option(metavar="K", help="Which match of the run. The first is 0.")]
 Changes = Annotated[
     list[str] | None,

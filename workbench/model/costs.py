@@ -15,6 +15,7 @@ class Budgets(NamedTuple):
     check: int  # This is the most against each opponent.
     search: int  # This is the most for a tuning, or for each rung of a ladder.
     calibration: int
+    reach: int  # So many find how far the sliders can move one figure.
     point: int  # Each point of a sweep gets so many.
     samples: int  # A sensitivity analysis tries so many settings for each parameter.
     setting: int  # Each of those settings gets so many.
@@ -23,9 +24,9 @@ class Budgets(NamedTuple):
 class Cost(Enum):
     """Sorts the time that one worker takes for a match into three classes."""
 
-    LOW = Budgets(10_000, 100_000, 200_000, 20_000, 1_000, 512, 64)
-    MEDIUM = Budgets(3_000, 20_000, 30_000, 10_000, 400, 128, 16)
-    HIGH = Budgets(1_000, 2_000, 5_000, 3_000, 100, 128, 8)
+    LOW = Budgets(10_000, 100_000, 200_000, 20_000, 6_000, 1_000, 512, 64)
+    MEDIUM = Budgets(3_000, 20_000, 30_000, 10_000, 3_000, 400, 128, 16)
+    HIGH = Budgets(1_000, 2_000, 5_000, 3_000, 1_200, 100, 128, 8)
 
     @classmethod
     def of(cls, seconds: float) -> "Cost":

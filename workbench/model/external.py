@@ -4,12 +4,13 @@ import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any, ClassVar
 
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.game import Brain, Capabilities, Game, Role
-from workbench.model.metrics import COMMON_METRICS, Metric
+from workbench.model.metrics import COMMON_METRICS, MATCH_TIMEOUTS, WIN_RATE, Metric
 from workbench.model.names import plain, require_name
 from workbench.model.parameters import Mix, Order
 from workbench.model.plots import Plot, StockLengths, WinRate
@@ -20,17 +21,35 @@ REPORTED = "reported."  # It prefixes a game's own total, which may be named "po
 _OFFERED = "players", "rules", "seed", "sketch"
 _LONGEST_TIMEOUT = 86_400
 _SHARED = {metric.name: metric for metric in COMMON_METRICS}
+_SCORE = Metric("score", "Score", per="scored_matches", help="Mean final score.")
+_LENGTH = replace(_SHARED["match_seconds"], per="timed_matches")
+_OF_A_DUEL = WIN_RATE, _SHARED["draw_rate"], _SHARED["shutout_rate"], _SCORE, _LENGTH
+# A game that only reports a score is neither won nor lost, so its win rate has no cases.
+_OF_ONE_SEAT = replace(WIN_RATE, per="outcomes", help="Share of matches won."), _SCORE, _LENGTH
+_OF_A_FIELD = (
+    replace(WIN_RATE, help="Share of matches won. Those who tie for first place share the win."),
+    replace(_SHARED["draw_rate"], help="Share of matches in which it tied for first place."),
+    Metric("placing", "Placing", per="ranked_matches", help="Mean final place. The winner's is 1."),
+    _SCORE,
+    _LENGTH,
+)
+
+
+class Outcome(StrEnum):
+    """Says how a match ended for the player."""
+
+    WON = "won"
+    LOST = "lost"
+    TIMEOUT = "timeout"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ExternalRole(Role):
-    common_metrics = (
-        _SHARED["win_rate"],
-        _SHARED["draw_rate"],
-        _SHARED["shutout_rate"],
-        Metric("score", "Score", help="Mean final score."),
-        replace(_SHARED["match_seconds"], per="timed_matches"),
-    )
+    seats: int = 2  # Its game fills this in.
+
+    @property
+    def common_metrics(self) -> tuple[Metric, ...]:
+        return *{1: _OF_ONE_SEAT, 2: _OF_A_DUEL}.get(self.seats, _OF_A_FIELD), MATCH_TIMEOUTS
 
     @property
     def totals(self) -> list[str]:
@@ -51,7 +70,7 @@ def role_of(
         help: What the window says about that brain.
     """
     require_name(name, "a role's name")
-    taken = {plain(metric.name) for metric in ExternalRole.common_metrics}
+    taken = {plain(metric.name) for metric in _OF_A_DUEL}  # A game may define the others in its own way.
     own = []
     for metric in metrics:
         for each in metric.name, metric.count, metric.per:
@@ -81,6 +100,7 @@ class ExternalGame(Game):
     headline: tuple[str, ...] = ()  # By default it is the win rate and the first of its own metrics.
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "roles", tuple(replace(role, seats=self.seats) for role in self.roles))
         own = (metric.name for role in self.roles[:1] for metric in role.own_metrics)
         object.__setattr__(self, "headline", self.headline or ("win_rate", next(own, "match_seconds")))
         sources = (self.sources,) if isinstance(self.sources, str) else tuple(self.sources)
@@ -92,6 +112,10 @@ class ExternalGame(Game):
     @property
     def can(self) -> Capabilities:
         return Capabilities(fail=True, change_unseen=True)
+
+    @property
+    def player_side(self) -> int | None:
+        return None if self.symmetric else self.sides[-1]
 
     def role(self, side: int) -> ExternalRole:
         return self.roles[side % len(self.roles)]
@@ -192,5 +216,6 @@ class Sketch:
     def event(self, kind: str, seat: int | None = None) -> None:
         self._items.append({"event": kind, "seat": seat})
 
-    def scores(self, first: int, second: int) -> None:
-        self._items.append({"scores": [first, second]})
+    def scores(self, first: int, second: int | None = None, *more: int) -> None:
+        """Sets the scoreboard, with a score for each seat."""
+        self._items.append({"scores": [first] if second is None else [first, second, *more]})

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from workbench.model.costs import Budgets, Cost
-from workbench.model.errors import InputError
+from workbench.model.errors import InputError, quoted
 from workbench.model.metrics import COMMON_METRICS, Metric
 from workbench.model.names import find_name, plain, require_name
 from workbench.model.people import Controls
@@ -17,6 +17,7 @@ from workbench.model.settings import MatchRules, Settings
 
 SIDES = ("a", "b")  # They are the AI being tuned, and its opponent.
 LETTERS = ("A", "B")  # People read the sides as these.
+MAX_SEATS = 8
 
 
 def require_side(side: int) -> int:
@@ -40,8 +41,6 @@ class Brain:
 class Role:
     """A role is a kind of player, with its brains and what is measured about it."""
 
-    common_metrics: ClassVar[tuple[Metric, ...]] = COMMON_METRICS
-
     name: str = "player"
     brains: tuple[Brain, ...]  # The first is the default.
     person: Brain | None = None
@@ -50,6 +49,10 @@ class Role:
     @cached_property
     def all_brains(self) -> tuple[Brain, ...]:
         return (*self.brains, self.person) if self.person else self.brains
+
+    @property
+    def common_metrics(self) -> tuple[Metric, ...]:
+        return COMMON_METRICS
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
@@ -93,8 +96,10 @@ class Game:
     # If it is known that no rare match outweighs many others, a few matches give intervals.
     light_tails: bool = False
 
-    # One role makes a symmetric game, whose sides swap seats every match. Two roles never swap.
+    # With one role, A takes each seat in turn and B fills the others. Two roles keep a seat each.
     roles: tuple[Role] | tuple[Role, Role]
+    seats: int = 2
+    seat_advantage: bool = False  # The seats are meant to differ, as where one moves first.
     rules: type[MatchRules] = MatchRules
     causes: tuple[str, ...] = ()  # These are the causes of death.
     stage: Callable[[Any], Stage] = lambda rules: Stage(1, 1)
@@ -109,6 +114,12 @@ class Game:
         require_name(self.name, "a game's name")
         if len(self.roles) not in (1, 2):
             raise InputError(f"a game has one role or two, not {len(self.roles)}")
+        if type(self.seats) is not int or not 1 <= self.seats <= MAX_SEATS:
+            raise InputError(f"seats must be a whole number from 1 to {MAX_SEATS}, not {quoted(self.seats)}")
+        if len(self.roles) == 2 and self.seats != 2:
+            raise InputError(f"two roles have a seat each; remove seats = {self.seats}, or keep one role")
+        if not isinstance(self.seat_advantage, bool):
+            raise InputError(f"seat_advantage must be true or false, not {quoted(self.seat_advantage)}")
         if len(self.brains) < sum(len(role.brains) for role in self.roles):
             raise InputError("two brains or roles have the same name; rename one")
         for name in self.headline:
@@ -128,7 +139,41 @@ class Game:
 
     @property
     def symmetric(self) -> bool:
-        return len(self.roles) == 1
+        """Tells whether A and B are of one kind, and so take turns in the seats."""
+        return len(self.roles) == 1 and self.seats > 1
+
+    @property
+    def sides(self) -> range:
+        """A game with one seat has no B."""
+        return range(min(self.seats, len(SIDES)))
+
+    @property
+    def player_side(self) -> int | None:
+        """Returns the side that stands for the person who will play the game, if one does."""
+        return None
+
+    @property
+    def seats_matter(self) -> bool:
+        """Tells whether placings and each seat's advantage are worth showing."""
+        return self.symmetric and (self.seats > 2 or self.seat_advantage)
+
+    @property
+    def rotation(self) -> int:
+        """In so many matches in a row, A has each of its seats equally often."""
+        return max(2, self.seats)
+
+    def in_rotations(self, matches: float) -> int:
+        """Rounds a number of matches down, so that every seat counts alike. It leaves one rotation."""
+        return max(1, int(matches) // self.rotation) * self.rotation
+
+    def seating(self, match: int) -> tuple[int, ...]:
+        """Returns the side in each seat."""
+        own = match % self.seats if self.symmetric else 0
+        return tuple(int(seat != own) for seat in range(self.seats))
+
+    def require_b(self) -> None:
+        if self.seats == 1:
+            raise InputError(f"{self.title} has one seat, so there is no B and no opponent; leave it out")
 
     @property
     def brains(self) -> dict[str, Brain]:

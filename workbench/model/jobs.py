@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.scenes import Stage
 from workbench.model.settings import MatchRules, Settings, Values
 from workbench.model.states import to_ticks
+
+T = TypeVar("T")
 
 MAX_MATCHES = 1_000_000_000
 
@@ -47,14 +49,20 @@ def _stage(game: Game, rules: Values) -> Stage:
     return game.stage(game.rules.pack(rules))
 
 
+def _with_item(by_side: tuple[T, ...], side: int, item: T, game: Game) -> tuple[T, ...]:
+    if side:
+        game.require_b()
+    return *by_side[:side], item, *by_side[side + 1 :]
+
+
 @dataclass(frozen=True)
 class Matchup:
     game: Game
-    players: tuple[Behaviour, Behaviour]  # They are A and B.
+    players: tuple[Behaviour, ...]  # They are A and, unless the game has one seat, B.
     rules: Values
 
     def __post_init__(self) -> None:
-        for side, player in enumerate(self.players):
+        for side, player in zip(self.game.sides, self.players, strict=True):
             role = self.game.role(side)
             if player.brain not in role.all_brains:
                 raise InputError(
@@ -82,8 +90,7 @@ class Matchup:
         return to_ticks(self.packed_rules.stock_limit, self.game.tick_rate)
 
     def with_player(self, side: int, player: Behaviour) -> Self:
-        players = (player, self.players[1]) if side == 0 else (self.players[0], player)
-        other = replace(self, players=players)
+        other = replace(self, players=_with_item(self.players, side, player, self.game))
         vars(other)["packed_rules"] = self.packed_rules  # A search would otherwise pack them at each point.
         return other
 
@@ -96,6 +103,9 @@ class Matchup:
                 raise InputError(f"{quoted(key)} must start with a., b. or rules.")
             with located(key):
                 groups[find_name(group, groups, "prefix")][name] = value
+        for name in groups[SIDES[1]]:
+            with located(f"{SIDES[1]}.{name}"):
+                self.game.require_b()
         with located("rules"):
             matchup = replace(self, rules=self.game.rules.read(groups["rules"], self.rules))
         for side, player in enumerate(self.players):
@@ -141,11 +151,14 @@ EDITED = " (edited)"
 @dataclass(frozen=True)
 class Setup:
     job: Job
-    presets: tuple[Preset, Preset]  # These are as saved, whereas the job has the values as edited.
+    presets: tuple[Preset, ...]  # These are as saved, whereas the job has the values as edited.
 
     @classmethod
-    def of(cls, game: Game, a: Preset, b: Preset) -> Self:
-        return cls(Job.of(Matchup(game, (a.behaviour, b.behaviour), game.rules.defaults())), (a, b))
+    def of(cls, game: Game, *presets: Preset) -> Self:
+        """There is a preset for each side."""
+        own = {name: value for preset in reversed(presets) for name, value in preset.rules.items()}
+        players = tuple(preset.behaviour for preset in presets)
+        return cls(Job.of(Matchup(game, players, {**game.rules.defaults(), **own})), presets)
 
     @property
     def matchup(self) -> Matchup:
@@ -161,7 +174,12 @@ class Setup:
         return next((side for side, each in enumerate(self.matchup.players) if each.brain.controls), None)
 
     def edited(self, side: int) -> bool:
-        return self.matchup.players[side] != self.presets[side].behaviour
+        saved = self.presets[side]
+        return self.matchup.players[side] != saved.behaviour or self.own_rules(side) != saved.rules
+
+    def own_rules(self, side: int) -> Values:
+        """Returns the present values of the rules that came with a side's preset."""
+        return {name: self.matchup.rules[name] for name in self.presets[side].rules}
 
     def title(self, side: int) -> str:
         return self.presets[side].name + (EDITED if self.edited(side) else "")
@@ -177,10 +195,16 @@ class Setup:
 
     def with_origin(self, side: int, preset: Preset) -> Self:
         """Keeps the same players, but counts one of them as an edit of `preset`."""
-        return replace(self, presets=(preset, self.presets[1]) if side == 0 else (self.presets[0], preset))
+        return replace(self, presets=_with_item(self.presets, side, preset, self.game))
 
     def with_preset(self, side: int, preset: Preset) -> Self:
-        return self.with_origin(side, preset).with_player(side, preset.behaviour)
+        """The rules that it brings apply. Those that the last one brought, and nobody changed, go with it."""
+        setup = self.with_origin(side, preset).with_player(side, preset.behaviour)
+        rules = self.matchup.rules
+        usual = {**self.game.rules.defaults(), **setup.presets[side - 1].rules}
+        gone = {name: usual[name] for name, value in self.presets[side].rules.items() if rules[name] == value}
+        changes = {**gone, **preset.rules}
+        return setup.with_rules(self.game.rules.read(changes, rules)) if changes else setup
 
     def with_person(self, side: int) -> Self:
         """Puts a person in place of one player. What both have, such as a family, stays."""
@@ -190,7 +214,10 @@ class Setup:
 
     def as_preset(self, side: int) -> Preset:
         """Returns a player as it stands, ready to save, with what it was tuned under."""
-        foe = self.matchup.players[1 - side]
-        opponent = {"name": self.title(1 - side), **foe.to_dict()}
+        foes = (each for each in self.game.sides if each != side)
+        opponent = next(
+            ({"name": self.title(each), **self.matchup.players[each].to_dict()} for each in foes), {}
+        )
         tuning = Tuning(self.game.version, self.matchup.rules, opponent)
-        return replace(self.presets[side], behaviour=self.matchup.players[side], tuned_under=tuning)
+        player = self.matchup.players[side]
+        return replace(self.presets[side], behaviour=player, rules=self.own_rules(side), tuned_under=tuning)

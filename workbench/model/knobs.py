@@ -7,7 +7,7 @@ from math import fsum
 from typing import Any
 
 from workbench.model.errors import InputError, quoted
-from workbench.model.game import SIDES
+from workbench.model.game import SIDES, Game
 from workbench.model.jobs import Matchup
 from workbench.model.names import find_name
 from workbench.model.parameters import Mix, Number, Parameter, Ranged, Value
@@ -75,6 +75,10 @@ class Knob:
         return f"{self.title} {self.show(value)} {self.unit}".rstrip()
 
 
+def owners_of(game: Game) -> tuple[str, ...]:
+    return *(SIDES[side] for side in game.sides), RULES
+
+
 def settings_of(matchup: Matchup, owner: str) -> type[Settings]:
     return matchup.game.rules if owner == RULES else matchup.players[SIDES.index(owner)].brain.params
 
@@ -106,7 +110,8 @@ def find_knob(matchup: Matchup, key: str) -> Knob:
     owner, name, option = (*key.split(".", 2), "", "")[:3]
     if not name:
         raise InputError("a name must start with a., b. or rules., as in a.max_t")
-    owner = find_name(owner, OWNERS, "prefix")
+    if (owner := find_name(owner, OWNERS, "prefix")) == SIDES[1]:
+        matchup.game.require_b()
     settings = settings_of(matchup, owner)
     knob = Knob(owner, settings, settings.require_searchable(name))
     if not option:
@@ -142,7 +147,7 @@ def differ_only_in(knobs: Collection[Knob], start: Matchup, other: Matchup) -> b
     """Tells whether setting only these knobs leads from one matchup to the other."""
     if [each.brain for each in start.players] != [each.brain for each in other.players]:
         return False
-    for owner in OWNERS:
+    for owner in owners_of(start.game):
         before, after = values_of(start, owner), values_of(other, owner)
         changes = _changes(before, {knob: knob.value_in(other) for knob in knobs if knob.owner == owner})
         if {**before, **{name: after[name] for name in changes}} != after:

@@ -26,7 +26,7 @@ class Metric:
     @property
     def bounded(self) -> bool:
         """Tells whether it is a share of each match, so that no match can move it more than any other."""
-        return self.share and self.per == "matches"
+        return self.share and self.per in ("matches", "outcomes")
 
 
 COMMON_METRICS = (
@@ -56,3 +56,8 @@ COMMON_METRICS = (
     ),
 )  # fmt: skip
 (WIN_RATE,) = (metric for metric in COMMON_METRICS if metric.name == "win_rate")
+# A game that plays by itself has no stocks, so there it is a whole match that runs out of time.
+MATCH_TIMEOUTS = Metric(
+    "timeout_rate", "Time-outs", count="timeouts", share=True,
+    help="Share of matches that ran out of time. Nobody wins those.",
+)  # fmt: skip

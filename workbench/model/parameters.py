@@ -112,6 +112,14 @@ class Ranged(Parameter[N]):
         """Returns the ends of its slider."""
         return self.usual or (self.low, self.high)
 
+    def first_stop(self, step: float) -> float:
+        """Round values are multiples of the step, unless the default shows that they count from `low`."""
+        return (
+            0
+            if _is_multiple(self.default, step) or not _is_multiple(self.default - self.low, step)
+            else self.low
+        )
+
     def convert(self, given: object) -> Value:
         if isinstance(given, str):
             given = None if self._is_ambiguous(given) else _parse_number(self._bare(given))
@@ -144,7 +152,12 @@ class Number(Ranged[float]):
     field_type = float
     _ambiguous = r"[+-]?[1-9]\d{0,2},\d{3}"
     _: KW_ONLY
-    step: float = 0.01
+    step: float = 0  # By default it is 0.01, or a smaller power of ten on a slider of under 20 such steps.
+
+    def __post_init__(self) -> None:
+        length = self.track[1] - self.track[0]
+        finer = 10.0 ** math.floor(math.log10(length / 20) + 1e-9) if 0 < length < 1 else 0.01
+        self.step = self.step or min(0.01, finer)
 
 
 @dataclass
@@ -242,6 +255,12 @@ class Mix(Parameter[Array[float]]):
     kind = "mix"
 
     options: tuple[str, ...]
+    _: KW_ONLY
+    step: float = 0.01  # Tuning keeps each share to multiples of this.
+
+    def __post_init__(self) -> None:
+        if not (0 < self.step <= 0.5 and _is_multiple(1, self.step)):
+            raise InputError(f"the step of a mix must go evenly into 1, as 0.1 does, unlike {self.step:g}")
 
     @property
     def field_type(self) -> Any:
@@ -270,6 +289,10 @@ class Mix(Parameter[Array[float]]):
 
 
 _WEIGHT = Number(0, 0, 1e9)
+
+
+def _is_multiple(value: float, step: float) -> bool:
+    return abs(math.remainder(value, step)) < 1e-6 * step
 
 
 def _items(given: object) -> list[object]:

@@ -1,10 +1,12 @@
-"""A preset is a brain with values for its parameters."""
+"""A preset is a brain with values for its parameters, and any rules that were tuned with them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
+from workbench.model.errors import InputError
 from workbench.model.game import Brain
 from workbench.model.settings import Values, stored
 
@@ -53,3 +55,15 @@ class Preset:
     notes: str = ""
     tuned_under: Tuning | None = None
     path: Path | None = None  # It came from this file.
+    rules: Values = field(default_factory=dict)  # These were tuned with it, and apply wherever it plays.
+
+
+def require_same_rules(presets: Iterable[Preset], settled: Container[str] = ()) -> None:
+    """Presets that meet in one match must agree on each rule that they bring, unless it is `settled`."""
+    for one, other in combinations(presets, 2):
+        for name, value in one.rules.items():
+            if other.rules.get(name, value) != value and name not in settled:
+                raise InputError(
+                    f"{one.name} was tuned with the rule {name} = {value} and {other.name} with "
+                    f"{other.rules[name]}, but a match has one value; choose it with --set rules.{name}=..."
+                )

@@ -93,7 +93,7 @@ def stored_settings(setup: Setup) -> dict[str, Any]:
     players = (
         {"name": setup.title(side), **player.to_dict()} for side, player in enumerate(setup.matchup.players)
     )
-    return dict(zip(SIDES, players, strict=True)) | {"rules": stored(setup.matchup.rules)}
+    return dict(zip(SIDES, players, strict=False)) | {"rules": stored(setup.matchup.rules)}
 
 
 class Replay(ABC):

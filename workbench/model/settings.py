@@ -89,6 +89,11 @@ class Settings(Record):
         return values
 
     @classmethod
+    def read_some(cls, given: Mapping[str, object]) -> Values:
+        """Checks each of these by itself, for laying over other values later."""
+        return {name: cls.parameters()[name].read(value) for name, value in cls.respelled(given).items()}
+
+    @classmethod
     def moved(cls, values: Values, name: str, given: object) -> Values:
         """Changes one of the `values` as a slider does: it pushes along any value that it may not pass."""
         value: Any = cls.parameters()[name].read(given)

@@ -119,6 +119,8 @@ class SteppedGame(Game):
 
     def __post_init__(self) -> None:
         _require_tuple("roles", self.roles, SteppedRole)
+        if self.seats != 2:
+            raise InputError("a stepped game has two seats; for any other number, write a PythonGame")
         super().__post_init__()
         _require_functions(self)
         _require_record("state", self.state, Stock)

@@ -3,7 +3,8 @@
 It seeks the point nearest to an anchor at which every goal is met. The anchor is the player that the search
 begins from or, in a ladder, the nearest rung so far. The goals are constraints, and the distance is the
 objective. So it maximises the probability of feasibility until some point is probably feasible, and then the
-constrained expected improvement in distance. The code calls that probability a "chance".
+constrained expected improvement in distance. The code calls that probability a "chance". A design that
+minimises or maximises a metric has that as its objective, in place of the distance.
 
 The first batches are played at the anchor, around it and all over the space. After that, one iteration of
 `Optimizer.incumbents` goes as follows:

@@ -1,7 +1,8 @@
 """The acquisition functions: the probability that a point meets every goal, and its expected loss.
 
 Each goal is one or more constraints, and each constraint keeps one surrogate within a band. The surrogates
-count as independent. A miss is measured in loss units, which are about half the width of its band.
+count as independent. An objective adds a surrogate for each condition, whose band is open.
+A miss is measured in loss units, which are about half the width of its band.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from workbench.model.designs import Band, Goal
+from workbench.model.designs import Band, Goal, Objective
 from workbench.optimize.observations import Observations, Quantity
 from workbench.optimize.search_space import TINY
 from workbench.stats.intervals import Estimate, Floats
@@ -26,6 +27,9 @@ _CONFIRMATION_Z = 3.1  # The bounds of a confirmation reach about so many standa
 _UNITS_PER_AMPLITUDE = 500, 10  # These bound the loss unit of a very narrow band, and of an open one.
 _ENOUGH_CASES = Band(0.02)  # A metric must have cases in this share of matches.
 _FEW_FAILURES = Band(high=0.02)  # This share of matches may fail, where failures cannot be allowed for.
+# A percentile is held by the shares of cases beyond the ends of its band, which is exact. Far from the band
+# those are all 0 or 1, so its own value, which small batches get a little wrong, must keep to a looser band.
+_PERCENTILE_SLACK = 0.3
 _LEAST_Z = -8  # Below this, the expected square of a miss would be lost in rounding.
 
 
@@ -37,26 +41,47 @@ class Evaluation(NamedTuple):
     std: Floats
     log_chance: Floats  # This is the chance of meeting every goal with a margin.
     loss: Floats  # This is the expected sum of squared misses.
+    cost: Floats  # It has the mean and the standard deviation of the objective, which is to be made small.
+
+
+class _Constraint(NamedTuple):
+    goal: Goal
+    band: Band
+    quantity: Quantity = Quantity.VALUE
+    level: float = 0
 
 
 class Acquisition:
     def __init__(
-        self, observations: Observations, goals: Sequence[Goal], weights: Sequence[float], confirming: int
+        self,
+        observations: Observations,
+        goals: Sequence[Goal],
+        weights: Sequence[float],
+        confirming: int,
+        objective: Objective | None = None,
     ) -> None:
         """`weights` say how much a miss of each goal counts. A confirmation may play `confirming` matches."""
         self._space = observations.space
         self._goals = goals
-        self.constraints: list[Goal] = []
-        self.columns: dict[Goal, int] = {}  # It finds the constraint on a goal's value, if that has cases.
-        self._surrogates = []
-        importance = []
-        for goal, weight in zip(goals, weights or [1] * len(goals), strict=True):
-            for quantity, band in _constraints(observations, goal):
-                if quantity is Quantity.VALUE:
-                    self.columns[goal] = len(self.constraints)
-                self.constraints.append(Goal(goal.opponent, goal.gauge, band))
-                self._surrogates.append(observations.surrogate(goal.opponent, goal.gauge, quantity))
-                importance.append(weight)
+        aims = (
+            [Goal(each, objective.gauge, Band()) for each in observations.design.played] if objective else []
+        )
+        weight_of = dict(zip(goals, weights, strict=False))
+        self.constraints = [each for goal in (*goals, *aims) for each in _constraints(observations, goal)]
+        self._surrogates = [
+            observations.surrogate(goal.condition, goal.gauge, quantity, level)
+            for goal, _, quantity, level in self.constraints
+        ]
+        # It finds the constraint on a goal's value, if that has cases.
+        self._columns = {
+            each.goal: at for at, each in enumerate(self.constraints) if each.quantity is Quantity.VALUE
+        }
+        self.aims = [self._columns[aim] for aim in aims if aim in self._columns]  # These are columns.
+        self._cost_unit = 1.0
+        if objective and self.aims:  # A cost of 1 is then the whole range that has been seen.
+            seen = np.ptp(self._cost(*self._predict(observations.points))[:, 0]) or 1
+            self._cost_unit = -seen if objective.maximize else seen
+        importance = [weight_of.get(each.goal, 1) for each in self.constraints]
         pairs = list(zip(self._surrogates, self.constraints, strict=True))
         self._low, self._high = np.transpose([each.latent_ends(goal.band) for each, goal in pairs])
         self._half = (self._high - self._low) / 2
@@ -68,11 +93,12 @@ class Acquisition:
         self._margins = np.minimum(margin * self.match_noise, _MOST_MARGIN * self._half)
 
     def evaluate(self, points: Floats) -> Evaluation:
-        mean, std = np.transpose([each.predict(points) for each in self._surrogates], (1, 2, 0))
+        mean, std = self._predict(points)
         padded = np.hypot(std, self._margins)
         log_chance = _log_between(mean, padded, self._low, self._high).sum(axis=1)
         misses = _mean_square_above(self._low - mean, padded) + _mean_square_above(mean - self._high, padded)
-        return Evaluation(points, mean, std, log_chance, (misses / self._units**2).sum(axis=1))
+        loss = (misses / self._units**2).sum(axis=1)
+        return Evaluation(points, mean, std, log_chance, loss, self._cost(mean, std))
 
     def miss_chances(self, mean: Floats, std: Floats) -> Floats:
         """Returns the chance of breaking each constraint, margins aside."""
@@ -90,6 +116,23 @@ class Acquisition:
         """Returns by how many loss units each constraint is broken, which is negative for one that holds."""
         misses: Floats = np.maximum(self._low - mean, mean - self._high) / self._units
         return misses
+
+    def goal_misses(self, mean: Floats) -> dict[Goal, float]:
+        """Returns the same for each goal at one point. One that has had no cases misses infinitely."""
+        found = {goal: -np.inf if goal in self._columns else np.inf for goal in self._goals}
+        for each, miss in zip(self.constraints, self.misses(mean).tolist(), strict=True):
+            if each.goal in found and each.quantity in (Quantity.VALUE, Quantity.BELOW, Quantity.UP_TO):
+                found[each.goal] = max(found[each.goal], miss)
+        return found
+
+    def downhill(self, points: Floats) -> Floats:
+        """Returns, for each point, the step of length 1 along which the objective improves fastest."""
+        gradients = np.sum(
+            [self._surrogates[each].mean_and_gradient(points)[1] for each in self.aims], axis=0
+        )
+        lengths = np.linalg.norm(gradients, axis=1, keepdims=True) + TINY
+        steps: Floats = -np.sign(self._cost_unit) * gradients / lengths
+        return steps
 
     def matches_to_confirm(self, mean: Floats) -> float:
         clearance = np.maximum(-self.misses(mean) * self._units, TINY)
@@ -112,26 +155,52 @@ class Acquisition:
             Estimate(*each.family.inverse(middle + ROUGH_Z * spread * np.array([0, -1, 1])).tolist())
             for each, middle, spread in zip(self._surrogates, mean, std, strict=True)
         ]
-        by_goal = {goal: found[column] for goal, column in self.columns.items()}
+        by_goal = {goal: found[column] for goal, column in self._columns.items()}
         return tuple(by_goal.get(goal, Estimate()) for goal in self._goals)
 
+    def _predict(self, points: Floats) -> Floats:
+        return np.transpose([each.predict(points) for each in self._surrogates], (1, 2, 0))
 
-def _constraints(observations: Observations, goal: Goal) -> Iterator[tuple[Quantity, Band]]:
+    def _cost(self, mean: Floats, std: Floats) -> Floats:
+        """The objective counts in its own units, since on the latent scale a rate could shrink for ever."""
+        values, variances = np.zeros((2, len(mean)))
+        for column in self.aims:
+            family = self._surrogates[column].family
+            value = family.inverse(mean[:, column])
+            values += value
+            variances += (std[:, column] * family.inverse_derivative(value)) ** 2
+        return np.column_stack([values / self._cost_unit, np.sqrt(variances) / abs(self._cost_unit)])
+
+
+def _constraints(observations: Observations, goal: Goal) -> Iterator[_Constraint]:
     """Yields all that must hold for a check to find the goal met, with cases and despite any failures."""
-    with_cases = observations.share_with_cases(goal.opponent, goal.gauge)
+    band = goal.band
+    with_cases = observations.share_with_cases(goal.condition, goal.gauge)
     if with_cases > 0:
-        yield Quantity.VALUE, goal.band
+        yield from _percentile_constraints(goal) if goal.gauge.percentile else [_Constraint(goal, band)]
     if with_cases < 1:
-        yield Quantity.CASES, _ENOUGH_CASES
-    if not observations.has_failures(goal.opponent):
+        yield _Constraint(goal, _ENOUGH_CASES, Quantity.CASES)
+    if not observations.has_failures(goal.condition):
         return
-    if not goal.gauge.metric.bounded:
-        yield Quantity.FAILURES, _FEW_FAILURES
-        return
-    if goal.band.low > 0:
-        yield Quantity.LEAST, Band(low=goal.band.low)
-    if goal.band.high < 1:
-        yield Quantity.MOST, Band(high=goal.band.high)
+    if not goal.gauge.bounded or band == Band():
+        yield _Constraint(goal, _FEW_FAILURES, Quantity.FAILURES)
+    elif not goal.gauge.percentile:
+        if band.low > 0:
+            yield _Constraint(goal, Band(low=band.low), Quantity.LEAST)
+        if band.high < 1:
+            yield _Constraint(goal, Band(high=band.high), Quantity.MOST)
+
+
+def _percentile_constraints(goal: Goal) -> Iterator[_Constraint]:
+    assert goal.gauge.percentile
+    share = goal.gauge.percentile / 100
+    low, high = goal.band.low, goal.band.high
+    below, above = (_PERCENTILE_SLACK * abs(end) or np.inf for end in (low, high))
+    yield _Constraint(goal, Band(low - below, high + above))
+    if low > -np.inf:
+        yield _Constraint(goal, Band(high=share), Quantity.BELOW, low)
+    if high < np.inf:
+        yield _Constraint(goal, Band(low=share), Quantity.UP_TO, high)
 
 
 def _log_between(mean: Floats, std: Floats, low: Floats, high: Floats) -> Floats:

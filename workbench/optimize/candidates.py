@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 from workbench.optimize.acquisition import Acquisition, Evaluation
 from workbench.optimize.search_space import TINY, SearchSpace
@@ -31,6 +32,7 @@ _TIE_SLACK = 0.03
 _NON_TIE_HANDICAP = 0.9  # A feasible point that does not tie must be nearer by this * _SPARSITY_PENALTY.
 _RULED_OUT = 1e3  # This puts a point behind any that is feasible.
 _ANCHOR_PULLS = -0.5, 0.5  # With u drawn from here, an offspring goes 2 max(u, 0)² of the way to the anchor.
+_NEARNESS_WEIGHT = 0.01  # Beside an objective, whose range is 1, a distance counts so little.
 _NO_IMPROVEMENT = 1e-30  # It stands for 0, which has no logarithm.
 
 
@@ -41,6 +43,7 @@ class CandidatePool:
     anchor: Floats  # The answer should lie near here.
     distance: Distance  # It measures from the anchor.
     distance_penalty: float  # A distance of 1 takes this from a log-chance.
+    has_objective: bool = False  # If so, it takes the place of the distance, which then only breaks ties.
 
     @cached_property
     def distances(self) -> Floats:
@@ -49,6 +52,10 @@ class CandidatePool:
         penalty = _SPARSITY_PENALTY if self.evaluation.log_chance.max() > np.log(FEASIBLE_CHANCE) else 0.0
         changes = self.space.changed(points, self.anchor).sum(axis=1)
         distances: Floats = self.distance(points) + penalty * changes
+        if (
+            self.has_objective
+        ):  # The best of many uncertain points was lucky, so each counts as a little worse.
+            distances = self.evaluation.cost.sum(axis=1) + _NEARNESS_WEIGHT * distances
         return distances
 
     @cached_property
@@ -57,7 +64,7 @@ class CandidatePool:
         log_chance = self.evaluation.log_chance
         if (likeliest := log_chance.max()) < np.log(PROMISING_CHANCE):
             return self.argmax(-np.log(self.evaluation.loss + TINY) - self.distance_penalty * self.distances)
-        handicapped = -self.distances - _NON_TIE_HANDICAP * _SPARSITY_PENALTY
+        handicapped = -self.distances - (0 if self.has_objective else _NON_TIE_HANDICAP * _SPARSITY_PENALTY)
         others = np.where(log_chance >= np.log(FEASIBLE_CHANCE), handicapped, log_chance - _RULED_OUT)
         ties = log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK
         return self.argmax(np.where(ties, -self.distances, others))
@@ -65,8 +72,12 @@ class CandidatePool:
     @cached_property
     def log_improvements(self) -> Floats:
         """This is constrained expected improvement: how much nearer each point is, times its chance."""
-        nearer = np.maximum(self.distances[self.best] - self.distances, _NO_IMPROVEMENT)
-        improvements: Floats = self.evaluation.log_chance + np.log(nearer)
+        nearer = self.distances[self.best] - self.distances
+        if self.has_objective:
+            std = self.evaluation.cost[:, 1] + TINY
+            z = (nearer + std - std[self.best]) / std
+            nearer = std * (z * scipy.special.ndtr(z) + np.exp(-z * z / 2) / np.sqrt(2 * np.pi))
+        improvements: Floats = self.evaluation.log_chance + np.log(np.maximum(nearer, _NO_IMPROVEMENT))
         return improvements
 
     @cached_property
@@ -104,6 +115,8 @@ def evolve(pool: CandidatePool, acquisition: Acquisition, random: np.random.Gene
         parents = random.choice(pool.elite, _OFFSPRING)
         sizes = np.exp(random.uniform(*_LOG_MUTATION_SIZES, (_OFFSPRING, 1)))
         pull = (pool.anchor - parents) * 2 * random.uniform(*_ANCHOR_PULLS, (_OFFSPRING, 1)).clip(0) ** 2
+        if pool.has_objective:
+            pull = 2 * sizes * acquisition.downhill(parents)
         steps = sizes * random.normal(size=parents.shape) + pull
         offspring = space.mutate(parents, steps, pool.anchor, random)
     return _sparsify(pool, acquisition)

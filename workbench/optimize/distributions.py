@@ -7,10 +7,10 @@ grid. A sensitivity analysis lists a few around the present one, or draws them f
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement, islice, permutations
-from math import factorial, log1p
+from math import ceil, factorial, floor, log1p
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,9 +20,6 @@ from workbench.model.knobs import Knob, with_shares
 from workbench.model.parameters import Choice, Order, Ranged, Value, Whole
 from workbench.stats.intervals import Floats
 
-_STEPS_PER_STOP = 10  # Tuning is finer than a slider, one stop of which can jump over a narrow target.
-_FEWEST_STEPS = 100  # Tuning divides even a narrow range into so many steps.
-_SHARE_STEP = 0.005  # Tuning keeps the shares of a mix to multiples of this.
 _MIX_PARTS = 4  # A grid tries a whole mix in quarters.
 _FEW = 24  # Up to so many orders or mixes are all tried. Four items have so many orders.
 _LEAST_SHARE = 1e-9  # Shares are raised to this before they are divided by their sum, which must not be 0.
@@ -39,10 +36,17 @@ class Distribution(ABC):
     weight: ClassVar[float] = 0.35
 
     knob: Knob
+    _: KW_ONLY
+    given_step: float | None = None  # It replaces the step that a number or a mix declares.
 
     @property
     def parameter(self) -> Any:
         return self.knob.parameter
+
+    @property
+    def step(self) -> float:
+        """Tuning keeps a number, and each share of a mix, to steps of this size."""
+        return self.given_step or self.parameter.step
 
     @property
     def span(self) -> tuple[Value, Value] | None:
@@ -143,7 +147,9 @@ class RangeDistribution(Distribution):
         return min(self.high, self.low + uniform[0] * (self.high - self.low))
 
     def encode(self, value: Value) -> Floats:
-        return np.array([(np.clip(value, self.low, self.high) - self.low) / self._length])
+        """A value between two stops stays as it is. One beyond the ends goes to the nearest stop."""
+        coordinates = np.array([(value - self.low) / self._length])
+        return coordinates if self.low <= value <= self.high else self.snap(coordinates)
 
     def decode(self, row: Floats) -> Value:
         return self.parameter.read(self.numbers(row).item())
@@ -153,12 +159,13 @@ class RangeDistribution(Distribution):
         return numbers.clip(self.low, self.high)
 
     def snap(self, coordinates: Floats) -> Floats:
-        numbers = ((self.low + coordinates * self._length) / self._step).round() * self._step
-        snapped: Floats = (np.clip(numbers, self.low, self.high) - self.low) / self._length
+        first, last = self._end_stops
+        numbers = first + ((self.low + coordinates * self._length - first) / self.step).round() * self.step
+        snapped: Floats = (np.clip(numbers, first, last) - self.low) / self._length
         return snapped
 
     def sample_encoded(self, uniform: Floats) -> Floats:
-        overhang = self._step / self._length  # Without it, the ends of a whole number are half as likely.
+        overhang = self.step / self._length  # Without it, the ends of a whole number are half as likely.
         return self.snap(uniform * (1 + overhang) - overhang / 2)
 
     def project(self, gradients: Floats, free: Floats) -> Floats:
@@ -173,9 +180,12 @@ class RangeDistribution(Distribution):
         return (self.high - self.low) or 1
 
     @cached_property
-    def _step(self) -> float:
-        round_step = 10 ** np.floor(np.log10(self._length / _FEWEST_STEPS))
-        return 1 if self._is_whole else min(self.parameter.step / _STEPS_PER_STOP, round_step)
+    def _end_stops(self) -> tuple[float, float]:
+        """Limits that have no stop between them stand for stops themselves."""
+        origin = self.parameter.first_stop(self.step)
+        low, high = (round((end - origin) / self.step, _STOP_DECIMALS) for end in (self.low, self.high))
+        first, last = (origin + stop * self.step for stop in (ceil(low), floor(high)))
+        return (first, last) if first <= last else (self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -265,7 +275,7 @@ class MixDistribution(Distribution):
 
     def snap(self, coordinates: Floats) -> Floats:
         sums = np.maximum(coordinates, _LEAST_SHARE).cumsum(axis=1)
-        shares: Floats = np.diff((sums / sums[:, -1:] / _SHARE_STEP).round() * _SHARE_STEP, axis=1, prepend=0)
+        shares: Floats = np.diff((sums / sums[:, -1:] / self.step).round() * self.step, axis=1, prepend=0)
         return shares
 
     def sample_encoded(self, uniform: Floats) -> Floats:
@@ -278,14 +288,14 @@ class MixDistribution(Distribution):
         return projected
 
 
-def distribution_of(knob: Knob) -> Distribution:
+def distribution_of(knob: Knob, step: float | None = None) -> Distribution:
     """Returns the distribution over all of a knob's values, or over the slider of a number."""
     match parameter := knob.parameter:
         case Ranged():
-            return RangeDistribution(knob, *parameter.track)
+            return RangeDistribution(knob, *parameter.track, given_step=step)
         case Choice():
             return ChoiceDistribution(knob, parameter.options)
-    return OrderDistribution(knob) if isinstance(parameter, Order) else MixDistribution(knob)
+    return OrderDistribution(knob) if isinstance(parameter, Order) else MixDistribution(knob, given_step=step)
 
 
 def _few(present: Value, every: Iterable[Value], extremes: Iterable[Value]) -> list[Value]:

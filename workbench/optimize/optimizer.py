@@ -1,5 +1,6 @@
-"""The optimisation loop, which seeks the nearest point that meets some goals, a few small batches a round."""
+"""The optimisation loop, which seeks the nearest or best point that meets some goals, a round at a time."""
 
+import time
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from workbench.model.costs import Cost
-from workbench.model.designs import Design, Goal
+from workbench.model.designs import Design, Goal, Objective
 from workbench.optimize.acquisition import Acquisition
 from workbench.optimize.candidates import FEASIBLE_CHANCE, PROMISING_CHANCE, CandidatePool, Distance, evolve
 from workbench.optimize.observations import SMALLEST_BATCH, Observations, Trial, affordable
@@ -40,7 +41,9 @@ _FAR_PENALTY = 10
 _BATCH_SHARE = 0.4  # A batch has this share of the effective sample size, (one match's noise / std)².
 _LEAST_BATCH = {Cost.LOW: SMALLEST_BATCH, Cost.HIGH: 24}  # Each round may start a program anew.
 _BATCH_LIMITS = 1 / 120, 1 / 25  # These are shares of the search so far. Batches grow, so points stay few.
-_RELEVANT_SHARE = 0.1  # An opponent is skipped if its chances of a miss sum to less than this * the largest.
+_OBJECTIVE_WEIGHT = 0.25  # In sizing a batch, the objective counts as a goal with this chance of a miss.
+_SEARCHING_SHARE = 0.7  # A search takes at most this share of its time, and leaves the rest to confirm.
+_RELEVANT_SHARE = 0.1  # A condition is skipped if its chances of a miss sum to less than this * the largest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,9 @@ class Incumbent:
     best_chance: float  # This is the highest of any candidate.
     optimistic_chance: float  # So is this, but with an inflated posterior.
     anchor_chance: float  # This is the optimistic chance of the anchor.
-    improvement: float  # One more round is expected to get nearer by this share of its distance.
+    improvement: (
+        float  # One more round is expected to gain this share of its distance, or of an objective's range.
+    )
     matches_to_confirm: float
     ablated: bool  # This tells whether it has been played without each of its changes.
 
@@ -68,14 +73,22 @@ class Optimizer:
         budget: int,
         anchor: Floats | None = None,
         distance: Distance | None = None,
+        time_share: float = 1,
     ) -> None:
-        """`design` may have other targets than that of the observations, as each rung of a ladder does."""
+        """`design` may have other targets than that of the observations, as each rung of a ladder does.
+
+        Under a time limit, this search and its confirmation may take `time_share` of what is left.
+        """
         self.observations = observations
         self.design = design
         self.goals: Sequence[Goal] = design.goals
         self._space = observations.space
+        self._objective = design.objective
+        self._guards_clock = True
+        now = time.monotonic()
+        self._deadline = now + _SEARCHING_SHARE * time_share * (observations.token.deadline - now)
         self.anchor = self._space.origin if anchor is None else anchor
-        self.confirmation_budget = min(budget, Cost.LOW.budgets.check)  # This is for each opponent.
+        self.confirmation_budget = min(budget, Cost.LOW.budgets.check)  # This is for each condition.
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
         self._weights: Sequence[float] = ()
         self._budget = budget
@@ -89,9 +102,19 @@ class Optimizer:
 
     @property
     def matches_left(self) -> int:
-        return max(0, self._budget - self.matches)
+        return 0 if self.is_out_of_time else max(0, self._budget - self.matches)
 
-    def branch(self, goals: Sequence[Goal], matches: int, weights: Sequence[float] = ()) -> "Optimizer":
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def branch(
+        self,
+        goals: Sequence[Goal],
+        matches: int,
+        weights: Sequence[float] = (),
+        objective: Objective | None = None,
+    ) -> "Optimizer":
         """Returns a search for other goals, from the same anchor, with some of the matches that are left.
 
         With `weights` for their misses it seeks a compromise, in which nearness hardly counts.
@@ -99,6 +122,8 @@ class Optimizer:
         branch = copy(self)
         branch.goals = goals
         branch._weights = weights
+        branch._objective = objective
+        branch._guards_clock = False
         branch._played = 0
         branch._budget = self.matches + min(matches, self.matches_left)
         return branch
@@ -111,11 +136,20 @@ class Optimizer:
         if not observations.matches:
             observations.play_initial(self.anchor, self.matches_left // 2)
         while True:
-            acquisition = Acquisition(observations, self.goals, self._weights, self.confirmation_budget)
+            # A game in which no match has run out of time is spared the limits on time-outs.
+            if self._guards_clock and observations.has_timeouts:
+                self.design = self.design.guarded
+                self.goals = self.design.goals
+                self._guards_clock = False
+            acquisition = Acquisition(
+                observations, self.goals, self._weights, self.confirmation_budget, self._objective
+            )
             known = acquisition.evaluate(np.vstack([self.anchor, elite, observations.points]))
             penalty = _COMPROMISE_PENALTY if self._weights else _DISTANCE_PENALTY
             penalty /= (1 + self._played / _FADING_MATCHES) ** _FADING_POWER
-            pool = CandidatePool(self._space, known, self.anchor, self._distance, penalty)
+            pool = CandidatePool(
+                self._space, known, self.anchor, self._distance, penalty, bool(acquisition.aims)
+            )
             pool = evolve(pool, acquisition, observations.random)
             elite = pool.elite
             changes = self._space.changed(pool.evaluation.points[[pool.best]], self.anchor).tobytes()
@@ -125,7 +159,7 @@ class Optimizer:
             is_stuck = self._played > _STUCK_MATCHES and incumbent.margin_chance < FEASIBLE_CHANCE
             if incumbent.optimistic_chance < _EXPLORING_CHANCE or is_stuck:
                 trials += map(self._small_trial, self._explore(acquisition, pool))
-            elif incumbent.margin_chance > FEASIBLE_CHANCE and not incumbent.ablated:
+            elif incumbent.margin_chance > FEASIBLE_CHANCE and not (incumbent.ablated or pool.has_objective):
                 ablated.add(changes)
                 ablations = self._space.ablations(incumbent.point, self.anchor)
                 trials += map(self._small_trial, filter(self._space.allows, ablations))
@@ -134,17 +168,15 @@ class Optimizer:
             self._played += sum(each.matches for each in observations.play(trials))
 
     def _incumbent(self, acquisition: Acquisition, pool: CandidatePool, ablated: bool) -> Incumbent:
-        points, mean, std, log_chance, _ = pool.evaluation
+        points, mean, std, log_chance, *_ = pool.evaluation
         best = pool.best
         chances = np.prod(1 - acquisition.miss_chances(mean, std), axis=1)
         optimistic = np.prod(1 - acquisition.miss_chances(mean, _STD_INFLATION * std), axis=1)
-        by_column = acquisition.misses(mean[best]).tolist()
-        misses = {goal: by_column[column] for goal, column in acquisition.columns.items()}
-        distance = max(pool.distances[best], _LEAST_DISTANCE)
+        distance = 1 if pool.has_objective else max(pool.distances[best], _LEAST_DISTANCE)
         return Incumbent(
             point=points[best],
             forecast=acquisition.estimates(mean[best], std[best]),
-            misses={goal: misses.get(goal, np.inf) for goal in self.goals},
+            misses=acquisition.goal_misses(mean[best]),
             margin_chance=float(np.exp(log_chance[best])),
             chance=float(chances[best]),
             best_chance=float(chances.max()),
@@ -157,7 +189,7 @@ class Optimizer:
 
     def _select(self, acquisition: Acquisition, pool: CandidatePool) -> list[int]:
         """Picks the best candidate, and three that may prove likelier or, once it is likely, nearer."""
-        points, mean, std, log_chance, _ = pool.evaluation
+        points, mean, std, log_chance, *_ = pool.evaluation
         penalties = pool.distance_penalty * pool.distances
         # While the goals seem out of reach, a point need only be likely to get halfway to them.
         worst_miss = max(0.0, acquisition.misses(mean[pool.best]).max())
@@ -192,22 +224,26 @@ class Optimizer:
         return chosen
 
     def _sized_trial(self, acquisition: Acquisition, pool: CandidatePool, pick: int) -> Trial:
-        """Batches are small where little is known, and none is played against an opponent that is safe."""
+        """Batches are small where little is known, and none is played under a condition that is safe."""
         point, mean, std, *_ = (each[pick] for each in pool.evaluation)
         chances = acquisition.miss_chances(mean, std) + TINY
-        opponents = np.array([each.opponent for each in acquisition.constraints])
+        chances[acquisition.aims] = _OBJECTIVE_WEIGHT
+        conditions = np.array([each.goal.condition for each in acquisition.constraints])
         log_effective_size = 2 * np.log(acquisition.match_noise / std)
         return point, {
-            opponent: self._batch_size(_BATCH_SHARE * np.exp(np.average(log_effective_size, weights=weights)))
-            for opponent in sorted(set(opponents.tolist()))
-            if (weights := chances * (opponents == opponent)).sum() >= _RELEVANT_SHARE * chances.max()
+            condition: self._batch_size(
+                _BATCH_SHARE * np.exp(np.average(log_effective_size, weights=weights))
+            )
+            for condition in sorted(set(conditions.tolist()))
+            if (weights := chances * (conditions == condition)).sum() >= _RELEVANT_SHARE * chances.max()
         }
 
     def _small_trial(self, point: Floats) -> Trial:
-        return point, {goal.opponent: self._batch_size(0) for goal in self.goals}
+        conditions = self.design.played if self._objective else [goal.condition for goal in self.goals]
+        return point, dict.fromkeys(conditions, self._batch_size(0))
 
     def _batch_size(self, wanted: float) -> int:
-        """It is even, so that both seatings count alike."""
-        smallest = _LEAST_BATCH[self.design.game.assumed_cost]
+        game = self.design.game
+        smallest = max(_LEAST_BATCH[game.assumed_cost], self.observations.smallest_batch)
         least, most = (max(smallest, self._played * share) for share in _BATCH_LIMITS)
-        return int(np.clip(wanted, least, most)) // 2 * 2
+        return game.in_rotations(np.clip(wanted, least, most))

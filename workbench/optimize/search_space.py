@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
-from workbench.model.game import SIDES
 from workbench.model.jobs import Matchup
-from workbench.model.knobs import Knob, with_values
+from workbench.model.knobs import RULES, Knob, with_values
 from workbench.model.parameters import Value
+from workbench.model.presets import Preset
 from workbench.optimize.distributions import Distribution, RangeDistribution, distribution_of
 from workbench.stats.intervals import Floats
 
@@ -28,8 +28,12 @@ _TRIES = 256  # So many random points are tried before the space counts as empty
 class SearchSpace:
     """Each distribution is a dimension, and takes one or more columns. Other knobs stay as in `start`."""
 
-    def __init__(self, start: Matchup, distributions: Iterable[Distribution]) -> None:
+    def __init__(
+        self, start: Matchup, distributions: Iterable[Distribution], design: Design | None = None
+    ) -> None:
+        """With a `design`, the values must also go together with the rules of each of its scenarios."""
         self.start = start
+        self._design = design
         self.distributions = {each.knob: each for each in distributions}
         encoded = [each.encode(knob.value_in(start)) for knob, each in self.distributions.items()]
         slices = starmap(slice, pairwise(np.cumsum([0, *map(len, encoded)])))
@@ -48,15 +52,23 @@ class SearchSpace:
 
     @classmethod
     def of(cls, design: Design) -> Self:
-        """Returns the space of the parameters that the design lets vary, within its limits."""
+        """Returns the space of the parameters and rules that the design lets vary, within its limits."""
         brain = design.player.brain
         if not design.varied:
             reason = "vary locks them all" if brain.params.parameters() else f"{brain.label} has none"
             raise InputError(f"there is no parameter to search: {reason}")
-        start = design.matchup(design.player, 0)
-        knobs = [Knob(SIDES[design.side], brain.params, name) for name in design.varied]
-        found = (distribution_of(k).including(k.value_in(start), design.limits.get(k.name)) for k in knobs)
-        return cls(start, found)
+        start = design.matchup(0)
+        scenarios = [design.conditions[each].scenario for each in design.played]
+        found = []
+        for name in design.varied:
+            knob = design.knob(name)
+            if knob.owner == RULES and all(each and knob.name in each.rules for each in scenarios):
+                raise InputError(
+                    f"every scenario sets {name}, so tuning it would change nothing; take it out of vary"
+                )
+            distribution = distribution_of(knob, design.steps.get(name))
+            found.append(distribution.including(knob.value_in(start), design.limits.get(name)))
+        return cls(start, found, design if design.scenarios else None)
 
     def values(self, point: Floats) -> dict[Knob, Value]:
         return {each.knob: each.decode(point[columns]) for each, columns in self.columns.items()}
@@ -65,8 +77,23 @@ class SearchSpace:
         """Raises `InputError` if its values do not go together."""
         return with_values(self.start, self.values(point))
 
+    def under(self, point: Floats, design: Design, condition: int) -> Matchup:
+        """Returns what the point plays under one of a design's conditions. A scenario keeps its own rules."""
+        scenario = design.conditions[condition].scenario
+        kept = [Knob(RULES, design.game.rules, name) for name in (scenario.rules if scenario else ())]
+        values = {knob: value for knob, value in self.values(point).items() if knob not in kept}
+        return with_values(design.matchup(condition), values)
+
+    def preset(self, point: Floats, start: Preset, side: int) -> Preset:
+        """Returns `start` with the point's values. It keeps every rule that is searched."""
+        matchup = self.matchup(point)
+        rules = {knob.name: knob.value_in(matchup) for knob in self.distributions if knob.owner == RULES}
+        return replace(start, behaviour=matchup.players[side], rules={**start.rules, **rules})
+
     def allows(self, point: Floats) -> bool:
         try:
+            if design := self._design:
+                return all(self.under(point, design, each) for each in (0, *design.played))
             return bool(self.matchup(point))
         except InputError:
             return False

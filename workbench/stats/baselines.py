@@ -23,7 +23,7 @@ class Pinned:
         """Lists what differs besides A: some of "opponent", "rules" and "game"."""
         then = self.result.job.matchup
         differs = {
-            "opponent": then.players[1] != now.matchup.players[1],
+            "opponent": then.players[1:] != now.matchup.players[1:],
             "rules": then.rules != now.matchup.rules,
             "game": (self.game_version, self.source_hash) != (now.game.version, source_hash),
         }

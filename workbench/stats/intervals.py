@@ -3,6 +3,7 @@
 The match is the unit, because its stocks are not independent.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, erfc, hypot, inf, isclose, log, sqrt
 from typing import Any, NamedTuple
@@ -46,6 +47,25 @@ class Estimate:
         """Tells whether a difference is more than noise."""
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
 
+    def to_dict(self) -> dict[str, Any]:
+        """Only a percentile can have an open end, and JSON has no infinity for it."""
+        return {key: None if each in (-inf, inf) else each for key, each in vars(self).items()}
+
+
+class AtLeast(Estimate):
+    """A percentile that lies among matches which were cut off. Its `value` is how long those had lasted."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"at_least": True}
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """Averages the bounds too, which holds however the estimates depend on each other."""
+    if len(estimates) == 1:
+        return estimates[0]
+    columns = zip(*(vars(each).values() for each in estimates), strict=True)
+    return Estimate(*(None if None in column else sum(column) / len(column) for column in columns))
+
 
 class Moments(NamedTuple):
     """Holds what some matches say of a metric's count x and its cases y, mostly as sums over them."""
@@ -67,7 +87,7 @@ class Moments(NamedTuple):
 
     def extremes(self, metric: Metric) -> tuple[float, float] | None:
         """Returns the least and the most that x / y could be with the failed matches, if that is known."""
-        if metric.bounded and self.played:
+        if metric.bounded and self.played and self.y + self.failed:
             return self.x / self.played, (self.x + self.failed) / self.played
         return None if self.failed or not self.y else (self.x / self.y,) * 2
 

@@ -36,14 +36,15 @@ def notable(game: Game) -> dict[str, Query]:
         "longest": Query(f"Longest {unit}", True, lambda rows: rows.stock_ticks),
         "shortest": Query(f"Shortest {unit}", True, lambda rows: -rows.stock_ticks),
         "shutouts": Query(
-            "Shutouts", False, lambda rows: _only(sum(rows.totals(side)["shutouts"] for side in range(2)))
+            "Shutouts", False, lambda rows: _only(sum(rows.totals(side)["shutouts"] for side in game.sides))
         ),
         "comebacks": Query(
             "Biggest comebacks", False, _deficits_overcome, lambda rank: f"Won from {rank:g} behind"
         ),
         "all": Query("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
     }
-    return {name: search for name, search in searches.items() if has_stocks or name != "comebacks"}
+    applies = {"comebacks": has_stocks, "shutouts": game.seats == 2}
+    return {name: search for name, search in searches.items() if applies.get(name, True)}
 
 
 def lasting(low: float, high: float = math.inf) -> Query:
@@ -101,11 +102,11 @@ def behind(game: Game, side: int, name: str) -> Query:
     match name:
         case "win_rate":
             return Query(f"Won by {letter}", False, lambda rows: _only(rows.outcomes["winner"] == side))
-        case "timeout_rate":
+        case "timeout_rate" if game.can.be_stepped:
             return Query(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
         case "stock_seconds":
             return notable(game)["longest"]
-        case "draw_rate":
+        case "draw_rate" | "timeout_rate":
             return Query(metric.label, False, rank)
         case "shutout_rate":
             return Query(f"Shutouts by {letter}", False, rank)

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
@@ -14,10 +16,12 @@ from workbench.backends.tasks import Task
 from workbench.backends.workers import Workers
 from workbench.model.failures import Failures
 from workbench.model.game import SIDES
+from workbench.model.gauges import MEDIAN
 from workbench.model.jobs import Job
 from workbench.model.names import find_name
 from workbench.model.settings import stored
 from workbench.stats.intervals import Estimate, Moments, estimate
+from workbench.stats.readings import Reading
 from workbench.stats.summaries import Summariser, Summary
 
 
@@ -63,7 +67,12 @@ class Result:
 
     @property
     def draws(self) -> int:
-        return self.matches - self.wins - self.losses
+        return self.matches - self.wins - self.losses - self.summary.undecided
+
+    @property
+    def timeouts(self) -> int:
+        """Counts the whole matches that ran out of time, which nobody won, lost or drew."""
+        return self.summary.undecided if self.summary.stated_outcomes else 0
 
     @property
     def finished(self) -> bool:
@@ -75,7 +84,38 @@ class Result:
 
     @cached_property
     def opponent_metrics(self) -> dict[str, Estimate]:
-        return self._estimates(1)
+        """With one seat there are none. With more than two, they are those of one of B's seats."""
+        return self._estimates(1) if self.job.matchup.game.seats > 1 else {}
+
+    @cached_property
+    def reading(self) -> Reading:
+        summary = self.summary
+        sums = np.concatenate(summary.moments)
+        return Reading(self.job.matchup.game, 0, self.played, sums, len(self.failures), summary.histograms)
+
+    @cached_property
+    def percentiles(self) -> dict[str, Estimate]:
+        """Has p10, the median and p90 of each amount with cases, by names such as "match_seconds.median"."""
+        amounts = (gauge for gauge, histogram in self.summary.histograms.items() if histogram.cases)
+        found = (replace(gauge, percentile=percent) for gauge in amounts for percent in (10, MEDIAN, 90))
+        return {gauge.name: self.reading.estimate(gauge) for gauge in found}
+
+    def is_meaningful(self, metric: str) -> bool:
+        """Tells whether a metric says anything, given how the game has turned out to report its matches."""
+        game = self.job.matchup.game
+        if game.can.be_stepped or any(metric == own.name for role in game.roles for own in role.own_metrics):
+            return True
+        by_scores = self.summary.stated_outcomes < self.matches
+        match metric:
+            case "timeout_rate":
+                return self.summary.stated_outcomes > 0
+            case "draw_rate":
+                return by_scores
+            case "shutout_rate":  # Where the loser never scores, it only repeats the win rate.
+                return (
+                    by_scores and 0 < self.count(metric, 0) + self.count(metric, 1) < self.wins + self.losses
+                )
+        return self.cases(metric) > 0
 
     def metrics_of(self, side: int) -> dict[str, Estimate]:
         return self.opponent_metrics if side else self.metrics
@@ -123,6 +163,10 @@ class Result:
         """Returns what `workbench run --json` prints."""
         matchup = self.job.matchup
         players = (each.to_dict() for each in matchup.players)
+        of_b = {
+            "opponent_metrics": as_dicts(self.opponent_metrics),
+            "final_scores": [{"a": a, "b": b, "matches": n} for (a, b), n in self.final_scores.items()],
+        }
         return {
             "game": matchup.game.name,
             "seed": self.job.seed,
@@ -130,11 +174,13 @@ class Result:
             "wins": self.wins,
             "draws": self.draws,
             "losses": self.losses,
+            "timeouts": self.timeouts,
             **self.failures.to_dict(),
             "metrics": as_dicts(self.metrics),
-            "opponent_metrics": as_dicts(self.opponent_metrics),
-            "final_scores": [{"a": a, "b": b, "matches": n} for (a, b), n in self.final_scores.items()],
-            **dict(zip(SIDES, players, strict=True)),
+            **({"percentiles": as_dicts(self.percentiles)} if self.percentiles else {}),
+            **(of_b if matchup.game.seats > 1 else {}),
+            **(self.summary.seating.to_dict() if self.summary.seating else {}),
+            **dict(zip(SIDES, players, strict=False)),
             "rules": stored(matchup.rules),
             **(self._distributions() if distributions else {}),
         }
@@ -142,7 +188,9 @@ class Result:
     def _distributions(self) -> dict[str, Any]:
         game = self.job.matchup.game
         stage = self.job.matchup.stage
-        maps = (dict(zip(game.causes, side.tolist(), strict=True)) for side in self.summary.deaths)
+        maps = (
+            dict(zip(game.causes, side.tolist(), strict=True)) for side in self.summary.deaths[: game.seats]
+        )
         return {
             "stock_lengths": [{"seconds": length, "stocks": n} for length, n in self.stock_lengths.items()],
             "spreads": {
@@ -150,7 +198,7 @@ class Result:
                 for name, spread in self.summary.spreads.items()
             },
             "death_map": {"half_width": stage.half_width, "half_height": stage.half_height}
-            | dict(zip(SIDES, maps, strict=True)),
+            | dict(zip(SIDES, maps, strict=False)),
         }
 
     def moments(self, metric: str, side: int = 0) -> Moments:
@@ -172,7 +220,7 @@ def any_failed(*results: Result | None) -> bool:
 
 
 def as_dicts(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
-    return {name: vars(each).copy() for name, each in estimates.items()}
+    return {name: each.to_dict() for name, each in estimates.items()}
 
 
 def results(

@@ -5,8 +5,10 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from workbench.model.designs import Band
-from workbench.model.metrics import Metric
-from workbench.stats.intervals import Estimate, Moments, estimate, matches_to_see_rare
+from workbench.model.game import Game
+from workbench.model.gauges import Gauge
+from workbench.stats.intervals import Estimate, estimate, matches_to_see_rare
+from workbench.stats.readings import Reading
 
 _FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
 _MOST_BETWEEN_LOOKS = 16_384
@@ -36,25 +38,32 @@ class SequentialTest(NamedTuple):
         """A metric that has no limit gets no verdict from fewer. A smaller risk needs more."""
         return 0 if self.light_tails else matches_to_see_rare(self.risk)
 
-    def bounds(self, moments: Moments, metric: Metric) -> Estimate:
+    def bounds(self, reading: Reading, gauge: Gauge) -> Estimate:
         """Returns a confidence sequence's present bounds, or only the value while they cannot be trusted."""
-        bounds = self._estimate(moments, metric, self.light_tails)
-        too_early = not metric.bounded and moments.played < self.matches_needed
+        bounds = self._estimate(reading, gauge, self.light_tails)
+        moments = reading.moments(gauge)
+        too_early = moments.played < self.matches_needed
         # A handful of cases can agree by chance, and then their spread says nothing.
-        too_few = not metric.share and moments.matches < _FIRST_LOOK
-        return Estimate(bounds.value) if too_early or too_few else bounds
+        too_few = not gauge.metric.share and moments.matches < _FIRST_LOOK
+        return Estimate(bounds.value) if not gauge.bounded and (too_early or too_few) else bounds
 
-    def rough_bounds(self, moments: Moments, metric: Metric) -> Estimate:
+    def rough_bounds(self, reading: Reading, gauge: Gauge) -> Estimate:
         """These assume that no match outweighs the others. They prove nothing, but tell early how it goes."""
-        return self._estimate(moments, metric, light_tails=True)
+        return self._estimate(reading, gauge, light_tails=True)
 
-    def _estimate(self, moments: Moments, metric: Metric, light_tails: bool) -> Estimate:
-        return estimate(moments, metric, light_tails, lasting_z(moments.matches + moments.failed, self.risk))
+    def _estimate(self, reading: Reading, gauge: Gauge, light_tails: bool) -> Estimate:
+        moments = reading.moments(gauge)
+        z = lasting_z(moments.matches + moments.failed, self.risk)
+        return (
+            reading.estimate(gauge, z)
+            if gauge.percentile
+            else estimate(moments, gauge.metric, light_tails, z)
+        )
 
 
-def next_look(done: int, budget: int) -> range:
-    """Returns the matches to play next: a quarter more, in pairs so that both seatings count alike."""
-    more = min(max(_FIRST_LOOK, done // 8 * 2), _MOST_BETWEEN_LOOKS)
+def next_look(game: Game, done: int, budget: int) -> range:
+    """Returns the matches to play next: a quarter more, such that every seat counts alike."""
+    more = game.in_rotations(min(max(_FIRST_LOOK, done // 4), _MOST_BETWEEN_LOOKS))
     return range(done, min(done + more, budget))
 
 

@@ -8,19 +8,29 @@ from workbench.model.game import LETTERS, Game
 from workbench.model.jobs import Matchup, Setup
 from workbench.model.metrics import Metric
 from workbench.model.settings import Settings, Values
-from workbench.stats.intervals import Estimate, matches_to_see_rare
+from workbench.stats.intervals import AtLeast, Estimate, matches_to_see_rare
 
 DASH = "–"
 FEW_CASES = "too few matches have cases of it"
 
 
 def value_text(metric: Metric, estimate: Estimate) -> str:
-    return DASH if estimate.value is None else _number(metric, estimate.value) + _unit(metric)
+    if estimate.value is None:
+        return DASH
+    return (
+        ("at least " if isinstance(estimate, AtLeast) else "")
+        + _number(metric, estimate.value)
+        + _unit(metric)
+    )
 
 
 def interval_text(metric: Metric, estimate: Estimate) -> str:
     if estimate.low is None or estimate.high is None:
         return DASH
+    if estimate.low == -math.inf:
+        return f"up to {_number(metric, estimate.high)}{_unit(metric)}"
+    if estimate.high == math.inf:
+        return f"{_number(metric, estimate.low)}{_unit(metric)} or more"
     return f"{_number(metric, estimate.low)} to {_number(metric, estimate.high)}{_unit(metric)}"
 
 

@@ -48,7 +48,11 @@ class PinnedTable(Table):
     losses: NonNegativeInt
     matches: Annotated[int, Field(ge=1)]
     failed: dict[FailureKind, NonNegativeInt]
-    metrics: tuple[dict[str, PinnedMetricTable], dict[str, PinnedMetricTable]]
+    undecided: NonNegativeInt = 0
+    stated_outcomes: NonNegativeInt = 0
+    metrics: Annotated[
+        list[dict[str, PinnedMetricTable]], Field(min_length=1, max_length=2)
+    ]  # They are by side.
     lengths: Annotated[list[tuple[Annotated[float, Field(ge=0)], _Count]], Field(min_length=1)]
     final_scores: list[tuple[_Margin, _Margin, _Count]]
     spreads: dict[str, list[tuple[_Margin, _Count]]]
@@ -69,7 +73,7 @@ def pinned_table(pinned: Pinned) -> dict[str, Any]:
             | {"moments": {key: repr(value) for key, value in result.moments(name, side)._asdict().items()}}
             for name, metric in result.job.matchup.game.role(side).metrics.items()
         }
-        for side in range(2)
+        for side in result.job.matchup.game.sides
     ]
     return {
         "time": pinned.time.isoformat(),
@@ -78,6 +82,8 @@ def pinned_table(pinned: Pinned) -> dict[str, Any]:
         "wins": summary.wins,
         "losses": summary.losses,
         "matches": summary.matches,
+        "undecided": summary.undecided,
+        "stated_outcomes": summary.stated_outcomes,
         "failed": dict(summary.failures.counts),
         "metrics": metrics,
         "lengths": [*result.stock_lengths.items()],
@@ -95,7 +101,7 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
         wins=table.wins,
         losses=table.losses,
         matches=table.matches,
-        moments=tuple(_moments(game.role(side), table.metrics[side]) for side in range(2)),
+        moments=tuple(_moments(game.role(side), [*table.metrics, {}][side]) for side in game.sides),
         stock_ticks=np.bincount(
             (seconds.clip(0, _LONGEST_SECONDS) * game.tick_rate).round().astype(int), stocks
         ).astype(int),
@@ -103,6 +109,8 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
         spreads={name: Counter(dict(table.spreads.get(name, []))) for name in spreads},
         deaths=np.zeros((2, len(game.causes), *map_shape(job.matchup.stage)), int),  # No plot compares them.
         failures=Failures(Counter(table.failed)),
+        undecided=table.undecided,
+        stated_outcomes=table.stated_outcomes,
     )
     result = Result(job, summary)
     try:
@@ -144,7 +152,9 @@ def _moments(role: Role, stored: dict[str, PinnedMetricTable]) -> Floats:
     sums = moment_sums(*np.zeros((2, len(role.metrics), 0)))
     for row, (name, metric) in enumerate(role.metrics.items()):
         kept = stored.get(name)
-        if kept and (kept.count, kept.per, kept.share) == (metric.count, metric.per, metric.share):
+        # A file may have the score per match, which means the same if every match had one.
+        per = kept and ("scored_matches" if (kept.count, kept.per) == ("score", "matches") else kept.per)
+        if kept and (kept.count, per, kept.share) == (metric.count, metric.per, metric.share):
             sums[row] = [kept.moments.get(field, np.nan) for field in Moments._fields]
     if not np.isfinite(sums[:, :-2]).all() or np.isnan(sums).any():
         raise InputError("a sum is missing, or no number")

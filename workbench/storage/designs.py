@@ -1,33 +1,49 @@
 """Design files, how they are found by name, and the draft that holds a design's unsaved edits."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.model.designs import (
     MAX_OPPONENTS,
+    MAX_SCENARIOS,
     Band,
     Design,
+    Objective,
     Opponent,
+    Scenario,
     Targets,
+    find_setting,
     read_band,
     read_limit,
+    read_step,
+    setting_knob,
     short_names,
 )
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES, Game
-from workbench.model.gauges import OPPONENT, Gauge, find_gauge
+from workbench.model.game import Brain, Game
+from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.knobs import RULES
 from workbench.model.names import plain, respelled
+from workbench.model.parameters import Parameter
 from workbench.model.presets import Preset
 from workbench.model.settings import stored
 from workbench.storage.disk import in_any_case, stored_path, typed_path
 from workbench.storage.games import GameFinder
 from workbench.storage.lookup import Lookup, Scope, relocated
 from workbench.storage.presets import DEFAULT, PresetLibrary, is_preset_path
-from workbench.storage.tables import FileTable, TextList, inline, read_toml, write_toml
+from workbench.storage.tables import FileTable, Table, TextList, inline, read_toml, write_toml
+
+T = TypeVar("T")
+
+
+class ScenarioTable(Table):
+    rules: dict[str, Any] = {}
+    targets: dict[str, Any] = {}
 
 
 class DesignFile(FileTable):
@@ -35,12 +51,16 @@ class DesignFile(FileTable):
     name: str = ""
     notes: str = ""
     start: str = DEFAULT
-    against: TextList
+    against: TextList | None = None
     vary: TextList | None = None
+    minimize: str = ""
+    maximize: str = ""
     limits: dict[str, Any] = {}
+    steps: dict[str, Any] = {}
     rules: dict[str, Any] = {}
     targets: dict[str, Any] = {}
     targets_against: dict[str, dict[str, Any]] = {}
+    scenarios: dict[str, ScenarioTable] = {}
 
 
 def is_design(path: Path) -> bool:
@@ -68,50 +88,117 @@ def design_from(file: DesignFile, library: PresetLibrary, path: Path | None) -> 
     with located("start"):
         start = _find(file.start, library, folder, 0)
     side = game.side_of(start.behaviour.brain)
-    if len(file.against) > MAX_OPPONENTS:
-        raise InputError(f"against can name {MAX_OPPONENTS} opponents, not {len(file.against):,}")
-    with located("against"):
-        presets = [_find(name, library, folder, 1 - side) for name in file.against]
-    with located("targets_against"):
-        own = respelled(file.targets_against, file.against, "opponent", short_names(file.against))
-    opponents = tuple(
-        Opponent(name, preset, _targets(own.get(name, {}), game, side, f"targets_against.{name}"))
-        for name, preset in zip(file.against, presets, strict=True)
-    )
-    params = start.behaviour.brain.params
+    brain = start.behaviour.brain
     with located("vary"):
-        vary = None if file.vary is None else tuple(dict.fromkeys(map(params.require_searchable, file.vary)))
+        vary = file.vary and [find_setting(game, brain, name) for name in file.vary]
     with located("limits"):
-        parameters = params.parameters()
-        given = params.respelled(file.limits)
-        limits = {name: read_limit(parameters[name], band) for name, band in given.items()}
+        limits = _by_setting(file.limits, game, brain, read_limit)
+    with located("steps"):
+        steps = _by_setting(file.steps, game, brain, read_step)
     with located("rules"):
-        declared = game.rules.parameters()
-        given = game.rules.respelled(file.rules)
-        rules = {name: declared[name].read(value) for name, value in given.items()}
+        rules = game.rules.read_some(file.rules)
+    if len(file.scenarios) > MAX_SCENARIOS:
+        raise InputError(f"a design can have {MAX_SCENARIOS} scenarios, not {len(file.scenarios):,}")
     return Design(
-        game, start, opponents, _targets(file.targets, game, side, "targets"), vary, limits, rules,
-        {}, file.name.strip() or (path.stem if path else Design.name), file.notes, path,
-    )  # fmt: skip
+        game,
+        start,
+        _opponents(file, library, folder, side),
+        _targets(file.targets, game, side, "targets"),
+        vary=None if vary is None else tuple(dict.fromkeys(vary)),
+        limits=limits,
+        steps=steps,
+        rules=rules,
+        scenarios=tuple(_scenario(name, table, game, side) for name, table in file.scenarios.items()),
+        objective=_objective(file, game, side),
+        name=file.name.strip() or (path.stem if path else Design.name),
+        notes=file.notes,
+        path=path,
+    )
+
+
+def _opponents(file: DesignFile, library: PresetLibrary, folder: Path, side: int) -> tuple[Opponent, ...]:
+    game = library.game
+    names = file.against or []
+    if names or file.targets_against:
+        with located("against" if names else "targets_against"):
+            game.require_b()
+    if file.against is None and game.seats > 1:
+        raise InputError("against is missing; add it")
+    if len(names) > MAX_OPPONENTS:
+        raise InputError(f"against can name {MAX_OPPONENTS} opponents, not {len(names):,}")
+    with located("against"):
+        presets = [_find(name, library, folder, 1 - side) for name in names]
+    with located("targets_against"):
+        own = respelled(file.targets_against, names, "opponent", short_names(names))
+    return tuple(
+        Opponent(name, preset, _targets(own.get(name, {}), game, side, f"targets_against.{name}"))
+        for name, preset in zip(names, presets, strict=True)
+    )
+
+
+def _scenario(name: str, table: ScenarioTable, game: Game, side: int) -> Scenario:
+    with located(f"scenarios.{name}.rules"):
+        rules = game.rules.read_some(table.rules)
+    return Scenario(name, rules, _targets(table.targets, game, side, f"scenarios.{name}.targets"))
+
+
+def _objective(file: DesignFile, game: Game, side: int) -> Objective | None:
+    if file.minimize and file.maximize:
+        raise InputError("give minimize or maximize, not both; make the other one a target")
+    if not (name := file.minimize or file.maximize):
+        return None
+    with located("maximize" if file.maximize else "minimize"):
+        return Objective(find_gauge(game, name, side), bool(file.maximize))
+
+
+def _by_setting(
+    table: Mapping[str, Any], game: Game, brain: Brain, read: Callable[[Parameter[Any], object], T]
+) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for key, given in _dotted(table):
+        if (name := find_setting(game, brain, key)) in found:
+            raise InputError(f"{name} is given twice; remove one")
+        found[name] = read(setting_knob(game, brain, name).parameter, given)
+    return found
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Without quotes around it, TOML takes opponent.accuracy for a table. This undoes that."""
+    for key, given in table.items():
+        name = f"{prefix}{key}"
+        inner = given.items() if isinstance(given, Mapping) else ()
+        are_rules = plain(name) == RULES and {"min", "max"}.isdisjoint(plain(each) for each, _ in inner)
+        nested = {each: item for each, item in inner if are_rules or isinstance(item, Mapping)}
+        if not nested or len(nested) < len(given):
+            yield name, {each: item for each, item in inner if each not in nested} if nested else given
+        yield from _dotted(nested, f"{name}.")
 
 
 def design_table(design: Design, library: PresetLibrary, folder: Path | None) -> dict[str, Any]:
     """Paths in the table lead from `folder`. Without one they are absolute."""
     names = [_reference(each.preset, library, folder, each.name) for each in design.opponents]
     own = {name: _targets_table(each.targets) for name, each in zip(names, design.opponents, strict=True)}
-    limits = {name: band for name, band in design.limits.items() if name in design.player.params}
+    known = design.settings()
     table = {
         "format": DesignFile.FORMAT,
         "game": design.game.name,
         "name": design.name,
         "notes": design.notes,
         "start": _reference(design.start, library, folder),
-        "against": names,
+        "against": names or None,
         "vary": None if design.vary is None else design.varied,
-        "limits": {name: inline(band.to_dict()) for name, band in limits.items()},
+        **({design.objective.key: design.objective.gauge.name} if design.objective else {}),
+        "limits": _nested(
+            {name: inline(band.to_dict()) for name, band in design.limits.items() if name in known}
+        ),
+        "steps": _nested({name: step for name, step in design.steps.items() if name in known}),
         "rules": stored(design.rules),
         "targets": _targets_table(design.targets),
         "targets_against": {name: targets for name, targets in own.items() if targets},
+        "scenarios": {
+            each.name: {"rules": inline(stored(each.rules)), "targets": _targets_table(each.targets)}
+            for each in design.scenarios
+        },
     }
     return {key: value for key, value in table.items() if value or value == []}
 
@@ -130,13 +217,15 @@ def write_design(path: Path, design: Design, project: Path | None) -> Design:
 
 
 def _is_design(content: Mapping[str, Any]) -> bool:
-    return not {"against", "targets", "targetsagainst"}.isdisjoint(map(plain, content))
+    return not {"against", "targets", "targetsagainst", "scenarios", "minimize", "maximize"}.isdisjoint(
+        map(plain, content)
+    )
 
 
 def _read(path: Path) -> DesignFile:
     content = read_toml(path)
     if not _is_design(content) and "brain" in map(plain, content):
-        raise InputError("this is a preset; give a design, which has `against` and `[targets]`")
+        raise InputError("this is a preset; give a design, which has `[targets]`")
     _require_keys_on_top(content)
     return DesignFile.read(content)
 
@@ -144,13 +233,18 @@ def _read(path: Path) -> DesignFile:
 def _require_keys_on_top(content: Mapping[str, Any]) -> None:
     """In TOML a line belongs to the last heading above it. Limits and targets are never texts or lists."""
     content = {plain(key): table for key, table in content.items()}
-    tables = {key: content.get(key) for key in ("limits", "targets", "rules")}
+    tables = {key: content.get(key) for key in ("limits", "steps", "targets", "rules")}
     if isinstance(own := content.get("targetsagainst"), Mapping):
         tables |= {f"targets_against.{name}": table for name, table in own.items()}
+    if isinstance(scenarios := content.get("scenarios"), Mapping):
+        for name, table in scenarios.items():
+            tables[f"scenarios.{name}.targets"] = table.get("targets") if isinstance(table, Mapping) else None
     for heading, table in tables.items():
         for key, given in table.items() if isinstance(table, Mapping) else ():
             # A game may well have a rule called `start`.
-            strays = ("vary", "against") if heading == "rules" else DesignFile.model_fields
+            strays = (
+                ("vary", "against", "minimize", "maximize") if heading == "rules" else DesignFile.model_fields
+            )
             if plain(key) in strays and isinstance(given, str | list):
                 raise InputError(f"{key} stands below [{heading}]; move it above the first heading")
 
@@ -177,14 +271,8 @@ def _reference(preset: Preset, library: PresetLibrary, folder: Path | None, earl
 
 
 def _targets(table: Mapping[str, Any], game: Game, side: int, place: str) -> Targets:
-    entries = []
-    for key, given in table.items():
-        # Without quotes around it, TOML takes opponent.accuracy for a table.
-        prefix = plain(key) in (OPPONENT, *SIDES) and key not in game.role(side).metrics
-        nested = prefix and isinstance(given, Mapping)
-        entries += [(f"{key}.{name}", band) for name, band in given.items()] if nested else [(key, given)]
     targets: dict[Gauge, Band] = {}
-    for key, given in entries:
+    for key, given in _dotted(table):
         with located(place):
             if (gauge := find_gauge(game, key, side)) in targets:
                 raise InputError(f"{gauge.name} is given twice; remove one")
@@ -193,12 +281,18 @@ def _targets(table: Mapping[str, Any], game: Game, side: int, place: str) -> Tar
 
 
 def _targets_table(targets: Targets) -> dict[str, Any]:
-    own: dict[str, Any] = {}
-    theirs: dict[str, Any] = {}
-    for gauge, band in targets.items():
-        table = theirs if gauge.of_opponent else own
-        table[gauge.metric.name] = inline(band.to_dict())
-    return own | ({OPPONENT: theirs} if theirs else {})
+    return _nested({gauge.name: inline(band.to_dict()) for gauge, band in targets.items()})
+
+
+def _nested(dotted: Mapping[str, Any]) -> dict[str, Any]:
+    """Undoes `_dotted`. A percentile whose mean has a target too keeps its whole name as its key."""
+    table: dict[str, Any] = {}
+    for name, value in dotted.items():
+        *owners, last = name.split(".")
+        if ".".join(owners) in dotted:
+            last = f"{owners.pop()}.{last}"
+        reduce(lambda inner, owner: inner.setdefault(owner, {}), owners, table)[last] = value
+    return table
 
 
 def design_lookup(games: Iterable[Game], project: Path | None) -> Lookup:
@@ -272,7 +366,16 @@ def same_design(one: Design, other: Design) -> bool:
     def content(design: Design) -> object:
         start = design.start.path or design.start
         opponents = [(each.preset.path or each.preset, each.targets) for each in design.opponents]
-        search = design.vary and set(design.vary), design.limits
-        return design.name, design.notes, start, opponents, design.targets, search, design.rules
+        search = design.vary and set(design.vary), design.limits, design.steps, design.objective
+        return (
+            design.name,
+            design.notes,
+            start,
+            opponents,
+            design.targets,
+            design.scenarios,
+            search,
+            design.rules,
+        )
 
     return content(one) == content(other)

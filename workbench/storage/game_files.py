@@ -30,7 +30,7 @@ _KEYS = {
     "switch": set(),
     "choice": {"options"},
     "order": set(),
-    "mix": {"options"},
+    "mix": {"options", "step"},
     "weights": set(),
 }
 _MOST_SLIDER_STEPS = 200
@@ -80,8 +80,10 @@ class ParameterTable(Table):
                 raise InputError(f"default must be a list of numbers, not {quoted(self.default)}")
             case "order":
                 return Order(_distinct(self.default, "default"), **notes)
-        with_options = Choice if kind == "choice" else Mix
-        return with_options(self.default, _distinct(self.options, "options"), **notes)
+            case "mix":
+                step = Mix.step if self.step is None else self.step
+                return Mix(self.default, _distinct(self.options, "options"), step=step, **notes)
+        return Choice(self.default, _distinct(self.options, "options"), **notes)
 
     def _implied_kind(self) -> str:
         """It is never whole, since 1 must mean the same as 1.0."""
@@ -148,6 +150,8 @@ class GameFile(RoleTable, FileTable):
     name: str
     title: str = ""
     version: int = Field(1, ge=0, lt=10**9)
+    seats: int = ProgramGame.seats
+    seat_advantage: bool = False
     command: list[str]
     show: list[str] = []
     timeout_seconds: float = ProgramGame.timeout_seconds
@@ -190,6 +194,8 @@ def read_game(path: Path) -> ProgramGame:
             version=file.version,
             origin=origin,
             roles=roles or (_role("player", file, ""),),
+            seats=file.seats,
+            seat_advantage=file.seat_advantage,
             rules=declared_settings(MatchRules, file.rules, "rules"),
             command=tuple(file.command),
             show=tuple(file.show),

@@ -54,7 +54,9 @@ def _installed(name: str) -> dict[str, Any]:
 
 
 def _identity(game: Game) -> dict[str, Any]:
-    return _pick(game, "name", "title", "help", "version") | {"roles": [role.name for role in game.roles]}
+    return _pick(game, "name", "title", "help", "version", "seats") | {
+        "roles": [role.name for role in game.roles]
+    }
 
 
 def _parameters(settings: type[Settings]) -> list[dict[str, Any]]:

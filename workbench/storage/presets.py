@@ -39,6 +39,7 @@ class PresetFile(FileTable):
     name: str = ""
     notes: str = ""
     params: dict[str, Any] = {}
+    rules: dict[str, Any] = {}
     tuned_under: TuningTable | None = None
 
 
@@ -110,8 +111,10 @@ def read_preset(path: Path, game: Game) -> Preset:
         brain = game.brain(file.brain or game.role(0).brains[0].name)
         with located("params"):
             behaviour = Behaviour.of(brain, file.params)
+        with located("rules"):
+            rules = game.rules.read_some(file.rules)
     tuning = Tuning(**dict(file.tuned_under)) if file.tuned_under else None
-    return Preset(file.name.strip() or path.stem, behaviour, file.notes, tuning, path.resolve())
+    return Preset(file.name.strip() or path.stem, behaviour, file.notes, tuning, path.resolve(), rules)
 
 
 def require_writable(path: Path, game: Game, force: bool) -> Path:
@@ -181,6 +184,7 @@ def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
         "name": preset.name,
         "notes": preset.notes,
         "params": stored(preset.behaviour.params),
+        "rules": stored(preset.rules),
         "tuned_under": {key: value for key, value in tuning.items() if value},
     }
     labels = {name: parameter.label for name, parameter in brain.params.parameters().items()}
@@ -305,7 +309,9 @@ def save_preset(
         notes: The preset's notes. By default its own file keeps them, and a new file has none.
     """
     path = Path(path)
-    preset = setup.as_preset(require_side(side))
+    if require_side(side):
+        setup.game.require_b()
+    preset = setup.as_preset(side)
     if path.resolve() != preset.path:
         preset = replace(preset, name=path.stem, notes="")
     preset = replace(preset, name=name or preset.name, notes=preset.notes if notes is None else notes)
@@ -316,7 +322,8 @@ def add_preset(library: PresetLibrary, preset: Preset) -> Preset:
     """Saves it where new presets go. It replaces none, and saving it twice makes no second file."""
     for entry in library.entries(Scope.PROJECT if library.project else Scope.USER):
         saved = entry.preset
-        if saved and saved.behaviour == preset.behaviour and saved.name.startswith(preset.name):
+        is_same = saved and (saved.behaviour, saved.rules) == (preset.behaviour, preset.rules)
+        if saved and is_same and saved.name.startswith(preset.name):
             return saved
     name = library.free_name(preset.name)
     return write_preset(library.free_path(name), library.game, replace(preset, name=name, path=None))

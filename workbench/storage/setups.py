@@ -11,7 +11,7 @@ from pydantic import model_validator
 
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
-from workbench.model.jobs import Job, Setup, enough_matches
+from workbench.model.jobs import Job, Matchup, Setup, enough_matches
 from workbench.model.names import plain
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.settings import Settings, stored
@@ -24,12 +24,13 @@ _RULES = "(rules)"
 
 
 class PlayerTable(Table):
-    """A preset, with `brain` and `params` laid over it."""
+    """A preset, with `brain`, `params` and values for the rules that it brings laid over it."""
 
     preset: str | None = None
     name: str | None = None
     brain: str | None = None
     params: dict[str, Any] = {}
+    rules: dict[str, Any] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -48,21 +49,25 @@ class SetupTable(Table):
 
 def read_setup(table: SetupTable, library: PresetLibrary) -> Setup:
     game = library.game
-    presets = []
-    players = []
-    for side, player in enumerate((table.a, table.b)):
-        with located(SIDES[side]):
-            player = player or PlayerTable(preset=game.opening[side])
-            preset = read_player_preset(player, library, side)
-            presets.append(preset)
-            edited = read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
-            players.append(edited)
-    setup = Setup.of(game, *presets).with_player(0, players[0]).with_player(1, players[1])
+    if table.b:
+        with located(SIDES[1]):
+            game.require_b()
+    presets = list[Preset]()
+    players = list[Behaviour]()
     with located("rules"):
-        setup = setup.with_rules(game.rules.read(table.rules))
+        rules = game.rules.read(table.rules)
+    for side in reversed(game.sides):  # Where both bring a rule, A's comes last and so holds.
+        with located(SIDES[side]):
+            player = (table.a, table.b)[side] or PlayerTable(preset=game.opening[side])
+            preset = read_player_preset(player, library, side)
+            presets.insert(0, preset)
+            edited = read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
+            players.insert(0, edited)
+            rules = game.rules.read({**preset.rules, **game.rules.read_some(player.rules)}, rules)
+    matchup = Matchup(game, tuple(players), rules)
     matches = enough_matches(table.precision or 0) if table.matches is None else table.matches
-    job = Job.of(setup.matchup, seed=table.seed, matches=matches, precision=table.precision)
-    return Setup(job, setup.presets)
+    job = Job.of(matchup, seed=table.seed, matches=matches, precision=table.precision)
+    return Setup(job, tuple(presets))
 
 
 def read_behaviour(player: PlayerTable, game: Game) -> Behaviour:
@@ -87,7 +92,8 @@ def read_player_preset(player: PlayerTable, library: PresetLibrary, side: int) -
             return shipped
         if player.preset or plain(player.name or "") == DEFAULT:
             return library.find(wanted, side)
-    return Preset(player.name or "Unnamed", read_behaviour(player, library.game))
+    rules = library.game.rules.read_some(player.rules)
+    return Preset(player.name or "Unnamed", read_behaviour(player, library.game), rules=rules)
 
 
 def setup_table(
@@ -96,8 +102,11 @@ def setup_table(
     table: dict[str, Any] = {"seed": setup.job.seed, "matches": len(setup.job.matches)}
     if setup.job.precision:
         table["precision"] = setup.job.precision
-    for side, preset, player in zip(SIDES, setup.presets, setup.matchup.players, strict=True):
-        table[side] = player_table(preset, player, library, follow=follow, portable=portable)
+    for side, (preset, player) in enumerate(zip(setup.presets, setup.matchup.players, strict=True)):
+        entry = player_table(preset, player, library, follow=follow, portable=portable)
+        saved = {} if "brain" in entry else preset.rules  # A table that follows its preset has only edits.
+        rules = {name: value for name, value in setup.own_rules(side).items() if value != saved.get(name)}
+        table[SIDES[side]] = entry | ({"rules": stored(rules)} if rules else {})
     return table | {"rules": stored(setup.matchup.rules)}
 
 
@@ -132,7 +141,10 @@ class Migration:
     lost: list[str] = field(default_factory=list)
 
     def setup(self, table: T) -> T:
-        a, b = (self.player(each, side) if each else None for side, each in enumerate((table.a, table.b)))
+        tables = enumerate((table.a, table.b))
+        a, b = (
+            self.player(each, side) if each and side in self.game.sides else None for side, each in tables
+        )
         rules = self._values(self.game.rules, table.rules, _RULES)
         return table.model_copy(update={"a": a, "b": b, "rules": rules})
 
@@ -142,7 +154,9 @@ class Migration:
         # The values in a preset's file are not defaults, though they may equal them.
         owner = "" if table.preset else table.brain or ""
         params = self._values(brain.params, table.params, owner)
-        return table.model_copy(update={"brain": brain.name, "params": params})
+        fitting = self._values(self.game.rules, table.rules, "")
+        rules = {name: value for name, value in fitting.items() if name in table.rules}
+        return table.model_copy(update={"brain": brain.name, "params": params, "rules": rules})
 
     def _values(self, settings: type[Settings], old: Mapping[str, Any], owner: str) -> dict[str, object]:
         defaults = self.old_defaults.get(owner, {})

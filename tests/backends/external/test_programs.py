@@ -37,8 +37,9 @@ def test_the_figures_are_those_of_the_game_whichever_seat_a_side_has():
     assert holds(result.metrics["match_seconds"], 1.5)
     assert result.metrics["score"] == result.metrics["hits"]
     jobs = list(map(json.loads, set(played(game))))
-    assert sum(job["players"][0]["aim"] == 0.7 for job in jobs) == 1000
-    assert len({job["seed"] for job in jobs if 0 <= job["seed"] < 2**31}) == 2000
+    counted = [job for job in jobs if {each["aim"] for each in job["players"]} == {0.7, 0.4}]
+    assert sum(job["players"][0]["aim"] == 0.7 for job in counted) == 1000
+    assert len({job["seed"] for job in counted if 0 <= job["seed"] < 2**31}) == 2000
 
 
 def test_workers_change_no_digit():

@@ -24,7 +24,7 @@ def test_any_metric_will_do_and_a_rung_out_of_reach_spoils_no_other():
     found = workbench.ladder(design, [3, 6, 30], metric="presses_per_second", against="hard", tolerance=0.2)
     assert [rung.tuned.met for rung in found.rungs] == [True, True, False]
     assert found.rungs[2].tuned.conflict
-    assert found.rungs[0].tuned.scorecard.lines[0].goal.opponent == 1
+    assert found.rungs[0].tuned.scorecard.lines[0].goal.condition == 1
 
 
 @pytest.mark.parametrize(

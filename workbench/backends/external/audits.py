@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+import numpy as np
+
 from workbench.backends.copies import DistinctResults, uses_seed
 from workbench.backends.external.hypothesis_tests import (
     change_point_test,
     period_test,
     runs_test,
-    score_table,
     table_of,
 )
 from workbench.backends.external.protocol import (
@@ -24,6 +25,7 @@ from workbench.backends.external.protocol import (
 )
 from workbench.backends.external.rechecks import EARLY, SIGNIFICANT, PlayIsolated, Rechecker
 from workbench.backends.external.result_cache import ResultCache, RunHistory
+from workbench.backends.external.seat_reads import require_both_ends_read
 from workbench.model.errors import GameChangedError, GameError
 from workbench.model.jobs import Job, Matchup
 
@@ -58,7 +60,7 @@ class Audit:
         self._run = run
         self._play = play
         self._concurrency = concurrency
-        self._rechecker = Rechecker(cache.game.title, self._play_without_noise)
+        self._rechecker = Rechecker(cache.game, self._play_without_noise)
         self._late_results = deque[PlayedMatch](maxlen=256)  # Their processes had played many matches before.
 
     def check_determinism(self, sample: Sequence[PlayedMatch]) -> None:
@@ -78,6 +80,20 @@ class Audit:
             may_draw |= bool(self._cache.noisy_measures)  # They may well come from a generator with no seed.
             self._cache.seed_use.has_varied |= uses_seed(job, self._distinct_results, may_draw)
             self._cache.seed_use.is_checked = True
+
+    def require_every_seat_read(self, job: Job) -> None:
+        """Tries each parameter once A and B differ in it, since only then can it give a wrong result."""
+        if names := self.untried_in_seats(job):
+            require_both_ends_read(job.matchup, names, self._results_of)
+            self._cache.tried_in_seats |= set(names)
+
+    def untried_in_seats(self, job: Job) -> list[str]:
+        """Only a game that repeats exactly shows that a change made no difference."""
+        game = self._game
+        if not game.symmetric or game.seat_advantage or not self._cache.is_deterministic:
+            return []
+        a, b = (player.params for player in job.matchup.players)
+        return [name for name in a if a[name] != b[name] and name not in self._cache.tried_in_seats]
 
     def may_reuse(self, cached: Sequence[PlayedMatch]) -> bool:
         """Plays some of these matches again, unless the run has verified enough already."""
@@ -109,8 +125,10 @@ class Audit:
     def note(self, played: PlayedMatch, position: int | None) -> None:
         """Takes in a result that counts, with its position in its process. A cached one has none."""
         played = self._cache.without_noise(played)
+        if self._game.seats == 1:
+            self._require_one_way_to_end(played.result)
         if position is not None:
-            scores = _add_by_seed(self._run.scores, played.request, played.result.scores)
+            scores = _add_by_seed(self._run.scores, played.request, played.result.ending)
             if len(scores) > _MOST_TO_COMPARE:
                 self._run.scores[played.request.settings] = dict([*scores.items()][::2])
         if position is None or position < EARLY:
@@ -127,7 +145,7 @@ class Audit:
         if self._cache.is_deterministic is not False or not samples:
             return
         settings = max(samples, key=lambda each: len(samples[each]))
-        scores = score_table(samples[settings])
+        scores = np.array(samples[settings])
         if runs_test(samples.values()) > SIGNIFICANT:
             raise GameError(f"{self._game.title} {_LONG_RUNS}")
         if change_point_test(scores, (eighths * len(scores) // 8 for eighths in range(1, 8))) > SIGNIFICANT:
@@ -166,6 +184,18 @@ class Audit:
         if mismatches and self._cache.is_deterministic:
             self._rechecker.require_independence(mismatches[0].request)
             self._cache.set_deterministic(False)
+
+    def _require_one_way_to_end(self, result: MatchResult) -> None:
+        """A game that says only when it was won would otherwise be won every time."""
+        earlier = self._cache.early_results
+        if earlier and bool(earlier[-1].result.outcome) != bool(result.outcome):
+            raise GameError(
+                f'some results of {self._game.title} have an "outcome" and others have none. '
+                'Give one in every result: "won", "lost" or "timeout"'
+            )
+
+    def _results_of(self, requests: Sequence[MatchRequest]) -> ResultsByRequest:
+        return self._rechecker.rerun(requests, min(self._concurrency, len(requests)))
 
     def _finds_noise(self, request: MatchRequest) -> bool:
         if noisy := self._rechecker.noisy_measures(request):
@@ -215,7 +245,7 @@ class Audit:
         )
 
     def _mismatches(self, sample: Sequence[PlayedMatch]) -> list[PlayedMatch]:
-        is_coarse = len({each.result.scores for each in sample}) <= max(2, len(sample) // 2)
+        is_coarse = len({each.result.ending for each in sample}) <= max(2, len(sample) // 2)
         least = _PROCESSES_FOR_COARSE_SCORES if is_coarse and self._cache.is_deterministic is None else 1
         processes = max(least, min(self._concurrency, math.ceil(len(sample) / 2)))
         return self._rechecker.mismatches(sample, processes)
@@ -225,9 +255,11 @@ class Audit:
         results = self._rechecker.rerun([request for group in groups for request in group], self._concurrency)
         for request, result in results.items():
             self._watch_for_copies(request, result)
-        seatings = 2 if self._game.symmetric else 1
+        seating = self._game.seating
         return [
-            frozenset((request.match % seatings, results[request]) for request in group if request in results)
+            frozenset(
+                (seating(request.match).index(0), results[request]) for request in group if request in results
+            )
             for group in groups
         ]
 

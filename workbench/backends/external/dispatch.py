@@ -184,6 +184,9 @@ class Dispatcher(Generic[K]):
         if has_results and not (allow_copies or self._cache.seed_use.is_checked):
             with self._auditing():
                 self._audit.require_seed_use(self._complete[0].job)
+        if has_results and self._audit.untried_in_seats(self._complete[0].job):
+            with self._auditing():
+                self._audit.require_every_seat_read(self._complete[0].job)
 
     def _require_anything_to_work(self) -> None:
         """Tries some settings from all over the rest of the run."""

@@ -52,7 +52,8 @@ def play_job(game: PythonGame, job: Mapping[str, Any]) -> Mapping[str, Any]:
     sketch = Sketch() if job["record"] else None
     result = game.play(**{name: sketch if name == "sketch" else job[name] for name in game.arguments})
     if not isinstance(result, Mapping):
-        raise InputError(f'play must return a dict such as {{"scores": [3, 1]}}, not {quoted(result)}')
+        example = '{"scores": [3, 1]}' if game.symmetric else '{"outcome": "won"}'
+        raise InputError(f"play must return a dict such as {example}, not {quoted(result)}")
     draws = sum(value for value, first in zip(_draw(), untouched, strict=True) if value != first)
     scenes = {"scenes": sketch.scenes} if sketch and sketch.scenes["frames"] else {}
     return {**result, **scenes, "draws": draws}

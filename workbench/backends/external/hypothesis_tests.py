@@ -23,11 +23,7 @@ _LEAST_DISTINCT = 3  # With only two results, the seed's last digits may well st
 
 def table_of(results: Sequence[MatchResult]) -> Table:
     measures = [[value or 0 for value in each.measures] for each in results]
-    return np.hstack([score_table(each.scores for each in results), measures])
-
-
-def score_table(scores: Iterable[tuple[float, ...]]) -> Table:
-    return np.array([[np.sign(first - second), first, second] for first, second in scores])
+    return np.hstack([[each.ending for each in results], measures])
 
 
 def rises_and_falls(before: Table, after: Table) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

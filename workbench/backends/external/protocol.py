@@ -6,17 +6,21 @@ from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain, islice
+from math import nan
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.compiled.layout import DRAW, DeathRow, pairs_of
-from workbench.backends.rows import Rows
+from workbench.backends.rows import NOBODY, Rows, places_of, points_of
 from workbench.model.errors import quoted
-from workbench.model.external import REPORTED, ExternalGame, ExternalRole, PythonGame
+from workbench.model.external import REPORTED, ExternalGame, ExternalRole, Outcome, PythonGame
 from workbench.model.failures import Failure, FailureKind
+from workbench.model.game import MAX_SEATS, Game
 from workbench.model.jobs import Job
+from workbench.model.names import plain
 from workbench.model.records import dtype_of
 from workbench.model.settings import stored
 
@@ -25,10 +29,11 @@ JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
 _BULKY_KEYS = "scenes", "draws", "files"  # A message about an invalid result leaves these out.
 _SEEDS = 2**31
 _LARGEST = 1e15  # Sums of squares must stay finite.
-# It is like `MatchOutcome`, but its scores and ticks need not be whole. A match is one stock.
+# It is like `MatchOutcome`, but its scores and ticks need not be whole. A match is one stock, `swapped` is
+# A's seat, and B's score is the best of its seats.
 _OUTCOME = np.dtype([
     ("swapped", int), ("winner", int), ("scores", float, 2), ("stocks", int), ("timeouts", int),
-    ("ticks", float), ("timed", bool),
+    ("ticks", float), ("timed", bool), ("scored", bool), ("stated", bool),
 ])  # fmt: skip
 _LONGEST_SECONDS = 4 * 3600  # In the histogram, longer matches count as this.
 
@@ -51,28 +56,45 @@ class MatchRequest:
 
 
 class MatchResult(NamedTuple):
-    """Pairs are by seat."""
+    """Tuples are by seat."""
 
-    scores: tuple[float, ...]
+    scores: tuple[float, ...]  # It is empty if there is only an outcome.
     seconds: float | None
     totals: tuple[tuple[float, ...], ...]  # Each seat's are in the order of its role's `totals`.
     draws: float = 0  # It marks how a Python game left the seeded generators, and is 0 if it drew nothing.
+    outcome: Outcome | None = None  # It is the player's, who has the last seat.
 
     @classmethod
     def from_json(cls, text: str) -> "MatchResult":
-        scores, seconds, totals, draws = json.loads(text)
-        return cls(tuple(scores), seconds, tuple(map(tuple, totals)), draws)
+        scores, seconds, totals, draws, outcome = json.loads(text)
+        return cls(tuple(scores), seconds, tuple(map(tuple, totals)), draws, outcome and Outcome(outcome))
+
+    @property
+    def standings(self) -> tuple[float, ...]:
+        """Ranks the seats, or one player and the level, as `Rows.standings` does. An outcome beats scores."""
+        seats = len(self.totals)
+        if self.outcome in (Outcome.WON, Outcome.LOST):
+            player = float(self.outcome is Outcome.WON)
+            return (player, 1 - player) if seats == 1 else (1 - player, player)
+        return (nan,) * max(2, seats) if self.outcome or seats == 1 else self.scores
+
+    @property
+    def ending(self) -> tuple[float, ...]:
+        """Returns 1, 0 or -1 for how the first seat did, and then a score for each seat."""
+        first, *others = self.standings
+        return (first > max(others)) - (first < max(others)), *(self.scores or [0] * len(self.totals))
 
     @property
     def measures(self) -> list[float | None]:
-        """Returns all that it reports besides the scores."""
-        return [self.seconds, *self.totals[0], *self.totals[1]]
+        """Returns all that it reports besides its ending."""
+        return [self.seconds, *chain(*self.totals)]
 
     def without(self, indices: Container[int]) -> "MatchResult":
         """Returns a copy with 0 at these indices of its `measures`."""
-        seconds, *totals = (0 if index in indices else each or 0 for index, each in enumerate(self.measures))
-        cut = len(self.totals[0])
-        return self._replace(seconds=seconds, totals=(tuple(totals[:cut]), tuple(totals[cut:])))
+        kept = (0 if index in indices else each or 0 for index, each in enumerate(self.measures))
+        return self._replace(
+            seconds=next(kept), totals=tuple(tuple(islice(kept, len(each))) for each in self.totals)
+        )
 
 
 class PlayedMatch(NamedTuple):
@@ -89,44 +111,96 @@ class ExternalRows(Rows):
     """They read as a stepped game's do, so that no analysis needs to know how a game is played."""
 
     reported: tuple[dict[str, NDArray[Any]], ...]  # There is one for each side.
+    ranks: NDArray[np.float64]  # These are the `standings`.
+    scores: NDArray[np.float64]  # They are by match and seat.
 
     @classmethod
     def of(cls, job: Job, answers: Sequence[Answer]) -> Self:
         game = job.matchup.game
         numbered = list(zip(job.matches, answers, strict=True))
         assert isinstance(game, ExternalGame)
-        outcomes = []
-        totals = (list[Sequence[float]](), list[Sequence[float]]())
-        for match, result in numbered:
-            if isinstance(result, MatchResult):
-                swapped = match % 2 if game.symmetric else 0
-                a, b = result.scores[swapped], result.scores[1 - swapped]
-                winner = DRAW if a == b else int(b > a)
-                ticks = (result.seconds or 0) * game.tick_rate
-                outcomes.append((swapped, winner, (a, b), 1, 0, ticks, result.seconds is not None))
-                for side in range(2):
-                    totals[side].append(result.totals[side ^ swapped])
-        table = np.array(outcomes, _OUTCOME)
+        played = {match: each for match, each in numbered if isinstance(each, MatchResult)}
+        table = np.array([_outcome(game, *each) for each in played.items()], _OUTCOME)
+        own_seats = table["swapped"].tolist()
+        totals: list[list[Sequence[float]]] = [
+            [each.totals[seat] for seat, each in zip(own_seats, played.values(), strict=True)]
+        ]
+        if game.seats > 1:
+            totals.append([*map(_mean_of_others, own_seats, (each.totals for each in played.values()))])
         return cls(
             job,
             table,
             np.ceil(table["ticks"].clip(0, _LONGEST_SECONDS * game.tick_rate).round(6)).astype(np.int32),
             np.empty(0, dtype_of(DeathRow)),
             tuple(replace(each, match=match) for match, each in numbered if isinstance(each, Failure)),
-            reported=tuple(_columns(game.role(side).totals, totals[side]) for side in range(2)),
+            reported=tuple(_columns(game.role(side).totals, totals[side]) for side in game.sides),
+            ranks=np.array([each.standings for each in played.values()], float).reshape(-1, game.rotation),
+            scores=np.array([each.ending[1:] for each in played.values()], float).reshape(-1, game.seats),
         )
+
+    @property
+    def stated_outcomes(self) -> int:
+        return int(self.outcomes["stated"].sum())
+
+    def standings(self) -> NDArray[np.float64]:
+        return self.ranks
 
     def final_scores(self) -> Counter[tuple[int, int]]:
         """They may be any numbers, which would be too many to count."""
         return Counter()
 
     def totals(self, side: int) -> dict[str, NDArray[Any]]:
-        own = {REPORTED + name: total for name, total in self.reported[side].items()}
-        more = {"score": self.outcomes["scores"][:, side], "timed_matches": self.outcomes["timed"]}
-        return self._common_totals(side) | more | own
+        return self._totals[side]
 
     def tallies(self, side: int) -> dict[str, NDArray[Any]]:
         return self.reported[side]
+
+    @cached_property
+    def _totals(self) -> list[dict[str, NDArray[Any]]]:
+        """Where B has several seats, each of its totals is the mean over them."""
+        outcomes = self.outcomes
+        better, level = places_of(self.ranks)
+        by_seat = {
+            "points": points_of(self.ranks),
+            "draws": (better == 0) & (level > 1),
+            "placing": np.where(level > 0, better + (level + 1) / 2, 0),
+            "score": self.scores,
+        }
+        by_side = []
+        for side, reported in enumerate(self.reported):
+            totals = self._common_totals(side)
+            for name, values in by_seat.items():
+                own = (self.seats[:, None] == range(values.shape[1])) != side
+                totals[name] = (values * own).sum(axis=1) / own.sum(axis=1)
+            totals |= {
+                "shutouts": totals["shutouts"] & outcomes["scored"],
+                "timed_matches": outcomes["timed"],
+                "scored_matches": outcomes["scored"],
+                "ranked_matches": outcomes["winner"] != NOBODY,
+                "outcomes": outcomes["stated"],
+            }
+            by_side.append(totals | {REPORTED + name: total for name, total in reported.items()})
+        return by_side
+
+
+def _outcome(game: Game, match: int, result: MatchResult) -> tuple[Any, ...]:
+    """Returns a row of `_OUTCOME`."""
+    seat = game.seating(match).index(0)
+    own, best = _own_and_best(result.standings, seat)
+    winner = 0 if own > best else 1 if own < best else DRAW if own == best else NOBODY
+    scores = _own_and_best(result.ending[1:], seat)
+    ticks = (result.seconds or 0) * game.tick_rate
+    given = result.seconds is not None, bool(result.scores), bool(result.outcome)
+    return seat, winner, scores, 1, result.outcome is Outcome.TIMEOUT, ticks, *given
+
+
+def _own_and_best(by_seat: tuple[float, ...], seat: int) -> tuple[float, float]:
+    return by_seat[seat], max(by_seat[:seat] + by_seat[seat + 1 :], default=0)
+
+
+def _mean_of_others(seat: int, totals: tuple[tuple[float, ...], ...]) -> Sequence[float]:
+    others = totals[:seat] + totals[seat + 1 :]
+    return [sum(each) / len(others) for each in zip(*others, strict=True)]
 
 
 class _InvalidResultError(Exception):
@@ -140,18 +214,17 @@ def requests_of(job: Job) -> Iterator[MatchRequest]:
     tournament = job.tournament
 
     @cache
-    def settings(a: int, b: int, swapped: bool) -> str:
+    def settings(a: int, b: int, seating: tuple[int, ...]) -> str:
         players = [stored(each.params) for each in matchup.players]
         if tournament:
-            for player, entrant in zip(players, (a, b), strict=True):
+            for player, entrant in zip(players, (a, b), strict=False):
                 player[tournament.parameter] = tournament.weights[entrant].tolist()
-        by_seat = players[::-1] if swapped else players
+        by_seat = [players[side] for side in seating]
         return json.dumps({"players": by_seat, "rules": stored(matchup.rules)})[1:-1]
 
     first = int.from_bytes(hashlib.blake2b(str(job.seed).encode(), digest_size=4).digest())
     for match, (a, b) in zip(job.matches, pairs_of(job).tolist(), strict=True):
-        swapped = matchup.game.symmetric and match % 2 == 1
-        yield MatchRequest(match, _scrambled(first + match), settings(a, b, swapped))
+        yield MatchRequest(match, _scrambled(first + match), settings(a, b, matchup.game.seating(match)))
 
 
 def read_answer(game: ExternalGame, request: MatchRequest, answer: Mapping[str, Any] | Failure) -> Answer:
@@ -177,11 +250,31 @@ def _scrambled(number: int) -> int:
 
 
 def _parse_result(game: ExternalGame, answer: Mapping[str, Any]) -> MatchResult:
-    scores = tuple(_number(score, "a score") for score in _by_seat(answer.get("scores"), "scores"))
+    outcome = None if answer.get("outcome") is None else _parse_outcome(game, answer["outcome"])
+    if game.player_side is not None and outcome is None and "scores" not in answer:
+        raise _InvalidResultError('it needs "scores", or an "outcome" of "won", "lost" or "timeout"')
+    given = [] if outcome and "scores" not in answer else _by_seat(game, answer.get("scores"), "scores")
+    scores = tuple(_number(score, "a score") for score in given)
     seconds = _number(answer["seconds"], "seconds", least=0) if "seconds" in answer else None
-    tables = _by_seat(answer.get("metrics") or [{}, {}], "metrics")
-    totals = tuple(_totals(game.role(seat), tables[seat], seconds) for seat in range(2))
-    return MatchResult(scores, seconds, totals, answer.get("draws", 0) if isinstance(game, PythonGame) else 0)
+    tables = _by_seat(game, answer.get("metrics") or [{}] * game.seats, "metrics")
+    totals = tuple(_totals(game.role(seat), table, seconds) for seat, table in enumerate(tables))
+    draws = answer.get("draws", 0) if isinstance(game, PythonGame) else 0
+    return MatchResult(scores, seconds, totals, draws, outcome)
+
+
+def _parse_outcome(game: ExternalGame, given: object) -> Outcome:
+    try:
+        outcome = Outcome(plain(str(given)))
+    except ValueError:
+        raise _InvalidResultError(
+            f'outcome must be "won", "lost" or "timeout", not {quoted(given)}'
+        ) from None
+    if game.symmetric and outcome is not Outcome.TIMEOUT:
+        raise _InvalidResultError(
+            f'"{outcome}" does not say who, as the game has {game.seats} seats of one role. Give "scores", '
+            "or declare seats = 1 or two roles"
+        )
+    return outcome
 
 
 def _totals(role: ExternalRole, table: object, seconds: float | None) -> tuple[float, ...]:
@@ -200,10 +293,16 @@ def _totals(role: ExternalRole, table: object, seconds: float | None) -> tuple[f
     return tuple(totals.values())
 
 
-def _by_seat(given: object, name: str) -> list[Any]:
-    if not isinstance(given, list) or len(given) != 2:
-        raise _InvalidResultError(f"{name} must be a list of two, not {quoted(given)}")
-    return given
+def _by_seat(game: Game, given: object, name: str) -> list[Any]:
+    """With one seat, the brackets may be left out."""
+    listed = [given] if game.seats == 1 and not isinstance(given, list) else given
+    if isinstance(listed, list) and len(listed) == game.seats:
+        return listed
+    count = len(listed) if isinstance(listed, list) and len(game.roles) == 1 else 0
+    remedy = f"; or else declare seats = {count}" if 1 <= count <= MAX_SEATS else ""
+    raise _InvalidResultError(
+        f"{name} must be a list of {game.seats}, one for each seat, not {quoted(given)}{remedy}"
+    )
 
 
 def _number(given: object, name: str, least: float = -_LARGEST) -> float:

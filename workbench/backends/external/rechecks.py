@@ -9,17 +9,19 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from workbench.backends.external.hypothesis_tests import (
     Table,
     coincidence_test,
     g_test,
     rises_and_falls,
-    score_table,
     sign_test,
     table_of,
 )
 from workbench.backends.external.protocol import MatchRequest, PlayedMatch, ResultsByRequest
 from workbench.model.errors import GameError
+from workbench.model.game import Game
 
 SIGNIFICANT = 14  # Over the dozens of tests, a sound game reaches so many nats once in about 100,000.
 EARLY = 16  # A process that has played fewer matches than this is still nearly new.
@@ -37,8 +39,9 @@ PlayIsolated = Callable[[Sequence[Sequence[MatchRequest]]], list[ResultsByReques
 
 
 class Rechecker:
-    def __init__(self, title: str, play: PlayIsolated) -> None:
-        self._title = title
+    def __init__(self, game: Game, play: PlayIsolated) -> None:
+        self._title = game.title
+        self._rotation = game.rotation
         self._play = play
         self._random = random.Random(0)
 
@@ -57,7 +60,7 @@ class Rechecker:
         """Finds the measures that differ between two identical processes, provided that the scores do not."""
         one, other = self._play([self._reseeded(request, _LEAST_FOR_NOISE)] * 2)
         pairs = [(one[each], other[each]) for each in one.keys() & other.keys()]
-        if any(first.scores != second.scores for first, second in pairs):
+        if any(first.ending != second.ending for first, second in pairs):
             return set()
         return {
             index
@@ -76,7 +79,7 @@ class Rechecker:
             repeats = may_be_deterministic and all(one[each] == other[each] for each in requests)
             if repeats and sum(one[each] != before[each] for each in requests) >= _LEAST_CHANGED:
                 return True
-            if (evidence := _evidence_of_shift(before, one)) > SIGNIFICANT:
+            if (evidence := _evidence_of_shift(before, one, self._rotation)) > SIGNIFICANT:
                 return True
             if not repeats and evidence < _SUGGESTIVE:
                 break
@@ -85,7 +88,9 @@ class Rechecker:
     def require_no_drift(self, late: Sequence[PlayedMatch]) -> None:
         """Raises if these matches, which were played after many others, go differently in a new process."""
         for old in _growing_samples(late):
-            if (evidence := _evidence_of_shift(dict(old), self._rerun_shuffled(old))) < _SUGGESTIVE:
+            if (
+                evidence := _evidence_of_shift(dict(old), self._rerun_shuffled(old), self._rotation)
+            ) < _SUGGESTIVE:
                 return
             if evidence > SIGNIFICANT:
                 raise self._drift_error()
@@ -95,8 +100,8 @@ class Rechecker:
         fresh = list[tuple[float, ...]]()
         for processes in _PROCESSES_BY_ROUND:
             played = self._play([self._reseeded(request, EARLY // 2) for _ in range(processes // 2)])
-            fresh += [result.scores for results in played for result in results.values()]
-            evidence = g_test(score_table(fresh), scores) if fresh else 0
+            fresh += [result.ending for results in played for result in results.values()]
+            evidence = g_test(np.array(fresh), scores) if fresh else 0
             if evidence > SIGNIFICANT:
                 raise self._drift_error()
             if evidence < _SUGGESTIVE * math.sqrt(len(fresh) / _SMALL_SAMPLE):
@@ -166,11 +171,11 @@ def _growing_samples(matches: Sequence[PlayedMatch]) -> list[Sequence[PlayedMatc
     return [matches[:_SMALL_SAMPLE], matches[:_LARGE_SAMPLE]] if len(matches) > _SMALL_SAMPLE else [matches]
 
 
-def _evidence_of_shift(old: ResultsByRequest, new: ResultsByRequest) -> float:
-    """Each seating is also tested alone, since a stronger A moves the two in opposite directions."""
+def _evidence_of_shift(old: ResultsByRequest, new: ResultsByRequest, rotation: int) -> float:
+    """Each seating is also tested alone, since a stronger A moves them in opposite directions."""
     evidence = []
-    for seatings in {0}, {1}, {0, 1}:
-        if group := [request for request in new if request.match % 2 in seatings]:
+    for seatings in *([each] for each in range(rotation)), range(rotation):
+        if group := [request for request in new if request.match % rotation in seatings]:
             before, after = (table_of([results[request] for request in group]) for results in (old, new))
             evidence.append(sign_test(before, after))
     return max(evidence, default=0)

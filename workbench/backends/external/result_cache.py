@@ -155,6 +155,7 @@ class ResultCache:
         self.noisy_measures = set[int]()
         self.is_checked_for_drift = False
         self.seed_use = SeedUse()
+        self.tried_in_seats = set[str]()  # These parameters are not read from one seat alone.
         self.early_results = deque[PlayedMatch](maxlen=_SAMPLE_SIZE)  # Their processes were nearly new.
         self.read_files = ReadFiles({})
         self.failed: dict[bytes, Failure] = {}

@@ -164,4 +164,6 @@ class ResultReader:
 
 
 def _hash_of(result: dict[str, Any]) -> int:
-    return hash(json.dumps([result.get(key) for key in ("scores", "seconds", "metrics")], sort_keys=True))
+    return hash(
+        json.dumps([result.get(key) for key in ("scores", "outcome", "seconds", "metrics")], sort_keys=True)
+    )

@@ -19,7 +19,7 @@ from workbench.backends.external.protocol import MatchResult
 from workbench.backends.external.source_hash import ReadFiles, SourceHash, are_unchanged, surroundings
 from workbench.folders import cache_folder
 
-_FORMAT = 2  # It changes with what is stored, and with the way that seeds are made.
+_FORMAT = 3  # It changes with what is stored, and with the way that seeds are made.
 _KEPT = 8  # Each game keeps so many databases of finished work, and as many of unfinished work.
 _DATABASE, _USED, _UNFINISHED = "results.sqlite", "used", "unfinished"
 _SURROUNDINGS = "surroundings.json"

@@ -12,7 +12,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.compare.conclusions import Conclusion, conclusions, metric_verdict
 from workbench.features.compare.contests import Contest
-from workbench.features.compare.distributions import Histogram, distributions
+from workbench.features.compare.distributions import Bars, distributions
 from workbench.features.compare.pairings import Pairing, digest
 from workbench.features.compare.standings import Standings
 from workbench.model.errors import GameError, InputError, quoted
@@ -84,7 +84,7 @@ class Comparison:
         return conclusions(self.standings) if self.standings else []
 
     @cached_property
-    def distributions(self) -> list[Histogram]:
+    def distributions(self) -> list[Bars]:
         return distributions(self.standings) if self.standings else []
 
     @property

@@ -17,7 +17,7 @@ _SCORE_AXIS = "Own score minus the opponent's"
 
 
 @dataclass(frozen=True, eq=False)
-class Histogram:
+class Bars:
     title: str
     axis: str
     counted: str
@@ -25,7 +25,7 @@ class Histogram:
     shares: Floats  # Each entrant that is compared has a row, which adds up to 1.
 
 
-def distributions(standings: Standings) -> list[Histogram]:
+def distributions(standings: Standings) -> list[Bars]:
     return [
         _lengths(standings, plot) if isinstance(plot, StockLengths) else _margins(standings, plot)
         for plot in standings.contest.game.plots
@@ -33,7 +33,7 @@ def distributions(standings: Standings) -> list[Histogram]:
     ]
 
 
-def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
+def _lengths(standings: Standings, plot: StockLengths) -> Bars:
     rate = standings.contest.game.tick_rate
     counts = [
         summed([pairing.result.summary.stock_ticks / pairing.result.matches for pairing, _ in seats])
@@ -41,7 +41,7 @@ def _lengths(standings: Standings, plot: StockLengths) -> Histogram:
     ]
     _, span, binned = length_bins(counts, rate)
     middles = (np.arange(len(binned[0])) + 0.5) * span / rate
-    return Histogram(plot.title, "Seconds", plot.counted, middles, _shares(binned))
+    return Bars(plot.title, "Seconds", plot.counted, middles, _shares(binned))
 
 
 def _leads_of_a(plot: FinalScores | Spread, result: Result) -> Counter[int]:
@@ -53,7 +53,7 @@ def _leads_of_a(plot: FinalScores | Spread, result: Result) -> Counter[int]:
     return margins
 
 
-def _margins(standings: Standings, plot: FinalScores | Spread) -> Histogram:
+def _margins(standings: Standings, plot: FinalScores | Spread) -> Bars:
     """Counts matches by how far each entrant came out ahead."""
     leads = [
         [
@@ -67,7 +67,7 @@ def _margins(standings: Standings, plot: FinalScores | Spread) -> Histogram:
     tables = [np.array(each) for each in leads]
     counts = [np.bincount(each[:, 0].astype(int) + widest, each[:, 1], 2 * widest + 1) for each in tables]
     axis = f"{plot.axis}, with each preset as A" if isinstance(plot, Spread) else _SCORE_AXIS
-    return Histogram(plot.title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
+    return Bars(plot.title, axis, "Matches", np.arange(-widest, widest + 1.0), _shares(counts))
 
 
 def _shares(counts: list[NDArray[Any]]) -> Floats:

@@ -8,7 +8,7 @@ from functools import partial
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import entrant_verdict, rating_texts, share_text
 from workbench.features.compare.contests import Contest
-from workbench.features.compare.distributions import Histogram
+from workbench.features.compare.distributions import Bars
 from workbench.model.metrics import WIN_RATE, Metric
 from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent, shown_unit
 from workbench.plotting.marks import (
@@ -143,7 +143,7 @@ def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing
 
 
 def draw_distribution(
-    comparison: Comparison, histogram: Histogram, width: float, room: float = _USUAL_ROOM
+    comparison: Comparison, histogram: Bars, width: float, room: float = _USUAL_ROOM
 ) -> Drawing:
     values = histogram.values.tolist()
     step = values[1] - values[0] if len(values) > 1 else 2 * values[0]

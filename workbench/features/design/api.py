@@ -2,7 +2,7 @@
 
 Each kind of work has a `plan_` function, which checks the input and returns the result before any match, and
 a `follow_` function, which yields ever fuller results after it. The window calls those two, and so do
-`check`, `tune`, `ladder` and `calibrate`, which the commands call.
+`check`, `tune`, `ladder`, `reach` and `calibrate`, which the commands call.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -10,25 +10,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.backends.cancellation import CancelToken
+from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.calibration import begin_calibration, fit_model, person_side
 from workbench.features.design.ladders import named_rungs, rung_design, rung_tolerance, tune_rungs
-from workbench.features.design.outcomes import Calibration, Ladder, Tuned
+from workbench.features.design.outcomes import Calibration, Ladder, Reach, Tuned
+from workbench.features.design.reaches import begin_reach, find_ends
 from workbench.features.design.scorecards import Scorecard, scorecards
 from workbench.features.design.tuning import Tuner, begin_tuning
 from workbench.features.design.wording import limits_text
 from workbench.features.replay.api import ReplayChoice, synopses_of
-from workbench.features.run.api import Changes, PresetChoice, require_changes
+from workbench.features.run.api import Changes, PresetChoice, require_changes, rules_named
 from workbench.model.designs import Design, read_level
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import Game
-from workbench.model.gauges import find_gauge
+from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import RunSettings
 from workbench.model.names import file_stem
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
+from workbench.model.settings import Values
 from workbench.optimize.observations import observing
 from workbench.optimize.optimizer import Optimizer
 from workbench.storage.designs import DesignFile, design_from, find_design, read_design, write_design
@@ -80,6 +82,7 @@ def check(
     *,
     set: Changes | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     progress: Callable[[Scorecard], object] | None = None,
@@ -90,7 +93,8 @@ def check(
         design: A design, or its name, its path or a dict, as for `open_design`.
         preset: The preset to check, or its name or path. The default is the design's start.
         set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
-        matches: The most to play against each opponent. The default depends on the game.
+        matches: The most to play against each opponent, in each scenario. The default depends on the game.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         progress: This is called with each scorecard on the way.
@@ -98,7 +102,8 @@ def check(
     design = open_design(design, preset, set=set)
     design.require_goals()
     first = plan_check(design, seed, matches)
-    return last_of(follow_check(first, Workers.of(workers), CancelToken()), progress)
+    with time_limit(minutes) as token:
+        return last_of(follow_check(first, Workers.of(workers), token), progress, first)
 
 
 def plan_check(design: Design, seed: int | str | None, matches: int | str | None = None) -> Scorecard:
@@ -117,6 +122,7 @@ def tune(
     name: str | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     force: bool = False,
@@ -131,6 +137,7 @@ def tune(
         name: The name of that preset. The default is its file's.
         set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
         matches: The most that the search may play. The last check comes on top.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         force: Whether to replace a file that is already at `output`.
@@ -140,8 +147,10 @@ def tune(
     workers = Workers.of(workers)
     first = plan_tuning(design, seed, matches)
     file = SearchOutput(Path(output), design.game, force, first.to_dict()) if output else None
-    tuned = best_so_far(first, follow_tuning(first, workers, CancelToken()), progress)
-    if file and tuned is not first:
+    with time_limit(minutes) as token:
+        tuned = best_so_far(first, follow_tuning(first, workers, token), progress)
+    tuned = replace(tuned, out_of_time=True) if token.cancelled else tuned
+    if file and tuned.matches:
         file.save(tuned.preset(name or file.path.stem), tuned.finished)
     return tuned
 
@@ -162,11 +171,13 @@ def ladder(
     metric: str = "win_rate",
     names: Sequence[str] | None = None,
     against: str | None = None,
+    scenario: str | None = None,
     tolerance: float | str | None = None,
     start: PresetChoice = None,
     output: str | Path | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     force: bool = False,
@@ -180,11 +191,13 @@ def ladder(
         metric: The name of that metric.
         names: A name for each rung. The default is "Level 1" and so on.
         against: The opponent of the design that the values are against. The default is its first.
+        scenario: The scenario that the values are in. The default is none, or else the first.
         tolerance: How far a rung may lie from its value, either way.
         start: The preset to begin from, or its name or path. The default is the design's start.
         output: A folder to save the rungs in as presets.
         set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
         matches: The most that each rung's search may play.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         force: Whether to replace files that are already in `output`.
@@ -192,10 +205,11 @@ def ladder(
     """
     design = open_design(design, start, set=set)
     workers = Workers.of(workers)
-    first = plan_ladder(design, values, metric, names, against, tolerance, seed, matches)
+    first = plan_ladder(design, values, metric, names, against, tolerance, seed, matches, scenario)
     paths = rung_paths(first, Path(output)) if output else []
     files = [SearchOutput(path, design.game, force, first.to_dict()) for path in paths]
-    found = best_so_far(first, follow_ladder(first, workers, CancelToken()), progress)
+    with time_limit(minutes) as token:
+        found = best_so_far(first, follow_ladder(first, workers, token), progress)
     for file, rung in zip(files, found.rungs, strict=False):
         if rung.tuned:
             file.save(rung.tuned.preset(rung.name), found.finished)
@@ -211,6 +225,7 @@ def plan_ladder(
     tolerance: float | str | None,
     seed: int | str | None,
     matches: int | str | None,
+    scenario: str | None = None,
 ) -> Ladder:
     gauge = find_gauge(design.game, metric, design.side)
     with located("values"):
@@ -218,22 +233,69 @@ def plan_ladder(
         levels = [read_level(gauge, each) for each in given]
     with located("tolerance"):
         tolerance = None if tolerance is None else read_level(gauge, tolerance)
-    opponent = 0 if against is None else design.find_opponent(against)
+    condition = design.find_condition(against, scenario)
     seed, budget = _seed_and_budget(seed, matches, design.game.budgets.search)
     rungs = named_rungs(levels, names)
     tolerance = rung_tolerance(design, gauge, levels, tolerance)
-    first = Ladder(design, gauge, opponent, rungs, tolerance, seed, budget)
+    first = Ladder(design, gauge, condition, rungs, tolerance, seed, budget)
     begin_tuning(rung_design(first, levels[0]))  # It refuses a design that cannot be searched.
     return first
 
 
 def follow_ladder(first: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
-    with observing(first.design, first.seed, workers, token) as observations:
+    with observing(rung_design(first, first.rungs[0].value), first.seed, workers, token) as observations:
         yield from tune_rungs(first, observations)
 
 
 def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
     return [folder / f"{file_stem(rung.name)}.toml" for rung in ladder.rungs]
+
+
+def reach(
+    design: DesignChoice,
+    metric: str,
+    *,
+    against: str | None = None,
+    scenario: str | None = None,
+    start: PresetChoice = None,
+    set: Changes | None = None,
+    matches: int | str | None = None,
+    minutes: float | str | None = None,
+    seed: int | str | None = None,
+    workers: WorkerChoice = None,
+    progress: Callable[[Reach], object] | None = None,
+) -> Reach:
+    """Finds the least and the most that a metric can be, with what the design lets vary. Targets are ignored.
+
+    Args:
+        design: A design, or its name, its path or a dict, as for `open_design`.
+        metric: Its name as in a target, such as "win_rate" or "match_seconds.median".
+        against: The opponent of the design to measure it against. The default is its first.
+        scenario: The scenario to measure it in. The default is none, or else the first.
+        start: The preset to begin from, or its name or path. The default is the design's start.
+        set: Changes to make first, such as {"a.max_t": 0.4}, as for `open_design`.
+        matches: About how many to play. The default depends on the game.
+        minutes: A time limit, after which it returns what it has.
+        seed: This picks the matches. The default is 0.
+        workers: How many matches to play at once, or a `Workers`. The default is one for each core.
+        progress: This is called as each end is found.
+    """
+    design = open_design(design, start, set=set)
+    gauge = find_gauge(design.game, metric, design.side)
+    first = plan_reach(design, gauge, design.find_condition(against, scenario), seed, matches)
+    with time_limit(minutes) as token:
+        return best_so_far(first, follow_reach(first, Workers.of(workers), token), progress)
+
+
+def plan_reach(
+    design: Design, gauge: Gauge, condition: int, seed: int | str | None, matches: int | str | None = None
+) -> Reach:
+    return begin_reach(design, gauge, condition, *_seed_and_budget(seed, matches, design.game.budgets.reach))
+
+
+def follow_reach(first: Reach, workers: Workers, token: CancelToken) -> Generator[Reach, None, None]:
+    with observing(first.design, first.seed, workers, token) as observations:
+        yield from find_ends(first, observations)
 
 
 def calibrate(
@@ -243,6 +305,7 @@ def calibrate(
     output: str | Path | None = None,
     name: str | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     force: bool = False,
@@ -256,6 +319,7 @@ def calibrate(
         output: A file to save the result in as a preset.
         name: The name of that preset. The default is its file's.
         matches: About how many to play. The default depends on the game.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         force: Whether to replace a file that is already at `output`.
@@ -265,7 +329,8 @@ def calibrate(
     workers = Workers.of(workers)
     first = plan_calibration(game, synopses, start, enclosing_project(Path()), seed, matches)
     file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
-    found = best_so_far(first, follow_calibration(first, workers, CancelToken()), progress)
+    with time_limit(minutes) as token:
+        found = best_so_far(first, follow_calibration(first, workers, token), progress)
     preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
     return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)
 
@@ -315,9 +380,19 @@ def _changed(design: Design, changes: Changes) -> Design:
     opponents = []
     for number, opponent in enumerate(design.opponents):
         with located(f"against {quoted(opponent.name)}"):
-            matchup = design.matchup(design.player, number).changed(changes)
-        preset = replace(opponent.preset, behaviour=matchup.players[1 - design.side])
-        opponents.append(replace(opponent, preset=preset))
-    moved = {name: value for name, value in matchup.rules.items() if value != design.all_rules[name]}
-    design = replace(design, opponents=tuple(opponents), rules={**design.rules, **moved})
-    return design.with_player(matchup.players[design.side])
+            other = design.matchup(number).changed(changes).players[1 - design.side]
+        opponents.append(replace(opponent, preset=replace(opponent.preset, behaviour=other)))
+    matchup = design.matchup(0).changed(changes)
+    rules = {name: matchup.rules[name] for name in rules_named(design.game, changes)}
+    # What is given here holds everywhere, also over the start's own rules and those of a scenario.
+    start = replace(
+        design.start, behaviour=matchup.players[design.side], rules=_updated(design.start.rules, rules)
+    )
+    scenarios = tuple(replace(each, rules=_updated(each.rules, rules)) for each in design.scenarios)
+    return replace(
+        design, start=start, opponents=tuple(opponents), scenarios=scenarios, rules={**design.rules, **rules}
+    )
+
+
+def _updated(values: Values, changes: Values) -> Values:
+    return {name: changes.get(name, value) for name, value in values.items()}

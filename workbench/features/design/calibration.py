@@ -58,6 +58,8 @@ def begin_calibration(
 
     It uses the matches under the rules that were played most. With no person in them, A stands in.
     """
+    if game.seats == 1:
+        raise InputError(f"{game.title} has one seat, so it has no player model to fit")
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
     usable = [each for each in given if is_measurable(game, each) and person_side(game, [each]) == side]
@@ -133,7 +135,7 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
     opponents = len(design.opponents)
 
     def at(point: Floats) -> Calibration:
-        preset = replace(found.preset, behaviour=observations.player(point))
+        preset = replace(found.preset, behaviour=observations.preset(point).behaviour)
         return replace(found, preset=preset, matches=observations.matches)
 
     for incumbent in islice(Optimizer(observations, design, budget * 3 // 5).incumbents(), _SEARCH_ROUNDS):
@@ -147,7 +149,7 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
         observations.play([observations.against_all(point, size) for point in region.tries(_POINTS_A_ROUND)])
     region.explore(_FINAL_STEPS)
     played = observations.play([observations.against_all(region.best, max(2, budget // 5 // opponents))])
-    models = (played[goal.opponent].estimate(goal.gauge) for goal in design.goals)
+    models = (played[goal.condition].estimate(goal.gauge) for goal in design.goals)
     fits = tuple(
         Fit(goal, person, model, model.value is not None and not model.minus(person).excludes_zero)
         for goal, person, model in zip(design.goals, found.people, models, strict=True)
@@ -216,11 +218,11 @@ def _misfits(observations: Observations, people: tuple[Estimate, ...]) -> Callab
     """
     pairs = zip(observations.design.goals, people, strict=True)
     figures = {
-        goal: person for goal, person in pairs if observations.share_with_cases(goal.opponent, goal.gauge)
+        goal: person for goal, person in pairs if observations.share_with_cases(goal.condition, goal.gauge)
     }
-    surrogates = [observations.surrogate(goal.opponent, goal.gauge) for goal in figures]
+    surrogates = [observations.surrogate(goal.condition, goal.gauge) for goal in figures]
     value, low, high = np.array([[each.value, each.low, each.high] for each in figures.values()], float).T
-    residuals = [(goal.opponent, observations.residuals(goal.opponent, goal.gauge)) for goal in figures]
+    residuals = [(goal.condition, observations.residuals(goal.condition, goal.gauge)) for goal in figures]
     products = [[a @ b if one == other else 0 for one, a in residuals] for other, b in residuals]
     correlations = np.array(products) * _TRUST
     np.fill_diagonal(correlations, 1)

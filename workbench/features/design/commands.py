@@ -1,4 +1,4 @@
-"""`workbench check`, `tune`, `ladder` and `calibrate`."""
+"""`workbench check`, `tune`, `ladder`, `reach` and `calibrate`."""
 
 import shlex
 import sys
@@ -9,38 +9,46 @@ from typing import Annotated
 import typer
 
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Json, PresetName, Seed, parse_changes
+from workbench.cli.options import Changes, Force, Json, Minutes, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
-from workbench.features.design.api import calibrate, check, ladder, open_design, rung_paths, tune
+from workbench.features.design.api import calibrate, check, ladder, open_design, reach, rung_paths, tune
 from workbench.features.design.outcomes import Calibration, Conflict, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard
 from workbench.features.design.wording import (
     calibration_text,
+    changes_text,
     conflict_text,
     expectation,
     goal_text,
     ladder_text,
     missed_text,
     pin_text,
+    reach_text,
     scorecard_text,
     targets_text,
     tuned_text,
+    where_text,
 )
 from workbench.model.costs import Budgets, Cost
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError, quoted
-from workbench.model.presets import Behaviour
+from workbench.model.presets import Preset
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
-from workbench.stats.wording import band_text, changed_rules, changed_values, interval_text, value_text
+from workbench.stats.wording import DASH, band_text, changed_rules, interval_text, value_text
 from workbench.storage.presets import is_unfinished
 
+_BEFORE = {"against": "against", "scenario": "in"}
 _Design = Annotated[str, typer.Argument(help="A design's path or name.")]
 _Start = Annotated[str | None, typer.Option(metavar="PRESET", help="Where the search begins.")]
 _Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="PRESET.toml", help="Save the result.")
 ]
 _Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save the rungs.")]
+_Against = Annotated[
+    str | None, typer.Option(metavar="B", help="One of the design's opponents.  [default: its first]")
+]
+_Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="One of the design's scenarios.")]
 _Name = Annotated[str | None, typer.Option(metavar="TEXT", help="The preset's name.  [default: its file's]")]
 
 
@@ -54,7 +62,8 @@ def _matches(help: str, budget: str) -> object:
 def check_command(
     design: _Design,
     preset: PresetName = None,
-    matches: Annotated[str | None, _matches("At most, against each opponent.", "check")] = None,
+    matches: Annotated[str | None, _matches("At most, for each opponent and scenario.", "check")] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     changes: Changes = None,
     as_json: Json = False,
@@ -64,7 +73,7 @@ def check_command(
     """Play a preset, or the design's start, until each target is met or missed. Exit 1 unless all are met."""
     opened = open_design(design, preset, set=parse_changes(changes or []))
     with progress_bar(opened.game, open_ended=True) as progress:
-        card = check(opened, matches=matches, seed=seed, workers=workers, progress=progress)
+        card = check(opened, matches=matches, minutes=minutes, seed=seed, workers=workers, progress=progress)
     if as_json:
         print_json(card.to_dict(), workers.failures)
     else:
@@ -72,7 +81,7 @@ def check_command(
         _print_scorecard(card)
         print_lines(scorecard_text(card))
     if matches is None and card.out_of_matches:
-        undecided = {line.goal.opponent for line in card.lines if line.verdict is Verdict.UNDECIDED}
+        undecided = {line.goal.condition for line in card.lines if line.verdict is Verdict.UNDECIDED}
         _offer_budget(opened, workers, lambda budgets: budgets.check, times=len(undecided))
     _exit_unless(card.met)
 
@@ -84,6 +93,7 @@ def tune_command(
     start: _Start = None,
     name: _Name = None,
     matches: Annotated[str | None, _matches("At most, for the search.", "search")] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -98,14 +108,14 @@ def tune_command(
     opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
     with progress_bar(opened.game, open_ended=True) as progress:
         tuned = tune(
-            opened, output=output, name=name, matches=matches, seed=seed, workers=workers, force=force,
-            progress=progress,
+            opened, output=output, name=name, matches=matches, minutes=minutes, seed=seed, workers=workers,
+            force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(tuned.to_dict(), workers.failures)
     else:
         _print_heading(f"Tuning {opened.start.name}", opened, tuned.seed)
-        _print_players(opened, {"Start": opened.player, "Result": tuned.player})
+        _print_players(opened, {"Start": opened.start, "Result": tuned.result})
         _print_tuned(tuned)
         if output and tuned.matches and (tuned.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}.")
@@ -120,9 +130,8 @@ def ladder_command(
     preset: PresetName = None,
     metric: Annotated[str, typer.Option(metavar="NAME", help="The one that the values are of.")] = "win_rate",
     names: Annotated[str | None, typer.Option(metavar="N,N,...", help="Such as Easy,Normal,Hard.")] = None,
-    against: Annotated[
-        str | None, typer.Option(metavar="B", help="One of the design's opponents.  [default: its first]")
-    ] = None,
+    against: _Against = None,
+    scenario: _Scenario = None,
     tolerance: Annotated[
         str | None,
         typer.Option(
@@ -132,6 +141,7 @@ def ladder_command(
     output: _Folder = None,
     start: _Start = None,
     matches: Annotated[str | None, _matches("At most, for each rung's search.", "search")] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     changes: Changes = None,
     force: Force = False,
@@ -144,8 +154,8 @@ def ladder_command(
     with progress_bar(opened.game, open_ended=True) as progress:
         found = ladder(
             opened, _items(values), metric=metric, names=_items(names) if names else None, against=against,
-            tolerance=tolerance, output=output, matches=matches, seed=seed, workers=workers, force=force,
-            progress=progress,
+            scenario=scenario, tolerance=tolerance, output=output, matches=matches, minutes=minutes,
+            seed=seed, workers=workers, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(found.to_dict(), workers.failures)
@@ -157,6 +167,38 @@ def ladder_command(
     _exit_unless(found.met)
 
 
+def reach_command(
+    design: _Design,
+    metric: Annotated[str, typer.Argument(help="As in a target, such as win_rate or match_seconds.median.")],
+    against: _Against = None,
+    scenario: _Scenario = None,
+    start: _Start = None,
+    matches: Annotated[str | None, _matches("About how many to play.", "reach")] = None,
+    minutes: Minutes = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    as_json: Json = False,
+    *,
+    workers: Workers,
+) -> None:
+    """Find the least and the most that a metric can be, with what the design lets vary."""
+    opened = open_design(design, start, set=parse_changes(changes or []))
+    with progress_bar(opened.game) as progress:
+        found = reach(
+            opened, metric, against=against, scenario=scenario, matches=matches, minutes=minutes,
+            seed=seed, workers=workers, progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json(found.to_dict(), workers.failures)
+    else:
+        where = where_text(opened, opened.find_condition(against, scenario))
+        _print_heading(f"{found.gauge.label} {where}".strip(), opened, found.seed)
+        ends = {name: end.result for name, end in (("Least", found.least), ("Most", found.most)) if end}
+        _print_players(opened, {"Start": opened.start, **ends})
+        print_lines(reach_text(found))
+    _exit_unless(found.finished)
+
+
 def calibrate_command(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", help="A person's replays, or their folder.")
@@ -165,6 +207,7 @@ def calibrate_command(
     start: _Start = None,
     name: _Name = None,
     matches: Annotated[str | None, _matches("About how many to play.", "calibration")] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     force: Force = False,
     as_json: Json = False,
@@ -174,8 +217,8 @@ def calibrate_command(
     """Fit a player model to a person's matches, and say how well they pin it down."""
     with progress_bar(None) as progress:
         found = calibrate(
-            files, start, output=output, name=name, matches=matches, seed=seed, workers=workers, force=force,
-            progress=progress,
+            files, start, output=output, name=name, matches=matches, minutes=minutes, seed=seed,
+            workers=workers, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(found.to_dict(), workers.failures)
@@ -202,7 +245,7 @@ def _offer_budget(design: Design, workers: Workers, budget_of: Callable[[Budgets
 
     It is only offered, because the same seed must give the same answer on any machine.
     """
-    matchups = (design.matchup(design.player, each) for each in range(len(design.opponents)))
+    matchups = map(design.matchup, design.played)
     seconds = max(filter(None, map(workers.costs.seconds, matchups)), default=None)
     if seconds is None:
         return
@@ -220,7 +263,7 @@ def _exit_unless(success: bool) -> None:
 
 
 def _print_heading(what: str, design: Design, seed: int) -> None:
-    rules = ", ".join(changed_rules(design.matchup(design.player, 0))) or "the default rules"
+    rules = ", ".join(changed_rules(design.matchup(0))) or "the default rules"
     print_lines(f"{what} · {design.name} · {design.game.title} with {rules}, seed {seed}", "")
 
 
@@ -229,22 +272,29 @@ def _print_scorecard(card: Scorecard) -> None:
         (*_goal_cells(card.design, goal, bounds), verdict if bounds.value is not None else "no cases")
         for goal, bounds, verdict, _ in card.lines
     ]
-    print_table("", ("Metric", "Against", "Target", "Value", "Bounds", "Verdict"), rows, figures=True)
+    print_table("", (*_goal_headers(card.design), "Value", "Bounds", "Verdict"), rows, figures=True)
+
+
+def _goal_headers(design: Design) -> tuple[str, ...]:
+    places = {"Against": design.opponents, "Scenario": design.scenarios}
+    return "Metric", *(header for header, any_there in places.items() if any_there), "Target"
 
 
 def _goal_cells(design: Design, goal: Goal, estimate: Estimate) -> tuple[str, ...]:
     metric = goal.gauge.metric
+    opponent, scenario = design.conditions[goal.condition]
+    places = [opponent.name] if opponent else []
+    places += [scenario.name if scenario else DASH] if design.scenarios else []
     figures = band_text(metric, goal.band), value_text(metric, estimate), interval_text(metric, estimate)
-    return goal.gauge.name, design.opponents[goal.opponent].name, *figures
+    return goal.gauge.name + (" (implied)" if goal.implied else ""), *places, *figures
 
 
-def _print_players(design: Design, players: Mapping[str, Behaviour]) -> None:
-    parameters = design.player.brain.params.parameters()
+def _print_players(design: Design, presets: Mapping[str, Preset]) -> None:
+    columns = [design.settings(each) for each in presets.values()]
     rows = [
-        (name, *(parameters[name].show(each.params[name]) for each in players.values()))
-        for name in design.varied
+        (name, *(design.knob(name).parameter.show(each[name]) for each in columns)) for name in design.varied
     ]
-    print_table("", ("Parameter", *players), rows, figures=True)
+    print_table("", ("Parameter", *presets), rows, figures=True)
 
 
 def _print_tuned(tuned: Tuned) -> None:
@@ -253,7 +303,7 @@ def _print_tuned(tuned: Tuned) -> None:
     elif tuned.forecast:
         pairs = zip(tuned.design.goals, tuned.forecast, strict=True)
         rows = [(*_goal_cells(tuned.design, goal, at), expectation(at, goal)[1]) for goal, at in pairs]
-        headers = "Metric", "Against", "Target", "Expected", "95% interval", ""
+        headers = *_goal_headers(tuned.design), "Expected", "95% interval", ""
         print_table("The search's forecast, not measured", headers, rows, figures=True)
     if tuned.conflict and tuned.conflict.trade_off:
         _print_trade_off(tuned.design, tuned.conflict)
@@ -263,15 +313,18 @@ def _print_tuned(tuned: Tuned) -> None:
 
 def _print_ladder(ladder: Ladder, folder: Path | None) -> None:
     reached = {rung.name: rung.tuned for rung in ladder.rungs if rung.tuned}
-    _print_players(ladder.design, {name: tuned.player for name, tuned in reached.items()})
+    _print_players(ladder.design, {name: tuned.result for name, tuned in reached.items()})
     metric = ladder.gauge.metric
     rows = []
     for name, tuned in reached.items():
         if card := tuned.scorecard:
-            goal, bounds, *_ = next(line for line in card.lines if line.goal.gauge == ladder.gauge)
+            goal, bounds, *_ = next(
+                line for line in card.lines if line.goal.gauge == ladder.gauge and not line.goal.implied
+            )
             rows.append((name, band_text(metric, goal.band), value_text(metric, bounds), card.verdict))
-    against = f"{ladder.gauge.name} against {ladder.design.opponents[ladder.opponent].name}"
-    print_table("", ("Rung", "Target", against, "With the other targets"), rows, figures=True)
+    where = ladder.design.conditions[ladder.condition].to_dict()
+    measured = " ".join([ladder.gauge.name, *(f"{_BEFORE[key]} {name}" for key, name in where.items())])
+    print_table("", ("Rung", "Target", measured, "With the other targets"), rows, figures=True)
     for name, tuned in reached.items():
         if not tuned.met:
             print_lines(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}")
@@ -303,9 +356,8 @@ def _print_trade_off(design: Design, conflict: Conflict) -> None:
     rows = []
     for point in conflict.trade_off:
         values = map(value_text, [goal.gauge.metric for goal in goals], point.values)
-        changes = changed_values(design.player.brain.params, point.player.params, design.player.params)
         mark = "nearest" if point.nearest else ""
-        rows.append((mark, *values, ", ".join(changes) or "none", missed_text(design, point)))
+        rows.append((mark, *values, changes_text(design, point.result) or "none", missed_text(design, point)))
     headers = [targets_text(design, [goal]) for goal in goals]
     if headers[0] == headers[1]:
         headers = [goal_text(design, goal) for goal in goals]

@@ -20,7 +20,7 @@ _ROOM_TO_SPARE = -0.5  # A goal has room if it is met by so many loss units.
 _GIVING_WAY = 0.01  # A goal that may give way has this weight, beside 1 for one that is to be kept.
 _YIELDING = 0.001  # Within a trade-off it has this weight, since the ends should reach their targets.
 _STEPS = 6  # A trade-off has so many steps.
-_MEASURING = 1000  # Each gets at most so many matches against an opponent.
+_MEASURING = 1000  # Each gets at most so many matches under a condition.
 _SLACK = 0.05  # This share of a miss may be given up besides, for the sake of the goals outside the clash.
 
 
@@ -72,12 +72,12 @@ def compromises(optimizer: Optimizer, clash: Sequence[Goal]) -> Iterator[Comprom
             incumbent = _best(optimizer, weights, _ROUNDS // 2, each_try)
         points.append(incumbent.point)
         yield None
-    opponents = len(design.opponents)
-    if size := min(_MEASURING, optimizer.matches_left // (len(points) * opponents)) // 2 * 2:
-        played = iter(observations.play([observations.against_all(point, size) for point in points]))
+    if (size := min(_MEASURING, optimizer.matches_left // (len(points) * len(design.played)))) > 1:
+        trials = [observations.against_all(point, design.game.in_rotations(size)) for point in points]
+        played = iter(observations.play(trials))
         for point in points:
-            readings = [*islice(played, opponents)]
-            yield Compromise.of(design, clash, observations.player(point), readings)
+            readings = {condition: next(played) for condition in design.played}
+            yield Compromise.of(design, clash, observations.preset(point), readings)
 
 
 def pareto_front(clash: Sequence[Goal], found: Iterable[Compromise]) -> tuple[Compromise, ...]:

@@ -64,7 +64,7 @@ def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
     space = observations.space
     values = [rung.value for rung in ladder.rungs]
     observations.play_initial(space.origin, ladder.budget // 2)
-    first_look = {ladder.opponent: min(_FIRST_LOOK, ladder.budget // 8 + 1)}
+    first_look = {ladder.condition: min(_FIRST_LOOK, ladder.budget // 8 + 1)}
     (reading,) = observations.play([(space.feasible_point(), first_look)])
     here = reading.estimate(ladder.gauge).value or 0
     first = min(values, key=lambda value: abs(value - here))
@@ -76,7 +76,7 @@ def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
         anchor, farthest = (line[0], line[-1]) if line else (space.origin, space.origin)
         distance = partial(_roughness, space, anchor, np.sign(anchor - farthest))
         budget = ladder.budget - (0 if solved else observations.matches)  # The first pays for those above.
-        optimizer = Optimizer(observations, design, budget, anchor, distance)
+        optimizer = Optimizer(observations, design, budget, anchor, distance, 1 / (len(values) - len(solved)))
         tuner = Tuner(begin_tuning(design, ladder.seed, ladder.budget), optimizer)
         for tuned in tuner:
             ladder = ladder.with_rung(number, tuned, observations.matches)
@@ -94,12 +94,15 @@ def rung_design(ladder: Ladder, value: float) -> Design:
     def without_gauge(targets: Targets) -> dict[Gauge, Band]:
         return {key: kept for key, kept in targets.items() if key != gauge}
 
-    opponents = [replace(each, targets=without_gauge(each.targets)) for each in design.opponents]
-    measured = opponents[ladder.opponent]
-    opponents[ladder.opponent] = replace(measured, targets={gauge: band, **measured.targets})
-    own = goal_text(design, Goal(ladder.opponent, gauge, band))
-    name = f"a rung with {own} and the targets of {design.name} on other metrics"
-    return replace(design, opponents=tuple(opponents), targets=without_gauge(design.targets), name=name)
+    goal = Goal(ladder.condition, gauge, band)
+    return replace(
+        design,
+        name=f"a rung with {goal_text(design, goal)} and the targets of {design.name} on other metrics",
+        targets=without_gauge(design.targets),
+        opponents=tuple(replace(each, targets=without_gauge(each.targets)) for each in design.opponents),
+        scenarios=tuple(replace(each, targets=without_gauge(each.targets)) for each in design.scenarios),
+        extra_goals=(goal,),
+    )
 
 
 def _roughness(space: SearchSpace, anchor: Floats, trend: Floats, points: Floats) -> Floats:

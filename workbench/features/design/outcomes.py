@@ -1,6 +1,6 @@
-"""What tuning, a ladder and calibration have found, so far or in the end."""
+"""What tuning, a ladder, a reach and calibration have found, so far or in the end."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -23,19 +23,23 @@ class Phase(StrEnum):
 
 
 class Compromise(NamedTuple):
-    player: Behaviour
+    result: Preset
     values: tuple[Estimate, Estimate]  # They are measured, for the two goals of its trade-off.
     missed: tuple[Goal, ...] = ()  # The measured values of these other goals are off.
     nearest: bool = False  # This marks the result of the tuning.
 
     @classmethod
     def of(
-        cls, design: Design, clash: Sequence[Goal], player: Behaviour, readings: Sequence[Reading]
+        cls,
+        design: Design,
+        clash: Sequence[Goal],
+        result: Preset,
+        readings: Mapping[int, Reading] | Sequence[Reading],
     ) -> "Compromise":
-        """There is a reading for each opponent."""
-        found = {goal: readings[goal.opponent].estimate(goal.gauge) for goal in design.goals}
+        """There is a reading for each condition that is played."""
+        found = {goal: readings[goal.condition].estimate(goal.gauge) for goal in design.goals}
         missed = tuple(goal for goal in design.other_goals(clash[:2]) if goal.band.miss(found[goal].value))
-        return cls(player, (found[clash[0]], found[clash[1]]), missed)
+        return cls(result, (found[clash[0]], found[clash[1]]), missed)
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,10 @@ class Conflict:
         return {
             "targets": [design.goal_dict(goal) for goal in self.goals],
             "trade_off": [
-                {"params": stored(player.params), "values": [vars(each) for each in values]}
+                {"params": stored(result.behaviour.params), "rules": stored(result.rules)}
+                | {"values": [each.to_dict() for each in values]}
                 | {"also_missed": [design.goal_dict(goal) for goal in missed], "nearest": nearest}
-                for player, values, missed, nearest in self.trade_off
+                for result, values, missed, nearest in self.trade_off
             ],
         }
 
@@ -62,11 +67,12 @@ class Tuned:
     seed: int
     budget: int  # The search may play so many matches.
     stage: Phase
-    player: Behaviour  # This is the best so far.
+    result: Preset  # This is the best so far: the start, with other parameters and any rules that are tuned.
     forecast: tuple[Estimate, ...] = ()  # The search expects these values of its goals, which proves nothing.
-    scorecard: Scorecard | None = None  # It judges `player` on fresh seeds.
+    scorecard: Scorecard | None = None  # It judges `result` on fresh seeds.
     conflict: Conflict | None = None
     search_matches: int = 0  # Failed confirmations count here, since the search learns from them.
+    out_of_time: bool = False  # A time limit has ended the search.
 
     def __repr__(self) -> str:
         return f"<Tuned: {'met' if self.met else 'not met'} after {self.matches} matches>"
@@ -82,7 +88,17 @@ class Tuned:
     @property
     def out_of_matches(self) -> bool:
         """Tells whether it has ended unmet for want of a larger budget, not for a conflict or failures."""
-        return self.finished and not (self.met or self.conflict or (self.scorecard and self.scorecard.failed))
+        failed = self.scorecard and self.scorecard.failed
+        return self.finished and not (self.met or self.conflict or failed or self.out_of_time)
+
+    @property
+    def player(self) -> Behaviour:
+        return self.result.behaviour
+
+    @property
+    def rules(self) -> Values:
+        """These are the rules that the result keeps."""
+        return self.result.rules
 
     @property
     def params(self) -> Values:
@@ -104,20 +120,22 @@ class Tuned:
     def preset(self, name: str) -> Preset:
         """Returns the result, ready to save. Its notes say only what was confirmed."""
         design = self.design
-        opponent = design.opponents[0].preset
         notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
         if (card := self.scorecard) and card.failed:
             notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
-        against = {"name": opponent.name, **opponent.behaviour.to_dict()}
-        return Preset(name, self.player, notes, Tuning(design.game.version, design.all_rules, against))
+        foes = (each.preset for each in design.opponents)
+        against = next(({"name": each.name, **each.behaviour.to_dict()} for each in foes), {})
+        tuning = Tuning(design.game.version, design.matchup(0, self.result).rules, against)
+        return Preset(name, self.player, notes, tuning, rules=self.rules)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `workbench tune --json` prints."""
-        card = self.scorecard or Scorecard.of(self.design.with_player(self.player))
+        card = self.scorecard or Scorecard.of(replace(self.design, start=self.result))
         return card.to_dict() | {
             "seed": self.seed,
             "confirmation_seed": card.seed if self.scorecard else None,
             "finished": self.finished,
+            "tuned_rules": stored(self.rules),
             "matches": self.matches,
             "search_matches": self.search_matches,
             "confirmation_matches": self.confirmation_matches,
@@ -140,7 +158,7 @@ class Rung(NamedTuple):
 class Ladder:
     design: Design
     gauge: Gauge
-    opponent: int  # The values are measured against this one.
+    condition: int  # The values are measured under this one.
     rungs: tuple[Rung, ...]  # They stand in the order given.
     tolerance: float
     seed: int
@@ -185,13 +203,54 @@ class Ladder:
             "met": self.met,
             "matches": self.matches,
             "metric": self.gauge.name,
-            "against": self.design.opponents[self.opponent].name,
+            **self.design.conditions[self.condition].to_dict(),
             "tolerance": self.tolerance,
             "set_aside": [self.design.goal_dict(goal) for goal in self.set_aside],
             "rungs": [
                 {"name": name, "value": value} | (tuned.to_dict() if tuned else {"met": False})
                 for name, value, tuned in self.rungs
             ],
+        }
+
+
+class End(NamedTuple):
+    result: Preset
+    value: Estimate  # It is measured on fresh seeds.
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """How far the sliders that may vary can move one figure, whatever happens to the targets."""
+
+    design: Design  # It has only the condition that is asked about, and no targets.
+    gauge: Gauge
+    seed: int
+    matches_wanted: int
+    matches: int = 0
+    least: End | None = None  # Each is None until it is found.
+    most: End | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.most is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns what `workbench reach --json` prints."""
+        design = self.design
+        ends = {
+            name: end
+            and end.value.to_dict()
+            | {"params": stored(end.result.behaviour.params), "rules": stored(end.result.rules)}
+            for name, end in (("least", self.least), ("most", self.most))
+        }
+        where = design.conditions[design.played[0]].to_dict()
+        return {
+            "game": design.game.name,
+            "metric": self.gauge.name,
+            **where,
+            "seed": self.seed,
+            "matches": self.matches,
+            **ends,
         }
 
 
@@ -246,7 +305,7 @@ class Calibration:
                 for name, plausible, share, verdict in self.pins
             },
             "fits": [
-                {"metric": goal.gauge.name, "against": self.design.opponents[goal.opponent].name}
+                {"metric": goal.gauge.name, **self.design.conditions[goal.condition].to_dict()}
                 | {"person": vars(person), "model": vars(model), "agrees": agrees}
                 for goal, person, model, agrees in self.fits
             ],

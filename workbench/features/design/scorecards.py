@@ -6,19 +6,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple, Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.model.designs import Design, Goal
+from workbench.model.designs import Design, Goal, Scenario
 from workbench.model.jobs import Job
 from workbench.model.settings import stored
-from workbench.stats.intervals import Estimate, rarest_seen
+from workbench.stats.intervals import AtLeast, Estimate, average, rarest_seen
 from workbench.stats.readings import Reading, readings
 from workbench.stats.results import as_dicts
 from workbench.stats.sequential import SequentialTest, Verdict, next_look
 from workbench.stats.wording import FEW_CASES, too_early_text
 
+_MATCHES_FOR_OBJECTIVE = 400  # So many give an interval for any metric.
 RISK = 0.05  # This is the chance that any verdict on a scorecard is ever wrong.
 
 
@@ -35,15 +37,15 @@ class Scorecard:
 
     design: Design
     seed: int
-    budget: int  # At most so many matches are played against each opponent.
-    readings: tuple[Reading, ...]  # Each opponent has one.
+    budget: int  # At most so many matches are played under each condition.
+    readings: tuple[Reading, ...]  # Each condition has one.
     risk: float | None = None  # This is the risk for each goal. Without it, they share RISK.
-    least: int = 1  # So many matches are played against each opponent, even once its goals are decided.
+    least: int = 1  # So many matches are played under each condition, even once its goals are decided.
 
     @classmethod
     def of(cls, design: Design, seed: int = 0, budget: int | None = None, risk: float | None = None) -> Self:
         """Returns the scorecard before any match."""
-        empty = (Reading.empty(design.game, design.side),) * len(design.opponents)
+        empty = (Reading.empty(design.game, design.side),) * len(design.conditions)
         return cls(design, seed, budget or design.game.budgets.check, empty, risk)
 
     def __repr__(self) -> str:
@@ -54,8 +56,8 @@ class Scorecard:
         return [self.score(goal) for goal in self.design.goals]
 
     def score(self, goal: Goal) -> GoalScore:
-        reading = self.readings[goal.opponent]
-        bounds = self._test.bounds(reading.moments(goal.gauge), goal.gauge.metric)
+        reading = self.readings[goal.condition]
+        bounds = self._test.bounds(reading, goal.gauge)
         return GoalScore(goal, bounds, Verdict.of(bounds, goal.band), reading.matches)
 
     @property
@@ -72,8 +74,15 @@ class Scorecard:
 
     @property
     def metrics(self) -> dict[str, Estimate]:
-        """They are measured against the first opponent."""
-        return self.readings[0].estimates()
+        """They are measured against the first opponent, in the first scenario if only those are played."""
+        return self.readings[self.design.played[0]].estimates()
+
+    @property
+    def objective(self) -> Estimate:
+        """Returns what the design minimises or maximises, on average over its conditions."""
+        if not (objective := self.design.objective):
+            return Estimate()
+        return average([self.readings[each].estimate(objective.gauge) for each in self.design.played])
 
     @property
     def matches(self) -> int:
@@ -86,23 +95,25 @@ class Scorecard:
     @property
     def matches_wanted(self) -> int:
         """This is an upper limit, which falls as targets are decided."""
-        return self.matches + sum(self.budget - self.readings[each].matches for each in self.open_opponents)
+        return self.matches + sum(self.budget - self.readings[each].matches for each in self.open_conditions)
 
     @cached_property
-    def open_opponents(self) -> list[int]:
-        """More matches are to be played against these."""
-        undecided = {line.goal.opponent for line in self.lines if self._can_be_decided(line)}
+    def open_conditions(self) -> list[int]:
+        """More matches are to be played under these."""
+        undecided = {line.goal.condition for line in self.lines if self._can_be_decided(line)}
+        least = max(self.least, _MATCHES_FOR_OBJECTIVE if self.design.objective else 0)
+        readings = ((number, self.readings[number]) for number in self.design.played)
         return [
             number
-            for number, reading in enumerate(self.readings)
-            if (number in undecided or reading.matches < self.least)
+            for number, reading in readings
+            if (number in undecided or reading.matches < least)
             and reading.matches < self.budget
             and not reading.all_failed
         ]
 
     @property
     def finished(self) -> bool:
-        return not self.open_opponents
+        return not self.open_conditions
 
     @property
     def out_of_matches(self) -> bool:
@@ -121,31 +132,33 @@ class Scorecard:
             "outside_limits": design.outside_limits,
             "targets": [self._line_dict(line) for line in self.lines],
             "metrics": as_dicts(self.metrics),
-            "against": {
-                opponent.name: {
-                    "matches": reading.matches,
-                    "failed": reading.failed,
-                    "metrics": as_dicts(reading.estimates()),
-                    "opponent_metrics": as_dicts(reading.estimates(of_opponent=True)),
-                }
-                for opponent, reading in zip(design.opponents, self.readings, strict=True)
-            },
+            **({"against": self._readings_dict(None)} if design.opponents else {}),
+            **(
+                {"scenarios": {each.name: self._scenario_dict(each) for each in design.scenarios}}
+                if design.scenarios
+                else {}
+            ),
+            **self._objective_dict(),
             **design.player.to_dict(),
-            "rules": stored(design.all_rules),
+            "rules": stored(design.matchup(0).rules),
         }
 
     def rough_bounds(self, goal: Goal) -> Estimate:
-        return self._test.rough_bounds(self.readings[goal.opponent].moments(goal.gauge), goal.gauge.metric)
+        return self._test.rough_bounds(self.readings[goal.condition], goal.gauge)
 
     def why_undecided(self, line: GoalScore) -> str:
         """The reason is empty if the goal is decided."""
-        reading = self.readings[line.goal.opponent]
+        reading = self.readings[line.goal.condition]
         if line.verdict is not Verdict.UNDECIDED or not reading.matches:
             return ""
         if reading.failed:
             return "it depends on what the failed matches would have given"
         if line.bounds.value is None:
             return "it has had no cases"
+        if isinstance(line.bounds, AtLeast) or line.bounds.high == inf:
+            cut_off = reading.histogram(line.goal.gauge).cut_off.any()
+            if cut_off and line.bounds.value in line.goal.band:
+                return "too many matches ran out of time to tell; raise the game's time limit"
         if line.bounds.low is None:
             needed = self._test.matches_needed
             return too_early_text(needed) if reading.matches < needed else FEW_CASES
@@ -153,42 +166,71 @@ class Scorecard:
 
     def could_miss(self, line: GoalScore) -> float | None:
         """A verdict may not have seen what happens in less than this share of matches."""
-        if line.verdict is Verdict.UNDECIDED or line.goal.gauge.metric.bounded:
+        if line.verdict is Verdict.UNDECIDED or line.goal.gauge.bounded:
             return None
         return rarest_seen(line.matches, self._test.risk)
 
     @property
     def _test(self) -> SequentialTest:
-        return SequentialTest(self.risk or RISK / len(self.design.goals), self.design.game.light_tails)
+        return SequentialTest(self.risk or RISK / (len(self.design.goals) or 1), self.design.game.light_tails)
+
+    def _readings_dict(self, scenario: Scenario | None) -> dict[str, Any]:
+        """Returns the figures against each opponent, by its name. With one seat, that name is empty."""
+        return {
+            opponent.name if opponent else "": {
+                "matches": reading.matches,
+                "failed": reading.failed,
+                "metrics": as_dicts(reading.estimates()),
+                **({"opponent_metrics": as_dicts(reading.estimates(of_opponent=True))} if opponent else {}),
+            }
+            for (opponent, where), reading in zip(self.design.conditions, self.readings, strict=True)
+            if where is scenario
+        }
+
+    def _scenario_dict(self, scenario: Scenario) -> dict[str, Any]:
+        found = self._readings_dict(scenario)
+        return {"rules": stored(scenario.rules)} | (
+            {"against": found} if self.design.opponents else found[""]
+        )
+
+    def _objective_dict(self) -> dict[str, Any]:
+        objective = self.design.objective
+        return (
+            {objective.key: {"metric": objective.gauge.name, **self.objective.to_dict()}} if objective else {}
+        )
 
     def _line_dict(self, line: GoalScore) -> dict[str, Any]:
         return {
             **self.design.goal_dict(line.goal),
-            **vars(line.bounds),
+            **line.bounds.to_dict(),
             "verdict": line.verdict.value,
             "matches": line.matches,
-            "failed": self.readings[line.goal.opponent].failed,
+            "failed": self.readings[line.goal.condition].failed,
             "why_undecided": self.why_undecided(line) or None,
             "could_miss": self.could_miss(line),
         }
 
     def _can_be_decided(self, line: GoalScore) -> bool:
         """One failed match could have given any value of a metric that has no limit."""
-        spoilt = self.readings[line.goal.opponent].failed and not line.goal.gauge.metric.bounded
-        return line.verdict is Verdict.UNDECIDED and not spoilt
+        spoilt = self.readings[line.goal.condition].failed and not line.goal.gauge.bounded
+        # A percentile that surely lies among the matches that were cut off will never get an upper bound.
+        hidden = isinstance(line.bounds, AtLeast) and line.bounds.low == line.bounds.value
+        return line.verdict is Verdict.UNDECIDED and not (spoilt or hidden)
 
 
 def scorecards(card: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
     """Yields ever fuller ones after `card`, until each goal is decided or the budget is spent."""
     design = card.design
-    while opponents := card.open_opponents:
-        looks = {each: next_look(card.readings[each].matches, card.budget) for each in opponents}
-        jobs = [Job(design.matchup(design.player, each), card.seed, look) for each, look in looks.items()]
-        played = list(readings(jobs, workers, token, design.side))
+    while conditions := card.open_conditions:
+        looks = {
+            each: next_look(design.game, card.readings[each].matches, card.budget) for each in conditions
+        }
+        jobs = [Job(design.matchup(each), card.seed, look) for each, look in looks.items()]
+        played = list(readings(jobs, workers, token, design.side, design.percentiles))
         if len(played) < len(jobs):
             return
         totals = list(card.readings)
-        for opponent, reading in zip(opponents, played, strict=True):
-            totals[opponent] += reading
+        for condition, reading in zip(conditions, played, strict=True):
+            totals[condition] += reading
         card = replace(card, readings=tuple(totals))
         yield card

@@ -36,7 +36,10 @@ _OVERRUN_MATCHES = 2000
 # It is stopped for futility if a goal would still be in doubt after playing that many more.
 _FUTILITY_DRIFT = 0.4  # That forecast lets an estimate improve by this share of the distance to its bound.
 _WARM_UP_DIVISOR = 40  # For the first allowance / _WARM_UP_DIVISOR matches, that share is 1.
-_UNMET_BUDGET = 10_000  # A result that is expected to miss gets at most so many matches against an opponent.
+_UNMET_BUDGET = 10_000  # A result that is expected to miss gets at most so many matches under a condition.
+# An objective is pursued until so many rounds in a row promise less than this share of its range.
+_SETTLED_ROUNDS = 4
+_SMALL_GAIN = 0.002
 
 
 def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
@@ -45,7 +48,7 @@ def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tu
     SearchSpace.of(design).feasible_point()
     if stuck := [name for name in design.outside_limits if name not in design.varied]:
         raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
-    return Tuned(design, seed, budget or design.game.budgets.search, Phase.SEARCHING, design.player)
+    return Tuned(design, seed, budget or design.game.budgets.search, Phase.SEARCHING, design.start)
 
 
 class Tuner:
@@ -64,7 +67,7 @@ class Tuner:
 
     def _search(self) -> Iterator[Tuned]:
         optimizer = self._optimizer
-        hopeless = 0
+        hopeless = settled = 0
         patience = np.inf
         clash: tuple[Goal, ...] = ()
         for incumbent in optimizer.incumbents():
@@ -81,11 +84,15 @@ class Tuner:
                 hopeless = 0
             if not self._worth_confirming(incumbent):
                 continue
-            # Once there is an answer, a nearer one is worth only so many more matches.
-            grown = _PATIENCE_FACTOR * optimizer.matches + _PATIENCE_MATCHES
-            patience = min(patience, grown, optimizer.matches + optimizer.matches_left / 2)
-            is_tried = incumbent.ablated or incumbent.margin_chance < FEASIBLE_CHANCE
-            if (is_tried and incumbent.improvement < _SMALL_IMPROVEMENT) or optimizer.matches > patience:
+            patience = min(patience, optimizer.matches + optimizer.matches_left / 2)
+            if optimizer.design.objective:
+                settled = settled + 1 if incumbent.improvement < _SMALL_GAIN else 0
+                is_final = settled >= _SETTLED_ROUNDS
+            else:  # Once there is an answer, a nearer one is worth only so many more matches.
+                patience = min(patience, _PATIENCE_FACTOR * optimizer.matches + _PATIENCE_MATCHES)
+                is_tried = incumbent.ablated or incumbent.margin_chance < FEASIBLE_CHANCE
+                is_final = is_tried and incumbent.improvement < _SMALL_IMPROVEMENT
+            if is_final or optimizer.matches > patience:
                 yield from self._confirm(incumbent)
                 if self.tuned.scorecard:
                     return
@@ -112,8 +119,9 @@ class Tuner:
         most = optimizer.confirmation_budget
         allowance = _OVERRUN_MATCHES + _OVERRUN_FACTOR * incumbent.matches_to_confirm
         # A start that meets the design should stay as it is, even if it has no margin.
-        spare = min(most, optimizer.matches_left // (2 * len(self.tuned.design.opponents)))
-        if not self._confirmations and incumbent.anchor_chance > _ANCHOR_CHANCE and spare:
+        spare = min(most, optimizer.matches_left // (2 * len(optimizer.design.played)))
+        may_stay = not (self._confirmations or optimizer.design.objective)
+        if may_stay and incumbent.anchor_chance > _ANCHOR_CHANCE and spare:
             point = optimizer.anchor
             most = allowance = spare
         for tuned in self._measure(point, most):
@@ -127,23 +135,28 @@ class Tuner:
                 break
         card = self.tuned.scorecard
         if card and not card.met and card.matches <= optimizer.matches_left:
-            for opponent, reading in enumerate(card.readings):
-                self._observations.add(point, opponent, reading)
+            for condition in card.design.played:
+                self._observations.add(point, condition, card.readings[condition])
             self._update(scorecard=None)
 
     def _measure(self, point: Floats, budget: int, least: int = 1) -> Iterator[Tuned]:
         self._confirmations += 1
         self.point = point
         observations = self._observations
-        player = observations.player(point)
+        result = observations.preset(point)
         # A false "met" needs an error at the one end that is really passed, which is half of a goal's risk.
         # So all tries together stay within RISK.
         risk = 2 * RISK / (self._confirmations * (self._confirmations + 1))
-        first = Scorecard.of(self.tuned.design.with_player(player), observations.fresh_seed(), budget, risk)
-        for card in scorecards(replace(first, least=least), observations.workers, observations.token):
-            yield self._update(stage=Phase.CONFIRMING, player=player, scorecard=card)
-        if observations.token.cancelled:
-            raise CancelledError
+        design = replace(self._optimizer.design, start=result)
+        card = replace(Scorecard.of(design, observations.fresh_seed(), budget, risk), least=least)
+        while not card.finished:
+            fuller = next(scorecards(card, observations.workers, observations.token), None)
+            if fuller is None:
+                raise CancelledError
+            # Time-outs may show for the first time only now.
+            is_timed_out = any(each.has_timeouts for each in fuller.readings)
+            card = replace(fuller, design=design.guarded) if is_timed_out else fuller
+            yield self._update(stage=Phase.CONFIRMING, result=result, scorecard=card)
 
     def _give_up(self, incumbent: Incumbent, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
         """Measures the nearest result, and what could be had instead."""
@@ -158,18 +171,24 @@ class Tuner:
         yield from self._measure(incumbent.point, max(most, 1), unmet_budget // 5 + 1)
         if clash and (card := self.tuned.scorecard) and not card.met:
             if trade_off:
-                result = Compromise.of(self.tuned.design, clash, self.tuned.player, card.readings)
-                others = (each for each in trade_off if each.player != result.player)
+                result = Compromise.of(self.tuned.design, clash, self.tuned.result, card.readings)
+                others = (each for each in trade_off if each.result != result.result)
                 trade_off = [*pareto_front(clash, [result._replace(nearest=True), *others])]
             self._update(conflict=Conflict(clash, tuple(trade_off)))
 
     def _adopt(self, incumbent: Incumbent, stage: Phase) -> Tuned:
         self.point = incumbent.point
-        player = self._observations.player(incumbent.point)
-        return self._update(stage=stage, player=player, forecast=incumbent.forecast, scorecard=None)
+        result = self._observations.preset(incumbent.point)
+        design = self._optimizer.design
+        return self._update(
+            design=design, stage=stage, result=result, forecast=incumbent.forecast, scorecard=None
+        )
 
     def _update(self, **changes: Any) -> Tuned:
-        self.tuned = replace(self.tuned, search_matches=self._optimizer.matches, **changes)
+        optimizer = self._optimizer
+        self.tuned = replace(
+            self.tuned, search_matches=optimizer.matches, out_of_time=optimizer.is_out_of_time, **changes
+        )
         return self.tuned
 
 
@@ -177,9 +196,9 @@ def _futile(card: Scorecard, line: GoalScore, more: float, most: int, drift: flo
     """Tells whether a target would be in doubt after so many `more` matches, despite a favourable `drift`."""
     at = card.rough_bounds(line.goal) if line.bounds.low is None else line.bounds
     band = line.goal.band
-    if at.value is None or at.low is None or at.high is None:
-        return line.matches > more / 4
+    if at.value is None or at.low is None or at.high is None or at.high - at.low == np.inf:
+        return line.verdict is not Verdict.MET and line.matches > more / 4
     drift = 1 if line.matches < more / _WARM_UP_DIVISOR else drift
     reach = np.sqrt(line.matches / min(line.matches + more, most)) - drift
     low, high = (at.value + (end - at.value) * reach for end in (at.low, at.high))
-    return bool(low < band.low or high > band.high)
+    return line.verdict is not Verdict.MET and bool(low < band.low or high > band.high)

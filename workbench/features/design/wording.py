@@ -4,42 +4,83 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Phase, Pin, Tuned
+from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Phase, Pin, Reach, Tuned
 from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
+from workbench.model.presets import Preset
 from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
-from workbench.stats.wording import band_text, failed_text, listed, matches_text, value_text
+from workbench.stats.wording import band_text, failed_text, interval_text, listed, matches_text, value_text
 
 _MOST_OPTIONS = _MOST_TARGETS = 3  # So many are spelled out, and the rest are counted.
 _HEADLINES = {Verdict.MET: "Met", Verdict.MISSED: "Not met", Verdict.UNDECIDED: "Undecided"}
 
 
+def where_text(design: Design, condition: int, shared: bool = False) -> str:
+    """Returns a text such as "against Beginner in wave_5", with only what tells the conditions apart."""
+    opponent, scenario = design.conditions[condition]
+    against = (
+        f"against {opponent.preset.name}" if opponent and len(design.opponents) > 1 and not shared else ""
+    )
+    return " ".join(filter(None, (against, f"in {scenario.name}" if scenario else "")))
+
+
 def goal_text(design: Design, goal: Goal) -> str:
     """Returns a text such as "Win rate 60 to 80% against Beginner"."""
-    against = f" against {design.opponents[goal.opponent].preset.name}" if len(design.opponents) > 1 else ""
-    return f"{goal.gauge.label} {band_text(goal.gauge.metric, goal.band)}{against}"
+    target = f"{goal.gauge.label} {band_text(goal.gauge.metric, goal.band)}"
+    return f"{target} {where_text(design, goal.condition)}".strip()
 
 
 def targets_text(design: Design, goals: Sequence[Goal], ranges: bool = True) -> str:
     """A shared target is named once, and without an opponent. Past a few, they are only counted."""
 
     def name(goal: Goal) -> str:
-        words = [goal.gauge.label, band_text(goal.gauge.metric, goal.band)] if ranges else [goal.gauge.label]
-        if len(design.opponents) > 1 and not design.is_shared(goal):
-            words += ["against", design.opponents[goal.opponent].preset.name]
-        return " ".join(words)
+        band = band_text(goal.gauge.metric, goal.band) if ranges else ""
+        return " ".join(
+            filter(None, (goal.gauge.label, band, where_text(design, goal.condition, design.is_shared(goal))))
+        )
 
     return listed(dict.fromkeys(map(name, goals)), _MOST_TARGETS)
+
+
+def changes_text(design: Design, result: Preset) -> str:
+    """Lists what a result has changed, as in "maxT 0.4, Drag 0.5". It is empty if nothing has."""
+    before, after = design.settings(), design.settings(result)
+    changed = ((design.knob(name).parameter, value) for name, value in after.items() if value != before[name])
+    return ", ".join(f"{item.title} {item.show(value)}" for item, value in changed)
+
+
+def objective_text(card: Scorecard) -> str:
+    """It is empty unless the design minimises or maximises something that has been measured."""
+    objective = card.design.objective
+    if not objective or card.objective.value is None:
+        return ""
+    metric = objective.gauge.metric
+    interval = "" if card.objective.low is None else f" ({interval_text(metric, card.objective)})"
+    averaged = " on average" if len(card.design.played) > 1 else ""
+    wish = f"as {'high' if objective.maximize else 'low'} as possible"
+    return (
+        f"{objective.gauge.label}, to be {wish}, is {value_text(metric, card.objective)}{interval}{averaged}."
+    )
+
+
+def reach_text(reach: Reach) -> str:
+    if not (reach.least and reach.most):
+        return f"How far the sliders reach is not known yet, after {matches_text(reach.matches)}."
+    if reach.least.value.value is None or reach.most.value.value is None:
+        return "It had no cases at any setting that was tried."
+    ends = sorted((reach.least.value, reach.most.value), key=lambda each: each.value or 0)
+    least, most = (value_text(reach.gauge.metric, each) for each in ends)
+    return f"The sliders reach from about {least} to {most}."
 
 
 def limits_text(design: Design) -> str:
     """The text is empty if the design's player keeps to its limits."""
     said = []
     for name in design.outside_limits:
-        item = design.player.brain.params.parameters()[name]
-        value = design.player.params[name]
+        item = design.knob(name).parameter
+        value = design.settings()[name]
         band = design.limits[name]
         side, end = ("below", band.low) if value < band.low else ("above", band.high)
         said.append(f"{item.title} is {item.show(value)}, {side} the design's limit of {item.show(end)}.")
@@ -49,7 +90,7 @@ def limits_text(design: Design) -> str:
 def scorecard_text(card: Scorecard) -> str:
     counts = Counter(line.verdict for line in card.lines)
     said = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    played = f"{said}, after {matches_text(card.matches)}.{_caveats(card)}"
+    played = f"{said or 'no targets'}, after {matches_text(card.matches)}.{_caveats(card)}"
     if limits := limits_text(card.design):
         played = f"{limits} Targets: {played}"
     return f"{_HEADLINES[card.verdict]}: {played}"
@@ -73,16 +114,19 @@ def tuned_text(tuned: Tuned) -> str:
     spent = f"{matches_text(tuned.search_matches)} of search"
     card = tuned.scorecard
     if card and card.met:
-        what = "The start already meets the design" if tuned.player == tuned.design.player else "Met"
+        what = "The start already meets the design" if not changes_text(tuned.design, tuned.result) else "Met"
         text = f"{what}: confirmed on {card.matches:,} fresh matches, after {spent}."
     elif tuned.stage is not Phase.DONE or not card:
-        return f"Not confirmed: this is the best so far, after {spent}."
+        why = ", as the time ran out" if tuned.out_of_time else ""
+        return f"Not confirmed{why}: this is the best so far, after {spent}."
     elif tuned.conflict:
         text = f"Not met: this is the nearest result, after {spent}."
     else:
         goals = [line.goal for line in card.lines if line.verdict is card.verdict]
         what = "Not met" if card.verdict is Verdict.MISSED else "Undecided"
-        remedy = "Cure the failures" if card.failed else "Allow more matches"
+        remedy = (
+            "Cure the failures" if card.failed else f"Allow more {'time' if tuned.out_of_time else 'matches'}"
+        )
         text = f"{what} after {spent}. {remedy}, or widen {targets_text(tuned.design, goals)}."
     return text + _caveats(card)
 
@@ -100,13 +144,20 @@ def conflict_text(tuned: Tuned) -> str:
         reached = "it had no cases" if nearest.value is None else f"it got to {value}"
         text = f"The search found no way to reach {named}: {reached}. Relax it, or let more parameters vary."
     elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
-        opponents = listed(design.opponents[goal.opponent].preset.name for goal in goals)
+        opponents = listed(
+            design.opponents[goal.condition % len(design.opponents)].preset.name for goal in goals
+        )
         text = f"{named} conflicts with itself, against {opponents}. Give each a target of its own."
     else:
         text = f"These targets conflict: {named}. At least one must be relaxed."
     missed = {line.goal for line in tuned.scorecard.lines if line.verdict is Verdict.MISSED}
     if others := [goal for goal in design.other_goals(goals) if goal in missed]:
         text += f" That may not be enough, as it also misses {targets_text(design, others, ranges=False)}."
+    if any(goal.implied for goal in goals):
+        text += (
+            " A search limits time-outs so that it cannot win on the clock. "
+            "To allow more, give timeout_rate a target of its own."
+        )
     return text
 
 
@@ -160,6 +211,7 @@ def _caveats(*cards: Scorecard) -> str:
         goals_by_reason: dict[str, list[Goal]] = {}
         for line in filter(card.why_undecided, card.lines):
             goals_by_reason.setdefault(card.why_undecided(line), []).append(line.goal)
+        said.insert(0, objective_text(card))
         said += [
             f"{targets_text(card.design, goals, ranges=False)}: undecided, as {reason}."
             for reason, goals in goals_by_reason.items()

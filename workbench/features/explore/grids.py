@@ -137,7 +137,10 @@ class Grid:
         with located("under the design's rules"):
             rules = design.game.rules.read(varied, design.all_rules) if varied else design.all_rules
         player = matchup.players[design.side]
-        return [replace(design.matchup(player, each), rules=rules) for each in range(len(design.opponents))]
+        return [
+            replace(design.with_player(player).matchup(each), rules=rules)
+            for each in range(len(design.opponents))
+        ]
 
     def holds(self, matchup: Matchup) -> bool:
         """Tells whether it is still true of `matchup`, which may have the varied knobs anywhere."""
@@ -181,7 +184,7 @@ def band_at(
         return None
     other = matchup.players[1 - design.side]
     for goal in goals_on(gauge, design):
-        if design.opponents[goal.opponent].preset.behaviour == other:
+        if design.opponents[goal.condition].preset.behaviour == other:
             return goal.band
     return None
 

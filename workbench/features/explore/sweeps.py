@@ -8,8 +8,6 @@ from itertools import groupby, pairwise
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from workbench.backends.batches import blocks, play_each
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
@@ -94,7 +92,7 @@ class Point:
         design = self.grid.design
         if design is None or not self.readings:
             return None
-        readings = tuple(_seen_by_b(each) if design.side else each for each in self.readings[1:])
+        readings = tuple(each.seen_from(design.side) for each in self.readings[1:])
         player = self.matchups[0].players[design.side]
         return Scorecard(design.with_player(player), self.grid.job.seed, len(self.grid.job.matches), readings)
 
@@ -103,7 +101,7 @@ class Point:
         """Tells whether every estimate is on target, proven or not, whatever failed matches would give."""
         if not (card := self.scorecard) or card.design.outside_limits:
             return False
-        ranges = ((_possible(card.readings[goal.opponent], goal.gauge), goal) for goal in card.design.goals)
+        ranges = ((_possible(card.readings[goal.condition], goal.gauge), goal) for goal in card.design.goals)
         return all(ends and all(end in goal.band for end in ends) for ends, goal in ranges)
 
     @cached_property
@@ -135,12 +133,6 @@ def _possible(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
     if (ends := reading.moments(gauge).extremes(gauge.metric)) or not reading.failed:
         return ends
     return (0.0, 1.0) if gauge.metric.share else (-inf, inf)
-
-
-def _seen_by_b(reading: Reading) -> Reading:
-    """Returns A's reading as B sees it."""
-    own = len(reading.game.role(0).metrics)
-    return replace(reading, side=1, sums=np.roll(reading.sums, -own, axis=0))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -74,7 +74,7 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
     lines += filter(None, [missing_intervals_text([point], gauge)])
     if card := point.scorecard:
         off = [
-            f"{goal.gauge.label} against {card.design.opponents[goal.opponent].preset.name} is "
+            f"{goal.gauge.label} against {card.design.opponents[goal.condition].preset.name} is "
             f"{value_text(goal.gauge.metric, bounds)}; wanted {band_text(goal.gauge.metric, goal.band)}"
             for goal, bounds, _, _ in card.lines
             if bounds.value is None or bounds.value not in goal.band

@@ -19,9 +19,10 @@ from workbench.folders import BASELINE_FILE, PROJECT_FILE
 from workbench.model.errors import InputError
 from workbench.model.game import Game, require_side
 from workbench.model.jobs import MAX_MATCHES, Job, Setup, enough_matches
-from workbench.model.names import require_once
+from workbench.model.knobs import RULES
+from workbench.model.names import plain, require_once
 from workbench.model.parameters import Whole
-from workbench.model.presets import Preset
+from workbench.model.presets import Preset, require_same_rules
 from workbench.model.replays import Progress, Script, ignore_progress
 from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
@@ -73,6 +74,8 @@ def set_up(
     """
     project = enclosing_project(Path())
     setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
+    if b is not None:
+        setup.game.require_b()
     for side, wanted in enumerate((a, b)):
         if isinstance(wanted, Preset):
             setup = setup.with_preset(side, wanted)
@@ -80,8 +83,11 @@ def set_up(
             setup = setup.with_preset(side, PresetLibrary(setup.game, project).find(wanted, side))
     if matches is None and precision is not None:
         matches = enough_matches(precision)
+    matchup = setup.matchup.changed(changes := require_changes(set))
+    if a is not None or b is not None:
+        require_same_rules(setup.presets, rules_named(setup.game, changes))
     job = Job.of(
-        setup.matchup.changed(require_changes(set)),
+        matchup,
         matches=len(setup.job.matches) if matches is None else matches,
         seed=setup.job.seed if seed is None else seed,
         precision=setup.job.precision if precision is None else precision,
@@ -182,7 +188,7 @@ def match_number(given: int | str) -> int:
 
 
 def _default_setup(game: Game, project: Path | None) -> Setup:
-    setup = Setup.of(game, *(PresetLibrary(game).find(DEFAULT, side) for side in range(2)))
+    setup = Setup.of(game, *(PresetLibrary(game).find(DEFAULT, side) for side in game.sides))
     return setup.with_rules(read_project_rules(project, game)) if project else setup
 
 
@@ -192,6 +198,12 @@ def require_changes(given: Changes | None) -> Changes:
         raise InputError('set must be a dict, such as {"a.max_t": 0.4}')
     require_once(changes)
     return changes
+
+
+def rules_named(game: Game, changes: Changes) -> list[str]:
+    """Lists the rules among some changes that are known to be valid."""
+    keys = (key.partition(".") for key in changes)
+    return [game.rules.find(name) for owner, _, name in keys if plain(owner) == RULES]
 
 
 def pin_baseline(setup: Setup, result: Result, folder: str | Path = ".") -> Project:

@@ -12,12 +12,13 @@ from workbench.model import Mix, Record, Sprite, SteppedBrain, Stream, Whole, ke
 
 class Params(Allegiance):
     healthy_mix = Mix(
-        (5, 4, 1), KINDS, label="While healthy",
+        (5, 4, 1), KINDS, step=0.1, label="While healthy",
         help="How often it picks each kind of play while it is healthy. Random bugs are what weakens it.",
     )  # fmt: skip
     wounded_mix = Mix(
         (4, 2, 4),
         KINDS,
+        step=0.1,
         label="While wounded",
         help="How often it picks each kind of play once it is wounded.",
     )

@@ -171,7 +171,7 @@ def test_locks_limits_and_fixed_rules(app, editor):
     assert app.setup.matchup.rules["drag"] == 0.1
 
     app.click(editor.opponents.of[0].watch_button)
-    assert (app.page.current, app.setup.matchup) == ("Tune", design.matchup(design.player, 0))
+    assert (app.page.current, app.setup.matchup) == ("Tune", design.matchup(0))
 
 
 def test_tab_reaches_a_new_target_in_its_place(app, editor):

@@ -170,7 +170,7 @@ def _cells(ladder: Ladder, rung: Rung) -> list[Cell]:
     metric = ladder.gauge.metric
     tuned = rung.tuned
     card = tuned.scorecard if tuned else None
-    measured = card.readings[ladder.opponent].estimate(ladder.gauge) if card else None
+    measured = card.readings[ladder.condition].estimate(ladder.gauge) if card else None
     if tuned and card and tuned.finished:
         state = verdict_cell(card.verdict, about=f"{tuned_text(tuned)} {conflict_text(tuned)}")
     else:

@@ -115,4 +115,4 @@ def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[
 
 def _keys(card: Scorecard) -> list[tuple[Matchup, int]]:
     design = card.design
-    return [(design.matchup(design.player, number), card.seed) for number in range(len(design.opponents))]
+    return [(design.matchup(number), card.seed) for number in design.played]

@@ -41,7 +41,7 @@ class WrittenTarget(NamedTuple):
         if self.opponent is None:  # The card judges it together with an opponent's own on that gauge.
             found = [line._replace(verdict=Verdict.of(line.bounds, self.band)) for line in found]
         else:
-            found = [line for line in found if line.goal.opponent == self.opponent]
+            found = [line for line in found if line.goal.condition == self.opponent]
         return sorted(found, key=lambda line: (_WORST_FIRST.index(line.verdict), self._margin(line)))
 
     def about(self, card: Scorecard) -> list[str]:
@@ -50,7 +50,7 @@ class WrittenTarget(NamedTuple):
         lines = [line for line in self.lines(card) if line.matches]
         found = []
         for line in lines:
-            opponent = card.design.opponents[line.goal.opponent].preset.name
+            opponent = card.design.opponents[line.goal.condition].preset.name
             why = card.why_undecided(line)
             bounds = "" if line.bounds.low is None else f" ({interval_text(metric, line.bounds)})"
             found.append(
@@ -76,7 +76,7 @@ def written_targets(design: Design) -> list[WrittenTarget]:
 
 
 def goal_title(design: Design, goal: Goal) -> str:
-    return WrittenTarget(goal.opponent, goal.gauge, goal.band).title(design)
+    return WrittenTarget(goal.condition, goal.gauge, goal.band).title(design)
 
 
 def tally_text(verdicts: Sequence[Verdict]) -> str:
@@ -119,7 +119,7 @@ def paint_band(painter: QPainter, area: QRectF, band: Band, share: bool, lines: 
     for end, x in (band.low, low), (band.high, high):
         if abs(end) < inf:
             painter.fillRect(QRectF(x, area.top(), 1, area.height()), QColor(colours().muted))
-    lines = sorted(lines, key=lambda line: line.goal.opponent)
+    lines = sorted(lines, key=lambda line: line.goal.condition)
     for number, (_, bounds, verdict, _) in enumerate(lines):
         y = area.top() + area.height() * (number + 0.5) / len(lines)
         ink = QColor(verdict_colour(verdict))

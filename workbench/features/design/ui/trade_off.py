@@ -38,7 +38,7 @@ class TradeOffPlot(Canvas):
     def show_conflict(self, design: Design, conflict: Conflict | None, on_sliders: Behaviour) -> None:
         found = conflict.trade_off if conflict else ()
         points = [point for point in found if all(each.value is not None for each in point.values)]
-        self._players = [point.player for point in points]
+        self._players = [point.result.behaviour for point in points]
         self._chosen = on_sliders
         self.setVisible(bool(points))
         if conflict and points:
@@ -78,7 +78,7 @@ def _drawing(
     )
     for number, (point, (x, y)) in enumerate(zip(points, pixels, strict=True)):
         drawing.add(*axes.error_bars(point.values[0], point.values[1], "muted", width=1))
-        if point.player == on_sliders:
+        if point.result.behaviour == on_sliders:
             drawing.add(dot(x, y, 6.5, "text"))
         if point.nearest:
             reach = -24 if y > axes.top + 40 else 24  # That keeps the word clear of the line.
@@ -125,6 +125,8 @@ def _about(design: Design, goals: tuple[Goal, ...], point: Compromise) -> list[s
         f"{title}: {value_text(goal.gauge.metric, value)}"
         for title, goal, value in zip(_titles(design, goals), goals, point.values, strict=True)
     ]
-    changes = changed_values(point.player.brain.params, point.player.params, design.player.params)
+    changes = changed_values(
+        point.result.behaviour.brain.params, point.result.behaviour.params, design.player.params
+    )
     also = f"It also misses {missed_text(design, point)}." if point.missed else "It keeps the other targets."
     return [*figures, also, ", ".join(changes), "Click to put it on the sliders."]

@@ -168,7 +168,7 @@ class BandHint(QToolButton):
         self._wanted = None
         if design and gauge and goals and not band_at(setup.matchup, gauge, design):
             side = 1 - design.side
-            preset = design.opponents[goals[0].opponent].preset
+            preset = design.opponents[goals[0].condition].preset
             self._wanted = setup.with_preset(side, preset).with_rules(design.all_rules)
             name = self.fontMetrics().elidedText(
                 one_line(preset.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH

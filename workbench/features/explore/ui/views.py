@@ -141,7 +141,7 @@ class SensitivityView(_Cards):
 def _why_no_band(gauge: Gauge, design: Design | None) -> str:
     if design is None or not (goals := goals_on(gauge, design)):
         return ""
-    names = (design.opponents[goal.opponent].preset.name for goal in goals)
+    names = (design.opponents[goal.condition].preset.name for goal in goals)
     opponent = f"{SIDES[1 - design.side].upper()} is {' or '.join(names)}"
     rules = ", under the design's rules" if design.rules else ""
     return f" This metric's target is drawn when {opponent}{rules}."

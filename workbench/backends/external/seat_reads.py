@@ -1,0 +1,76 @@
+"""Notices a parameter that a symmetric game reads from one seat only.
+
+A and B take turns in that seat, so B's value would decide some of A's matches. Equals play the same seeds,
+with the parameter changed in the first seat and then in the last, until both changes have made a difference.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.backends.external.protocol import MatchRequest, ResultsByRequest, requests_of
+from workbench.backends.extremes import ends, towards
+from workbench.model.errors import GameError
+from workbench.model.jobs import Job, Matchup
+
+Play = Callable[[Sequence[MatchRequest]], ResultsByRequest]
+
+_MOST_PARAMETERS = 12  # More than so many are tried in as many groups.
+_ROUNDS = 1, 3, 12, 48  # Each has so many seeds.
+_ROUNDS_WITHOUT_EFFECT = 3  # A change that has made no difference in any seat by then is let be.
+# If both seats were alike, so many differences would all be in one with a chance of 1 in 30,000.
+_LEAST_DIFFERENCES = 16
+
+
+class _Probe(NamedTuple):
+    names: tuple[str, ...]
+    seat: int
+
+
+def require_both_ends_read(matchup: Matchup, names: Sequence[str], play: Play) -> None:
+    """Raises a GameError with the remedy if one of these parameters matters in only one of the two seats."""
+    game = matchup.game
+    seats = 0, game.seats - 1
+    groups = [tuple(names[first::_MOST_PARAMETERS]) for first in range(min(len(names), _MOST_PARAMETERS))]
+    differences = Counter[_Probe]()
+    equals = matchup.with_player(1, matchup.players[0])
+    for number, count in enumerate(_ROUNDS):
+        usual = list(requests_of(Job(equals, number, range(count))))
+        probes = [_Probe(group, seat) for group in groups for seat in seats]
+        changed = {probe: _changed(equals, probe, usual) for probe in probes}
+        results = play([*usual, *(request for requests in changed.values() for request in requests)])
+        for probe, requests in changed.items():
+            pairs = zip(usual, requests, strict=True)
+            differences[probe] += sum(results.get(one) != results.get(other) for one, other in pairs)
+        counts = {group: [differences[_Probe(group, seat)] for seat in seats] for group in groups}
+        is_patient = number + 1 < _ROUNDS_WITHOUT_EFFECT
+        groups = [group for group, each in counts.items() if not all(each) and (any(each) or is_patient)]
+        if not groups:
+            return
+    if lopsided := [group for group in groups if sum(counts[group]) >= _LEAST_DIFFERENCES]:
+        read, unread = ("first", "last") if counts[lopsided[0]][0] else ("last", "first")
+        named = ", ".join(name for group in lopsided for name in group)
+        raise GameError(
+            f"{game.title} reads {named} from the {read} seat and not from the {unread}. "
+            "A and B take turns in the seats, so B's value would decide some of "
+            "A's matches. If the game has one player, declare seats = 1. If the value belongs to the whole "
+            "match, make it a rule. If the seats are meant to differ, declare two roles or seat_advantage"
+        )
+
+
+def _changed(equals: Matchup, probe: _Probe, usual: list[MatchRequest]) -> list[MatchRequest]:
+    """Returns those matches with the parameters of one seat at the far ends of their sliders."""
+    player = equals.players[0]
+    settings = player.brain.params
+    values = player.params
+    for name in probe.names:
+        present = values[name]
+        others = [end for end in ends(settings.parameters()[name], usual=True) if end != present]
+        end = (
+            max(others, key=lambda end: abs(end - present)) if isinstance(present, int | float) else others[0]
+        )
+        values = towards(settings, values, name, end)
+    seated = range(probe.seat, probe.seat + 1)
+    (request,) = requests_of(Job(equals.with_player(0, replace(player, params=values)), 0, seated))
+    return [replace(each, settings=request.settings) for each in usual]
