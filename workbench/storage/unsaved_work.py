@@ -3,7 +3,9 @@
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
 
 from workbench.model.designs import Design, Opponent, Targets, read_band, read_limit
 from workbench.model.errors import located
@@ -133,7 +135,7 @@ class HistoryTable(Table):
 
 class WorkspaceFile(ProjectFile):
     game_version: int
-    saved_presets: tuple[PlayerTable, PlayerTable]
+    saved_presets: Annotated[tuple[PlayerTable, ...], Field(min_length=1, max_length=2)]
     project_stamp: str
     unsaved: bool
     conflicts: tuple[Literal["project", "a", "b"], ...]
@@ -152,7 +154,9 @@ class WorkspaceFile(ProjectFile):
         # Like the players themselves, they follow the defaults only if they have no file.
         origins = (
             saved.model_copy(update={"preset": player and player.preset})
-            for saved, player in zip(self.saved_presets, (self.a, self.b), strict=True)
+            for saved, player in zip(
+                self.saved_presets, (self.a, self.b)[: len(migration.game.sides)], strict=False
+            )
         )
         tried = (keeping.setup(each.setup) for each in self.history)
         changes = {

@@ -71,7 +71,7 @@ class MainView(QWidget):
         top = panel(column(row(self.games, more, spacing=TIGHT), *extras.under_game))
         self.players = [PlayerPanel(session.document, session.files, each, extras) for each in commands]
         self.rules = RulesPanel(session.document, extras.over_slider)
-        sidebar = Sidebar([top, *self.players, self.rules], self.players[1].presets, extras.footer)
+        sidebar = Sidebar([top, *self.players, self.rules], self.players[-1].presets, extras.footer)
         self.rules.setVisible(bool(session.document.setup.matchup.rules))
         return sidebar
 

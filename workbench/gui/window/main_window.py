@@ -84,7 +84,7 @@ class Window(QMainWindow):
 
     def _show_session(self) -> None:
         session = self.session
-        self.preset_commands = [PresetCommands(session, side, self) for side in range(2)]
+        self.preset_commands = [PresetCommands(session, side, self) for side in session.game.sides]
         self.preferences.set("project", str(session.document.project.folder or ""))
         self.preferences.set("game", session.game.name)
         self.notices.clear()
@@ -134,7 +134,8 @@ def _menu_bar(window: Window) -> QMenuBar:
 
     file = bar.addMenu("&File")
     window.preset_commands[0].add_to(file, shortcuts=True)
-    window.preset_commands[1].add_to(file.addMenu("Player &B"))
+    for commands in window.preset_commands[1:]:
+        commands.add_to(file.addMenu("Player &B"))
     file.addSeparator()
     add_command(file, "&New project from these settings…", "Ctrl+N", projects.new_project)
     add_command(file, "Open &project…", "Ctrl+Shift+O", projects.ask_for_project)

@@ -81,7 +81,7 @@ class MetricsTable(Card):
         self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.result: Result | None = None
         self.rows: dict[tuple[int, str], QTreeWidgetItem] = {}
-        for side in range(2):
+        for side in game.sides:
             heading = self.table.add_row(f"Player {SIDES[side].upper()}")
             heading.setForeground(0, QColor(colours().side(side)))
             heading.setFont(0, font(12, bold=True))

@@ -96,8 +96,9 @@ class HistoryPanel(Card):
     def _name(self, item: QTreeWidgetItem, entry: HistoryEntry) -> None:
         setup = self._document.with_current_presets(entry.setup)
         failed = f"{entry.failed:,} failed · " if entry.failed else ""
+        players = (player_text(setup, side) for side in setup.game.sides)
         item.setText(0, failed + setup_text(setup))
-        item.setToolTip(0, tip(player_text(setup, 0), player_text(setup, 1), *changed_rules(setup.matchup)))
+        item.setToolTip(0, tip(*players, *changed_rules(setup.matchup)))
 
     def _rename(self) -> None:
         """Rows say how they differ from their presets, and a save changes that."""
