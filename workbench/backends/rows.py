@@ -54,6 +54,10 @@ class Rows:
         won: NDArray[np.bool_] = ((winner ^ self.seats)[:, None] == range(2)) & (winner != DRAW)[:, None]
         return won.astype(float)
 
+    def result_text(self, index: int) -> str:
+        """Words how a match ended, unless "A wins", "B wins" or "Draw" says it all."""
+        return ""
+
     def amounts(self, side: int, metric: Metric) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Returns a metric's value in each match that has cases, and whether the time limit cut it off."""
         matchup = self.job.matchup

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from workbench.model.errors import InputError, quoted
@@ -62,7 +62,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Synopsis:
-    """Holds what can be said of a replay without its game. Pairs are by side."""
+    """Holds what can be said of a replay without its game. Names, scores and totals are by side."""
 
     game: str
     game_version: int
@@ -70,15 +70,20 @@ class Synopsis:
     seed: int
     match: int
     start: Mapping[str, Any]  # These are the `stored_settings` at the first frame.
-    names: tuple[str, str]  # They are those at the end.
+    names: tuple[str, ...]  # They are those at the end.
     person: int | None  # A person played this side at the end.
     changed: bool  # The settings or the players may have changed midway.
     over: bool
-    winner: int | None
-    scores: tuple[float, float]
+    winner: int | None  # With one seat, 1 means that the player lost.
+    scores: tuple[float, ...]
     stocks: tuple[Span, ...]
     endings: tuple[Event, ...]  # These are the deaths and time-outs.
-    totals: tuple[dict[str, float], dict[str, float]]  # The metrics are made from these.
+    totals: tuple[dict[str, float], ...]  # The metrics are made from these.
+    result: str = ""  # It words the end where "A wins" or "Draw" would not do.
+
+    def fields(self) -> dict[str, Any]:
+        """Returns its fields as they are stored. A duel has no `result`."""
+        return {key: value for key, value in asdict(self).items() if key != "result" or value}
 
     @property
     def frames(self) -> int:
@@ -105,14 +110,15 @@ class Replay(ABC):
 
     def scene(self, frame: int, reasons: bool = True) -> Scene:
         """It may be quicker without `reasons`."""
-        return self._scene(self._checked(frame), reasons)
+        scene = self._scene(self._checked(frame), reasons)
+        return replace(scene, result=self.synopsis.result) if scene.match_over else scene
 
     def scenes(self) -> Iterator[Scene]:
         return map(self.scene, range(self.synopsis.frames))
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `workbench replay --json` prints."""
-        about = {key: value for key, value in asdict(self.synopsis).items() if key != "endings"}
+        about = {key: value for key, value in self.synopsis.fields().items() if key != "endings"}
         return about | {"frames": self.synopsis.frames, "events": [asdict(each) for each in self.events()]}
 
     @abstractmethod

@@ -121,20 +121,21 @@ class Happening:
 
 @dataclass(frozen=True)
 class Scene:
-    """Shows one tick of a match. Pairs are by seat."""
+    """Shows one tick of a match. The sides, names and scores are by seat."""
 
     stage: Stage
     sprites: tuple[Sprite, ...]
     reasons: tuple[Sprite, ...]  # They show why the brains act.
-    sides: tuple[int, int]  # They say who sits in each seat: 0 for A, 1 for B.
-    names: tuple[str, str]
-    scores: tuple[int, int] | None  # There are none if the match is a single stock.
+    sides: tuple[int, ...]  # They say who sits in each seat: 0 for A, 1 for B.
+    names: tuple[str, ...]
+    scores: tuple[int, ...] | None  # There are none if the match is a single stock.
     stock: int | None  # It is None in a game that has no stocks.
     seconds: float
     deaths: tuple[Death, ...]
     stock_over: bool
     match_over: bool
     winner: int | None  # This is a seat.
+    result: str = ""  # It words the end of a match where "A wins" or "Draw" would not do.
 
 
 def between(before: Scene, after: Scene, share: float) -> Scene:

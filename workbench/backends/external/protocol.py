@@ -145,6 +145,19 @@ class ExternalRows(Rows):
     def standings(self) -> NDArray[np.float64]:
         return self.ranks
 
+    def result_text(self, index: int) -> str:
+        game = self.job.matchup.game
+        outcome = self.outcomes[index]
+        if outcome["timeouts"]:
+            return "Out of time"
+        if outcome["winner"] == NOBODY:
+            return f"Score {round(self.scores[index, 0], 2):,.15g}"
+        if game.player_side is not None and outcome["winner"] != DRAW:
+            word = "won" if outcome["winner"] == game.player_side else "lost"
+            player = game.role(1).name.replace("_", " ") if game.seats == 2 else ""
+            return f"{player} {word}".strip().capitalize()
+        return _placing_text(self.ranks[index], outcome["swapped"]) if game.seats > 2 else ""
+
     def final_scores(self) -> Counter[tuple[int, int]]:
         """They may be any numbers, which would be too many to count."""
         return Counter()
@@ -192,6 +205,14 @@ def _outcome(game: Game, match: int, result: MatchResult) -> tuple[Any, ...]:
     ticks = (result.seconds or 0) * game.tick_rate
     given = result.seconds is not None, bool(result.scores), bool(result.outcome)
     return seat, winner, scores, 1, result.outcome is Outcome.TIMEOUT, ticks, *given
+
+
+def _placing_text(standings: NDArray[np.float64], seat: int) -> str:
+    better, level = (int(each[0, seat]) for each in places_of(standings[None]))
+    if better == 0 and level == 1:
+        return "A wins"
+    place = f"{better + 1}{('st', 'nd', 'rd', 'th')[min(better, 3)]}"
+    return f"A {'ties for' if level > 1 else 'is'} {place} of {len(standings)}"
 
 
 def _own_and_best(by_seat: tuple[float, ...], seat: int) -> tuple[float, float]:

@@ -6,15 +6,22 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.compiled.layout import DRAW
 from workbench.backends.external.godot.starts import HURRY, uses_addon
 from workbench.backends.external.programs import Program, play_requests, show_request
 from workbench.backends.external.protocol import Answer, ExternalRows, MatchResult, read_answer, requests_of
 from workbench.backends.loading import is_outdated
-from workbench.backends.rows import Rows
+from workbench.backends.rows import Rows, points_of
 from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
@@ -48,6 +55,11 @@ _Four = tuple[_Number, _Number, _Number, _Number]
 _KINDS = ("circle", "rect", "polygon", "line", "text", "event", "scores")
 
 
+def _seats(info: ValidationInfo) -> int:
+    assert isinstance(info.context, int)
+    return info.context
+
+
 class DrawnItem(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
@@ -58,9 +70,24 @@ class DrawnItem(BaseModel):
     text: _Text | None = None
     at: tuple[_Number, _Number] | None = None
     event: _Text | None = None
-    scores: tuple[_Score, _Score] | None = None
-    seat: Annotated[int, Field(ge=0, le=1)] | None = None
+    scores: tuple[_Score, ...] | None = None
+    seat: Annotated[int, Field(ge=0)] | None = None
     ink: Annotated[str, Field(pattern="^(floor|marking|hazard|warning|text|#[0-9a-fA-F]{6})$")] | None = None
+
+    @field_validator("seat")
+    @classmethod
+    def _check_seat(cls, seat: int | None, info: ValidationInfo) -> int | None:
+        if seat is not None and seat >= (seats := _seats(info)):
+            allowed = "0, as the game has one" if seats == 1 else f"from 0 to {seats - 1}"
+            raise ValueError(f"seat must be {allowed}; give anything else an ink")
+        return seat
+
+    @field_validator("scores")
+    @classmethod
+    def _check_scores(cls, scores: tuple[int, ...] | None, info: ValidationInfo) -> tuple[int, ...] | None:
+        if scores is not None and len(scores) != _seats(info):
+            raise ValueError(f"scores must be a list of {_seats(info)}, one for each seat")
+        return scores
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -87,12 +114,13 @@ class Drawings(BaseModel):
     frames: list[list[DrawnItem]] = Field(min_length=1, max_length=_MAX_FRAMES)
 
     @classmethod
-    def read(cls, scenes: object) -> Self:
+    def read(cls, scenes: object, seats: int) -> Self:
         try:
-            return cls.model_validate(scenes)
+            return cls.model_validate(scenes, context=seats)
         except ValidationError as error:
             first = error.errors()[0]
-            raise GameError(f"{'.'.join(map(str, ('scenes', *first['loc'])))}: {first['msg']}") from None
+            place = ".".join(map(str, ("scenes", *first["loc"])))
+            raise GameError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -106,7 +134,7 @@ class Drawings(BaseModel):
         width, height = self._size
         return Stage(self._scale * width / 2, self._scale * height / 2, tuple(shapes))
 
-    def scores(self) -> Iterator[tuple[int, int] | None]:
+    def scores(self) -> Iterator[tuple[int, ...] | None]:
         """Yields the scoreboard of each frame."""
         scores = None
         for items in self.frames:
@@ -177,11 +205,13 @@ class ExternalReplay(Replay):
         self._stage = drawings.backdrop()
         rows = ExternalRows.of(_job(setup, match), [result])
         last = len(drawings.frames) - 1
-        outcome = rows.outcomes[0]
-        self._swapped = int(outcome["swapped"])
-        winner = None if outcome["winner"] == DRAW else int(outcome["winner"])
+        sides = setup.game.sides
+        self._seating = setup.game.seating(match)
+        winner = side if (side := int(rows.outcomes[0]["winner"])) >= 0 else None
+        shares = points_of(rows.standings())[0, : setup.game.seats].tolist()
+        self._winning_seat = shares.index(1) if 1 in shares else None
         self._scores = list(drawings.scores())
-        a, b = rows.totals_of_first(0), rows.totals_of_first(1)
+        totals = tuple(map(rows.totals_of_first, sides))
         self.synopsis = Synopsis(
             game=setup.game.name,
             game_version=setup.game.version,
@@ -189,43 +219,48 @@ class ExternalReplay(Replay):
             seed=setup.job.seed,
             match=match,
             start=stored_settings(setup),
-            names=(setup.title(0), setup.title(1)),
+            names=tuple(map(setup.title, sides)),
             person=None,
             changed=False,
             over=True,
             winner=winner,
-            scores=(a["score"], b["score"]),
+            scores=tuple(each["score"] for each in totals),
             stocks=(Span(0, last, winner),),
             endings=(Event(last, "End"),),
-            totals=(a, b),
+            totals=totals,
+            result=rows.result_text(0),
         )
 
     def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         marks = (
-            Event(frame, item.event, None if item.seat is None else item.seat ^ self._swapped)
+            self._event(frame, item.event, item.seat)
             for frame, items in enumerate(self._drawings.frames)
             for item in items
             if item.event
         )
         return (*marks, *self.synopsis.endings)
 
+    def _event(self, frame: int, kind: str, seat: int | None) -> Event:
+        if seat is None or len(self._seating) == 1:
+            return Event(frame, kind)
+        return Event(frame, kind, self._seating[seat], f"seat {seat + 1}" if len(self._seating) > 2 else "")
+
     def _scene(self, frame: int, reasons: bool) -> Scene:
         about = self.synopsis
-        sides = (self._swapped, 1 - self._swapped)
         over = frame == about.frames - 1
         return Scene(
             stage=self._stage,
             sprites=tuple(self._drawings.sprites(frame)),
             reasons=(),
-            sides=sides,
-            names=(about.names[sides[0]], about.names[sides[1]]),
+            sides=self._seating,
+            names=tuple(about.names[side] for side in self._seating),
             scores=self._scores[frame],
             stock=None,
             seconds=frame / about.tick_rate,
             deaths=(),
             stock_over=over,
             match_over=over,
-            winner=sides[about.winner] if over and about.winner is not None else None,
+            winner=self._winning_seat if over else None,
         )
 
 
@@ -245,7 +280,7 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
     assert not isinstance(answers[0], Failure)
     if not (scenes := answers[0].get("scenes")):
         raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
-    return ExternalReplay(setup, match, result, Drawings.read(scenes))
+    return ExternalReplay(setup, match, result, Drawings.read(scenes, game.seats))
 
 
 def show(setup: Setup, match: int, token: CancelToken) -> None:

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from workbench.backends.compiled.recordings import Recording
-from workbench.features.replay.scene_format import Count, SceneReader, SceneWriter, Seat, Text
+from workbench.features.replay.scene_format import Count, SceneReader, SceneWriter, Side, Text
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
 from workbench.model.jobs import Job, Matchup, Setup
@@ -37,7 +37,7 @@ from workbench.model.scenes import Scene
 from workbench.storage.disk import replacing
 from workbench.storage.tables import FileTable, Table
 
-_EventRow = tuple[Count, Text, Seat | None, Text]
+_EventRow = tuple[Count, Text, Side | None, Text]
 _Total = Annotated[float, Field(ge=-1e15, le=1e15)]
 _Totals = dict[str, _Total]
 SUFFIX = ".replay"
@@ -55,7 +55,7 @@ class _Player(Table):
 
 class _Settings(Table):
     a: _Player
-    b: _Player
+    b: _Player | None = None  # A game with one seat has none.
     rules: dict[str, Any]
 
 
@@ -74,15 +74,23 @@ class Header(FileTable):
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     match: Count
     start: _Settings
-    names: tuple[Text, Text]
-    person: Seat | None
+    names: Annotated[tuple[Text, ...], Field(min_length=1, max_length=2)]
+    person: Side | None
     changed: bool
     over: bool
-    winner: Seat | None
-    scores: tuple[Count | _Total, Count | _Total]
-    stocks: Annotated[list[tuple[Count, Count, Seat | None]], Field(min_length=1)]
+    winner: Side | None
+    scores: tuple[Count | _Total, ...]
+    stocks: Annotated[list[tuple[Count, Count, Side | None]], Field(min_length=1)]
     endings: list[_EventRow]
-    totals: tuple[_Totals, _Totals]
+    totals: tuple[_Totals, ...]
+    result: Text = ""
+
+    @model_validator(mode="after")
+    def _check_sides(self) -> Self:
+        sides = 2 if self.start.b else 1
+        if {len(self.names), len(self.scores), len(self.totals)} != {sides} or (self.person or 0) >= sides:
+            raise ValueError("its names, scores and totals are not one for each player")
+        return self
 
     @model_validator(mode="after")
     def _check_stocks(self) -> Self:
@@ -95,7 +103,8 @@ class Header(FileTable):
 
     def synopsis(self) -> Synopsis:
         return Synopsis(
-            **self.model_dump(exclude={"format", "stocks", "endings"}),
+            **self.model_dump(exclude={"format", "start", "stocks", "endings"}),
+            start={key: value for key, value in self.start.model_dump().items() if value is not None},
             stocks=tuple(Span(*row) for row in self.stocks),
             endings=tuple(Event(*row) for row in self.endings),
         )
@@ -149,6 +158,8 @@ class SavedReplay(Replay):
 
     def script(self, game: Game) -> Script:
         header = self._header
+        if header.start.b is None:
+            raise InputError(f"it has one seat and {game.title} has two, so it can only be watched")
         presets = _preset(header.start.a, game, 0), _preset(header.start.b, game, 1)
         players = presets[0].behaviour, presets[1].behaviour
         matchup = Matchup(game, players, game.rules.read(header.start.rules))
@@ -207,7 +218,7 @@ def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
         "stages": writer.stages,
     }
     rows = {name: [astuple(each) for each in getattr(synopsis, name)] for name in ("stocks", "endings")}
-    header = _line({"format": Header.FORMAT, **vars(synopsis), **rows})
+    header = _line({"format": Header.FORMAT, **synopsis.fields(), **rows})
     second = _line(contents)
     _size_with(header, 0, _size_with(second, 1, size))
     return [header, second, *frames]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Union
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, TypeAdapter, ValidationInfo
 
+from workbench.model.game import MAX_SEATS
 from workbench.model.scenes import (
     Circle,
     Death,
@@ -27,7 +28,8 @@ _DECIMALS = 4
 # The bounds are far beyond any real scene. They keep a damaged one from reaching the painter.
 Text = Annotated[str, Field(max_length=10_000)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
-Seat = Literal[0, 1]
+Side = Literal[0, 1]
+_Seat = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
 _Number = Annotated[float, Field(ge=-1e7, le=1e7)]
 _Size = Annotated[float, Field(ge=1e-4, le=1e7)]
 _Share = Annotated[float, Field(ge=-100, le=100)]
@@ -123,8 +125,8 @@ def _flattened(figure: Figure) -> Iterator[Shape]:
 
 
 def _array(kind: type, *items: Any) -> Any:
-    """Returns the type of an array that ends with the fields of `kind`, and is read as one."""
-    skipped = len(items) - len(fields(kind))
+    """Returns the type of an array that is read as a `kind`. Any items too many are at its start."""
+    skipped = max(0, len(items) - len(fields(kind)))
     return Annotated[tuple.__class_getitem__(items), AfterValidator(lambda row: kind(*row[skipped:]))]
 
 
@@ -135,6 +137,16 @@ def _reference(kind: type) -> Any:
         return info.context[kind][position]
 
     return Annotated[Count, AfterValidator(look_up)]
+
+
+def _with_its_seats(scene: Scene) -> Scene:
+    seats = len(scene.sides)
+    seated: tuple[Sprite | Death, ...] = *scene.sprites, *scene.reasons, *scene.deaths
+    named = scene.winner or 0, *(each.seat for each in seated)
+    counts = {len(scene.names), len(scene.scores or scene.sides)}
+    if counts != {seats} or not max(named) < seats <= MAX_SEATS or sum(scene.sides) == MAX_SEATS:
+        raise ValueError("its seats do not agree")
+    return scene
 
 
 def _tag_of(row: object) -> str:
@@ -153,12 +165,13 @@ def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
     kinds[Figure] = Annotated[reference, AfterValidator(lambda row: row[1])]
     tagged = tuple(Annotated[row, Tag(_tag(kind))] for kind, row in kinds.items())
     shapes = many(Annotated[Union[tagged], Discriminator(_tag_of)])  # noqa: UP007
-    sprites = many(_array(Sprite, Text, _Point, shapes, Seat, _Number, Text))
+    sprites = many(_array(Sprite, Text, _Point, shapes, _Seat, _Number, Text))
     frame = _array(
-        Scene, _reference(Stage), sprites, sprites, tuple[Seat, Seat], tuple[Text, Text],
-        tuple[Count, Count] | None, Count | None, _Number, many(_array(Death, Seat, Text, _Point)),
-        bool, bool, Seat | None,
+        Scene, _reference(Stage), sprites, sprites, many(Side), many(Text),
+        many(Count) | None, Count | None, _Number, many(_array(Death, _Seat, Text, _Point)),
+        bool, bool, _Seat | None,
     )  # fmt: skip
+    checked = Annotated[frame, AfterValidator(_with_its_seats)]  # type: ignore[valid-type]
     figure = _array(Figure, _Size, shapes)
     stage = _array(Stage, _Size, _Size, shapes, _Ink)
-    return TypeAdapter(many(figure)), TypeAdapter(many(stage)), TypeAdapter(frame)
+    return TypeAdapter(many(figure)), TypeAdapter(many(stage)), TypeAdapter(checked)

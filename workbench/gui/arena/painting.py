@@ -31,6 +31,20 @@ _WIDEST_LABEL = 600
 _CLEARANCE = 3  # Labels side by side keep this gap, so that they do not read as one.
 # Where a label may go, in pixels. Any further, and it would seem to belong to something else.
 _SIDESTEPS = tuple(QPointF(*step) for step in ((0, 0), (0, -8), (0, 8), (-14, 0), (14, 0), (0, -16), (0, 16)))
+# B's first seat is orange, and its others have these. None is blue, so that A stands out.
+_FIELD = (
+    Tint("#2e8b3d", "#6fcf6f"), Tint("#b5359c", "#f078d2"), Tint("#8f7d00", "#e8dc5a"),
+    Tint("#cf3a2a", "#ff6b57"), Tint("#7a5238", "#c49a7a"), Tint("#3d4350", "#dcdfe6"),
+)  # fmt: skip
+
+
+def players_of(sides: Sequence[int]) -> list[int]:
+    """Numbers whoever sits in each seat: A is 0, and B's seats count from 1."""
+    return [side and count for side, count in zip(sides, itertools.accumulate(sides), strict=True)]
+
+
+def player_colour(player: int) -> str:
+    return colours().side(player) if player < 2 else _colour(_FIELD[player - 2], player)
 
 
 class Viewport:
@@ -61,19 +75,19 @@ class ScenePainter(Viewport):
         self._bodies: list[tuple[QPointF, float]] = []  # Each is a centre and a radius.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def sprites(self, sprites: Iterable[Sprite], sides: tuple[int, int]) -> None:
+    def sprites(self, sprites: Iterable[Sprite], players: Sequence[int]) -> None:
         """Shapes lie in the game's order. Labels go over them all, and A's come first."""
-        labels: tuple[list[tuple[Label, Point]], ...] = [], []
+        labels: list[list[tuple[Label, Point]]] = [[] for _ in players]
         for sprite in sprites:
-            side = sides[sprite.seat]
+            player = players[sprite.seat]
             for shape in sprite.shapes:
                 if isinstance(shape, Label):
-                    labels[side].append((shape, sprite.position))
+                    labels[player].append((shape, sprite.position))
                 else:
-                    self._shape(shape, sprite.position, side)
-        for side, own in enumerate(labels):
+                    self._shape(shape, sprite.position, player)
+        for player, own in enumerate(labels):
             for label, origin in own:
-                self._label(label, origin, side)
+                self._label(label, origin, player)
 
     def keep_clear(self, sprites: Iterable[Sprite]) -> None:
         """Later labels stay off the discs of these that are in a player's colour."""
@@ -84,22 +98,22 @@ class ScenePainter(Viewport):
             if isinstance(shape, Circle) and shape.ink == "player"
         ]
 
-    def shapes(self, shapes: Iterable[Shape], origin: Point = (0, 0), side: int = 0) -> None:
+    def shapes(self, shapes: Iterable[Shape], origin: Point = (0, 0), player: int = 0) -> None:
         for shape in shapes:
-            self._shape(shape, origin, side)
+            self._shape(shape, origin, player)
 
-    def trail(self, points: Sequence[tuple[Point, float]], width: float, side: int) -> None:
+    def trail(self, points: Sequence[tuple[Point, float]], width: float, player: int) -> None:
         """`points` run from the oldest to the newest, each with its freshness from 0 to 1."""
-        colour = colours().side(side)
+        colour = player_colour(player)
         places = ((self.place(point), round(freshness, 2)) for point, freshness in points)
         for (start, _), (end, freshness) in itertools.pairwise(places):
             self._painter.setPen(_trail_pen(self._floor, colour, width * self._scale, freshness))
             self._painter.drawLine(start, end)
 
-    def death(self, position: Point, text: str, side: int, age: float) -> None:
+    def death(self, position: Point, text: str, player: int, age: float) -> None:
         """Paints a ring that spreads from the spot, and the cause beside it."""
         painter = self._painter
-        colour = colours().side(side)
+        colour = player_colour(player)
         spot = self.place(position)
         painter.setOpacity(min(1.0, 4 * (1 - age)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -123,35 +137,35 @@ class ScenePainter(Viewport):
         box.moveCenter(self.bounds.center() + QPointF(0, drop * self.bounds.height()))
         _paint_pill(self._painter, box, text, colours().card, colour)
 
-    def _shape(self, shape: Shape, origin: Point, side: int) -> None:
+    def _shape(self, shape: Shape, origin: Point, player: int) -> None:
         match shape:
             case Figure():
-                self._figure(shape, origin, side)
+                self._figure(shape, origin, player)
             case Label():
-                self._label(shape, origin, side)
+                self._label(shape, origin, player)
             case Line():
-                self._line(shape, origin, _colour(shape.ink, side))
+                self._line(shape, origin, _colour(shape.ink, player))
             case Dial():
-                self._dial(shape, origin, _colour(shape.ink, side))
+                self._dial(shape, origin, _colour(shape.ink, player))
             case Circle(centre, radius, ink):
-                _fill_with(self._painter, _colour(ink, side))
+                _fill_with(self._painter, _colour(ink, player))
                 radius *= self._scale
                 self._painter.drawEllipse(self.place(centre, origin), radius, radius)
             case Polygon(points, ink, opacity):
-                _fill_with(self._painter, _colour(ink, side), opacity)
+                _fill_with(self._painter, _colour(ink, player), opacity)
                 self._painter.drawPolygon([self.place(point, origin) for point in points])
 
-    def _figure(self, figure: Figure, origin: Point, side: int) -> None:
+    def _figure(self, figure: Figure, origin: Point, player: int) -> None:
         if (half := figure.radius * self._scale) > _LARGEST_CACHED:
-            self.shapes(figure.shapes, origin, side)
+            self.shapes(figure.shapes, origin, player)
         else:
-            picture = figure_image(figure, half, self._ratio, side, colours())
+            picture = figure_image(figure, half, self._ratio, player, colours())
             self._painter.drawImage(self.place(origin) - QPointF(half, half), picture)
 
-    def _label(self, label: Label, origin: Point, side: int) -> None:
+    def _label(self, label: Label, origin: Point, player: int) -> None:
         """If backed, it stays on the stage, and steps aside for what it would hide or else is left out."""
         backing = self._floor if label.backed else ""
-        picture, half = _label_image(label.text, _colour(label.ink, side), backing, self._ratio)
+        picture, half = _label_image(label.text, _colour(label.ink, player), backing, self._ratio)
         centre = self.place(label.centre, origin)
         if backing:
             places = (self._within_bounds(centre + step, half) for step in _SIDESTEPS)
@@ -245,12 +259,12 @@ def _label_image(text: str, ink: str, backing: str, ratio: float) -> tuple[QImag
 
 
 @lru_cache(256)
-def figure_image(figure: Figure, half: float, ratio: float, side: int, theme: Colours) -> QImage:
+def figure_image(figure: Figure, half: float, ratio: float, player: int, theme: Colours) -> QImage:
     """`theme` is here only to keep the pictures of each apart."""
     picture = _blank_image(2 * half, 2 * half, ratio)
     with QPainter(picture) as painter:
         area = QRectF(0, 0, 2 * half, 2 * half)
-        ScenePainter(painter, Stage(figure.radius, figure.radius), area).shapes(figure.shapes, side=side)
+        ScenePainter(painter, Stage(figure.radius, figure.radius), area).shapes(figure.shapes, player=player)
     return picture
 
 
@@ -262,8 +276,8 @@ def _blank_image(width: float, height: float, ratio: float) -> QImage:
     return picture
 
 
-def _colour(ink: Ink, side: int) -> str:
+def _colour(ink: Ink, player: int) -> str:
     if isinstance(ink, Tint):
         return ink.dark if colours() is DARK else ink.light
-    colour: str = colours().side(side) if ink == "player" else getattr(colours(), ink)
+    colour: str = player_colour(player) if ink == "player" else getattr(colours(), ink)
     return colour

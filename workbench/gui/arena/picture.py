@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from workbench.gui.arena.painting import ScenePainter
-from workbench.gui.theme import GAP, colours, font
-from workbench.model.game import SIDES
+from workbench.gui.arena.painting import ScenePainter, player_colour, players_of
+from workbench.gui.theme import GAP, colours, faded, font
+from workbench.model.game import LETTERS
 from workbench.model.scenes import Death, Scene, Stage
 from workbench.stats.wording import winner_text
 
@@ -18,6 +18,7 @@ _DEATH_SHOWN = 1.4  # These are real seconds, so that a cause can be read at any
 SCOREBOARD_HEIGHT = 36
 _SCORE_WIDTH = 44
 _CLOCK_WIDTH = 84
+_WIDEST_CELL = 180
 _TRAIL_SPACING = 0.04  # This is in seconds.
 _ALIGN = Qt.AlignmentFlag
 
@@ -60,20 +61,25 @@ class Picture:
         painter.drawImage(0, 0, self._painted_stage(scene.stage, size, painter.device().devicePixelRatioF()))
         scene_painter = ScenePainter(painter, scene.stage, floor_area(size))
         _paint_trails(scene_painter, scene, trails)
-        scene_painter.sprites(scene.sprites, scene.sides)
+        players = players_of(scene.sides)
+        scene_painter.sprites(scene.sprites, players)
         scene_painter.keep_clear(scene.sprites)
-        scene_painter.sprites(scene.reasons, scene.sides)
+        scene_painter.sprites(scene.reasons, players)
         for recent in trails.deaths:
             if recent.age < 1:
                 scene_painter.death(recent.death.position, recent.death.cause, recent.side, recent.age)
-        if scene.winner is not None:
+        if scene.result:  # It speaks of A or of the player, so another winner's colour would mislead.
+            scene_painter.banner(scene.result, colours().text)
+        elif scene.winner is not None:
             side = scene.sides[scene.winner]
             scene_painter.banner(winner_text(side), colours().side(side))
         elif scene.match_over or (scene.stock_over and not scene.deaths):
             scene_painter.banner(winner_text(None) if scene.match_over else "Time is up", colours().muted)
         if banner:
             scene_painter.banner(banner, colours().text, pixels=13, drop=0.4)
-        _paint_scoreboard(painter, scene, size.width(), scene_painter.bounds.top())
+        top = scene_painter.bounds.top() - SCOREBOARD_HEIGHT
+        paint_board = _paint_duel if len(players) == 2 else _paint_seats
+        paint_board(painter, scene, QRectF(0, top, size.width(), SCOREBOARD_HEIGHT - 4))
 
     def _painted_stage(self, stage: Stage, size: QSize, ratio: float) -> QImage:
         if (stage, size, ratio) != self._backdrop_of:
@@ -101,10 +107,36 @@ def _paint_trails(scene_painter: ScenePainter, scene: Scene, trails: Trails) -> 
             scene_painter.trail(points, sprite.trail, scene.sides[sprite.seat])
 
 
-def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: float) -> None:
-    middle = width / 2
-    top = stage_top - SCOREBOARD_HEIGHT
-    height = SCOREBOARD_HEIGHT - 4
+def _paint_seats(painter: QPainter, scene: Scene, board: QRectF) -> None:
+    """Gives each seat a cell, in their order, and the clock the last."""
+    seats = len(scene.sides)
+    clock_width = _CLOCK_WIDTH * 2 / 3
+    width = min(_WIDEST_CELL, (board.width() - clock_width) / seats)
+    left = board.center().x() - (seats * width + clock_width) / 2
+    for seat, player in enumerate(players_of(scene.sides)):
+        cell = QRectF(left + seat * width, board.top(), width, board.height())
+        colour = player_colour(player)
+        if player == 0 and seats > 1:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(colour, 0.18))
+            painter.drawRoundedRect(cell, 6, 6)
+        name = f"{LETTERS[scene.sides[seat]]} · {scene.names[seat]}" if seats > 1 else scene.names[seat]
+        lines = [(name, 11), (str(scene.scores[seat]), 15)] if scene.scores else [(name, 12)]
+        painter.setPen(QColor(colour))
+        height = cell.height() / len(lines)
+        for number, (text, pixels) in enumerate(lines):
+            painter.setFont(font(pixels, bold=True))
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width) - 4)
+            box = QRectF(cell.left(), cell.top() + number * height, width, height)
+            painter.drawText(box, _ALIGN.AlignCenter | Qt.TextFlag.TextSingleLine, shown)
+    painter.setFont(font(11))
+    painter.setPen(QColor(colours().muted))
+    clock = QRectF(left + seats * width, board.top(), clock_width, board.height())
+    painter.drawText(clock, _ALIGN.AlignCenter, f"{scene.seconds:.1f} s")
+
+
+def _paint_duel(painter: QPainter, scene: Scene, board: QRectF) -> None:
+    middle, top, height = board.center().x(), board.top(), board.height()
     painter.setFont(font(11))
     painter.setPen(QColor(colours().muted))
     clock = QRectF(middle - _CLOCK_WIDTH / 2, top, _CLOCK_WIDTH, height)
@@ -121,7 +153,7 @@ def _paint_scoreboard(painter: QPainter, scene: Scene, width: int, stage_top: fl
         if scene.scores:
             painter.drawText(score, _ALIGN.AlignCenter | Qt.TextFlag.TextDontClip, str(scene.scores[seat]))
         painter.setFont(font(12, bold=True))
-        name = f"{SIDES[side].upper()} · {scene.names[seat]}"
+        name = f"{LETTERS[side]} · {scene.names[seat]}"
         name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(name_width))
         box = QRectF(score.right() + GAP if seat else 0, top, name_width, height)
         alignment = (_ALIGN.AlignLeft if seat else _ALIGN.AlignRight) | _ALIGN.AlignVCenter

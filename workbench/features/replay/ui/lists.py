@@ -26,7 +26,7 @@ class ClipList(QWidget):
         game = state.document.setup.game
         self._queries = [*notable(game).values()] + [
             behind(game, side, name)
-            for side in range(2)
+            for side in game.sides
             for name, metric in game.role(side).metrics.items()
             if metric.cause or name == "win_rate"
         ]
