@@ -6,6 +6,8 @@ from types import SimpleNamespace
 
 import workbench
 from tests.support.duel import duel
+from workbench.backends.external.function_host import play_job
+from workbench.backends.external.protocol import ExternalRows, read_answer, requests_of
 from workbench.model.failures import Failure, FailureKind
 
 DECLARATION = """\
@@ -40,6 +42,23 @@ def simulate(monkeypatch, start):
 
     monkeypatch.setattr("workbench.backends.external.process_pool.play_requests", play_requests)
     return workbench.load_game(duel(DECLARATION)), work
+
+
+def search_in_process(monkeypatch):
+    """Checks and searches then call a Python game directly, and need not start a process for each round."""
+
+    def answers(job):
+        game = job.matchup.game
+        for request in requests_of(job):
+            yield read_answer(game, request, play_job(game, json.loads(request.line(1))))
+
+    def play_each(jobs, summarise, workers, token):
+        for key, job in jobs:
+            if token.cancelled:
+                return
+            yield key, summarise(ExternalRows.of(job, list(answers(job))))
+
+    monkeypatch.setattr("workbench.stats.readings.play_each", play_each)
 
 
 def bare(won):

@@ -66,7 +66,7 @@ class Rows:
             return self.stock_ticks / matchup.game.tick_rate, ~ended & (
                 self.stock_ticks >= matchup.tick_limit
             )
-        totals = self.totals(side)
+        totals = self.totals_of_one(side)
         counts, cases = totals[metric.count], totals[metric.per]
         cut_off = (totals["timeouts"] > 0) & (self.outcomes["winner"] < 0) & (metric.count == "seconds")
         return counts[cases > 0] / cases[cases > 0], cut_off[cases > 0]
@@ -80,6 +80,10 @@ class Rows:
     def totals(self, side: int) -> dict[str, NDArray[Any]]:
         """Returns, for each match, every total that a metric of this side may name."""
         return self._common_totals(side) | self.tallies(side)
+
+    def totals_of_one(self, side: int) -> dict[str, NDArray[Any]]:
+        """Returns those of a single player of that side, which differ only where it has several seats."""
+        return self.totals(side)
 
     def totals_of_first(self, side: int) -> dict[str, float]:
         return {name: float(total[0]) for name, total in self.totals(side).items()}

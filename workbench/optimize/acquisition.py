@@ -85,6 +85,9 @@ class Acquisition:
         pairs = list(zip(self._surrogates, self.constraints, strict=True))
         self._low, self._high = np.transpose([each.latent_ends(goal.band) for each, goal in pairs])
         self._half = (self._high - self._low) / 2
+        for column, each in enumerate(self.constraints):
+            if each.quantity is Quantity.BELOW and each.goal.band.high < np.inf:
+                self._half[column : column + 2] = self._room_of_percentile(column, observations.points) / 2
         amplitudes = np.array([each.amplitude for each in self._surrogates])
         least, most = (amplitudes / count for count in _UNITS_PER_AMPLITUDE)
         self._units = np.clip(self._half, least, most) / np.sqrt(importance)
@@ -157,6 +160,12 @@ class Acquisition:
         ]
         by_goal = {goal: found[column] for goal, column in self._columns.items()}
         return tuple(by_goal.get(goal, Estimate()) for goal in self._goals)
+
+    def _room_of_percentile(self, column: int, points: Floats) -> float:
+        """Returns the latent gap between the shares at a band's two ends, where it is nearest to met."""
+        below, up_to = (each.predict(points)[0] for each in self._surrogates[column : column + 2])
+        nearest = abs((below + up_to) / 2 - self._high[column]).argmin()
+        return max(float(up_to[nearest] - below[nearest]), TINY)
 
     def _predict(self, points: Floats) -> Floats:
         return np.transpose([each.predict(points) for each in self._surrogates], (1, 2, 0))

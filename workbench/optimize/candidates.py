@@ -32,6 +32,7 @@ _TIE_SLACK = 0.03
 _NON_TIE_HANDICAP = 0.9  # A feasible point that does not tie must be nearer by this * _SPARSITY_PENALTY.
 _RULED_OUT = 1e3  # This puts a point behind any that is feasible.
 _ANCHOR_PULLS = -0.5, 0.5  # With u drawn from here, an offspring goes 2 max(u, 0)² of the way to the anchor.
+_OBJECTIVE_CHANCE = 0.88  # An objective pushes the answer against its targets, so it needs more than 0.75.
 _NEARNESS_WEIGHT = 0.01  # Beside an objective, whose range is 1, a distance counts so little.
 _NO_IMPROVEMENT = 1e-30  # It stands for 0, which has no logarithm.
 
@@ -64,8 +65,9 @@ class CandidatePool:
         log_chance = self.evaluation.log_chance
         if (likeliest := log_chance.max()) < np.log(PROMISING_CHANCE):
             return self.argmax(-np.log(self.evaluation.loss + TINY) - self.distance_penalty * self.distances)
-        handicapped = -self.distances - (0 if self.has_objective else _NON_TIE_HANDICAP * _SPARSITY_PENALTY)
-        others = np.where(log_chance >= np.log(FEASIBLE_CHANCE), handicapped, log_chance - _RULED_OUT)
+        handicap = 0 if self.has_objective else _NON_TIE_HANDICAP * _SPARSITY_PENALTY
+        is_feasible = log_chance >= np.log(_OBJECTIVE_CHANCE if self.has_objective else FEASIBLE_CHANCE)
+        others = np.where(is_feasible, -self.distances - handicap, log_chance - _RULED_OUT)
         ties = log_chance >= _TIE_FACTOR * likeliest - _TIE_SLACK
         return self.argmax(np.where(ties, -self.distances, others))
 

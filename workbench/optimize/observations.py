@@ -235,7 +235,7 @@ def _as_share(sums: Floats, quantity: Quantity) -> Floats:
 def _share_at_level(reading: Reading, gauge: Gauge, quantity: Quantity, level: float) -> list[float]:
     """Returns the columns of `BatchSums` for a share of a percentile's cases, with a match as the unit."""
     histogram = reading.histogram(gauge)
-    matches = reading.moments(gauge).matches + reading.failed
+    matches = min(reading.moments(gauge).matches, histogram.cases) + reading.failed
     is_below = quantity is Quantity.BELOW
     cases = histogram.cases_below(level) + reading.failed if is_below else histogram.cases_up_to(level)
     count = matches * cases / max(histogram.cases + reading.failed, 1)
@@ -245,10 +245,11 @@ def _share_at_level(reading: Reading, gauge: Gauge, quantity: Quantity, level: f
 def _as_mean(reading: Reading, gauge: Gauge) -> list[float]:
     """Returns the columns of `BatchSums` for a mean with the value and the precision of a percentile."""
     assert gauge.percentile
-    if not (matches := reading.moments(gauge).matches):
+    histogram = reading.histogram(gauge)
+    if not (matches := min(reading.moments(gauge).matches, histogram.cases)):
         return [0] * len(BatchSums._fields)
     share = gauge.percentile / 100
     reach = np.sqrt(share * (1 - share) / matches)
-    low, value, high = reading.histogram(gauge).interpolated(share + reach * np.array([-1, 0, 1]))
+    low, value, high = histogram.interpolated(share + reach * np.array([-1, 0, 1]))
     variance = matches * ((high - low) / 2) ** 2
     return [matches * each for each in (1, value, 1, value**2 + variance, value, 1)]

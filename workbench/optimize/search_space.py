@@ -127,7 +127,10 @@ class SearchSpace:
             normal = slopes.mT @ slopes + damping[:, None, None] * np.eye(self.width)
             steps = np.linalg.solve(normal, slopes.mT @ gaps[..., None])[..., 0]
             free = np.where((points <= 0) & (steps < 0) | (points >= 1) & (steps > 0), 0.0, free)
-        moved = self._snap(points + steps)
+        # A knob that takes no step keeps its value, which may be the start's and lie between two stops.
+        moved = np.where(
+            self.changed(points + steps, points)[:, self.dims], self._snap(points + steps), points
+        )
         return np.where(self._in_order(moved)[:, None], moved, points)
 
     def changed(self, points: Floats, anchor: Floats) -> NDArray[np.bool_]:

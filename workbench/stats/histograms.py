@@ -70,7 +70,7 @@ class Histogram:
             return Estimate()
         share = percent / 100
         # The stocks of a match may all be alike, so together they count as one (Kish's effective size).
-        units = self.cases if self.cases == moments.matches else moments.y**2 / moments.yy
+        units = self.cases if self.cases <= moments.matches else moments.y**2 / moments.yy
         trials = round(units + moments.failed)
         scale = (self.cases + moments.failed) / trials
         lowest = _sure_rank(trials, share, z) * scale - moments.failed

@@ -71,7 +71,8 @@ def test_a_start_that_meets_the_design_stays_as_it_is_even_near_an_end():
 
 
 def test_it_is_about_as_near_as_the_nearest_on_a_grid():
-    tuned = workbench.tune(design({"win_rate": (0.8, None)}, vary=["max_t", "random_reduction"]))
+    steps = {"max_t": 0.001, "random_reduction": 0.001}
+    tuned = workbench.tune(design({"win_rate": (0.8, None)}, vary=list(steps), steps=steps))
     steps = sorted(product(np.arange(0, 0.17, 0.02), repeat=2), key=lambda step: np.hypot(*step))
     changes = ({"a.max_t": 0.3 - time, "a.random_reduction": 0.3 - share} for time, share in steps)
     rates = (
@@ -126,7 +127,7 @@ def test_it_names_the_targets_that_conflict_and_measures_their_trade_off():
     assert tuned.scorecard.lines[1].verdict == "met"
     ends = [tuned.conflict.trade_off[end].values[end].value for end in (0, -1)]
     assert all(goal.band.low - 0.015 < end for goal, end in zip(tuned.conflict.goals, ends, strict=True))
-    shares = [each.player.params["random_reduction"] for each in tuned.conflict.trade_off]
+    shares = [each.result.behaviour.params["random_reduction"] for each in tuned.conflict.trade_off]
     assert shares in (sorted(shares), sorted(shares, reverse=True))
     assert min(shares) < tuned.params["random_reduction"] < max(shares)
 
@@ -136,8 +137,8 @@ def test_a_trade_off_keeps_the_other_targets_and_is_a_front_with_the_nearest_res
     tuned = workbench.tune(design(targets, against=["easy", "hard"]), matches=6000)
     points, (first, second) = tuned.conflict.trade_off, tuned.conflict.goals
     assert tuned.search_matches <= 6000
-    assert [each.player for each in points if each.nearest] == [tuned.player]
-    assert all(each.player.params["random_reduction"] < 0.25 for each in points)
+    assert [each.result for each in points if each.nearest] == [tuned.result]
+    assert all(each.result.behaviour.params["random_reduction"] < 0.25 for each in points)
     misses = [
         (first.band.miss(a.value), second.band.miss(b.value)) for _, (a, b), _, near in points if not near
     ]

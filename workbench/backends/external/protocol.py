@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -110,7 +110,9 @@ ResultsByRequest = dict[MatchRequest, MatchResult]
 class ExternalRows(Rows):
     """They read as a stepped game's do, so that no analysis needs to know how a game is played."""
 
-    reported: tuple[dict[str, NDArray[Any]], ...]  # There is one for each side.
+    reported: Mapping[
+        str, NDArray[np.float64]
+    ]  # Each total is by match and seat, and 0 in a role without it.
     ranks: NDArray[np.float64]  # These are the `standings`.
     scores: NDArray[np.float64]  # They are by match and seat.
 
@@ -121,19 +123,17 @@ class ExternalRows(Rows):
         assert isinstance(game, ExternalGame)
         played = {match: each for match, each in numbered if isinstance(each, MatchResult)}
         table = np.array([_outcome(game, *each) for each in played.items()], _OUTCOME)
-        own_seats = table["swapped"].tolist()
-        totals: list[list[Sequence[float]]] = [
-            [each.totals[seat] for seat, each in zip(own_seats, played.values(), strict=True)]
-        ]
-        if game.seats > 1:
-            totals.append([*map(_mean_of_others, own_seats, (each.totals for each in played.values()))])
+        reported = defaultdict[str, NDArray[np.float64]](lambda: np.zeros((len(played), game.seats)))
+        for seat in range(game.seats):
+            for place, name in enumerate(game.role(seat).totals):
+                reported[name][:, seat] = [each.totals[seat][place] for each in played.values()]
         return cls(
             job,
             table,
             np.ceil(table["ticks"].clip(0, _LONGEST_SECONDS * game.tick_rate).round(6)).astype(np.int32),
             np.empty(0, dtype_of(DeathRow)),
             tuple(replace(each, match=match) for match, each in numbered if isinstance(each, Failure)),
-            reported=tuple(_columns(game.role(side).totals, totals[side]) for side in game.sides),
+            reported=dict(reported),
             ranks=np.array([each.standings for each in played.values()], float).reshape(-1, game.rotation),
             scores=np.array([each.ending[1:] for each in played.values()], float).reshape(-1, game.seats),
         )
@@ -163,37 +163,52 @@ class ExternalRows(Rows):
         return Counter()
 
     def totals(self, side: int) -> dict[str, NDArray[Any]]:
-        return self._totals[side]
+        """Where B has several seats, each of its totals is the mean over them."""
+        return self._totals_in(self._seats_of(side), side)
 
     def tallies(self, side: int) -> dict[str, NDArray[Any]]:
-        return self.reported[side]
+        totals = self.totals(side)
+        return {
+            name.removeprefix(REPORTED): each for name, each in totals.items() if name.startswith(REPORTED)
+        }
+
+    def totals_of_one(self, side: int) -> dict[str, NDArray[Any]]:
+        """B's seats take turns to stand for it, since their mean would vary less than any of them."""
+        seats = self.job.matchup.game.seats
+        if not side or seats == 2:
+            return self.totals(side)
+        chosen = (self.seats + 1 + self.numbers // seats % (seats - 1)) % seats
+        return self._totals_in(chosen[:, None] == range(seats), side)
+
+    def _seats_of(self, side: int) -> NDArray[np.bool_]:
+        own: NDArray[np.bool_] = self.seats[:, None] == range(self.job.matchup.game.seats)
+        return ~own if side else own
+
+    def _totals_in(self, seats: NDArray[np.bool_], side: int) -> dict[str, NDArray[Any]]:
+        game = self.job.matchup.game
+        assert isinstance(game, ExternalGame)
+        by_seat = self._by_seat | {REPORTED + name: self.reported[name] for name in game.role(side).totals}
+        outcomes = self.outcomes
+        common = self._common_totals(side)
+        return common | {
+            **{name: (values * seats).sum(axis=1) / seats.sum(axis=1) for name, values in by_seat.items()},
+            "shutouts": common["shutouts"] & outcomes["scored"],
+            "timed_matches": outcomes["timed"],
+            "scored_matches": outcomes["scored"],
+            "ranked_matches": outcomes["winner"] != NOBODY,
+            "outcomes": outcomes["stated"],
+        }
 
     @cached_property
-    def _totals(self) -> list[dict[str, NDArray[Any]]]:
-        """Where B has several seats, each of its totals is the mean over them."""
-        outcomes = self.outcomes
+    def _by_seat(self) -> dict[str, NDArray[Any]]:
         better, level = places_of(self.ranks)
-        by_seat = {
+        found = {
             "points": points_of(self.ranks),
             "draws": (better == 0) & (level > 1),
             "placing": np.where(level > 0, better + (level + 1) / 2, 0),
             "score": self.scores,
         }
-        by_side = []
-        for side, reported in enumerate(self.reported):
-            totals = self._common_totals(side)
-            for name, values in by_seat.items():
-                own = (self.seats[:, None] == range(values.shape[1])) != side
-                totals[name] = (values * own).sum(axis=1) / own.sum(axis=1)
-            totals |= {
-                "shutouts": totals["shutouts"] & outcomes["scored"],
-                "timed_matches": outcomes["timed"],
-                "scored_matches": outcomes["scored"],
-                "ranked_matches": outcomes["winner"] != NOBODY,
-                "outcomes": outcomes["stated"],
-            }
-            by_side.append(totals | {REPORTED + name: total for name, total in reported.items()})
-        return by_side
+        return {name: values[:, : self.job.matchup.game.seats] for name, values in found.items()}
 
 
 def _outcome(game: Game, match: int, result: MatchResult) -> tuple[Any, ...]:
@@ -217,11 +232,6 @@ def _placing_text(standings: NDArray[np.float64], seat: int) -> str:
 
 def _own_and_best(by_seat: tuple[float, ...], seat: int) -> tuple[float, float]:
     return by_seat[seat], max(by_seat[:seat] + by_seat[seat + 1 :], default=0)
-
-
-def _mean_of_others(seat: int, totals: tuple[tuple[float, ...], ...]) -> Sequence[float]:
-    others = totals[:seat] + totals[seat + 1 :]
-    return [sum(each) / len(others) for each in zip(*others, strict=True)]
 
 
 class _InvalidResultError(Exception):
@@ -256,10 +266,6 @@ def read_answer(game: ExternalGame, request: MatchRequest, answer: Mapping[str, 
             shown = json.dumps({key: value for key, value in answer.items() if key not in _BULKY_KEYS})
             answer = Failure(error.kind, str(error), f"Result: {shown[:1000]}")
     return request.failed_with(answer)
-
-
-def _columns(names: list[str], rows: list[Sequence[float]]) -> dict[str, NDArray[Any]]:
-    return dict(zip(names, np.array(rows, float).reshape(len(rows), len(names)).T, strict=True))
 
 
 def _scrambled(number: int) -> int:

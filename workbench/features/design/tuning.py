@@ -40,6 +40,7 @@ _UNMET_BUDGET = 10_000  # A result that is expected to miss gets at most so many
 # An objective is pursued until so many rounds in a row promise less than this share of its range.
 _SETTLED_ROUNDS = 4
 _SMALL_GAIN = 0.002
+_OBJECTIVE_SHARE = 0.7  # After a first answer, it takes at most this share of the matches that are left.
 
 
 def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
@@ -84,7 +85,8 @@ class Tuner:
                 hopeless = 0
             if not self._worth_confirming(incumbent):
                 continue
-            patience = min(patience, optimizer.matches + optimizer.matches_left / 2)
+            share = _OBJECTIVE_SHARE if optimizer.design.objective else 1 / 2
+            patience = min(patience, optimizer.matches + share * optimizer.matches_left)
             if optimizer.design.objective:
                 settled = settled + 1 if incumbent.improvement < _SMALL_GAIN else 0
                 is_final = settled >= _SETTLED_ROUNDS
@@ -128,7 +130,10 @@ class Tuner:
             yield tuned
             assert tuned.scorecard
             # Going on with a doubtful one would spend what a second try needs.
-            left = optimizer.matches_left
+            if tuned.scorecard.matches > (left := optimizer.matches_left):
+                if tuned.scorecard.verdict is Verdict.MISSED:
+                    break
+                continue  # There can be no second try, so this one is the last chance.
             can_just_retry = left / 4 < tuned.scorecard.matches <= left / 2
             drift = 0 if can_just_retry else _FUTILITY_DRIFT
             if any(_futile(tuned.scorecard, line, allowance, most, drift) for line in tuned.scorecard.lines):
