@@ -181,6 +181,13 @@ class Setup:
         """Returns the present values of the rules that came with a side's preset."""
         return {name: self.matchup.rules[name] for name in self.presets[side].rules}
 
+    @property
+    def common_rules(self) -> Values:
+        """Returns the rules for other presets. Those that came with these, and nobody changed, go."""
+        rules = self.matchup.rules
+        own = (name for each in self.presets for name, value in each.rules.items() if rules[name] == value)
+        return {**rules, **{name: self.game.rules.defaults()[name] for name in own}}
+
     def title(self, side: int) -> str:
         return self.presets[side].name + (EDITED if self.edited(side) else "")
 

@@ -93,7 +93,10 @@ def _read_export(path: Path) -> dict[str, Any]:
     restored = {renamed.get(plain(key), key): value for key, value in params.items()}
     if len(restored) < len(params):
         raise InputError("a parameter is given twice, under its own name and its field's; remove one")
-    return head | {"params": restored, "tuned_under": tuning}
+    # Every rule is recorded, but only one that the preset brings has a field.
+    own = {key: restored.pop(key) for key in renamed.values() if key.startswith("rules.") and key in restored}
+    rules = {key.removeprefix("rules."): value for key, value in own.items()}
+    return head | {"params": restored, "rules": rules, "tuned_under": tuning}
 
 
 def game_of_preset(path: Path) -> str:

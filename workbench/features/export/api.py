@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.plans import Export, foreign_text, plan_files, presets_to_export
-from workbench.features.export.targets import ExportTarget, RememberedExports, by_parameter
+from workbench.features.export.targets import ExportTarget, RememberedExports, by_field
 from workbench.features.run.api import Changes, open_project, set_up
 from workbench.folders import PROJECT_FILE
 from workbench.model.errors import InputError, located, quoted
@@ -47,7 +47,7 @@ def export(
         folder: Where the files go. Only a preview can do without one.
         set: Values to change in each preset that has them, such as {"max_t": 0.4}.
         class_name: The name of the class in your code. It defaults to the last for this folder and format.
-        fields: The names of fields in your code, by parameter. Those left out stay as they last were.
+        fields: The names of fields in your code, by parameter or `rules.NAME`. Others stay as they were.
         on_save: Whether the window exports again whenever it saves. By default that stays as it last was.
         force: Whether to replace files that were edited, or that this export did not make.
         remember: Whether `export_again` and the window are to know of this export.
@@ -70,7 +70,7 @@ def export(
     format = find_name(format, FORMATS, "format")
     target = ExportTarget(setup.game, format, real_path(folder) if folder else None)
     earlier = remembered.recall(target) or target
-    names = dict(earlier.fields) | by_parameter(setup.game, fields or {})
+    names = dict(earlier.fields) | by_field(setup.game, fields or {})
     target = replace(
         target,
         presets=tuple(dict.fromkeys(_reference(each) for each in wanted if not isinstance(each, Preset))),

@@ -89,7 +89,7 @@ def plan_files(target: ExportTarget, named: list[tuple[str, Preset]]) -> Export:
         class_name = format.checked_class_name(target.class_name)
     # Even a default name is remembered, since the user's code will rely on it.
     target = replace(target, class_name=class_name if format.has_class else "")
-    fields = format.fields(brains, target.fields, class_name)
+    fields = format.fields(game, [preset for _, preset in named], target.fields, class_name)
     sheet = Sheet(class_name, fields, rows_of(game, named), target.folder)
     owner_of = {row.stem: _owner(*each) for row, each in zip(sheet.rows, named, strict=True)}
     files = []
@@ -114,8 +114,9 @@ def _completed(presets: Sequence[Preset], setup: Setup) -> list[tuple[str, Prese
     for number, preset in enumerate(presets):
         if preset not in presets[:number]:
             known = preset.tuned_under or Tuning()
-            usual = game.rules.defaults() if library.is_shipped(preset) else setup.matchup.rules
-            tuning = Tuning(known.game_version or game.version, _typed(game, known.rules) or usual)
+            usual = game.rules.defaults() if library.is_shipped(preset) else setup.common_rules
+            rules = {**(_typed(game, known.rules) or usual), **preset.rules}
+            tuning = Tuning(known.game_version or game.version, rules)
             stem = preset.path.stem if preset.path else preset.name
             named.append((stem, replace(preset, tuned_under=tuning)))
     return named
@@ -135,7 +136,7 @@ def _typed(game: Game, rules: Mapping[str, object]) -> dict[str, object]:
 def _changed(
     named: list[tuple[str, Preset]], game: Game, changes: Mapping[str, object]
 ) -> list[tuple[str, Preset]]:
-    """A parameter changes in each preset that has it. A rule changes only what is recorded."""
+    """A parameter changes in each preset that has it. So does a rule, and in the others it is recorded."""
     groups: dict[str, dict[str, object]] = {"a": {}, "rules": {}}
     for key, value in changes.items():
         group, _, name = key.rpartition(".")
@@ -151,13 +152,16 @@ def _changed(
     def changed(preset: Preset) -> Preset:
         behaviour = preset.behaviour
         tuning = preset.tuned_under
+        brought = preset.rules
         with located(quoted(preset.name)):
             if rules and tuning:
-                tuning = replace(tuning, rules=game.rules.read(rules, game.rules.read(tuning.rules)))
+                values = game.rules.read(rules, game.rules.read(tuning.rules))
+                tuning = replace(tuning, rules=values)
+                brought = {name: values[name] for name in brought}
             own = {name: value for name, value in params.items() if name in behaviour.params}
             edited = behaviour.changed(own)
-        name = preset.name if edited == behaviour else preset.name + EDITED
-        return replace(preset, name=name, behaviour=edited, tuned_under=tuning)
+        name = preset.name if (edited, brought) == (behaviour, preset.rules) else preset.name + EDITED
+        return replace(preset, name=name, behaviour=edited, rules=brought, tuned_under=tuning)
 
     return [(stem, changed(preset)) for stem, preset in named]
 

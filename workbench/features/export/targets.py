@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from workbench.backends.loading import default_game
 from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats.sheets import RULE
 from workbench.folders import home_folder
 from workbench.model.errors import located
 from workbench.model.game import Game
@@ -33,7 +34,7 @@ class ExportTarget:
     sliders: bool = False  # A is exported too, as it stands.
     changes: Mapping[str, object] = field(default_factory=dict)
     class_name: str = ""  # An empty name stands for the format's default, as it does for a field.
-    fields: Mapping[str, str] = field(default_factory=dict)  # The keys are the names of parameters.
+    fields: Mapping[str, str] = field(default_factory=dict)  # The keys are as `by_field` spells them.
     on_save: bool = False
 
     @property
@@ -48,6 +49,14 @@ def by_parameter(game: Game, table: Mapping[str, T]) -> dict[str, T]:
         name: item.title for brain in game.brains.values() for name, item in brain.params.parameters().items()
     }
     return respelled(table, titles, "parameter", titles)
+
+
+def by_field(game: Game, table: Mapping[str, T]) -> dict[str, T]:
+    """Does as `by_parameter`, but also takes keys such as "rules.drag"."""
+    titles = {RULE + name: RULE + title for name, title in game.rules.titles().items()}
+    rules = {key: value for key, value in table.items() if plain(key).startswith(RULE)}
+    params = {key: value for key, value in table.items() if key not in rules}
+    return by_parameter(game, params) | respelled(rules, titles, "rule", titles)
 
 
 @dataclass(frozen=True)
@@ -130,7 +139,7 @@ class RememberedExports:
                 table.sliders,
                 table.set,
                 table.class_name,
-                by_parameter(game, table.fields),
+                by_field(game, table.fields),
                 table.on_save,
             )
 

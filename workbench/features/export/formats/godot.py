@@ -9,6 +9,7 @@ from workbench.model.checksums import NOTICE
 from workbench.model.parameters import Ranged
 
 _TYPES = {"real": "float", "whole": "int", "long": "int", "bool": "bool"}
+_RULES_GROUP = '@export_group("Tuned rules")\n'
 
 
 def _files(sheet: Sheet) -> dict[str, str]:
@@ -55,6 +56,9 @@ def _literal(value: object) -> str:
 
 
 def _script(sheet: Sheet) -> str:
+    """The rules are in a group, since the add-on sets all that comes before the first group on one node."""
+    parameters = "".join(_declaration(field) for field in sheet.fields if not field.is_rule)
+    rules = "".join(_declaration(field) for field in sheet.fields if field.is_rule)
     enums = [
         f"enum {field.enum} {{ {', '.join(_member(field, each) for each in field.options)} }}\n\n"
         for field in sheet.fields
@@ -66,7 +70,8 @@ class_name {sheet.class_name}
 extends Resource
 
 {"".join(enums)}\
-{"".join(map(_declaration, sheet.fields))}\
+{parameters}\
+{rules and _RULES_GROUP}{rules}\
 @export_group("Preset")
 @export var name: String
 @export_multiline var notes: String

@@ -19,10 +19,11 @@ def json_object(content: Mapping[str, object]) -> str:
 
 
 def _file(sheet: Sheet, row: Row) -> str:
+    """A rule's key is never its field's name, so the note of that name tells it from a parameter."""
     about = dict(row.about)
-    values = sheet.values(row)
+    values = [(field, value) for field, value in sheet.values(row) if field.key in row.own]
     rules = {f"rules.{name}": value for name, value in about.pop("rules").items()}
-    renamed = {f"fields.{f.parameter.name}": f.name for f, _ in values if f.name != f.parameter.name}
+    renamed = {f"fields.{field.key}": field.name for field, _ in values if field.name != field.key}
     params = {field.name: value for field, value in values}
     return json_object({"format": FileTable.FORMAT, **about, **params, **renamed, **rules})
 

@@ -1,8 +1,8 @@
-"""A `Sheet` holds presets as rows and their parameters as fields. A `Format` turns one into files."""
+"""A `Sheet` holds presets as rows and their parameters and tuned rules as fields. A `Format` writes one."""
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any, Literal
 from workbench.features.export.formats.naming import Language, distinct_stems, identifiers, pascal
 from workbench.model.errors import InputError, located
 from workbench.model.game import Brain, Game
+from workbench.model.knobs import RULES
+from workbench.model.names import plain
 from workbench.model.parameters import Choice, Mix, Number, Order, Parameter, Ranged, Switch, Value, Whole
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
@@ -18,15 +20,22 @@ from workbench.model.weights import Weights
 
 ABOUT = ("name", "notes", "game", "game_version", "brain", "rules")  # Every format adds these.
 
+RULE = f"{RULES}."  # It comes before the name in the key of a rule's field.
+
 _ABOUT_TEXT = "what the export says about each preset"
 
 
 @dataclass(frozen=True)
 class SheetField:
-    """A parameter under its name in the user's code."""
+    """A parameter, or a rule that a preset brings, under its name in the user's code."""
 
     name: str
     parameter: Parameter[Any]
+    is_rule: bool = False
+
+    @property
+    def key(self) -> str:
+        return RULE * self.is_rule + self.parameter.name
 
     @property
     def is_list(self) -> bool:
@@ -86,11 +95,13 @@ class SheetField:
 class Row:
     stem: str  # This names its file.
     about: dict[str, Any]  # It has a value for each of ABOUT.
-    params: Values
+    own: Values  # These are its parameters and the rules that it brings, by the keys of their fields.
 
     def value(self, field: SheetField) -> Value:
-        """A field of another brain has its default."""
-        return self.params.get(field.parameter.name, field.parameter.default)
+        """A field of another brain has its default. Another preset's rule is as this one was tuned under."""
+        item = field.parameter
+        recorded = item.convert(self.about["rules"].get(item.name)) if field.is_rule else None
+        return self.own.get(field.key, item.default if recorded is None else recorded)
 
     @property
     def rules_text(self) -> str:
@@ -106,8 +117,8 @@ class Sheet:
     folder: Path | None
 
     def values(self, row: Row) -> list[tuple[SheetField, Value]]:
-        """Lists the fields of the row's own brain, with their values."""
-        return [(field, row.value(field)) for field in self.fields if field.parameter.name in row.params]
+        """Lists the fields of the row's own brain and of all the rules, with their values."""
+        return [(field, row.value(field)) for field in self.fields if field.is_rule or field.key in row.own]
 
     @property
     def sample_name(self) -> str:
@@ -116,7 +127,7 @@ class Sheet:
     @property
     def sample(self) -> SheetField | None:
         """Picks a field of the first row, to show in a line of code. It is a plain number if there is one."""
-        fields = [field for field, _ in self.values(self.rows[0])]
+        fields = [field for field in self.fields if field.key in self.rows[0].own]
         return min(fields, key=lambda field: (field.is_list, bool(field.options)), default=None)
 
 
@@ -169,24 +180,32 @@ class Format:
                 raise InputError(f"{name!r} is taken by {_ABOUT_TEXT}; pick another name")
         return name
 
-    def default_field_name(self, parameter: str) -> str:
+    def default_field_name(self, key: str, keys: Iterable[str]) -> str:
+        """A rule is named as a parameter would be, unless one among `keys` has that name."""
+        parameter = key.removeprefix(RULE)
+        if key != parameter and plain(parameter) in map(plain, keys):
+            parameter = f"rule_{parameter}"
         name = self.language.style(parameter)
         taken = name in self.language.reserved or self.language.fold(name) in self._taken_names
         return self.language.style(f"{parameter}_value") if taken else name
 
     def fields(
-        self, brains: Iterable[Brain], names: Mapping[str, str], class_name: str
+        self, game: Game, presets: Sequence[Preset], names: Mapping[str, str], class_name: str
     ) -> tuple[SheetField, ...]:
-        """Returns a field for each parameter of the brains. `names` are those that the user has given."""
+        """Returns a field for each parameter and each rule of the presets. The user has given `names`."""
         fold = self.language.fold
         owners = dict.fromkeys(self._taken_names, _ABOUT_TEXT)
         if self.has_class:
             owners[fold(class_name)] = "the class"
         fields = []
-        for name, parameter in _parameters_of(brains).items():
+        declared = _parameters_of(preset.behaviour.brain for preset in presets)
+        for name, rule in game.rules.parameters().items():
+            if any(name in preset.rules for preset in presets):
+                declared[RULE + name] = rule
+        for name, parameter in declared.items():
             with located(f"the field for {name}"):
-                wanted = names.get(name) or self.default_field_name(name)
-                field = SheetField(self.language.checked(wanted), parameter)
+                wanted = names.get(name) or self.default_field_name(name, declared)
+                field = SheetField(self.language.checked(wanted), parameter, name.startswith(RULE))
                 for member in self.members(field):
                     if owner := owners.get(fold(member)):
                         raise InputError(f"{member!r} is taken by {owner}; pick another name")
@@ -201,6 +220,11 @@ class Format:
 
 def with_enum(field: SheetField) -> list[str]:
     return [field.name, field.enum] if field.options else [field.name]
+
+
+def own_values(preset: Preset) -> Values:
+    """Returns its parameters and the rules that it brings, by the keys of their fields."""
+    return {**preset.behaviour.params, **{RULE + name: value for name, value in preset.rules.items()}}
 
 
 def _parameters_of(brains: Iterable[Brain]) -> dict[str, Parameter[Any]]:
@@ -224,7 +248,7 @@ def rows_of(game: Game, presets: list[tuple[str, Preset]]) -> tuple[Row, ...]:
         brain = preset.behaviour.brain
         assert tuning is not None
         about = preset.name, preset.notes, game.name, tuning.game_version, brain.name, tuning.rules
-        rows.append(Row(stem, dict(zip(ABOUT, map(_portable, about), strict=True)), preset.behaviour.params))
+        rows.append(Row(stem, dict(zip(ABOUT, map(_portable, about), strict=True)), own_values(preset)))
     return tuple(rows)
 
 

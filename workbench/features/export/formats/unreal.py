@@ -129,8 +129,9 @@ def _enum(sheet: Sheet, field: SheetField) -> str:
 
 def _members(sheet: Sheet, field: SheetField) -> str:
     kind = _TYPES.get(field.element) or _enum_name(sheet, field)
+    category = "Rules" if field.is_rule else "Parameters"
     if field.is_vector:
-        array = _property("Parameters", f"TArray<{kind}>", field.name, "", field.parameter.name)
+        array = _property(category, f"TArray<{kind}>", field.name, "", field.parameter.name)
         return f"\t// {field.comment}\n{array}"
     value = f" = {kind}::{{}}" if field.options else " = {}f" if kind == "float" else " = {}"
     item = field.parameter
@@ -138,7 +139,7 @@ def _members(sheet: Sheet, field: SheetField) -> str:
     parts = item.options if isinstance(item, Mix) else range(len(columns)) if field.is_list else [""]
     originals = [f"{item.name} {part}".strip() for part in parts]
     return "".join(
-        f"\t// {field.comment}\n{_property('Parameters', kind, column, value.format(default), original)}"
+        f"\t// {field.comment}\n{_property(category, kind, column, value.format(default), original)}"
         for column, default, original in zip(columns, _cells(field, item.default), originals, strict=True)
     )
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
 from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats.sheets import RULE, own_values
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.theme import GAP, TIGHT, colours, font
@@ -18,7 +19,6 @@ from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
 from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.errors import InputError
-from workbench.model.game import Brain
 from workbench.model.presets import Preset
 from workbench.storage.lookup import Scope
 from workbench.storage.presets import PresetEntry
@@ -42,10 +42,9 @@ class PresetsCard(Card):
         self.fill(row(label("Presets", "heading"), self._count), self.table, self._changes_row)
 
     @property
-    def brains(self) -> list[Brain]:
-        """Lists the brains of what is ticked."""
-        a = [self._state.document.setup.matchup.players[0].brain] if self._state.draft.sliders else []
-        return a + [preset.behaviour.brain for preset in self._chosen.values() if preset]
+    def ticked(self) -> list[Preset]:
+        a = [self._state.document.setup.as_preset(0)] if self._state.draft.sliders else []
+        return [*a, *filter(None, self._chosen.values())]
 
     def refresh(self) -> None:
         draft = self._state.draft
@@ -70,7 +69,7 @@ class PresetsCard(Card):
 
     def _list(self, entries: list[PresetEntry], others: list[str | Path]) -> None:
         self.table.clear()
-        self._sliders = self._add("The sliders of A")
+        self._sliders = self._add("The sliders of A" if self._state.draft.game.seats > 1 else "The sliders")
         self._rows = []
         scope = ""
         self.table.setCurrentItem(self._sliders)
@@ -121,7 +120,7 @@ class PresetsCard(Card):
 
 
 class NamesCard(Card):
-    """Each parameter of the game has a box, which is on show while a chosen preset has that parameter."""
+    """Each parameter and rule of the game has a box, which is on show while a chosen preset has it."""
 
     def __init__(self, state: ExportState) -> None:
         super().__init__()
@@ -132,6 +131,7 @@ class NamesCard(Card):
         self.class_box = self._add("Class", about_class, lambda name: state.edit(class_name=name))
         brains = state.draft.game.brains.values()
         parameters = {name: item for brain in brains for name, item in brain.params.parameters().items()}
+        parameters |= {RULE + name: item for name, item in state.draft.game.rules.parameters().items()}
         self.boxes = {
             name: self._add(item.title, item.help, partial(self._name_field, name))
             for name, item in parameters.items()
@@ -141,16 +141,17 @@ class NamesCard(Card):
         area.setObjectName("inset")
         self.fill(label("Names in your code", "heading"), area, spacing=GAP)
 
-    def show_brains(self, brains: list[Brain]) -> None:
+    def show_presets(self, presets: list[Preset]) -> None:
         draft = self._state.draft
         format = FORMATS[draft.format]
-        used = {name for brain in brains for name in brain.params.parameters()}
+        used = {key for preset in presets for key in own_values(preset)}
         self._lines[self.class_box].setVisible(format.has_class)
-        default = format.default_class_name(draft.game, brains)
+        default = format.default_class_name(draft.game, (preset.behaviour.brain for preset in presets))
         _show(self.class_box, draft.class_name, default, format.checked_class_name)
         for name, box in self.boxes.items():
             self._lines[box].setVisible(name in used)
-            _show(box, draft.fields.get(name, ""), format.default_field_name(name), format.language.checked)
+            default = format.default_field_name(name, used)
+            _show(box, draft.fields.get(name, ""), default, format.language.checked)
         nothing_to_name = "Tick a preset that has parameters to name them."
         self._hint.setText("Type over a name to match your code." if used else nothing_to_name)
 

@@ -65,7 +65,7 @@ class ExportPage(QWidget):
             except InputError as error:
                 problem = str(error)
         self.presets.refresh()
-        self.names.show_brains(self.presets.brains)
+        self.names.show_presets(self.presets.ticked)
         self.destination.show_plan(planned, problem)
         for part in self.preview, self.loading:
             part.show_plan(planned, stale=bool(problem))
