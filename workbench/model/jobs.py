@@ -119,14 +119,15 @@ class Matchup:
 
 @dataclass(frozen=True, eq=False)
 class Tournament:
-    """Puts many players in one job. They are its A, with other weights. Each pair plays both seatings."""
+    """Puts many players in one job. They are its A, with other weights. Each pair plays every seating."""
 
     parameter: str
     weights: NDArray[np.float64]  # There is a row for each player.
     pairs: NDArray[np.int64]  # Each row says who is A and who is B.
+    rotation: int = 2  # It is the game's.
 
     def pairs_of(self, matches: NDArray[np.int64]) -> NDArray[np.int64]:
-        return self.pairs[matches // 2 % len(self.pairs)]
+        return self.pairs[matches // self.rotation % len(self.pairs)]
 
 
 @dataclass(frozen=True)

@@ -58,12 +58,21 @@ class Preset:
     rules: Values = field(default_factory=dict)  # These were tuned with it, and apply wherever it plays.
 
 
+class RuleClashError(InputError):
+    """Two presets bring different values of one rule. The window has other remedies than `--set`."""
+
+    cause: str
+
+
 def require_same_rules(presets: Iterable[Preset], settled: Container[str] = ()) -> None:
     """Presets that meet in one match must agree on each rule that they bring, unless it is `settled`."""
     for one, other in combinations(presets, 2):
         for name, value in one.rules.items():
             if other.rules.get(name, value) != value and name not in settled:
-                raise InputError(
+                cause = (
                     f"{one.name} was tuned with the rule {name} = {value} and {other.name} with "
-                    f"{other.rules[name]}, but a match has one value; choose it with --set rules.{name}=..."
+                    f"{other.rules[name]}, but a match has one value"
                 )
+                error = RuleClashError(f"{cause}; choose it with --set rules.{name}=...")
+                error.cause = cause
+                raise error

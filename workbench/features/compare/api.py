@@ -1,19 +1,19 @@
 """Sets up a contest between presets, and plays it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from workbench.backends.cancellation import CancelToken
+from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.compare.comparisons import Comparison, comparisons
 from workbench.features.compare.contests import Contest, Entrant, require_few
 from workbench.features.compare.report import write_report, write_table
-from workbench.features.run.api import Changes, require_changes, set_up
+from workbench.features.run.api import Changes, require_changes, rules_named, set_up
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES
 from workbench.model.jobs import Setup
@@ -34,6 +34,7 @@ def compare(
     set: Changes | None = None,
     matches: int | str | None = None,
     seed: int | str | None = None,
+    minutes: float | str | None = None,
     workers: WorkerChoice = None,
     csv: str | Path | None = None,
     html: str | Path | None = None,
@@ -42,13 +43,17 @@ def compare(
 ) -> Comparison:
     """Plays each preset against each other, or each against one opponent, and rates them.
 
+    In a game with one seat, each plays alone on the same seeds. A preset's own rules apply where it plays.
+
     Args:
         game: A game or its name, or a setup whose rules, seed and number of matches are to be used.
         *presets: Up to 64 presets, each by its name, by its path or as a `Preset`. They may be in a list.
         against: One opponent for all of them. Without it, they play a round robin.
-        set: Changes by key. `a.` changes every preset, `b.` the common opponent, and `rules.` the rules.
+        set: Changes by key. `a.` changes every preset, `b.` the common opponent, and `rules.` the rules,
+            including those that presets bring.
         matches: The number of matches in each pairing.
         seed: The seed, which all the pairings share.
+        minutes: A time after which it returns what has been played.
         workers: How many workers play the matches, or which. The figures do not depend on it.
         csv: A file to write every figure to.
         html: A file to write a report with plots to.
@@ -62,8 +67,16 @@ def compare(
         raise InputError(f"the CSV and the report cannot both be {csv}; name another file")
     for path in filter(None, (csv, html)):
         require_free(Path(path), force)
-    played = comparisons(Comparison.of(contest), workers, CancelToken())
-    return _save(lambda: last_of(played, progress), csv, html)
+
+    def play() -> Comparison:
+        first = Comparison.of(contest)
+        with time_limit(minutes) as token:
+            last = last_of(comparisons(first, workers, token), progress, first)
+        if not last.standings:
+            raise InputError(f"the time ran out before every {contest.unit} had a result; allow more minutes")
+        return last
+
+    return _save(play, csv, html)
 
 
 def save_comparison(comparison: Comparison, *, csv: Path | None = None, html: Path | None = None) -> None:
@@ -71,14 +84,24 @@ def save_comparison(comparison: Comparison, *, csv: Path | None = None, html: Pa
     _save(lambda: comparison, csv, html)
 
 
-def contest_under(setup: Setup, entrants: Iterable[Entrant], opponent: Entrant | None = None) -> Contest:
-    """Takes the rules, seed and matches from `setup`. Entrants that share a name are told apart."""
+def contest_under(
+    setup: Setup, entrants: Iterable[Entrant], opponent: Entrant | None = None, settled: Container[str] = ()
+) -> Contest:
+    """Takes the rules, seed and matches from `setup`. Entrants that share a name are told apart.
+
+    The rules that are `settled` have the setup's values, whatever the entrants bring.
+    """
     named: dict[str, Entrant] = {}
     for entrant in *entrants, *filter(None, [opponent]):
         name = next(name for name in numbered(entrant.name, " ({})") if name not in named)
-        named[name] = replace(entrant, name=name)
+        own = {rule: value for rule, value in entrant.rules.items() if rule not in settled}
+        named[name] = replace(entrant, name=name, rules=own)
     job = setup.job
-    return Contest(setup.game, (*named.values(),), bool(opponent), job.matchup.rules, job.seed, job.matches)
+    rules = {
+        **setup.common_rules,
+        **{rule: value for rule, value in job.matchup.rules.items() if rule in settled},
+    }
+    return Contest(setup.game, (*named.values(),), bool(opponent), rules, job.seed, job.matches)
 
 
 def follow_comparison(start: Comparison, workers: Workers, token: CancelToken) -> Iterator[Comparison]:
@@ -118,6 +141,8 @@ def _contest(
     setup = set_up(game, set=shared, matches=matches, seed=seed)
     game = setup.game
     library = PresetLibrary(game, enclosing_project(Path()))
+    if against is not None or own[1]:
+        game.require_b()
     if game.symmetric and against is None and own[1]:
         raise InputError(f"{quoted(next(iter(own[1])))}: a round robin has no B; a. changes every preset")
 
@@ -125,9 +150,10 @@ def _contest(
         preset = wanted if isinstance(wanted, Preset) else library.find(wanted, side)
         side = side if game.symmetric else game.side_of(preset.behaviour.brain)
         with located(quoted(preset.name)):
-            seated = set_up(setup.with_preset(side, preset), set=own[side])
-        return Entrant(seated.title(side), preset, seated.matchup.players[side])
+            seated = set_up(setup.with_preset(side, replace(preset, rules={})), set=own[side])
+        return Entrant(seated.title(side), preset, seated.matchup.players[side], preset.rules)
 
     entrants = [enter(wanted, 0) for wanted in presets]
     other_side = 1 - game.side_of(entrants[0].player.brain) if entrants else 1
-    return contest_under(setup, entrants, None if against is None else enter(against, other_side))
+    opponent = None if against is None else enter(against, other_side)
+    return contest_under(setup, entrants, opponent, rules_named(game, shared))

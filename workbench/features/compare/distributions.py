@@ -1,7 +1,9 @@
 """Pools each histogram that a game plots over all of each entrant's matches."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from workbench.stats.intervals import Floats
 from workbench.stats.results import Result
 
 _SCORE_AXIS = "Own score minus the opponent's"
+_SURVIVAL_POINTS = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +25,50 @@ class Bars:
     axis: str
     counted: str
     values: Floats  # the middle of each bin
-    shares: Floats  # Each entrant that is compared has a row, which adds up to 1.
+    shares: Floats  # Each entrant that is compared has a row.
 
 
 def distributions(standings: Standings) -> list[Bars]:
-    return [
-        _lengths(standings, plot) if isinstance(plot, StockLengths) else _margins(standings, plot)
-        for plot in standings.contest.game.plots
-        if isinstance(plot, StockLengths | FinalScores | Spread)
+    is_timed = any(pairing.result.is_meaningful("match_seconds") for pairing in standings.pairings)
+    found = [*_survival(standings), *_placings(standings)]
+    for plot in standings.contest.game.plots:
+        if isinstance(plot, StockLengths) and is_timed:
+            found.append(_lengths(standings, plot))
+        elif isinstance(plot, FinalScores | Spread):
+            found.append(_margins(standings, plot))
+    return found
+
+
+def _survival(standings: Standings) -> Iterator[Bars]:
+    """Only a game that has a player keeps lifetimes, and they say something only once it has lost."""
+    lifetimes = [
+        [pairing.result.summary.lifetimes for pairing, _ in seats]
+        for seats in standings.seats[: len(standings.contest.compared)]
     ]
+    every = [*chain(*lifetimes)]
+    ends = np.concatenate([each.values[each.values < np.inf] for each in every])
+    if not all(each.cases for each in every) or not ends.any():
+        return
+    seconds = (np.arange(_SURVIVAL_POINTS) + 0.5) * ends.max() / _SURVIVAL_POINTS
+    shares = [
+        np.mean([np.r_[1, each.survival][np.searchsorted(each.values, seconds, "right")] for each in own], 0)
+        for own in lifetimes
+    ]
+    if np.min(shares) < 1:
+        yield Bars("The player's survival", "Seconds", "Not yet lost", seconds, np.array(shares))
+
+
+def _placings(standings: Standings) -> Iterator[Bars]:
+    """A match that ran out of time has no places, so a row may add up to less than 1."""
+    if standings.contest.has_fields:
+        shares = [
+            np.mean([each.summary.seating.places / each.matches for each in own if each.summary.seating], 0)
+            for own in ([pairing.result for pairing, _ in seats] for seats in standings.seats)
+            if own
+        ]
+        yield Bars(
+            "Placings", "Place", "Matches", np.arange(1, len(shares[0]) + 1).astype(float), np.array(shares)
+        )
 
 
 def _lengths(standings: Standings, plot: StockLengths) -> Bars:

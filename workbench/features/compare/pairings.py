@@ -12,9 +12,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.backends.rows import Rows
+from workbench.backends.rows import NOBODY, Rows, points_of
+from workbench.model.game import MAX_SEATS, Game
 from workbench.model.jobs import Job
-from workbench.model.metrics import Metric
+from workbench.model.metrics import WIN_RATE, Metric
 from workbench.stats.intervals import (
     CAUTION,
     RARE,
@@ -30,7 +31,15 @@ from workbench.stats.significance import ROUNDING, LotMean
 from workbench.stats.summaries import Summariser, Summary
 
 LOTS = 100
-_ROUND = 2 * LOTS  # Matches are dealt out two at a time, so that each lot has both seatings.
+
+# A match that nobody won is shared evenly among the seats, so that the shares of A and of all of B's seats
+# add up to 1, as their win rates need not. Ratings and tests of who has the edge go by these. No game's
+# metric can have such names.
+STRENGTH = replace(WIN_RATE, name="(rating)", count="share")
+SEAT_WINS = [replace(WIN_RATE, name=f"seat {n}", count=f"seat {n} points") for n in range(MAX_SEATS)]
+SEAT_SHARES = [
+    replace(WIN_RATE, name=f"share of seat {n}", count=f"seat {n} share") for n in range(MAX_SEATS)
+]
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,14 @@ class Pairing:
 
     @property
     def lots_used(self) -> int:
-        return min(LOTS, (self.result.played + 1) // 2)
+        return min(LOTS, -(-self.result.played // self.result.job.matchup.game.rotation))
+
+    def lead_of(self, side: int) -> float:
+        """Runs from -1, if the other side won every match, through 0 at a fair share, to 1."""
+        result = self.result
+        ours, theirs = (result.count(WIN_RATE.name, each) for each in (side, 1 - side))
+        most = 1 if ours > theirs else 1 / (result.job.matchup.game.seats - 1)
+        return (ours - theirs) / most / max(1, result.matches)
 
     def means(self, side: int, totals: list[str]) -> tuple[Floats, Floats]:
         """Returns each total's mean for a match, and how far each lot pulls that mean up or down."""
@@ -74,21 +90,44 @@ class Pairing:
         return lots.sum(), lots - lots.sum() * sizes
 
 
-def digest(summarise: Summariser, rows: Rows) -> Block:
-    totals: dict[tuple[int, str], NDArray[Any]] = {
-        (side, name): total for side in range(2) for name, total in rows.totals(side).items()
-    }
-    swapped = rows.outcomes["swapped"]
-    totals[0, "first_seat_points"] = np.where(swapped, totals[1, "points"], totals[0, "points"])
-    start = rows.job.matches.start % _ROUND
+def tested_seats(game: Game) -> range:
+    """Of two seats, the first tells all."""
+    return range(0 if not game.symmetric else 1 if game.seats == 2 else game.seats)
+
+
+def digest(rows: Rows) -> Block:
+    """Matches are dealt out a rotation at a time, so that each lot has every seating."""
+    totals = _totals(rows)
+    rotation = rows.job.matchup.game.rotation
+    one_round = rotation * LOTS
+    start = rows.job.matches.start % one_round
     count = len(rows.job.matches)
     row = {name: number for number, name in enumerate([*totals, (0, "failed")])}
-    dealt = np.zeros((len(row), -(-(start + count) // _ROUND) * _ROUND))
+    dealt = np.zeros((len(row), -(-(start + count) // one_round) * one_round))
     shift = start - rows.job.matches.start
     dealt[:-1, rows.numbers + shift] = list(totals.values())
     dealt[-1, [each.match + shift for each in rows.failures]] = 1
-    places = dealt.reshape(len(row), -1, _ROUND).sum(axis=1)
-    return Block(summarise(rows), row, places[:, ::2] + places[:, 1::2])
+    places = dealt.reshape(len(row), -1, one_round).sum(axis=1)
+    return Block(Summariser(rows.job.matchup)(rows), row, places.reshape(len(row), LOTS, -1).sum(axis=2))
+
+
+def _totals(rows: Rows) -> dict[tuple[int, str], NDArray[Any]]:
+    game = rows.job.matchup.game
+    totals = {(side, name): total for side in game.sides for name, total in rows.totals(side).items()}
+    unclaimed = (rows.outcomes["winner"] == NOBODY) / game.seats
+    own = totals[0, "points"]
+    totals[0, STRENGTH.count] = own + unclaimed
+    totals[1, STRENGTH.count] = 1 - totals[0, STRENGTH.count]
+    if seats := tested_seats(game):
+        # Ranking the seats of a duel would slow a compiled game.
+        is_duel = game.seats == 2
+        points = (
+            [np.where(rows.seats, totals[1, "points"], own)] if is_duel else points_of(rows.standings()).T
+        )
+        for seat in seats:
+            totals[0, SEAT_WINS[seat].count] = points[seat]
+            totals[0, SEAT_SHARES[seat].count] = points[seat] + unclaimed
+    return totals
 
 
 Seats = Sequence[tuple[Pairing, int]]  # Each is a pairing and one of its sides.

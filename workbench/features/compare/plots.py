@@ -6,7 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from workbench.features.compare.comparisons import Comparison
-from workbench.features.compare.conclusions import entrant_verdict, rating_texts, share_text
+from workbench.features.compare.conclusions import (
+    entrant_verdict,
+    matrix_texts,
+    player_of,
+    rating_texts,
+    share_text,
+)
 from workbench.features.compare.contests import Contest
 from workbench.features.compare.distributions import Bars
 from workbench.model.metrics import WIN_RATE, Metric
@@ -28,8 +34,6 @@ from workbench.stats.intervals import Estimate
 from workbench.stats.ratings import Pair
 from workbench.stats.wording import failed_text, interval_text, matches_text, value_text
 
-MATRIX_NOTE = "Row against column. ~ could be an even match."
-
 _USUAL_ROOM = 290  # the height that a plot aims at
 _LONGEST_NAME = 130
 _LOWEST_ROW, _TALLEST_ROW = 20, 72
@@ -46,7 +50,12 @@ _LOWEST_CURVES = 192
 
 def is_wide(contest: Contest) -> bool:
     """Tells whether the matrix needs the whole width of a page."""
-    return len(contest.columns) > 8
+    return len(contest.columns) > 8 and not contest.is_solo
+
+
+def matrix_note(contest: Contest) -> str:
+    _, cells, mark = matrix_texts(contest)
+    return f"{cells.replace('each ', '').capitalize()}. {mark}."
 
 
 def draw_matrix(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
@@ -83,12 +92,13 @@ def draw_matrix(comparison: Comparison, width: float, room: float = _USUAL_ROOM)
 
 
 def _cell(comparison: Comparison, cell: Pair, frame: tuple[float, float, float, float]) -> list[Box | Text]:
-    rate = comparison.cells[cell]
-    noise = comparison.standings is not None and not comparison.standings.decided(*cell)
-    lead = 0 if noise or rate.value is None else rate.value - 0.5
+    rate = comparison.shown_rate(cell)
+    standings = comparison.standings
+    noise = standings is not None and not standings.decided(*cell)
+    lead = 0 if noise else comparison.lead(cell)
     ink = "a" if lead > 0 else "b" if lead < 0 else "muted"
     tip = partial(_describe_cell, comparison, cell)
-    box = Box(*frame, ink, opacity=0.16 + 0.8 * abs(lead), radius=3, tip=tip, cell=cell)
+    box = Box(*frame, ink, opacity=0.16 + 0.4 * abs(lead), radius=3, tip=tip, cell=cell)
     if rate.value is None or box.width < _ROOM_FOR_FIGURES:
         return [box]
     x, y = box.x + box.width / 2, box.y + box.height / 2
@@ -111,15 +121,20 @@ def _cell(comparison: Comparison, cell: Pair, frame: tuple[float, float, float, 
 
 def _describe_cell(comparison: Comparison, cell: Pair) -> list[str]:
     names = [comparison.names[each] for each in cell]
-    said = [" against ".join(names)]
+    contest = comparison.contest
+    said = [contest.title(cell) if contest.has_fields else " against ".join(names)]
     if (result := comparison.result(*names)) is None:
         return [*said, "Not played yet."]
-    said.append(f"Wins {share_text(comparison.cells[cell])} of {matches_text(result.matches)}.")
+    wins = f"{player_of(contest)} wins".strip().capitalize()
+    said.append(f"{wins} {share_text(comparison.shown_rate(cell))} of {matches_text(result.matches)}.")
+    if result.timeouts:
+        said.append(f"{result.timeouts:,} of them ran out of time.")
     if result.failures:
         said.append(f"{failed_text(len(result.failures), result.played)}.")
     if standings := comparison.standings:
         real = standings.decided(*cell)
-        said.append("The winner's edge is real." if real else "That could be an even match.")
+        edge = "The difference from the field" if contest.has_fields else "The winner's edge"
+        said.append(f"{edge} is real." if real else "That could be an even match.")
     return said
 
 
@@ -130,8 +145,20 @@ def _whole_percent(share: float) -> str:
 
 def draw_ratings(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
     ratings = comparison.ratings or dict.fromkeys(comparison.names, Estimate())
-    row_height = max(_LOWEST_ROW, min(_TALLEST_ROW, (room - _UNDER_DOTS) // len(ratings)))
-    return _dot_plot(comparison, None, ratings, width, row_height)
+    return _dot_plot(comparison, None, ratings, width, _row_height(room, len(ratings)))
+
+
+def draw_ranking(comparison: Comparison, width: float, room: float = _USUAL_ROOM) -> Drawing:
+    """It stands for the matrix and the ratings in a game with one seat, and each of its rows is a cell."""
+    metric = comparison.declared_metrics[comparison.ranked_by]
+    known = comparison.metrics
+    rows = {name: known[name][metric.name] for name in comparison.ranking}
+    rows = rows or dict.fromkeys(comparison.names, Estimate())
+    return _dot_plot(comparison, metric, rows, width, _row_height(room, len(rows)), as_cells=True)
+
+
+def _row_height(room: float, rows: int) -> float:
+    return max(_LOWEST_ROW, min(_TALLEST_ROW, (room - _UNDER_DOTS) // rows))
 
 
 def draw_metric(comparison: Comparison, metric: Metric, width: float) -> Drawing:
@@ -163,9 +190,14 @@ def draw_distribution(
 
 
 def _dot_plot(
-    comparison: Comparison, metric: Metric | None, rows: dict[str, Estimate], width: float, row_height: float
+    comparison: Comparison,
+    metric: Metric | None,
+    rows: dict[str, Estimate],
+    width: float,
+    row_height: float,
+    as_cells: bool = False,
 ) -> Drawing:
-    """Without a `metric` the rows are ratings, which differ just where the win rates do."""
+    """Without a `metric` the rows are ratings."""
     texts = [
         (value_text(metric, each), interval_text(metric, each)) if metric else rating_texts(each)
         for each in rows.values()
@@ -190,8 +222,9 @@ def _dot_plot(
         if estimate.value is not None:
             drawing.add(dot(axes.x(estimate.value), y, 4, ink))
         stripe = "muted" if len(rows) > _MOST_UNSTRIPED and row % 2 else ""  # It leads the eye along a row.
-        tip = partial(_describe_row, comparison, entrant, (metric or WIN_RATE).name)
-        drawing.add(replace(axes.row(row, width), ink=stripe, opacity=0.07, tip=tip))
+        tip = partial(_describe_row, comparison, entrant, metric)
+        cell = (row, 0) if as_cells else None
+        drawing.add(replace(axes.row(row, width), ink=stripe, opacity=0.07, tip=tip, cell=cell))
     return _with_failures(drawing, comparison)
 
 
@@ -209,9 +242,14 @@ def _dot_scale(estimates: list[Estimate], metric: Metric | None, most: int) -> S
     return replace(scale, ticks=[*others, (last, f"{label}%" if unit == "%" else f"{label} {unit}".rstrip())])
 
 
-def _describe_row(comparison: Comparison, entrant: int, metric: str) -> list[str]:
+def _describe_row(comparison: Comparison, entrant: int, metric: Metric | None) -> list[str]:
     standings = comparison.standings
-    return [comparison.names[entrant], *(entrant_verdict(standings, entrant, metric) if standings else [])]
+    said = (
+        entrant_verdict(standings, entrant, metric.name if metric else standings.ranked_by)
+        if standings
+        else []
+    )
+    return [comparison.names[entrant], *said]
 
 
 def _add_legend(drawing: Drawing, names: Sequence[str], y: float) -> float:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from workbench.backends.cancellation import CancelToken
+from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.external.source_hash import known_source_hash, shows_changes
 from workbench.backends.tasks import best_so_far
 from workbench.backends.workers import WorkerChoice, Workers
@@ -29,6 +29,7 @@ from workbench.model.jobs import Matchup, Setup
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Preset
 from workbench.model.settings import Values
+from workbench.stats.wording import changed_values
 from workbench.storage.disk import locked, rename_without_replacing
 from workbench.storage.games import GameChoice, GameFinder, find_game
 from workbench.storage.presets import PresetLibrary, read_preset, require_writable, write_preset
@@ -52,6 +53,7 @@ def evolve(
     champions: str | Path | None = None,
     checkpoint: str | Path | None = None,
     force: bool = False,
+    minutes: float | str | None = None,
     workers: WorkerChoice = None,
     progress: Callable[[Evolution], object] | None = None,
     **settings: object,
@@ -62,12 +64,14 @@ def evolve(
         game: The game's name or path, or a setup that gives the rules and A.
         start: The preset that gives the brain, and all its parameters but the weights.
         against: The presets that champions are measured against. They have no part in training.
+            With one seat there are none, and champions are measured alone.
         set: Changes to all members or to the rules, such as {"a.max_t": 0.4, "rules.drag": 0.2}.
         output: A .toml file in which to save the last champion as a preset.
         name: That preset's name. It defaults to its file's.
         champions: A folder in which to save the earlier champions too.
         checkpoint: The file to keep the evolution in, and to go on from. By default it is beside `output`.
         force: Whether to replace files that are in the way, and start anew if a checkpoint does not fit.
+        minutes: A time after which it stops as after Ctrl+C, but saves the champions that it has.
         workers: Who plays the matches: a number of workers, or a `Workers`.
         progress: It is called with the evolution after each generation.
         **settings: Any of scheme, families, survivors, haste, hidden, mutation, dependence, matches,
@@ -75,6 +79,7 @@ def evolve(
     """
     plan = plan_evolution(set_up(game, start), against, require_changes(set), settings)
     _warn_of_idle_settings(plan)
+    _warn_of_other_rules(plan)
     output = Path(output).expanduser() if output else None
     folder = Path(champions).expanduser() if champions else None
     checkpoint = Path(checkpoint).expanduser() if checkpoint else checkpoint_beside(output)
@@ -82,16 +87,18 @@ def evolve(
         raise InputError(f"the preset and the checkpoint cannot both be {output}; name another file")
     workers = Workers.of(workers)
     earlier = first = Evolution(plan)
-    if checkpoint and checkpoint.exists():
-        earlier, first = _resumed(checkpoint, plan, workers, force)
     old_champions = [*folder.glob(_CHAMPION_FILE.format("[0-9]*"))] if folder else []
-    for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
-        require_writable(path, plan.game, force or _holds_champion(path, earlier))
+    with time_limit(minutes) as token:
+        if checkpoint and checkpoint.exists():
+            earlier, first = _resumed(checkpoint, plan, workers, token, force)
+        for path in filter(None, [output, *old_champions, folder and folder / _CHAMPION_FILE.format(1)]):
+            require_writable(path, plan.game, force or _holds_champion(path, earlier))
+        evolution = best_so_far(first, follow_evolution(first, workers, token, checkpoint), progress)
 
-    evolution = best_so_far(first, follow_evolution(first, workers, CancelToken(), checkpoint), progress)
-    if evolution.finished and output:
+    is_over = evolution.finished or (token.cancelled and evolution.champions)
+    if is_over and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
-    if evolution.finished and folder:
+    if is_over and folder:
         paths = {folder / _CHAMPION_FILE.format(each.generation): each for each in evolution.champions}
         for path, each in paths.items():
             write_preset(path, plan.game, evolution.champion(each.generation))
@@ -121,6 +128,16 @@ def game_of_evolution(path: Path, find_game: GameFinder) -> Game:
     return read_checkpoint(path, find_game).plan.game
 
 
+def champion_in(path: Path, evolution: Evolution) -> int | None:
+    """Returns the last generation whose champion the preset at `path` is, if any."""
+    try:
+        player = read_preset(path, evolution.plan.game).behaviour
+    except InputError:
+        return None
+    generations = (each.generation for each in reversed(evolution.champions))
+    return next((each for each in generations if player == evolution.champion(each).behaviour), None)
+
+
 def checkpoint_beside(output: Path | None) -> Path | None:
     return output.with_suffix(SUFFIX) if output else None
 
@@ -137,7 +154,7 @@ def plan_evolution(
     matchup = _matchup(setup, changes)
     values = read_settings(game, matchup.players[0].brain, given)
     benchmarks = _benchmarks(PresetLibrary(game, enclosing_project(Path())), against)
-    return EvolutionPlan(matchup, values, benchmarks, _fingerprint(game))
+    return EvolutionPlan(matchup, values, benchmarks, _fingerprint(game), tuple(setup.presets[0].rules))
 
 
 def follow_evolution(
@@ -240,13 +257,14 @@ def _fingerprint(game: Game) -> str:
 def _matchup(setup: Setup, changes: Changes) -> Matchup:
     game = setup.game
     player = setup.matchup.players[0]
-    if not game.symmetric:
+    if len(game.roles) > 1:
         raise InputError(
             f"the two sides of {game.title} have different roles, so members could not play each other"
         )
     if not (brains := evolvable(game)):
         raise InputError(f"no brain of {game.title} has weights, so there is nothing to evolve")
     if foreign := [key for key in changes if plain(key.partition(".")[0]) == "b"]:
+        game.require_b()
         raise InputError(
             f"{quoted(foreign[0])}: members play each other, so there is no B; a. changes them all"
         )
@@ -261,7 +279,7 @@ def _matchup(setup: Setup, changes: Changes) -> Matchup:
     if player.brain is before.brain and any(player.params[name] != before.params[name] for name in blank):
         raise InputError("an evolution begins with random weights, so they cannot be set")
     player = player.changed({name: player.brain.params.defaults()[name] for name in blank})
-    return replace(matchup, players=(player, player))
+    return replace(matchup, players=(player,) * len(game.sides))
 
 
 def _warn_of_idle_settings(plan: EvolutionPlan) -> None:
@@ -271,7 +289,20 @@ def _warn_of_idle_settings(plan: EvolutionPlan) -> None:
             logging.getLogger("workbench").warning("%s has no effect. %s", name, why)
 
 
+def _warn_of_other_rules(plan: EvolutionPlan) -> None:
+    """Champions are measured under the rules that they are bred for, whatever a benchmark brings."""
+    rules = plan.matchup.rules
+    for preset in plan.benchmarks:
+        if other := changed_values(plan.game.rules, {**rules, **preset.rules}, rules):
+            text = (
+                "%s was tuned with %s, but plays under the evolution's rules. --set rules.NAME changes them."
+            )
+            logging.getLogger("workbench").warning(text, preset.name, ", ".join(other))
+
+
 def _benchmarks(library: PresetLibrary, wanted: Iterable[PresetChoice] | PresetChoice) -> tuple[Preset, ...]:
+    if wanted is None and library.game.seats == 1:
+        return ()
     if wanted is None:
         shipped = [*filter(None, map(library.shipped, _BENCHMARKS))]
         presets = shipped or [library.find(library.game.opening[1])]
@@ -282,11 +313,13 @@ def _benchmarks(library: PresetLibrary, wanted: Iterable[PresetChoice] | PresetC
     named: dict[str, Preset] = {}
     for preset in presets:
         name = next(each for each in numbered(preset.name, " ({})") if each not in named)
-        named[name] = Preset(name, preset.behaviour)
+        named[name] = Preset(name, preset.behaviour, rules=preset.rules)
     return tuple(named.values())
 
 
-def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> tuple[Evolution, Evolution]:
+def _resumed(
+    path: Path, plan: EvolutionPlan, workers: Workers, token: CancelToken, force: bool
+) -> tuple[Evolution, Evolution]:
     """Returns the evolution as the file has it, and as it is ready to follow `plan`."""
     try:
         earlier = read_evolution(path, plan.game)
@@ -298,7 +331,7 @@ def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> 
         problem = f"{path}: {_UNTRACKED}. Use --resume to go on if it has not"
         if shows_changes(plan.game) or workers.resume:
             try:
-                return earlier, remeasure_champion(first, workers, CancelToken())
+                return earlier, remeasure_champion(first, workers, token)
             except ChangedGameError as error:
                 problem = f"{path}: {error}. Undo the change to go on"
     if force:
@@ -308,8 +341,4 @@ def _resumed(path: Path, plan: EvolutionPlan, workers: Workers, force: bool) -> 
 
 def _holds_champion(path: Path, evolution: Evolution) -> bool:
     """Such a file is this evolution's to write again. One with an edited value is the user's."""
-    try:
-        player = read_preset(path, evolution.plan.game).behaviour
-    except InputError:
-        return False
-    return any(player == evolution.champion(each.generation).behaviour for each in evolution.champions)
+    return champion_in(path, evolution) is not None

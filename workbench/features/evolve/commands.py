@@ -1,5 +1,6 @@
 """The command `workbench evolve`."""
 
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,12 +8,11 @@ import typer
 
 from workbench.backends.external.source_hash import shows_changes
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Game, Json, Seed, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Minutes, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar, shortened
-from workbench.features.evolve.api import checkpoint_beside, evolve
-from workbench.features.evolve.evolutions import UNDECIDED, Evolution, failures_note
-from workbench.features.evolve.plans import EvolutionSettings
-from workbench.model.metrics import WIN_RATE
+from workbench.features.evolve.api import champion_in, checkpoint_beside, evolve
+from workbench.features.evolve.evolutions import UNDECIDED, Evolution, failures_note, length_label
+from workbench.features.evolve.plans import EvolutionPlan, EvolutionSettings
 from workbench.stats.wording import interval_text, played_text, value_text
 from workbench.storage.games import load_game
 
@@ -51,19 +51,21 @@ def evolve_command(
     checkpoint: Annotated[
         Path | None, typer.Option(metavar="FILE", help="[default: beside the preset]")
     ] = None,
+    minutes: Minutes = None,
     changes: Changes = None,
     force: Force = False,
     as_json: Json = False,
     *,
     workers: Workers,
 ) -> None:
-    """Train a neural network by evolution. After Ctrl+C or a crash, the same command goes on."""
+    """Train a neural network by evolution. After Ctrl+C, --minutes or a crash, the same command goes on."""
     with progress_bar(load_game(game)) as progress:
         evolution = evolve(
             game, start, against=against or None, set=parse_changes(changes or []), output=output, name=name,
             champions=champions, checkpoint=checkpoint, force=force, workers=workers, progress=progress,
             scheme=scheme, families=families, survivors=survivors, haste=haste, hidden=hidden,
             mutation=mutation, dependence=dependence, matches=matches, generations=generations, seed=seed,
+            minutes=minutes,
         )  # fmt: skip
     if as_json:
         print_json(evolution.to_dict(), workers.failures)
@@ -71,16 +73,27 @@ def evolve_command(
         _print_champions(evolution)
         kept = checkpoint or checkpoint_beside(output)
         going_on = f"goes on from {kept}" + ("" if shows_changes(evolution.plan.game) else " with --resume")
-        if not evolution.finished:
+        if not evolution.generation:
+            print_lines("Stopped before the first generation had been played, so nothing was kept.")
+        elif not evolution.finished:
             choice = f"The same command {going_on}, or ends with --generations {evolution.generation}."
             ending = choice if kept else "Without -o, nothing was kept."
             print_lines(f"Stopped after generation {evolution.generation:,}. {ending}")
+            if output and (saved := champion_in(output, evolution)):
+                print_lines(f"{output} has the champion of generation {saved:,}.")
         elif output:
             print_lines(f"Saved as {output}. With a higher --generations, it {going_on}.")
         else:
             print_lines("Nothing was saved but what you named. -o PRESET.toml saves the champion.")
     if not evolution.finished:
         raise typer.Exit(1)
+
+
+def _measuring_text(plan: EvolutionPlan) -> str:
+    if plan.game.seats == 1:
+        return "how they do on fresh seeds"
+    fair = f" in a field, where {100 / plan.game.seats:.3g}% is fair" if plan.game.seats > 2 else ""
+    return f"their win rates{fair}"
 
 
 def _print_champions(evolution: Evolution) -> None:
@@ -92,18 +105,23 @@ def _print_champions(evolution: Evolution) -> None:
     print_lines(f"{who} in {plan.game.title}, seed {plan.settings['seed']}: {played}", "")
     doublings = [each for each in evolution.champions[:-1] if each.generation.bit_count() == 1]
     listed = *doublings, *evolution.champions[-1:]
+    is_timed = any(each.stock_seconds for each in evolution.history) and not plan.is_solo
+    telling = evolution.telling
     rows = []
     for champion in listed:
         summary = summaries[champion.generation]
-        rates = zip(champion.win_rates, champion.failed, strict=True)
-        row = [f"{champion.generation:,}{champion.caveat}"]
-        row += [f"{max(summary.best):+.3f}", f"{summary.stock_seconds:.2f} s"]
-        rows.append(row + [value_text(WIN_RATE, rate) + failures_note(failed) for rate, failed in rates])
-    intervals = ["  95% interval", "", ""]
-    intervals += [interval_text(WIN_RATE, each) for each in evolution.win_rates.values()]
-    headers = ["Generation", "Best fitness", "Stock length"]
-    headers += [f"v {shortened(each.name)}" for each in plan.benchmarks]
+        figures = dict(zip(plan.yardsticks, champion.figures, strict=True))
+        row = [f"{champion.generation:,}{champion.caveat}", f"{max(summary.best):+.3f}"]
+        row += [f"{summary.stock_seconds:.2f} s"] * is_timed
+        cells = zip(telling.items(), chain(champion.failed, repeat(0)), strict=False)
+        rows.append(
+            row + [value_text(each, figures[name]) + failures_note(failed) for (name, each), failed in cells]
+        )
     if rows:
-        print_table("Champions, and their win rates", headers, [*rows, intervals], figures=True)
+        intervals = ["  95% interval", "", *[""] * is_timed]
+        intervals += [interval_text(each, evolution.figures[name]) for name, each in telling.items()]
+        headers = ["Generation", "Best fitness", *[length_label(plan.game)] * is_timed]
+        headers += [each.label if plan.is_solo else f"v {shortened(name)}" for name, each in telling.items()]
+        print_table(f"Champions, and {_measuring_text(plan)}", headers, [*rows, intervals], figures=True)
     if any(each.undecided for each in listed):
         print_lines(f"Undecided: {UNDECIDED}")

@@ -1,6 +1,5 @@
 """An evolution as it stands after some generations. That is all it takes to go on from there."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,16 +7,28 @@ import numpy as np
 
 from workbench.features.evolve.plans import EvolutionPlan
 from workbench.model.errors import InputError
+from workbench.model.game import Game
+from workbench.model.metrics import Metric
 from workbench.model.presets import Preset, Tuning
 from workbench.model.settings import stored
 from workbench.stats.intervals import Estimate, Floats
 from workbench.stats.results import as_dicts
+from workbench.stats.wording import value_text
 
 UNDECIDED = "Matches failed that could have made another member the fittest."
 
 
 def failures_note(failed: int) -> str:
     return f" ({failed:,} failed)" if failed else ""
+
+
+def length_label(game: Game) -> str:
+    """A game that plays by itself has no stocks."""
+    return "Stock length" if game.can.be_stepped else "Match length"
+
+
+def brief_text(metric: Metric, figure: Estimate) -> str:
+    return f"{figure.value:.0%}" if metric.share and figure.value is not None else value_text(metric, figure)
 
 
 class GenerationSummary(NamedTuple):
@@ -29,26 +40,18 @@ class GenerationSummary(NamedTuple):
 
 
 class Champion(NamedTuple):
-    """The fittest of a generation, and how it then did against each benchmark."""
+    """The fittest of a generation, and how it then did against each benchmark, or alone."""
 
     generation: int
     weights: tuple[float, ...]
-    win_rates: tuple[Estimate, ...]
-    failed: tuple[int, ...]  # This counts the failed matches against each benchmark.
+    figures: tuple[Estimate, ...]  # There is one for each of the plan's yardsticks.
+    failed: tuple[int, ...]  # This counts the failed matches against each benchmark, or alone.
     undecided: bool = False  # The generation's failed matches could have made another the fittest.
 
     @property
     def caveat(self) -> str:
         """Returns what follows its name wherever it is listed."""
         return " (undecided)" if self.undecided else ""
-
-    def record(self, benchmarks: Sequence[Preset]) -> list[str]:
-        """Returns a text such as "62% v Medium" for each benchmark."""
-        return [
-            ("No result" if rate.value is None else f"{rate.value:.0%}")
-            + f" v {preset.name}{failures_note(failed)}"
-            for preset, rate, failed in zip(benchmarks, self.win_rates, self.failed, strict=True)
-        ]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,8 +86,38 @@ class Evolution:
 
     @property
     def win_rates(self) -> dict[str, Estimate]:
-        """Returns the latest champion's win rates, by benchmark."""
+        """Returns the latest champion's win rates, by benchmark. With one seat, see `figures`."""
+        return {} if self.plan.is_solo else self.figures
+
+    @property
+    def figures(self) -> dict[str, Estimate]:
+        """Returns the latest champion's win rates, or with one seat its win rate, score and match length."""
         return self._named(self.champions[-1]) if self.champions else {}
+
+    @property
+    def telling(self) -> dict[str, Metric]:
+        """Returns the yardsticks that are worth showing. With one seat, the first shows progress best."""
+        yardsticks = self.plan.yardsticks
+        if not self.plan.is_solo:
+            return yardsticks
+        seen = [self._named(each) for each in self.champions]
+        known = [name for name in yardsticks if any(each[name].value is not None for each in seen)]
+        known.sort(key=lambda name: not any(each[name].value for each in seen))
+        return {name: yardsticks[name] for name in known}
+
+    def record(self, champion: Champion) -> list[str]:
+        """Returns a text such as "62% v Medium" for each benchmark, or "score 1.500" with one seat."""
+        figures = self._named(champion)
+        if self.plan.is_solo:
+            texts = [
+                f"{each.label.lower()} {brief_text(each, figures[name])}"
+                for name, each in self.telling.items()
+            ]
+            return [(", ".join(texts) or "no result") + failures_note(*champion.failed)]
+        return [
+            ("No result" if rate.value is None else f"{rate.value:.0%}") + f" v {name}{failures_note(failed)}"
+            for (name, rate), failed in zip(figures.items(), champion.failed, strict=True)
+        ]
 
     def member(self, family: int, number: int) -> Preset:
         """Returns a member of the last generation. Both `family` and `number` count from 0."""
@@ -106,8 +139,8 @@ class Evolution:
             raise InputError(f"no such champion was kept; there are those of: {others}")
         bred = "{scheme}, seed {seed}".format_map(self.plan.settings)
         notes = f"The champion of generation {found.generation} ({bred})."
-        if self.plan.benchmarks:
-            notes += f" Its win rate: {', '.join(found.record(self.plan.benchmarks))}."
+        if record := ", ".join(self.record(found)):
+            notes += f" Its {'figures' if self.plan.is_solo else 'win rate'}: {record}."
         if found.undecided:
             notes += f" {UNDECIDED}"
         return self._preset(name or f"Gen {found.generation}", np.array(found.weights), notes)
@@ -121,7 +154,7 @@ class Evolution:
             "generation": self.generation,
             "matches": self.matches,
             "failed_in_training": self.failed,
-            "win_rates": as_dicts(self.win_rates),
+            "metrics" if self.plan.is_solo else "win_rates": as_dicts(self.figures),
             **(self.champion().behaviour.to_dict() if self.champions else {}),
             "champions": [self._champion_dict(each) for each in self.champions],
             "history": [each._asdict() | {"best": list(each.best)} for each in self.history],
@@ -129,17 +162,19 @@ class Evolution:
         }
 
     def _champion_dict(self, champion: Champion) -> dict[str, Any]:
-        rates = self._named(champion)
-        return {
-            "generation": champion.generation,
-            "win_rates": as_dicts(rates),
-            "failed": dict(zip(rates, champion.failed, strict=True)),
-            "undecided": champion.undecided,
-        }
+        figures = as_dicts(self._named(champion))
+        measured: dict[str, Any] = (
+            {"metrics": figures, "failed": sum(champion.failed)}
+            if self.plan.is_solo
+            else {"win_rates": figures, "failed": dict(zip(figures, champion.failed, strict=True))}
+        )
+        return {"generation": champion.generation, **measured, "undecided": champion.undecided}
 
     def _preset(self, name: str, weights: Floats, notes: str) -> Preset:
         plan = self.plan
-        return Preset(name, plan.player(weights), notes, Tuning(plan.game.version, plan.matchup.rules))
+        rules = plan.matchup.rules
+        own = {rule: rules[rule] for rule in plan.own_rules}
+        return Preset(name, plan.player(weights), notes, Tuning(plan.game.version, rules), rules=own)
 
     def _named(self, champion: Champion) -> dict[str, Estimate]:
-        return {each.name: rate for each, rate in zip(self.plan.benchmarks, champion.win_rates, strict=True)}
+        return dict(zip(self.plan.yardsticks, champion.figures, strict=True))

@@ -14,7 +14,7 @@ import numpy as np
 from workbench.backends.batches import play_each, shrinking_blocks
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.evolve.evolutions import Champion, Evolution, GenerationSummary
+from workbench.features.evolve.evolutions import Champion, Evolution, GenerationSummary, brief_text
 from workbench.features.evolve.plans import EvolutionPlan
 from workbench.features.evolve.selection import (
     MatchTotals,
@@ -25,9 +25,9 @@ from workbench.features.evolve.selection import (
 )
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
-from workbench.model.gauges import find_gauge
+from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job, Tournament
-from workbench.stats.intervals import Floats
+from workbench.stats.intervals import Floats, matches_to_see_rare
 from workbench.stats.readings import readings
 
 # So many are kept in each doubling of the generations.
@@ -74,11 +74,12 @@ def remeasure_champion(evolution: Evolution, workers: Workers, token: CancelToke
     now = _measure_champion(plan, np.array(before.weights), before.generation, workers, token)
     if token.cancelled:
         return evolution
-    for preset, old, new in zip(plan.benchmarks, before.win_rates, now.win_rates, strict=True):
+    for (name, metric), old, new in zip(plan.yardsticks.items(), before.figures, now.figures, strict=True):
         if new.minus(old).excludes_zero:
+            against = "" if plan.is_solo else f"against {name}, "
             raise ChangedGameError(
-                f"the game plays differently now: against {preset.name}, the champion's win rate has gone "
-                f"from {old.value:.0%} to {new.value:.0%}"
+                f"the game plays differently now: {against}the champion's {metric.label.lower()} has gone "
+                f"from {brief_text(metric, old)} to {brief_text(metric, new)}"
             )
     return replace(evolution, champions=(*earlier, now._replace(undecided=before.undecided)))
 
@@ -102,7 +103,7 @@ def _next_generation(evolution: Evolution, workers: Workers, token: CancelToken)
     own_failures = _own_failures(plan, suspects, number, workers, token)
     if token.cancelled:
         return None
-    scores = totals.wins if plan.is_duel else totals.worth
+    scores = totals.wins if plan.is_duel and not plan.is_solo else totals.worth
     fitness = totals.mean(scores, own_failures).reshape(weights.shape[:2])
     if is_last or _is_kept(number, _SUMMARIES_KEPT):
         length = totals.seconds / max(1, totals.stocks)
@@ -130,9 +131,14 @@ def _offspring(evolution: Evolution) -> Floats:
 def _play(
     plan: EvolutionPlan, members: Floats, number: int, workers: Workers, token: CancelToken
 ) -> MatchTotals | None:
-    tournament = Tournament(plan.parameter().name, members, plan.pairs)
-    job = Job(plan.matchup, _seed(plan, number, _PLAYING), range(plan.matches), tournament=tournament)
-    blocks = ((None, replace(job, matches=block)) for block in shrinking_blocks(job))
+    """Members that play alone each have a job, so that all get the same seeds and luck picks none of them."""
+    seed = _seed(plan, number, _PLAYING)
+    groups = np.split(plan.pairs, len(plan.pairs) if plan.is_solo else 1)
+    tournaments = (Tournament(plan.parameter().name, members, pairs, plan.game.rotation) for pairs in groups)
+    jobs = (
+        Job(plan.matchup, seed, range(plan.matches // len(groups)), tournament=each) for each in tournaments
+    )
+    blocks = ((None, replace(job, matches=block)) for job in jobs for block in shrinking_blocks(job))
     add_up = partial(MatchTotals.of, haste=plan.settings["haste"])
     with closing(play_each(blocks, add_up, workers, token)) as played:
         parts = [totals for _, totals in played]
@@ -144,11 +150,8 @@ def _own_failures(
 ) -> dict[int, float]:
     """Measures how often each fails against itself. With the same seeds, a game's faults hit all alike."""
     seed = _seed(plan, number, _BLAMING)
-    players = {member: plan.player(weights) for member, weights in suspects.items()}
-    jobs = (
-        (member, Job(replace(plan.matchup, players=(player, player)), seed, range(_SELF_PLAY_MATCHES)))
-        for member, player in players.items()
-    )
+    matches = range(_SELF_PLAY_MATCHES)
+    jobs = ((member, Job(plan.among_itself(weights), seed, matches)) for member, weights in suspects.items())
     played = play_each(jobs, lambda rows: len(rows.failures), workers, token, allow_copies=True)
     with closing(played):
         return {member: failed / _SELF_PLAY_MATCHES for member, failed in played}
@@ -159,11 +162,16 @@ def _measure_champion(
 ) -> Champion:
     ours = plan.matchup.with_player(0, plan.player(weights))
     seed = _seed(plan, number, _MEASURING)
-    matches = range(_BENCHMARK_MATCHES[plan.game.assumed_cost])
-    jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
+    if plan.is_solo:  # Fewer matches would give a score no interval.
+        jobs = [Job(ours, seed, range(matches_to_see_rare()))]
+        metrics = list(plan.yardsticks.values())
+    else:
+        matches = range(plan.game.in_rotations(_BENCHMARK_MATCHES[plan.game.assumed_cost]))
+        jobs = [Job(ours.with_player(1, each.behaviour), seed, matches) for each in plan.benchmarks]
+        metrics = [plan.game.metrics["win_rate"]]
     found = list(readings(jobs, workers, token))
-    rates = tuple(each.estimate(find_gauge(plan.game, "win_rate")) for each in found)
-    return Champion(number, tuple(weights.tolist()), rates, tuple(each.failed for each in found))
+    figures = tuple(each.estimate(Gauge(metric)) for each in found for metric in metrics)
+    return Champion(number, tuple(weights.tolist()), figures, tuple(each.failed for each in found))
 
 
 def _is_kept(generation: int, for_each_doubling: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Matchup
 from workbench.model.memos import memoized
+from workbench.model.metrics import WIN_RATE, Metric
 from workbench.model.names import plain
 from workbench.model.parameters import Choice, Number, Whole
 from workbench.model.presets import Behaviour, Preset
@@ -25,6 +27,7 @@ SCHEMES = FAMILIES, DUEL
 MAX_MEMBERS = 1024
 MAX_BENCHMARKS = 8
 
+_ALONE = "win_rate", "score", "match_seconds"
 _MOST_WEIGHTS_IN_ALL = 500_000
 _MOST_MATCHES_A_GENERATION = 10_000_000
 
@@ -61,14 +64,13 @@ class EvolutionSettings(Settings):
         help="At 1, the least fit get mutations twice the size of the fittest's. At 0 all are alike.",
     )  # fmt: skip
     matches = Whole(
-        4, 2, 10_000, label="Matches a pairing", help="An even number, so that each has both seats."
-    )
+        4, 2, 10_000, label="Matches a pairing",
+        help="A multiple of the seats, so that each has all of them. With one seat, those of a member.",
+    )  # fmt: skip
     generations = Whole(200, 1, 1_000_000)
     seed = Whole(0, 0, 2**63 - 1, help="The same settings and seed always give the same networks.")
 
     def prepare(self) -> None:
-        if self.matches % 2:
-            raise InputError(f"matches must be even, so that each has both seats, not {self.matches}")
         if not self.scheme:
             _require_within(2 * self.families * self.survivors, MAX_MEMBERS, "members")
 
@@ -96,10 +98,14 @@ def read_settings(game: Game, brain: Brain, given: Mapping[str, object]) -> Valu
     declared = settings_for(brain)
     scheme = declared.read({key: value for key, value in given.items() if plain(key) == "scheme"})["scheme"]
     # A generation of a duel is one mutation, where one of families is dozens.
-    defaults = {"generations": 6000} if scheme == DUEL else {}
+    defaults: dict[str, Any] = {"generations": 6000} if scheme == DUEL else {}
     if game.assumed_cost is Cost.HIGH:
         generations = 1000 if scheme == DUEL else 50
-        defaults = {"families": 2, "survivors": 4, "matches": 2, "generations": generations}
+        defaults = {"families": 2, "survivors": 4, "matches": game.rotation, "generations": generations}
+    # Whole matches are long, so the usual haste would leave only the shortest to count. With one seat a
+    # little is kept, since a later loss is all that tells members apart until one of them wins.
+    if game.seats != 2:
+        defaults |= {"haste": 0} if game.seats > 2 else {"haste": 0.01, "matches": 16}
     return declared.read(given, defaults)
 
 
@@ -108,18 +114,33 @@ def weights_of(brain: Brain) -> Weights | None:
 
 
 def evolvable(game: Game) -> list[Brain]:
-    """Members play each other, so the two sides must be alike."""
-    return [brain for brain in game.brains.values() if weights_of(brain) and game.symmetric]
+    """Members play each other, or alone, so there must be only one role."""
+    return [brain for brain in game.brains.values() if weights_of(brain) and len(game.roles) == 1]
+
+
+def idle_settings(game: Game, brain: Brain, settings: Values) -> dict[str, str]:
+    """Returns those that have no effect, each with the reason."""
+    declared = settings_for(brain).parameters().items()
+    reasons = {name: each.idle_because(settings) for name, each in declared if each.idle_because}
+    return {name: why for name, why in reasons.items() if why and (name, game.seats) != ("haste", 1)}
 
 
 @dataclass(frozen=True)
 class EvolutionPlan:
-    matchup: Matchup  # A and B are both the player whose weights evolve.
+    matchup: Matchup  # Each side is the player whose weights evolve.
     settings: Values
     benchmarks: tuple[Preset, ...]  # Champions are measured against them, and they decide nothing.
     fingerprint: str  # This tells one version of the game from another.
+    own_rules: tuple[str, ...] = ()  # The preset that it started from brought these, and champions keep them.
 
     def __post_init__(self) -> None:
+        seats = self.game.seats
+        if self.benchmarks:
+            self.game.require_b()
+        if (matches := self.settings["matches"]) % seats:
+            even = "even, so that each has both seats"
+            wanted = even if seats == 2 else f"a multiple of {seats}, so that each has every seat"
+            raise InputError(f"matches must be {wanted}, not {matches}")
         if (count := len(self.benchmarks)) > MAX_BENCHMARKS:
             raise InputError(f"champions can be measured against {MAX_BENCHMARKS} presets, not {count}")
         _require_within(int(np.prod(self.shape)), _MOST_WEIGHTS_IN_ALL, "weights in all")
@@ -130,11 +151,19 @@ class EvolutionPlan:
         return self.matchup.game
 
     @property
+    def is_solo(self) -> bool:
+        return self.game.seats == 1
+
+    @property
     def idle_settings(self) -> dict[str, str]:
-        """Returns the settings that have no effect, each with the reason."""
-        declared = settings_for(self.matchup.players[0].brain).parameters().items()
-        reasons = {name: each.idle_because(self.settings) for name, each in declared if each.idle_because}
-        return {name: why for name, why in reasons.items() if why}
+        return idle_settings(self.game, self.matchup.players[0].brain, self.settings)
+
+    @property
+    def yardsticks(self) -> dict[str, Metric]:
+        """Names each figure of a champion: its win rate against each benchmark, or how it does alone."""
+        if not self.is_solo:
+            return {each.name: WIN_RATE for each in self.benchmarks}
+        return {name: self.game.metrics[name] for name in _ALONE}
 
     def parameter(self) -> Weights:
         declared = weights_of(self.matchup.players[0].brain)
@@ -154,11 +183,17 @@ class EvolutionPlan:
 
     @cached_property
     def pairs(self) -> NDArray[np.int64]:
-        """Lists who meets whom, with members numbered through all the families."""
+        """Lists who meets whom, with members numbered through all the families.
+
+        With one seat each meets only itself. With more than two, each of two is the other's field in turn.
+        """
         families, members, _ = self.shape
+        if self.is_solo:
+            return np.arange(families * members, dtype=np.int64).repeat(2).reshape(-1, 2)
         a, b = np.triu_indices(families * members, 1)
         meet = (a // members != b // members) | self.is_duel
-        return np.column_stack([a[meet], b[meet]]).astype(np.int64)
+        pairs = np.column_stack([a[meet], b[meet]]).astype(np.int64)
+        return np.concatenate([pairs, pairs[:, ::-1]]) if self.game.seats > 2 else pairs
 
     @property
     def matches(self) -> int:
@@ -168,6 +203,9 @@ class EvolutionPlan:
     def player(self, weights: NDArray[np.float64]) -> Behaviour:
         player = self.matchup.players[0]
         return replace(player, params={**player.params, self.parameter().name: tuple(weights.tolist())})
+
+    def among_itself(self, weights: NDArray[np.float64]) -> Matchup:
+        return replace(self.matchup, players=(self.player(weights),) * len(self.game.sides))
 
     def differences(self, other: "EvolutionPlan") -> list[str]:
         """Lists what it has that `other` has not, apart from the number of generations."""

@@ -4,14 +4,14 @@ from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QTabWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QTabWidget, QTreeWidgetItem, QWidget
 
 from workbench.features.compare.api import save_comparison
 from workbench.features.compare.comparisons import Comparison
 from workbench.features.compare.conclusions import Conclusion
 from workbench.features.compare.contests import Entrant
 from workbench.features.compare.ui import views
-from workbench.features.compare.ui.state import CompareState, Key
+from workbench.features.compare.ui.state import OWN_RULES, CompareState, Key
 from workbench.features.run.ui.batch_bar import RunInputs
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import GAP, TIGHT, WIDE, colours
@@ -21,7 +21,6 @@ from workbench.gui.widgets.inputs import RunProgress
 from workbench.gui.widgets.layouts import Card, card, column, panel, row, scrolling, splitter
 from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
-from workbench.model.game import SIDES
 from workbench.stats.wording import matches_text
 
 
@@ -33,7 +32,7 @@ class ComparePage(QWidget):
         self.picker = PresetPicker(state)
         self.bar = CompareBar(state)
         self.tabs = QTabWidget()
-        self.overview = views.Overview()
+        self.overview = views.Overview() if state.document.setup.game.seats > 1 else views.Ranking()
         self.metrics = views.MetricsView()
         self.distributions = views.DistributionsView()
         self.parameters = views.ParametersView()
@@ -68,7 +67,9 @@ class ComparePage(QWidget):
         comparison = self._state.shown
         self._results.setVisible(comparison is not None)
         self._empty.setVisible(comparison is None)
-        self.hint.setText(f"{sentence(self._state.problem)}\nChoose them in the list on the left.")
+        is_alone = len(self._state.candidates()) < 2
+        remedy = "Save a preset, and it will be" if is_alone else "Choose them"
+        self.hint.setText(f"{sentence(self._state.problem)}\n{remedy} in the list on the left.")
         if self.isVisible() and comparison is not self._shown:
             self._shown = comparison
             self._redraw()
@@ -93,11 +94,21 @@ class PresetPicker(Card):
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._choose)
         buttons = row(self.all, self.none, spacing=TIGHT)
+        self.own_rules = QCheckBox(OWN_RULES)
+        about = "Each plays under the rules that were tuned with it. Otherwise all play under the window's."
+        self.own_rules.setToolTip(tip(about))
+        self.own_rules.setChecked(state.own_rules)
+        self.own_rules.toggled.connect(state.use_own_rules)
+        seats = state.document.setup.game.seats
+        against = label("In a field of" if seats > 2 else "Against", "heading")
         self.fill(
-            column(label("Against", "heading"), self.opponent, spacing=TIGHT),
-            column(label("Presets", "heading"), buttons, self.list, spacing=TIGHT),
+            column(against, self.opponent, spacing=TIGHT),
+            column(label("Presets", "heading"), buttons, self.list, self.own_rules, spacing=TIGHT),
             spacing=GAP,
         )
+        if seats == 1:
+            against.hide()
+            self.opponent.hide()
         state.changed.connect(self._refresh)
         self._refresh()
 
@@ -114,6 +125,7 @@ class PresetPicker(Card):
             item.setToolTip(0, tip(*listed[key]))
             item.setHidden(key == self._state.opponent)
         self.list.blockSignals(False)
+        self.own_rules.setVisible(any(each.rules for each in candidates.values()))
         opponents: list[Option] = [(name, key, "") for key, (name, _) in listed.items()]
         self.opponent.offer({"": [("Each other", None, ""), *opponents]}, self._state.opponent)
 
@@ -124,7 +136,7 @@ class PresetPicker(Card):
 
 def _about(key: Key, entrant: Entrant) -> str:
     if isinstance(key, int):
-        return f"Player {SIDES[key].upper()} as it now stands on the left."
+        return f"{entrant.preset.name}, as it now stands on the left."
     return entrant.preset.notes
 
 
@@ -134,7 +146,8 @@ class CompareBar(QWidget):
     def __init__(self, state: CompareState) -> None:
         super().__init__()
         self._state = state
-        self.inputs = RunInputs(state.document, state.backend, "Matches a pairing")
+        unit = "pairing" if state.document.setup.game.seats > 1 else "preset"
+        self.inputs = RunInputs(state.document, state.backend, f"Matches a {unit}")
         about = "Save every figure, for a spreadsheet."
         self.csv_button = push_button("CSV…", lambda: self._save("CSV table", "csv"), about, sign="save")
         about = "Save one HTML file with the conclusions and all the plots."
@@ -160,6 +173,8 @@ class CompareBar(QWidget):
 
     def _status(self, comparison: Comparison) -> str:
         pairings = len(comparison.pairings)
+        if comparison.finished and comparison.contest.is_solo:
+            return f"{matches_text(comparison.played)} of {pairings:,} presets"
         if comparison.finished:
             return f"{matches_text(comparison.played)} in {pairings:,} pairing{'s' if pairings > 1 else ''}"
         if not self._state.backend.ready:

@@ -12,11 +12,13 @@ from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
 from workbench.gui.session.live_result import LiveResult
 from workbench.gui.session.project_files import ProjectFiles
-from workbench.model.errors import explained
-from workbench.model.game import SIDES
+from workbench.model.errors import InputError, explained
 from workbench.model.jobs import Setup
+from workbench.model.presets import RuleClashError
 
 Key = int | Path  # A side stands for its sliders, and a file for its preset.
+
+OWN_RULES = "Their own rules"
 
 _FIRST_CHOICE = 3  # So many presets are ticked at first, beside the sliders.
 
@@ -33,17 +35,18 @@ class CompareState(LiveResult[Comparison]):
         presets = [key for key in self.candidates() if isinstance(key, Path)]
         self.chosen: set[Key] = {*sides, *presets[:_FIRST_CHOICE]}
         self.opponent: Key | None = None
+        self.own_rules = True  # Otherwise all play under the window's.
         files.changed.connect(self.follow_settings)
 
     def candidates(self) -> dict[Key, Entrant]:
         setup = self.document.setup
         found: dict[Key, Entrant] = {
-            side: Entrant(f"Sliders {SIDES[side].upper()}", setup.presets[side], player)
-            for side, player in enumerate(setup.matchup.players)
+            side: Entrant(name, setup.presets[side], setup.matchup.players[side], setup.own_rules(side))
+            for side, name in enumerate(["Sliders A", "Sliders B"] if setup.game.seats > 1 else ["Sliders"])
         }
         for entry in self._files.entries:
             if preset := entry.preset:
-                found[entry.path] = Entrant(preset.name, preset, preset.behaviour)
+                found[entry.path] = Entrant(preset.name, preset, preset.behaviour, preset.rules)
         return found
 
     def choose(self, chosen: Iterable[Key], opponent: Key | None) -> None:
@@ -51,9 +54,16 @@ class CompareState(LiveResult[Comparison]):
         self.opponent = opponent
         self.follow_settings()
 
+    def use_own_rules(self, own_rules: bool) -> None:
+        self.own_rules = own_rules
+        self.follow_settings()
+
     def watch(self, row: int, column: int) -> None:
+        """With one seat, `row` is a place in the ranking."""
         if self.shown:
             contest = self.shown.contest
+            if contest.is_solo:
+                row = column = contest.names.index((self.shown.ranking or contest.names)[row])
             self.matches_wanted.emit(contest.setup(contest.places[row, column][0]))
 
     def follow_settings(self) -> None:
@@ -65,7 +75,13 @@ class CompareState(LiveResult[Comparison]):
         candidates = self.candidates()
         entrants = [each for key, each in candidates.items() if key in self.chosen - {self.opponent}]
         opponent = None if self.opponent is None else candidates[self.opponent]
-        return Comparison.of(contest_under(self.document.setup, entrants, opponent))
+        setup = self.document.setup
+        try:
+            return Comparison.of(
+                contest_under(setup, entrants, opponent, () if self.own_rules else setup.matchup.rules)
+            )
+        except RuleClashError as error:
+            raise InputError(f"{error.cause}; untick “{OWN_RULES}” to play all under the window's") from None
 
     def _switch_to(self, wanted: Comparison | None) -> None:
         """Pairings that the last comparison had too are not played again."""

@@ -8,17 +8,18 @@ from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidg
 
 from workbench.features.compare import plots
 from workbench.features.compare.comparisons import Comparison
-from workbench.features.compare.conclusions import metric_verdict, scale_text
+from workbench.features.compare.conclusions import matrix_texts, metric_verdict, pooling_text, scale_text
 from workbench.features.compare.contests import Contest
+from workbench.features.compare.distributions import Bars
 from workbench.gui.plots.cards import PlotCard, PlotScroller
 from workbench.gui.plots.cells import CellCanvas
 from workbench.gui.theme import GAP, colours
-from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.basic import label, sentence
 from workbench.gui.widgets.layouts import Card, column, tab_after
 from workbench.plotting.marks import fitted
 from workbench.stats.wording import DASH
 
-WAITING = "This fills in once every pairing has begun."
+WAITING = "This fills in once every preset has played."
 
 _NARROWEST_CARD = 370
 _AROUND_A_PLOT = 86  # a card's margins, heading and note
@@ -68,6 +69,12 @@ class CardsView(PlotScroller):
             self.cards[key] = PlotCard(title, about=about, hint=hint)
         return self.cards[key]
 
+    def distribution(self, comparison: Comparison, histogram: Bars) -> PlotCard:
+        card = self.card(histogram.title, histogram.title, hint="Point at a name to pick it out")
+        card.canvas.set_source(partial(plots.draw_distribution, comparison, histogram, room=self.room))
+        card.note.setText(sentence(pooling_text(comparison.contest)))
+        return card
+
     def lay_out(self, cards: list[PlotCard], most_columns: int) -> None:
         columns = max(1, min(most_columns, self.width() // _NARROWEST_CARD))
         self.hint.setVisible(not cards)
@@ -101,23 +108,44 @@ class Overview(CardsView):
             "matrix": PlotCard("Win rate", self.matrix, hint="Click a cell to watch"),
             "ratings": PlotCard("Rating"),
         }
-        self.cards["matrix"].note.setText(plots.MATRIX_NOTE)
 
     def draw(self, comparison: Comparison) -> None:
         wide = plots.is_wide(comparison.contest)
         room = self.room - _GLIMPSE if wide else self.room
         self.matrix.set_source(partial(plots.draw_matrix, comparison, room=room))
+        self.cards["matrix"].heading.setText(matrix_texts(comparison.contest)[0])
+        self.cards["matrix"].note.setText(plots.matrix_note(comparison.contest))
         ratings = self.cards["ratings"]
         ratings.canvas.set_source(partial(plots.draw_ratings, comparison, room=room))
-        ratings.note.setText(scale_text(comparison.contest) if comparison.standings else WAITING)
+        ratings.note.setText(scale_text(comparison.standings) if comparison.standings else WAITING)
         self.lay_out(list(self.cards.values()), 1 if wide else 2)
+
+
+class Ranking(CardsView):
+    """It is the overview of a game with one seat, where nobody meets anybody."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.matrix = CellCanvas("Ranking", hint="Click to watch these matches.")
+        self.matrix.moved.connect(lambda: self.reveal_cursor(self.matrix))
+        self.cards = {"ranking": PlotCard("Ranking", self.matrix, hint="Click a row to watch")}
+
+    def draw(self, comparison: Comparison) -> None:
+        metric = comparison.declared_metrics[comparison.ranked_by]
+        ranking = self.cards["ranking"]
+        ranking.heading.setText(metric.label if comparison.standings else "Ranking")
+        ranking.note.setText(metric.help if comparison.standings else WAITING)
+        self.matrix.set_source(partial(plots.draw_ranking, comparison, room=self.room))
+        self.lay_out(
+            [ranking, *(self.distribution(comparison, each) for each in comparison.distributions[:1])], 2
+        )
 
 
 class MetricsView(CardsView):
     def draw(self, comparison: Comparison) -> None:
         cards = []
         standings = comparison.standings
-        for name, metric in comparison.declared_metrics.items():
+        for name, metric in comparison.shown_metrics.items():
             card = self.card(name, metric.label, metric.help)
             cards.append(card)
             card.canvas.set_source(partial(plots.draw_metric, comparison, metric))
@@ -127,12 +155,7 @@ class MetricsView(CardsView):
 
 class DistributionsView(CardsView):
     def draw(self, comparison: Comparison) -> None:
-        cards = []
-        for histogram in comparison.distributions:
-            card = self.card(histogram.title, histogram.title, hint="Point at a name to pick it out")
-            cards.append(card)
-            card.canvas.set_source(partial(plots.draw_distribution, comparison, histogram, room=self.room))
-            card.note.setText("Over all of each preset's matches.")
+        cards = [self.distribution(comparison, each) for each in comparison.distributions]
         self.hint.setText("This game plots no distributions." if comparison.standings else WAITING)
         self.lay_out(cards, 2)
 

@@ -31,7 +31,7 @@ class EvolvePage(QWidget):
         self._pace = Pace()
         self.settings = SettingsCard(state)
         self.watch = WatchPanel(state)
-        self.plots = ProgressPlots()
+        self.plots = ProgressPlots(state.document.setup.game)
         self.status = Caption(style="small")
         self._bar = QProgressBar()
         self._bar.setTextVisible(False)

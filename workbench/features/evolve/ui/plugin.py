@@ -15,7 +15,7 @@ from workbench.storage.games import GameFinder
 
 
 class EvolvePlugin(Plugin):
-    tab = Tab("Evolve", 4, needs="a symmetric game with a brain that has weights")
+    tab = Tab("Evolve", 4, needs="a game of one role, with a brain that has weights")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.evolve.evolutions import Evolution
+from workbench.features.evolve.evolutions import Evolution, length_label
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets.basic import Caption, label, one_line, tip
 from workbench.gui.widgets.layouts import column, panel, row
-from workbench.plotting.axes import Axes, Scale
+from workbench.model.game import Game
+from workbench.plotting.axes import Axes, Scale, shown_unit
 from workbench.plotting.marks import SERIES, Drawing
 from workbench.stats.intervals import Estimate, Floats
 from workbench.stats.wording import failed_text, matches_text
@@ -36,7 +37,7 @@ def family_ink(family: int) -> str:
 class TraceChart(ChartCard):
     """Most happens in the first generations, so they are on a logarithmic scale."""
 
-    def __init__(self, title: str, y_title: str, about: str, *, x_title: str = "", factor: int = 1) -> None:
+    def __init__(self, title: str, y_title: str, about: str, *, x_title: str = "", factor: float = 1) -> None:
         self._names = [label(style="small") for _ in range(_MOST_IN_A_KEY)]
         key = panel(row(*self._names))
         key.setFixedHeight(key.fontMetrics().height())
@@ -49,6 +50,12 @@ class TraceChart(ChartCard):
         self.canvas.setMinimumHeight(70)
         self.setToolTip(tip(about))
         self.show_traces([], 1, [], (0, 1))
+
+    def measure(self, title: str, y_title: str, factor: float) -> None:
+        """Changes what the chart is of."""
+        self.heading.setText(title)
+        self._y_title = y_title
+        self._factor = factor
 
     def show_traces(
         self, generations: Sequence[int], last: int, traces: Sequence[Trace], reach: tuple[float, float]
@@ -79,18 +86,19 @@ class TraceChart(ChartCard):
 
 
 class ProgressPlots(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, game: Game) -> None:
         super().__init__()
+        alone = game.seats == 1
+        measured = (
+            "On fresh seeds." if alone else "Against presets that have no part in training or picking it."
+        )
+        fair = f" In a field, {100 / game.seats:.3g}% is a fair share." if game.seats > 2 else ""
+        relative = "" if alone else " It is against the others, so it does not rise when all improve."
         self.win_rates = TraceChart(
-            "Champion's win rate", "Won, %",
-            "Against presets that have no part in training or picking it. Bands are 95% intervals.",
-            factor=100,
-        )  # fmt: skip
-        self.fitness = TraceChart(
-            "Fitness by family", "Best",
-            "Of each family's best member. It is against the others, so it does not rise when all improve.",
-        )  # fmt: skip
-        self.lengths = TraceChart("Stock length", "Seconds", "The mean over the generation's matches.")
+            "Champion's win rate", "Won, %", f"{measured}{fair} Bands are 95% intervals.", factor=100
+        )
+        self.fitness = TraceChart("Fitness by family", "Best", f"Of each family's best member.{relative}")
+        self.lengths = TraceChart(length_label(game), "Seconds", "The mean over the generation's matches.")
         self.diversity = TraceChart(
             "Diversity", "Spread",
             "The standard deviation of a typical weight: between the families' means, and within a family.",
@@ -105,6 +113,9 @@ class ProgressPlots(QWidget):
         if evolution is None:
             chart.show_traces([], 1, [], (0, 1))
             return
+        self.lengths.setVisible(
+            not evolution.history or any(each.stock_seconds for each in evolution.history)
+        )
         kept = evolution.champions if chart is self.win_rates else evolution.history
         traces, reach = self._traces(evolution, chart)
         chart.show_traces([each.generation for each in kept], evolution.generations, traces, reach)
@@ -124,10 +135,14 @@ class ProgressPlots(QWidget):
         if chart is self.win_rates:
             traces = []
             inks = cycle((colours().good, colours().b, *SERIES[5:], *SERIES[:5]))
-            for number, preset in enumerate(plan.benchmarks):
-                rates = [each.win_rates[number] for each in evolution.champions]
+            for name, metric in list(evolution.telling.items())[: 1 if plan.is_solo else None]:
+                number = list(plan.yardsticks).index(name)
+                rates = [each.figures[number] for each in evolution.champions]
                 values = [math.nan if rate.value is None else rate.value for rate in rates]
-                traces.append(Trace(preset.name, next(inks), values, rates))
+                traces.append(Trace("" if plan.is_solo else name, next(inks), values, rates))
+                factor, unit = shown_unit(metric)
+                y_title = "Won, %" if metric.share else "Seconds" if unit else metric.label
+                chart.measure(f"Champion's {metric.label.lower()}", y_title, factor)
             return traces, (0, 1)
         if chart is self.fitness:
             families = range(plan.shape[0])

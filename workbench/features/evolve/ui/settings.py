@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from workbench.features.evolve.checkpoints import SUFFIX
-from workbench.features.evolve.plans import SCHEMES, evolvable, settings_for, weights_of
+from workbench.features.evolve.plans import SCHEMES, evolvable, idle_settings, settings_for, weights_of
 from workbench.features.evolve.ui.state import EvolveState
 from workbench.gui.theme import GAP, TIGHT
 from workbench.gui.timers import timer
@@ -36,8 +36,10 @@ class SettingsCard(Card):
         self.boxes: dict[str, ValueBox] = {}
         self._lines: dict[str, QWidget] = {}
         for name, parameter in list(declared.items())[1:]:
-            box = self.boxes[name] = ValueBox(58, parameter.label, partial(self._set, name))
-            self._lines[name] = panel(row(Caption(parameter.label), box, spacing=TIGHT))
+            is_alone = name == "matches" and state.document.setup.game.seats == 1
+            title = "Matches a member" if is_alone else parameter.label
+            box = self.boxes[name] = ValueBox(58, title, partial(self._set, name))
+            self._lines[name] = panel(row(Caption(title), box, spacing=TIGHT))
             self._lines[name].setToolTip(tip(parameter.help, f"{name}: {parameter.allowed}"))
         self.problem = label(style="problem", wrap=True)
         self.conditions = label(style="small", wrap=True)
@@ -64,10 +66,10 @@ class SettingsCard(Card):
         options = [(declared["scheme"].show(each), each, "") for each in SCHEMES]
         self.scheme.offer({"": options}, settings["scheme"])
         self.scheme.setEnabled(not running)
+        idle = idle_settings(state.document.setup.game, state.brain, settings)
         for name, box in self.boxes.items():
-            idle_because = declared[name].idle_because
             box.show_text(declared[name].show(settings[name]))
-            self._lines[name].setEnabled(not running and not (idle_because and idle_because(settings)))
+            self._lines[name].setEnabled(not running and name not in idle)
         self.conditions.setText(f"With {state.conditions}.")
         if state.slot.problem:
             self.problem.setText(sentence(state.slot.problem))

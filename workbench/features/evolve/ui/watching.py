@@ -53,7 +53,8 @@ class WatchPanel(QWidget):
         self.grid.picked.connect(self._pick_member)
         self._heading = Caption(style="small")
         about = "Put it on the sliders, to measure, compare, play against or export it."
-        self.use_buttons = [push_button(f"Use as {LETTERS[n]}", partial(self._use, n), about) for n in (0, 1)]
+        sides = state.document.setup.game.sides
+        self.use_buttons = [push_button(f"Use as {LETTERS[n]}", partial(self._use, n), about) for n in sides]
         self.save_button = push_button("Save", self._save, "Add it to your presets.", sign="save")
         buttons = row(*self.use_buttons, self.save_button, spacing=TIGHT)
         self._choosing = card(self.picker, buttons, self._heading, self.grid)
@@ -157,7 +158,7 @@ class WatchPanel(QWidget):
 
 def _title(evolution: Evolution, champion: Champion) -> str:
     name = f"Generation {champion.generation:,}{champion.caveat}"
-    record = ", ".join(champion.record(evolution.plan.benchmarks)[:2])
+    record = ", ".join(evolution.record(champion)[:2])
     return f"{name}: {record}" if record else name
 
 
