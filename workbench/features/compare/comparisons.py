@@ -102,11 +102,14 @@ class Comparison:
     def shown_metrics(self) -> dict[str, Metric]:
         """Leaves out those that mean nothing in this game. Unless it is stepped, only matches tell."""
         results = [pairing.result for pairing in self.pairings if pairing]
-        return {
+        shown = {
             name: metric
             for name, metric in self.declared_metrics.items()
             if self.contest.game.can.be_stepped or any(each.is_meaningful(name) for each in results)
         }
+        if self.standings and self.standings.constant_win_rate is not None:
+            del shown[WIN_RATE.name]
+        return shown
 
     @property
     def ranking(self) -> list[str]:

@@ -88,9 +88,11 @@ def matrix_texts(contest: Contest) -> tuple[str, str, str]:
 
 
 def pooling_text(contest: Contest) -> str:
+    if contest.has_fields:
+        return "over each preset's matches in the fields of others"
     return (
-        "over each preset's matches in the fields of others"
-        if contest.has_fields
+        "each preset's own, over all its matches"
+        if player_of(contest)
         else "over all of each preset's matches"
     )
 
@@ -210,6 +212,8 @@ def _ranking(standings: Standings) -> Iterator[str]:
     names = standings.contest.names
     doubt = _doubt(standings)
     best, ahead, differ = _RANKING_WORDS[standings.ranked_by if standings.contest.is_solo else ""]
+    if standings.constant_win_rate is not None:
+        yield f"The player {'always' if standings.constant_win_rate else 'never'} won."
     for peers in standings.contest.peers:
         ranked = standings.ranked(peers)
         if len(ranked) < 2:

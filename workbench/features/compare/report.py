@@ -103,6 +103,8 @@ def _csv_rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
     standings = comparison.standings
     names = list(map(_csv_text, comparison.names))
     assert standings, "a comparison is saved only once every pairing has begun"
+    # A duel has the same rows however its game turns out, for the programs that read them.
+    kept = comparison.declared_metrics if contest.game.seats == 2 else comparison.shown_metrics
     for entrant, name in enumerate(names):
         if standings.ratings:
             yield (
@@ -113,7 +115,8 @@ def _csv_rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
                 *_counts(standings.meetings[entrant]),
             )
         for metric, estimate in (standings.metrics[entrant] if entrant in contest.compared else {}).items():
-            yield name, "", metric, *_figures(estimate), *_counts(standings.seats[entrant])
+            if metric in kept:
+                yield name, "", metric, *_figures(estimate), *_counts(standings.seats[entrant])
         for rule in contest.rule_differences:
             if value := rule.values[entrant]:
                 yield name, "", rule.name, _csv_text(value), "", "", "", "", ""
@@ -124,7 +127,8 @@ def _csv_rows(comparison: Comparison) -> Iterator[tuple[object, ...]]:
         for metric, estimate in result.metrics_of(side).items():
             real = str(standings.decided(entrant, opponent)).lower() if metric == "win_rate" else ""
             figures = *_figures(estimate), result.matches, real, len(result.failures)
-            yield names[entrant], names[opponent], metric, *figures
+            if metric in kept:
+                yield names[entrant], names[opponent], metric, *figures
 
 
 def _counts(seats: Seats) -> tuple[object, ...]:

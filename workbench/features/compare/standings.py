@@ -66,6 +66,12 @@ class Standings:
         self.p_values = dict(self._tests())
         self.real = significant(self.p_values)
 
+    @property
+    def constant_win_rate(self) -> float | None:
+        """Returns 0 or 1 if a lone player never or always won, so that something else decides the ranking."""
+        is_passed_over = self.contest.is_solo and self.ranked_by != WIN_RATE.name
+        return self.metrics[0][WIN_RATE.name].value if is_passed_over else None
+
     def ranked(self, entrants: Sequence[int]) -> list[int]:
         figures = self.ratings or [each[self.ranked_by] for each in self.metrics]
         return sorted(entrants, key=lambda each: -round(figures[each].value or 0, 6))

@@ -95,7 +95,7 @@ def evolve(
             require_writable(path, plan.game, force or _holds_champion(path, earlier))
         evolution = best_so_far(first, follow_evolution(first, workers, token, checkpoint), progress)
 
-    is_over = evolution.finished or (token.cancelled and evolution.champions)
+    is_over = evolution.finished or (time.monotonic() >= token.deadline and evolution.champions)
     if is_over and output:
         write_preset(output, plan.game, evolution.champion(name=name or output.stem))
     if is_over and folder:

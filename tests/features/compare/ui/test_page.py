@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 import workbench
 from tests.support.driver import ENDLESS, painted_in
 from tests.support.helpers import PRESET, write
+from tests.support.shapes import LEVEL, RACE, shape
 from workbench.games.bump import GAME
 from workbench.gui.plots.canvas import area
 from workbench.gui.preferences import Preferences
@@ -220,3 +221,32 @@ def test_ticks_outlive_the_path_at_which_a_preset_used_to_be_shipped(launch):
     Preferences().set("compared/bump/none", json.dumps([str(old / "hard.toml"), 0, str(old / "expert.toml")]))
     state = launch().comparing
     assert (state.opponent, state.chosen) == (GAME.presets / "hard.toml", {0, GAME.presets / "expert.toml"})
+
+
+def open_shape(launch, source, **rules):
+    """Opens a project with a preset for each of `rules`."""
+    game = shape(source)
+    for name, rule in rules.items():
+        write(f"presets/{name}.toml", f'format = 1\ngame = "{game.name}"\n[rules]\n{rule}\n')
+    return launch(write("workbench.toml", f'format = 1\ngame = "{game.name}"\nmatches = 40').parent)
+
+
+def test_one_seat_has_a_ranking_whose_rows_lead_to_their_matches(launch):
+    app = open_shape(launch, LEVEL, slow="wave = 10\npace = 4")
+    page, wanted = turn_to_compare(app, 40), []
+    assert finish(app).ranking == ["Sliders", "slow"]
+    assert not page.picker.opponent.isVisible()
+    assert page.overview.cards["ranking"].heading.text() == "Player wins"
+    assert "slow: Wave 10, Pace 4" in said(page)["Rules"]
+    app.comparing.matches_wanted.connect(wanted.append)
+    app.click(page.overview.matrix, area(page.overview.matrix.cells[1, 0]).center().toPoint())
+    assert [each.job for each in wanted] == [app.comparing.shown.result("slow").job]
+
+
+def test_rules_that_clash_can_be_set_aside(launch):
+    app = open_shape(launch, RACE, two="head_start = 2", three="head_start = 3")
+    page = turn_to_compare(app, 4)
+    assert "untick “Their own rules”" in page.hint.text()
+    page.picker.own_rules.click()
+    assert {each.result.job.matchup.rules["head_start"] for each in finish(app).pairings} == {1}
+    assert len(page.overview.matrix.cells) == 6

@@ -11,6 +11,7 @@ import workbench
 from tests.support.driver import LEFT, PATIENCE_MS, painted_in
 from tests.support.helpers import PRESET, write
 from tests.support.ranges import GAMES
+from tests.support.shapes import LEVEL, shape
 from workbench.features.export.formats import FORMATS
 from workbench.features.export.formats.naming import Language, snake
 from workbench.features.export.formats.sheets import Format
@@ -324,3 +325,18 @@ def test_a_format_needs_only_to_be_listed(launch, command, monkeypatch):
     tab = Tab(launch())
     assert tab.destination.formats["ini"].isChecked()
     assert (tab.files, tab.status) == (["hard.ini"], "Up to date")
+
+
+def test_a_tuned_rule_can_be_named_and_is_exported_on_save(launch):
+    shape(LEVEL)
+    write("presets/slow.toml", 'format = 1\ngame = "level"\n[rules]\npace = 2\n')
+    app = launch(write("workbench.toml", 'format = 1\ngame = "level"\na = "slow"\nmatches = 4\n').parent)
+    tab = Tab(app)
+    boxes = tab.page.names.boxes
+    assert (boxes["rules.pace"].isVisible(), boxes["rules.wave"].isVisible()) == (True, False)
+    app.type_into(boxes["rules.pace"], "tempo")
+    tab.choose("json", "out")
+    tab.toggle_on_save()
+    app.set_up(set={"rules.pace": 3})
+    app.press("Ctrl+S")
+    assert json.loads(Path("out/sliders.json").read_text())["tempo"] == 3
