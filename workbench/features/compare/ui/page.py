@@ -32,7 +32,7 @@ class ComparePage(QWidget):
         self.picker = PresetPicker(state)
         self.bar = CompareBar(state)
         self.tabs = QTabWidget()
-        self.overview = views.Overview() if state.document.setup.game.seats > 1 else views.Ranking()
+        self.overview = views.Overview() if state.document.setup.game.seats > 1 else views.SoloOverview()
         self.metrics = views.MetricsView()
         self.distributions = views.DistributionsView()
         self.parameters = views.ParametersView()

@@ -121,7 +121,7 @@ class Overview(CardsView):
         self.lay_out(list(self.cards.values()), 1 if wide else 2)
 
 
-class Ranking(CardsView):
+class SoloOverview(CardsView):
     """It is the overview of a game with one seat, where nobody meets anybody."""
 
     def __init__(self) -> None:
