@@ -38,7 +38,12 @@ class SearchSpace:
         encoded = [each.encode(knob.value_in(start)) for knob, each in self.distributions.items()]
         slices = starmap(slice, pairwise(np.cumsum([0, *map(len, encoded)])))
         self.columns = dict(zip(self.distributions.values(), slices, strict=True))
-        self.origin = np.concatenate(encoded)
+        self.unrounded = np.concatenate(encoded)  # This is the start as it is.
+        # A search begins on the steps, so that its answer is round. The game's own defaults count as round.
+        self.origin = np.concatenate([
+            at if knob.value_in(start) == knob.parameter.default else each.snap(at[None])[0]
+            for (knob, each), at in zip(self.distributions.items(), encoded, strict=True)
+        ])  # fmt: skip
         self.width = len(self.origin)
         # These two have an entry for each column.
         self.dims = np.repeat(range(len(encoded)), [len(each) for each in encoded])
@@ -127,7 +132,7 @@ class SearchSpace:
             normal = slopes.mT @ slopes + damping[:, None, None] * np.eye(self.width)
             steps = np.linalg.solve(normal, slopes.mT @ gaps[..., None])[..., 0]
             free = np.where((points <= 0) & (steps < 0) | (points >= 1) & (steps > 0), 0.0, free)
-        # A knob that takes no step keeps its value, which may be the start's and lie between two stops.
+        # A knob that takes no step keeps its value, which may be a default that lies between two stops.
         moved = np.where(
             self.changed(points + steps, points)[:, self.dims], self._snap(points + steps), points
         )

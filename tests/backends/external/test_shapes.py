@@ -101,6 +101,11 @@ def test_a_result_of_the_wrong_shape_fails_with_its_remedy(result, declared, mes
     assert re.search(message, failure.reason)
 
 
+def test_a_duel_with_scores_may_use_the_key_outcome_for_a_note_of_its_own():
+    result = workbench.run(python_game('return {"scores": [1, 0], "outcome": "knockout"}'), matches=2)
+    assert (result.wins, result.losses) == (1, 1)
+
+
 def test_an_outcome_in_only_some_results_is_refused():
     play = 'return {"scores": [1]} | ({"outcome": "won"} if random.random() < 0.5 else {})'
     with pytest.raises(GameError, match="Give one in every result"):

@@ -145,7 +145,7 @@ def test_a_field_is_tuned_in_whole_rotations(design):
 def test_nectars_mixes_come_in_tenths():
     wanted = {
         "game": "nectar",
-        "start": "medium",
+        "start": "hard",
         "against": "medium",
         "vary": ["healthy_mix", "wounded_mix"],
     }
@@ -155,12 +155,14 @@ def test_nectars_mixes_come_in_tenths():
     assert all(on_steps(share, 0.1) for mix in wanted["vary"] for share in tuned.params[mix])
 
 
-def test_a_value_between_two_steps_stays_unless_it_has_to_move(design):
-    wanted = design(LEVEL, targets={"win_rate": band(0.4, 0.6)})
-    tuned = workbench.tune(wanted, set={"a.ease": 0.913, "a.waste": 3.21})
+def test_an_answer_is_round_except_for_the_games_own_defaults_and_a_start_that_needs_no_change(design):
+    wanted = design(LEVEL.replace("Number(5,", "Number(5.21,"), targets={"win_rate": band(0.4, 0.6)})
+    tuned = workbench.tune(wanted, set={"a.ease": 0.913})
     assert tuned.met
     assert on_steps(tuned.params["ease"], 0.01)
-    assert tuned.params["waste"] == 3.21
+    assert tuned.params["waste"] == 5.21
+    assert workbench.tune(wanted, set={"a.waste": 3.21}).params["waste"] == 3
+    assert workbench.tune(wanted, set={"a.ease": 0.503}).params["ease"] == 0.503
 
 
 def test_a_time_limit_ends_a_check_and_a_search_that_would_go_on_for_hours(design):

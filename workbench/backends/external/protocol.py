@@ -277,7 +277,7 @@ def _scrambled(number: int) -> int:
 
 
 def _parse_result(game: ExternalGame, answer: Mapping[str, Any]) -> MatchResult:
-    outcome = None if answer.get("outcome") is None else _parse_outcome(game, answer["outcome"])
+    outcome = _parse_outcome(game, answer)
     if game.player_side is not None and outcome is None and "scores" not in answer:
         raise _InvalidResultError('it needs "scores", or an "outcome" of "won", "lost" or "timeout"')
     given = [] if outcome and "scores" not in answer else _by_seat(game, answer.get("scores"), "scores")
@@ -289,19 +289,20 @@ def _parse_result(game: ExternalGame, answer: Mapping[str, Any]) -> MatchResult:
     return MatchResult(scores, seconds, totals, draws, outcome)
 
 
-def _parse_outcome(game: ExternalGame, given: object) -> Outcome:
-    try:
-        outcome = Outcome(plain(str(given)))
-    except ValueError:
+def _parse_outcome(game: ExternalGame, answer: Mapping[str, Any]) -> Outcome | None:
+    given = answer.get("outcome")
+    word = plain(str(given))
+    if word in ([Outcome.TIMEOUT] if game.symmetric else [*Outcome]):
+        return Outcome(word)
+    # The scores of a duel say all, so there the key may hold a note of the game's own.
+    if given is None or (game.seats == 2 and "scores" in answer):
+        return None
+    if word in [*Outcome]:
         raise _InvalidResultError(
-            f'outcome must be "won", "lost" or "timeout", not {quoted(given)}'
-        ) from None
-    if game.symmetric and outcome is not Outcome.TIMEOUT:
-        raise _InvalidResultError(
-            f'"{outcome}" does not say who, as the game has {game.seats} seats of one role. Give "scores", '
+            f'"{word}" does not say who, as the game has {game.seats} seats of one role. Give "scores", '
             "or declare seats = 1 or two roles"
         )
-    return outcome
+    raise _InvalidResultError(f'outcome must be "won", "lost" or "timeout", not {quoted(given)}')
 
 
 def _totals(role: ExternalRole, table: object, seconds: float | None) -> tuple[float, ...]:

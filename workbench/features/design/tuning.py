@@ -124,7 +124,8 @@ class Tuner:
         spare = min(most, optimizer.matches_left // (2 * len(optimizer.design.played)))
         may_stay = not (self._confirmations or optimizer.design.objective)
         if may_stay and incumbent.anchor_chance > _ANCHOR_CHANCE and spare:
-            point = optimizer.anchor
+            space = self._observations.space
+            point = space.unrounded if optimizer.anchor is space.origin else optimizer.anchor
             most = allowance = spare
         for tuned in self._measure(point, most):
             yield tuned
