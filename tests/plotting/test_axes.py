@@ -144,3 +144,10 @@ def test_a_dense_curve_is_thinned_but_keeps_its_spikes():
     (curve,) = AXES.curve(np.linspace(0, 10, len(values)), values, "a")
     assert len(curve.points) <= 2 * 201
     assert {y for _, y in curve.points} == {20, 70, 120}
+
+
+def test_an_open_interval_runs_to_the_edge_and_stretches_no_scale():
+    open_ended = Estimate(4, 3, math.inf)
+    axes = Axes(Scale(0, 10), Scale(0, 10), 0, 0, 100, 100)
+    assert extent([open_ended]) == [4, 3]
+    assert [bar.points for bar in axes.error_bars(open_ended, 5)] == [[(30, 50), (100, 50)]]

@@ -1,6 +1,11 @@
 """For the tests of the Design tab."""
 
+from dataclasses import replace
+
+import workbench
 from tests.support.helpers import write
+from tests.support.shapes import shape_file
+from workbench.features.design.outcomes import Phase, Tuned
 
 DESIGN = """\
 # What level 1 must feel like
@@ -25,6 +30,30 @@ def project_with(design=DESIGN):
     return write("game/workbench.toml", text).parent
 
 
+def window_on(launch, source, design=None):
+    """Opens the Design tab on one of the games in `shapes`. A design is given without its first lines."""
+    name = workbench.add_game(shape_file(source)).name
+    head = f'format = 1\ngame = "{name}"\n'
+    if design:
+        write("game/designs/level.toml", head + design)
+    chosen = 'design = "designs/level.toml"\n' if design else ""
+    app = launch(write("game/workbench.toml", f"{head}matches = 100\n{chosen}").parent)
+    app.until(lambda: app.setup.game.name == name and app.window.isActiveWindow())
+    app.turn_to("Design")
+    app.finish()
+    return app
+
+
+def tuned_to(design, params, rules):
+    """Stands in for a search that has ended with these changes."""
+    result = replace(design.start, behaviour=design.player.changed(params), rules=rules)
+    return Tuned(design, 0, 1000, Phase.DONE, result)
+
+
+def choices(chooser):
+    return [chooser.itemText(number) for number in range(chooser.count())]
+
+
 def scored(app):
     """The final scorecard, once it is on show."""
     scoring = app.designing.scoring
@@ -32,9 +61,10 @@ def scored(app):
     return scoring.card
 
 
-def target(app, name, opponent=None):
+def target(app, name, opponent=None, scenario=None):
     editor = app.page.pages["Design"].editor
     group = editor.shared if opponent is None else editor.opponents.of[opponent]
+    group = group if scenario is None else editor.scenarios.of[scenario]
     return next(row for gauge, row in group.rows.of.items() if gauge.name == name)
 
 

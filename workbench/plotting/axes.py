@@ -99,6 +99,10 @@ class Scale:
     def clamp(self, value: float) -> float:
         return sorted((self.low, value, self.high))[1]
 
+    def closed(self, end: float) -> float:
+        """Returns the end of an interval, or the scale's own in place of an infinite one."""
+        return end if math.isfinite(end) else self.clamp(end)
+
 
 @dataclass(frozen=True)
 class Axes:
@@ -186,12 +190,18 @@ class Axes:
     def error_bars(
         self, across: Estimate | float, up: Estimate | float, ink: str = "text", width: float = 1.5
     ) -> Iterator[Polyline]:
-        """Yields a line over the interval of each coordinate of a point that has one."""
+        """Yields a line over the interval of each coordinate of a point. An open one runs to the edge."""
         x, y = (each.value or 0 if isinstance(each, Estimate) else each for each in (across, up))
         if isinstance(across, Estimate) and across.low is not None and across.high is not None:
-            yield Polyline([self.pixel(across.low, y), self.pixel(across.high, y)], ink, width=width)
+            yield Polyline(
+                [self.pixel(self.across.closed(end), y) for end in (across.low, across.high)],
+                ink,
+                width=width,
+            )
         if isinstance(up, Estimate) and up.low is not None and up.high is not None:
-            yield Polyline([self.pixel(x, up.low), self.pixel(x, up.high)], ink, width=width)
+            yield Polyline(
+                [self.pixel(x, self.up.closed(end)) for end in (up.low, up.high)], ink, width=width
+            )
 
     def curve(self, across: ArrayLike, up: ArrayLike, ink: str, width: float = 2) -> Iterator[Polyline]:
         """Yields a line from left to right, which breaks off wherever a value is NaN."""
@@ -261,8 +271,9 @@ def with_unit(title: str, unit: str) -> str:
 
 
 def extent(estimates: Iterable[Estimate]) -> list[float]:
-    """Returns the values and the ends of the intervals, as far as they are known."""
-    return [each for estimate in estimates for each in vars(estimate).values() if each is not None]
+    """Returns the values and the ends of the intervals, as far as they are known and finite."""
+    known = (each for estimate in estimates for each in vars(estimate).values() if each is not None)
+    return list(filter(math.isfinite, known))
 
 
 def slant_depth(ticks: Sequence[Tick]) -> int:

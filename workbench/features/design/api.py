@@ -8,7 +8,7 @@ a `follow_` function, which yields ever fuller results after it. The window call
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import best_so_far, last_of
@@ -40,6 +40,7 @@ from workbench.storage.projects import enclosing_project, read_project_rules
 
 __all__ = ["Scorecard", "limits_text"]
 
+T = TypeVar("T")
 DesignChoice = str | Path | Design | Mapping[str, Any]
 
 _USUAL_MODEL = "regular"
@@ -357,6 +358,18 @@ def follow_calibration(
 ) -> Generator[Calibration, None, None]:
     with observing(first.design, first.seed, workers, token) as observations:
         yield from fit_model(first, observations)
+
+
+def follow_for(
+    minutes: float | None,
+    follow: Callable[[T, Workers, CancelToken], Iterable[T]],
+    first: T,
+    workers: Workers,
+    token: CancelToken,
+) -> Iterator[T]:
+    """Gives any `follow_` function a time limit."""
+    with time_limit(minutes, token):
+        yield from follow(first, workers, token)
 
 
 def _preset(given: Preset | str | Path, game: Game, side: int, project: Path | None) -> Preset:

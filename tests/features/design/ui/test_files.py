@@ -90,7 +90,7 @@ def test_edits_outlast_a_quit_and_the_loss_of_their_files(launch, file):
     opponent.unlink()
     file.unlink()
     after = launch(file.parent.parent).session.document.design
-    assert (after.goals, after.matchup(after.player, 1)) == (before.goals, before.matchup(before.player, 1))
+    assert (after.goals, after.matchup(1)) == (before.goals, before.matchup(1))
 
 
 def test_changes_on_disk_are_followed_but_never_lost_nor_forced_on_edits(launch, file):

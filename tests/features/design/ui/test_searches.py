@@ -92,7 +92,10 @@ def test_stopping_keeps_the_best_so_far_and_claims_nothing(app, monkeypatch):
 def test_a_point_of_a_trade_off_is_put_on_the_sliders(app):
     view, design = view_of(app, "tuning"), app.session.document.design
     points = tuple(
-        Compromise(design.player.changed({"max_t": max_t}), (Estimate(wins), Estimate(aggression)))
+        Compromise(
+            design.with_player(design.player.changed({"max_t": max_t})).start,
+            (Estimate(wins), Estimate(aggression)),
+        )
         for max_t, wins, aggression in [(0.2, 0.65, 0.3), (0.5, 0.4, 0.55)]
     )
     found = replace(plan_tuning(design), stage=Phase.DONE, conflict=Conflict(design.goals, points))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from workbench.features.design.api import follow_calibration, plan_calibration
 from workbench.features.design.calibration import FEWEST_MATCHES
 from workbench.features.design.outcomes import Calibration, Fit
-from workbench.features.design.ui.edits import new_design, plus_opponent
+from workbench.features.design.ui.edits import plus_opponent
 from workbench.features.design.ui.search_view import SearchReport, SearchView
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
@@ -120,7 +120,7 @@ class CalibrateView(SearchView[Calibration]):
                 document.edit_design("add an opponent", opponents=plus_opponent(design, preset))
         else:
             side = 1 if self._game.symmetric else self._game.side_of(preset.behaviour.brain)
-            self.state.designs.begin(new_design(document.setup.with_preset(side, preset), 1 - side))
+            self.state.begin_design(document.setup.with_preset(side, preset), 1 - side)
 
 
 def _pin_rows(calibration: Calibration) -> list[list[Cell]]:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from math import ceil, floor, inf
 from typing import Any
 
-from workbench.model.designs import Band, Design, Opponent, read_band
+from workbench.model.designs import Band, Design, Opponent, Scenario, read_band, read_step
 from workbench.model.errors import InputError, quoted
+from workbench.model.game import Game
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import Setup
 from workbench.model.metrics import Metric
 from workbench.model.names import numbered, plain
-from workbench.model.parameters import Parameter, Value
+from workbench.model.parameters import Mix, Parameter, Value, Whole
 from workbench.model.presets import Preset
 from workbench.stats.round_numbers import round_up
 from workbench.storage.presets import DEFAULT
@@ -19,11 +20,33 @@ from workbench.storage.presets import DEFAULT
 NEW_NAME = "New design"
 
 
-def new_design(setup: Setup, side: int) -> Design:
-    """It asks for an even match between the players on the sliders."""
-    even = {find_gauge(setup.game, "win_rate", side): Band(0.4, 0.6)}
-    opponent = replace(new_opponent(setup.presets[1 - side], ()), targets=even)
-    return Design(setup.game, setup.presets[side], (opponent,), name=NEW_NAME)
+def new_design(setup: Setup, side: int, offered: Sequence[Gauge]) -> Design:
+    """It asks for a fair share of the wins against the other sliders. A game of scores alone has no wins."""
+    game = setup.game
+    fair = 1 / max(2, game.seats)
+    wins = win_gauge(game, side)
+    targets = {wins: Band(round(0.8 * fair, 2), round(1.2 * fair, 2))} if wins in offered else {}
+    if game.seats == 1:
+        return Design(game, setup.presets[side], (), targets, name=NEW_NAME)
+    opponent = replace(new_opponent(setup.presets[1 - side], ()), targets=targets)
+    return Design(game, setup.presets[side], (opponent,), name=NEW_NAME)
+
+
+def win_gauge(game: Game, side: int) -> Gauge:
+    """Where there is a player, it is the player's wins that a designer thinks in."""
+    player = game.player_side
+    prefix = "" if player in (None, side) else f"{game.role(1 - side).name}."
+    return find_gauge(game, f"{prefix}win_rate", side)
+
+
+def first_gauge(design: Design, offered: Sequence[Gauge]) -> Gauge:
+    wins = win_gauge(design.game, design.side)
+    return wins if wins in offered else offered[0]
+
+
+def free_scenario_name(wanted: str, others: Sequence[Scenario]) -> str:
+    taken = {plain(each.name) for each in others}
+    return next(name for name in numbered(wanted, "_{}") if plain(name) not in taken)
 
 
 def new_opponent(preset: Preset, others: Sequence[Opponent]) -> Opponent:
@@ -76,3 +99,12 @@ def read_typed(parameter: Parameter[Any], given: object) -> Value:
     if (value := parameter.convert(given)) is None:
         raise InputError(f"{parameter.title} {parameter.refusal(given)}")
     return value
+
+
+def read_typed_step(parameter: Parameter[Any], text: str) -> float:
+    try:
+        return read_step(parameter, text)
+    except InputError:
+        wanted = "a whole number above 0" if isinstance(parameter, Whole) else "a number above 0"
+        wanted = "a share that divides 1, such as 0.1" if isinstance(parameter, Mix) else wanted
+        raise InputError(f"the step of {parameter.title} must be {wanted}, not {quoted(text)}") from None

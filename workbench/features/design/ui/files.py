@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.features.design.ui.edits import NEW_NAME
+from workbench.features.design.ui.sliders import with_start
 from workbench.gui.files import FileWatcher
 from workbench.gui.notices import Notice
 from workbench.gui.session.document import Document, reporting
@@ -79,7 +80,7 @@ class DesignLibrary(QObject):
         if problem or not design:
             raise InputError(problem)
         self._learn_presets(design)
-        self._switch(Draft(path), "open design", self._document.setup.with_preset(design.side, design.start))
+        self._switch(Draft(path), "open design", with_start(self._document.setup, design))
 
     def begin(self, design: Design) -> None:
         # With no file to go by, the stamp tells one new design from another.
@@ -171,9 +172,9 @@ class DesignLibrary(QObject):
 
     def _start(self, design: Design) -> Preset:
         """It stays, unless the locks and limits are of another brain, which was on the sliders."""
-        named = {*(design.vary or ()), *design.limits}
+        named = {*(design.vary or ()), *design.limits, *design.steps}
         for preset in design.start, self._document.setup.presets[design.side]:
-            if named <= preset.behaviour.params.keys():
+            if named <= design.settings(preset).keys():
                 return preset
         raise InputError(
             f"the design locks or limits parameters that {design.start.name} does not have; "

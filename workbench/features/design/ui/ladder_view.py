@@ -10,9 +10,15 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.features.design.api import follow_ladder, plan_ladder
 from workbench.features.design.outcomes import Ladder, Rung
-from workbench.features.design.ui.edits import read_amount
-from workbench.features.design.ui.parts import BOX_WIDTH, gauge_options
-from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
+from workbench.features.design.ui.edits import first_gauge, read_amount
+from workbench.features.design.ui.findings import other_question
+from workbench.features.design.ui.parts import BOX_WIDTH, GaugeChooser
+from workbench.features.design.ui.search_view import (
+    BudgetChooser,
+    SearchReport,
+    SearchView,
+    TimeChooser,
+)
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
@@ -26,7 +32,7 @@ from workbench.gui.widgets.pickers import Chooser
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
-from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.gauges import Gauge
 from workbench.model.parameters import Mix, Parameter, Ranged, Value
 from workbench.plotting.marks import SERIES, SMALL, Box, Drawing, Mark, Polyline, Text, dot, fitted
 from workbench.stats.intervals import Estimate
@@ -44,42 +50,60 @@ Column = tuple[float, Value]  # It has the middle of a rung's column, and the ru
 
 
 class LadderForm(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, state: DesignState) -> None:
         super().__init__()
-        self.gauge = Chooser("Metric", on_choice=self._show_unit)
+        self._state = state
+        self._gauge: Gauge | None = None
+        self.gauge = GaugeChooser(self._choose)
         self.opponent = Chooser("Opponent")
+        self.scenario = Chooser("Scenario")
+        self._in = label("Scenario", "muted")
+        seats = state.document.setup.game.seats
+        against = [label("against", "muted"), self.opponent] if seats > 1 else []
+        shares = (
+            str(round(each / max(2, seats))) for each in (60, 100, 140)
+        )  # They lie around a fair share.
         self._unit = label(style="small")
         about = "One for each rung. With decimal commas, put spaces between them."
-        self.values = line_edit("30, 50, 70", about=about, purpose="Values")
+        self.values = line_edit(", ".join(shares), about=about, purpose="Values")
         about = "How far a rung may lie from its value."
         self.tolerance = line_edit(placeholder="auto", about=about, purpose="Tolerance")
         self.tolerance.setFixedWidth(BOX_WIDTH)
         self.names = line_edit(placeholder="Optional, with commas between", purpose="Names")
-        for chooser in self.gauge, self.opponent:
+        for chooser in self.gauge, self.opponent, self.scenario:
             chooser.setSizePolicy(self.values.sizePolicy())
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(TIGHT)
         lines = {
-            "Metric": row(self.gauge, label("against", "muted"), self.opponent),
+            "Metric": row(self.gauge, *against),
             "Values": row(self.values, label("±", "muted"), self.tolerance, self._unit, spacing=TIGHT),
             "Names": row(self.names),
         }
         for number, (title, line) in enumerate(lines.items()):
             grid.addWidget(label(title, "muted"), number, 0)
             grid.addLayout(line, number, 1)
+        grid.addWidget(self._in, len(lines), 0)
+        grid.addWidget(self.scenario, len(lines), 1)
 
     def show_design(self, design: Design) -> None:
-        options = gauge_options(design)
-        known = [gauge for group in options.values() for _, gauge, _ in group]
-        usual = find_gauge(design.game, "win_rate", design.side)
-        self.gauge.offer(options, self.gauge.value if self.gauge.value in known else usual)
+        offered = self._state.gauges_of(design.side)
+        is_known = self._gauge and self._gauge.mean in offered
+        self._gauge = gauge = self._gauge if self._gauge and is_known else first_gauge(design, offered)
+        self.gauge.show_gauge(offered, design, gauge)
+        self._unit.setText("%" if gauge.metric.share else gauge.metric.unit)
         opponents = [(each.preset.name, number, "") for number, each in enumerate(design.opponents)]
         self.opponent.offer({"": opponents}, min(self.opponent.value or 0, len(opponents) - 1))
-        self._show_unit(self.gauge.value)
+        played = (design.conditions[each].scenario for each in design.played)
+        names = list(dict.fromkeys(each.name if each else "" for each in played))
+        options = [(name or "Outside the scenarios", name, "") for name in names]
+        self.scenario.offer({"": options}, self.scenario.value if self.scenario.value in names else names[0])
+        for part in self._in, self.scenario:
+            part.setVisible(bool(design.scenarios))
 
     def plan(self, design: Design, seed: int, budget: int) -> Ladder:
-        gauge = self.gauge.value
+        gauge = self._gauge
+        assert gauge
         text = self.values.text().replace("%", "").strip()
         if re.fullmatch(r"\d+,\d+", text):
             one, two = (text.replace(",", mark) for mark in (".", ", "))
@@ -89,18 +113,22 @@ class LadderForm(QWidget):
         names = [name.strip() for name in self.names.text().split(",") if name.strip()]
         within = self.tolerance.text().strip()
         tolerance = read_amount(gauge, within) if within else None
-        against = design.opponents[self.opponent.value].name
-        return plan_ladder(design, values, gauge.name, names, against, tolerance, seed, budget)
+        against = design.opponents[self.opponent.value].name if design.opponents else None
+        scenario = self.scenario.value or None
+        return plan_ladder(design, values, gauge.name, names, against, tolerance, seed, budget, scenario)
 
-    def _show_unit(self, gauge: Gauge) -> None:
-        self._unit.setText("%" if gauge.metric.share else gauge.metric.unit)
+    def _choose(self, gauge: Gauge) -> None:
+        self._gauge = gauge
+        if design := self._state.scoring.design:
+            self.show_design(design)
 
 
 class LadderView(SearchView[Ladder]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.ladder, "Build", _HINT)
         self.budget = BudgetChooser(state.backend)
-        self.form = LadderForm()
+        self.minutes = TimeChooser()
+        self.form = LadderForm(state)
         self.plot = Canvas("Parameters from rung to rung")
         self.rungs = FindingsTable(["Rung", "Wanted", "Measured", ""], (66, 72, 88))
         self.rungs.setSelectionMode(FindingsTable.SelectionMode.SingleSelection)
@@ -109,18 +137,20 @@ class LadderView(SearchView[Ladder]):
         self.apply_button = push_button("Put on the sliders", self._apply, "Try the rung that is selected.")
         about = "Save each rung as a new preset, and choose them in the Export tab."
         self.export_button = push_button("Save and export…", self._export, about)
-        form = self.form, row(self.button, None, self.budget)
+        form = self.form, row(self.button, None, self.budget, self.minutes, spacing=TIGHT)
         self.lay_out(form, [self.rungs, self.plot], [self.apply_button, None, self.export_button])
+        state.gauges_changed.connect(self.refresh)
         for box in self.form.values, self.form.tolerance, self.form.names:
             box.textEdited.connect(self.forget_refusal)
             box.returnPressed.connect(self._enter)
 
     def begin(self) -> None:
         seed = self.state.document.setup.job.seed
-        self.slot.start(self.form.plan(self.present_design(), seed, self.budget.value), follow_ladder)
+        first = self.form.plan(self.present_design(), seed, self.budget.value)
+        self.slot.start(first, self.minutes.limiting(follow_ladder))
 
     def outdated(self, ladder: Ladder) -> str:
-        other = other_question(ladder.design, self.state.document.design)
+        other = other_question(ladder.design, self.state.scoring.design)
         return other and f"This ladder is for another {other}. Build it again, or undo the change."
 
     def report(self, ladder: Ladder) -> SearchReport:
@@ -136,7 +166,7 @@ class LadderView(SearchView[Ladder]):
         enable(self.export_button, ladder.finished)
 
     def show_form(self) -> None:
-        if design := self.state.document.design:
+        if design := self.state.scoring.design:
             self.form.show_design(design)
         enable(self.form, design is not None)
 
@@ -152,7 +182,7 @@ class LadderView(SearchView[Ladder]):
 
     def _apply(self) -> None:
         if (rung := self._selected) and rung.tuned:
-            self.put_on_sliders(rung.tuned.design, rung.tuned.player, f"try the rung {rung.name}")
+            self.put_on_sliders(rung.tuned.design, rung.tuned.result, f"try the rung {rung.name}", rung.name)
 
     def _export(self) -> None:
         with reporting(self.state.document):
@@ -186,9 +216,9 @@ def _drawing(ladder: Ladder, width: float) -> Drawing:
     names = (Text(x, 12, fitted(rung.name, step), "muted", anchor="middle") for x, rung in rungs.items())
     drawing = Drawing(width, _TEXT_ROW, [Text(5, 12, "Parameter", "muted"), *names])
     for name in design.varied:
-        parameter = design.player.brain.params.parameters()[name]
+        parameter = design.knob(name).parameter
         top = drawing.height
-        columns = [(x, rung.tuned.params[name]) for x, rung in rungs.items() if rung.tuned]
+        columns = [(x, design.settings(rung.tuned.result)[name]) for x, rung in rungs.items() if rung.tuned]
         moves = len({value for _, value in columns}) > 1
         height = _PICTURE_ROW if moves and isinstance(parameter, Ranged | Mix) else _TEXT_ROW
         middle = top + height / 2

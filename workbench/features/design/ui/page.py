@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from workbench.features.design.ui.calibrate_view import CalibrateView
 from workbench.features.design.ui.editor import Editor
-from workbench.features.design.ui.edits import new_design
 from workbench.features.design.ui.ladder_view import LadderView
+from workbench.features.design.ui.reach_note import ReachNote
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tune_view import TuneView
 from workbench.gui.session.document import reporting
@@ -23,10 +23,7 @@ from workbench.model.game import LETTERS
 from workbench.storage.designs import shipped_designs
 
 _PRESENT = "present"  # This stands for a design that is edited, or is in none of the folders.
-_INTRODUCTION = (
-    "A design says how the AI should feel, as ranges that its metrics must keep against some opponents.\n"
-    "Pick one above, or press New."
-)
+_INTRODUCTION = "A design says how {}, as ranges that its metrics must keep{}.\nPick one above, or press New."
 
 
 class DesignPage(QWidget):
@@ -41,6 +38,8 @@ class DesignPage(QWidget):
         layout = column(self.bar)
         for part in self._editing, self._empty:
             layout.addWidget(part, stretch=1)
+        self.reach = ReachNote(state)
+        layout.addWidget(self.reach)
         left = panel(layout)
         left.setMinimumWidth(550)
 
@@ -62,7 +61,9 @@ class DesignPage(QWidget):
         problem = self._document.design_problem
         self._editing.setVisible(design is not None)
         self._empty.setVisible(design is None)
-        self.hint.setText(sentence(problem) if problem else _INTRODUCTION)
+        alone = self._document.setup.game.seats == 1
+        words = ("the game should feel", "") if alone else ("the AI should feel", " against some opponents")
+        self.hint.setText(sentence(problem) if problem else _INTRODUCTION.format(*words))
 
 
 class DesignBar(QWidget):
@@ -74,13 +75,14 @@ class DesignBar(QWidget):
         self._document = state.document
         self.picker = Chooser("Design", on_choice=self._pick)
         self.picker.setPlaceholderText("None")
-        about = "Begin a design for A, against B's preset."
+        game = state.document.setup.game
+        about = "Begin a design for A, against B's preset." if game.seats > 1 else "Begin a design."
         self.new_button = push_button("New", lambda: self._begin(0), about)
         about = "Save the design (Ctrl+E). A shipped one is saved as a copy."
         self.save_button = push_button("Save", lambda: state.designs.save_or_ask(self), about, sign="save")
         menu = QMenu(self)
         self.more = menu_button("Open, copy or close a design", menu)
-        if not (game := state.document.setup.game).symmetric:
+        if len(game.roles) > 1:
             menu.addAction(f"&New design for {LETTERS[1]}, the {game.role(1).name}", lambda: self._begin(1))
         menu.addAction("&Open design…", self._ask_for_file)
         self._needing_one: list[QWidget | QAction] = [
@@ -133,7 +135,7 @@ class DesignBar(QWidget):
 
     def _begin(self, side: int) -> None:
         with reporting(self._document):
-            self._state.designs.begin(new_design(self._document.setup, side))
+            self._state.begin_design(self._document.setup, side)
 
     def _ask_for_file(self) -> None:
         if path := ask_what_to_open(self, "Open design", "Designs (*.toml)", self._state.designs.folders[0]):

@@ -1,9 +1,11 @@
 """What the sections of the editor are made of, and what their lists offer."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.session.document import Document
@@ -11,10 +13,11 @@ from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import Caption, label, sentence
 from workbench.gui.widgets.inputs import ValueBox
 from workbench.gui.widgets.layouts import Card, column, row
-from workbench.gui.widgets.pickers import Option
+from workbench.gui.widgets.pickers import Chooser, Option
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
-from workbench.model.gauges import Gauge, gauges
+from workbench.model.gauges import MEDIAN, Gauge
+from workbench.model.parameters import Parameter
 
 K = TypeVar("K", bound=Hashable)
 W = TypeVar("W", bound=QWidget)
@@ -22,6 +25,9 @@ W = TypeVar("W", bound=QWidget)
 # Every row has these widths, so that those of all sections line up.
 TITLE_WIDTH = 156
 BOX_WIDTH = 48
+STATISTIC_WIDTH = 70
+
+USUAL_STATISTICS = None, MEDIAN, 90, 10
 
 
 class Section(Card):
@@ -84,6 +90,8 @@ class RowList(QWidget, Generic[K, W]):
 class Ends(QWidget):
     """The two ends of a range. Either may be left empty."""
 
+    entered = Signal()  # One of its boxes has been given the focus.
+
     def __init__(
         self, title: str, unit: str, typed: Callable[[str, str], None], hints: Iterable[str]
     ) -> None:
@@ -92,20 +100,78 @@ class Ends(QWidget):
         self.boxes = {end: ValueBox(BOX_WIDTH, f"{title} {end}") for end in ("min", "max")}
         for (end, box), hint in zip(self.boxes.items(), hints, strict=True):
             box.setPlaceholderText(hint)
+            box.installEventFilter(self)
             box.typed.connect(lambda text, end=end: typed(end, text.strip().removesuffix(unit).strip()))
         after = Caption(unit, "small")
         after.setFixedWidth(24)
         self.setLayout(row(self.boxes["min"], label("to", "small"), self.boxes["max"], after, spacing=TIGHT))
         self.setSizePolicy(self.sizePolicy().Policy.Fixed, self.sizePolicy().Policy.Fixed)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self.entered.emit()
+        return False
+
     def show_ends(self, ends: Mapping[str, float], scale: float = 1) -> None:
         for end, box in self.boxes.items():
             box.show_text(f"{ends[end] * scale:.10g}" if end in ends else "")
 
 
-def gauge_options(design: Design, taken: Container[Gauge] = ()) -> dict[str, list[Option]]:
-    free = [gauge for gauge in gauges(design.game, design.side).values() if gauge not in taken]
+class StatisticChooser(Chooser):
+    """It turns the gauge of an amount into its mean, its median or any other percentile."""
+
+    def __init__(self, on_choice: Callable[[Gauge], object]) -> None:
+        about = "The mean, the median or a percentile. In nine matches of ten, it is at most p90."
+        super().__init__("Statistic", on_choice=on_choice, about=about)
+        self._mean: Gauge | None = None
+        self._options: dict[str, list[Option]] = {}
+        self.setFixedWidth(STATISTIC_WIDTH)
+        self.setStyleSheet("QComboBox { font-size: 11px; padding-left: 5px; padding-right: 0; }")
+
+    def show_gauge(self, gauge: Gauge) -> None:
+        if gauge.mean != self._mean:
+            self._mean = gauge.mean
+            others = (each for each in range(1, 100) if each not in USUAL_STATISTICS)
+            self._options = {
+                heading: [
+                    (each.statistic or "mean", each, "")
+                    for each in (replace(gauge, percentile=at) for at in percentiles)
+                ]
+                for heading, percentiles in (("", USUAL_STATISTICS), ("Others", others))
+            }
+        self.offer(self._options, gauge)
+
+
+class GaugeChooser(QWidget):
+    """A metric, with its statistic if it is an amount."""
+
+    def __init__(self, on_choice: Callable[[Gauge], object]) -> None:
+        super().__init__()
+        self.metrics = Chooser("Metric", on_choice=on_choice)
+        self.statistic = StatisticChooser(on_choice)
+        self.setLayout(row(self.metrics, self.statistic, spacing=TIGHT))
+
+    def show_gauge(self, offered: Sequence[Gauge], design: Design, gauge: Gauge) -> None:
+        self.metrics.offer(gauge_options(design, dict.fromkeys([*offered, gauge.mean])), gauge.mean)
+        self.statistic.setVisible(not gauge.metric.share)
+        if not gauge.metric.share:
+            self.statistic.show_gauge(gauge)
+
+
+def gauge_options(design: Design, offered: Collection[Gauge]) -> dict[str, list[Option]]:
+    """Where there is a player, the headings name the roles and the player comes first."""
+    game = design.game
+    headings = {False: "The AI's", True: "Its opponent's"} if game.seats > 1 else {False: ""}
+    if game.player_side:
+        headings = {side != design.side: f"The {game.role(side).name.replace('_', ' ')}'s" for side in (1, 0)}
     return {
-        heading: [(gauge.label, gauge, gauge.metric.help) for gauge in free if gauge.of_opponent == whose]
-        for heading, whose in (("The AI's", False), ("Its opponent's", True))
+        heading: [(gauge.label, gauge, gauge.metric.help) for gauge in offered if gauge.of_opponent == whose]
+        for whose, heading in headings.items()
     }
+
+
+def rule_options(rules: Mapping[str, Parameter[Any]]) -> dict[str, list[Option]]:
+    groups: dict[str, list[Option]] = {}
+    for name, item in rules.items():
+        groups.setdefault(item.group, []).append((item.title, name, item.help))
+    return groups

@@ -1,11 +1,13 @@
 """Adds the Design tab and the scorecard to the window, and opens design files."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.features.design.ui.scorecard import ScorecardPanel
+from workbench.features.design.ui.sliders import is_on_sliders, with_result
 from workbench.features.design.ui.state import DesignState, SearchResults
 from workbench.features.replay.ui.plugin import ReplayPlugin
 from workbench.features.run.ui.plugin import RunPlugin
@@ -13,7 +15,7 @@ from workbench.gui.plugins import Plugin, SidebarExtras, Tab
 from workbench.gui.session.document import reporting
 from workbench.gui.session.session import Session
 from workbench.gui.widgets.basic import add_command
-from workbench.model.errors import located
+from workbench.model.errors import InputError, located
 from workbench.model.game import Game
 from workbench.model.jobs import Setup
 from workbench.storage.designs import game_of_design, is_design, read_design
@@ -43,11 +45,14 @@ class DesignPlugin(Plugin):
         """These are the present settings with each player that a search has found and nobody has tried."""
         present = self.state.document.setup
         setups = [present, *(each.setup for each in self._history.entries)]
-        return [
-            present.with_player(design.side, player)
-            for design, player in self.state.findings.players
-            if player not in (design.player, *(each.matchup.players[design.side] for each in setups))
-        ]
+        found = []
+        for design, result in self.state.findings.presets:
+            side = design.side
+            is_new = design.settings(result) != design.settings() or result.behaviour != design.player
+            if is_new and not any(is_on_sliders(each, side, result) for each in setups):
+                with suppress(InputError):  # Its rules may no longer go with the others.
+                    found.append(with_result(present, side, result))
+        return found
 
     def make_page(self) -> QWidget:
         from workbench.features.design.ui.page import DesignPage

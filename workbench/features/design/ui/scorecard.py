@@ -1,26 +1,34 @@
 """The scorecard under the sliders: each target of the design, as the sliders now meet or miss it."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from functools import partial
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from workbench.features.design.scorecards import Scorecard
 from workbench.features.design.ui.scoring import Scoring
+from workbench.features.design.ui.sliders import put_in_arena
 from workbench.features.design.ui.targets import (
     VEILED,
+    TargetPlace,
     WrittenTarget,
+    brief_text,
     paint_band,
     tally_text,
     verdict_colour,
     verdict_icon,
+    wish_text,
     written_targets,
 )
-from workbench.features.design.wording import limits_text, scorecard_text
+from workbench.features.design.wording import limits_text, objective_text, scorecard_text
 from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
-from workbench.gui.widgets.basic import Caption, one_line, sentence, tip
+from workbench.gui.widgets.basic import Caption, is_click, one_line, sentence, tip
 from workbench.gui.widgets.layouts import column, row, scrolling
+from workbench.model.designs import Objective, Scenario
+from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, value_text
 
@@ -45,6 +53,7 @@ class ScorecardPanel(Footer):
         self.fold.toggled.connect(self._fit)
         self.summary = Caption(style="small", right=True)
         self.rows = TargetRows()
+        self.rows.scenario_clicked.connect(partial(put_in_arena, document))
         self._area = scrolling(self.rows)
         self._area.setObjectName("inset")
         heading = row(self.fold, self.summary, spacing=TIGHT)
@@ -56,12 +65,12 @@ class ScorecardPanel(Footer):
 
     def keep_within(self, height: int) -> None:
         """Rows that do not fit are made short, and then scrolled to."""
-        self._room = height
+        self._room = min(height, self.window().height() * 2 // 5)  # A long curve must not bury the sliders.
         self._fit()
 
     def _fit(self) -> None:
         room = self._room - self.fold.sizeHint().height() - 2 * TIGHT - 2
-        count = len(self.rows.targets)
+        count = self.rows.count
         height = _FULL_ROW if count * _FULL_ROW <= max(room, 2 * _FULL_ROW) else _SHORT_ROW
         self.rows.row_height = height
         self.rows.setFixedHeight(height * count)
@@ -71,10 +80,10 @@ class ScorecardPanel(Footer):
 
     def _refresh(self) -> None:
         card = self._scoring.shown
-        listed = len(self.rows.targets)
+        listed = self.rows.count
         self.rows.show_card(card, self._scoring.veiled)
         self._summarise(card, self.rows.targets)
-        if len(self.rows.targets) != listed or not listed:
+        if self.rows.count != listed or not listed:
             self._fit()
 
     def _summarise(self, card: Scorecard | None, targets: list[WrittenTarget]) -> None:
@@ -85,7 +94,7 @@ class ScorecardPanel(Footer):
         if problem:
             text = "Cannot be checked"
             about = [sentence(problem)]
-        elif not (card and targets):
+        elif not (card and self.rows.count):
             text = "Set some in Design"
             about = ["Say how the AI should feel, in the Design tab."]
         elif self.rows.veiled or not card.matches:
@@ -93,13 +102,13 @@ class ScorecardPanel(Footer):
             about = [card.design.name]
         else:
             verdicts = [target.lines(card)[0].verdict for target in targets]
-            text = tally_text(verdicts)
+            text = tally_text(verdicts) or "No targets"
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, scorecard_text(card)]
             text = f"{card.failed:,} failures · {text}" if card.failed else text
             ink = verdict_colour(card.verdict)
         if card and targets and (outside := card.design.outside_limits):
-            title = card.design.player.brain.params.parameters()[outside[0]].title
+            title = card.design.knob(outside[0]).parameter.title
             text = f"{title} is past its limit"
             about = [limits_text(card.design), *about]
             ink = verdict_colour(Verdict.MISSED)
@@ -115,7 +124,9 @@ class ScorecardPanel(Footer):
 
 
 class TargetRows(QWidget):
-    """A shared target shows the opponent against whom it does worst."""
+    """A shared target shows the opponent against whom it does worst. The objective has the last row."""
+
+    scenario_clicked = Signal(Scenario)
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,6 +135,11 @@ class TargetRows(QWidget):
         self.veiled = False
         self.row_height = _FULL_ROW
         self.setAccessibleName("Scorecard")
+        self.setMouseTracking(True)
+
+    @property
+    def count(self) -> int:
+        return len(self.targets) + bool(self.card and self.card.design.objective)
 
     def show_card(self, card: Scorecard | None, veiled: bool) -> None:
         if card is not self.card or veiled != self.veiled:
@@ -134,18 +150,54 @@ class TargetRows(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.card:
-            for target in self.targets[event.pos().y() // self.row_height :][:1]:
-                QToolTip.showText(event.globalPos(), tip(*target.about(self.card)), self)
+            y = event.pos().y()
+            about = [objective_text(self.card)]
+            for target in self.targets[y // self.row_height :][:1]:
+                hint = "Click to put this scenario in the arena." if self._scenario_at(y) else ""
+                about = [*target.about(self.card), hint]
+            QToolTip.showText(event.globalPos(), tip(*about), self)
             return True
         return super().event(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._scenario_at(event.position().y())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if is_click(event, self) and (scenario := self._scenario_at(event.position().y())):
+            self.scenario_clicked.emit(scenario)
+
+    def _scenario_at(self, y: float) -> Scenario | None:
+        number = int(y // self.row_height)
+        place = self.targets[number].place if 0 <= number < len(self.targets) else TargetPlace()
+        return (
+            self.card.design.scenarios[place.scenario] if self.card and place.scenario is not None else None
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setOpacity(VEILED if self.veiled else 1)
-            for number, target in enumerate(self.targets):
+            for number in range(self.count):
                 area = QRect(TIGHT, number * self.row_height, self.width() - TIGHT, self.row_height)
-                if self.card and area.intersects(event.rect()):
-                    self._paint_row(painter, area, self.card, target)
+                if not (self.card and area.intersects(event.rect())):
+                    continue
+                if number < len(self.targets):
+                    self._paint_row(painter, area, self.card, self.targets[number])
+                elif objective := self.card.design.objective:
+                    self._paint_objective(painter, area, objective, self.card.objective)
+
+    def _paint_objective(self, painter: QPainter, area: QRect, objective: Objective, found: Estimate) -> None:
+        upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
+        painter.setFont(font(11))
+        painter.setPen(QColor(colours().muted))
+        sign = QRect(area.topLeft(), QSize(14, 15))
+        painter.drawText(sign, Qt.AlignmentFlag.AlignCenter, "↑" if objective.maximize else "↓")
+        if self.row_height == _FULL_ROW:
+            painter.setFont(font(10))
+            painter.drawText(upper.translated(0, 14), wish_text(objective))
+        painter.setFont(font(11))
+        _write_at_end(painter, upper, brief_text(value_text(objective.gauge.metric, found)), colours().text)
+        _write_title(painter, upper, objective.gauge.label)
 
     def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: WrittenTarget) -> None:
         worst = target.lines(card)[0]
@@ -153,7 +205,7 @@ class TargetRows(QWidget):
         verdict_icon(worst.verdict).paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
-        value = value_text(metric, worst.bounds)
+        value = brief_text(value_text(metric, worst.bounds))
         painter.setFont(font(11))
         if self.row_height == _SHORT_ROW:  # Its icon alone gives the verdict.
             upper.setRight(area.right() - 46)
@@ -163,12 +215,15 @@ class TargetRows(QWidget):
         else:
             _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
             picture = _write_figures(painter, lower, value, band_text(metric, target.band))
-        painter.setFont(font(11))
-        title = one_line(target.title(card.design))
-        painter.setPen(QColor(colours().text))
-        fitted = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, upper.width())
-        painter.drawText(upper, fitted)
+        _write_title(painter, upper, target.title(card.design))
         paint_band(painter, picture, target.band, metric.share, [worst])
+
+
+def _write_title(painter: QPainter, area: QRect, title: str) -> None:
+    painter.setFont(font(11))
+    painter.setPen(QColor(colours().text))
+    fitted = painter.fontMetrics().elidedText(one_line(title), Qt.TextElideMode.ElideMiddle, area.width())
+    painter.drawText(area, fitted)
 
 
 def _write_figures(painter: QPainter, area: QRect, value: str, band: str) -> QRectF:
@@ -176,7 +231,7 @@ def _write_figures(painter: QPainter, area: QRect, value: str, band: str) -> QRe
     between = QRectF(area.left() + 44, area.top() + 3, area.width() - 44 - 80, 7)
     painter.setFont(font(10))
     painter.setPen(QColor(colours().text))
-    painter.drawText(area, value)
+    between.setLeft(max(between.left(), painter.drawText(area, 0, value).right()))
     _write_at_end(painter, area, band, colours().muted)
     between.setRight(min(between.right(), area.right() + TIGHT))
     return between

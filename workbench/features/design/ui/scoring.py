@@ -9,10 +9,13 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers, usable_cores
 from workbench.features.design.api import follow_check, plan_check
 from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.sliders import judged_design
+from workbench.features.design.ui.targets import can_estimate
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.timers import VEIL_MS, timer
+from workbench.model.designs import Design
 from workbench.model.jobs import Matchup
 from workbench.stats.readings import Reading
 
@@ -37,6 +40,11 @@ class Scoring(QObject):
         document.changed.connect(self._follow_settings)
         measurements.changed.connect(self._wake)
         self._follow_settings()
+
+    @property
+    def design(self) -> Design | None:
+        """Returns the design with all that is on the sliders as its start."""
+        return self.card.design if self.card else None
 
     @property
     def running(self) -> bool:
@@ -68,19 +76,27 @@ class Scoring(QObject):
         self._slot.close()
 
     def _follow_settings(self) -> None:
-        design = self._document.design
+        design = judged_design(self._document)
         seed = self._document.setup.job.seed
         if self.card and (self.card.design, self.card.seed) == (design, seed):
             return
         self._slot.stop()
         earlier = self.shown
         self.card = None
-        self._earlier = earlier if earlier and design and earlier.design.goals == design.goals else None
+        self._earlier = earlier if earlier and design and _layout(earlier.design) == _layout(design) else None
         self._settling.start()
         if design:
-            card = plan_check(design, seed)
-            self.card = replace(card, readings=tuple(map(self._readings.get, _keys(card), card.readings)))
+            self.card = self._with_remembered(plan_check(design, seed))
         self._announce()
+
+    def _with_remembered(self, card: Scorecard) -> Scorecard:
+        """Matches that were read without a histogram that the design now needs are played again."""
+        readings = list(card.readings)
+        for number, key in _keys(card).items():
+            known = self._readings.get(key)
+            if known and all(can_estimate(known, gauge) for gauge in card.design.percentiles):
+                readings[number] = known.seen_from(card.design.side)
+        return replace(card, readings=tuple(readings))
 
     def _announce(self) -> None:
         self._wake()
@@ -103,16 +119,20 @@ class Scoring(QObject):
         latest = self._slot.latest
         if latest and self.card and self._is_present(latest) and latest.matches > self.card.matches:
             self.card = latest
-            self._readings.update(zip(_keys(latest), latest.readings, strict=True))
+            self._readings.update((key, latest.readings[each]) for each, key in _keys(latest).items())
             for key in list(self._readings)[:-_REMEMBERED]:
                 del self._readings[key]
         self._announce()
+
+
+def _layout(design: Design) -> object:
+    return design.goals, len(design.opponents), len(design.scenarios)
 
 
 def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
     return follow_check(first, workers.at_most(usable_cores() // 2), token)
 
 
-def _keys(card: Scorecard) -> list[tuple[Matchup, int]]:
+def _keys(card: Scorecard) -> dict[int, tuple[Matchup, int]]:
     design = card.design
-    return [(design.matchup(number), card.seed) for number in design.played]
+    return {number: (design.matchup(number), card.seed) for number in design.played}

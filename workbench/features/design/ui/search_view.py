@@ -1,17 +1,21 @@
 """What tuning, the ladder and calibration look like in common: a form, progress, a verdict and findings."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from workbench.features.design.api import follow_for
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
+from workbench.features.design.ui.sliders import with_result
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import verdict_icon
 from workbench.gui.session.backend import Backend
-from workbench.gui.session.task_slot import TaskSlot
+from workbench.gui.session.document import reporting
+from workbench.gui.session.task_slot import Follow, TaskSlot
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import (
     Caption,
@@ -27,7 +31,7 @@ from workbench.gui.widgets.pickers import Chooser
 from workbench.model.costs import Cost
 from workbench.model.designs import Design
 from workbench.model.errors import InputError
-from workbench.model.presets import Behaviour
+from workbench.model.presets import Preset
 from workbench.stats.round_numbers import short
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import matches_text
@@ -35,6 +39,7 @@ from workbench.stats.wording import matches_text
 T = TypeVar("T", bound=Tuned | Ladder | Calibration)
 
 _STEPS = 1000
+_MINUTES = 1, 2, 5, 15, 60
 
 
 class SearchReport(NamedTuple):
@@ -125,14 +130,15 @@ class SearchView(Card, Generic[T]):
             self.draw(result)
 
     def present_design(self) -> Design:
-        document = self.state.document
-        if document.design is None:
+        if (design := self.state.scoring.design) is None:
             missing = "there is no design; pick one on the left, or press New"
-            raise InputError(document.design_problem or missing)
-        return document.design
+            raise InputError(self.state.document.design_problem or missing)
+        return design
 
-    def put_on_sliders(self, design: Design, player: Behaviour, what: str) -> None:
-        self.state.document.edit(self.state.document.setup.with_player(design.side, player), what)
+    def put_on_sliders(self, design: Design, result: Preset, what: str, name: str = "Tuned") -> None:
+        document = self.state.document
+        with reporting(document):
+            document.edit(with_result(document.setup, design.side, result, name), what)
 
     def _show_report(self, result: T, outdated: bool) -> None:
         activity, share, verdict, text = self.report(result)
@@ -165,21 +171,14 @@ class SearchView(Card, Generic[T]):
         self.refresh()
 
 
-def other_question(then: Design, now: Design | None) -> str:
-    """Says what a search would now be asked differently, apart from where it starts."""
-    if now is None:
-        return "design"
-    locked = {name: value for name, value in then.player.params.items() if name not in then.varied}
-    old, new = ([each.preset.behaviour for each in design.opponents] for design in (then, now))
-    same = {
-        "brain": then.player.brain is now.player.brain,
-        "list of opponents": old == new,
-        "set of targets": set(then.goals) == set(now.goals),
-        "set of rules": then.all_rules == now.all_rules,
-        "set of locks and limits": (then.varied, then.limits) == (now.varied, now.limits),
-        "value of a locked parameter": locked.items() <= now.player.params.items(),
-    }
-    return next((what for what, is_same in same.items() if not is_same), "")
+class TimeChooser(Chooser):
+    def __init__(self) -> None:
+        super().__init__("Time limit", about="When the time is up, the search ends with the best so far.")
+        self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.offer({"": [("No time limit", None, ""), *((f"{each} min", each, "") for each in _MINUTES)]})
+
+    def limiting(self, follow: Follow[T]) -> Follow[T]:
+        return partial(follow_for, self.value, follow)
 
 
 class BudgetChooser(Chooser):

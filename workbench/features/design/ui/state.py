@@ -1,5 +1,6 @@
 """What the Design tab holds: the design's file, its scorecard, and the searches."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard
+from workbench.features.design.ui.edits import new_design
 from workbench.features.design.ui.files import DesignLibrary
+from workbench.features.design.ui.reaching import Reaching
 from workbench.features.design.ui.scoring import Scoring
 from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.ui.measurements import Measurements
@@ -15,7 +18,9 @@ from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.model.designs import Design
-from workbench.model.presets import Behaviour
+from workbench.model.gauges import Gauge, gauges
+from workbench.model.jobs import Setup
+from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
 
 _PROMPT_MATCHES = 5_000  # Nobody waits for a scorecard beyond so many matches against an opponent.
@@ -29,18 +34,19 @@ class SearchResults(NamedTuple):
     calibrated_on: list[Synopsis]
 
     @property
-    def players(self) -> list[tuple[Design, Behaviour]]:
+    def presets(self) -> list[tuple[Design, Preset]]:
         """Each comes with the design that it was found for."""
         rungs = self.ladder.rungs if self.ladder else ()
-        found = [(each.design, each.player) for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
+        found = [(each.design, each.result) for each in (*(rung.tuned for rung in rungs), self.tuned) if each]
         if self.calibration:
-            found.append((self.calibration.design, self.calibration.preset.behaviour))
+            found.append((self.calibration.design, self.calibration.preset))
         return found
 
 
 class DesignState(QObject):
     page_wanted = Signal(str)  # It carries the title of a tab.
     file_wanted = Signal(Path)  # A design may be of another game, and so need another session.
+    gauges_changed = Signal()
     export_wanted = Signal(object)  # It carries the paths of some presets.
 
     def __init__(
@@ -66,8 +72,13 @@ class DesignState(QObject):
         self.chosen_matches: list[Synopsis] = []  # Calibration uses these in place of those played here.
         self.calibrated_on: list[Synopsis] = []
         self._parts = self.scoring, self.tuning, self.ladder, self.calibration
+        self.reaching = Reaching(document, self.backend, lambda: self.awaited, self)
+        self._meaningless: set[str] = set()  # The game's matches have shown that these metrics say nothing.
+        self._measurements = measurements
+        measurements.changed.connect(self._note_meaningless)
         for part in self._parts:
             part.changed.connect(self._keep_untuned)
+            part.changed.connect(self.reaching.wake)
 
     @property
     def busy(self) -> bool:
@@ -86,6 +97,19 @@ class DesignState(QObject):
             self.tuning.latest, self.untuned, self.ladder.latest, self.calibration.latest, self.calibrated_on
         )
 
+    def gauges_of(self, side: int) -> list[Gauge]:
+        """Lists the means that are worth a target. A player's are written with the name of its role."""
+        game = self.document.setup.game
+        prefix = game.role(1 - side).name if game.player_side else ""
+        return [
+            replace(gauge, prefix=prefix) if gauge.of_opponent else gauge
+            for gauge in gauges(game, side).values()
+            if gauge.metric.name not in self._meaningless
+        ]
+
+    def begin_design(self, setup: Setup, side: int) -> None:
+        self.designs.begin(new_design(setup, side, self.gauges_of(side)))
+
     def restore(self, findings: SearchResults) -> None:
         self.untuned = findings.untuned
         self.calibrated_on = findings.calibrated_on
@@ -98,11 +122,21 @@ class DesignState(QObject):
         self.calibration.changed.emit()
 
     def close(self) -> None:
-        for part in self._parts:
+        for part in self.reaching, *self._parts:
             part.close()
+
+    def _note_meaningless(self) -> None:
+        result = self._measurements.result
+        if result and not self._measurements.running:
+            names = {gauge.metric.name for gauge in gauges(self.document.setup.game).values()}
+            meaningless = {name for name in names if not result.is_meaningful(name)}
+            if meaningless != self._meaningless:
+                self._meaningless = meaningless
+                self.gauges_changed.emit()
 
     def _keep_untuned(self) -> None:
         card = self.scoring.card
         tuned = self.tuning.latest
-        if card and tuned and card.design == tuned.design:
+        is_same_start = card and tuned and card.design.start == tuned.design.start  # This is the cheap test.
+        if card and tuned and is_same_start and card.design == replace(tuned.design, extra_goals=()):
             self.untuned = card

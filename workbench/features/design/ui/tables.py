@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from workbench.features.design.ui.targets import verdict_colour
+from workbench.features.design.ui.targets import brief_text, verdict_colour
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import one_line, tip
 from workbench.gui.widgets.tables import TextTable
@@ -33,7 +33,7 @@ def parameter_text(parameter: Parameter[Any], value: Value) -> str:
 
 def figure_cell(metric: Metric, estimate: Estimate | None) -> Cell:
     estimate = estimate or Estimate()
-    return Cell(value_text(metric, estimate), interval_text(metric, estimate))
+    return Cell(brief_text(value_text(metric, estimate)), interval_text(metric, estimate))
 
 
 def verdict_cell(verdict: Verdict, word: str = "", about: str = "") -> Cell:

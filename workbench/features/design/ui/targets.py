@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.features.design.scorecards import GoalScore, Scorecard
+from workbench.features.design.ui.curves import in_order
 from workbench.features.design.wording import rarity_text
 from workbench.gui.theme import colours, faded, icon
-from workbench.model.designs import Band, Design, Goal
+from workbench.model.designs import Band, Design, Goal, Objective, Targets
 from workbench.model.gauges import Gauge
+from workbench.stats.readings import Reading
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, interval_text, matches_text, value_text
 
@@ -23,25 +25,47 @@ _HALF_BAND = 0.22  # Half of the band takes this share of the picture's width.
 _WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
 
 
-class WrittenTarget(NamedTuple):
-    """A target that is shared has no opponent, and stands for a goal against each."""
+class TargetPlace(NamedTuple):
+    """A target is written for one opponent, for one scenario, or with neither for the design as a whole."""
 
-    opponent: int | None
+    opponent: int | None = None
+    scenario: int | None = None
+
+    def targets(self, design: Design) -> Targets:
+        """There are none if the design has no such place."""
+        if self.scenario is not None:
+            return design.scenarios[self.scenario].targets if self.scenario < len(design.scenarios) else {}
+        if self.opponent is not None:
+            return design.opponents[self.opponent].targets if self.opponent < len(design.opponents) else {}
+        return design.targets
+
+    def conditions(self, design: Design) -> range:
+        if self.opponent is not None:
+            return range(self.opponent, self.opponent + 1)
+        count = len(design.opponents) or 1
+        first = 0 if self.scenario is None else count * (self.scenario + 1)
+        return range(first, first + count)
+
+
+class WrittenTarget(NamedTuple):
+    """Unless it is one opponent's own, a target stands for a goal against each."""
+
+    place: TargetPlace
     gauge: Gauge
     band: Band
 
     def title(self, design: Design) -> str:
-        if self.opponent is None or len(design.opponents) == 1:
-            return self.gauge.label
-        return f"{self.gauge.label} v {design.opponents[self.opponent].preset.name}"
+        goal = Goal(self.place.conditions(design)[0], self.gauge, self.band)
+        return goal_title(design, goal, shared=self.place.opponent is None)
 
     def lines(self, card: Scorecard) -> list[GoalScore]:
         """The worst comes first."""
-        found = [line for line in card.lines if line.goal.gauge == self.gauge]
-        if self.opponent is None:  # The card judges it together with an opponent's own on that gauge.
+        conditions = self.place.conditions(card.design)
+        found = [
+            line for line in card.lines if line.goal.gauge == self.gauge and line.goal.condition in conditions
+        ]
+        if self.place.opponent is None:  # The card judges it together with an opponent's own on that gauge.
             found = [line._replace(verdict=Verdict.of(line.bounds, self.band)) for line in found]
-        else:
-            found = [line for line in found if line.goal.condition == self.opponent]
         return sorted(found, key=lambda line: (_WORST_FIRST.index(line.verdict), self._margin(line)))
 
     def about(self, card: Scorecard) -> list[str]:
@@ -50,14 +74,18 @@ class WrittenTarget(NamedTuple):
         lines = [line for line in self.lines(card) if line.matches]
         found = []
         for line in lines:
-            opponent = card.design.opponents[line.goal.condition].preset.name
+            opponent = card.design.conditions[line.goal.condition].opponent
+            verdict = (
+                f"Against {opponent.preset.name}: {line.verdict}" if opponent else line.verdict.capitalize()
+            )
             why = card.why_undecided(line)
             bounds = "" if line.bounds.low is None else f" ({interval_text(metric, line.bounds)})"
             found.append(
-                f"Against {opponent}: {line.verdict}{why and f', as {why}'}. "
+                f"{verdict}{why and f', as {why}'}. "
                 f"{value_text(metric, line.bounds)}{bounds} in {matches_text(line.matches)}."
             )
-        heading = f"{self.gauge.label}: {band_text(metric, self.band)}"
+        title = self.gauge.label if self.place.scenario is None else self.title(card.design)
+        heading = f"{title}: {band_text(metric, self.band)}"
         return [heading, metric.help, *found, rarity_text(card, lines)]
 
     def _margin(self, line: GoalScore) -> float:
@@ -67,16 +95,37 @@ class WrittenTarget(NamedTuple):
 
 def written_targets(design: Design) -> list[WrittenTarget]:
     """The opponents' own come first, as they tend to be the ones that matter most."""
-    own = [
-        WrittenTarget(number, gauge, band)
-        for number, opponent in enumerate(design.opponents)
-        for gauge, band in opponent.targets.items()
-    ]
-    return own + [WrittenTarget(None, gauge, band) for gauge, band in design.targets.items()]
+    places = [*map(TargetPlace, range(len(design.opponents))), TargetPlace()]
+    places += (TargetPlace(scenario=number) for number in in_order(design))
+    return [WrittenTarget(place, *target) for place in places for target in place.targets(design).items()]
 
 
-def goal_title(design: Design, goal: Goal) -> str:
-    return WrittenTarget(goal.condition, goal.gauge, goal.band).title(design)
+def goal_title(design: Design, goal: Goal, shared: bool = False) -> str:
+    """It names only what tells the goal from others. One that is `shared` names no opponent."""
+    opponent, scenario = design.conditions[goal.condition]
+    against = f" v {opponent.preset.name}" if opponent and len(design.opponents) > 1 and not shared else ""
+    return f"{scenario.name}: {goal.gauge.label}{against}" if scenario else goal.gauge.label + against
+
+
+def wish_text(objective: Objective) -> str:
+    return f"as {'high' if objective.maximize else 'low'} as possible"
+
+
+def brief_text(text: str) -> str:
+    """Shortens a value or a band for a narrow place."""
+    return text.replace("at least", "≥").replace("at most", "≤").replace(" to ", "–")
+
+
+def can_estimate(reading: Reading, gauge: Gauge) -> bool:
+    """A reading has histograms only for the percentiles that were asked of it."""
+    return reading.matches > 0 and (not gauge.percentile or gauge.mean in reading.histograms)
+
+
+def present_values(card: Scorecard, gauge: Gauge, conditions: Iterable[int]) -> list[float]:
+    """They only suggest a range, so a mean may stand in for a percentile."""
+    readings = (card.readings[each] for each in conditions)
+    found = (each.estimate(gauge if can_estimate(each, gauge) else gauge.mean).value for each in readings)
+    return [value for value in found if value is not None]
 
 
 def tally_text(verdicts: Sequence[Verdict]) -> str:

@@ -1,5 +1,6 @@
 """Plots what one target costs another, with the band of each. A point can be put on the sliders."""
 
+from collections.abc import Callable
 from functools import partial
 from statistics import fmean
 
@@ -8,57 +9,60 @@ from PySide6.QtGui import QKeyEvent
 
 from workbench.features.design.outcomes import Compromise, Conflict
 from workbench.features.design.ui.targets import goal_title
-from workbench.features.design.wording import missed_text
+from workbench.features.design.wording import changes_text, missed_text
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.plots.cards import offer_saving, save_picture
 from workbench.model.designs import Design, Goal
 from workbench.model.game import SIDES
-from workbench.model.presets import Behaviour
+from workbench.model.presets import Preset
 from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent, shown_unit, with_unit
 from workbench.plotting.marks import SMALL, Box, Drawing, Polyline, Text, dot, fitted
 from workbench.stats.intervals import Estimate
-from workbench.stats.wording import changed_values, value_text
+from workbench.stats.wording import value_text
 
 _HEIGHT = 230
 _HINT = "Click a point. A hollow one misses other targets."
 
 
 class TradeOffPlot(Canvas):
-    picked = Signal(Behaviour)
+    picked = Signal(Preset)
 
     def __init__(self) -> None:
         super().__init__("Trade-off")
-        self._players: list[Behaviour] = []
-        self._chosen: Behaviour | None = None
+        self._results: list[Preset] = []
+        self._chosen: Preset | None = None
         self.setFixedHeight(_HEIGHT)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(self._pick)
         offer_saving(self, lambda: save_picture(self, "Trade-off"))
 
-    def show_conflict(self, design: Design, conflict: Conflict | None, on_sliders: Behaviour) -> None:
+    def show_conflict(
+        self, design: Design, conflict: Conflict | None, is_tried: Callable[[Preset], bool]
+    ) -> None:
         found = conflict.trade_off if conflict else ()
         points = [point for point in found if all(each.value is not None for each in point.values)]
-        self._players = [point.result.behaviour for point in points]
-        self._chosen = on_sliders
+        self._results = [point.result for point in points]
+        self._chosen = next(filter(is_tried, self._results), None)
         self.setVisible(bool(points))
         if conflict and points:
-            self.set_source(partial(_drawing, design, conflict.goals[:2], points, on_sliders))
+            self.set_source(partial(_drawing, design, conflict.goals[:2], points, self._chosen))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key()):
             from_the_left = sorted((box.x, number) for (number, _), box in self.cells.items())
-            players = list(dict.fromkeys(self._players[number] for _, number in from_the_left))[::step]
-            place = players.index(self._chosen) + 1 if self._chosen in players else 0
-            self.picked.emit(players[min(place, len(players) - 1)])
+            ordered = [self._results[number] for _, number in from_the_left][::step]
+            # Two points may have the same result, and a step must get past both.
+            place = max((at + 1 for at, each in enumerate(ordered) if each == self._chosen), default=0)
+            self.picked.emit(ordered[min(place, len(ordered) - 1)])
         else:
             super().keyPressEvent(event)
 
     def _pick(self, number: int) -> None:
-        self.picked.emit(self._players[number])
+        self.picked.emit(self._results[number])
 
 
 def _drawing(
-    design: Design, goals: tuple[Goal, ...], points: list[Compromise], on_sliders: Behaviour, width: float
+    design: Design, goals: tuple[Goal, ...], points: list[Compromise], on_sliders: Preset | None, width: float
 ) -> Drawing:
     x_title, y_title = _titles(design, goals)
     across = _scale(x_title, width - 14, goals[0], [point.values[0] for point in points])
@@ -78,7 +82,7 @@ def _drawing(
     )
     for number, (point, (x, y)) in enumerate(zip(points, pixels, strict=True)):
         drawing.add(*axes.error_bars(point.values[0], point.values[1], "muted", width=1))
-        if point.result.behaviour == on_sliders:
+        if point.result == on_sliders:
             drawing.add(dot(x, y, 6.5, "text"))
         if point.nearest:
             reach = -24 if y > axes.top + 40 else 24  # That keeps the word clear of the line.
@@ -109,9 +113,7 @@ def _scale(title: str, room: float, goal: Goal, estimates: list[Estimate]) -> Sc
 def _titles(design: Design, goals: tuple[Goal, ...]) -> list[str]:
     """A shared target names no opponent, unless it is traded against its own metric."""
     apart = goals[0].gauge != goals[1].gauge
-    return [
-        goal.gauge.label if apart and design.is_shared(goal) else goal_title(design, goal) for goal in goals
-    ]
+    return [goal_title(design, goal, shared=apart and design.is_shared(goal)) for goal in goals]
 
 
 def _on_front(goals: tuple[Goal, ...], point: Compromise, points: list[Compromise]) -> bool:
@@ -125,8 +127,5 @@ def _about(design: Design, goals: tuple[Goal, ...], point: Compromise) -> list[s
         f"{title}: {value_text(goal.gauge.metric, value)}"
         for title, goal, value in zip(_titles(design, goals), goals, point.values, strict=True)
     ]
-    changes = changed_values(
-        point.result.behaviour.brain.params, point.result.behaviour.params, design.player.params
-    )
     also = f"It also misses {missed_text(design, point)}." if point.missed else "It keeps the other targets."
-    return [*figures, also, ", ".join(changes), "Click to put it on the sliders."]
+    return [*figures, also, changes_text(design, point.result), "Click to put it on the sliders."]

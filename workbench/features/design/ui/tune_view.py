@@ -2,20 +2,36 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QInputDialog
+
 from workbench.features.design.api import follow_tuning, plan_tuning
 from workbench.features.design.outcomes import Tuned
 from workbench.features.design.scorecards import Scorecard
-from workbench.features.design.ui.search_view import BudgetChooser, SearchReport, SearchView, other_question
+from workbench.features.design.ui.findings import findings, other_question
+from workbench.features.design.ui.search_view import (
+    BudgetChooser,
+    SearchReport,
+    SearchView,
+    TimeChooser,
+)
+from workbench.features.design.ui.sliders import is_on_sliders
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
-from workbench.features.design.ui.targets import goal_title, verdict_colour
+from workbench.features.design.ui.targets import (
+    brief_text,
+    can_estimate,
+    goal_title,
+    verdict_colour,
+    wish_text,
+)
 from workbench.features.design.ui.trade_off import TradeOffPlot
 from workbench.features.design.wording import conflict_text, expectation, tuned_text
-from workbench.gui.theme import colours
+from workbench.gui.session.document import reporting
+from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets.basic import Caption, enable, push_button
 from workbench.gui.widgets.layouts import row
-from workbench.model.presets import Behaviour
-from workbench.stats.intervals import Estimate
+from workbench.model.knobs import RULES
+from workbench.model.presets import Preset
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text
 
@@ -23,12 +39,17 @@ _HINT = (
     "Tune searches for the parameters nearest to the sliders that meet every target, and confirms them on "
     "fresh seeds.\n\nThe sliders stay as they are until you apply the result."
 )
+_IMPLIED = (
+    "The search added this, so that it cannot meet a target by running out the clock. "
+    "To allow more, give time-outs a target of their own."
+)
 
 
 class TuneView(SearchView[Tuned]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.tuning, "Tune", _HINT)
         self.budget = BudgetChooser(state.backend)
+        self.minutes = TimeChooser()
         self.plot = TradeOffPlot()
         self.plot.picked.connect(partial(self._apply, "apply a compromise"))
         self.parameters = FindingsTable(["Parameter", "Before", "After"], (130, 130))
@@ -36,16 +57,20 @@ class TuneView(SearchView[Tuned]):
         self._note = Caption(style="small")
         about = "Put these parameters on the sliders. Undo takes them off again."
         self.apply_button = push_button("Apply", lambda: self._apply("apply the tuned parameters"), about)
-        form = [row(self.button, None, self.budget)]
-        self.lay_out(form, [self.plot, self.parameters, self.targets], [self._note, self.apply_button])
+        about = "Save the result as a new preset, with any rules that were tuned, and put it on the sliders."
+        self.save_button = push_button("Save as preset…", self._save, about)
+        form = [row(self.button, None, self.budget, self.minutes, spacing=TIGHT)]
+        actions = self._note, self.save_button, self.apply_button
+        self.lay_out(form, [self.plot, self.parameters, self.targets], actions)
         state.scoring.changed.connect(self.refresh)
 
     def begin(self) -> None:
         seed = self.state.document.setup.job.seed
-        self.slot.start(plan_tuning(self.present_design(), seed, self.budget.value), follow_tuning)
+        first = plan_tuning(self.present_design(), seed, self.budget.value)
+        self.slot.start(first, self.minutes.limiting(follow_tuning))
 
     def outdated(self, tuned: Tuned) -> str:
-        other = other_question(tuned.design, self.state.document.design)
+        other = other_question(tuned.design, self.state.scoring.design)
         return other and f"This result is for another {other}. Tune again, or undo the change."
 
     def report(self, tuned: Tuned) -> SearchReport:
@@ -56,50 +81,73 @@ class TuneView(SearchView[Tuned]):
     def draw(self, tuned: Tuned) -> None:
         self.parameters.show_rows(_parameter_rows(tuned))
         self.targets.show_rows(_target_rows(tuned, self.state.untuned))
-        on_sliders = self.state.document.setup.matchup.players[tuned.design.side]
-        self.plot.show_conflict(tuned.design, tuned.conflict, on_sliders)
-        enable(self.apply_button, on_sliders != tuned.player)
-        moved = "" if on_sliders == tuned.design.player else "The sliders have moved since this search began."
-        self._note.setText("This is on the sliders." if on_sliders == tuned.player else moved)
+        design = tuned.design
+        is_tried = partial(is_on_sliders, self.state.document.setup, design.side)
+        self.plot.show_conflict(design, tuned.conflict, is_tried)
+        enable(self.apply_button, not is_tried(tuned.result))
+        moved = "" if is_tried(design.start) else "The sliders have moved since."
+        self._note.setText("This is on the sliders." if is_tried(tuned.result) else moved)
 
-    def _apply(self, what: str, player: Behaviour | None = None) -> None:
+    def _apply(self, what: str, result: Preset | None = None) -> None:
         if tuned := self.slot.latest:
-            self.put_on_sliders(tuned.design, player or tuned.player, what)
+            self.put_on_sliders(tuned.design, result or tuned.result, what)
+
+    def _save(self) -> None:
+        document = self.state.document
+        if tuned := self.slot.latest:
+            name = document.project.library.free_name("Tuned")
+            name, accepted = QInputDialog.getText(self, "Save as preset", "Name", text=name)
+            if accepted and name.strip():
+                with reporting(document):
+                    saved = self.state.files.add_preset(tuned.preset(name.strip()))
+                    document.edit(
+                        document.setup.with_preset(tuned.design.side, saved), "apply the tuned preset"
+                    )
 
 
 def _parameter_rows(tuned: Tuned) -> list[list[Cell]]:
+    """Rules are listed only if they were tuned."""
+    design = tuned.design
+    old, new = design.settings(), design.settings(tuned.result)
     rows = []
-    for name, parameter in tuned.player.brain.params.parameters().items():
-        before = parameter_text(parameter, tuned.design.player.params[name])
-        after = parameter_text(parameter, tuned.player.params[name])
-        unchanged = Cell("the same" if name in tuned.design.varied else "locked", ink=colours().muted)
-        change = unchanged if after == before else Cell(after)
-        rows.append([Cell(parameter.title, parameter.help), Cell(before), change])
+    for name in dict.fromkeys([*tuned.params, *design.varied]):
+        knob = design.knob(name)
+        parameter = knob.parameter
+        before, after = (parameter_text(parameter, values[name]) for values in (old, new))
+        unchanged = Cell("the same" if name in design.varied else "locked", ink=colours().muted)
+        title = Cell(f"{parameter.title} (rule)" if knob.owner == RULES else parameter.title, parameter.help)
+        rows.append([title, Cell(before), unchanged if after == before else Cell(after)])
     return rows
 
 
-def _band_sign(text: str) -> str:
-    """The table is narrow."""
-    return text.replace("at least", "≥").replace("at most", "≤").replace(" to ", "–")
-
-
 def _target_rows(tuned: Tuned, before: Scorecard | None) -> list[list[Cell]]:
+    design = tuned.design
+    before = before if before and before.design.conditions == design.conditions else None
     rows = []
-    for number, goal in enumerate(tuned.design.goals):
+    for goal, after, verdict in findings(tuned):
         metric = goal.gauge.metric
-        if tuned.scorecard and tuned.scorecard.matches:
-            _, after, verdict, _ = tuned.scorecard.lines[number]
+        if verdict:
             mark = Cell(SIGNS[verdict], verdict, verdict_colour(verdict))
         elif tuned.forecast:
-            after = tuned.forecast[number]
             verdict, word = expectation(after, goal)
             about = f"The search expects this, but has not measured it: {word}."
             mark = Cell(word.replace(verdict, SIGNS[verdict]), about, verdict_colour(verdict))
         else:
-            after = Estimate()
             mark = Cell("")
-        earlier = before.lines[number].bounds if before else None
-        title = Cell(goal_title(tuned.design, goal), metric.help)
+        is_known = before and can_estimate(before.readings[goal.condition], goal.gauge)
+        earlier = before.score(goal).bounds if before and is_known else None
+        title = Cell(goal_title(design, goal), metric.help)
+        if goal.implied:
+            title = Cell(f"{title.text} (added)", _IMPLIED, colours().muted)
         figures = (figure_cell(metric, each) for each in (earlier, after))
-        rows.append([title, Cell(_band_sign(band_text(metric, goal.band))), *figures, mark])
+        rows.append([title, Cell(brief_text(band_text(metric, goal.band))), *figures, mark])
+    if objective := design.objective:
+        metric = objective.gauge.metric
+        cards = (
+            each if each and each.design.objective == objective else None
+            for each in (before, tuned.scorecard)
+        )
+        figures = (figure_cell(metric, card.objective if card else None) for card in cards)
+        wanted = Cell("highest" if objective.maximize else "lowest", wish_text(objective))
+        rows.append([Cell(objective.gauge.label, metric.help), wanted, *figures, Cell("")])
     return rows
