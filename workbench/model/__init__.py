@@ -6,7 +6,18 @@ from workbench.model.kernels import greater, kernel, large_kernel, lesser
 from workbench.model.metrics import Metric
 from workbench.model.parameters import Choice, Mix, Number, Order, Switch, Whole
 from workbench.model.people import CLICK, Button, Controls, Hands, await_gesture
-from workbench.model.plots import Counts, DeathMap, FinalScores, Ranking, Spread, StockLengths, WinRate
+from workbench.model.plots import (
+    Counts,
+    DeathMap,
+    FinalScores,
+    Placings,
+    Ranking,
+    SeatAdvantage,
+    Spread,
+    StockLengths,
+    Survival,
+    WinRate,
+)
 from workbench.model.records import Array, Pair, Record, clear, overwrite
 from workbench.model.scenes import (
     Circle,
@@ -55,11 +66,13 @@ __all__ = [
     "Number",
     "Order",
     "Pair",
+    "Placings",
     "Point",
     "Polygon",
     "PythonGame",
     "Ranking",
     "Record",
+    "SeatAdvantage",
     "Settings",
     "Shape",
     "Sketch",
@@ -72,6 +85,7 @@ __all__ = [
     "Stock",
     "StockLengths",
     "Stream",
+    "Survival",
     "Switch",
     "Tint",
     "Vector",

@@ -13,7 +13,7 @@ from workbench.model.game import Brain, Capabilities, Game, Role
 from workbench.model.metrics import COMMON_METRICS, MATCH_TIMEOUTS, WIN_RATE, Metric
 from workbench.model.names import plain, require_name
 from workbench.model.parameters import Mix, Order
-from workbench.model.plots import Plot, StockLengths, WinRate
+from workbench.model.plots import Placings, Plot, SeatAdvantage, StockLengths, Survival, WinRate
 from workbench.model.settings import Settings
 
 REPORTED = "reported."  # It prefixes a game's own total, which may be named "points" like one of ours.
@@ -23,6 +23,7 @@ _LONGEST_TIMEOUT = 86_400
 _SHARED = {metric.name: metric for metric in COMMON_METRICS}
 _SCORE = Metric("score", "Score", per="scored_matches", help="Mean final score.")
 _LENGTH = replace(_SHARED["match_seconds"], per="timed_matches")
+_MATCH_LENGTHS = StockLengths(title="Match length", counted="Matches")
 _OF_A_DUEL = WIN_RATE, _SHARED["draw_rate"], _SHARED["shutout_rate"], _SCORE, _LENGTH
 # A game that only reports a score is neither won nor lost, so its win rate has no cases.
 _OF_ONE_SEAT = replace(WIN_RATE, per="outcomes", help="Share of matches won."), _SCORE, _LENGTH
@@ -96,7 +97,8 @@ class ExternalGame(Game):
     sources: tuple[str, ...] = ()  # These patterns match the files that decide how it plays.
 
     tick_rate: int = 20  # It only sets the resolution of the histogram of lengths.
-    plots: tuple[Plot, ...] = (WinRate(), StockLengths(title="Match length", counted="Matches"))
+    # The window leaves out those that mean nothing in a game of this shape.
+    plots: tuple[Plot, ...] = (WinRate(), Survival(), Placings(), SeatAdvantage(), _MATCH_LENGTHS)
     headline: tuple[str, ...] = ()  # By default it is the win rate and the first of its own metrics.
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class WinRate:
-    """Shows the win rate and its interval, narrowing as matches arrive."""
+    """Shows the win rate and its interval, narrowing as matches arrive. It is the player's, or else A's."""
 
     title: str = "Win rate"
 
@@ -59,4 +59,36 @@ class DeathMap:
     title: str = "Where they die"
 
 
-Plot = WinRate | StockLengths | Counts | Ranking | Spread | FinalScores | DeathMap
+@dataclass(frozen=True)
+class Survival:
+    """Shows the share of players who have not lost yet, over time. It needs a game with a player."""
+
+    title: str = "Survival"
+
+
+@dataclass(frozen=True)
+class Placings:
+    """Shows how often A comes first, second and so on. It needs three seats or more."""
+
+    title: str = "Placings"
+
+
+@dataclass(frozen=True)
+class SeatAdvantage:
+    """Shows how often each seat wins, whoever sits there. It needs a game whose seats matter."""
+
+    title: str = "Wins by seat"
+
+
+Plot = (
+    WinRate
+    | StockLengths
+    | Counts
+    | Ranking
+    | Spread
+    | FinalScores
+    | DeathMap
+    | Survival
+    | Placings
+    | SeatAdvantage
+)

@@ -36,6 +36,16 @@ class Histogram:
             np.r_[self.values, values], np.r_[self.cut_off, other.cut_off], np.r_[self.counts, other.counts]
         )
 
+    def thinned(self, most: int) -> "Histogram":
+        """Keeps about so many values, by counting others as the next that is kept. The last two stay."""
+        if len(self.values) <= most:
+            return self
+        steps = self.counts.cumsum() * most // self.cases
+        is_kept = np.diff(steps, prepend=0) > 0
+        is_kept[-2:] = True
+        kept = self.values[is_kept]
+        return self.of(kept[np.searchsorted(kept, self.values)], self.cut_off, self.counts)
+
     @cached_property
     def cases(self) -> float:
         return float(self.counts.sum())

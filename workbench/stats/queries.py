@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.backends.rows import Rows
+from workbench.backends.rows import Rows, places_of, points_of
 from workbench.model.game import LETTERS, Game
 from workbench.model.scenes import Point
 from workbench.stats.bins import map_cells
 from workbench.stats.intervals import Estimate
-from workbench.stats.wording import value_text
+from workbench.stats.wording import place_text, value_text
 
 Ranks = NDArray[Any]
 
@@ -80,6 +80,20 @@ def with_margin(margin: int) -> Query:
     """Looks for matches in which A scored this many more than B."""
     title = f"{LETTERS[margin < 0]} ahead by {abs(margin)}" if margin else "Level scores"
     return Query(title, False, lambda rows: _only(rows.outcomes["scores"] @ [1, -1] == margin))
+
+
+def placed(place: int) -> Query:
+    """Looks for matches in which A had or shared this place. The winner's is 0."""
+
+    def rank(rows: Rows) -> Ranks:
+        better, level = (each[np.arange(len(each)), rows.seats] for each in places_of(rows.standings()))
+        return _only((better <= place) & (place < better + level))
+
+    return Query(f"A comes {place_text(place)}", False, rank)
+
+
+def won_from(seat: int) -> Query:
+    return Query(f"Won from seat {seat + 1}", False, lambda rows: _only(points_of(rows.standings())[:, seat]))
 
 
 def with_total(name: str, value: int) -> Query:

@@ -29,7 +29,7 @@ from workbench.stats.summaries import Summariser, Summary
 class Result:
     job: Job
     summary: Summary
-    # Each has a number of matches and A's win-rate moments then. They thin out as matches arrive.
+    # Each has a number of matches and the moments of `lead_rate` then. They thin out as matches arrive.
     checkpoints: tuple[tuple[int, Moments], ...] = ()
 
     def __repr__(self) -> str:
@@ -53,9 +53,21 @@ class Result:
         """With a precision to stop at, this is about how many that will take."""
         if not self.job.precision:
             return len(self.job.matches)
-        rate = self.win_rate()
-        margin = 1 if rate.low is None or rate.high is None else (rate.high - rate.low) / 2
+        figure, scale = self.lead_rate, 1.0
+        if self.matches and figure.value is None:  # Nobody wins this game, so its mean score stands in.
+            figure = self.metrics["score"]
+            scale = abs(figure.value or 0) or 1
+        margin = 1 if figure.low is None or figure.high is None else (figure.high - figure.low) / 2 / scale
         return min(len(self.job.matches), math.ceil(self.played * max(1, margin / self.job.precision) ** 2))
+
+    @property
+    def lead_side(self) -> int:
+        """Figures speak from this side: the player's where there is one, and else A's."""
+        return self.job.matchup.game.player_side or 0
+
+    @property
+    def lead_rate(self) -> Estimate:
+        return self.win_rate(self.lead_side)
 
     @property
     def wins(self) -> int:
@@ -110,7 +122,7 @@ class Result:
             case "timeout_rate":
                 return self.summary.stated_outcomes > 0
             case "draw_rate":
-                return by_scores
+                return by_scores if game.seats == 2 else self.draws > 0
             case "shutout_rate":  # Where the loser never scores, it only repeats the win rate.
                 return (
                     by_scores and 0 < self.count(metric, 0) + self.count(metric, 1) < self.wins + self.losses
@@ -149,14 +161,15 @@ class Result:
         return {ticks / rate: count for ticks, count in enumerate(self.summary.stock_ticks.tolist()) if count}
 
     def win_rate_trace(self) -> dict[int, Estimate]:
-        """Returns A's win rate as it stood after some numbers of matches."""
-        earlier = {matches: self._estimate(moments, 0, "win_rate") for matches, moments in self.checkpoints}
-        return earlier | {self.matches: self.metrics["win_rate"]}
+        """Returns `lead_rate` as it stood after some numbers of matches."""
+        side = self.lead_side
+        earlier = {matches: self._estimate(sums, side, "win_rate") for matches, sums in self.checkpoints}
+        return earlier | {self.matches: self.lead_rate}
 
     def followed_by(self, block: Summary) -> "Result":
         checkpoints = self.checkpoints
         if self.matches > (1.15 * checkpoints[-1][0] if checkpoints else 0):
-            checkpoints += ((self.matches, self.moments("win_rate", 0)),)
+            checkpoints += ((self.matches, self.moments("win_rate", self.lead_side)),)
         return Result(self.job, self.summary + block, checkpoints)
 
     def to_dict(self, distributions: bool = False) -> dict[str, Any]:

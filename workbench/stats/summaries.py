@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.backends.rows import NOBODY, Rows
 from workbench.model.failures import Failures
+from workbench.model.game import Game
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Matchup
 from workbench.model.plots import Spread
@@ -71,6 +72,11 @@ def histograms_of(rows: Rows, amounts: Iterable[Gauge], side: int) -> dict[Gauge
     return {each: Histogram.of(*rows.amounts(side ^ each.of_opponent, each.metric)) for each in means}
 
 
+def amounts_of(game: Game) -> list[Gauge]:
+    """Lists the gauges that a summary keeps histograms of."""
+    return [] if game.can.be_stepped else [each for each in gauges(game).values() if not each.metric.share]
+
+
 class Summariser:
     """Turns the rows of one matchup into summaries."""
 
@@ -78,8 +84,7 @@ class Summariser:
         self._game = matchup.game
         self._stage = matchup.stage
         self._spreads = [plot.total for plot in self._game.plots if isinstance(plot, Spread)]
-        every = () if self._game.can.be_stepped else gauges(self._game).values()
-        self._amounts = [gauge for gauge in every if not gauge.metric.share]
+        self._amounts = amounts_of(self._game)
 
     def __call__(self, rows: Rows) -> Summary:
         winner = rows.outcomes["winner"]

@@ -11,6 +11,7 @@ from workbench.model.settings import Settings, Values
 from workbench.stats.intervals import AtLeast, Estimate, matches_to_see_rare
 
 DASH = "–"
+_COUNTS = "one", "two", "three", "four", "five", "six", "seven", "eight"
 FEW_CASES = "too few matches have cases of it"
 
 
@@ -90,6 +91,8 @@ def setup_text(setup: Setup) -> str:
         changes = [player.brain.label] if player.brain is not saved.brain else []
         changes += changed_values(player.brain.params, player.params, saved.switched(player.brain).params)
         players.append(f"{preset.name} ({', '.join(changes)})" if changes else preset.name)
+    if setup.game.seats > 2:
+        players[1] = f"{count_text(setup.game.seats - 1)} of {players[1]}"
     others = changed_rules(setup.matchup)
     job = setup.job
     if job.precision:
@@ -106,6 +109,25 @@ def player_text(setup: Setup, side: int) -> str:
     parameters = player.brain.params.parameters()
     values = "".join(f"; {name} {parameters[name].show(value)}" for name, value in player.params.items())
     return f"{LETTERS[side]}: {setup.title(side)} ({player.brain.name}{values})"
+
+
+def role_text(game: Game, side: int) -> str:
+    """Returns a name such as "player" for one side of a game that has a player."""
+    return "player" if game.seats == 1 else game.role(side).name.replace("_", " ")
+
+
+def count_text(count: int) -> str:
+    """Spells out a number of seats."""
+    return _COUNTS[count - 1]
+
+
+def place_text(place: int) -> str:
+    """Returns "1st" for 0, and so on for every seat."""
+    return f"{place + 1}{('st', 'nd', 'rd', 'th')[min(place, 3)]}"
+
+
+def estimate_text(metric: Metric, estimate: Estimate) -> str:
+    return f"{value_text(metric, estimate)} ({interval_text(metric, estimate)})"
 
 
 def matches_text(count: int) -> str:

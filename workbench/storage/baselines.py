@@ -15,29 +15,37 @@ from workbench.model.errors import InputError
 from workbench.model.failures import FailureKind, Failures
 from workbench.model.game import Role
 from workbench.model.jobs import Job, Setup
+from workbench.model.metrics import Metric
 from workbench.model.plots import Spread
 from workbench.stats.baselines import Pinned
 from workbench.stats.bins import map_shape
+from workbench.stats.histograms import Histogram
 from workbench.stats.intervals import Floats, Moments, moment_sums
 from workbench.stats.results import Result
-from workbench.stats.summaries import Summary
+from workbench.stats.seats import Seating
+from workbench.stats.summaries import Summary, amounts_of
 from workbench.storage.disk import MAX_KEPT_BYTES, write_text
 from workbench.storage.presets import PresetLibrary
 from workbench.storage.setups import Migration, SetupTable, read_setup, setup_table
 from workbench.storage.tables import FileTable, Table, read_json
 
 _LONGEST_SECONDS = 4 * 3600  # The histogram of lengths can show no more.
+_MOST_VALUES = 2_000  # A histogram with more is thinned, so that the file stays small.
 
 _Count = Annotated[int, Field(ge=0, le=10**15)]
 _Margin = Annotated[int, Field(ge=-(10**6), le=10**6)]
+_Share = Annotated[float, Field(ge=0, le=10**15)]
+# JSON has no infinity, so a number that may be infinite is text.
+_Unbounded = Annotated[float, Field(allow_inf_nan=True)]
+_Values = list[tuple[_Unbounded, Annotated[_Count, Field(ge=1)], _Count]]  # These are a `Histogram`'s.
 
 
 class PinnedMetricTable(Table):
     count: str
     per: str
     share: bool
-    # JSON has no infinity, which the least and the most may be, so all are text.
-    moments: dict[str, Annotated[float, Field(allow_inf_nan=True)]]
+    moments: dict[str, _Unbounded]
+    values: _Values = []
 
 
 class PinnedTable(Table):
@@ -50,12 +58,12 @@ class PinnedTable(Table):
     failed: dict[FailureKind, NonNegativeInt]
     undecided: NonNegativeInt = 0
     stated_outcomes: NonNegativeInt = 0
-    metrics: Annotated[
-        list[dict[str, PinnedMetricTable]], Field(min_length=1, max_length=2)
-    ]  # They are by side.
+    metrics: Annotated[list[dict[str, PinnedMetricTable]], Field(min_length=1, max_length=2)]  # by side
     lengths: Annotated[list[tuple[Annotated[float, Field(ge=0)], _Count]], Field(min_length=1)]
     final_scores: list[tuple[_Margin, _Margin, _Count]]
     spreads: dict[str, list[tuple[_Margin, _Count]]]
+    lifetimes: _Values = []
+    seats: list[tuple[_Share, _Share, _Share, _Share]] = []  # These are a `Seating`'s arrays, side by side.
 
 
 class BaselineFile(FileTable):
@@ -67,7 +75,7 @@ class BaselineFile(FileTable):
 def pinned_table(pinned: Pinned) -> dict[str, Any]:
     result = pinned.result
     summary = result.summary
-    metrics = [
+    metrics: list[dict[str, dict[str, Any]]] = [
         {
             name: {"count": metric.count, "per": metric.per, "share": metric.share}
             | {"moments": {key: repr(value) for key, value in result.moments(name, side)._asdict().items()}}
@@ -75,6 +83,9 @@ def pinned_table(pinned: Pinned) -> dict[str, Any]:
         }
         for side in result.job.matchup.game.sides
     ]
+    for gauge, histogram in summary.histograms.items():
+        metrics[gauge.of_opponent][gauge.metric.name]["values"] = _values_table(histogram)
+    seats = np.transpose([*vars(summary.seating).values()]).tolist() if summary.seating else []
     return {
         "time": pinned.time.isoformat(),
         "game_version": pinned.game_version,
@@ -89,6 +100,8 @@ def pinned_table(pinned: Pinned) -> dict[str, Any]:
         "lengths": [*result.stock_lengths.items()],
         "final_scores": [(*scores, matches) for scores, matches in result.final_scores.items()],
         "spreads": {name: sorted(spread.items()) for name, spread in summary.spreads.items()},
+        **({"lifetimes": _values_table(summary.lifetimes)} if summary.lifetimes.cases else {}),
+        **({"seats": seats} if seats else {}),
     }
 
 
@@ -97,11 +110,14 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
     game = job.matchup.game
     seconds, stocks = np.transpose(table.lengths)
     spreads = (plot.total for plot in game.plots if isinstance(plot, Spread))
+    kept = [_unchanged(game.role(side), [*table.metrics, {}][side]) for side in game.sides]
+    amounts = {each: kept[each.of_opponent].get(each.metric.name) for each in amounts_of(game)}
+    has_seats = game.seats_matter and len(table.seats) == game.seats
     summary = Summary(
         wins=table.wins,
         losses=table.losses,
         matches=table.matches,
-        moments=tuple(_moments(game.role(side), [*table.metrics, {}][side]) for side in game.sides),
+        moments=tuple(_moments(game.role(side), kept[side]) for side in game.sides),
         stock_ticks=np.bincount(
             (seconds.clip(0, _LONGEST_SECONDS) * game.tick_rate).round().astype(int), stocks
         ).astype(int),
@@ -111,10 +127,13 @@ def pinned_from(table: PinnedTable, job: Job) -> Pinned:
         failures=Failures(Counter(table.failed)),
         undecided=table.undecided,
         stated_outcomes=table.stated_outcomes,
+        seating=Seating(*np.transpose(table.seats)) if has_seats else None,
+        histograms={gauge: _histogram(each.values if each else []) for gauge, each in amounts.items()},
+        lifetimes=_histogram(table.lifetimes),
     )
     result = Result(job, summary)
     try:
-        _ = result.metrics, result.opponent_metrics
+        _ = result.metrics, result.opponent_metrics, result.percentiles
     except (ArithmeticError, ValueError):
         raise InputError("its sums are not those of any matches") from None
     return Pinned(result, table.game_version, table.edition, table.time)
@@ -148,13 +167,35 @@ def write_baseline(
     write_text(folder / BASELINE_FILE, json.dumps(table) + "\n", MAX_KEPT_BYTES)
 
 
+def _unchanged(role: Role, stored: dict[str, PinnedMetricTable]) -> dict[str, PinnedMetricTable]:
+    """Returns those of the stored metrics that the role still defines in the same way."""
+
+    def is_alike(kept: PinnedMetricTable, metric: Metric) -> bool:
+        # A file may have the score per match, which means the same if every match had one.
+        same_cases = kept.per == metric.per or (kept.per, metric.per) == ("matches", "scored_matches")
+        return same_cases and (kept.count, kept.share) == (metric.count, metric.share)
+
+    known = role.metrics
+    return {name: kept for name, kept in stored.items() if name in known and is_alike(kept, known[name])}
+
+
+def _values_table(histogram: Histogram) -> list[tuple[str, int, int]]:
+    thin = histogram.thinned(_MOST_VALUES)
+    counts = (each.astype(int).tolist() for each in (thin.counts, thin.cut_off))
+    return list(zip(map(repr, thin.values.tolist()), *counts, strict=True))
+
+
+def _histogram(table: _Values) -> Histogram:
+    values, counts, cut_off = np.array(table, float).reshape(-1, 3).T
+    if np.isnan(values).any() or (cut_off > counts).any():
+        raise InputError("its values are not those of any matches")
+    return Histogram.of(values, cut_off, counts)
+
+
 def _moments(role: Role, stored: dict[str, PinnedMetricTable]) -> Floats:
     sums = moment_sums(*np.zeros((2, len(role.metrics), 0)))
-    for row, (name, metric) in enumerate(role.metrics.items()):
-        kept = stored.get(name)
-        # A file may have the score per match, which means the same if every match had one.
-        per = kept and ("scored_matches" if (kept.count, kept.per) == ("score", "matches") else kept.per)
-        if kept and (kept.count, per, kept.share) == (metric.count, metric.per, metric.share):
+    for row, name in enumerate(role.metrics):
+        if kept := stored.get(name):
             sums[row] = [kept.moments.get(field, np.nan) for field in Moments._fields]
     if not np.isfinite(sums[:, :-2]).all() or np.isnan(sums).any():
         raise InputError("a sum is missing, or no number")

@@ -334,9 +334,10 @@ def add_preset(library: PresetLibrary, preset: Preset) -> Preset:
 
 def other_rules(setup: Setup, side: int) -> Values | None:
     """Returns the rules that a side's preset was tuned under, if they differ and can still be played."""
-    tuning = setup.presets[side].tuned_under
+    preset = setup.presets[side]
+    tuning = preset.tuned_under
     try:
-        rules = setup.game.rules.read(tuning.rules) if tuning and tuning.rules else None
+        rules = setup.game.rules.read({**tuning.rules, **preset.rules}) if tuning and tuning.rules else None
     except InputError:
         return None
     return rules if rules != setup.matchup.rules else None

@@ -63,7 +63,8 @@ def read_setup(table: SetupTable, library: PresetLibrary) -> Setup:
             presets.insert(0, preset)
             edited = read_behaviour(player, game) if player.brain else preset.behaviour.changed(player.params)
             players.insert(0, edited)
-            rules = game.rules.read({**preset.rules, **game.rules.read_some(player.rules)}, rules)
+            followed = {} if player.brain else preset.rules  # A table with a brain has every value.
+            rules = game.rules.read({**followed, **game.rules.read_some(player.rules)}, rules)
     matchup = Matchup(game, tuple(players), rules)
     matches = enough_matches(table.precision or 0) if table.matches is None else table.matches
     job = Job.of(matchup, seed=table.seed, matches=matches, precision=table.precision)

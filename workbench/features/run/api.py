@@ -66,11 +66,11 @@ def set_up(
     Args:
         game: A game, its name or its path. It may also be a setup, of which only what is given changes.
         a: Player A's preset, its name or its path.
-        b: Player B's preset, its name or its path.
+        b: Player B's preset, its name or its path. A game with one seat has no B.
         set: Changes to parameters and rules, such as `{"a.max_t": 0.4, "rules.drag": 0.5}`.
         matches: How many matches to play.
         seed: The number that picks the matches.
-        precision: Ends the run once A's win rate is known to within this, such as 0.02.
+        precision: Ends the run once the win rate, the player's or else A's, is known to ± this, such as 0.02.
     """
     project = enclosing_project(Path())
     setup = game if isinstance(game, Setup) else _default_setup(load_game(game), project)
@@ -114,11 +114,11 @@ def run(
     Args:
         game: A game, its name or its path. It may also be a setup, of which only what is given changes.
         a: Player A's preset, its name or its path.
-        b: Player B's preset, its name or its path.
+        b: Player B's preset, its name or its path. A game with one seat has no B.
         set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
         matches: How many matches to play.
         seed: The number that picks the matches.
-        precision: Ends the run once A's win rate is known to within this, such as 0.02.
+        precision: Ends the run once the win rate, the player's or else A's, is known to ± this, such as 0.02.
         workers: How many workers play, or a `Workers`. By default there is one for each core.
         csv: A file to write with one row for each match.
         force: Whether to replace that file if it exists.

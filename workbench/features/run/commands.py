@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from workbench.backends.compiled.compilation import is_compiling
 from workbench.backends.external.source_hash import source_hash_of
 from workbench.backends.workers import Workers
 from workbench.cli.options import (
@@ -21,27 +22,22 @@ from workbench.cli.options import (
 )
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.run.api import compile_game, open_project, pin_baseline, run, set_up, with_figures
+from workbench.features.run.report import closing_lines, record_lines, tables
 from workbench.folders import BASELINE_FILE
 from workbench.model.errors import InputError
 from workbench.model.jobs import Setup
 from workbench.model.names import printable
 from workbench.stats.baselines import between_text
-from workbench.stats.results import Result, any_failed, as_dicts
+from workbench.stats.results import Result, as_dicts
 from workbench.stats.wording import (
-    change_text,
     changed_rules,
-    interval_text,
-    matches_text,
-    no_interval_text,
+    count_text,
     player_text,
-    value_text,
 )
-from workbench.storage.games import load_game
+from workbench.storage.games import GameChoice, load_game
 from workbench.storage.listings import describe_game, list_games
 from workbench.storage.presets import idle_notes, tuning_note
 from workbench.storage.projects import Project, enclosing_project
-
-_COMMONEST_SCORES = 6
 
 
 def run_command(
@@ -68,21 +64,27 @@ def run_command(
 ) -> None:
     """Play A against B, and print every metric with its 95% interval.
 
+    A game with one seat has no B. With more than two, B fills all the seats but A's.
+
     With no arguments, play the project's matchup and compare it with the project's baseline.
     """
     changed = parse_changes(changes or [])
     project = open_project() if pin else None  # A mistake in it is told before the long wait.
     if game is None:
         if enclosing_project(Path()) is None:
-            raise InputError("outside a project, name a game and two presets: `workbench run GAME A B`")
+            raise InputError("outside a project, name a game and its presets: `workbench run GAME A B`")
         project = open_project()
-        chosen: str | Setup = project.setup
-    elif a is None or b is None:
-        raise InputError(f"name two presets, as in `workbench run {load_game(game).name} default default`")
+        chosen: GameChoice | Setup = project.setup
     else:
-        chosen = game
+        chosen = load_game(game)
+        if None in (a, b)[: chosen.seats]:
+            wanted, example = (
+                ("a preset", "default") if chosen.seats == 1 else ("two presets", "default default")
+            )
+            raise InputError(f"name {wanted}, as in `workbench run {game} {example}`")
     setup = set_up(chosen, a, b, set=changed, matches=matches, seed=seed, precision=precision)
-    notes = (note for side in range(2) for note in (tuning_note(setup, side), *idle_notes(setup, side)))
+    sides = setup.game.sides
+    notes = (note for side in sides for note in (tuning_note(setup, side), *idle_notes(setup, side)))
     for note in dict.fromkeys(filter(None, notes)):
         print(f"Note: {printable(note)}", file=sys.stderr)
 
@@ -103,8 +105,13 @@ def run_command(
 
 
 def compile_command(game: Game) -> None:
-    """Compile a game now, rather than the first time it is played."""
-    compile_game(load_game(game))
+    """Compile a game now, rather than the first time it is played.
+
+    With --uncompiled, only try it for two matches.
+    """
+    compile_game(loaded := load_game(game))
+    if loaded.can.be_stepped and not is_compiling():
+        run(loaded, matches=2)
 
 
 def _baseline_dict(setup: Setup, result: Result, project: Project | None) -> dict[str, Any]:
@@ -114,39 +121,24 @@ def _baseline_dict(setup: Setup, result: Result, project: Project | None) -> dic
         "pinned": pinned.time.isoformat(),
         "also_changed": pinned.also_changed(setup, source_hash_of(setup.game)),
     }
+    of_player = as_dicts(result.minus(pinned.result, 1)) if setup.game.player_side else None
     return {
         "difference_from_baseline": as_dicts(result.minus(pinned.result)),
+        **({"opponent_difference_from_baseline": of_player} if of_player else {}),
         "baseline": about | pinned.result.to_dict(),
     }
 
 
 def _print_result(setup: Setup, result: Result, baseline: Result | None) -> None:
     game = setup.game
-    print_lines(player_text(setup, 0), player_text(setup, 1))
+    print_lines(*(player_text(setup, side) for side in game.sides))
     rules = ", ".join(changed_rules(setup.matchup))
     print_lines(f"{game.title} with {rules or 'the default rules'}, seed {setup.job.seed}")
-    record = f"A won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}"
-    record += f"; {len(result.failures):,} failed" if result.failures else ""
-    print_lines(f"{matches_text(result.played)}: {record}", "")
-
-    columns = {"A": (0, value_text), "95% interval": (0, interval_text), "B": (1, value_text)}
-    columns |= {} if baseline else {"95% interval ": (1, interval_text)}
-    changes = result.minus(baseline) if baseline else {}
-    failures = any_failed(result, baseline)
-    rows = []
-    for name, metric in game.metrics.items():
-        found = [(result.metrics_of(side).get(name), show) for side, show in columns.values()]
-        rows.append([name, *(show(metric, estimate) if estimate else "" for estimate, show in found)])
-        rows[-1] += [change_text(metric, changes[name], failures)] if name in changes else []
-    print_table("", ("Metric", *columns, *(["A against baseline"] if baseline else [])), rows, figures=True)
-
-    if any(each.value is not None and each.low is None for each in result.metrics.values()):
-        print_lines(f"Some have no interval: {no_interval_text(game, result.matches, len(result.failures))}.")
-
-    if setup.matchup.packed_rules.max_stocks != 1 and result.final_scores:
-        commonest = result.summary.final_scores.most_common(_COMMONEST_SCORES)
-        scores = ", ".join(f"{a}-{b} ({n / result.matches:.0%})" for (a, b), n in commonest)
-        print_lines(f"Commonest scores: {scores}")
+    print_lines(*record_lines(result), "")
+    for headers, rows in tables(result, baseline):
+        print_table("", headers, rows, figures=True)
+    for line in closing_lines(result):
+        print_lines(line)
 
 
 def list_command(game: GameName = None, as_json: Json = False) -> None:
@@ -162,7 +154,8 @@ def list_command(game: GameName = None, as_json: Json = False) -> None:
 
 
 def _print_game(game: dict[str, Any]) -> None:
-    print_lines(f"{game['title']} ({game['name']}, version {game['version']}). {game['help']}", "")
+    seats = f"{count_text(game['seats'])} seat{'s' * (game['seats'] > 1)}"
+    print_lines(f"{game['title']} ({game['name']}, version {game['version']}, {seats}). {game['help']}", "")
 
     def role(item: dict[str, Any]) -> str:
         return f" ({item['role']})" if len(game["roles"]) > 1 else ""
@@ -178,7 +171,7 @@ def _print_game(game: dict[str, Any]) -> None:
         (preset["name"], preset["source"], preset.get("brain", ""), preset.get("problem") or preset["notes"])
         for preset in game["presets"]
     ])  # fmt: skip
-    print_table("Designs", ("Name", "Against", ""), [
+    print_table("Designs", ("Name", "Against" if game["seats"] > 1 else "", ""), [
         (design["name"], ", ".join(design.get("against", ())), design.get("problem") or design["title"])
         for design in game["designs"]
     ])  # fmt: skip

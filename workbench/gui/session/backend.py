@@ -24,7 +24,6 @@ from workbench.model.game import Game
 from workbench.model.jobs import Matchup
 from workbench.model.stepped import stepped
 
-_SHORT_RUN = "default", "default", "--matches=2", "--uncompiled"
 _TIMEOUT_SECONDS = {True: 900, False: 30}  # The key tells whether games are being compiled.
 
 
@@ -96,7 +95,7 @@ def precompile(game: str, token: CancelToken) -> None:
 
     They may hold breakpoints, which Numba would refuse.
     """
-    trial = ["compile", game] if is_compiling() else ["run", game, *_SHORT_RUN]
+    trial = ["compile", game] if is_compiling() else ["compile", game, "--uncompiled"]
     # With -P, a project's own Python files are not importable just because we run in its folder.
     command = [sys.executable, "-P", "-m", "workbench", *trial]
     timeout = _TIMEOUT_SECONDS[is_compiling()]

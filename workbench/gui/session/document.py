@@ -181,7 +181,8 @@ class Document(QObject):
         matchup = self.setup.matchup
         if design is None:
             return None, self.design_files[self.project.draft.path].problem
-        start = replace(self.setup.presets[design.side], behaviour=matchup.players[design.side])
+        player, rules = matchup.players[design.side], self.setup.own_rules(design.side)
+        start = replace(self.setup.presets[design.side], behaviour=player, rules=rules)
         try:
             return replace(design, start=start, other_rules=matchup.rules), ""
         except InputError as error:  # The rules that it fixes may not go with the others.

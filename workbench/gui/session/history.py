@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.session.document import Document
 from workbench.model.jobs import Setup
+from workbench.stats.headlines import headline
 from workbench.stats.results import Result
 from workbench.storage.unsaved_work import HistoryEntry
 
@@ -44,6 +45,6 @@ class History(QObject):
         setup = self._document.setup
         known = self.current
         if result and known is not None and result.matches >= self.entries[known].matches:
-            figures = {name: result.metrics[name] for name in setup.game.headline}
+            figures = {gauge.name: result.reading.estimate(gauge) for gauge in headline(setup.game)}
             self.entries[known] = HistoryEntry(setup, result.matches, figures, len(result.failures))
             self.changed.emit()

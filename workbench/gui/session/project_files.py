@@ -49,6 +49,7 @@ class ProjectFiles(QObject):
         self._saved: Project | None = None  # This is what a clone of the folder would open.
         self._problems: dict[Path, str] = {}
         self._paths = [preset.path for preset in document.setup.presets]
+        self._notes: dict[int, str] = {}  # The user was told these of each side's preset on opening it.
         self._watcher = FileWatcher(self, self.reload)
         # A file that is saved with the project has a function here, which returns False to hold the save up.
         self.before_saving: list[Callable[[], bool]] = []
@@ -78,7 +79,7 @@ class ProjectFiles(QObject):
         document.note_saved_preset(preset)
         document.edit(setup, "open preset")
         self._clear_conflict(SIDES[side])
-        note = tuning_note(setup, side)
+        note = self._notes[side] = tuning_note(setup, side)
         rules = other_rules(setup, side)
         restore = rules and (lambda: document.edit(document.setup.with_rules(rules), "restore rules"))
         self._document.notify(SIDES[side], note, "Restore those rules", restore or None)
@@ -178,20 +179,28 @@ class ProjectFiles(QObject):
         before = self._document.setup
         self._document.note_saved_preset(fresh)
         for side, known in enumerate(before.presets):
-            if known.path == fresh.path and known.behaviour != fresh.behaviour:
+            if known.path == fresh.path and (known.behaviour, known.rules) != (fresh.behaviour, fresh.rules):
                 if not before.edited(side):
-                    self._load(SIDES[side])
+                    self._reload_preset(side, known)
                 elif self._document.setup.edited(side):
                     self._offer_the_file(SIDES[side])
 
     def _load(self, topic: str) -> None:
-        document = self._document
         if topic != "project":
             side = SIDES.index(topic)
-            document.edit(document.setup.with_preset(side, document.setup.presets[side]), "reload preset")
-        elif self._saved:
-            document.replace(self._saved, "reload project")
+            self._reload_preset(side, self._document.setup.presets[side])
+            return
+        if self._saved:
+            self._document.replace(self._saved, "reload project")
         self._clear_conflict(topic)
+
+    def _reload_preset(self, side: int, known: Preset) -> None:
+        """Rules that the file brought while it held `known`, and brings no longer, go back."""
+        setup = self._document.setup
+        self._document.edit(
+            setup.with_origin(side, known).with_preset(side, setup.presets[side]), "reload preset"
+        )
+        self._clear_conflict(SIDES[side])
 
     def _offer_the_file(self, topic: str) -> None:
         self.conflicts.add(topic)
@@ -241,3 +250,7 @@ class ProjectFiles(QObject):
             if path != earlier[side]:
                 self._clear_conflict(SIDES[side])  # It was about another preset.
                 self._watcher.watch([path])
+            if self._notes.get(side) and self._notes[side] != tuning_note(self._document.setup, side):
+                del self._notes[side]
+                if SIDES[side] not in self.conflicts:
+                    self._document.notify(SIDES[side])

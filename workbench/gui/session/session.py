@@ -111,8 +111,8 @@ class Session(QObject):
         return Snapshot(self.game, self.source_hash, by_feature)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """It may be of an earlier version of the game, and is dropped if that had names that are now gone."""
-        if _names_in(snapshot.game) <= _names_in(self.game):
+        """It may be of an earlier version of the game, and is dropped if that had other seats or names."""
+        if snapshot.game.seats == self.game.seats and _names_in(snapshot.game) <= _names_in(self.game):
             same_game = snapshot.game is self.game and snapshot.source_hash == self.source_hash
             for name, plugin in self.plugins.items():
                 plugin.restore(snapshot.by_feature[name], same_game)

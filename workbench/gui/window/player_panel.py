@@ -16,12 +16,11 @@ from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import Card, column, panel, row
 from workbench.gui.widgets.pickers import SCOPE_TITLES
 from workbench.gui.window.file_commands import PresetCommands
-from workbench.model.game import SIDES, Brain
+from workbench.model.game import SIDES, Brain, Game
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Values
+from workbench.stats.wording import count_text
 from workbench.storage.presets import DEFAULT
-
-_TITLES = "The AI being tuned", "Its opponent"
 
 
 class PlayerPanel(Card):
@@ -36,7 +35,6 @@ class PlayerPanel(Card):
         game = document.setup.game
         letter = SIDES[self._side].upper()
         role = game.role(self._side)
-        title = _TITLES[self._side] if game.symmetric else role.name.capitalize()
 
         self.presets = Picker(f"Preset of {letter}", self._pick_preset)
         self.brains = Picker(f"Brain of {letter}", self._pick_brain)
@@ -67,11 +65,18 @@ class PlayerPanel(Card):
             form.edited.connect(partial(self._edit, brain))
         forms = panel(column(*self._forms.values()))
         forms.setObjectName(f"side_{SIDES[self._side]}")
+        self.own_rules = label(style="small", wrap=True)
+        self.own_rules.setToolTip(tip("These rules were tuned with the preset, and are saved with it."))
         self._hint = label("This brain has no parameters.", "small")
         self.fill(
-            row(badge(self._side), Caption(title, "heading"), row(self.save_button, more, spacing=0)),
+            row(
+                badge(self._side),
+                Caption(_title(game, self._side), "heading"),
+                row(self.save_button, more, spacing=0),
+            ),
             column(*lines, *under, spacing=TIGHT),
             forms,
+            self.own_rules,
             self._hint,
             spacing=GAP,
         )
@@ -97,6 +102,10 @@ class PlayerPanel(Card):
             form.reveal(brain is player.brain)
         self.form.show_values(player.params, saved.switched(player.brain).params)
         self._hint.setVisible(not player.params)
+        declared = setup.game.rules.parameters()
+        rules = [(declared[name], value) for name, value in setup.own_rules(self._side).items()]
+        self.own_rules.setText(f"With the rules {', '.join(f'{r.title} {r.show(v)}' for r, v in rules)}")
+        self.own_rules.setVisible(bool(rules))
         self.brains.setCurrentIndex(list(self._forms).index(player.brain))
         self.brains.setToolTip(tip(player.brain.help))
         listing = self._files.entries, setup.presets[self._side], setup.edited(self._side)
@@ -118,7 +127,8 @@ class PlayerPanel(Card):
         if setup.edited(self._side) or preset.path not in [entry.path for entry in entries]:
             picker.addItem(one_line(setup.title(self._side)))
         current = 0 if picker.count() else None
-        if not setup.game.presets and (setup.edited(self._side) or preset != self._default):
+        has_default = not setup.game.presets or (setup.game.origin and not self._default.path)
+        if has_default and (setup.edited(self._side) or preset != self._default):
             picker.addItem(self._default.name, DEFAULT)
         for entry in entries:
             if entry.scope != scope:
@@ -160,3 +170,11 @@ class PlayerPanel(Card):
     def _change(self, player: Behaviour, name: str, continued: bool = False) -> None:
         what = f"change {name} of {SIDES[self._side].upper()}"
         self._document.edit(self._document.setup.with_player(self._side, player), what, continued)
+
+
+def _title(game: Game, side: int) -> str:
+    if not game.symmetric:
+        return game.role(side).name.replace("_", " ").capitalize()
+    if side == 0:
+        return "The AI being tuned"
+    return f"Its {count_text(game.seats - 1)} opponents" if game.seats > 2 else "Its opponent"

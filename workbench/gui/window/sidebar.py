@@ -14,6 +14,7 @@ from workbench.gui.theme import GAP, colours, faded, icon
 from workbench.gui.widgets.basic import Caption, enable, icon_button, one_line, tip
 from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
+from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.knobs import RULES, Knob
 from workbench.model.settings import Values
@@ -48,17 +49,28 @@ class RulesPanel(Card):
 
     def _refresh(self) -> None:
         matchup = self._document.setup.matchup
-        self.form.show_values(matchup.rules, matchup.game.rules.defaults())
+        usual = self._usual_rules()
+        self.form.show_values(matchup.rules, usual)
         changes = changed_rules(matchup)
         self.summary.setText(", ".join(changes) or "Default")
         self.summary.setToolTip(tip(*changes))
-        enable(self.reset_button, bool(changes))
+        enable(self.reset_button, matchup.rules != usual)
 
     def _edit(self, values: Values, name: str, continued: bool) -> None:
         self._document.edit(self._document.setup.with_rules(values), f"change {name}", continued)
 
     def _reset(self) -> None:
-        self._edit(self._document.setup.game.rules.defaults(), "rules", False)
+        self._edit(self._usual_rules(), "rules", False)
+
+    def _usual_rules(self) -> Values:
+        """They are the game's, with those that the presets bring."""
+        setup = self._document.setup
+        try:
+            return setup.game.rules.read(
+                {k: v for each in setup.presets[::-1] for k, v in each.rules.items()}
+            )
+        except InputError:  # One preset's may not go with the other's.
+            return setup.game.rules.defaults()
 
 
 class Sidebar(QWidget):

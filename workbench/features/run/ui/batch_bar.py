@@ -114,7 +114,7 @@ class RunInputs(QWidget):
         declared = RunSettings.parameters()
         self.matches = Picker(title, self._pick_count)
         self.matches.setFixedWidth(108)
-        about_precision = "“To ±2%” stops once A's win rate is known that well."
+        about_precision = "“To ±2%” stops once the win rate is known that well."
         self.matches.setToolTip(tip(declared["matches"].help, about_precision))
         self.seed = ValueBox(56, "Seed", self._type_seed, declared["seed"].help)
         self.seed.returnPressed.connect(self.seed.clearFocus)

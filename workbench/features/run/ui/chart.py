@@ -9,13 +9,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.widgets.basic import is_click, tip
-from workbench.model.metrics import Metric
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import Drawing, Mark, Point, Polyline
-from workbench.stats.intervals import Estimate
 from workbench.stats.queries import Query
 from workbench.stats.results import Result
-from workbench.stats.wording import interval_text, value_text
 
 CLICK_HINT = "Click to watch the play behind it."
 
@@ -43,8 +40,12 @@ class Chart(ChartCard):
     def show_results(self, result: Result | None, baseline: Result | None) -> None:
         self.result, self.baseline = result, baseline
         failed = len(result.failures) if result else 0  # A plot may be saved and shown by itself.
-        self.heading.setText(f"{self.title} · {failed:,} failed" if failed else self.title)
+        title = self.title_of(result) if result else self.title
+        self.heading.setText(f"{title} · {failed:,} failed" if failed else title)
         self.canvas.set_source(self._drawing)
+
+    def title_of(self, result: Result) -> str:
+        return self.title
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         """Sets `axes`, and yields the marks that go on them."""
@@ -79,5 +80,6 @@ def baseline_line(*points: Point) -> Polyline:
     return Polyline(list(points), "text")
 
 
-def estimate_text(metric: Metric, estimate: Estimate) -> str:
-    return f"{value_text(metric, estimate)} ({interval_text(metric, estimate)})"
+def guide_line(*points: Point) -> Polyline:
+    """A dotted line marks a value to read the figures by, such as a fair share."""
+    return Polyline(list(points), "muted", dashes=(1, 2))

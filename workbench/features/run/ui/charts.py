@@ -1,4 +1,4 @@
-"""The charts that a game can ask for, one for each kind of plot in `model/plots.py`."""
+"""The charts that any game can ask for. Those that need a player or many seats are in shape_charts.py."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.run.ui.chart import Chart, Probe, baseline_line, estimate_text
+from workbench.features.run.ui.chart import Chart, Probe, baseline_line, guide_line
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
@@ -17,10 +17,11 @@ from workbench.model.plots import Counts, DeathMap, FinalScores, Ranking, Spread
 from workbench.plotting.axes import Axes, Scale, extent, numbered
 from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Raster, Text, small_text
 from workbench.stats.bins import length_bins
-from workbench.stats.intervals import Floats
+from workbench.stats.headlines import win_gauge
+from workbench.stats.intervals import Estimate, Floats
 from workbench.stats.queries import behind, dying, lasting, with_margin, with_total
 from workbench.stats.results import Result
-from workbench.stats.wording import matches_text
+from workbench.stats.wording import estimate_text, matches_text, role_text, value_text
 
 _BAR = 0.3  # A bar takes this share of its group's height, and the group's name takes the rest.
 # A's panel reaches from 0 to 1 and B's from 1 to 2. The names and the bars take these shares of each.
@@ -30,10 +31,22 @@ _SPACING = 1.08  # from one map to the next, in widths of a map
 
 
 class WinRateChart(Chart):
-    """It shows A's win rate inside its interval, which narrows as matches arrive."""
+    """It shows the win rate inside its interval, which narrows as matches arrive."""
 
-    def __init__(self, declared: WinRate) -> None:
-        super().__init__(declared.title, "Matches played", "Won by A, %")
+    def __init__(self, declared: WinRate, game: Game) -> None:
+        side = game.player_side
+        winner = "A" if side is None else role_text(game, side)
+        super().__init__(declared.title, "Matches played", f"Won by {winner}, %")
+        self._fair_share = 1 / game.seats if side is None else None  # A player has no equal to share with.
+        self._names_player = side is not None and declared == WinRate()
+
+    def title_of(self, result: Result) -> str:
+        gauge = win_gauge(result.job.matchup.game)
+        return (
+            f"{gauge.label} {value_text(gauge.metric, result.lead_rate)}"
+            if self._names_player
+            else self.title
+        )
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         trace = result.win_rate_trace()
@@ -42,14 +55,18 @@ class WinRateChart(Chart):
         if len(rates) == 1:  # There are too few matches for a curve.
             logs = np.append(logs - 1, logs)
             rates *= 2
-        pinned = [baseline.metrics["win_rate"].value or 0] if baseline else []
-        shown = extent(rates) + pinned
+        pinned = extent([Estimate(baseline.lead_rate.value)] if baseline else [])
+        fair = self._fair_share
+        is_field = result.job.matchup.game.seats > 2
+        shown = extent(rates) + pinned + ([fair] if fair and is_field else []) or [0, 1]
         self.axes = axes = self.fit_axes(
             Scale.of_counts(logs[0], math.log10(result.matches_wanted), self.x_title),
             Scale.around(min(shown), max(shown), self.y_title, factor=100),
         )
-        if axes.up.low <= 0.5 <= axes.up.high:
-            yield Polyline([(axes.left, axes.y(0.5)), (axes.right, axes.y(0.5))], "muted", dashes=(1, 2))
+        if fair and axes.up.low <= fair <= axes.up.high:
+            yield guide_line((axes.left, axes.y(fair)), (axes.right, axes.y(fair)))
+            if is_field:
+                yield small_text(axes.right, max(axes.top, axes.y(fair) - 14), "Fair share")
         yield from axes.confidence_band(logs, rates, "a")
         yield from axes.curve(logs, [rate.value or 0 for rate in rates], "a")
         for y in map(axes.y, pinned):
@@ -60,7 +77,7 @@ class WinRateChart(Chart):
         matches = min(trace, key=lambda matches: abs(math.log10(matches) - x))
         game = result.job.matchup.game
         figures = estimate_text(game.role(0).metrics["win_rate"], trace[matches])
-        return Probe(f"After {matches:,} matches: {figures}", behind(game, 0, "win_rate"))
+        return Probe(f"After {matches:,} matches: {figures}", behind(game, result.lead_side, "win_rate"))
 
 
 class _Histogram(Chart):
@@ -91,17 +108,13 @@ class StockLengthChart(_Histogram):
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         ticks, edges, counts = self._bins(result)
         across = Scale(0, edges[-1], numbered(ticks), self.x_title)
-        bars = list(self.draw_bars(across, edges, counts, repeat("muted")))
-        lengths = result.summary.stock_ticks
-        if len(lengths) > 1:
-            yield from bars
-        note = "" if len(lengths) > 1 else "The game reports no seconds."
-        x = self.axes.x(self._mark)
+        yield from self.draw_bars(across, edges, counts, repeat("muted"))
         if self._mark:
+            lengths = result.summary.stock_ticks
+            x = self.axes.x(self._mark)
             longer = lengths[int(self._mark * result.job.matchup.game.tick_rate) + 1 :].sum() / lengths.sum()
-            note = f"{longer:.0%} over {self._mark:g} s"
             yield Polyline([(x, self.axes.top), (x, self.axes.bottom)], "text", dashes=(4, 2))
-        yield Text(x + 4, self.axes.top + 8, note, size=SMALL)
+            yield Text(x + 4, self.axes.top + 8, f"{longer:.0%} over {self._mark:g} s", size=SMALL)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         _, edges, (counts, *_) = self._bins(result)
@@ -186,7 +199,7 @@ class CountsChart(Chart):
         self._bars = {
             group + 0.52 + _BAR * side: (side, metric)
             for group, name in enumerate(declared.metrics)
-            for side in range(2)
+            for side in game.sides
             if (metric := game.role(side).metrics.get(name))
         }
 
@@ -224,20 +237,22 @@ class RankingChart(Chart):
     def __init__(self, declared: Ranking, game: Game) -> None:
         super().__init__(declared.title, declared.axis)
         self.canvas.setMinimumHeight(108)
-        self._metrics = [[game.role(side).metrics[name] for name in declared.metrics] for side in range(2)]
+        self._metrics = [[game.role(side).metrics[name] for name in declared.metrics] for side in game.sides]
+        self._sides = game.sides
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
-        panels = [self._ranked(result, side) for side in range(2)]
-        pinned = [self._ranked(baseline, side) if baseline else {} for side in range(2)]
+        panels = [self._ranked(result, side) for side in self._sides]
+        pinned = [self._ranked(baseline, side) if baseline else {} for side in self._sides]
         longest = max(1e-9, *(value for each in panels + pinned for value in each.values()))
         scale = Scale.around(0, longest, most=3)
 
         def across(side: int, value: float) -> float:
             return side + _NAMES + _BARS * value / scale.high
 
-        ticks = [(across(side, value), label) for side in range(2) for value, label in scale.ticks]
+        ticks = [(across(side, value), label) for side in self._sides for value, label in scale.ticks]
         rows = Scale(max(1, *map(len, panels)) - 0.4, -0.5)
-        self.axes = axes = replace(self.fit_axes(Scale(0, 2, ticks, self.x_title, grid=True), rows), top=0)
+        halves = Scale(0, len(panels), ticks, self.x_title, grid=True)
+        self.axes = axes = replace(self.fit_axes(halves, rows), top=0)
         for side, panel in enumerate(panels):
             start = across(side, 0)
             for row, (metric, value) in enumerate(panel.items()):
@@ -248,7 +263,7 @@ class RankingChart(Chart):
                     yield baseline_line(axes.pixel(x, row - 0.45), axes.pixel(x, row + 0.45))
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
-        side = int(x >= 1)
+        side = self._sides[-1] if x >= 1 else 0
         if not (metric := dict(enumerate(self._ranked(result, side))).get(round(y))):
             return Probe()
         figures = estimate_text(metric, result.metrics_of(side)[metric.name])

@@ -11,6 +11,7 @@ from workbench.gui.timers import timer
 from workbench.gui.widgets.basic import Caption, label, tip
 from workbench.gui.widgets.layouts import Card, row
 from workbench.gui.widgets.tables import TextTable
+from workbench.stats.headlines import headline
 from workbench.stats.intervals import Estimate
 from workbench.stats.wording import changed_rules, interval_text, player_text, setup_text, value_text
 from workbench.storage.unsaved_work import HistoryEntry
@@ -55,8 +56,8 @@ class HistoryPanel(Card):
         self._history = history
         self._document = document
         game = document.setup.game
-        self._metrics = [game.role(0).metrics[name] for name in game.headline]
-        headers = [metric.label.replace(" ", "\n", 1) for metric in self._metrics]
+        self._gauges = headline(game)
+        headers = [_on_two_lines(gauge.label) for gauge in self._gauges]
         widest = (max(map(self.fontMetrics().horizontalAdvance, each.split("\n"))) for each in headers)
         self.table = TextTable(["\nSettings", *headers], [max(64, min(120, width + 8)) for width in widest])
         self.table.setAccessibleName("History")
@@ -73,21 +74,27 @@ class HistoryPanel(Card):
 
     def _list(self) -> None:
         entries = self._history.entries
-        for known in reversed(range(len(self._listed))):  # Only rows that changed are rebuilt.
-            if not any(self._listed[known] is entry for entry in entries):
-                self.table.takeTopLevelItem(known)
-                del self._listed[known]
+        for old in reversed(range(len(self._listed))):  # Only rows that changed are rebuilt.
+            if not any(self._listed[old] is entry for entry in entries):
+                self.table.takeTopLevelItem(old)
+                del self._listed[old]
         for position, entry in enumerate(reversed(entries)):
             if position == len(self._listed) or self._listed[position] is not entry:
                 self._listed.insert(position, entry)
                 self.table.insertTopLevelItem(position, self._row(entry))
+        if not self._document.setup.game.can.be_stepped:  # It may turn out not to report some.
+            known = {
+                name for entry in entries for name, each in entry.figures.items() if each.value is not None
+            }
+            for number, gauge in enumerate(self._gauges, start=1):
+                self.table.setColumnHidden(number, gauge.name not in known)
         self._highlight()
 
     def _row(self, entry: HistoryEntry) -> QTreeWidgetItem:
         item = self.table.new_row("")
         self._name(item, entry)
-        for number, metric in enumerate(self._metrics, start=1):
-            figure = entry.figures.get(metric.name, Estimate())
+        for number, gauge in enumerate(self._gauges, start=1):
+            metric, figure = gauge.metric, entry.figures.get(gauge.name, Estimate())
             item.setText(number, value_text(metric, figure))
             interval = "No interval" if figure.low is None else interval_text(metric, figure)
             item.setToolTip(number, f"{interval}, from {entry.matches:,} matches")
@@ -115,3 +122,7 @@ class HistoryPanel(Card):
 
     def _go_back(self, item: QTreeWidgetItem) -> None:
         self._history.go_back(len(self._listed) - 1 - self.table.indexOfTopLevelItem(item))
+
+
+def _on_two_lines(title: str) -> str:
+    return title.replace(", ", ",\n", 1) if ", " in title else title.replace(" ", "\n", 1)

@@ -19,11 +19,14 @@ from workbench.features.run.ui.charts import (
     StockLengthChart,
     WinRateChart,
 )
-from workbench.features.run.ui.figures import MetricsTable, Tile
+from workbench.features.run.ui.figures import MetricsTable
+from workbench.features.run.ui.relevance import Relevance
+from workbench.features.run.ui.shape_charts import PlacingsChart, SeatAdvantageChart, SurvivalChart
 from workbench.features.run.ui.state import RunState
+from workbench.features.run.ui.tiles import Tile, TileGrid
 from workbench.gui.theme import GAP, TIGHT, colours, faded
 from workbench.gui.timers import FRAME_MS, VEIL_MS, timer
-from workbench.gui.widgets.layouts import Card, column, panel, row, scrolling
+from workbench.gui.widgets.layouts import Card, column, panel, scrolling
 from workbench.model import plots
 from workbench.model.game import Game
 
@@ -38,30 +41,36 @@ class ResultsPanel(QWidget):
         self._query_asked = state.query_asked
         game = state.document.setup.game
         self.bar = BatchBar(state)
-        self.tiles = {name: Tile(game.role(0).metrics[name]) for name in game.headline}
+        self._relevance = Relevance(game)
+        self.tile_grid = TileGrid(state.document, self._relevance)
         self.charts: list[Chart] = []
-        page = QWidget()
-        self._grid = QGridLayout(page)
-        self._unbuilt = deque(zip(game.plots, _lay_out(game.plots, self._grid), strict=True))
-        self.metrics = MetricsTable(game)
-        for picked in self.metrics.picked, *(tile.picked for tile in self.tiles.values()):
-            picked.connect(self._query_asked)
+        self._plots: list[plots.Plot] = []  # These are built as charts, or wait to be.
+        self._unbuilt: deque[tuple[plots.Plot, Card]] = deque()
+        self._plot_area = scrolling(QWidget())
+        self._grid = QGridLayout()
+        self.metrics = MetricsTable(game, self._relevance)
+        for part in self.metrics, self.tile_grid:
+            part.picked.connect(self._query_asked)
         self.tabs = QTabWidget()
-        self.tabs.addTab(scrolling(page), "Plots")
+        self.tabs.addTab(self._plot_area, "Plots")
         self.tabs.addTab(self.metrics, "All metrics")
         self.tabs.currentChanged.connect(self._redraw_page)
-        figures = panel(column(row(*self.tiles.values()), self.tabs, spacing=TIGHT))
+        figures = panel(column(self.tile_grid, self.tabs, spacing=TIGHT))
         self.veil = _Veil(figures)
         self.setLayout(column(self.bar, figures))
 
         self._job = state.document.setup.job
         self._due: deque[Chart | MetricsTable] = deque()  # These have newer results to show.
-        self._taken = state.measurements.result, state.measurements.baseline
+        self._take()
         self._redrawing = timer(self, FRAME_MS, self._redraw_next)
         self._settle = timer(self, VEIL_MS, self._take_results, once=True)
         self._measurements.changed.connect(self._take_results)
         self._redraw_page()
         self._redrawing.start()
+
+    @property
+    def tiles(self) -> dict[str, Tile]:
+        return self.tile_grid.tiles
 
     @property
     def settled(self) -> bool:
@@ -78,10 +87,25 @@ class ResultsPanel(QWidget):
             self.veil.show()
         # Just after a change there is no result yet, and the last one may stay under the veil.
         if self._measurements.result or not self._settle.isActive():
-            self._taken = self._measurements.result, self._measurements.baseline
-            self._draw(*self.tiles.values())
+            self._take()
+            self._draw(self.tile_grid)
             self._due.extend(part for part in self._page() if part not in self._due)
             self._schedule_redraw()
+
+    def _take(self) -> None:
+        self._taken = self._measurements.result, self._measurements.baseline
+        self._relevance.note(*self._taken)
+        wanted = list(filter(self._relevance.has_plot, self._job.matchup.game.plots))
+        if wanted != self._plots:
+            self._plots = wanted
+            self.charts = []
+            self._due.clear()
+            page = QWidget()
+            page.setObjectName("page")
+            self._grid = QGridLayout(page)
+            self._unbuilt = deque(zip(wanted, _lay_out(wanted, self._grid), strict=True))
+            self._plot_area.takeWidget().deleteLater()
+            self._plot_area.setWidget(page)
 
     def _redraw_next(self) -> None:
         """Plots are built and drawn one at a time, so that no frame pays for them all."""
@@ -115,9 +139,9 @@ class ResultsPanel(QWidget):
 
     def _redraw_page(self) -> None:
         self._due.clear()
-        self._draw(*self.tiles.values(), *self._page())
+        self._draw(self.tile_grid, *self._page())
 
-    def _draw(self, *parts: Tile | Chart | MetricsTable) -> None:
+    def _draw(self, *parts: TileGrid | Chart | MetricsTable) -> None:
         for part in parts:
             part.show_results(*self._taken)
 
@@ -142,7 +166,7 @@ class _Veil(QWidget):
 def _chart_for(declared: plots.Plot, game: Game) -> Chart:
     match declared:
         case plots.WinRate():
-            return WinRateChart(declared)
+            return WinRateChart(declared, game)
         case plots.StockLengths():
             return StockLengthChart(declared)
         case plots.Counts():
@@ -155,6 +179,12 @@ def _chart_for(declared: plots.Plot, game: Game) -> Chart:
             return FinalScoreChart(declared)
         case plots.DeathMap():
             return DeathMapChart(declared, game)
+        case plots.Survival():
+            return SurvivalChart(declared)
+        case plots.Placings():
+            return PlacingsChart(declared)
+        case plots.SeatAdvantage():
+            return SeatAdvantageChart(declared)
 
 
 def _lay_out(declared: Sequence[plots.Plot], grid: QGridLayout) -> list[Card]:
