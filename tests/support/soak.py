@@ -2,12 +2,15 @@
 
     python -m tests.support.soak --minutes 10 --seed 1
 
+With --shapes it also has the two example games, one with one seat and one with four.
+
 It fails on an exception, a warning from Qt, a stale result, a leaked thread or growing memory.
 """
 
 import argparse
 import faulthandler
 import os
+import shutil
 import tempfile
 import threading
 import time
@@ -23,13 +26,16 @@ from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
 from tests.support.driver import PAGES, Driver
-from tests.support.soak_actions import GAMES, Monkey
+from tests.support.helpers import ROOT
+from tests.support.soak_actions import Monkey
 from tests.support.soak_checks import Footprint, noting_faults, require_fresh, require_no_caught_error
 from workbench.features.explore.ui.curve_strip import CurvePicker
 from workbench.gui.application import open_window
 from workbench.gui.tasks import wait_for_calls
+from workbench.storage.games import game_titles
 
 _IMPORTED_LATE = "scipy.stats", "filelock", "tomlkit", "PIL.GifImagePlugin"
+_EXAMPLES = "waves", "pig"
 _BETWEEN_CHECKS = 12  # actions, on average
 _PAUSES_MS = 1, 1, 1, 10, 10, 30, 100, 300
 _BATCH_MS = 700  # a longer batch is stopped, and checked as far as it got
@@ -74,9 +80,11 @@ class Soak:
         """Goes through every game and tab, so that all is loaded that ever will be."""
         for library in _IMPORTED_LATE:
             import_module(library)
-        for game in GAMES:
+        for game in game_titles():
             self.app.window.switch_game(game)
-            self.app.until(lambda: self.app.measurements.result)
+            self.app.until(
+                lambda game=game: self.app.setup.game.name == game and self.app.measurements.result
+            )
             for tab in PAGES:
                 self.app.page.turn_to(tab)
                 self._pause(30)
@@ -86,7 +94,7 @@ class Soak:
         app = self.app
         app.page.turn_to("Tune")
         app.window.project_commands.close_project()
-        app.window.switch_game(GAMES[0])
+        app.window.switch_game("bump")
         app.window.sessions.reload_game()
         app.curves.set_gauge(None)
         app.measurements.stop()
@@ -105,8 +113,13 @@ class Soak:
         require_no_caught_error(self.app)
 
 
-def soak_for(minutes, seed):
-    window = open_window(None)
+def copy_examples(folder):
+    """Returns the paths of the copies. The window may save over their designs."""
+    return [shutil.copytree(ROOT / "examples" / name, Path(folder, name)) / "game.py" for name in _EXAMPLES]
+
+
+def soak_for(minutes, seed, games=()):
+    window = open_window(None, list(games))
     window.showNormal()
     window.resize(1280, 720)
     window.activateWindow()
@@ -135,6 +148,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--shapes", action="store_true")
     options = parser.parse_args()
     faulthandler.enable()
     qt_api.set_qt_api("pyside6")
@@ -143,5 +157,5 @@ if __name__ == "__main__":
         os.environ["WORKBENCH_HOME"] = str(Path(scratch, "home"))
         with chdir(work):
             application = QApplication([])
-            soak_for(options.minutes, options.seed)
+            soak_for(options.minutes, options.seed, copy_examples(scratch) if options.shapes else ())
     print("No fault found.")

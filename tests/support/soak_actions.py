@@ -24,8 +24,8 @@ from tests.support.trashless import FileWithoutTrash
 from workbench.gui import files
 from workbench.gui.theme import THEMES
 from workbench.gui.window.file_commands import SavePresetDialog
+from workbench.storage.games import game_titles
 
-GAMES = "bump", "dodgeball", "nectar"
 TEXTS = "0", "1", "2", "3", "7", "20", "0.05", "0,4", "0.9", "60%", "-1", "1e99", "nan", "", "<b>x</b> & y"
 PLAYING_KEYS = "Up", "Down", "Left", "Right", "Space", "P", ".", "R", "[", "]", "W", "1", "2", "Tab"
 SAVING_KEYS = "Ctrl+S", "Ctrl+Shift+S", "Ctrl+D", "Ctrl+E", "Ctrl+Alt+S"
@@ -153,7 +153,7 @@ class Monkey:
         return self._press(self.random.choice(("Ctrl+B", "Ctrl+Shift+B")))
 
     def change_game(self):
-        return self._press(f"Ctrl+{self.random.randint(1, len(GAMES))}")
+        return self._press(f"Ctrl+{self.random.randint(1, len(game_titles()))}")
 
     def change_looks(self):
         self.app.window.set_theme(theme := self.random.choice(THEMES))

@@ -69,7 +69,9 @@ def require_fresh(app):
 def _sliders(app):
     matchup = app.setup.matchup
     panels = *app.page.players, app.page.rules
-    for panel, values in zip(panels, (app.params(0), app.params(1), matchup.rules), strict=True):
+    for panel, values in zip(
+        panels, (*(each.params for each in matchup.players), matchup.rules), strict=True
+    ):
         for name, field in panel.form.fields.items():
             if isinstance(field, NumberField) and not field.box.isModified():
                 assert field.box.text() == field.parameter.show(values[name]), f"stale field {name}"
@@ -77,7 +79,8 @@ def _sliders(app):
 
 def _arena(app):
     playback = app.playback
-    assert playback.taken_over or playback.match.setup.matchup == app.setup.matchup, "stale arena"
+    if app.setup.game.can.be_watched:  # Any other says in a banner that its match is an earlier one.
+        assert playback.taken_over or playback.match.setup.matchup == app.setup.matchup, "stale arena"
 
 
 def _results(app):
@@ -88,9 +91,11 @@ def _results(app):
     assert not shown or shown.to_dict(True) == fresh.to_dict(True), "stale result"
     assert not baseline or (pinned and baseline.job == pinned.job), "stale baseline"
     for name, tile in panel.tiles.items():
-        metric = app.setup.game.role(0).metrics[name]
         assert tile.result is shown, f"stale tile {name}"
-        assert not shown or tile.value.text() == value_text(metric, fresh.metrics[name]), f"stale {name}"
+        if shown:
+            assert tile.value.text() == value_text(tile.gauge.metric, fresh.reading.estimate(tile.gauge)), (
+                f"stale {name}"
+            )
     for part in [panel.metrics] if panel.tabs.currentIndex() else panel.charts:
         assert part.result is shown, f"stale {type(part).__name__}"
 
@@ -100,7 +105,7 @@ def _scorecard(app):
     if not rows.veiled:
         assert (rows.card and rows.card.design) == design, "stale scorecard"
         if design:
-            _require_reading(app, rows.card.readings[0], design.matchup(0), "scorecard")
+            _require_reading(app, rows.card.readings[0], design.matchup(design.played[0]), "scorecard")
 
 
 def _sweeps(app):
@@ -134,7 +139,7 @@ def _require_reading(app, reading, matchup, what):
 
 
 def _played(job, matches):
-    with closing(results(job, Workers(), CancelToken())) as ever_fuller:
+    with Workers() as workers, closing(results(job, workers, CancelToken())) as ever_fuller:
         return next(result for result in ever_fuller if result.played >= matches)
 
 

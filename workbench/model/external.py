@@ -13,7 +13,7 @@ from workbench.model.game import Brain, Capabilities, Game, Role
 from workbench.model.metrics import COMMON_METRICS, MATCH_TIMEOUTS, WIN_RATE, Metric
 from workbench.model.names import plain, require_name
 from workbench.model.parameters import Mix, Order
-from workbench.model.plots import Placings, Plot, SeatAdvantage, StockLengths, Survival, WinRate
+from workbench.model.plots import Placings, Plot, Scores, SeatAdvantage, StockLengths, Survival, WinRate
 from workbench.model.settings import Settings
 
 REPORTED = "reported."  # It prefixes a game's own total, which may be named "points" like one of ours.
@@ -98,7 +98,7 @@ class ExternalGame(Game):
 
     tick_rate: int = 20  # It only sets the resolution of the histogram of lengths.
     # The window leaves out those that mean nothing in a game of this shape.
-    plots: tuple[Plot, ...] = (WinRate(), Survival(), Placings(), SeatAdvantage(), _MATCH_LENGTHS)
+    plots: tuple[Plot, ...] = (WinRate(), Survival(), Scores(), Placings(), SeatAdvantage(), _MATCH_LENGTHS)
     headline: tuple[str, ...] = ()  # By default it is the win rate and the first of its own metrics.
 
     def __post_init__(self) -> None:

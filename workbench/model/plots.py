@@ -67,6 +67,13 @@ class Survival:
 
 
 @dataclass(frozen=True)
+class Scores:
+    """Shows a histogram of the player's score. It needs a game with one seat."""
+
+    title: str = "Score"
+
+
+@dataclass(frozen=True)
 class Placings:
     """Shows how often A comes first, second and so on. It needs three seats or more."""
 
@@ -89,6 +96,7 @@ Plot = (
     | FinalScores
     | DeathMap
     | Survival
+    | Scores
     | Placings
     | SeatAdvantage
 )

@@ -1,4 +1,4 @@
-"""Sorts stock lengths into bins and deaths into the cells of a map, the same way wherever they are shown."""
+"""Sorts lengths and amounts into bins and deaths into the cells of a map, the same way wherever they are shown."""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.model.scenes import Stage
+from workbench.stats.histograms import Histogram
+from workbench.stats.intervals import Floats
 from workbench.stats.round_numbers import round_ticks, round_up
 
 _MOST_BINS = 40
@@ -40,6 +42,23 @@ def length_bins(stock_ticks: Sequence[NDArray[Any]], tick_rate: int, at_least: f
         for each in stock_ticks
     ]
     return LengthBins(axis, span, counts)
+
+
+def amount_bins(histograms: Sequence[Histogram]) -> tuple[Floats, list[Floats]]:
+    """Returns the edges of common bins, and each histogram's counts in them."""
+    values = np.concatenate([each.values for each in histograms])
+    low, high = (values.min(), values.max()) if len(values) else (0, 0)
+    # A bin has whole numbers of a whole score, or the bins would be uneven.
+    is_whole = not (values % 1).any()
+    width = round_up((high - low) / _MOST_BINS) if high > low else 1
+    width = math.ceil(width) if is_whole else width
+    first = math.floor(low / width) * width - (0.5 if is_whole and width == 1 else 0)
+    edges = first + width * np.arange((high - first) // width + 2)
+    places = (np.clip((each.values - first) // width, 0, len(edges) - 2).astype(int) for each in histograms)
+    return edges, [
+        np.bincount(bins, each.counts, len(edges) - 1).astype(float)
+        for bins, each in zip(places, histograms, strict=True)
+    ]
 
 
 def map_shape(stage: Stage) -> tuple[int, int]:

@@ -35,7 +35,8 @@ def headline(game: Game) -> list[Gauge]:
 
 def spreads(game: Game) -> dict[Gauge, list[Gauge]]:
     """Returns p10, the median and p90 of each amount whose spread is shown."""
-    repeated = {"placing", f"{OPPONENT}.{LENGTH}"}  # Placings are shown apart, and a match has one length.
+    # Placings are shown apart, and a match has one length for both sides.
+    repeated = {"placing", LENGTH if game.player_side else f"{OPPONENT}.{LENGTH}"}
     return {
         gauge: [replace(gauge, percentile=percent) for percent in (10, MEDIAN, 90)]
         for name, gauge in gauges(game).items()

@@ -204,8 +204,12 @@ class Result:
         maps = (
             dict(zip(game.causes, side.tolist(), strict=True)) for side in self.summary.deaths[: game.seats]
         )
+        lifetimes = self.summary.lifetimes
+        steps = zip(lifetimes.values.tolist(), lifetimes.survival.tolist(), strict=True)
+        survival = [{"seconds": seconds, "share": share} for seconds, share in steps if seconds < math.inf]
         return {
             "stock_lengths": [{"seconds": length, "stocks": n} for length, n in self.stock_lengths.items()],
+            **({"survival": survival} if survival else {}),
             "spreads": {
                 name: [{"value": value, "matches": n} for value, n in sorted(spread.items())]
                 for name, spread in self.summary.spreads.items()

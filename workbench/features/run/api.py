@@ -128,7 +128,7 @@ def run(
     workers = Workers.of(workers)
     if csv:
         require_free(Path(csv), force)
-    with nullcontext() if csv is None else match_table(Path(csv)) as add_rows:
+    with nullcontext() if csv is None else match_table(Path(csv), job.matchup.game) as add_rows:
         return last_of(results(job, workers, CancelToken(), add_rows), progress)
 
 

@@ -2,8 +2,10 @@
 
 import csv
 import heapq
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,19 +14,33 @@ from numpy.typing import NDArray
 
 from workbench.backends.compiled.layout import DRAW
 from workbench.backends.rows import Rows
-from workbench.model.game import SIDES
+from workbench.model.game import SIDES, Game
 from workbench.storage.disk import replacing
 
 Columns = dict[str, NDArray[Any]]
 
 
 @contextmanager
-def match_table(path: Path) -> Iterator[Callable[[Rows], None]]:
+def match_table(path: Path, game: Game) -> Iterator[Callable[[Rows], None]]:
     """Yields a function that adds rows to the table. The file appears only if all of them get written."""
-    with replacing(path) as file:
-        table = _Table(file)
+    with replacing(path) as file, tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as draft:
+        table = _Table(file if game.can.be_stepped else draft)
         yield table.add
         table.flush()
+        if not game.can.be_stepped:
+            _copy_filled_columns(draft, file)
+
+
+def _copy_filled_columns(draft: TextIO, file: TextIO) -> None:
+    """Only all its matches can show that a game never reports some figure."""
+    draft.seek(0)
+    rows = csv.reader(draft)
+    headers = next(rows)
+    is_filled = np.array(["stocks" in headers] * len(headers))  # A duel always has the same columns.
+    for row in rows:
+        is_filled |= [*map(bool, row)]
+    draft.seek(0)
+    csv.writer(file, lineterminator="\n").writerows(compress(row, is_filled) for row in csv.reader(draft))
 
 
 class _Table:

@@ -9,6 +9,7 @@ from tests.support.driver import ENDLESS, painted_in, pixels
 from workbench.features.run.ui.results import _lay_out
 from workbench.gui.theme import DARK, LIGHT, colours
 from workbench.model import plots
+from workbench.model.gauges import gauges
 from workbench.plotting.marks import Text
 from workbench.stats.summaries import Summariser
 
@@ -23,7 +24,9 @@ def test_the_window_shows_the_figures_that_python_gives(app):
     assert suicides == f"{expected.count('inertial_suicide_rate'):,.0f}"
     app.results.tabs.setCurrentIndex(1)
     blunders = expected.opponent_metrics["blunder_rate"].value
-    assert app.results.metrics.rows[1, "blunder_rate"].text(1) == f"{blunders:.1%}"
+    assert (
+        app.results.metrics.rows[gauges(app.setup.game)["opponent.blunder_rate"]].text(1) == f"{blunders:.1%}"
+    )
 
 
 @pytest.mark.parametrize(("theme", "expected"), [("Dark", DARK), ("Light", LIGHT)])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from workbench.gui.plots.cards import ChartCard
 from workbench.gui.widgets.basic import is_click, tip
 from workbench.plotting.axes import Axes, Scale
-from workbench.plotting.marks import Drawing, Mark, Point, Polyline
+from workbench.plotting.marks import Drawing, Mark, Point, Polyline, Text, small_text
 from workbench.stats.queries import Query
 from workbench.stats.results import Result
 
@@ -83,3 +83,7 @@ def baseline_line(*points: Point) -> Polyline:
 def guide_line(*points: Point) -> Polyline:
     """A dotted line marks a value to read the figures by, such as a fair share."""
     return Polyline(list(points), "muted", dashes=(1, 2))
+
+
+def fair_share_note(axes: Axes, share: float) -> Text:
+    return small_text(axes.right, axes.top + 7, f"Dotted: fair share, {100 * share:.3g}%")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.run.ui.chart import Chart, Probe, baseline_line, guide_line
+from workbench.features.run.ui.chart import Chart, Probe, baseline_line, fair_share_note, guide_line
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.game import SIDES, Game
 from workbench.model.metrics import Metric
@@ -65,10 +65,10 @@ class WinRateChart(Chart):
         )
         if fair and axes.up.low <= fair <= axes.up.high:
             yield guide_line((axes.left, axes.y(fair)), (axes.right, axes.y(fair)))
-            if is_field:
-                yield small_text(axes.right, max(axes.top, axes.y(fair) - 14), "Fair share")
-        yield from axes.confidence_band(logs, rates, "a")
-        yield from axes.curve(logs, [rate.value or 0 for rate in rates], "a")
+        yield from axes.confidence_band(logs, rates, SIDES[result.lead_side])
+        yield from axes.curve(logs, [rate.value or 0 for rate in rates], SIDES[result.lead_side])
+        if fair and is_field:
+            yield fair_share_note(axes, fair)
         for y in map(axes.y, pinned):
             yield baseline_line((axes.left, y), (axes.right, y))
 
@@ -80,7 +80,7 @@ class WinRateChart(Chart):
         return Probe(f"After {matches:,} matches: {figures}", behind(game, result.lead_side, "win_rate"))
 
 
-class _Histogram(Chart):
+class HistogramChart(Chart):
     """Bars are percentages, so that a baseline of any size can be laid over them."""
 
     def draw_bars(
@@ -99,7 +99,7 @@ class _Histogram(Chart):
             yield baseline_line(*axes.points(edges.repeat(2)[1:-1], pinned.repeat(2)))
 
 
-class StockLengthChart(_Histogram):
+class StockLengthChart(HistogramChart):
     def __init__(self, declared: StockLengths) -> None:
         super().__init__(declared.title, "Seconds", f"{declared.counted}, %")
         self._counted = declared.counted.lower()
@@ -133,7 +133,7 @@ class StockLengthChart(_Histogram):
         return ticks, np.arange(len(counts[0]) + 1.0) * span / rate, counts
 
 
-class _MarginChart(_Histogram):
+class _MarginChart(HistogramChart):
     """It counts matches by how far A came out ahead, in the colour of whoever did."""
 
     def draw_margins(self, margins: list[list[tuple[int, int]]], at_least: int) -> Iterator[Mark]:

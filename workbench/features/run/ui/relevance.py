@@ -40,6 +40,8 @@ class Relevance:
                 return self.has_metric(LENGTH)
             case plots.Survival():
                 return game.player_side is not None and self.has_metric(LENGTH)
+            case plots.Scores():
+                return game.seats == 1 and "score" in self._meaningful
             case plots.Placings():
                 return game.seats > 2
             case plots.SeatAdvantage():

@@ -21,7 +21,12 @@ from workbench.features.run.ui.charts import (
 )
 from workbench.features.run.ui.figures import MetricsTable
 from workbench.features.run.ui.relevance import Relevance
-from workbench.features.run.ui.shape_charts import PlacingsChart, SeatAdvantageChart, SurvivalChart
+from workbench.features.run.ui.shape_charts import (
+    PlacingsChart,
+    ScoreChart,
+    SeatAdvantageChart,
+    SurvivalChart,
+)
 from workbench.features.run.ui.state import RunState
 from workbench.features.run.ui.tiles import Tile, TileGrid
 from workbench.gui.theme import GAP, TIGHT, colours, faded
@@ -181,6 +186,8 @@ def _chart_for(declared: plots.Plot, game: Game) -> Chart:
             return DeathMapChart(declared, game)
         case plots.Survival():
             return SurvivalChart(declared)
+        case plots.Scores():
+            return ScoreChart(declared)
         case plots.Placings():
             return PlacingsChart(declared)
         case plots.SeatAdvantage():

@@ -1,22 +1,26 @@
 """The charts of games with a player, and of games whose seats matter."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
-from workbench.features.run.ui.chart import Chart, Probe, baseline_line, guide_line
+from workbench.features.run.ui.chart import Chart, Probe, baseline_line, fair_share_note, guide_line
+from workbench.features.run.ui.charts import HistogramChart
 from workbench.model.game import SIDES
+from workbench.model.gauges import gauges
 from workbench.model.metrics import WIN_RATE
-from workbench.model.plots import Placings, SeatAdvantage, Survival
+from workbench.model.plots import Placings, Scores, SeatAdvantage, Survival
 from workbench.plotting.axes import Scale, extent
 from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Text, dot, small_text, text_width
+from workbench.stats.bins import amount_bins
 from workbench.stats.headlines import LENGTH
-from workbench.stats.intervals import Estimate
+from workbench.stats.intervals import Estimate, Floats
 from workbench.stats.lifetimes import cut_off_at, median_lifetime, survivors
-from workbench.stats.queries import lasting, placed, won_from
+from workbench.stats.queries import behind, lasting, placed, won_from
 from workbench.stats.results import Result
 from workbench.stats.seats import Seating
-from workbench.stats.wording import estimate_text, place_text, value_text
+from workbench.stats.wording import estimate_text, matches_text, place_text, value_text
 
 _POINTS = 200  # A curve is drawn through so many.
 _HALF_BAR = 0.35
@@ -75,6 +79,27 @@ def _longest(result: Result) -> float:
     return max(cut_off_at(result) or 0, max(1, nearly_all) / result.job.matchup.game.tick_rate)
 
 
+class ScoreChart(HistogramChart):
+    def __init__(self, declared: Scores) -> None:
+        super().__init__(declared.title, "Score", "Matches, %")
+
+    def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
+        edges, counts = self._bins(result)
+        if counts[0].any():
+            across = Scale.within(edges[0], edges[-1], self.x_title, most=6)
+            yield from self.draw_bars(across, edges, [each for each in counts if each.any()], repeat("a"))
+
+    def probe(self, result: Result, x: float, y: float) -> Probe:
+        edges, (counts, *_) = self._bins(result)
+        bar = int(np.clip(np.searchsorted(edges, x) - 1, 0, len(counts) - 1))
+        text = f"{edges[bar]:g} to {edges[bar + 1]:g}: {matches_text(int(counts[bar]))}"
+        return Probe(text, behind(result.job.matchup.game, 0, "score"))
+
+    def _bins(self, result: Result) -> tuple[Floats, list[Floats]]:
+        score = gauges(result.job.matchup.game)["score"]
+        return amount_bins([each.summary.histograms[score] for each in (result, self.baseline) if each])
+
+
 class _SharesChart(Chart):
     """It has a bar for each seat or place, and a line where all would be if every one had the same chance."""
 
@@ -105,7 +130,7 @@ class _SharesChart(Chart):
         for number, share in enumerate(pinned[0] if pinned else []):
             yield baseline_line(*(axes.pixel(number + end, share.value or 0) for end in (-0.45, 0.45)))
         yield Polyline([(axes.left, axes.y(fair)), (axes.right, axes.y(fair))], "text", dashes=(1, 2))
-        yield small_text(axes.right, axes.top + 7, f"Dotted: fair share, {100 * fair:.3g}%")
+        yield fair_share_note(axes, fair)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         seating = result.summary.seating
