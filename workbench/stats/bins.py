@@ -1,4 +1,4 @@
-"""Sorts lengths and amounts into bins and deaths into the cells of a map, the same way wherever they are shown."""
+"""Sorts values into bins and deaths into the cells of a map, the same way wherever they are shown."""
 
 import math
 from collections.abc import Sequence
