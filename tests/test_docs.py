@@ -23,6 +23,7 @@ PRINTS = {
     "check": "win_rate",
     "tune": "confirmed",
     "ladder": "confirmed",
+    "reach": "The sliders reach",
     "measure": "win_rate",
     "export": "To load it",
     "find": "What happened",
