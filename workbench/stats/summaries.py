@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.backends.compiled.layout import DRAW
 from workbench.backends.rows import NOBODY, Rows
 from workbench.model.failures import Failures
 from workbench.model.game import Game
@@ -36,7 +37,7 @@ class Summary:
     seating: Seating | None = None  # Only a game whose seats matter has it.
     # Only a game that plays by itself has these, since they would slow a compiled one.
     histograms: Mapping[Gauge, Histogram] = field(default_factory=dict)  # Each amount has one, as A sees it.
-    lifetimes: Histogram = EMPTY  # These are the seconds until the player lost. One who won lives for ever.
+    lifetimes: Histogram = EMPTY  # These are the seconds until the player lost. Others live for ever.
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
@@ -109,7 +110,7 @@ class Summariser:
         if (side := self._game.player_side) is None:
             return EMPTY
         totals = rows.totals(side)
-        seconds = np.where(rows.outcomes["winner"] == side, np.inf, totals["seconds"])
+        seconds = np.where(np.isin(rows.outcomes["winner"], (side, DRAW)), np.inf, totals["seconds"])
         return Histogram.of(seconds[totals["timed_matches"]], totals["timeouts"][totals["timed_matches"]])
 
     def _death_map(self, rows: Rows) -> NDArray[Any]:

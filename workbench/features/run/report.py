@@ -109,7 +109,7 @@ def _heading(game: Game, side: int) -> str:
 def _percentiles(result: Result) -> Figures:
     game = result.job.matchup.game
     rows = []
-    for amount, gauges in spreads(game).items():
+    for amount, gauges in sorted(spreads(game).items(), key=lambda each: not each[0].of_opponent):
         name = amount.metric.name
         owner = f"{amount.role}." if game.player_side and name != LENGTH else ""
         if result.summary.histograms[amount].cases:
