@@ -74,9 +74,8 @@ class PlayerPanel(Card):
                 Caption(_title(game, self._side), "heading"),
                 row(self.save_button, more, spacing=0),
             ),
-            column(*lines, *under, spacing=TIGHT),
+            column(lines[0], self.own_rules, *lines[1:], *under, spacing=TIGHT),
             forms,
-            self.own_rules,
             self._hint,
             spacing=GAP,
         )

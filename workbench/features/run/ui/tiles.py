@@ -42,7 +42,9 @@ class Tile(Card):
         self._wish = wish
         self._has_wishes = has_wishes
         self.result: Result | None = None
-        self.title = Caption(gauge.label, "muted")
+        # A narrow tile cuts the end of its title off, so the statistic comes first.
+        statistic = gauge.statistic and f"{gauge.statistic.capitalize()}: "
+        self.title = Caption(statistic + gauge.mean.label, "muted")
         self.value = Caption(DASH, "figure")
         self.interval = Caption(style="small")
         self.target = Caption(wish, "small")
