@@ -51,6 +51,7 @@ def test_a_new_design_fits_the_shape_of_its_game(launch, source, name, band, val
     assert bands(app) == {(name, 0): band}
     offered = choices(page.editor.shared.adder)
     assert ("Time-outs" in offered, "Shutouts" in offered) == (source != RACE, False)
+    assert [each for each in offered if each.startswith("Match length")] == ["Match length"]
     page.tabs.setCurrentWidget(page.ladder)
     form = page.ladder.form
     assert form.gauge.metrics.currentText() == ("Win rate" if source == RACE else "Player wins")

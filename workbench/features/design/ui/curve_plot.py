@@ -82,6 +82,8 @@ class CurvePlot(Canvas):
         return self._stroke.axes if self._stroke else _axes(self.figures, self.width())
 
     def show_figures(self, figures: CurveFigures) -> None:
+        if self._stroke and figures.bands != self.figures.bands:  # Undo has taken its band away.
+            self._stroke = None
         self.figures = figures
         self.set_source(self._make_drawing)
 

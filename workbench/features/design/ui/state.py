@@ -101,10 +101,12 @@ class DesignState(QObject):
         """Lists the means that are worth a target. A player's are written with the name of its role."""
         game = self.document.setup.game
         prefix = game.role(1 - side).name if game.player_side else ""
+        alike = () if game.can.be_stepped else ("seconds", "draws", "timeouts")  # Both sides have the same.
         return [
             replace(gauge, prefix=prefix) if gauge.of_opponent else gauge
             for gauge in gauges(game, side).values()
             if gauge.metric.name not in self._meaningless
+            and not (gauge.of_opponent and gauge.metric.count in alike)
         ]
 
     def begin_design(self, setup: Setup, side: int) -> None:
