@@ -1,12 +1,16 @@
 """Design files, how they are found by name, and the draft that holds a design's unsaved edits."""
 
 import os
+import re
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
+
+import tomlkit
 
 from workbench.model.designs import (
     MAX_OPPONENTS,
@@ -195,10 +199,7 @@ def design_table(design: Design, library: PresetLibrary, folder: Path | None) ->
         "rules": stored(design.rules),
         "targets": _targets_table(design.targets),
         "targets_against": {name: targets for name, targets in own.items() if targets},
-        "scenarios": {
-            each.name: {"rules": inline(stored(each.rules)), "targets": _targets_table(each.targets)}
-            for each in design.scenarios
-        },
+        "scenarios": {each.name: _scenario_table(each) for each in design.scenarios},
     }
     return {key: value for key, value in table.items() if value or value == []}
 
@@ -212,8 +213,32 @@ def write_design(path: Path, design: Design, project: Path | None) -> Design:
     library = PresetLibrary(game, project)
     table = design_table(design, library, path.parent)
     saved = design_from(DesignFile.read(table), library, path)  # What would not open is never written.
-    write_toml(path, table, fresh=path != design.path)
+    write_toml(path, table, fresh=path != design.path, prepare=partial(_renamed, design.scenarios))
     return replace(saved, other_rules=design.other_rules)
+
+
+def _scenario_table(scenario: Scenario) -> dict[str, Any]:
+    table = {"rules": inline(stored(scenario.rules)), "targets": _targets_table(scenario.targets)}
+    return {key: value for key, value in table.items() if value}
+
+
+def _renamed(scenarios: Sequence[Scenario], text: str) -> str:
+    """A new scenario with the rules of one that has gone takes over its headings, and so its comments."""
+    earlier = tomllib.loads(text).get("scenarios")
+    if not isinstance(earlier, dict):
+        return text
+    names = [each.name for each in scenarios]
+    gone = {
+        name: table.get("rules", {})
+        for name, table in earlier.items()
+        if name not in names and isinstance(table, dict)
+    }
+    for new in (each for each in scenarios if each.name not in earlier):
+        if old := next((name for name, rules in gone.items() if rules == stored(new.rules)), None):
+            del gone[old]
+            heading = rf"""(?m)(?<=^\[scenarios\.)(["']?){re.escape(old)}\1(?=[.\]])"""
+            text = re.sub(heading, tomlkit.key(new.name).as_string().replace("\\", "\\\\"), text)
+    return text
 
 
 def _is_design(content: Mapping[str, Any]) -> bool:

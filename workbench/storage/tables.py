@@ -140,17 +140,19 @@ def write_toml(
     fresh: bool = False,
     labels: Mapping[str, str] | None = None,
     keep: Iterable[str] = (),
+    prepare: Callable[[str], str] = str,
 ) -> None:
     """Changes only the values that differ, and keeps the file's comments, unless it is to start `fresh`.
 
     Keys that `content` lacks are removed, except those to `keep`. `labels` gives other spellings of keys.
+    `prepare` may change the file's text first.
     """
     earlier = ""
     if path.exists() and not fresh:
         with located(path):
             read_toml(path)  # This refuses to save over what someone is still typing.
             earlier = read_text(path)
-    document = tomlkit.parse(earlier.replace("\r\n", "\n"))
+    document = tomlkit.parse(prepare(earlier.replace("\r\n", "\n")))
     _update(document, content, labels or {}, keep)
     text = tomlkit.dumps(document)
     write_text(path, text.replace("\n", "\r\n") if "\r\n" in earlier else text)

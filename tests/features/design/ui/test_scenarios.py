@@ -194,3 +194,14 @@ def test_a_ladder_of_medians_in_one_scenario_keeps_its_rules(launch, monkeypatch
 )
 def test_a_curve_is_drawn_at_round_values(rule, expected):
     assert stops(rule, *rule.track) == expected
+
+
+def test_a_scenario_that_is_renamed_or_emptied_keeps_its_place_and_comments(app, editor):
+    app.type_into(editor.scenarios.of[0].name, r'Wave "1" \ easy')
+    app.type_into(editor.scenarios.of[1].name, "Last")
+    for name in "win_rate", "hits.median":
+        app.click(target(app, name, scenario=1).remove_button)
+    edited = app.session.document.design.scenarios
+    app.press("Ctrl+E")
+    assert workbench.open_design("game/designs/level.toml").scenarios == edited
+    assert 'easy"]  # a gentle start' in Path("game/designs/level.toml").read_text()
