@@ -17,16 +17,18 @@ from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.own_games.checking.checkups import Checkup
 from workbench.features.own_games.checking.steps import checkups
 from workbench.features.own_games.scaffolds import godot, unity
-from workbench.features.own_games.scaffolds.templates import Scaffold, template, write_new
+from workbench.features.own_games.scaffolds.templates import Lineup, Scaffold, template, write_new
 from workbench.model.errors import InputError, quoted
-from workbench.model.game import Game
+from workbench.model.game import MAX_SEATS, Game
 from workbench.model.names import find_name, plain
+from workbench.model.parameters import Whole
 from workbench.storage.games import GameChoice, load_game, require_game
 from workbench.storage.lookup import Scope
 from workbench.storage.presets import PresetLibrary
 
 KINDS = "stepped", "python", "godot", "unity"
 
+_SEATS = Whole(Game.seats, 1, MAX_SEATS).named("seats")
 _WINDOWS_DEVICES = r"(con|prn|aux|nul|com\d|lpt\d)$"  # No folder can have their names.
 _NAME = re.compile(rf"(?!{_WINDOWS_DEVICES})[a-z][a-z0-9_-]{{0,39}}", re.I | re.A)
 
@@ -83,6 +85,7 @@ def new_game(
     folder: str | Path | None = None,
     into: str | Path | None = None,
     script: str | Path | None = None,
+    seats: int | str | None = None,
 ) -> NewGame:
     """Writes a working game from a template, or adds one to an engine's project. It never replaces a file.
 
@@ -92,6 +95,8 @@ def new_game(
         folder: Where to write it. By default this is a new folder called `name`.
         into: A Godot or Unity project to add it to, in place of `folder`.
         script: The script of that Godot project whose exported variables become the parameters.
+        seats: 1 for one player against a level, or up to 8 players of one kind. By default a new game has
+            two, and a project that it is added to has two roles: an enemy and the player's bot.
     """
     _require_free_name(name)
     kind = find_name(kind, KINDS, "kind")
@@ -99,8 +104,14 @@ def new_game(
         raise InputError("--script names a script of a Godot project, so it needs --kind godot and --into")
     if into is not None and folder is not None:
         raise InputError("--into puts the files in that project; leave out the other folder")
+    lineup = Lineup(two_roles=into is not None) if seats is None else Lineup(_SEATS.read(seats))
+    if kind == "stepped" and lineup.seats != 2:
+        raise InputError("a stepped game is a duel; leave out --seats, or use --kind python")
     place = Path(into if into is not None else folder if folder is not None else name).expanduser()
-    scaffold = _new_project(name, kind, place) if into is None else _into_project(name, kind, place, script)
+    if into is None:
+        scaffold = _new_project(name, kind, place, lineup)
+    else:
+        scaffold = _into_project(name, kind, place, script, lineup)
     files = write_new(place, scaffold.files)
     game = place / ("game.toml" if "game.toml" in scaffold.files else "game.py")
     tuning = str(place / "design.toml"), "--game", str(game), "-o", str(place / "tuned.toml")
@@ -124,20 +135,22 @@ def _require_free_name(name: str) -> None:
         raise InputError(f"there is already a game called {name}; choose another name")
 
 
-def _new_project(name: str, kind: str, folder: Path) -> Scaffold:
+def _new_project(name: str, kind: str, folder: Path, lineup: Lineup) -> Scaffold:
     if folder.is_dir() and any(folder.glob("[!.]*")):
         raise InputError(
             f"{folder} is already there, and not empty; use another name or folder, "
             "or add to a Godot or Unity project with --into"
         )
     if kind == "godot":
-        return godot.new_project(name)
-    return unity.new_project(name, folder) if kind == "unity" else Scaffold(template(kind, name))
-
-
-def _into_project(name: str, kind: str, project: Path, script: str | Path | None) -> Scaffold:
-    if kind == "godot":
-        return godot.into_project(name, project, script)
+        return godot.new_project(name, lineup)
     if kind == "unity":
-        return unity.into_project(name, project)
+        return unity.new_project(name, folder, lineup)
+    return Scaffold(template(kind, name, lineup))
+
+
+def _into_project(name: str, kind: str, project: Path, script: str | Path | None, lineup: Lineup) -> Scaffold:
+    if kind == "godot":
+        return godot.into_project(name, project, script, lineup)
+    if kind == "unity":
+        return unity.into_project(name, project, lineup)
     raise InputError(f"--into is for Godot and Unity projects; for a {kind} game, name a folder with -o")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.options import Changes, Game, Json, Match, Preset, Seed, parse_changes
+from workbench.cli.options import Changes, Game, Json, Match, Preset, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines
 from workbench.features.own_games.api import KINDS, check_game, new_game
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status
@@ -21,7 +21,8 @@ def add_game_command(
 ) -> None:
     """Know your own game by name from now on. Presets and designs that name it will run it."""
     game = add_game(path)
-    print_lines(f"Added {game.title}. Try `workbench run {game.name} default default`.")
+    presets = " ".join("default" for _ in game.sides)
+    print_lines(f"Added {game.title}. Try `workbench run {game.name} {presets}`.")
 
 
 def remove_game_command(name: Annotated[str, typer.Argument(help="A name from `workbench list`.")]) -> None:
@@ -31,7 +32,12 @@ def remove_game_command(name: Annotated[str, typer.Argument(help="A name from `w
 
 
 def show_command(
-    game: Game, a: Preset, b: Preset, match: Match = "0", seed: Seed = None, changes: Changes = None
+    game: Game,
+    a: Preset,
+    b: PresetName = None,
+    match: Match = "0",
+    seed: Seed = None,
+    changes: Changes = None,
 ) -> None:
     """Have your own program play one match of a run in its own window."""
     show(game, a, b, match=match, set=parse_changes(changes or []), seed=seed)
@@ -49,9 +55,17 @@ def new_game_command(
     script: Annotated[
         str | None, typer.Option(metavar="FILE", help="The Godot script whose @export lines are tuned.")
     ] = None,
+    seats: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="1 for one player against a level, or up to 8 rivals.  "
+            "[default: 2; with --into, an enemy and the player's bot]",
+        ),
+    ] = None,
 ) -> None:
     """Start a game of your own from a working template, or connect an engine's project."""
-    made = new_game(name, kind, folder, into, script)
+    made = new_game(name, kind, folder, into, script, seats)
     sections = {
         "Created": [str(path) for path in made.files],
         "Worth a look": made.notes,

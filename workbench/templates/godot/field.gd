@@ -1,5 +1,7 @@
-## Two collectors race for one coin after another. The game knows nothing of the workbench.
+## Collectors race for one coin after another. The game knows nothing of the workbench.
 extends Node2D
+
+const Collector := preload("collector.gd")
 
 const AREA := Rect2(40, 40, 560, 320)
 const COIN_RADIUS := 8.0
@@ -7,11 +9,12 @@ const COIN_RADIUS := 8.0
 @export var coins_to_win := 3
 
 var coin: Vector2
-
-@onready var collectors := [$Left, $Right]
+var collectors := []
 
 
 func _ready() -> void:
+	while collectors.size() < 2:
+		add_collector()
 	_drop_coin()
 
 
@@ -26,12 +29,25 @@ func _draw() -> void:
 	draw_circle(coin, COIN_RADIUS, Color.GOLD)
 
 
+func add_collector() -> Collector:
+	var collector := Collector.new()
+	collector.position = _random_place()
+	collector.modulate = Color.from_hsv(fmod(0.56 + 0.382 * collectors.size(), 1.0), 0.7, 0.9)
+	collectors.append(collector)
+	add_child(collector)
+	return collector
+
+
 func is_over() -> bool:
 	return collectors.any(func(each): return each.coins >= coins_to_win)
 
 
 func _drop_coin() -> void:
-	coin = AREA.position + AREA.size * Vector2(randf(), randf())
+	coin = _random_place()
 	queue_redraw()
 	for collector in collectors:
 		collector.notice(coin)
+
+
+func _random_place() -> Vector2:
+	return AREA.position + AREA.size * Vector2(randf(), randf())

@@ -2,6 +2,7 @@
 extends "res://addons/workbench/match.gd"
 
 const FIELD := preload("res://field.tscn")
+const TIME_LIMIT := 120.0
 
 var field: Node2D
 
@@ -9,20 +10,29 @@ var field: Node2D
 func _begin() -> void:
 	field = FIELD.instantiate()
 	apply(rules, field)
-	apply(players[0], field.get_node("Left"))
-	apply(players[1], field.get_node("Right"))
+	for player in players:
+		apply(player, field.add_collector())
 	start(field)
 
 
 func _tick() -> void:
 	if field.is_over():
-		var coins: Array = field.collectors.map(func(each): return each.coins)
-		finish(coins, [{"coins": coins[0]}, {"coins": coins[1]}])
+		finish(_coins(), _metrics())  # the highest score wins
+	elif seconds >= TIME_LIMIT:
+		finish("timeout", _metrics(), _coins())  # nobody wins
 
 
 func _sketch(frame: Sketch) -> void:
 	frame.rect(field.AREA.grow(24), "floor")
 	frame.circle(field.coin, field.COIN_RADIUS, Color("#d9b310"))
-	for seat in 2:
+	for seat in players.size():
 		frame.circle(field.collectors[seat].position, field.collectors[seat].RADIUS, seat)
-	frame.scores(field.collectors[0].coins, field.collectors[1].coins)
+	frame.scores(_coins())
+
+
+func _coins() -> Array:
+	return field.collectors.map(func(each): return each.coins)
+
+
+func _metrics() -> Array:
+	return field.collectors.map(func(each): return {"coins": each.coins})

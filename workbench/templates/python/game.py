@@ -1,5 +1,6 @@
-"""My game: two runners race for coins. Replace `play` with a match of your own game, using any library."""
+"""My game: runners race for coins. Replace `play` with a match of your own game, using any library."""
 
+import cmath
 import math
 import random
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from workbench.model import Choice, MatchRules, Metric, Number, PythonGame, Sett
 FPS = 30
 SPEED = 4.0
 REACH = 0.45
+TIME_LIMIT = 30
 
 
 class Params(Settings):
@@ -33,10 +35,10 @@ class Runner:
     coins: int = 0
     metres: float = 0
 
-    def think(self, now: float, coins: list[complex], rival: "Runner") -> None:
+    def think(self, now: float, coins: list[complex], rivals: list["Runner"]) -> None:
         if now >= self.looks_at:
             caution = 0.5 if self.params["goes_for"] == "safest" else 0
-            goal = min(coins, key=lambda coin: abs(coin - self.place) - caution * abs(coin - rival.place))
+            goal = min(coins, key=lambda coin: abs(coin - self.place) - caution * distance(coin, rivals))
             error = math.radians(random.uniform(-1, 1) * self.params["wobble"])
             angle = math.atan2((goal - self.place).imag, (goal - self.place).real) + error
             self.course = complex(math.cos(angle), math.sin(angle))
@@ -47,21 +49,28 @@ class Runner:
         self.metres += SPEED / FPS
 
 
+def distance(coin: complex, runners: list[Runner]) -> float:
+    return min(abs(coin - runner.place) for runner in runners)
+
+
 def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | None) -> dict[str, Any]:
     """One match. `random` and NumPy's global generator are already seeded; ask for `seed` to seed others.
 
     `players` and the result are by seat. There is a `sketch` only when somebody is watching.
     """
-    runners = [Runner(params, x) for params, x in zip(players, (-6, 6), strict=True)]
-    coins = [complex(random.uniform(-5, 5), random.uniform(-4, 4)) for _ in range(rules["coins"])]
+    apart = math.tau / len(players)  # on a ring around the coins, so that no seat is better than another
+    runners = [Runner(params, -cmath.rect(4.6, seat * apart)) for seat, params in enumerate(players)]
+    coins = [
+        cmath.rect(4 * random.random() ** 0.5, random.uniform(0, math.tau)) for _ in range(rules["coins"])
+    ]
     if sketch:  # what is drawn before the first frame is the stage
         sketch.view(-7, 5, 7, -5, FPS)
         sketch.rect(-7, -5, 14, 10, ink="floor")
     frame = 0
-    while coins and frame < 30 * FPS:
+    while coins and frame < TIME_LIMIT * FPS:
         frame += 1
-        for runner, rival in runners, runners[::-1]:
-            runner.think(frame / FPS, coins, rival)
+        for runner in runners:
+            runner.think(frame / FPS, coins, [other for other in runners if other is not runner])
         for runner in runners:
             runner.run()
         for coin in list(coins):
@@ -72,6 +81,7 @@ def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | 
         if sketch:
             draw(sketch, runners, coins)
     return {
+        "outcome": "timeout" if coins else None,  # without one, the highest score wins
         "scores": [runner.coins for runner in runners],
         "seconds": frame / FPS,
         "metrics": [{"metres": runner.metres, "coins": runner.coins} for runner in runners],
@@ -80,7 +90,7 @@ def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | 
 
 def draw(sketch: Sketch, runners: list[Runner], coins: list[complex]) -> None:
     sketch.frame()
-    sketch.scores(runners[0].coins, runners[1].coins)
+    sketch.scores(*(runner.coins for runner in runners))
     for coin in coins:
         sketch.circle(coin.real, coin.imag, 0.15, ink="#d9b310")
     for seat, runner in enumerate(runners):
@@ -90,6 +100,7 @@ def draw(sketch: Sketch, runners: list[Runner], coins: list[complex]) -> None:
 GAME = PythonGame(
     name="my_game",
     title="My game",
+    seats=2,
     roles=(role_of(Params, [Metric("effort", "Run for each coin", count="metres", per="coins", unit="m")]),),
     rules=Rules,
     play=play,

@@ -12,6 +12,8 @@ from zipfile import ZipFile
 from workbench.backends.external.godot.projects import project_files, require_playable, text_of
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
 from workbench.model.errors import GameError
+from workbench.model.game import Game
+from workbench.model.names import plain
 
 ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
 HURRY = "--hurry"  # After the match script, it means to play in a window but not in real time.
@@ -19,7 +21,8 @@ HURRY = "--hurry"  # After the match script, it means to play in a window but no
 _RUNNER = "addons/workbench/runner.gd"
 _VERSION = re.compile(r"^const VERSION\D+(\d+)", re.M)
 # Each earlier add-on has its hash here, so that a copy which nobody has edited is known.
-_EARLIER = {"476167e9e91c9374"}
+_EARLIER = {"476167e9e91c9374", "2d34bc1d895b52ee"}
+_OLDEST_SOUND = 2  # From this version on, an add-on that cannot be replaced still gives right results.
 _TEXTS = ".gd", ".cs", ".tscn", ".tres"
 _RESOURCES = ".tscn", ".tres", ".scn", ".res", ".json"
 _USUAL_FPS = 60
@@ -99,6 +102,7 @@ def _defaults(game: Path) -> list[dict[str, Any]]:
     """Returns the defaults of each seat and of the rules, as a job would have them."""
     declared = tomllib.loads(text_of(game))
     roles = [role.get("params", {}) for role in declared.get("roles", {"player": declared}).values()]
+    seats = next((int(value) for key, value in declared.items() if plain(key) == "seats"), Game.seats)
 
     def default(table: dict[str, Any]) -> Any:
         value = table["default"]
@@ -107,19 +111,22 @@ def _defaults(game: Path) -> list[dict[str, Any]]:
 
     return [
         {name: default(table) for name, table in tables.items()}
-        for tables in (roles[0], roles[-1], declared.get("rules", {}))
+        for tables in (roles[0], *[roles[-1]] * (seats - 1), declared.get("rules", {}))
     ]
 
 
 def _is_outdated(addon: Path, can_replace: bool) -> bool:
-    """An earlier add-on gives wrong results, so this one plays in its place. It cannot if that was edited."""
+    """This add-on plays in the place of an earlier one. It cannot if that was edited."""
     theirs, ours = (_VERSION.search(text_of(each / "runner.gd")) for each in (addon, ADDON))
     assert ours
-    if theirs and int(theirs[1]) >= int(ours[1]):
+    version = int(theirs[1]) if theirs else 0
+    if version >= int(ours[1]):
         return False
     contents = "".join(text_of(path) for path in sorted(addon.glob("*.gd")))
     if can_replace and hashlib.sha256(contents.encode()).hexdigest()[:16] in _EARLIER:
         return True
+    if version >= _OLDEST_SOUND:
+        return False
     raise GameError(
         f"{addon} is an earlier add-on, which can give wrong results, and the present one cannot play in its "
         "place because it was edited or is started by another program. Move it out of the project, and run "

@@ -9,30 +9,34 @@ from pathlib import Path
 import tomlkit
 
 from workbench.features.own_games.scaffolds.gdscript import ScriptExports
+from workbench.features.own_games.scaffolds.godot_matches import ABOUT_TICK, MATCH, match_script
 from workbench.features.own_games.scaffolds.godot_projects import GodotProject
-from workbench.features.own_games.scaffolds.templates import Scaffold, template
+from workbench.features.own_games.scaffolds.templates import PLAYER_ROLE, Lineup, Scaffold, template
 from workbench.model.checksums import is_stamped
 from workbench.model.errors import InputError, quoted
 
-_MATCH = "workbench_match.gd"
-_ABOUT_TICK = "which says when a match is over and who won"
 _MOST_LISTED = 20
+_METRIC = """
+# A metric is a total that the match reports, as in finish({}).
+# [{}metrics.hits]
+# label = "Hits per match"
+"""
 
 
-def new_project(name: str) -> Scaffold:
-    files = template("godot", name)
+def new_project(name: str, lineup: Lineup) -> Scaffold:
+    files = template("godot", name, lineup)
     found = _program()
     files["game.toml"] = files["game.toml"].replace('"godot", ', f'"{found or "godot"}", ')
     missing = 'Godot is not on the PATH as godot or godot4. In game.toml, replace both "godot" with its path.'
     return Scaffold(files, manual_steps=() if found else (missing,))
 
 
-def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Scaffold:
+def into_project(name: str, folder: Path, typed_script: str | Path | None, lineup: Lineup) -> Scaffold:
     project = GodotProject(folder)
-    sample = new_project(name)
+    sample = new_project(name, lineup)
     addon = {path: text for path, text in sample.files.items() if path.startswith("addons/")}
     if (folder / "game.toml").exists() and not (folder / "addons" / "workbench").exists():
-        return Scaffold(addon, notes=(f"game.toml and {_MATCH} are kept as they are",))
+        return Scaffold(addon, notes=(f"game.toml and {MATCH} are kept as they are",))
     script = _choose_script(project, typed_script)
     instances = _instances(project, script)
     exports = ScriptExports(project.lineage(script), instances)
@@ -44,17 +48,17 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None) -> Sc
         raise InputError(
             f"{folder} has no main scene, and no scene uses {script}; set one in Project Settings"
         )
-    heading = sample.files["game.toml"].partition("\n[params.")[0]
+    heading = sample.files["game.toml"].partition("\n[")[0]
     files = addon | {
         "design.toml": sample.files["design.toml"],
-        "game.toml": f"{heading}\n{tomlkit.dumps({'roles': {'enemy': {'params': exports.params}}})}{_PLAYER}",
-        _MATCH: _match_script(scene, script),
+        "game.toml": f"{heading}\n{_tables(exports, lineup)}",
+        MATCH: match_script(scene, script, lineup),
     }
     import_command = _program() or "godot", "--headless", "--path", str(folder), "--import"
     return Scaffold(
         files,
-        notes=(*exports.notes, *_differences(instances, exports)),
-        manual_steps=(*sample.manual_steps, f"In {_MATCH}, write _tick, {_ABOUT_TICK}."),
+        notes=(*exports.notes, *_differences(instances if lineup.is_level else [], exports)),
+        manual_steps=(*sample.manual_steps, f"In {MATCH}, write _tick, {ABOUT_TICK}."),
         build=(import_command,) if project.needs_import else (),
     )
 
@@ -99,46 +103,12 @@ def _differences(instances: list[dict[str, str]], exports: ScriptExports) -> Ite
         yield f"to keep that in the game, call apply_preset(preset, self, {json.dumps(differing)})"
 
 
-_PLAYER = """
-# A metric is a total that the match reports, as in finish([1, 0], [{"hits": 7}, {}]).
-# [roles.enemy.metrics.hits]
-# label = "Hits per match"
-
-# Whatever plays against it. A bot's parameters go in tables such as [roles.player.params.skill].
-[roles.player]
-"""
-
-
-def _match_script(scene: str, script: str) -> str:
-    scene, script = (json.dumps(f"res://{path}", ensure_ascii=False) for path in (scene, script))
-    return f"""\
-## One match for the workbench. The enemy has seat 0, and the player seat 1.
-extends "res://addons/workbench/match.gd"
-
-## It should go straight into play, with no menu.
-const SCENE := preload({scene})
-
-var enemy_script: Script = load({script})
-var scene: Node
-
-
-func _begin() -> void:
-\tscene = SCENE.instantiate()
-\tapply_to_all(players[0], enemy_script)
-\t# Nobody is at the keyboard, so put a bot in the player's place here, as in:
-\t#   scene.get_node("Player").add_child(preload("res://bot.gd").new())
-\tstart(scene)
-
-
-func _tick() -> void:
-\t# Replace the last line with the ways in which a match ends, such as:
-\t#   if scene.get_node("Player").health <= 0:
-\t#   \tfinish([1, 0])
-\t#   elif seconds >= 60.0:
-\t#   \tfinish([0, 1])
-\tfail("write _tick in {_MATCH}, {_ABOUT_TICK}")
-
-
-func _sketch(frame: Sketch) -> void:
-\tframe.shapes(get_tree().root, [enemy_script])
-"""
+def _tables(exports: ScriptExports, lineup: Lineup) -> str:
+    """Returns the part of game.toml below its heading."""
+    tables = {"params": exports.params}
+    if not lineup.is_level:
+        return tomlkit.dumps(tables) + _METRIC.format('scores, [{"hits": 7}, {"hits": 2}, ...]', "")
+    enemy = tomlkit.dumps({"roles": {"enemy": tables}})
+    if lineup.two_roles:
+        return enemy + _METRIC.format('"won", [{"hits": 7}, {}]', "roles.enemy.") + PLAYER_ROLE
+    return enemy + _METRIC.format('"won", {"hits": 7}', "roles.enemy.")

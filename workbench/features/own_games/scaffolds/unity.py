@@ -6,20 +6,20 @@ from pathlib import Path
 
 import tomlkit
 
-from workbench.features.own_games.scaffolds.templates import Scaffold, template
+from workbench.features.own_games.scaffolds.templates import Lineup, Scaffold, template
 from workbench.model.errors import InputError
 
 
-def new_project(name: str, folder: Path) -> Scaffold:
+def new_project(name: str, folder: Path, lineup: Lineup) -> Scaffold:
     here = folder.as_posix()
     build = "mcs", f"-out:{here}/{name}.exe", f"-recurse:{here}/*.cs"
-    return Scaffold(template("unity", name), build=(build,))
+    return Scaffold(template("unity", name, lineup), build=(build,))
 
 
-def into_project(name: str, project: Path) -> Scaffold:
+def into_project(name: str, project: Path, lineup: Lineup) -> Scaffold:
     if not (project / "Assets").is_dir():
         raise InputError(f"{project} is not a Unity project; name the folder that holds Assets")
-    files = template("unity", name)
+    files = template("unity", name, lineup)
     del files["Program.cs"]
     if _declares_workbench(project):
         scripts = [path for path in files if path.endswith(".cs")]

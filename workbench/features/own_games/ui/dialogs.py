@@ -27,6 +27,7 @@ from workbench.gui.widgets.dialogs import GrowingDialog, dialog_buttons
 from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import column, row, scrolling
 from workbench.model.errors import InputError, explained
+from workbench.model.game import MAX_SEATS, Game
 
 
 class CheckDialog(QDialog):
@@ -127,6 +128,8 @@ class NewGameDialog(GrowingDialog):
         self.finished.connect(self.deleteLater)
         self.name = QLineEdit("my_game")
         self.kind = Picker("Kind")
+        self.seats = Picker("Seats", self._pick_seats)
+        self._picked_seats: int | None = None
         self.about = label(style="small")
         self.name.selectAll()
         self.kind.addItems(list(_STARTS))
@@ -147,6 +150,7 @@ class NewGameDialog(GrowingDialog):
         form.addRow("&Name", self.name)
         form.addRow("&Kind", self.kind)
         form.addRow("", self.about)
+        form.addRow("S&eats", self.seats)
         form.addRow(self._place, row(self.folder, browse))
         form.addRow("&Script", self.script)
         form.addRow(self.problem)
@@ -158,6 +162,22 @@ class NewGameDialog(GrowingDialog):
         self.about.setText(about)
         self._place.setText("Project" if into else "Inside")
         self._form.setRowVisible(self.script, into and kind == "godot")
+        self._form.setRowVisible(self.seats, kind != "stepped")
+        self._list_seats(into)
+
+    def _list_seats(self, into: bool) -> None:
+        """A project may also have two roles, which is what it gets unless the user has picked a number."""
+        self.seats.clear()
+        if into:
+            self.seats.addItem("Two roles: an enemy, and a bot in the player's place")
+        self.seats.addItem("1: one player against a level", 1)
+        for count in range(2, MAX_SEATS + 1):
+            self.seats.addItem(f"{count} players of one kind", count)
+        wanted = self._picked_seats or (None if into else Game.seats)
+        self.seats.setCurrentIndex(self.seats.findData(wanted) if wanted else 0)
+
+    def _pick_seats(self) -> None:
+        self._picked_seats = self.seats.currentData()
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, self._place.text(), self.folder.text()):
@@ -168,11 +188,12 @@ class NewGameDialog(GrowingDialog):
         name = self.name.text().strip()
         folder = Path(self.folder.text().strip())
         script = self.script.text().strip() if self.script.isVisible() else ""
+        seats = self.seats.currentData() if self.seats.isVisible() else None
         try:
             if into:
-                made = new_game(name, kind, into=folder, script=script or None)
+                made = new_game(name, kind, into=folder, script=script or None, seats=seats)
             else:
-                made = new_game(name, kind, folder / name)
+                made = new_game(name, kind, folder / name, seats=seats)
         except InputError as error:
             self.problem.setText(sentence(str(error)))
         else:

@@ -7,7 +7,7 @@ const Parameters := preload("parameters.gd")
 const Sketch := preload("sketch.gd")
 const _Sliders := preload("sliders.gd")
 
-## Each seat's parameters, by name.
+## Each seat's parameters, by name. There are as many as game.toml has seats.
 var players: Array
 var rules: Dictionary
 ## For a RandomNumberGenerator of your own.
@@ -77,13 +77,20 @@ func apply_to_all(values: Dictionary, script: Script) -> void:
 		get_tree().node_added.connect(func(node: Node) -> void: _when_ready(node, apply_within.bind(node)))
 
 
-## Ends the match. Both lists are by seat, as in finish([1, 0], [{"shoves": 7}, {"shoves": 2}]).
-func finish(scores: Array, metrics: Array = [{}, {}]) -> void:
+## Ends the match with the player's outcome, which is "won", "lost" or "timeout", or with a score for each seat.
+## Metrics are by seat too, as in finish([1, 0], [{"shoves": 7}, {"shoves": 2}]). One seat needs no brackets.
+## An outcome may have scores as well, as in finish("lost", {"hits": 7}, 1200).
+func finish(ending: Variant, metrics: Variant = null, scores: Variant = null) -> void:
 	for script in _unmet:
 		fail("nothing in the match had the script %s; start a scene that uses it" % script.resource_path)
 	if result:
 		return
-	result = {"scores": _as_json(scores), "seconds": seconds, "metrics": _as_json(metrics)}
+	result = {"outcome": ending} if ending is String or ending is StringName else {"scores": ending}
+	if scores != null:
+		result.scores = scores
+	result.seconds = seconds
+	result.metrics = metrics if metrics else players.map(func(_each: Dictionary) -> Dictionary: return {})
+	result = _as_json(result)
 	if _recording:
 		_draw_frame()
 		if not _recording.is_blank():

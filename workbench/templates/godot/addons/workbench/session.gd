@@ -32,7 +32,7 @@ var _frame_due := 0  # in microseconds
 func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
 	_tree = tree
 	_jobs = jobs
-	_defaults = plan.get("defaults", [{}, {}, {}])
+	_defaults = plan.get("defaults", range(jobs[0].players.size() + 1).map(func(_owner: int) -> Dictionary: return {}))
 	OS.add_logger(_errors)
 	for setting in THREADED_NAVIGATION:
 		ProjectSettings.set_setting(setting, false)

@@ -1,5 +1,5 @@
 ## Collects the shapes that the workbench's arena draws, a frame for each physics step.
-## A `look` is a seat (0 or 1), a Color, or an ink: "floor", "marking", "hazard", "warning" or "text".
+## A `look` is a seat (from 0), a Color, or an ink: "floor", "marking", "hazard", "warning" or "text".
 extends RefCounted
 
 ## What the arena shows, in the game's units. Unless set, it is what the screen shows at the start.
@@ -34,9 +34,10 @@ func text(words: String, at: Vector2, look: Variant = "text") -> void:
 	_add({"text": words, "at": _flat([at])}, look)
 
 
-## The scoreboard.
-func scores(first: int, second: int) -> void:
-	_items.append({"scores": [first, second]})
+## The scoreboard, with a whole number for each seat, as in scores(3, 1) or scores([3, 1]).
+func scores(first: Variant, ...others: Array) -> void:
+	var by_seat: Array = first if first is Array else [first] + others
+	_items.append({"scores": by_seat.map(func(score: Variant) -> int: return int(score))})
 
 
 func event(what: String, seat := -1) -> void:

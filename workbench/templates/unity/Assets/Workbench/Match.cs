@@ -6,7 +6,7 @@ namespace Workbench
     /// <summary>One match. Each has a new instance, and an exception fails that match alone.</summary>
     public abstract class Match
     {
-        /// <summary>Each seat's parameters.</summary>
+        /// <summary>Each seat's parameters. There are as many as game.toml has seats.</summary>
         public Parameters[] Players { get; internal set; }
 
         public Parameters Rules { get; internal set; }
@@ -18,9 +18,10 @@ namespace Workbench
         public double Seconds { get; internal set; }
 
         /// <summary>Each seat's totals for its metrics, as in Totals[0]["shoves"] = 7.</summary>
-        public readonly Dictionary<string, double>[] Totals = { new Dictionary<string, double>(), new Dictionary<string, double>() };
+        public Dictionary<string, double>[] Totals { get; internal set; }
 
-        internal double[] FinalScores;
+        internal string FinalOutcome;
+        internal double[] FinalScores;  // null until the match is over
         internal Sketch Recording;
 
         /// <summary>The name of the scene that Unity loads afresh for each match. Null is the build's first.</summary>
@@ -44,8 +45,16 @@ namespace Workbench
         /// <summary>Draws this moment for the workbench's arena. It is called only in a match that is being watched.</summary>
         public virtual void Draw(Sketch frame) { }
 
-        /// <summary>Ends the match. The higher score wins.</summary>
-        public void Finish(double first, double second) => FinalScores = FinalScores ?? new[] { first, second };
+        /// <summary>Ends the match with a score for each seat. The highest wins.</summary>
+        public void Finish(params double[] scores) => Finish(null, scores);
+
+        /// <summary>Ends it with the player's outcome: "won", "lost" or "timeout". Scores may follow.</summary>
+        public void Finish(string outcome, params double[] scores)
+        {
+            if (FinalScores != null) return;
+            FinalOutcome = outcome;
+            FinalScores = scores;
+        }
 
         /// <summary>Puts a mark on the replay's timeline.</summary>
         public void Event(string what, int seat = -1) => Recording?.Event(what, seat);

@@ -77,6 +77,7 @@ namespace Workbench
         {
             Match = newMatch();
             Match.Players = ((List<object>)job["players"]).Select(table => new Parameters(table)).ToArray();
+            Match.Totals = Match.Players.Select(player => new Dictionary<string, double>()).ToArray();
             Match.Rules = new Parameters(job["rules"]);
             Match.Seed = (int)(double)job["seed"];
             Match.Recording = (bool)job["record"] ? new Sketch() : null;
@@ -98,7 +99,11 @@ namespace Workbench
 
         Table Result()
         {
-            var result = new Table { ["scores"] = Match.FinalScores, ["seconds"] = Match.Seconds, ["metrics"] = Match.Totals };
+            var result = new Table();
+            if (Match.FinalOutcome != null) result["outcome"] = Match.FinalOutcome;
+            if (Match.FinalScores.Length > 0) result["scores"] = Match.FinalScores;
+            result["seconds"] = Match.Seconds;
+            result["metrics"] = Match.Totals;
             if (Match.Recording?.IsBlank == false) result["scenes"] = Match.Recording.ToScenes(fps);
             return result;
         }

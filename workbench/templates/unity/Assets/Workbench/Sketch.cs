@@ -7,7 +7,7 @@ namespace Workbench
 
     /// <summary>
     /// Collects the shapes that the workbench's arena draws, a frame for each step. A look is a seat
-    /// (0 or 1), "#rrggbb", or an ink: "floor", "marking", "hazard", "warning" or "text".
+    /// (from 0), "#rrggbb", or an ink: "floor", "marking", "hazard", "warning" or "text".
     /// </summary>
     public class Sketch
     {
@@ -29,8 +29,8 @@ namespace Workbench
 
         public void Text(string words, double x, double y, object look) => Add("at", look, x, y)["text"] = words;
 
-        /// <summary>The scoreboard.</summary>
-        public void Scores(int first, int second) => items.Add(new Table { ["scores"] = new[] { first, second } });
+        /// <summary>The scoreboard, with a score for each seat.</summary>
+        public void Scores(params int[] scores) => items.Add(new Table { ["scores"] = scores.Clone() });
 
         internal void Event(string what, int seat) =>
             items.Add(seat < 0 ? new Table { ["event"] = what } : new Table { ["event"] = what, ["seat"] = seat });

@@ -4,40 +4,45 @@
 /// </summary>
 public class WorkbenchMatch : Workbench.Match
 {
-    readonly Archer[] archers = { new Archer(), new Archer() };
+    const double TimeLimit = 120;
+
+    Archer[] archers;
     System.Random random;
-    float roundSeconds;
+    int hitsToWin;
 
     public override void Begin()
     {
         // In your game: Players[0].ApplyTo(UnityEngine.GameObject.Find("Enemy").GetComponent<EnemyAI>());
         random = new System.Random(Seed);
-        roundSeconds = Rules.Get<float>("round_seconds");
-        for (int seat = 0; seat < 2; seat++) Players[seat].ApplyTo(archers[seat]);
+        hitsToWin = Rules.Get<int>("hits_to_win");
+        archers = System.Array.ConvertAll(Players, player => new Archer());
+        for (int seat = 0; seat < Players.Length; seat++) Players[seat].ApplyTo(archers[seat]);
     }
 
     public override void Tick(float deltaTime)
     {
         // In your game, Unity moves everything, and this only looks whether the match is over.
-        for (int seat = 0; seat < 2; seat++)
+        var scores = new double[Players.Length];
+        for (int seat = 0; seat < Players.Length; seat++)
         {
             if (archers[seat].Play(deltaTime, random)) Event("Hit", seat);
-            Totals[seat]["hits"] = archers[seat].Hits;
+            scores[seat] = Totals[seat]["hits"] = archers[seat].Hits;
             Totals[seat]["shots"] = archers[seat].Shots;
         }
-        if (Seconds >= roundSeconds) Finish(archers[0].Hits, archers[1].Hits);
+        if (System.Array.Exists(scores, hits => hits >= hitsToWin)) Finish(scores);  // the highest score wins
+        else if (Seconds >= TimeLimit) Finish("timeout", scores);  // nobody wins
     }
 
     public override void Draw(Workbench.Sketch frame)
     {
-        frame.View(-6, 3, 6, -3);
-        for (int seat = 0; seat < 2; seat++)
+        frame.View(0, 3, 6 * Players.Length, -3);
+        for (int seat = 0; seat < Players.Length; seat++)
         {
-            var centre = 6 * seat - 3;
+            var centre = 6 * seat + 3;
             frame.Circle(centre, 0, 1, "floor");
             frame.Circle(centre + archers[seat].X, archers[seat].Y, 0.12, seat);
         }
-        frame.Scores(archers[0].Hits, archers[1].Hits);
+        frame.Scores(System.Array.ConvertAll(archers, archer => archer.Hits));
     }
 
     /// <summary>The AI that is tuned. The longer it aims, the closer it shoots.</summary>
