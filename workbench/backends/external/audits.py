@@ -27,6 +27,7 @@ from workbench.backends.external.rechecks import EARLY, SIGNIFICANT, PlayIsolate
 from workbench.backends.external.result_cache import ResultCache, RunHistory
 from workbench.backends.external.seat_reads import require_both_ends_read
 from workbench.model.errors import GameChangedError, GameError
+from workbench.model.game import Game
 from workbench.model.jobs import Job, Matchup
 
 T = TypeVar("T")
@@ -189,10 +190,7 @@ class Audit:
         """A game that says only when it was won would otherwise be won every time."""
         earlier = self._cache.early_results
         if earlier and bool(earlier[-1].result.outcome) != bool(result.outcome):
-            raise GameError(
-                f'some results of {self._game.title} have an "outcome" and others have none. '
-                'Give one in every result: "won", "lost" or "timeout"'
-            )
+            raise GameError(mixed_endings(self._game))
 
     def _results_of(self, requests: Sequence[MatchRequest]) -> ResultsByRequest:
         return self._rechecker.rerun(requests, min(self._concurrency, len(requests)))
@@ -262,6 +260,13 @@ class Audit:
             )
             for group in groups
         ]
+
+
+def mixed_endings(game: Game) -> str:
+    return (
+        f'some results of {game.title} have an "outcome" and others have none. '
+        'Give one in every result: "won", "lost" or "timeout"'
+    )
 
 
 def has_trend(chunk: Sequence[PlayedMatch]) -> bool:

@@ -16,7 +16,7 @@ from workbench.model.jobs import Job, Matchup
 
 Play = Callable[[Sequence[MatchRequest]], ResultsByRequest]
 
-_MOST_PARAMETERS = 12  # More than so many are tried in as many groups.
+_MOST_GROUPS = 12  # In a run, more parameters than so many are tried in as many groups.
 _ROUNDS = 1, 3, 12, 48  # Each has so many seeds.
 _ROUNDS_WITHOUT_EFFECT = 3  # A change that has made no difference in any seat by then is let be.
 # If both seats were alike, so many differences would all be in one with a chance of 1 in 30,000.
@@ -28,11 +28,13 @@ class _Probe(NamedTuple):
     seat: int
 
 
-def require_both_ends_read(matchup: Matchup, names: Sequence[str], play: Play) -> None:
+def require_both_ends_read(
+    matchup: Matchup, names: Sequence[str], play: Play, most_groups: int = _MOST_GROUPS
+) -> None:
     """Raises a GameError with the remedy if one of these parameters matters in only one of the two seats."""
     game = matchup.game
     seats = 0, game.seats - 1
-    groups = [tuple(names[first::_MOST_PARAMETERS]) for first in range(min(len(names), _MOST_PARAMETERS))]
+    groups = [tuple(names[first::most_groups]) for first in range(min(len(names), most_groups))]
     differences = Counter[_Probe]()
     equals = matchup.with_player(1, matchup.players[0])
     for number, count in enumerate(_ROUNDS):
@@ -66,7 +68,7 @@ def _changed(equals: Matchup, probe: _Probe, usual: list[MatchRequest]) -> list[
     values = player.params
     for name in probe.names:
         present = values[name]
-        others = [end for end in ends(settings.parameters()[name], usual=True) if end != present]
+        others = [end for end in ends(settings.parameters()[name], usual=True) if end != present] or [present]
         end = (
             max(others, key=lambda end: abs(end - present)) if isinstance(present, int | float) else others[0]
         )

@@ -20,9 +20,9 @@ LABELS = {
 
 
 def steps_for(game: Game | None) -> list[str]:
-    """Only a game that has a window of its own can play differently there."""
-    has_window = game is not None and game.can.open_window
-    return [name for name in LABELS if name != "window" or has_window]
+    """Only a game that has a window of its own can play differently there, and one seat has no bias."""
+    applies = {"seats": not game or game.seats > 1, "window": game and game.can.open_window}
+    return [name for name in LABELS if applies.get(name, True)]
 
 
 class Status(StrEnum):
@@ -70,7 +70,7 @@ class Checkup:
         return self.finished and not self.first_failure
 
     def step(self, name: str) -> Step:
-        return self.steps[list(LABELS).index(name)]
+        return {step.name: step for step in self.steps}[name]
 
     def with_result(self, name: str, result: StepResult) -> Self:
         steps = (Step(name, *result) if step.name == name else step for step in self.steps)

@@ -21,6 +21,7 @@ from workbench.model.settings import Settings, Values
 # Each round plays so many matches at each end. The first two are at the defaults, and the rest elsewhere.
 _ROUNDS = {Cost.LOW: (4, 64, *[8] * 150, 2000), Cost.HIGH: (2, 8, *[4] * 6)}
 _NOISY_ROUNDS = (16, 48, 128)  # A game that does not repeat gets these instead.
+_COARSE_ROUND = 200  # A game whose results hardly differ, as with outcomes alone, gets this one more.
 _RISK = 0.01  # This is the chance that noise passes for one parameter's effect.
 _CHANGED = 3  # About so many other settings are moved, to see if a parameter matters there.
 
@@ -57,7 +58,7 @@ class _Probe:
         if usual and not self.idle_because(matchup):
             return matchup
         for _ in range(20):
-            for side in range(2):
+            for side in self.game.sides:
                 own = self.brain if self.brain and side == self.game.side_of(self.brain) else None
                 brain = own or rng.choice(self.game.role(side).brains)
                 matchup = matchup.with_player(side, Behaviour(brain, _perturbed(brain.params, rng)))
@@ -76,16 +77,19 @@ def _perturbed(settings: type[Settings], rng: random.Random) -> Values:
     return values
 
 
-def responds(sampler: Sampler, exact: bool) -> StepResult:
+def responds(sampler: Sampler, exact: bool, coarse: bool) -> StepResult:
     game = sampler.game
     owners = [*((brain, brain.params) for brain in game.brains.values()), (None, game.rules)]
     probes = [_Probe(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
     if not probes:
         return StepResult(Status.SKIPPED, "It has no parameters.")
     rounds = _ROUNDS[game.assumed_cost] if exact else _NOISY_ROUNDS
+    if coarse and max(rounds) < _COARSE_ROUND:
+        rounds = (*rounds, _COARSE_ROUND)
     unmoved = dict.fromkeys(probes, 0)  # Each has its number of matches so far.
-    for number, matches in enumerate(rounds):
-        usual = not exact or number < 2 or matches == max(rounds)
+    for number, least in enumerate(rounds):
+        usual = not exact or number < 2 or least == max(rounds)
+        matches = game.in_rotations(least + game.rotation - 1)  # It may matter in some seats only.
         settings = {probe: probe.setting(number, usual) for probe in unmoved}
         jobs = {
             probe: [Job(each, number, range(matches)) for each in probe.at_its_ends(setting)]

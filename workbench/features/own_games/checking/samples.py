@@ -1,15 +1,16 @@
 """Plays a few matches and keeps every total of each. No result ever comes from the cache."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.cancellation import CancelToken
-from workbench.backends.compiled.vetting.trials import Aspect
+from workbench.backends.compiled.vetting.trials import Aspect, FaultError
 from workbench.backends.diagnostics import play_unaudited
+from workbench.backends.external.audits import mixed_endings
 from workbench.backends.rows import Rows
 from workbench.model.game import Game
 from workbench.model.jobs import Job
@@ -21,8 +22,23 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, rows: Rows) -> "Sample":
-        totals = [total for side in range(2) for total in rows.totals(side).values()]
+        totals = [total for side in rows.job.matchup.game.sides for total in rows.totals(side).values()]
         return cls(rows, np.column_stack([rows.outcomes["scores"], *totals]).astype(float))
+
+    @property
+    def is_coarse(self) -> bool:
+        """Tells whether many matches look alike, as with outcomes alone. Then a change may not show."""
+        return 2 * len(np.unique(self.totals, axis=0)) <= len(self.totals)
+
+    def ending(self, match: int) -> str:
+        """Says how one of these matches ends, in words that follow "Match 3"."""
+        game = self.rows.job.matchup.game
+        row = self.rows.outcomes[match]
+        if row["timeouts"]:
+            return "runs out of time"
+        if row["stated"]:
+            return "is won" if row["winner"] == game.player_side else "is lost"
+        return "ends " + " to ".join(f"{score:g}" for score in row["scores"][: game.seats])
 
 
 def differing(one: NDArray[np.float64], other: NDArray[np.float64]) -> int:
@@ -36,10 +52,15 @@ class Sampler:
     workers: int
     token: CancelToken
     matches: int = 0
+    _ways_to_end: set[bool] = field(default_factory=set)  # They tell whether a result had an outcome.
 
     def play(self, jobs: Sequence[Job], blamed: Aspect = "ends", in_turn: bool = False) -> list[Sample]:
         """A match that fails is a fault of the `blamed` step. With `in_turn`, one process plays them all."""
         played = play_unaudited(self.game, jobs, 1 if in_turn else self.workers, blamed, self.token)
         self.token.raise_if_cancelled()
         self.matches += sum(len(job.matches) for job in jobs)
+        if self.game.seats == 1:
+            self._ways_to_end.update(*(rows.outcomes["stated"].tolist() for rows in played))
+            if len(self._ways_to_end) > 1:
+                raise FaultError(mixed_endings(self.game), "ends")
         return list(map(Sample.of, played))

@@ -3,33 +3,31 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.backends.cancellation import CancelledError, CancelToken
-from workbench.backends.compiled.layout import DRAW
 from workbench.backends.compiled.vetting.trials import FaultError
+from workbench.backends.copies import DistinctResults, uses_seed
 from workbench.backends.diagnostics import require_playable, vet_thoroughly
 from workbench.backends.external.replays import NoScenesError, play_in_window, record_external
 from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
 from workbench.features.own_games.checking.checkups import Checkup, Status, Step, StepResult, steps_for
 from workbench.features.own_games.checking.responses import responds
 from workbench.features.own_games.checking.samples import Sample, Sampler, differing
+from workbench.features.own_games.checking.seats import fair_seats
 from workbench.model.costs import Cost
 from workbench.model.errors import GameError, InputError
 from workbench.model.failures import Failure, FailureKind
 from workbench.model.game import Game
-from workbench.model.jobs import Job
-from workbench.stats.intervals import wilson
+from workbench.model.jobs import Job, Matchup
 
 _MATCHES = {Cost.LOW: 64, Cost.HIGH: 12}
 _MANY_TIMEOUTS = 0.2
-_SEAT_ROUNDS = {Cost.LOW: (range(200), range(200, 10_000)), Cost.HIGH: (range(30), range(30, 200))}
-_SECONDS_FOR_SEATS = 15  # If the first round takes longer, there is no second.
-_SEAT_BIAS_RISK = 0.001  # This is the chance that a fair game fails.
+_MATCHES_TO_END = 48  # If the first all run out of time, so many are played in all.
 _SECONDS_FOR_WINDOW = 15  # After so long, no more matches are waited for.
 # That 4 matches all lie to one side of 12 others is a chance of about one in 1,000.
 _LEAST_IN_WINDOW = 4
@@ -80,7 +78,8 @@ class _Checker:
         """Adds what is known only once the game has loaded."""
         if not self._loaded:
             return checkup
-        steps = (*checkup.steps, *map(Step, steps_for(self._game)[len(checkup.steps) :]))
+        known = {step.name: step for step in checkup.steps}
+        steps = tuple(known.get(name, Step(name)) for name in steps_for(self._game))
         return Checkup(self._game.name, steps, self._sampler.matches)
 
     def loads(self) -> StepResult:
@@ -95,6 +94,8 @@ class _Checker:
         (self._first,) = self._sampler.play([self._job], in_turn=True)
         outcomes = self._first.rows.outcomes
         share = outcomes["timeouts"].sum() / outcomes["stocks"].sum()
+        if share > _MANY_TIMEOUTS and not self._game.can.be_stepped:
+            return self._many_timeouts(int(outcomes["timeouts"].sum()))
         if share > _MANY_TIMEOUTS:
             detail = f"{share:.0%} of stocks ran into stock_limit, and then nobody scores."
             status = Status.FAILED if share == 1 else Status.WARNING
@@ -128,6 +129,9 @@ class _Checker:
         (other,) = self._sampler.play([replace(self._job, seed=1)])
         first = self._first.totals
         if not (unlike := differing(first, other.totals)):
+            if self._is_only_lopsided():
+                detail = "At the defaults nearly every match comes out the same, but the seed does matter."
+                return StepResult(Status.PASSED, detail)
             detail = "Every match came out the same, so many tell no more than one."
             return StepResult(Status.FAILED, f"{detail} Draw something from the seed.")
         if differing(first, self._again):
@@ -139,39 +143,18 @@ class _Checker:
         return StepResult(Status.PASSED, f"{unlike} of {len(other.totals)} matches differ.")
 
     def responds(self) -> StepResult:
-        return responds(self._sampler, self._exact)
+        return responds(self._sampler, self._exact, self._first.is_coarse)
 
     def bounds(self) -> StepResult:
         game = self._game
         if game.can.be_stepped:
             vet_thoroughly(game, self._token)
             return StepResult(Status.PASSED, "Indexes, actions and metrics are sound at every limit.")
-        limits = extreme_matchups(game, list(game.brains.values()))
-        self._sampler.play([Job(matchup, 0, range(2)) for matchup in limits], "bounds")
+        self._at_the_limits()
         return StepResult(Status.PASSED, "Results are sound at every limit.")
 
     def seats(self) -> StepResult:
-        if not self._game.symmetric:
-            return StepResult(Status.SKIPPED, "It has two roles.")
-        rounds = _SEAT_ROUNDS[self._game.assumed_cost]
-        began = time.monotonic()
-        first = decided = 0
-        for matches in rounds:
-            outcomes = self._sampler.play([replace(self._job, matches=matches)])[0].rows.outcomes
-            first += int((outcomes["winner"] == outcomes["swapped"]).sum())
-            decided += int((outcomes["winner"] != DRAW).sum())
-            chance = 2 * _chance_of_at_least(max(first, decided - first), decided)
-            biased = chance < _SEAT_BIAS_RISK / len(rounds)
-            if biased or time.monotonic() - began > _SECONDS_FOR_SEATS:
-                break
-        if not decided:
-            return StepResult(Status.WARNING, "Every match between equals was a draw.")
-        low, high = wilson(first / decided, decided)
-        return StepResult(
-            Status.FAILED if biased else Status.PASSED,
-            f"Between equals, the first seat won {first:,} of {decided:,} ({low:.0%} to {high:.0%}). "
-            f"A fair game fails this at most once in {1 / _SEAT_BIAS_RISK:,.0f}.",
-        )
+        return fair_seats(self._sampler, self._job, self._exact)
 
     def scenes(self) -> StepResult:
         if self._game.can.be_stepped:
@@ -181,13 +164,51 @@ class _Checker:
         except NoScenesError:
             return StepResult(Status.SKIPPED, "It reports none.")
         frames = sum(1 for _ in recorded.scenes())
-        if self._exact and list(recorded.synopsis.scores) != self._first.totals[0, :2].tolist():
+        unseen = self._first.rows.totals_of_first
+        if self._exact and any(recorded.synopsis.totals[side] != unseen(side) for side in self._game.sides):
             detail = "A match ends differently when it is drawn. Does drawing use the dice?"
             return StepResult(Status.FAILED, detail)
         return StepResult(Status.PASSED, f"{frames:,} frames of one match.")
 
     def window(self) -> StepResult:
         return same_in_window(self._sampler, self._job, self._first, self._exact)
+
+    def _at_the_limits(self) -> list[Sample]:
+        game = self._game
+        limits = extreme_matchups(game, list(game.brains.values()))
+        return self._sampler.play([Job(matchup, 0, range(game.rotation)) for matchup in limits], "bounds")
+
+    def _many_timeouts(self, count: int) -> StepResult:
+        """It may be only the defaults under which nobody gets anywhere, so other settings are tried too."""
+        matches = len(self._job.matches)
+        found = f"{count} of {matches} matches at the defaults ran out of time, which is nobody's win."
+        remedy = "Raise the time limit, or see whether a bot gets stuck."
+        if self._game.player_side is not None:
+            remedy += ' If lasting that long is the aim, report "won".'
+        if count == matches:
+            more = self._sampler.play([replace(self._job, matches=range(matches, _MATCHES_TO_END))])
+            if all(each.rows.outcomes["timeouts"].all() for each in more + self._at_the_limits()):
+                return StepResult(
+                    Status.FAILED, f"{found} So did all at the limits of the settings. {remedy}"
+                )
+        return StepResult(Status.WARNING, f"{found} {remedy}")
+
+    def _is_only_lopsided(self) -> bool:
+        """Looks for the seed's effect as a run does, since a player who always wins has one outcome."""
+        if self._game.can.be_stepped or (self._game.symmetric and not self._first.rows.stated_outcomes):
+            return False  # Between equals, a game with any luck shows it in its scores.
+
+        def play(matchups: Sequence[Matchup], matches: range) -> list[DistinctResults]:
+            samples = self._sampler.play([Job(each, 0, matches) for each in matchups], "bounds")
+            return [
+                frozenset(zip(each.rows.seats.tolist(), map(bytes, each.totals), strict=True))
+                for each in samples
+            ]
+
+        try:
+            return uses_seed(self._job, play, may_draw=True)
+        except GameError:
+            return False
 
     def _in_turn(self, matches: range) -> NDArray[np.float64]:
         jobs = [replace(self._job, matches=range(match, match + 1)) for match in matches]
@@ -204,11 +225,12 @@ def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) ->
     """`headless` is what the job gave without a window, and `exact` whether it does so every time."""
     if sys.platform not in ("win32", "darwin") and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY"))):
         return StepResult(Status.SKIPPED, "There is no screen.")
-    windowed = _windowed_totals(sampler, job, headless, 1 if exact else _LEAST_IN_WINDOW)
-    if isinstance(windowed, Failure):
-        if windowed.kind is FailureKind.MISSING:
+    shown = _in_window(sampler, job, headless, 1 if exact else _LEAST_IN_WINDOW)
+    if isinstance(shown, Failure):
+        if shown.kind is FailureKind.MISSING:
             return StepResult(Status.SKIPPED, "Its window reports no result.")
-        return StepResult(Status.WARNING, f"It could not be compared: {windowed.with_last_output}")
+        return StepResult(Status.WARNING, f"It could not be compared: {shown.with_last_output}")
+    windowed = shown.totals
     count = len(windowed)
     if not exact:
         least, most = headless.totals.min(axis=0), headless.totals.max(axis=0)
@@ -220,28 +242,23 @@ def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) ->
     if not unlike.size:
         return StepResult(Status.PASSED, f"Exactly, in {count} of {count} matches.")
     match = int(unlike[0])
-    again = _windowed_totals(sampler, replace(job, matches=job.matches[match : match + 1]), headless, 1)
-    repeats = not isinstance(again, Failure) and np.array_equal(again[0], windowed[match])
-    (a, b), (c, d) = windowed[match, :2], headless.totals[match, :2]
-    what = f"ends {a:g} to {b:g} there, and {c:g} to {d:g} without"
-    detail = (
-        f"{unlike.size} of {count} matches differ in a window. "
-        f"Match {match} {what if (a, b) != (c, d) else 'has another length or metric'}. "
-    )
+    again = _in_window(sampler, replace(job, matches=job.matches[match : match + 1]), headless, 1)
+    repeats = not isinstance(again, Failure) and np.array_equal(again.totals[0], windowed[match])
+    there, without = shown.ending(match), headless.ending(match)
+    what = "has another length or metric" if there == without else f"{there} there, and {without} without"
+    detail = f"{unlike.size} of {count} matches differ in a window. Match {match} {what}. "
     if repeats:
         return StepResult(Status.FAILED, detail + "Something in the game depends on being drawn.")
     detail += "The window does not repeat it either, as with a varying frame rate."
     return StepResult(Status.WARNING, detail)
 
 
-def _windowed_totals(
-    sampler: Sampler, job: Job, headless: Sample, least: int
-) -> NDArray[np.float64] | Failure:
-    """Returns the totals of the job's first matches."""
+def _in_window(sampler: Sampler, job: Job, headless: Sample, least: int) -> Sample | Failure:
+    """Plays the job's first matches."""
     deadline = time.monotonic() + _SECONDS_FOR_WINDOW
     longest = float(headless.rows.outcomes["ticks"].max()) / sampler.game.tick_rate
     rows = play_in_window(job, longest, lambda n: n >= least and time.monotonic() > deadline, sampler.token)
     if isinstance(rows, Failure):
         return rows
     sampler.matches += len(rows.outcomes)
-    return Sample.of(rows).totals
+    return Sample.of(rows)

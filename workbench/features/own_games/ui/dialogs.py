@@ -45,7 +45,8 @@ class CheckDialog(QDialog):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
         grid.setColumnStretch(2, 1)
-        titles = [LABELS[name] for name in steps_for(game)]
+        self._names = steps_for(game)
+        titles = [LABELS[name] for name in self._names]
         grid.setRowStretch(len(titles), 1)
         self._signs = [label() for _ in titles]
         self.details = [label("", "muted", wrap=True) for _ in titles]
@@ -77,7 +78,10 @@ class CheckDialog(QDialog):
             Status.FAILED: ("close", colours().warning),
             Status.RUNNING: ("more", colours().text),
         }
-        for step, sign, detail in zip(checkup.steps, self._signs, self.details, strict=False):
+        steps = [
+            step for step in checkup.steps if step.name in self._names
+        ]  # Before it loads, there may be more.
+        for step, sign, detail in zip(steps, self._signs, self.details, strict=False):
             if step.status in signs:
                 sign.setPixmap(icon(*signs[step.status]).pixmap(16, 16))
             else:

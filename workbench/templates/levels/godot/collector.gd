@@ -2,8 +2,8 @@
 extends Node2D
 
 const RADIUS := 16.0
-const SPEED := 260.0
-const WARY_WITHIN := 130.0
+const SPEED := 200.0
+const WARY_WITHIN := 90.0
 
 var coins := 0
 

@@ -4,7 +4,7 @@ extends Node2D
 const AREA := Rect2(40, 40, 560, 320)
 const COIN_RADIUS := 8.0
 
-@export var coins_to_win := 3
+@export var coins_to_win := 5
 
 var coin: Vector2
 

@@ -3,8 +3,8 @@ extends Node2D
 
 const RADIUS := 20.0
 
-@export var speed := 130.0
-@export var reaction_seconds := 0.7
+@export var speed := 180.0
+@export var reaction_seconds := 0.5
 
 var _course: Vector2
 var _wait := 0.0

@@ -6,8 +6,8 @@ from typing import Any
 from workbench.model import MatchRules, Metric, Number, PythonGame, Settings, Sketch, Whole, role_of
 
 FPS = 30
-PLAYER_SPEED = 4.0
-WARY_WITHIN = 2.5
+PLAYER_SPEED = 3.0
+WARY_WITHIN = 2.0
 REACH = 0.5
 TIME_LIMIT = 60
 
@@ -18,7 +18,7 @@ class Guard(Settings):
 
 
 class Rules(MatchRules):
-    coins = Whole(5, 1, 40)
+    coins = Whole(8, 1, 40)
 
 
 def direction(start: complex, goal: complex) -> complex:
