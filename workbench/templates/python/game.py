@@ -23,7 +23,7 @@ class Params(Settings):
 
 
 class Rules(MatchRules):
-    coins = Whole(9, 1, 40)
+    coins = Whole(4, 1, 20, help="So many for each runner, and one more to break a tie.")
 
 
 @dataclass
@@ -60,9 +60,8 @@ def play(players: list[dict[str, Any]], rules: dict[str, Any], sketch: Sketch | 
     """
     apart = math.tau / len(players)  # on a ring around the coins, so that no seat is better than another
     runners = [Runner(params, -cmath.rect(4.6, seat * apart)) for seat, params in enumerate(players)]
-    coins = [
-        cmath.rect(4 * random.random() ** 0.5, random.uniform(0, math.tau)) for _ in range(rules["coins"])
-    ]
+    count = rules["coins"] * len(players) + 1
+    coins = [cmath.rect(4 * random.random() ** 0.5, random.uniform(0, math.tau)) for _ in range(count)]
     if sketch:  # what is drawn before the first frame is the stage
         sketch.view(-7, 5, 7, -5, FPS)
         sketch.rect(-7, -5, 14, 10, ink="floor")

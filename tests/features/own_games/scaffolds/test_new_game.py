@@ -69,6 +69,8 @@ def test_a_bad_name_is_refused(name):
     ("files", "arguments", "message"),
     [
         ({}, {"kind": "unreal"}, "use one of: stepped, python, godot, unity"),
+        ({}, {"seats": "9"}, "seats.* 1 to 8"),
+        ({}, {"seats": 1, "kind": "stepped"}, "a stepped game is a duel"),
         ({"duel/notes.txt": "mine"}, {}, "not empty"),
         ({"duel": "mine"}, {}, "duel is already there"),
         ({}, {"script": "foe.gd"}, "needs --kind godot and --into"),

@@ -262,6 +262,24 @@ def test_a_new_game_is_made_and_opened(app, add):
     assert "Coins has no Play tab, which needs a stepped game" in app.notices[-1]
 
 
+def test_a_new_game_has_the_seats_that_were_picked_and_is_checked_as_such(app, add):
+    choose(app, "New game")
+    (dialog,) = app.window.findChildren(NewGameDialog)
+    assert not dialog.seats.isVisible()
+    dialog.kind.setCurrentText("Your Godot project")
+    assert dialog.seats.currentText().startswith("Two roles")
+    app.pick(dialog.seats, "1: one player against a level")
+    dialog.kind.setCurrentText("A Python function")
+    app.type_into(dialog.name, "chase")
+    app.until(lambda: app.setup.game.name == "chase")
+    assert app.setup.game.seats == 1
+    dialog.accept()
+    choose(app, "Check")
+    (check,) = app.window.findChildren(CheckDialog)
+    app.until(lambda: check.verdict.text() == "It passes.")
+    assert "frames of one match" in check.details[-1].text()
+
+
 def test_targets_do_not_wait_for_a_game_that_fails_every_match(app, add):
     path = workbench.new_game("coins", "python").path
     path.write_text(path.read_text("utf-8").replace('["wobble"]', '["woble"]'), "utf-8")

@@ -31,14 +31,8 @@ class Sample(NamedTuple):
         return 2 * len(np.unique(self.totals, axis=0)) <= len(self.totals)
 
     def ending(self, match: int) -> str:
-        """Says how one of these matches ends, in words that follow "Match 3"."""
-        game = self.rows.job.matchup.game
-        row = self.rows.outcomes[match]
-        if row["timeouts"]:
-            return "runs out of time"
-        if row["stated"]:
-            return "is won" if row["winner"] == game.player_side else "is lost"
-        return "ends " + " to ".join(f"{score:g}" for score in row["scores"][: game.seats])
+        scores = " to ".join(f"{score:g}" for score in self.rows.outcomes["scores"][match])
+        return self.rows.result_text(match) or scores
 
 
 def differing(one: NDArray[np.float64], other: NDArray[np.float64]) -> int:

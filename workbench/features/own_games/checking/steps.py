@@ -245,7 +245,11 @@ def same_in_window(sampler: Sampler, job: Job, headless: Sample, exact: bool) ->
     again = _in_window(sampler, replace(job, matches=job.matches[match : match + 1]), headless, 1)
     repeats = not isinstance(again, Failure) and np.array_equal(again.totals[0], windowed[match])
     there, without = shown.ending(match), headless.ending(match)
-    what = "has another length or metric" if there == without else f"{there} there, and {without} without"
+    what = (
+        "has another score, length or metric"
+        if there == without
+        else f'ends "{there}" there, and "{without}" without'
+    )
     detail = f"{unlike.size} of {count} matches differ in a window. Match {match} {what}. "
     if repeats:
         return StepResult(Status.FAILED, detail + "Something in the game depends on being drawn.")
