@@ -69,7 +69,10 @@ def find_gauge(game: Game, typed: str, side: int = 0) -> Gauge:
     owner = side
     if rest and _is_owner(game, side, first, rest[0]):
         owner = _side_named(game, side, first, ".".join(rest))
-        prefix = "" if plain(first) == OPPONENT else game.role(owner).name
+        names = game.role(owner).name, _role_label(game, owner)
+        prefix = (
+            "" if plain(first) == OPPONENT else next(each for each in names if plain(each) == plain(first))
+        )
         first, *rest = rest
     metrics = game.role(owner).metrics
     metric = metrics[find_name(first, metrics, "metric")]

@@ -33,6 +33,7 @@ params.aim = {{ min = 0, max = 1, default = 0.5 }}
 params.spin = {{ min = 0, max = 1, default = 0.5 }}
 params.curved = {{ default = false }}
 """
+SCENES = {"view": [0, 0, 1, 1], "frames": [[]]}
 SKIPPED = {"scenes": "skipped"}
 
 
@@ -62,7 +63,13 @@ def test_a_sound_game_passes_though_one_parameter_matters_only_with_another(comm
         ("players = [{**each, 'spin': 0.3} for each in players]", "responds", "end: player.spin."),
         ("players[0]['aim'] = players[0]['aim'] or float('nan')", "bounds", "--set a.aim=0"),
         ("players[0]['aim'] += 0.3", "seats", "the first seat won"),
+        (
+            "players = [each | {'aim': players[0]['aim']} for each in players]",
+            "seats",
+            "reads aim from the first",
+        ),
         ("more = {'scenes': {'frames': 3}} if job['record'] else {}", "scenes", "scenes"),
+        (f"more = {{'seconds': 1 + job['record'], 'scenes': {SCENES}}}", "scenes", "when it is drawn"),
     ],
 )
 def test_a_broken_program(command, fault, step, words):
@@ -92,6 +99,14 @@ def test_play_in_a_window_is_compared_where_there_is_a_screen(display, always, s
     game = workbench.load_game(darts(always, f"{DECLARATION}show = {show}"))
     sampler, job = Sampler(game, 1, CancelToken()), Job(usual_matchup(game), 0, range(12))
     assert same_in_window(sampler, job, sampler.play([job])[0], exact=always == "pass").status == status
+
+
+def test_a_player_who_nearly_always_wins_and_has_only_an_outcome_is_no_fault():
+    ending = "more = {'scores': 0, 'outcome': 'lost' if dice.random() < players[0]['aim'] / 50 else 'won'}"
+    declaration = DECLARATION.partition("params.spin")[0] + "seats = 1"
+    checkup = workbench.check_game(darts(f"players[0]['curved'] = False; {ending}", declaration), workers=1)
+    assert statuses(checkup) == SKIPPED
+    assert "the seed does matter" in checkup.step("varies").detail
 
 
 def test_a_program_that_hangs_does_not_end():

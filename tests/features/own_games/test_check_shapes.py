@@ -4,6 +4,12 @@ import pytest
 
 import workbench
 from tests.support.shapes import BOSS, LEVEL, RACE, SURVIVAL, shape_file
+from workbench.backends.cancellation import CancelToken
+from workbench.backends.extremes import usual_matchup
+from workbench.features.own_games.api import game_checkups
+from workbench.features.own_games.checking.samples import Sampler
+from workbench.features.own_games.checking.seats import fair_seats
+from workbench.model.jobs import Job
 
 NOUGHTS = """
 LINES = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
@@ -25,23 +31,32 @@ def play(players):
 
 GAME = PythonGame(name="noughts", title="Noughts", roles=(role_of(Params),), play=play)
 """
-# Only outcomes, and a player who wins unless `ease` is at its very lowest.
-PUSHOVER = """
-class Params(Settings):
-    ease = Number(1, 0.98, 1)
-
-def play(players):
-    return {"outcome": "won" if random.random() < players[0]["ease"] else "lost"}
-
-GAME = PythonGame(name="pushover", title="Pushover", seats=1, roles=(role_of(Params),), play=play)
-"""
 
 
-def check(source, *changes):
+def changed(source, *changes):
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in source
         source = source.replace(old, new)
-    return workbench.check_game(shape_file(source), workers=1)
+    return shape_file(source)
+
+
+def check(source, *changes, until="scenes"):
+    """Stops after that step, since each one starts the game anew."""
+    for checkup in game_checkups(changed(source, *changes), workbench.Workers(1), CancelToken()):
+        if checkup.step(until).status not in ("waiting", "running"):
+            break
+    return checkup
+
+
+def seats(source, *changes, exact=True):
+    """Takes that step alone."""
+    game = workbench.load_game(changed(source, *changes))
+    return fair_seats(Sampler(game, 1, CancelToken()), Job(usual_matchup(game), 0, range(12)), exact)
+
+
+@pytest.fixture(autouse=True)
+def _patience(monkeypatch):
+    monkeypatch.setattr("workbench.features.own_games.checking.seats._SECONDS", float("inf"))
 
 
 def remarks(checkup):
@@ -54,16 +69,8 @@ def test_one_seat_has_no_step_about_seats():
     assert "seats" not in [step.name for step in checkup.steps]
 
 
-def test_a_player_who_nearly_always_wins_is_no_fault():
-    assert remarks(check(PUSHOVER)) == {"scenes": "skipped"}
-
-
-def test_drawing_that_changes_only_the_length_is_noticed():
-    assert check(LEVEL, "sketch.frame()", "sketch.frame(); random.random()").first_failure.name == "scenes"
-
-
 def test_a_game_that_has_an_outcome_only_when_it_is_won():
-    failure = check(LEVEL, 'else "lost",', 'else None, "scores": 1,').first_failure
+    failure = check(LEVEL, 'else "lost",', 'else None, "scores": 1,', until="ends").first_failure
     assert failure.name == "ends"
     assert "Give one in every result" in failure.detail
 
@@ -78,7 +85,7 @@ def test_a_game_that_has_an_outcome_only_when_it_is_won():
     ids=["most", "all at the defaults", "all"],
 )
 def test_matches_that_run_out_of_time(source, old, new, status):
-    step = check(source, old, new).step("ends")
+    step = check(source, old, new, until="ends").step("ends")
     assert step.status == status
     assert "of 12 matches at the defaults ran out of time" in step.detail
     assert "stock" not in step.detail
@@ -92,28 +99,26 @@ def test_matches_that_run_out_of_time(source, old, new, status):
         ("4 if seat == 3 else 1", "the fourth seat won"),
     ],
 )
-def test_every_seat_of_four_is_tested(change, words, monkeypatch):
-    monkeypatch.setattr("workbench.features.own_games.checking.seats._SECONDS", float("inf"))
-    checkup = check(RACE, "1 if seat else rules", f"({change}) if seat else rules")
-    assert remarks(checkup) == ({"seats": "failed"} if words else {})
-    assert words in checkup.step("seats").detail
+def test_every_seat_of_four_is_tested(change, words):
+    step = seats(RACE, "1 if seat else rules", f"({change}) if seat else rules", exact=not words)
+    assert step.status == ("failed" if words else "passed")
+    assert words in step.detail
 
 
-def test_tic_tac_toe_passes_once_it_declares_its_first_move(monkeypatch):
-    monkeypatch.setattr("workbench.features.own_games.checking.seats._SECONDS", float("inf"))
-    failure = check(NOUGHTS).first_failure
-    assert failure.name == "seats"
-    assert "declare seat_advantage = true" in failure.detail
-    checkup = check(NOUGHTS, "play=play", "play=play, seat_advantage=True")
-    assert checkup.passed
-    first, second = checkup.step("seats").detail.rpartition("shares are ")[2].rstrip("%.").split("%, ")
+def test_tic_tac_toe_passes_once_it_declares_its_first_move():
+    step = seats(NOUGHTS)
+    assert step.status == "failed"
+    assert "declare seat_advantage = true" in step.detail
+    step = seats(NOUGHTS, "play=play", "play=play, seat_advantage=True")
+    assert step.status == "passed"
+    first, second = step.detail.rpartition("shares are ")[2].rstrip("%.").split("%, ")
     assert (int(first), int(second)) == pytest.approx((69, 31), abs=8)
 
 
 def test_one_parameter_of_many_that_is_read_from_one_seat_is_named():
     more = "".join(f"    p{number} = Number(1, 1, 2)\n" for number in range(12))
     sums = "sum(each.values()) - each['p11'] + players[0]['p11']"
-    checkup = check(RACE, "class Rules", f"{more}class Rules", '[each["strength"] *', f"[({sums}) *")
-    assert remarks(checkup) == {"seats": "failed"}
-    assert "reads p11 from the first seat and not from the last" in checkup.first_failure.detail
-    assert "declare seats = 1" in checkup.first_failure.detail
+    step = seats(RACE, "class Rules", f"{more}class Rules", '[each["strength"] *', f"[({sums}) *")
+    assert step.status == "failed"
+    assert "reads p11 from the first seat and not from the last" in step.detail
+    assert "declare seats = 1" in step.detail

@@ -10,12 +10,19 @@ import pytest
 
 import workbench
 from tests.support.helpers import program, write
+from workbench.backends.cancellation import CancelToken
+from workbench.features.own_games.checking.samples import Sampler
+from workbench.storage.designs import read_design
 
 pytestmark = pytest.mark.usefixtures("godot")
 
 HERE = Path(__file__).parent
 RIVAL = "extends Node2D\n@export_range(0, 9) var speed := 2.0\n"
-SCENE = '[gd_scene format=3]\n[ext_resource type="Script" path="res://rival.gd" id="1"]\n[node name="Main" type="Node"]\n'
+SCENE = """\
+[gd_scene format=3]
+[ext_resource type="Script" path="res://rival.gd" id="1"]
+[node name="Main" type="Node"]
+"""
 
 
 def built(kind, seats):
@@ -32,10 +39,24 @@ def edit(path, pattern, new):
     write(path, text)
 
 
+def played(game, matches, changes):
+    """Plays only these matches, without the audits of a run, which start the engine many more times."""
+    setup = workbench.set_up(game, set=changes, matches=matches)
+    return Sampler(setup.game, 1, CancelToken()).play([setup.job])[0].rows
+
+
 def values(game, *names, **changes):
-    result = workbench.run(game, matches=8, workers=1, set=changes)
-    assert not result.failures, result.failures.first[0].report
-    return [result.metrics[name].value for name in names]
+    """Returns the means of A's totals."""
+    totals = played(game, 8, changes).totals(0)
+    return [totals[name].mean() for name in names]
+
+
+def target(game):
+    """Returns the only target of the design beside the game."""
+    (goal,) = read_design(
+        Path(game).with_name("design.toml"), None, lambda _: workbench.load_game(game)
+    ).goals
+    return goal.gauge.name, goal.band.low
 
 
 @pytest.mark.parametrize(
@@ -44,16 +65,15 @@ def values(game, *names, **changes):
         ("python", 1, {"a.speed": 5, "a.reaction": 0.1}, 0),
         ("godot", 1, {"a.speed": 400, "a.reaction_seconds": 0.1}, 0),
         ("unity", 1, {"a.health": 1}, 1),
-        ("python", 8, {"a.reaction": 0.05, "b.reaction": 1.5, "b.wobble": 90}, 1),
+        ("python", 8, {"rules.coins": 20, "a.reaction": 0.05, "b.reaction": 1.5, "b.wobble": 90}, 1),
         ("godot", 4, {"a.speed": 600, "a.reaction_seconds": 0, "b.speed": 100}, 1),
         ("unity", 3, {"a.wobble": 0.5, "b.wobble": 3}, 1),
     ],
 )
 def test_a_template_has_its_seats_and_a_design_for_them(kind, seats, changes, win_rate):
-    game = workbench.load_game(built(kind, seats))
-    assert game.seats == seats
-    (line,) = workbench.check("trial/design.toml", set=changes, matches=8, workers=1).lines
-    assert line.estimate.value == win_rate
+    game = built(kind, seats)
+    assert values(game, "points", **changes) == [win_rate]
+    assert target(game) == (("player.win_rate", 0.2) if seats == 1 else ("win_rate", round(1.25 / seats, 2)))
     assert len(workbench.record(game).scene(1).sides) == seats
 
 
@@ -67,8 +87,7 @@ def test_a_template_s_time_limit_is_nobody_s_win(kind, script, seats):
     edit(f"trial/{script}", r"(TIME_LIMIT :?=|TimeLimit =) [\d.]+", r"\1 1")
     if kind == "unity":
         subprocess.run([program("mcs"), *shlex.split(made.commands[0])[1:]], check=True)
-    result = workbench.run(made.path, matches=2, workers=1)
-    assert [result.metrics[name].value for name in ("timeout_rate", "win_rate")] == [1, 0]
+    assert values(made.path, "timeouts", "points", "draws") == [1, 0, 0]
 
 
 def test_godot_reports_outcomes_scores_and_metrics_of_one_seat(project, answers):
@@ -98,8 +117,8 @@ def into_godot(seats, nodes):
 def test_a_godot_project_is_a_level_whose_design_is_about_the_player(seats, win_rate):
     game = into_godot(seats, 1)
     edit("p/workbench_match.gd", r"\tfail\(", '\tfinish("lost" if scene.get_child(0).speed > 5 else "won") #')
-    assert values(game, "win_rate", **{"a.speed": 9}) == [win_rate]
-    assert workbench.check("p/design.toml", matches=2, workers=1).lines[0].estimate.value == 1
+    assert values(game, "points", **{"a.speed": 9}) == [win_rate]
+    assert target(game) == ("player.win_rate", 0.2)
 
 
 def test_a_godot_project_s_rivals_take_a_seat_each():
@@ -107,10 +126,8 @@ def test_a_godot_project_s_rivals_take_a_seat_each():
     edit("p/workbench_match.gd", r'\tfail\("write', "\tfinish(seated.map(func(each): return each.speed)) #")
     assert values(game, "placing", "score", **{"a.speed": 1}) == [4, 1]
     edit(game, "seats = 4", "seats = 3")
-    assert (
-        "has 4 nodes with the AI's script, for 3 seats"
-        in workbench.run(game, matches=1).failures.first[0].reason
-    )
+    with pytest.raises(workbench.InputError, match="has 4 nodes with the AI's script, for 3 seats"):
+        values(game)
 
 
 @pytest.mark.parametrize("seats", [1, 4])
@@ -138,7 +155,7 @@ def test_the_second_add_on_learns_outcomes_or_if_edited_plays_as_it_is(edited, e
     if edited:
         edit("p/addons/workbench/match.gd", "var match_seed", "var mine\nvar match_seed")
     edit("p/workbench_match.gd", r"\tfail\(", f"\t{'mine = 1; ' * edited}finish({ending}) #")
-    assert values(game, "win_rate") == [1]
+    assert values(game, "points") == [1]
 
 
 def test_a_unity_project_has_an_enemy_and_a_player():
@@ -148,5 +165,5 @@ def test_a_unity_project_has_an_enemy_and_a_player():
     subprocess.run([program("mcs"), "-out:p/game.exe", main, "-recurse:p/Assets/*.cs"], check=True)
     edit(game, "command = .*", 'command = ["mono", "game.exe"]')
     edit(game, '"Build", ', "")
-    assert values(game, "win_rate", **{"a.health": 1}) == [0]
-    assert workbench.check("p/design.toml", set={"a.health": 1}, matches=4).lines[0].estimate.value == 1
+    assert values(game, "points", **{"a.health": 1}) == [0]
+    assert target(game) == ("player.win_rate", 0.2)

@@ -206,7 +206,7 @@ class _Checker:
             ]
 
         try:
-            return uses_seed(self._job, play, may_draw=True)
+            return uses_seed(self._job, play, may_draw=False)
         except GameError:
             return False
 
