@@ -1,8 +1,7 @@
 ## Collectors race for one coin after another. The game knows nothing of the workbench.
 extends Node2D
 
-const Collector := preload("collector.gd")
-
+const COLLECTOR := preload("res://collector.tscn")
 const AREA := Rect2(40, 40, 560, 320)
 const COIN_RADIUS := 8.0
 
@@ -13,7 +12,7 @@ var collectors := []
 
 
 func _ready() -> void:
-	while collectors.size() < 2:
+	for missing in 2 - collectors.size():
 		add_collector()
 	_drop_coin()
 
@@ -29,8 +28,8 @@ func _draw() -> void:
 	draw_circle(coin, COIN_RADIUS, Color.GOLD)
 
 
-func add_collector() -> Collector:
-	var collector := Collector.new()
+func add_collector() -> Node2D:
+	var collector: Node2D = COLLECTOR.instantiate()
 	collector.position = _random_place()
 	collector.modulate = Color.from_hsv(fmod(0.56 + 0.382 * collectors.size(), 1.0), 0.7, 0.9)
 	collectors.append(collector)
