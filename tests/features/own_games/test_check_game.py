@@ -102,7 +102,8 @@ def test_play_in_a_window_is_compared_where_there_is_a_screen(display, always, s
 
 
 def test_a_player_who_nearly_always_wins_and_has_only_an_outcome_is_no_fault():
-    ending = "more = {'scores': 0, 'outcome': 'lost' if dice.random() > 1 - players[0]['aim'] / 50 else 'won'}"
+    won = "dice.random() < 1 - players[0]['aim'] / 50"
+    ending = f"more = {{'scores': 0, 'outcome': 'won' if {won} else 'lost'}}"
     declaration = DECLARATION.partition("params.spin")[0] + "seats = 1"
     checkup = workbench.check_game(darts(f"players[0]['curved'] = False; {ending}", declaration), workers=1)
     assert statuses(checkup) == SKIPPED

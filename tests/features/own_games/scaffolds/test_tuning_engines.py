@@ -75,7 +75,7 @@ def test_sumo_is_tuned_and_exported_and_godot_plays_the_export():
     game = workbench.load_game("sumo/game.toml")
     others = {"a.aim": "inside", "a.urges": "dodge, recover, attack", "a.attacks": "7:2:1", "a.dashes": 2}
     others["rules.closing_seconds"] = 5  # as in bouts.gd
-    tuned = workbench.tune("sumo/design.toml", set=others, matches=500, output="tuned.toml")
+    tuned = workbench.tune("sumo/design.toml", set=others, matches=800, output="tuned.toml")
     assert tuned.met
     assert tuned.params["effort"] > 0.7, "the default is too weak"
 
