@@ -5,11 +5,13 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
+import workbench
 from tests.support.driver import painted_in, pixels
+from tests.support.shapes import RACE, shape
 from workbench.backends.batches import play
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.gui.arena.picture import Picture
+from workbench.gui.arena.picture import Picture, Trails
 from workbench.gui.theme import colours
 from workbench.model import Circle, Label, Sprite, Stage
 
@@ -139,3 +141,12 @@ def test_the_label_of_a_reason_steps_off_a_disc(paused):
     )
     assert len(changed) > 100
     assert np.hypot(*(changed - (136, 100)).T).min() >= 15
+
+
+def test_each_seat_of_a_field_has_a_colour_of_its_own(styled):
+    scene = workbench.record(shape(RACE.replace("seats=4", "seats=8")), match=2).scene(0)
+    image = QImage(600, 636, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        Picture().paint(painter, image.size(), scene, Trails())
+    painted = [image.pixelColor(10, 36 + 60 * (seat + 1)).name() for seat in range(8)]
+    assert (painted[0], painted[2], len(set(painted))) == (colours().b, colours().a, 8)

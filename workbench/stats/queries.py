@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from workbench.backends.rows import Rows, places_of, points_of
 from workbench.model.game import LETTERS, Game
+from workbench.model.metrics import MATCH_TIMEOUTS
+from workbench.stats.results import Result
 from workbench.model.scenes import Point
 from workbench.stats.bins import map_cells
 from workbench.stats.intervals import Estimate
@@ -41,10 +43,33 @@ def notable(game: Game) -> dict[str, Query]:
         "comebacks": Query(
             "Biggest comebacks", False, _deficits_overcome, lambda rank: f"Won from {rank:g} behind"
         ),
+        "timeouts": Query("Out of time", False, lambda rows: _only(rows.outcomes["timeouts"])),
+        "won": _won_by(game, game.player_side or 0),
+        "lost": _won_by(game, 1 - (game.player_side or 0)),
         "all": Query("All matches", False, lambda rows: np.zeros(len(rows.outcomes))),
     }
-    applies = {"comebacks": has_stocks, "shutouts": game.seats == 2}
+    applies = {"comebacks": has_stocks, "shutouts": game.seats == 2, "timeouts": not has_stocks}
+    applies |= dict.fromkeys(("won", "lost"), game.player_side is not None)
     return {name: search for name, search in searches.items() if applies.get(name, True)}
+
+
+def offered(game: Game, result: Result | None) -> list[Query]:
+    """Lists the searches to pick from. Only a `result` can tell how an external game ends its matches."""
+
+    def means_something(metric: str) -> bool:
+        return game.can.be_stepped or (result is not None and result.is_meaningful(metric))
+
+    wanted = {"timeouts": result is not None and result.timeouts > 0}
+    wanted |= {"shutouts": game.seats == 2 and means_something("shutout_rate")}
+    wanted |= {"won": bool(result and result.count("win_rate", game.player_side or 0))}
+    wanted |= {"lost": means_something("win_rate")}
+    queries = [query for name, query in notable(game).items() if wanted.get(name, True)]
+    if game.player_side is None:
+        metrics = ((side, each) for side in game.sides for each in game.role(side).metrics.values())
+        return queries + [
+            behind(game, side, each.name) for side, each in metrics if each.cause or each.name == "win_rate"
+        ]
+    return queries + ([behind(game, game.player_side, "score")] if means_something("score") else [])
 
 
 def lasting(low: float, high: float = math.inf) -> Query:
@@ -115,7 +140,11 @@ def behind(game: Game, side: int, name: str) -> Query:
         return dying(game, side, metric.cause)
     match name:
         case "win_rate":
-            return Query(f"Won by {letter}", False, lambda rows: _only(rows.outcomes["winner"] == side))
+            return _won_by(game, side)
+        case "timeout_rate" if metric == MATCH_TIMEOUTS:
+            return notable(game)["timeouts"]
+        case "placing" if metric not in game.role(side).own_metrics:
+            return Query(f"Best placings of {letter}", False, lambda rows: -rank(rows))
         case "timeout_rate" if game.can.be_stepped:
             return Query(metric.label, True, lambda rows: _only(_deaths(rows, 0) + _deaths(rows, 1) == 0))
         case "stock_seconds":
@@ -126,8 +155,21 @@ def behind(game: Game, side: int, name: str) -> Query:
             return Query(f"Shutouts by {letter}", False, rank)
         case "match_seconds":
             return Query("Longest matches", False, rank)
-    title = f"{metric.label} of {letter}, highest first"
+    owner = letter if game.player_side is None else _role_text(game, side)
+    title = f"{metric.label}{f' of {owner}' if game.seats > 1 else ''}, highest first"
     return Query(title, False, rank, lambda value: value_text(metric, Estimate(value)))
+
+
+def _won_by(game: Game, side: int) -> Query:
+    """With one seat, side 1 is the level that beat the player."""
+    title = f"Won by {LETTERS[side]}"
+    if (player := game.player_side) is not None:
+        title = f"{'Won' if side == player else 'Lost'} by {_role_text(game, player)}"
+    return Query(title, False, lambda rows: _only(rows.outcomes["winner"] == side))
+
+
+def _role_text(game: Game, side: int) -> str:
+    return "the player" if game.seats == 1 else f"the {game.role(side).name.replace('_', ' ')}"
 
 
 def _only(wanted: Any) -> Ranks:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from workbench.backends.cancellation import CancelToken
+from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
@@ -23,8 +23,9 @@ from workbench.features.explore.tables import write_csv
 from workbench.features.run.api import Changes, PresetChoice, set_up
 from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import SIDES
-from workbench.model.gauges import find_gauge
+from workbench.model.game import SIDES, Game
+from workbench.model.gauges import Gauge, find_gauge
+from workbench.features.explore.figures import seen_by_a
 from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
@@ -44,10 +45,11 @@ def sweep(
     b: PresetChoice = None,
     *,
     vary: Varied = (),
-    metric: str = "win_rate",
+    metric: str | None = None,
     design: DesignChoice | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     csv: str | Path | None = None,
@@ -59,37 +61,45 @@ def sweep(
     Args:
         game: A game, its name or its path, or a setup from `set_up`.
         a: The preset of player A, or its name or path.
-        b: The preset of player B, or its name or path.
+        b: The preset of player B, or its name or path. A game with one seat has none.
         vary: What to vary, such as "a.max_t=0.2:0.6:5", several of those, or {"rules.drag": [0, 1]}.
-        metric: The one to rank the points by. Each point has them all.
+        metric: The one to rank the points by, which may be a percentile. Each point has every mean. The
+            default is the win rate, or the score or length in a game that the player never wins.
         design: A design to judge each point by, or its name or path.
         set: Changes to make first, such as {"b.max_t": 0.4}.
         matches: How many to play at each point. The default depends on the game.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         csv: A file to write every figure to.
         force: Whether to replace a file that is already at `csv`.
         progress: This is called with each result on the way.
     """
-    job = set_up(game, a, b, set=set, matches=matches, seed=seed).job
+    setup = set_up(game, a, b, set=set, matches=matches, seed=seed)
+    job = setup.job
     axes = _each_varied(job.matchup, _pairs(vary), read_axis)
-    judge = None if design is None else _under(job.matchup, open_design(design), set or {})
+    judge = None if design is None else _under(setup, open_design(design), set or {})
     each = job.matchup.game.budgets.point if matches is None else len(job.matches)
-    played = follow_sweep(plan_sweep(job, axes, each, metric, judge), Workers.of(workers), CancelToken())
-    return _finish(played, progress, csv, force)
+    first = plan_sweep(job, axes, each, metric, judge)
+    with time_limit(minutes) as token:
+        return _finish(first, follow_sweep(first, Workers.of(workers), token), progress, csv, force)
 
 
 def plan_sweep(
     job: Job,
     axes: Iterable[SweepAxis],
     matches: int,
-    metric: str,
+    metric: str | None,
     design: Design | None,
     pushing: bool = False,
 ) -> Sweep:
     """With `pushing`, a value moves one that it may not pass, as its slider does."""
-    grid = Grid(replace(job, matches=range(matches)), tuple(axes), design, pushing)
-    return Sweep(grid, find_gauge(job.matchup.game, metric))
+    game = job.matchup.game
+    gauge = None if metric is None else find_gauge(game, metric)
+    percentiles = {seen_by_a(each, design.side) for each in design.percentiles} if design else set[Gauge]()
+    percentiles.update([gauge] if gauge and gauge.percentile else [])
+    job = replace(job, matches=range(_in_every_seat(game, matches)))
+    return Sweep(Grid(job, tuple(axes), design, pushing, frozenset(percentiles)), gauge)
 
 
 def follow_sweep(first: Sweep, workers: Workers, token: CancelToken, shown: bool = False) -> Iterator[Sweep]:
@@ -108,6 +118,7 @@ def sensitivity(
     samples: int | str | None = None,
     set: Changes | None = None,
     matches: int | str | None = None,
+    minutes: float | str | None = None,
     seed: int | str | None = None,
     workers: WorkerChoice = None,
     csv: str | Path | None = None,
@@ -119,13 +130,14 @@ def sensitivity(
     Args:
         game: A game, its name or its path, or a setup from `set_up`.
         a: The preset of player A, or its name or path.
-        b: The preset of player B, or its name or path.
+        b: The preset of player B, or its name or path. A game with one seat has none.
         vary: What to rank, as for `sweep`, or "a", "b" or "rules" for all of those. The default is "a".
         together: Whether to draw all at random over their ranges, for Sobol indices, or to move each with the
             others as they stand. The default is together once `vary` gives any a range or values.
         samples: How many settings to play for each parameter. More narrows the intervals.
         set: Changes to make first, such as {"b.max_t": 0.4}.
         matches: How many to play at each setting. The default depends on the game.
+        minutes: A time limit, after which it returns what it has.
         seed: This picks the matches. The default is 0.
         workers: How many matches to play at once, or a `Workers`. The default is one for each core.
         csv: A file to write every figure to.
@@ -138,7 +150,8 @@ def sensitivity(
     if together is None:
         together = any(given is not None for _, given in pairs)
     first = plan_sensitivity(job, factors, samples, matches, together)
-    return _finish(follow_sensitivity(first, Workers.of(workers), CancelToken()), progress, csv, force)
+    with time_limit(minutes) as token:
+        return _finish(first, follow_sensitivity(first, Workers.of(workers), token), progress, csv, force)
 
 
 def plan_sensitivity(
@@ -151,7 +164,8 @@ def plan_sensitivity(
     usual = job.matchup.game.budgets
     samples = usual.samples if samples is None else samples
     sizes = StudySettings.read({"samples": samples, "matches": usual.setting if matches is None else matches})
-    study = Study(job.matchup, tuple(factors), sizes["samples"], sizes["matches"], job.seed, together)
+    each = _in_every_seat(job.matchup.game, sizes["matches"], parts=2 if together else 1)
+    study = Study(job.matchup, tuple(factors), sizes["samples"], each, job.seed, together)
     return SobolIndices.of(study) if together else Swings.of(study)
 
 
@@ -168,12 +182,19 @@ def save_csv(found: Sweep | Sensitivity, path: Path) -> None:
         write_csv(file, found)
 
 
+def _in_every_seat(game: Game, matches: int, parts: int = 1) -> int:
+    """With three seats or more, it rounds so that each of the `parts` has A equally often in every seat."""
+    return parts * game.in_rotations(matches / parts) if game.seats > 2 else matches
+
+
 def _each_varied(
     matchup: Matchup, pairs: _Pairs, read: Callable[[Knob, object], T], whole_owners: bool = False
 ) -> tuple[T, ...]:
     """With `whole_owners`, "a", "b" and "rules" stand for all their parameters that are not named too."""
     found = list[tuple[Knob, T]]()
     owners = [plain(key) for key, given in pairs if whole_owners and given is None and plain(key) in OWNERS]
+    if SIDES[1] in owners:
+        matchup.game.require_b()
     for key, given in pairs:
         if given is not None or plain(key) not in owners:
             with located(f"vary {quoted(key)}"):
@@ -196,23 +217,32 @@ def _pairs(vary: object) -> _Pairs:
     return pairs
 
 
-def _under(matchup: Matchup, design: Design, changes: Changes) -> Design:
-    """The rules that it fixes stay, unless they are set here. The others are the matchup's."""
+def _under(setup: Setup, design: Design, changes: Changes) -> Design:
+    """Returns it as `check` would have it for the swept preset, with any rules that were tuned with that.
+
+    The rules that it fixes stay, unless they are set here. The others are the setup's, but for those that
+    came with the other side's preset.
+    """
     design.require_goals()
-    if design.game is not matchup.game:
+    if design.game is not setup.game:
         return design  # The grid refuses it.
     rules = {key: value for key, value in changes.items() if plain(key.partition(".")[0]) == RULES}
-    return open_design(replace(design, other_rules=matchup.rules), set=rules)
+    foreign = setup.presets[1 - design.side].rules if design.opponents else {}
+    others = {name: value for name, value in setup.matchup.rules.items() if name not in foreign}
+    start = setup.as_preset(design.side)
+    return open_design(replace(design, start=start, other_rules={**design.other_rules, **others}), set=rules)
 
 
 def _finish(
-    played: Iterator[Found], progress: Callable[[Found], object] | None, csv: str | Path | None, force: bool
+    first: Found, played: Iterator[Found], progress: Callable[[Found], object] | None, csv: str | Path | None, force: bool
 ) -> Found:
     with ExitStack() as stack:
         if csv:  # It is opened first, so that a file that cannot be written is refused before the long wait.
             require_free(Path(csv), force)
             file = stack.enter_context(replacing(Path(csv)))
-        found = last_of(played, progress)
+        found = last_of(played, progress, first)
+        if not (found.finished or found.has_figures):
+            raise InputError("the time ran out before there were any figures; give it more minutes")
         if isinstance(found, Sweep) and not found.matches:
             raise InputError(f"no point of the sweep is valid: {found.points[0].problem}")
         if isinstance(found, Sensitivity) and not found.valid:

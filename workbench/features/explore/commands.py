@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Game, Json, Preset, Seed, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Minutes, Preset, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, progress_bar
 from workbench.features.explore.api import sensitivity, sweep
-from workbench.features.explore.sensitivities import EffectRanking, Sensitivity
+from workbench.features.explore.sensitivities import EffectRanking, Sensitivity, find_mean
 from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.wording import (
-    design_text,
+    design_text, each_point_text, fair_share_text, name_text,
     doubts_text,
     extreme_texts,
     index_texts,
@@ -27,8 +27,7 @@ from workbench.features.explore.wording import (
     verdict_text,
 )
 from workbench.features.run.api import set_up
-from workbench.model.gauges import find_gauge
-from workbench.stats.wording import band_text, interval_text, matches_text, setup_text, value_text
+from workbench.stats.wording import DASH, band_text, interval_text, matches_text, setup_text, value_text
 
 _BAR = 24  # The longest bar has so many characters.
 
@@ -38,7 +37,7 @@ Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every
 def sweep_command(
     game: Game,
     a: Preset,
-    b: Preset,
+    b: PresetName = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,7 +45,10 @@ def sweep_command(
             help="Such as a.max_t=0.15:0.6:10, rules.drag=0,0.5,1, or a.ball_order for all its values.",
         ),
     ] = None,
-    metric: Annotated[str, typer.Option(metavar="NAME", help="The one to print.")] = "win_rate",
+    metric: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The one to print, such as match_seconds.median.  [default: win_rate]"),
+    ] = None,
     design: Annotated[
         str | None, typer.Option("--design", metavar="DESIGN", help="Judge each point by this design.")
     ] = None,
@@ -56,6 +58,7 @@ def sweep_command(
             "--matches", "-n", metavar="N", help="For each point.  [default: 1000; 100 of a program]"
         ),
     ] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     changes: Changes = None,
     csv: Csv = None,
@@ -70,19 +73,19 @@ def sweep_command(
     with progress_bar(setup.game) as progress:
         found = sweep(
             setup, vary=vary or (), metric=metric, design=design, set=changed, matches=matches,
-            workers=workers, csv=csv, force=force, progress=progress,
+            minutes=minutes, workers=workers, csv=csv, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
     grid = found.grid
     gauge = found.gauge
-    print_lines(f"{setup_text(setup)}: {matches_text(len(grid.job.matches))} a point", "")
+    print_lines(f"{setup_text(setup)}: {each_point_text(found)}", *_time_notes(found), "")
     (_print_map if len(grid.axes) == 2 else _print_points)(found)
-    if doubts := doubts_text(found):
-        print_lines(doubts)
+    for note in filter(None, (doubts_text(found), fair_share_text(found))):
+        print_lines(note)
     if band := grid.band(gauge, grid.design):
-        print_lines(f"The target for {gauge.name} is {band_text(gauge.metric, band)}.")
+        print_lines(f"The target for {name_text(gauge)} is {band_text(gauge.metric, band)}.")
     if grid.design:
         print_lines(design_text(found, *(("+", "*") if len(grid.axes) == 2 else ("On target", "Met"))))
     if refused := [point for point in found.points if point.problem]:
@@ -93,7 +96,7 @@ def sweep_command(
 def sensitivity_command(
     game: Game,
     a: Preset,
-    b: Preset,
+    b: PresetName = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -122,6 +125,7 @@ def sensitivity_command(
         str | None,
         typer.Option("--matches", "-n", metavar="N", help="For each setting.  [default: 64; 8 of a program]"),
     ] = None,
+    minutes: Minutes = None,
     seed: Seed = None,
     changes: Changes = None,
     csv: Csv = None,
@@ -132,24 +136,29 @@ def sensitivity_command(
 ) -> None:
     """Rank parameters by how far each moves the metrics of A against B."""
     setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
-    wanted = [find_gauge(setup.game, name) for name in metrics or ["win_rate"]]
+    wanted = [find_mean(setup.game, name).name for name in metrics or []]
     with progress_bar(setup.game) as progress:
         found = sensitivity(
-            setup, vary=vary or None, together=together, samples=samples, matches=matches, workers=workers,
-            csv=csv, force=force, progress=progress,
+            setup, vary=vary or None, together=together, samples=samples, matches=matches, minutes=minutes,
+            workers=workers, csv=csv, force=force, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
     print_lines(f"{scope_text(found, setup_text(setup))}: {matches_text(found.matches)}")
-    print_lines(*study_notes(found), "")
-    for ranking in (found.rankings[gauge.name] for gauge in wanted):
+    print_lines(*_time_notes(found), *study_notes(found), "")
+    for ranking in [found.ranking(name) for name in wanted] or [found.ranking()]:
         (_print_indices if found.study.together else _print_swings)(found, ranking)
         print_lines(ranking_text(found, ranking), "")
     if not metrics:
-        rows = (_summary(found, each) for each in found.rankings.values() if not each.gauge.of_opponent)
+        rows = (_summary(found, each) for each in found.beside(found.ranking()))
         title = f"Every metric, by {'total share' if found.study.together else 'swing'}"
         print_table(title, ("Metric", "Largest first", "Order"), rows)
+
+
+def _time_notes(found: Sweep | Sensitivity) -> list[str]:
+    played = f"{found.matches:,} of {matches_text(found.matches_wanted)}"
+    return [] if found.finished else [f"The time ran out after {played}."]
 
 
 def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
@@ -165,7 +174,7 @@ def _print_swings(found: Sensitivity, ranking: EffectRanking) -> None:
         for effect in ranking.effects
     ]
     headers = ["Parameter", "Now", "Swing", "95% interval", "Lowest", "Highest"]
-    title = f"How far each moves {gauge.name}, which is now {value_text(gauge.metric, ranking.now)}"
+    title = f"How far each moves {name_text(gauge)}, which is now {value_text(gauge.metric, ranking.now)}"
     print_table(title, [*headers, "Failed"] if found.failed else headers, rows, figures=True)
 
 
@@ -176,13 +185,13 @@ def _print_indices(found: Sensitivity, ranking: EffectRanking) -> None:
         for effect in ranking.effects
     ]
     headers = "Parameter", "Drawn from", "Total", "95% interval", "First order", "95% interval"
-    print_table(f"Share of the variance of {ranking.gauge.name}", headers, rows, figures=True)
+    print_table(f"Share of the variance of {name_text(ranking.gauge)}", headers, rows, figures=True)
 
 
 def _summary(found: Sensitivity, ranking: EffectRanking) -> tuple[str, str, str]:
     leaders = ", ".join(f"{each.knob.key} {size_text(ranking.gauge, each)}" for each in ranking.effects[:3])
     order = "settled" if ranking.settled else "not settled" if ranking.effects else ""
-    return ranking.gauge.name, leaders or unranked_text(found, ranking), order
+    return name_text(ranking.gauge), leaders or unranked_text(found, ranking), order
 
 
 def _print_points(found: Sweep) -> None:
@@ -204,7 +213,7 @@ def _print_points(found: Sweep) -> None:
                 *([verdict_text(point)] if grid.design else []),
             ]
         )
-    headers = [*(knob.key for knob in grid.knobs), gauge.name, "95% interval", ""]
+    headers = [*(knob.key for knob in grid.knobs), name_text(gauge), "95% interval", ""]
     headers += [title for title, shown in (("Failed", failures), ("Design", grid.design)) if shown]
     print_table("", headers, rows, figures=True)
 
@@ -212,16 +221,18 @@ def _print_points(found: Sweep) -> None:
 def _print_map(found: Sweep) -> None:
     across, down = found.grid.axes
 
-    def cell(point: Point) -> str:
+    def cell(point: Point | None) -> str:
+        if point is None:
+            return DASH
         mark = "*" if point.met else "+" if point.on_target else ""
         figure = value_text(found.gauge.metric, point.estimate(found.gauge))
         failed = f" ({point.failed:,}!)" if point.failed else ""
         return "x" if point.problem else mark + figure + failed
 
     rows = [
-        (down.knob.show(value), [cell(found.reached[column, row]) for column in range(len(across.values))])
+        (down.knob.show(value), [cell(found.reached.get((column, row))) for column in range(len(across.values))])
         for row, value in enumerate(down.values)
     ]
-    title = f"{found.gauge.name}, with {across.knob.key} across and {down.knob.key} down"
+    title = f"{name_text(found.gauge)}, with {across.knob.key} across and {down.knob.key} down"
     invalid = " (x is not valid)" if any(point.problem for point in found.points) else ""
     print_wide(title + invalid, list(map(across.knob.show, across.values)), rows)

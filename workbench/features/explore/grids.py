@@ -14,6 +14,8 @@ from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job, Matchup
 from workbench.model.knobs import RULES, Knob, differ_only_in, require_distinct, with_values
 from workbench.model.parameters import Mix, Order, Value, Whole
+from workbench.features.explore.figures import seen_by_a
+from workbench.model.settings import Values
 from workbench.optimize.distributions import (
     ChoiceDistribution,
     Distribution,
@@ -90,6 +92,7 @@ class Grid:
     axes: tuple[SweepAxis, ...]
     design: Design | None = None  # Each point is judged by it.
     pushing: bool = False  # With this, a value pushes along one that it may not pass, as its slider does.
+    percentiles: frozenset[Gauge] = frozenset()  # Each point has these of A's gauges, besides every mean.
 
     def __post_init__(self) -> None:
         if not self.axes:
@@ -129,18 +132,18 @@ class Grid:
         """Raises `InputError` where the values do not go together."""
         return with_values(self.job.matchup, self.values(place), self.pushing)
 
-    def design_matchups(self, matchup: Matchup) -> list[Matchup]:
-        """They have the design's own opponents and rules, but for the rules that are varied."""
+    @cached_property
+    def varied_rules(self) -> set[str]:
+        return {knob.name for knob in self.knobs if knob.owner == RULES}
+
+    def design_at(self, matchup: Matchup) -> Design | None:
+        """Returns the design that starts from one point. A varied rule is as if it had been tuned there."""
         if not (design := self.design):
-            return []
-        varied = {knob.name: matchup.rules[knob.name] for knob in self.knobs if knob.owner == RULES}
+            return None
+        rules = {**design.start.rules, **{name: matchup.rules[name] for name in self.varied_rules}}
+        start = replace(design.start, behaviour=matchup.players[design.side], rules=rules)
         with located("under the design's rules"):
-            rules = design.game.rules.read(varied, design.all_rules) if varied else design.all_rules
-        player = matchup.players[design.side]
-        return [
-            replace(design.with_player(player).matchup(each), rules=rules)
-            for each in range(len(design.opponents))
-        ]
+            return replace(design, start=start)
 
     def holds(self, matchup: Matchup) -> bool:
         """Tells whether it is still true of `matchup`, which may have the varied knobs anywhere."""
@@ -150,8 +153,7 @@ class Grid:
         """Returns the target for a gauge of A, if each point plays the design's opponent by its rules."""
         if design is None or SIDES[1 - design.side] in (knob.owner for knob in self.knobs):
             return None
-        varied_rules = {knob.name for knob in self.knobs if knob.owner == RULES}
-        return band_at(self.job.matchup, gauge, design, varied_rules)
+        return band_at(self.job.matchup, gauge, design, self.varied_rules)
 
 
 @dataclass(frozen=True)
@@ -178,21 +180,32 @@ class Cross(Grid):
 def band_at(
     matchup: Matchup, gauge: Gauge, design: Design, varied_rules: Collection[str] = ()
 ) -> Band | None:
-    """There is none unless the opponent is one of the design's, and the rules that it fixes are kept."""
-    fixed = (name for name in design.rules if name not in varied_rules)
-    if any(matchup.rules[name] != design.all_rules[name] for name in fixed):
-        return None
-    other = matchup.players[1 - design.side]
-    for goal in goals_on(gauge, design):
-        if design.opponents[goal.condition].preset.behaviour == other:
+    """Returns the target of the condition whose opponent and fixed rules the matchup has, if there is one."""
+    if any(name in each.rules for each in design.scenarios for name in varied_rules):
+        return None  # The points are in different scenarios, so that no one target is true of them all.
+    # A scenario's target comes before the one that holds under any rules.
+    for goal in sorted(goals_on(gauge, design), key=lambda goal: -len(fixed_rules(design, goal.condition))):
+        opponent = design.conditions[goal.condition].opponent
+        fixed = fixed_rules(design, goal.condition)
+        if all(matchup.rules[name] == fixed[name] for name in fixed if name not in varied_rules) and (
+            opponent is None or opponent.preset.behaviour == matchup.players[1 - design.side]
+        ):
             return goal.band
     return None
 
 
+def fixed_rules(design: Design, condition: int) -> Values:
+    """Returns the rules that make the condition what it is. Those that are tuned may stand anywhere."""
+    opponent, scenario = design.conditions[condition]
+    named = *(opponent.preset.rules if opponent else ()), *design.rules
+    untuned = (name for name in named if f"{RULES}.{name}" not in design.varied)
+    rules = design.matchup(condition).rules
+    return {name: rules[name] for name in (*untuned, *(scenario.rules if scenario else ()))}
+
+
 def goals_on(gauge: Gauge, design: Design) -> list[Goal]:
     """`gauge` is one of A's, whichever side the design is for."""
-    gauge = replace(gauge, of_opponent=gauge.of_opponent != bool(design.side))
-    return [goal for goal in design.goals if goal.gauge == gauge]
+    return [goal for goal in design.goals if seen_by_a(goal.gauge, design.side) == gauge]
 
 
 @lru_cache

@@ -13,7 +13,8 @@ from workbench.backends.workers import Workers
 from workbench.features.explore.grids import STEPS
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
-from workbench.model.game import SIDES
+from workbench.model.game import SIDES, Game
+from workbench.features.explore.figures import table_gauges, usual_gauge
 from workbench.model.gauges import Gauge, find_gauge, gauges
 from workbench.model.jobs import Matchup
 from workbench.model.knobs import Knob, differ_only_in, require_distinct, with_values
@@ -57,7 +58,8 @@ class Study:
 
     def __post_init__(self) -> None:
         if not self.asked:
-            raise InputError("nothing is varied; name parameters of B or rules, as in --vary rules")
+            others = "parameters of B or rules" if self.matchup.game.seats > 1 else "rules"
+            raise InputError(f"nothing is varied; name {others}, as in --vary rules")
         require_distinct(self.knobs)
         for factor in self.factors:
             if factor.span and factor.span[0] > factor.span[1]:
@@ -228,6 +230,16 @@ class Sensitivity(ABC):
     def valid(self) -> bool:
         """Tells whether enough of the settings were accepted for any parameter to be judged."""
 
+    @property
+    @abstractmethod
+    def has_figures(self) -> bool:
+        """Tells whether enough has been played for a first ranking."""
+
+    @property
+    @abstractmethod
+    def occurred(self) -> set[Gauge]:
+        """These have been anything but 0."""
+
     @abstractmethod
     def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
         """Yields ever fuller ones after this."""
@@ -244,8 +256,16 @@ class Sensitivity(ABC):
         """They go by names such as "win_rate" and "opponent.accuracy"."""
         return {name: self._ranking(gauge) for name, gauge in gauges(self.study.matchup.game).items()}
 
-    def ranking(self, metric: str = "win_rate") -> EffectRanking:
-        return self.rankings[find_gauge(self.study.matchup.game, metric).name]
+    def ranking(self, metric: str | None = None) -> EffectRanking:
+        """The default is the win rate, or what says more in a game that the player never wins."""
+        game = self.study.matchup.game
+        gauge = usual_gauge(game, self.occurred) if metric is None else find_mean(game, metric)
+        return self.rankings[gauge.name]
+
+    def beside(self, chosen: EffectRanking) -> list[EffectRanking]:
+        """Lists the rankings that belong in a table with this one."""
+        listed = table_gauges(self.study.matchup.game, chosen.gauge, self.occurred)
+        return [self.rankings[gauge.name] for gauge in listed]
 
     def answers(self, other: "Sensitivity") -> bool:
         """Tells whether it plays the same settings as `other`."""
@@ -269,16 +289,28 @@ class Sensitivity(ABC):
             "together": study.together,
             "matches": self.matches,
             "failed": self.failed,
+            "finished": self.finished,
             "matches_per_setting": study.matches,
             "samples": self.samples,
             "settings": self.settings,
             "refused": self.refused,
             "vary": {each.knob.key: _range_dict(study, each) for each in study.factors},
             "metrics": of(False),
-            "opponent_metrics": of(True),
-            **{side: each.to_dict() for side, each in zip(SIDES, matchup.players, strict=True)},
+            **({"opponent_metrics": of(True)} if matchup.game.seats > 1 else {}),
+            **{side: each.to_dict() for side, each in zip(SIDES, matchup.players, strict=False)},
             "rules": stored(matchup.rules),
         }
+
+
+def find_mean(game: Game, metric: str) -> Gauge:
+    """The noise is taken out of means, by a method that does not hold for a percentile."""
+    gauge = find_gauge(game, metric)
+    if gauge.percentile:
+        raise InputError(
+            f"sensitivity ranks means, so ask for {gauge.mean.name}; to see {gauge.name} along a parameter, "
+            "use a sweep"
+        )
+    return replace(gauge, prefix="")
 
 
 def _range_dict(study: Study, factor: Distribution) -> dict[str, Any]:

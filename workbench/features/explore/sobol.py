@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from math import sqrt
 from typing import NamedTuple, Self
 
@@ -140,12 +141,13 @@ def _share(ratio: _Ratio) -> Estimate:
 class SobolIndices(Sensitivity):
     gauges: list[Gauge]  # These are the outputs of the sums.
     sums: Sums
+    seen: NDArray[np.bool_]  # It tells for each output whether that has been anything but 0.
 
     @classmethod
     def of(cls, study: Study) -> Self:
         """Returns the analysis before any match."""
         every = list(gauges(study.matchup.game).values())
-        return cls(every, Sums.empty(len(study.knobs), len(every)), study=study)
+        return cls(every, Sums.empty(len(study.knobs), len(every)), np.zeros(len(every), bool), study=study)
 
     @property
     def matches_wanted(self) -> int:
@@ -154,6 +156,14 @@ class SobolIndices(Sensitivity):
     @property
     def valid(self) -> bool:
         return bool(self.failed or self.sums.samples.any())
+
+    @property
+    def has_figures(self) -> bool:
+        return self.samples > 0
+
+    @property
+    def occurred(self) -> set[Gauge]:
+        return set(compress(self.gauges, self.seen))
 
     def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
         study = self.study
@@ -193,6 +203,7 @@ class SobolIndices(Sensitivity):
         return replace(
             self,
             sums=self.sums.plus(sample),
+            seen=self.seen | np.nan_to_num(sample).any(axis=(0, 2)),
             samples=self.samples + 1,
             settings=self.settings + len(sample),
             matches=self.matches + (len(sample) - len(refusals)) * self.study.matches,
@@ -221,7 +232,7 @@ class SobolIndices(Sensitivity):
 
 def _halves(every: Collection[Gauge], rows: Rows) -> tuple[Floats, int]:
     """Returns each gauge over each half of the matches, or NaN without cases, and how many failed."""
-    totals = rows.totals(0), rows.totals(1)
+    totals = [rows.totals(side) for side in rows.job.matchup.game.sides]
     matches = rows.job.matches
     counts = [totals[gauge.of_opponent][gauge.metric.count] for gauge in every]
     cases = [totals[gauge.of_opponent][gauge.metric.per] for gauge in every]

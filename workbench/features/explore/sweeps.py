@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from math import inf
 from typing import Any
@@ -12,15 +12,17 @@ from workbench.backends.batches import blocks, play_each
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.design.api import Scorecard
+from workbench.features.explore.figures import usual_gauge
 from workbench.features.explore.grids import Grid, Place
+from workbench.model.designs import Design
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES
-from workbench.model.gauges import Gauge
+from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Job, Matchup
 from workbench.model.knobs import Knob, knobs_of
 from workbench.model.parameters import Value
 from workbench.model.settings import stored
-from workbench.stats.intervals import Estimate
+from workbench.stats.intervals import AtLeast, Estimate
 from workbench.stats.readings import Reading
 from workbench.stats.results import as_dicts
 
@@ -30,17 +32,19 @@ class Point:
     grid: Grid
     place: Place
     problem: str = ""  # This says why these values do not go together. Then nothing is played.
-    matchups: tuple[Matchup, ...] = ()  # The sweep's own comes first, then those of the design.
+    matchups: tuple[Matchup, ...] = ()  # The sweep's own comes first, then those that the design plays.
     readings: tuple[Reading, ...] = ()  # Each matchup has one, as A sees it.
+    design: Design | None = None  # It is the grid's, starting from this point.
 
     @classmethod
     def of(cls, grid: Grid, place: Place) -> "Point":
         try:
             matchup = grid.matchup(place)
-            matchups = matchup, *grid.design_matchups(matchup)
+            design = grid.design_at(matchup)
         except InputError as error:
             return cls(grid, place, str(error))
-        return cls(grid, place, "", matchups, (Reading.empty(matchup.game),) * len(matchups))
+        matchups = matchup, *(map(design.matchup, design.played) if design else ())
+        return cls(grid, place, "", matchups, (Reading.empty(matchup.game),) * len(matchups), design)
 
     def __repr__(self) -> str:
         return f"<Point {self.values}: {self.problem or f'{self.matches} matches'}>"
@@ -66,10 +70,19 @@ class Point:
         return self.readings[0].estimates(of_opponent=True) if self.readings else {}
 
     def estimate(self, gauge: Gauge) -> Estimate:
+        if gauge in self.grid.percentiles:
+            return self._percentiles[gauge]
         return self.readings[0].estimate(gauge) if self.readings else Estimate()
+
+    @cached_property
+    def _percentiles(self) -> dict[Gauge, Estimate]:
+        gauges = self.grid.percentiles
+        return {each: self.readings[0].estimate(each) if self.readings else Estimate() for each in gauges}
 
     def value(self, gauge: Gauge) -> float | None:
         """This spares the cost of an interval."""
+        if gauge.percentile:
+            return self.estimate(gauge).value
         moments = self.readings[0].moments(gauge) if self.readings else None
         return moments.x / moments.y if moments and moments.y else None
 
@@ -89,12 +102,14 @@ class Point:
     @cached_property
     def scorecard(self) -> Scorecard | None:
         """This is what `check` would say of these matches."""
-        design = self.grid.design
-        if design is None or not self.readings:
+        if not (design := self.design):
             return None
-        readings = tuple(each.seen_from(design.side) for each in self.readings[1:])
-        player = self.matchups[0].players[design.side]
-        return Scorecard(design.with_player(player), self.grid.job.seed, len(self.grid.job.matches), readings)
+        played = dict(zip(design.played, self.readings[1:], strict=True))
+        readings = (played.get(each) or Reading.empty(design.game) for each in range(len(design.conditions)))
+        job = self.grid.job
+        return Scorecard(
+            design, job.seed, len(job.matches), tuple(r.seen_from(design.side) for r in readings)
+        )
 
     @cached_property
     def on_target(self) -> bool:
@@ -113,15 +128,18 @@ class Point:
         """For each matchup, this has the first that equals it. Only those are played."""
         return [self.matchups.index(each) for each in self.matchups]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, shown: Gauge) -> dict[str, Any]:
         found: dict[str, Any] = {"values": stored(self.values), "valid": not self.problem}
         found |= {"problem": self.problem} if self.problem else {}
         found |= {
             "matches": self.matches,
             "failed": self.failed,
             "metrics": as_dicts(self.metrics),
-            "opponent_metrics": as_dicts(self.opponent_metrics),
         }
+        if self.grid.job.matchup.game.seats > 1:
+            found["opponent_metrics"] = as_dicts(self.opponent_metrics)
+        if shown.percentile:
+            found["percentiles"] = {shown.name: self.estimate(shown).to_dict()}
         if card := self.scorecard:
             judged = {"on_target": self.on_target, "verdict": card.verdict.value, "failed": card.failed}
             found["design"] = judged | {"targets": card.to_dict()["targets"]}
@@ -130,15 +148,24 @@ class Point:
 
 def _possible(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
     """Returns None if there are no cases."""
+    if gauge.percentile:
+        return _possible_percentile(reading, gauge)
     if (ends := reading.moments(gauge).extremes(gauge.metric)) or not reading.failed:
         return ends
     return (0.0, 1.0) if gauge.metric.share else (-inf, inf)
 
 
+def _possible_percentile(reading: Reading, gauge: Gauge) -> tuple[float, float] | None:
+    found = reading.estimate(gauge, z=0)  # Without a margin for chance, its bounds allow only for failures.
+    if reading.failed:
+        return (-inf, inf) if found.low is None or found.high is None else (found.low, found.high)
+    return None if found.value is None else (found.value, inf if isinstance(found, AtLeast) else found.value)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep:
     grid: Grid
-    gauge: Gauge  # This one is shown, but every point has them all.
+    asked: Gauge | None = None
     reached: Mapping[Place, Point] = field(default_factory=dict)
     matches: int = 0
     matches_wanted: int = 0  # This is a guess, until every point is reached.
@@ -147,6 +174,29 @@ class Sweep:
 
     def __repr__(self) -> str:
         return f"<Sweep of {', '.join(knob.key for knob in self.grid.knobs)}: {self.matches} matches>"
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        """This one is shown, but every point has them all."""
+        game = self.grid.job.matchup.game
+        return self.asked or usual_gauge(game, () if game.player_side is None else self.occurred)
+
+    @cached_property
+    def occurred(self) -> set[Gauge]:
+        """These have been anything but 0 in some match."""
+        readings = [point.readings[0] for point in self.reached.values() if point.readings]
+        every = gauges(self.grid.job.matchup.game).values()
+        return {gauge for gauge in every if any(each.moments(gauge).xx for each in readings)}
+
+    @property
+    def fair_share(self) -> float | None:
+        """Equals would each have this win rate. It is given only where it is not the familiar half."""
+        seats = self.grid.job.matchup.game.seats
+        return 1 / seats if seats > 2 and self.gauge.metric.name == "win_rate" else None
+
+    @property
+    def has_figures(self) -> bool:
+        return self.matches > 0
 
     @property
     def points(self) -> list[Point]:
@@ -168,7 +218,7 @@ class Sweep:
     def order_undecided(self) -> bool:
         """Tells whether the matches that failed could have put `ranked` in another order."""
         ranges = filter(None, (point.possible(self.gauge) for point in self.ranked))
-        return any(lower[1] > higher[0] for higher, lower in pairwise(ranges))
+        return self.failed > 0 and any(lower[1] > higher[0] for higher, lower in pairwise(ranges))
 
     @property
     def covered(self) -> bool:
@@ -184,10 +234,15 @@ class Sweep:
         """Tells whether it has the same points as `other`, wherever each began with the varied knobs."""
 
         def question(grid: Grid) -> object:
-            aims = (design := grid.design) and (design.opponents, design.goals, design.rules, design.limits)
+            aims = (design := grid.design) and (
+                design.conditions, design.goals, design.limits,
+                {name: value for name, value in design.all_rules.items() if name not in grid.varied_rules},
+            )  # fmt: skip
             return grid.axes, grid.job.seed, grid.job.matches, aims
 
-        return question(self.grid) == question(other.grid) and self.grid.holds(other.grid.job.matchup)
+        ours, theirs = self.grid, other.grid
+        is_enough = ours.percentiles >= theirs.percentiles
+        return is_enough and question(ours) == question(theirs) and ours.holds(theirs.job.matchup)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `workbench sweep --json` prints."""
@@ -198,12 +253,13 @@ class Sweep:
             "seed": job.seed,
             "matches": self.matches,
             "failed": self.failed,
+            "finished": self.finished,
             "matches_per_point": len(job.matches),
             "metric": self.gauge.name,
             "design": grid.design.name if grid.design else None,
             "vary": {axis.knob.key: list(axis.values) for axis in grid.axes},
-            "points": [point.to_dict() for point in self.points],
-            **{side: each.to_dict() for side, each in zip(SIDES, job.matchup.players, strict=True)},
+            "points": [point.to_dict(self.gauge) for point in self.points],
+            **{side: each.to_dict() for side, each in zip(SIDES, job.matchup.players, strict=False)},
             "rules": stored(job.matchup.rules),
         }
 
@@ -238,10 +294,11 @@ def sweeps(sweep: Sweep, workers: Workers, token: CancelToken) -> Iterator[Sweep
 
     def so_far(finished: bool) -> Sweep:
         wanted = matchups * len(grid.job.matches) * len(order) // max(1, len(begun))
-        return Sweep(grid, sweep.gauge, dict(reached), matches, wanted, finished, failed)
+        return Sweep(grid, sweep.asked, dict(reached), matches, wanted, finished, failed)
 
     waiting: dict[int, Reading] = {}  # A point's matchups advance together.
-    with closing(play_each(turns(), Reading.of, workers, token)) as played:
+    read = partial(Reading.of, percentiles=grid.percentiles)
+    with closing(play_each(turns(), read, workers, token)) as played:
         for (place, number), reading in played:
             waiting[number] = reading
             point = begun[place]

@@ -14,7 +14,7 @@ from workbench.backends.workers import Workers
 from workbench.features.explore.grids import PRESENT, Cross, SweepAxis
 from workbench.features.explore.sensitivities import Effect, EffectRanking, Extreme, Sensitivity, Study
 from workbench.features.explore.sweeps import Point, Sweep, sweeps
-from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job
 from workbench.model.knobs import Knob
 from workbench.stats.intervals import Estimate, matches_to_see_rare
@@ -38,7 +38,7 @@ class Swings(Sensitivity):
         points = 1 + sum(len(axis.values) for axis in axes)
         matches = range(study.matches * ceil(study.settings / points))
         grid = Cross(Job(study.matchup, study.seed, matches), axes)
-        return cls(Sweep(grid, find_gauge(study.matchup.game, "win_rate")), study=study)
+        return cls(Sweep(grid), study=study)
 
     @property
     def matches_wanted(self) -> int:
@@ -47,6 +47,14 @@ class Swings(Sensitivity):
     @property
     def valid(self) -> bool:
         return not self.refused or any(len(points) > 1 for points in self._lines.values())
+
+    @property
+    def has_figures(self) -> bool:
+        return self.sweep.covered
+
+    @property
+    def occurred(self) -> set[Gauge]:
+        return self.sweep.occurred
 
     def continued(self, workers: Workers, token: CancelToken) -> Iterator[Self]:
         study = self.study

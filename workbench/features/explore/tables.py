@@ -9,6 +9,7 @@ from workbench.features.explore.sweeps import Sweep
 from workbench.model.gauges import gauges
 from workbench.model.knobs import Knob
 from workbench.model.parameters import Value
+from workbench.stats.intervals import AtLeast, Estimate
 
 _ENDINGS = "", "_low", "_high"
 _SWING_COLUMNS = ["swing", "swing_low", "swing_high", "lowest", "lowest_at", "highest", "highest_at"]
@@ -20,7 +21,7 @@ def write_csv(file: TextIO, found: Sweep | Sensitivity) -> None:
 
 def _sweep_rows(sweep: Sweep) -> Iterator[list[object]]:
     grid = sweep.grid
-    every = gauges(grid.job.matchup.game).values()
+    every = [*gauges(grid.job.matchup.game).values(), *([sweep.gauge] if sweep.gauge.percentile else [])]
     yield [
         *(knob.key for knob in grid.knobs),
         "matches",
@@ -37,11 +38,17 @@ def _sweep_rows(sweep: Sweep) -> Iterator[list[object]]:
             *(_cell(knob, value) for knob, value in values),
             point.matches,
             *(judged if grid.design else []),
-            *(figure for gauge in every for figure in vars(point.estimate(gauge)).values()),
+            *(figure for gauge in every for figure in _figures(point.estimate(gauge))),
             point.problem,
             point.failed,
             *([point.scorecard.failed if point.scorecard else 0] if grid.design else []),
         ]
+
+
+def _figures(estimate: Estimate) -> list[float | None]:
+    """An open end is left empty, and so is a percentile of which only the lower bound is known."""
+    figures = estimate.to_dict()
+    return [None if isinstance(estimate, AtLeast) else figures["value"], figures["low"], figures["high"]]
 
 
 def _sensitivity_rows(found: Sensitivity) -> Iterator[list[object]]:

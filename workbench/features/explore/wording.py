@@ -1,17 +1,19 @@
 """Puts sweeps and sensitivities into words, which are the same in the window and on the command line."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from workbench.features.design.api import limits_text
 from workbench.features.explore.grids import Place
 from workbench.features.explore.sensitivities import NEGLIGIBLE, Effect, EffectRanking, Sensitivity
 from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.swings import Swings
+from workbench.model.designs import Design
 from workbench.model.gauges import Gauge
 from workbench.model.knobs import Knob
 from workbench.model.parameters import Order, Value
 from workbench.optimize.distributions import Distribution
-from workbench.stats.intervals import Estimate
+from workbench.stats.intervals import AtLeast, Estimate
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import (
     DASH,
@@ -34,6 +36,28 @@ def values_text(values: Mapping[Knob, Value]) -> str:
     return ", ".join(knob.text(value) for knob, value in values.items())
 
 
+def name_text(gauge: Gauge) -> str:
+    """Returns a name that the user could type. Where B has a role of its own, it goes by that."""
+    return replace(gauge, prefix=gauge.role).name if gauge.of_opponent else gauge.name
+
+
+def condition_text(design: Design, condition: int) -> str:
+    """Returns a text such as "against Beginner in wave_5". It may be empty in a game with one seat."""
+    opponent, scenario = design.conditions[condition]
+    parts = f"against {opponent.preset.name}" if opponent else "", f"in {scenario.name}" if scenario else ""
+    return " ".join(filter(None, parts))
+
+
+def fair_share_text(sweep: Sweep) -> str:
+    return f"A fair share of the wins is {100 * sweep.fair_share:.3g}%." if sweep.fair_share else ""
+
+
+def each_point_text(sweep: Sweep) -> str:
+    """Returns a text such as "100 matches a point", which counts the fewest that any has had."""
+    counts = (point.matches for point in sweep.reached.values() if not point.problem)
+    return f"{matches_text(min(counts))} a point"
+
+
 def figure_text(gauge: Gauge, estimate: Estimate) -> str:
     """Returns a text such as "Win rate 61.2% (58.1 to 64.2%)"."""
     if estimate.value is None:
@@ -45,7 +69,9 @@ def figure_text(gauge: Gauge, estimate: Estimate) -> str:
 def missing_intervals_text(points: Iterable[Point], gauge: Gauge) -> str:
     """Says why some of these figures have no interval. It is empty if they all have one."""
     reasons = dict.fromkeys(
-        no_interval_text(point.grid.job.matchup.game, point.matches, point.failed)
+        "a percentile takes more matches"
+        if gauge.percentile
+        else no_interval_text(point.grid.job.matchup.game, point.matches, point.failed)
         for point in points
         if point.value(gauge) is not None and point.estimate(gauge).low is None
     )
@@ -60,6 +86,10 @@ def doubts_text(sweep: Sweep) -> str:
         notes.append(f"{failed_text(sweep.failed, sweep.matches)}{marked}.")
     if sweep.order_undecided:
         notes.append("Which point is higher is undecided, since they could have changed the order.")
+    if sweep.gauge.percentile and any(
+        isinstance(each.estimate(sweep.gauge), AtLeast) for each in sweep.points
+    ):
+        notes.append("Where too many matches ran out of time, the figure is only a lower bound.")
     return " ".join(filter(None, [*notes, missing_intervals_text(sweep.points, sweep.gauge)]))
 
 
@@ -74,8 +104,8 @@ def place_lines(sweep: Sweep, place: Place, gauge: Gauge) -> list[str]:
     lines += filter(None, [missing_intervals_text([point], gauge)])
     if card := point.scorecard:
         off = [
-            f"{goal.gauge.label} against {card.design.opponents[goal.condition].preset.name} is "
-            f"{value_text(goal.gauge.metric, bounds)}; wanted {band_text(goal.gauge.metric, goal.band)}"
+            f"{goal.gauge.label} {condition_text(card.design, goal.condition)}".rstrip()
+            + f" is {value_text(goal.gauge.metric, bounds)}; wanted {band_text(goal.gauge.metric, goal.band)}"
             for goal, bounds, _, _ in card.lines
             if bounds.value is None or bounds.value not in goal.band
         ]
@@ -107,23 +137,24 @@ def design_text(sweep: Sweep, on_target_mark: str, met_mark: str) -> str:
     on_target = sum(point.on_target for point in played)
     met = sum(point.met for point in played)
     names = " and ".join(each.preset.name for each in design.opponents)
+    where = f" against {names}" if names else ""
     within = "within the design's targets"
     if any(point.scorecard and point.scorecard.failed for point in played):
         within += " whatever failed matches would have given"
     if not on_target:
-        return f"No point has all its estimates against {names} {within}."
+        return f"No point has all its estimates{where} {within}."
     caveat = " The rest could be chance." if met < on_target else ""
     return (
-        f"{on_target_mark}: all estimates against {names} are {within} ({on_target} of "
+        f"{on_target_mark}: all estimates{where} are {within} ({on_target} of "
         f"{len(played)} points). {met_mark}: proven at this many matches ({met}).{caveat}"
     )
 
 
 def sweep_text(sweep: Sweep, key: str, on_target_mark: str, met_mark: str) -> str:
     """Returns the note under a plot. `key` explains its other marks."""
-    if counts := [point.matches for point in sweep.reached.values() if not point.problem]:
-        notes = doubts_text(sweep), key, design_text(sweep, on_target_mark, met_mark)
-        return " ".join([f"{matches_text(min(counts))} a point.", *filter(None, notes)])
+    if sweep.has_figures:
+        notes = doubts_text(sweep), fair_share_text(sweep), key, design_text(sweep, on_target_mark, met_mark)
+        return " ".join([f"{each_point_text(sweep)}.", *filter(None, notes)])
     return f"No point is valid: {sweep.points[0].problem}." if sweep.finished else ""
 
 

@@ -26,7 +26,7 @@ class Clip:
     match: int
     stock: int | None  # It counts from 1, as on the scoreboard, and is None for a whole match.
     seconds: float
-    scores: tuple[float, float]  # These are the match's final scores.
+    scores: tuple[float, ...]  # They are A's final score and the best of B's, as far as there are any.
     note: str
     rank: float
 
@@ -90,15 +90,23 @@ def search_block(query: Query, rows: Rows) -> Clips:
         matches = best
         stocks = [None] * len(best)
         ticks = outcomes["ticks"][best]
-        notes = [winner_text(None if side == DRAW else side) for side in outcomes["winner"][best].tolist()]
+        winners = (None if side == DRAW else side for side in outcomes["winner"][best].tolist())
+        notes = [rows.result_text(at) or winner_text(side) for at, side in zip(best, winners, strict=True)]
     numbers = rows.numbers.tolist()
-    columns = matches.tolist(), stocks, ticks.tolist(), outcomes["scores"][matches].tolist(), notes
+    columns = matches.tolist(), stocks, ticks.tolist(), _scores(rows, matches), notes
     clips = []
-    for match, stock, length, (a, b), ending, rank in zip(*columns, ranks[best].tolist(), strict=True):
+    for match, stock, length, scores, ending, rank in zip(*columns, ranks[best].tolist(), strict=True):
         note = query.note(rank) if query.note else ending
-        clips.append(Clip(numbers[match], stock, length / game.tick_rate, (a, b), note, rank))
+        clips.append(Clip(numbers[match], stock, length / game.tick_rate, scores, note, rank))
     played = len(rows.job.matches)
     return Clips(query.title, played, played, len(wanted), tuple(clips), len(rows.failures))
+
+
+def _scores(rows: Rows, matches: Any) -> list[tuple[float, ...]]:
+    game = rows.job.matchup.game
+    scores = rows.outcomes["scores"][matches, : len(game.sides)].tolist()
+    given = [True] * len(scores) if game.can.be_stepped else rows.totals(0)["scored_matches"][matches]
+    return [tuple(each) if scored else () for each, scored in zip(scores, given, strict=True)]
 
 
 def _endings(rows: Rows, stocks: Any) -> list[str]:
@@ -116,7 +124,7 @@ def parse_query(game: Game, text: str) -> Query:
     own = {plain(name) for name in ("deaths", *game.role(0).metrics) if not (value and name in spreads)}
     prefix, dot, name = (f"a.{key}" if plain(key) in own else key).partition(".")
     if dot:
-        side = SIDES.index(find_name(prefix, SIDES, "prefix"))
+        side = _side_named(game, prefix)
         name = find_name(name, ["deaths", *game.role(side).metrics], "metric")
         cause = "" if name == "deaths" else game.role(side).metrics[name].cause
         if name == "deaths" or cause:
@@ -124,7 +132,9 @@ def parse_query(game: Game, text: str) -> Query:
             return dying(game, side, cause, place)
         query = behind(game, side, name)
     else:
-        searches = [*notable(game), "seconds", "margin", *spreads, "a.METRIC", "b.METRIC"]
+        margin = ["margin"] if game.seats > 1 else []
+        metrics = (f"{SIDES[side]}.METRIC" for side in game.sides)
+        searches = [*notable(game), "seconds", *margin, *spreads, *metrics]
         name = find_name(key, searches, "search")
         if name == "seconds":
             ends = f"{value}inf" if value.endswith(":") else value
@@ -140,6 +150,16 @@ def parse_query(game: Game, text: str) -> Query:
     if value:
         raise InputError(f"{name} takes no value")
     return query
+
+
+def _side_named(game: Game, prefix: str) -> int:
+    """In a game that has a player, a role's name does as well as its letter."""
+    if plain(prefix) == SIDES[1]:
+        game.require_b()
+    sides = {SIDES[side]: side for side in game.sides}
+    if game.player_side is not None:
+        sides = {"player": game.player_side} | {game.role(side).name: side for side in game.sides} | sides
+    return sides[find_name(prefix, sides, "prefix")]
 
 
 def _numbers(text: str, separator: str, example: str) -> tuple[float, float]:

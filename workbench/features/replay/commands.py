@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, Seed, parse_changes
+from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
 from workbench.features.run.api import set_up
@@ -21,16 +21,16 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Th
 
 _LISTED = 20
 _WHAT = (
-    "longest, shortest, shutouts, comebacks, all, a metric such as a.blunder_rate, "
-    "b.deaths=X,Y, seconds=2:3 or margin=-1."
+    "longest, shortest, shutouts, comebacks, won, lost, timeouts, all, a metric such as a.blunder_rate, "
+    "b.deaths=X,Y, seconds=2:3 or margin=-1.  [default: longest]"
 )
 
 
 def find_command(
     game: Game,
     a: Preset,
-    b: Preset,
-    what: Annotated[str, typer.Argument(help=_WHAT)] = "longest",
+    b: PresetName = None,
+    what: Annotated[str | None, typer.Argument(help=_WHAT)] = None,
     matches: Matches = None,
     seed: Seed = None,
     changes: Changes = None,
@@ -39,18 +39,25 @@ def find_command(
     workers: Workers,
 ) -> None:
     """List stocks or matches of a run that are worth watching."""
+    if what is None and load_game(game).seats == 1:  # There is no B, so the third word is the search.
+        b, what = None, b
     setup = set_up(game, a, b, set=parse_changes(changes or []), matches=matches, seed=seed)
     with progress_bar(setup.game) as progress:
-        found = find(setup, what=what, workers=workers, progress=progress)
+        found = find(setup, what="longest" if what is None else what, workers=workers, progress=progress)
     if as_json:
         print_json(found.to_dict(), workers.failures)
         return
-    rows = []
-    for clip in found.clips[:_LISTED]:
-        score = "{:g}-{:g}".format(*clip.scores)
-        rows.append((clip.note, str(clip.match), str(clip.stock or ""), f"{clip.seconds:.2f} s", score))
+    clips = found.clips[:_LISTED]
+    columns = {
+        "What happened": [clip.note for clip in clips],
+        "Match": [str(clip.match) for clip in clips],
+        "Stock": [str(clip.stock or "") for clip in clips],
+        "Length": [f"{clip.seconds:.2f} s" for clip in clips],
+        "Score": ["-".join(f"{score:g}" for score in clip.scores) for clip in clips],
+    }
+    shown = {name: cells for name, cells in columns.items() if setup.game.can.be_stepped or any(cells)}
     title = f"{found.title}: {found.count:,} in {matches_text(found.matches)}"
-    print_table(title, ("What happened", "Match", "Stock", "Length", "Score"), rows, figures=True)
+    print_table(title, list(shown), zip(*shown.values(), strict=True), figures=True)
     if found.failed:
         failed = failed_text(found.failed, found.matches)
         print_lines(f"{failed}, and any of those could belong in this list.")
@@ -59,7 +66,8 @@ def find_command(
 def record_command(
     game: Game,
     a: Preset,
-    b: Preset,
+    b: PresetName = None,
+    *,
     output: Output,
     match: Match = "0",
     seed: Seed = None,
@@ -86,6 +94,9 @@ def replay_command(file: ReplayFile, as_json: Json = False) -> None:
         return
     about = replay.synopsis
     print_lines(f"{about.game} version {about.game_version}, seed {about.seed}. {_outcome(replay)}", "")
+    if about.result:  # It is of a game without stocks.
+        print_lines(f"It lasts {(about.frames - 1) / about.tick_rate:.2f} s.")
+        return
     endings: dict[int, list[str]] = {}
     for event in about.endings:
         endings.setdefault(event.frame, []).append(str(event))
@@ -105,26 +116,31 @@ def measure_command(
     """Print the metrics of some replays: the person's, or A's where no person played."""
     found = measure(files)
     if as_json:
-        metrics = {name: as_dicts(getattr(found, name)) for name in ("metrics", "opponent_metrics")}
+        names = ("metrics", "opponent_metrics")[: found.game.seats]
+        metrics = {name: as_dicts(getattr(found, name)) for name in names}
         print_json({"game": found.game.name, "replays": found.replays, **metrics})
         return
     if left_out := found.left_out:
         print_lines(f"{left_out} left out as copies, changed midway, or of another version of the game.", "")
     rows = []
-    for name, metric in found.game.metrics.items():
+    for name, metric in found.telling.items():
         cells = [
             show(metric, estimates[name]) if name in estimates else ""
-            for estimates in (found.metrics, found.opponent_metrics)
+            for estimates in (found.metrics, found.opponent_metrics)[: found.game.seats]
             for show in (value_text, interval_text)
         ]
         rows.append([name, *cells])
-    print_table("", ("Metric", "Player", "95% interval", "Opponent", "95% interval "), rows, figures=True)
+    owners = ["Player", "Opponent"][: found.game.seats]
+    if found.game.player_side == 1:
+        owners = [role.name.replace("_", " ").capitalize() for role in found.game.roles]
+    headers = (header for owner in owners for header in (owner, "95% interval"))
+    print_table("", ("Metric", *headers), rows, figures=True)
 
 
 def _outcome(replay: Replay) -> str:
     about = replay.synopsis
-    result = winner_text(about.winner) if about.over else "Unfinished"
-    score = ", {}-{}".format(*about.scores) if len(about.stocks) > 1 else ""
+    result = about.result or winner_text(about.winner) if about.over else "Unfinished"
+    score = f", {'-'.join(map(str, about.scores))}" if len(about.stocks) > 1 else ""
     return f"Match {about.match}, {' v '.join(about.names)}: {result}{score}."
 
 

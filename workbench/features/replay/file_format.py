@@ -90,6 +90,8 @@ class Header(FileTable):
         sides = 2 if self.start.b else 1
         if {len(self.names), len(self.scores), len(self.totals)} != {sides} or (self.person or 0) >= sides:
             raise ValueError("its names, scores and totals are not one for each player")
+        if sides == 1 and not self.result:
+            raise ValueError("it has one seat, but no result")
         return self
 
     @model_validator(mode="after")

@@ -20,12 +20,14 @@ class Measures:
     replays: int  # So many were measured.
     left_out: int
     metrics: dict[str, Estimate]
-    opponent_metrics: dict[str, Estimate]
+    opponent_metrics: dict[str, Estimate]  # It is empty in a game with one seat.
+    telling: dict[str, Metric]  # These mean something, given how the matches ended.
 
 
 def is_measurable(game: Game, synopsis: Synopsis) -> bool:
     """A match that changed hands or settings midway says nothing about any one player."""
-    return synopsis.game == game.name and synopsis.game_version == game.version and not synopsis.changed
+    same_game = (synopsis.game, synopsis.game_version) == (game.name, game.version)
+    return same_game and len(synopsis.totals) == len(game.sides) and not synopsis.changed
 
 
 def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> Measures:
@@ -37,12 +39,25 @@ def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> M
         raise InputError("these replays are of a person in both roles; measure those of one at a time")
 
     def of(opponent: int) -> dict[str, Estimate]:
-        totals = [each.totals[side ^ opponent] for each, side in zip(counted, sides, strict=True)]
+        stored = (each.totals[side ^ opponent] for each, side in zip(counted, sides, strict=True))
+        # Replays from before there were outcomes always had scores, and do not say so.
+        totals = [{"scored_matches": each.get("matches", 0)} | each for each in stored]
         metrics = game.role(max(sides, default=0) ^ opponent).metrics
         light_tails = rough or game.light_tails
         return {name: _estimate(metric, totals, light_tails) for name, metric in metrics.items()}
 
-    return Measures(game, len(counted), len(synopses) - len(counted), of(0), of(1))
+    own = of(0)
+    left_out = len(synopses) - len(counted)
+    telling = {name: each for name, each in game.metrics.items() if _is_telling(game, each, own, counted)}
+    return Measures(game, len(counted), left_out, own, of(1) if game.seats > 1 else {}, telling)
+
+
+def _is_telling(game: Game, metric: Metric, own: dict[str, Estimate], counted: list[Synopsis]) -> bool:
+    if game.can.be_stepped or any(metric in role.own_metrics for role in game.roles):
+        return True
+    stated = [each.totals[0].get("outcomes", 0) for each in counted]
+    by_ending = {"timeout_rate": any(stated), "draw_rate": not all(stated), "shutout_rate": not all(stated)}
+    return by_ending.get(metric.name, own[metric.name].value is not None)
 
 
 def _estimate(metric: Metric, totals: list[dict[str, float]], light_tails: bool) -> Estimate:

@@ -9,16 +9,16 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QToolButton, QToolTip
 
-from workbench.features.explore.grids import band_at, goals_on
+from workbench.features.explore.grids import band_at, fixed_rules, goals_on
 from workbench.features.explore.sweeps import Point
 from workbench.features.explore.ui.curves import Curve, Curves
+from workbench.features.explore.ui.pickers import SweptGaugePicker
 from workbench.features.explore.wording import place_lines
 from workbench.gui.forms.fields import Strip
 from workbench.gui.session.document import Document
 from workbench.gui.theme import colours, mixed
 from workbench.gui.widgets.basic import commit_typing, one_line, release_focus, tip
-from workbench.gui.widgets.pickers import GaugePicker
-from workbench.model.game import SIDES, Game
+from workbench.model.game import SIDES
 from workbench.model.jobs import Setup
 from workbench.model.knobs import RULES, Knob
 from workbench.plotting.axes import Axes, Scale
@@ -120,13 +120,13 @@ def _describe(curve: Curve, at: int) -> list[str]:
     return place_lines(curve.sweep, (at,), curve.gauge) + target
 
 
-class CurvePicker(GaugePicker):
-    def __init__(self, game: Game, curves: Curves) -> None:
-        super().__init__("Metric of the response curves", game, "Off")
+class CurvePicker(SweptGaugePicker):
+    def __init__(self, document: Document, curves: Curves) -> None:
+        super().__init__("Metric of the response curves", document, "Off")
         self.setToolTip(
             tip(
-                "Over each slider, a curve of what this metric of A's would be along it, with the other "
-                "sliders as they stand. The green band is the design's target, if B is its opponent.",
+                "Over each slider, a curve of what this metric would be along it, with the other sliders as "
+                "they stand. The green band is the design's target, if it has one for what is being played.",
                 "Curves are played while the window is idle, and all share one scale.",
             )
         )
@@ -140,7 +140,7 @@ class CurvePicker(GaugePicker):
 
 
 class BandHint(QToolButton):
-    """Offers to bring back the target band, when the curves play someone that the design does not name."""
+    """Offers to bring back the target band, when the curves play something that the design has none for."""
 
     def __init__(self, document: Document, curves: Curves) -> None:
         super().__init__()
@@ -168,14 +168,20 @@ class BandHint(QToolButton):
         self._wanted = None
         if design and gauge and goals and not band_at(setup.matchup, gauge, design):
             side = 1 - design.side
-            preset = design.opponents[goals[0].condition].preset
-            self._wanted = setup.with_preset(side, preset).with_rules(design.all_rules)
-            name = self.fontMetrics().elidedText(
-                one_line(preset.name), Qt.TextElideMode.ElideRight, _NAME_WIDTH
+            opponent, scenario = design.conditions[goals[0].condition]
+            why = "The design's target holds only under the rules that it fixes."
+            how = f"Click to set {f'those of {scenario.name}' if scenario else 'them'}."
+            title = scenario.name if scenario else opponent.preset.name if opponent else "its rules"
+            if opponent:
+                setup = setup.with_preset(side, opponent.preset)
+                rules = f"the rules of {scenario.name}" if scenario else "any fixed rules"
+                why = "The design's target holds only against its own opponents and under its rules."
+                how = f"Click to put {opponent.preset.name} on {SIDES[side].upper()}, with {rules}."
+            self._wanted = setup.with_rules(
+                {**setup.matchup.rules, **fixed_rules(design, goals[0].condition)}
             )
+            name = self.fontMetrics().elidedText(one_line(title), Qt.TextElideMode.ElideRight, _NAME_WIDTH)
             self.setText(f"Show the target: play {name.replace('&', '&&')}")
-            why = "The design's target holds only against its own opponents and under its rules."
-            how = f"Click to put {preset.name} on {SIDES[side].upper()}, with any fixed rules."
             self.setToolTip(tip(why, how))
         if not self._wanted:
             release_focus(self)
@@ -184,4 +190,5 @@ class BandHint(QToolButton):
     def _play_the_opponent(self) -> None:
         commit_typing()
         if self._wanted:
-            self._document.edit(self._wanted, "play the design's opponent")
+            what = "opponent" if self._wanted.game.seats > 1 else "rules"
+            self._document.edit(self._wanted, f"play the design's {what}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from math import sqrt
+from math import isinf, sqrt
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.features.explore.api import follow_sweep, plan_sweep
+from workbench.features.explore.figures import usual_gauge
 from workbench.features.explore.grids import Grid, read_axis
 from workbench.features.explore.sweeps import Sweep
 from workbench.gui.session.backend import Backend
@@ -19,7 +20,7 @@ from workbench.gui.timers import timer
 from workbench.model.costs import Cost
 from workbench.model.designs import Band
 from workbench.model.errors import InputError
-from workbench.model.gauges import Gauge, gauges
+from workbench.model.gauges import Gauge
 from workbench.model.knobs import OWNERS, Knob, with_values
 
 STEPS = 21  # A curve has so many points.
@@ -47,7 +48,7 @@ class Curves(QObject):
         self._busy = busy
         # Without a gauge they are off, as they are at first unless matches are cheap.
         is_cheap = backend.game.assumed_cost is Cost.LOW
-        self.gauge: Gauge | None = gauges(backend.game)["win_rate"] if is_cheap else None
+        self.gauge: Gauge | None = usual_gauge(backend.game) if is_cheap else None
         self.shown: dict[Knob, Curve] = {}
         self.extent = 0.0, 1.0  # They are drawn between these values.
         self._on_show: list[Knob] = []
@@ -64,6 +65,7 @@ class Curves(QObject):
 
     def set_gauge(self, gauge: Gauge | None) -> None:
         self.gauge = gauge
+        self._sweeps = {knob: sweep for knob, sweep in self._sweeps.items() if self._suits(sweep)}
         self._start_again()
         self.changed.emit()
 
@@ -84,7 +86,7 @@ class Curves(QObject):
         self._show()
 
     def _collect(self) -> None:
-        if (sweep := self._slot.latest) and sweep.covered:
+        if (sweep := self._slot.latest) and sweep.covered and self._suits(sweep):
             self._sweeps[sweep.grid.knobs[0]] = sweep
         if self._busy():
             self._slot.stop()
@@ -108,6 +110,10 @@ class Curves(QObject):
         blank = plan_sweep(job, [read_axis(knob, steps=STEPS)], matches, self.gauge.name, None, pushing=True)
         self._document.notify("curves")
         self._slot.start(self._sweeps[knob] if self._holds(knob) else blank, _follow)
+
+    def _suits(self, sweep: Sweep) -> bool:
+        """A sweep has every mean, but only the percentile that it was played for."""
+        return not (self.gauge and self.gauge.percentile) or self.gauge in sweep.grid.percentiles
 
     def _holds(self, knob: Knob) -> bool:
         job = self._document.setup.job
@@ -147,7 +153,7 @@ def _extent(curves: Collection[Curve]) -> tuple[float, float]:
     _, point, gauge = known[len(known) // 2]
     typical = point.estimate(gauge)
     low, high = min(values), max(values)
-    if typical.low is None or typical.high is None:
+    if typical.low is None or typical.high is None or isinf(typical.high - typical.low):
         chance = 4 * sqrt(point.readings[0].moments(gauge).variance)  # It is two standard errors either way.
     else:
         chance = typical.high - typical.low

@@ -15,9 +15,9 @@ from workbench.gui.widgets.layouts import column, panel, row
 from workbench.gui.widgets.pickers import Chooser
 from workbench.gui.widgets.tables import Checklist, is_ticked, tick
 from workbench.model.costs import Cost
-from workbench.model.knobs import OWNERS, Knob
+from workbench.model.game import LETTERS, Game
+from workbench.model.knobs import Knob, owners_of
 
-_HEADINGS = dict(zip(OWNERS, ("Player A", "Player B", "Rules"), strict=True))
 # The counts that are offered for each option, by what a match costs.
 _COUNTS: dict[str, dict[Cost, tuple[int, ...]]] = {
     "steps": dict.fromkeys(Cost, (6, 11, 21, 41)),
@@ -33,6 +33,14 @@ _COUNTS: dict[str, dict[Cost, tuple[int, ...]]] = {
         Cost.HIGH: (4, 8, 16, 64),
     },
 }
+
+
+def _headings(game: Game) -> dict[str, str]:
+    """Where one role is the player's, calling the other a player too would mislead."""
+    names = [f"Player {LETTERS[side]}" for side in game.sides]
+    if game.player_side is not None:
+        names = [game.role(side).brains[0].label for side in game.sides]
+    return dict(zip(owners_of(game), (*names, "Rules"), strict=True))
 
 
 class CountPicker(Picker):
@@ -70,10 +78,10 @@ class AxisOptions(QWidget):
 
     def show_choice(self, knobs: list[Knob], chosen: tuple[Knob, AxisChoice] | None) -> None:
         knob, self._along = chosen or (None, AxisChoice())
-        groups = {
-            heading: [(each.title, each.key, each.parameter.help) for each in knobs if each.owner == owner]
-            for owner, heading in _HEADINGS.items()
-        }
+        headings = _headings(self._state.backend.game)
+        groups: dict[str, list[tuple[str, str, str]]] = {heading: [] for heading in headings.values()}
+        for each in knobs:
+            groups[headings[each.owner]].append((each.title, each.key, each.parameter.help))
         self.picker.offer({"": self._nothing} | groups, self._along.key)
         about = (knob.title, knob.parameter.help) if knob else ("Pick one for a heat map.",)
         self.picker.setToolTip(tip(*about))
@@ -100,7 +108,7 @@ class SweepOptions(QWidget):
         self.steps = CountPicker(state, "steps", "Steps", "Values along a number's range.")
         self.matches = CountPicker(state, "matches", "Matches", "At each point.")
         self.judged = QCheckBox("Judge by the design")
-        self.judged.setToolTip(tip("Also play each point against the design's own opponents."))
+        self.judged.setToolTip(tip("Also play each point as the design's targets ask."))
         self.judged.clicked.connect(lambda ticked: state.choose(judged=ticked))
         counts = column(self.steps.line, self.matches.line, spacing=TIGHT)
         self.setLayout(column(self.across, self.up, counts, self.judged, None, spacing=WIDE))
@@ -145,7 +153,7 @@ class SensitivityOptions(QWidget):
             self.list.clear()
             self._items = {knob: self.list.add_row(knob.title) for knob in knobs}
             for knob, item in self._items.items():
-                title = f"{_HEADINGS[knob.owner]}: {knob.parameter.title}"
+                title = f"{_headings(self._state.backend.game)[knob.owner]}: {knob.parameter.title}"
                 item.setToolTip(0, tip(title, knob.parameter.help))
         for knob, item in self._items.items():
             tick(item, knob in studied)

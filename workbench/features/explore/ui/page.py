@@ -8,6 +8,7 @@ from shiboken6 import isValid
 
 from workbench.features.explore.api import save_csv
 from workbench.features.explore.ui.options import SensitivityOptions, SweepOptions
+from workbench.features.explore.ui.pickers import SweptGaugePicker
 from workbench.features.explore.ui.state import AxisChoice, ExploreState
 from workbench.features.explore.ui.views import SensitivityView, SweepView
 from workbench.gui.session.live_result import LiveResult
@@ -55,7 +56,13 @@ class Pane(QWidget):
         self._live = live
         self.options = options
         self.view = view
-        self.metric_picker = GaugePicker("Metric", state.document.setup.game)
+        self._is_sweep = isinstance(view, SweepView)
+        document = state.document
+        self.metric_picker = (
+            SweptGaugePicker("Metric", document)
+            if self._is_sweep
+            else GaugePicker("Metric", document.setup.game)
+        )
         self.metric_picker.activated.connect(lambda: state.choose(metric=self.metric_picker.currentData()))
         metric = column(label("Metric", "heading"), self.metric_picker, spacing=TIGHT)
         left = card(metric, options, spacing=WIDE)
@@ -85,7 +92,7 @@ class Pane(QWidget):
             return
         shown = self._live.shown
         problem = self._live.problem
-        self.metric_picker.show_gauge(self._state.gauge)
+        self.metric_picker.show_gauge(self._state.swept_gauge if self._is_sweep else self._state.ranked_gauge)
         self.options.refresh()
         self.hint.setText(sentence(problem))
         self._empty.setVisible(bool(problem))

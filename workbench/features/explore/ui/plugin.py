@@ -31,7 +31,7 @@ class ExplorePlugin(Plugin):
 
     def extend_sidebar(self, extras: SidebarExtras) -> None:
         game = self.state.backend.game
-        extras.pickers_of_a["Curves"] = picker = CurvePicker(game, self.curves)
+        extras.pickers_of_a["Curves"] = picker = CurvePicker(self.state.document, self.curves)
         extras.under_pickers.append(BandHint(self.state.document, self.curves))
         extras.over_slider = partial(CurveStrip, self.curves)
         self._preferences.keep(f"curves/{game.name}", picker, picker.currentData, picker.restore)

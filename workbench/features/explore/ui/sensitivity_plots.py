@@ -35,11 +35,6 @@ def effects_of(found: Sensitivity, ranking: EffectRanking) -> list[Effect]:
     return ranking.effects or [Effect(knob) for knob in found.study.knobs]
 
 
-def table_rows(found: Sensitivity, chosen: EffectRanking) -> list[EffectRanking]:
-    """Returns the metrics of the player whose metric is chosen."""
-    return [each for each in found.rankings.values() if each.gauge.of_opponent == chosen.gauge.of_opponent]
-
-
 def draw_tornado(found: Sensitivity, ranking: EffectRanking, width: float) -> Drawing:
     """Each parameter has a bar from the metric's lowest to its highest, and the longest comes first."""
     gauge = ranking.gauge
@@ -82,7 +77,7 @@ def draw_indices(found: Sensitivity, ranking: EffectRanking, width: float) -> Dr
 
 
 def draw_table(found: Sensitivity, chosen: EffectRanking, width: float) -> Drawing:
-    rankings = table_rows(found, chosen)
+    rankings = found.beside(chosen)
     knobs = found.study.knobs
     left = _after_names(each.gauge.label for each in rankings)
     across = min(_WIDEST_CELL, (width - left - _OVERHANG) / len(knobs))

@@ -1,11 +1,13 @@
 """The sweep and the sensitivity that the Explore tab shows. They are always true of the present settings."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
 
 from workbench.features.explore.api import follow_sensitivity, follow_sweep, plan_sensitivity, plan_sweep
+from workbench.features.explore.figures import usual_gauge
 from workbench.features.explore.grids import Place, SweepAxis, read_axis, read_factor
 from workbench.features.explore.sensitivities import Sensitivity
 from workbench.features.explore.sweeps import Sweep
@@ -14,8 +16,8 @@ from workbench.gui.session.document import Document
 from workbench.gui.session.live_result import LiveResult
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
-from workbench.model.gauges import Gauge, gauges
-from workbench.model.knobs import OWNERS, Knob, knobs_of, shares_of
+from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.knobs import OWNERS, Knob, knobs_of, owners_of, shares_of
 
 _SIZES = "matches", "samples", "setting_matches", "steps"
 
@@ -35,7 +37,7 @@ class ExploreOptions(NamedTuple):
     samples: int
     setting_matches: int
     steps: int
-    metric: str = "win_rate"
+    metric: str | None = None  # Until one is picked, it is what suits the game.
     across: AxisChoice = AxisChoice()
     up: AxisChoice = AxisChoice()
     judged: bool = True  # With this, the design judges each point.
@@ -60,12 +62,28 @@ class ExploreState(QObject):
         return self.sweep.running or self.sensitivity.running
 
     @property
-    def gauge(self) -> Gauge:
-        return gauges(self.document.setup.game)[self.options.metric]
+    def asked(self) -> Gauge | None:
+        with suppress(InputError):  # The game may have lost the metric since.
+            return find_gauge(self.document.setup.game, self.options.metric) if self.options.metric else None
+        return None
+
+    @property
+    def swept_gauge(self) -> Gauge:
+        sweep = self.sweep.shown
+        return self.asked or (sweep.gauge if sweep else usual_gauge(self.document.setup.game))
+
+    @property
+    def ranked_gauge(self) -> Gauge:
+        """Sensitivity ranks only means."""
+        if asked := self.asked:
+            return asked.mean
+        found = self.sensitivity.shown
+        return found.ranking().gauge if found else usual_gauge(self.document.setup.game)
 
     @property
     def knobs(self) -> list[Knob]:
-        return [knob for owner in OWNERS for knob in knobs_of(self.document.setup.matchup, owner)]
+        matchup = self.document.setup.matchup
+        return [knob for owner in owners_of(matchup.game) for knob in knobs_of(matchup, owner)]
 
     @property
     def sweepable(self) -> dict[str, Knob]:
@@ -121,7 +139,9 @@ class ExploreState(QObject):
             raise InputError("these brains and this game have no parameters to sweep")
         design = self.document.design
         judge = design if design and design.goals and self.options.judged else None
-        return plan_sweep(self.document.setup.job, axes, self.options.matches, self.options.metric, judge)
+        # Every point has every mean, so only a percentile has to be asked for.
+        metric = asked.name if (asked := self.asked) and asked.percentile else None
+        return plan_sweep(self.document.setup.job, axes, self.options.matches, metric, judge)
 
     def _axis(self, knob: Knob, along: AxisChoice) -> SweepAxis:
         whole = read_axis(knob, steps=self.options.steps)

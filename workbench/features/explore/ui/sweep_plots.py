@@ -1,10 +1,10 @@
 """Draws a sweep: a curve for one number, ranked bars for any other parameter, and a heat map for two."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby, pairwise
-from math import cos, sin, tau
+from math import cos, isfinite, sin, tau
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from workbench.model.designs import Band
 from workbench.model.jobs import Matchup
 from workbench.plotting.axes import AXIS_DEPTH, Axes, Scale, extent
 from workbench.plotting.marks import Box, Drawing, Mark, Polyline, Text, dot, fitted, small_text, text_width
+from workbench.stats.intervals import Estimate
 from workbench.stats.wording import interval_text, value_text
 
 Cell = tuple[int, int]  # a row and a column on the screen
@@ -88,17 +89,21 @@ def _curve(sweep: Sweep, band: Band | None, width: float, height: float) -> Swee
     (axis,) = sweep.grid.axes
     swept = SweptScale(axis)
     estimates = {point: point.estimate(gauge) for point in sweep.points}
-    figures = extent(estimates.values())
+    figures = _finite(estimates.values())
     axes = Axes.filling(swept.scale, Scale.of_gauge(gauge, figures, band), width, height, _TOP)
     drawing = SweepDrawing(width, height, [*axes.marks(), *_invalid_stretches(sweep, swept, axes)])
     if band and figures:
         target = axes.target(band, vertical=True)
         y = target.y + 9 if target.height > 18 else target.y - 8
         drawing.add(target, Text(axes.right - 4, y, "Target", "good", anchor="end"))
+    if figures and (share := sweep.fair_share) and axes.up.low < share < axes.up.high:
+        y = axes.y(share)
+        drawing.add(Polyline([(axes.left, y), (axes.right, y)], "muted", dashes=(2, 3)))
+        drawing.add(small_text(axes.left + 4, y - 8, "Fair share", anchor="start"))
     for points in sweep.stretches(gauge):
         xs = [swept.middles[point.place[0]] for point in points]
         ys = [estimates[point].value or 0 for point in points]
-        drawing.add(*axes.confidence_band(xs, map(estimates.__getitem__, points), "a"))
+        drawing.add(*axes.confidence_band(xs, (_closed(estimates[each], axes.up) for each in points), "a"))
         drawing.add(*axes.curve(xs, ys, "a"))
         for point, x, y in zip(points, xs, ys, strict=True):
             drawing.add(*_point_marks(point, *axes.pixel(x, y), "a"))
@@ -126,7 +131,7 @@ def _bars(sweep: Sweep, band: Band | None, width: float, height: float) -> Sweep
     places = sorted(sweep.grid.places, key=lambda place: ranks.get(place, len(ranks)))
     values = [axis.values[step] for (step,) in places]
     names = list(map(axis.knob.show, values))
-    figures = extent(point.estimate(gauge) for point in sweep.points)
+    figures = _finite(point.estimate(gauge) for point in sweep.points)
     axes = Axes.of_rows(
         Scale.of_gauge(gauge, [0, *figures] if figures else [], band),
         len(places),
@@ -148,7 +153,7 @@ def _bars(sweep: Sweep, band: Band | None, width: float, height: float) -> Sweep
             figure = "Not valid" if point.problem else value_text(gauge.metric, estimate)
             drawing.add(
                 Box(*axes.rect((0, estimate.value or 0), (row - 0.31, row + 0.31)), "a", opacity=0.8),
-                *axes.error_bars(estimate, row),
+                *axes.error_bars(_closed(estimate, axes.across), row),
                 *_point_marks(point, width - _FIGURES + 6, y, ""),
                 *_failure_marks(point, width - _FIGURES - 6, y),
                 Text(width - _INTERVALS - 8, y, figure, anchor="end"),
@@ -165,6 +170,16 @@ def _bars(sweep: Sweep, band: Band | None, width: float, height: float) -> Sweep
 
     drawing.sliders = sliders
     return drawing
+
+
+def _finite(estimates: Iterable[Estimate]) -> list[float]:
+    return list(filter(isfinite, extent(estimates)))
+
+
+def _closed(estimate: Estimate, scale: Scale) -> Estimate:
+    """The interval of a percentile may be open, and then runs to the end of the scale."""
+    low, high = (None if end is None else scale.clamp(end) for end in (estimate.low, estimate.high))
+    return replace(estimate, low=low, high=high)
 
 
 def _failure_marks(point: Point, x: float, y: float) -> list[Mark]:

@@ -14,7 +14,6 @@ from workbench.features.explore.ui.sensitivity_plots import (
     draw_table,
     draw_tornado,
     effects_of,
-    table_rows,
 )
 from workbench.features.explore.ui.state import ExploreState
 from workbench.features.explore.ui.sweep_plots import SweepDrawing, draw_sweep
@@ -65,13 +64,13 @@ class SweepView(_Cards):
         self.card.note.setMinimumHeight(_NOTE_HEIGHT)
         self.card.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._drawing = lru_cache(1)(draw_sweep)
-        self._showing = lru_cache(1)(lambda sweep, gauge: replace(sweep, gauge=gauge))
+        self._showing = lru_cache(1)(lambda sweep, gauge: replace(sweep, asked=gauge))
         self.canvas.activated.connect(self._set_sliders)
 
     def refresh(self) -> None:
         if not (sweep := self._state.sweep.shown):
             return
-        gauge = self._state.gauge
+        gauge = self._state.swept_gauge
         document = self._state.document
         sweep = self._showing(sweep, gauge)
         band = sweep.grid.band(gauge, document.design)
@@ -114,7 +113,7 @@ class SensitivityView(_Cards):
     def refresh(self) -> None:
         if not (found := self._state.sensitivity.shown):
             return
-        ranking = found.rankings[self._state.options.metric]
+        ranking = found.rankings[self._state.ranked_gauge.name]
         scope = scope_text(found, _players(self._state.document.setup))
         together = found.study.together
         self.ranking_card.heading.setText(f"{ranking.gauge.label}: {scope}")
@@ -135,17 +134,23 @@ class SensitivityView(_Cards):
 
     def _pick_metric(self, row: int) -> None:
         if self._shown:
-            self._state.choose(metric=table_rows(*self._shown)[row].gauge.name)
+            found, chosen = self._shown
+            self._state.choose(metric=found.beside(chosen)[row].gauge.name)
 
 
 def _why_no_band(gauge: Gauge, design: Design | None) -> str:
     if design is None or not (goals := goals_on(gauge, design)):
         return ""
-    names = (design.opponents[goal.condition].preset.name for goal in goals)
-    opponent = f"{SIDES[1 - design.side].upper()} is {' or '.join(names)}"
-    rules = ", under the design's rules" if design.rules else ""
-    return f" This metric's target is drawn when {opponent}{rules}."
+    conditions = [design.conditions[goal.condition] for goal in goals]
+    opponents = " or ".join(dict.fromkeys(each.preset.name for each, _ in conditions if each))
+    scenarios = " or ".join(dict.fromkeys(each.name for _, each in conditions if each))
+    parts = [f"when {SIDES[1 - design.side].upper()} is {opponents}"] if opponents else []
+    if scenarios:
+        parts.append(f"when every point has the rules of {scenarios}")
+    elif design.rules or not opponents:
+        parts.append("under the design's rules")
+    return f" This metric's target is drawn {', '.join(parts)}."
 
 
 def _players(setup: Setup) -> str:
-    return one_line(f"{setup.title(0)} v {setup.title(1)}")
+    return one_line(" v ".join(map(setup.title, setup.game.sides)))

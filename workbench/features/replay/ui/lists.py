@@ -14,7 +14,7 @@ from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.tables import TextTable
 from workbench.model.replays import Synopsis
-from workbench.stats.queries import behind, notable
+from workbench.stats.queries import Query
 from workbench.stats.wording import setup_text, winner_text
 
 
@@ -23,15 +23,8 @@ class ClipList(QWidget):
         super().__init__()
         self._state = state
         self._finder = state.finder
-        game = state.document.setup.game
-        self._queries = [*notable(game).values()] + [
-            behind(game, side, name)
-            for side in game.sides
-            for name, metric in game.role(side).metrics.items()
-            if metric.cause or name == "win_rate"
-        ]
+        self._queries: list[Query] = []
         self.search = Picker("What to find", self._pick_query)
-        self.search.addItems([query.title for query in self._queries])
         self.source = Caption(style="small")
         self.status = Caption(style="small")
         self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
@@ -56,9 +49,12 @@ class ClipList(QWidget):
     def _refresh(self) -> None:
         finder = self._finder
         found = finder.findings
-        self.search.removeItem(len(self._queries))  # A search that another tab asked for is listed last.
-        if self.search.findText(finder.query.title) < 0:
-            self.search.addItem(finder.query.title)
+        # A search that another tab asked for is listed last.
+        queries = {each.title: each for each in (*finder.offers, finder.query)}
+        if list(queries) != [each.title for each in self._queries]:
+            self.search.clear()
+            self.search.addItems(list(queries))
+        self._queries = list(queries.values())
         self.search.setCurrentIndex(self.search.findText(finder.query.title))
         self.source.setText(setup_text(finder.setup))
         self.source.setToolTip(tip(setup_text(finder.setup)))
@@ -67,8 +63,10 @@ class ClipList(QWidget):
         has_stocks = finder.setup.game.can.be_stepped
         single_stock = bool(finder.setup.matchup.packed_rules.max_stocks == 1)
         self.table.setColumnHidden(2, not has_stocks or single_stock or not finder.query.of_stocks)
-        self.table.setColumnHidden(3, has_stocks and (single_stock or finder.query.of_stocks))
-        if (clips := found.clips if found else ()) != self._listed:
+        clips = found.clips if found else ()
+        unscored = not any(clip.scores for clip in clips)
+        self.table.setColumnHidden(3, (single_stock or finder.query.of_stocks) if has_stocks else unscored)
+        if clips != self._listed:
             self._listed = clips
             self.table.blockSignals(True)
             self.table.clear()
@@ -79,7 +77,7 @@ class ClipList(QWidget):
     def _row(self, clip: Clip) -> QTreeWidgetItem:
         item = self.table.new_row(clip.note)
         length = f"{clip.seconds:.{2 if clip.seconds < 10 else 1}f} s"
-        score = "{:.4g}–{:.4g}".format(*clip.scores)
+        score = "–".join(f"{each:.4g}" for each in clip.scores)
         for number, figure in enumerate((clip.match, clip.stock, score, length), start=1):
             item.setText(number, str(figure))
         item.setToolTip(0, tip(clip.note))
@@ -99,8 +97,7 @@ class ClipList(QWidget):
             self._state.open_clip(self._listed[self.table.indexOfTopLevelItem(item)])
 
     def _pick_query(self, position: int) -> None:
-        if position < len(self._queries):
-            self._finder.look_for(self._queries[position], self._finder.pairing)
+        self._finder.look_for(self._queries[position], self._finder.pairing)
 
     def _drop_pairing(self) -> None:
         self._finder.look_for(self._finder.query)
@@ -140,7 +137,7 @@ class ReplayTable(TextTable):
     def _row(self, entry: ReplayEntry, played: bool) -> QTreeWidgetItem:
         about = entry.synopsis
         players = " v ".join(about.names) if about else entry.problem
-        opponent = about.names[1 - (about.person or 0)] if about and played else None
+        opponent = about.names[1 - (about.person or 0)] if about and played and not about.result else None
         item = self.new_row(f"You v {opponent}" if opponent else entry.path.stem)
         item.setText(1, _result(about) if about else "Damaged")
         item.setText(2, f"{entry.saved:%d %b %H:%M}".lstrip("0"))
@@ -160,6 +157,8 @@ class ReplayTable(TextTable):
 
 def _result(about: Synopsis) -> str:
     """Returns the result as the person saw it, if one played."""
+    if about.result:
+        return about.result
     side = about.person or 0
     score = f" {about.scores[side]}–{about.scores[1 - side]}" if len(about.stocks) > 1 else ""
     if not about.over:

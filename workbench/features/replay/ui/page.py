@@ -14,7 +14,7 @@ from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import Caption, hint_label, icon_button, label, push_button
 from workbench.gui.widgets.layouts import card, column, panel, row, splitter
 
-_HINT = "Pick a stock or a match from the list, or click on any figure or plot in the Tune tab."
+_HINT = "Pick {} from the list, or click on any figure or plot in the Tune tab."
 _NOTHING_SAVED = "Replays that you save, and matches that you play, are listed here."
 
 
@@ -24,7 +24,8 @@ class ReplaysPage(QWidget):
         self._state = state
         self._viewer = state.viewer
         self.player = ReplayPlayer(state)
-        self._blank = card(hint_label(_HINT))
+        choice = "a stock or a match" if state.document.setup.game.can.be_stepped else "a match"
+        self._blank = card(hint_label(_HINT.format(choice)))
         stage = panel(column(self.player, self._blank))
 
         self.found = ClipList(state)

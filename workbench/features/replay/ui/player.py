@@ -45,7 +45,7 @@ class ReplayPlayer(ArenaCard):
         self.take_over_button.setMenu(menu)
         offers = {None: "Go on with the present &sliders"} | {
             side: f"Play on yourself as &{SIDES[side].upper()}"
-            for side in range(2)
+            for side in state.document.setup.game.sides
             if state.document.setup.game.role(side).person
         }
         self.take_overs = {
@@ -54,7 +54,7 @@ class ReplayPlayer(ArenaCard):
         menu = QMenu(self)
         self.save_button.setMenu(menu)
         menu.addAction("The match as a &replay…", self.save_replay)
-        menu.addAction("This stock as a &GIF…", self.save_gif)
+        self._gif = menu.addAction("This stock as a &GIF…", self.save_gif)
 
         buttons = self.play_button, self.back_button, self.step_button, self.restart_button, self.loop_button
         jumps = self.previous_button, self.kind, self.next_button
@@ -89,6 +89,9 @@ class ReplayPlayer(ArenaCard):
         self.title.setText(viewer.title)
         self.title.setToolTip(tip(viewer.title))
         self.loop_button.setChecked(viewer.looping)
+        unit = "stock" if self._has_stocks else "match"
+        self.loop_button.setToolTip(f"Loop this {unit} (L)")
+        self._gif.setText(f"This {unit} as a &GIF…")
         problem = self._state.take_over_problem()
         enable(self.take_over_button, not problem)
         about = sentence(problem) if problem else "Play on from this tick in another way."
@@ -116,8 +119,13 @@ class ReplayPlayer(ArenaCard):
     def save_gif(self) -> None:
         stock = self._viewer.stock + 1
         save = partial(save_gif, self._viewer.replay, stock=stock, why=self._viewer.why, force=True)
-        if path := dialogs.ask_where_to_save(self, f"{self._name()} stock {stock}", "GIF", "gif"):
+        name = f"{self._name()} stock {stock}" if self._has_stocks else self._name()
+        if path := dialogs.ask_where_to_save(self, name, "GIF", "gif"):
             self._state.save(path, lambda progress: _speed_text(save(path, progress=progress)))
+
+    @property
+    def _has_stocks(self) -> bool:
+        return self._viewer.trails.scenes[-1].stock is not None
 
     def _name(self) -> str:
         return f"match {self._viewer.synopsis.match} {' v '.join(self._viewer.synopsis.names)}"

@@ -26,7 +26,7 @@ from workbench.model.errors import InputError
 from workbench.model.jobs import Setup
 from workbench.model.replays import Progress, Replay, Script
 from workbench.model.stepped import stepped
-from workbench.stats.queries import Query, notable
+from workbench.stats.queries import Query, notable, offered
 from workbench.stats.wording import setup_text
 
 _DEBOUNCE_MS = 200  # A drag must not start a search at every move.
@@ -41,6 +41,7 @@ class ClipFinder(QObject):
     def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
         super().__init__(parent)
         self.query = next(iter(notable(document.setup.game).values()))
+        self.offers = offered(document.setup.game, measurements.latest)
         self.pairing: Setup | None = None
         self.findings: Clips | None = None  # They are always of `setup`.
         self.awaited = True  # The user is still waiting for something to watch.
@@ -90,6 +91,9 @@ class ClipFinder(QObject):
 
     def _follow_matches(self) -> None:
         played = self._measurements.latest
+        if played and not self.setup.game.can.be_stepped:
+            self.offers = offered(self.setup.game, played)
+            self.changed.emit()
         found = self.findings
         ended = self._follows_results and not self._measurements.running
         if ended and played and found and found.matches_wanted < played.played:
