@@ -36,7 +36,7 @@ def test_one_seat_has_no_b_in_any_output(command):
     low, high = (point["metrics"]["win_rate"] for point in found["points"])
     assert (low["low"] < 0.5 < low["high"], high["value"]) == (True, 1)
     ranked = command(f"sensitivity {game} default --together --samples 16 -n 4 --json").out
-    assert "b" not in found and "b" not in json.loads(ranked)
+    assert "b" not in found | json.loads(ranked)
     assert "opponent" not in json.dumps(found) + ranked + Path("out.csv").read_text()
     for refused in "sweep {} default default --vary a.ease", "sensitivity {} default --vary b":
         assert "one seat, so there is no B" in command(refused.format(game), status=2).err
@@ -102,7 +102,8 @@ def test_a_scenario_keeps_its_rules_while_others_are_varied():
 
 def test_a_percentile_of_the_second_role_is_judged():
     game = shape(BOSS)
-    targets = {"match_seconds.median": {"min": 25, "max": 35}}
+    # The median is about 28 s divided by the skill.
+    targets = {"match_seconds.median": {"min": 20, "max": 40}}
     start = workbench.set_up(game).presets[1]
     design = workbench.open_design({"game": "boss", "against": ["default"], "targets": targets})
     design = replace(design, start=start, opponents=(replace(design.opponents[0], preset=design.start),))

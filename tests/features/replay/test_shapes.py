@@ -42,7 +42,7 @@ def test_one_seat_has_no_opponent(command):
     told = json.loads(command("replay won.replay --json").out)
     assert (list(told["start"]), told["result"], len(told["totals"])) == (["a", "rules"], "Won", 1)
     measured = command(f"measure won.replay --game {game}").out
-    assert "100.0%" in measured and "Opponent" not in measured and "score" not in measured
+    assert [word in measured for word in ("100.0%", "Opponent", "score")] == [True, False, False]
     listed = command(f"find {game} default lost --set a.ease=0.3 --set rules.wave=10 -n 3").out.splitlines()
     assert listed[0] == "Lost by the player: 3 in 3 matches"
     assert listed[1].split() == ["What", "happened", "Match", "Length"]

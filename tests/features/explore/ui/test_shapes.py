@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.features.explore.ui.test_page import finish, texts, turn_to_explore
-from tests.support.shapes import SURVIVAL, shape_file
+from tests.support.shapes import SURVIVAL, shape
 from workbench.features.explore.ui.curve_strip import BandHint, CurvePicker
 from workbench.features.explore.ui.state import AxisChoice
 
@@ -17,11 +17,9 @@ targets.match_seconds.p90 = { min = 30, max = 60 }
 
 
 def test_a_survival_game_is_explored_by_its_length(launch):
-    shape_file(SURVIVAL)
+    shape(SURVIVAL)
     Path("design.toml").write_text(DESIGN)
-    Path("workbench.toml").write_text(
-        'format = 1\ngame = "survival/game.py"\ndesign = "design.toml"\nmatches = 20'
-    )
+    Path("workbench.toml").write_text('format = 1\ngame = "survival"\ndesign = "design.toml"\nmatches = 20')
     app = launch(Path.cwd())
     pane = turn_to_explore(app, matches=20, steps=3, judged=True, across=AxisChoice("a.life")).sweep
     finish(app)
