@@ -139,8 +139,7 @@ class ExploreState(QObject):
             raise InputError("these brains and this game have no parameters to sweep")
         design = self.document.design
         judge = design if design and design.goals and self.options.judged else None
-        # Every point has every mean, so only a percentile has to be asked for.
-        metric = asked.name if (asked := self.asked) and asked.percentile else None
+        metric = asked.name if (asked := self.asked) else None
         return plan_sweep(self.document.setup.job, axes, self.options.matches, metric, judge)
 
     def _axis(self, knob: Knob, along: AxisChoice) -> SweepAxis:
