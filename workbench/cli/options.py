@@ -54,6 +54,12 @@ def parse_changes(texts: list[str]) -> dict[str, str]:
     return {key.strip(): value for key, value in pairs}
 
 
+def require_opponent(game: str, b: str | None) -> None:
+    """B's argument is optional only for the sake of a game with one seat."""
+    if b is None and load_game(game).seats > 1:
+        raise InputError("B is missing; name a second preset after A's, such as `default`")
+
+
 def _load_games(
     own_games: Annotated[
         list[Path] | None, typer.Option("--game", metavar="PATH", help="Your own game, if a file names it.")

@@ -40,6 +40,7 @@ def test_one_seat_has_no_b_in_any_output(command):
     assert "opponent" not in json.dumps(found) + ranked + Path("out.csv").read_text()
     for refused in "sweep {} default default --vary a.ease", "sensitivity {} default --vary b":
         assert "one seat, so there is no B" in command(refused.format(game), status=2).err
+    assert "B is missing" in command("sweep bump medium --vary a.max_t", status=2).err
 
 
 def test_the_usual_metric_is_the_players_and_says_something(command):

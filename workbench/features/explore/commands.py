@@ -6,16 +6,30 @@ from typing import Annotated
 import typer
 
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Game, Json, Minutes, Preset, PresetName, Seed, parse_changes
+from workbench.cli.options import (
+    Changes,
+    Force,
+    Game,
+    Json,
+    Minutes,
+    Preset,
+    PresetName,
+    Seed,
+    parse_changes,
+    require_opponent,
+)
 from workbench.cli.terminal import print_json, print_lines, print_table, print_wide, progress_bar
 from workbench.features.explore.api import sensitivity, sweep
 from workbench.features.explore.sensitivities import EffectRanking, Sensitivity, find_mean
 from workbench.features.explore.sweeps import Point, Sweep
 from workbench.features.explore.wording import (
-    design_text, each_point_text, fair_share_text, name_text,
+    design_text,
     doubts_text,
+    each_point_text,
     extreme_texts,
+    fair_share_text,
     index_texts,
+    name_text,
     range_text,
     ranking_text,
     scope_text,
@@ -47,7 +61,9 @@ def sweep_command(
     ] = None,
     metric: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The one to print, such as match_seconds.median.  [default: win_rate]"),
+        typer.Option(
+            metavar="NAME", help="The one to print, such as match_seconds.median.  [default: win_rate]"
+        ),
     ] = None,
     design: Annotated[
         str | None, typer.Option("--design", metavar="DESIGN", help="Judge each point by this design.")
@@ -68,6 +84,7 @@ def sweep_command(
     workers: Workers,
 ) -> None:
     """Play A against B at every combination of some values, up to 4,096 points."""
+    require_opponent(game, b)
     changed = parse_changes(changes or [])
     setup = set_up(game, a, b, set=changed, seed=seed)
     with progress_bar(setup.game) as progress:
@@ -135,6 +152,7 @@ def sensitivity_command(
     workers: Workers,
 ) -> None:
     """Rank parameters by how far each moves the metrics of A against B."""
+    require_opponent(game, b)
     setup = set_up(game, a, b, set=parse_changes(changes or []), seed=seed)
     wanted = [find_mean(setup.game, name).name for name in metrics or []]
     with progress_bar(setup.game) as progress:
@@ -230,7 +248,10 @@ def _print_map(found: Sweep) -> None:
         return "x" if point.problem else mark + figure + failed
 
     rows = [
-        (down.knob.show(value), [cell(found.reached.get((column, row))) for column in range(len(across.values))])
+        (
+            down.knob.show(value),
+            [cell(found.reached.get((column, row))) for column in range(len(across.values))],
+        )
         for row, value in enumerate(down.values)
     ]
     title = f"{name_text(found.gauge)}, with {across.knob.key} across and {down.knob.key} down"

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 from workbench.backends.workers import Workers
-from workbench.cli.options import Changes, Force, Game, Json, Match, Matches, Preset, PresetName, Seed, parse_changes
+from workbench.cli.options import (
+    Changes,
+    Force,
+    Game,
+    Json,
+    Match,
+    Matches,
+    Preset,
+    PresetName,
+    Seed,
+    parse_changes,
+    require_opponent,
+)
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.replay.api import find, measure, open_replay, record, save_gif, save_replay
 from workbench.features.run.api import set_up
@@ -41,6 +53,7 @@ def find_command(
     """List stocks or matches of a run that are worth watching."""
     if what is None and load_game(game).seats == 1:  # There is no B, so the third word is the search.
         b, what = None, b
+    require_opponent(game, b)
     setup = set_up(game, a, b, set=parse_changes(changes or []), matches=matches, seed=seed)
     with progress_bar(setup.game) as progress:
         found = find(setup, what="longest" if what is None else what, workers=workers, progress=progress)
@@ -76,6 +89,7 @@ def record_command(
     as_json: Json = False,
 ) -> None:
     """Save one match of a run as a replay."""
+    require_opponent(game, b)
     require_free(output, force)
     with progress_bar(load_game(game)):
         replay = record(game, a, b, match=match, set=parse_changes(changes or []), seed=seed)

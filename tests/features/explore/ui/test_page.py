@@ -140,7 +140,7 @@ def test_a_bad_range_and_a_failure_are_told_in_place_of_the_plot(app, monkeypatc
     half = turn_to_explore(app).sweep
     app.type_into(half.options.across.low, "<b>")
     assert (half.view.isVisible(), "not '<b>'" in half.hint.text()) == (False, True)
-    monkeypatch.setattr(Reading, "of", lambda rows, side=0: 1 / 0)
+    monkeypatch.setattr(Reading, "of", lambda rows, **options: 1 / 0)
     app.type_into(half.options.across.low, "0.2")
     finish(app)
     assert (half.hint.isVisible(), "ZeroDivisionError" in half.hint.text()) == (True, True)

@@ -29,7 +29,8 @@ class ClipList(QWidget):
         self.status = Caption(style="small")
         self.back_button = icon_button("close", "Search the present settings instead", self._drop_pairing)
         headers = ["What happened", "Match", "Stock", "Score", "Length"]
-        self.table = TextTable(headers, (54, 48, 52, 60), "Found")
+        score_width = 52 if state.document.setup.game.can.be_stepped else 76  # Other games score in hundreds.
+        self.table = TextTable(headers, (54, 48, score_width, 60), "Found")
         self.table.setUniformRowHeights(True)
         self.table.itemSelectionChanged.connect(self._watch)
         self.table.itemClicked.connect(self._watch)
