@@ -45,6 +45,7 @@ def time_limit(minutes: float | str | None, token: CancelToken | None = None) ->
         yield token
     finally:
         timer.cancel()
+        timer.join()
 
 
 class CancelledError(Exception):

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from workbench.backends.rows import Rows, places_of, points_of
 from workbench.model.game import LETTERS, Game
 from workbench.model.metrics import MATCH_TIMEOUTS
-from workbench.stats.results import Result
 from workbench.model.scenes import Point
 from workbench.stats.bins import map_cells
 from workbench.stats.intervals import Estimate
+from workbench.stats.results import Result
 from workbench.stats.wording import place_text, value_text
 
 Ranks = NDArray[Any]

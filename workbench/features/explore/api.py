@@ -14,6 +14,7 @@ from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
+from workbench.features.explore.figures import seen_by_a
 from workbench.features.explore.grids import Grid, SweepAxis, read_axis, read_factor
 from workbench.features.explore.sensitivities import Sensitivity, Study, StudySettings
 from workbench.features.explore.sobol import SobolIndices
@@ -25,7 +26,6 @@ from workbench.model.designs import Design
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game
 from workbench.model.gauges import Gauge, find_gauge
-from workbench.features.explore.figures import seen_by_a
 from workbench.model.jobs import Job, Matchup, Setup
 from workbench.model.knobs import OWNERS, RULES, Knob, find_knob, knobs_of
 from workbench.model.names import plain
@@ -234,7 +234,11 @@ def _under(setup: Setup, design: Design, changes: Changes) -> Design:
 
 
 def _finish(
-    first: Found, played: Iterator[Found], progress: Callable[[Found], object] | None, csv: str | Path | None, force: bool
+    first: Found,
+    played: Iterator[Found],
+    progress: Callable[[Found], object] | None,
+    csv: str | Path | None,
+    force: bool,
 ) -> Found:
     with ExitStack() as stack:
         if csv:  # It is opened first, so that a file that cannot be written is refused before the long wait.

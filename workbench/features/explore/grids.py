@@ -7,6 +7,7 @@ from itertools import islice, product
 from math import prod
 from typing import Any, NamedTuple
 
+from workbench.features.explore.figures import seen_by_a
 from workbench.model.designs import Band, Design, Goal
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES
@@ -14,7 +15,6 @@ from workbench.model.gauges import Gauge
 from workbench.model.jobs import Job, Matchup
 from workbench.model.knobs import RULES, Knob, differ_only_in, require_distinct, with_values
 from workbench.model.parameters import Mix, Order, Value, Whole
-from workbench.features.explore.figures import seen_by_a
 from workbench.model.settings import Values
 from workbench.optimize.distributions import (
     ChoiceDistribution,

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
+from workbench.features.explore.figures import table_gauges, usual_gauge
 from workbench.features.explore.grids import STEPS
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
-from workbench.features.explore.figures import table_gauges, usual_gauge
 from workbench.model.gauges import Gauge, find_gauge, gauges
 from workbench.model.jobs import Matchup
 from workbench.model.knobs import Knob, differ_only_in, require_distinct, with_values
