@@ -9,7 +9,7 @@ from itertools import count
 from workbench import model as wb
 
 SEATS = 4
-SECONDS_A_ROLL = 1.5
+ROLLS_A_SECOND = 3
 
 
 class Params(wb.Settings):
@@ -27,7 +27,7 @@ def play(players: list[dict], rules: dict, sketch: wb.Sketch | None) -> dict:
     totals = [{"turns": 0, "busts": 0} for _ in range(SEATS)]
     rolls = 0
     if sketch:
-        sketch.view(-0.5, -0.5, 10.5, SEATS + 0.25, fps=4)
+        sketch.view(-0.5, -0.5, 10.5, SEATS + 0.25, fps=ROLLS_A_SECOND)
         sketch.line(10, -0.25, 10, SEATS)
     for turn in count():
         seat = turn % SEATS
@@ -37,21 +37,19 @@ def play(players: list[dict], rules: dict, sketch: wb.Sketch | None) -> dict:
         gathered = 0
         while scores[seat] + gathered < rules["goal"]:
             rolls += 1
-            if (die := random.randint(1, 6)) == 1:
-                totals[seat]["busts"] += 1
-                gathered = 0
-                break
-            gathered += die
+            die = random.randint(1, 6)
+            gathered = 0 if die == 1 else gathered + die
+            totals[seat]["busts"] += die == 1
             if sketch:
                 draw(sketch, scores, seat, gathered, rules["goal"])
-            if (gathered >= wanted) != (random.random() < params["slip"]):
+            if die == 1 or (gathered >= wanted) != (random.random() < params["slip"]):
                 break
         scores[seat] += gathered
-        if sketch:
-            draw(sketch, scores, seat, 0, rules["goal"])
         if scores[seat] >= rules["goal"]:
             break
-    return {"scores": scores, "seconds": rolls * SECONDS_A_ROLL, "metrics": totals}
+    if sketch:
+        draw(sketch, scores, seat, 0, rules["goal"])
+    return {"scores": scores, "seconds": rolls / ROLLS_A_SECOND, "metrics": totals}
 
 
 def draw(sketch: wb.Sketch, scores: list[int], rolling: int, gathered: int, goal: int) -> None:
