@@ -87,7 +87,7 @@ def test_run_alone_plays_the_project_against_its_baseline(command):
         ("run dodgeball easy easy --set a.ball_order=0,1,2,2", "0, 1, 2, 3 in any order, each once"),
         ("run nectar easy easy --set a.healthy_mix=1:2", "a ratio of random : offensive : defensive"),
         ("run nectar easy easy --set rules.ladybird_cost=1", "are: ladybug_cost"),
-        ("run", "name a game and two presets"),
+        ("run", "name a game and its presets"),
         ("run bump easy easy --set a.max_t=99", "a: max_t must be a number from 0 to 60 s, not '99'"),
         ("run bump easy easy --set a.speed=1", "unknown parameter 'speed'; use one of: min_t, max_t"),
         ("run bump easy easy --set max_t=1", "must start with a., b. or rules."),
