@@ -6,7 +6,8 @@ import pytest
 import workbench
 from tests.support.helpers import AWKWARD_NAMES, ROOT, write
 from workbench import InputError
-from workbench.model.designs import Band
+from workbench.model.designs import Band, Scenario
+from workbench.model.gauges import find_gauge
 
 pytestmark = pytest.mark.quick
 
@@ -144,3 +145,14 @@ def test_what_could_not_be_opened_again_is_not_saved():
         )
     with pytest.raises(InputError, match="read-only"):
         workbench.save_design("bump", workbench.open_design("bump").path)
+
+
+def test_new_tables_among_dotted_keys_are_saved_with_the_comments():
+    dotted = "targets.win_rate.min = 0.2\ntargets.draw_rate.max = 0.1\nscenarios.a.rules.drag = 1\n"
+    path = write("dotted.toml", f'format = 1  # mine\ngame = "bump"\nagainst = ["easy"]\n{dotted}')
+    design = workbench.open_design(path)
+    targets = {find_gauge(design.game, "match_seconds.median"): Band(30)}
+    scenarios = (*design.scenarios, Scenario("b", {"drag": 2}, targets))
+    workbench.save_design(replace(design, targets=targets, scenarios=scenarios), path)
+    saved = workbench.open_design(path)
+    assert (saved.targets, saved.scenarios, "# mine" in path.read_text()) == (targets, scenarios, True)

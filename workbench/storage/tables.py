@@ -5,11 +5,14 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import tomlkit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator, model_validator
+from tomlkit.exceptions import TOMLKitError
 
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.names import plain, respelled
@@ -152,9 +155,7 @@ def write_toml(
         with located(path):
             read_toml(path)  # This refuses to save over what someone is still typing.
             earlier = read_text(path)
-    document = tomlkit.parse(prepare(earlier.replace("\r\n", "\n")))
-    _update(document, content, labels or {}, keep)
-    text = tomlkit.dumps(document)
+    text = _updated_text(prepare(earlier.replace("\r\n", "\n")), content, labels or {}, keep)
     write_text(path, text.replace("\n", "\r\n") if "\r\n" in earlier else text)
 
 
@@ -165,18 +166,43 @@ def inline(content: Mapping[str, Any]) -> dict[str, Any]:
     return table
 
 
+def _updated_text(
+    text: str, content: Mapping[str, Any], labels: Mapping[str, str], keep: Iterable[str]
+) -> str:
+    """Among dotted keys, a new heading can capture other lines. Then inline tables are tried instead."""
+
+    def updated(table: MutableMapping[str, Any], given: Mapping[str, Any]) -> str:
+        _update(lambda: table, given, labels, keep)
+        return tomlkit.dumps(table)
+
+    def inlined(table: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            key: inline(inlined(each)) if isinstance(each, Mapping) else each for key, each in table.items()
+        }
+
+    if not text:
+        return updated(tomlkit.document(), content)
+    without_comments = updated(tomllib.loads(text), content)
+    for given in content, inlined(content):
+        with suppress(ValueError, TOMLKitError):
+            if tomllib.loads(found := updated(tomlkit.parse(text), given)) == tomllib.loads(without_comments):
+                return found
+    return without_comments
+
+
 def _update(
-    table: MutableMapping[str, Any],
+    table: Callable[[], MutableMapping[str, Any]],
     content: Mapping[str, Any],
     labels: Mapping[str, str],
     keep: Iterable[str] = (),
 ) -> None:
-    spelled = {plain(key): key for key in table}
+    """`table` fetches it for each change, since a deletion spoils tomlkit's view of dotted keys."""
+    spelled = {plain(key): key for key in table()}
     for name, value in content.items():
         key = spelled.pop(plain(name), None) or spelled.pop(plain(labels.get(name, name)), name)
-        if isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
-            _update(table[key], value, labels)
-        elif table.get(key) != value:
-            table[key] = value if isinstance(value, dict) or not isinstance(value, Mapping) else dict(value)
+        if isinstance(value, Mapping) and isinstance(table().get(key), MutableMapping):
+            _update(partial(lambda inner: table()[inner], key), value, labels)
+        elif table().get(key) != value:
+            table()[key] = value if isinstance(value, dict) or not isinstance(value, Mapping) else dict(value)
     for name in spelled.keys() - map(plain, keep):
-        del table[spelled[name]]
+        del table()[spelled[name]]

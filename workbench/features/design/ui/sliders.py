@@ -16,12 +16,12 @@ def tuned_rules(design: Design) -> list[str]:
 
 
 def judged_design(document: Document) -> Design | None:
-    """Rules that are tuned, or came with the preset, count as the sidebar has them, as parameters do."""
+    """Rules that are tuned count as the sidebar has them, as parameters do."""
     design = document.design
-    if design and (names := [*design.start.rules, *tuned_rules(design)]):
+    if design and (names := tuned_rules(design)):
         rules = {name: document.setup.matchup.rules[name] for name in names}
         with suppress(InputError):  # They may not go with the rules that it fixes.
-            return replace(design, start=replace(design.start, rules=rules))
+            return replace(design, start=replace(design.start, rules={**design.start.rules, **rules}))
     return design
 
 
