@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QFileSystemWatcher
+from PySide6.QtCore import QFileSystemWatcher, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 import workbench
@@ -268,7 +269,7 @@ def test_a_new_game_has_the_seats_that_were_picked_and_is_checked_as_such(app, a
     assert not dialog.seats.isVisible()
     dialog.kind.setCurrentText("Your Godot project")
     assert dialog.seats.currentText().startswith("Two roles")
-    app.pick(dialog.seats, "1: one player against a level")
+    QTest.keyClick(dialog.seats, Qt.Key.Key_Down)
     dialog.kind.setCurrentText("A Python function")
     app.type_into(dialog.name, "chase")
     app.until(lambda: app.setup.game.name == "chase")

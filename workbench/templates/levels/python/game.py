@@ -65,8 +65,8 @@ def draw(sketch: Sketch, player: complex, guard: complex, coins: list[complex]) 
     sketch.frame()
     for coin in coins:
         sketch.circle(coin.real, coin.imag, 0.15, ink="#d9b310")
-    sketch.circle(player.real, player.imag, 0.4, seat=0)
-    sketch.circle(guard.real, guard.imag, 0.6, ink="hazard")
+    sketch.circle(player.real, player.imag, 0.4, ink="text")
+    sketch.circle(guard.real, guard.imag, 0.6, seat=0)  # in the colour of its sliders
 
 
 GAME = PythonGame(

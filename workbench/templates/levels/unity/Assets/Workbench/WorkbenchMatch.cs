@@ -33,8 +33,8 @@ public class WorkbenchMatch : Workbench.Match
     public override void Draw(Workbench.Sketch frame)
     {
         frame.View(-4, 6, 32, -6);
-        frame.Circle(-1.5, 0, 0.5, Players.Length - 1);  // the player has the last seat
-        frame.Circle(ogre.Distance, 0, 1, "hazard");
+        frame.Circle(-1.5, 0, 0.5, "text");
+        frame.Circle(ogre.Distance, 0, 1, 0);  // in the colour of its sliders
         frame.Text("Health " + (ogre.health - ogre.Hits), ogre.Distance, 2, "text");
     }
 
