@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
+from workbench.features.design.ui.sliders import judged_design
 from workbench.gui.forms.fields import NumberField
 from workbench.gui.session.session import Session
 from workbench.model.gauges import gauges
@@ -101,11 +102,12 @@ def _results(app):
 
 
 def _scorecard(app):
-    design, rows = app.session.document.design, app.scorecard.rows
+    design, rows = judged_design(app.session.document), app.scorecard.rows
     if not rows.veiled:
         assert (rows.card and rows.card.design) == design, "stale scorecard"
         if design:
-            _require_reading(app, rows.card.readings[0], design.matchup(design.played[0]), "scorecard")
+            first = design.played[0]
+            _require_reading(app, rows.card.readings[first], design.matchup(first), "scorecard")
 
 
 def _sweeps(app):

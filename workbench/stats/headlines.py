@@ -7,6 +7,7 @@ from workbench.model.designs import Band, Design, Objective
 from workbench.model.game import Game
 from workbench.model.gauges import MEDIAN, OPPONENT, Gauge, gauges
 from workbench.model.jobs import Matchup
+from workbench.model.knobs import RULES
 from workbench.model.metrics import WIN_RATE
 
 LENGTH = "match_seconds"
@@ -78,5 +79,8 @@ class Aims:
             design.objective and design.objective._replace(gauge=turned(design.objective.gauge)),
             scenario.name if scenario else "",
             opponent.preset.name if opponent else "",
-            design.matchup(number).rules != matchup.rules,
+            any(
+                value != matchup.rules[name] and f"{RULES}.{name}" not in design.varied
+                for name, value in design.matchup(number).rules.items()
+            ),
         )
