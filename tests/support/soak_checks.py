@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.design.ui.sliders import judged_design
 from workbench.gui.forms.fields import NumberField
 from workbench.gui.session.session import Session
 from workbench.model.gauges import gauges
@@ -102,7 +101,7 @@ def _results(app):
 
 
 def _scorecard(app):
-    design, rows = judged_design(app.session.document), app.scorecard.rows
+    design, rows = app.session.document.design, app.scorecard.rows
     if not rows.veiled:
         assert (rows.card and rows.card.design) == design, "stale scorecard"
         if design:

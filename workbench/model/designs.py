@@ -292,6 +292,10 @@ class Design:
         rules = [f"{RULES}.{name}" for name in self.game.rules.searchable()]
         return params if self.vary is None else [name for name in params + rules if name in self.vary]
 
+    @property
+    def tuned_rules(self) -> list[str]:
+        return [knob.name for knob in map(self.knob, self.varied) if knob.owner == RULES]
+
     def knob(self, name: str) -> Knob:
         return setting_knob(self.game, self.player.brain, name)
 

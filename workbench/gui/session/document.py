@@ -181,7 +181,10 @@ class Document(QObject):
         matchup = self.setup.matchup
         if design is None:
             return None, self.design_files[self.project.draft.path].problem
-        player, rules = matchup.players[design.side], self.setup.own_rules(design.side)
+        player = matchup.players[design.side]
+        # Rules that are tuned count as the sidebar has them, as parameters do.
+        tuned = {name: matchup.rules[name] for name in design.tuned_rules}
+        rules = {**self.setup.own_rules(design.side), **tuned}
         start = replace(self.setup.presets[design.side], behaviour=player, rules=rules)
         try:
             return replace(design, start=start, other_rules=matchup.rules), ""

@@ -9,7 +9,6 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers, usable_cores
 from workbench.features.design.api import follow_reach, plan_reach
 from workbench.features.design.outcomes import Reach
-from workbench.features.design.ui.sliders import judged_design
 from workbench.features.design.ui.targets import TargetPlace
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document
@@ -93,7 +92,7 @@ class Reaching(QObject):
         self._slot.close()
 
     def _follow(self) -> None:
-        self._design = design = judged_design(self._document) if self.target else None
+        self._design = design = self._document.design if self.target else None
         questions = {}
         if design and self.target and self.target[1] in self.target[0].targets(design):
             place, gauge = self.target

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.features.design.ui.edits import read_typed
 from workbench.features.design.ui.parts import BOX_WIDTH, TITLE_WIDTH, RowList, Section, rule_options
-from workbench.features.design.ui.sliders import tuned_rules
 from workbench.gui.session.document import Document
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import Caption, icon_button, label, tip
@@ -99,7 +98,7 @@ class FixedRules(Section):
         for name, rule in self.rows.of.items():
             in_arena = setup.matchup.rules[name]
             shown = design.game.rules.parameters()[name].show(in_arena)
-            if name in tuned_rules(design):
+            if name in design.tuned_rules:
                 rule.note.setText("It may vary, so this is only its start.")
             elif name in setup.presets[design.side].rules:
                 rule.note.setText(f"The preset brings its own, now {shown}.")

@@ -9,7 +9,6 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers, usable_cores
 from workbench.features.design.api import follow_check, plan_check
 from workbench.features.design.scorecards import Scorecard
-from workbench.features.design.ui.sliders import judged_design
 from workbench.features.design.ui.targets import can_estimate
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
@@ -76,7 +75,7 @@ class Scoring(QObject):
         self._slot.close()
 
     def _follow_settings(self) -> None:
-        design = judged_design(self._document)
+        design = self._document.design
         seed = self._document.setup.job.seed
         if self.card and (self.card.design, self.card.seed) == (design, seed):
             return

@@ -19,7 +19,6 @@ from workbench.features.design.ui.parts import (
     gauge_options,
     rule_options,
 )
-from workbench.features.design.ui.sliders import judged_design
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.wording import objective_text
 from workbench.gui.session.document import Document
@@ -124,7 +123,7 @@ class VariedParameters(Section):
         self.rule_rows.keep((brain, f"{RULES}.{name}") for name in listed)
         hint = "A search changes only what is ticked, within these limits."
         self._hint.setText(hint if self.rows.of or listed else "This brain has no parameters.")
-        values = (judged_design(self.document) or present).settings()
+        values = (self.document.design or present).settings()
         for (_, name), line in (self.rows.of | self.rule_rows.of).items():
             limits = design.limits.get(name, Band())
             line.show_state(name in present.varied, limits, design.steps.get(name), values[name])
