@@ -23,7 +23,7 @@ default = 0.5
 HANG = Failure(FailureKind.HANG, "no result")
 
 
-def simulate(monkeypatch, start):
+def simulate(monkeypatch, start, declared=""):
     """The game, and a count of its starts and matches. `play` gets the seed, both skills and its position."""
     work = SimpleNamespace(starts=0, matches=0, hangs=0)
 
@@ -41,7 +41,7 @@ def simulate(monkeypatch, start):
             yield [(index, answer)]
 
     monkeypatch.setattr("workbench.backends.external.process_pool.play_requests", play_requests)
-    return workbench.load_game(duel(DECLARATION)), work
+    return workbench.load_game(duel(declared + DECLARATION)), work
 
 
 def search_in_process(monkeypatch):

@@ -243,6 +243,15 @@ class Design:
         is_needed = not self.scenarios or any(goal.condition < plain_ones for goal in self.goals)
         return tuple(range(0 if is_needed else plain_ones, len(self.conditions)))
 
+    @property
+    def rule_sets(self) -> int:
+        """Counts the sets of rules that get matches. A search needs its usual budget for each."""
+        return len(self.played) // (len(self.opponents) or 1)
+
+    @property
+    def search_budget(self) -> int:
+        return self.game.budgets.search * self.rule_sets
+
     @cached_property
     def goals(self) -> tuple[Goal, ...]:
         goals = (

@@ -46,7 +46,8 @@ def interrupted_run(game, **options):
 def hidden(monkeypatch):
     """A game whose first seat wins with a chance that is in no file."""
     state = {"chance": 0.9}
-    game, _ = simulate(monkeypatch, stateless(lambda seed, a, b, n: bare(roll(seed) < state["chance"] * a)))
+    play = stateless(lambda seed, a, b, n: bare(roll(seed) < state["chance"] * a))
+    game, _ = simulate(monkeypatch, play, "seat_advantage = true\n")
     return workbench.set_up(game, set={"a.skill": 1, "b.skill": 0}), state
 
 

@@ -52,7 +52,9 @@ def test_the_usual_metric_is_the_players_and_says_something(command):
         assert [each.gauge.name for each in found.beside(found.ranking())] == ["match_seconds"]
     # The player needs 10 s, or else runs out of time. So neither role wins the second.
     line = f"sweep {shape_file(BOSS)} default default --set a.damage=0 --vary a.health=10,200 -n 10"
-    header, _, easy, endless = (row.split() for row in command(line).out.splitlines()[2:6])
+    assert json.loads(command(f"{line} --json").out)["metric"] == "win_rate"
+    rows = command(f"{line} --metric player.win_rate").out.splitlines()[2:6]
+    header, _, easy, endless = (row.split() for row in rows)
     assert (header[1], easy[1], endless[1]) == ("player.win_rate", "100.0%", "0.0%")
 
 

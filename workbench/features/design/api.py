@@ -157,7 +157,7 @@ def tune(
 
 
 def plan_tuning(design: Design, seed: int | str | None = None, matches: int | str | None = None) -> Tuned:
-    return begin_tuning(design, *_seed_and_budget(seed, matches, design.game.budgets.search))
+    return begin_tuning(design, *_seed_and_budget(seed, matches, design.search_budget))
 
 
 def follow_tuning(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:
@@ -235,7 +235,7 @@ def plan_ladder(
     with located("tolerance"):
         tolerance = None if tolerance is None else read_level(gauge, tolerance)
     condition = design.find_condition(against, scenario)
-    seed, budget = _seed_and_budget(seed, matches, design.game.budgets.search)
+    seed, budget = _seed_and_budget(seed, matches, design.search_budget)
     rungs = named_rungs(levels, names)
     tolerance = rung_tolerance(design, gauge, levels, tolerance)
     first = Ladder(design, gauge, condition, rungs, tolerance, seed, budget)

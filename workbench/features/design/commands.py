@@ -120,7 +120,7 @@ def tune_command(
         if output and tuned.matches and (tuned.finished or is_unfinished(output)):
             print_lines(f"Saved as {output}.")
     if matches is None and tuned.out_of_matches:
-        _offer_budget(opened, workers, lambda budgets: budgets.search, times=1)
+        _offer_budget(opened, workers, lambda budgets: budgets.search * opened.rule_sets, times=1)
     _exit_unless(tuned.met)
 
 
@@ -163,7 +163,9 @@ def ladder_command(
         _print_heading(f"A ladder from {opened.start.name}", opened, found.seed)
         _print_ladder(found, output)
     if matches is None and found.finished and any(each and each.out_of_matches for *_, each in found.rungs):
-        _offer_budget(opened, workers, lambda budgets: budgets.search, times=len(found.rungs))
+        _offer_budget(
+            opened, workers, lambda budgets: budgets.search * opened.rule_sets, times=len(found.rungs)
+        )
     _exit_unless(found.met)
 
 

@@ -49,7 +49,7 @@ def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tu
     SearchSpace.of(design).feasible_point()
     if stuck := [name for name in design.outside_limits if name not in design.varied]:
         raise InputError(f"{stuck[0]} is locked at a value outside its limits; let it vary, or widen them")
-    return Tuned(design, seed, budget or design.game.budgets.search, Phase.SEARCHING, design.start)
+    return Tuned(design, seed, budget or design.search_budget, Phase.SEARCHING, design.start)
 
 
 class Tuner:

@@ -14,7 +14,7 @@ from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import last_of, paced
 from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.design.api import DesignChoice, open_design
-from workbench.features.explore.figures import seen_by_a
+from workbench.features.explore.figures import default_metric, seen_by_a
 from workbench.features.explore.grids import Grid, SweepAxis, read_axis, read_factor
 from workbench.features.explore.sensitivities import Sensitivity, Study, StudySettings
 from workbench.features.explore.sobol import SobolIndices
@@ -64,7 +64,7 @@ def sweep(
         b: The preset of player B, or its name or path. A game with one seat has none.
         vary: What to vary, such as "a.max_t=0.2:0.6:5", several of those, or {"rules.drag": [0, 1]}.
         metric: The one to rank the points by, which may be a percentile. Each point has every mean. The
-            default is the win rate, or the score or length in a game that the player never wins.
+            default is A's win rate, or the score or length in a one-seat game that is never won.
         design: A design to judge each point by, or its name or path.
         set: Changes to make first, such as {"b.max_t": 0.4}.
         matches: How many to play at each point. The default depends on the game.
@@ -80,7 +80,7 @@ def sweep(
     axes = _each_varied(job.matchup, _pairs(vary), read_axis)
     judge = None if design is None else _under(setup, open_design(design), set or {})
     each = job.matchup.game.budgets.point if matches is None else len(job.matches)
-    first = plan_sweep(job, axes, each, metric, judge)
+    first = plan_sweep(job, axes, each, metric or default_metric(job.matchup.game), judge)
     with time_limit(minutes) as token:
         return _finish(first, follow_sweep(first, Workers.of(workers), token), progress, csv, force)
 

@@ -20,6 +20,11 @@ def usual_gauge(game: Game, occurred: Collection[Gauge] = ()) -> Gauge:
     return next((gauge for gauge in choices if gauge in occurred), choices[0])
 
 
+def default_metric(game: Game) -> str | None:
+    """Scripts rank A's parameters by A's wins. With one seat it depends on what the matches show."""
+    return "win_rate" if game.seats > 1 else None
+
+
 def table_gauges(game: Game, chosen: Gauge, occurred: Collection[Gauge]) -> list[Gauge]:
     """Lists those of the side whose gauge is `chosen`, or those of both roles if one is the player's.
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
-from workbench.features.explore.figures import table_gauges, usual_gauge
+from workbench.features.explore.figures import default_metric, table_gauges, usual_gauge
 from workbench.features.explore.grids import STEPS
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
@@ -257,8 +257,9 @@ class Sensitivity(ABC):
         return {name: self._ranking(gauge) for name, gauge in gauges(self.study.matchup.game).items()}
 
     def ranking(self, metric: str | None = None) -> EffectRanking:
-        """The default is the win rate, or what says more in a game that the player never wins."""
+        """The default is A's win rate, or what says more in a one-seat game that is never won."""
         game = self.study.matchup.game
+        metric = metric or default_metric(game)
         gauge = usual_gauge(game, self.occurred) if metric is None else find_mean(game, metric)
         return self.rankings[gauge.name]
 

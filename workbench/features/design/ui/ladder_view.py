@@ -126,7 +126,7 @@ class LadderForm(QWidget):
 class LadderView(SearchView[Ladder]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.ladder, "Build", _HINT)
-        self.budget = BudgetChooser(state.backend)
+        self.budget = BudgetChooser(state.backend, state.document)
         self.minutes = TimeChooser()
         self.form = LadderForm(state)
         self.plot = Canvas("Parameters from rung to rung")

@@ -14,7 +14,7 @@ from workbench.features.design.ui.sliders import with_result
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import verdict_icon
 from workbench.gui.session.backend import Backend
-from workbench.gui.session.document import reporting
+from workbench.gui.session.document import Document, reporting
 from workbench.gui.session.task_slot import Follow, TaskSlot
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import (
@@ -184,13 +184,15 @@ class TimeChooser(Chooser):
 class BudgetChooser(Chooser):
     """It offers budgets that fit what a match is found to cost. One that the user has picked stays."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, document: Document) -> None:
         about = "The most matches that one search may play. It usually ends long before."
         super().__init__("Most matches of search", on_choice=self._pick, about=about)
         self._backend = backend
+        self._document = document
         self._picked: int | None = None
         self.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         backend.cost_changed.connect(self._list)
+        document.changed.connect(self._list)
         self._list()
 
     def _pick(self, budget: int) -> None:
@@ -198,7 +200,8 @@ class BudgetChooser(Chooser):
 
     def _list(self) -> None:
         cost = self._backend.cost
-        usual = cost.budgets.search
+        design = self._document.design
+        usual = cost.budgets.search * (design.rule_sets if design else 1)
         chosen = self._picked or usual
         choices = sorted({usual // (5 if cost is Cost.HIGH else 10), usual, usual * 10, chosen})
         self.offer({"": [(f"Up to {short(each)} matches", each, "") for each in choices]}, chosen)

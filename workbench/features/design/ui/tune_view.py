@@ -48,7 +48,7 @@ _IMPLIED = (
 class TuneView(SearchView[Tuned]):
     def __init__(self, state: DesignState) -> None:
         super().__init__(state, state.tuning, "Tune", _HINT)
-        self.budget = BudgetChooser(state.backend)
+        self.budget = BudgetChooser(state.backend, state.document)
         self.minutes = TimeChooser()
         self.plot = TradeOffPlot()
         self.plot.picked.connect(partial(self._apply, "apply a compromise"))

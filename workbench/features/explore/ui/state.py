@@ -78,7 +78,7 @@ class ExploreState(QObject):
         if asked := self.asked:
             return asked.mean
         found = self.sensitivity.shown
-        return found.ranking().gauge if found else usual_gauge(self.document.setup.game)
+        return usual_gauge(self.document.setup.game, found.occurred if found else ())
 
     @property
     def knobs(self) -> list[Knob]:
