@@ -29,6 +29,12 @@ def test_a_sound_game_is_not_accused(name, monkeypatch):
     assert workbench.run(game, set={"a.skill": 0.7}, matches=300, workers=2).matches == 300
 
 
+@pytest.mark.parametrize("skill", [0, 0.3, 1])
+def test_a_game_that_the_better_player_wins_reads_both_seats(skill, monkeypatch):
+    game, _ = simulate(monkeypatch, SOUND["rare upsets"])
+    assert workbench.run(game, set={"a.skill": skill}, matches=300, workers=2).matches == 300
+
+
 def test_the_checks_of_a_usual_run_cost_a_few_matches_and_are_made_once(monkeypatch):
     game, work = simulate(monkeypatch, SOUND["even"])
     workbench.run(game, workers=(workers := workbench.Workers(2)))

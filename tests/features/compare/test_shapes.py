@@ -157,6 +157,7 @@ def test_presets_that_meet_must_agree_on_a_rule():
 
 def test_minutes_end_it_with_what_has_been_played(monkeypatch):
     timers = []
+    monkeypatch.setattr("threading.Timer.join", lambda timer: None)
     monkeypatch.setattr("threading.Timer.start", lambda timer: timers.append(timer))
 
     def run_out(comparison):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import workbench
+from tests.support.helpers import ROOT
 from tests.support.shapes import BOSS, LEVEL, RACE, SURVIVAL, shape
 from tests.support.simulated import search_in_process
 from workbench import InputError
@@ -86,13 +87,20 @@ def test_one_preset_meets_every_scenario_and_keeps_the_rule_that_was_tuned(desig
     wanted = design(LEVEL, vary=["rules.pace"], scenarios=WAVES)
     assert [line.verdict for line in workbench.check(wanted).lines][1] == "missed"
     tuned = workbench.tune(wanted, output="paced.toml")
-    assert tuned.met
+    assert (tuned.met, tuned.budget) == (True, len(WAVES) * wanted.game.budgets.search)
     assert tuned.rules["pace"] in (1.75, 2, 2.25, 2.5)
     assert [each["scenario"] for each in tuned.to_dict()["targets"]] == list(WAVES)
     assert workbench.check(wanted, "paced.toml").met
     assert workbench.check(wanted, "paced.toml", set={"rules.pace": 1}).verdict == "missed"
     assert workbench.set_up("level", "paced.toml").matchup.rules["pace"] == tuned.rules["pace"]
     assert workbench.set_up(workbench.set_up("level", "paced.toml"), "default").matchup.rules["pace"] == 1
+
+
+def test_the_example_with_waves_has_a_preset_that_meets_its_design(monkeypatch):
+    search_in_process(monkeypatch)
+    workbench.load_game(ROOT / "examples/waves/game.py")
+    wanted = workbench.open_design(ROOT / "examples/waves/design.toml")
+    assert (workbench.check(wanted).verdict, workbench.check(wanted, "rising").verdict) == ("missed", "met")
 
 
 def test_presets_that_bring_different_rules_cannot_meet_until_one_value_is_chosen():

@@ -101,6 +101,7 @@ def test_alone_a_crash_is_worse_than_the_lowest_score():
 def test_minutes_keep_the_checkpoint_and_the_champion(monkeypatch):
     tokens = []
     monkeypatch.setattr("threading.Timer.start", lambda timer: tokens.append(timer.function.__self__))
+    monkeypatch.setattr("threading.Timer.join", lambda timer: None)
     calls = count(1)
 
     def run_out(evolution):

@@ -7,12 +7,13 @@ with the parameter changed in the first seat and then in the last, until both ch
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.backends.external.protocol import MatchRequest, ResultsByRequest, requests_of
 from workbench.backends.extremes import ends, towards
 from workbench.model.errors import GameError
 from workbench.model.jobs import Job, Matchup
+from workbench.model.presets import Behaviour
 
 Play = Callable[[Sequence[MatchRequest]], ResultsByRequest]
 
@@ -50,7 +51,13 @@ def require_both_ends_read(
         groups = [group for group, each in counts.items() if not all(each) and (any(each) or is_patient)]
         if not groups:
             return
-    if lopsided := [group for group in groups if sum(counts[group]) >= _LEAST_DIFFERENCES]:
+    unread_in = {group: seats[counts[group].index(0)] for group in groups}
+    if lopsided := [
+        group
+        for group in groups
+        if sum(counts[group]) >= _LEAST_DIFFERENCES
+        and not _is_ever_read(equals, _Probe(group, unread_in[group]), play)
+    ]:
         read, unread = ("first", "last") if counts[lopsided[0]][0] else ("last", "first")
         named = ", ".join(name for group in lopsided for name in group)
         raise GameError(
@@ -61,18 +68,42 @@ def require_both_ends_read(
         )
 
 
+def _is_ever_read(equals: Matchup, probe: _Probe, play: Play) -> bool:
+    """Where the higher value simply wins, a change shows only in one direction, or against another value."""
+    player = equals.players[0]
+    extremes = [_moved(player, probe.names, lambda options, _, at=at: options[at]) for at in (0, -1)]
+    usual = list(requests_of(Job(equals, 0, range(_ROUNDS[-2]))))
+    pairs = [
+        [_seated(replace(equals, players=(own, other)), probe.seat, usual) for own in extremes]
+        for other in (player, *extremes)
+    ]
+    results = play([request for pair in pairs for requests in pair for request in requests])
+    return any(
+        results.get(one) != results.get(other) for pair in pairs for one, other in zip(*pair, strict=True)
+    )
+
+
 def _changed(equals: Matchup, probe: _Probe, usual: list[MatchRequest]) -> list[MatchRequest]:
     """Returns those matches with the parameters of one seat at the far ends of their sliders."""
-    player = equals.players[0]
+    return _seated(equals.with_player(0, _moved(equals.players[0], probe.names, _far_end)), probe.seat, usual)
+
+
+def _far_end(options: Sequence[Any], present: Any) -> Any:
+    others = [end for end in options if end != present] or [present]
+    return max(others, key=lambda end: abs(end - present)) if isinstance(present, int | float) else others[0]
+
+
+def _moved(player: Behaviour, names: Sequence[str], choose: Callable[..., Any]) -> Behaviour:
+    """`choose` picks one of a parameter's ends, and is also given its present value."""
     settings = player.brain.params
     values = player.params
-    for name in probe.names:
-        present = values[name]
-        others = [end for end in ends(settings.parameters()[name], usual=True) if end != present] or [present]
-        end = (
-            max(others, key=lambda end: abs(end - present)) if isinstance(present, int | float) else others[0]
-        )
+    for name in names:
+        end = choose(ends(settings.parameters()[name], usual=True), values[name])
         values = towards(settings, values, name, end)
-    seated = range(probe.seat, probe.seat + 1)
-    (request,) = requests_of(Job(equals.with_player(0, replace(player, params=values)), 0, seated))
+    return replace(player, params=values)
+
+
+def _seated(matchup: Matchup, seat: int, usual: list[MatchRequest]) -> list[MatchRequest]:
+    """Returns matches with the seeds of `usual`, and A in that seat."""
+    (request,) = requests_of(Job(matchup, 0, range(seat, seat + 1)))
     return [replace(each, settings=request.settings) for each in usual]
