@@ -241,6 +241,15 @@ def own_game(window):
     save(window, "own-game")
 
 
+def curve(window):
+    window.sessions.add_game(HERE.parent / "examples/waves/game.py")
+    until(lambda: window.session.document.setup.game.name == "waves")
+    page = turn_to(window, "Dark", "waves", "Design")
+    until(lambda: not window.session.plugins["design"].state.busy)
+    page.tuning.button.click()
+    save(window, "curve")
+
+
 def export(window):
     page = turn_to(window, "Dark", "dodgeball", "Export")
     tick(page.presets.table, "The sliders", "Easy", "Medium", "Hard")
@@ -266,3 +275,4 @@ if __name__ == "__main__":
     application = QApplication([])
     stage(animation)
     stage(bump, dodgeball, nectar, replays, compare, export, play, design, ladder, explore, evolve, own_game)
+    stage(curve)

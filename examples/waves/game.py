@@ -95,7 +95,7 @@ def play(players: list[dict], rules: dict, sketch: wb.Sketch | None) -> dict:
 
 def draw(sketch: wb.Sketch, enemies: list[Enemy], health: int) -> None:
     sketch.frame()
-    sketch.circle(-1, 0, 0.7, seat=0)
+    sketch.circle(-1, 0, 0.7, ink="text")
     sketch.text(1, 4, f"Health {max(0, health)}")
     for enemy in enemies:
         size = 0.8 if enemy.kind == "brute" else 0.45
