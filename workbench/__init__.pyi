@@ -1,6 +1,7 @@
 from .backends.compiled.compilation import is_compiling as is_compiling
 from .backends.compiled.compilation import set_compiling as set_compiling
 from .backends.workers import Workers as Workers
+from .features.bot.api import train_bot as train_bot
 from .features.compare.api import compare as compare
 from .features.compare.comparisons import Comparison as Comparison
 from .features.design.api import calibrate as calibrate

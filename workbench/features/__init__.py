@@ -14,5 +14,6 @@ FEATURES = (
     "evolve",
     "compare",
     "export",
+    "bot",
     "own_games",
 )

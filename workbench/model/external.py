@@ -3,7 +3,7 @@
 import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar
 
@@ -14,6 +14,7 @@ from workbench.model.metrics import COMMON_METRICS, MATCH_TIMEOUTS, WIN_RATE, Me
 from workbench.model.names import plain, require_name
 from workbench.model.parameters import Mix, Order
 from workbench.model.plots import Placings, Plot, Scores, SeatAdvantage, StockLengths, Survival, WinRate
+from workbench.model.pointing import Pointing
 from workbench.model.settings import Settings
 
 REPORTED = "reported."  # It prefixes a game's own total, which may be named "points" like one of ours.
@@ -132,10 +133,17 @@ class ExternalGame(Game):
 class ProgramGame(ExternalGame):
     command: tuple[str, ...]
     show: tuple[str, ...] = ()  # This command plays a match in the game's own window.
+    pointing: Pointing = field(default_factory=Pointing)
 
     @property
     def can(self) -> Capabilities:
-        return replace(super().can, open_window=bool(self.show))
+        match = self.pointing.match
+        return replace(
+            super().can,
+            open_window=bool(self.show),
+            take_values=bool(self.pointing.params or self.pointing.rules),
+            train_bot=bool(match and match.has_supplied_bot),
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -23,6 +23,7 @@ from workbench.storage.lookup import Lookup, Scope, relocated
 from workbench.storage.tables import FileTable, Table, read_json, read_toml, write_toml
 
 DEFAULT = "default"
+_ANY_GAME = "*"  # The supplied bot's presets are for every game that it plays.
 _LISTED_FIRST = ("easy", "medium", "hard", "beginner", "regular", "expert")
 _UNFINISHED = "# Interrupted. The same command goes on, and replaces this file unless you edit it. "
 
@@ -107,7 +108,7 @@ def game_of_preset(path: Path) -> str:
 def read_preset(path: Path, game: Game) -> Preset:
     with located(path):
         file = _read(path)
-        if not game.answers_to(file.game):
+        if file.game != _ANY_GAME and not game.answers_to(file.game):
             raise OtherGameError(f"game is {quoted(file.game)}, but a preset for {game.name!r} is needed")
         if not file.brain and len(game.brains) > 1:
             raise InputError(f"brain is missing; add it, as one of: {', '.join(game.brains)}")

@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import STDOUT, Popen
 from typing import Self
@@ -24,6 +24,7 @@ from workbench.backends.processes import child_process
 from workbench.model.errors import InputError, quoted
 from workbench.model.external import ExternalGame, ProgramGame, PythonGame
 from workbench.model.failures import Failure, FailureKind
+from workbench.model.pointing import Pointing
 
 _POLL_SECONDS = 0.01
 _SECONDS_TO_QUIT = 2.0  # It has so long after its last result.
@@ -43,6 +44,7 @@ class Program:
     command: tuple[str, ...] = ()
     function: str = ""  # A Python game has its path or name here, and no command.
     sequences: str = "{}"  # This is the Python game's `sequences` as we loaded it, in JSON.
+    pointing: Pointing = field(default_factory=Pointing, hash=False)
 
     @classmethod
     def of(cls, game: ExternalGame) -> Self:
@@ -52,7 +54,7 @@ class Program:
             reference = reference_to(game) if game.name in installed() else str(files[0])
             return cls(files, game.sources, game.timeout_seconds, (), reference, json.dumps(game.sequences))
         assert isinstance(game, ProgramGame)
-        return cls(files, game.sources, game.timeout_seconds, game.command)
+        return cls(files, game.sources, game.timeout_seconds, game.command, pointing=game.pointing)
 
     @property
     def folder(self) -> Path:
@@ -133,7 +135,7 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
         if program.function:
             environment = _PYTHON_DEFAULTS | environment
         else:
-            command, variables = starts.prepare(command, program.files[0], scratch)
+            command, variables = starts.prepare(command, program.files[0], scratch, program.pointing, lines)
             environment |= variables
         process = child_process(
             command, scratch, cwd=program.folder, env=environment, stdout=log, stderr=STDOUT

@@ -20,7 +20,7 @@ var result := {}
 var _ticks := 0  # since the game last changed their rate
 var _ticks_per_second := Engine.physics_ticks_per_second
 var _earlier_seconds := 0.0
-var _slider_defaults: Array  # of each seat and of the rules
+var _plan: Dictionary
 var _autoloads: _Autoloads
 var _recording: Sketch
 var _unmet: Array[Script] = []  # given to apply_to_all, and not yet seen in the tree
@@ -63,7 +63,7 @@ func apply(values: Dictionary, target: Object) -> void:
 func apply_to_all(values: Dictionary, script: Script) -> void:
 	_unmet.append(script)
 	var owner_at := (players + [rules]).find_custom(func(each: Dictionary) -> bool: return is_same(each, values))
-	var defaults: Dictionary = _slider_defaults[maxi(owner_at, 0)]
+	var defaults: Dictionary = _plan.defaults[maxi(owner_at, 0)] if _plan else {}
 	var is_resource := ClassDB.is_parent_class(script.get_instance_base_type(), "Resource")
 	var apply_within := func(node: Node) -> void:
 		for candidate: Object in _resources_in(node, {}) if is_resource else [node]:
@@ -104,8 +104,8 @@ func fail(reason: String) -> void:
 
 
 ## For the runner.
-func run_begin(job: Dictionary, defaults: Array, autoloads: _Autoloads) -> void:
-	_slider_defaults = defaults
+func run_begin(job: Dictionary, plan: Dictionary, autoloads: _Autoloads) -> void:
+	_plan = plan
 	_autoloads = autoloads
 	players = job.players
 	rules = job.rules

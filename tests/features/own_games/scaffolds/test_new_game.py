@@ -126,5 +126,5 @@ def test_a_unity_project_gets_the_scripts_and_a_command_for_its_build(system, pr
 
 def test_the_example_has_the_template_s_add_on():
     shutil.copytree(ROOT / "examples" / "sumo" / "addons", "a", ignore=shutil.ignore_patterns("*.uid"))
-    shutil.copytree(TEMPLATES / "godot" / "addons", "b")
+    shutil.copytree(TEMPLATES / "godot" / "addons", "b", ignore=shutil.ignore_patterns("pointed"))
     assert {Path("b", *path.parts[1:]): text for path, text in contents("a").items()} == contents("b")

@@ -37,6 +37,19 @@ def text_of(path: Path) -> str:
     return ""  # It may be a broken link, which Godot could not load either.
 
 
+def named_inputs(project: Path) -> list[str]:
+    """Lists the actions, keys and mouse buttons that the game's code asks about."""
+    paths = (path for path in project_files(project) if path.endswith((".gd", ".cs")))
+    code = "\n".join(text_of(project / path) for path in paths if not path.startswith("addons/"))
+    section = re.search(r"^\[input\]$(.*?)(?=^\[\w+\]$|\Z)", text_of(project / "project.godot"), re.M | re.S)
+    actions = re.findall(r'^"?([^"=\n]+)"?=\{', section[1] if section else "", re.M)
+    words = set(re.findall(r"""["']([\w -]+)["']""", code))
+    # A game may put the names together as it runs, as in "p%d_left".
+    named = [each for each in actions if each in words] or actions
+    built_in = words & {f"ui_{name}" for name in ("left", "right", "up", "down", "accept", "select")}
+    return sorted({*named, *built_in, *re.findall(r"\b(?:KEY|MOUSE_BUTTON)_[A-Z0-9]+\b", code)})
+
+
 def require_playable(project: Path, sources: Mapping[str, str]) -> None:
     """`sources` are the texts of its .cs files, by their paths in the project."""
     _require_built(project, list(sources))

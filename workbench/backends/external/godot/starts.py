@@ -5,15 +5,19 @@ import json
 import re
 import tomllib
 from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from workbench.backends.external.godot.projects import project_files, require_playable, text_of
+from workbench.backends.external.godot.projects import named_inputs, project_files, require_playable, text_of
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
+from workbench.backends.external.godot.values import ProjectValues
 from workbench.model.errors import GameError
 from workbench.model.game import Game
 from workbench.model.names import plain
+from workbench.model.pointing import Pointing
 
 ADDON = Path(__file__).parents[3] / "templates" / "godot" / "addons" / "workbench"
 HURRY = "--hurry"  # After the match script, it means to play in a window but not in real time.
@@ -21,7 +25,7 @@ HURRY = "--hurry"  # After the match script, it means to play in a window but no
 _RUNNER = "addons/workbench/runner.gd"
 _VERSION = re.compile(r"^const VERSION\D+(\d+)", re.M)
 # Each earlier add-on has its hash here, so that a copy which nobody has edited is known.
-_EARLIER = {"476167e9e91c9374", "2d34bc1d895b52ee"}
+_EARLIER = {"476167e9e91c9374", "2d34bc1d895b52ee", "4375f7fa62c36859"}
 _OLDEST_SOUND = 2  # From this version on, an add-on that cannot be replaced still gives right results.
 _TEXTS = ".gd", ".cs", ".tscn", ".tres"
 _RESOURCES = ".tscn", ".tres", ".scn", ".res", ".json"
@@ -32,9 +36,16 @@ def uses_addon(command: Sequence[str]) -> bool:
     return any(Path(argument).as_posix().endswith(_RUNNER) for argument in command)
 
 
-def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], dict[str, str]]:
+def project_folder(command: Sequence[str], game: Path) -> Path:
+    """`game` is the game.toml that has this command."""
+    return game.parent / (command[command.index("--path") + 1] if "--path" in command[:-1] else "")
+
+
+def prepare(
+    command: list[str], game: Path, scratch: Path, pointing: Pointing, jobs: Sequence[str]
+) -> tuple[list[str], dict[str, str]]:
     """Returns the command, and what to add to its environment. A program without the add-on gets nothing."""
-    project = game.parent / (command[command.index("--path") + 1] if "--path" in command[:-1] else "")
+    project = project_folder(command, game)
     runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
     if not (project / runner).is_file():
         return command, {}
@@ -50,12 +61,17 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
         return [f"res://{path}" for path, text in texts.items() if re.search(pattern, text)]
 
     defaults = _defaults(game)
-    names = frozenset().union(*defaults)
+    names = frozenset().union(*defaults).difference(pointing.params, pointing.rules)
     has_particles = bool(using("GPUParticles"))
     context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
-    overlay = {path: new for path, text in texts.items() if (new := rewritten(path, text, context)) != text}
+    overlay, count = _with_values(project, pointing, jobs)
+    overlay |= {
+        path: new
+        for path, text in (texts | overlay).items()
+        if (new := rewritten(path, text, context)) != text
+    }
     if _is_outdated(project / addon, can_replace=uses_addon(command)):
-        overlay |= {addon + path.name: text_of(path) for path in ADDON.glob("*.gd")}
+        overlay |= {addon + path.relative_to(ADDON).as_posix(): text_of(path) for path in ADDON.rglob("*.gd")}
         command = [str(ADDON / "runner.gd") if each.endswith(_RUNNER) else each for each in command]
     with ZipFile(scratch / "overlay.zip", "w") as archive:
         for path, text in overlay.items():
@@ -65,6 +81,7 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
         "addon": f"res://{addon}",
         "overlay": str(scratch / "overlay.zip") if overlay else "",
         "defaults": defaults,
+        "jobs": count,
         "scripts": [f"res://{path}" for path in paths if path.endswith(".gd")],
         "resources": [f"res://{path}" for path in paths if path.endswith(_RESOURCES)],
         "with_statics": [path for path in using(r"\bstatic var ") if path.endswith(".gd")],
@@ -73,9 +90,22 @@ def prepare(command: list[str], game: Path, scratch: Path) -> tuple[list[str], d
         # Nothing resets the static fields of C#, or the numbers that Godot gives to new objects.
         "one_match": is_csharp or bool(using(r"get_instance_id\(\)\s*%")),
     }
+    if pointing.match:
+        plan["match"] = asdict(pointing.match) | {"totals": pointing.totals, "inputs": named_inputs(project)}
     (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
     options = {"--fixed-fps": str(_frame_rate(project)), "--log-file": str(scratch / "godot.log")}
     return _with_options(command, options), {"WORKBENCH_PLAN": str(scratch / "plan.json")}
+
+
+def _with_values(project: Path, pointing: Pointing, jobs: Sequence[str]) -> tuple[dict[str, str], int]:
+    """Returns the files that the first job's values change, and how many jobs in a row have those values."""
+    if not (pointing.params or pointing.rules):
+        return {}, len(jobs)
+    settings = ((job["players"][0], job["rules"]) for job in map(json.loads, jobs))
+    first, alike = next(groupby(settings))
+    values = ProjectValues(project)
+    values.set_all(pointing, *first)
+    return {path: text.removeprefix("\ufeff") for path, text in values.changed.items()}, len(list(alike))
 
 
 def _with_options(command: list[str], options: dict[str, str]) -> list[str]:
@@ -105,7 +135,7 @@ def _defaults(game: Path) -> list[dict[str, Any]]:
     seats = next((int(value) for key, value in declared.items() if plain(key) == "seats"), Game.seats)
 
     def default(table: dict[str, Any]) -> Any:
-        value = table["default"]
+        value: Any = table.get("default")
         is_ratio = isinstance(value, list) and "options" in table
         return [share / sum(value) for share in value] if is_ratio else value
 

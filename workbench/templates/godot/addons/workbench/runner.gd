@@ -3,7 +3,7 @@
 ## A project may treat any warning as an error, so this script gives none, and turns them off for the others.
 extends SceneTree
 
-const VERSION: int = 3
+const VERSION: int = 4
 const OLDEST_GODOT: int = 0x040500  # the first to tell scripts of errors
 
 var _session: RefCounted

@@ -18,7 +18,7 @@ const THREADED_NAVIGATION := [
 
 var _tree: SceneTree
 var _jobs: Array
-var _defaults: Array
+var _plan: Dictionary
 var _cleaner: Cleaner
 var _errors := Errors.new()
 var _results := _appending(OS.get_environment("WORKBENCH_RESULTS"))
@@ -32,7 +32,7 @@ var _frame_due := 0  # in microseconds
 func _init(tree: SceneTree, jobs: Array, plan: Dictionary) -> void:
 	_tree = tree
 	_jobs = jobs
-	_defaults = plan.get("defaults", range(jobs[0].players.size() + 1).map(func(_owner: int) -> Dictionary: return {}))
+	_plan = plan
 	OS.add_logger(_errors)
 	for setting in THREADED_NAVIGATION:
 		ProjectSettings.set_setting(setting, false)
@@ -57,10 +57,12 @@ func serve() -> void:
 	if _windowed and not _in_real_time:
 		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
 	await _cleaner.prepare()
-	for job: Dictionary in _jobs:
+	# The project's files were loaded with the first job's values, so a job with others needs another start.
+	var jobs := _jobs.slice(0, _plan.get("jobs", _jobs.size()))
+	for job: Dictionary in jobs:
 		_unwritten = await _play(script, job)
 		_unwritten.id = int(job.id)  # Godot reads every number as a float
-		if job == _jobs[-1] or _unwritten.has("fatal") or not await _cleaner.clean():
+		if job == jobs[-1] or _unwritten.has("fatal") or not await _cleaner.clean():
 			break
 		_write()
 	_write_last()
@@ -88,7 +90,7 @@ func _play(script: Script, job: Dictionary) -> Dictionary:
 		var advice := "%s must be a script that extends match.gd" % OS.get_cmdline_user_args()[0]
 		return {"error": _errors.first if _errors.first else advice}
 	_tree.root.add_child(played)
-	played.run_begin(job, _defaults, _cleaner.autoloads)
+	played.run_begin(job, _plan, _cleaner.autoloads)
 	while not (played.result or _errors.first or StandIns.obstacle):
 		await _tree.physics_frame
 		if not is_instance_valid(played):

@@ -1,0 +1,83 @@
+"""Measures the bot by the game's own outcome, against doing nothing and pressing at random."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import mean, median
+from typing import Any, Self
+
+from scipy.stats import mannwhitneyu
+
+from workbench.features.bot.practice import BASELINES, SKILLS, Attempt, Exercise, Lesson, Practice
+from workbench.model.pointing import PointedMatch
+
+_CLEARLY_BETTER = 1.5  # An expert that has learnt the game does so many times as well as both baselines.
+_RISK = 0.05
+
+
+@dataclass(frozen=True)
+class Exam:
+    match: PointedMatch
+    attempts: Mapping[str, tuple[Attempt, ...]]  # They go by preset, and all met the same matches.
+
+    @classmethod
+    def of(cls, practice: Practice, lesson: Lesson, matches: int) -> Self:
+        presets = (*BASELINES, *SKILLS)
+        numbers = practice.fresh(matches)
+        played = practice.play([Exercise(lesson, number, preset) for preset in presets for number in numbers])
+        by_preset = {
+            each: played[place * matches : (place + 1) * matches] for place, each in enumerate(presets)
+        }
+        return cls(practice.match, {name: tuple(filter(None, each)) for name, each in by_preset.items()})
+
+    @property
+    def measure(self) -> str:
+        """Names the figure that judges it. In a game that can be won, nothing else counts."""
+        return "win_rate" if self.match.won else "score" if self.match.score else "median_seconds"
+
+    def figures(self, preset: str) -> dict[str, float | None]:
+        """A median that is the time limit means at least so long."""
+        attempts = self.attempts[preset]
+        averages = {"win_rate": mean, "score": mean, "median_seconds": median}
+        wanted = {"win_rate": self.match.won, "score": self.match.score, "median_seconds": True}
+        return {
+            name: average(self._values(preset, name)) if attempts else None
+            for name, average in averages.items()
+            if wanted[name]
+        }
+
+    def figure(self, preset: str) -> float:
+        return self.figures(preset)[self.measure] or 0
+
+    @property
+    def baseline(self) -> str:
+        return max(BASELINES, key=self.figure)
+
+    @property
+    def has_learnt(self) -> bool:
+        ours, theirs = (self._values(each, self.measure) for each in (SKILLS[-1], self.baseline))
+        is_better = self.figure(SKILLS[-1]) > _CLEARLY_BETTER * self.figure(self.baseline)
+        return bool(is_better and theirs and mannwhitneyu(ours, theirs, alternative="greater").pvalue < _RISK)
+
+    @property
+    def is_in_order(self) -> bool:
+        figures = list(map(self.figure, SKILLS))
+        return figures == sorted(figures) and figures[0] < figures[-1]
+
+    def to_dict(self) -> dict[str, Any]:
+        presets = {name: {"matches": len(each), **self.figures(name)} for name, each in self.attempts.items()}
+        return {
+            "learnt": self.has_learnt,
+            "in_order": self.is_in_order,
+            "measure": self.measure,
+            "presets": presets,
+        }
+
+    def _values(self, preset: str, measure: str) -> list[float]:
+        return [
+            {
+                "win_rate": float(each.outcome == "won"),
+                "score": each.score or 0,
+                "median_seconds": each.seconds,
+            }[measure]
+            for each in self.attempts[preset]
+        ]

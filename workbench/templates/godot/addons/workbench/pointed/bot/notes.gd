@@ -1,0 +1,140 @@
+## What the bot notes while it is trained: how the player moves, and what comes of touching each kind of thing.
+extends RefCounted
+
+const Senses := preload("senses.gd")
+
+const EVERY := 0.045  # seconds between two looks
+const BLAME := 1.2  # A loss may follow a hit by so many seconds, as after an animation.
+const HEALTH := "(?i)^_?(?:current_?|cur_?|player_?)?(?:hp|health|life|lives|shield|hearts|hit_?points)$"
+
+var _senses: Senses
+var _detail: String  # "trace", "kinds" or "progress"
+var _own: Array  # the kinds that are known to be the player's shots
+var _trace := []
+var _shots := []
+var _paused := false
+var _kinds := {}
+var _followed := {}  # for each thing: where it last was, and when it last touched the player or a shot
+var _next_look := 0.0
+var _bars := []  # each is an object and the name of its health
+var _full := 0.0
+var _health := 1.0
+var _to_win := 1.0
+var _body: Variant
+
+
+func _init(senses: Senses, lesson: Dictionary) -> void:
+	_senses = senses
+	_detail = lesson.notes
+	_own = lesson.get("own", [])
+
+
+func tick(new: Array[Senses.Thing], paused: bool, now: float) -> void:
+	_paused = _paused or paused
+	if not _senses.space or _detail == "progress":
+		return
+	if _detail == "trace":
+		var place: Vector2 = _senses.space.origin(_senses.me.body)
+		_trace.append([now, place.x, place.y, _senses.space.heading()])
+	if new or now >= _next_look:
+		var seen := _senses.look()
+		for thing in new:
+			_meet(thing, now)
+		if now >= _next_look:
+			_next_look = now + EVERY
+			_observe(seen, now)
+
+
+## Takes the shares that are left of the way to a win and to a loss.
+func follow(to_win: float, to_lose: float, now: float) -> void:
+	_to_win = to_win
+	var health := minf(to_lose, _share_of_health())
+	if health < _health:
+		_credit("harms", now, 0.15)
+	_health = health
+
+
+func summary(outcome: String, now: float) -> Dictionary:
+	if outcome != "timeout" and _detail == "kinds":
+		if _senses.space and is_instance_valid(_senses.me.body) and _senses.me.body.is_inside_tree():
+			_observe(_senses.look(), now)
+		_credit("harms" if outcome == "lost" else "wins", now, BLAME)
+	var found := {"health": _health, "to_win": _to_win, "paused": _paused, "sight": _senses.sight}
+	return found.merged({"trace": _trace, "shots": _shots, "kinds": _kinds})
+
+
+func _meet(thing: Senses.Thing, now: float) -> void:
+	_senses.locate(thing)
+	var is_near := thing.centre.distance_to(_senses.me.centre) < 2 * _senses.me.half.length() + 0.1 * _senses.sight
+	_count(thing, "births")
+	if is_near and now > 0.1:
+		_count(thing, "births_at_player")
+		if _detail == "trace":
+			_shots.append({"kind": thing.kind, "at": now, "velocity": [0, 0]})
+			_followed[thing] = _record(thing, now).merged({"shot": _shots[-1]})
+
+
+func _observe(seen: Array[Senses.Thing], now: float) -> void:
+	var shots := seen.filter(func(thing: Senses.Thing) -> bool: return thing.kind in _own)
+	for thing in seen:
+		var record: Dictionary = _followed.get_or_add(thing, _record(thing, now))
+		if now > record.at:
+			thing.velocity = (thing.centre - record.place) / (now - record.at)
+			if "shot" in record:
+				record.shot.velocity = [thing.velocity.x, thing.velocity.y]
+				record.erase("shot")
+		record.merge({"place": thing.centre, "at": now}, true)
+		_count(thing, "looks")
+		_count(thing, "moving", int(thing.velocity.length() > 0.02 * _senses.sight))
+		# It may be gone before the next look, so being about to touch counts.
+		if thing.gap < 0.04 * _senses.sight + thing.velocity.length() * EVERY:
+			_count(thing, "touches", int(now - record.touched > 0.5))
+			record.touched = now
+		for shot: Senses.Thing in shots:
+			var gap := Senses.gap(shot.centre - thing.centre, shot.half + thing.half, 0)
+			if shot.kind != thing.kind and gap < shot.velocity.length() * EVERY:
+				record.shot_at = now
+	for thing: Senses.Thing in _followed.keys():
+		var record: Dictionary = _followed[thing]
+		if not (thing.is_there() or record.is_gone):
+			record.is_gone = true
+			_count(thing, "taken", int(now - record.touched < 0.5))
+			_count(thing, "shot", int(now - record.shot_at < 0.8))
+		if record.is_gone and now - record.touched > BLAME:
+			_followed.erase(thing)
+
+
+## Counts it for the kinds that were touched last, if that was within so many seconds.
+func _credit(what: String, now: float, within: float) -> void:
+	var touched := _followed.keys().filter(func(thing: Senses.Thing) -> bool: return thing.kind not in _own)
+	var last: float = touched.reduce(func(latest, thing): return maxf(latest, _followed[thing].touched), -INF)
+	for thing: Senses.Thing in touched if now - last <= within else []:
+		if last - _followed[thing].touched < 0.1 and _followed[thing].get(what, -INF) < now - 0.5:
+			_followed[thing][what] = now
+			_count(thing, what)
+
+
+func _count(thing: Senses.Thing, what: String, more := 1) -> void:
+	var counts: Dictionary = _kinds.get_or_add(thing.kind, {})
+	counts[what] = counts.get(what, 0) + more
+
+
+## A person sees the health bar. This finds it by its usual names, on the player and its children.
+func _share_of_health() -> float:
+	if _senses.space and not is_same(_senses.me.body, _body):
+		_body = _senses.me.body
+		var named := RegEx.create_from_string(HEALTH)
+		for node: Node in ([_body] + _body.get_children()).filter(func(each: Node) -> bool: return each.get_script() != null):
+			for property: Dictionary in node.get_script().get_script_property_list():
+				if named.search(property.name):
+					_bars.append([node, property.name])
+	var sum := 0.0
+	for bar: Array in _bars:
+		var held: Variant = bar[0].get(bar[1]) if is_instance_valid(bar[0]) else 0
+		sum += maxf(held, 0) if held is int or held is float else 0.0
+	_full = maxf(_full, sum)
+	return sum / _full if _full else 1.0
+
+
+static func _record(thing: Senses.Thing, now: float) -> Dictionary:
+	return {"place": thing.centre, "at": now, "touched": -INF, "shot_at": -INF, "is_gone": false}
