@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from workbench.backends.cancellation import CancelledError, CancelToken
 from workbench.backends.external.godot.projects import named_inputs
@@ -114,7 +114,7 @@ def plan_training(game: Game, minutes: float | str | None = None, seed: int | st
             f"{game.title} does not use the supplied bot. It plays Godot games that were set up with "
             "`workbench new-game NAME --kind godot --into PROJECT --scene SCENE --player NODE`"
         )
-    assert isinstance(game, ProgramGame)
+    game = cast(ProgramGame, game)
     assert game.pointing.match
     path = project_folder(game.command, Program.of(game).files[0]) / game.pointing.match.bot
     length = Number(0, 0, 600).named("minutes").read(USUAL_MINUTES if minutes is None else minutes)

@@ -21,7 +21,7 @@ from workbench.features.bot.practice import Attempt, Exercise, Lesson, Practice
 _NOT_FOR_PLAY = re.compile(
     r"pause|quit|exit|escape|cancel|restart|reset|menu|screen|debug|cheat|KEY_F\d", re.I
 )
-_WAITS = 0.2, 2.5, 6  # The player may be let loose only after a countdown.
+_WAITS = 0.2, 1, 2.5, 6  # The player may be let loose only after a countdown.
 _HOLD = 0.6
 _AFTER = 0.6
 _TAP_GAP = 0.25
@@ -31,7 +31,7 @@ _LEAST_SPIN = 0.5
 _GOLDEN_ANGLE = 2.4  # Pointing moves on by this in each trial, so that it agrees with nothing else.
 
 
-class Trace:
+class _Trace:
     """Says how the player moved in one trial."""
 
     def __init__(self, attempt: Attempt) -> None:
@@ -181,7 +181,7 @@ class _Trials:
                 self._note_shots(held[0], trace, idle, references if lead.inputs else {"mouse": pointing})
                 self._note_motion(held[0], trace, idle, start)
 
-    def _note_shots(self, input: str, trace: Trace, idle: Trace, references: dict[str, float]) -> None:
+    def _note_shots(self, input: str, trace: _Trace, idle: _Trace, references: dict[str, float]) -> None:
         more = Counter(each["kind"] for each in trace.shots) - Counter(each["kind"] for each in idle.shots)
         shots = [
             _Shot(
@@ -202,7 +202,7 @@ class _Trials:
             ]
             self._found.shots[input] = earlier + filled
 
-    def _note_motion(self, input: str, trace: Trace, idle: Trace, start: float) -> None:
+    def _note_motion(self, input: str, trace: _Trace, idle: _Trace, start: float) -> None:
         found = self._found
         if input not in found.inputs:
             found.inputs.append(input)
@@ -235,7 +235,7 @@ class _Trials:
                 found.moves.append(move)
 
     @staticmethod
-    def _in_own_frame(move: Move, trace: Trace, time: float) -> Move:
+    def _in_own_frame(move: Move, trace: _Trace, time: float) -> Move:
         return move._replace(push=move.push * cmath.rect(1, -trace.heading_at(time)))
 
     def _flies(self, jump: dict[str, Any]) -> bool:
@@ -243,12 +243,12 @@ class _Trials:
         times = [self._wait + count * _TAP_GAP for count in range(3)]
         script = [step for time in times for step in ((time, (jump["input"],)), (time + _TAP_GAP / 2, ()))]
         (trace,) = self._play([script], [0])
-        third = trace.during(times[-1], times[-1] + _TAP_GAP / 2) if trace else ()
+        third = trace.during(times[-1], times[-1] + _TAP_GAP / 2) if trace else np.zeros(0)
         return bool(len(third) and third.imag.min() < 0.8 * jump["speed"])
 
     def _play(
         self, scripts: Sequence[Sequence[tuple[float, tuple[str, ...]]]], pointings: Sequence[float]
-    ) -> list[Trace | None]:
+    ) -> list[_Trace | None]:
         lessons = (
             {
                 "notes": "trace",
@@ -257,10 +257,12 @@ class _Trials:
             }
             for script, pointing in zip(scripts, pointings, strict=True)
         )
-        return [each and Trace(each) for each in self._practice.play([Exercise(each, 0) for each in lessons])]
+        return [
+            each and _Trace(each) for each in self._practice.play([Exercise(each, 0) for each in lessons])
+        ]
 
 
-def _turned(trace: Trace, start: float, end: float) -> float:
+def _turned(trace: _Trace, start: float, end: float) -> float:
     return trace.heading_at(end) - trace.heading_at(start)
 
 

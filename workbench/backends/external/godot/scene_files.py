@@ -18,7 +18,7 @@ _COMMENTS = re.compile(r"(?:\s|#.*)*")
 _KEY = re.compile(r"""&?["']?(.*?)["']?\s*[:=]\s*""")
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     start: int
     end: int
 
@@ -32,7 +32,7 @@ class SceneSection:
 
     kind: str
     attributes: dict[str, str]
-    values: dict[str, Span]
+    values: dict[str, TextSpan]
     end: int  # Its last line ends here, before the line break.
 
     @property
@@ -42,7 +42,7 @@ class SceneSection:
 
 
 class Declaration(NamedTuple):
-    value: Span  # It is empty if the variable has no initial value.
+    value: TextSpan  # It is empty if the variable has no initial value.
     type: str
     is_exported: bool
 
@@ -58,7 +58,7 @@ def sections(text: str) -> list[SceneSection]:
             attributes = {key: re.sub(r"\\(.)", r"\1", string) or number for key, string, number in pairs}
             found.append(SceneSection(entry["kind"], attributes, {}, position))
         elif found:
-            found[-1].values[entry["key"]] = Span(entry.end(), position)
+            found[-1].values[entry["key"]] = TextSpan(entry.end(), position)
             found[-1].end = position
     return found
 
@@ -76,10 +76,10 @@ def declaration(script: str, name: str) -> Declaration | None:
         return None
     end = _end_of_value(script, found.end(), "\n:;#") if found["equals"] else found.end()
     is_exported = re.search(r"@export(?!_(?:sub)?group|_category)", found["marks"])
-    return Declaration(Span(found.end(), end), found["type"] or "", bool(is_exported))
+    return Declaration(TextSpan(found.end(), end), found["type"] or "", bool(is_exported))
 
 
-def item(text: str, within: Span, key: str) -> Span | None:
+def item(text: str, within: TextSpan, key: str) -> TextSpan | None:
     """Finds an item of an array by its index, of a dictionary by its key, or of a vector by its axis."""
     opening = _OPENING.match(text, *within)
     if not opening:
@@ -87,17 +87,19 @@ def item(text: str, within: Span, key: str) -> Span | None:
     items = list(_items(text, opening.end()))
     if opening[0].endswith("{"):
         keyed = ((_KEY.match(text, *each), each) for each in items)
-        return next((Span(found.end(), each.end) for found, each in keyed if found and found[1] == key), None)
+        return next(
+            (TextSpan(found.end(), each.end) for found, each in keyed if found and found[1] == key), None
+        )
     index = "xyzw".index(key) if key in [*"xyzw"] else int(key) if key.isdecimal() else len(items)
     return items[index] if index < len(items) else None
 
 
-def _items(text: str, start: int) -> Iterator[Span]:
+def _items(text: str, start: int) -> Iterator[TextSpan]:
     while gap := _COMMENTS.match(text, start):
         end = _end_of_value(text, gap.end(), ",#")
         if end <= gap.end():
             return
-        yield Span(gap.end(), end)
+        yield TextSpan(gap.end(), end)
         if not (comma := re.compile(rf"{_COMMENTS.pattern},").match(text, end)):
             return
         start = comma.end()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.backends.external.godot.projects import project_files
-from workbench.backends.external.godot.scene_files import SceneSection, Span, declaration, item, sections
+from workbench.backends.external.godot.scene_files import SceneSection, TextSpan, declaration, item, sections
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.pointing import ROOT, Address, Pointing, project_path
 from workbench.model.settings import Values
@@ -35,7 +35,7 @@ class _Site(NamedTuple):
     """Says how a property is written: `span` of the `file` becomes `before`, the value, and `after`."""
 
     file: str
-    span: Span
+    span: TextSpan
     present: str  # It is empty where only Godot knows the value.
     source: str  # This file has the present value, and so the resources that it refers to.
     before: str = ""
@@ -84,16 +84,16 @@ class ProjectValues:
                 raise InputError(f"{self.project} has no text file {quoted(file)}") from None
         return self.changed.get(file, self.originals[file])
 
-    def _find(self, address: Address) -> tuple[_Site, Span]:
+    def _find(self, address: Address) -> tuple[_Site, TextSpan]:
         """Returns the property that holds the value, and where in that property it is."""
         with located(quoted(str(address))):
             name, *keys = address.path
             site = self._site_at(address.file, address.node, name)
-            span = Span(0, len(site.present))
+            span = TextSpan(0, len(site.present))
             for key in keys:
                 if reference := _REFERENCE.fullmatch(span.of(site.present)):
                     site = self._site_in(self._resource(site.source, *reference.groups()), key)
-                    span = Span(0, len(site.present))
+                    span = TextSpan(0, len(site.present))
                 elif inner := item(site.present, span, key):
                     span = inner
                 else:
@@ -137,7 +137,7 @@ class ProjectValues:
                 return site
             present, source = site.present, site.source
         end = own.section.end
-        return _Site(own.file, Span(end, end), present, source or own.file, f"\n{name} = ")
+        return _Site(own.file, TextSpan(end, end), present, source or own.file, f"\n{name} = ")
 
     def _new_override(self, file: str, node: str, name: str, inherited: _Site) -> _Site:
         """The node is inside an instance. Changing that instance's own scene would change the others too."""
@@ -153,7 +153,7 @@ class ProjectValues:
         ]
         return inherited._replace(
             file=file,
-            span=Span(end, end),
+            span=TextSpan(end, end),
             before=f'\n\n[node name="{own_name}" parent="{parent or ROOT}"]\n{name} = ',
             last_lines="".join(f'\n[editable path="{path}"]\n' for path in reversed(instances)),
         )
