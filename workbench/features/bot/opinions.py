@@ -9,6 +9,7 @@ OTHERS = "*"  # It stands for the kinds that practice never met, such as the ene
 
 _MOST_KINDS = 24
 _HARMFUL = 0.2  # So many of the touches did harm, at least.
+_TAKEN = 0.15  # So many were gone after a touch. A near miss counts as a touch too.
 _ENOUGH_TOUCHES = 4  # After so many without harm, even a thing that moves is trusted.
 
 
@@ -42,7 +43,7 @@ class Experience:
         counts = self._counts[kind]
         touches = counts["touches"]
         is_harmful = counts["harms"] > _HARMFUL * touches
-        is_taken = counts["taken"] > 0.5 * touches or counts["wins"] > _HARMFUL * touches
+        is_taken = counts["taken"] > _TAKEN * touches or counts["wins"] > _HARMFUL * touches
         is_moving = counts["moving"] > 0.5 * counts["looks"]
         is_trusted = is_taken or touches >= _ENOUGH_TOUCHES
         if kind in own:
@@ -51,6 +52,6 @@ class Experience:
             return {"attraction": -1.0, "attack": 1.0 if counts["shot"] else 0.1}
         # What it has never reached may be the way out.
         return {
-            "attraction": 0.5 if is_taken else 0 if touches else 0.1,
+            "attraction": 1.0 if is_taken else 0 if touches else 0.1,
             "attack": 0.3 if is_moving and not is_taken else 0,
         }

@@ -22,10 +22,12 @@ _LIMITS = {"horizon": (0.25, 2.5), "margin": (0.01, 0.6), "use": (0.02, 1)}
 def first_tactics(controls: InputEffects) -> Lesson:
     """Distances are shares of half the screen, and the rest are weights against a graze of 1."""
     has_mark = bool(controls.shots)
+    jump = controls.jump
+    airtime = -2 * jump["speed"] / jump["gravity"] if jump else 0
     tactics = {
-        "horizon": 0.7,
-        "margin": 0.03 if controls.jump else 0.1,
-        "home": 0.05 if controls.jump and controls.moves else 0.15,
+        "horizon": float(np.clip(1.3 * airtime, 0.6, 1.6)),
+        "margin": 0.03 if jump else 0.08,
+        "home": 0.05 if jump else 0.5,
         "habit": 0.03,
         "effort": 0.05,
         "onward": 0.0,

@@ -8,7 +8,7 @@ const Senses := preload("senses.gd")
 
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
-const PATIENCE := 3.0  # If what it wants has come no nearer in so many seconds, it tries another way.
+const PATIENCE := 1.5  # If what it wants has come no nearer in so many seconds, it tries another way.
 
 ## While it is being trained, this gathers what there is to learn.
 var notes: Notes
@@ -28,6 +28,7 @@ var _threats := []
 var _wanted: Senses.Thing
 var _target: Senses.Thing
 var _pursued: Senses.Thing
+var _given_up := {}  # until when
 var _nearest := INF
 var _nearer_at := 0.0
 
@@ -107,7 +108,7 @@ func _attend(now: float) -> void:
 		var nearness := 1.0 / (maxf(thing.gap, 0) + 0.1 * _senses.sight)
 		if opinion.attraction < 0:
 			_threats.append(thing)
-		elif opinion.attraction * nearness > most_wanted:
+		elif opinion.attraction * nearness > most_wanted and now >= _given_up.get(thing, 0):
 			most_wanted = opinion.attraction * nearness
 			_wanted = thing
 		if opinion.attack * nearness > best_target:
@@ -159,10 +160,11 @@ func _is_stuck(now: float) -> bool:
 		_pursued = _wanted
 		_nearest = _wanted.gap if _wanted else INF
 		_nearer_at = now
-	if now - _nearer_at < PATIENCE or _threats.any(func(each): return each.gap < 0.5 * _senses.sight):
+	if now - _nearer_at < PATIENCE:
 		return false
+	_given_up[_wanted] = now + 2 * PATIENCE
 	_pursued = null
-	return true
+	return _threats.all(func(each: Senses.Thing) -> bool: return each.gap > 0.5 * _senses.sight)
 
 
 func _flail(now: float) -> void:

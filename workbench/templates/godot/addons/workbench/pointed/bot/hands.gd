@@ -9,6 +9,7 @@ const MOUSE_BUTTONS := {"MOUSE_BUTTON_LEFT": 1, "MOUSE_BUTTON_RIGHT": 2, "MOUSE_
 
 var _tree: SceneTree
 var _held := {}  # when each is to be let go
+var _holding := []
 var _next_release := INF
 
 
@@ -41,16 +42,17 @@ func tick(now: float) -> void:
 		_next_release = _held.values().min() if _held else INF
 
 
-## Holds these until then, and lets go of any others that were being held with no end.
+## Holds these until then, in place of those that it held before. Taps go on.
 func hold(inputs: Array, until := INF) -> void:
-	for input: String in _held.keys():
-		if _held[input] == INF and input not in inputs:
+	for input: String in _holding:
+		if input in _held and input not in inputs:
 			_release(input)
+	_holding = inputs
 	for input: String in inputs:
-		press(input, until)
+		_press(input, until)
 
 
-func press(input: String, until: float) -> void:
+func _press(input: String, until: float) -> void:
 	if input not in _held:
 		_send(input, true)
 	_held[input] = until
@@ -61,7 +63,7 @@ func press(input: String, until: float) -> void:
 func tap(input: String, now: float, seconds := TAP_SECONDS) -> void:
 	if input in _held:
 		_release(input)
-	press(input, now + seconds)
+	_press(input, now + seconds)
 
 
 ## `place` is in the viewport's pixels.

@@ -21,6 +21,7 @@ var _full := 0.0
 var _health := 1.0
 var _to_win := 1.0
 var _body: Variant
+var _place := Vector2.INF
 
 
 func _init(senses: Senses, lesson: Dictionary) -> void:
@@ -76,6 +77,8 @@ func _meet(thing: Senses.Thing, now: float) -> void:
 
 func _observe(seen: Array[Senses.Thing], now: float) -> void:
 	var shots := seen.filter(func(thing: Senses.Thing) -> bool: return thing.kind in _own)
+	var speed := _place.distance_to(_senses.me.centre) / EVERY if _place.is_finite() else 0.0
+	_place = _senses.me.centre
 	for thing in seen:
 		var record: Dictionary = _followed.get_or_add(thing, _record(thing, now))
 		if now > record.at:
@@ -87,7 +90,7 @@ func _observe(seen: Array[Senses.Thing], now: float) -> void:
 		_count(thing, "looks")
 		_count(thing, "moving", int(thing.velocity.length() > 0.02 * _senses.sight))
 		# It may be gone before the next look, so being about to touch counts.
-		if thing.gap < 0.04 * _senses.sight + thing.velocity.length() * EVERY:
+		if thing.gap < 0.04 * _senses.sight + (thing.velocity.length() + speed) * EVERY:
 			_count(thing, "touches", int(now - record.touched > 0.5))
 			record.touched = now
 		for shot: Senses.Thing in shots:

@@ -3,14 +3,18 @@ extends RefCounted
 
 const Senses := preload("senses.gd")
 
-const STEPS := 6  # where the path bends, under gravity or with a turn
+const STEPS := 8  # of a path that bends under gravity
+const SHORT_STEP := 0.16  # seconds
+const JUMPS := [[0], [1], [2], [3]]
+const FLAPS := [[0, 2, 4], [0, 3, 6], [0, 3], [0, 5], [1, 4], [1, 6], [2, 5], [3, 7], [4], [5], [6]]
 const HIT := 3.0  # A hit is so many times as bad as a graze.
 
 
 class Plan:
 	var move: Dictionary
 	var lasts := INF  # after which the move's inputs are let go
-	var jump_at := INF
+	var jumps := []  # the steps of the path at which it jumps
+	var jump_at := INF  # the time of the first
 	var path: PackedVector2Array  # It starts with the present place.
 	var heading: float  # at the next decision
 	var falls := false
@@ -27,6 +31,7 @@ var _soon: int  # the step of the path at which it will decide again
 var _home: Vector2
 var _first_view: Vector2
 var _facing := Vector2.RIGHT
+var _is_boxed := true
 var _last: Plan
 
 
@@ -44,14 +49,14 @@ func _init(senses: Senses, lesson: Dictionary, reaction: float) -> void:
 		_times = range(STEPS + 1).map(func(count: int) -> float: return count * step)
 		_soon = clampi(roundi(reaction / step), 1, STEPS)
 	else:
-		_times = [0.0, reaction / 3, reaction, horizon] if _motion.steers else [0.0, reaction, horizon]
+		_times = [0.0, reaction / 3, reaction, horizon] if _motion.steers else [0.0, minf(SHORT_STEP, horizon / 2), horizon]
 		_soon = _times.size() - 2
 	for move: Dictionary in _motion.moves:
-		_add_plan(move, INF, INF)
-		if move.spin:
-			_add_plan(move, _times[1], INF)
-		for count in STEPS - 2 if _motion.jump else 0:
-			_add_plan(move, INF, _times[count])
+		_add_plan(move, INF, [])
+		if move.spin or (move.inputs and not _motion.steers):
+			_add_plan(move, _times[1], [])
+		for jumps: Array in [] if not _motion.jump else JUMPS + FLAPS if _motion.jump.flies else JUMPS:
+			_add_plan(move, INF, jumps)
 
 
 ## How much it likes that kind of thing, or dislikes it below 0, and how much it wants to attack it.
@@ -64,14 +69,14 @@ func choose(threats: Array, wanted: Senses.Thing, target: Senses.Thing) -> Plan:
 	var best: Plan
 	var least := INF
 	# A camera that has never moved shows all of the arena.
-	var is_boxed: bool = _senses.space.on_screen(Vector2.ZERO).distance_to(_first_view) < 16 and not _motion.jump
+	_is_boxed = _senses.space.on_screen(Vector2.ZERO).distance_to(_first_view) < 16
 	var is_grounded := _is_grounded()
 	for plan in _plans:
-		if not _imagine(plan, is_boxed, is_grounded):
+		if not _imagine(plan, is_grounded):
 			continue
 		var cost := -_appeal(plan, wanted, target) + (HIT if plan.falls else 0.0)
 		cost -= _tactics.habit if _last and plan.move == _last.move else 0.0
-		cost += _tactics.effort if plan.jump_at < INF else 0.0
+		cost += _tactics.effort * plan.jumps.size()
 		for threat: Senses.Thing in threats:
 			if cost >= least:
 				break
@@ -90,11 +95,12 @@ func lead(target: Senses.Thing) -> Vector2:
 	return target.centre + target.velocity * minf(flight, 1.5)
 
 
-func _add_plan(move: Dictionary, lasts: float, jump_at: float) -> void:
+func _add_plan(move: Dictionary, lasts: float, jumps: Array) -> void:
 	var plan := Plan.new()
 	plan.move = move
 	plan.lasts = lasts
-	plan.jump_at = jump_at
+	plan.jumps = jumps
+	plan.jump_at = _times[jumps[0]] if jumps else INF
 	plan.path.resize(_times.size())
 	_plans.append(plan)
 
@@ -107,7 +113,7 @@ func _is_grounded() -> bool:
 
 
 ## Fills in the plan's path. It returns false if the plan's jump would not be possible.
-func _imagine(plan: Plan, is_boxed: bool, is_grounded: bool) -> bool:
+func _imagine(plan: Plan, is_grounded: bool) -> bool:
 	var space := _senses.space
 	var start := _senses.me.centre
 	var velocity := _senses.me.velocity
@@ -122,7 +128,7 @@ func _imagine(plan: Plan, is_boxed: bool, is_grounded: bool) -> bool:
 		if _motion.steers:
 			heading += plan.move.spin * seconds if is_held else 0.0
 			push = push.rotated(heading)
-		if _times[step - 1] == plan.jump_at:
+		if step - 1 in plan.jumps:
 			if not (is_grounded or _motion.jump.flies):
 				return false
 			velocity.y = _motion.jump.speed
@@ -143,7 +149,7 @@ func _imagine(plan: Plan, is_boxed: bool, is_grounded: bool) -> bool:
 				velocity.y = 0
 		else:
 			offset += motion
-		plan.path[step] = space.within_view(start + offset) if is_boxed else start + offset
+		plan.path[step] = space.within_view(start + offset) if _is_boxed and not _motion.jump else start + offset
 		if step == _soon:
 			plan.heading = heading
 	plan.falls = false
@@ -183,6 +189,7 @@ func _appeal(plan: Plan, wanted: Senses.Thing, target: Senses.Thing) -> float:
 		away.x = 0
 		astray.x = 0
 	var appeal: float = _tactics.home * (away.length_squared() - astray.length_squared()) / (_senses.sight * reach)
+	appeal *= 1.0 if _is_boxed and not wanted else 0.1  # an open world has no corners, and a prize may lie in one
 	appeal += _tactics.onward * (plan.path[-1].x - here.x) / reach
 	if wanted:
 		var nearest := INF
