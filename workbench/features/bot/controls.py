@@ -150,6 +150,8 @@ class _Trials:
 
     def controls(self, inputs: Sequence[str]) -> InputEffects:
         found = self._found
+        if self._is_landing():
+            return found
         self._try([Move()], inputs)
         # After a move, the player has room to go back, and faces another way.
         if leads := found.moves + found.turns:
@@ -159,6 +161,13 @@ class _Trials:
             found.moves = [each for each in found.moves if abs(each.push.real) > abs(each.push.imag)]
         found.runs = 0 if found.moves else found.runs
         return found
+
+    def _is_landing(self) -> bool:
+        """A player that begins in the air cannot jump yet, or only less well."""
+        (idle,) = self._play([[(0, ()), (self._wait + _HOLD, ())]], [0])
+        if not idle or not len(falling := idle.during(self._wait, self._wait + _HOLD + _AFTER).imag):
+            return False
+        return bool(falling[:3].any() and not falling[-3:].any())
 
     def _try(self, leads: Sequence[Move], inputs: Sequence[str]) -> None:
         """Holds each input after each of the `leads`, and also nothing."""

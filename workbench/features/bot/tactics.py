@@ -27,7 +27,8 @@ def first_tactics(controls: InputEffects) -> Lesson:
     tactics = {
         "horizon": float(np.clip(1.3 * airtime, 0.6, 1.6)),
         "margin": 0.03 if jump else 0.08,
-        "home": 0.05 if jump else 0.5,
+        "home": 0.5 if not jump else 0 if controls.moves else 0.05,
+        "curiosity": 0.2,
         "habit": 0.03,
         "effort": 0.05,
         "onward": 0.0,

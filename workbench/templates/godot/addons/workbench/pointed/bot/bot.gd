@@ -6,6 +6,7 @@ const Notes := preload("notes.gd")
 const Planner := preload("planner.gd")
 const Senses := preload("senses.gd")
 
+const PARTS := ["inputs", "motion", "aim", "tactics", "buttons", "kinds"]
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
 const PATIENCE := 1.5  # If what it wants has come no nearer in so many seconds, it tries another way.
@@ -49,7 +50,7 @@ func prepare(limits: Dictionary, file: String, inputs: Array) -> String:
 	elif FileAccess.file_exists(file):
 		var json := JSON.new()
 		lesson = json.data if json.parse(FileAccess.get_file_as_string(file)) == OK else null
-		if lesson is not Dictionary or lesson.get("format") != 1:
+		if lesson is not Dictionary or lesson.get("format") != 1 or not lesson.has_all(PARTS):
 			return "%s is damaged, or of a later workbench; run `workbench train-bot` on this game" % file
 	elif limits.style == "learnt":
 		return "the bot has not met this game yet; run `workbench train-bot` on it"

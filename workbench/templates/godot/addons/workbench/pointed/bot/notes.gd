@@ -15,6 +15,7 @@ var _shots := []
 var _paused := false
 var _kinds := {}
 var _followed := {}  # for each thing: where it last was, and when it last touched the player or a shot
+var _surfaces := {}  # a thing for each wall and floor that it has touched
 var _next_look := 0.0
 var _bars := []  # each is an object and the name of its health
 var _full := 0.0
@@ -37,6 +38,8 @@ func tick(new: Array[Senses.Thing], paused: bool, now: float) -> void:
 	if _detail == "trace":
 		var place: Vector2 = _senses.space.origin(_senses.me.body)
 		_trace.append([now, place.x, place.y, _senses.space.heading()])
+	elif _senses.me.body is CharacterBody2D:
+		_feel(_senses.me.body, now)
 	if new or now >= _next_look:
 		var seen := _senses.look()
 		for thing in new:
@@ -75,6 +78,20 @@ func _meet(thing: Senses.Thing, now: float) -> void:
 			_followed[thing] = _record(thing, now).merged({"shot": _shots[-1]})
 
 
+## Spikes may be tiles like any others. Standing on a floor is a touch every half second.
+func _feel(body: CharacterBody2D, now: float) -> void:
+	for index in body.get_slide_collision_count():
+		var surface := body.get_slide_collision(index).get_collider() as Node
+		if surface and surface is not CharacterBody2D and surface is not RigidBody2D:
+			var thing: Senses.Thing = _surfaces.get_or_add(surface, Senses.Thing.new())
+			thing.kind = Senses.kind_of(surface)
+			var record: Dictionary = _followed.get_or_add(thing, _record(thing, -INF).merged({"is_gone": true}, true))
+			if now - record.at > 0.5:
+				record.at = now
+				_count(thing, "touches")
+			record.touched = now
+
+
 func _observe(seen: Array[Senses.Thing], now: float) -> void:
 	var shots := seen.filter(func(thing: Senses.Thing) -> bool: return thing.kind in _own)
 	var speed := _place.distance_to(_senses.me.centre) / EVERY if _place.is_finite() else 0.0
@@ -99,7 +116,7 @@ func _observe(seen: Array[Senses.Thing], now: float) -> void:
 				record.shot_at = now
 	for thing: Senses.Thing in _followed.keys():
 		var record: Dictionary = _followed[thing]
-		if not (thing.is_there() or record.is_gone):
+		if not (record.is_gone or thing.is_there()):
 			record.is_gone = true
 			_count(thing, "taken", int(now - record.touched < 0.5))
 			_count(thing, "shot", int(now - record.shot_at < 0.8))

@@ -7,6 +7,7 @@ const STEPS := 8  # of a path that bends under gravity
 const SHORT_STEP := 0.16  # seconds
 const JUMPS := [[0], [1], [2], [3]]
 const FLAPS := [[0, 2, 4], [0, 3, 6], [0, 3], [0, 5], [1, 4], [1, 6], [2, 5], [3, 7], [4], [5], [6]]
+const DAWDLING := 0.04  # Of two jumps that get as far, it takes the earlier.
 const HIT := 3.0  # A hit is so many times as bad as a graze.
 
 
@@ -16,8 +17,9 @@ class Plan:
 	var jumps := []  # the steps of the path at which it jumps
 	var jump_at := INF  # the time of the first
 	var path: PackedVector2Array  # It starts with the present place.
+	var end: Vector2  # where it comes to rest, after any fall
 	var heading: float  # at the next decision
-	var falls := false
+	var is_fatal := false  # It ends in a pit, or meets a surface that harms.
 
 
 var _senses: Senses
@@ -32,6 +34,7 @@ var _home: Vector2
 var _first_view: Vector2
 var _facing := Vector2.RIGHT
 var _is_boxed := true
+var _visits := {}  # how often it has been in each square of the level
 var _last: Plan
 
 
@@ -71,12 +74,15 @@ func choose(threats: Array, wanted: Senses.Thing, target: Senses.Thing) -> Plan:
 	# A camera that has never moved shows all of the arena.
 	_is_boxed = _senses.space.on_screen(Vector2.ZERO).distance_to(_first_view) < 16
 	var is_grounded := _is_grounded()
+	var explores: bool = not _motion.runs and (_motion.moves.size() > 1 if _motion.jump else not (threats or wanted))
 	for plan in _plans:
 		if not _imagine(plan, is_grounded):
 			continue
-		var cost := -_appeal(plan, wanted, target) + (HIT if plan.falls else 0.0)
+		var cost := -_appeal(plan, wanted, target) + (HIT if plan.is_fatal else 0.0)
 		cost -= _tactics.habit if _last and plan.move == _last.move else 0.0
 		cost += _tactics.effort * plan.jumps.size()
+		cost += _tactics.curiosity * log(1 + _visits.get(_square(plan.end), 0)) if explores else 0.0
+		cost += DAWDLING * plan.jumps[0] if explores and plan.jumps else 0.0
 		for threat: Senses.Thing in threats:
 			if cost >= least:
 				break
@@ -84,6 +90,9 @@ func choose(threats: Array, wanted: Senses.Thing, target: Senses.Thing) -> Plan:
 		if cost < least:
 			least = cost
 			best = plan
+	# Where it only means to go counts too, or it would put off the same jump for ever.
+	for point: Vector2 in [best.path[0], best.end]:
+		_visits[_square(point)] = _visits.get(_square(point), 0) + 1
 	_last = best
 	_facing = _facing_after(best)
 	return best
@@ -105,6 +114,10 @@ func _add_plan(move: Dictionary, lasts: float, jumps: Array) -> void:
 	_plans.append(plan)
 
 
+func _square(point: Vector2) -> Vector2i:
+	return Vector2i((point / (0.3 * _senses.sight)).floor())
+
+
 func _is_grounded() -> bool:
 	if not (_motion.jump and _senses.space.has_walls()) or _motion.jump.flies:
 		return false
@@ -121,6 +134,7 @@ func _imagine(plan: Plan, is_grounded: bool) -> bool:
 	var has_walls: bool = space.has_walls() and not (_motion.jump and _motion.jump.flies)
 	var offset := Vector2.ZERO
 	plan.path[0] = start
+	plan.is_fatal = false
 	for step in range(1, _times.size()):
 		var seconds := _times[step] - _times[step - 1]
 		var is_held := _times[step - 1] < plan.lasts
@@ -144,6 +158,7 @@ func _imagine(plan: Plan, is_grounded: bool) -> bool:
 		velocity = next
 		if has_walls:
 			offset = space.slide(offset, motion)
+			plan.is_fatal = plan.is_fatal or _harms(space.surface)
 			is_grounded = space.normal.y < -0.7
 			if absf(space.normal.y) > 0.7:
 				velocity.y = 0
@@ -152,11 +167,17 @@ func _imagine(plan: Plan, is_grounded: bool) -> bool:
 		plan.path[step] = space.within_view(start + offset) if _is_boxed and not _motion.jump else start + offset
 		if step == _soon:
 			plan.heading = heading
-	plan.falls = false
+	plan.end = plan.path[-1]
 	if _motion.jump and has_walls and not is_grounded:
 		var depth := 2 * _senses.sight
-		plan.falls = space.slide(offset, Vector2(0, depth)).y >= offset.y + depth - 1
+		plan.end = start + space.slide(offset, Vector2(0, depth))
+		var is_pit := plan.end.y >= plan.path[-1].y + depth - 1
+		plan.is_fatal = plan.is_fatal or is_pit or _harms(space.surface)
 	return true
+
+
+func _harms(surface: Object) -> bool:
+	return surface is Node and _kinds.get(Senses.kind_of(surface), {}).get("attraction", 0) < 0
 
 
 ## It is about 1 for a graze, and less the wider it passes and the later.

@@ -10,7 +10,7 @@ const Space3D := preload("space_3d.gd")
 class Thing:
 	var shape: Node
 	var body: Node
-	var kind: String  # its scene's file, and its name if it is not that scene's root
+	var kind: String
 	var born: float
 	var centre: Vector2
 	var half: Vector2
@@ -86,6 +86,16 @@ static func gap(point: Vector2, half: Vector2, radius: float) -> float:
 	return outside.maxf(0).length() + minf(maxf(outside.x, outside.y), 0) - radius
 
 
+## Its scene's file, and its name if it is not that scene's root.
+static func kind_of(body: Node) -> String:
+	var kind := body.scene_file_path
+	if not kind and body.owner:
+		kind = "%s:%s" % [body.owner.scene_file_path, body.name.rstrip("0123456789")]
+	elif not kind:
+		kind = body.get_script().resource_path if body.get_script() else body.get_class()
+	return kind.trim_prefix("res://")
+
+
 ## What a person could click while the game is paused for a choice, such as an upgrade.
 func choices() -> Array[Node]:
 	_controls.assign(_controls.filter(func(each: Variant) -> bool: return is_instance_valid(each)))
@@ -136,14 +146,7 @@ func _thing(shape: Node, now: float) -> Thing:
 	thing.shape = shape
 	thing.body = shape.get_parent()
 	thing.born = now
-	var body := thing.body
-	if body.scene_file_path:
-		thing.kind = body.scene_file_path
-	elif body.owner:
-		thing.kind = "%s:%s" % [body.owner.scene_file_path, body.name.rstrip("0123456789")]
-	else:
-		thing.kind = body.get_script().resource_path if body.get_script() else body.get_class()
-	thing.kind = thing.kind.trim_prefix("res://")
+	thing.kind = kind_of(thing.body)
 	return thing
 
 

@@ -8,6 +8,8 @@ var _view: Rect2
 
 ## After `slide`, the normal of the last wall that was met, or zero.
 var normal: Vector2
+## After `slide`, the last wall or floor that was met, or null.
+var surface: Object
 
 
 func _init(player: Node2D) -> void:
@@ -71,6 +73,7 @@ func has_walls() -> bool:
 ## Where the player ends up if it is `offset` from where it is now, and moves on by `motion`.
 func slide(offset: Vector2, motion: Vector2) -> Vector2:
 	normal = Vector2.ZERO
+	surface = null
 	for attempt in 2:
 		_test.from = _player.global_transform.translated(offset)
 		_test.motion = motion
@@ -78,6 +81,7 @@ func slide(offset: Vector2, motion: Vector2) -> Vector2:
 			return offset + motion
 		if _hit.get_collider() is CharacterBody2D or _hit.get_collider() is RigidBody2D:
 			return offset + motion  # it will have moved by then
+		surface = _hit.get_collider()
 		if normal.y > -0.7:
 			normal = _hit.get_collision_normal()
 		offset += _hit.get_travel()

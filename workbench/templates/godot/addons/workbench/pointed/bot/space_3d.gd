@@ -7,6 +7,7 @@ var _hit := PhysicsTestMotionResult3D.new()
 var _camera: Camera3D
 
 var normal: Vector2
+var surface: Object
 
 
 func _init(player: Node3D) -> void:
