@@ -1,6 +1,8 @@
 from .backends.compiled.compilation import is_compiling as is_compiling
 from .backends.compiled.compilation import set_compiling as set_compiling
 from .backends.workers import Workers as Workers
+from .features.apply.api import apply as apply
+from .features.apply.api import undo_apply as undo_apply
 from .features.bot.api import train_bot as train_bot
 from .features.compare.api import compare as compare
 from .features.compare.comparisons import Comparison as Comparison

@@ -14,6 +14,7 @@ FEATURES = (
     "evolve",
     "compare",
     "export",
+    "apply",
     "bot",
     "own_games",
 )

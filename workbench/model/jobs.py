@@ -226,6 +226,11 @@ class Setup:
         opponent = next(
             ({"name": self.title(each), **self.matchup.players[each].to_dict()} for each in foes), {}
         )
-        tuning = Tuning(self.game.version, self.matchup.rules, opponent)
-        player = self.matchup.players[side]
-        return replace(self.presets[side], behaviour=player, rules=self.own_rules(side), tuned_under=tuning)
+        saved = self.presets[side]
+        preset = replace(saved, behaviour=self.matchup.players[side], rules=self.own_rules(side))
+        # A value that nobody has moved is as old as it was, whatever the game's files have now.
+        recorded = saved.tuned_under.project if saved.tuned_under else {}
+        project = {
+            key: each for key, each in recorded.items() if preset.values.get(key) == saved.values.get(key)
+        }
+        return replace(preset, tuned_under=Tuning(self.game.version, self.matchup.rules, opponent, project))

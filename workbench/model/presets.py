@@ -46,6 +46,8 @@ class Tuning:
     game_version: int | None = None
     rules: Mapping[str, object] = field(default_factory=dict)
     opponent: Mapping[str, object] = field(default_factory=dict)
+    # The game's own files had these values, so any other is a later edit. A rule's key begins with "rules.".
+    project: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Preset:
     tuned_under: Tuning | None = None
     path: Path | None = None  # It came from this file.
     rules: Values = field(default_factory=dict)  # These were tuned with it, and apply wherever it plays.
+
+    @property
+    def values(self) -> Values:
+        """Returns its parameters, and the rules that it brings under keys such as "rules.drag"."""
+        return {**self.behaviour.params, **{f"rules.{name}": value for name, value in self.rules.items()}}
 
 
 class RuleClashError(InputError):

@@ -279,7 +279,7 @@ def _pointing(file: GameFile, project: ProjectValues) -> Pointing:
             )
     params = _places(first.params, f"{prefix}params", project)
     rules = _places(file.rules, "rules", project)
-    addresses = [each.address for each in (*params.values(), *rules.values())]
+    addresses = [project.find(each.address).home for each in (*params.values(), *rules.values())]
     if twice := [each for each, count in Counter(addresses).items() if count > 1]:
         raise InputError(f"two parameters are at {quoted(str(twice[0]))}; remove one")
     totals = tuple(

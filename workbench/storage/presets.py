@@ -14,6 +14,7 @@ from workbench.model.checksums import CHECKSUM, is_intact, is_unedited, stamped
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.game import SIDES, Game, require_side
 from workbench.model.jobs import Setup
+from workbench.model.knobs import RULES
 from workbench.model.names import file_stem, numbered, plain
 from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import Values, stored
@@ -32,6 +33,7 @@ class TuningTable(Table):
     game_version: int | None = Field(None, ge=0, lt=2**31)
     rules: dict[str, Any] = {}
     opponent: dict[str, Any] = {}
+    project: dict[str, Any] = {}
 
 
 class PresetFile(FileTable):
@@ -176,11 +178,23 @@ def _require_preset_path(path: Path, game: Game) -> None:
         raise InputError(f"{path}: presets are saved as TOML; name a .toml file, or export to get JSON")
 
 
+def project_values(game: Game, preset: Preset) -> dict[str, object]:
+    """Returns what the game's own files had for each of the preset's values, when it was made."""
+    if not game.can.take_values or preset.behaviour.brain.name != game.role(0).brains[0].name:
+        return {}
+    rules = {
+        f"{RULES}.{name}": value for name, value in game.rules.defaults().items() if name in preset.rules
+    }
+    recorded = preset.tuned_under.project if preset.tuned_under else {}
+    return {**stored({**preset.behaviour.brain.params.defaults(), **rules}), **recorded}
+
+
 def write_preset(path: Path, game: Game, preset: Preset) -> Preset:
     """Returns the preset as it now reads. Its own file keeps its comments; any other is replaced."""
     _require_preset_path(path, game)
     brain = preset.behaviour.brain
     tuning = asdict(preset.tuned_under) if preset.tuned_under else {}
+    tuning["project"] = project_values(game, preset)
     content = {
         "format": PresetFile.FORMAT,
         "game": game.name,

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from workbench.model.pointing import ROOT
 
-_STRING = r'"(?:\\[\s\S]|[^"\\])*"' + r"|'(?:\\.|[^'\\\n])*'"
-_TOKEN = re.compile(rf"{_STRING}|#.*|\\\r?\n|[][(){{}},:;\n]|\Z")
-_ENTRY = re.compile(r"^(?:\[(?P<kind>\w+)|(?P<key>[\w/.]+) *= *)", re.M)
-_ATTRIBUTE = re.compile(r'(\w+)=(?:ExtResource\(\s*)?(?:"((?:\\.|[^"\\])*)"|(\d+))')
+_QUOTED = r'"(?:[^"\\]++|\\[\s\S])*+"'
+_STRING = rf"\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|{_QUOTED}|'(?:[^'\\\n]++|\\.)*+'"
+_BRACKET = re.compile(rf"(?=[][(){{}}\"'#])(?:{_STRING}|#.*|.)")
+_TOKEN = re.compile(rf"{_STRING}|#.*|\\\r?\n|[][(){{}},:;\n]")
+_ENTRY = re.compile(rf"^[\ufeff \t]*(?:\[(?P<kind>\w+)|(?P<key>{_QUOTED}|[^\s=;]+)[ \t]*=[ \t]*)", re.M)
+_ATTRIBUTE = re.compile(rf"(\w+) *= *(?:ExtResource\(\s*)?({_QUOTED}|\d+)")
 # A constructor, which may be that of a typed array or dictionary, or else a bare bracket.
 _OPENING = re.compile(r"(?:Array|Dictionary)\[.*?\]\([\[{]|Packed\w+\(\[|\w*\(|[\[{]")
-_COMMENTS = re.compile(r"(?:\s|#.*)*")
+_GAP = re.compile(r"(?:\s|#.*)*+")
 _KEY = re.compile(r"""&?["']?(.*?)["']?\s*[:=]\s*""")
+_MARKS = r"(?:@\w+(?:\((?:[^()]|\([^()]*\))*+\))?\s+)*+"
+_AXES = {"x": 0, "y": 1, "z": 2, "w": 3}
 
 
 class TextSpan(NamedTuple):
@@ -36,47 +41,70 @@ class SceneSection:
     end: int  # Its last line ends here, before the line break.
 
     @property
-    def node_path(self) -> str:
+    def path(self) -> str:
+        """Returns a node's path in its scene, or a resource's in its file, as Godot spells them."""
+        if self.kind == "sub_resource":
+            return f"::{self.attributes.get('id')}"
         parent = self.attributes.get("parent")
         return ROOT if parent is None else f"{parent}/{self.attributes.get('name')}".removeprefix("./")
 
 
 class Declaration(NamedTuple):
     value: TextSpan  # It is empty if the variable has no initial value.
-    type: str
-    is_exported: bool
+    type: str  # It is empty if any value will do, and ":=" if the initial value gives it.
+    words: frozenset[str]  # These come before its name, such as "@export_range", "static" and "const".
+
+    @property
+    def is_exported(self) -> bool:
+        return any(re.match(r"@export(?!_(?:sub)?group|_category)", word) for word in self.words)
 
 
-@lru_cache(256)
+@lru_cache(64)
 def sections(text: str) -> list[SceneSection]:
     found: list[SceneSection] = []
     position = 0
     while entry := _ENTRY.search(text, position):
-        position = _end_of_value(text, entry.end() if entry["key"] else entry.start(), "\n")
+        position = _end_of_value(text, entry.end() if entry["key"] else entry.start(), "\n;")
         if entry["kind"]:
             pairs = _ATTRIBUTE.findall(text, entry.end(), position)
-            attributes = {key: re.sub(r"\\(.)", r"\1", string) or number for key, string, number in pairs}
-            found.append(SceneSection(entry["kind"], attributes, {}, position))
+            found.append(SceneSection(entry["kind"], {key: _unquoted(each) for key, each in pairs}, {}, 0))
         elif found:
-            found[-1].values[entry["key"]] = TextSpan(entry.end(), position)
-            found[-1].end = position
+            found[-1].values[_unquoted(entry["key"])] = TextSpan(entry.end(), position)
+        if found:
+            found[-1].end = _end_of_line(text, position)
     return found
+
+
+@lru_cache(64)
+def nodes_of(scene: str) -> dict[str, SceneSection]:
+    return {each.path: each for each in sections(scene) if each.kind == "node"}
 
 
 def declaration(script: str, name: str) -> Declaration | None:
     """Finds a variable or a constant at the top level of a GDScript."""
     found = re.search(
-        rf"^\ufeff?(?P<marks>(?:@\w+(?:\((?:{_STRING}|[^()]|\([^()]*\))*\))?(?:\s|#.*)+)*)"
-        rf"(?:static\s+)?(?:var|const)\s+{re.escape(name)}\b"
-        r"(?:[ \t]*:[ \t]*(?![sg]et\b)(?P<type>[\w.]+(?:\[.*?\])?))?(?P<equals>[ \t]*:?[ \t]*=[ \t]*)?",
-        script,
+        rf"^\ufeff?(?P<words>{_MARKS}(?:static\s+)?(?:var|const))\s+{re.escape(name)}\b"
+        r"(?:[ \t]*:[ \t]*(?![sg]et\b)(?P<type>[\w.]+(?:\[.*?\])?))?"
+        r"(?P<equals>[ \t]*(?P<inferred>:)?[ \t]*=(?:[ \t]|\\\r?\n)*)?",
+        _only_code(script),
         re.M,
     )
     if not found:
         return None
     end = _end_of_value(script, found.end(), "\n:;#") if found["equals"] else found.end()
-    is_exported = re.search(r"@export(?!_(?:sub)?group|_category)", found["marks"])
-    return Declaration(TextSpan(found.end(), end), found["type"] or "", bool(is_exported))
+    words = frozenset(re.findall(r"@?\w+", found["words"]))
+    is_inferred = found["inferred"] or "const" in words
+    return Declaration(TextSpan(found.end(), end), found["type"] or (":=" if is_inferred else ""), words)
+
+
+def heading(script: str, word: str) -> str:
+    """Returns what follows `extends` or `class_name`: a name, or a path without its quotes."""
+    found = re.search(
+        rf"""^\ufeff?{_MARKS}(?:(?:class_name|extends)\s+\S+\s+)??{word}\s+(?:["'](_*)["']|(\w+))""",
+        _only_code(script),
+        re.M,
+    )
+    return script[slice(*found.span(found.lastindex or 0))] if found else ""
 
 
 def item(text: str, within: TextSpan, key: str) -> TextSpan | None:
@@ -84,33 +112,58 @@ def item(text: str, within: TextSpan, key: str) -> TextSpan | None:
     opening = _OPENING.match(text, *within)
     if not opening:
         return None
-    items = list(_items(text, opening.end()))
+    items = _items(text, opening.end())
     if opening[0].endswith("{"):
         keyed = ((_KEY.match(text, *each), each) for each in items)
         return next(
             (TextSpan(found.end(), each.end) for found, each in keyed if found and found[1] == key), None
         )
-    index = "xyzw".index(key) if key in [*"xyzw"] else int(key) if key.isdecimal() else len(items)
-    return items[index] if index < len(items) else None
+    if opening[0].startswith("Vector") and key in _AXES:
+        key = str(_AXES[key])
+    return next(islice(items, min(int(key), len(text)), None), None) if key.isdecimal() else None
+
+
+@lru_cache(64)
+def _only_code(script: str) -> str:
+    """Blanks out comments and what strings hold. All else stays in its place."""
+
+    def blank(found: re.Match[str]) -> str:
+        return " " * len(found[0]) if found[0][0] == "#" else f'"{"_" * (len(found[0]) - 2)}"'
+
+    return re.sub(rf"{_STRING}|#[^\r\n]*", blank, script)
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith('"') else text
 
 
 def _items(text: str, start: int) -> Iterator[TextSpan]:
-    while gap := _COMMENTS.match(text, start):
-        end = _end_of_value(text, gap.end(), ",#")
-        if end <= gap.end():
+    while (end := _end_of_value(text, start := _after_gap(text, start), ",#")) > start:
+        yield TextSpan(start, end)
+        if not text.startswith(",", start := _after_gap(text, end)):
             return
-        yield TextSpan(gap.end(), end)
-        if not (comma := re.compile(rf"{_COMMENTS.pattern},").match(text, end)):
-            return
-        start = comma.end()
+        start += 1
+
+
+def _after_gap(text: str, start: int) -> int:
+    gap = _GAP.match(text, start)
+    return gap.end() if gap else start
+
+
+def _end_of_line(text: str, start: int) -> int:
+    end = text.find("\n", start)
+    return len(text) if end < 0 else end - (text[end - 1] == "\r")
 
 
 def _end_of_value(text: str, start: int, stops: str) -> int:
     """It ends at one of the `stops` outside strings and brackets, or at a bracket that it did not open."""
     depth = 0
-    for token in _TOKEN.finditer(text, start):
-        first = token[0][:1]
-        depth += (first in ("(", "[", "{")) - (first in (")", "]", "}"))
-        if depth < 0 or not first or (depth == 0 and first in stops):
-            return start + len(text[start : token.start()].rstrip())
-    return len(text)
+    position = start
+    # Inside brackets only brackets count, which skips the many commas of a tile map.
+    while token := (_BRACKET if depth else _TOKEN).search(text, position):
+        first = token[0][0]
+        depth += (first in "([{") - (first in ")]}")
+        if depth < 0 or (depth == 0 and first in stops):
+            break
+        position = token.end()
+    return start + len(text[start : token.start() if token else None].rstrip())

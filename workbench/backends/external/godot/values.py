@@ -3,14 +3,26 @@
 A match plays the changed texts, and `apply` saves the same ones. So what was confirmed is what the game gets.
 """
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.backends.external.godot.projects import project_files
-from workbench.backends.external.godot.scene_files import SceneSection, TextSpan, declaration, item, sections
+from workbench.backends.external.godot.projects import project_files, text_of
+from workbench.backends.external.godot.scene_files import (
+    Declaration,
+    SceneSection,
+    TextSpan,
+    declaration,
+    heading,
+    item,
+    nodes_of,
+    sections,
+)
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.pointing import ROOT, Address, Pointing, project_path
 from workbench.model.settings import Values
@@ -18,8 +30,13 @@ from workbench.model.settings import Values
 Literal = bool | int | float
 
 _REFERENCE = re.compile(r"""(SubResource|ExtResource|preload|load)\(\s*["']?(.*?)["']?\s*\)""")
-_EXTENDS = re.compile(r"""^\ufeff?(?:class_name\s+\w+\s+)?extends\s+(?:["'](.+?)["']|(\w+))""", re.M)
-_NUMBER = re.compile(r"[-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(?:\d[\d_]*\.?[\d_]*|\.\d+)(?:[eE][-+]?\d+)?")
+_NO_NUMBER = re.compile(
+    r"""[\[{"'&^$%]|(?:(?:Sub|Ext)Resource|(?:pre)?load|Array|Dictionary|Packed(?:Scene|\w+Array)|"""
+    r"""String(?:Name)?|NodePath|Color|(?:Vector|Rect)\di?|Transform\dD|Basis|Quaternion|AABB)\b"""
+)
+# A scene can hold this just as a script spells it.
+_DATA = re.compile(r'(?:-?\d+(?:\.\d+)?\b|true|false|&?"[^"\\]*"|Vector\di?\(|[][{}),:\s])*+')
 _ZEROS = {"int": "0", "float": "0.0", "bool": "false"}
 _MOST_NAMED = 12
 
@@ -31,16 +48,57 @@ class _Object(NamedTuple):
     section: SceneSection
 
 
-class _Site(NamedTuple):
-    """Says how a property is written: `span` of the `file` becomes `before`, the value, and `after`."""
+class ValueSite(NamedTuple):
+    """Says where a value is written. `span` of the file becomes `before` and the property."""
 
-    file: str
+    home: Address  # It leads through no resource. For a sub-resource, its node is `::ID`.
     span: TextSpan
-    present: str  # It is empty where only Godot knows the value.
+    present: str  # This is the whole property. It is empty where only Godot knows it.
     source: str  # This file has the present value, and so the resources that it refers to.
+    declared: Declaration | None
     before: str = ""
-    after: str = ""
-    last_lines: str = ""  # The file must also end with these.
+    last_lines: str = ""  # They go after the file's last section.
+    inner: TextSpan = TextSpan(0, 0)  # The value is this part of `present`.
+
+    @property
+    def code(self) -> str:
+        return self.inner.of(self.present)
+
+    @property
+    def value(self) -> Literal | None:
+        """Returns None for an engine's default or a formula, which only Godot can work out."""
+        if not _NUMBER.fullmatch(self.code):
+            return {"true": True, "false": False}.get(self.code)
+        digits = self.code.replace("_", "")
+        return float(digits) if self.type == "float" or re.search("[.eE]", digits) else int(digits)
+
+    @property
+    def type(self) -> str:
+        """Returns "int" or "float" where the game fixes that, and otherwise nothing."""
+        if vector := re.search(
+            r"(?:Vector\d(i?)|Packed(Int)?\w+)\([^()]*$", self.present[: self.inner.start]
+        ):
+            return "int" if any(vector.groups()) else "float"
+        declared = self.declared.type if self.declared else ""
+        if declared == ":=" and len(self.home.path) == 1 and _NUMBER.fullmatch(self.code):
+            return "float" if re.search("[.eE]", self.code) else "int"
+        found = re.search(r"\b(int|float)\]?$", declared)
+        return found[1] if found else ""
+
+    @property
+    def is_data(self) -> bool:
+        """Tells whether the property is only numbers, texts and their containers, with no formula."""
+        return bool(_DATA.fullmatch(self.present))
+
+    def spelled(self, value: Literal) -> str:
+        """A number keeps its type where it can, since the game's own arithmetic depends on that."""
+        if isinstance(value, bool):
+            return str(value).lower()
+        is_whole = _NUMBER.fullmatch(self.code) and not re.search("[.eE]", self.code)
+        if self.type == "int" or (is_whole and value % 1 == 0):
+            return str(round(value))
+        is_real = isinstance(value, float) or self.type == "float" or self.value is not None
+        return str(float(f"{value:.12g}") if is_real else value)
 
 
 class ProjectValues:
@@ -51,139 +109,182 @@ class ProjectValues:
 
     def get(self, address: Address) -> Literal | None:
         """Returns None for an engine's default or a formula, which only Godot can work out."""
-        site, span = self._find(address)
-        return _literal(span.of(site.present))
+        return self.find(address).value
 
-    def set(self, address: Address, value: Literal) -> None:
-        site, span = self._find(address)
-        if _literal(span.of(site.present)) == value:
-            return
-        text = self._text(site.file)
-        number = str(value if isinstance(value, int) else float(f"{value:.12g}")).lower()
-        written = site.present[: span.start] + number + site.present[span.end :]
-        line_break = "\r\n" if "\r\n" in text else "\n"
-        before, after, last = (
-            each.replace("\n", line_break) for each in (site.before, site.after, site.last_lines)
-        )
-        self.changed[site.file] = (
-            text[: site.span.start] + before + written + after + text[site.span.end :] + last
-        )
+    def set(self, address: Address, value: Literal) -> bool:
+        """Tells whether that changed anything."""
+        site = self.find(address)
+        code = site.spelled(value)
+        if site.value == value or site.code == code:
+            return False
+        text = self._text(site.home.file)
+        line_break = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+        if site.last_lines:
+            end = sections(text)[-1].end
+            text = text[:end] + site.last_lines.replace("\n", line_break) + text[end:]
+        written = site.present[: site.inner.start] + code + site.present[site.inner.end :]
+        if site.before:
+            written = re.sub(r"\r?\n", line_break, site.before + written)
+        self.changed[site.home.file] = text[: site.span.start] + written + text[site.span.end :]
+        return True
 
     def set_all(self, pointing: Pointing, params: Values, rules: Values) -> None:
         """A formula or an engine's default stays as it is while its slider does."""
-        for places, values in (pointing.params, params), (pointing.rules, rules):
-            for name, (address, default) in places.items():
-                if name in values and (values[name] != default or self.get(address) is not None):
-                    self.set(address, values[name])
+        wanted = {
+            address: values[name]
+            for places, values in ((pointing.params, params), (pointing.rules, rules))
+            for name, (address, default) in places.items()
+            if name in values
+        }
+        defaults = dict([*pointing.params.values(), *pointing.rules.values()])
+        # A change to a base scene or a script reaches what inherits from it, which may have a value to keep.
+        for _ in range(len(wanted) + 1):
+            moved = [
+                address
+                for address, value in wanted.items()
+                if (value != defaults[address] or self.get(address) is not None) and self.set(address, value)
+            ]
+            if not moved:
+                return
+        raise InputError(f"{' and '.join(quoted(str(each)) for each in moved)} are one value; remove one")
+
+    def find(self, address: Address) -> ValueSite:
+        with located(quoted(str(address))):
+            name, *keys = address.path
+            site = self._site_at(address.file, address.node, name)
+            for key in keys:
+                if reference := _REFERENCE.fullmatch(site.code):
+                    site = self._site_in([self._resource(site.source, *reference.groups())], key)
+                elif inner := item(site.present, site.inner, key):
+                    site = site._replace(home=site.home._replace(path=(*site.home.path, key)), inner=inner)
+                else:
+                    raise InputError(f"{name} has no {quoted(key)} that the project's files state")
+                name = key
+            if _NO_NUMBER.match(site.code or (site.declared.type if site.declared else "")):
+                raise InputError(
+                    f"{name} is not a number or a switch; for one inside it, add :0, :x or :NAME"
+                )
+            is_copied = site.home.file != site.source and len(site.home.path) > 1
+            is_bound = not site.is_data if site.source.endswith(".gd") else _REFERENCE.search(site.present)
+            if is_copied and is_bound:
+                raise InputError(f"it is set in {site.source}; name that file")
+            return site
+
+    def heirs(self, home: Address) -> Iterator[Address]:
+        """Yields each node and resource in the project's files that takes this value from a script."""
+        name = home.path[0]
+        for file in (path for path in self._files if path.endswith((".tscn", ".tres"))):
+            with suppress(InputError):  # A file that is broken, and that nobody pointed at, is none of ours.
+                for section in (each for each in sections(self._text(file)) if "script" in each.values):
+                    own = [_Object(file, section)]
+                    declared = self._declared(self._script_of(own), name)
+                    if declared and declared.source == home.file:
+                        layers = self._layers(file, section.path) if section.kind == "node" else own
+                        if not any(name in each.section.values for each in layers):
+                            yield Address(file, section.path, home.path)
 
     def _text(self, file: str) -> str:
         if file not in self.originals:
             try:
                 self.originals[file] = (self.project / file).read_bytes().decode()
+            except UnicodeDecodeError:
+                raise InputError(f"{file} is not UTF-8 text; save it again in Godot") from None
             except (OSError, ValueError):
                 raise InputError(f"{self.project} has no text file {quoted(file)}") from None
         return self.changed.get(file, self.originals[file])
 
-    def _find(self, address: Address) -> tuple[_Site, TextSpan]:
-        """Returns the property that holds the value, and where in that property it is."""
-        with located(quoted(str(address))):
-            name, *keys = address.path
-            site = self._site_at(address.file, address.node, name)
-            span = TextSpan(0, len(site.present))
-            for key in keys:
-                if reference := _REFERENCE.fullmatch(span.of(site.present)):
-                    site = self._site_in(self._resource(site.source, *reference.groups()), key)
-                    span = TextSpan(0, len(site.present))
-                elif inner := item(site.present, span, key):
-                    span = inner
-                else:
-                    raise InputError(f"{name} has no {quoted(key)} that the project's files state")
-                name = key
-            if re.match(r"""[\[{"'&^]|(?:Sub|Ext)Resource|Array|Packed|Vector""", span.of(site.present)):
-                raise InputError(
-                    f"{name} is not a number or a switch; for one inside it, add :0, :x or :NAME"
-                )
-            if site.file != site.source and _REFERENCE.search(site.present):
-                raise InputError(f"it is set in {site.source}; name that file")
-            return site, span
-
-    def _site_at(self, file: str, node: str, name: str) -> _Site:
+    def _site_at(self, file: str, node: str, name: str) -> ValueSite:
+        if not file.endswith(".tscn") and node != ROOT:
+            raise InputError(f"{file} has no nodes; write a dot in the place of {quoted(node)}")
         if file.endswith(".gd"):
             if found := self._declared(file, name):
-                return found[0]
+                return found
             raise InputError(f"the script declares no variable or constant {quoted(name)}")
         if file.endswith(".tres"):
-            return self._site_in(self._resource(file, "load", f"res://{file}"), name)
+            return self._site_in([self._resource(file, "load", f"res://{file}")], name)
         layers = list(self._layers(file, node))
         if not layers:
-            known = [each.node_path for each in sections(self._text(file)) if each.kind == "node"]
-            raise InputError(f"the scene has no node {quoted(node)}; it has {', '.join(known[:_MOST_NAMED])}")
+            known = list(nodes_of(self._text(file)))[:_MOST_NAMED]
+            raise InputError(f"the scene has no node {quoted(node)}; it has {', '.join(known) or 'none'}")
         site = self._site_in(layers, name)
-        is_inherited = layers[0].file != file and not site.file.endswith(".gd")
-        return self._new_override(file, node, name, site) if is_inherited else site
+        is_inherited = layers[0].file != file and not site.home.file.endswith(".gd")
+        return self._new_override(Address(file, node, (name,)), site) if is_inherited else site
 
-    def _site_in(self, layers: list[_Object], name: str) -> _Site:
+    def _site_in(self, layers: list[_Object], name: str) -> ValueSite:
         """Each layer overrides the rest. A value goes into the first, unless only a script can hold it."""
         own = layers[0]
-        present = source = ""
+        in_script = self._declared(self._script_of(layers), name)
+        declared = in_script.declared if in_script else None
+        present, source = (in_script.present, in_script.source) if in_script else ("", own.file)
         if holder := next((each for each in layers if name in each.section.values), None):
-            span = holder.section.values[name]
-            present, source = span.of(self._text(holder.file)), holder.file
-            if holder is own:
-                return _Site(source, span, present, source)
-        elif (script := self._script_of(layers)) and (declared := self._declared(script, name)):
-            site, is_exported = declared
-            if not is_exported:  # The editor would drop it from a scene.
-                return site
-            present, source = site.present, site.source
-        end = own.section.end
-        return _Site(own.file, TextSpan(end, end), present, source or own.file, f"\n{name} = ")
+            present, source = holder.section.values[name].of(self._text(holder.file)), holder.file
+        elif in_script and declared and not declared.is_exported:  # The editor would drop it from a scene.
+            return in_script
+        span = own.section.values.get(name, TextSpan(own.section.end, own.section.end))
+        home = Address(own.file, own.section.path, (name,))
+        before = "" if holder is own else _new_line(name)
+        return ValueSite(home, span, present, source, declared, before, inner=TextSpan(0, len(present)))
 
-    def _new_override(self, file: str, node: str, name: str, inherited: _Site) -> _Site:
+    def _new_override(self, home: Address, inherited: ValueSite) -> ValueSite:
         """The node is inside an instance. Changing that instance's own scene would change the others too."""
-        text = self._text(file)
-        parent, _, own_name = node.rpartition("/")
-        end = [each for each in sections(text) if each.kind == "node"][-1].end
-        editable = {each.attributes.get("path") for each in sections(text) if each.kind == "editable"}
+        found = sections(self._text(home.file))
+        parent, _, own_name = home.node.rpartition("/")
+        end = [each for each in found if each.kind == "node"][-1].end
+        editable = {each.attributes.get("path") for each in found if each.kind == "editable"}
         instances = [
             path
-            for path in _ancestors(node)[1:-1]
+            for path in _ancestors(home.node)[1:-1]
             if path not in editable
-            and any("instance" in each.section.attributes for each in self._layers(file, path))
+            and any("instance" in each.section.attributes for each in self._layers(home.file, path))
         ]
+        title = f"[node name={_in_quotes(own_name)} parent={_in_quotes(parent or ROOT)}]"
         return inherited._replace(
-            file=file,
+            home=home,
             span=TextSpan(end, end),
-            before=f'\n\n[node name="{own_name}" parent="{parent or ROOT}"]\n{name} = ',
-            last_lines="".join(f'\n[editable path="{path}"]\n' for path in reversed(instances)),
+            before=f"\n\n{title}{_new_line(home.path[0])}",
+            # Without these, the editor would drop the value when it next saves the scene.
+            last_lines="".join(f"\n\n[editable path={_in_quotes(path)}]" for path in reversed(instances)),
         )
 
     def _layers(self, file: str, node: str, within: tuple[str, ...] = ()) -> Iterator[_Object]:
         """Yields the node as this scene has it, and as each scene does that it is an instance of."""
-        nodes = {each.node_path: each for each in sections(self._text(file)) if each.kind == "node"}
+        nodes = nodes_of(self._text(file))
         if node in nodes:
             yield _Object(file, nodes[node])
         for path in _ancestors(node):
             if path in nodes and (instance := nodes[path].attributes.get("instance")):
                 base = self._external(file, instance)
                 if base.endswith(".tscn") and base not in within:
-                    yield from self._layers(base, posixpath.relpath(node, path), (*within, file))
+                    inside = node if path == ROOT else node[len(path) + 1 :] or ROOT
+                    yield from self._layers(base, inside, (*within, file))
 
-    def _resource(self, file: str, kind: str, name: str) -> list[_Object]:
+    def _resource(self, file: str, kind: str, name: str) -> _Object:
         wanted = "sub_resource", name
         if kind != "SubResource":
-            file = self._external(file, name) if kind == "ExtResource" else _joined(file, name)
+            file = self._external(file, name) if kind == "ExtResource" else self._path(file, name)
             wanted = "resource", ""
         for section in sections(self._text(file)) if file.endswith((".tscn", ".tres")) else ():
             if (section.kind, section.attributes.get("id", "")) == wanted:
-                return [_Object(file, section)]
+                return _Object(file, section)
+        if file.endswith(".tscn") and kind != "SubResource":
+            raise InputError(f"that is the scene {file}; name it as the file, and then one of its nodes")
         raise InputError(f"{file} is not a resource in text form; save it as .tres")
 
     def _external(self, file: str, id: str) -> str:
         for section in sections(self._text(file)):
             if section.kind == "ext_resource" and section.attributes.get("id") == id:
-                return _joined(file, section.attributes.get("path", ""))
+                path = self._path(file, section.attributes.get("path", ""))
+                # Godot finds a file that has been moved by its uid.
+                has_moved = not (self.project / path).exists()
+                return self._uids.get(section.attributes.get("uid", ""), path) if has_moved else path
         raise InputError(f"{file} refers to a resource that it does not list; save it again in Godot")
+
+    def _path(self, file: str, path: str) -> str:
+        """Returns the file that `file` means by this path."""
+        if path.startswith("uid://"):
+            return self._uids.get(path, path)
+        inside = path if path.startswith("res://") else posixpath.join(posixpath.dirname(file), path)
+        return project_path(posixpath.normpath(inside.removeprefix("res://")))
 
     def _script_of(self, layers: list[_Object]) -> str:
         for file, section in layers:
@@ -192,8 +293,8 @@ class ProjectValues:
                 return self._external(file, found[2]) if found and found[1] == "ExtResource" else ""
         return ""
 
-    def _declared(self, script: str, name: str) -> tuple[_Site, bool] | None:
-        """Looks in the scripts that it extends too. It also tells whether the variable is exported."""
+    def _declared(self, script: str, name: str) -> ValueSite | None:
+        """Looks in the scripts that it extends too."""
         seen = set()
         while script.endswith(".gd") and script not in seen:
             seen.add(script)
@@ -201,19 +302,30 @@ class ProjectValues:
             if found := declaration(text, name):
                 written = found.value.of(text)
                 present = written or _ZEROS.get(found.type, "")
-                return _Site(
-                    script, found.value, present, script, "" if written else " = "
-                ), found.is_exported
-            base = _EXTENDS.search(text)
-            script = "" if not base else _joined(script, base[1]) if base[1] else self._class(base[2])
+                home = Address(script, ROOT, (name,))
+                before = "" if written else " = "
+                return ValueSite(
+                    home, found.value, present, script, found, before, inner=TextSpan(0, len(present))
+                )
+            base = heading(text, "extends")
+            script = self._classes.get(base, "") if base.isidentifier() else base and self._path(script, base)
         return None
 
-    def _class(self, name: str) -> str:
-        """Returns the script with that `class_name`, or nothing for a class of the engine's."""
-        named = re.compile(rf"^\W*(?:@\w+\s+|extends\s+\S+\s+)?class_name\s+{name}\b".encode(), re.M)
-        scripts = (path for path in project_files(self.project) if path.endswith(".gd"))
-        existing = (path for path in scripts if (self.project / path).is_file())
-        return next((path for path in existing if named.search((self.project / path).read_bytes())), "")
+    @cached_property
+    def _files(self) -> list[str]:
+        return list(project_files(self.project))
+
+    @cached_property
+    def _classes(self) -> dict[str, str]:
+        """Gives each script by its `class_name`."""
+        texts = {path: text_of(self.project / path) for path in self._files if path.endswith(".gd")}
+        return {heading(text, "class_name"): path for path, text in texts.items() if "class_name" in text}
+
+    @cached_property
+    def _uids(self) -> dict[str, str]:
+        paths = (path for path in self._files if path.endswith((".tscn", ".tres", ".uid")))
+        found = ((re.match(r".*(uid://\w+)", text_of(self.project / path)), path) for path in paths)
+        return {uid[1]: path.removesuffix(".uid") for uid, path in found if uid}
 
 
 def _ancestors(node: str) -> list[str]:
@@ -222,13 +334,10 @@ def _ancestors(node: str) -> list[str]:
     return [*("/".join(parts[:count]) for count in range(len(parts), 0, -1)), ROOT]
 
 
-def _joined(file: str, path: str) -> str:
-    inside = path if path.startswith("res://") else posixpath.join(posixpath.dirname(file), path)
-    return project_path(posixpath.normpath(inside.removeprefix("res://")))
+def _new_line(name: str) -> str:
+    """Godot would ignore a name with a space or outside ASCII that had no quotes."""
+    return f"\n{name if re.fullmatch(r'[A-Za-z0-9_/.]+', name) else _in_quotes(name)} = "
 
 
-def _literal(code: str) -> Literal | None:
-    if _NUMBER.fullmatch(code):
-        digits = code.replace("_", "")
-        return float(digits) if re.search("[.e]", digits) else int(digits)
-    return {"true": True, "false": False}.get(code)
+def _in_quotes(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -222,11 +222,6 @@ def with_enum(field: SheetField) -> list[str]:
     return [field.name, field.enum] if field.options else [field.name]
 
 
-def own_values(preset: Preset) -> Values:
-    """Returns its parameters and the rules that it brings, by the keys of their fields."""
-    return {**preset.behaviour.params, **{RULE + name: value for name, value in preset.rules.items()}}
-
-
 def _parameters_of(brains: Iterable[Brain]) -> dict[str, Parameter[Any]]:
     """Where two brains share a parameter's name, its field covers both ranges."""
     found: dict[str, Parameter[Any]] = {}
@@ -248,7 +243,7 @@ def rows_of(game: Game, presets: list[tuple[str, Preset]]) -> tuple[Row, ...]:
         brain = preset.behaviour.brain
         assert tuning is not None
         about = preset.name, preset.notes, game.name, tuning.game_version, brain.name, tuning.rules
-        rows.append(Row(stem, dict(zip(ABOUT, map(_portable, about), strict=True)), own_values(preset)))
+        rows.append(Row(stem, dict(zip(ABOUT, map(_portable, about), strict=True)), preset.values))
     return tuple(rows)
 
 

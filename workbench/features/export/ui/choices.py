@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
 from workbench.features.export.formats import FORMATS
-from workbench.features.export.formats.sheets import RULE, own_values
+from workbench.features.export.formats.sheets import RULE
 from workbench.features.export.ui.preview import code_font
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.theme import GAP, TIGHT, colours, font
@@ -144,7 +144,7 @@ class NamesCard(Card):
     def show_presets(self, presets: list[Preset]) -> None:
         draft = self._state.draft
         format = FORMATS[draft.format]
-        used = {key for preset in presets for key in own_values(preset)}
+        used = {key for preset in presets for key in preset.values}
         self._lines[self.class_box].setVisible(format.has_class)
         default = format.default_class_name(draft.game, (preset.behaviour.brain for preset in presets))
         _show(self.class_box, draft.class_name, default, format.checked_class_name)
