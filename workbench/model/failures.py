@@ -14,15 +14,22 @@ _KEPT_OF_EACH_KIND = 20
 class FailureKind(StrEnum):
     CRASH = "crash"
     HANG = "hang"
+    SLOW = "slow"
     MISSING = "missing"
     MALFORMED = "malformed"
     NAN = "nan"
     ABANDONED = "abandoned"
 
+    @property
+    def is_late(self) -> bool:
+        """Tells whether such a match has used up all its real time."""
+        return self in (FailureKind.HANG, FailureKind.SLOW)
+
 
 _WORDING = {
     FailureKind.CRASH: "crashed",
-    FailureKind.HANG: "hung",
+    FailureKind.HANG: "did not answer",
+    FailureKind.SLOW: "ran too long",
     FailureKind.MISSING: "gave no result",
     FailureKind.MALFORMED: "gave a malformed result",
     FailureKind.NAN: "gave NaN",

@@ -16,6 +16,7 @@ class Scope(StrEnum):
     PROJECT = "project"
     USER = "user"
     SHIPPED = "shipped"
+    GAME = "game"  # Only presets have this scope. They lie beside the file of the user's own game.
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,16 @@ class Lookup:
     def find(self, matching: Callable[[list[Path]], list[Path]]) -> Path | None:
         """Returns the one file that `matching` picks, from the nearest folder in which it picks any."""
         for folder in self.paths:
-            found = matching(files_under(folder, self.suffix))
-            if len(found) > 1:
-                raise InputError(f"both {found[0]} and {found[1]} have that name; give the path of one")
-            if found:
-                return found[0]
+            if found := only_one(matching(files_under(folder, self.suffix))):
+                return found
         return None
+
+
+def only_one(found: list[Path]) -> Path | None:
+    """`found` are the files that answer to a name."""
+    if len(found) > 1:
+        raise InputError(f"both {found[0]} and {found[1]} have that name; give the path of one")
+    return found[0] if found else None
 
 
 def relocated(path: Path, game: Game) -> Path:

@@ -20,7 +20,7 @@ from workbench.model.presets import Behaviour, Preset, Tuning
 from workbench.model.settings import Values, stored
 from workbench.stats.wording import changed_values
 from workbench.storage.disk import read_text, require_free, typed_path, write_text
-from workbench.storage.lookup import Lookup, Scope, relocated
+from workbench.storage.lookup import Lookup, Scope, only_one, relocated
 from workbench.storage.tables import FileTable, Table, read_json, read_toml, write_toml
 
 DEFAULT = "default"
@@ -221,7 +221,7 @@ class PresetEntry:
 
 @dataclass(frozen=True)
 class PresetLibrary:
-    """The presets of a game that can be found by name: the project's, then the user's, then shipped ones."""
+    """The presets of a game that can be found by name: those of its `lookup`, then those beside its file."""
 
     game: Game
     project: Path | None = None
@@ -235,8 +235,15 @@ class PresetLibrary:
         return [
             PresetEntry(each, path, preset, problem)
             for each in ([scope] if scope else Scope)
-            for path, (preset, problem) in self._read(self.lookup.files(each)).items()
+            for path, (preset, problem) in self._read(self._files(each)).items()
         ]
+
+    def _files(self, scope: Scope) -> list[Path]:
+        """Most of what lies beside a game is no preset, and is left out without a complaint."""
+        origin = self.game.origin
+        if scope is not Scope.GAME or not origin or any(map(origin.path.is_relative_to, self.lookup.paths)):
+            return self.lookup.files(scope)
+        return list(filter(_looks_like_preset, origin.path.parent.glob("[!.]*.[tT][oO][mM][lL]")))
 
     def shipped(self, name: str) -> Preset | None:
         return self._shipped.get(plain(name))
@@ -254,7 +261,8 @@ class PresetLibrary:
         if plain(wanted) == DEFAULT:
             return Preset("Default", Behaviour.of(self.game.role(side).brains[0]))
         # A broken file raises, since falling back to a farther one would play the wrong preset.
-        if path := self.lookup.find(partial(self._named, plain(wanted))):
+        named = partial(self._named, plain(wanted))
+        if path := self.lookup.find(named) or only_one(named(self._files(Scope.GAME))):
             return read_preset(path, self.game)
         with suppress(OSError):  # It may not even be a possible path.
             if Path(wanted).is_file():
@@ -308,6 +316,13 @@ class PresetLibrary:
         presets = self.lookup.folder(Scope.SHIPPED)
         designs = self.game.designs and self.game.designs.resolve()
         return designs is not None and designs in path.parents and presets in designs.parents
+
+
+def _looks_like_preset(path: Path) -> bool:
+    with suppress(InputError):
+        keys = set(map(plain, read_toml(path)))
+        return "game" in keys and not keys.isdisjoint({"brain", "params"})
+    return False
 
 
 def _listing_order(path: Path) -> tuple[int, Path]:

@@ -10,8 +10,10 @@ from tests.support.helpers import write
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.extremes import usual_matchup
 from workbench.features.own_games.api import game_checkups
+from workbench.features.own_games.checking import responses
 from workbench.features.own_games.checking.samples import Sampler
 from workbench.features.own_games.checking.steps import same_in_window
+from workbench.model.costs import Cost
 from workbench.model.jobs import Job
 
 PROGRAM = """\
@@ -176,3 +178,26 @@ def test_a_broken_stepped_game(dice, fault, step, words):
     failure = workbench.check_game(dice(fault=fault)).first_failure
     assert failure.name == step
     assert words in failure.detail
+
+
+def test_each_finding_is_printed_before_the_next_step_plays(command, monkeypatch, capsys):
+    printed = []
+
+    def varies(self):
+        printed.append(capsys.readouterr().out)
+        raise workbench.GameError("enough")
+
+    monkeypatch.setattr("workbench.features.own_games.checking.steps._Checker.varies", varies)
+    rest = command(f"check-game {darts()}", status=1).out
+    assert [line.split()[:2] for line in printed[0].splitlines()] == [
+        ["passed", step] for step in ("Loads", "Ends", "Repeats")
+    ]
+    assert rest.startswith("failed   Varies")
+
+
+def test_parameters_that_there_was_no_time_to_try_are_a_warning(monkeypatch):
+    monkeypatch.setitem(responses._SECONDS, Cost.HIGH, 0)
+    sampler = Sampler(workbench.load_game(darts()), 1, CancelToken())
+    status, detail = responses.responds(sampler, exact=True, coarse=False)
+    assert (status, sampler.matches) == ("warning", 3 * 2 * 2)
+    assert "No effect has shown in 2 matches at each end: player.spin." in detail

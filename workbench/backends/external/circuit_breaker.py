@@ -48,7 +48,7 @@ class FailureBudget:
             breaker.has_worked = self.anything_works = True
             return
         self.last_failure = answer
-        cost = _HANG_COST if answer.kind is FailureKind.HANG else 1
+        cost = _HANG_COST if answer.kind.is_late else 1
         breaker.cost += cost
         breaker.failures += 1
         self._wasted += 0 if breaker.has_worked else cost

@@ -24,7 +24,6 @@ from workbench.backends.external.source_hash import SourceHash
 from workbench.backends.workers import Workers
 from workbench.model.errors import GameError
 from workbench.model.external import PythonGame
-from workbench.model.failures import FailureKind
 
 _LARGEST_CHUNK = 1024
 # A cluster answers only when a whole chunk is done, so its chunks start small and grow to take this long.
@@ -162,7 +161,7 @@ def _trip_at_a_hang(answers: dict[WorkItem, Answer]) -> None:
         if isinstance(answer, MatchResult):
             item.breaker.has_worked = True
             item.breaker.tripped = None
-        elif answer.kind is FailureKind.HANG and not item.breaker.has_worked:
+        elif answer.kind.is_late and not item.breaker.has_worked:
             item.breaker.tripped = answer
 
 

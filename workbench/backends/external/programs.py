@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 import os
 import shutil
 import signal
@@ -19,6 +20,7 @@ from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot import starts
 from workbench.backends.external.protocol import JOBS, RESULTS, MatchRequest
 from workbench.backends.external.result_reader import OutputLog, RawAnswer, RawAnswers, ResultReader
+from workbench.backends.external.timeouts import Durations, MatchTimer
 from workbench.backends.loading import installed, reference_to
 from workbench.backends.processes import child_process
 from workbench.model.errors import InputError, quoted
@@ -45,6 +47,7 @@ class Program:
     function: str = ""  # A Python game has its path or name here, and no command.
     sequences: str = "{}"  # This is the Python game's `sequences` as we loaded it, in JSON.
     pointing: Pointing = field(default_factory=Pointing, hash=False)
+    durations: Durations = field(default_factory=Durations, compare=False)
 
     @classmethod
     def of(cls, game: ExternalGame) -> Self:
@@ -101,7 +104,7 @@ def play_requests(
     while (unplayed := list(filter(wanted, unplayed))) and not token.cancelled:
         lines = [requests[index].line(id, record) for id, index in enumerate(unplayed, start=1)]
         with _started(program, lines) as (child, reader):
-            for answers in _follow(child, reader, program.timeout, token):
+            for answers in _follow(child, reader, program, token):
                 if answers:
                     yield [(unplayed[id - 1], answer) for id, answer in answers]
                 if reader.current_id in reader.pending and not wanted(unplayed[reader.current_id - 1]):
@@ -118,7 +121,7 @@ def show_request(program: Program, request: MatchRequest, token: CancelToken) ->
             time.sleep(2 * _POLL_SECONDS)
         answers += reader.read(to_the_end=True)
         if status or reader.overflow:
-            answers += reader.close(reader.overflow or _failure_of(status, 0))
+            answers += reader.close(reader.overflow or _failure_of(status or 0))
     return answers[0][1] if answers else None
 
 
@@ -148,32 +151,33 @@ def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes],
 
 
 def _follow(
-    child: Popen[bytes], reader: ResultReader, timeout: float, token: CancelToken
+    child: Popen[bytes], reader: ResultReader, program: Program, token: CancelToken
 ) -> Iterator[RawAnswers]:
     """Yields the new answers at each poll, if any, until the program has ended or has to be started again."""
-    deadline = time.monotonic() + timeout
+    timer = MatchTimer(program.timeout, program.durations, time.monotonic())
+    quit_by = math.inf
     while not token.cancelled:
-        # The status is taken before reading, so that no last result is missed.
+        # The status and the time are taken before reading, so that no last result is missed.
         status = child.poll()
-        overdue = time.monotonic() > deadline
+        now = time.monotonic()
         answers = reader.read(to_the_end=status == 0)
-        yield answers
         if answers:
-            plays_on = reader.pending and not reader.is_last
-            deadline = time.monotonic() + (timeout if plays_on else _SECONDS_TO_QUIT)
-            overdue = False
-        if status is not None or overdue or reader.overflow:
-            if not reader.is_last:
-                yield reader.close(reader.overflow or _failure_of(status, timeout))
+            timer.note_results(len(answers), now)
+        timer.note_progress(reader.game_seconds, now)
+        yield answers
+        if answers and (reader.is_last or not reader.pending):
+            quit_by = time.monotonic() + _SECONDS_TO_QUIT
+        ending = reader.overflow or (timer.failure(now) if status is None else _failure_of(status))
+        if ending or now > quit_by:
+            if ending and not reader.is_last:
+                yield reader.close(ending)
             return
         if answers and reader.is_large:  # The next process gets an empty file.
             return
         time.sleep(_POLL_SECONDS)
 
 
-def _failure_of(status: int | None, timeout: float) -> Failure:
-    if status is None:
-        return Failure(FailureKind.HANG, f"no result was written and flushed within {timeout:g} s")
+def _failure_of(status: int) -> Failure:
     if status == 0:
         return Failure(FailureKind.MISSING, "the program ended without writing one")
     if status < 0:

@@ -1,6 +1,7 @@
 """Reads the results of one process as they are written, and decides which jobs to blame for gaps."""
 
 import json
+import math
 import os
 from contextlib import suppress
 from dataclasses import replace
@@ -51,6 +52,7 @@ class ResultReader:
         self.pending = dict.fromkeys(range(1, count + 1))
         self.overflow: Failure | None = None  # It is set once the program writes too much without answering.
         self.is_last = False  # The program may say that it will play no more.
+        self.game_seconds: float | None = None  # The running match has got so far, if the program says.
         self._results = results
         self._output = output
         self._count = count
@@ -98,10 +100,12 @@ class ResultReader:
             return []
         line = self._line.decode("utf-8-sig", "replace").strip()
         self._line.clear()
+        before = self.game_seconds
         if answers := self._parse(line):
             self._idle_bytes = self._idle_lines = 0
+            self.game_seconds = None
             return answers
-        self._idle_lines += 1
+        self._idle_lines += self.game_seconds == before
         if self._idle_lines > _MAX_IDLE_LINES:
             return self._overflow(f"over {_MAX_IDLE_LINES:,} lines in a row answered no job")
         return []
@@ -123,10 +127,14 @@ class ResultReader:
             self._has_foreign_ids |= id not in range(1, self._count + 1)
             if self._has_foreign_ids:
                 raise KeyError(id)
+            if result.keys() == {"id", "progress"}:
+                if id in self.pending and math.isfinite(result["progress"]):
+                    self.game_seconds = max(self.game_seconds or 0, result["progress"])
+                return []
             if id not in self.pending:
                 self._require_same(int(id), result)
                 return []
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             if line:
                 self._last_bad_id = max(self._last_bad_id, self._highest_id) + 1
                 self._bad_lines[self._last_bad_id] = line[:_OUTPUT_BYTES]

@@ -10,7 +10,7 @@ import typer
 from workbench.cli.options import Changes, Game, Json, Match, Preset, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines
 from workbench.features.own_games.api import KINDS, check_game, new_game
-from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status
+from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, Step
 from workbench.features.replay.api import show
 from workbench.model.names import printable
 from workbench.storage.games import add_game, remove_game
@@ -87,27 +87,29 @@ def check_game_command(
     as_json: Json = False,
 ) -> None:
     """Check that a game ends, repeats, responds to each parameter and is fair."""
-    checkup = check_game(game, workers=count, progress=_announce)
+    printed = set[Step]()
+
+    def report(checkup: Checkup) -> None:
+        """A step is printed again if a later one finds a fault of its kind."""
+        for number, step in enumerate(checkup.steps, start=1):
+            if step.status is Status.RUNNING:
+                print(f"Step {number} of {len(checkup.steps)}: {step.name}", file=sys.stderr)
+            elif not (as_json or step.status is Status.WAITING or step in printed):
+                printed.add(step)
+                _print_step(step)
+
+    checkup = check_game(game, workers=count, progress=report)
     if as_json:
         print_json(checkup.to_dict())
     else:
-        _print(checkup)
+        failure = checkup.first_failure
+        print_lines("", f"{checkup.game} {f'first fails at: {failure.label}' if failure else 'passes'}.")
     if not checkup.passed:
         raise typer.Exit(1)
 
 
-def _announce(checkup: Checkup) -> None:
-    for number, step in enumerate(checkup.steps, start=1):
-        if step.status is Status.RUNNING:
-            print(f"Step {number} of {len(checkup.steps)}: {step.name}", file=sys.stderr)
-
-
-def _print(checkup: Checkup) -> None:
+def _print_step(step: Step) -> None:
     width = max(map(len, LABELS.values()))
-    for step in checkup.steps:
-        first, *rest = step.detail.splitlines() or [""]
-        heading = f"{step.status:<8} {step.label:<{width}}  {first}".rstrip()
-        print_lines(heading, *(f"    {line}" for line in rest))
-    failure = checkup.first_failure
-    ending = f"first fails at: {failure.label}" if failure else "passes"
-    print_lines("", f"{checkup.game} {ending}.")
+    first, *rest = step.detail.splitlines() or [""]
+    heading = f"{step.status:<8} {step.label:<{width}}  {first}".rstrip()
+    print_lines(heading, *(f"    {line}" for line in rest))

@@ -226,6 +226,8 @@ class ProjectFiles(QObject):
         folders = library.lookup.paths
         files = [*folders, *(entry.path for entry in self.entries), *self._paths]
         files += [inner for folder in folders for inner in folder.glob("**/")]
+        if origin := library.game.origin:  # A command may save a preset beside it.
+            files.append(origin.path)
         if self._folder:
             files += [project_file(self._folder), self._folder / BASELINE_FILE]
             with suppress(InputError):  # `reload` reports it.

@@ -16,7 +16,12 @@ _KEY = Qt.Key
 _STEPS = _KEY.Key_Up, _KEY.Key_Down, _KEY.Key_PageUp, _KEY.Key_PageDown, _KEY.Key_Home, _KEY.Key_End
 
 Option = tuple[str, Any, str]  # It has a text, the value that it stands for, and a tooltip.
-SCOPE_TITLES = {Scope.PROJECT: "This project", Scope.USER: "My presets", Scope.SHIPPED: "Shipped (read-only)"}
+SCOPE_TITLES = {
+    Scope.PROJECT: "This project",
+    Scope.USER: "My presets",
+    Scope.SHIPPED: "Shipped (read-only)",
+    Scope.GAME: "Beside the game",
+}
 
 
 class Chooser(Picker):

@@ -1,6 +1,8 @@
 """Checks that each parameter changes something. Both ends of its slider play the same seeds."""
 
+import math
 import random
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,11 +17,13 @@ from workbench.model.costs import Cost
 from workbench.model.game import Brain, Game
 from workbench.model.jobs import Job, Matchup
 from workbench.model.parameters import Parameter
+from workbench.model.pointing import BotLimits
 from workbench.model.presets import Behaviour
 from workbench.model.settings import Settings, Values
 
 # Each round plays so many matches at each end. The first two are at the defaults, and the rest elsewhere.
 _ROUNDS = {Cost.LOW: (4, 64, *[8] * 150, 2000), Cost.HIGH: (2, 8, *[4] * 6)}
+_SECONDS = {Cost.LOW: math.inf, Cost.HIGH: 60}  # The rounds are cut to fit this time.
 _NOISY_ROUNDS = (16, 48, 128)  # A game that does not repeat gets these instead.
 _COARSE_ROUND = 200  # A game whose results hardly differ, as with outcomes alone, gets this one more.
 _RISK = 0.01  # This is the chance that noise passes for one parameter's effect.
@@ -77,47 +81,69 @@ def _perturbed(settings: type[Settings], rng: random.Random) -> Values:
     return values
 
 
+def own_parameters(game: Game, brain: Brain) -> list[Parameter[Any]]:
+    """Leaves out the sliders of the supplied bot, which are no part of the user's game."""
+    is_bot = game.can.train_bot and game.side_of(brain) == game.player_side
+    supplied = BotLimits.parameters() if is_bot else {}
+    return [each for name, each in brain.params.parameters().items() if name not in supplied]
+
+
 def responds(sampler: Sampler, exact: bool, coarse: bool) -> StepResult:
     game = sampler.game
-    owners = [*((brain, brain.params) for brain in game.brains.values()), (None, game.rules)]
-    probes = [_Probe(game, brain, each) for brain, owner in owners for each in owner.parameters().values()]
+    probes = [
+        _Probe(game, brain, each) for brain in game.brains.values() for each in own_parameters(game, brain)
+    ]
+    probes += [_Probe(game, None, each) for each in game.rules.parameters().values()]
     if not probes:
         return StepResult(Status.SKIPPED, "It has no parameters.")
     rounds = _ROUNDS[game.assumed_cost] if exact else _NOISY_ROUNDS
     if coarse and max(rounds) < _COARSE_ROUND:
         rounds = (*rounds, _COARSE_ROUND)
+    deadline = time.monotonic() + _SECONDS[game.assumed_cost]
     unmoved = dict.fromkeys(probes, 0)  # Each has its number of matches so far.
     for number, least in enumerate(rounds):
         usual = not exact or number < 2 or least == max(rounds)
-        matches = game.in_rotations(least + game.rotation - 1)  # It may matter in some seats only.
+        unplayed = range(game.in_rotations(least + game.rotation - 1))  # It may matter in some seats only.
         settings = {probe: probe.setting(number, usual) for probe in unmoved}
-        jobs = {
-            probe: [Job(each, number, range(matches)) for each in probe.at_its_ends(setting)]
+        tried = {
+            probe: list(probe.at_its_ends(setting))
             for probe, setting in settings.items()
             if not probe.idle_because(setting)
         }
-        samples = iter(sampler.play([job for some in jobs.values() for job in some], "bounds"))
-        for probe, some in jobs.items():
-            unmoved[probe] += matches
-            first, *others = islice(samples, len(some))
-            risk = _RISK / len(rounds) / len(some)
-            if any(
-                differing(first.totals, each.totals) if exact else _differ_significantly(first, each, risk)
-                for each in others
-            ):
-                del unmoved[probe]
+        while unplayed and tried:
+            affordable = sampler.pace * (deadline - time.monotonic()) / sum(map(len, tried.values()))
+            if affordable < game.rotation and any(unmoved.values()):
+                return _result(unmoved, exact, hurried=True)
+            matches = unplayed[: game.in_rotations(int(min(max(affordable, 2), len(unplayed))))]
+            unplayed = unplayed[len(matches) :] if exact else range(0)  # Each test of noise adds a risk.
+            jobs = [Job(each, number, matches) for some in tried.values() for each in some]
+            samples = iter(sampler.play(jobs, "bounds"))
+            for probe, some in list(tried.items()):
+                unmoved[probe] += len(matches)
+                first, *others = islice(samples, len(some))
+                risk = _RISK / len(rounds) / len(some)
+                if any(
+                    differing(first.totals, each.totals)
+                    if exact
+                    else _differ_significantly(first, each, risk)
+                    for each in others
+                ):
+                    del unmoved[probe], tried[probe]
         if not unmoved:
             return StepResult(Status.PASSED, f"All {len(probes)} change the results.")
     return _result(unmoved, exact)
 
 
-def _result(unmoved: dict[_Probe, int], exact: bool) -> StepResult:
+def _result(unmoved: dict[_Probe, int], exact: bool, hurried: bool = False) -> StepResult:
     dead = ", ".join(str(probe) for probe, played in unmoved.items() if played)
     idle = ", ".join(str(probe) for probe, played in unmoved.items() if not played)
     aside = f" Not tried, as idle_because never let them matter: {idle}." if idle else ""
     if not dead:
         return StepResult(Status.PASSED, f"The others change the results.{aside}")
     matches = f"{max(unmoved.values()):,} matches at each end"
+    if hurried:
+        advice = "Matches are too slow to try more here. Check that the game reads each, or sweep it."
+        return StepResult(Status.WARNING, f"No effect has shown in {matches}: {dead}. {advice}{aside}")
     if not exact:
         return StepResult(Status.WARNING, f"No effect stood out from the noise in {matches}: {dead}.{aside}")
     remedy = "Check that the game reads each, or report a metric that it moves."

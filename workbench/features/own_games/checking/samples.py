@@ -1,5 +1,6 @@
 """Plays a few matches and keeps every total of each. No result ever comes from the cache."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -46,13 +47,17 @@ class Sampler:
     workers: int
     token: CancelToken
     matches: int = 0
+    pace: float = 0  # At its best so far, it has played so many matches a second.
     _ways_to_end: set[bool] = field(default_factory=set)  # They tell whether a result had an outcome.
 
     def play(self, jobs: Sequence[Job], blamed: Aspect = "ends", in_turn: bool = False) -> list[Sample]:
         """A match that fails is a fault of the `blamed` step. With `in_turn`, one process plays them all."""
+        began = time.perf_counter()
         played = play_unaudited(self.game, jobs, 1 if in_turn else self.workers, blamed, self.token)
         self.token.raise_if_cancelled()
-        self.matches += sum(len(job.matches) for job in jobs)
+        count = sum(len(job.matches) for job in jobs)
+        self.matches += count
+        self.pace = max(self.pace, count / (time.perf_counter() - began))
         if self.game.seats == 1:
             self._ways_to_end.update(*(rows.outcomes["stated"].tolist() for rows in played))
             if len(self._ways_to_end) > 1:

@@ -16,7 +16,7 @@ from workbench.backends.diagnostics import require_playable, vet_thoroughly
 from workbench.backends.external.replays import NoScenesError, play_in_window, record_external
 from workbench.backends.extremes import extreme_matchups, usual_matchup, usual_setup
 from workbench.features.own_games.checking.checkups import Checkup, Status, Step, StepResult, steps_for
-from workbench.features.own_games.checking.responses import responds
+from workbench.features.own_games.checking.responses import own_parameters, responds
 from workbench.features.own_games.checking.samples import Sample, Sampler, differing
 from workbench.features.own_games.checking.seats import fair_seats
 from workbench.model.costs import Cost
@@ -175,7 +175,9 @@ class _Checker:
 
     def _at_the_limits(self) -> list[Sample]:
         game = self._game
-        limits = extreme_matchups(game, list(game.brains.values()))
+        first, *others = game.brains.values()
+        brains = [first, *(each for each in others if own_parameters(game, each))]
+        limits = extreme_matchups(game, brains)
         return self._sampler.play([Job(matchup, 0, range(game.rotation)) for matchup in limits], "bounds")
 
     def _many_timeouts(self, count: int) -> StepResult:

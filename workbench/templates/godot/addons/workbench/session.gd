@@ -9,6 +9,7 @@ const Sounds := preload("sounds.gd")
 const StandIns := preload("stand_ins.gd")
 
 const LAST_LOOK_SECONDS := 1.5
+const PROGRESS_MSEC := 500  # of real time, between the lines that tell a slow match from one that hangs
 ## With these on, a path is ready after some real time, and agents avoid each other in no fixed order.
 const THREADED_NAVIGATION := [
 	"navigation/world/map_use_async_iterations",
@@ -91,11 +92,15 @@ func _play(script: Script, job: Dictionary) -> Dictionary:
 		return {"error": _errors.first if _errors.first else advice}
 	_tree.root.add_child(played)
 	played.run_begin(job, _plan, _cleaner.autoloads)
+	var progress_due := 0
 	while not (played.result or _errors.first or StandIns.obstacle):
 		await _tree.physics_frame
 		if not is_instance_valid(played):
 			return {"error": "the game freed the match's node before the match was finished"}
 		played.run_tick()
+		if Time.get_ticks_msec() >= progress_due:
+			progress_due = Time.get_ticks_msec() + PROGRESS_MSEC
+			_write_line({"id": int(job.id), "progress": played.seconds})
 	if StandIns.obstacle:
 		return {"error": StandIns.obstacle, "fatal": true}
 	return {"error": _errors.first} if _errors.first else played.result
@@ -135,9 +140,13 @@ func _write_last() -> void:
 
 
 func _write() -> void:
-	_results.store_line(JSON.stringify(_unwritten, "", false, true))
-	_results.flush()
+	_write_line(_unwritten)
 	_unwritten = {}
+
+
+func _write_line(content: Dictionary) -> void:
+	_results.store_line(JSON.stringify(content, "", false, true))
+	_results.flush()
 
 
 static func _appending(path: String) -> FileAccess:
