@@ -40,6 +40,7 @@ class SidebarExtras:
     under_game: list[QWidget] = field(default_factory=list)
     pickers_of_a: dict[str, Picker] = field(default_factory=dict)  # The keys are their captions.
     under_pickers: list[QWidget] = field(default_factory=list)
+    under_pickers_of_b: list[QWidget] = field(default_factory=list)
     over_slider: Callable[[Knob], Strip] = lambda knob: Strip("")
     footer: Footer | None = None
 

@@ -69,6 +69,9 @@ class SessionManager(QObject):
         else:
             self._change(self._project, self._game)
 
+    def pause_reloading(self, paused: bool) -> None:
+        self.reloader.pause(paused)
+
     def mark_game_changed(self) -> None:
         """The game no longer plays as it did, whether or not its files show that."""
         session = self.current

@@ -38,6 +38,7 @@ class GameReloader(QObject):
         self._awaited: tuple[Path, Callable[[Game], object]] | None = None  # This game has yet to load.
         self._loading: Task[Any] | None = None
         self._stamps: object = None
+        self._is_paused = False
 
     @property
     def busy(self) -> bool:
@@ -67,8 +68,18 @@ class GameReloader(QObject):
             self._stamps = None
             self._watcher.disturb()
 
+    def pause(self, paused: bool) -> None:
+        """What is saved during a pause is loaded after it."""
+        self._is_paused = paused
+        if not paused:
+            self._watcher.disturb()
+        elif self.busy:
+            self._cancel()
+            self._stamps = None
+
     def close(self) -> None:
         self._cancel()
+        self._is_paused = False
         self._game = self._awaited = None
 
     def _cancel(self) -> None:
@@ -87,7 +98,7 @@ class GameReloader(QObject):
         self.noticed.emit(Notice(_TOPIC, f"{str(error).rstrip('.')}. {end}"))
 
     def _reload_if_changed(self) -> None:
-        if self._watch_files() != self._stamps:
+        if not self._is_paused and self._watch_files() != self._stamps:
             if self._awaited:
                 self.load(*self._awaited)
             elif self._game and self._game.origin:

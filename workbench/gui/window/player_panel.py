@@ -56,7 +56,8 @@ class PlayerPanel(Card):
             pickers |= extras.pickers_of_a
         *_, last = pickers.values()
         lines = [panel(row(label(name, "muted", width=46), picker)) for name, picker in pickers.items()]
-        under = [row(None, each) for each in extras.under_pickers if self._side == 0]
+        added = extras.under_pickers_of_b if self._side else extras.under_pickers
+        under = [row(None, each) for each in added]
         self._forms = {
             brain: Form(SIDES[self._side], brain.params, document, last, extras.over_slider)
             for brain in role.brains
