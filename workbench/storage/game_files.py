@@ -226,10 +226,11 @@ def is_game_file(path: Path) -> bool:
     return path.suffix.lower() == ".py" or path.name.lower() == GAME_FILE
 
 
-def read_game(path: Path) -> ProgramGame:
+def read_game(path: Path, draft: dict[str, Any] | None = None) -> ProgramGame:
+    """A `draft` is read in place of the file's content."""
     origin = origin_of(path)
     with located(path):
-        content = read_toml(path)
+        content = read_toml(path) if draft is None else draft
         keys = set(map(plain, content))
         if "game" in keys and "command" not in keys:
             raise InputError(f"this is a preset or a design; give the game's {GAME_FILE} or .py file")

@@ -1,7 +1,7 @@
 """The commands `new-game`, `check-game`, `add-game`, `remove-game` and `show`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +9,11 @@ import typer
 
 from workbench.cli.options import Changes, Game, Json, Match, Preset, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines
-from workbench.features.own_games.api import KINDS, check_game, new_game
+from workbench.features.own_games.api import KINDS, ChoicesMissingError, check_game, new_game
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, Step
+from workbench.features.own_games.pointing.choices import ProjectChoices
 from workbench.features.replay.api import show
+from workbench.model.errors import GameError, InputError
 from workbench.model.names import printable
 from workbench.storage.games import add_game, remove_game
 
@@ -52,8 +54,50 @@ def new_game_command(
     into: Annotated[
         str | None, typer.Option(metavar="PROJECT", help="Add to this Godot or Unity project instead.")
     ] = None,
+    scene: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The Godot scene that a match plays.")
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NODE", help="The player's path in that scene.")
+    ] = None,
+    start: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NODE:METHOD", help="What begins play. It may also be a signal or an input action."
+        ),
+    ] = None,
+    won: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NODE:WHAT", help='A signal, freed, or a comparison: "Boss:hp <= 0". Repeat it.'
+        ),
+    ] = None,
+    lost: Annotated[
+        list[str] | None, typer.Option(metavar="NODE:WHAT", help="The same, as in Hero:died.")
+    ] = None,
+    seconds: Annotated[
+        str | None, typer.Option(metavar="S", help="After which a match is a timeout.  [default: 120]")
+    ] = None,
+    score: Annotated[
+        str | None, typer.Option(metavar="NODE:WHAT", help="The player's score, as in .:score.")
+    ] = None,
+    tune: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[NAME=]FILE:NODE:PROPERTY", help="A number to tune. The root node is a dot. Repeat it."
+        ),
+    ] = None,
+    metric: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]NODE:WHAT", help="A signal to count, or a property to read at the end."),
+    ] = None,
+    guess: Annotated[bool, typer.Option("--guess", help="Use the guesses for what is not given.")] = False,
+    godot: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Godot, if it is not in a usual place.")
+    ] = None,
     script: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The Godot script whose @export lines are tuned.")
+        str | None,
+        typer.Option(metavar="FILE", help="Tune this Godot script's exports, with a match script of yours."),
     ] = None,
     seats: Annotated[
         str | None,
@@ -63,15 +107,73 @@ def new_game_command(
             "[default: 2; with --into, an enemy and the player's bot]",
         ),
     ] = None,
+    seed: Seed = None,
+    as_json: Json = False,
 ) -> None:
-    """Start a game of your own from a working template, or connect an engine's project."""
-    made = new_game(name, kind, folder, into, script, seats)
-    sections = {
-        "Created": [str(path) for path in made.files],
-        "Worth a look": made.notes,
-        "Left for you": made.manual_steps,
-        "Then check it, tune it, and open its sliders": made.commands,
-    }
+    """Start a game of your own from a working template, or connect an engine's project.
+
+    With only --kind godot and --into, it prints its guesses about your project.
+    """
+    try:
+        made = new_game(
+            name,
+            kind,
+            folder,
+            into,
+            script,
+            seats,
+            scene=scene,
+            player=player,
+            start=start or None,
+            won=won or None,
+            lost=lost or None,
+            seconds=seconds,
+            score=score,
+            tune=tune or None,
+            metric=metric or None,
+            guess=guess,
+            godot=godot,
+            seed=seed,
+        )
+    except ChoicesMissingError as error:
+        if as_json:
+            print_json(
+                {"missing": error.missing, "guesses": error.guesses.to_dict(), "command": error.command}
+            )
+        else:
+            _print_sections(
+                {
+                    "Guesses": _flag_lines(error.guesses),
+                    "To use them, add --guess, or edit this": [error.command],
+                }
+            )
+        raise InputError(f"nothing is set up yet; give {'; '.join(error.missing)}") from None
+    has_failed = made.first_match and made.first_match.failure
+    if as_json:
+        print_json(made.to_dict())
+    else:
+        addon = made.path.with_name("addons") / "workbench"
+        shown = (addon if path.is_relative_to(addon) else path for path in made.files)
+        _print_sections(
+            {
+                "Created": list(map(str, dict.fromkeys(shown))),
+                "Chosen": _flag_lines(made.choices) if made.choices else [],
+                "One match, as proof": str(made.first_match or "").splitlines(),
+                "Worth a look": made.notes,
+                "Left for you": made.manual_steps,
+                "Next": [] if has_failed else made.commands,
+            }
+        )
+    if has_failed:
+        raise GameError("the first match failed; mend the game, or give this command other choices")
+
+
+def _flag_lines(choices: ProjectChoices) -> list[str]:
+    words = list(choices.flags())
+    return [f"{flag:<9} {value}" for flag, value in zip(words[::2], words[1::2], strict=True)]
+
+
+def _print_sections(sections: Mapping[str, Sequence[str]]) -> None:
     print("\n\n".join(_section(title, lines) for title, lines in sections.items() if lines))
 
 

@@ -198,5 +198,5 @@ def test_the_first_add_on_plays_rightly_unless_it_was_edited_and_then_is_added_a
     with pytest.raises(workbench.GameError, match="Move it out of the project"):
         play()
     shutil.move("p/addons/workbench", "mine")
-    assert {path.parent.name for path in workbench.new_game("foe", "godot", into="p").files} == {"workbench"}
+    assert all(path.is_relative_to("p/addons") for path in workbench.new_game("foe", "godot", into="p").files)
     assert [foe[0] for foe in play()] == [100, 300]

@@ -49,7 +49,7 @@ def test_the_command_prints_what_to_type_next(capsys):
 )
 def test_the_command_names_the_godot_that_is_installed(installed, used, monkeypatch):
     for name in installed:
-        write(f"bin/{name}", "").chmod(0o755)
+        write(f"bin/{name}", "#!/bin/sh\necho 4.6.stable").chmod(0o755)
     monkeypatch.setenv("PATH", str(Path("bin").resolve()))
     made = workbench.new_game("duel", "godot")
     assert (table(made.path)["command"][0], table(made.path)["show"][0]) == (used, used)
@@ -79,10 +79,14 @@ def test_a_bad_name_is_refused(name):
         ({}, {"into": "p/scenes"}, "holds project.godot"),
         ({}, {"into": "p", "kind": "unity"}, "holds Assets"),
         ({"p/project.godot": "config_version=4"}, {"into": "p"}, "Godot 3"),
-        ({"p/project.godot": ""}, {"into": "p"}, "no main scene"),
-        ({"p/workbench_match.gd": "# mine"}, {"into": "p"}, "workbench_match.gd is already there"),
-        ({"p/foe.gd": "extends Node"}, {"into": "p"}, "no scripts in p export"),
-        ({"p/ai/boss.gd": FOE}, {"into": "p"}, "--script: foe.gd, ai/boss.gd"),
+        ({"p/project.godot": ""}, {"into": "p", "script": "foe.gd"}, "no main scene"),
+        (
+            {"p/workbench_match.gd": "# mine"},
+            {"into": "p", "script": "foe.gd"},
+            "workbench_match.gd is already there",
+        ),
+        ({"p/foe.gd": "extends Node"}, {"into": "p", "seats": 1}, "no scripts in p export"),
+        ({"p/ai/boss.gd": FOE}, {"into": "p", "seats": 1}, "--script: foe.gd, ai/boss.gd"),
         ({}, {"into": "p", "script": "fo.gd"}, "not a .gd script in p; name the AI's with --script: foe.gd"),
         ({"p/hud.gd": "@export var font: Font"}, {"into": "p", "script": "hud.gd"}, "hud.gd:1: skipped font"),
     ],
@@ -96,7 +100,7 @@ def test_a_refusal_changes_nothing(files, arguments, message):
     assert contents() == before
 
 
-@pytest.mark.parametrize("script", [None, "ai/föe.gd", "res://ai/föe.gd", "p/ai/föe.gd"])
+@pytest.mark.parametrize("script", ["ai/föe.gd", "res://ai/föe.gd", "p/ai/föe.gd"])
 def test_the_script_is_found_as_people_name_and_save_it(script):
     write("p/project.godot", PROJECT)
     write("p/ai/föe.gd", "\ufeff@export var bold := true\r\n")

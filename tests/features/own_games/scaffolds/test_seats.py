@@ -110,7 +110,7 @@ def into_godot(seats, nodes):
     write("p/rival.gd", RIVAL)
     node = '[node name="R{}" type="Node2D" parent="."]\nscript = ExtResource("1")\n'
     write("p/main.tscn", SCENE + "".join(map(node.format, range(nodes))))
-    return workbench.new_game("trial", "godot", into="p", seats=seats).path
+    return workbench.new_game("trial", "godot", into="p", script="rival.gd", seats=seats).path
 
 
 @pytest.mark.parametrize(("seats", "win_rate"), [(1, 0), (None, 1)])

@@ -7,10 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench.backends.external.godot.rewriting import IGNORE
-from workbench.model.errors import GameError
+from workbench.model.errors import GameError, InputError
 
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/')
 _PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*Random\w*|\w*Seed)\s*[(=]")
+_LEAVES_PLAY = re.compile(
+    r"pause|quit|exit|escape|menu|restart|reset|retry|fullscreen|screenshot|debug|cheat", re.I
+)
 _REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
 _UNMATCHED = {
     r"\bTime\.GetTicks[MU]sec\b|\bEnvironment\.TickCount|\bTask\.Delay\b": _REAL_TIME,
@@ -18,6 +21,16 @@ _UNMATCHED = {
     r"\.IsOnScreen\b": "is always false without a window; use the ScreenEntered and ScreenExited signals",
     r"\bInput\.MouseMode\s*[=!]=": "never changes without a window; keep the mode in a variable",
 }
+
+
+def godot_project(place: Path) -> Path:
+    """Returns the project's folder, given that or its project.godot."""
+    folder = place.parent if place.name == "project.godot" else place
+    if not (folder / "project.godot").is_file():
+        raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
+    if re.search(r"^config_version\s*=\s*[1-4]\b", text_of(folder / "project.godot"), re.M):
+        raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
+    return folder
 
 
 def project_files(project: Path) -> Iterator[str]:
@@ -38,7 +51,7 @@ def text_of(path: Path) -> str:
 
 
 def named_inputs(project: Path) -> list[str]:
-    """Lists the actions, keys and mouse buttons that the game's code asks about."""
+    """Lists the actions, keys and mouse buttons that the game's code asks about, and that are for play."""
     paths = (path for path in project_files(project) if path.endswith((".gd", ".cs")))
     code = "\n".join(text_of(project / path) for path in paths if not path.startswith("addons/"))
     section = re.search(r"^\[input\]$(.*?)(?=^\[\w+\]$|\Z)", text_of(project / "project.godot"), re.M | re.S)
@@ -47,7 +60,8 @@ def named_inputs(project: Path) -> list[str]:
     # A game may put the names together as it runs, as in "p%d_left".
     named = [each for each in actions if each in words] or actions
     built_in = words & {f"ui_{name}" for name in ("left", "right", "up", "down", "accept", "select")}
-    return sorted({*named, *built_in, *re.findall(r"\b(?:KEY|MOUSE_BUTTON)_[A-Z0-9]+\b", code)})
+    inputs = {*named, *built_in, *re.findall(r"\b(?:KEY|MOUSE_BUTTON)_[A-Z0-9]+\b", code)}
+    return sorted(each for each in inputs if not _LEAVES_PLAY.search(each))
 
 
 def require_playable(project: Path, sources: Mapping[str, str]) -> None:

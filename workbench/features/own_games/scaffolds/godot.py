@@ -2,12 +2,14 @@
 
 import json
 import re
-import shutil
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import tomlkit
 
+from workbench.backends.external.godot.installs import find_godot
+from workbench.features.own_games.pointing.files import with_godot
 from workbench.features.own_games.scaffolds.gdscript import ScriptExports
 from workbench.features.own_games.scaffolds.godot_matches import ABOUT_TICK, MATCH, match_script
 from workbench.features.own_games.scaffolds.godot_projects import GodotProject
@@ -23,20 +25,24 @@ _METRIC = """
 """
 
 
-def new_project(name: str, lineup: Lineup) -> Scaffold:
+def new_project(name: str, lineup: Lineup, godot: str | Path | None) -> Scaffold:
     files = template("godot", name, lineup)
-    found = _program()
-    files["game.toml"] = files["game.toml"].replace('"godot", ', f'"{found or "godot"}", ')
-    missing = 'Godot is not on the PATH as godot or godot4. In game.toml, replace both "godot" with its path.'
-    return Scaffold(files, manual_steps=() if found else (missing,))
+    try:
+        files["game.toml"] = with_godot(files["game.toml"], find_godot(godot))
+    except InputError as problem:
+        if godot is not None:
+            raise
+        cause = str(problem).partition(";")[0]
+        return Scaffold(files, manual_steps=(f'{cause}. In game.toml, replace both "godot" with its path.',))
+    return Scaffold(files)
 
 
-def into_project(name: str, folder: Path, typed_script: str | Path | None, lineup: Lineup) -> Scaffold:
+def into_project(
+    name: str, folder: Path, typed_script: str | Path | None, lineup: Lineup, godot: str | Path | None
+) -> Scaffold:
     project = GodotProject(folder)
-    sample = new_project(name, lineup)
+    sample = new_project(name, lineup, godot)
     addon = {path: text for path, text in sample.files.items() if path.startswith("addons/")}
-    if (folder / "game.toml").exists() and not (folder / "addons" / "workbench").exists():
-        return Scaffold(addon, notes=(f"game.toml and {MATCH} are kept as they are",))
     script = _choose_script(project, typed_script)
     instances = _instances(project, script)
     exports = ScriptExports(project.lineage(script), instances)
@@ -54,18 +60,17 @@ def into_project(name: str, folder: Path, typed_script: str | Path | None, lineu
         "game.toml": f"{heading}\n{_tables(exports, lineup)}",
         MATCH: match_script(scene, script, lineup),
     }
-    import_command = _program() or "godot", "--headless", "--path", str(folder), "--import"
+    import_command = tomllib.loads(heading)["command"][0], "--headless", "--path", str(folder), "--import"
     return Scaffold(
         files,
-        notes=(*exports.notes, *_differences(instances if lineup.is_level else [], exports)),
+        notes=(
+            *[f"chose {script}, the only script with exports to tune"] * (typed_script is None),
+            *exports.notes,
+            *_differences(instances if lineup.is_level else [], exports),
+        ),
         manual_steps=(*sample.manual_steps, f"In {MATCH}, write _tick, {ABOUT_TICK}."),
         build=(import_command,) if project.needs_import else (),
     )
-
-
-def _program() -> str | None:
-    """Where both are installed, `godot` may be Godot 3."""
-    return next(filter(shutil.which, ["godot4", "godot"]), None)
 
 
 def _choose_script(project: GodotProject, typed: str | Path | None) -> str:

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.backends.external.godot.projects import project_files, text_of
-from workbench.features.own_games.scaffolds.gdscript import evaluate
-from workbench.model.errors import InputError
 
 
 class Instance(NamedTuple):
@@ -23,14 +21,8 @@ class GodotProject:
     """Files are named by their paths in the project, without `res://`."""
 
     def __init__(self, folder: Path) -> None:
-        if not (folder / "project.godot").is_file():
-            raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
         self.folder = folder
         self._settings = text_of(folder / "project.godot")
-        found = re.search(r"^config_version\s*=(.+)", self._settings, re.M)
-        version = evaluate(found[1], {}) if found else None
-        if isinstance(version, int) and version and version < 5:
-            raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
         self.scripts = self._read(".gd")
         self.scenes = self._read(".tscn")
         self.resources = self._read(".tres")

@@ -1,0 +1,205 @@
+"""The numbers of a project that could be tuned, and the name, range and group that each gets."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+from unicodedata import normalize
+
+from workbench.backends.external.godot.values import ProjectValues
+from workbench.features.own_games.pointing.checks import find_file, find_node, unknown
+from workbench.features.own_games.pointing.surveys import Survey, SurveyedNode, SurveyedNumber
+from workbench.model.errors import InputError
+from workbench.model.names import numbered, plain
+from workbench.model.pointing import ROOT, Address
+
+_LONGEST_NAME = 56
+_STEPS = 50  # A slider has at least so many.
+_SHARE = re.compile(r"chance|probab|ratio|share|fraction")
+
+
+@dataclass(frozen=True)
+class Tunable:
+    address: Address
+    node: SurveyedNode
+    number: SurveyedNumber
+    is_stated: bool = True  # If it is not, only Godot knows the value.
+
+    @property
+    def group(self) -> str:
+        return sentence(PurePosixPath(self.address.file).stem)
+
+    @property
+    def label(self) -> str:
+        """Tells it from the others in its group."""
+        node = [] if self.address.node == ROOT else [PurePosixPath(self.address.node).name]
+        return sentence(" ".join(dict.fromkeys([*node, *self.address.path])))
+
+    def table(self, survey: Survey) -> dict[str, Any]:
+        """Returns it as game.toml has it."""
+        notes = {
+            "group": self.group,
+            "help": _comment(survey.code(self.node), self.address.path[0]),
+        }
+        table = {"at": str(self.address)} | {key: text for key, text in notes.items() if text}
+        is_time = self.address.path == ("wait_time",)
+        table |= slider(self.number) | ({"unit": "s"} if is_time else {})
+        return table if self.is_stated else table | {"default": self.number.value}
+
+
+def tunables(survey: Survey) -> list[Tunable]:
+    """Lists each number once, at the place where the project sets it."""
+    values = ProjectValues(survey.project)
+    found: dict[Address, Tunable] = {}
+    for each in _candidates(survey):
+        with suppress(InputError):
+            is_stated = values.get(each.address) is not None
+            if is_stated or each.number.origin in ("export", "engine"):
+                found.setdefault(each.address, replace(each, is_stated=is_stated))
+    return list(found.values())
+
+
+def _candidates(survey: Survey) -> Iterator[Tunable]:
+    for nodes in survey.autoloads.values():
+        if (root := nodes[ROOT]).own.scripts and not root.instance:
+            numbers = (each for each in root.numbers if each.value or each.origin == "export")
+            yield from (
+                Tunable(Address(root.own.scripts[0], ROOT, each.path), root, each) for each in numbers
+            )
+    for file, nodes in survey.files.items():
+        for node in nodes.values() if not file.endswith(".scn") else ():
+            inherited = _inherited(survey, nodes, node)
+            for number in node.numbers:
+                is_size = number.origin == "engine" and number.path != ("wait_time",)
+                if number.origin == "variable":
+                    # A variable that starts at nothing is the state of a match, and no setting.
+                    if number.value and not isinstance(number.value, bool):
+                        yield Tunable(Address(node.own.scripts[0], ROOT, number.path), node, number)
+                elif not (is_size or number.options or number in inherited):
+                    yield Tunable(Address(file, node.path, number.path), node, number)
+
+
+def _inherited(survey: Survey, nodes: dict[str, SurveyedNode], node: SurveyedNode) -> list[SurveyedNumber]:
+    """Returns what the node has in its own scene, if it is in an instance of one."""
+    path = PurePosixPath(node.path)
+    for top in (path, *path.parents)[:-1]:
+        scene = survey.files.get(nodes[str(top)].instance, {}) if str(top) in nodes else {}
+        if same := scene.get(str(path.relative_to(top))):
+            return same.numbers
+    return []
+
+
+def find_tunable(survey: Survey, typed: str) -> Tunable:
+    file, _, rest = typed.removeprefix("res://").partition(":")
+    address = Address.read(f"{find_file(survey, file, [*survey.files]) if rest else file}:{rest}".rstrip(":"))
+    nodes = survey.files[address.file]
+    node = nodes[find_node(nodes, address.node)]
+    address = address._replace(node=node.path)
+    numbers = {each.path: each for each in (*map(SurveyedNumber.read, node.engine.numbers), *node.numbers)}
+    if address.file.endswith(".gd"):  # Only an object of a script has its variables.
+        everywhere = (
+            each for scene in (*survey.files.values(), *survey.autoloads.values()) for each in scene.values()
+        )
+        users = (each for each in everywhere if address.file in each.own.scripts)
+        numbers = {number.path: number for each in users for number in each.numbers}
+    if address.path[0] not in node.variables:
+        raise unknown("property", address.path[0], [*node.own.variables] or [*node.variables])
+    value = ProjectValues(survey.project).get(address)
+    number = numbers.get(address.path) or _in_resource(survey, address.path)
+    if value is None and (not number or (address.path not in numbers and number.origin != "export")):
+        raise unknown("number", ":".join(address.path), map(":".join, numbers))
+    if number is None or (address.path not in numbers and value is not None):
+        assert value is not None
+        number = replace(number, value=value) if number else SurveyedNumber(address.path, value, "variable")
+    if value is not None:
+        number = replace(number, value=type(number.value)(value) if number.value else value)
+    return Tunable(address, node, number, value is not None)
+
+
+def _in_resource(survey: Survey, path: tuple[str, ...]) -> SurveyedNumber | None:
+    """Finds a property of a resource with a file of its own, if only one kind of resource has that name."""
+    roots = (nodes[ROOT] for file, nodes in survey.files.items() if file.endswith(".tres") and nodes)
+    alike = {
+        root.own.scripts[0]: each
+        for root in roots
+        if root.own.scripts
+        for each in root.numbers
+        if each.path == path[-1:]
+    }
+    return next(iter(alike.values())) if len(alike) == 1 and len(path) > 1 else None
+
+
+def names_for(places: Sequence[Sequence[str]], taken: Iterable[str]) -> list[str]:
+    """Each place lists ever longer names, and gets the first that no other could have."""
+    used = {*map(plain, taken), "brain"}
+    options = [list(dict.fromkeys(map(_identifier, each))) for each in places]
+    counts = Counter(name for each in options for name in each)
+    names = []
+    for each in options:
+        free = (name for name in each if counts[name] == 1 and plain(name) not in used)
+        names.append(next(free, None) or next(n for n in numbered(each[-1], "_{}") if plain(n) not in used))
+        used.add(plain(names[-1]))
+    return names
+
+
+def snake(text: str) -> str:
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", text)
+    return re.sub(r"[\W_]+", "_", spaced).strip("_").lower()
+
+
+def sentence(text: str) -> str:
+    return snake(text).replace("_", " ").capitalize()
+
+
+def _identifier(text: str) -> str:
+    words = snake(normalize("NFKD", text).encode("ascii", "ignore").decode()).split("_")
+    name = "_".join(dict.fromkeys(words))[-_LONGEST_NAME:].strip("_")
+    return name if name[:1].isalpha() else f"value_{name}".rstrip("_")
+
+
+def slider(number: SurveyedNumber) -> dict[str, Any]:
+    """The range is the editor's where a script gives one, and otherwise from half the value to double."""
+    value = number.value
+    if isinstance(value, bool):
+        return {}
+    kind = type(value)
+    hints = [each.strip() for each in number.range.split(",")]
+    given = [float(each) for each in hints if re.fullmatch(r"[-+]?[\d.]+(?:e[-+]?\d+)?", each)]
+    unit = next((each.removeprefix("suffix:").strip() for each in hints if each.startswith("suffix:")), "")
+    if {"radians", "radians_as_degrees"} & set(hints):  # The range is in degrees, and the value is not.
+        given, unit = list(map(math.radians, given[:2])), "rad"
+    elif "degrees" in hints:
+        unit = "°"
+    if number.options:
+        given = [0, number.options.count(",")]
+    if len(given) < 2 or kind(given[0]) >= kind(given[1]) or (number.origin == "engine" and value):
+        given = _guessed_range(value, bool(_SHARE.search(number.path[-1].lower())))
+    low, high = kind(min(given[0], value)), kind(max(given[1], value))
+    fine = 10.0 ** math.floor(math.log10((high - low) / _STEPS))
+    step = kind(given[2] if len(given) > 2 and 0 < given[2] <= high - low else fine if kind is float else 1)
+    table = {"kind": "whole" if kind is int else "number", "min": low, "max": high}
+    return table | ({"step": step} if kind is float or step > 1 else {}) | ({"unit": unit} if unit else {})
+
+
+def _guessed_range(value: float, is_share: bool) -> list[float]:
+    if is_share and isinstance(value, float) and 0 <= value <= 1:
+        return [0, 1]
+    if not value:
+        return [0, 10 if isinstance(value, int) else 1]
+    if isinstance(value, int) and value > 0:
+        return [max(1, value // 2), max(2 * value, value + 2)]
+    return sorted(float(f"{each:.6g}") for each in (value / 2, value * 2))
+
+
+def _comment(code: str, name: str) -> str:
+    """Returns the ## comment above or beside a declaration. Godot keeps those only in its editor."""
+    found = re.search(
+        rf"^((?:##.*\n)*)(?:@(?!.*\bvar ).*\n)*?(?:@.* )?(?:var|const) +{re.escape(name)}\b[^#\n]*(##.*)?",
+        code,
+        re.M,
+    )
+    return " ".join(f"{found[1]}{found[2] or ''}".replace("##", " ").split()) if found else ""

@@ -1,0 +1,169 @@
+## Tells the workbench what a project holds: its scenes and their nodes, and their signals, methods and numbers.
+## No node gets into the tree, so the game does not start.
+extends SceneTree
+
+const DEEPEST := 5  # So many resources, arrays and dictionaries may lie around a number.
+const MOST_ITEMS := 64
+const AXES := {TYPE_VECTOR2: "xy", TYPE_VECTOR2I: "xy", TYPE_VECTOR3: "xyz", TYPE_VECTOR3I: "xyz"}
+const LISTS := [TYPE_ARRAY, TYPE_PACKED_INT32_ARRAY, TYPE_PACKED_FLOAT32_ARRAY, TYPE_PACKED_FLOAT64_ARRAY]
+
+var _types := {}
+
+
+func _init() -> void:
+	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
+	ProjectSettings.settings_changed.emit()
+
+
+func _initialize() -> void:
+	var autoloads := {}
+	for autoload in root.get_children():
+		autoloads[autoload.name] = _nodes(autoload)
+		root.remove_child(autoload)
+	var files := {}
+	var uids := {}
+	var path := OS.get_environment("WORKBENCH_SURVEY")
+	for file: String in JSON.parse_string(FileAccess.get_file_as_string(path)):
+		files[file] = _contents(load("res://" + file))
+		uids[ResourceUID.id_to_text(ResourceLoader.get_resource_uid("res://" + file))] = file
+	var main: String = ProjectSettings.get_setting("application/run/main_scene", "")
+	var survey := {
+		"main_scene": uids.get(main, main.trim_prefix("res://")),
+		"actions": InputMap.get_actions(),
+		"autoloads": autoloads,
+		"files": files,
+		"uids": uids,
+		"types": _types,
+	}
+	FileAccess.open(path + ".answer", FileAccess.WRITE).store_string(JSON.stringify(survey, "", false, true))
+	quit()
+
+
+## It is empty for a file that does not load.
+func _contents(loaded: Resource) -> Array:
+	if loaded is PackedScene:
+		var scene: Node = loaded.instantiate()
+		return _nodes(scene) if scene else []
+	if loaded is Script:
+		return [{"path": ".", "type": _type(loaded.get_instance_base_type(), loaded), "numbers": _constants(loaded)}]
+	return [_object(loaded, ".")] if loaded else []
+
+
+func _nodes(scene: Node) -> Array:
+	var found := []
+	for node: Node in [scene] + scene.find_children("*", "", true, false):
+		var links := []
+		for each in node.get_signal_list():
+			for link in node.get_signal_connection_list(each.name):
+				if link.flags & CONNECT_PERSIST:
+					links.append([each.name, link.callable.get_method()])
+		found.append(_object(node, scene.get_path_to(node)).merged({
+			"name": node.name,
+			"instance": node.scene_file_path.trim_prefix("res://"),
+			"is_unique": node.unique_name_in_owner,
+			"is_hidden": node.get("visible") is bool and not node.visible,
+			"text": node.text if node is Button else "",
+			"groups": node.get_groups(),
+			"links": links,
+		}))
+	return found
+
+
+func _object(object: Object, path: String) -> Dictionary:
+	var script: Script = object.get_script()
+	return {"path": path, "type": _type(object.get_class(), script), "numbers": _numbers(object, [])}
+
+
+## Describes a class with a script once, and returns the key of that.
+func _type(engine_class: String, script: Script) -> String:
+	var key := "%s %s" % [engine_class, script.resource_path if script else ""]
+	if key in _types:
+		return key
+	var classes := [engine_class]
+	while ClassDB.class_exists(classes[-1]) and ClassDB.get_parent_class(classes[-1]):
+		classes.append(ClassDB.get_parent_class(classes[-1]))
+	var type := {"classes": classes, "scripts": [], "signals": [], "methods": {}, "variables": {}}
+	if script:
+		type.signals = script.get_script_signal_list().map(_name)
+		for method in script.get_script_method_list():
+			type.methods[method.name] = method.args.size() - method.default_args.size()
+		for property in script.get_script_property_list():
+			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
+				type.variables[property.name] = type_string(property.type)
+	while script:
+		type.scripts.append(script.resource_path.trim_prefix("res://"))
+		for constant: String in script.get_script_constant_map():
+			type.variables[constant] = "const"
+		script = script.get_base_script()
+	if not type.scripts and ClassDB.class_exists(engine_class):
+		type.signals = ClassDB.class_get_signal_list(engine_class).map(_name)
+		for method in ClassDB.class_get_method_list(engine_class):
+			type.methods[method.name] = method.args.size() - method.default_args.size()
+		type.numbers = []
+		for property in ClassDB.class_get_property_list(engine_class):
+			type.variables[property.name] = type_string(property.type)
+			if property.usage & PROPERTY_USAGE_STORAGE:
+				var usual: Variant = ClassDB.class_get_property_default_value(engine_class, property.name)
+				type.numbers += _within(usual, _about(property, "engine", [property.name]))
+	elif type.scripts:
+		_type(engine_class, null)
+	_types[key] = type
+	return key
+
+
+## Lists those of its script, and the few of the engine's that bear on play. Its class's type has the others.
+func _numbers(object: Object, path: Array) -> Array:
+	var found := []
+	var bears_on_play := object is Timer or object is Shape2D or object is Shape3D
+	if not (object.get_script() or bears_on_play or object is CollisionShape2D or object is CollisionShape3D):
+		return found
+	for property in object.get_property_list():
+		var is_own: bool = property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE
+		var is_stored: bool = property.usage & PROPERTY_USAGE_STORAGE
+		if is_own or property.name in ["wait_time", "shape", "radius", "height", "size"] and is_stored:
+			var origin := "engine" if not is_own else "export" if is_stored else "variable"
+			found += _within(object.get(property.name), _about(property, origin, path + [property.name]))
+	return found
+
+
+func _constants(script: Script) -> Array:
+	var found := []
+	var constants := script.get_script_constant_map()
+	for constant: String in constants:
+		if constants[constant] is not Object:
+			found += _within(constants[constant], {"path": [constant], "origin": "constant"})
+	return found
+
+
+func _within(value: Variant, about: Dictionary) -> Array:
+	if value is bool or value is int or (value is float and is_finite(value)):
+		return [about.merged({"value": value})]
+	if about.path.size() > DEEPEST:
+		return []
+	if typeof(value) == TYPE_OBJECT:
+		# A resource with a file of its own is surveyed there.
+		var is_inner: bool = is_instance_valid(value) and value is Resource and value.is_built_in()
+		return _numbers(value, about.path) if is_inner else []
+	var keys := []
+	if typeof(value) in AXES:
+		keys = Array(AXES[typeof(value)].split())
+	elif typeof(value) in LISTS:
+		keys = range(value.size())
+	elif value is Dictionary:
+		keys = value.keys()
+	var found := []
+	for key: Variant in keys.slice(0, MOST_ITEMS):
+		found += _within(value[key], {"path": about.path + [str(key)], "origin": about.origin})
+	return found
+
+
+static func _about(property: Dictionary, origin: String, path: Array) -> Dictionary:
+	var hints := {PROPERTY_HINT_RANGE: "range", PROPERTY_HINT_ENUM: "options"}
+	var about := {"path": path, "origin": origin}
+	if property.hint in hints:
+		about[hints[property.hint]] = property.hint_string
+	return about
+
+
+static func _name(member: Dictionary) -> String:
+	return member.name
