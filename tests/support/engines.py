@@ -23,7 +23,8 @@ def run(*command):
 
 def godot(script, *arguments):
     """Runs a script, with the present folder as the project."""
-    write("project.godot", "config_version=5\n")
+    if not Path("project.godot").exists():
+        write("project.godot", "config_version=5\n")
     return _godot("--quit-after", "2", "--script", script, "--", *arguments)
 
 

@@ -1,6 +1,10 @@
 """A Godot project that keeps its values in every kind of place."""
 
+import json
 from pathlib import Path
+
+from tests.support.engines import godot
+from tests.support.helpers import write
 
 FILES = {
     "project.godot": 'config_version=5\n\n[autoload]\n\nRun="*res://run.gd"\n',
@@ -110,6 +114,38 @@ hp = 99
 """,
 }
 
+# Each has its value, a new one, and the file that is to hold that.
+CASES = {
+    "goblin.tscn:.:hp": (20, 21, "goblin.tscn"),
+    "goblin.tscn:.:speed": (100.0, 120.5, "goblin.tscn"),
+    "goblin.tscn:.:flies": (False, True, "goblin.tscn"),
+    "goblin.tscn:.:größe": (1.5, 2.5, "goblin.tscn"),
+    "goblin.tscn:.:reach:y": (5.0, 6.5, "goblin.tscn"),
+    "goblin.tscn:.:jump": (None, 70.0, "goblin.tscn"),
+    "goblin.tscn:.:patience": (7, 9, "actor.gd"),
+    "goblin.tscn:.:stats:damage": (4, 5, "claws.tres"),
+    "goblin.tscn:Shape:shape:radius": (12.0, 0.00001, "goblin.tscn"),
+    "goblin.tscn:Left Händ:position:y": (-4.0, -8.5, "goblin.tscn"),
+    "goblin.tscn:Left Händ/Gun:wait_time": (None, 0.25, "goblin.tscn"),
+    "big ogre.tscn:.:speed": (40.0, 45.0, "big ogre.tscn"),
+    "big ogre.tscn:.:hp": (20, 60, "big ogre.tscn"),
+    "big ogre.tscn:Left Händ:position:x": (3.0, 9.0, "big ogre.tscn"),
+    "level.tscn:Spawner:wait_time": (2.0, 3.0, "level.tscn"),
+    "level.tscn:.:waves:0:count": (2, 3, "level.tscn"),
+    "level.tscn:.:waves:1:count": (6, 7, "level.tscn"),
+    "level.tscn:Ogre:rage": (1.0, 4.0, "level.tscn"),
+    "level.tscn:Ogre/Left Händ/Gun:wait_time": (None, 0.75, "level.tscn"),
+    "claws.tres:.:count": (2, 8, "claws.tres"),
+    "beast.gd:.:ARMOUR": (2, 3, "actor.gd"),
+    "actor.gd:.:hp": (10, 11, "actor.gd"),
+    "actor.gd:.:speed": (100.0, 90.0, "actor.gd"),
+    "actor.gd:.:flies": (False, True, "actor.gd"),
+    "actor.gd:.:drops:gem": (0.25, 0.125, "actor.gd"),
+    "actor.gd:.:odds:2:1": (8, 16, "actor.gd"),
+    "run.gd:.:lives": (5, 1, "run.gd"),
+    "run.gd:.:rounds": (3, 4, "run.gd"),
+}
+
 GAME = """\
 format = 1
 name = "zoo"
@@ -152,18 +188,18 @@ def contents(folder="."):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
 
 
-# It prints the value at each address, as Godot has it.
+# It prints the value at each address, as Godot has it. An address with no file starts at the tree's root.
 READER = """\
 extends SceneTree
 
 func _initialize() -> void:
-	var level: Node = load("res://level.tscn").instantiate()
-	root.add_child(level)
-	before(level)
 	var values := []
 	for address in OS.get_cmdline_user_args():
+		if address.ends_with(".tres"):
+			load("res://" + address).apply_to_game()
+			continue
 		var file := address.get_slice(":", 0)
-		var found: Variant = level if file == "live" else load("res://" + file) if file else root
+		var found: Variant = load("res://" + file) if file else root
 		if found is Script or found is PackedScene:
 			found = found.new() if found is Script else found.instantiate()
 			if found is Node:
@@ -173,8 +209,11 @@ func _initialize() -> void:
 		for key in address.split(":").slice(2):
 			found = found[int(key) if key.is_valid_int() else key]
 		values.append(found)
-	print(JSON.stringify(values))
-
-func before(_level: Node) -> void:
-	pass
+	print(var_to_str(values))
 """
+
+
+def read_in_godot(addresses, *presets):
+    """Puts the exported presets in place first, one after another."""
+    arguments = (each.replace(" ", "%20") for each in (*presets, *addresses))
+    return dict(zip(addresses, json.loads(godot(write("read.gd", READER), *arguments)), strict=True))

@@ -82,6 +82,11 @@ class Pointing:
     match: PointedMatch | None = None
     totals: tuple[Mapping[str, str], ...] = ()  # For each role, they say what to count or read.
 
+    @property
+    def places(self) -> dict[str, PointedValue]:
+        """Returns the parameters and the rules, by the keys of `Preset.values`."""
+        return {**self.params, **{f"rules.{name}": each for name, each in self.rules.items()}}
+
 
 class BotLimits(Settings):
     """The sliders of the supplied bot. Their defaults are those of `regular`."""

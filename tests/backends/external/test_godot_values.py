@@ -1,50 +1,16 @@
-import json
 from pathlib import Path
 
 import pytest
 
 import workbench
-from tests.support.engines import godot
 from tests.support.helpers import write
-from tests.support.zoo import FILES, READER, edit, zoo
+from tests.support.zoo import CASES, FILES, edit, read_in_godot, zoo
 from workbench.backends.external.godot import scene_files
 from workbench.backends.external.godot.values import ProjectValues
 from workbench.model.errors import InputError
 from workbench.model.pointing import Address, PointedValue, Pointing
 
 pytestmark = pytest.mark.quick
-
-# Each has its value, a new one, and the file that is to hold that.
-CASES = {
-    "goblin.tscn:.:hp": (20, 21, "goblin.tscn"),
-    "goblin.tscn:.:speed": (100.0, 120.5, "goblin.tscn"),
-    "goblin.tscn:.:flies": (False, True, "goblin.tscn"),
-    "goblin.tscn:.:größe": (1.5, 2.5, "goblin.tscn"),
-    "goblin.tscn:.:reach:y": (5.0, 6.5, "goblin.tscn"),
-    "goblin.tscn:.:jump": (None, 70.0, "goblin.tscn"),
-    "goblin.tscn:.:patience": (7, 9, "actor.gd"),
-    "goblin.tscn:.:stats:damage": (4, 5, "claws.tres"),
-    "goblin.tscn:Shape:shape:radius": (12.0, 0.00001, "goblin.tscn"),
-    "goblin.tscn:Left Händ:position:y": (-4.0, -8.5, "goblin.tscn"),
-    "goblin.tscn:Left Händ/Gun:wait_time": (None, 0.25, "goblin.tscn"),
-    "big ogre.tscn:.:speed": (40.0, 45.0, "big ogre.tscn"),
-    "big ogre.tscn:.:hp": (20, 60, "big ogre.tscn"),
-    "big ogre.tscn:Left Händ:position:x": (3.0, 9.0, "big ogre.tscn"),
-    "level.tscn:Spawner:wait_time": (2.0, 3.0, "level.tscn"),
-    "level.tscn:.:waves:0:count": (2, 3, "level.tscn"),
-    "level.tscn:.:waves:1:count": (6, 7, "level.tscn"),
-    "level.tscn:Ogre:rage": (1.0, 4.0, "level.tscn"),
-    "level.tscn:Ogre/Left Händ/Gun:wait_time": (None, 0.75, "level.tscn"),
-    "claws.tres:.:count": (2, 8, "claws.tres"),
-    "beast.gd:.:ARMOUR": (2, 3, "actor.gd"),
-    "actor.gd:.:hp": (10, 11, "actor.gd"),
-    "actor.gd:.:speed": (100.0, 90.0, "actor.gd"),
-    "actor.gd:.:flies": (False, True, "actor.gd"),
-    "actor.gd:.:drops:gem": (0.25, 0.125, "actor.gd"),
-    "actor.gd:.:odds:2:1": (8, 16, "actor.gd"),
-    "run.gd:.:lives": (5, 1, "run.gd"),
-    "run.gd:.:rounds": (3, 4, "run.gd"),
-}
 
 
 @pytest.fixture
@@ -86,8 +52,7 @@ def test_godot_loads_what_was_written(values, line_break):
         "level.tscn:Plain/Left Händ/Gun:wait_time": 0.25,
         "big ogre.tscn:Left Händ:position:y": -8.5,
     }
-    printed = godot(write("read.gd", READER), *(each.replace(" ", "%20") for each in expected))
-    assert dict(zip(expected, json.loads(printed), strict=True)) == pytest.approx(expected)
+    assert read_in_godot(expected) == pytest.approx(expected)
 
 
 def test_a_node_inside_an_instance_gets_a_section_that_the_editor_keeps(values):

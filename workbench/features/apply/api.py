@@ -4,7 +4,7 @@ from pathlib import Path
 
 from workbench.features.apply.backups import add_backup
 from workbench.features.apply.patches import Patch
-from workbench.features.apply.planning import exact_text, plan_patch, plan_undo, require_pointed
+from workbench.features.apply.planning import exact_text, plan_patch, plan_undo, preset_of, require_pointed
 from workbench.features.apply.wording import edits_text, shown
 from workbench.features.run.api import Changes, PresetChoice, require_changes
 from workbench.model.errors import InputError
@@ -29,7 +29,7 @@ def apply(
     It returns what changes, with the `values`, the `files`, their `diff` and some `notes`.
 
     Args:
-        game: The game's name or path. Given a setup and no preset, it writes A as it stands.
+        game: The game's name or path. Given a setup and no preset, it writes A and the rules as they stand.
         preset: A preset, its name or its path.
         set: Values to write in the place of the preset's, such as {"speed": 80, "rules.gap": 2}.
         force: Whether to replace values that were edited in the project after the preset was made.
@@ -38,7 +38,7 @@ def apply(
     known = game.game if isinstance(game, Setup) else load_game(game)
     require_pointed(known)
     if isinstance(game, Setup) and preset is None:
-        preset = game.as_preset(0)
+        preset = preset_of(game)
     elif preset is None:
         raise InputError("name the preset to write, as in `workbench apply GAME tuned.toml`")
     elif not isinstance(preset, Preset):

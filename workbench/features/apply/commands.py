@@ -8,7 +8,7 @@ import typer
 from workbench.cli.options import Game, Json, PresetName, parse_changes
 from workbench.cli.terminal import print_json, print_lines, print_table
 from workbench.features.apply.api import apply, undo_apply
-from workbench.features.apply.wording import RELOAD, edits_text, extent, shown
+from workbench.features.apply.wording import NOTHING_TO_DO, RELOAD, done_text, edits_text, extent, value_rows
 from workbench.model.errors import InputError
 
 
@@ -38,19 +38,14 @@ def apply_command(
         return
     if patch.files:
         print(patch.diff)
-        rows = [
-            (each.key, each.formula or shown(each.before), shown(each.after), each.at)
-            for each in patch.values
-        ]
-        print_table("", ["Value", "Before", "After", "At"], rows)
+        print_table("", ["Value", "Before", "After", "At"], value_rows(patch))
     lines = [*patch.notes]
     if not patch.files:
-        lines.append("The project already has these values.")
+        lines.append(NOTHING_TO_DO)
     elif preview:
         lines += [f"{edits_text(patch)}. That needs --force."] if patch.edits and not force else []
         lines.append(f"This would change {extent(patch)}. Nothing was written.")
-    elif undo:
-        lines += [f"Put back {extent(patch)}, as before {patch.preset} was applied.", RELOAD]
     else:
-        lines += [f"Wrote {extent(patch)}. To go back: workbench apply {shlex.quote(game)} --undo", RELOAD]
+        way_back = "" if undo else f" To go back: workbench apply {shlex.quote(game)} --undo"
+        lines += [done_text(patch) + way_back, RELOAD]
     print_lines(*lines)

@@ -34,9 +34,7 @@ class Patch:
     values: tuple[PatchedValue, ...]
     read: tuple[PatchedFile, ...]  # It holds only while all of these are as they were.
     notes: tuple[str, ...] = ()
-    edits: tuple[
-        PatchedValue, ...
-    ] = ()  # These values were changed in the project after the preset was made.
+    edits: tuple[PatchedValue, ...] = ()  # The project changed these after the preset was made.
     undoes: Path | None = None  # This is the backup that it goes back to.
 
     @property

@@ -16,6 +16,7 @@ from workbench.features.run.api import Changes
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.external import ProgramGame
 from workbench.model.game import Game
+from workbench.model.jobs import Setup
 from workbench.model.knobs import RULES
 from workbench.model.names import find_name
 from workbench.model.pointing import Address
@@ -26,6 +27,14 @@ from workbench.storage.presets import project_values
 
 def can_undo(game: Game) -> bool:
     return bool(game.origin and backups(game.origin.path))
+
+
+def preset_of(setup: Setup) -> Preset:
+    """Returns A as it stands, with every rule that has been moved."""
+    preset = setup.as_preset(0)
+    usual = setup.game.rules.defaults()
+    moved = {name: value for name, value in setup.matchup.rules.items() if value != usual[name]}
+    return replace(preset, name=setup.title(0), rules={**moved, **preset.rules})
 
 
 def plan_patch(game: Game, preset: Preset, changes: Changes) -> Patch:
@@ -45,7 +54,7 @@ def plan_patch(game: Game, preset: Preset, changes: Changes) -> Patch:
         params = Behaviour.of(game.role(0).brains[0], preset.behaviour.params).changed(given["a"]).params
         rules = game.rules.read(given[RULES], game.rules.read(preset.rules))
     files = _project_of(game, path)
-    places = {**pointing.params, **{f"{RULES}.{name}": each for name, each in pointing.rules.items()}}
+    places = pointing.places
     sites = {key: files.find(each.address) for key, each in places.items()}
     files.set_all(pointing, params, rules)
     after = {each.address: files.get(each.address) for each in places.values()}
@@ -99,7 +108,7 @@ def plan_undo(game: Game) -> Patch:
     declared = exact_text(path)
     before = {Address.read(each.at): each.before for each in backup.values}
     stated = old[path] if path in old else with_defaults(declared, before)
-    values = tuple(each._replace(before=each.after, after=each.before) for each in backup.values)
+    values = tuple(PatchedValue(each.key, each.at, each.after, each.before) for each in backup.values)
     read = (*_files(files), PatchedFile(path, declared, stated))
     return Patch(path, files.project, backup.preset, values, read, undoes=kept[-1])
 

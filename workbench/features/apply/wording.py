@@ -3,7 +3,9 @@
 import json
 
 from workbench.features.apply.patches import Patch
+from workbench.model.errors import quoted
 
+NOTHING_TO_DO = "The project already has these values."
 RELOAD = (
     "If Godot's editor is open, it will offer to reload these files. Accept, or its next save undoes this."
 )
@@ -21,3 +23,16 @@ def edits_text(patch: Patch) -> str:
 def extent(patch: Patch) -> str:
     counts = {"value": len(patch.values), "file": len(patch.files)}
     return " in ".join(f"{count} {word}{'s' * (count != 1)}" for word, count in counts.items())
+
+
+def done_text(patch: Patch) -> str:
+    if patch.undoes:
+        return f"Put back {extent(patch)}, as before {quoted(patch.preset)} was applied."
+    return f"Wrote {extent(patch)}."
+
+
+def value_rows(patch: Patch) -> list[tuple[str, str, str, str]]:
+    """Gives each value's name, what it was, what it becomes and where it lives."""
+    return [
+        (each.key, each.formula or shown(each.before), shown(each.after), each.at) for each in patch.values
+    ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats import FORMATS, formats_for
 from workbench.features.export.plans import Export, foreign_text, plan_files, presets_to_export
 from workbench.features.export.targets import ExportTarget, RememberedExports, by_field
 from workbench.features.run.api import Changes, open_project, set_up
@@ -27,7 +27,7 @@ _PresetChoice = str | Path | Preset
 def export(
     game: GameChoice | Setup,
     presets: _PresetChoice | Iterable[_PresetChoice] = (),
-    format: str = "json",
+    format: str | None = None,
     folder: str | Path | None = None,
     *,
     set: Changes | None = None,
@@ -43,7 +43,8 @@ def export(
     Args:
         game: The game's name or path. Given a setup and no presets, it exports A as it stands.
         presets: One or several presets, each as a name, a path or an object.
-        format: The name of a format, such as "json", "unity" or "godot".
+        format: The name of a format, such as "json", "unity" or "godot". It defaults to "json", or for a
+            game with addresses to "godot".
         folder: Where the files go. Only a preview can do without one.
         set: Values to change in each preset that has them, such as {"max_t": 0.4}.
         class_name: The name of the class in your code. It defaults to the last for this folder and format.
@@ -67,7 +68,8 @@ def export(
     library = PresetLibrary(setup.game, remembered.project)
     found = [each if isinstance(each, Preset) else library.find(each) for each in wanted]
 
-    format = find_name(format, FORMATS, "format")
+    usual = formats_for(setup.game)[0] if setup.game.can.take_values else "json"
+    format = find_name(usual if format is None else format, FORMATS, "format")
     target = ExportTarget(setup.game, format, real_path(folder) if folder else None)
     earlier = remembered.recall(target) or target
     names = dict(earlier.fields) | by_field(setup.game, fields or {})

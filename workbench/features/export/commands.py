@@ -26,7 +26,12 @@ def export_command(
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option("--format", "-f", metavar="F", help=f"{', '.join(FORMATS)}.  [default: json]"),
+        typer.Option(
+            "--format",
+            "-f",
+            metavar="F",
+            help=f"{', '.join(FORMATS)}.  [default: json, or godot for a game with `at`]",
+        ),
     ] = None,
     folder: Annotated[str | None, typer.Option("--output", "-o", metavar="DIR", help="The folder.")] = None,
     changes: Annotated[
@@ -63,7 +68,7 @@ def export_command(
     else:
         exports = [
             export(
-                game, presets, format or "json", folder, set=parse_changes(changes or []),
+                game, presets, format or None, folder, set=parse_changes(changes or []),
                 class_name=class_name, fields=_parse_fields(fields or []), on_save=on_save, force=force,
                 remember=not once, preview=preview,
             )

@@ -90,7 +90,7 @@ def plan_files(target: ExportTarget, named: list[tuple[str, Preset]]) -> Export:
     # Even a default name is remembered, since the user's code will rely on it.
     target = replace(target, class_name=class_name if format.has_class else "")
     fields = format.fields(game, [preset for _, preset in named], target.fields, class_name)
-    sheet = Sheet(class_name, fields, rows_of(game, named), target.folder)
+    sheet = Sheet(game, class_name, fields, rows_of(game, named), target.folder)
     owner_of = {row.stem: _owner(*each) for row, each in zip(sheet.rows, named, strict=True)}
     files = []
     for name, text in format.files(sheet).items():

@@ -97,6 +97,20 @@ def declaration(script: str, name: str) -> Declaration | None:
     return Declaration(TextSpan(found.end(), end), found["type"] or (":=" if is_inferred else ""), words)
 
 
+def derived_from(script: str, name: str) -> str:
+    """Returns any variable whose initial value uses this one, before a scene could have set it."""
+    code = _only_code(script)
+    for other in re.findall(rf"^{_MARKS}(?:static\s+)?var\s+(\w+)", code, re.M):
+        found = declaration(script, other)
+        if (
+            found
+            and "@onready" not in found.words
+            and name in re.findall(r"(?<![.\w])\w+", found.value.of(code))
+        ):
+            return str(other)
+    return ""
+
+
 def heading(script: str, word: str) -> str:
     """Returns what follows `extends` or `class_name`: a name, or a path without its quotes."""
     found = re.search(

@@ -18,6 +18,7 @@ from workbench.backends.external.godot.scene_files import (
     SceneSection,
     TextSpan,
     declaration,
+    derived_from,
     heading,
     item,
     nodes_of,
@@ -182,6 +183,36 @@ class ProjectValues:
                         layers = self._layers(file, section.path) if section.kind == "node" else own
                         if not any(name in each.section.values for each in layers):
                             yield Address(file, section.path, home.path)
+
+    def autoloads_with(self, home: Address) -> Iterator[tuple[str, str]]:
+        """Yields each autoload that has this value, with the path from it to the node that does."""
+        settings = text_of(self.project / "project.godot")
+        for section in (each for each in sections(settings) if each.kind == "autoload"):
+            for name, span in section.values.items():
+                file = self._path("", span.of(settings).strip('"').removeprefix("*"))
+                with suppress(InputError):  # Most have no such value.
+                    if file.endswith(".gd") and self._site_at(file, ROOT, home.path[0]).home[:2] == home[:2]:
+                        yield name, ROOT
+                    elif file.endswith(".tscn"):
+                        homes = self.heirs(home) if home.file.endswith(".gd") else [home]
+                        yield from (
+                            (name, each.node) for each in homes if each.file == file and each.node[0] != ":"
+                        )
+
+    def obstacle(self, site: ValueSite) -> str:
+        """Says why setting the value in a running game would not do what changing its file does."""
+        if not (site.home.file.endswith(".gd") and (declared := site.declared)):
+            return ""
+        script, name = self._text(site.home.file), site.home.path[0]
+        if "const" in declared.words:
+            return "it is a constant. Make it a variable"
+        if "@onready" in declared.words:
+            return "it is @onready. Remove that"
+        if script[declared.value.end :].lstrip(" \t").startswith(":"):
+            return "it has a setter or a getter. Export it, and point at it in a scene"
+        if other := derived_from(script, name):
+            return f"{other} starts from it. Make that @onready"
+        return ""
 
     def _text(self, file: str) -> str:
         if file not in self.originals:

@@ -1,1 +1,1 @@
-"""The Export tab."""
+"""The dialog that applies values, and the ways to it."""

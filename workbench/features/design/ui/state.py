@@ -48,6 +48,7 @@ class DesignState(QObject):
     file_wanted = Signal(Path)  # A design may be of another game, and so need another session.
     gauges_changed = Signal()
     export_wanted = Signal(object)  # It carries the paths of some presets.
+    apply_wanted = Signal(object)  # It carries a preset to write into the game's project.
 
     def __init__(
         self,

@@ -59,9 +59,12 @@ class TuneView(SearchView[Tuned]):
         self.apply_button = push_button("Apply", lambda: self._apply("apply the tuned parameters"), about)
         about = "Save the result as a new preset, with any rules that were tuned, and put it on the sliders."
         self.save_button = push_button("Save as preset…", self._save, about)
+        about = "Write the result into the project's own files. You see the changes first."
+        self.project_button = push_button("Apply to project…", self._apply_to_project, about)
         form = [row(self.button, None, self.budget, self.minutes, spacing=TIGHT)]
-        actions = self._note, self.save_button, self.apply_button
+        actions = self._note, self.save_button, self.apply_button, self.project_button
         self.lay_out(form, [self.plot, self.parameters, self.targets], actions)
+        self.project_button.setVisible(state.document.setup.game.can.take_values)
         state.scoring.changed.connect(self.refresh)
 
     def begin(self) -> None:
@@ -85,12 +88,17 @@ class TuneView(SearchView[Tuned]):
         is_tried = partial(is_on_sliders, self.state.document.setup, design.side)
         self.plot.show_conflict(design, tuned.conflict, is_tried)
         enable(self.apply_button, not is_tried(tuned.result))
+        enable(self.project_button, design.side == 0)  # The player's sliders are not in the project.
         moved = "" if is_tried(design.start) else "The sliders have moved since."
         self._note.setText("This is on the sliders." if is_tried(tuned.result) else moved)
 
     def _apply(self, what: str, result: Preset | None = None) -> None:
         if tuned := self.slot.latest:
             self.put_on_sliders(tuned.design, result or tuned.result, what)
+
+    def _apply_to_project(self) -> None:
+        if tuned := self.slot.latest:
+            self.state.apply_wanted.emit(tuned.preset("Tuned"))
 
     def _save(self) -> None:
         document = self.state.document

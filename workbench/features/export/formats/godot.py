@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from workbench.backends.external.godot.starts import uses_addon
+from workbench.features.export.formats.godot_places import METHOD, placing
 from workbench.features.export.formats.naming import Language, reserved_words, snake, upper_snake
 from workbench.features.export.formats.sheets import Format, Row, Sheet, SheetField, with_enum
 from workbench.model.checksums import NOTICE
@@ -81,7 +83,7 @@ extends Resource
 @export var game_version: int
 @export var brain: String
 @export var rules: Dictionary
-"""
+{placing(sheet).code}"""
 
 
 def _member(field: SheetField, option: object) -> str:
@@ -108,9 +110,16 @@ def _loading(sheet: Sheet) -> str:
     """A folder that is in no Godot project counts as the root of one."""
     root = sheet.folder and FORMAT.project_around(sheet.folder)
     inside = sheet.folder.relative_to(root) if sheet.folder and root else Path()
-    path = inside / f"{sheet.rows[0].stem}.tres"
+    path = _literal(f"res://{(inside / sheet.rows[0].stem).as_posix()}.tres")
+    code, warnings = placing(sheet)
+    if code:
+        notes = "".join(f"# {each}\n" for each in warnings)
+        return f"""\
+{notes}func _on_difficulty_chosen() -> void:  # before the level is loaded
+\tpreload({path}).{METHOD}()
+"""
     return f"""\
-var ai := preload({_literal(f"res://{path.as_posix()}")})
+var ai := preload({path})
 
 func _ready() -> void:
 \tprint(ai.{sheet.sample_name})
@@ -122,10 +131,12 @@ FORMAT = Format(
     help="A .tres resource for each preset, and its script, for Godot 4. Put them anywhere in the project.",
     language=Language("Godot", snake, reserved_words("godot")),
     has_class=True,
+    own_names=(METHOD,),
     members=with_enum,
     files=_files,
     field_pattern=r"^@export.* var (\w+):",
     is_project=lambda folder: (folder / "project.godot").exists(),
+    is_native=lambda game: uses_addon(getattr(game, "command", ())),
     loading=_loading,
     lexer="gdscript",
 )

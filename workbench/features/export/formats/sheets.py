@@ -111,6 +111,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
+    game: Game
     class_name: str
     fields: tuple[SheetField, ...]
     rows: tuple[Row, ...]
@@ -149,6 +150,7 @@ class Format:
         field_pattern: Finds the fields in the file of its class, to warn before one is lost.
         row_pattern: Finds the presets in its first file, if that holds them all.
         is_project: Tells whether all the classes below a folder share one scope.
+        is_native: Tells whether a game is made in its engine, and so is offered this format first.
     """
 
     title: str
@@ -163,6 +165,7 @@ class Format:
     field_pattern: str = ""
     row_pattern: str = ""
     is_project: Callable[[Path], bool] = lambda folder: False
+    is_native: Callable[[Game], bool] = lambda game: False
 
     def project_around(self, folder: Path) -> Path | None:
         return next(filter(self.is_project, (folder, *folder.parents)), None)

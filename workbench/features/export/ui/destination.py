@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QMenu
 
-from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats import FORMATS, formats_for
 from workbench.features.export.plans import Export
 from workbench.features.export.ui.state import ExportState
 from workbench.gui.session.document import reporting
@@ -32,7 +32,9 @@ class DestinationCard(Card):
     def __init__(self, state: ExportState) -> None:
         super().__init__()
         self._state = state
-        self.formats = {name: push_button(each.title, style="segment") for name, each in FORMATS.items()}
+        self.formats = {
+            name: push_button(FORMATS[name].title, style="segment") for name in formats_for(state.draft.game)
+        }
         group = QButtonGroup(self)
         for name, button in self.formats.items():
             button.setCheckable(True)

@@ -1,7 +1,7 @@
 """The files as they would be written, and the lines that load them."""
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Literal
+from pygments.token import Comment, Generic, Keyword, Literal
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTreeWidgetItem
@@ -73,9 +73,12 @@ class _Highlighter(QSyntaxHighlighter):
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
         self.lexer = get_lexer_by_name("text")
-        self._styles = {kind: QTextCharFormat() for kind in (Comment, Literal, Keyword)}
-        self._styles[Comment].setForeground(QColor(colours().muted))
-        self._styles[Literal].setForeground(QColor(colours().a))
+        shades = colours()
+        inks = {Comment: shades.muted, Literal: shades.a, Generic.Subheading: shades.muted}
+        inks |= {Generic.Deleted: shades.warning, Generic.Inserted: shades.good}
+        self._styles = {kind: QTextCharFormat() for kind in (*inks, Keyword)}
+        for kind, ink in inks.items():
+            self._styles[kind].setForeground(QColor(ink))
         self._styles[Keyword].setFontWeight(QFont.Weight.Bold)
 
     def highlightBlock(self, text: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.features.export.api import plan_export, write_exports
-from workbench.features.export.formats import FORMATS
+from workbench.features.export.formats import FORMATS, formats_for
 from workbench.features.export.plans import Export, foreign_text, listed
 from workbench.features.export.targets import ExportTarget, RememberedExports
 from workbench.gui.session.document import Document
@@ -30,7 +30,9 @@ class ExportState(QObject):
         self.files = files
         self.targets = RememberedExports(document.project.folder)
         self.remembered: list[ExportTarget] = []
-        self.draft = ExportTarget(document.setup.game, next(iter(FORMATS)), None, sliders=True)
+        self.draft = ExportTarget(
+            document.setup.game, formats_for(document.setup.game)[0], None, sliders=True
+        )
         self._set_aside: dict[str, ExportTarget] = {}  # These come back after trying another format.
         self.find = cache(document.project.library.find)  # The cache keeps a drag from reading presets.
         self._reload()
