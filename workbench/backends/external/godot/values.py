@@ -159,7 +159,8 @@ class ProjectValues:
                 elif inner := item(site.present, site.inner, key):
                     site = site._replace(home=site.home._replace(path=(*site.home.path, key)), inner=inner)
                 else:
-                    raise InputError(f"{name} has no {quoted(key)} that the project's files state")
+                    remedy = "" if site.code else f"; give {name} a value in Godot's inspector first"
+                    raise InputError(f"{name} has no {quoted(key)} that the project's files state{remedy}")
                 name = key
             if _NO_NUMBER.match(site.code or (site.declared.type if site.declared else "")):
                 raise InputError(

@@ -56,10 +56,13 @@ class _Places:
 		if path.size() > 1 or node not in paths:
 			var sample := scene.instantiate()
 			var found := sample.get_node_or_null(node)
-			value = _with(found.get(path[0]), path.slice(1), value) if found else null
+			var before: Variant = found.get(path[0]) if found else null
 			sample.free()
-			if value == null:
-				push_error("%s has no node %s. Export the presets again." % [scene.resource_path, node])
+			if before == null:
+				push_error("%s is no longer where it was. Export the presets again." % path[0])
+				return
+			value = _with(before, path.slice(1), value)
+			if value == before:  # The node goes on inheriting it.
 				return
 
 		# This is a scene as binary files store it. Each node has six numbers, of which the last counts its
