@@ -65,7 +65,9 @@ class ApplyDialog(QDialog):
             patch, problem = None, str(error)
         self.keep.setVisible(bool(edits))
         kept = [f"You have since changed {each.key} in the project, and it stays." for each in edits]
-        self._show_patch(patch, [] if problem else kept)
+        # The notes of a tuning say whether it was confirmed. Those of a file may be about other values.
+        about = [preset.notes] if preset and preset.notes and not preset.path else []
+        self._show_patch(patch, about + ([] if problem else kept))
         self._show_problem(problem)
 
     def _plan_undo(self) -> None:

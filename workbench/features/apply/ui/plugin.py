@@ -23,7 +23,7 @@ class ApplyPlugin(Plugin):
 
     def extend_sidebar(self, extras: SidebarExtras) -> None:
         if self._game.can.take_values:
-            extras.under_game.append(push_button("Apply to project…", self._offer_sliders, _ABOUT))
+            extras.under_pickers.append(push_button("Apply to project…", self._offer_sliders, _ABOUT))
 
     def extend_menus(self, file: QMenu, game: QMenu, window: QWidget) -> None:
         self._window = window

@@ -29,7 +29,7 @@ from workbench.features.design.wording import conflict_text, expectation, tuned_
 from workbench.gui.session.document import reporting
 from workbench.gui.theme import TIGHT, colours
 from workbench.gui.widgets.basic import Caption, enable, push_button
-from workbench.gui.widgets.layouts import row
+from workbench.gui.widgets.layouts import Item, column, row
 from workbench.model.knobs import RULES
 from workbench.model.presets import Preset
 from workbench.stats.sequential import Verdict
@@ -59,12 +59,14 @@ class TuneView(SearchView[Tuned]):
         self.apply_button = push_button("Apply", lambda: self._apply("apply the tuned parameters"), about)
         about = "Save the result as a new preset, with any rules that were tuned, and put it on the sliders."
         self.save_button = push_button("Save as preset…", self._save, about)
-        about = "Write the result into the project's own files. You see the changes first."
+        about = "Put the result on the sliders, and into the project's own files. You see the changes first."
         self.project_button = push_button("Apply to project…", self._apply_to_project, about)
         form = [row(self.button, None, self.budget, self.minutes, spacing=TIGHT)]
-        actions = self._note, self.save_button, self.apply_button, self.project_button
+        actions: list[Item] = [self._note, self.save_button, self.apply_button]
+        if state.document.setup.game.can.take_values:
+            self.apply_button.setText("Try it")
+            actions = [column(self._note, row(None, *actions[1:], self.project_button, spacing=TIGHT))]
         self.lay_out(form, [self.plot, self.parameters, self.targets], actions)
-        self.project_button.setVisible(state.document.setup.game.can.take_values)
         state.scoring.changed.connect(self.refresh)
 
     def begin(self) -> None:
@@ -98,6 +100,7 @@ class TuneView(SearchView[Tuned]):
 
     def _apply_to_project(self) -> None:
         if tuned := self.slot.latest:
+            self._apply("apply the tuned parameters")
             self.state.apply_wanted.emit(tuned.preset("Tuned"))
 
     def _save(self) -> None:
