@@ -226,12 +226,12 @@ def point_at(name: str, found: Survey, choices: ProjectChoices) -> NewGame:
         )
     notes = [f"the game keeps its name, {stored.name}"] if stored and stored.name != name else []
     name = stored.name if stored else name
-    choices = checked(found, choices)
+    earlier, choices = stored_choices(stored), checked(found, choices)
     texts, addon_notes = addon_texts(project)
     texts |= {GAME_FILE: game_text(name, found, choices)}
     require_readable(project, texts[GAME_FILE])
     # A design that the user has not touched follows the choices.
-    if text_of(project / DESIGN_FILE) in ("", design_text(name, stored_choices(stored))):
+    if text_of(project / DESIGN_FILE) in ("", design_text(name, earlier)):
         texts |= {DESIGN_FILE: design} if (design := design_text(name, choices)) else {}
     changed = {project / path: text for path, text in texts.items() if text != text_of(project / path)}
     write_together(changed)
@@ -241,7 +241,9 @@ def point_at(name: str, found: Survey, choices: ProjectChoices) -> NewGame:
     assert saved
     assert saved.match
     choices = stored_choices(saved)
-    needs_lesson = saved.match.match().has_supplied_bot and not (project / saved.match.bot).exists()
+    is_same_play = (earlier.scene, earlier.player) == (choices.scene, choices.player)
+    has_lesson = is_same_play and (project / saved.match.bot).exists()
+    needs_lesson = saved.match.match().has_supplied_bot and not has_lesson
     commands: list[tuple[str, ...]] = [("train-bot", str(game))] * needs_lesson
     if choices.tune and (project / DESIGN_FILE).exists():
         commands += [("tune", str(project / DESIGN_FILE), "--game", str(game), "-o", tuned)]

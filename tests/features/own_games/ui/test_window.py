@@ -267,7 +267,7 @@ def test_a_new_game_has_the_seats_that_were_picked_and_is_checked_as_such(app, a
     choose(app, "New game")
     (dialog,) = app.window.findChildren(NewGameDialog)
     assert not dialog.seats.isVisible()
-    dialog.kind.setCurrentText("Your Godot project")
+    dialog.kind.setCurrentText("Your Godot project, with a match script")
     assert dialog.seats.currentText().startswith("Two roles")
     QTest.keyClick(dialog.seats, Qt.Key.Key_Down)
     dialog.kind.setCurrentText("A Python function")

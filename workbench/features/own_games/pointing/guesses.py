@@ -233,6 +233,8 @@ class Guesses:
 
     scene: str
     player: str
+    scenes: list[str]
+    signals: list[str]  # These are all that the scripts in the scene declare.
     players: dict[str, float]
     start: dict[str, float]
     won: dict[str, float]
@@ -264,13 +266,20 @@ def guess_choices(
     survey: Survey, offered: Iterable[Tunable], scene: str | None, player: str | None
 ) -> Guesses:
     """Guesses the rest, given the scene and the player where they are known."""
-    if not (scene := scene or next(iter(scenes(survey)), "")):
+    likely = scenes(survey)
+    if not (scene := scene or next(iter(likely), "")):
         raise InputError(f"{survey.project} has no scene that Godot can load")
     found = players(survey, scene)
     player = player or next(iter(found), "")
     return Guesses(
         scene,
         player,
+        likely,
+        [
+            f"{path}:{each}"
+            for path, node in _with_player(survey, scene, player).items()
+            for each in node.own.signals
+        ],
         found,
         starts(survey, scene),
         wins(survey, scene, player),

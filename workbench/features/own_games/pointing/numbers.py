@@ -136,7 +136,7 @@ def _in_resource(survey: Survey, path: tuple[str, ...]) -> SurveyedNumber | None
 def names_for(places: Sequence[Sequence[str]], taken: Iterable[str]) -> list[str]:
     """Each place lists ever longer names, and gets the first that no other could have."""
     used = {*map(plain, taken), "brain"}
-    options = [list(dict.fromkeys(map(_identifier, each))) for each in places]
+    options = [list(dict.fromkeys(map(identifier, each))) for each in places]
     counts = Counter(name for each in options for name in each)
     names = []
     for each in options:
@@ -155,7 +155,7 @@ def sentence(text: str) -> str:
     return snake(text).replace("_", " ").capitalize()
 
 
-def _identifier(text: str) -> str:
+def identifier(text: str) -> str:
     words = snake(normalize("NFKD", text).encode("ascii", "ignore").decode()).split("_")
     name = "_".join(dict.fromkeys(words))[-_LONGEST_NAME:].strip("_")
     return name if name[:1].isalpha() else f"value_{name}".rstrip("_")

@@ -104,6 +104,7 @@ class _Start(NamedTuple):
     about: str
 
 
+_POINTED = "Your Godot project"
 _STARTS = {
     "Stepped, in Python": _Start(
         "stepped", False, "One file, as fast as the built-in games. You can play it yourself."
@@ -112,8 +113,11 @@ _STARTS = {
         "python", False, "It plays one match, with any library, such as pygame or pymunk."
     ),
     "A new Godot project": _Start("godot", False, "A small game with the add-on in place."),
-    "Your Godot project": _Start(
-        "godot", True, "Adds the add-on. The parameters are the @export lines of a script."
+    _POINTED: _Start(
+        "godot", True, "You point at the player, the endings and the numbers. No code is needed."
+    ),
+    "Your Godot project, with a match script": _Start(
+        "godot", True, "For what pointing cannot say. The parameters are the @export lines of a script."
     ),
     "A sample for Unity": _Start("unity", False, "The C# scripts, with a match that needs no engine."),
     "Your Unity project": _Start("unity", True, "Adds the C# scripts and a game.toml."),
@@ -124,6 +128,7 @@ class NewGameDialog(GrowingDialog):
     """Asks what kind of game to start, writes it, and says what is left to do."""
 
     made = Signal(Path)
+    pointing_wanted = Signal(str, str)  # It carries the project's folder and the name.
 
     def __init__(self, folder: Path, parent: QWidget) -> None:
         super().__init__(parent)
@@ -139,13 +144,13 @@ class NewGameDialog(GrowingDialog):
         self.kind.addItems(list(_STARTS))
         self.kind.currentIndexChanged.connect(self._refresh)
         self.folder = QLineEdit(str(folder))
-        self.script = line_edit(placeholder="Such as enemy.gd. Needed only if several have @export lines")
+        self.script = line_edit(placeholder="Such as enemy.gd")
         browse = push_button("Folder…", self._browse)
         browse.setAutoDefault(False)
         self.problem = label(style="problem", wrap=True)
         self._place = label()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self._create)
         buttons.rejected.connect(self.reject)
 
@@ -163,10 +168,12 @@ class NewGameDialog(GrowingDialog):
 
     def _refresh(self) -> None:
         kind, into, about = _STARTS[self.kind.currentText()]
+        is_pointed = self.kind.currentText() == _POINTED
         self.about.setText(about)
         self._place.setText("Project" if into else "Inside")
-        self._form.setRowVisible(self.script, into and kind == "godot")
-        self._form.setRowVisible(self.seats, kind != "stepped")
+        self._form.setRowVisible(self.script, into and kind == "godot" and not is_pointed)
+        self._form.setRowVisible(self.seats, kind != "stepped" and not is_pointed)
+        self._create_button.setText("Next" if is_pointed else "Create")
         self._list_seats(into)
 
     def _list_seats(self, into: bool) -> None:
@@ -193,7 +200,13 @@ class NewGameDialog(GrowingDialog):
         folder = Path(self.folder.text().strip())
         script = self.script.text().strip() if self.script.isVisible() else ""
         seats = self.seats.currentData() if self.seats.isVisible() else None
+        if self.kind.currentText() == _POINTED:
+            self.accept()
+            self.pointing_wanted.emit(self.folder.text(), name if self.name.isModified() else "")
+            return
         try:
+            if into and kind == "godot" and not script:
+                raise InputError("name the script whose exports are to be tuned")
             if into:
                 made = new_game(name, kind, into=folder, script=script or None, seats=seats)
             else:

@@ -13,10 +13,25 @@ from workbench.features.own_games.ui.kept_results import ChangeWatch, ReusedCapt
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, SidebarExtras
 from workbench.gui.session.document import reporting
-from workbench.gui.session.session import Session
+from workbench.gui.session.session import Session, SessionHost
 from workbench.gui.widgets.basic import add_command
 from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.storage.games import find_game, remove_game
+
+
+def set_up_godot(host: SessionHost, window: QWidget, folder: str = "", name: str = "") -> None:
+    """The game is opened only once the dialog closes, however often it has been saved."""
+    from workbench.features.own_games.ui.setup_dialog import SetupDialog
+
+    def go_on() -> None:
+        host.pause_reloading(False)
+        if dialog.game:
+            host.add_game(dialog.game)
+
+    dialog = SetupDialog(folder, window, name)
+    dialog.finished.connect(go_on)
+    host.pause_reloading(True)
+    dialog.open()
 
 
 class OwnGamesPlugin(Plugin):
@@ -45,7 +60,13 @@ class OwnGamesPlugin(Plugin):
     def new(self, window: QWidget) -> None:
         dialog = NewGameDialog(self._document.project.folder or Path.cwd(), window)
         dialog.made.connect(self._host.add_game)
+        dialog.pointing_wanted.connect(partial(set_up_godot, self._host, window))
         dialog.open()
+
+    def change_setup(self, window: QWidget) -> None:
+        origin = self._backend.game.origin
+        assert origin
+        set_up_godot(self._host, window, str(origin.path.parent))
 
     def add(self, window: QWidget) -> None:
         if path := ask_what_to_open(window, "Add a game, and run it", "Games (*.py *.toml)"):
@@ -71,7 +92,14 @@ class OwnGamesPlugin(Plugin):
         game = self._backend.game
         for text, keys, command, possible in (
             ("&New game…", "", partial(self.new, window), True),
+            ("Set up a &Godot project…", "Ctrl+Shift+G", partial(set_up_godot, self._host, window), True),
             ("&Add your own game…", "Ctrl+G", partial(self.add, window), True),
+            (
+                "Change its &setup…",
+                "",
+                partial(self.change_setup, window),
+                game.can.train_bot or game.can.take_values,
+            ),
             ("&Check it…", "", lambda: CheckDialog(self._backend, window).open(), True),
             ("&Reload", "Ctrl+Shift+R", self._host.reload_game, game.origin),
             ("Re&move from the list", "", self.remove, game.origin),
