@@ -55,25 +55,20 @@ class BotPlugin(Plugin):
         """Until the dialog closes, other matches wait, and so does the reload that a new lesson causes."""
         from workbench.features.bot.ui.dialog import TrainingDialog
 
-        was_stopped, was_paused = self._run.measurements.stopped, self._run.playback.paused
         self.training.show(None)
         dialog = TrainingDialog(self.training, self._has_lesson(), window)
-        dialog.finished.connect(lambda: self._go_on(was_stopped, was_paused))
+        dialog.finished.connect(self._go_on)
         self.destroyed.connect(dialog.deleteLater)
         self._host.pause_reloading(True)
-        self._run.measurements.stop()
-        self._run.playback.set_paused(True)
+        dialog.finished.connect(self._run.hold())
         dialog.open()
 
     def close(self) -> None:
         self.training.close()
 
-    def _go_on(self, was_stopped: bool, was_paused: bool) -> None:
+    def _go_on(self) -> None:
         self.training.stop()
         self._host.pause_reloading(False)
-        self._run.playback.set_paused(was_paused)
-        if not was_stopped:
-            self._run.measurements.resume()
 
     def _has_lesson(self) -> bool:
         from workbench.features.bot.api import plan_training

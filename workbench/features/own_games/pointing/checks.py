@@ -13,6 +13,7 @@ from workbench.model.errors import InputError, located, quoted
 from workbench.model.pointing import ROOT, project_path
 
 _NEAREST = 5
+_ALIKE = 0.6
 _WORDS = {"and", "or", "not", "in", "true", "false", "null", "self", "instances"}
 # A name that is neither called nor a member of something else. Capitals may be the engine's own names.
 _VARIABLE = re.compile(r"""\"[^"]*"|'[^']*'|(?<![\w.])([a-z_]\w*)\b(?!\s*\()""")
@@ -55,6 +56,7 @@ def unknown(what: str, typed: str, names: Iterable[str]) -> InputError:
         )
 
     nearest = sorted(dict.fromkeys(names), key=likeness, reverse=True)[:_NEAREST]
+    nearest = [name for name in nearest if likeness(name) > _ALIKE] or nearest
     return InputError(
         f"there is no {what} {quoted(typed)}" + (f"; the nearest are {', '.join(nearest)}" if nearest else "")
     )

@@ -220,7 +220,7 @@ def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str)
             )
             - 3 * (file not in used)
             - 3 * (isinstance(each.number.value, bool) or not each.number.value)
-            - 1.5 * (len(path) > 1)
+            - 1.0 * (len(path) - 1)
             - 0.1 * (each.number.origin != "export")
         )
 

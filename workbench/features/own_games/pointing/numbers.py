@@ -36,8 +36,9 @@ class Tunable:
     @property
     def label(self) -> str:
         """Tells it from the others in its group."""
-        node = [] if self.address.node == ROOT else [PurePosixPath(self.address.node).name]
-        return sentence(" ".join(dict.fromkeys([*node, *self.address.path])))
+        _, node, path = self.address
+        is_enough = node == ROOT or len(path) > 2
+        return sentence(" ".join(dict.fromkeys(path if is_enough else [PurePosixPath(node).name, *path])))
 
     def table(self, survey: Survey) -> dict[str, Any]:
         """Returns it as game.toml has it."""

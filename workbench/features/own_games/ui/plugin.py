@@ -13,25 +13,10 @@ from workbench.features.own_games.ui.kept_results import ChangeWatch, ReusedCapt
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, SidebarExtras
 from workbench.gui.session.document import reporting
-from workbench.gui.session.session import Session, SessionHost
+from workbench.gui.session.session import Session
 from workbench.gui.widgets.basic import add_command
 from workbench.gui.widgets.dialogs import ask_what_to_open
 from workbench.storage.games import find_game, remove_game
-
-
-def set_up_godot(host: SessionHost, window: QWidget, folder: str = "", name: str = "") -> None:
-    """The game is opened only once the dialog closes, however often it has been saved."""
-    from workbench.features.own_games.ui.setup_dialog import SetupDialog
-
-    def go_on() -> None:
-        host.pause_reloading(False)
-        if dialog.game:
-            host.add_game(dialog.game)
-
-    dialog = SetupDialog(folder, window, name)
-    dialog.finished.connect(go_on)
-    host.pause_reloading(True)
-    dialog.open()
 
 
 class OwnGamesPlugin(Plugin):
@@ -40,8 +25,9 @@ class OwnGamesPlugin(Plugin):
         self._host = session.host
         self._document = session.document
         self._backend = session.backend
+        self._run = session.plugin(RunPlugin).state
         if session.game.can.change_unseen:
-            watch = ChangeWatch(session.document, session.plugin(RunPlugin).state.measurements, self)
+            watch = ChangeWatch(session.document, self._run.measurements, self)
             watch.changed.connect(self._host.mark_game_changed)
 
     def start(self) -> None:
@@ -60,13 +46,30 @@ class OwnGamesPlugin(Plugin):
     def new(self, window: QWidget) -> None:
         dialog = NewGameDialog(self._document.project.folder or Path.cwd(), window)
         dialog.made.connect(self._host.add_game)
-        dialog.pointing_wanted.connect(partial(set_up_godot, self._host, window))
+        dialog.pointing_wanted.connect(partial(self.set_up_godot, window))
+        dialog.open()
+
+    def set_up_godot(self, window: QWidget, folder: str = "", name: str = "") -> None:
+        """Other matches wait until the dialog closes. Only then is the game opened, if it was saved."""
+        from workbench.features.own_games.ui.setup_dialog import SetupDialog
+
+        def go_on() -> None:
+            self._host.pause_reloading(False)
+            release()
+            if dialog.game:
+                self._host.add_game(dialog.game)
+
+        dialog = SetupDialog(self._backend.tasks, folder, name, window)
+        dialog.finished.connect(go_on)
+        self.destroyed.connect(dialog.deleteLater)
+        self._host.pause_reloading(True)
+        release = self._run.hold()
         dialog.open()
 
     def change_setup(self, window: QWidget) -> None:
         origin = self._backend.game.origin
         assert origin
-        set_up_godot(self._host, window, str(origin.path.parent))
+        self.set_up_godot(window, str(origin.path.parent))
 
     def add(self, window: QWidget) -> None:
         if path := ask_what_to_open(window, "Add a game, and run it", "Games (*.py *.toml)"):
@@ -92,7 +95,7 @@ class OwnGamesPlugin(Plugin):
         game = self._backend.game
         for text, keys, command, possible in (
             ("&New game…", "", partial(self.new, window), True),
-            ("Set up a &Godot project…", "Ctrl+Shift+G", partial(set_up_godot, self._host, window), True),
+            ("Set up a &Godot project…", "Ctrl+Shift+G", partial(self.set_up_godot, window), True),
             ("&Add your own game…", "Ctrl+G", partial(self.add, window), True),
             (
                 "Change its &setup…",

@@ -27,7 +27,7 @@ from workbench.gui.arena.clocks import ReplayClock
 from workbench.gui.arena.view import ArenaView
 from workbench.gui.tasks import TaskRunner
 from workbench.gui.theme import GAP, WIDE
-from workbench.gui.widgets.basic import hint_label, label, line_edit, push_button, sentence
+from workbench.gui.widgets.basic import enable, hint_label, label, line_edit, push_button, sentence
 from workbench.gui.widgets.layouts import card, column, panel, row, scrolling
 from workbench.model.errors import InputError
 from workbench.model.pointing import PointedMatch
@@ -62,14 +62,13 @@ def _look_through(folder: str, godot: str, token: CancelToken) -> _Project:
 
 
 class SetupDialog(QDialog):
-    """It has tasks of its own, since saving may replace the session that opened it."""
-
-    def __init__(self, folder: str, parent: QWidget, name: str = "") -> None:
+    def __init__(self, tasks: TaskRunner, folder: str, name: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Set up a Godot project")
         self.resize(1120, 600)
-        self.game: Path | None = None  # This game.toml has been saved.
-        self._tasks = TaskRunner(self)
+        self._saved: list[Path] = []  # A worker adds to it, so that a save counts even if the dialog closes.
+        self._given_name = name
+        self._tasks = tasks
         self._task: Task[Any] | None = None
         self._project: _Project | None = None
         self._looked_at = "", ""
@@ -106,7 +105,8 @@ class SetupDialog(QDialog):
         self._bar = QProgressBar()
         self._bar.setRange(0, 0)
         self._bar.setFixedWidth(80)
-        self.play = push_button("&Save and play a match", self._save, style="primary")
+        self.play = push_button("&Save and play a match", lambda: self._save(self._play), style="primary")
+        self.play.setDefault(True)
         self.close_button = push_button("Cancel", self._leave)
         middle = row(self._choices, card(self._proof))
         middle.setStretch(0, 2)
@@ -136,17 +136,18 @@ class SetupDialog(QDialog):
             ("&Name", self.name),
             ("S&cene", self.scene),
             ("Pla&yer", self.player),
-            ("St&arts by", self.start),
-            ("Is &won by", self.won),
-            ("Is &lost by", self.lost),
+            ("St&art", self.start),
+            ("&Won when", self.won),
+            ("&Lost when", self.lost),
             ("S&econds", self.seconds),
-            ("Sc&ore", self.score),
+            ("Sco&re", self.score),
             ("&Measure", self.measured),
         )
 
     @property
-    def busy(self) -> bool:
-        return self._tasks.busy
+    def game(self) -> Path | None:
+        """Returns the game.toml that was saved last."""
+        return self._saved[-1] if self._saved else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends the typing in a box, and must not also save a half-made choice."""
@@ -175,8 +176,10 @@ class SetupDialog(QDialog):
     def _take(self, project: _Project) -> None:
         self._project = project
         self.godot.setPlaceholderText(project.survey.godot)
-        self.name.setText(project.name or self.name.text() or identifier(project.survey.project.name)[:40])
+        self.name.setText(project.name or self._given_name or identifier(project.survey.project.name)[:40])
         self.name.setEnabled(not project.name)
+        self.close_button.setText("Cancel")
+        self._saved.clear()
         self.seconds.setText(f"{project.stored.seconds or PointedMatch.seconds:g}")
         self._show(project.guesses, project.stored if project.stored.scene else project.guesses.best)
         self._report("" if project.stored.scene else "These are guesses. Change any that are wrong.")
@@ -193,8 +196,9 @@ class SetupDialog(QDialog):
         ):
             boxes.offer([*offers, *guesses.signals], list(map(str, texts or ())))
         self.score.offer([*guesses.score, *guesses.signals], chosen.score)
-        by_place = {str(each.address): each for each in self._project.numbers}
-        self.numbers.offer([by_place[at] for at in guesses.tune], chosen.tune or ())
+        files = [*dict.fromkeys(at.partition(":")[0] for at in guesses.tune)]
+        numbers = sorted(self._project.numbers, key=lambda each: files.index(each.address.file))
+        self.numbers.offer(numbers, chosen.tune or ())
 
     def _guess_again(self) -> None:
         """Another scene or player has other signals. The numbers that a saved game tunes stay ticked."""
@@ -234,9 +238,9 @@ class SetupDialog(QDialog):
             *places, self.seconds.text(), self.score.currentText(), tune, self.measured.texts
         )
 
-    def _save(self) -> None:
+    def _save(self, then: Callable[[Script], object]) -> None:
         assert self._project
-        survey, name = self._project.survey, self.name.text().strip()
+        survey, name, saved = self._project.survey, self.name.text().strip(), self._saved
         try:
             choices = self._chosen()
             if not (choices.scene and choices.player):
@@ -246,16 +250,16 @@ class SetupDialog(QDialog):
             return
 
         def save(token: CancelToken) -> Script:
-            self.game = point_at(name, survey, choices).path  # It counts even if the dialog closes now.
-            return Script(first_setup(self.game), 0)
+            saved.append(point_at(name, survey, choices).path)
+            return Script(first_setup(saved[-1]), 0)
 
-        def play(script: Script) -> None:
-            self.name.setEnabled(False)
-            self.close_button.setText("&Open the game")
-            self._work("Playing a match…", lambda token: record_match(script, token), self._watch)
+        self._work("Saving…", save, then)
 
+    def _play(self, script: Script) -> None:
+        self.name.setEnabled(False)
+        self.close_button.setText("&Open the game")
         self.verdict.clear()
-        self._work("Saving…", save, play)
+        self._work("Playing a match…", lambda token: record_match(script, token), self._watch)
 
     def _watch(self, replay: Replay) -> None:
         self._clock.show(replay, "", 0, looping=True)
@@ -273,7 +277,11 @@ class SetupDialog(QDialog):
         self.close_button.setFocus()
 
     def _leave(self) -> None:
-        self.done(bool(self.game))
+        """What was changed since the match is saved too."""
+        if self._project and self.game:
+            self._save(lambda _: self.accept())
+        else:
+            self.reject()
 
     def _work(self, status: str, work: Callable[[CancelToken], T], then: Callable[[T], object]) -> None:
         if self._task:
@@ -298,12 +306,12 @@ class SetupDialog(QDialog):
         self.problem.hide()
         self._bar.setVisible(is_busy and bool(status))
         self._choices.setEnabled(self._project is not None)
-        self.play.setEnabled(self._project is not None and not is_busy)
+        enable(self.play, self._project is not None and not is_busy)
 
     def _end(self) -> None:
         self._clock.close()
-        self._tasks.close()
         if self._task:
+            self._task.cancel()
             self._task.join()
         self.deleteLater()
 

@@ -98,7 +98,8 @@ class NumberList(QWidget):
         )
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._enter)
-        self.list = Checklist("Numbers to tune", [64])
+        self.list = Checklist("Numbers to tune", [52])
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._rows: dict[str, QTreeWidgetItem] = {}
         self.setLayout(column(self.search, self.list, spacing=GAP))
 
@@ -107,14 +108,13 @@ class NumberList(QWidget):
         return tuple(NamedPlace("", at) for at, item in self._rows.items() if is_ticked(item))
 
     def offer(self, numbers: Sequence[Tunable], chosen: Sequence[NamedPlace]) -> None:
-        """Those that are chosen come first, and the rest by their files."""
+        """Those that are chosen come first."""
         self._rows.clear()
         self.list.clear()
         known = {str(each.address): each for each in numbers}
         for name, at in chosen:
             tick(self._row(at, known.get(at), name), True)
-        order = {file: n for n, file in enumerate(dict.fromkeys(each.address.file for each in numbers))}
-        for each in sorted(numbers, key=lambda each: order[each.address.file]):
+        for each in numbers:
             self._row(str(each.address), each)
         self._filter()
 

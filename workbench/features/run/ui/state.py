@@ -1,5 +1,7 @@
 """What the Tune tab holds: the results of the present settings, and the match in its arena."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
@@ -39,6 +41,19 @@ class RunState(QObject):
             else ExternalPlayback(document, measurements.backend.tasks, self)
         )
         HistoryRecorder(history, document, measurements)
+
+    def hold(self) -> Callable[[], None]:
+        """Stops the matches and the arena for a dialog, and returns what lets them go on."""
+        was_stopped, was_paused = self.measurements.stopped, self.playback.paused
+        self.measurements.stop()
+        self.playback.set_paused(True)
+
+        def release() -> None:
+            self.playback.set_paused(was_paused)
+            if not was_stopped:
+                self.measurements.resume()
+
+        return release
 
     def take_over(self, match: LiveMatch) -> None:
         """Plays on a match from a replay. One with a person in it is left to the Play tab."""
