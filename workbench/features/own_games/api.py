@@ -204,7 +204,7 @@ def new_game(
             return _with_new_addon(place, godot)
         if (script is None and seats is None) or stored:
             return _point(name, place, given, guess, godot, _SEED.read(seed or 0))
-        scaffold = scripted.into_project(name, place, script, lineup, godot)
+        scaffold = scripted.into_project(name, survey_project(place, godot, CancelToken()), script, lineup)
     files = write_new(place, scaffold.files)
     game = place / (GAME_FILE if GAME_FILE in scaffold.files else "game.py")
     return NewGame(game, files, scaffold.notes, scaffold.manual_steps, _usual_commands(game, *scaffold.build))
@@ -233,7 +233,11 @@ def point_at(name: str, found: Survey, choices: ProjectChoices) -> NewGame:
     # A design that the user has not touched follows the choices.
     if text_of(project / DESIGN_FILE) in ("", design_text(name, earlier)):
         texts |= {DESIGN_FILE: design} if (design := design_text(name, choices)) else {}
-    changed = {project / path: text for path, text in texts.items() if text != text_of(project / path)}
+    changed = {
+        project / path: text
+        for path, text in texts.items()
+        if text.splitlines() != text_of(project / path).splitlines()
+    }
     write_together(changed)
 
     game, tuned = project / GAME_FILE, str(project / "tuned.toml")

@@ -75,7 +75,9 @@ class Field(QWidget):
     def __init__(self, parameter: Parameter[Any]) -> None:
         super().__init__()
         self.parameter = parameter
-        self.caption = Caption(parameter.label)
+        # Under the heading Bat there is little room, and no need, for more than the end of "Bat speed".
+        short = parameter.label.removeprefix(f"{parameter.group} ")
+        self.caption = Caption(short if short == parameter.label else short[:1].upper() + short[1:])
         self.reset_button = icon_button("reset", f"Reset {parameter.label}", self._reset)
         self.note = label(style="small")
         self.note.hide()

@@ -69,6 +69,7 @@ func _ready():
 def wired(foe=FOE, main="extends Node"):
     files = {"foe.gd": foe, "foe.tscn": FOE_SCENE, "ogre.tscn": OGRE_SCENE, "main.tscn": MAIN_SCENE}
     files["project.godot"] = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
+    files[".godot/global_script_class_cache.cfg"] = "list=[]"  # This spares the import.
     for name, text in (files | {"main.gd": main}).items():
         write(f"p/{name}", text)
     made = workbench.new_game("foe", "godot", into="p", script="foe.gd")
@@ -195,8 +196,7 @@ def test_the_first_add_on_plays_rightly_unless_it_was_edited_and_then_is_added_a
     assert {path: path.read_bytes() for path in before} == before
 
     write("p/addons/workbench/errors.gd", "# mine")
-    with pytest.raises(workbench.GameError, match="Move it out of the project"):
+    with pytest.raises(workbench.GameError, match="which updates it"):
         play()
-    shutil.move("p/addons/workbench", "mine")
-    assert all(path.is_relative_to("p/addons") for path in workbench.new_game("foe", "godot", into="p").files)
+    workbench.new_game("foe", "godot", into="p")
     assert [foe[0] for foe in play()] == [100, 300]

@@ -15,6 +15,7 @@ from workbench.features.own_games.scaffolds.templates import TEMPLATES
 pytestmark = pytest.mark.quick
 
 PROJECT = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
+OPENED = {"p/project.godot": PROJECT, "p/.godot/global_script_class_cache.cfg": "list=[]"}
 FOE = "extends Node\n@export_range(0, 9) var speed := 2.0\n"
 
 
@@ -87,12 +88,13 @@ def test_a_bad_name_is_refused(name):
         ),
         ({"p/foe.gd": "extends Node"}, {"into": "p", "seats": 1}, "no scripts in p export"),
         ({"p/ai/boss.gd": FOE}, {"into": "p", "seats": 1}, "--script: foe.gd, ai/boss.gd"),
-        ({}, {"into": "p", "script": "fo.gd"}, "not a .gd script in p; name the AI's with --script: foe.gd"),
+        ({}, {"into": "p", "script": "fo.gd"}, "no file 'fo.gd'; the nearest are foe.gd"),
         ({"p/hud.gd": "@export var font: Font"}, {"into": "p", "script": "hud.gd"}, "hud.gd:1: skipped font"),
     ],
 )
+@pytest.mark.usefixtures("godot")
 def test_a_refusal_changes_nothing(files, arguments, message):
-    for path, text in ({"p/project.godot": PROJECT, "p/foe.gd": FOE} | files).items():
+    for path, text in (OPENED | {"p/foe.gd": FOE} | files).items():
         write(path, text)
     before = contents()
     with pytest.raises(workbench.InputError, match=message):
@@ -101,8 +103,10 @@ def test_a_refusal_changes_nothing(files, arguments, message):
 
 
 @pytest.mark.parametrize("script", ["ai/föe.gd", "res://ai/föe.gd", "p/ai/föe.gd"])
+@pytest.mark.usefixtures("godot")
 def test_the_script_is_found_as_people_name_and_save_it(script):
-    write("p/project.godot", PROJECT)
+    for path, text in OPENED.items():
+        write(path, text)
     write("p/ai/föe.gd", "\ufeff@export var bold := true\r\n")
     for other in ("addons/tool/dock.gd", ".godot/old.gd", "unused/old.gd"):
         write(f"p/{other}", FOE)

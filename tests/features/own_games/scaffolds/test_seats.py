@@ -107,6 +107,7 @@ func _begin():
 
 def into_godot(seats, nodes):
     write("p/project.godot", 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n')
+    write("p/.godot/global_script_class_cache.cfg", "list=[]")  # This spares the import.
     write("p/rival.gd", RIVAL)
     node = '[node name="R{}" type="Node2D" parent="."]\nscript = ExtResource("1")\n'
     write("p/main.tscn", SCENE + "".join(map(node.format, range(nodes))))

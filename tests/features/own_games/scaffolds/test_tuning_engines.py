@@ -54,8 +54,6 @@ def test_a_project_needs_only_the_end_of_a_match_written():
     def play(**changes):
         return workbench.run(made.path, "default", "default", matches=10, set=changes)
 
-    assert "--import" in play().failures.first[0].reason
-    build(made)
     assert "write _tick in workbench_match.gd" in play(**{"a.size": 1.1}).failures.first[0].reason
 
     script = project / "workbench_match.gd"

@@ -66,7 +66,7 @@ def named_inputs(project: Path) -> list[str]:
 
 def require_playable(project: Path, sources: Mapping[str, str]) -> None:
     """`sources` are the texts of its .cs files, by their paths in the project."""
-    _require_built(project, list(sources))
+    require_built(project, list(sources))
     for path, text in sources.items():
         if path.startswith("addons/"):
             continue
@@ -82,7 +82,7 @@ def require_playable(project: Path, sources: Mapping[str, str]) -> None:
                     )
 
 
-def _require_built(project: Path, sources: list[str]) -> None:
+def require_built(project: Path, sources: list[str]) -> None:
     """Started from the command line, Godot plays the last build, however old."""
     built = {path.stem: path.stat().st_mtime for path in project.glob(".godot/mono/temp/bin/Debug/*.dll")}
     # Other projects inside it, such as its tests, are built apart.

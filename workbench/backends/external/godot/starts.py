@@ -159,6 +159,6 @@ def _is_outdated(addon: Path, can_replace: bool) -> bool:
         return False
     raise GameError(
         f"{addon} is an earlier add-on, which can give wrong results, and the present one cannot play in its "
-        "place because it was edited or is started by another program. Move it out of the project, and run "
-        f"`workbench new-game NAME --kind godot --into {addon.parents[1]}`, which adds only the add-on"
+        "place because it was edited or is started by another program. Run "
+        f"`workbench new-game NAME --kind godot --into {addon.parents[1]}`, which updates it and keeps a copy"
     )

@@ -80,7 +80,7 @@ def find_file(survey: Survey, typed: str, among: list[str]) -> str:
 
 
 def find_node(nodes: Mapping[str, SurveyedNode], typed: str, may_come_later: Survey | None = None) -> str:
-    """Returns its path. With a survey, it may also be the root of a scene that the game adds as it runs."""
+    """Returns its path. With a survey, it may also be a node that the game adds as it runs."""
     path = PurePosixPath(typed.strip().removeprefix("$").removeprefix("/root/")).as_posix()
     if path in nodes:
         return path
@@ -90,10 +90,19 @@ def find_node(nodes: Mapping[str, SurveyedNode], typed: str, may_come_later: Sur
     first, _, rest = path.partition("/")
     if first == nodes[ROOT].name and (rest or ROOT) in nodes:
         return rest or ROOT
-    is_deeper = any(node.name == path for node in nodes.values())
-    if may_come_later and not is_deeper and path in may_come_later.added_later:
-        return path
+    if may_come_later and not any(node.name == path for node in nodes.values()):
+        # The add-on knows a node that comes later by its name, wherever it is added.
+        parts = path.split("/")
+        later = ("/".join(parts[n:]) for n in range(len(parts)) if not n or "/".join(parts[:n]) in nodes)
+        for each in later:
+            if each in may_come_later.added_later or _is_named_in_code(may_come_later, each):
+                return each
     raise unknown("node", typed, nodes)
+
+
+def _is_named_in_code(survey: Survey, name: str) -> bool:
+    naming = re.compile(rf'\b[Nn]ame *= *&?"{re.escape(name)}"')
+    return any(naming.search(text) for path, text in survey.texts.items() if path.endswith((".gd", ".cs")))
 
 
 def _watched(survey: Survey, nodes: Mapping[str, SurveyedNode], typed: str) -> str:
@@ -103,8 +112,8 @@ def _watched(survey: Survey, nodes: Mapping[str, SurveyedNode], typed: str) -> s
         raise InputError('give NODE:SIGNAL, NODE:freed or a comparison such as "Boss:hp <= 0"')
     nodes = survey.files[file[0]] if file else nodes
     path = find_node(nodes, parts[0], None if file else survey)
-    node = nodes.get(path) or survey.added_later[path]
-    if what != "freed" and what not in node.signals:
+    node = nodes.get(path) or survey.added_later.get(path)
+    if node and what != "freed" and what not in node.signals:
         for name in filter(None, _VARIABLE.findall(what)):
             if name not in _WORDS and name not in node.variables and name not in node.methods:
                 kind = "signal or property" if name == what else "property"

@@ -116,7 +116,7 @@ def game_text(name: str, survey: Survey, choices: ProjectChoices) -> str:
     _set_tables(enemy, "params", choices.tune or (), parameter)
     _set_tables(player, "metrics", choices.metric or (), _metric)
     spaced = re.sub(r"(?m)^(\w+ = .*?(\r?\n))(?=\[roles\.)", r"\1\2", tomlkit.dumps(document))
-    return with_godot(spaced, survey.godot)
+    return with_godot(re.sub(r"\r?\n", "\r\n", spaced) if "\r\n" in spaced else spaced, survey.godot)
 
 
 def require_readable(project: Path, text: str) -> None:
@@ -160,8 +160,8 @@ def _set_tables(
     stored = {table["at"]: name for name, table in tables.items() if "at" in table}
     wanted: dict[str, tuple[str, dict[str, Any], list[str]]] = {}
     for name, at in places:
-        table, names = make(at)
-        at = at if at in stored else table["at"]
+        table, names = ({"at": at}, []) if at in stored else make(at)
+        at = table["at"]
         if name and name in (
             each[0] for place, each in wanted.items() if place != at and place not in stored
         ):

@@ -31,20 +31,24 @@ class Tunable:
 
     @property
     def group(self) -> str:
-        return sentence(PurePosixPath(self.address.file).stem)
+        """The scene enemy_bat.tscn is a Bat, since all the numbers are the enemy's."""
+        stem = snake(PurePosixPath(self.address.file).stem)
+        return sentence(re.sub(r"^enemy_(?!bullet|shot|spawn|projectile)(?=[a-z])", "", stem))
 
     @property
     def label(self) -> str:
         """Tells it from the others in its group."""
         _, node, path = self.address
         is_enough = node == ROOT or len(path) > 2
+        if path == ("wait_time",) and snake(node).endswith("timer"):
+            return sentence(PurePosixPath(node).name)
         return sentence(" ".join(dict.fromkeys(path if is_enough else [PurePosixPath(node).name, *path])))
 
     def table(self, survey: Survey) -> dict[str, Any]:
         """Returns it as game.toml has it."""
         notes = {
             "group": self.group,
-            "help": _comment(survey.code(self.node), self.address.path[0]),
+            "help": comment_on(survey.code(self.node), self.address.path[0]),
         }
         table = {"at": str(self.address)} | {key: text for key, text in notes.items() if text}
         is_time = self.address.path == ("wait_time",)
@@ -65,22 +69,30 @@ def tunables(survey: Survey) -> list[Tunable]:
 
 
 def _candidates(survey: Survey) -> Iterator[Tunable]:
-    for nodes in survey.autoloads.values():
-        if (root := nodes[ROOT]).own.scripts and not root.instance:
-            numbers = (each for each in root.numbers if each.value or each.origin == "export")
-            yield from (
-                Tunable(Address(root.own.scripts[0], ROOT, each.path), root, each) for each in numbers
-            )
+    # Other scripts get their exports from the scenes that use them.
+    alone = {
+        nodes[ROOT].own.scripts[0]
+        for nodes in survey.autoloads.values()
+        if nodes[ROOT].own.scripts and not nodes[ROOT].instance
+    }
+    in_scenes = {
+        script for each in survey.exported if not each.file.endswith(".gd") for script in each.scripts
+    }
     for file, nodes in survey.files.items():
         for node in nodes.values() if not file.endswith(".scn") else ():
             inherited = _inherited(survey, nodes, node)
             for number in node.numbers:
-                is_size = number.origin == "engine" and number.path != ("wait_time",)
-                if number.origin == "variable":
-                    # A variable that starts at nothing is the state of a match, and no setting.
-                    if number.value and not isinstance(number.value, bool):
-                        yield Tunable(Address(node.own.scripts[0], ROOT, number.path), node, number)
-                elif not (is_size or number.options or number in inherited):
+                if not file.endswith(".gd"):
+                    is_set_here = number.origin == "export" or number.path == ("wait_time",)
+                elif number.origin == "export":
+                    is_set_here = file in alone or file not in in_scenes
+                else:  # A variable that starts at nothing is the state of a match, and no setting.
+                    is_set_here = (
+                        bool(number.value)
+                        and not isinstance(number.value, bool)
+                        and number.origin != "engine"
+                    )
+                if is_set_here and not (number.options or number in inherited):
                     yield Tunable(Address(file, node.path, number.path), node, number)
 
 
@@ -101,37 +113,36 @@ def find_tunable(survey: Survey, typed: str) -> Tunable:
     node = nodes[find_node(nodes, address.node)]
     address = address._replace(node=node.path)
     numbers = {each.path: each for each in (*map(SurveyedNumber.read, node.engine.numbers), *node.numbers)}
-    if address.file.endswith(".gd"):  # Only an object of a script has its variables.
-        everywhere = (
-            each for scene in (*survey.files.values(), *survey.autoloads.values()) for each in scene.values()
-        )
-        users = (each for each in everywhere if address.file in each.own.scripts)
-        numbers = {number.path: number for each in users for number in each.numbers}
     if address.path[0] not in node.variables:
         raise unknown("property", address.path[0], [*node.own.variables] or [*node.variables])
     value = ProjectValues(survey.project).get(address)
-    number = numbers.get(address.path) or _in_resource(survey, address.path)
-    if value is None and (not number or (address.path not in numbers and number.origin != "export")):
+    if number := numbers.get(address.path):
+        if value is not None:  # The survey has the engine's default for a built-in property.
+            number = replace(number, value=type(number.value)(value))
+        elif number.origin == "variable" and not number.value:
+            raise InputError(
+                f"{address.path[0]} gets its value as the game runs; name the number that it comes from"
+            )
+    elif elsewhere := _in_resource(survey, address):
+        return elsewhere
+    elif value is None:
         raise unknown("number", ":".join(address.path), map(":".join, numbers))
-    if number is None or (address.path not in numbers and value is not None):
-        assert value is not None
-        number = replace(number, value=value) if number else SurveyedNumber(address.path, value, "variable")
-    if value is not None:
-        number = replace(number, value=type(number.value)(value) if number.value else value)
+    else:
+        number = SurveyedNumber(address.path, value, "variable")
     return Tunable(address, node, number, value is not None)
 
 
-def _in_resource(survey: Survey, path: tuple[str, ...]) -> SurveyedNumber | None:
-    """Finds a property of a resource with a file of its own, if only one kind of resource has that name."""
-    roots = (nodes[ROOT] for file, nodes in survey.files.items() if file.endswith(".tres") and nodes)
-    alike = {
-        root.own.scripts[0]: each
-        for root in roots
-        if root.own.scripts
-        for each in root.numbers
-        if each.path == path[-1:]
-    }
-    return next(iter(alike.values())) if len(alike) == 1 and len(path) > 1 else None
+def _in_resource(survey: Survey, address: Address) -> Tunable | None:
+    """An address may lead into a resource with a file of its own, where all its users share the value."""
+    values = ProjectValues(survey.project)
+    values.get(address)
+    resources = [file for file in values.originals if file.endswith(".tres") and file != address.file]
+    for file in resources[-1:]:
+        for node in survey.files.get(file, {}).values():
+            for number in node.numbers:
+                if number.path == address.path[-len(number.path) :]:
+                    return find_tunable(survey, str(Address(file, ROOT, number.path)))
+    return None
 
 
 def names_for(places: Sequence[Sequence[str]], taken: Iterable[str]) -> list[str]:
@@ -168,6 +179,18 @@ def slider(number: SurveyedNumber) -> dict[str, Any]:
     if isinstance(value, bool):
         return {}
     kind = type(value)
+    given, unit = hinted_range(number)
+    if not given or (number.origin == "engine" and value):  # The engine's own ranges are vast.
+        given = _guessed_range(value, bool(_SHARE.search(number.path[-1].lower())))
+    low, high = kind(min(given[0], value)), kind(max(given[1], value))
+    fine = 10.0 ** math.floor(math.log10((high - low) / _STEPS))
+    step = kind(given[2] if len(given) > 2 and 0 < given[2] <= high - low else fine if kind is float else 1)
+    table = {"kind": "whole" if kind is int else "number", "min": low, "max": high}
+    return table | ({"step": step} if kind is float or step > 1 else {}) | ({"unit": unit} if unit else {})
+
+
+def hinted_range(number: SurveyedNumber) -> tuple[list[float], str]:
+    """Returns the ends and any step that the editor gives it, and its unit."""
     hints = [each.strip() for each in number.range.split(",")]
     given = [float(each) for each in hints if re.fullmatch(r"[-+]?[\d.]+(?:e[-+]?\d+)?", each)]
     unit = next((each.removeprefix("suffix:").strip() for each in hints if each.startswith("suffix:")), "")
@@ -177,13 +200,8 @@ def slider(number: SurveyedNumber) -> dict[str, Any]:
         unit = "°"
     if number.options:
         given = [0, number.options.count(",")]
-    if len(given) < 2 or kind(given[0]) >= kind(given[1]) or (number.origin == "engine" and value):
-        given = _guessed_range(value, bool(_SHARE.search(number.path[-1].lower())))
-    low, high = kind(min(given[0], value)), kind(max(given[1], value))
-    fine = 10.0 ** math.floor(math.log10((high - low) / _STEPS))
-    step = kind(given[2] if len(given) > 2 and 0 < given[2] <= high - low else fine if kind is float else 1)
-    table = {"kind": "whole" if kind is int else "number", "min": low, "max": high}
-    return table | ({"step": step} if kind is float or step > 1 else {}) | ({"unit": unit} if unit else {})
+    kind = type(number.value)
+    return given if len(given) > 1 and kind(given[0]) < kind(given[1]) else [], unit
 
 
 def _guessed_range(value: float, is_share: bool) -> list[float]:
@@ -196,7 +214,7 @@ def _guessed_range(value: float, is_share: bool) -> list[float]:
     return sorted(float(f"{each:.6g}") for each in (value / 2, value * 2))
 
 
-def _comment(code: str, name: str) -> str:
+def comment_on(code: str, name: str) -> str:
     """Returns the ## comment above or beside a declaration. Godot keeps those only in its editor."""
     found = re.search(
         rf"^((?:##.*\n)*)(?:@(?!.*\bvar ).*\n)*?(?:@.* )?(?:var|const) +{re.escape(name)}\b[^#\n]*(##.*)?",

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot.installs import run_godot
-from workbench.backends.external.godot.projects import project_files, text_of
+from workbench.backends.external.godot.projects import project_files, require_built, text_of
 from workbench.backends.external.godot.starts import ADDON
 from workbench.model.errors import GameError
 from workbench.model.pointing import ROOT
@@ -39,6 +39,24 @@ class SurveyedNumber:
         return cls(**{**given, "path": tuple(given["path"])})
 
 
+class SurveyedExport(NamedTuple):
+    name: str
+    group: str
+    range: str
+    options: dict[str, int]
+    is_enum: bool  # Its options are the members of an enum, and were not listed by hand.
+    is_special: bool  # The editor has a widget of its own for it, as for flags.
+
+
+class ExportValues(NamedTuple):
+    """What one node or resource has in the exports of its script. A .gd file has the defaults."""
+
+    file: str
+    scripts: list[str]
+    is_root: bool
+    values: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class NodeType:
     """The members of a script and of those that it extends, or else of one of the engine's classes."""
@@ -48,6 +66,7 @@ class NodeType:
     signals: list[str]
     methods: dict[str, int]  # Each needs so many arguments.
     variables: dict[str, str]  # Each has the name of its type.
+    exports: list[SurveyedExport]  # Those of a script that it extends come first.
     numbers: list[dict[str, Any]] = field(default_factory=list)  # These are the engine's defaults.
 
 
@@ -94,6 +113,7 @@ class Survey:
     files: dict[str, dict[str, SurveyedNode]]  # One that does not load has no nodes.
     autoloads: dict[str, dict[str, SurveyedNode]]
     uids: dict[str, str]
+    exported: list[ExportValues]
 
     @property
     def scenes(self) -> list[str]:
@@ -128,14 +148,17 @@ def _by_root_name(scenes: Iterable[dict[str, SurveyedNode]]) -> dict[str, Survey
 
 
 def survey(project: Path, godot: str, token: CancelToken) -> Survey:
+    files = list(project_files(project))
+    if any(project.glob("*.csproj")):  # Godot sees the exports of C# only in a build.
+        require_built(project, [path for path in files if path.endswith(".cs")])
     if _needs_import(project):
         _import(project, godot, token)
-    files = [path for path in project_files(project) if path.endswith(_SURVEYED)]
+    files = [path for path in files if path.endswith(_SURVEYED) and not path.startswith("addons/")]
     with tempfile.TemporaryDirectory("", "workbench-", None, True) as scratch:
         question = Path(scratch, "survey")
-        question.write_text(json.dumps([path for path in files if not path.startswith("addons/")]), "utf-8")
+        question.write_text(json.dumps(files), "utf-8")
         script = ADDON / "pointed" / "survey.gd"
-        command = [godot, "--headless", "--path", str(project), "--script", str(script), "--quit"]
+        command = [godot, "--headless", "--path", str(project.absolute()), "--script", str(script), "--quit"]
         # Scripts run as they are loaded, and must not reach the user's saves.
         homes = "XDG_DATA_HOME", "APPDATA", *(["HOME"] if sys.platform == "darwin" else [])
         variables = dict.fromkeys(homes, scratch) | {"WORKBENCH_SURVEY": str(question)}
@@ -143,10 +166,13 @@ def survey(project: Path, godot: str, token: CancelToken) -> Survey:
         if not (answer := text_of(question.with_suffix(".answer"))):
             raise GameError(f"Godot could not look through {project}. Its last words were:\n{said}")
     found = json.loads(answer)
-    types = {key: NodeType(**each) for key, each in found.pop("types").items()}
+    types = {
+        key: NodeType(**each | {"exports": [SurveyedExport(**one) for one in each["exports"]]})
+        for key, each in found.pop("types").items()
+    }
 
     def node(type: str, numbers: list[dict[str, Any]], **rest: Any) -> SurveyedNode:
-        own = types[type] if types[type].scripts else NodeType([], [], [], {}, {})
+        own = types[type] if types[type].scripts else NodeType([], [], [], {}, {}, [])
         engine = types[f"{types[type].classes[0]} "]
         return SurveyedNode(own=own, engine=engine, numbers=list(map(SurveyedNumber.read, numbers)), **rest)
 
@@ -154,6 +180,7 @@ def survey(project: Path, godot: str, token: CancelToken) -> Survey:
         found[key] = {
             name: {each["path"]: node(**each) for each in nodes} for name, nodes in found[key].items()
         }
+    found["exported"] = [ExportValues(**each) for each in found["exported"]]
     return Survey(project, godot, **found)
 
 
@@ -161,7 +188,8 @@ def _needs_import(project: Path) -> bool:
     """After a clone, Godot has yet to learn the project's classes and to convert its pictures."""
     classes = text_of(project / _CLASS_CACHE)
     for path in project_files(project):
-        text = text_of(project / path) if path.endswith((".import", ".gd")) else ""
+        is_in_use = path.endswith((".import", ".gd")) and (project / path.removesuffix(".import")).exists()
+        text = text_of(project / path) if is_in_use else ""
         converted = re.search(r'^path\S*="res://(.+)"', text, re.M)
         named = re.search(r"^(?:@\w+ +|extends +\S+ +)?class_name +(\w+)", text, re.M)
         if (converted and not (project / converted[1]).exists()) or (
@@ -174,9 +202,14 @@ def _needs_import(project: Path) -> bool:
 
 def _import(project: Path, godot: str, token: CancelToken) -> None:
     """An import rewrites an earlier Godot's files. So a copy is imported, and only new files come back."""
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        token.raise_if_cancelled()
+        return [name for name in names if name.startswith(".") and name not in (_CACHE, ".gdignore")]
+
     with tempfile.TemporaryDirectory("", "workbench-", None, True) as scratch:
         copy = Path(scratch, "project")
-        shutil.copytree(project, copy, ignore=shutil.ignore_patterns(".git"), ignore_dangling_symlinks=True)
+        shutil.copytree(project, copy, ignore=left_out, ignore_dangling_symlinks=True)
         said = run_godot([godot, "--headless", "--path", str(copy), "--import"], _IMPORT_SECONDS, token)
         if not (copy / _CLASS_CACHE).exists():
             raise GameError(f"Godot could not import {project}; open it once in the editor. It said:\n{said}")

@@ -2,12 +2,18 @@
 ## No node gets into the tree, so the game does not start.
 extends SceneTree
 
+const Parameters := preload("../parameters.gd")
+
 const DEEPEST := 5  # So many resources, arrays and dictionaries may lie around a number.
 const MOST_ITEMS := 64
 const AXES := {TYPE_VECTOR2: "xy", TYPE_VECTOR2I: "xy", TYPE_VECTOR3: "xyz", TYPE_VECTOR3I: "xyz"}
 const LISTS := [TYPE_ARRAY, TYPE_PACKED_INT32_ARRAY, TYPE_PACKED_FLOAT32_ARRAY, TYPE_PACKED_FLOAT64_ARRAY]
 
 var _types := {}
+var _exported := []  # the exported values of each object with a script
+var _loaded := []  # kept, so that what scenes share is loaded once
+var _file := ""
+var _root: Object  # of that file
 
 
 func _init() -> void:
@@ -24,7 +30,9 @@ func _initialize() -> void:
 	var uids := {}
 	var path := OS.get_environment("WORKBENCH_SURVEY")
 	for file: String in JSON.parse_string(FileAccess.get_file_as_string(path)):
-		files[file] = _contents(load("res://" + file))
+		_file = file
+		_loaded.append(load("res://" + file))
+		files[file] = _contents(_loaded[-1])
 		uids[ResourceUID.id_to_text(ResourceLoader.get_resource_uid("res://" + file))] = file
 	var main: String = ProjectSettings.get_setting("application/run/main_scene", "")
 	var survey := {
@@ -34,6 +42,7 @@ func _initialize() -> void:
 		"files": files,
 		"uids": uids,
 		"types": _types,
+		"exported": _exported,
 	}
 	FileAccess.open(path + ".answer", FileAccess.WRITE).store_string(JSON.stringify(survey, "", false, true))
 	quit()
@@ -43,10 +52,29 @@ func _initialize() -> void:
 func _contents(loaded: Resource) -> Array:
 	if loaded is PackedScene:
 		var scene: Node = loaded.instantiate()
-		return _nodes(scene) if scene else []
+		_root = scene
+		if not scene:
+			return []
+		var nodes := _nodes(scene)
+		scene.free()
+		return nodes
 	if loaded is Script:
-		return [{"path": ".", "type": _type(loaded.get_instance_base_type(), loaded), "numbers": _constants(loaded)}]
+		return [_script(loaded)] if loaded.get_instance_base_type() else []
 	return [_object(loaded, ".")] if loaded else []
+
+
+## Only an object of a script has its variables, and one cannot be made of every script.
+func _script(script: Script) -> Dictionary:
+	var base := script.get_instance_base_type()
+	var type := _type(base, script)
+	# The _init of another class may be a tool's whole work.
+	var is_plain := ClassDB.is_parent_class(base, "Node") or ClassDB.is_parent_class(base, "Resource")
+	is_plain = is_plain or (base == "RefCounted" and "_init" not in _types[type].methods)
+	var numbers := _constants(script)
+	if is_plain and script.can_instantiate() and not (script.is_abstract() or _types[type].methods.get("_init")):
+		var object: Object = script.new()
+		numbers += _numbers(object, []) if object else []
+	return {"path": ".", "type": type, "numbers": numbers}
 
 
 func _nodes(scene: Node) -> Array:
@@ -76,13 +104,13 @@ func _object(object: Object, path: String) -> Dictionary:
 
 ## Describes a class with a script once, and returns the key of that.
 func _type(engine_class: String, script: Script) -> String:
-	var key := "%s %s" % [engine_class, script.resource_path if script else ""]
+	var key := "%s %s" % [engine_class, script.get_instance_id() if script else ""]
 	if key in _types:
 		return key
 	var classes := [engine_class]
 	while ClassDB.class_exists(classes[-1]) and ClassDB.get_parent_class(classes[-1]):
 		classes.append(ClassDB.get_parent_class(classes[-1]))
-	var type := {"classes": classes, "scripts": [], "signals": [], "methods": {}, "variables": {}}
+	var type := {"classes": classes, "scripts": [], "signals": [], "methods": {}, "variables": {}, "exports": []}
 	if script:
 		type.signals = script.get_script_signal_list().map(_name)
 		for method in script.get_script_method_list():
@@ -91,6 +119,7 @@ func _type(engine_class: String, script: Script) -> String:
 			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
 				type.variables[property.name] = type_string(property.type)
 	while script:
+		type.exports = _exports(script) + type.exports
 		type.scripts.append(script.resource_path.trim_prefix("res://"))
 		for constant: String in script.get_script_constant_map():
 			type.variables[constant] = "const"
@@ -117,13 +146,49 @@ func _numbers(object: Object, path: Array) -> Array:
 	var bears_on_play := object is Timer or object is Shape2D or object is Shape3D
 	if not (object.get_script() or bears_on_play or object is CollisionShape2D or object is CollisionShape3D):
 		return found
+	var exported := {}
 	for property in object.get_property_list():
 		var is_own: bool = property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE
 		var is_stored: bool = property.usage & PROPERTY_USAGE_STORAGE
 		if is_own or property.name in ["wait_time", "shape", "radius", "height", "size"] and is_stored:
 			var origin := "engine" if not is_own else "export" if is_stored else "variable"
-			found += _within(object.get(property.name), _about(property, origin, path + [property.name]))
+			var value: Variant = object.get(property.name)
+			found += _within(value, _about(property, origin, path + [property.name]))
+			if origin == "export" and _is_plain(value):
+				exported[property.name] = value
+	if exported and _file:
+		var scripts: Array = _types[_type(object.get_class(), object.get_script())].scripts
+		_exported.append({"file": _file, "scripts": scripts, "is_root": object == _root, "values": exported})
 	return found
+
+
+## Lists those that the script itself declares, and not one that it extends.
+func _exports(script: Script) -> Array:
+	var found := []
+	var group := {"name": "", "hint_string": ""}
+	var inherited: Array = script.get_base_script().get_script_property_list() if script.get_base_script() else []
+	for property in script.get_script_property_list():
+		if property in inherited:
+			continue
+		if property.usage & (PROPERTY_USAGE_GROUP | PROPERTY_USAGE_CATEGORY):
+			var is_file: bool = property.hint_string == script.resource_path
+			group = {"name": "", "hint_string": ""} if is_file else property
+		elif property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.usage & PROPERTY_USAGE_STORAGE:
+			found.append({
+				"name": property.name,
+				"group": group.name if property.name.begins_with(group.hint_string) else "",
+				"range": property.hint_string if property.hint == PROPERTY_HINT_RANGE else "",
+				"options": Parameters._options(property),
+				"is_enum": property.usage & PROPERTY_USAGE_CLASS_IS_ENUM != 0 or property.type == TYPE_ARRAY,
+				"is_special": property.hint not in [PROPERTY_HINT_NONE, PROPERTY_HINT_RANGE, PROPERTY_HINT_EXP_EASING],
+			})
+	return found
+
+
+static func _is_plain(value: Variant) -> bool:
+	if value is Array:
+		return value.size() <= MOST_ITEMS and value.all(func(item: Variant) -> bool: return item is int)
+	return value is bool or value is int or value is String or (value is float and is_finite(value))
 
 
 func _constants(script: Script) -> Array:
