@@ -108,6 +108,8 @@ def new_game_command(
         ),
     ] = None,
     seed: Seed = None,
+    # Scripts give it to every command, though one match needs only one worker.
+    _: Annotated[str | None, typer.Option("--workers", hidden=True)] = None,
     as_json: Json = False,
 ) -> None:
     """Start a game of your own from a working template, or connect an engine's project.
