@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.compiled.dispatch import play_stepped, require_seed_use
-from workbench.backends.external.dispatch import Dispatcher
+from workbench.backends.external.dispatch import external_rows
 from workbench.backends.rows import Rows
 from workbench.backends.workers import Workers
 from workbench.model.costs import Cost
@@ -102,7 +102,7 @@ def play_each(
     jobs = chain([first], jobs)
     game = first[1].matchup.game
     if isinstance(game, ExternalGame):
-        with closing(Dispatcher[K](game, workers, token).rows(jobs, allow_copies)) as played:
+        with closing(external_rows(game, jobs, workers, token, allow_copies)) as played:
             yield from ((key, summarise(rows)) for key, rows in played)
     else:
         if not allow_copies:

@@ -2,11 +2,16 @@
 
 import copy
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Self
 
 from workbench.backends.cluster import Cluster
 from workbench.backends.cost_meter import CostMeter
 from workbench.backends.external.result_cache import ResultCache, ResultCaches
+from workbench.backends.external.snapshots import GameSnapshot
 from workbench.model.external import ExternalGame
 from workbench.model.failures import Failures
 from workbench.model.game import Game
@@ -38,6 +43,7 @@ class Workers:
         self.resume = resume
         self._caches = ResultCaches(resume)
         self.costs = CostMeter()
+        self.snapshot: GameSnapshot | None = None
 
     @classmethod
     def of(cls, given: "WorkerChoice") -> "Workers":
@@ -70,8 +76,21 @@ class Workers:
         fewer.count = max(1, min(count, self.count))
         return fewer
 
+    @contextmanager
+    def keeping(self, game: Game) -> Iterator[Self]:
+        """Yields the same workers, which go on playing this game as it is now, even if it is edited."""
+        if not isinstance(game, ExternalGame):
+            yield self
+            return
+        cache = self.cache_of(game)
+        cache.source_hash.require_current()
+        with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as scratch:
+            keeping = copy.copy(self)
+            keeping.snapshot = GameSnapshot(cache, Path(scratch).resolve())
+            yield keeping
+
     def cache_of(self, game: ExternalGame) -> ResultCache:
-        return self._caches.of(game)
+        return (self.snapshot and self.snapshot.cache) or self._caches.of(game)
 
     def has_cache(self, game: Game | None = None) -> bool:
         """Tells whether they have played this external game, or without one, any."""

@@ -12,7 +12,7 @@ from rich import box
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.progress import BarColumn, Progress, TextColumn
-from rich.table import Table
+from rich.table import Column, Table
 
 from workbench.backends.compiled.compilation import is_cached, is_compiling
 from workbench.model.failures import Failures
@@ -104,13 +104,20 @@ class _UnderWay(Protocol):
 
 
 @contextmanager
-def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callable[[_UnderWay], None]]:
+def progress_bar(
+    game: Game | None, open_ended: bool = False, figures: Callable[[Any], str] = lambda _: ""
+) -> Iterator[Callable[[_UnderWay], None]]:
     """Shows progress on stderr: a bar in a terminal, and an occasional line in a log.
 
     Work that is `open_ended` mostly ends long before its `matches_wanted`, so it gets no time left.
+    `figures` says what a result has found so far.
     """
     console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn()
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[found]}", markup=False, table_column=Column()),
+    )
     last_line: float | None = None
     pace = Pace()
 
@@ -122,14 +129,15 @@ def progress_bar(game: Game | None, open_ended: bool = False) -> Iterator[Callab
         text = ", ".join(filter(None, [f"{done:,} of {total:,} matches", pace.time_left(done, total)]))
         if open_ended:
             text = f"{getattr(result, 'stage', 'Playing')}: {result.matches:,} matches so far"
-        bar.update(task, description=text, completed=done, total=None if open_ended else total)
+        found = printable(figures(result))
+        bar.update(task, description=text, completed=done, total=None if open_ended else total, found=found)
         last_line = last_line or now
         if bar.disable and now - last_line > _SECONDS_BETWEEN_LINES:
             last_line = now
-            print(text, file=sys.stderr)
+            print(f"{text}. {found}" if found else text, file=sys.stderr)
 
     first_words = "Starting" if not game or is_cached(game) else f"Compiling {game.title} (only once)"
     drawn = console.is_terminal and is_compiling()  # A bar would paint over a debugger's prompt.
     with Progress(*columns, console=console, transient=True, disable=not drawn) as bar:
-        task = bar.add_task(first_words, total=None)
+        task = bar.add_task(first_words, total=None, found="")
         yield report

@@ -88,6 +88,13 @@ class Plugin(QObject):
     def restore(self, snapshot: Any, same_game: bool) -> None:
         """Takes up a snapshot. Without `same_game` the game may have been edited, so figures do not hold."""
 
+    def hand_over(self) -> object:
+        """Gives up work that outlasts a reload of the game. The next session's `take_over` gets it."""
+        return None
+
+    def take_over(self, work: Any, game_changed: bool) -> None:
+        """The game may have other parameters now, or even other seats."""
+
     def close(self) -> None:
         """Ends its tasks, and waits for them."""
 

@@ -1,7 +1,7 @@
 """Plays the batches of a search, keeps them all, and fits surrogates to them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from importlib import import_module
@@ -121,7 +121,7 @@ class Observations:
         self._seeds_used += 1
         return int(np.random.SeedSequence([self._seed, self._seeds_used]).generate_state(1)[0] >> 1)
 
-    def play_initial(self, anchor: Floats, most: int) -> None:
+    def play_initial(self, anchor: Floats, most: int) -> Iterator[Reading]:
         """Plays the first points: the anchor, some around it and some all over. It plays one at least."""
         space = self.space
         copies = np.tile(anchor, (_INITIAL_DRAWS, 1))
@@ -133,13 +133,20 @@ class Observations:
         size = min(most // (len(points) * len(self.design.played)), self.smallest_batch)
         size = self.design.game.in_rotations(size)
         trials = [self.against_all(point, size) for point in points]
-        if all(reading.all_failed for reading in self.play(affordable(trials, most) or trials[:1])):
+        all_failed = True
+        for reading in self._playing(affordable(trials, most) or trials[:1]):
+            all_failed &= reading.all_failed
+            yield reading
+        if all_failed:
             raise GameError("every match has failed, whatever the parameters, so there is nothing to search")
 
     def against_all(self, point: Floats, matches: int) -> Trial:
         return point, dict.fromkeys(self.design.played, matches)
 
     def play(self, trials: list[Trial]) -> list[Reading]:
+        return list(self._playing(trials))
+
+    def _playing(self, trials: list[Trial]) -> Iterator[Reading]:
         """No two batches play the same matches, so their noise is independent."""
         design = self.design
         batches = [(point, condition, size) for point, sizes in trials for condition, size in sizes.items()]
@@ -149,12 +156,12 @@ class Observations:
             matchup = self.space.under(point, design, condition)
             jobs.append(Job(matchup, self._search_seed, range(first, first + size)))
             first += size
-        played = list(readings(jobs, self.workers, self.token, design.side, design.percentiles))
-        if len(played) < len(jobs):
-            raise CancelledError
-        for (point, condition, _), reading in zip(batches, played, strict=True):
-            self.add(point, condition, reading)
-        return played
+        with closing(readings(jobs, self.workers, self.token, design.side, design.percentiles)) as played:
+            for point, condition, _ in batches:
+                if (reading := next(played, None)) is None:
+                    raise CancelledError
+                self.add(point, condition, reading)
+                yield reading
 
     def add(self, point: Floats, condition: int, reading: Reading) -> None:
         log = self._logs[condition]

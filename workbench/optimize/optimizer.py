@@ -16,6 +16,7 @@ from workbench.optimize.candidates import FEASIBLE_CHANCE, PROMISING_CHANCE, Can
 from workbench.optimize.observations import SMALLEST_BATCH, Observations, Trial, affordable
 from workbench.optimize.search_space import TINY
 from workbench.stats.intervals import Estimate, Floats
+from workbench.stats.readings import Reading
 
 # Candidates are ranked by log-chance - penalty * distance, in which a whole slider has a distance of 1.
 _DISTANCE_PENALTY = 2.0
@@ -128,13 +129,17 @@ class Optimizer:
         branch._budget = self.matches + min(matches, self.matches_left)
         return branch
 
+    def play_initial(self) -> Iterator[Reading]:
+        """Yields the reading of each of the first batches, unless they have been played."""
+        if not self.observations.matches:
+            yield from self.observations.play_initial(self.anchor, self.matches_left // 2)
+
     def incumbents(self) -> Iterator[Incumbent]:
         """Yields one at least, and more until the budget is spent. Asking for the next plays a round."""
         observations = self.observations
         elite = self.anchor[None]
         ablated: set[bytes] = set()
-        if not observations.matches:
-            observations.play_initial(self.anchor, self.matches_left // 2)
+        list(self.play_initial())
         while True:
             # A game in which no match has run out of time is spared the limits on time-outs.
             if self._guards_clock and observations.has_timeouts:

@@ -1,6 +1,6 @@
 """A reading has only the metrics of some matches, so it is cheap enough for thousands of small jobs."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -101,7 +101,7 @@ def readings(
     token: CancelToken,
     side: int = 0,
     percentiles: Collection[Gauge] = (),
-) -> Iterator[Reading]:
+) -> Generator[Reading, None, None]:
     """Yields one for each job, in order, until done or cancelled. They do not depend on the workers."""
     blocks = (
         (start + _BLOCK >= len(job.matches), replace(job, matches=job.matches[start : start + _BLOCK]))

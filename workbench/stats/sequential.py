@@ -12,6 +12,7 @@ from workbench.stats.readings import Reading
 
 _FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
 _MOST_BETWEEN_LOOKS = 16_384
+_HINT_Z = 3
 _SHARPEST_AT = 4_000  # Bounds are narrowest, for their sample, at about so many matches.
 
 
@@ -53,12 +54,18 @@ class SequentialTest(NamedTuple):
 
     def _estimate(self, reading: Reading, gauge: Gauge, light_tails: bool) -> Estimate:
         moments = reading.moments(gauge)
-        z = lasting_z(moments.matches + moments.failed, self.risk)
-        return (
-            reading.estimate(gauge, z)
-            if gauge.percentile
-            else estimate(moments, gauge.metric, light_tails, z)
-        )
+        return _bounds(reading, gauge, light_tails, lasting_z(moments.matches + moments.failed, self.risk))
+
+
+def hint_bounds(reading: Reading, gauge: Gauge) -> Estimate:
+    """These allow neither for rare matches nor for being looked at often, so they prove nothing."""
+    return _bounds(reading, gauge, True, _HINT_Z)
+
+
+def _bounds(reading: Reading, gauge: Gauge, light_tails: bool, z: float) -> Estimate:
+    if gauge.percentile:
+        return reading.estimate(gauge, z)
+    return estimate(reading.moments(gauge), gauge.metric, light_tails, z)
 
 
 def next_look(game: Game, done: int, budget: int) -> range:

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from workbench.backends.cancellation import CancelledError, CancelToken
@@ -23,8 +24,9 @@ from workbench.backends.external.protocol import (
     ResultsByRequest,
     requests_of,
 )
+from workbench.backends.external.rechecks import Rechecker
 from workbench.backends.workers import Workers
-from workbench.model.errors import GameError
+from workbench.model.errors import GameChangedError, GameError, InputError
 from workbench.model.external import ExternalGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job
@@ -44,11 +46,43 @@ class _Block(NamedTuple, Generic[K]):
     counted: list[Answer]
 
 
+def external_rows(
+    game: ExternalGame,
+    jobs: Iterator[tuple[K, Job]],
+    workers: Workers,
+    token: CancelToken,
+    allow_copies: bool,
+) -> Generator[tuple[K, ExternalRows], None, None]:
+    """Yields the rows of each job. After an edit, workers that have a snapshot play the rest from that."""
+    unplayed = deque[tuple[K, Job]]()
+
+    def noted() -> Iterator[tuple[K, Job]]:
+        for job in jobs:
+            unplayed.append(job)
+            yield job
+
+    snapshot = workers.snapshot
+    try:
+        with closing(Dispatcher[K](game, workers, token).rows(noted(), allow_copies)) as played:
+            for rows in played:
+                unplayed.popleft()
+                yield rows
+    except (GameError, InputError):  # An edit explains any error.
+        if not snapshot or snapshot.cache or not snapshot.has_changed():
+            raise
+        snapshot.begin_playing()
+        workers.cluster = None  # The copy is on this machine only.
+        Dispatcher(game, workers, token).require_same(snapshot.sample, snapshot.is_exact)
+        yield from Dispatcher[K](game, workers, token).rows(chain(unplayed, jobs), allow_copies)
+
+
 class Dispatcher(Generic[K]):
     def __init__(self, game: ExternalGame, workers: Workers, token: CancelToken) -> None:
         self._token = token
         self._cache = workers.cache_of(game)
         self._run = self._cache.run_of(token)
+        # While the game's own folder plays, no result may count that an edit could have reached.
+        self._snapshot = workers.snapshot if workers.snapshot and not workers.snapshot.cache else None
         self._pool = ProcessPool(self._cache, workers, token)
         self._audit = Audit(self._cache, self._run, self._play_isolated, self._pool.concurrency)
         self._next_job: tuple[K, Job] | None = None
@@ -85,6 +119,15 @@ class Dispatcher(Generic[K]):
     def recheck(self) -> None:
         with self._working(), self._auditing():
             self._audit.recheck()
+
+    def require_same(self, sample: Sequence[PlayedMatch], exactly: bool) -> None:
+        """Makes sure that a copy of the game plays these matches of the original."""
+        with self._working():
+            rechecker = Rechecker(self._cache.game, self._play_isolated)
+            again = rechecker.rerun([each.request for each in sample], self._pool.concurrency)
+            differs = any(again.get(request, result) != result for request, result in sample)
+            if 2 * len(again) < len(sample) or (exactly and differs):
+                raise GameChangedError("its copy plays differently, as if it needs files outside its folder")
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -146,11 +189,15 @@ class Dispatcher(Generic[K]):
 
     def _count_answers(self) -> None:
         """Takes answers strictly in the order of the matches."""
+        unchecked = self._snapshot
         while self._incomplete:
             _, _, items, counted = self._incomplete[0]
             while len(counted) < len(items):
                 if (item := items[len(counted)]).is_wanted:
                     return
+                if unchecked:
+                    unchecked.require_unchanged(self._run)
+                    unchecked = None
                 counted.append(self._count(item))
             self._complete.append(self._incomplete.popleft())
 

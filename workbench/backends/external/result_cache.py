@@ -57,13 +57,19 @@ class ResultCache:
 
     is_deterministic: bool | None  # It is None until it is known whether a seed always gives one result.
 
-    def __init__(self, game: ExternalGame, resume: bool, on_failure: Callable[[Failure], None]) -> None:
+    def __init__(
+        self,
+        game: ExternalGame,
+        resume: bool,
+        on_failure: Callable[[Failure], None],
+        copy: Program | None = None,
+    ) -> None:
         self.game = game
-        self.source_hash = SourceHash(Program.of(game))
-        if is_outdated(game):
-            path = self.source_hash.program.files[0]
-            raise GameError(f"{path} has changed since it was loaded; load it again")
-        self.store = ResultStore(self.source_hash, resume)
+        program = Program.of(game)
+        self.source_hash = SourceHash(copy or program)
+        if not copy and is_outdated(game):
+            raise GameError(f"{program.files[0]} has changed since it was loaded; load it again")
+        self.store = ResultStore(self.source_hash, resume, program.files[0])
         self.audit_lock = threading.Lock()
         self.reused = 0
         self.changes = 0  # It counts how often the game began to play differently with the same sources.
@@ -71,6 +77,10 @@ class ResultCache:
         self._has_run = False
         self._on_failure = on_failure
         self._reset()
+
+    def for_copy(self, copy: Program) -> "ResultCache":
+        """Returns an empty cache for a copy of the game, whose failures are counted with these."""
+        return ResultCache(self.game, False, self._on_failure, copy)
 
     def run_of(self, token: CancelToken) -> RunHistory:
         """A new run looks for new sources too, which is slow. It may well find the game changed."""

@@ -48,8 +48,8 @@ def resumable() -> Iterator[None]:
 class ResultStore:
     """Any thread may use it while it is `opened`. Trouble with the disk never stops the matches."""
 
-    def __init__(self, source_hash: SourceHash, resume: bool) -> None:
-        parent = cache_folder() / "results" / _short_hash(source_hash.program.files[0])
+    def __init__(self, source_hash: SourceHash, resume: bool, game_file: Path) -> None:
+        parent = cache_folder() / "results" / _short_hash(game_file)
         self._source_hash = _short_hash((_FORMAT, source_hash.digest))
         self._resume = resume
         self._folder = parent / f"{self._source_hash}-{secrets.token_hex(4)}"

@@ -5,7 +5,8 @@ a `follow_` function, which yields ever fuller results after it. The window call
 `check`, `tune`, `ladder`, `reach` and `calibrate`, which the commands call.
 """
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,7 +24,7 @@ from workbench.features.design.wording import limits_text
 from workbench.features.replay.api import ReplayChoice, synopses_of
 from workbench.features.run.api import Changes, PresetChoice, require_changes, rules_named
 from workbench.model.designs import Design, read_level
-from workbench.model.errors import InputError, located, quoted
+from workbench.model.errors import GameChangedError, GameError, InputError, located, quoted
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge, find_gauge
 from workbench.model.jobs import RunSettings
@@ -41,6 +42,7 @@ from workbench.storage.projects import enclosing_project, read_project_rules
 __all__ = ["Scorecard", "limits_text"]
 
 T = TypeVar("T")
+S = TypeVar("S", Tuned, Ladder)
 DesignChoice = str | Path | Design | Mapping[str, Any]
 
 _USUAL_MODEL = "regular"
@@ -111,8 +113,10 @@ def plan_check(design: Design, seed: int | str | None, matches: int | str | None
     return Scorecard.of(design, *_seed_and_budget(seed, matches, design.game.budgets.check))
 
 
-def follow_check(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
-    return scorecards(first, workers, token)
+def follow_check(
+    first: Scorecard, workers: Workers, token: CancelToken, left_out: Container[int] = ()
+) -> Iterator[Scorecard]:
+    return scorecards(first, workers, token, left_out)
 
 
 def tune(
@@ -161,8 +165,11 @@ def plan_tuning(design: Design, seed: int | str | None = None, matches: int | st
 
 
 def follow_tuning(first: Tuned, workers: Workers, token: CancelToken) -> Generator[Tuned, None, None]:
-    with observing(first.design, first.seed, workers, token) as observations:
-        yield from Tuner(first, Optimizer(observations, first.design, first.budget))
+    def search(workers: Workers) -> Generator[Tuned, None, None]:
+        with observing(first.design, first.seed, workers, token) as observations:
+            yield from Tuner(first, Optimizer(observations, first.design, first.budget))
+
+    return _despite_edits(first, search, workers)
 
 
 def ladder(
@@ -244,8 +251,11 @@ def plan_ladder(
 
 
 def follow_ladder(first: Ladder, workers: Workers, token: CancelToken) -> Generator[Ladder, None, None]:
-    with observing(rung_design(first, first.rungs[0].value), first.seed, workers, token) as observations:
-        yield from tune_rungs(first, observations)
+    def search(workers: Workers) -> Generator[Ladder, None, None]:
+        with observing(rung_design(first, first.rungs[0].value), first.seed, workers, token) as observations:
+            yield from tune_rungs(first, observations)
+
+    return _despite_edits(first, search, workers)
 
 
 def rung_paths(ladder: Ladder, folder: Path) -> list[Path]:
@@ -370,6 +380,21 @@ def follow_for(
     """Gives any `follow_` function a time limit."""
     with time_limit(minutes, token):
         yield from follow(first, workers, token)
+
+
+def _despite_edits(
+    latest: S, search: Callable[[Workers], Generator[S, None, None]], workers: Workers
+) -> Generator[S, None, None]:
+    """Searches a snapshot of the game. If that cannot go on after an edit, the best so far is the result."""
+    with workers.keeping(latest.design.game) as keeping, closing(search(keeping)) as results:
+        snapshot = keeping.snapshot
+        try:
+            for latest in results:
+                yield latest.for_earlier_game() if snapshot and snapshot.has_changed() else latest
+        except (GameError, InputError) as error:
+            if not (isinstance(error, GameChangedError) or (snapshot and snapshot.has_changed())):
+                raise
+            yield latest.for_earlier_game(str(error))
 
 
 def _preset(given: Preset | str | Path, game: Game, side: int, project: Path | None) -> Preset:

@@ -18,6 +18,7 @@ from workbench.features.design.wording import (
     calibration_text,
     changes_text,
     conflict_text,
+    edit_text,
     expectation,
     goal_text,
     ladder_text,
@@ -27,6 +28,8 @@ from workbench.features.design.wording import (
     scorecard_text,
     targets_text,
     tuned_text,
+    values_text,
+    verdict_text,
     where_text,
 )
 from workbench.model.costs import Budgets, Cost
@@ -72,7 +75,7 @@ def check_command(
 ) -> None:
     """Play a preset, or the design's start, until each target is met or missed. Exit 1 unless all are met."""
     opened = open_design(design, preset, set=parse_changes(changes or []))
-    with progress_bar(opened.game, open_ended=True) as progress:
+    with progress_bar(opened.game, open_ended=True, figures=values_text) as progress:
         card = check(opened, matches=matches, minutes=minutes, seed=seed, workers=workers, progress=progress)
     if as_json:
         print_json(card.to_dict(), workers.failures)
@@ -106,7 +109,7 @@ def tune_command(
     Ctrl+C stops, and keeps the best so far.
     """
     opened = open_design(design, _either(preset, start), set=parse_changes(changes or []))
-    with progress_bar(opened.game, open_ended=True) as progress:
+    with progress_bar(opened.game, open_ended=True, figures=values_text) as progress:
         tuned = tune(
             opened, output=output, name=name, matches=matches, minutes=minutes, seed=seed, workers=workers,
             force=force, progress=progress,
@@ -271,8 +274,11 @@ def _print_heading(what: str, design: Design, seed: int) -> None:
 
 def _print_scorecard(card: Scorecard) -> None:
     rows = [
-        (*_goal_cells(card.design, goal, bounds), verdict if bounds.value is not None else "no cases")
-        for goal, bounds, verdict, _ in card.lines
+        (
+            *_goal_cells(card.design, line.goal, line.bounds),
+            "no cases" if line.bounds.value is None else verdict_text(card, line),
+        )
+        for line in card.lines
     ]
     print_table("", (*_goal_headers(card.design), "Value", "Bounds", "Verdict"), rows, figures=True)
 
@@ -309,7 +315,7 @@ def _print_tuned(tuned: Tuned) -> None:
         print_table("The search's forecast, not measured", headers, rows, figures=True)
     if tuned.conflict and tuned.conflict.trade_off:
         _print_trade_off(tuned.design, tuned.conflict)
-    for text in filter(None, (tuned_text(tuned), conflict_text(tuned))):
+    for text in filter(None, (tuned_text(tuned), conflict_text(tuned), edit_text(tuned))):
         print_lines(text)
 
 
@@ -330,7 +336,7 @@ def _print_ladder(ladder: Ladder, folder: Path | None) -> None:
     for name, tuned in reached.items():
         if not tuned.met:
             print_lines(f"{name}: {conflict_text(tuned) or tuned_text(tuned)}")
-    print_lines(ladder_text(ladder))
+    print_lines(*filter(None, (ladder_text(ladder), edit_text(ladder))))
     paths = rung_paths(ladder, folder) if folder else []
     if saved := [str(path) for path in paths if ladder.finished or is_unfinished(path)]:
         command = ["workbench", "export", ladder.design.game.name, *saved, "--format", "json", "-o", "export"]

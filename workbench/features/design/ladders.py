@@ -63,7 +63,7 @@ def tune_rungs(ladder: Ladder, observations: Observations) -> Iterator[Ladder]:
     """Works outwards from the rung nearest the start. All rungs learn from each other's matches."""
     space = observations.space
     values = [rung.value for rung in ladder.rungs]
-    observations.play_initial(space.origin, ladder.budget // 2)
+    list(observations.play_initial(space.origin, ladder.budget // 2))
     first_look = {ladder.condition: min(_FIRST_LOOK, ladder.budget // 8 + 1)}
     (reading,) = observations.play([(space.feasible_point(), first_look)])
     here = reading.estimate(ladder.gauge).value or 0

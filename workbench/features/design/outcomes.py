@@ -73,6 +73,8 @@ class Tuned:
     conflict: Conflict | None = None
     search_matches: int = 0  # Failed confirmations count here, since the search learns from them.
     out_of_time: bool = False  # A time limit has ended the search.
+    game_changed: bool = False  # The game has been edited since, and this is for the game as it was.
+    stopped_by: str = ""  # This says why the search could not go on after that edit.
 
     def __repr__(self) -> str:
         return f"<Tuned: {'met' if self.met else 'not met'} after {self.matches} matches>"
@@ -117,12 +119,21 @@ class Tuned:
         """This is an upper limit, as things stand. Most searches end long before."""
         return max(self.budget, self.matches)
 
+    def for_earlier_game(self, stopped_by: str = "") -> "Tuned":
+        """The matches just before a stop may be those of another game, so their verdicts are dropped."""
+        if stopped_by and not self.finished:
+            forecast = () if self.scorecard else self.forecast  # It may be of another point than was checked.
+            return replace(self, game_changed=True, stopped_by=stopped_by, scorecard=None, forecast=forecast)
+        return replace(self, game_changed=True)
+
     def preset(self, name: str) -> Preset:
         """Returns the result, ready to save. Its notes say only what was confirmed."""
         design = self.design
         notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
         if (card := self.scorecard) and card.failed:
             notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
+        if self.game_changed:
+            notes += " The game was edited meanwhile, and this is for the game as it was."
         foes = (each.preset for each in design.opponents)
         against = next(({"name": each.name, **each.behaviour.to_dict()} for each in foes), {})
         tuning = Tuning(design.game.version, design.matchup(0, self.result).rules, against)
@@ -135,6 +146,7 @@ class Tuned:
             "seed": self.seed,
             "confirmation_seed": card.seed if self.scorecard else None,
             "finished": self.finished,
+            **({"game_changed": True} if self.game_changed else {}),
             "tuned_rules": stored(self.rules),
             "matches": self.matches,
             "search_matches": self.search_matches,
@@ -164,6 +176,8 @@ class Ladder:
     seed: int
     budget: int  # The search for each rung may play so many matches.
     search_matches: int = 0
+    game_changed: bool = False  # These two are as in `Tuned`.
+    stopped_by: str = ""
 
     def __repr__(self) -> str:
         verdict = "met" if self.met else "not met"
@@ -190,6 +204,12 @@ class Ladder:
         """Each rung's own goal takes the place of these, the design's goals on the ladder's metric."""
         return [goal for goal in self.design.goals if goal.gauge == self.gauge]
 
+    def for_earlier_game(self, stopped_by: str = "") -> "Ladder":
+        rungs = (
+            rung._replace(tuned=rung.tuned and rung.tuned.for_earlier_game(stopped_by)) for rung in self.rungs
+        )
+        return replace(self, rungs=tuple(rungs), game_changed=True, stopped_by=stopped_by or self.stopped_by)
+
     def with_rung(self, number: int, tuned: Tuned, search_matches: int) -> "Ladder":
         rungs = list(self.rungs)
         rungs[number] = rungs[number]._replace(tuned=tuned)
@@ -202,6 +222,7 @@ class Ladder:
             "seed": self.seed,
             "met": self.met,
             "matches": self.matches,
+            **({"game_changed": True} if self.game_changed else {}),
             "metric": self.gauge.name,
             **self.design.conditions[self.condition].to_dict(),
             "tolerance": self.tolerance,

@@ -3,7 +3,8 @@
 `Scorecard.score` is the one place where a goal gets its verdict, for checks, tuning and sweeps alike.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
@@ -17,10 +18,12 @@ from workbench.model.settings import stored
 from workbench.stats.intervals import AtLeast, Estimate, average, rarest_seen
 from workbench.stats.readings import Reading, readings
 from workbench.stats.results import as_dicts
-from workbench.stats.sequential import SequentialTest, Verdict, next_look
+from workbench.stats.sequential import SequentialTest, Verdict, hint_bounds, next_look
 from workbench.stats.wording import FEW_CASES, too_early_text
 
 _MATCHES_FOR_OBJECTIVE = 400  # So many give an interval for any metric.
+_FEWEST_SHOWN, _MOST_SHOWN = 4, 16  # A slow look is shown in parts of so many matches, and so many parts.
+_MATCHES_FOR_HINT = 8
 RISK = 0.05  # This is the chance that any verdict on a scorecard is ever wrong.
 
 
@@ -41,6 +44,7 @@ class Scorecard:
     readings: tuple[Reading, ...]  # Each condition has one.
     risk: float | None = None  # This is the risk for each goal. Without it, they share RISK.
     least: int = 1  # So many matches are played under each condition, even once its goals are decided.
+    interim: bool = False  # It is from between two looks. Its verdicts hold, but nothing stops for them.
 
     @classmethod
     def of(cls, design: Design, seed: int = 0, budget: int | None = None, risk: float | None = None) -> Self:
@@ -146,6 +150,14 @@ class Scorecard:
     def rough_bounds(self, goal: Goal) -> Estimate:
         return self._test.rough_bounds(self.readings[goal.condition], goal.gauge)
 
+    def is_likely_missed(self, line: GoalScore) -> bool:
+        """A verdict may take hundreds of matches. Where those are slow, this hints at a plain miss."""
+        reading = self.readings[line.goal.condition]
+        is_early = reading.moments(line.goal.gauge).matches < _MATCHES_FOR_HINT
+        if line.verdict is not Verdict.UNDECIDED or self.design.game.can.be_stepped or is_early:
+            return False
+        return Verdict.of(hint_bounds(reading, line.goal.gauge), line.goal.band) is Verdict.MISSED
+
     def why_undecided(self, line: GoalScore) -> str:
         """The reason is empty if the goal is decided."""
         reading = self.readings[line.goal.condition]
@@ -218,19 +230,39 @@ class Scorecard:
         return line.verdict is Verdict.UNDECIDED and not (spoilt or hidden)
 
 
-def scorecards(card: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
-    """Yields ever fuller ones after `card`, until each goal is decided or the budget is spent."""
-    design = card.design
-    while conditions := card.open_conditions:
-        looks = {
-            each: next_look(design.game, card.readings[each].matches, card.budget) for each in conditions
-        }
-        jobs = [Job(design.matchup(each), card.seed, look) for each, look in looks.items()]
-        played = list(readings(jobs, workers, token, design.side, design.percentiles))
-        if len(played) < len(jobs):
+def scorecards(
+    card: Scorecard, workers: Workers, token: CancelToken, left_out: Container[int] = ()
+) -> Iterator[Scorecard]:
+    """Yields ever fuller ones after `card`, until each goal is decided or the budget is spent.
+
+    The conditions that are `left_out` get no matches.
+    """
+    while conditions := [each for each in card.open_conditions if each not in left_out]:
+        before = card
+        for card in look(before, conditions, workers, token):
+            yield card
+        if card is before or card.interim:
             return
-        totals = list(card.readings)
-        for condition, reading in zip(conditions, played, strict=True):
-            totals[condition] += reading
-        card = replace(card, readings=tuple(totals))
-        yield card
+
+
+def look(card: Scorecard, conditions: list[int], workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
+    """Plays up to the next look. Where matches are slow, it yields `interim` scorecards on the way."""
+    design = card.design
+    game = design.game
+    looks = {each: next_look(game, card.readings[each].matches, card.budget) for each in conditions}
+    longest = max(map(len, looks.values()))
+    size = longest if game.can.be_stepped else game.in_rotations(max(_FEWEST_SHOWN, longest // _MOST_SHOWN))
+    turns = [
+        {each: matches[start : start + size] for each, matches in looks.items() if start < len(matches)}
+        for start in range(0, longest, size)
+    ]
+    jobs = [Job(design.matchup(each), card.seed, part) for turn in turns for each, part in turn.items()]
+    played = readings(jobs, workers, token, design.side, design.percentiles)
+    totals = list(card.readings)
+    with closing(played):
+        for turn in turns:
+            for condition in turn:
+                if (reading := next(played, None)) is None:
+                    return
+                totals[condition] += reading
+            yield replace(card, readings=tuple(totals), interim=turn is not turns[-1])

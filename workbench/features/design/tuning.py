@@ -9,13 +9,14 @@ import numpy as np
 from workbench.backends.cancellation import CancelledError
 from workbench.features.design.conflicts import compromises, conflicting, nearest, pareto_front
 from workbench.features.design.outcomes import Compromise, Conflict, Phase, Tuned
-from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, scorecards
+from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, look
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError
 from workbench.optimize.candidates import FEASIBLE_CHANCE
 from workbench.optimize.optimizer import Incumbent, Optimizer
 from workbench.optimize.search_space import SearchSpace
 from workbench.stats.intervals import Floats
+from workbench.stats.readings import Reading
 from workbench.stats.sequential import Verdict
 
 # A round is hopeless if its optimistic chance is below matches / (_BUDGETS_FOR_CERTAINTY * budget).
@@ -63,8 +64,23 @@ class Tuner:
         self._confirmations = 0
 
     def __iter__(self) -> Iterator[Tuned]:
+        yield from self._begin()
         yield from self._search()
         yield self._update(stage=Phase.DONE)
+
+    def _begin(self) -> Iterator[Tuned]:
+        """The first batches of a slow game take minutes. Meanwhile the start's values are the forecast."""
+        design = self.tuned.design
+        is_shown = not design.game.can.be_stepped and self._observations.space.allows(self.point)
+        of_start: list[Reading] = []
+        for reading in self._optimizer.play_initial():
+            of_start = [*of_start, reading][: len(design.played)]
+            if is_shown and len(of_start) == len(design.played) and not reading.all_failed:
+                found = (
+                    of_start[design.played.index(goal.condition)].estimate(goal.gauge)
+                    for goal in design.goals
+                )
+                yield self._update(result=self._observations.preset(self.point), forecast=tuple(found))
 
     def _search(self) -> Iterator[Tuned]:
         optimizer = self._optimizer
@@ -130,6 +146,8 @@ class Tuner:
         for tuned in self._measure(point, most):
             yield tuned
             assert tuned.scorecard
+            if tuned.scorecard.interim:
+                continue
             # Going on with a doubtful one would spend what a second try needs.
             if tuned.scorecard.matches > (left := optimizer.matches_left):
                 if tuned.scorecard.verdict is Verdict.MISSED:
@@ -156,13 +174,14 @@ class Tuner:
         design = replace(self._optimizer.design, start=result)
         card = replace(Scorecard.of(design, observations.fresh_seed(), budget, risk), least=least)
         while not card.finished:
-            fuller = next(scorecards(card, observations.workers, observations.token), None)
-            if fuller is None:
+            before = card
+            for fuller in look(before, before.open_conditions, observations.workers, observations.token):
+                # Time-outs may show for the first time only now.
+                is_timed_out = any(each.has_timeouts for each in fuller.readings)
+                card = replace(fuller, design=design.guarded) if is_timed_out else fuller
+                yield self._update(stage=Phase.CONFIRMING, result=result, scorecard=card)
+            if card is before or card.interim:
                 raise CancelledError
-            # Time-outs may show for the first time only now.
-            is_timed_out = any(each.has_timeouts for each in fuller.readings)
-            card = replace(fuller, design=design.guarded) if is_timed_out else fuller
-            yield self._update(stage=Phase.CONFIRMING, result=result, scorecard=card)
 
     def _give_up(self, incumbent: Incumbent, clash: tuple[Goal, ...]) -> Iterator[Tuned]:
         """Measures the nearest result, and what could be had instead."""

@@ -13,6 +13,8 @@ from workbench.stats.intervals import Estimate
 from workbench.stats.sequential import Verdict
 from workbench.stats.wording import band_text, failed_text, interval_text, listed, matches_text, value_text
 
+LIKELY_MISSED = "likely missed"
+
 _MOST_OPTIONS = _MOST_TARGETS = 3  # So many are spelled out, and the rest are counted.
 _HEADLINES = {Verdict.MET: "Met", Verdict.MISSED: "Not met", Verdict.UNDECIDED: "Undecided"}
 
@@ -108,6 +110,46 @@ def expectation(forecast: Estimate, goal: Goal) -> tuple[Verdict, str]:
     """Returns what the search expects of a goal. It proves nothing."""
     verdict = Verdict.of(forecast, goal.band)
     return verdict, "unsure" if verdict is Verdict.UNDECIDED else f"likely {verdict}"
+
+
+def verdict_text(card: Scorecard, line: GoalScore) -> str:
+    return LIKELY_MISSED if card.is_likely_missed(line) else line.verdict
+
+
+def values_text(found: Scorecard | Tuned) -> str:
+    """Says in one line how the first few goals stand, for work that is under way."""
+    design = found.design
+    if card := found if isinstance(found, Scorecard) else found.scorecard:
+        lines = [(line.goal, line.bounds, verdict_text(card, line)) for line in card.lines]
+    else:
+        assert isinstance(found, Tuned)
+        lines = [(goal, at, "expected") for goal, at in zip(design.goals, found.forecast, strict=False)]
+    said = [
+        " ".join(
+            filter(
+                None,
+                (
+                    goal.gauge.label,
+                    where_text(design, goal.condition),
+                    value_text(goal.gauge.metric, at),
+                    f"({word})",
+                ),
+            )
+        )
+        for goal, at, word in lines
+        if at.value is not None
+    ]
+    return listed(said, _MOST_TARGETS) if said else ""
+
+
+def edit_text(found: Tuned | Ladder) -> str:
+    """The text is empty unless the game has changed since the search began."""
+    if found.stopped_by:
+        why = f"The game has changed, and the search could not go on: {found.stopped_by}"
+        return f"{why}. This is the best so far, for the game as it was."
+    if found.game_changed:
+        return "The game has changed since this search began, so the result is for the game as it was."
+    return ""
 
 
 def tuned_text(tuned: Tuned) -> str:

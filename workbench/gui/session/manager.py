@@ -137,6 +137,8 @@ class SessionManager(QObject):
         problem = ""
         self._snapshots[old_project, old_game.name] = self.current.snapshot()
         reloading = (project, game.name) == (old_project, old_game.name)
+        work = self.current.hand_over() if reloading else {}
+        source_hash = None if self.current is self._stale else self.current.source_hash
         reload_notice = _reload_notice(self.current) if reloading else Notice("reload")
         self.leaving.emit()
         self._close_session()
@@ -148,6 +150,7 @@ class SessionManager(QObject):
                 register_game(old_game)
             self._open_session(old_project, old_game)
             problem = str(error)
+        self.current.take_over(work, game_changed=self.current.source_hash != source_hash)
         self.opened.emit()
         self.noticed.emit(reload_notice)
         if problem:

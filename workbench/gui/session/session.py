@@ -118,6 +118,13 @@ class Session(QObject):
             for name, plugin in self.plugins.items():
                 plugin.restore(snapshot.by_feature[name], same_game)
 
+    def hand_over(self) -> dict[str, object]:
+        return {name: plugin.hand_over() for name, plugin in self.plugins.items()}
+
+    def take_over(self, work: dict[str, object], game_changed: bool) -> None:
+        for name, each in work.items():
+            self.plugins[name].take_over(each, game_changed)
+
     def close(self) -> None:
         for setup in self.unapplied:
             self.history.add(setup)

@@ -1,6 +1,7 @@
 """A place for one search, sweep or other long play, which goes on behind other tabs."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +14,15 @@ from workbench.model.errors import InputError, explained
 
 T = TypeVar("T")
 Follow = Callable[[T, Workers, CancelToken], Iterable[T]]  # It yields ever fuller results after a first.
+
+
+@dataclass
+class SlotWork(Generic[T]):
+    """This is what one session's slot hands to the next one's."""
+
+    latest: T | None
+    task: Task[T] | None
+    amend: Callable[[T], T] | None
 
 
 class TaskSlot(QObject, Generic[T]):
@@ -28,6 +38,7 @@ class TaskSlot(QObject, Generic[T]):
         self._waiting: Callable[[CancelToken], Iterable[T]] | None = None
         self._task: Task[T] | None = None
         self._is_replaced = False  # The results of a task that has been replaced are of no use.
+        self._amend: Callable[[T], T] | None = None
         backend.changed.connect(self._update)
 
     @property
@@ -44,6 +55,7 @@ class TaskSlot(QObject, Generic[T]):
     def start(self, first: T, follow: Follow[T]) -> None:
         self._cancel()
         self._is_replaced = True
+        self._amend = None
         self.latest = first
         self.error = None
         self._waiting = lambda token: follow(first, self.backend.workers, token)
@@ -55,6 +67,22 @@ class TaskSlot(QObject, Generic[T]):
         self.close()
         self.latest = result
         self.error = None
+
+    def hand_over(self) -> SlotWork[T]:
+        """Leaves the slot empty, and its task running."""
+        work = SlotWork(self.latest, None if self._is_replaced else self._task, self._amend)
+        if work.task:
+            self._task = None
+        self.show(None)
+        return work
+
+    def take_over(self, work: SlotWork[T], amend: Callable[[T], T] | None) -> None:
+        """`amend` is applied to the result, and to each that the task has yet to give."""
+        self._amend = amend or work.amend
+        self.show(self._amended(work.latest))
+        self._task = work.task
+        if work.task:
+            self.backend.tasks.watch(work.task, self._update)
 
     def stop(self) -> None:
         """`changed` follows once it has stopped."""
@@ -69,6 +97,9 @@ class TaskSlot(QObject, Generic[T]):
             self._task.join()
             self._task = None
 
+    def _amended(self, result: T | None) -> T | None:
+        return self._amend(result) if result and self._amend else result
+
     def _cancel(self) -> None:
         self._waiting = None
         if self._task:
@@ -81,7 +112,7 @@ class TaskSlot(QObject, Generic[T]):
             if not self.backend.tasks.is_running(task):
                 self._task = None
             if not self._is_replaced:
-                self.latest = task.latest or self.latest
+                self.latest = self._amended(task.latest) or self.latest
                 self.error = None if self._task else task.error
         self._start_waiting()
         self.changed.emit()

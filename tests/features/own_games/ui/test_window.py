@@ -11,7 +11,6 @@ import workbench
 from tests.support.driver import Driver, painted_in
 from tests.support.duel import DESIGN, GAME, duel, hanging, played
 from tests.support.helpers import write
-from workbench.features.design.tuning import begin_tuning
 from workbench.features.own_games.ui.dialogs import CheckDialog, NewGameDialog, WorkersDialog
 from workbench.features.own_games.ui.failures import FailuresButton, FailuresDialog
 from workbench.features.own_games.ui.kept_results import ReusedCaption
@@ -167,13 +166,6 @@ def test_a_game_that_ignores_its_seed_shows_the_cause_and_no_figure(app, add, mo
     add(game)
     app.until(lambda: any("Duel ignores its seed" in text for text in app.notices))
     assert app.measurements.result is None
-
-
-def test_a_tuning_is_not_carried_over_to_edited_sources(app, add):
-    game = add(duel())
-    app.designing.tuning.show(begin_tuning(workbench.open_design(write("design.toml", DESIGN))))
-    save(app, game.with_name("duel.py"), 'player["aim"]', "1")
-    assert app.designing.tuning.latest is None
 
 
 def test_an_edit_that_a_batch_meets_first_reloads_the_game_without_an_error(app, add):

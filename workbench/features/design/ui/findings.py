@@ -27,6 +27,8 @@ def other_question(then: Design, now: Design | None) -> str:
     """Says what a search would now be asked differently, apart from where it starts."""
     if now is None:
         return "design"
+    if then.game is not now.game:
+        return ""  # An edit of the game is told apart, and leaves the result of use.
     old, new = _question(then), _question(now)
     return next((what for what in old if old[what] != new[what]), "")
 

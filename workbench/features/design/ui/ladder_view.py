@@ -19,6 +19,7 @@ from workbench.features.design.ui.search_view import (
     SearchView,
     TimeChooser,
 )
+from workbench.features.design.ui.sliders import for_game
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import Cell, FindingsTable, figure_cell, parameter_text, verdict_cell
 from workbench.features.design.wording import conflict_text, ladder_text, tuned_text
@@ -187,7 +188,8 @@ class LadderView(SearchView[Ladder]):
     def _export(self) -> None:
         with reporting(self.state.document):
             rungs = self.slot.latest.rungs if self.slot.latest else ()
-            presets = [rung.tuned.preset(rung.name) for rung in rungs if rung.tuned]
+            game = self.state.document.setup.game
+            presets = [for_game(game, rung.tuned.preset(rung.name)) for rung in rungs if rung.tuned]
             saved = [self.state.files.add_preset(each) for each in presets]
             if renamed := [new.name for new, old in zip(saved, presets, strict=True) if new.name != old.name]:
                 names = ", ".join(renamed)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.features.design.ui.scorecard import ScorecardPanel
 from workbench.features.design.ui.sliders import is_on_sliders, with_result
-from workbench.features.design.ui.state import DesignState, SearchResults
+from workbench.features.design.ui.state import DesignState, Searches, SearchResults
 from workbench.features.replay.ui.plugin import ReplayPlugin
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, SidebarExtras, Tab
@@ -75,6 +75,13 @@ class DesignPlugin(Plugin):
     def restore(self, snapshot: SearchResults, same_game: bool) -> None:
         if same_game:
             self.state.restore(snapshot)
+
+    def hand_over(self) -> Searches | None:
+        return None if self.state.backend.game.can.be_stepped else self.state.hand_over()
+
+    def take_over(self, work: Searches | None, game_changed: bool) -> None:
+        if work:
+            self.state.take_over(work, game_changed)
 
     def close(self) -> None:
         self.state.close()

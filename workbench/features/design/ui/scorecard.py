@@ -21,7 +21,7 @@ from workbench.features.design.ui.targets import (
     wish_text,
     written_targets,
 )
-from workbench.features.design.wording import limits_text, objective_text, scorecard_text
+from workbench.features.design.wording import limits_text, objective_text, scorecard_text, verdict_text
 from workbench.gui.plugins import Footer
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, TIGHT, colours, font, icon
@@ -101,12 +101,13 @@ class ScorecardPanel(Footer):
             text = "Checking…" if self._scoring.running or self.rows.veiled else "Matches stopped"
             about = [card.design.name]
         else:
-            verdicts = [target.lines(card)[0].verdict for target in targets]
-            text = tally_text(verdicts) or "No targets"
+            worst = [target.lines(card)[0] for target in targets]
+            verdicts = [line.verdict for line in worst]
+            text = tally_text([verdict_text(card, line) for line in worst]) or "No targets"
             self._scroll_to(verdicts.index(Verdict.MISSED) if Verdict.MISSED in verdicts else None)
             about = [card.design.name, scorecard_text(card)]
             text = f"{card.failed:,} failures · {text}" if card.failed else text
-            ink = verdict_colour(card.verdict)
+            ink = verdict_colour(Verdict.MISSED if any(map(card.is_likely_missed, worst)) else card.verdict)
         if card and targets and (outside := card.design.outside_limits):
             title = card.design.knob(outside[0]).parameter.title
             text = f"{title} is past its limit"
@@ -202,6 +203,8 @@ class TargetRows(QWidget):
     def _paint_row(self, painter: QPainter, area: QRect, card: Scorecard, target: WrittenTarget) -> None:
         worst = target.lines(card)[0]
         metric = target.gauge.metric
+        is_likely_missed = card.is_likely_missed(worst)
+        ink = verdict_colour(Verdict.MISSED if is_likely_missed else worst.verdict)
         verdict_icon(worst.verdict).paint(painter, QRect(area.topLeft(), QSize(14, 15)))
         upper = QRect(area.left() + 18, area.top(), area.width() - 18, 15)
         lower = QRect(upper.left(), upper.bottom(), upper.width(), 12)
@@ -211,9 +214,9 @@ class TargetRows(QWidget):
             upper.setRight(area.right() - 46)
             picture = QRectF(upper.right() + TIGHT, upper.top() + 4, 40, 7)
             painter.setFont(font(10))
-            _write_at_end(painter, upper, value, colours().text)
+            _write_at_end(painter, upper, value, ink if is_likely_missed else colours().text)
         else:
-            _write_at_end(painter, upper, worst.verdict, verdict_colour(worst.verdict))
+            _write_at_end(painter, upper, verdict_text(card, worst), ink)
             picture = _write_figures(painter, lower, value, band_text(metric, target.band))
         _write_title(painter, upper, target.title(card.design))
         paint_band(painter, picture, target.band, metric.share, [worst])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,7 +23,10 @@ _REMEMBERED = 256  # So many readings are kept, so that editing a target or goin
 
 
 class Scoring(QObject):
-    """It waits for a drag to pause and for the main batch's first estimate, and takes half the cores."""
+    """It waits for a drag to pause and for the main batch's first estimate, and takes half the cores.
+
+    Where a match is slow, the main batch's matches count too, and are not played a second time.
+    """
 
     changed = Signal()
 
@@ -37,7 +41,7 @@ class Scoring(QObject):
         self._slot: TaskSlot[Scorecard] = TaskSlot(measurements.backend, self)
         self._slot.changed.connect(self._collect)
         document.changed.connect(self._follow_settings)
-        measurements.changed.connect(self._wake)
+        measurements.changed.connect(self._follow_main)
         self._follow_settings()
 
     @property
@@ -69,6 +73,11 @@ class Scoring(QObject):
         held = self.error or self._measurements.error or self._measurements.stopped
         return self.card is not None and not held and not self.card.finished
 
+    @property
+    def _shares_matches(self) -> bool:
+        """A stepped game's matches cost little, and its main batch has no histograms."""
+        return not self._document.setup.game.can.be_stepped
+
     def close(self) -> None:
         self._settling.stop()
         self.card = None
@@ -85,6 +94,7 @@ class Scoring(QObject):
         self._earlier = earlier if earlier and design and _layout(earlier.design) == _layout(design) else None
         self._settling.start()
         if design:
+            self._note_main()
             self.card = self._with_remembered(plan_check(design, seed))
         self._announce()
 
@@ -93,9 +103,28 @@ class Scoring(QObject):
         readings = list(card.readings)
         for number, key in _keys(card).items():
             known = self._readings.get(key)
-            if known and all(can_estimate(known, gauge) for gauge in card.design.percentiles):
-                readings[number] = known.seen_from(card.design.side)
-        return replace(card, readings=tuple(readings))
+            if known and known.matches > readings[number].matches:
+                known = known.seen_from(card.design.side)
+                if all(can_estimate(known, gauge) for gauge in card.design.percentiles):
+                    readings[number] = known
+        return card if tuple(readings) == card.readings else replace(card, readings=tuple(readings))
+
+    def _forget_oldest(self) -> None:
+        for old in list(self._readings)[:-_REMEMBERED]:
+            del self._readings[old]
+
+    def _note_main(self) -> None:
+        if (result := self._measurements.latest) and self._shares_matches:
+            key = result.job.matchup, result.job.seed
+            if key not in self._readings or result.played > self._readings[key].matches:
+                self._readings[key] = result.reading
+                self._forget_oldest()
+
+    def _follow_main(self) -> None:
+        earlier = self.card
+        self._note_main()
+        self.card = earlier and self._with_remembered(earlier)
+        self._wake() if self.card is earlier else self._announce()
 
     def _announce(self) -> None:
         self._wake()
@@ -106,21 +135,26 @@ class Scoring(QObject):
 
     def _wake(self) -> None:
         main = self._measurements
-        # Unless the game is stepped, its main batch needs every core, and often plays these very matches.
-        has_room = self._document.setup.game.can.be_stepped or not main.running
-        its_turn = (main.result or main.all_failed) and has_room
+        its_turn = main.result or main.all_failed
         if main.stopped or main.error:
             self._slot.stop()
         elif self.card and self._wanted and its_turn and not (self.veiled or self._slot.running):
-            self._slot.start(self.card, _follow)
+            playing = self._document.setup.matchup if self._shares_matches and main.running else None
+            shared = {number for number, (matchup, _) in _keys(self.card).items() if matchup == playing}
+            if not shared.issuperset(self.card.open_conditions):
+                self._slot.start(self.card, partial(_follow, shared))
 
     def _collect(self) -> None:
         latest = self._slot.latest
-        if latest and self.card and self._is_present(latest) and latest.matches > self.card.matches:
-            self.card = latest
-            self._readings.update((key, latest.readings[each]) for each, key in _keys(latest).items())
-            for key in list(self._readings)[:-_REMEMBERED]:
-                del self._readings[key]
+        if latest and self.card and self._is_present(latest):
+            readings = tuple(
+                max(pair, key=lambda each: each.matches)
+                for pair in zip(self.card.readings, latest.readings, strict=True)
+            )
+            if readings != self.card.readings:
+                self.card = replace(latest, readings=readings)
+                self._readings.update((key, readings[each]) for each, key in _keys(latest).items())
+                self._forget_oldest()
         self._announce()
 
 
@@ -128,8 +162,8 @@ def _layout(design: Design) -> object:
     return design.goals, len(design.opponents), len(design.scenarios)
 
 
-def _follow(first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
-    return follow_check(first, workers.at_most(usable_cores() // 2), token)
+def _follow(shared: set[int], first: Scorecard, workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
+    return follow_check(first, workers.at_most(usable_cores() // 2), token, shared)
 
 
 def _keys(card: Scorecard) -> dict[int, tuple[Matchup, int]]:

@@ -13,6 +13,7 @@ from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.ui.sliders import with_result
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.targets import verdict_icon
+from workbench.features.design.wording import edit_text
 from workbench.gui.session.backend import Backend
 from workbench.gui.session.document import Document, reporting
 from workbench.gui.session.task_slot import Follow, TaskSlot
@@ -118,8 +119,9 @@ class SearchView(Card, Generic[T]):
         outdated = self.outdated(result) if result else ""
         self.button.setText("Stop" if self.slot.running else self._verb)
         problem = self._refusal or self.slot.problem
-        self.problem.setText(sentence(problem) if problem else outdated)
-        self.problem.setVisible(bool(problem or outdated))
+        edited = edit_text(result) if isinstance(result, Tuned | Ladder) else ""
+        self.problem.setText(sentence(problem) if problem else outdated or edited)
+        self.problem.setVisible(bool(problem or outdated or edited))
         self.hint.setVisible(result is None)
         for part in self._progress, self._area, self._actions:
             part.setVisible(result is not None)

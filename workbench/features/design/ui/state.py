@@ -16,7 +16,7 @@ from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.session.document import Document
 from workbench.gui.session.project_files import ProjectFiles
-from workbench.gui.session.task_slot import TaskSlot
+from workbench.gui.session.task_slot import SlotWork, TaskSlot
 from workbench.model.designs import Design
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Setup
@@ -41,6 +41,14 @@ class SearchResults(NamedTuple):
         if self.calibration:
             found.append((self.calibration.design, self.calibration.preset))
         return found
+
+
+class Searches(NamedTuple):
+    """These run on a snapshot of the game, so they outlast a reload."""
+
+    tuning: SlotWork[Tuned]
+    untuned: Scorecard | None
+    ladder: SlotWork[Ladder]
 
 
 class DesignState(QObject):
@@ -120,6 +128,14 @@ class DesignState(QObject):
         self.ladder.show(findings.ladder)
         self.calibration.show(findings.calibration)
 
+    def hand_over(self) -> Searches:
+        return Searches(self.tuning.hand_over(), self.untuned, self.ladder.hand_over())
+
+    def take_over(self, searches: Searches, game_changed: bool) -> None:
+        self.untuned = searches.untuned
+        self.tuning.take_over(searches.tuning, Tuned.for_earlier_game if game_changed else None)
+        self.ladder.take_over(searches.ladder, Ladder.for_earlier_game if game_changed else None)
+
     def choose_matches(self, synopses: list[Synopsis]) -> None:
         self.chosen_matches = synopses
         self.calibration.changed.emit()
@@ -141,5 +157,6 @@ class DesignState(QObject):
         card = self.scoring.card
         tuned = self.tuning.latest
         is_same_start = card and tuned and card.design.start == tuned.design.start  # This is the cheap test.
+        is_same_start = is_same_start and tuned and not tuned.game_changed
         if card and tuned and is_same_start and card.design == replace(tuned.design, extra_goals=()):
             self.untuned = card

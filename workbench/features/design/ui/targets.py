@@ -1,6 +1,7 @@
 """How a design's targets are shown: as they are written, with a verdict's shape and a picture of the band."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import copysign, exp, inf
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.features.design.ui.curves import in_order
-from workbench.features.design.wording import rarity_text
+from workbench.features.design.wording import LIKELY_MISSED, rarity_text, verdict_text
 from workbench.gui.theme import colours, faded, icon
 from workbench.model.designs import Band, Design, Goal, Objective, Targets
 from workbench.model.gauges import Gauge
@@ -22,7 +23,7 @@ VEILED = 0.5  # Figures that are about to be replaced have this opacity.
 
 _SHAPES = {Verdict.MET: "done", Verdict.MISSED: "close", Verdict.UNDECIDED: "question"}
 _HALF_BAND = 0.22  # Half of the band takes this share of the picture's width.
-_WORST_FIRST = Verdict.MISSED, Verdict.UNDECIDED, Verdict.MET
+_WORST_FIRST = Verdict.MISSED, LIKELY_MISSED, Verdict.UNDECIDED, Verdict.MET
 
 
 class TargetPlace(NamedTuple):
@@ -65,8 +66,15 @@ class WrittenTarget(NamedTuple):
             line for line in card.lines if line.goal.gauge == self.gauge and line.goal.condition in conditions
         ]
         if self.place.opponent is None:  # The card judges it together with an opponent's own on that gauge.
-            found = [line._replace(verdict=Verdict.of(line.bounds, self.band)) for line in found]
-        return sorted(found, key=lambda line: (_WORST_FIRST.index(line.verdict), self._margin(line)))
+            found = [
+                line._replace(
+                    goal=replace(line.goal, band=self.band), verdict=Verdict.of(line.bounds, self.band)
+                )
+                for line in found
+            ]
+        return sorted(
+            found, key=lambda line: (_WORST_FIRST.index(verdict_text(card, line)), self._margin(line))
+        )
 
     def about(self, card: Scorecard) -> list[str]:
         """Returns the paragraphs of its tooltip."""
@@ -79,10 +87,11 @@ class WrittenTarget(NamedTuple):
                 f"Against {opponent.preset.name}: {line.verdict}" if opponent else line.verdict.capitalize()
             )
             why = card.why_undecided(line)
+            hint = " It is likely missed." if card.is_likely_missed(line) else ""
             bounds = "" if line.bounds.low is None else f" ({interval_text(metric, line.bounds)})"
             found.append(
                 f"{verdict}{why and f', as {why}'}. "
-                f"{value_text(metric, line.bounds)}{bounds} in {matches_text(line.matches)}."
+                f"{value_text(metric, line.bounds)}{bounds} in {matches_text(line.matches)}.{hint}"
             )
         title = self.gauge.label if self.place.scenario is None else self.title(card.design)
         heading = f"{title}: {band_text(metric, self.band)}"
@@ -128,7 +137,7 @@ def present_values(card: Scorecard, gauge: Gauge, conditions: Iterable[int]) -> 
     return [value for value in found if value is not None]
 
 
-def tally_text(verdicts: Sequence[Verdict]) -> str:
+def tally_text(verdicts: Sequence[str]) -> str:
     """Returns a text such as "2 missed, 5 met"."""
     if set(verdicts) == {Verdict.MET}:
         return "All met"

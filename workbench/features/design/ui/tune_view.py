@@ -14,7 +14,7 @@ from workbench.features.design.ui.search_view import (
     SearchView,
     TimeChooser,
 )
-from workbench.features.design.ui.sliders import is_on_sliders
+from workbench.features.design.ui.sliders import for_game, is_on_sliders
 from workbench.features.design.ui.state import DesignState
 from workbench.features.design.ui.tables import SIGNS, Cell, FindingsTable, figure_cell, parameter_text
 from workbench.features.design.ui.targets import (
@@ -110,7 +110,9 @@ class TuneView(SearchView[Tuned]):
             name, accepted = QInputDialog.getText(self, "Save as preset", "Name", text=name)
             if accepted and name.strip():
                 with reporting(document):
-                    saved = self.state.files.add_preset(tuned.preset(name.strip()))
+                    saved = self.state.files.add_preset(
+                        for_game(document.setup.game, tuned.preset(name.strip()))
+                    )
                     document.edit(
                         document.setup.with_preset(tuned.design.side, saved), "apply the tuned preset"
                     )
