@@ -23,6 +23,9 @@ ROUGH_Z = 1.96  # A 95% interval reaches so many standard deviations either way.
 _MARGINS = 0.03, 0.1
 _MOST_MARGIN = 0.4  # It never exceeds this share of the way to the middle of the target.
 _INSET_MARGINS = 3  # A descent aims so many margins inside a target.
+# A frugal search has a clearance in place of that margin, which narrows the target itself. It is a share of
+# one match's noise that about 150 matches can confirm, and at most a share of the way to the middle.
+_CLEARANCE, _MOST_CLEARANCE = 0.25, 0.6
 _CONFIRMATION_Z = 3.1  # The bounds of a confirmation reach about so many standard errors.
 _UNITS_PER_AMPLITUDE = 500, 10  # These bound the loss unit of a very narrow band, and of an open one.
 _ENOUGH_CASES = Band(0.02)  # A metric must have cases in this share of matches.
@@ -59,6 +62,7 @@ class Acquisition:
         weights: Sequence[float],
         confirming: int,
         objective: Objective | None = None,
+        is_frugal: bool = False,
     ) -> None:
         """`weights` say how much a miss of each goal counts. A confirmation may play `confirming` matches."""
         self._space = observations.space
@@ -94,12 +98,17 @@ class Acquisition:
         self.match_noise = np.array([each.noise_at(goal.band) for each, goal in pairs])
         margin = np.clip(2 * _CONFIRMATION_Z / np.sqrt(max(confirming, 1)), *_MARGINS)
         self._margins = np.minimum(margin * self.match_noise, _MOST_MARGIN * self._half)
+        self._clearances = np.zeros_like(self._margins)
+        if is_frugal:
+            self._clearances = np.minimum(_CLEARANCE * self.match_noise, _MOST_CLEARANCE * self._half)
+            self._margins = np.zeros_like(self._margins)
 
     def evaluate(self, points: Floats) -> Evaluation:
         mean, std = self._predict(points)
         padded = np.hypot(std, self._margins)
-        log_chance = _log_between(mean, padded, self._low, self._high).sum(axis=1)
-        misses = _mean_square_above(self._low - mean, padded) + _mean_square_above(mean - self._high, padded)
+        low, high = self._low + self._clearances, self._high - self._clearances
+        log_chance = _log_between(mean, padded, low, high).sum(axis=1)
+        misses = _mean_square_above(low - mean, padded) + _mean_square_above(mean - high, padded)
         loss = (misses / self._units**2).sum(axis=1)
         return Evaluation(points, mean, std, log_chance, loss, self._cost(mean, std))
 
@@ -110,7 +119,7 @@ class Acquisition:
 
     def log_chance_within(self, mean: Floats, std: Floats, slack: float) -> Floats:
         """Returns the log-chance of breaking no constraint by more than `slack` loss units."""
-        wider = slack * self._units
+        wider = slack * self._units - self._clearances
         padded = np.hypot(std, self._margins)
         chances: Floats = _log_between(mean, padded, self._low - wider, self._high + wider).sum(axis=1)
         return chances
@@ -145,7 +154,7 @@ class Acquisition:
         """Moves each point along its `free` columns, towards where the posterior means meet the goals."""
         means, gradients = zip(*(each.mean_and_gradient(points) for each in self._surrogates), strict=True)
         mean = np.transpose(means)
-        inset = np.minimum(self._half, _INSET_MARGINS * self._margins)
+        inset = np.minimum(self._half, _INSET_MARGINS * self._margins + 2 * self._clearances)
         gaps = np.clip(mean, self._low + inset, self._high - inset) - mean
         binding = (gaps != 0) | (self._half < 2 * inset)  # A goal with room holds nothing back.
         weights = binding / self._units

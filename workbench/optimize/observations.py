@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from importlib import import_module
-from itertools import accumulate, islice
+from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -157,8 +157,8 @@ class Observations:
             jobs.append(Job(matchup, self._search_seed, range(first, first + size)))
             first += size
         with closing(readings(jobs, self.workers, self.token, design.side, design.percentiles)) as played:
-            for point, condition, _ in batches:
-                if (reading := next(played, None)) is None:
+            for reading, (point, condition, _) in zip_longest(played, batches):
+                if reading is None:
                     raise CancelledError
                 self.add(point, condition, reading)
                 yield reading

@@ -90,6 +90,9 @@ class Optimizer:
         self._deadline = now + _SEARCHING_SHARE * time_share * (observations.token.deadline - now)
         self.anchor = self._space.origin if anchor is None else anchor
         self.confirmation_budget = min(budget, Cost.LOW.budgets.check)  # This is for each condition.
+        self.is_frugal = (
+            False  # If so, it seeks an answer that is quick to confirm, and not the very nearest.
+        )
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
         self._weights: Sequence[float] = ()
         self._budget = budget
@@ -125,6 +128,7 @@ class Optimizer:
         branch._weights = weights
         branch._objective = objective
         branch._guards_clock = False
+        branch.is_frugal = False
         branch._played = 0
         branch._budget = self.matches + min(matches, self.matches_left)
         return branch
@@ -147,7 +151,12 @@ class Optimizer:
                 self.goals = self.design.goals
                 self._guards_clock = False
             acquisition = Acquisition(
-                observations, self.goals, self._weights, self.confirmation_budget, self._objective
+                observations,
+                self.goals,
+                self._weights,
+                self.confirmation_budget,
+                self._objective,
+                self.is_frugal,
             )
             known = acquisition.evaluate(np.vstack([self.anchor, elite, observations.points]))
             penalty = _COMPROMISE_PENALTY if self._weights else _DISTANCE_PENALTY

@@ -4,6 +4,7 @@ from enum import StrEnum
 from math import log, sqrt
 from typing import NamedTuple
 
+from workbench.model.costs import Cost
 from workbench.model.designs import Band
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge
@@ -13,7 +14,8 @@ from workbench.stats.readings import Reading
 _FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
 _MOST_BETWEEN_LOOKS = 16_384
 _HINT_Z = 3
-_SHARPEST_AT = 4_000  # Bounds are narrowest, for their sample, at about so many matches.
+# Bounds are narrowest, for their sample, at about so many matches. Their risk is the same with any number.
+_SHARPEST_AT = {Cost.LOW: 4_000, Cost.HIGH: 250}
 
 
 class Verdict(StrEnum):
@@ -54,7 +56,8 @@ class SequentialTest(NamedTuple):
 
     def _estimate(self, reading: Reading, gauge: Gauge, light_tails: bool) -> Estimate:
         moments = reading.moments(gauge)
-        return _bounds(reading, gauge, light_tails, lasting_z(moments.matches + moments.failed, self.risk))
+        z = lasting_z(moments.matches + moments.failed, self.risk, _SHARPEST_AT[reading.game.assumed_cost])
+        return _bounds(reading, gauge, light_tails, z)
 
 
 def hint_bounds(reading: Reading, gauge: Gauge) -> Estimate:
@@ -74,11 +77,11 @@ def next_look(game: Game, done: int, budget: int) -> range:
     return range(done, min(done + more, budget))
 
 
-def lasting_z(matches: float, risk: float) -> float:
+def lasting_z(matches: float, risk: float, sharpest_at: int) -> float:
     """Returns the `z` of intervals that hold the truth at every look, however many, except with `risk`.
 
     This is Robbins' normal mixture boundary.
     """
     odds = -2 * log(risk)
-    information = 1 + max(matches, 1) * (odds + log(odds + 1)) / _SHARPEST_AT
+    information = 1 + max(matches, 1) * (odds + log(odds + 1)) / sharpest_at
     return sqrt(information / (information - 1) * (log(information) + odds))

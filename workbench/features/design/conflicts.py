@@ -20,7 +20,7 @@ _ROOM_TO_SPARE = -0.5  # A goal has room if it is met by so many loss units.
 _GIVING_WAY = 0.01  # A goal that may give way has this weight, beside 1 for one that is to be kept.
 _YIELDING = 0.001  # Within a trade-off it has this weight, since the ends should reach their targets.
 _STEPS = 6  # A trade-off has so many steps.
-_MEASURING = 1000  # Each gets at most so many matches under a condition.
+_MEASURING, _FRUGAL_MEASURING = 1000, 100  # Each gets at most so many matches under a condition.
 _SLACK = 0.05  # This share of a miss may be given up besides, for the sake of the goals outside the clash.
 
 
@@ -43,7 +43,8 @@ def nearest(optimizer: Optimizer, clash: Sequence[Goal]) -> Incumbent:
     """It keeps the other goals if it can, and shares the miss among those that clash."""
     others = optimizer.design.other_goals(clash)
     weights = {goal: 1 if goal in others else _GIVING_WAY for goal in optimizer.goals}
-    return _best(optimizer, weights, 2 * _ROUNDS, optimizer.matches_left // 4)
+    rounds = _ROUNDS // 2 if optimizer.is_frugal else 2 * _ROUNDS
+    return _best(optimizer, weights, rounds, optimizer.matches_left // 4)
 
 
 def compromises(optimizer: Optimizer, clash: Sequence[Goal]) -> Iterator[Compromise | None]:
@@ -72,7 +73,8 @@ def compromises(optimizer: Optimizer, clash: Sequence[Goal]) -> Iterator[Comprom
             incumbent = _best(optimizer, weights, _ROUNDS // 2, each_try)
         points.append(incumbent.point)
         yield None
-    if (size := min(_MEASURING, optimizer.matches_left // (len(points) * len(design.played)))) > 1:
+    most = _FRUGAL_MEASURING if optimizer.is_frugal else _MEASURING
+    if (size := min(most, optimizer.matches_left // (len(points) * len(design.played)))) > 1:
         trials = [observations.against_all(point, design.game.in_rotations(size)) for point in points]
         played = iter(observations.play(trials))
         for point in points:

@@ -257,12 +257,14 @@ def look(card: Scorecard, conditions: list[int], workers: Workers, token: Cancel
         for start in range(0, longest, size)
     ]
     jobs = [Job(design.matchup(each), card.seed, part) for turn in turns for each, part in turn.items()]
-    played = readings(jobs, workers, token, design.side, design.percentiles)
+    places = [(each, turn) for turn in turns for each in turn]
     totals = list(card.readings)
-    with closing(played):
-        for turn in turns:
-            for condition in turn:
-                if (reading := next(played, None)) is None:
-                    return
-                totals[condition] += reading
-            yield replace(card, readings=tuple(totals), interim=turn is not turns[-1])
+    done = 0
+    with closing(readings(jobs, workers, token, design.side, design.percentiles)) as played:
+        for done, reading in enumerate(played, start=1):
+            condition, turn = places[done - 1]
+            totals[condition] += reading
+            if done < len(jobs) and places[done][1] is not turn:
+                yield replace(card, readings=tuple(totals), interim=True)
+    if done == len(jobs):  # A caller may stop here, which any sooner would cancel the token.
+        yield replace(card, readings=tuple(totals), interim=False)

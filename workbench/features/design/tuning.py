@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from workbench.backends.cancellation import CancelledError
 from workbench.features.design.conflicts import compromises, conflicting, nearest, pareto_front
 from workbench.features.design.outcomes import Compromise, Conflict, Phase, Tuned
 from workbench.features.design.scorecards import RISK, GoalScore, Scorecard, look
+from workbench.model.costs import Cost
 from workbench.model.designs import Design, Goal
 from workbench.model.errors import InputError
 from workbench.optimize.candidates import FEASIBLE_CHANCE
@@ -22,18 +23,13 @@ from workbench.stats.sequential import Verdict
 # A round is hopeless if its optimistic chance is below matches / (_BUDGETS_FOR_CERTAINTY * budget).
 _BUDGETS_FOR_CERTAINTY = 5
 _MOST_HOPELESS_CHANCE = 0.1  # It is never hopeless with a better chance than this.
-_HOPELESS_ROUNDS = 15  # After so many hopeless rounds in a row, the search looks for a conflict.
 _EXPLAINING_SHARE = 0.6  # With only this share of the budget left, one hopeless round is enough.
 _LEAST_TO_EXPLAIN = 1000  # Looking for a conflict needs so many matches.
 _NARROW_CHANCE = 0.9  # Where there is no room for a margin, this chance is worth confirming.
 _ANCHOR_CHANCE = 0.1  # With this optimistic chance, the start itself is confirmed first.
 _SMALL_IMPROVEMENT = 0.03  # Below this, an answer is confirmed and no nearer one is sought.
-# With a first answer after n matches, a search goes on to _PATIENCE_FACTOR * n + _PATIENCE_MATCHES at most.
-_PATIENCE_FACTOR = 1.1
-_PATIENCE_MATCHES = 1200
-# A confirmation that should take n matches has an allowance of _OVERRUN_FACTOR * n + _OVERRUN_MATCHES.
+# A confirmation that should take n matches has an allowance of _OVERRUN_FACTOR * n + `overrun_matches`.
 _OVERRUN_FACTOR = 3
-_OVERRUN_MATCHES = 2000
 # It is stopped for futility if a goal would still be in doubt after playing that many more.
 _FUTILITY_DRIFT = 0.4  # That forecast lets an estimate improve by this share of the distance to its bound.
 _WARM_UP_DIVISOR = 40  # For the first allowance / _WARM_UP_DIVISOR matches, that share is 1.
@@ -42,6 +38,18 @@ _UNMET_BUDGET = 10_000  # A result that is expected to miss gets at most so many
 _SETTLED_ROUNDS = 4
 _SMALL_GAIN = 0.002
 _OBJECTIVE_SHARE = 0.7  # After a first answer, it takes at most this share of the matches that are left.
+
+
+class _Patience(NamedTuple):
+    hopeless_rounds: int  # After so many in a row, the search looks for a conflict.
+    # With a first answer after n matches, it goes on to search_factor * n + search_matches at most.
+    search_factor: float
+    search_matches: int
+    overrun_matches: int
+
+
+_THOROUGH = _Patience(15, 1.1, 1200, 2000)
+_FRUGAL = _Patience(3, 0, 0, 300)
 
 
 def begin_tuning(design: Design, seed: int = 0, budget: int | None = None) -> Tuned:
@@ -61,6 +69,10 @@ class Tuner:
         self.point = optimizer.anchor
         self._optimizer = optimizer
         self._observations = optimizer.observations
+        design = first.design
+        is_slow = design.game.assumed_cost is Cost.HIGH and first.budget < Cost.MEDIUM.budgets.search
+        optimizer.is_frugal = is_slow and not design.objective
+        self._patience = _FRUGAL if optimizer.is_frugal else _THOROUGH
         self._confirmations = 0
 
     def __iter__(self) -> Iterator[Tuned]:
@@ -91,7 +103,8 @@ class Tuner:
             yield self._adopt(incumbent, Phase.SEARCHING)
             hopeless = hopeless + 1 if self._hopeless(incumbent) else 0
             late = not clash and optimizer.matches_left < _EXPLAINING_SHARE * self.tuned.budget
-            if hopeless >= (1 if late else _HOPELESS_ROUNDS) and optimizer.matches_left >= _LEAST_TO_EXPLAIN:
+            enough = 1 if late else self._patience.hopeless_rounds
+            if hopeless >= enough and optimizer.matches_left >= _LEAST_TO_EXPLAIN:
                 yield self._adopt(incumbent, Phase.EXPLAINING)
                 clash = conflicting(optimizer, incumbent)
                 # Trying the goals apart has explored other parts, where there may be an answer after all.
@@ -107,7 +120,8 @@ class Tuner:
                 settled = settled + 1 if incumbent.improvement < _SMALL_GAIN else 0
                 is_final = settled >= _SETTLED_ROUNDS
             else:  # Once there is an answer, a nearer one is worth only so many more matches.
-                patience = min(patience, _PATIENCE_FACTOR * optimizer.matches + _PATIENCE_MATCHES)
+                most = self._patience.search_factor * optimizer.matches + self._patience.search_matches
+                patience = min(patience, most)
                 is_tried = incumbent.ablated or incumbent.margin_chance < FEASIBLE_CHANCE
                 is_final = is_tried and incumbent.improvement < _SMALL_IMPROVEMENT
             if is_final or optimizer.matches > patience:
@@ -135,7 +149,7 @@ class Tuner:
         optimizer = self._optimizer
         point = incumbent.point
         most = optimizer.confirmation_budget
-        allowance = _OVERRUN_MATCHES + _OVERRUN_FACTOR * incumbent.matches_to_confirm
+        allowance = self._patience.overrun_matches + _OVERRUN_FACTOR * incumbent.matches_to_confirm
         # A start that meets the design should stay as it is, even if it has no margin.
         spare = min(most, optimizer.matches_left // (2 * len(optimizer.design.played)))
         may_stay = not (self._confirmations or optimizer.design.objective)
