@@ -2,10 +2,23 @@
 
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yields a temporary folder. Except on Windows, a guard removes it even if we are killed."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory("", "workbench-", None, True))
+        if sys.platform != "win32":
+            watch = ["/bin/sh", "-c", 'read line; rm -rf -- "$1"', "guard", folder]
+            stack.enter_context(subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0))
+        yield Path(folder).resolve()
+
 
 if sys.platform == "win32":
 

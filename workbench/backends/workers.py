@@ -2,16 +2,15 @@
 
 import copy
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Self
 
 from workbench.backends.cluster import Cluster
 from workbench.backends.cost_meter import CostMeter
 from workbench.backends.external.result_cache import ResultCache, ResultCaches
 from workbench.backends.external.snapshots import GameSnapshot
+from workbench.backends.processes import scratch_folder
 from workbench.model.external import ExternalGame
 from workbench.model.failures import Failures
 from workbench.model.game import Game
@@ -84,9 +83,9 @@ class Workers:
             return
         cache = self.cache_of(game)
         cache.source_hash.require_current()
-        with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as scratch:
+        with scratch_folder() as scratch:
             keeping = copy.copy(self)
-            keeping.snapshot = GameSnapshot(cache, Path(scratch).resolve())
+            keeping.snapshot = GameSnapshot(cache, scratch)
             yield keeping
 
     def cache_of(self, game: ExternalGame) -> ResultCache:

@@ -90,9 +90,7 @@ class Optimizer:
         self._deadline = now + _SEARCHING_SHARE * time_share * (observations.token.deadline - now)
         self.anchor = self._space.origin if anchor is None else anchor
         self.confirmation_budget = min(budget, Cost.LOW.budgets.check)  # This is for each condition.
-        self.is_frugal = (
-            False  # If so, it seeks an answer that is quick to confirm, and not the very nearest.
-        )
+        self.is_frugal = False  # If so, it seeks an answer that is quick to confirm, not the very nearest.
         self._distance = distance or partial(self._space.distance, anchor=self.anchor)
         self._weights: Sequence[float] = ()
         self._budget = budget
