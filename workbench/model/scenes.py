@@ -1,9 +1,12 @@
 """Scenes: what a game looks like, as plain data in the game's own units, with y up and 0 at the centre."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
+
+_SUDDEN_TURN = 2.0  # A sprite that turns so many radians in a tick has flipped, and does not swing round.
 
 
 class Tint(NamedTuple):
@@ -81,6 +84,25 @@ class Figure:
 Shape = Circle | Polygon | Line | Dial | Label | Figure
 
 
+def extremes(shape: Shape) -> tuple[Point, ...]:
+    """Returns points that span it. Text counts as its centre alone."""
+    match shape:
+        case Polygon(points):
+            return points
+        case Line(start, end):
+            return start, end
+        case Label(centre):
+            return (centre,)
+    x, y = (0, 0) if isinstance(shape, Figure) else shape.centre
+    return tuple((x + across * shape.radius, y + up * shape.radius) for across in (-1, 1) for up in (-1, 1))
+
+
+class LegendEntry(NamedTuple):
+    name: str
+    ink: Ink
+    seat: int = 0
+
+
 @dataclass(frozen=True)
 class Stage:
     """A stage is what never moves, and depends on the rules alone."""
@@ -89,6 +111,8 @@ class Stage:
     half_height: float
     shapes: tuple[Shape, ...] = ()
     floor: Ink = "floor"  # Trails fade into this.
+    cropped: bool = False  # It is a view of a larger world, so nothing is painted beyond its edges.
+    legend: tuple[LegendEntry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -101,6 +125,7 @@ class Sprite:
     seat: int = 0
     trail: float = 0.0  # It leaves a trail of this width.
     about: str = ""  # This is its tooltip.
+    turn: float = 0.0  # Its figures are turned anticlockwise by so many radians.
 
 
 @dataclass(frozen=True)
@@ -142,12 +167,16 @@ def between(before: Scene, after: Scene, share: float) -> Scene:
     """Returns `after` with its sprites only `share` of the way from `before`, so that slow motion glides."""
 
     def moved(earlier: tuple[Sprite, ...], later: tuple[Sprite, ...]) -> tuple[Sprite, ...]:
-        origins = {(sprite.name, sprite.seat): sprite.position for sprite in earlier}
+        origins = {(sprite.name, sprite.seat): sprite for sprite in earlier}
         sprites = []
         for sprite in later:
-            x0, y0 = origins.get((sprite.name, sprite.seat), sprite.position)
-            x1, y1 = sprite.position
-            sprites.append(replace(sprite, position=(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)))
+            origin = origins.get((sprite.name, sprite.seat), sprite)
+            (x0, y0), (x1, y1) = origin.position, sprite.position
+            swing = math.remainder(sprite.turn - origin.turn, math.tau)
+            turn = sprite.turn - swing * (1 - share) if abs(swing) < _SUDDEN_TURN else sprite.turn
+            sprites.append(
+                replace(sprite, position=(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share), turn=turn)
+            )
         return tuple(sprites)
 
     return replace(

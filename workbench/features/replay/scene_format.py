@@ -5,7 +5,8 @@ from dataclasses import fields
 from functools import cache
 from typing import Annotated, Any, Literal, Union
 
-from pydantic import AfterValidator, Discriminator, Field, Tag, TypeAdapter, ValidationInfo
+from pydantic import AfterValidator, Discriminator, Field, GetPydanticSchema, Tag, TypeAdapter, ValidationInfo
+from pydantic_core import core_schema
 
 from workbench.model.game import MAX_SEATS
 from workbench.model.scenes import (
@@ -14,6 +15,7 @@ from workbench.model.scenes import (
     Dial,
     Figure,
     Label,
+    LegendEntry,
     Line,
     Polygon,
     Scene,
@@ -61,7 +63,8 @@ class SceneWriter:
     def frame(self, scene: Scene) -> list[Any]:
         if (stage := scene.stage) != self._stage:
             self._stage = stage
-            self.stages.append([stage.half_width, stage.half_height, self._shapes(stage.shapes), stage.floor])
+            row = [stage.half_width, stage.half_height, self._shapes(stage.shapes), stage.floor]
+            self.stages.append([*row, stage.cropped, stage.legend] if stage.cropped or stage.legend else row)
         return [
             len(self.stages) - 1, self._sprites(scene.sprites), self._sprites(scene.reasons),
             scene.sides, scene.names, scene.scores, scene.stock, _plain(scene.seconds),
@@ -74,7 +77,8 @@ class SceneWriter:
         for each in sprites:
             seat, trail = _plain((each.seat, each.trail))
             shapes = self._shapes(each.shapes)
-            rows.append([each.name, _plain(each.position), shapes, seat, trail, each.about])
+            row = [each.name, _plain(each.position), shapes, seat, trail, each.about]
+            rows.append([*row, _plain(each.turn)] if each.turn else row)
         return rows
 
     def _shapes(self, shapes: Iterable[Shape]) -> list[Any]:
@@ -130,6 +134,14 @@ def _array(kind: type, *items: Any) -> Any:
     return Annotated[tuple.__class_getitem__(items), AfterValidator(lambda row: kind(*row[skipped:]))]
 
 
+def _optional(item: Any, default: object) -> Any:
+    """Returns the type of an item that may be missing from the end of an array."""
+    schema = GetPydanticSchema(
+        lambda kind, make: core_schema.with_default_schema(make(kind), default=default)
+    )
+    return Annotated[item, schema]
+
+
 def _reference(kind: type) -> Any:
     def look_up(position: int, info: ValidationInfo) -> object:
         if not info.context or position >= len(info.context[kind]):
@@ -141,7 +153,8 @@ def _reference(kind: type) -> Any:
 
 def _with_its_seats(scene: Scene) -> Scene:
     seats = len(scene.sides)
-    seated: tuple[Sprite | Death, ...] = *scene.sprites, *scene.reasons, *scene.deaths
+    seated: tuple[Sprite | Death | LegendEntry, ...]
+    seated = *scene.sprites, *scene.reasons, *scene.deaths, *scene.stage.legend
     named = scene.winner or 0, *(each.seat for each in seated)
     counts = {len(scene.names), len(scene.scores or scene.sides)}
     if counts != {seats} or not max(named) < seats <= MAX_SEATS or sum(scene.sides) == MAX_SEATS:
@@ -165,7 +178,7 @@ def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
     kinds[Figure] = Annotated[reference, AfterValidator(lambda row: row[1])]
     tagged = tuple(Annotated[row, Tag(_tag(kind))] for kind, row in kinds.items())
     shapes = many(Annotated[Union[tagged], Discriminator(_tag_of)])  # noqa: UP007
-    sprites = many(_array(Sprite, Text, _Point, shapes, _Seat, _Number, Text))
+    sprites = many(_array(Sprite, Text, _Point, shapes, _Seat, _Number, Text, _optional(_Number, 0.0)))
     frame = _array(
         Scene, _reference(Stage), sprites, sprites, many(Side), many(Text),
         many(Count) | None, Count | None, _Number, many(_array(Death, _Seat, Text, _Point)),
@@ -173,5 +186,6 @@ def _adapters() -> tuple[TypeAdapter[Any], TypeAdapter[Any], TypeAdapter[Any]]:
     )  # fmt: skip
     checked = Annotated[frame, AfterValidator(_with_its_seats)]  # type: ignore[valid-type]
     figure = _array(Figure, _Size, shapes)
-    stage = _array(Stage, _Size, _Size, shapes, _Ink)
+    legend = many(Annotated[tuple[Text, _Ink, _Seat], AfterValidator(LegendEntry._make)])
+    stage = _array(Stage, _Size, _Size, shapes, _Ink, _optional(bool, False), _optional(legend, ()))
     return TypeAdapter(many(figure)), TypeAdapter(many(stage)), TypeAdapter(checked)

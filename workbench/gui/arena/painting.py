@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QPen, QPolygonF
 
 from workbench.gui.theme import DARK, Colours, colours, faded, font, mixed
 from workbench.model.scenes import (
@@ -22,11 +22,13 @@ from workbench.model.scenes import (
     Sprite,
     Stage,
     Tint,
+    extremes,
 )
 
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 _NO_PEN = Qt.PenStyle.NoPen
 _LARGEST_CACHED = 128  # This is a figure's radius in pixels.
+_RUN = 8  # So many shapes of a large figure are left out together when they are out of sight.
 _WIDEST_LABEL = 600
 _CLEARANCE = 3  # Labels side by side keep this gap, so that they do not read as one.
 # Where a label may go, in pixels. Any further, and it would seem to belong to something else.
@@ -44,7 +46,7 @@ def players_of(sides: Sequence[int]) -> list[int]:
 
 
 def player_colour(player: int) -> str:
-    return colours().side(player) if player < 2 else _colour(_FIELD[player - 2], player)
+    return colours().side(player) if player < 2 else colour_of(_FIELD[player - 2], player)
 
 
 class Viewport:
@@ -68,7 +70,7 @@ class ScenePainter(Viewport):
     def __init__(self, painter: QPainter, stage: Stage, area: QRectF) -> None:
         super().__init__(stage, area)
         self._painter = painter
-        self._floor = _colour(stage.floor, 0)
+        self._floor = colour_of(stage.floor, 0)
         self._ratio = painter.device().devicePixelRatioF()
         self._edges = self.bounds.left(), self.bounds.top(), self.bounds.right(), self.bounds.bottom()
         self._labels: list[QRectF] = []
@@ -83,6 +85,8 @@ class ScenePainter(Viewport):
             for shape in sprite.shapes:
                 if isinstance(shape, Label):
                     labels[player].append((shape, sprite.position))
+                elif isinstance(shape, Figure) and sprite.turn:
+                    self._turned(shape, sprite, player)
                 else:
                     self._shape(shape, sprite.position, player)
         for player, own in enumerate(labels):
@@ -101,6 +105,17 @@ class ScenePainter(Viewport):
     def shapes(self, shapes: Iterable[Shape], origin: Point = (0, 0), player: int = 0) -> None:
         for shape in shapes:
             self._shape(shape, origin, player)
+
+    def scenery(self, shapes: Iterable[Shape], origin: Point = (0, 0), player: int = 0) -> None:
+        """Gives solid polygons a thin edge, so that no seam shows between those that touch."""
+        for shape in shapes:
+            if isinstance(shape, Polygon) and shape.opacity == 1:
+                colour = colour_of(shape.ink, player)
+                self._painter.setPen(_pen(colour))
+                self._painter.setBrush(_brush(colour))
+                self._painter.drawPolygon([self.place(point, origin) for point in shape.points])
+            else:
+                self._shape(shape, origin, player)
 
     def trail(self, points: Sequence[tuple[Point, float]], width: float, player: int) -> None:
         """`points` run from the oldest to the newest, each with its freshness from 0 to 1."""
@@ -144,28 +159,49 @@ class ScenePainter(Viewport):
             case Label():
                 self._label(shape, origin, player)
             case Line():
-                self._line(shape, origin, _colour(shape.ink, player))
+                self._line(shape, origin, colour_of(shape.ink, player))
             case Dial():
-                self._dial(shape, origin, _colour(shape.ink, player))
+                self._dial(shape, origin, colour_of(shape.ink, player))
             case Circle(centre, radius, ink):
-                _fill_with(self._painter, _colour(ink, player))
+                _fill_with(self._painter, colour_of(ink, player))
                 radius *= self._scale
                 self._painter.drawEllipse(self.place(centre, origin), radius, radius)
             case Polygon(points, ink, opacity):
-                _fill_with(self._painter, _colour(ink, player), opacity)
+                _fill_with(self._painter, colour_of(ink, player), opacity)
                 self._painter.drawPolygon([self.place(point, origin) for point in points])
 
     def _figure(self, figure: Figure, origin: Point, player: int) -> None:
         if (half := figure.radius * self._scale) > _LARGEST_CACHED:
-            self.shapes(figure.shapes, origin, player)
+            self._large_figure(figure, origin, player)
         else:
             picture = figure_image(figure, half, self._ratio, player, colours())
             self._painter.drawImage(self.place(origin) - QPointF(half, half), picture)
 
+    def _large_figure(self, figure: Figure, origin: Point, player: int) -> None:
+        """It may be a whole level, of which little is in sight."""
+        painter = self._painter
+        seen = painter.clipBoundingRect()
+        corner, opposite = self.point_at(seen.bottomLeft()), self.point_at(seen.topRight())
+        sight = QRectF(QPointF(*corner), QPointF(*opposite)).translated(-QPointF(*origin))
+        for box, run in _runs(figure):
+            if not painter.hasClipping() or box.intersects(sight):
+                self.scenery(run, origin, player)
+
+    def _turned(self, figure: Figure, sprite: Sprite, player: int) -> None:
+        painter = self._painter
+        centre = self.place(sprite.position)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.translate(centre)
+        painter.rotate(-math.degrees(sprite.turn))
+        painter.translate(-centre)
+        self._figure(figure, sprite.position, player)
+        painter.restore()
+
     def _label(self, label: Label, origin: Point, player: int) -> None:
         """If backed, it stays on the stage, and steps aside for what it would hide or else is left out."""
         backing = self._floor if label.backed else ""
-        picture, half = _label_image(label.text, _colour(label.ink, player), backing, self._ratio)
+        picture, half = _label_image(label.text, colour_of(label.ink, player), backing, self._ratio)
         centre = self.place(label.centre, origin)
         if backing:
             places = (self._within_bounds(centre + step, half) for step in _SIDESTEPS)
@@ -259,6 +295,17 @@ def _label_image(text: str, ink: str, backing: str, ratio: float) -> tuple[QImag
 
 
 @lru_cache(256)
+def _runs(figure: Figure) -> list[tuple[QRectF, tuple[Shape, ...]]]:
+    """Returns its shapes a few at a time, each few with a box around them."""
+    runs = [figure.shapes[start : start + _RUN] for start in range(0, len(figure.shapes), _RUN)]
+    boxes = (
+        QPolygonF([QPointF(*point) for shape in run for point in extremes(shape)]).boundingRect()
+        for run in runs
+    )
+    return [(box.adjusted(-1, -1, 1, 1), run) for box, run in zip(boxes, runs, strict=True)]
+
+
+@lru_cache(256)
 def figure_image(figure: Figure, half: float, ratio: float, player: int, theme: Colours) -> QImage:
     """`theme` is here only to keep the pictures of each apart."""
     picture = _blank_image(2 * half, 2 * half, ratio)
@@ -276,7 +323,7 @@ def _blank_image(width: float, height: float, ratio: float) -> QImage:
     return picture
 
 
-def _colour(ink: Ink, player: int) -> str:
+def colour_of(ink: Ink, player: int) -> str:
     if isinstance(ink, Tint):
         return ink.dark if colours() is DARK else ink.light
     colour: str = player_colour(player) if ink == "player" else getattr(colours(), ink)

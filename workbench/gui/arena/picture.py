@@ -1,13 +1,14 @@
 """A whole picture of a match, under its scoreboard. It uses no widget, so any thread may paint one."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from workbench.gui.arena.painting import ScenePainter, player_colour, players_of
-from workbench.gui.theme import GAP, colours, faded, font
+from workbench.gui.arena.painting import ScenePainter, colour_of, player_colour, players_of
+from workbench.gui.theme import GAP, TIGHT, WIDE, colours, faded, font
 from workbench.model.game import LETTERS
 from workbench.model.scenes import Death, Scene, Stage
 from workbench.stats.wording import winner_text
@@ -20,6 +21,10 @@ _SCORE_WIDTH = 44
 _CLOCK_WIDTH = 84
 _WIDEST_CELL = 180
 _TRAIL_SPACING = 0.04  # This is in seconds.
+_LEGEND_ROW = 18
+_LEGEND_COLUMNS = 6  # A longer legend has two rows.
+_WIDEST_NAME = 130
+_SWATCH = 13
 _ALIGN = Qt.AlignmentFlag
 
 
@@ -46,8 +51,15 @@ class Trails:
             recent.age = min(1.0, recent.age + seconds / _DEATH_SHOWN)
 
 
-def floor_area(size: QSize) -> QRectF:
-    return QRectF(0, SCOREBOARD_HEIGHT, size.width(), size.height() - SCOREBOARD_HEIGHT)
+def legend_height(stage: Stage) -> int:
+    rows = min(2, math.ceil(len(stage.legend) / _LEGEND_COLUMNS))
+    return rows and TIGHT + rows * _LEGEND_ROW
+
+
+def floor_area(size: QSize, stage: Stage) -> QRectF:
+    return QRectF(
+        0, SCOREBOARD_HEIGHT, size.width(), size.height() - SCOREBOARD_HEIGHT - legend_height(stage)
+    )
 
 
 class Picture:
@@ -59,17 +71,24 @@ class Picture:
 
     def paint(self, painter: QPainter, size: QSize, scene: Scene, trails: Trails, banner: str = "") -> None:
         painter.drawImage(0, 0, self._painted_stage(scene.stage, size, painter.device().devicePixelRatioF()))
-        scene_painter = ScenePainter(painter, scene.stage, floor_area(size))
+        scene_painter = ScenePainter(painter, scene.stage, floor_area(size, scene.stage))
+        if scene.stage.cropped:
+            painter.setClipRect(scene_painter.bounds)
         _paint_trails(scene_painter, scene, trails)
         players = players_of(scene.sides)
         scene_painter.sprites(scene.sprites, players)
         scene_painter.keep_clear(scene.sprites)
         scene_painter.sprites(scene.reasons, players)
+        painter.setClipping(False)
+        if scene.stage.legend:
+            below = scene_painter.bounds.bottom() + TIGHT
+            _paint_legend(painter, scene, QRectF(0, below, size.width(), legend_height(scene.stage) - TIGHT))
         for recent in trails.deaths:
             if recent.age < 1:
                 scene_painter.death(recent.death.position, recent.death.cause, recent.side, recent.age)
         if scene.result:  # It speaks of A or of the player, so another winner's colour would mislead.
-            scene_painter.banner(scene.result, colours().text)
+            # A view that follows the player has the ending in its middle.
+            scene_painter.banner(scene.result, colours().text, drop=-0.36 if scene.stage.cropped else 0)
         elif scene.winner is not None:
             side = scene.sides[scene.winner]
             scene_painter.banner(winner_text(side), colours().side(side))
@@ -88,7 +107,13 @@ class Picture:
             self._backdrop.setDevicePixelRatio(ratio)
             self._backdrop.fill(colours().card)
             with QPainter(self._backdrop) as painter:
-                ScenePainter(painter, stage, floor_area(size)).shapes(stage.shapes)
+                scene_painter = ScenePainter(painter, stage, floor_area(size, stage))
+                if stage.cropped:
+                    painter.setClipRect(scene_painter.bounds)
+                    painter.fillRect(scene_painter.bounds, colour_of(stage.floor, 0))
+                    scene_painter.scenery(stage.shapes)
+                else:
+                    scene_painter.shapes(stage.shapes)
         return self._backdrop
 
 
@@ -105,6 +130,33 @@ def _paint_trails(scene_painter: ScenePainter, scene: Scene, trails: Trails) -> 
                 if (earlier.name, earlier.seat) == (sprite.name, sprite.seat)
             ]
             scene_painter.trail(points, sprite.trail, scene.sides[sprite.seat])
+
+
+def _paint_legend(painter: QPainter, scene: Scene, area: QRectF) -> None:
+    """Names are shortened until a row fits. A tooltip has them whole."""
+    legend, players = scene.stage.legend, players_of(scene.sides)
+    columns = math.ceil(len(legend) / round(area.height() / _LEGEND_ROW))
+    painter.setFont(font(11))
+    metrics = painter.fontMetrics()
+    for row, start in enumerate(range(0, len(legend), columns)):
+        entries = legend[start : start + columns]
+        widths = [min(_WIDEST_NAME, metrics.horizontalAdvance(entry.name) + 1) for entry in entries]
+        room = area.width() - len(entries) * (_SWATCH + WIDE)
+        longest = next(
+            (each for each in range(max(widths), 0, -4) if sum(min(each, width) for width in widths) <= room),
+            0,
+        )
+        widths = [min(longest, width) for width in widths]
+        left, top = max(0, room - sum(widths) + WIDE) / 2, area.top() + row * _LEGEND_ROW
+        for entry, width in zip(entries, widths, strict=True):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour_of(entry.ink, players[entry.seat])))
+            painter.drawEllipse(QPointF(left + 4.5, top + _LEGEND_ROW / 2), 4.5, 4.5)
+            painter.setPen(QColor(colours().muted))
+            name = metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, width)
+            box = QRectF(left + _SWATCH, top, width, _LEGEND_ROW)
+            painter.drawText(box, _ALIGN.AlignVCenter | Qt.TextFlag.TextSingleLine, name)
+            left += _SWATCH + width + WIDE
 
 
 def _paint_seats(painter: QPainter, scene: Scene, board: QRectF) -> None:

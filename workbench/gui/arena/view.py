@@ -29,7 +29,8 @@ class ArenaView(QWidget):
 
     @property
     def viewport(self) -> Viewport:
-        return Viewport(self.clock.scene.stage, floor_area(self.size()))
+        stage = self.clock.scene.stage
+        return Viewport(stage, floor_area(self.size(), stage))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -50,12 +51,12 @@ class ArenaView(QWidget):
     def about(self, point: QPoint) -> str:
         """Returns what the game says of the sprite under this point."""
         viewport = self.viewport
-        gaps = {
-            each.about: QLineF(viewport.place(each.position), point).length()
+        gaps = (
+            (QLineF(viewport.place(each.position), point).length(), each.about)
             for each in self.clock.scene.sprites
             if each.about
-        }
-        return min((about for about in gaps if gaps[about] < _NEAR_PIXELS), key=gaps.__getitem__, default="")
+        )
+        return min((each for each in gaps if each[0] < _NEAR_PIXELS), default=(0, ""))[1]
 
 
 def why_button(clock: Clock, purpose: str) -> QPushButton:

@@ -77,8 +77,9 @@ class TrainingDialog(GrowingDialog):
         slot = self._slot
         ended = None if slot.running else slot.latest
         self.button.setText("Stop" if slot.running else "Train again" if ended else "Train")
+        # Once there is a lesson, a stray Enter must not begin to replace it.
+        (self.close_button if ended and ended.lesson else self.button).setFocus()
         self.minutes.setEnabled(not slot.running)
-        (self.close_button if ended and ended.lesson else self.button).setDefault(True)
         self._progress.setVisible(slot.running)
         if slot.running and slot.latest:
             self._show_progress(slot.latest)

@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.arena.picture import SCOREBOARD_HEIGHT, Picture, Trails
+from workbench.gui.arena.picture import SCOREBOARD_HEIGHT, Picture, Trails, legend_height
 from workbench.model.errors import InputError, quoted
 from workbench.model.replays import Progress, Replay
 from workbench.model.scenes import Scene, between
@@ -80,7 +80,8 @@ def _pictures(scenes: Iterator[Scene], held: int) -> Iterator[Image.Image]:
     for scene in scenes:
         if image.isNull():
             height = min(_TALLEST, round(_WIDTH * scene.stage.half_height / scene.stage.half_width))
-            image = QImage(_WIDTH, SCOREBOARD_HEIGHT + max(1, height), QImage.Format.Format_RGBX8888)
+            margins = SCOREBOARD_HEIGHT + legend_height(scene.stage)
+            image = QImage(_WIDTH, margins + max(1, height), QImage.Format.Format_RGBX8888)
         trails.add(scene)
         yield painted()
     for _ in range(held):

@@ -70,6 +70,7 @@ func _tick() -> void:
 
 
 func _sketch(frame: Sketch) -> void:
+	frame.player(player, 1)
 	frame.shapes(get_tree().root)
 
 
