@@ -18,8 +18,8 @@ from workbench.backends.workers import WorkerChoice, Workers
 from workbench.features.bot.controls import InputEffects, find_controls
 from workbench.features.bot.exams import Exam
 from workbench.features.bot.opinions import OTHERS, Experience
-from workbench.features.bot.practice import Exercise, Lesson, Practice
-from workbench.features.bot.tactics import TacticsSearch, first_tactics
+from workbench.features.bot.practice import PRESETS, Exercise, Lesson, Practice
+from workbench.features.bot.tactics import TacticsSearch, best_of, first_tactics, openings
 from workbench.model.errors import InputError
 from workbench.model.external import ProgramGame
 from workbench.model.failures import Failure
@@ -33,11 +33,12 @@ USUAL_MINUTES = 2
 _FORMAT = 1
 _CURIOUS_MATCHES = 8
 _CURIOUS_SECONDS = 30  # A match in which it only looks around ends after so much game time.
-_GENERATIONS = 20  # It ends early after so many, and shares its time among fewer if matches are slow.
-_LEAST_GENERATIONS = 6
+_GENERATIONS = 12  # It shares its time among fewer if matches are slow.
 _GENERATION = 6, 96  # A generation has so many matches, at least and at most.
+_FEWEST_PRACTICE_MATCHES = 80  # Where so many would not fit the time, they are broken off early.
+_SHORTEST_PRACTICE = 20
 _EXAM = 4, 32  # So many are played with each preset.
-_PRACTICE_SHARE = 0.62  # The rest of the time is for the choice of the result, and for the exam.
+_PRACTICE_SHARE = 0.6  # The rest of the time is for the choice of the result, and for the exam.
 
 
 class TrainingStage(StrEnum):
@@ -51,7 +52,7 @@ class TrainingStage(StrEnum):
 @dataclass(frozen=True)
 class Training:
     game: ProgramGame
-    path: Path  # The lesson is saved here.
+    project: Path
     seed: int = 0
     minutes: float = USUAL_MINUTES
     stage: TrainingStage = TrainingStage.CONTROLS
@@ -61,6 +62,12 @@ class Training:
     lesson: Lesson | None = None  # It is None until it has been saved.
     exam: Exam | None = None
     failures: tuple[Failure, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        """The lesson is saved here."""
+        assert self.game.pointing.match
+        return self.project / self.game.pointing.match.bot
 
     @property
     def finished(self) -> bool:
@@ -115,10 +122,9 @@ def plan_training(game: Game, minutes: float | str | None = None, seed: int | st
             "`workbench new-game NAME --kind godot --into PROJECT --scene SCENE --player NODE`"
         )
     game = cast(ProgramGame, game)
-    assert game.pointing.match
-    path = project_folder(game.command, Program.of(game).files[0]) / game.pointing.match.bot
+    project = project_folder(game.command, Program.of(game).files[0])
     length = Number(0, 0, 600).named("minutes").read(USUAL_MINUTES if minutes is None else minutes)
-    return Training(game, path, Whole(0, 0, 2**31 - 1).named("seed").read(seed or 0), length)
+    return Training(game, project, Whole(0, 0, 2**31 - 1).named("seed").read(seed or 0), length)
 
 
 def follow_training(first: Training, workers: Workers, token: CancelToken) -> Generator[Training, None, None]:
@@ -142,32 +148,32 @@ def follow_training(first: Training, workers: Workers, token: CancelToken) -> Ge
 
     with suppress(CancelledError):
         yield state
-        controls = find_controls(
-            practice, named_inputs(project_folder(first.game.command, practice.program.files[0]))
-        )
+        controls = find_controls(practice, named_inputs(first.project))
         yield now(TrainingStage.LOOKING, controls=controls)
         lesson = _look_around(practice, controls)
-        if first.minutes and controls.does_anything:
-            evolution = TacticsSearch(practice, lesson, first.seed)
-            for done in range(_GENERATIONS):
+        if controls.does_anything and (left := seconds_left(_PRACTICE_SHARE)) > 0:
+            yield now(TrainingStage.PRACTISING)
+            affordable_length = left / _FEWEST_PRACTICE_MATCHES / practice.seconds_per_game_second
+            practice.longest = max(_SHORTEST_PRACTICE, affordable_length)
+            lesson = best_of(practice, openings(lesson), affordable(left / 4, *_GENERATION))
+            search = TacticsSearch(practice, lesson, first.seed)
+            for generations_left in range(_GENERATIONS, 0, -1):
                 yield now(TrainingStage.PRACTISING)
                 if (left := seconds_left(_PRACTICE_SHARE)) < _GENERATION[0] * practice.seconds_per_match:
                     break
-                evolution.step(
-                    affordable(
-                        left / max(1, _LEAST_GENERATIONS - done, (_GENERATIONS - done) // 2), *_GENERATION
-                    )
-                )
+                search.step(affordable(left / max(1, generations_left / 2), *_GENERATION))
             # With few matches, a change may have looked better only by luck.
-            rivals = [lesson, evolution.lesson]
-            lesson = rivals[evolution.standings(rivals, affordable(seconds_left() / 5, 4, 64)).argmax()]
+            lesson = best_of(practice, [lesson, search.lesson], affordable(seconds_left() / 5, 4, 64))
         saved = json.loads(
             json.dumps({"format": _FORMAT, **lesson}), parse_float=lambda text: round(float(text), 4)
         )
         write_text(first.path, json.dumps(saved, indent=1, ensure_ascii=False) + "\n")
         if first.minutes:
             yield now(TrainingStage.EXAM, lesson=saved)
-            now(TrainingStage.EXAM, exam=Exam.of(practice, saved, affordable(seconds_left() / 6, *_EXAM)))
+            exam = Exam(practice.match).extended(practice, saved, _EXAM[0])
+            yield now(TrainingStage.EXAM, exam=exam)
+            if more := affordable(seconds_left() / len(PRESETS), 0, _EXAM[1] - _EXAM[0]):
+                now(TrainingStage.EXAM, exam=exam.extended(practice, saved, more))
         yield now(TrainingStage.DONE, lesson=saved)
 
 

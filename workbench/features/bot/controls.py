@@ -21,12 +21,15 @@ from workbench.features.bot.practice import Attempt, Exercise, Lesson, Practice
 _NOT_FOR_PLAY = re.compile(
     r"pause|quit|exit|escape|cancel|restart|reset|menu|screen|debug|cheat|KEY_F\d", re.I
 )
+_MOUSE_MOVES = "MOUSE_LEFT", "MOUSE_RIGHT", "MOUSE_UP", "MOUSE_DOWN"
 _WAITS = 0.2, 1, 2.5, 6  # The player may be let loose only after a countdown.
 _HOLD = 0.6
 _AFTER = 0.6
 _TAP_GAP = 0.25
 _STEADY = 0.2  # A move keeps its speed for so long, and a dash does not.
 _SLOWEST = 0.03  # In screens a second, anything slower is no movement.
+_SLOWEST_JUMP = 0.3
+_FEWEST_STEPS = 6
 _LEAST_SPIN = 0.5
 _GOLDEN_ANGLE = 2.4  # Pointing moves on by this in each trial, so that it agrees with nothing else.
 
@@ -42,6 +45,10 @@ class _Trace:
         self.shots: list[dict[str, Any]] = attempt.notes["shots"]
         self.paused: bool = attempt.notes["paused"]
         self.sight: float = attempt.notes["sight"]
+
+    @property
+    def step(self) -> float:
+        return float(np.median(np.diff(self.times)))
 
     def during(self, start: float, end: float) -> Any:
         return self.velocity[(start < self.times) & (self.times <= end)]
@@ -70,7 +77,9 @@ class InputEffects:
     turns: list[Move] = field(default_factory=list)
     jump: dict[str, Any] | None = None
     runs: float = 0  # The player goes forward at this speed by itself.
-    shots: dict[str, list[_Shot]] = field(default_factory=dict)  # They go by the input that fires them.
+    shots: dict[str, list[_Shot]] = field(
+        default_factory=dict
+    )  # They go by the input that fires them, or "".
 
     @property
     def buttons(self) -> list[str]:
@@ -80,11 +89,11 @@ class InputEffects:
 
     @property
     def own_kinds(self) -> set[str]:
-        return {shot.kind for shots in self.shots.values() for shot in shots}
+        return {shot.kind for input, shots in self.shots.items() if input for shot in shots}
 
     @property
     def does_anything(self) -> bool:
-        return bool(self.moves or self.turns or self.jump or self.shots)
+        return bool(self.moves or self.turns or self.jump or any(self.shots))
 
     def to_lesson(self) -> Lesson:
         speeds = [abs(each.push) for each in self.moves] or [abs(self.jump["speed"]) if self.jump else 1]
@@ -115,16 +124,19 @@ class InputEffects:
 
     def _aim(self) -> dict[str, Any]:
         """The shots follow the reference to which their angle varies least. A tie goes to the earlier one."""
-        shots = [shot for shots in self.shots.values() for shot in shots if shot.velocity]
-        if not shots:
-            return {"by": "", "offset": 0, "speed": 0}
+        fired = [shot for input, shots in self.shots.items() if input for shot in shots]
+        shots = [each for each in fired or self.shots.get("", []) if each.velocity]
         means = {
-            name: sum(cmath.rect(1, cmath.phase(each.velocity) - each.references[name]) for each in shots)
+            name: sum(
+                cmath.rect(1, cmath.phase(each.velocity) - each.references.get(name, 0)) for each in shots
+            )
             for name in (
                 ("mouse", "heading", "fixed") if self.turns else ("fixed", "mouse", "move", "heading")
             )
         }
         best = max(map(abs, means.values()))
+        if best <= (0 if fired else max(2, 0.9 * len(shots))):  # A gun that fires by itself may also aim so.
+            return {"by": "", "offset": 0, "speed": 0}
         by = next(name for name, mean in means.items() if abs(mean) > 0.95 * best)
         return {
             "by": by,
@@ -153,12 +165,14 @@ class _Trials:
         if self._is_landing():
             return found
         self._try([Move()], inputs)
+        if not (found.moves or found.turns or found.jump):
+            self._try([Move()], _MOUSE_MOVES)
+            found.inputs = [each for each in found.inputs if each not in {*_MOUSE_MOVES} & {*found.buttons}]
         # After a move, the player has room to go back, and faces another way.
         if leads := found.moves + found.turns:
             self._try(leads, found.buttons)
         if found.jump:
             found.jump["flies"] = self._flies(found.jump)
-            found.moves = [each for each in found.moves if abs(each.push.real) > abs(each.push.imag)]
         found.runs = 0 if found.moves else found.runs
         return found
 
@@ -178,6 +192,10 @@ class _Trials:
             [(0, ()), (self._wait, lead.inputs), (start, held), (start + _HOLD, ())] for lead, held in trials
         ]
         traces = dict(zip(trials, self._play(scripts, pointings), strict=True))
+        # A jump is looked for first, since it changes what the other trials mean.
+        for (lead, held), trace in traces.items():
+            if held and trace and (idle := traces[lead, ()]) and not self._found.jump:
+                self._note_jump(held[0], trace, idle, start)
         for ((lead, held), trace), pointing in zip(traces.items(), pointings, strict=True):
             idle = traces[lead, ()]
             if not (trace and idle):
@@ -185,13 +203,18 @@ class _Trials:
             if not held and not lead.inputs and len(drift := idle.during(start, start + _HOLD)):
                 speed = float(np.median(drift.real))
                 self._found.runs = speed if abs(speed) > _SLOWEST * idle.sight else 0
-            if held and (idle.paused or not trace.paused):
-                references = {"fixed": 0.0, "mouse": pointing, "move": cmath.phase(lead.push)}
-                self._note_shots(held[0], trace, idle, references if lead.inputs else {"mouse": pointing})
+            references = {"fixed": 0.0, "mouse": pointing}
+            references |= {"move": cmath.phase(lead.push)} if lead.inputs else {}
+            if not held:
+                self._note_shots("", trace, [], references)
+            elif idle.paused or not trace.paused:
+                self._note_shots(held[0], trace, idle.shots, references)
                 self._note_motion(held[0], trace, idle, start)
 
-    def _note_shots(self, input: str, trace: _Trace, idle: _Trace, references: dict[str, float]) -> None:
-        more = Counter(each["kind"] for each in trace.shots) - Counter(each["kind"] for each in idle.shots)
+    def _note_shots(
+        self, input: str, trace: _Trace, usual: list[dict[str, Any]], references: dict[str, float]
+    ) -> None:
+        more = Counter(each["kind"] for each in trace.shots) - Counter(each["kind"] for each in usual)
         shots = [
             _Shot(
                 each["kind"],
@@ -203,13 +226,15 @@ class _Trials:
         ]
         if shots:
             # The first round has no move to compare with, so it stands only until a later one has a shot.
-            earlier = [
-                each for each in self._found.shots.get(input, []) if each.references["move"] != math.tau
-            ]
-            filled = [
-                each._replace(references={"fixed": 0.0, "move": math.tau} | each.references) for each in shots
-            ]
-            self._found.shots[input] = earlier + filled
+            earlier = [each for each in self._found.shots.get(input, []) if "move" in each.references]
+            self._found.shots[input] = earlier + shots
+
+    def _note_jump(self, input: str, trace: _Trace, idle: _Trace, start: float) -> None:
+        own, usual = trace.during(start, start + _HOLD + _AFTER), idle.during(start, start + _HOLD)
+        if min(len(own), len(usual)) >= _FEWEST_STEPS and (
+            jump := _jump(own, usual, trace.step, trace.sight)
+        ):
+            self._found.jump = {"input": input, **jump}
 
     def _note_motion(self, input: str, trace: _Trace, idle: _Trace, start: float) -> None:
         found = self._found
@@ -217,15 +242,13 @@ class _Trials:
             found.inputs.append(input)
         own, usual = (each.during(start, start + _HOLD) for each in (trace, idle))
         steps = min(len(own), len(usual))
-        if steps < 6 or input not in found.buttons:
+        if steps < _FEWEST_STEPS or input not in found.buttons:
             return
-        step = float(np.median(np.diff(trace.times)))
-        if jump := _jump(trace.during(start, start + _HOLD + _AFTER), usual, step, trace.sight):
-            found.jump = found.jump or {"input": input, **jump}
-            return
+        step = trace.step
         end = start + steps * step
         spin = (_turned(trace, end - _STEADY, end) - _turned(idle, end - _STEADY, end)) / _STEADY
         effect = own[:steps] - usual[:steps]
+        effect = effect.real + 0j if found.jump else effect  # It may have walked off a ledge.
         speeds = abs(effect)
         steady = np.sort(speeds)[-min(steps, round(_STEADY / step))]
         if abs(spin) > _LEAST_SPIN and steady < _SLOWEST * trace.sight:
@@ -252,8 +275,11 @@ class _Trials:
         times = [self._wait + count * _TAP_GAP for count in range(3)]
         script = [step for time in times for step in ((time, (jump["input"],)), (time + _TAP_GAP / 2, ()))]
         (trace,) = self._play([script], [0])
-        third = trace.during(times[-1], times[-1] + _TAP_GAP / 2) if trace else np.zeros(0)
-        return bool(len(third) and third.imag.min() < 0.8 * jump["speed"])
+        if not trace or not len(third := trace.during(times[-1], times[-1] + _TAP_GAP / 2)):
+            return False
+        is_still = trace.during(times[0] + _TAP_GAP / 2, times[-1] + 2 * trace.step).imag == 0
+        has_landed = (is_still[1:] & is_still[:-1]).any()
+        return bool(third.imag.min() < 0.8 * jump["speed"] and not has_landed)
 
     def _play(
         self, scripts: Sequence[Sequence[tuple[float, tuple[str, ...]]]], pointings: Sequence[float]
@@ -298,7 +324,7 @@ def _jump(velocity: Any, usual: Any, step: float, sight: float) -> dict[str, Any
     rising = velocity.imag
     launch = int(np.argmin(rising[: round(_STEADY / step)]))
     flight = rising[launch:]
-    if flight[0] > min(0, usual.imag.min()) - _SLOWEST * sight:
+    if flight[0] > min(0, usual.imag.min()) - _SLOWEST_JUMP * sight:
         return None
     slowing = np.diff(flight[: round(_STEADY / step)])
     gravity = float(np.median(slowing)) / step if len(slowing) else 0

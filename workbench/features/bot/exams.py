@@ -1,13 +1,13 @@
 """Measures the bot by the game's own outcome, against doing nothing and pressing at random."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import mean, median
 from typing import Any, Self
 
 from scipy.stats import mannwhitneyu
 
-from workbench.features.bot.practice import BASELINES, SKILLS, Attempt, Exercise, Lesson, Practice
+from workbench.features.bot.practice import BASELINES, PRESETS, SKILLS, Attempt, Exercise, Lesson, Practice
 from workbench.model.pointing import PointedMatch
 
 _CLEARLY_BETTER = 1.5  # An expert that has learnt the game does so many times as well as both baselines.
@@ -17,17 +17,18 @@ _RISK = 0.05
 @dataclass(frozen=True)
 class Exam:
     match: PointedMatch
-    attempts: Mapping[str, tuple[Attempt, ...]]  # They go by preset, and all met the same matches.
+    # They go by preset, and all met the same matches.
+    attempts: Mapping[str, tuple[Attempt, ...]] = field(default_factory=lambda: dict.fromkeys(PRESETS, ()))
 
-    @classmethod
-    def of(cls, practice: Practice, lesson: Lesson, matches: int) -> Self:
-        presets = (*BASELINES, *SKILLS)
+    def extended(self, practice: Practice, lesson: Lesson, matches: int) -> Self:
+        """Returns it with so many more matches of each preset."""
         numbers = practice.fresh(matches)
-        played = practice.play([Exercise(lesson, number, preset) for preset in presets for number in numbers])
-        by_preset = {
-            each: played[place * matches : (place + 1) * matches] for place, each in enumerate(presets)
+        played = practice.play([Exercise(lesson, number, preset) for preset in PRESETS for number in numbers])
+        attempts = {
+            preset: (*self.attempts[preset], *filter(None, played[place * matches : (place + 1) * matches]))
+            for place, preset in enumerate(PRESETS)
         }
-        return cls(practice.match, {name: tuple(filter(None, each)) for name, each in by_preset.items()})
+        return replace(self, attempts=attempts)
 
     @property
     def measure(self) -> str:

@@ -19,6 +19,7 @@ from workbench.storage.presets import PresetLibrary
 
 SKILLS = "beginner", "regular", "expert"
 BASELINES = "idle", "random"
+PRESETS = *BASELINES, *SKILLS
 
 Lesson = dict[str, Any]  # docs/bot.md describes it.
 
@@ -45,8 +46,10 @@ class Practice:
         self.matches = 0
         self.failures: list[Failure] = []
         self.seconds_per_match = 0.0  # It is real time, of the last batch on all workers.
+        self.seconds_per_game_second = 0.0
+        self.longest = self.match.seconds  # A match of the tactics search is broken off after so long.
         library = PresetLibrary(game)
-        self._limits = {name: library.shipped(name) for name in (*BASELINES, *SKILLS)}
+        self._limits = {name: library.shipped(name) for name in PRESETS}
         players = tuple(Behaviour.of(role.brains[0]) for role in game.roles)
         self._usual = Matchup(game, players, game.rules.defaults())
         self._seed = seed
@@ -84,7 +87,9 @@ class Practice:
                 self.token.cancel()  # Or leaving would wait for the other threads.
                 raise
         self.token.raise_if_cancelled()
-        self.seconds_per_match = (time.monotonic() - began) / max(1, len(requests))
+        spent = time.monotonic() - began
+        self.seconds_per_match = spent / max(1, len(requests))
+        self.seconds_per_game_second = spent / max(1, sum(each.seconds for each in attempts if each))
         if self.failures and len(self.failures) == self.matches:
             raise GameError(f"every match has failed. {self.failures[0].with_last_output}")
         return attempts

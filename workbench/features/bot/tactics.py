@@ -21,7 +21,7 @@ _LIMITS = {"horizon": (0.25, 2.5), "margin": (0.01, 0.6), "use": (0.02, 1)}
 
 def first_tactics(controls: InputEffects) -> Lesson:
     """Distances are shares of half the screen, and the rest are weights against a graze of 1."""
-    has_mark = bool(controls.shots)
+    has_mark = any(controls.shots)
     jump = controls.jump
     airtime = -2 * jump["speed"] / jump["gravity"] if jump else 0
     tactics = {
@@ -43,6 +43,31 @@ def first_tactics(controls: InputEffects) -> Lesson:
     return {"tactics": tactics, "buttons": buttons}
 
 
+def openings(lesson: Lesson) -> list[Lesson]:
+    """Lists ways to play that are too far apart for small changes to lead from one to the next."""
+
+    def variant(**tactics: float) -> Lesson:
+        return lesson | {"tactics": lesson["tactics"] | tactics}
+
+    found = [lesson, variant(margin=3 * lesson["tactics"]["margin"], home=0.1)]
+    if lesson["motion"]["jump"] and len(lesson["motion"]["moves"]) > 1:
+        found.append(variant(onward=0.5))
+    if lesson["buttons"] or lesson["aim"]["by"]:
+        found.append(variant(chase=0.5, aiming=1))
+    if any(each["reach"] < 1 for each in lesson["buttons"].values()):
+        # A sword shows no shot, and it takes nerve to get near enough to find out that it works.
+        foes = {
+            name: {"attraction": -0.1, "attack": 1}
+            for name, each in lesson["kinds"].items()
+            if each["attack"]
+        }
+        buttons = {name: each | {"use": 0.8} for name, each in lesson["buttons"].items()}
+        found.append(
+            variant(chase=1.5, distance=0.1, home=0) | {"kinds": lesson["kinds"] | foes, "buttons": buttons}
+        )
+    return found
+
+
 def merit(attempt: Attempt | None, can_be_won: bool, limit: float) -> tuple[float, ...]:
     """Orders matches by the game's own outcome, and then by how near they came to a better one."""
     if attempt is None:
@@ -53,6 +78,27 @@ def merit(attempt: Attempt | None, can_be_won: bool, limit: float) -> tuple[floa
         return 1, health - lasted
     progress = 1 - attempt.notes["to_win"] if can_be_won else 0
     return 0, round(progress, 2), attempt.score or 0, lasted, health
+
+
+def standings(practice: Practice, lessons: Sequence[Lesson], matches: int) -> Any:
+    """Returns each one's mean rank among them, over matches that all of them play."""
+    numbers = practice.fresh(max(1, matches // len(lessons)))
+    attempts = practice.play(
+        [
+            Exercise(each | {"seconds": practice.longest}, number, _PRACTISED[number % 2])
+            for number in numbers
+            for each in lessons
+        ]
+    )
+    merits = [merit(each, bool(practice.match.won), practice.match.seconds) for each in attempts]
+    order = {each: rank for rank, each in enumerate(sorted(set(merits)))}
+    table = np.reshape([order[each] for each in merits], (len(numbers), len(lessons)))
+    return rankdata(table, axis=1).mean(0)
+
+
+def best_of(practice: Practice, lessons: Sequence[Lesson], matches: int) -> Lesson:
+    """A tie goes to the earlier one."""
+    return lessons[int(standings(practice, lessons, matches).argmax())]
 
 
 class TacticsSearch:
@@ -72,23 +118,11 @@ class TacticsSearch:
         pairs = int(np.clip(matches // 4, 3, _PAIRS))
         changes = self._spread * self._random.standard_normal((pairs, len(self._mean)))
         changes = np.concatenate([changes, -changes])
-        standings = self.standings([self._moved(self._mean + each) for each in changes], matches)
-        weights = np.maximum(0, rankdata(standings) - pairs) ** 1.5
+        lessons = [self._moved(self._mean + each) for each in changes]
+        weights = np.maximum(0, rankdata(standings(self._practice, lessons, matches)) - pairs) ** 1.5
         if weights.any():
             self._mean += weights @ changes / weights.sum()
         self._spread *= _SHRINKING
-
-    def standings(self, lessons: Sequence[Lesson], matches: int) -> Any:
-        """Returns each one's mean rank among them, over matches that all of them play."""
-        practice = self._practice
-        numbers = practice.fresh(max(1, matches // len(lessons)))
-        attempts = practice.play(
-            [Exercise(each, number, _PRACTISED[number % 2]) for number in numbers for each in lessons]
-        )
-        merits = [merit(each, bool(practice.match.won), practice.match.seconds) for each in attempts]
-        order = {each: rank for rank, each in enumerate(sorted(set(merits)))}
-        table = np.reshape([order[each] for each in merits], (len(numbers), len(lessons)))
-        return rankdata(table, axis=1).mean(0)
 
     def _moved(self, changes: Any) -> Lesson:
         lesson = copy.deepcopy(self._first)

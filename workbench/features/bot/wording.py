@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from pathlib import PurePosixPath
 
 from workbench.features.bot.api import Training
 from workbench.features.bot.exams import Exam
@@ -34,11 +35,12 @@ def lesson_lines(training: Training) -> list[str]:
     for input in controls.buttons:
         shoots = f"shoots {_AIMS.get(lesson['aim']['by'], '')}".strip()
         effects[input] = shoots if input in controls.shots else "does nothing that shows"
-    kinds = {name: each for name, each in lesson["kinds"].items() if name != OTHERS}
+    kinds = {_short(name): each for name, each in lesson["kinds"].items() if name != OTHERS}
+    is_armed = controls.buttons or lesson["aim"]["by"]
     groups = {
         "Avoids": [name for name, each in kinds.items() if each["attraction"] < 0],
-        "Goes for": [name for name, each in kinds.items() if each["attraction"] > 0],
-        "Attacks": [name for name, each in kinds.items() if each["attack"] >= 0.25 and controls.buttons],
+        "Goes for": [name for name, each in kinds.items() if each["attraction"] >= 0.25],
+        "Attacks": [name for name, each in kinds.items() if each["attack"] >= 0.25 and is_armed],
     }
     inputs = "; ".join(f"{input} {effect}" for input, effect in effects.items()) or "none were found"
     return [
@@ -77,3 +79,9 @@ def verdict_text(training: Training) -> str:
 
 def _direction(push: complex) -> str:
     return _DIRECTIONS[round(cmath.phase(push) / (math.pi / 2)) % 4]
+
+
+def _short(kind: str) -> str:
+    """Turns `enemies/bat.tscn:Bite` into `bat's Bite`."""
+    file, _, part = kind.partition(":")
+    return PurePosixPath(file).stem + (f"'s {part}" if part else "")

@@ -9,6 +9,7 @@ const Senses := preload("senses.gd")
 const PARTS := ["inputs", "motion", "aim", "tactics", "buttons", "kinds"]
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
+const MOUSE_SPEED := 2.0  # in half screens a second
 const PATIENCE := 1.5  # If what it wants has come no nearer in so many seconds, it tries another way.
 
 ## While it is being trained, this gathers what there is to learn.
@@ -76,6 +77,9 @@ func tick(player: Node, now: float) -> void:
 	elif _limits.style == "learnt" and _senses.space:
 		_choose_at = INF
 		_play(now)
+	if _senses.space and _hands.mouse_move():
+		var step: Vector2 = _hands.mouse_move() * MOUSE_SPEED * _senses.sight / Engine.physics_ticks_per_second
+		_hands.point(_senses.space.on_screen(_senses.space.origin(player) + step))
 
 
 func _play(now: float) -> void:
@@ -147,7 +151,7 @@ func _act(plan: Planner.Plan, now: float) -> void:
 		return
 	_hands.hold(plan.move.inputs, now + plan.lasts)
 	_jump_at = now + plan.jump_at
-	if _target and _lesson.aim.by in ["mouse", ""] and _lesson.buttons:
+	if _target and _lesson.aim.by in ["mouse", ""] and _lesson.buttons and not Hands.moves_mouse(_lesson.inputs):
 		var line := (_planner.lead(_target) - _senses.me.centre).rotated(_dice.randfn(0, deg_to_rad(_limits.aim)))
 		_hands.point(_senses.space.on_screen(_senses.me.centre + line))
 	for input: String in _lesson.buttons:

@@ -1,11 +1,15 @@
 ## Presses keys and moves the mouse with the events that a person's would send.
-## An input is an action of the input map, or a name such as KEY_W or MOUSE_BUTTON_LEFT.
+## An input is an action of the input map, or a name such as KEY_W, MOUSE_BUTTON_LEFT or MOUSE_LEFT.
 extends RefCounted
 
 const StandIns := preload("../../stand_ins.gd")
 
 const TAP_SECONDS := 0.06
 const MOUSE_BUTTONS := {"MOUSE_BUTTON_LEFT": 1, "MOUSE_BUTTON_RIGHT": 2, "MOUSE_BUTTON_MIDDLE": 3}
+## While one of these is held, the pointer leads the player that way.
+const MOUSE_MOVES := {
+	"MOUSE_LEFT": Vector2.LEFT, "MOUSE_RIGHT": Vector2.RIGHT, "MOUSE_UP": Vector2.UP, "MOUSE_DOWN": Vector2.DOWN,
+}
 
 var _tree: SceneTree
 var _held := {}  # when each is to be let go
@@ -64,6 +68,18 @@ func tap(input: String, now: float, seconds := TAP_SECONDS) -> void:
 	if input in _held:
 		_release(input)
 	_press(input, now + seconds)
+
+
+static func moves_mouse(inputs: Array) -> bool:
+	return inputs.any(func(input: String) -> bool: return input in MOUSE_MOVES)
+
+
+## The way in which the inputs that are held move the mouse, or zero.
+func mouse_move() -> Vector2:
+	var sum := Vector2.ZERO
+	for input: String in _holding:
+		sum += MOUSE_MOVES.get(input, Vector2.ZERO) if input in _held else Vector2.ZERO
+	return sum.normalized()
 
 
 ## `place` is in the viewport's pixels.

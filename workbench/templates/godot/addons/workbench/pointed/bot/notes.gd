@@ -4,6 +4,7 @@ extends RefCounted
 const Senses := preload("senses.gd")
 
 const EVERY := 0.045  # seconds between two looks
+const TOUCH := 0.5  # A touch that goes on counts again after so many seconds, and so does a harm.
 const BLAME := 1.2  # A loss may follow a hit by so many seconds, as after an animation.
 const HEALTH := "(?i)^_?(?:current_?|cur_?|player_?)?(?:hp|health|life|lives|shield|hearts|hit_?points)$"
 
@@ -14,6 +15,8 @@ var _trace := []
 var _shots := []
 var _paused := false
 var _kinds := {}
+var _harms := []  # each says what fell, and which kinds had just been touched
+var _harmed_at := {}  # by what fell
 var _followed := {}  # for each thing: where it last was, and when it last touched the player or a shot
 var _surfaces := {}  # a thing for each wall and floor that it has touched
 var _next_look := 0.0
@@ -21,6 +24,7 @@ var _bars := []  # each is an object and the name of its health
 var _full := 0.0
 var _health := 1.0
 var _to_win := 1.0
+var _to_lose := 1.0
 var _body: Variant
 var _place := Vector2.INF
 
@@ -51,45 +55,57 @@ func tick(new: Array[Senses.Thing], paused: bool, now: float) -> void:
 
 ## Takes the shares that are left of the way to a win and to a loss.
 func follow(to_win: float, to_lose: float, now: float) -> void:
-	_to_win = to_win
-	var health := minf(to_lose, _share_of_health())
+	var health := _share_of_health()
 	if health < _health:
-		_credit("harms", now, 0.15)
+		_harm("health", now, 0.15)
+	if to_lose < _to_lose:
+		_harm("ending", now, 0.15)
 	_health = health
+	_to_win = to_win
+	_to_lose = to_lose
 
 
 func summary(outcome: String, now: float) -> Dictionary:
 	if outcome != "timeout" and _detail == "kinds":
 		if _senses.space and is_instance_valid(_senses.me.body) and _senses.me.body.is_inside_tree():
 			_observe(_senses.look(), now)
-		_credit("harms" if outcome == "lost" else "wins", now, BLAME)
-	var found := {"health": _health, "to_win": _to_win, "paused": _paused, "sight": _senses.sight}
-	return found.merged({"trace": _trace, "shots": _shots, "kinds": _kinds})
+		if outcome == "won":
+			for kind: String in _last_touched(now, BLAME):
+				_count(kind, "wins")
+		elif _harmed_at.values().all(func(then: float) -> bool: return now - then > BLAME):
+			_harm("loss", now, BLAME)
+	var found := {"health": minf(_health, _to_lose), "to_win": _to_win, "paused": _paused, "sight": _senses.sight}
+	return found.merged({"trace": _trace, "shots": _shots, "kinds": _kinds, "harms": _harms})
 
 
 func _meet(thing: Senses.Thing, now: float) -> void:
 	_senses.locate(thing)
 	var is_near := thing.centre.distance_to(_senses.me.centre) < 2 * _senses.me.half.length() + 0.1 * _senses.sight
-	_count(thing, "births")
+	_count(thing.kind, "births")
 	if is_near and now > 0.1:
-		_count(thing, "births_at_player")
+		_count(thing.kind, "births_at_player")
 		if _detail == "trace":
 			_shots.append({"kind": thing.kind, "at": now, "velocity": [0, 0]})
 			_followed[thing] = _record(thing, now).merged({"shot": _shots[-1]})
 
 
-## Spikes may be tiles like any others. Standing on a floor is a touch every half second.
+## Spikes may be tiles like any others.
 func _feel(body: CharacterBody2D, now: float) -> void:
 	for index in body.get_slide_collision_count():
 		var surface := body.get_slide_collision(index).get_collider() as Node
 		if surface and surface is not CharacterBody2D and surface is not RigidBody2D:
 			var thing: Senses.Thing = _surfaces.get_or_add(surface, Senses.Thing.new())
-			thing.kind = Senses.kind_of(surface)
-			var record: Dictionary = _followed.get_or_add(thing, _record(thing, -INF).merged({"is_gone": true}, true))
-			if now - record.at > 0.5:
-				record.at = now
-				_count(thing, "touches")
-			record.touched = now
+			thing.kind = _senses.kind_of(surface)
+			_followed.get_or_add(thing, _record(thing, now).merged({"is_gone": true}, true))
+			_touch(thing, now)
+
+
+func _touch(thing: Senses.Thing, now: float) -> void:
+	var record: Dictionary = _followed[thing]
+	if now - record.counted > TOUCH:
+		record.counted = now
+		_count(thing.kind, "touches")
+	record.touched = now
 
 
 func _observe(seen: Array[Senses.Thing], now: float) -> void:
@@ -104,38 +120,46 @@ func _observe(seen: Array[Senses.Thing], now: float) -> void:
 				record.shot.velocity = [thing.velocity.x, thing.velocity.y]
 				record.erase("shot")
 		record.merge({"place": thing.centre, "at": now}, true)
-		_count(thing, "looks")
-		_count(thing, "moving", int(thing.velocity.length() > 0.02 * _senses.sight))
+		_count(thing.kind, "looks")
+		_count(thing.kind, "moving", int(thing.velocity.length() > 0.02 * _senses.sight))
 		# It may be gone before the next look, so being about to touch counts.
 		if thing.gap < 0.04 * _senses.sight + (thing.velocity.length() + speed) * EVERY:
-			_count(thing, "touches", int(now - record.touched > 0.5))
-			record.touched = now
-		for shot: Senses.Thing in shots:
-			var gap := Senses.gap(shot.centre - thing.centre, shot.half + thing.half, 0)
-			if shot.kind != thing.kind and gap < shot.velocity.length() * EVERY:
+			_touch(thing, now)
+		for shot: Senses.Thing in shots if thing.kind not in _own else []:
+			if shot in _followed and Senses.gap(shot.centre - thing.centre, shot.half + thing.half, 0) < shot.velocity.length() * EVERY:
+				_count(thing.kind, "shots_near", int(_followed[shot].mark != thing))
+				_followed[shot].merge({"mark": thing, "shot_at": now}, true)
 				record.shot_at = now
 	for thing: Senses.Thing in _followed.keys():
 		var record: Dictionary = _followed[thing]
 		if not (record.is_gone or thing.is_there()):
 			record.is_gone = true
-			_count(thing, "taken", int(now - record.touched < 0.5))
-			_count(thing, "shot", int(now - record.shot_at < 0.8))
+			_count(thing.kind, "taken", int(now - record.touched < TOUCH))
+			# A hit shows in that the shot is gone, or else its mark.
+			_count(record.mark.kind if record.mark else thing.kind, "hits", int(now - record.shot_at < 0.3))
 		if record.is_gone and now - record.touched > BLAME:
 			_followed.erase(thing)
 
 
-## Counts it for the kinds that were touched last, if that was within so many seconds.
-func _credit(what: String, now: float, within: float) -> void:
-	var touched := _followed.keys().filter(func(thing: Senses.Thing) -> bool: return thing.kind not in _own)
-	var last: float = touched.reduce(func(latest, thing): return maxf(latest, _followed[thing].touched), -INF)
-	for thing: Senses.Thing in touched if now - last <= within else []:
-		if last - _followed[thing].touched < 0.1 and _followed[thing].get(what, -INF) < now - 0.5:
-			_followed[thing][what] = now
-			_count(thing, what)
+func _harm(what: String, now: float, within: float) -> void:
+	if _detail == "kinds" and now - _harmed_at.get(what, -INF) > TOUCH:
+		_harmed_at[what] = now
+		_harms.append({"of": what, "touched": _last_touched(now, within)})
 
 
-func _count(thing: Senses.Thing, what: String, more := 1) -> void:
-	var counts: Dictionary = _kinds.get_or_add(thing.kind, {})
+## The kinds that were touched last, if that was within so many seconds.
+func _last_touched(now: float, within: float) -> Array:
+	var things := _followed.keys().filter(func(thing: Senses.Thing) -> bool: return thing.kind not in _own)
+	var last: float = things.reduce(func(latest, thing): return maxf(latest, _followed[thing].touched), -INF)
+	var kinds := {}
+	for thing: Senses.Thing in things if now - last <= within else []:
+		if last - _followed[thing].touched < 0.1:
+			kinds[thing.kind] = true
+	return kinds.keys()
+
+
+func _count(kind: String, what: String, more := 1) -> void:
+	var counts: Dictionary = _kinds.get_or_add(kind, {})
 	counts[what] = counts.get(what, 0) + more
 
 
@@ -157,4 +181,4 @@ func _share_of_health() -> float:
 
 
 static func _record(thing: Senses.Thing, now: float) -> Dictionary:
-	return {"place": thing.centre, "at": now, "touched": -INF, "shot_at": -INF, "is_gone": false}
+	return {"place": thing.centre, "at": now, "touched": -INF, "counted": -INF, "shot_at": -INF, "mark": null, "is_gone": false}

@@ -177,7 +177,7 @@ func _imagine(plan: Plan, is_grounded: bool) -> bool:
 
 
 func _harms(surface: Object) -> bool:
-	return surface is Node and _kinds.get(Senses.kind_of(surface), {}).get("attraction", 0) < 0
+	return surface is Node and _kinds.get(_senses.kind_of(surface), {}).get("attraction", 0) < 0
 
 
 ## It is about 1 for a graze, and less the wider it passes and the later.

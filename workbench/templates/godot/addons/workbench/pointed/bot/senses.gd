@@ -5,6 +5,8 @@ extends RefCounted
 const Space2D := preload("space_2d.gd")
 const Space3D := preload("space_3d.gd")
 
+const MOST_PARTS := 6  # A scene with more shapes is a piece of the level.
+
 
 ## One shape of an enemy, a shot, a coin or the player.
 class Thing:
@@ -49,6 +51,7 @@ func update(player: Node, now: float) -> Array[Thing]:
 		if is_instance_valid(shape) and shape.is_inside_tree() and space.is_shape(shape) and _is_a_thing(shape.get_parent()):
 			new.append(_thing(shape, now))
 	_added.clear()
+	new = _without_twins(new)
 	things.append_array(new)
 	return new
 
@@ -86,10 +89,11 @@ static func gap(point: Vector2, half: Vector2, radius: float) -> float:
 	return outside.maxf(0).length() + minf(maxf(outside.x, outside.y), 0) - radius
 
 
-## Its scene's file, and its name if it is not that scene's root.
-static func kind_of(body: Node) -> String:
+## Its scene's file, or the file of the scene that it is a part of and its name there.
+## A hit box may be a scene of its own, which enemies, shots and prizes all have.
+func kind_of(body: Node) -> String:
 	var kind := body.scene_file_path
-	if not kind and body.owner:
+	if body.owner and not (kind and body.owner.is_ancestor_of(_player)):
 		kind = "%s:%s" % [body.owner.scene_file_path, body.name.rstrip("0123456789")]
 	elif not kind:
 		kind = body.get_script().resource_path if body.get_script() else body.get_class()
@@ -139,6 +143,20 @@ func _is_a_thing(body: Node) -> bool:
 		if outer == _player or outer is CollisionObject2D or outer is CollisionObject3D:
 			return false
 	return true
+
+
+## An enemy may also have its hit boxes and sensors side by side. Of those that cover each other, the smallest stays.
+func _without_twins(new: Array[Thing]) -> Array[Thing]:
+	var by_owner := {}
+	for thing in new:
+		if thing.body.owner and not thing.body.owner.is_ancestor_of(_player) and not thing.shape.disabled:
+			by_owner.get_or_add(thing.body.owner, []).append(thing)
+	for parts: Array in by_owner.values().filter(func(each: Array) -> bool: return each.size() <= MOST_PARTS):
+		parts.sort_custom(func(one: Thing, other: Thing) -> bool: return locate(one).get_area() < locate(other).get_area())
+		for index in range(1, parts.size()):
+			if parts[0].body != parts[index].body and locate(parts[index]).has_point(parts[0].centre):
+				new.erase(parts[index])
+	return new
 
 
 func _thing(shape: Node, now: float) -> Thing:
