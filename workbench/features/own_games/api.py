@@ -202,7 +202,7 @@ def new_game(
         stored = stored_game(place)
         if stored and not stored.match and not is_pointed:
             return _with_new_addon(place, godot)
-        if (script is None and seats is None) or stored:
+        if script is None and seats is None:
             return _point(name, place, given, guess, godot, _SEED.read(seed or 0))
         scaffold = scripted.into_project(name, survey_project(place, godot, CancelToken()), script, lineup)
     files = write_new(place, scaffold.files)

@@ -27,7 +27,11 @@ def godot_project(place: Path) -> Path:
     """Returns the project's folder, given that or its project.godot."""
     folder = place.parent if place.name == "project.godot" else place
     if not (folder / "project.godot").is_file():
-        raise InputError(f"{folder} is not a Godot project; name the folder that holds project.godot")
+        inner = next((each for depth in ("*", "*/*") for each in folder.glob(f"{depth}/project.godot")), None)
+        example = f", such as {inner.parent}" if inner else ""
+        raise InputError(
+            f"{folder} is not a Godot project; name the folder that holds project.godot{example}"
+        )
     if re.search(r"^config_version\s*=\s*[1-4]\b", text_of(folder / "project.godot"), re.M):
         raise InputError(f"{folder} is a project of Godot 3, and the add-on needs Godot 4")
     return folder

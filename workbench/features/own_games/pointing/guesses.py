@@ -13,7 +13,7 @@ from workbench.features.own_games.pointing.choices import NamedPlace, ProjectCho
 from workbench.features.own_games.pointing.numbers import Tunable, snake
 from workbench.features.own_games.pointing.surveys import Survey, SurveyedNode
 from workbench.model.errors import InputError
-from workbench.model.pointing import ROOT
+from workbench.model.pointing import ROOT, Address
 
 T = TypeVar("T")
 
@@ -101,11 +101,10 @@ def _starts(survey: Survey, nodes: dict[str, SurveyedNode]) -> Iterator[tuple[st
             )
             yield f"{path}:pressed", 1 + 4 * (begins and not is_later) - is_hidden * 2.5
     root, code = nodes[ROOT], survey.code(nodes[ROOT])
-    ready = re.search(r"^func _ready\b.*\n(?:[ \t#].*\n|\n)*", code, re.M)
     for method, arguments in root.own.methods.items():
         if not arguments and _says(method, "start|new_game|begin") and not method.startswith("_on"):
             is_usual = snake(method) in ("new_game", "start_game", "start")
-            yield f"{ROOT}:{method}", 4 if is_usual and method not in (ready[0] if ready else "") else 1
+            yield f"{ROOT}:{method}", 4 if is_usual and method not in _body(code, "_ready") else 1
     # The game may wait for a key, and then set a variable that says so.
     waits = r"""is_action\w*\(&?["'](\w+)["']\).*:\s*\w*(?:running|started|playing) = true"""
     yield from ((action, 3.5) for action in re.findall(waits, code))
@@ -167,20 +166,21 @@ def _wins(survey: Survey, scene: str, player: str) -> Iterator[tuple[str, float]
 
 
 def scores(survey: Survey, scene: str, player: str) -> dict[str, float]:
-    points = {
-        r"_?(?:current_|player_|total_)?score": 6,
-        r"_?(?:points|kills|coins|distance)(?:_collected)?": 3,
-    }
-    return _ranked(
-        (
-            f"{path}:{name}",
-            worth + _is_of_the_game(survey, path, node) - 2 * (path != player and _says(path, _ENEMY)),
-        )
-        for path, node in _with_player(survey, scene, player).items()
-        for name, kind in node.own.variables.items()
-        for pattern, worth in points.items()
-        if _is(name, pattern) and kind in ("int", "float", "Nil") and not _is_exported(node, name)
-    )
+    return _ranked(_scores(survey, scene, player))
+
+
+def _scores(survey: Survey, scene: str, player: str) -> Iterator[tuple[str, float]]:
+    for path, node in _with_player(survey, scene, player).items():
+        for name, kind in node.own.variables.items():
+            if kind in ("int", "float", "Nil") and not _starts_above_zero(node, name):
+                if _is(name, "(?:current_|player_|total_)?score"):
+                    yield f"{path}:{name}", 6 + _is_of_the_game(survey, path, node)
+                elif _is(name, "(?:points|kills|coins|distance)(?:_collected)?") and not _says(path, _ENEMY):
+                    yield f"{path}:{name}", 3 + _is_of_the_game(survey, path, node)
+    # It may be in a resource that an autoload holds.
+    for text in survey.texts.values():
+        found = re.findall(r"\b([A-Z]\w*)\.(\w+\.score)\b", text)
+        yield from ((f"{name}:{inside}", 5) for name, inside in found if name in survey.autoloads)
 
 
 def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str) -> dict[str, float]:
@@ -197,9 +197,10 @@ def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str)
         place = " ".join([file, node, *root.groups, *root.own.scripts])
         name = " ".join(path)
         is_timer = path == ("wait_time",)
-        spawns = (
-            _says(node, f"spawn|spawner|wave|{_ENEMY}") if is_timer else _says(name, "spawn|chance|count")
-        )
+        if is_timer:
+            spawns = _says(node, f"spawn|spawner|wave|{_ENEMY}") or _spawns(survey.code(root), each.node)
+        else:
+            spawns = _says(name, "spawn|chance|count|per_wave|between")
         return (
             2 * _says(name, "speed|velocity")
             + 1.5
@@ -227,6 +228,13 @@ def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str)
     return dict(sorted(((str(each.address), points(each)) for each in offered), key=lambda pair: -pair[1]))
 
 
+def _spawns(code: str, timer: SurveyedNode) -> bool:
+    bodies = (_body(code, method) for signal, method in timer.links if signal == "timeout")
+    return any(re.search("spawn|instantiate", body) for body in bodies) and not _says(
+        timer.name, "power_?up|bonus|item"
+    )
+
+
 @dataclass(frozen=True)
 class Guesses:
     """What could be meant for each choice, with its points."""
@@ -247,10 +255,15 @@ class Guesses:
         def first(found: dict[str, float]) -> tuple[str, ...]:
             return tuple(_likely(found)[:1])
 
-        files = [each.partition(":")[0] for each in self.tune]
-        varied = [
-            each for n, each in enumerate(_likely(self.tune)) if files[:n].count(files[n]) < _MOST_OF_A_FILE
-        ]
+        tuned: list[Address] = []
+        for each in map(Address.read, _likely(self.tune)):
+            # Where the level overrides a number, the one in the instance's own scene does nothing.
+            is_overridden = any(
+                one.file == self.scene and one.path == each.path and one.node.endswith(f"/{each.node}")
+                for one in tuned
+            )
+            if sum(one.file == each.file for one in tuned) < _MOST_OF_A_FILE and not is_overridden:
+                tuned.append(each)
         return ProjectChoices(
             self.scene,
             self.player,
@@ -258,7 +271,7 @@ class Guesses:
             first(self.won),
             first(self.lost) or (tuple(self.lost)[:1] if self.player else ()),
             score="".join(first(self.score)),
-            tune=tuple(NamedPlace("", each) for each in varied[:_MOST_TUNED]),
+            tune=tuple(NamedPlace("", str(each)) for each in tuned[:_MOST_TUNED]),
         )
 
 
@@ -319,8 +332,8 @@ def _has_number(node: SurveyedNode, name: str) -> bool:
     return any(each.path == (name,) for each in node.numbers)
 
 
-def _is_exported(node: SurveyedNode, name: str) -> bool:
-    """One that starts above 0 is what something is worth, and not what the player has."""
+def _starts_above_zero(node: SurveyedNode, name: str) -> bool:
+    """Such a number is what something is worth, and not what the player has."""
     return any(each.path == (name,) and each.value for each in node.numbers)
 
 
@@ -343,6 +356,11 @@ def _used_by(survey: Survey, scene: str, depth: int) -> set[str]:
         new = set(named) - found
         found = found | new
     return found
+
+
+def _body(code: str, method: str) -> str:
+    found = re.search(rf"^func {re.escape(method)}\b.*\n((?:[ \t#].*\n?|\n)*)", code, re.M)
+    return found[1] if found else ""
 
 
 def _says(text: str, words: str) -> bool:

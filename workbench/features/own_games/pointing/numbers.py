@@ -42,7 +42,13 @@ class Tunable:
         is_enough = node == ROOT or len(path) > 2
         if path == ("wait_time",) and snake(node).endswith("timer"):
             return sentence(PurePosixPath(node).name)
-        return sentence(" ".join(dict.fromkeys(path if is_enough else [PurePosixPath(node).name, *path])))
+        return sentence(
+            " ".join(
+                dict.fromkeys(
+                    path if is_enough else [snake(PurePosixPath(node).name).removesuffix("_component"), *path]
+                )
+            )
+        )
 
     def table(self, survey: Survey) -> dict[str, Any]:
         """Returns it as game.toml has it."""
