@@ -93,7 +93,7 @@ def test_a_second_run_updates_the_add_on_and_changes_only_what_is_given():
     program("godot4")
     project = graveyard("g")
     tune = ["gap=level.tscn:Spawner:wait_time"]
-    game = workbench.new_game("yard", "godot", into=project, tune=tune, metric="kills=.:kills", **MATCH).path
+    game = workbench.new_game("yard", "godot", into=project, tune=tune, metric=[".:kills", ".:score"], **MATCH).path
     assert "match_seconds.median" in (project / "design.toml").read_text()
     write(game, game.read_text().replace("max = 1.8", "max = 3  # mine").replace("\n", "\r\n"))
     write(project / "addons/workbench/errors.gd", "# my edit")
@@ -108,7 +108,7 @@ def test_a_second_run_updates_the_add_on_and_changes_only_what_is_given():
         "seconds": 120,
         "score": "",
         "tune": [*tune, "bat_health_hp=bat.tscn:Health:hp"],
-        "metric": ["kills=.:kills"],
+        "metric": ["kills=.:kills", "final_score=.:score"],
     }
     assert "max = 3  # mine" in game.read_text()
     assert "player.win_rate" in (project / "design.toml").read_text()

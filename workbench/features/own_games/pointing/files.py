@@ -13,10 +13,12 @@ import tomlkit
 from workbench.backends.external.godot.installs import find_godot
 from workbench.backends.external.godot.projects import text_of
 from workbench.features.own_games.pointing.choices import NamedPlace, ProjectChoices
-from workbench.features.own_games.pointing.numbers import find_tunable, names_for
+from workbench.features.own_games.pointing.numbers import find_tunable, names_for, snake
 from workbench.features.own_games.pointing.surveys import Survey
 from workbench.features.own_games.scaffolds.templates import Lineup, template
 from workbench.model.errors import InputError, located, quoted
+from workbench.model.external import role_of
+from workbench.model.settings import Settings
 from workbench.model.pointing import ROOT, PointedMatch
 from workbench.storage.disk import read_text
 from workbench.storage.game_files import GAME_FILE, GameFile, MetricTable, ParameterTable, read_game
@@ -149,7 +151,8 @@ def with_godot(text: str, godot: str) -> str:
 def _metric(at: str) -> tuple[dict[str, Any], list[str]]:
     *place, what = at.split(":")
     owner = " ".join(PurePosixPath(each).stem for each in place)
-    return {"at": at}, [f"{owner} {what}", f"{at} total"]
+    is_taken = not owner.strip() and snake(what) in role_of(Settings).metrics
+    return {"at": at}, [f"{'final' if is_taken else owner} {what}"]
 
 
 def _set_tables(

@@ -41,7 +41,8 @@ class Tunable:
         _, node, path = self.address
         is_enough = node == ROOT or len(path) > 2
         if path == ("wait_time",) and snake(node).endswith("timer"):
-            return sentence(PurePosixPath(node).name)
+            # One that is called just Timer is known by its parent.
+            return sentence(" ".join(node.split("/")[-2 if node.endswith("/Timer") else -1 :]))
         return sentence(
             " ".join(
                 dict.fromkeys(
