@@ -93,7 +93,9 @@ def test_a_second_run_updates_the_add_on_and_changes_only_what_is_given():
     program("godot4")
     project = graveyard("g")
     tune = ["gap=level.tscn:Spawner:wait_time"]
-    game = workbench.new_game("yard", "godot", into=project, tune=tune, metric=[".:kills", ".:score"], **MATCH).path
+    game = workbench.new_game(
+        "yard", "godot", into=project, tune=tune, metric=[".:kills", ".:score"], **MATCH
+    ).path
     assert "match_seconds.median" in (project / "design.toml").read_text()
     write(game, game.read_text().replace("max = 1.8", "max = 3  # mine").replace("\n", "\r\n"))
     write(project / "addons/workbench/errors.gd", "# my edit")

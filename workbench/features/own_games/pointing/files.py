@@ -18,8 +18,8 @@ from workbench.features.own_games.pointing.surveys import Survey
 from workbench.features.own_games.scaffolds.templates import Lineup, template
 from workbench.model.errors import InputError, located, quoted
 from workbench.model.external import role_of
-from workbench.model.settings import Settings
 from workbench.model.pointing import ROOT, PointedMatch
+from workbench.model.settings import Settings
 from workbench.storage.disk import read_text
 from workbench.storage.game_files import GAME_FILE, GameFile, MetricTable, ParameterTable, read_game
 from workbench.storage.tables import read_toml
