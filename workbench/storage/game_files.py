@@ -306,7 +306,7 @@ def _places(tables: dict[str, ParameterTable], place: str, project: ProjectValue
             with located(f"{place}.{name}"):
                 address = Address.read(table.at)
                 tables[name] = table = table.following(project.get(address))
-                found[name] = PointedValue(address, table.default)
+                found[name] = PointedValue(address, table.parameter().convert(table.default))
     return found
 
 

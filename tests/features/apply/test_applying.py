@@ -61,6 +61,12 @@ def test_only_the_values_change_and_undo_brings_back_every_byte(project, command
     assert "nothing has been applied" in command("apply zoo/game.toml --undo", status=2).err
 
 
+def test_a_formula_stays_while_its_slider_does_even_if_its_default_is_in_quotes(project):
+    edit("zoo/game.toml", "default = 60", 'default = "60"')
+    workbench.apply("zoo/game.toml", "hard.toml")
+    assert "jump = 30 * 2.0" in Path("zoo/actor.gd").read_text()
+
+
 def test_a_preview_prints_the_diff_and_writes_nothing(project, command, home):
     assert "-var patience = 7\n+var patience = 3\n" in command("apply zoo/game.toml hard.toml --preview").out
     report = json.loads(command("apply zoo/game.toml hard.toml --preview --json").out)

@@ -33,6 +33,7 @@ def test_a_running_game_gets_what_apply_would_give_it():
     write("clock.tscn", CLOCK)
     cases = {at: case for at, case in CASES.items() if at not in ("beast.gd:.:ARMOUR", "actor.gd:.:hp")}
     game = pointed(cases | {"clock.tscn:Tick:wait_time": (None, 4.0, "")})
+    edit("claws.tres", "resource_local_to_scene = true", "")
     edit("project.godot", "Run=", 'Clock="*res://clock.tscn"\nRun=')
     workbench.save_preset(workbench.set_up(game), "usual.toml")
     done = workbench.export(game, ["hard.toml", "usual.toml"], folder="ai")
@@ -63,6 +64,8 @@ def test_a_running_game_gets_what_apply_would_give_it():
         ("actor.gd:.:ARMOUR", "it is a constant"),
         ("actor.gd:.:wait", "it is @onready"),
         ("actor.gd:.:hp", "it has a setter"),
+        ("claws.tres:.:damage", "a released game has a copy"),
+        ("stats.gd:.:count", "a released game has a copy"),
         ("loose.gd:.:most", "left starts from it"),
         ("loose.gd:.:other", "no scene, resource or autoload has its script"),
     ],

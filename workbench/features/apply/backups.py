@@ -39,7 +39,7 @@ def add_backup(patch: Patch) -> Path:
         format=Backup.FORMAT, game=patch.game, preset=patch.preset, values=[*patch.values], files=patch.files
     )
     write_together({path: backup.model_dump_json()})
-    for old in earlier[:-_MOST_KEPT]:
+    for old in [*earlier, path][:-_MOST_KEPT]:
         old.unlink()
     return path
 

@@ -40,6 +40,7 @@ _NO_NUMBER = re.compile(
 _DATA = re.compile(r'(?:-?\d+(?:\.\d+)?\b|true|false|&?"[^"\\]*"|Vector\di?\(|[][{}),:\s])*+')
 _ZEROS = {"int": "0", "float": "0.0", "bool": "false"}
 _MOST_NAMED = 12
+_COPIED = "a released game has a copy of its resource in each scene. Turn off Local to Scene"
 
 
 class _Object(NamedTuple):
@@ -203,8 +204,10 @@ class ProjectValues:
     def obstacle(self, site: ValueSite) -> str:
         """Says why setting the value in a running game would not do what changing its file does."""
         if not (site.home.file.endswith(".gd") and (declared := site.declared)):
-            return ""
+            return _COPIED if self._is_local(site.home) else ""
         script, name = self._text(site.home.file), site.home.path[0]
+        if any(map(self._is_local, self.heirs(site.home))):
+            return _COPIED
         if "const" in declared.words:
             return "it is a constant. Make it a variable"
         if "@onready" in declared.words:
@@ -214,6 +217,12 @@ class ProjectValues:
         if other := derived_from(script, name):
             return f"{other} starts from it. Make that @onready"
         return ""
+
+    def _is_local(self, home: Address) -> bool:
+        text = self._text(home.file)
+        own = (each for each in sections(text) if each.kind.endswith("resource") and each.path == home.node)
+        spans = (each.values.get("resource_local_to_scene") for each in own)
+        return any(span and span.of(text) == "true" for span in spans)
 
     def _text(self, file: str) -> str:
         if file not in self.originals:

@@ -16,13 +16,12 @@ class _Places:
 		elif loaded:
 			_put_on(load(file + node) if node.begins_with("::") else loaded, path, value)
 
-	## An autoload is already there, so a change to its file would come too late.
+	## An autoload may have been made already, so a change to its file would come too late.
 	static func put_on_autoload(title: String, node: String, path: Array, value: Variant) -> void:
-		var autoload := (Engine.get_main_loop() as SceneTree).root.get_node_or_null(title)
-		if autoload:
-			_put_on(autoload.get_node_or_null(node), path, value)
-		else:
-			push_error("The autoload %s is not there yet. Call apply_to_game() later." % title)
+		var root := (Engine.get_main_loop() as SceneTree).root
+		while not root.has_node(title):
+			await root.child_entered_tree
+		_put_on(root.get_node(title).get_node_or_null(node), path, value)
 
 	## A variable with no type goes on holding a whole number where it can.
 	static func whole_if_so(value: float) -> Variant:
