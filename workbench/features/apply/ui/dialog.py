@@ -1,6 +1,6 @@
 """Shows what applying or undoing would change, and writes it once the user agrees."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from workbench.features.apply.api import write_patch
@@ -16,6 +16,7 @@ from workbench.model.errors import InputError
 from workbench.model.game import Game
 from workbench.model.presets import Preset
 
+_SMALL, _LARGE = QSize(460, 120), QSize(760, 560)  # It is small while it has no diff to show.
 _MOST_ROWS = 7  # The table scrolls beyond this, to leave room for the diff.
 
 
@@ -45,8 +46,8 @@ class ApplyDialog(QDialog):
         layout = column(*parts, margins=WIDE)
         layout.setStretchFactor(self.diff, 1)
         self.setLayout(layout)
-        self.resize(760, 560)
         self._plan()
+        self.resize(_SMALL if self.diff.isHidden() else _LARGE)
 
     def _plan(self) -> None:
         preset = self._preset
@@ -98,6 +99,9 @@ class ApplyDialog(QDialog):
         )
         self.values.setVisible(bool(rows))
         self.diff.show_code(patch.diff if patch else "", "diff")
+        self.diff.setVisible(has_work or self.isVisible())
+        if has_work and self.isVisible():
+            self.resize(self.size().expandedTo(_LARGE))
         self._show_notes(notes)
         self._show_buttons(can_write=has_work or bool(patch and patch.undoes), can_undo=False)
 
