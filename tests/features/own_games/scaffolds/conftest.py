@@ -45,6 +45,7 @@ def answers(tmp_path):
         subprocess.run([first, *extra, *rest], cwd=Path(game).parent, env=environment, timeout=60, check=True)
         written = paths["WORKBENCH_RESULTS"].read_text("utf-8").split("\n")[:-1]
         results = [json.loads(line, parse_constant=refuse) for line in written]
+        results = [result for result in results if "progress" not in result]
         assert [repr(result.pop("id")) for result in results] == [repr(number) for number in range(len(jobs))]
         return results
 
