@@ -76,6 +76,17 @@ func _begin() -> void:
 	add(StaticBody3D.new(), "Slab", sized(BoxShape3D.new(), {"size": Vector3(40, 1, 40)}), Vector3(0, -1, 0))
 	add(StaticBody3D.new(), "Post", sized(BoxShape3D.new(), {"size": Vector3(2, 6, 2)}), Vector3(-6, 3, 0))
 	add(Area3D.new(), "Ghost", sized(SphereShape3D.new(), {"radius": 1}), Vector3(0, 5, 6))
+	add(StaticBody3D.new(), "Rock", BoxMesh.new().create_trimesh_shape(), Vector3(12.5, 1, -6))
+	var block := CSGBox3D.new()
+	block.use_collision = true
+	block.position = Vector3(-11.5, 1, -6)
+	level.add_child(block)
+	var grid := GridMap.new()
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D()])
+	grid.set_cell_item(Vector3i(4, 1, 4), 0)
+	level.add_child(grid)
 	start(level)
 
 func _tick() -> void:
@@ -136,3 +147,6 @@ def test_a_3d_level_is_drawn_from_above(project, qapp):
     metre = 2 * named(scene, "Player").shapes[0].shapes[0].radius
     for name, (x, z) in {"Player": (0, 0), "Walls": (-6, 0), "Ghost": (0, 6), "Floor": (6, 0)}.items():
         assert colour_at(scene, (x * metre, -z * metre)) == legend[name]
+    assert colour_at(scene, (9 * metre, -9 * metre)) == legend["Walls"]  # This is the GridMap's cell.
+    for x in -12, 12:  # A mesh's walls are lines.
+        assert colour_at(scene, (x * metre, 6 * metre)) not in (legend["Floor"], colours().floor)
