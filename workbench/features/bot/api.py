@@ -151,8 +151,9 @@ def follow_training(first: Training, workers: Workers, token: CancelToken) -> Ge
         controls = find_controls(practice, named_inputs(first.project))
         yield now(TrainingStage.LOOKING, controls=controls)
         lesson = _look_around(practice, controls)
-        if controls.does_anything and (left := seconds_left(_PRACTICE_SHARE)) > 0:
+        if controls.does_anything and first.minutes:
             yield now(TrainingStage.PRACTISING)
+            left = seconds_left(_PRACTICE_SHARE)
             affordable_length = left / _FEWEST_PRACTICE_MATCHES / practice.seconds_per_game_second
             practice.longest = max(_SHORTEST_PRACTICE, affordable_length)
             lesson = best_of(practice, openings(lesson), affordable(left / 4, *_GENERATION))
@@ -163,7 +164,8 @@ def follow_training(first: Training, workers: Workers, token: CancelToken) -> Ge
                     break
                 search.step(affordable(left / max(1, generations_left / 2), *_GENERATION))
             # With few matches, a change may have looked better only by luck.
-            lesson = best_of(practice, [lesson, search.lesson], affordable(seconds_left() / 5, 4, 64))
+            if search.lesson != lesson:
+                lesson = best_of(practice, [lesson, search.lesson], affordable(seconds_left() / 5, 4, 64))
         saved = json.loads(
             json.dumps({"format": _FORMAT, **lesson}), parse_float=lambda text: round(float(text), 4)
         )

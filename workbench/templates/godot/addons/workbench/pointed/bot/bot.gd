@@ -4,12 +4,14 @@ extends RefCounted
 const Hands := preload("hands.gd")
 const Notes := preload("notes.gd")
 const Planner := preload("planner.gd")
+const Route := preload("route.gd")
 const Senses := preload("senses.gd")
 
 const PARTS := ["inputs", "motion", "aim", "tactics", "buttons", "kinds"]
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
 const MOUSE_SPEED := 2.0  # in half screens a second
+const HOPELESS := 10.0  # For so many seconds it ignores a thing to which it sees no way.
 const PATIENCE := 1.5  # If what it wants has come no nearer in so many seconds, it tries another way.
 
 ## While it is being trained, this gathers what there is to learn.
@@ -30,6 +32,7 @@ var _threats := []
 var _wanted: Senses.Thing
 var _target: Senses.Thing
 var _pursued: Senses.Thing
+var _route: Route
 var _given_up := {}  # until when
 var _nearest := INF
 var _nearer_at := 0.0
@@ -93,7 +96,8 @@ func _play(now: float) -> void:
 	elif now >= _looked_at + GLANCE:
 		_judge_speeds(now - _looked_at)
 		_looked_at = INF
-		_act(_planner.choose(_threats, _wanted, _target), now)
+		var waypoint := _waypoint(now)
+		_act(_planner.choose(_threats, waypoint, null) if waypoint else _planner.choose(_threats, _wanted, _target), now)
 
 
 ## Picks the nearest threats, the most tempting thing and the best target, of those that it has had time to notice.
@@ -110,13 +114,14 @@ func _attend(now: float) -> void:
 		if now - thing.born < _limits.reaction:
 			continue
 		var opinion := _planner.opinion(thing.kind)
-		var nearness := 1.0 / (maxf(thing.gap, 0) + 0.1 * _senses.sight)
+		# The way round a wall may lead away at first, so it keeps to what it has set out for.
+		var nearness := (4.0 if _route and thing == _route.goal else 1.0) / (maxf(thing.gap, 0) + 0.1 * _senses.sight)
 		if opinion.attraction < 0:
 			_threats.append(thing)
 		elif opinion.attraction * nearness > most_wanted and now >= _given_up.get(thing, 0):
 			most_wanted = opinion.attraction * nearness
 			_wanted = thing
-		if opinion.attack * nearness > best_target:
+		if opinion.attack * nearness > best_target and (now >= _given_up.get(thing, 0) or _lesson.aim.by):
 			best_target = opinion.attack * nearness
 			_target = thing
 	if _threats.size() > _limits.attention:
@@ -143,12 +148,30 @@ func _judge_speeds(seconds: float) -> void:
 		_senses.me.velocity.y += _lesson.motion.jump.gravity * seconds / 2
 
 
+## Where a wall is between it and what it is after, this gives the next place on the way round. Otherwise null.
+func _waypoint(now: float) -> Senses.Thing:
+	var goal := _wanted
+	if _target and _lesson.tactics.chase > 0.3 and not (_wanted and _wanted.gap < _target.gap):
+		goal = _target
+	var walks: bool = _senses.space.has_walls() and not (_lesson.motion.jump or _lesson.motion.steers)
+	if not (goal and walks and now >= _given_up.get(goal, 0) and Route.is_needed(_senses, goal)):
+		_route = null
+		return null
+	if not (_route and _route.leads_to(goal)):
+		_route = Route.new(_senses, goal)
+	if not _route.places:
+		_given_up[goal] = now + HOPELESS
+		_route = null
+		return null
+	var waypoint := Senses.Thing.new()
+	waypoint.centre = _route.next_place()
+	return waypoint
+
+
 func _act(plan: Planner.Plan, now: float) -> void:
 	if _is_stuck(now):
-		_hands.hold(_any(_lesson.motion.moves).inputs)
-		_jump_at = now if _lesson.motion.jump else INF
-		_next_look = now + _dice.randf_range(0.3, 1.0)
-		return
+		plan = _any(_planner.safe_plans if _planner.safe_plans else [plan])
+		_next_look = now + _lesson.tactics.horizon
 	_hands.hold(plan.move.inputs, now + plan.lasts)
 	_jump_at = now + plan.jump_at
 	if _target and _lesson.aim.by in ["mouse", ""] and _lesson.buttons and not Hands.moves_mouse(_lesson.inputs):
@@ -161,13 +184,15 @@ func _act(plan: Planner.Plan, now: float) -> void:
 
 
 func _is_stuck(now: float) -> bool:
-	if not _wanted or _wanted != _pursued or _wanted.gap < _nearest - 0.05 * _senses.sight:
-		_pursued = _wanted
-		_nearest = _wanted.gap if _wanted else INF
+	var goal := _route.goal if _route else _wanted
+	var left: float = _route.places.size() * _senses.sight if _route else goal.gap if goal else INF
+	if not goal or goal != _pursued or left < _nearest - 0.05 * _senses.sight:
+		_pursued = goal
+		_nearest = left
 		_nearer_at = now
 	if now - _nearer_at < PATIENCE:
 		return false
-	_given_up[_wanted] = now + 2 * PATIENCE
+	_given_up[goal] = now + 2 * PATIENCE
 	_pursued = null
 	return _threats.all(func(each: Senses.Thing) -> bool: return each.gap > 0.5 * _senses.sight)
 

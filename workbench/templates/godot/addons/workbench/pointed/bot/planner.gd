@@ -22,6 +22,9 @@ class Plan:
 	var is_fatal := false  # It ends in a pit, or meets a surface that harms.
 
 
+## After `choose`, those that were possible and not fatal.
+var safe_plans: Array[Plan] = []
+
 var _senses: Senses
 var _motion: Dictionary
 var _tactics: Dictionary
@@ -43,7 +46,7 @@ func _init(senses: Senses, lesson: Dictionary, reaction: float) -> void:
 	_motion = lesson.motion
 	_tactics = lesson.tactics
 	_aim = lesson.aim
-	_kinds = lesson.kinds
+	_kinds = lesson.kinds.merged({"": {"attraction": 1.0, "attack": 0.0}})  # A waypoint is of no kind.
 	_home = senses.me.centre
 	_first_view = senses.space.on_screen(Vector2.ZERO)
 	var horizon := maxf(_tactics.horizon, 1.5 * reaction)
@@ -60,6 +63,8 @@ func _init(senses: Senses, lesson: Dictionary, reaction: float) -> void:
 			_add_plan(move, _times[1], [])
 		for jumps: Array in [] if not _motion.jump else JUMPS + FLAPS if _motion.jump.flies else JUMPS:
 			_add_plan(move, INF, jumps)
+		if _motion.jump and move.inputs:  # a short leap, as onto a small platform
+			_add_plan(move, _times[STEPS / 2], [0])
 
 
 ## How much it likes that kind of thing, or dislikes it below 0, and how much it wants to attack it.
@@ -75,9 +80,12 @@ func choose(threats: Array, wanted: Senses.Thing, target: Senses.Thing) -> Plan:
 	_is_boxed = _senses.space.on_screen(Vector2.ZERO).distance_to(_first_view) < 16
 	var is_grounded := _is_grounded()
 	var explores: bool = not _motion.runs and (_motion.moves.size() > 1 if _motion.jump else not (threats or wanted))
+	safe_plans.clear()
 	for plan in _plans:
 		if not _imagine(plan, is_grounded):
 			continue
+		if not plan.is_fatal:
+			safe_plans.append(plan)
 		var cost := -_appeal(plan, wanted, target) + (HIT if plan.is_fatal else 0.0)
 		cost -= _tactics.habit if _last and plan.move == _last.move else 0.0
 		cost += _tactics.effort * plan.jumps.size()
