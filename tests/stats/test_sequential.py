@@ -31,6 +31,23 @@ def test_looks_cover_the_budget_in_whole_rotations_without_a_gap(seats):
     assert all(len(look) % max(2, seats) == 0 for look in looks[:-1])
 
 
+@pytest.mark.parametrize("truth", [0.5, 0.05])
+def test_the_narrower_bounds_of_a_slow_game_rarely_ever_miss_the_truth(truth):
+    game = PythonGame(name="any", title="Any", roles=(role_of(Settings),), play=lambda: {})
+    gauge, random = find_gauge(game, "win_rate"), np.random.default_rng(0)
+
+    def ever_misses():
+        wins = np.tile(random.random(2000) < truth, (len(gauges(game)), 1)).astype(float)
+        for count in np.geomspace(4, 2000, 25).astype(int):
+            reading = Reading(game, 0, count, moment_sums(wins[:, :count], np.ones_like(wins[:, :count])))
+            bounds = SequentialTest(0.05, light_tails=False).bounds(reading, gauge)
+            if not bounds.low <= truth <= bounds.high:
+                return True
+        return False
+
+    assert np.mean([ever_misses() for _ in range(200)]) <= 0.05
+
+
 def test_an_amount_has_no_bounds_until_a_rare_match_would_have_been_seen():
     game = find_game("bump")
     gauge = find_gauge(game, "match_seconds")

@@ -24,7 +24,7 @@ def failing_when(condition):
 def test_the_defaults_are_small():
     tuned = workbench.tune(design(game := duel()))
     assert (tuned.met, tuned.budget) == (True, 5000)
-    assert len(played(game)) < 4000
+    assert len(played(game)) < 1000
     assert workbench.check(design(game, low=0.5)).matches == 2000
     assert workbench.sweep(game, "default", "default", vary="a.aim=0.2,0.8").matches == 200
     assert workbench.sensitivity(game, "default", "default").matches == pytest.approx(128 * 3 * 8, rel=0.01)
