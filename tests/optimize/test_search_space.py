@@ -26,7 +26,7 @@ def test_every_point_stands_for_a_valid_player_and_the_origin_for_the_start(game
     random = np.random.default_rng(0)
     points = space.sample(200, random)
     moved = space.mutate(points, random.normal(0, 0.5, points.shape), space.origin, random)
-    assert all(map(space.allows, [*points, *moved]))
+    assert all(map(space.allows, [*points, *moved, *space.corners(20, random)]))
     assert space.matchup(space.origin) == space.start
     matchups = [space.matchup(point) for point in points]
     assert all(len({knob.value_in(each) for each in matchups}) > 2 for knob in space.distributions)
@@ -39,6 +39,13 @@ def test_a_space_spans_both_players_and_the_rules_and_keeps_each_pair_in_order()
     assert all(len({knob.value_in(each) for each in matchups}) > 20 for knob in space.distributions)
     assert {each.players[0].params["min_t"] for each in matchups} == {start.players[0].params["min_t"]}
     assert space.matchup(space.origin) == start
+
+
+def test_corners_are_all_different_and_come_with_their_opposites():
+    space = space_over(workbench.set_up("bump", "medium").matchup, "a.random_reduction", "rules.drag")
+    corners = space.corners(64, np.random.default_rng(0))
+    assert sorted(corners.round(9).tolist()) == [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert corners[::2] + corners[1::2] == pytest.approx(1)
 
 
 def test_listed_numbers_keep_their_order_too():

@@ -121,11 +121,18 @@ class Observations:
         self._seeds_used += 1
         return int(np.random.SeedSequence([self._seed, self._seeds_used]).generate_state(1)[0] >> 1)
 
-    def play_initial(self, anchor: Floats, most: int) -> Iterator[Reading]:
-        """Plays the first points: the anchor, some around it and some all over. It plays one at least."""
+    def play_initial(self, anchor: Floats, most: int, at_corners: bool = False) -> Iterator[Reading]:
+        """Plays the first points: the anchor, some around it and some all over. It plays one at least.
+
+        Small batches near the anchor show no slope where one side always wins, so those may be `at_corners`.
+        """
         space = self.space
-        copies = np.tile(anchor, (_INITIAL_DRAWS, 1))
-        around = space.mutate(copies, self.random.normal(0, _INITIAL_STEP, copies.shape), anchor, self.random)
+        if at_corners:
+            around = space.corners(_INITIAL_DRAWS, self.random)
+        else:
+            copies = np.tile(anchor, (_INITIAL_DRAWS, 1))
+            steps = self.random.normal(0, _INITIAL_STEP, copies.shape)
+            around = space.mutate(copies, steps, anchor, self.random)
         groups = anchor[None], around, space.sample(_INITIAL_DRAWS, self.random)
         each_group = len(space.distributions) + 2
         points = [point for group in groups for point in islice(filter(space.allows, group), each_group)]

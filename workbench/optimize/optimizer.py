@@ -134,7 +134,7 @@ class Optimizer:
     def play_initial(self) -> Iterator[Reading]:
         """Yields the reading of each of the first batches, unless they have been played."""
         if not self.observations.matches:
-            yield from self.observations.play_initial(self.anchor, self.matches_left // 2)
+            yield from self.observations.play_initial(self.anchor, self.matches_left // 2, self.is_frugal)
 
     def incumbents(self) -> Iterator[Incumbent]:
         """Yields one at least, and more until the budget is spent. Asking for the next plays a round."""

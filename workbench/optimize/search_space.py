@@ -113,6 +113,14 @@ class SearchSpace:
         """Draws points from all over, and leaves out those with a pair of values in the wrong order."""
         return self._ordered(self._from_uniform(random.random((count, self.width))))
 
+    def corners(self, count: int, random: np.random.Generator) -> Floats:
+        """Draws different points with every number at an end. Each is followed by its opposite."""
+        half = random.random((count // 2, self.width))
+        uniform = np.hstack([half, 1 - half]).reshape(-1, self.width)
+        is_number = np.array([each.span is not None for each in self.columns])[self.dims]
+        points = self._ordered(self._from_uniform(np.where(is_number, uniform.round(), uniform)))
+        return points[np.sort(np.unique(points, axis=0, return_index=True)[1])]
+
     def mutate(self, points: Floats, steps: Floats, anchor: Floats, random: np.random.Generator) -> Floats:
         """Moves each point by its step. Now and then a knob stays, jumps anywhere, or goes to `anchor`."""
         draws = random.random((len(points), len(self.columns)))[:, self.dims]

@@ -184,7 +184,7 @@ def conflict_text(tuned: Tuned) -> str:
         nearest = tuned.scorecard.score(goals[0]).bounds
         value = value_text(goals[0].gauge.metric, nearest)
         reached = "it had no cases" if nearest.value is None else f"it got to {value}"
-        remedy = "Relax it, or let more parameters vary, or in finer steps."
+        remedy = "Relax it, or let more parameters vary, or further, or in finer steps."
         text = f"The search found no way to reach {named}: {reached}. {remedy}"
     elif len(design.other_goals(goals)) == len(design.other_goals(goals[:1])):
         opponents = listed(
