@@ -44,7 +44,7 @@ class Scorecard:
     readings: tuple[Reading, ...]  # Each condition has one.
     risk: float | None = None  # This is the risk for each goal. Without it, they share RISK.
     least: int = 1  # So many matches are played under each condition, even once its goals are decided.
-    interim: bool = False  # It is from between two looks. Its verdicts hold, but nothing stops for them.
+    interim: bool = False  # It is from between two looks. Its verdicts hold, but more matches follow.
 
     @classmethod
     def of(cls, design: Design, seed: int = 0, budget: int | None = None, risk: float | None = None) -> Self:
@@ -246,7 +246,7 @@ def scorecards(
 
 
 def look(card: Scorecard, conditions: list[int], workers: Workers, token: CancelToken) -> Iterator[Scorecard]:
-    """Plays up to the next look. Where matches are slow, it yields `interim` scorecards on the way."""
+    """Plays up to the next look. With slow matches it yields `interim` scorecards, and ends once decided."""
     design = card.design
     game = design.game
     looks = {each: next_look(game, card.readings[each].matches, card.budget) for each in conditions}
@@ -259,12 +259,16 @@ def look(card: Scorecard, conditions: list[int], workers: Workers, token: Cancel
     jobs = [Job(design.matchup(each), card.seed, part) for turn in turns for each, part in turn.items()]
     places = [(each, turn) for turn in turns for each in turn]
     totals = list(card.readings)
-    done = 0
+    done, is_over = 0, False
     with closing(readings(jobs, workers, token, design.side, design.percentiles)) as played:
         for done, reading in enumerate(played, start=1):
             condition, turn = places[done - 1]
             totals[condition] += reading
             if done < len(jobs) and places[done][1] is not turn:
-                yield replace(card, readings=tuple(totals), interim=True)
-    if done == len(jobs):  # A caller may stop here, which any sooner would cancel the token.
+                interim = replace(card, readings=tuple(totals), interim=True)
+                # The first look is always played out, since the last audits come at its end.
+                if is_over := bool(card.matches and interim.finished):
+                    break
+                yield interim
+    if is_over or done == len(jobs):  # Closing a stepped game's readings any sooner would cancel the token.
         yield replace(card, readings=tuple(totals), interim=False)
