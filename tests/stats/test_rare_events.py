@@ -142,9 +142,9 @@ def test_blocks_merge_to_the_moments_of_all_their_matches():
 def test_a_check_waits_for_rare_matches_and_says_what_it_could_have_missed():
     assert not workbench.check(design(stuck={"max": 0.001})).met
     card = workbench.check(design(never={"max": 0.1}))
-    assert (card.met, card.matches) == (True, 400)
-    assert card.to_dict()["targets"][0]["could_miss"] == pytest.approx(0.0092, abs=1e-4)
-    assert "fewer than 1 of 110 matches may have gone unseen" in scorecard_text(card)
+    assert (card.met, card.matches) == (True, 368)
+    assert card.to_dict()["targets"][0]["could_miss"] == pytest.approx(0.01, abs=1e-4)
+    assert "fewer than 1 of 100 matches may have gone unseen" in scorecard_text(card)
     early = workbench.check(design(loot={"max": 15}), matches=100)
     assert early.lines[0].bounds == Estimate(early.metrics["loot"].value)
     assert "Loot: undecided, as it takes 368 matches" in scorecard_text(early)

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 import workbench
+from tests.support.driver import ENDLESS
 from tests.support.duel import DESIGN, GAME, duel
 from tests.support.helpers import write
 from workbench.backends.external.protocol import requests_of
@@ -66,6 +67,19 @@ def test_a_tuning_outlasts_a_reload_and_can_be_applied_to_the_new_version(launch
     assert "for the game as it was" in view.problem.text()
     view.apply_button.click()
     assert app.params() == {"aim": tuned.params["aim"], "luck": 1}
+
+
+def test_the_main_run_gives_way_to_a_tuning_until_that_ends(launch):
+    workbench.add_game(duel())
+    app = opened(launch, DESIGN, matches=ENDLESS)
+    may_end = threading.Event()
+    app.designing.tuning.start(plan_tuning(app.designing.scoring.design), lambda *_: may_end.wait(120) * [])
+    app.until(lambda: app.measurements.stopped and not app.measurements.running)
+    played = app.measurements.latest.played
+    may_end.set()
+    app.until(lambda: app.measurements.latest and app.measurements.latest.played > played)
+    assert played >= 24
+    assert not app.measurements.stopped
 
 
 def test_a_preset_that_is_saved_beside_the_game_is_listed_at_once(launch):

@@ -19,10 +19,11 @@ from workbench.gui.session.project_files import ProjectFiles
 from workbench.gui.session.task_slot import SlotWork, TaskSlot
 from workbench.model.designs import Design
 from workbench.model.gauges import Gauge, gauges
-from workbench.model.jobs import Setup
+from workbench.model.jobs import Job, Setup
 from workbench.model.presets import Preset
 from workbench.model.replays import Synopsis
 
+_FIRST_ESTIMATE = 24  # So many matches of the main batch are played before it gives way to a search.
 _PROMPT_MATCHES = 5_000  # Nobody waits for a scorecard beyond so many matches against an opponent.
 
 
@@ -84,7 +85,10 @@ class DesignState(QObject):
         self.reaching = Reaching(document, self.backend, lambda: self.awaited, self)
         self._meaningless: set[str] = set()  # The game's matches have shown that these metrics say nothing.
         self._measurements = measurements
+        self._paused: Job | None = None  # The main batch for this has given way to a search.
         measurements.changed.connect(self._note_meaningless)
+        for source in measurements, self.tuning, self.ladder:
+            source.changed.connect(self._make_room)
         for part in self._parts:
             part.changed.connect(self._keep_untuned)
             part.changed.connect(self.reaching.wake)
@@ -129,6 +133,9 @@ class DesignState(QObject):
         self.calibration.show(findings.calibration)
 
     def hand_over(self) -> Searches:
+        self._measurements.changed.disconnect(self._make_room)
+        for slot in self.tuning, self.ladder:
+            slot.changed.disconnect(self._make_room)
         return Searches(self.tuning.hand_over(), self.untuned, self.ladder.hand_over())
 
     def take_over(self, searches: Searches, game_changed: bool) -> None:
@@ -152,6 +159,19 @@ class DesignState(QObject):
             if meaningless != self._meaningless:
                 self._meaningless = meaningless
                 self.gauges_changed.emit()
+
+    def _make_room(self) -> None:
+        """A slow game's main batch would halve a search's pace, so it pauses once it has a first estimate."""
+        main = self._measurements
+        if not (self.tuning.running or self.ladder.running):
+            paused, self._paused = self._paused, None
+            if paused and main.stopped:
+                main.resume()
+        elif (result := main.latest) and not (self.backend.game.can.be_stepped or main.stopped):
+            is_new = result.job != self._paused  # The user may start it again, so it pauses only once.
+            if is_new and main.running and result.played >= _FIRST_ESTIMATE:
+                self._paused = result.job
+                main.stop()
 
     def _keep_untuned(self) -> None:
         card = self.scoring.card
