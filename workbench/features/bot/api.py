@@ -149,9 +149,12 @@ def follow_training(first: Training, workers: Workers, token: CancelToken) -> Ge
     with suppress(CancelledError):
         yield state
         controls = find_controls(practice, named_inputs(first.project))
+        if not controls.does_anything:
+            yield now(TrainingStage.DONE, controls=controls)
+            return
         yield now(TrainingStage.LOOKING, controls=controls)
         lesson = _look_around(practice, controls)
-        if controls.does_anything and first.minutes:
+        if first.minutes:
             yield now(TrainingStage.PRACTISING)
             left = seconds_left(_PRACTICE_SHARE)
             affordable_length = left / _FEWEST_PRACTICE_MATCHES / practice.seconds_per_game_second

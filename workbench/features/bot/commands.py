@@ -9,7 +9,7 @@ from workbench.backends.workers import Workers
 from workbench.cli.options import Game, Json, Seed
 from workbench.cli.terminal import print_json, print_lines, print_table, progress_bar
 from workbench.features.bot.api import USUAL_MINUTES, train_bot
-from workbench.features.bot.wording import HEADINGS, figure_text, lesson_lines, verdict_text
+from workbench.features.bot.wording import exam_rows, lesson_lines, verdict_text
 from workbench.model.names import printable
 
 
@@ -30,14 +30,10 @@ def train_bot_command(
     if as_json:
         print_json(training.to_dict())
     else:
-        print_lines(*lesson_lines(training), "")
+        print_lines(*lesson_lines(training))
         if exam:
-            figures = {name: exam.figures(name) for name in exam.attempts}
-            rows = [
-                [name, str(len(exam.attempts[name])), *(figure_text(exam, *each) for each in own.items())]
-                for name, own in figures.items()
-            ]
-            headings = ["Simulated player", "Matches", *(HEADINGS[each] for each in figures["idle"])]
+            headings, *rows = exam_rows(exam)
+            print()
             print_table("", headings, rows, figures=True)
         print_lines(verdict_text(training), *([f"Saved as {training.path}."] if training.lesson else []))
     if training.failures:
@@ -45,5 +41,5 @@ def train_bot_command(
             f"{len(training.failures):,} of {training.matches:,} matches failed. The first:", file=sys.stderr
         )
         print(printable(str(training.failures[0])), file=sys.stderr)
-    if not (training.has_learnt or (training.finished and not training.minutes)):
+    if not (training.has_learnt or (training.lesson and not training.minutes)):
         raise typer.Exit(1)

@@ -159,6 +159,7 @@ class _Trials:
         self._practice = practice
         self._wait = wait
         self._found = InputEffects()
+        self._steers_by_mouse = False  # Then pointing anywhere after the start would move the player.
 
     def controls(self, inputs: Sequence[str]) -> InputEffects:
         found = self._found
@@ -166,6 +167,7 @@ class _Trials:
             return found
         self._try([Move()], inputs)
         if not (found.moves or found.turns or found.jump):
+            self._steers_by_mouse = True
             self._try([Move()], _MOUSE_MOVES)
             found.inputs = [each for each in found.inputs if each not in {*_MOUSE_MOVES} & {*found.buttons}]
         # After a move, the player has room to go back, and faces another way.
@@ -288,7 +290,14 @@ class _Trials:
             {
                 "notes": "trace",
                 "seconds": script[-1][0] + _AFTER,
-                "trial": [{"at": at, "inputs": inputs, "pointing": pointing} for at, inputs in script],
+                "trial": [
+                    {
+                        "at": at,
+                        "inputs": inputs,
+                        "pointing": None if at and self._steers_by_mouse else pointing,
+                    }
+                    for at, inputs in script
+                ],
             }
             for script, pointing in zip(scripts, pointings, strict=True)
         )

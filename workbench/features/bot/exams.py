@@ -64,6 +64,12 @@ class Exam:
         figures = list(map(self.figure, SKILLS))
         return figures == sorted(figures) and figures[0] < figures[-1]
 
+    @property
+    def is_too_easy(self) -> bool:
+        best = "won" if self.match.won else "timeout"
+        outcomes = {each.outcome for skill in SKILLS for each in self.attempts[skill]}
+        return outcomes == {best} and not self.is_in_order
+
     def to_dict(self) -> dict[str, Any]:
         presets = {name: {"matches": len(each), **self.figures(name)} for name, each in self.attempts.items()}
         return {

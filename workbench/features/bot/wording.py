@@ -9,8 +9,7 @@ from workbench.features.bot.exams import Exam
 from workbench.features.bot.opinions import OTHERS
 from workbench.stats.wording import listed
 
-HEADINGS = {"win_rate": "Wins", "score": "Mean score", "median_seconds": "Median length"}
-
+_HEADINGS = {"win_rate": "Wins", "score": "Mean score", "median_seconds": "Median length"}
 _DIRECTIONS = "right", "down", "left", "up"
 _AIMS = {
     "fixed": "always one way",
@@ -49,7 +48,16 @@ def lesson_lines(training: Training) -> list[str]:
     ]
 
 
-def figure_text(exam: Exam, measure: str, value: float | None) -> str:
+def exam_rows(exam: Exam) -> list[list[str]]:
+    """The first row has the headings."""
+    rows = [["Simulated player", "Matches", *(_HEADINGS[each] for each in exam.figures("idle"))]]
+    for name, attempts in exam.attempts.items():
+        figures = (_figure_text(exam, *each) for each in exam.figures(name).items())
+        rows.append([name, str(len(attempts)), *figures])
+    return rows
+
+
+def _figure_text(exam: Exam, measure: str, value: float | None) -> str:
     if value is None:
         return "–"
     if measure == "median_seconds":
@@ -66,14 +74,18 @@ def verdict_text(training: Training) -> str:
         )
     if not exam:
         return "It has not been measured." if training.lesson else "It was stopped, and nothing was saved."
-    ours, theirs = (figure_text(exam, exam.measure, exam.figure(each)) for each in ("expert", exam.baseline))
-    figures = f"{HEADINGS[exam.measure]}: {ours} for expert, and {theirs} for {exam.baseline}."
+    ours, theirs = (_figure_text(exam, exam.measure, exam.figure(each)) for each in ("expert", exam.baseline))
+    figures = f"{_HEADINGS[exam.measure]}: {ours} for expert, and {theirs} for {exam.baseline}."
     if not exam.has_learnt:
         return (
             f"The bot has not learnt this game, or too few matches show it. {figures} Figures from it say "
             "little about people. Give it more minutes, make the game easier for a while, or bring your own."
         )
     order = "" if exam.is_in_order else " These matches did not put its three skills in order."
+    if exam.is_too_easy:
+        order = (
+            " All three skills always won or lasted the whole time, so the game as it is cannot part them."
+        )
     return f"The bot has learnt this game. {figures}{order}"
 
 

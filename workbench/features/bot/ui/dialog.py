@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from workbench.features.bot.api import USUAL_MINUTES, Training, TrainingStage, follow_training, plan_training
 from workbench.features.bot.exams import Exam
-from workbench.features.bot.wording import HEADINGS, figure_text, lesson_lines, verdict_text
+from workbench.features.bot.wording import exam_rows, lesson_lines, verdict_text
 from workbench.gui.session.task_slot import TaskSlot
 from workbench.gui.theme import GAP, TIGHT, WIDE, colours, icon
 from workbench.gui.widgets.basic import label, push_button, sentence
@@ -117,10 +117,7 @@ class _ExamTable(Card):
         self.setVisible(exam is not None)
         if exam is None:
             return
-        self.rows = [["Simulated player", "Matches", *(HEADINGS[each] for each in exam.figures("idle"))]]
-        for name, attempts in exam.attempts.items():
-            figures = (figure_text(exam, *each) for each in exam.figures(name).items())
-            self.rows.append([name, str(len(attempts)), *figures])
+        self.rows = exam_rows(exam)
         cells = QWidget()
         grid = QGridLayout(cells)
         grid.setContentsMargins(TIGHT, 0, TIGHT, 0)

@@ -8,6 +8,7 @@ const Route := preload("route.gd")
 const Senses := preload("senses.gd")
 
 const PARTS := ["inputs", "motion", "aim", "tactics", "buttons", "kinds"]
+const TRAIN := "press Train the bot, or run `workbench train-bot`"
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
 const MOUSE_SPEED := 2.0  # in half screens a second
@@ -55,10 +56,25 @@ func prepare(limits: Dictionary, file: String, inputs: Array) -> String:
 		var json := JSON.new()
 		lesson = json.data if json.parse(FileAccess.get_file_as_string(file)) == OK else null
 		if lesson is not Dictionary or lesson.get("format") != 1 or not lesson.has_all(PARTS):
-			return "%s is damaged, or of a later workbench; run `workbench train-bot` on this game" % file
+			return "%s is damaged, or of a later workbench; %s" % [file, TRAIN]
+		var gone := _gone_from(lesson)
+		if gone:
+			return "the bot has learnt to use %s, which the game no longer has; %s" % [gone, TRAIN]
 	elif limits.style == "learnt":
-		return "the bot has not met this game yet; run `workbench train-bot` on it"
+		return "the bot has not met this game yet; " + TRAIN
 	_lesson = lesson if lesson else {"inputs": inputs}
+	return ""
+
+
+## Under another name, an input would go unused, and a prize would be taken for an enemy.
+static func _gone_from(lesson: Dictionary) -> String:
+	for input: String in lesson.inputs:
+		if not (Hands.event_of(input) or input in Hands.MOUSE_MOVES):
+			return input
+	for kind: String in lesson.kinds:
+		var file := kind.get_slice(":", 0)
+		if lesson.kinds[kind].attraction > 0 and file.get_extension() and not ResourceLoader.exists("res://" + file):
+			return file
 	return ""
 
 
@@ -221,7 +237,7 @@ func _choose(now: float) -> void:
 func _try(now: float) -> void:
 	while _lesson.trial and now >= _lesson.trial[0].at:
 		var step: Dictionary = _lesson.trial.pop_front()
-		if _senses.space:
+		if _senses.space and step.pointing != null:
 			var line: Vector2 = Vector2.from_angle(step.pointing) * _senses.space.look() / 2
 			_hands.point(_senses.space.on_screen(_senses.locate(_senses.me).get_center() + line))
 		_hands.hold(step.inputs)
