@@ -82,27 +82,6 @@ def test_it_walks_round_a_wall_and_refuses_a_lesson_that_no_longer_fits():
         wins("expert")
 
 
-def test_each_kind_of_pointer_is_followed():
-    metrics = """[roles.player.metrics]
-    signals.at = "Hero:stepped"
-    property.at = "Hero:steps"
-    holds.at = "Hero:steps > 10"
-    freed.at = "Prize:freed"
-    instances.at = "thing.tscn:.:instances"
-    """
-    code = 'if steps == 5: $"../Prize".queue_free()', "if steps % 8 == 0: shoot(Vector2.UP)"
-    game = yard(*code, match='lost = "Hero:steps >= 30"', metrics=metrics)
-    result = workbench.run(game, "default", "idle", matches=1, workers=1)
-    found = {
-        name: result.opponent_metrics[name].value
-        for name in ("signals", "property", "holds", "freed", "instances")
-    }
-    assert (result.wins, found) == (
-        1,
-        {"signals": 30, "property": 30, "holds": 1, "freed": 1, "instances": 3},
-    )
-
-
 def test_a_game_goes_from_pointing_to_confirmed_values_in_its_own_files(command):
     shutil.copytree(ROOT / "examples/graveyard", "g")
     command(

@@ -52,11 +52,10 @@ func _tick() -> void:
 		_has_started = true
 		for step: String in _table.start:
 			_take(step)
-	for outcome: String in ["lost", "won"]:
-		for watch: Watch in _endings[outcome]:
-			if watch.has_happened():
-				finish(outcome)
-				return
+	var outcome := _outcome()
+	if outcome:
+		finish(outcome)
+		return
 	if seconds >= _table.seconds or (_bot and _bot.is_done(seconds)):
 		finish("timeout")
 		return
@@ -95,6 +94,18 @@ func finish(ending: Variant, metrics: Variant = null, scores: Variant = null) ->
 	if _bot and _bot.notes and not result.has("error"):
 		_bot.notes.follow(_remaining("won"), _remaining("lost"), seconds)
 		result.notes = _bot.notes.summary(str(ending), seconds)
+
+
+## Of two endings in one step, the loss counts. But a game that leaves its scene on a win frees the player too.
+func _outcome() -> String:
+	var found := ""
+	for outcome: String in ["lost", "won"]:
+		for watch: Watch in _endings[outcome]:
+			if watch.has_happened():
+				if not watch.is_swept_away:
+					return outcome
+				found = found if found else outcome
+	return found
 
 
 func _watch(text: String) -> Watch:

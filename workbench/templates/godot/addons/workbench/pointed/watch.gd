@@ -6,6 +6,8 @@ extends RefCounted
 var node: Node:
 	get:
 		return _nodes[0] if _nodes else null
+## It has happened only in that its node went with others, as when the game changes its scene.
+var is_swept_away := false
 
 var _text: String
 var _file := ""
@@ -112,6 +114,8 @@ func _on_signal(..._arguments: Array) -> void:
 
 ## A node that dies is often gone before the next step, so this is the last chance to look at it.
 func _on_exiting(leaving: Node) -> void:
+	if _what == "freed" or _is_of_all():
+		is_swept_away = not leaving.is_queued_for_deletion()
 	if _what == "freed":
 		_total += 1
 	elif not (_counts or _is_of_all()):
