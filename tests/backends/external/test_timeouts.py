@@ -26,7 +26,7 @@ def ending(progress, longest=None):
     [
         (lambda now: now / 2, None, 301, "slow", "at 150 s of game time; raise timeout_seconds"),
         (lambda now: now * 200, None, 31, "slow", "give the match a time limit"),
-        (lambda now: min(now, 40), None, 71, "hang", "it hung at 40 s of game time"),
+        (lambda now: min(now, 40), None, 71, "hang", "it hung some time after 40 s of game time"),
         (lambda now: None, None, 31, "hang", "stuck or only slow; if slow, raise timeout_seconds"),
         (lambda now: None, 25, 31, "slow", "probably not stuck, as other matches took up to 25.0 s"),
         (lambda now: None, 2, 31, "hang", "probably hung, as other matches took up to 2.0 s"),

@@ -46,7 +46,7 @@ class MatchTimer:
             return self._silent_failure()
         played = f"{self._game_seconds:,.0f} s of game time"
         if now - self._advanced > self._timeout:
-            reason = f"it hung at {played}, and got no further in {self._timeout:g} s"
+            reason = f"it hung some time after {played}, and got no further in {self._timeout:g} s"
             return Failure(FailureKind.HANG, f"{reason}; look for an endless loop")
         going = f"it was still advancing after {taken:,.0f} s, at {played}"
         if self._game_seconds > _ENDLESS_SECONDS:
