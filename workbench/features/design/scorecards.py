@@ -172,7 +172,7 @@ class Scorecard:
             if cut_off and line.bounds.value in line.goal.band:
                 return "too many matches ran out of time to tell; raise the game's time limit"
         if line.bounds.low is None:
-            needed = self._test.matches_needed
+            needed = 0 if line.goal.gauge.bounded else self._test.matches_needed
             return too_early_text(needed) if reading.matches < needed else FEW_CASES
         return "its bounds reach over an end of the target; more matches narrow them"
 
