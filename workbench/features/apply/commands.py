@@ -24,6 +24,9 @@ def apply_command(
     force: Annotated[
         bool, typer.Option("--force", help="Replace values that you edited after the preset was made.")
     ] = False,
+    # Scripts give these to every command, though this one plays no match.
+    _seed: Annotated[str | None, typer.Option("--seed", hidden=True)] = None,
+    _workers: Annotated[str | None, typer.Option("--workers", hidden=True)] = None,
     as_json: Json = False,
 ) -> None:
     """Write a preset's values into a Godot project's own scenes, resources and scripts."""
