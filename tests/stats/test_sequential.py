@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from workbench.model.designs import Band
+from workbench.model.designs import Band, Goal
 from workbench.model.external import PythonGame, role_of
 from workbench.model.gauges import find_gauge, gauges
 from workbench.model.settings import Settings
@@ -40,12 +42,21 @@ def test_the_narrower_bounds_of_a_slow_game_rarely_ever_miss_the_truth(truth):
         wins = np.tile(random.random(2000) < truth, (len(gauges(game)), 1)).astype(float)
         for count in np.geomspace(4, 2000, 25).astype(int):
             reading = Reading(game, 0, count, moment_sums(wins[:, :count], np.ones_like(wins[:, :count])))
-            bounds = SequentialTest(0.05, light_tails=False).bounds(reading, gauge)
+            bounds = SequentialTest(0.05, light_tails=False, sharpest_at=250).bounds(reading, gauge)
             if not bounds.low <= truth <= bounds.high:
                 return True
         return False
 
     assert np.mean([ever_misses() for _ in range(200)]) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("band", "is_early"), [(Band(0.35, 0.65), True), (Band(0, 0.3), True), (Band(0.01, 1), False)]
+)
+def test_a_rare_share_does_not_get_those_bounds(band, is_early):
+    game = PythonGame(name="any", title="Any", roles=(role_of(Settings),), play=lambda: {})
+    design = SimpleNamespace(game=game, goals=[Goal(0, find_gauge(game, "win_rate"), band)])
+    assert (SequentialTest.of(design, 0.05).sharpest_at == 250) == is_early
 
 
 def test_an_amount_has_no_bounds_until_a_rare_match_would_have_been_seen():

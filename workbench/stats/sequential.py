@@ -5,7 +5,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from workbench.model.costs import Cost
-from workbench.model.designs import Band
+from workbench.model.designs import Band, Design
 from workbench.model.game import Game
 from workbench.model.gauges import Gauge
 from workbench.stats.intervals import Estimate, estimate, matches_to_see_rare
@@ -14,8 +14,7 @@ from workbench.stats.readings import Reading
 _FIRST_LOOK = 64  # So many matches are played before the first look, and at least between any two.
 _MOST_BETWEEN_LOOKS = 16_384
 _HINT_Z = 3
-# Bounds are narrowest, for their sample, at about so many matches. Their risk is the same with any number.
-_SHARPEST_AT = {Cost.LOW: 4_000, Cost.HIGH: 250}
+_RARE_SHARE = 0.05
 
 
 class Verdict(StrEnum):
@@ -35,6 +34,15 @@ class Verdict(StrEnum):
 class SequentialTest(NamedTuple):
     risk: float  # This is the chance that its bounds ever miss the truth.
     light_tails: bool  # This tells whether no rare match can outweigh all the others.
+    sharpest_at: int = 4_000  # Bounds are narrowest, for their sample, at about so many matches.
+
+    @classmethod
+    def of(cls, design: Design, risk: float) -> "SequentialTest":
+        """Costly matches get bounds that narrow early, but few matches misjudge a share near 0 or 1."""
+        shares = (goal.band for goal in design.goals if goal.gauge.metric.share)
+        is_rare = any(0 < min(end, 1 - end) < _RARE_SHARE for band in shares for end in (band.low, band.high))
+        test = cls(risk, design.game.light_tails)
+        return test if design.game.assumed_cost is Cost.LOW or is_rare else test._replace(sharpest_at=250)
 
     @property
     def matches_needed(self) -> int:
@@ -56,7 +64,7 @@ class SequentialTest(NamedTuple):
 
     def _estimate(self, reading: Reading, gauge: Gauge, light_tails: bool) -> Estimate:
         moments = reading.moments(gauge)
-        z = lasting_z(moments.matches + moments.failed, self.risk, _SHARPEST_AT[reading.game.assumed_cost])
+        z = lasting_z(moments.matches + moments.failed, self.risk, self.sharpest_at)
         return _bounds(reading, gauge, light_tails, z)
 
 

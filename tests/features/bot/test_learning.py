@@ -37,6 +37,15 @@ def test_an_enemy_that_dies_as_it_bites_is_no_prize():
     assert attractions({"bat": {"touches": 70, "taken": 27}}, [(["bat"], 12)], 26) == {"bat": -1}
 
 
+def test_a_boss_is_attacked_though_it_stands_still_and_its_shots_are_the_players_own_scene():
+    experience = Experience(["bullet"])
+    kinds = {"boss": {"as_goal": 9, "creatures": 1}, "door": {"as_goal": 9}, "bullet": {"touches": 5}}
+    harms = [{"of": "health", "touched": ["bullet"]}] * 3
+    experience.add([Attempt("lost", 30, None, {"kinds": kinds, "harms": harms})])
+    found = experience.opinions()
+    assert [tuple(found[each].values()) for each in kinds] == [(-1, 2), (1, 0), (-1, 0)]
+
+
 class Practice:
     """In its game, the player lasts as long as `lasts` says of the tactics."""
 

@@ -186,11 +186,10 @@ def _look_around(practice: Practice, controls: InputEffects) -> Lesson:
     """First it walks into everything. Then it plays by what that showed, to get further and meet more."""
     lesson = controls.to_lesson() | first_tactics(controls)
     experience = Experience(controls.own_kinds)
-    curious = {each: {"attraction": 0, "attack": 0} for each in experience.own}
-    kinds: Lesson = curious | {OTHERS: {"attraction": 1, "attack": 0.1}}
+    kinds: Lesson = {OTHERS: {"attraction": 1, "attack": 0.1}}
     for _ in range(2):
-        looking = {"kinds": kinds, "notes": "kinds", "own": experience.own, "seconds": _CURIOUS_SECONDS}
+        looking = {"kinds": kinds, "notes": "kinds", "shots": experience.shots, "seconds": _CURIOUS_SECONDS}
         numbers = practice.fresh(_CURIOUS_MATCHES)
         experience.add(practice.play([Exercise(lesson | looking, each, "regular") for each in numbers]))
         kinds = experience.opinions()
-    return lesson | {"kinds": kinds}
+    return lesson | {"kinds": kinds, "shots": experience.shots}

@@ -61,7 +61,11 @@ class Exam:
 
     @property
     def is_in_order(self) -> bool:
-        figures = list(map(self.figure, SKILLS))
+        """Of two that win as often, the quicker is better."""
+        haste = -1 if self.match.won and all(map(self.figure, SKILLS)) else 0
+        figures = [
+            (self.figure(each), haste * (self.figures(each)["median_seconds"] or 0)) for each in SKILLS
+        ]
         return figures == sorted(figures) and figures[0] < figures[-1]
 
     @property

@@ -8,6 +8,7 @@ from workbench.features.bot.practice import Attempt, Lesson
 
 OTHERS = "*"  # It stands for the kinds that practice never met, such as the enemies of a late wave.
 
+_OWN_SHOT = "own"  # The notes give the player's shots this kind.
 _MOST_KINDS = 24
 _HARMFUL = 0.07  # So many of the touches did harm, at least.
 _OWN = 0.6  # So many of them first appeared beside the player.
@@ -31,21 +32,19 @@ class Experience:
             self._harms.update((each["of"], tuple(each["touched"])) for each in attempt.notes["harms"])
             for kind, counts in attempt.notes["kinds"].items():
                 self._counts[kind].update(counts)
+        self._counts.pop(_OWN_SHOT, None)
+        kinds = self._counts.items()
+        self._shots |= {kind for kind, each in kinds if each["births_at_player"] > _OWN * each["births"]}
 
     @property
-    def own(self) -> list[str]:
+    def shots(self) -> list[str]:
         """The player fires these, with an input or without."""
-        counts = self._counts.items()
-        automatic = (kind for kind, each in counts if each["births_at_player"] > _OWN * each["births"])
-        return sorted({*self._shots, *automatic})
+        return sorted(self._shots)
 
     def opinions(self) -> Lesson:
-        own, risks = self.own, self._risks()
+        risks = self._risks()
         common = sorted(self._counts, key=lambda kind: -self._counts[kind]["looks"])[:_MOST_KINDS]
-        found = {
-            kind: {"attraction": 0, "attack": 0} if kind in own else self._opinion(kind, risks[kind])
-            for kind in sorted({*common, *own})
-        }
+        found = {kind: self._opinion(kind, risks.get(kind, 0)) for kind in sorted({*common, *self._shots})}
         return found | {OTHERS: {"attraction": -1.0, "attack": 0.5}}
 
     def _risks(self) -> Any:
@@ -70,10 +69,16 @@ class Experience:
         is_taken = counts["taken"] > _TAKEN * touches or counts["wins"] > _TAKEN * touches
         is_moving = counts["moving"] > 0.5 * counts["looks"]
         is_trusted = is_taken or touches >= _ENOUGH_TOUCHES
+        is_creature = counts["creatures"] > 0
+        if kind in self._shots:  # These were fired by an enemy, or else far from the player's body.
+            return {"attraction": -1.0 if risk > _HARMFUL else 0, "attack": 0}
+        if counts["as_goal"]:
+            is_foe = is_creature or is_vulnerable or risk > _HARMFUL
+            return {"attraction": -1.0, "attack": 2.0} if is_foe else {"attraction": 1.0, "attack": 0}
         if risk > _HARMFUL or (is_moving and not is_trusted) or (is_vulnerable and counts["hits"] > touches):
             return {"attraction": -1.0, "attack": 1.0 if is_vulnerable else 0.1}
         # What it has never reached may be the way out.
         return {
             "attraction": 1.0 if is_taken else 0 if touches else 0.1,
-            "attack": 0.3 if is_moving and not is_taken else 0,
+            "attack": 0.3 if (is_moving or is_creature) and not is_taken else 0,
         }

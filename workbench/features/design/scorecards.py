@@ -184,7 +184,7 @@ class Scorecard:
 
     @property
     def _test(self) -> SequentialTest:
-        return SequentialTest(self.risk or RISK / (len(self.design.goals) or 1), self.design.game.light_tails)
+        return SequentialTest.of(self.design, self.risk or RISK / (len(self.design.goals) or 1))
 
     def _readings_dict(self, scenario: Scenario | None) -> dict[str, Any]:
         """Returns the figures against each opponent, by its name. With one seat, that name is empty."""

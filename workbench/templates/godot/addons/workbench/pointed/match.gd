@@ -65,7 +65,7 @@ func _tick() -> void:
 	elif player and not player.has_node("WorkbenchBot"):
 		_add_own_bot()
 	if _bot and _bot.notes:
-		_bot.notes.follow(_remaining("won"), _remaining("lost"), seconds)
+		_inform_notes()
 
 
 func _sketch(frame: Sketch) -> void:
@@ -92,7 +92,7 @@ func finish(ending: Variant, metrics: Variant = null, scores: Variant = null) ->
 			fail(problem)
 	super(ending, by_seat, scores)
 	if _bot and _bot.notes and not result.has("error"):
-		_bot.notes.follow(_remaining("won"), _remaining("lost"), seconds)
+		_inform_notes()
 		result.notes = _bot.notes.summary(str(ending), seconds)
 
 
@@ -135,6 +135,11 @@ func _add_own_bot() -> void:
 	bot.name = "WorkbenchBot"
 	apply(players[1], bot)
 	player.add_child(bot)
+
+
+func _inform_notes() -> void:
+	var goals: Array = _endings.won.map(func(each: Watch) -> Node: return each.node)
+	_bot.notes.follow(_remaining("won"), _remaining("lost"), goals, seconds)
 
 
 ## The share of the way to that ending which is still left, as a health bar would show it.

@@ -7,7 +7,7 @@ const Planner := preload("planner.gd")
 const Route := preload("route.gd")
 const Senses := preload("senses.gd")
 
-const PARTS := ["inputs", "motion", "aim", "tactics", "buttons", "kinds"]
+const PARTS := ["inputs", "motion", "aim", "shots", "tactics", "buttons", "kinds"]
 const TRAIN := "press Train the bot, or run `workbench train-bot`"
 const GLANCE := 0.045  # The two looks that show a thing's speed are so many seconds apart.
 const CHOOSING := 0.5  # It takes so long over a menu.
@@ -24,6 +24,7 @@ var _senses: Senses
 var _dice := RandomNumberGenerator.new()  # of its own, so that the game rolls the same whatever the bot does
 var _limits: Dictionary
 var _lesson: Dictionary
+var _buttons: Array
 var _planner: Planner
 var _next_look := 0.0
 var _looked_at := INF
@@ -63,6 +64,12 @@ func prepare(limits: Dictionary, file: String, inputs: Array) -> String:
 	elif limits.style == "learnt":
 		return "the bot has not met this game yet; " + TRAIN
 	_lesson = lesson if lesson else {"inputs": inputs}
+	_senses.shot_kinds = _lesson.get("shots", [])
+	var by_key := {}  # Two actions on one button would have it pressed twice.
+	for input: String in _lesson.get("buttons", {}):
+		var event := Hands.event_of(input)
+		by_key.get_or_add(event.as_text() if event else input, input)
+	_buttons = by_key.values()
 	return ""
 
 
@@ -127,7 +134,7 @@ func _attend(now: float) -> void:
 	var most_wanted := 0.0
 	var best_target := 0.0
 	for thing in seen:
-		if now - thing.born < _limits.reaction:
+		if now - thing.born < _limits.reaction or thing.kind == Senses.OWN:
 			continue
 		var opinion := _planner.opinion(thing.kind)
 		# The way round a wall may lead away at first, so it keeps to what it has set out for.
@@ -193,7 +200,7 @@ func _act(plan: Planner.Plan, now: float) -> void:
 	if _target and _lesson.aim.by in ["mouse", ""] and _lesson.buttons and not Hands.moves_mouse(_lesson.inputs):
 		var line := (_planner.lead(_target) - _senses.me.centre).rotated(_dice.randfn(0, deg_to_rad(_limits.aim)))
 		_hands.point(_senses.space.on_screen(_senses.me.centre + line))
-	for input: String in _lesson.buttons:
+	for input: String in _buttons:
 		var button: Dictionary = _lesson.buttons[input]
 		if _target and _target.gap < button.reach * _senses.sight and _dice.randf() < button.use:
 			_hands.tap(input, now, _next_look - now + GLANCE / 2)

@@ -10,7 +10,7 @@ const HEALTH := "(?i)^_?(?:current_?|cur_?|player_?)?(?:hp|health|life|lives|shi
 
 var _senses: Senses
 var _detail: String  # "trace", "kinds" or "progress"
-var _own: Array  # the kinds that are known to be the player's shots
+var _goals: Array = []  # the nodes on which a win depends
 var _trace := []
 var _shots := []
 var _paused := false
@@ -32,7 +32,6 @@ var _place := Vector2.INF
 func _init(senses: Senses, lesson: Dictionary) -> void:
 	_senses = senses
 	_detail = lesson.notes
-	_own = lesson.get("own", [])
 
 
 func tick(new: Array[Senses.Thing], paused: bool, now: float) -> void:
@@ -53,8 +52,9 @@ func tick(new: Array[Senses.Thing], paused: bool, now: float) -> void:
 			_observe(seen, now)
 
 
-## Takes the shares that are left of the way to a win and to a loss.
-func follow(to_win: float, to_lose: float, now: float) -> void:
+## Takes the shares that are left of the way to a win and to a loss, and the nodes on which a win depends.
+func follow(to_win: float, to_lose: float, goals: Array, now: float) -> void:
+	_goals = goals
 	var health := _share_of_health()
 	if health < _health:
 		_harm("health", now, 0.15)
@@ -79,10 +79,9 @@ func summary(outcome: String, now: float) -> Dictionary:
 
 
 func _meet(thing: Senses.Thing, now: float) -> void:
-	_senses.locate(thing)
-	var is_near := thing.centre.distance_to(_senses.me.centre) < 2 * _senses.me.half.length() + 0.1 * _senses.sight
 	_count(thing.kind, "births")
-	if is_near and now > 0.1:
+	_count(thing.kind, "creatures", int(thing.body is CharacterBody2D or thing.body is CharacterBody3D))
+	if _senses.is_at_player(thing) and now > 0.1:
 		_count(thing.kind, "births_at_player")
 		if _detail == "trace":
 			_shots.append({"kind": thing.kind, "at": now, "velocity": [0, 0]})
@@ -109,7 +108,7 @@ func _touch(thing: Senses.Thing, now: float) -> void:
 
 
 func _observe(seen: Array[Senses.Thing], now: float) -> void:
-	var shots := seen.filter(func(thing: Senses.Thing) -> bool: return thing.kind in _own)
+	var shots := seen.filter(func(thing: Senses.Thing) -> bool: return thing.kind == Senses.OWN)
 	var speed := _place.distance_to(_senses.me.centre) / EVERY if _place.is_finite() else 0.0
 	_place = _senses.me.centre
 	for thing in seen:
@@ -121,11 +120,12 @@ func _observe(seen: Array[Senses.Thing], now: float) -> void:
 				record.erase("shot")
 		record.merge({"place": thing.centre, "at": now}, true)
 		_count(thing.kind, "looks")
+		_count(thing.kind, "as_goal", int(_goals.any(_belongs_to.bind(thing.body))))
 		_count(thing.kind, "moving", int(thing.velocity.length() > 0.02 * _senses.sight))
 		# It may be gone before the next look, so being about to touch counts.
 		if thing.gap < 0.04 * _senses.sight + (thing.velocity.length() + speed) * EVERY:
 			_touch(thing, now)
-		for shot: Senses.Thing in shots if thing.kind not in _own else []:
+		for shot: Senses.Thing in shots if thing.kind != Senses.OWN else []:
 			if shot in _followed and Senses.gap(shot.centre - thing.centre, shot.half + thing.half, 0) < shot.velocity.length() * EVERY:
 				_count(thing.kind, "shots_near", int(_followed[shot].mark != thing))
 				_followed[shot].merge({"mark": thing, "shot_at": now}, true)
@@ -149,13 +149,20 @@ func _harm(what: String, now: float, within: float) -> void:
 
 ## The kinds that were touched last, if that was within so many seconds.
 func _last_touched(now: float, within: float) -> Array:
-	var things := _followed.keys().filter(func(thing: Senses.Thing) -> bool: return thing.kind not in _own)
+	var things := _followed.keys().filter(func(thing: Senses.Thing) -> bool: return thing.kind != Senses.OWN)
 	var last: float = things.reduce(func(latest, thing): return maxf(latest, _followed[thing].touched), -INF)
 	var kinds := {}
 	for thing: Senses.Thing in things if now - last <= within else []:
 		if last - _followed[thing].touched < 0.1:
 			kinds[thing.kind] = true
 	return kinds.keys()
+
+
+## The node may be the body, a part of it such as its health, or the root of the scene that has it as a hit box.
+func _belongs_to(node: Variant, body: Node) -> bool:
+	if not is_instance_valid(node) or node.is_ancestor_of(_senses.me.body):
+		return false
+	return node == body or body.is_ancestor_of(node) or node.is_ancestor_of(body)
 
 
 func _count(kind: String, what: String, more := 1) -> void:

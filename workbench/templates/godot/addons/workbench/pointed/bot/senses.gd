@@ -5,6 +5,7 @@ extends RefCounted
 const Space2D := preload("space_2d.gd")
 const Space3D := preload("space_3d.gd")
 
+const OWN := "own"  # This is the kind of the player's shots. Enemies may fire the same scene.
 const MOST_PARTS := 6  # A scene with more shapes is a piece of the level.
 
 
@@ -26,6 +27,8 @@ class Thing:
 
 var space: RefCounted  # null while there is no player
 var me: Thing
+## The kinds that the player fires.
+var shot_kinds: Array = []
 var things: Array[Thing] = []
 ## Half the smaller side of the screen, in the game's units. Learnt distances are shares of it.
 var sight := 1.0
@@ -52,8 +55,15 @@ func update(player: Node, now: float) -> Array[Thing]:
 			new.append(_thing(shape, now))
 	_added.clear()
 	new = _without_twins(new)
+	for thing in new:
+		if thing.kind in shot_kinds and is_at_player(thing):
+			thing.kind = OWN
 	things.append_array(new)
 	return new
+
+
+func is_at_player(thing: Thing) -> bool:
+	return locate(thing).get_center().distance_to(locate(me).get_center()) < 2 * me.half.length() + 0.1 * sight
 
 
 ## The things in view, each with its box and its gap up to date. It forgets those that are gone.
