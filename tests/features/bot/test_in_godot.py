@@ -87,7 +87,7 @@ def test_a_game_goes_from_pointing_to_confirmed_values_in_its_own_files(command)
     command(
         f"new-game graveyard --kind godot --into g --godot {program('godot4')} --scene level.tscn "
         "--player Hero --start .:new_game --won '.:kills >= 8' --lost Hero:died "
-        "--tune gap=level.tscn:Spawner:wait_time"
+        "--tune gap=level.tscn:Spawner:wait_time --tune zombie.tscn:.:speed --tune bat.tscn:.:speed"
     )
     training = workbench.train_bot("g/game.toml", minutes=0, workers=2)
     assert lesson_lines(training) == [
@@ -102,8 +102,15 @@ def test_a_game_goes_from_pointing_to_confirmed_values_in_its_own_files(command)
     head = design.read_text().partition("[targets]")[0]
     design.write_text(head.replace("regular", "beginner") + "[targets]\nplayer.win_rate = { max = 0.6 }\n")
     command("tune g/design.toml --game g/game.toml -o tuned.toml --workers 2")
-    before = Path("g/level.tscn").read_text().splitlines()
+    tuned = workbench.set_up("g/game.toml", "tuned.toml").matchup.players[0].params
+    before = {path: path.read_text().splitlines() for path in Path("g").glob("*.tscn")}
     command("apply g/game.toml tuned.toml")
-    (changed,) = set(Path("g/level.tscn").read_text().splitlines()) - set(before)
-    gap = workbench.set_up("g/game.toml", "tuned.toml").matchup.players[0].params["gap"]
-    assert changed == f"wait_time = {gap}"
+    changed = {
+        line for path, lines in before.items() for line in set(path.read_text().splitlines()) - set(lines)
+    }
+    assert changed
+    assert changed <= {
+        f"wait_time = {tuned['gap']}",
+        *(f"speed = {tuned[each]}" for each in ("zombie_speed", "bat_speed")),
+    }
+    assert workbench.set_up("g/game.toml").matchup.players[0].params == tuned
