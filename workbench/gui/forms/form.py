@@ -16,6 +16,8 @@ from workbench.model.errors import InputError
 from workbench.model.knobs import Knob
 from workbench.model.settings import Settings, Values
 
+_MOST_AT_ONCE = 12  # Of more parameters, one group is shown at a time.
+
 
 class Form(QWidget):
     """Fields are made when they are first shown, because a game can have hundreds of rules."""
@@ -42,10 +44,12 @@ class Form(QWidget):
         self.problem = label(style="problem", wrap=True)
         self.groups = Picker("Group of parameters")
         groups = dict.fromkeys(item.group for item in settings.parameters().values() if item.group)
-        self.groups.addItems(list(groups))
+        is_short = len(settings.parameters()) <= _MOST_AT_ONCE
+        self._headings = {each: label(each, "small") for each in groups if is_short}
+        self.groups.addItems([] if is_short else list(groups))
         self.groups.currentIndexChanged.connect(self._show_fields)
         self._values = self._reset_values = self._before_drag = settings.defaults()
-        self._column = column(self.groups, self.problem, spacing=TIGHT)
+        self._column = column(self.groups, *self._headings.values(), self.problem, spacing=TIGHT)
         self.setLayout(self._column)
         self.groups.setVisible(self.groups.count() > 0)
         self.problem.hide()
@@ -65,7 +69,7 @@ class Form(QWidget):
     def _show_fields(self) -> None:
         self.problem.hide()
         for name, parameter in self.settings.parameters().items():
-            wanted = parameter.group in ("", self.groups.currentText())
+            wanted = parameter.group in ("", self.groups.currentText(), *self._headings)
             if wanted and name not in self.fields:
                 self._add_field(name)
             if name in self.fields:
@@ -80,7 +84,12 @@ class Form(QWidget):
         field.edited.connect(self._edit)
         field.refused.connect(self._refuse)
         field.held.connect(self._hold)
-        self._column.insertWidget(-1 if field.parameter.group else self._column.indexOf(self.groups), field)
+        group = field.parameter.group
+        # A field goes before whatever follows its group.
+        groups, ends = ["", *self._headings], [self.groups, *[*self._headings.values(), self.problem][1:]]
+        self._column.insertWidget(
+            self._column.indexOf(ends[groups.index(group)]) if group in groups else -1, field
+        )
 
     def _fill(self) -> None:
         for name, field in self.fields.items():

@@ -60,7 +60,7 @@ def test_it_can_be_stopped_and_the_window_then_follows_a_new_lesson(graveyard, m
     app = graveyard
     session = app.session
     assert train_button(app).objectName() == "primary"
-    app.click(train_button(app))
+    app.until(lambda: app.window.findChild(dialogs.TrainingDialog))  # It opens by itself.
     dialog = app.window.findChild(dialogs.TrainingDialog)
     monkeypatch.setattr(dialogs, "follow_training", stalling(learn, lambda _: True))
     dialog.minutes.setCurrentText("5 minutes")

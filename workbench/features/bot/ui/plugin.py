@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.features.run.ui.plugin import RunPlugin
@@ -29,6 +30,7 @@ class BotPlugin(Plugin):
         self._host = session.host
         self._run = session.plugin(RunPlugin).state
         self.training: TaskSlot[Training] = TaskSlot(session.backend, self)
+        self._was_offered = False
 
     @property
     def busy(self) -> bool:
@@ -50,6 +52,16 @@ class BotPlugin(Plugin):
         if self._game.can.train_bot:
             add_command(file, "&Train the bot…", "Ctrl+Shift+T", partial(self.train, window))
             add_command(game, "&Train the bot…", "", partial(self.train, window))
+            # Without a lesson every match would fail, so training is offered first, but only once.
+            if not (self._was_offered or self._has_lesson()):
+                self._was_offered = True
+                QTimer.singleShot(0, self, partial(self.train, window))
+
+    def snapshot(self) -> object:
+        return self._was_offered
+
+    def restore(self, snapshot: bool, same_game: bool) -> None:
+        self._was_offered = snapshot
 
     def train(self, window: QWidget) -> None:
         """Until the dialog closes, other matches wait, and so does the reload that a new lesson causes."""
