@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import workbench
+from tests.support.helpers import quick_game
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.workers import Workers
 from workbench.model.knobs import find_knob, with_values
@@ -77,3 +78,16 @@ def test_the_optimiser_tunes_the_opponent_or_a_rule_when_given_that_knob(key, ta
     found = space.values(best.point)
     assert with_values(start, found).players[0] == design.player
     assert workbench.check(design, set={knob.key: value for knob, value in found.items()}).met
+
+
+def test_a_change_that_alters_no_match_is_undone():
+    tables = "seats = 1\n" + "".join(
+        f"params.{each} = {{ min = 0, max = 1, default = 0 }}\n" for each in ("a", "b", "c")
+    )
+    play = 'def play(p): return {"outcome": "lost", "seconds": 1 + p[0]["b"] + random.random()}'
+    workbench.load_game(quick_game("idle", tables, play))
+    design = workbench.open_design({"game": "idle", "targets": {"win_rate": {"max": 0.5}}})
+    space = SearchSpace.of(design)
+    observations = Observations(design, space, 0, Workers(1), CancelToken())
+    simpler = observations.without_idle_changes(np.ones(3), space.origin, 4)
+    assert observations.preset(simpler).behaviour.params == {"a": 0, "b": 1, "c": 0}

@@ -170,6 +170,24 @@ class Observations:
                 self.add(point, condition, reading)
                 yield reading
 
+    def without_idle_changes(self, point: Floats, anchor: Floats, matches: int) -> Floats:
+        """Undoes each change without which so many matches go exactly the same way."""
+        design = self.design
+        ablations = self.space.ablations(point, anchor)
+        seed = self.fresh_seed()
+        jobs = [
+            Job(self.space.under(each, design, condition), seed, range(matches))
+            for each in (point, *ablations)
+            for condition in design.played
+        ]
+        sums = [each.sums for each in readings(jobs, self.workers, self.token, design.side)]
+        self.token.raise_if_cancelled()
+        self.matches += matches * len(jobs)
+        own, *others = np.reshape(sums, (len(ablations) + 1, -1))
+        is_idle = [np.array_equal(own, each) for each in others]
+        simpler = np.where((ablations[is_idle] != point).any(axis=0), anchor, point)
+        return simpler if self.space.allows(simpler) else point
+
     def add(self, point: Floats, condition: int, reading: Reading) -> None:
         log = self._logs[condition]
         key = (point.round(SAME_DECIMALS) + 0.0).tobytes()  # Adding 0 turns -0.0 into 0.0.

@@ -46,6 +46,11 @@ def test_a_boss_is_attacked_though_it_stands_still_and_its_shots_are_the_players
     assert [tuple(found[each].values()) for each in kinds] == [(-1, 2), (1, 0), (-1, 0)]
 
 
+def test_a_creature_that_comes_close_and_dies_is_no_prize_even_if_no_harm_shows():
+    enemy = {"creatures": 9, "looks": 50, "moving": 50, "touches": 20, "taken": 15}
+    assert attractions({"enemy": enemy, "gem": enemy | {"creatures": 0}}, []) == {"enemy": -1, "gem": 1}
+
+
 class Practice:
     """In its game, the player lasts as long as `lasts` says of the tactics."""
 

@@ -39,10 +39,10 @@ def apply(
     require_pointed(known)
     if isinstance(game, Setup) and preset is None:
         preset = preset_of(game)
-    elif preset is None:
+    elif preset is None and not set:
         raise InputError("name the preset to write, as in `workbench apply GAME tuned.toml`")
     elif not isinstance(preset, Preset):
-        preset = PresetLibrary(known, enclosing_project(Path())).find(preset)
+        preset = PresetLibrary(known, enclosing_project(Path())).find(preset or "default")
     patch = plan_patch(known, preset, require_changes(set))
     if patch.edits and not (force or preview):
         keeping = " ".join(f"--set {each.key}={shown(each.before)}" for each in patch.edits)

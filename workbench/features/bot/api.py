@@ -191,5 +191,5 @@ def _look_around(practice: Practice, controls: InputEffects) -> Lesson:
         looking = {"kinds": kinds, "notes": "kinds", "shots": experience.shots, "seconds": _CURIOUS_SECONDS}
         numbers = practice.fresh(_CURIOUS_MATCHES)
         experience.add(practice.play([Exercise(lesson | looking, each, "regular") for each in numbers]))
-        kinds = experience.opinions()
-    return lesson | {"kinds": kinds, "shots": experience.shots}
+        kinds = experience.opinions() | experience.curiosities()
+    return lesson | {"kinds": experience.opinions(), "shots": experience.shots}

@@ -6,7 +6,6 @@ one in which nothing is pressed. Points on the plane are complex numbers.
 
 import cmath
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,9 +17,6 @@ import numpy as np
 
 from workbench.features.bot.practice import Attempt, Exercise, Lesson, Practice
 
-_NOT_FOR_PLAY = re.compile(
-    r"pause|quit|exit|escape|cancel|restart|reset|menu|screen|debug|cheat|KEY_F\d", re.I
-)
 _MOUSE_MOVES = "MOUSE_LEFT", "MOUSE_RIGHT", "MOUSE_UP", "MOUSE_DOWN"
 _WAITS = 0.2, 1, 2.5, 6  # The player may be let loose only after a countdown.
 _HOLD = 0.6
@@ -130,9 +126,7 @@ class InputEffects:
             name: sum(
                 cmath.rect(1, cmath.phase(each.velocity) - each.references.get(name, 0)) for each in shots
             )
-            for name in (
-                ("mouse", "heading", "fixed") if self.turns else ("fixed", "mouse", "move", "heading")
-            )
+            for name in (("mouse", "heading", "fixed") if self.turns else ("fixed", "mouse", "move"))
         }
         best = max(map(abs, means.values()))
         if best <= (0 if fired else max(2, 0.9 * len(shots))):  # A gun that fires by itself may also aim so.
@@ -146,8 +140,7 @@ class InputEffects:
 
 
 def find_controls(practice: Practice, inputs: Sequence[str]) -> InputEffects:
-    """`inputs` are all that the game's code asks about."""
-    inputs = [each for each in inputs if not _NOT_FOR_PLAY.search(each)]
+    """`inputs` are those that the game's code asks about in play."""
     for wait in _WAITS:
         if (controls := _Trials(practice, wait).controls(inputs)).does_anything:
             break

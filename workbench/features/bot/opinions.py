@@ -47,6 +47,16 @@ class Experience:
         found = {kind: self._opinion(kind, risks.get(kind, 0)) for kind in sorted({*common, *self._shots})}
         return found | {OTHERS: {"attraction": -1.0, "attack": 0.5}}
 
+    def curiosities(self) -> Lesson:
+        """Returns opinions that send it to touch what it knows too little about."""
+        risks = self._risks()
+        return {
+            kind: {"attraction": 1, "attack": 0}
+            for kind, counts in self._counts.items()
+            if counts["touches"] < _ENOUGH_TOUCHES and risks[kind] < _HARMFUL
+            if counts["looks"] and not (counts["creatures"] or counts["as_goal"] or kind in self._shots)
+        }
+
     def _risks(self) -> Any:
         """Estimates the chance that a touch of each kind does harm, by expectation-maximisation.
 
@@ -68,8 +78,8 @@ class Experience:
         is_vulnerable = counts["hits"] > _VULNERABLE * counts["shots_near"]
         is_taken = counts["taken"] > _TAKEN * touches or counts["wins"] > _TAKEN * touches
         is_moving = counts["moving"] > 0.5 * counts["looks"]
-        is_trusted = is_taken or touches >= _ENOUGH_TOUCHES
         is_creature = counts["creatures"] > 0
+        is_trusted = (is_taken or touches >= _ENOUGH_TOUCHES) and not is_creature
         if kind in self._shots:  # These were fired by an enemy, or else far from the player's body.
             return {"attraction": -1.0 if risk > _HARMFUL else 0, "attack": 0}
         if counts["as_goal"]:

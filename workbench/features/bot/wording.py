@@ -41,6 +41,7 @@ def lesson_lines(training: Training) -> list[str]:
         "Goes for": [name for name, each in kinds.items() if each["attraction"] >= 0.25],
         "Attacks": [name for name, each in kinds.items() if each["attack"] >= 0.25 and is_armed],
     }
+    groups["Avoids"] = groups["Avoids"] or ["nothing, since it met no threat with a collision shape"]
     inputs = "; ".join(f"{input} {effect}" for input, effect in effects.items()) or "none were found"
     return [
         f"Controls: {inputs}.",
@@ -74,6 +75,8 @@ def verdict_text(training: Training) -> str:
         )
     if not exam:
         return "It has not been measured." if training.lesson else "It was stopped, and nothing was saved."
+    if not exam.has_learnt and len(exam.attempts["expert"]) < max(map(len, exam.attempts.values())) * 0.75:
+        return "Too many of the expert's matches failed to tell whether it has learnt this game."
     ours, theirs = (_figure_text(exam, exam.measure, exam.figure(each)) for each in ("expert", exam.baseline))
     figures = f"{_HEADINGS[exam.measure]}: {ours} for expert, and {theirs} for {exam.baseline}."
     if not exam.has_learnt:

@@ -27,6 +27,7 @@ _EXPLAINING_SHARE = 0.6  # With only this share of the budget left, one hopeless
 _LEAST_TO_EXPLAIN = 1000  # Looking for a conflict needs so many matches.
 _NARROW_CHANCE = 0.9  # Where there is no room for a margin, this chance is worth confirming.
 _ANCHOR_CHANCE = 0.1  # With this optimistic chance, the start itself is confirmed first.
+_IDLE_MATCHES = 8  # A change that alters none of so many matches is undone.
 _SMALL_IMPROVEMENT = 0.03  # Below this, an answer is confirmed and no nearer one is sought.
 # A confirmation that should take n matches has an allowance of _OVERRUN_FACTOR * n + `overrun_matches`.
 _OVERRUN_FACTOR = 3
@@ -157,6 +158,10 @@ class Tuner:
             space = self._observations.space
             point = space.unrounded if optimizer.anchor is space.origin else optimizer.anchor
             most = allowance = spare
+        elif optimizer.design.game.can.take_values and len(self._observations.space.distributions) > 1:
+            # A number that these matches never use, such as a late boss's, must stay as it is.
+            matches = _IDLE_MATCHES * (self._confirmations + 1)
+            point = self._observations.without_idle_changes(point, optimizer.anchor, matches)
         for tuned in self._measure(point, most):
             yield tuned
             assert tuned.scorecard

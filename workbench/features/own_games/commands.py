@@ -116,6 +116,8 @@ def new_game_command(
 
     With only --kind godot and --into, it prints its guesses about your project.
     """
+    if into and Path(into, "project.godot").is_file() and not Path(into, ".godot").exists():
+        print("Godot has to import the project first. With much art, that takes minutes.", file=sys.stderr)
     try:
         made = new_game(
             name,
@@ -158,7 +160,7 @@ def new_game_command(
         shown = (addon if path.is_relative_to(addon) else path for path in made.files)
         _print_sections(
             {
-                "Created": list(map(str, dict.fromkeys(shown))),
+                "Written" if made.choices else "Created": list(map(str, dict.fromkeys(shown))),
                 "Chosen": _flag_lines(made.choices) if made.choices else [],
                 "One match, as proof": str(made.first_match or "").splitlines(),
                 "Worth a look": made.notes,

@@ -166,6 +166,7 @@ def test_a_number_gets_its_slider(found, typed, table):
         ({"start": ("Hero:hurt",)}, "hurt needs arguments"),
         ({"start": ("shot",)}, "nearest are shoot"),
         ({"lost": ("Hero:dead",)}, "nearest are died"),
+        ({"lost": ("Hero:hurt",)}, "no signal or property"),
         ({"lost": ("Hero:hpp <= 0",)}, "no property 'hpp'; the nearest are hp"),
         ({"won": ("Rules:coins = 3",)}, "has =="),
         ({"metric": (NamedPlace("", "bat.tscn:.:kiled"),)}, "nearest are killed"),

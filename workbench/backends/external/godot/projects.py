@@ -12,7 +12,7 @@ from workbench.model.errors import GameError, InputError
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/')
 _PRINTS_OR_SEEDS = re.compile(r"\b(?:Print\w*|Write(?:Line)?|Log\w*|Push\w+|\w*Random\w*|\w*Seed)\s*[(=]")
 _LEAVES_PLAY = re.compile(
-    r"pause|quit|exit|escape|menu|restart|reset|retry|fullscreen|screenshot|debug|cheat", re.I
+    r"pause|quit|exit|escape|cancel|menu|restart|reset|retry|respawn|screen|debug|cheat|KEY_F\d", re.I
 )
 _REAL_TIME = "counts real time, and matches run faster; add up delta or use a Timer"
 _UNMATCHED = {

@@ -114,8 +114,8 @@ def _watched(survey: Survey, nodes: Mapping[str, SurveyedNode], typed: str) -> s
     path = find_node(nodes, parts[0], None if file else survey)
     node = nodes.get(path) or survey.added_later.get(path)
     if node and what != "freed" and what not in node.signals:
-        for name in filter(None, _VARIABLE.findall(what)):
-            if name not in _WORDS and name not in node.variables and name not in node.methods:
+        for name in [what] if what.isidentifier() else filter(None, _VARIABLE.findall(what)):
+            if name not in _WORDS and name not in node.variables:
                 kind = "signal or property" if name == what else "property"
                 own = [*(node.own.signals if name == what else []), *node.own.variables]
                 raise unknown(kind, name, _offered(name, own, [*node.signals, *node.variables]))

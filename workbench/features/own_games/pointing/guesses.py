@@ -129,7 +129,7 @@ def _losses(survey: Survey, scene: str, player: str) -> Iterator[tuple[str, floa
             elif is_player:
                 yield f"{path}:{signal}", 3.5 if _is(signal, "hit|hurt|crashed") and path == player else 1
         for name, kind in node.own.variables.items() if is_player or is_game else ():
-            if _is(name, f"(?:is_)?(?:{_GAME_OVER})" + "|(?:is_)?dead" * is_player) and kind in (
+            if _is(name, f"(?:is_)?(?:{_GAME_OVER})" + "|(?:is_)?(?:dead|died?)" * is_player) and kind in (
                 "bool",
                 "Nil",
             ):
@@ -138,7 +138,7 @@ def _losses(survey: Survey, scene: str, player: str) -> Iterator[tuple[str, floa
                 yield f"{path}:not {name}", 5
             elif _is(name, _HEALTH) and kind != "Object":
                 yield f"{path}:{name} <= 0", 4.5 if _says(name, "lives") else 4
-        if _is(node.name, r"(?:game_?over|death|lose)(?:_\w+)?") and "visible" in node.variables:
+        if _is(node.name, r"(?:game_?over|death|lose)(?:_\w+)?") and node.is_a("Control", "CanvasLayer"):
             yield f"{path}:visible", 4.2 - path.count("/") / 100
 
 
@@ -172,7 +172,8 @@ def scores(survey: Survey, scene: str, player: str) -> dict[str, float]:
 def _scores(survey: Survey, scene: str, player: str) -> Iterator[tuple[str, float]]:
     for path, node in _with_player(survey, scene, player).items():
         for name, kind in node.own.variables.items():
-            if kind in ("int", "float", "Nil") and not _starts_above_zero(node, name):
+            is_node = re.search(rf"\bvar {re.escape(name)}\b.*= *(?:[$%]|get_node)", survey.code(node))
+            if kind in ("int", "float", "Nil") and not (is_node or _starts_above_zero(node, name)):
                 if _is(name, "(?:current_|player_|total_)?score"):
                     yield f"{path}:{name}", 6 + _is_of_the_game(survey, path, node)
                 elif _is(name, "(?:points|kills|coins|distance)(?:_collected)?") and not _says(path, _ENEMY):
@@ -188,6 +189,8 @@ def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str)
     used = _used_by(survey, scene, 8) | {
         script for nodes in survey.autoloads.values() for script in nodes[ROOT].own.scripts
     }
+    near = {scene, *(node.instance for node in survey.files[scene].values())}
+    near |= {script for node in survey.files[scene].values() for script in node.own.scripts}
     hero = _with_player(survey, scene, player).get(player)
     own = {hero.instance, *hero.own.scripts} if hero else set()
 
@@ -220,6 +223,7 @@ def numbers(survey: Survey, offered: Iterable[Tunable], scene: str, player: str)
                 f"{place} {name}", f"{_INTERFACE}|rotation|anim|animation|modifier|terminal|fall|knockback"
             )
             - 3 * (file not in used)
+            - 1.5 * (_says(place, "boss") and file not in near)  # It may come only after the time is up.
             - 3 * (isinstance(each.number.value, bool) or not each.number.value)
             - 1.0 * (len(path) - 1)
             - 0.1 * (each.number.origin != "export")

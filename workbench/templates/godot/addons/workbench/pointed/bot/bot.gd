@@ -197,7 +197,7 @@ func _act(plan: Planner.Plan, now: float) -> void:
 		_next_look = now + _lesson.tactics.horizon
 	_hands.hold(plan.move.inputs, now + plan.lasts)
 	_jump_at = now + plan.jump_at
-	if _target and _lesson.aim.by in ["mouse", ""] and _lesson.buttons and not Hands.moves_mouse(_lesson.inputs):
+	if _target and _lesson.aim.by in ["mouse", ""] and not Hands.moves_mouse(_lesson.inputs):
 		var line := (_planner.lead(_target) - _senses.me.centre).rotated(_dice.randfn(0, deg_to_rad(_limits.aim)))
 		_hands.point(_senses.space.on_screen(_senses.me.centre + line))
 	for input: String in _buttons:

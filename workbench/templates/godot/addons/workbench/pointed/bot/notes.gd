@@ -5,6 +5,7 @@ const Senses := preload("senses.gd")
 
 const EVERY := 0.045  # seconds between two looks
 const TOUCH := 0.5  # A touch that goes on counts again after so many seconds, and so does a harm.
+const DELAY := 0.25  # Health may fall so many seconds after a hit.
 const BLAME := 1.2  # A loss may follow a hit by so many seconds, as after an animation.
 const HEALTH := "(?i)^_?(?:current_?|cur_?|player_?)?(?:hp|health|life|lives|shield|hearts|hit_?points)$"
 
@@ -57,9 +58,9 @@ func follow(to_win: float, to_lose: float, goals: Array, now: float) -> void:
 	_goals = goals
 	var health := _share_of_health()
 	if health < _health:
-		_harm("health", now, 0.15)
+		_harm("health", now, DELAY)
 	if to_lose < _to_lose:
-		_harm("ending", now, 0.15)
+		_harm("ending", now, DELAY)
 	_health = health
 	_to_win = to_win
 	_to_lose = to_lose
@@ -80,7 +81,7 @@ func summary(outcome: String, now: float) -> Dictionary:
 
 func _meet(thing: Senses.Thing, now: float) -> void:
 	_count(thing.kind, "births")
-	_count(thing.kind, "creatures", int(thing.body is CharacterBody2D or thing.body is CharacterBody3D))
+	_count(thing.kind, "creatures", int([thing.body, thing.body.get_parent()].any(_is_creature)))
 	if _senses.is_at_player(thing) and now > 0.1:
 		_count(thing.kind, "births_at_player")
 		if _detail == "trace":
@@ -134,7 +135,7 @@ func _observe(seen: Array[Senses.Thing], now: float) -> void:
 		var record: Dictionary = _followed[thing]
 		if not (record.is_gone or thing.is_there()):
 			record.is_gone = true
-			_count(thing.kind, "taken", int(now - record.touched < TOUCH))
+			_count(thing.kind, "taken", int(now - record.touched < TOUCH and now - record.shot_at > 0.1))
 			# A hit shows in that the shot is gone, or else its mark.
 			_count(record.mark.kind if record.mark else thing.kind, "hits", int(now - record.shot_at < 0.3))
 		if record.is_gone and now - record.touched > BLAME:
@@ -170,7 +171,7 @@ func _count(kind: String, what: String, more := 1) -> void:
 	counts[what] = counts.get(what, 0) + more
 
 
-## A person sees the health bar. This finds it by its usual names, on the player and its children.
+## A person sees the health bar. This finds it by its usual names, on the player, or else on the screen.
 func _share_of_health() -> float:
 	if _senses.space and not is_same(_senses.me.body, _body):
 		_body = _senses.me.body
@@ -179,12 +180,20 @@ func _share_of_health() -> float:
 			for property: Dictionary in node.get_script().get_script_property_list():
 				if named.search(property.name):
 					_bars.append([node, property.name])
+		var shown := RegEx.create_from_string("(?i)health|hp|life")
+		for bar: Node in [] if _bars else _body.get_tree().root.find_children("*", "Range", true, false):
+			if shown.search(bar.name) and not (bar.owner != _body and _is_creature(bar.owner)):
+				_bars.append([bar, "value"])
 	var sum := 0.0
 	for bar: Array in _bars:
 		var held: Variant = bar[0].get(bar[1]) if is_instance_valid(bar[0]) else 0
 		sum += maxf(held, 0) if held is int or held is float else 0.0
 	_full = maxf(_full, sum)
 	return sum / _full if _full else 1.0
+
+
+static func _is_creature(node: Node) -> bool:
+	return node is CharacterBody2D or node is CharacterBody3D
 
 
 static func _record(thing: Senses.Thing, now: float) -> Dictionary:

@@ -150,7 +150,8 @@ func _is_a_thing(body: Node) -> bool:
 	var outer := body
 	while outer and outer.get_instance_id() not in _late:
 		outer = outer.get_parent()
-		if outer == _player or outer is CollisionObject2D or outer is CollisionObject3D:
+		var is_body := outer is CollisionObject2D or outer is CollisionObject3D
+		if outer == _player or (is_body and outer.get_children().any(space.is_shape)):
 			return false
 	return true
 
