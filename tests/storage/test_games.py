@@ -66,7 +66,7 @@ def test_it_is_read_as_people_save_it():
     ("more", "told"),
     [
         ("[params.x]\ndefault = 1", "params.x: give a min"),
-        ("[params.x]\nmin = 0\nmax = 1", "params.x.default is missing"),
+        ("[params.x]\nmin = 0\nmax = 1", "params.x: default is missing"),
         ("[params.x]\nmin = 0\nmax = 1\ndefault = 2", "from 0 to 1, not 2"),
         ("[params.x]\nmin = 0\nmax = nan\ndefault = 0", "params.x.max"),
         ("[params.x]\nmn = 0", "unknown key 'mn'"),

@@ -33,8 +33,8 @@ def stalling(follow, far_enough):
     So a test can look at work in progress, however fast the machine is.
     """
 
-    def stalled(first, workers, token):
-        for result in follow(first, workers, token):
+    def stalled(first, workers, token, *more):
+        for result in follow(first, workers, token, *more):
             yield result
             while far_enough(result) and not token.cancelled:
                 time.sleep(0.005)

@@ -86,8 +86,9 @@ def test_it_is_tuned_to_a_design_and_a_second_tuning_plays_only_a_sample():
     assert 0.7 < true_win_rate(tuned.player.params["aim"], 0.5) < 0.9
     assert workers.reused == 0
     assert workbench.tune(design, workers=workers).to_dict() == tuned.to_dict()
-    assert workers.reused == tuned.matches
-    assert 32 <= len(played(game)) - len(jobs) <= 32 + tuned.matches / 32
+    # A check that ends as soon as it is decided may have begun a few matches more.
+    assert tuned.matches <= workers.reused < 1.25 * tuned.matches
+    assert 32 <= len(played(game)) - len(jobs) < 32 + tuned.matches / 4
 
 
 @pytest.mark.parametrize("fault", ["none", "nan"])
