@@ -10,6 +10,8 @@ from workbench.model.errors import InputError
 from workbench.model.game import Brain
 from workbench.model.settings import Values, stored
 
+UNCONFIRMED = "but not confirmed"  # The notes of a tuning's result say this, unless it was met.
+
 
 @dataclass(frozen=True)
 class Behaviour:

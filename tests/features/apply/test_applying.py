@@ -86,6 +86,12 @@ def test_a_preset_writes_its_own_rules_and_says_what_it_leaves_out(project):
     assert "wait_time = 3.0" in Path("zoo/level.tscn").read_text()
 
 
+def test_it_says_so_when_a_tuning_was_not_confirmed(project):
+    notes = "Tuned for Hard, but not confirmed to meet it."
+    Path("own.toml").write_text(f'format = 1\ngame = "zoo"\nbrain = "enemy"\nnotes = "{notes}"\nrules.gap = 3\n')
+    assert workbench.apply("zoo/game.toml", "own.toml").notes == (notes,)
+
+
 def test_an_edit_made_after_the_preset_is_not_undone_unasked(project, command):
     edit("zoo/actor.gd", "patience = 7", "patience = 12")
     edited = contents("zoo")

@@ -20,7 +20,7 @@ from workbench.model.jobs import Setup
 from workbench.model.knobs import RULES
 from workbench.model.names import find_name
 from workbench.model.pointing import Address
-from workbench.model.presets import Behaviour, Preset
+from workbench.model.presets import UNCONFIRMED, Behaviour, Preset
 from workbench.storage.games import read_own_game
 from workbench.storage.presets import project_values
 
@@ -140,7 +140,7 @@ def _given(game: Game, changes: Changes) -> dict[str, dict[str, object]]:
 
 
 def _notes(game: Game, played: Preset, places: Mapping[str, object], wanted: list[str]) -> tuple[str, ...]:
-    """Says in what the game will differ from the matches that the preset was tuned in."""
+    """Says in what the game will differ from the matches of the tuning, or that those proved nothing."""
     usual = Preset("", Behaviour.of(game.role(0).brains[0]), rules=game.rules.defaults()).values
     notes = [
         f"{key} has no `at` in game.toml, so it is not written. Set it to {shown(value)} yourself."
@@ -153,7 +153,7 @@ def _notes(game: Game, played: Preset, places: Mapping[str, object], wanted: lis
                 f"It was tuned with {key} = {shown(value)}, which is not its own rule, "
                 f"so the project keeps {shown(usual[key])}."
             )
-    return tuple(notes)
+    return (*notes, *([played.notes] if UNCONFIRMED in played.notes else []))
 
 
 def _files(values: ProjectValues) -> list[PatchedFile]:

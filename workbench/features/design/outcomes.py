@@ -9,7 +9,7 @@ from workbench.features.design.scorecards import Scorecard
 from workbench.model.designs import Design, Goal
 from workbench.model.gauges import Gauge
 from workbench.model.parameters import Value
-from workbench.model.presets import Behaviour, Preset, Tuning
+from workbench.model.presets import UNCONFIRMED, Behaviour, Preset, Tuning
 from workbench.model.settings import Values, stored
 from workbench.stats.intervals import Estimate
 from workbench.stats.readings import Reading
@@ -129,7 +129,7 @@ class Tuned:
     def preset(self, name: str) -> Preset:
         """Returns the result, ready to save. Its notes say only what was confirmed."""
         design = self.design
-        notes = f"Tuned for {design.name}, {'and confirmed' if self.met else 'but not confirmed'} to meet it."
+        notes = f"Tuned for {design.name}, {'and confirmed' if self.met else UNCONFIRMED} to meet it."
         if (card := self.scorecard) and card.failed:
             notes += f" In that check {card.failed:,} of {card.matches:,} matches failed."
         if self.game_changed:

@@ -212,8 +212,8 @@ def hinted_range(number: SurveyedNumber) -> tuple[list[float], str]:
 
 
 def _guessed_range(value: float, is_share: bool) -> list[float]:
-    if is_share and isinstance(value, float) and 0 <= value <= 1:
-        return [0, 1]
+    if is_share and isinstance(value, float) and 0.5 < value <= 1:
+        return [value / 2, 1]
     if not value:
         return [0, 10 if isinstance(value, int) else 1]
     if isinstance(value, int) and value > 0:
