@@ -88,7 +88,9 @@ def test_a_preset_writes_its_own_rules_and_says_what_it_leaves_out(project):
 
 def test_it_says_so_when_a_tuning_was_not_confirmed(project):
     notes = "Tuned for Hard, but not confirmed to meet it."
-    Path("own.toml").write_text(f'format = 1\ngame = "zoo"\nbrain = "enemy"\nnotes = "{notes}"\nrules.gap = 3\n')
+    Path("own.toml").write_text(
+        f'format = 1\ngame = "zoo"\nbrain = "enemy"\nnotes = "{notes}"\nrules.gap = 3\n'
+    )
     assert workbench.apply("zoo/game.toml", "own.toml").notes == (notes,)
 
 

@@ -1,5 +1,6 @@
 """What the bot concludes from its notes and its matches. No game is played."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from workbench.features.bot.exams import Exam
 from workbench.features.bot.opinions import Experience
 from workbench.features.bot.practice import PRESETS, Attempt
 from workbench.features.bot.tactics import TacticsSearch, best_of, first_tactics, openings
+from workbench.features.bot.wording import verdict_text
 from workbench.model.pointing import PointedMatch
 
 pytestmark = pytest.mark.quick
@@ -102,3 +104,11 @@ def test_the_exam_goes_by_the_outcome_of_the_game(seconds, matches, verdict):
     attempts = [(Attempt("timeout" if each == 60 else "lost", each, None, {}),) * matches for each in seconds]
     exam = Exam(MATCH, dict(zip(PRESETS, attempts, strict=True)))
     assert (exam.has_learnt, exam.is_in_order, exam.is_too_easy) == verdict
+
+
+def test_a_bot_that_lasts_but_never_scores_has_not_learnt_a_game_with_a_score():
+    attempts = [(Attempt("lost", each, 0, {}),) * 8 for each in (5, 4, 10, 20, 40)]
+    exam = Exam(replace(MATCH, score=".:score"), dict(zip(PRESETS, attempts, strict=True)))
+    training = SimpleNamespace(controls=None, exam=exam)
+    assert not exam.has_learnt
+    assert "learnt to stay alive, but not to score" in verdict_text(training)

@@ -55,8 +55,13 @@ class Exam:
 
     @property
     def has_learnt(self) -> bool:
-        ours, theirs = (self._values(each, self.measure) for each in (SKILLS[-1], self.baseline))
-        is_better = self.figure(SKILLS[-1]) > _CLEARLY_BETTER * self.figure(self.baseline)
+        return self.beats_baselines(self.measure)
+
+    def beats_baselines(self, measure: str) -> bool:
+        figures = {each: self.figures(each)[measure] or 0 for each in PRESETS}
+        expert, baseline = SKILLS[-1], max(BASELINES, key=figures.__getitem__)
+        ours, theirs = (self._values(each, measure) for each in (expert, baseline))
+        is_better = figures[expert] > _CLEARLY_BETTER * figures[baseline]
         return bool(is_better and theirs and mannwhitneyu(ours, theirs, alternative="greater").pvalue < _RISK)
 
     @property

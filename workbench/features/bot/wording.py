@@ -79,6 +79,11 @@ def verdict_text(training: Training) -> str:
         return "Too many of the expert's matches failed to tell whether it has learnt this game."
     ours, theirs = (_figure_text(exam, exam.measure, exam.figure(each)) for each in ("expert", exam.baseline))
     figures = f"{_HEADINGS[exam.measure]}: {ours} for expert, and {theirs} for {exam.baseline}."
+    if not exam.has_learnt and exam.beats_baselines("median_seconds"):
+        return (
+            f"The bot has learnt to stay alive, but not to {'win' if exam.match.won else 'score'}. {figures} "
+            "Set goals only for the length of a match, or give it more minutes."
+        )
     if not exam.has_learnt:
         return (
             f"The bot has not learnt this game, or too few matches show it. {figures} Figures from it say "
