@@ -8,8 +8,8 @@ them. `api.py` has the functions that they and the window call, and `ui/plugin.p
 FEATURES = (
     "run",
     "replay",
-    "play",
     "design",
+    "play",
     "explore",
     "evolve",
     "compare",
