@@ -1,5 +1,6 @@
 from .backends.compiled.compilation import is_compiling as is_compiling
 from .backends.compiled.compilation import set_compiling as set_compiling
+from .backends.external.live_reader import Live as Live
 from .backends.workers import Workers as Workers
 from .features.apply.api import apply as apply
 from .features.apply.api import undo_apply as undo_apply

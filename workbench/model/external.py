@@ -19,7 +19,7 @@ from workbench.model.settings import Settings
 
 REPORTED = "reported."  # It prefixes a game's own total, which may be named "points" like one of ours.
 
-_OFFERED = "players", "rules", "seed", "sketch"
+_OFFERED = "players", "rules", "seed", "sketch", "live"
 _LONGEST_TIMEOUT = 86_400
 _SHARED = {metric.name: metric for metric in COMMON_METRICS}
 _SCORE = Metric("score", "Score", per="scored_matches", help="Mean final score.")
@@ -184,10 +184,10 @@ class PythonGame(ExternalGame):
 
     @property
     def arguments(self) -> list[str]:
-        """Lists the arguments that `play` takes."""
+        """Lists the arguments that `play` takes. `**kwargs` does not get `live`, which a game has to act on."""
         wanted = inspect.signature(self.play).parameters
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
-        return [name for name in _OFFERED if takes_all or name in wanted]
+        return [name for name in _OFFERED if name in wanted or (takes_all and name != "live")]
 
 
 class Sketch:

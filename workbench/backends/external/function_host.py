@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from workbench.backends.blame import in_plain_words
+from workbench.backends.external.live_reader import Live
 from workbench.backends.external.programs import Program
 from workbench.backends.external.protocol import JOBS, RESULTS
 from workbench.backends.loading import load_game
@@ -23,6 +24,7 @@ from workbench.model.external import PythonGame, Sketch
 
 def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:
     opened = OpenedFiles()
+    live = Live.connect()
     jobs = Path(os.environ[JOBS]).read_text("utf-8").splitlines()
     with Path(os.environ[RESULTS]).open("a", encoding="utf-8") as results, opened.watching():
         game = load_game(reference)
@@ -33,24 +35,31 @@ def serve(reference: str, sequences: Mapping[str, list[object]]) -> None:
                 print(json.dumps({"id": 1, "error": error, "fatal": True}), file=results)
                 return
         sys.path.insert(0, str(Path.cwd()))  # The game's functions may import its neighbours.
-        for job in map(json.loads, jobs):
-            try:
-                result = play_job(game, job)
-                files = {str(file): stamp for file, stamp in opened.take_new().items()}
-                answer = json.dumps({**result, "id": job["id"], "files": files}, default=_as_json)
-            except Exception as error:
-                message = in_plain_words(error, Program.of(game).files[0])
-                trace = traceback.format_exception(type(error), error, _below_host(error))
-                answer = json.dumps({"id": job["id"], "error": f"{message}\n{''.join(trace)}"})
-            print(answer, file=results, flush=True)
+        if live:
+            live.serve(lambda job: json.loads(_answer(game, job, opened, live)))
+        else:
+            for job in map(json.loads, jobs):
+                print(_answer(game, job, opened), file=results, flush=True)
 
 
-def play_job(game: PythonGame, job: Mapping[str, Any]) -> Mapping[str, Any]:
+def _answer(game: PythonGame, job: Mapping[str, Any], opened: OpenedFiles, live: Live | None = None) -> str:
+    try:
+        result = play_job(game, job, live)
+        files = {str(file): stamp for file, stamp in opened.take_new().items()}
+        return json.dumps({**result, "id": job["id"], "files": files}, default=_as_json)
+    except Exception as error:
+        message = in_plain_words(error, Program.of(game).files[0])
+        trace = traceback.format_exception(type(error), error, _below_host(error))
+        return json.dumps({"id": job["id"], "error": f"{message}\n{''.join(trace)}"})
+
+
+def play_job(game: PythonGame, job: Mapping[str, Any], live: Live | None = None) -> Mapping[str, Any]:
     _seed(job["seed"])
     untouched = _draw()
     _seed(job["seed"])
     sketch = Sketch() if job["record"] else None
-    result = game.play(**{name: sketch if name == "sketch" else job[name] for name in game.arguments})
+    offered = {**job, "sketch": sketch, "live": live}
+    result = game.play(**{name: offered[name] for name in game.arguments})
     if not isinstance(result, Mapping):
         example = '{"scores": [3, 1]}' if game.symmetric else '{"outcome": "won"}'
         raise InputError(f"play must return a dict such as {example}, not {quoted(result)}")

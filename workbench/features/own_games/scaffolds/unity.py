@@ -32,7 +32,7 @@ def into_project(name: str, project: Path, lineup: Lineup) -> Scaffold:
     game["sources"] = ["Build", "Assets/Workbench/*.cs"]
     manual_steps = (
         "Replace the sample in Assets/Workbench/WorkbenchMatch.cs and game.toml with your game.",
-        f"In Unity, build the game for this computer as {build}.",
+        f"In Unity, build the game for this computer as {build}. To play it live, tick Development Build.",
     )
     return Scaffold(files | {"game.toml": tomlkit.dumps(game)}, manual_steps=manual_steps)
 

@@ -1,4 +1,4 @@
-// A stand-in for the little of Unity that Runner.cs uses, after its scripting reference. Main is its player loop.
+// A stand-in for the little of Unity that the scripts use, after its scripting reference. Main is its player loop.
 
 namespace UnityEngine
 {
@@ -10,22 +10,56 @@ namespace UnityEngine
 
     static class Player
     {
-        public static MonoBehaviour Behaviour;
+        public static GameObject Kept;
 
         static void Main()
         {
             typeof(Workbench.Runner).GetMethod("Install", BindingFlags.Static | BindingFlags.NonPublic).Invoke(null, null);
-            if (Behaviour == null) return;
+            if (Kept == null) return;
             Send("Start");
             while (!Application.Quitting)
             {
                 SceneManager.FinishLoading();
+                Input.Poll();
+                Send("Update");
                 Send("LateUpdate");
+                Send("OnGUI");
+                if (Workbench.LiveSession.IsOrdered) System.Threading.Thread.Sleep(1000 / Application.targetFrameRate);
             }
         }
 
-        static void Send(string message) =>
-            Behaviour.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(Behaviour, null);
+        static void Send(string message)
+        {
+            foreach (var script in Kept.Components.ToArray())
+                script.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(script, null);
+        }
+    }
+
+    public enum KeyCode { None, Alpha1, Alpha2, Alpha3, Return }
+
+    // A key is pressed by making a file of its name.
+    public static class Input
+    {
+        static KeyCode down;
+        public static bool GetKeyDown(KeyCode key) => key == down;
+
+        public static void Poll()
+        {
+            if (!Workbench.LiveSession.IsOrdered) return;
+            down = Enum.GetValues(typeof(KeyCode)).Cast<KeyCode>().FirstOrDefault(key => System.IO.File.Exists($"{key}"));
+            System.IO.File.Delete($"{down}");
+        }
+    }
+
+    public struct Rect { public Rect(float x, float y, float width, float height) { } }
+    public static class Screen { public static int width = 1280, height = 720; }
+    public static class AudioListener { public static bool pause; }
+    public static class Debug { public static bool isDebugBuild => !Environment.GetCommandLineArgs().Contains("-release"); }
+
+    public static class GUI
+    {
+        public static void Box(Rect place, string text) =>
+            System.IO.File.AppendAllText("screen.txt", $"{text} at {Time.timeScale}\n");
     }
 
     public class RuntimeInitializeOnLoadMethodAttribute : Attribute { }
@@ -72,16 +106,20 @@ namespace UnityEngine
     public class MonoBehaviour : Object
     {
         public GameObject gameObject;
-        public static void DontDestroyOnLoad(GameObject target) => Player.Behaviour = target.Component;
+        public static void DontDestroyOnLoad(GameObject target) => Player.Kept = target;
     }
 
     public class GameObject
     {
-        public MonoBehaviour Component;
+        public readonly List<MonoBehaviour> Components = new List<MonoBehaviour>();
         public GameObject(string name) { }
         public static GameObject Find(string name) => null;
         public T GetComponent<T>() => default(T);
-        public T AddComponent<T>() where T : MonoBehaviour, new() => (T)(Component = new T { gameObject = this });
+        public T AddComponent<T>() where T : MonoBehaviour, new()
+        {
+            Components.Add(new T { gameObject = this });
+            return (T)Components.Last();
+        }
     }
 
     public static class Time
@@ -107,6 +145,23 @@ namespace UnityEngine
         public static void Log(string message, LogType type) => logMessageReceived(message, "", type);
         public static bool CanStreamedLevelBeLoaded(string name) => name == "Arena";
         public static void Quit() => Quitting = true;
+    }
+}
+
+namespace UnityEngine.InputSystem
+{
+    public class KeyControl
+    {
+        public KeyCode Code;
+        public bool wasPressedThisFrame => Input.GetKeyDown(Code);
+    }
+
+    public enum Key { None, Digit1, Digit2, Digit3, Enter }
+
+    public class Keyboard
+    {
+        public static Keyboard current = new Keyboard();
+        public KeyControl this[Key key] => new KeyControl { Code = (KeyCode)key };
     }
 }
 

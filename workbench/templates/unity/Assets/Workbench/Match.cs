@@ -23,6 +23,8 @@ namespace Workbench
         internal string FinalOutcome;
         internal double[] FinalScores;  // null until the match is over
         internal Sketch Recording;
+        internal int? Person;  // the seat, in live play
+        internal bool WasOffered, HasChangedHands;
 
         /// <summary>The name of the scene that Unity loads afresh for each match. Null is the build's first.</summary>
         public virtual string Scene => null;
@@ -44,6 +46,19 @@ namespace Workbench
 
         /// <summary>Draws this moment for the workbench's arena. It is called only in a match that is being watched.</summary>
         public virtual void Draw(Sketch frame) { }
+
+        /// <summary>
+        /// Called in live play when a parameter or rule has changed. Fields that ApplyTo set have followed it already,
+        /// so this is for values that were used in some other way.
+        /// </summary>
+        public virtual void OnChanged() { }
+
+        /// <summary>Whether the person plays this seat, and no bot should. If so, the match is kept as theirs.</summary>
+        public bool IsPerson(int seat)
+        {
+            WasOffered |= seat == Person;
+            return seat == Person;
+        }
 
         /// <summary>Ends the match with a score for each seat. The highest wins.</summary>
         public void Finish(params double[] scores) => Finish(null, scores);

@@ -16,6 +16,8 @@ namespace Workbench
 
         readonly Dictionary<string, object> values;
 
+        internal List<Binding> Bindings;  // null except in live play, where all of a match's parameters share them
+
         public Parameters(object table) { values = (Dictionary<string, object>)table; }
 
         /// <summary>As a number, bool, string or enum, or an array or List of those.</summary>
@@ -25,7 +27,9 @@ namespace Workbench
             return (T)Converted(name, values[name], typeof(T));
         }
 
-        /// <summary>Sets a field for each, private or not: max_t fills maxT, _maxT or m_MaxT.</summary>
+        /// <summary>
+        /// Sets a field for each, private or not: max_t fills maxT, _maxT or m_MaxT. In live play they follow the sliders.
+        /// </summary>
         public void ApplyTo(object target)
         {
             if (target == null) throw new ArgumentException("parameters were applied to an object that is not there");
@@ -36,13 +40,30 @@ namespace Workbench
                     throw new ArgumentException(
                         $"{target.GetType().Name} has no field {pair.Key}; add one, or remove it from game.toml");
                 field.SetValue(target, Converted(pair.Key, pair.Value, field.FieldType));
+                Bindings?.RemoveAll(each => each.IsDead || each.IsFor(target, field));
+                Bindings?.Add(new Binding(this, pair.Key, target, field));
             }
+        }
+
+        /// <summary>Takes new values for the names that it has, and tells whether any was different.</summary>
+        internal bool Follow(object table)
+        {
+            var changes = ((Dictionary<string, object>)table)
+                .Where(pair => values.ContainsKey(pair.Key) && Json.Write(pair.Value) != Json.Write(values[pair.Key]))
+                .ToList();
+            foreach (var change in changes)
+            {
+                foreach (var binding in Bindings.Where(each => each.Source == this && each.Name == change.Key))
+                    binding.Follow(values[change.Key], change.Value);
+                values[change.Key] = change.Value;
+            }
+            return changes.Count > 0;
         }
 
         static IEnumerable<FieldInfo> Fields(Type type) =>
             type == null ? new FieldInfo[0] : type.GetFields(Declared).Concat(Fields(type.BaseType));
 
-        static object Converted(string name, object value, Type type)
+        internal static object Converted(string name, object value, Type type)
         {
             var items = value as List<object>;
             if (items != null && type.IsArray)

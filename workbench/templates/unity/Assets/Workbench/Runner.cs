@@ -10,9 +10,10 @@ namespace Workbench
     public class Runner : MonoBehaviour
     {
         Session session;
+        LiveSession live;  // the same session in live play, and otherwise null
         ScriptCheck check;
-        bool loading, realTime;
-        float step;
+        bool loading, realTime, paused;
+        float step, ownTimeScale;
         int fps, frame;
 
         [RuntimeInitializeOnLoadMethod]
@@ -27,7 +28,11 @@ namespace Workbench
             fps = Mathf.RoundToInt(1f / step);
             var flags = System.Environment.GetCommandLineArgs();
             realTime = flags.Contains("-realtime") || !(Application.isBatchMode || flags.Contains("-fast"));
-            session = new Session(() => new WorkbenchMatch(), fps) { Isolates = true };
+            System.Func<Match> newMatch = () => new WorkbenchMatch();
+            if (LiveSession.IsOrdered && Debug.isDebugBuild)  // a release build takes no orders
+                gameObject.AddComponent<LivePrompt>().Session = live = new LiveSession(newMatch, fps);
+            session = live ?? new Session(newMatch, fps);
+            session.Isolates = true;
             check = new ScriptCheck(hasWindow: !Application.isBatchMode, realTime: realTime);
             Application.logMessageReceived += OnLog;
             SceneManager.sceneLoaded += OnSceneLoaded;
@@ -37,17 +42,32 @@ namespace Workbench
         {
             SetPace();
             if (loading) return;
-            if (session.Match != null) Play();
-            else if (session.Next()) Load(session.Match);
-            else Application.Quit();
+            if (session.Match == null)
+            {
+                if (session.Next()) Load(session.Match);
+                else if (live == null || live.IsRelaunching) Application.Quit();
+            }
+            else if (!paused) Play();
+            if (live != null && !loading) Obey();
+        }
+
+        // The game may set its own time scale at any time, and gets that back after a pause.
+        void Obey()
+        {
+            live.Listen();
+            var pausing = live.IsPaused && live.Match != null;
+            if (pausing && (!paused || Time.timeScale != 0)) ownTimeScale = Time.timeScale;
+            if (pausing || paused) Time.timeScale = pausing ? 0 : ownTimeScale;
+            if (pausing != paused) AudioListener.pause = paused = pausing;
         }
 
         // Each frame is one physics step, however long it takes. A game may change any of these at any time.
         void SetPace()
         {
+            var speed = live == null || paused ? 1f : live.Speed;
             Time.captureDeltaTime = step;
             QualitySettings.vSyncCount = 0;
-            Application.targetFrameRate = realTime ? fps : -1;
+            Application.targetFrameRate = realTime ? Mathf.RoundToInt(fps * speed) : -1;
             Application.runInBackground = true;
         }
 

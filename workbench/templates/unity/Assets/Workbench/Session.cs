@@ -12,9 +12,12 @@ namespace Workbench
         static readonly string JobsPath = Environment.GetEnvironmentVariable("WORKBENCH_JOBS");
         static readonly string ResultsPath = Environment.GetEnvironmentVariable("WORKBENCH_RESULTS");
 
-        readonly Queue<string> jobs = new Queue<string>(File.ReadAllLines(JobsPath).Where(line => line != ""));
+        protected readonly Queue<string> jobs = new Queue<string>(File.ReadAllLines(JobsPath).Where(line => line != ""));
+        protected readonly int fps;
+        // The workbench has the file open too, to read each line as it comes.
+        readonly StreamWriter results =
+            new StreamWriter(new FileStream(ResultsPath, FileMode.Append, FileAccess.Write, FileShare.ReadWrite));
         readonly Func<Match> newMatch;
-        readonly int fps;
         Table job;
 
         public Session(Func<Match> newMatch, int fps)
@@ -33,7 +36,7 @@ namespace Workbench
         public bool Isolates { get; set; }
 
         /// <summary>Plays every job, for a game that needs no engine.</summary>
-        public void PlayAll()
+        public virtual void PlayAll()
         {
             while (Next())
                 for (Begin(); Match != null;) Tick(1f / fps);
@@ -45,12 +48,12 @@ namespace Workbench
             while (Match == null && jobs.Count > 0)
             {
                 job = (Table)Json.Read(jobs.Dequeue());
-                Guarded(Prepare);
+                Guarded(() => Prepare(job));
             }
             return Match != null;
         }
 
-        public void Begin() => Step(() => Match.Begin());
+        public virtual void Begin() => Step(() => Match.Begin());
 
         public void Tick(float deltaTime) => Tick(deltaTime, deltaTime);
 
@@ -73,7 +76,7 @@ namespace Workbench
             if (job != null) Report(new Table { ["error"] = cause, ["fatal"] = true });
         }
 
-        void Prepare()
+        protected virtual void Prepare(Table job)
         {
             Match = newMatch();
             Match.Players = ((List<object>)job["players"]).Select(table => new Parameters(table)).ToArray();
@@ -91,7 +94,7 @@ namespace Workbench
             if (Match?.FinalScores != null) Report(Result());
         });
 
-        void Guarded(Action work)
+        protected void Guarded(Action work)
         {
             try { work(); }
             catch (Exception error) { Fail(error.ToString()); }
@@ -104,6 +107,7 @@ namespace Workbench
             if (Match.FinalScores.Length > 0) result["scores"] = Match.FinalScores;
             result["seconds"] = Match.Seconds;
             result["metrics"] = Match.Totals;
+            if (Match.WasOffered && !Match.HasChangedHands) result["person"] = true;
             if (Match.Recording?.IsBlank == false) result["scenes"] = Match.Recording.ToScenes(fps);
             return result;
         }
@@ -116,10 +120,18 @@ namespace Workbench
                 result["last"] = true;
                 jobs.Clear();
             }
-            var line = Json.Write(result);
-            // The workbench has the file open, to read each line as it comes.
-            using (var file = new StreamWriter(new FileStream(ResultsPath, FileMode.Append, FileAccess.Write, FileShare.ReadWrite)))
-                file.Write(line + "\n");
+            Write(result);
+            Drop();
+        }
+
+        protected void Write(Table line)
+        {
+            results.Write(Json.Write(line) + "\n");
+            results.Flush();
+        }
+
+        protected void Drop()
+        {
             job = null;
             Match = null;
         }

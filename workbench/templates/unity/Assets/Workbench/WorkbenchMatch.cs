@@ -19,6 +19,9 @@ public class WorkbenchMatch : Workbench.Match
         for (int seat = 0; seat < Players.Length; seat++) Players[seat].ApplyTo(archers[seat]);
     }
 
+    // In live play the archers follow the sliders by themselves, because of ApplyTo.
+    public override void OnChanged() => hitsToWin = Rules.Get<int>("hits_to_win");
+
     public override void Tick(float deltaTime)
     {
         // In your game, Unity moves everything, and this only looks whether the match is over.

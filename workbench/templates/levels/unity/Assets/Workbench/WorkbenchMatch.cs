@@ -13,7 +13,7 @@ public class WorkbenchMatch : Workbench.Match
     public override void Begin()
     {
         // In your game: Players[0].ApplyTo(UnityEngine.GameObject.Find("Enemy").GetComponent<EnemyAI>());
-        // Nobody is at the keyboard, so also put a bot in the player's place here.
+        // Also put a bot in the player's place here, unless IsPerson(Players.Length - 1).
         random = new System.Random(Seed);
         Players[0].ApplyTo(ogre);
         ogre.Distance = Rules.Get<float>("distance");
