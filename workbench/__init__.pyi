@@ -22,6 +22,7 @@ from .features.export.api import export as export
 from .features.export.api import export_again as export_again
 from .features.own_games.api import check_game as check_game
 from .features.own_games.api import new_game as new_game
+from .features.play.api import live as live
 from .features.replay.api import find as find
 from .features.replay.api import measure as measure
 from .features.replay.api import open_replay as open_replay

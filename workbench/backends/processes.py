@@ -1,10 +1,12 @@
-"""Starts a process that cannot outlive us, and neither can any that it starts."""
+"""Starts a process that ends when we have done with it, along with any that it starts."""
 
+import os
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,8 @@ if sys.platform == "win32":
                     tree = ["taskkill", "/T", "/F", "/PID", str(child.pid)]
                     subprocess.run(tree, capture_output=True, creationflags=quiet)
 
+    lasting_process = child_process
+
 else:
 
     @contextmanager
@@ -55,3 +59,13 @@ else:
                 yield child
             finally:
                 child.kill()
+
+    @contextmanager
+    def lasting_process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+        """It has no guard, so it goes on if we are killed."""
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options) as child:
+            try:
+                yield child
+            finally:
+                with suppress(OSError):  # The group may be empty already.
+                    os.killpg(child.pid, signal.SIGKILL)

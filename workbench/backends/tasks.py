@@ -33,16 +33,31 @@ def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
         yield result
 
 
+def give_way() -> None:
+    """Lowers the priority of this thread and its workers, where that can be done for one thread."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
+
+
 class Task(Generic[T]):
     """Starts work at once, on a thread of its own. Any thread may read `latest` and `error`."""
 
-    def __init__(self, work: Callable[["Task[T]"], object], earlier: T | None = None, daemon: bool = False):
-        """`work` is given this task, to report to. A `daemon` is abandoned when the program ends."""
+    def __init__(
+        self,
+        work: Callable[["Task[T]"], object],
+        earlier: T | None = None,
+        daemon: bool = False,
+        urgent: bool = False,
+    ) -> None:
+        """`work` is given this task, to report to. A `daemon` is abandoned when the program ends.
+
+        Unless it is `urgent`, it gives way to the caller, and so does any process that it starts.
+        """
         self.latest = earlier
         self.error: Exception | None = None
         self.cancelled = False  # Only the caller sets this, whereas the work may cancel its own token.
         self.token = CancelToken()
-        self._thread = threading.Thread(target=self._run, args=(work,), name="task", daemon=daemon)
+        self._thread = threading.Thread(target=self._run, args=(work, urgent), name="task", daemon=daemon)
         self._thread.start()
 
     @property
@@ -75,9 +90,9 @@ class Task(Generic[T]):
             raise self.error
         return self.latest
 
-    def _run(self, work: Callable[["Task[T]"], object]) -> None:
-        if sys.platform == "linux":  # There it lowers only this thread and its workers.
-            os.nice(_NICENESS)
+    def _run(self, work: Callable[["Task[T]"], object], urgent: bool) -> None:
+        if not urgent:
+            give_way()
         try:
             work(self)
         except Exception as error:

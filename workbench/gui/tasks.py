@@ -77,6 +77,7 @@ class TaskRunner(QObject):
         label: str = "",
         *,
         vital: bool = False,
+        urgent: bool = False,
         failed: Callable[[Exception], object] | None = None,
     ) -> Task[Any]:
         """Runs `work` on a thread, and gives what it returns to `then`, unless it has been cancelled.
@@ -85,7 +86,7 @@ class TaskRunner(QObject):
         An error that users are meant to see goes to `failed`, or else becomes a notice.
         """
         returned: list[T] = []
-        task = Task[Any](lambda task: returned.append(work(task)))
+        task = Task[Any](lambda task: returned.append(work(task)), urgent=urgent)
 
         def finish() -> None:
             if not self.is_running(task) and not task.cancelled:

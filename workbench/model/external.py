@@ -141,6 +141,7 @@ class ProgramGame(ExternalGame):
         return replace(
             super().can,
             open_window=bool(self.show),
+            play_live=bool(self.show),
             take_values=bool(self.pointing.params or self.pointing.rules),
             train_bot=bool(match and match.has_supplied_bot),
         )

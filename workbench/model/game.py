@@ -78,6 +78,7 @@ class Capabilities:
     be_watched: bool = False
     be_played: bool = False  # A person can take a side.
     open_window: bool = False  # It can show a match in a window of its own.
+    play_live: bool = False  # It can be played in that window, with values that change as it runs.
     take_values: bool = False  # Tuned values can be written into its project's own files.
     train_bot: bool = False  # Its player is the supplied bot.
     fail: bool = False  # A match may crash or hang, and so give no result.

@@ -14,6 +14,7 @@ from workbench.model.scenes import Scene
 from workbench.model.settings import stored
 
 MAX_FRAMES = 1_000_000
+FEELINGS = "too easy", "right", "too hard"  # The keys 1, 2 and 3 say these after a match.
 
 Progress = Callable[[float], object]  # It is told the share that is done, and may raise to stop the work.
 
@@ -80,10 +81,11 @@ class Synopsis:
     endings: tuple[Event, ...]  # These are the deaths and time-outs.
     totals: tuple[dict[str, float], ...]  # The metrics are made from these.
     result: str = ""  # It words the end where "A wins" or "Draw" would not do.
+    felt: str = ""  # It is one of `FEELINGS`, if the person has said.
 
     def fields(self) -> dict[str, Any]:
         """Returns its fields as they are stored. A duel has no `result`."""
-        return {key: value for key, value in asdict(self).items() if key != "result" or value}
+        return {key: value for key, value in asdict(self).items() if key not in ("result", "felt") or value}
 
     @property
     def frames(self) -> int:

@@ -18,7 +18,8 @@ from typing import Self
 
 from workbench.backends.cancellation import CancelToken
 from workbench.backends.external.godot import starts
-from workbench.backends.external.protocol import JOBS, RESULTS, MatchRequest
+from workbench.backends.external.godot.live_places import LivePlaces
+from workbench.backends.external.protocol import JOBS, LIVE, RESULTS, MatchRequest
 from workbench.backends.external.result_reader import OutputLog, RawAnswer, RawAnswers, ResultReader
 from workbench.backends.external.timeouts import Durations, MatchTimer
 from workbench.backends.loading import installed, reference_to
@@ -27,6 +28,8 @@ from workbench.model.errors import InputError, quoted
 from workbench.model.external import ExternalGame, ProgramGame, PythonGame
 from workbench.model.failures import Failure, FailureKind
 from workbench.model.pointing import Pointing
+
+RESULTS_FILE = "results.jsonl"
 
 _POLL_SECONDS = 0.01
 _SECONDS_TO_QUIT = 2.0  # It has so long after its last result.
@@ -88,6 +91,29 @@ class Program:
             )
         return [str(found), *self.command[1:]]
 
+    def prepare(
+        self, scratch: Path, lines: Sequence[str], places: LivePlaces | None = None
+    ) -> tuple[list[str], dict[str, str]]:
+        """Writes the files for one start with these jobs, and returns its command and its environment."""
+        jobs, results = scratch / "jobs.jsonl", scratch / RESULTS_FILE
+        jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
+        results.touch()
+        command = self.command_line()
+        environment = {name: value for name, value in os.environ.items() if name != LIVE}
+        environment |= _FIXED_VARIABLES | {JOBS: str(jobs), RESULTS: str(results)}
+        if self.function:
+            return command, environment
+        command, variables = starts.prepare(command, self.files[0], scratch, self.pointing, lines, places)
+        return command, environment | variables
+
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            program = self.command_line()[0]
+            raise InputError(f"{self.files[0]}: cannot run {program}: {error.strerror}") from None
+
 
 def play_requests(
     program: Program,
@@ -121,7 +147,7 @@ def show_request(program: Program, request: MatchRequest, token: CancelToken) ->
             time.sleep(2 * _POLL_SECONDS)
         answers += reader.read(to_the_end=True)
         if status or reader.overflow:
-            answers += reader.close(reader.overflow or _failure_of(status or 0))
+            answers += reader.close(reader.overflow or failure_of(status or 0))
     return answers[0][1] if answers else None
 
 
@@ -129,25 +155,16 @@ def show_request(program: Program, request: MatchRequest, token: CancelToken) ->
 def _started(program: Program, lines: list[str]) -> Iterator[tuple[Popen[bytes], ResultReader]]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory("", "workbench-", None, True)))
-        jobs, results = scratch / "jobs.jsonl", scratch / "results.jsonl"
         log = stack.enter_context((scratch / "output.txt").open("ab", buffering=0))
-        jobs.write_bytes("".join(f"{line}\n" for line in lines).encode())
-        results.touch()
-        command = program.command_line()
-        environment = dict(os.environ) | _FIXED_VARIABLES | {JOBS: str(jobs), RESULTS: str(results)}
+        command, environment = program.prepare(scratch, lines)
         if program.function:
             environment = _PYTHON_DEFAULTS | environment
-        else:
-            command, variables = starts.prepare(command, program.files[0], scratch, program.pointing, lines)
-            environment |= variables
         process = child_process(
             command, scratch, cwd=program.folder, env=environment, stdout=log, stderr=STDOUT
         )
-        try:
+        with program.starting():
             child = stack.enter_context(process)
-        except OSError as error:
-            raise InputError(f"{program.files[0]}: cannot run {command[0]}: {error.strerror}") from None
-        yield child, ResultReader(results, OutputLog(log), len(lines))
+        yield child, ResultReader(scratch / RESULTS_FILE, OutputLog(log), len(lines))
 
 
 def _follow(
@@ -167,7 +184,7 @@ def _follow(
         yield answers
         if answers and (reader.is_last or not reader.pending):
             quit_by = time.monotonic() + _SECONDS_TO_QUIT
-        ending = reader.overflow or (timer.failure(now) if status is None else _failure_of(status))
+        ending = reader.overflow or (timer.failure(now) if status is None else failure_of(status))
         if ending or now > quit_by:
             if ending and not reader.is_last:
                 yield reader.close(ending)
@@ -177,7 +194,7 @@ def _follow(
         time.sleep(_POLL_SECONDS)
 
 
-def _failure_of(status: int) -> Failure:
+def failure_of(status: int) -> Failure:
     if status == 0:
         return Failure(FailureKind.MISSING, "the program ended without writing one")
     if status < 0:

@@ -24,7 +24,7 @@ from workbench.model.names import plain
 from workbench.model.records import dtype_of
 from workbench.model.settings import stored
 
-JOBS, RESULTS = "WORKBENCH_JOBS", "WORKBENCH_RESULTS"
+JOBS, RESULTS, LIVE = "WORKBENCH_JOBS", "WORKBENCH_RESULTS", "WORKBENCH_LIVE"
 
 _BULKY_KEYS = "scenes", "draws", "files"  # A message about an invalid result leaves these out.
 _SEEDS = 2**31

@@ -15,7 +15,16 @@ from workbench.model.errors import GameError, InputError
 from workbench.model.external import ExternalGame, ProgramGame
 from workbench.model.failures import Failure
 from workbench.model.jobs import Job, Setup
-from workbench.model.replays import Event, Progress, Replay, Span, Synopsis, ignore_progress, stored_settings
+from workbench.model.replays import (
+    Event,
+    Progress,
+    Replay,
+    Script,
+    Span,
+    Synopsis,
+    ignore_progress,
+    stored_settings,
+)
 from workbench.model.scenes import Scene
 
 _DRAWING_SLOWDOWN = 3  # Drawing a match takes at most so many times as long as playing it.
@@ -27,7 +36,11 @@ class NoScenesError(InputError):
 
 
 class ExternalReplay(Replay):
-    def __init__(self, setup: Setup, match: int, result: MatchResult, drawings: Drawings) -> None:
+    def __init__(
+        self, script: Script, result: MatchResult, drawings: Drawings, person: int | None = None
+    ) -> None:
+        setup, match = script.setup, script.match
+        self.script = script
         self.setup = setup
         self._drawings = drawings
         self._stage = drawings.backdrop()
@@ -48,8 +61,8 @@ class ExternalReplay(Replay):
             match=match,
             start=stored_settings(setup),
             names=tuple(map(setup.title, sides)),
-            person=None,
-            changed=False,
+            person=person,
+            changed=bool(script.cues),
             over=True,
             winner=winner,
             scores=tuple(each["score"] for each in totals),
@@ -108,7 +121,7 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
     assert not isinstance(answers[0], Failure)
     if not (scenes := answers[0].get("scenes")):
         raise NoScenesError(f"{game.title} reports no scenes, so its matches cannot be watched here")
-    return ExternalReplay(setup, match, result, Drawings.read(scenes, game.seats))
+    return ExternalReplay(Script(setup, match), result, Drawings.read(scenes, game.seats))
 
 
 def show(setup: Setup, match: int, token: CancelToken) -> None:

@@ -22,8 +22,10 @@ from workbench.features.replay.file_format import (
     SavedReplay,
     read_replay,
     read_synopsis,
+    write_feeling,
     write_replay,
 )
+from workbench.features.replay.library import path_for_played
 from workbench.features.replay.measures import Measures, is_measurable, measures
 from workbench.features.run.api import (
     Changes,
@@ -45,7 +47,7 @@ from workbench.storage.disk import files_under, require_free, typed_path
 from workbench.storage.games import GameChoice, find_game, game_names
 
 # Other features may use these, besides what is defined here.
-__all__ = ["SUFFIX", "is_measurable", "measures", "read_synopsis"]
+__all__ = ["SUFFIX", "is_measurable", "measures", "path_for_played", "read_synopsis", "write_feeling"]
 
 ReplayChoice = Replay | str | Path
 
@@ -161,7 +163,8 @@ def playable(replay: Replay, progress: Progress = ignore_progress) -> Recording:
         compiled_loop(game)
         recording = Recording(replay.script(game), progress)
         # Parameters and totals may have been added since, without a change of play.
-        if replace(recording.synopsis, start=saved.start, totals=saved.totals, names=saved.names) != saved:
+        again = replace(recording.synopsis, start=saved.start, totals=saved.totals, names=saved.names)
+        if replace(again, felt=saved.felt) != saved:
             raise InputError(
                 f"{game.title} no longer plays this match as it was saved, so it can only be watched"
             )

@@ -16,6 +16,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from workbench.backends.compiled.recordings import Recording
+from workbench.backends.external.replays import ExternalReplay
 from workbench.features.replay.scene_format import Count, SceneReader, SceneWriter, Side, Text
 from workbench.model.errors import InputError, located
 from workbench.model.game import SIDES, Game
@@ -84,6 +85,7 @@ class Header(FileTable):
     endings: list[_EventRow]
     totals: tuple[_Totals, ...]
     result: Text = ""
+    felt: Text = ""
 
     @model_validator(mode="after")
     def _check_sides(self) -> Self:
@@ -126,7 +128,7 @@ def _cue_rows(script: Script) -> list[Any]:
         if isinstance(what, Setup):
             after = stored_settings(what)
             rules = {name: value for name, value in after["rules"].items() if value != before["rules"][name]}
-            players = {side: after[side] for side in SIDES if after[side] != before[side]}
+            players = {side: after[side] for side in SIDES if after.get(side) != before.get(side)}
             rows.append([frame, players | {"rules": rules}])
             before = after
         else:
@@ -199,6 +201,17 @@ def read_replay(path: Path, progress: Progress = ignore_progress) -> SavedReplay
 def write_replay(path: Path, replay: Replay, progress: Progress = ignore_progress) -> None:
     with located(path):
         lines = replay.lines if isinstance(replay, SavedReplay) else _lines_of(replay, progress)
+    _write_lines(path, lines)
+
+
+def write_feeling(path: Path, felt: str) -> None:
+    """Adds to a saved replay how the match felt."""
+    with _reading(path) as lines:
+        header, *rest = lines
+    _write_lines(path, [_line(json.loads(header) | {"felt": felt}), *rest])
+
+
+def _write_lines(path: Path, lines: list[bytes]) -> None:
     with replacing(path) as file, gzip.GzipFile("", "wb", 6, file.buffer, mtime=0) as packed:
         packed.writelines(lines)
 
@@ -214,7 +227,7 @@ def _lines_of(recording: Replay, progress: Progress) -> list[bytes]:
         size = _size_with(frames[-1], 2, size)
         progress(0.8 * frame / synopsis.frames)
     contents = {
-        "cues": _cue_rows(recording.script) if isinstance(recording, Recording) else [],
+        "cues": _cue_rows(recording.script) if isinstance(recording, Recording | ExternalReplay) else [],
         "events": [astuple(each) for each in recording.events(lambda share: progress(0.8 + 0.2 * share))],
         "figures": writer.figures,
         "stages": writer.stages,

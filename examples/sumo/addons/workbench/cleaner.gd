@@ -14,6 +14,7 @@ const UNKEPT := [
 ]
 
 var autoloads: Autoloads
+var keeps_window := false  ## as a person has arranged it
 
 var _tree: SceneTree
 var _plan: Dictionary
@@ -21,6 +22,7 @@ var _snapshot := Snapshot.new()
 var _reusable: bool  # whether this process can play more than one match
 var _next_roll: int  # of the global generator, unless loading has used it
 var _user_folder: String
+var _shaders := OS.get_user_data_dir().path_join("shader_cache")  # in the real user://
 var _unloaded_scripts: Array
 var _unloaded_resources: Array
 var _lasting_orphans: Array
@@ -43,6 +45,7 @@ func _init(tree: SceneTree, plan: Dictionary, first_seed: int) -> void:
 		StandIns.obstacle = "matches cannot be given a user:// of their own, and could overwrite %s" % _user_folder
 		_user_folder = home
 	DirAccess.make_dir_recursive_absolute(_user_folder)
+	_link_shaders()
 	_load_dice(first_seed)
 
 
@@ -72,6 +75,7 @@ func prepare() -> void:
 			_snapshot.add_connections(object)
 		_snapshot.add_connections(RenderingServer)
 		_empty(_user_folder)  # of what the autoloads wrote as Godot made them
+		_link_shaders()
 	await _reach_first_step()
 
 
@@ -100,7 +104,9 @@ func clean() -> bool:
 	PhysicsServer2D.set_active(true)
 	PhysicsServer3D.set_active(true)
 	_empty(_user_folder)
-	_resize_window()
+	_link_shaders()
+	if not keeps_window:
+		_resize_window()
 	await _reach_first_step()
 	return true
 
@@ -167,6 +173,12 @@ func _remember_late_loads() -> bool:
 	for path in scripts + resources:
 		_snapshot.add(load(path))
 	return randi() == _next_roll and _snapshot.objects.keys().filter(_is_randomized).size() == generators
+
+
+## Without its compiled shaders, a game in a window would stutter at each new effect.
+func _link_shaders() -> void:
+	if DisplayServer.get_name() != "headless" and DirAccess.dir_exists_absolute(_shaders):
+		DirAccess.open(_user_folder).create_link(_shaders, _user_folder.path_join("shader_cache"))
 
 
 func _load_dice(number: int) -> void:

@@ -12,21 +12,25 @@ var _session: RefCounted
 func _init() -> void:
 	var plan_path: String = OS.get_environment("WORKBENCH_PLAN")
 	var plan: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(plan_path)) if plan_path else {}
+	var is_live: bool = OS.has_environment("WORKBENCH_LIVE")
 	var overlay: String = plan.get("overlay", "")
 	var jobs: Array = FileAccess.get_file_as_string(OS.get_environment("WORKBENCH_JOBS")).split("\n", false)
 	jobs = jobs.map(JSON.parse_string)
 	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
+	ProjectSettings.set_setting("autoload/WorkbenchGuest", null)  # it is for games that the editor starts
 	ProjectSettings.settings_changed.emit()
 	if jobs.is_empty() or OS.get_cmdline_user_args().is_empty():
 		printerr("This script is for the workbench to start: try `workbench check-game game.toml`.")
 	elif Engine.get_version_info()["hex"] < OLDEST_GODOT:
 		_refuse(jobs, "the add-on needs Godot 4.5 or later, and this is %s" % Engine.get_version_info()["string"])
+	elif is_live and not OS.is_debug_build():
+		_refuse(jobs, "a release build takes no live values")
 	elif overlay and not ProjectSettings.load_resource_pack(overlay):
 		_refuse(jobs, "this Godot cannot load %s" % overlay)
 	else:
 		var runner: Script = get_script()
 		var addon: String = plan.get("addon", runner.resource_path.get_base_dir())
-		var session: GDScript = load(addon.path_join("session.gd"))
+		var session: GDScript = load(addon.path_join("live/session.gd" if is_live else "session.gd"))
 		_session = session.new(self, jobs, plan)
 
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Cleaner := preload("cleaner.gd")
 const Errors := preload("errors.gd")
+const Lines := preload("lines.gd")
 const Match := preload("match.gd")
 const Screen := preload("screen.gd")
 const Sounds := preload("sounds.gd")
@@ -21,8 +22,9 @@ var _tree: SceneTree
 var _jobs: Array
 var _plan: Dictionary
 var _cleaner: Cleaner
+var _played: Match
 var _errors := Errors.new()
-var _results := _appending(OS.get_environment("WORKBENCH_RESULTS"))
+var _results := Lines.new(OS.get_environment("WORKBENCH_RESULTS"))
 var _unwritten := {}  # a result waits until it is known whether this process can play another match
 var _windowed := DisplayServer.get_name() != "headless"
 var _in_real_time := _windowed and "--hurry" not in OS.get_cmdline_user_args()
@@ -58,18 +60,7 @@ func serve() -> void:
 	if _windowed and not _in_real_time:
 		DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
 	await _cleaner.prepare()
-	# The project's files were loaded with the first job's values, so a job with others needs another start.
-	var jobs := _jobs.slice(0, _plan.get("jobs", _jobs.size()))
-	for job: Dictionary in jobs:
-		_unwritten = await _play(script, job)
-		_unwritten.id = int(job.id)  # Godot reads every number as a float
-		if job == jobs[-1] or _unwritten.has("fatal") or not await _cleaner.clean():
-			break
-		_write()
-	_write_last()
-	if _in_real_time:
-		_tree.paused = true
-		await _tree.create_timer(LAST_LOOK_SECONDS, true, false, true).timeout
+	await _play_all(script)
 	_tree.quit()
 
 
@@ -82,6 +73,21 @@ func close() -> void:
 	StandIns.unscaled_timers.clear()
 
 
+func _play_all(script: Script) -> void:
+	# The project's files were loaded with the first job's values, so a job with others needs another start.
+	var jobs := _jobs.slice(0, _plan.get("jobs", _jobs.size()))
+	for job: Dictionary in jobs:
+		_unwritten = await _play(script, job)
+		_unwritten.id = int(job.id)  # Godot reads every number as a float
+		if job == jobs[-1] or _unwritten.has("fatal") or not await _cleaner.clean():
+			break
+		_write()
+	_write_last()
+	if _in_real_time:
+		_tree.paused = true
+		await _tree.create_timer(LAST_LOOK_SECONDS, true, false, true).timeout
+
+
 func _play(script: Script, job: Dictionary) -> Dictionary:
 	_errors.forget()
 	StandIns.begin(int(job.seed))
@@ -90,6 +96,7 @@ func _play(script: Script, job: Dictionary) -> Dictionary:
 	if not played:
 		var advice := "%s must be a script that extends match.gd" % OS.get_cmdline_user_args()[0]
 		return {"error": _errors.first if _errors.first else advice}
+	_played = played
 	_tree.root.add_child(played)
 	played.run_begin(job, _plan, _cleaner.autoloads)
 	var progress_due := 0
@@ -100,7 +107,7 @@ func _play(script: Script, job: Dictionary) -> Dictionary:
 		played.run_tick()
 		if Time.get_ticks_msec() >= progress_due:
 			progress_due = Time.get_ticks_msec() + PROGRESS_MSEC
-			_write_line({"id": int(job.id), "progress": played.seconds})
+			_results.write({"id": int(job.id), "progress": played.seconds})
 	if StandIns.obstacle:
 		return {"error": StandIns.obstacle, "fatal": true}
 	return {"error": _errors.first} if _errors.first else played.result
@@ -125,6 +132,10 @@ func _on_frame() -> void:
 
 func _end_frame() -> void:
 	StandIns.end_frame()
+	_keep_time()
+
+
+func _keep_time() -> void:
 	# A bake that was not redirected, as from C#, runs in real time, and so the match does meanwhile.
 	if _in_real_time or _regions and _regions.keys().any(func(region: Node) -> bool: return region.is_baking()):
 		var now := Time.get_ticks_usec()
@@ -140,16 +151,5 @@ func _write_last() -> void:
 
 
 func _write() -> void:
-	_write_line(_unwritten)
+	_results.write(_unwritten)
 	_unwritten = {}
-
-
-func _write_line(content: Dictionary) -> void:
-	_results.store_line(JSON.stringify(content, "", false, true))
-	_results.flush()
-
-
-static func _appending(path: String) -> FileAccess:
-	var file := FileAccess.open(path, FileAccess.READ_WRITE if FileAccess.file_exists(path) else FileAccess.WRITE)
-	file.seek_end()
-	return file

@@ -3,10 +3,12 @@
 extends RefCounted
 
 const Parameters := preload("parameters.gd")
+const Places := preload("places.gd")
 
 const SLIDERS := &"workbench_sliders"  # by property
 const SEEN := &"workbench_seen"  # the last value of each property that is known to follow from its slider
 const STARTING := &"workbench_starting"
+const ANCHORS := &"_workbench_anchors"  # where each number and its slider were when a drag began
 
 
 ## Returns what is wrong, or "". Parameters.apply explains `defaults`.
@@ -15,7 +17,7 @@ static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> St
 		return Parameters.apply(values, target)
 	var sliders: Dictionary = target.get_meta(SLIDERS, {}).duplicate()
 	var seen: Dictionary = target.get_meta(SEEN, {}).duplicate()
-	var is_default := values.keys().all(func(key): return Parameters.is_alike(values[key], defaults.get(key)))
+	var is_default := _are_defaults(values, defaults)
 	var unapplied := values.duplicate()
 	var scaling := defaults.duplicate()
 	var traces: Dictionary = target.get_meta(Parameters.PRESET_TRACES, {})
@@ -37,6 +39,45 @@ static func hold(values: Dictionary, target: Object, defaults: Dictionary) -> St
 	target.set_meta(STARTING, true)
 	target.set_meta(Parameters.PRESET_HOOK, _apply_preset)
 	return problem
+
+
+## In live play, sliders that `hold` has applied have moved.
+static func move(before: Dictionary, values: Dictionary, target: Object) -> void:
+	var sliders: Dictionary = target.get_meta(SLIDERS).duplicate(true)
+	for key: String in values:
+		var property := _property(key, target)
+		if values[key] != before[key] and values[key] is float:
+			drag(target, [property], before[key], values[key])
+		elif values[key] != before[key]:
+			Parameters.apply({key: values[key]}, target)
+		sliders[property].values = {key: values[key]}
+		sliders[property].leaves_presets = _are_defaults(values, sliders[property].defaults)
+		accept(target, property)
+	target.set_meta(SLIDERS, sliders)
+
+
+## Moves a number of a living object with its slider. One that the game has changed meanwhile, such as health,
+## moves in proportion. `path` is a property, and then any indices or keys inside it.
+static func drag(target: Object, path: Array, from: Variant, to: Variant) -> void:
+	var own: Variant = _number_at(target, path)
+	if own == null:
+		return
+	var anchors: Dictionary = target.get_meta(ANCHORS, {}).duplicate()
+	var anchor: Dictionary = anchors.get(path, {})
+	if not (anchor and is_same(anchor.last, own)):  # Otherwise each small step would be rounded away.
+		anchor = {"own": own, "slider": from}
+	var moved: Variant = to
+	if own is not bool and not Parameters.is_alike(anchor.own, anchor.slider):
+		moved = float(anchor.own) * to / anchor.slider if anchor.slider else anchor.own + to
+		if own is int:  # A slider takes nobody's last hit point.
+			moved = maxi(roundi(moved), 1) if moved > 0 else roundi(moved)
+	elif own is int:
+		moved = Places.whole_if_so(to)
+	if target is Timer and path[0] == "wait_time" and not target.is_stopped():
+		target.start(maxf(target.time_left * moved / own, 0.001))
+	target.set(path[0], Places.with_item(target.get(path[0]), path.slice(1), moved))
+	anchors[path] = anchor.merged({"last": _number_at(target, path)}, true)
+	target.set_meta(ANCHORS, anchors)
 
 
 ## Applies them again where something else has set the variables.
@@ -95,3 +136,19 @@ static func _property(key: String, target: Object) -> StringName:
 
 static func _holds(target: Variant, property: StringName) -> bool:
 	return typeof(target) == TYPE_OBJECT and is_instance_valid(target) and property in target.get_meta(SLIDERS, {})
+
+
+static func _are_defaults(values: Dictionary, defaults: Dictionary) -> bool:
+	return values.keys().all(func(key): return Parameters.is_alike(values[key], defaults.get(key)))
+
+
+## It is null if the game has taken it out, as a spawner does with a wave that it has sent.
+static func _number_at(target: Object, path: Array) -> Variant:
+	var found: Variant = target.get(path[0])
+	for spelled: String in path.slice(1):
+		var key: Variant = Places.key_in(found, spelled)
+		var is_gone: bool = key not in found if found is Dictionary else typeof(found) >= TYPE_ARRAY and key >= found.size()
+		if found == null or is_gone:
+			return null
+		found = found[key]
+	return found if found is float or found is int or found is bool else null

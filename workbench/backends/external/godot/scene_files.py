@@ -111,6 +111,23 @@ def derived_from(script: str, name: str) -> str:
     return ""
 
 
+def needs_constant(script: str, name: str, is_container: bool) -> bool:
+    """Tells whether the script may use this constant where a variable would not do."""
+    code = _only_code(script)
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    if not word.search(code):
+        return False
+    starts = re.finditer(r"^[ \t]*(?:const\s+\w+|static\s+var\s+\w+|enum\b)|@\w+(?=\()", code, re.M)
+    fixed = [code[each.end() : _end_of_value(code, each.end(), "\n")] for each in starts]
+    # An inner class sees its script's constants, but not its variables.
+    fixed += re.findall(r"^class\s.*(?:\n(?:[ \t\r].*)?)*", code, re.M)
+    patterns = r"^[ \t]+(?!(?:if|elif|while|for|match|var|func|return)\b)[\w., \t-]+:"
+    fixed += re.findall(patterns, code, re.M)
+    # An item of a constant has a type, and that of a variable has none.
+    fixed += re.findall(r":[ \t]*=(.*)", code) if is_container else []
+    return any(map(word.search, fixed))
+
+
 def heading(script: str, word: str) -> str:
     """Returns what follows `extends` or `class_name`: a name, or a path without its quotes."""
     found = re.search(

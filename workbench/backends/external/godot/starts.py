@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from workbench.backends.external.godot.live_places import LivePlaces
 from workbench.backends.external.godot.projects import named_inputs, project_files, require_playable, text_of
 from workbench.backends.external.godot.rewriting import Context, own_methods, rewritten
 from workbench.backends.external.godot.values import ProjectValues
@@ -42,9 +43,17 @@ def project_folder(command: Sequence[str], game: Path) -> Path:
 
 
 def prepare(
-    command: list[str], game: Path, scratch: Path, pointing: Pointing, jobs: Sequence[str]
+    command: list[str],
+    game: Path,
+    scratch: Path,
+    pointing: Pointing,
+    jobs: Sequence[str],
+    places: LivePlaces | None = None,
 ) -> tuple[list[str], dict[str, str]]:
-    """Returns the command, and what to add to its environment. A program without the add-on gets nothing."""
+    """Returns the command, and what to add to its environment. A program without the add-on gets nothing.
+
+    With `places`, it is to be played live.
+    """
     project = project_folder(command, game)
     runner = next((each for each in command if each.endswith(_RUNNER)), _RUNNER).removeprefix("res://")
     if not (project / runner).is_file():
@@ -64,7 +73,7 @@ def prepare(
     names = frozenset().union(*defaults).difference(pointing.params, pointing.rules)
     has_particles = bool(using("GPUParticles"))
     context = Context(f"res://{addon}stand_ins.gd", names, own_methods(texts.values()), has_particles)
-    overlay, count = _with_values(project, pointing, jobs)
+    overlay, count = _with_values(project, pointing, jobs, places)
     overlay |= {
         path: new
         for path, text in (texts | overlay).items()
@@ -90,6 +99,8 @@ def prepare(
         # Nothing resets the static fields of C#, or the numbers that Godot gives to new objects.
         "one_match": is_csharp or bool(using(r"get_instance_id\(\)\s*%")),
     }
+    if places:
+        plan["places"] = places.plan
     if pointing.match:
         plan["match"] = asdict(pointing.match) | {"totals": pointing.totals, "inputs": named_inputs(project)}
     (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
@@ -97,7 +108,9 @@ def prepare(
     return _with_options(command, options), {"WORKBENCH_PLAN": str(scratch / "plan.json")}
 
 
-def _with_values(project: Path, pointing: Pointing, jobs: Sequence[str]) -> tuple[dict[str, str], int]:
+def _with_values(
+    project: Path, pointing: Pointing, jobs: Sequence[str], places: LivePlaces | None
+) -> tuple[dict[str, str], int]:
     """Returns the files that the first job's values change, and how many jobs in a row have those values."""
     if not (pointing.params or pointing.rules):
         return {}, len(jobs)
@@ -105,6 +118,8 @@ def _with_values(project: Path, pointing: Pointing, jobs: Sequence[str]) -> tupl
     first, alike = next(groupby(settings))
     values = ProjectValues(project)
     values.set_all(pointing, *first)
+    if places:
+        places.loosen(values)
     return {path: text.removeprefix("\ufeff") for path, text in values.changed.items()}, len(list(alike))
 
 

@@ -119,7 +119,11 @@ class ProjectValues:
         code = site.spelled(value)
         if site.value == value or site.code == code:
             return False
-        text = self._text(site.home.file)
+        self.write(site, code)
+        return True
+
+    def write(self, site: ValueSite, code: str) -> None:
+        text = self.text(site.home.file)
         line_break = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         if site.last_lines:
             end = sections(text)[-1].end
@@ -128,7 +132,6 @@ class ProjectValues:
         if site.before:
             written = re.sub(r"\r?\n", line_break, site.before + written)
         self.changed[site.home.file] = text[: site.span.start] + written + text[site.span.end :]
-        return True
 
     def set_all(self, pointing: Pointing, params: Values, rules: Values) -> None:
         """A formula or an engine's default stays as it is while its slider does."""
@@ -176,9 +179,9 @@ class ProjectValues:
     def heirs(self, home: Address) -> Iterator[Address]:
         """Yields each node and resource in the project's files that takes this value from a script."""
         name = home.path[0]
-        for file in (path for path in self._files if path.endswith((".tscn", ".tres"))):
+        for file in (path for path in self.files if path.endswith((".tscn", ".tres"))):
             with suppress(InputError):  # A file that is broken, and that nobody pointed at, is none of ours.
-                for section in (each for each in sections(self._text(file)) if "script" in each.values):
+                for section in (each for each in sections(self.text(file)) if "script" in each.values):
                     own = [_Object(file, section)]
                     declared = self._declared(self._script_of(own), name)
                     if declared and declared.source == home.file:
@@ -205,7 +208,7 @@ class ProjectValues:
         """Says why setting the value in a running game would not do what changing its file does."""
         if not (site.home.file.endswith(".gd") and (declared := site.declared)):
             return _COPIED if self._is_local(site.home) else ""
-        script, name = self._text(site.home.file), site.home.path[0]
+        script, name = self.text(site.home.file), site.home.path[0]
         if any(map(self._is_local, self.heirs(site.home))):
             return _COPIED
         if "const" in declared.words:
@@ -219,12 +222,12 @@ class ProjectValues:
         return ""
 
     def _is_local(self, home: Address) -> bool:
-        text = self._text(home.file)
+        text = self.text(home.file)
         own = (each for each in sections(text) if each.kind.endswith("resource") and each.path == home.node)
         spans = (each.values.get("resource_local_to_scene") for each in own)
         return any(span and span.of(text) == "true" for span in spans)
 
-    def _text(self, file: str) -> str:
+    def text(self, file: str) -> str:
         if file not in self.originals:
             try:
                 self.originals[file] = (self.project / file).read_bytes().decode()
@@ -245,7 +248,7 @@ class ProjectValues:
             return self._site_in([self._resource(file, "load", f"res://{file}")], name)
         layers = list(self._layers(file, node))
         if not layers:
-            known = list(nodes_of(self._text(file)))[:_MOST_NAMED]
+            known = list(nodes_of(self.text(file)))[:_MOST_NAMED]
             raise InputError(f"the scene has no node {quoted(node)}; it has {', '.join(known) or 'none'}")
         site = self._site_in(layers, name)
         is_inherited = layers[0].file != file and not site.home.file.endswith(".gd")
@@ -258,7 +261,7 @@ class ProjectValues:
         declared = in_script.declared if in_script else None
         present, source = (in_script.present, in_script.source) if in_script else ("", own.file)
         if holder := next((each for each in layers if name in each.section.values), None):
-            present, source = holder.section.values[name].of(self._text(holder.file)), holder.file
+            present, source = holder.section.values[name].of(self.text(holder.file)), holder.file
         elif in_script and declared and not declared.is_exported:  # The editor would drop it from a scene.
             return in_script
         span = own.section.values.get(name, TextSpan(own.section.end, own.section.end))
@@ -268,7 +271,7 @@ class ProjectValues:
 
     def _new_override(self, home: Address, inherited: ValueSite) -> ValueSite:
         """The node is inside an instance. Changing that instance's own scene would change the others too."""
-        found = sections(self._text(home.file))
+        found = sections(self.text(home.file))
         parent, _, own_name = home.node.rpartition("/")
         end = [each for each in found if each.kind == "node"][-1].end
         editable = {each.attributes.get("path") for each in found if each.kind == "editable"}
@@ -289,7 +292,7 @@ class ProjectValues:
 
     def _layers(self, file: str, node: str, within: tuple[str, ...] = ()) -> Iterator[_Object]:
         """Yields the node as this scene has it, and as each scene does that it is an instance of."""
-        nodes = nodes_of(self._text(file))
+        nodes = nodes_of(self.text(file))
         if node in nodes:
             yield _Object(file, nodes[node])
         for path in _ancestors(node):
@@ -304,7 +307,7 @@ class ProjectValues:
         if kind != "SubResource":
             file = self._external(file, name) if kind == "ExtResource" else self._path(file, name)
             wanted = "resource", ""
-        for section in sections(self._text(file)) if file.endswith((".tscn", ".tres")) else ():
+        for section in sections(self.text(file)) if file.endswith((".tscn", ".tres")) else ():
             if (section.kind, section.attributes.get("id", "")) == wanted:
                 return _Object(file, section)
         if file.endswith(".tscn") and kind != "SubResource":
@@ -312,7 +315,7 @@ class ProjectValues:
         raise InputError(f"{file} is not a resource in text form; save it as .tres")
 
     def _external(self, file: str, id: str) -> str:
-        for section in sections(self._text(file)):
+        for section in sections(self.text(file)):
             if section.kind == "ext_resource" and section.attributes.get("id") == id:
                 path = self._path(file, section.attributes.get("path", ""))
                 # Godot finds a file that has been moved by its uid.
@@ -330,7 +333,7 @@ class ProjectValues:
     def _script_of(self, layers: list[_Object]) -> str:
         for file, section in layers:
             if span := section.values.get("script"):
-                found = _REFERENCE.fullmatch(span.of(self._text(file)))
+                found = _REFERENCE.fullmatch(span.of(self.text(file)))
                 return self._external(file, found[2]) if found and found[1] == "ExtResource" else ""
         return ""
 
@@ -339,7 +342,7 @@ class ProjectValues:
         seen = set()
         while script.endswith(".gd") and script not in seen:
             seen.add(script)
-            text = self._text(script)
+            text = self.text(script)
             if found := declaration(text, name):
                 written = found.value.of(text)
                 present = written or _ZEROS.get(found.type, "")
@@ -353,18 +356,18 @@ class ProjectValues:
         return None
 
     @cached_property
-    def _files(self) -> list[str]:
+    def files(self) -> list[str]:
         return list(project_files(self.project))
 
     @cached_property
     def _classes(self) -> dict[str, str]:
         """Gives each script by its `class_name`."""
-        texts = {path: text_of(self.project / path) for path in self._files if path.endswith(".gd")}
+        texts = {path: text_of(self.project / path) for path in self.files if path.endswith(".gd")}
         return {heading(text, "class_name"): path for path, text in texts.items() if "class_name" in text}
 
     @cached_property
     def _uids(self) -> dict[str, str]:
-        paths = (path for path in self._files if path.endswith((".tscn", ".tres", ".uid")))
+        paths = (path for path in self.files if path.endswith((".tscn", ".tres", ".uid")))
         found = ((re.match(r".*(uid://\w+)", text_of(self.project / path)), path) for path in paths)
         return {uid[1]: path.removesuffix(".uid") for uid, path in found if uid}
 

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple, cast
 
-from workbench.backends.external.godot.starts import project_folder
+from workbench.backends.external.godot.starts import ADDON, project_folder
 from workbench.backends.external.godot.values import ProjectValues, ValueSite
 from workbench.features.export.formats.sheets import Sheet, SheetField
 from workbench.model.external import ProgramGame
@@ -13,8 +13,6 @@ from workbench.model.names import printable
 from workbench.model.pointing import Address
 
 METHOD = "apply_to_game"
-
-_HELPER = Path(__file__).with_suffix(".gd")
 
 
 class Placing(NamedTuple):
@@ -46,8 +44,14 @@ def placing(sheet: Sheet) -> Placing:
     lines += [f"push_warning({_literal(each)})" for each in warnings]
     body = "".join(f"\t{line}\n" for line in lines or ["pass"])
     about = "## Puts each value where it lives. Call it before the level is loaded."
-    code = f"\n\n{about}\nfunc {METHOD}() -> void:\n{body}\n\n{_HELPER.read_text('utf-8')}"
+    code = f"\n\n{about}\nfunc {METHOD}() -> void:\n{body}\n\n{_helper()}"
     return Placing(code if fields else "", warnings)
+
+
+def _helper() -> str:
+    """Returns the add-on's places.gd as an inner class."""
+    heading, _, body = (ADDON / "places.gd").read_text("utf-8").partition("extends RefCounted\n\n")
+    return f"{heading.splitlines()[0]}\nclass _Places:\n" + indent(body.replace("\n\n\n", "\n\n"), "\t")
 
 
 def _calls(project: ProjectValues, home: Address, site: ValueSite, value: str) -> Iterator[str]:

@@ -23,6 +23,9 @@ var _earlier_seconds := 0.0
 var _plan: Dictionary
 var _autoloads: _Autoloads
 var _recording: Sketch
+var _person := -1  # their seat
+var _has_person := false  # The script has asked about that seat.
+var _tuned: Variant  # In live play, it has the values that each object was given, by the object's id.
 var _unmet: Array[Script] = []  # given to apply_to_all, and not yet seen in the tree
 
 
@@ -39,6 +42,18 @@ func _tick() -> void:
 ## Draws this moment for the workbench's arena. It is called only in a match that is being watched.
 func _sketch(_frame: Sketch) -> void:
 	pass
+
+
+## Called in live play when `players` or `rules` have changed. What was given to `apply` or `apply_to_all`
+## follows by itself, so this is for values that you use in some other way.
+func _changed() -> void:
+	pass
+
+
+## Whether a person plays this seat, as in live play. If so, leave it to your game's own controls.
+func is_person(seat: int) -> bool:
+	_has_person = _has_person or seat == _person
+	return seat == _person
 
 
 ## Makes `scene` the current scene. Apply parameters first, so that its _ready sees them.
@@ -90,6 +105,8 @@ func finish(ending: Variant, metrics: Variant = null, scores: Variant = null) ->
 		result.scores = scores
 	result.seconds = seconds
 	result.metrics = metrics if metrics else players.map(func(_each: Dictionary) -> Dictionary: return {})
+	if _has_person:
+		result.person = true
 	result = _as_json(result)
 	if _recording:
 		_draw_frame()
@@ -110,6 +127,9 @@ func run_begin(job: Dictionary, plan: Dictionary, autoloads: _Autoloads) -> void
 	players = job.players
 	rules = job.rules
 	match_seed = int(job.seed)
+	if "person" in job:
+		_tuned = {}
+		_person = -1 if job.person == null else int(job.person)
 	if job.record:
 		_recording = Sketch.new(get_viewport())
 	_begin()
@@ -134,6 +154,28 @@ func run_tick() -> void:
 		_draw_frame()
 
 
+## For the runner. The dictionaries stay the same ones, so that later spawns get the new values.
+func run_change(order: Dictionary) -> void:
+	var owners := players + [rules]
+	var wanted: Array = order.players + [order.rules]
+	var has_changed := false
+	for at in mini(owners.size(), wanted.size()):
+		var values: Dictionary = owners[at]
+		var before := values.duplicate()
+		for key: String in values:
+			values[key] = wanted[at].get(key, values[key])
+		if values == before:
+			continue
+		has_changed = true
+		for id: int in _tuned.keys():
+			if not is_instance_id_valid(id):
+				_tuned.erase(id)
+			elif _tuned[id].any(func(given: Dictionary) -> bool: return is_same(given, values)):
+				_Sliders.move(before, values, instance_from_id(id))
+	if has_changed:
+		_changed()
+
+
 ## Puts a mark on the replay's timeline.
 func event(what: String, seat := -1) -> void:
 	if _recording:
@@ -151,8 +193,10 @@ func _hold_sliders(values: Dictionary, target: Object, defaults: Dictionary, nod
 	if problem:
 		fail(problem)
 		return
-	# Twice deferred, it comes after what a spawner or a _ready has deferred.
 	var id := target.get_instance_id()
+	if _tuned != null:
+		_tuned.get_or_add(id, []).append(values)
+	# Twice deferred, it comes after what a spawner or a _ready has deferred.
 	var release := func() -> void: _Sliders.release.call_deferred(instance_from_id(id))
 	if node and not node.is_node_ready():
 		_when_ready(node, _Sliders.check.bind(target))

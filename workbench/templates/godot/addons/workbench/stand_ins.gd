@@ -15,7 +15,13 @@ static var screen: Screen  ## Null in a window.
 static var sounds: Sounds  ## Null when they are heard.
 static var reads_pixels := false  ## Whether any script of the project does.
 static var frame_seconds := 1.0 / 60.0
-static var mouse_mode := Input.MOUSE_MODE_VISIBLE
+## A person is playing, so the mouse and the window are the real ones.
+static var by_person := false
+static var mouse_mode := Input.MOUSE_MODE_VISIBLE:
+	set(mode):
+		mouse_mode = mode
+		if by_person or Input.mouse_mode:
+			Input.mouse_mode = mode if by_person else Input.MOUSE_MODE_VISIBLE
 ## Where the last mouse event was, in the window.
 static var pointer := Vector2.ZERO
 static var unscaled_timers: Array[SceneTreeTimer]
@@ -179,8 +185,9 @@ static func window_set_size(size: Vector2i, _which := 0) -> void:
 
 
 ## A full screen would differ between machines.
-static func window_set_mode(_mode: DisplayServer.WindowMode, _which := 0) -> void:
-	pass
+static func window_set_mode(mode: DisplayServer.WindowMode, _which := 0) -> void:
+	if by_person:
+		DisplayServer.window_set_mode(mode)
 
 
 static func get_mouse_mode() -> Input.MouseMode:
@@ -192,6 +199,9 @@ static func set_mouse_mode(mode: Input.MouseMode) -> void:
 
 
 static func warp_pointer(to: Vector2) -> void:
+	if by_person:
+		Input.warp_mouse(to)
+		return
 	var motion := InputEventMouseMotion.new()
 	motion.position = to
 	motion.global_position = to
@@ -205,7 +215,7 @@ static func warp_mouse_of(node: Node, to: Vector2) -> void:
 
 
 static func get_mouse_position_of(viewport: Viewport) -> Vector2:
-	return viewport.get_screen_transform().affine_inverse() * pointer
+	return viewport.get_mouse_position() if by_person else viewport.get_screen_transform().affine_inverse() * pointer
 
 
 static func get_global_mouse_position_of(item: CanvasItem) -> Vector2:

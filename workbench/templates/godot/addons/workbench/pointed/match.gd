@@ -39,7 +39,7 @@ func _begin() -> void:
 		for total: String in table:
 			_totals[-1][total] = _watch(table[total])
 	_hands = Hands.new(get_tree())
-	if _table.bot.ends_with(".json"):
+	if _table.bot.ends_with(".json") and not is_person(1):
 		_bot = Bot.new(get_tree(), _hands, match_seed)
 		var problem := _bot.prepare(players[1], "res://" + _table.bot, _table.inputs)
 		if problem:
@@ -62,7 +62,7 @@ func _tick() -> void:
 	_hands.tick(seconds)
 	if _bot:
 		_bot.tick(player, seconds)
-	elif player and not player.has_node("WorkbenchBot"):
+	elif player and not (is_person(1) or player.has_node("WorkbenchBot")):
 		_add_own_bot()
 	if _bot and _bot.notes:
 		_inform_notes()

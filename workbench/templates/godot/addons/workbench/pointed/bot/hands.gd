@@ -19,6 +19,7 @@ var _next_release := INF
 
 func _init(tree: SceneTree) -> void:
 	_tree = tree
+	tree.root.focus_exited.connect(_forget)  # Godot then lets go of every key
 
 
 ## The key or button that the input is bound to, so that a game sees it however it asks. Null if it is unknown.
@@ -86,6 +87,10 @@ func mouse_move() -> Vector2:
 func point(place: Vector2) -> void:
 	StandIns.warp_pointer(_tree.root.get_screen_transform() * place)
 	Input.flush_buffered_events()
+
+
+func _forget() -> void:
+	_held.clear()
 
 
 func _release(input: String) -> void:
