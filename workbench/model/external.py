@@ -162,6 +162,10 @@ class PythonGame(ExternalGame):
             ) from None
 
     @property
+    def can(self) -> Capabilities:
+        return replace(super().can, play_live="live" in self.arguments)
+
+    @property
     def may_draw_unseen(self) -> bool:
         """Its draws from `random` and `numpy.random` are seen, so only the argument `seed` is in question."""
         if "seed" not in self.arguments:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import workbench
+from tests.support.duel import wait_until
 from tests.support.helpers import ROOT, write
 
 MANUAL = re.search(r"```python\n(.*?)```", (ROOT / "docs/python-games.md").read_text("utf-8"), re.S)[1]
@@ -103,3 +104,44 @@ def test_a_mix_whose_options_come_in_no_fixed_order_is_refused():
     write(game, game.read_text().replace("    aim =", f"    moves = Mix((3, 1), {options})\n    aim ="))
     with pytest.raises(workbench.GameError, match=r"player\.moves have another order in each process"):
         workbench.run(game, matches=1)
+
+
+LIVE = """
+from workbench.backends.external import live_reader
+from workbench.model import Number, PythonGame, Settings, role_of
+
+live_reader._SILENT_SECONDS = 600  # A stalled test is no dead workbench.
+
+class Params(Settings):
+    aim = Number(0.5, 0, 1)
+
+def play(players, live):
+    while live and live.is_person(0) and players[0]["aim"] == 0.5:
+        live.frame(1 / 60)
+    return {"outcome": "won", "scores": 1 / players[0]["aim"]}
+
+GAME = PythonGame(name="range", title="Range", seats=1, roles=(role_of(Params),), play=play)
+"""
+
+
+def test_a_game_that_takes_live_follows_the_sliders_and_plays_order_after_order():
+    path = write("game.py", LIVE)
+    assert workbench.run(path, matches=2).metrics["score"].value == 2
+    with workbench.live(path) as game:
+        wait_until(lambda: game.status.stage == "playing")
+        game.change(set={"a.aim": 0})
+        wait_until(lambda: "ZeroDivisionError" in game.status.problem)
+        game.change(set={"a.aim": 0.5})
+        game.restart()
+        wait_until(lambda: game.status.stage == "playing" and not game.status.behind)
+        game.change(set={"a.aim": 0.25})
+        wait_until(lambda: game.status.matches)
+        game.restart(by_bot=True)
+        wait_until(lambda: len(game.status.matches) > 1)
+    played = [(each.by_person, each.changed, each.result.scores) for each in game.status.matches[:2]]
+    assert played == [(True, True, (4,)), (False, False, (4,))]
+
+
+def test_a_game_that_takes_any_argument_is_not_given_live():
+    game = workbench.load_game(write("game.py", LIVE.replace("play(players, live)", "play(**given)")))
+    assert (game.arguments, game.can.play_live) == (["players", "rules", "seed", "sketch"], False)
