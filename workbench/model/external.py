@@ -189,7 +189,7 @@ class PythonGame(ExternalGame):
 
     @property
     def arguments(self) -> list[str]:
-        """Lists the arguments that `play` takes. `**kwargs` does not get `live`, which a game has to act on."""
+        """Lists the arguments that `play` takes. Only a game that names `live` gets it."""
         wanted = inspect.signature(self.play).parameters
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
         return [name for name in _OFFERED if name in wanted or (takes_all and name != "live")]

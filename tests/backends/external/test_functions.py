@@ -110,12 +110,11 @@ LIVE = """
 from workbench.backends.external import live_reader
 from workbench.model import Number, PythonGame, Settings, role_of
 
-live_reader._SILENT_SECONDS = 600  # A stalled test is no dead workbench.
-
 class Params(Settings):
     aim = Number(0.5, 0, 1)
 
 def play(players, live):
+    live_reader._SILENT_SECONDS = 600  # A stalled test is no dead workbench.
     while live and live.is_person(0) and players[0]["aim"] == 0.5:
         live.frame(1 / 60)
     return {"outcome": "won", "scores": 1 / players[0]["aim"]}
