@@ -39,6 +39,7 @@ class HistoryEntry:
     matches: int
     figures: dict[str, Estimate]
     failed: int = 0
+    felt: str = ""  # The user said this after they last played against them.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class HistoryTable(Table):
     matches: int
     figures: dict[str, Estimate]
     failed: int = 0
+    felt: str = ""
 
 
 class WorkspaceFile(ProjectFile):
@@ -90,11 +92,11 @@ class WorkspaceFile(ProjectFile):
             migration.player(saved.model_copy(update={"preset": player and player.preset}), side)
             for side, saved, player in zip(sides, self.saved_presets, (self.a, self.b), strict=False)
         )
-        tried = (keeping.setup(each.setup) for each in self.history)
+        tried = ((keeping.setup(each.setup), each.felt) for each in self.history)
         changes = {
             "baseline": self.baseline and keeping.setup(self.baseline),
             "saved_presets": tuple(origins),
-            "history": [HistoryTable(setup=setup, matches=0, figures={}) for setup in tried],
+            "history": [HistoryTable(setup=setup, matches=0, figures={}, felt=felt) for setup, felt in tried],
             # A project's file that names a B cannot be read once the game has one seat.
             "unsaved": self.unsaved or len(sides) < len(self.saved_presets),
             "conflicts": tuple(each for each in self.conflicts if each not in SIDES[len(sides) :]),
@@ -130,6 +132,7 @@ def read_workspace(
                 entry.matches,
                 entry.figures if same_game else {},
                 entry.failed,
+                entry.felt,
             )
             for entry in file.history
         )
@@ -153,6 +156,7 @@ def write_workspace(path: Path, workspace: Workspace) -> None:
                 "matches": entry.matches,
                 "figures": as_dicts(entry.figures),
                 "failed": entry.failed,
+                "felt": entry.felt,
             }
             for entry in workspace.history
         ],

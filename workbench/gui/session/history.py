@@ -1,6 +1,7 @@
 """The settings that were tried, with their results."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -24,15 +25,24 @@ class History(QObject):
     @property
     def current(self) -> int | None:
         """Returns the position of the present settings among the entries."""
-        job = self._document.setup.job
-        return next((number for number, entry in enumerate(self.entries) if entry.setup.job == job), None)
+        return self._position(self._document.setup)
 
     def go_back(self, number: int) -> None:
         self._document.edit(self.entries[number].setup, "go back to earlier settings")
 
     def add(self, setup: Setup) -> None:
-        """Enters settings that have no figures yet."""
-        self.replace_entries([*self.entries, HistoryEntry(setup, 0, {})][-MAX_ENTRIES:])
+        """Enters settings that have no figures yet. Those that the user has rated are the last to go."""
+        kept = list(self.entries)
+        if len(kept) >= MAX_ENTRIES:
+            del kept[next((number for number, entry in enumerate(kept) if not entry.felt), 0)]
+        self.replace_entries([*kept, HistoryEntry(setup, 0, {})])
+
+    def note_feeling(self, setup: Setup, felt: str) -> None:
+        if (known := self._position(setup)) is None:
+            self.add(setup)
+            known = -1
+        self.entries[known] = replace(self.entries[known], felt=felt)
+        self.changed.emit()
 
     def replace_entries(self, entries: Iterable[HistoryEntry]) -> None:
         self.entries = list(entries)
@@ -46,5 +56,9 @@ class History(QObject):
         known = self.current
         if result and known is not None and result.matches >= self.entries[known].matches:
             figures = {gauge.name: result.reading.estimate(gauge) for gauge in headline(setup.game)}
-            self.entries[known] = HistoryEntry(setup, result.matches, figures, len(result.failures))
+            felt = self.entries[known].felt
+            self.entries[known] = HistoryEntry(setup, result.matches, figures, len(result.failures), felt)
             self.changed.emit()
+
+    def _position(self, setup: Setup) -> int | None:
+        return next((at for at, entry in enumerate(self.entries) if entry.setup.job == setup.job), None)

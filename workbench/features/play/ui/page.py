@@ -1,28 +1,59 @@
-"""The Play tab: a person against the present sliders, and how they have done."""
+"""The Play tab: a person against the present sliders, in the arena or in their own game's window."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
 
+from workbench.features.play.ui.live_controls import LiveControls
+from workbench.features.play.ui.live_state import LiveState
+from workbench.features.play.ui.rating import Rating, RatingBar
+from workbench.features.play.ui.results import PlayResults
 from workbench.features.play.ui.state import PlayClock
 from workbench.features.play.ui.view import ButtonPalette, PlayView
-from workbench.features.replay.api import is_measurable, measures
-from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
+from workbench.features.run.ui.results import ResultsPanel
+from workbench.features.run.ui.state import RunState
 from workbench.gui.arena.view import why_button
-from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import Caption, label, push_button, tip
 from workbench.gui.widgets.inputs import Picker
-from workbench.gui.widgets.layouts import Card, card, column, row, splitter
-from workbench.gui.widgets.tables import TextTable
+from workbench.gui.widgets.layouts import card, column, panel, row, splitter
 from workbench.model.game import SIDES
-from workbench.model.replays import Synopsis, stored_settings
-from workbench.stats.wording import interval_text, matches_text, value_text
 
 
 class PlayPage(QWidget):
-    def __init__(self, clock: PlayClock, replays: ReplayState) -> None:
+    """Both kinds of game have the person's results on the right."""
+
+    def __init__(self, rating: Rating, record: PlayResults) -> None:
         super().__init__()
+        self._rating = rating
+        self.record = record
+        self.tabs = QTabWidget()
+        self.tabs.addTab(record, "Your matches")
+        self.tabs.setMinimumWidth(300)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._rating.take_key(event):
+            super().keyPressEvent(event)
+
+    def _lay_out(self, left: QWidget, focus: QWidget) -> None:
+        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 635, 1), (self.tabs, 360, 0))))
+        self.setFocusProxy(focus)
+
+
+class OwnGamePage(PlayPage):
+    def __init__(self, state: LiveState, rating: Rating, run: RunState, replays: ReplayState) -> None:
+        side = state.document.setup.game.sides[-1]
+        super().__init__(rating, PlayResults(replays, lambda: side))
+        self.live = LiveControls(state, rating)
+        self.results = ResultsPanel(run)
+        left = column(self.live)
+        left.addWidget(self.results, stretch=1)
+        self._lay_out(panel(left), self.live)
+
+
+class ArenaPage(PlayPage):
+    def __init__(self, clock: PlayClock, rating: Rating, replays: ReplayState) -> None:
+        super().__init__(rating, PlayResults(replays, lambda: clock.side))
         self.clock = clock
         game = replays.document.setup.game
         self.view = PlayView(self.clock)
@@ -42,17 +73,18 @@ class PlayPage(QWidget):
         about = "What you have played of this one is kept."
         self.new_button = push_button("New match", self._new_match, about)
 
-        self.record = PlayResults(replays, clock)
+        self.rating = RatingBar(rating)
         top = row(self.side, self.seat, self.status, self.why, self.new_button)
-        arena = card(top, self.view, self.choices, label(clock.controls.help, "muted", wrap=True))
+        arena = card(
+            top, self.view, self.choices, label(clock.controls.help, "muted", wrap=True), self.rating
+        )
         self.seat.setVisible(game.symmetric)
-        self.record.setMinimumWidth(300)
-        self.setLayout(column(splitter(Qt.Orientation.Horizontal, (arena, 655, 1), (self.record, 340, 0))))
-        self.setFocusProxy(self.view)
+        self._lay_out(arena, self.view)
         self.clock.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
+        self.record.refresh()
         self.side.setCurrentIndex(self.side.findData(self.clock.side))
         self.seat.setCurrentIndex(self.clock.seat)
         self.why.setChecked(self.clock.why)
@@ -68,73 +100,3 @@ class PlayPage(QWidget):
     def _new_match(self) -> None:
         self.clock.new_match(self.side.currentData(), self.seat.currentIndex())
         self.view.setFocus()
-
-
-class PlayResults(Card):
-    def __init__(self, replays: ReplayState, clock: PlayClock) -> None:
-        super().__init__()
-        self._replays = replays
-        self._clock = clock
-        self.scope = Picker("Matches to measure")
-        self.scope.addItems(["Against these settings", "Against any settings"])
-        self.scope.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
-        self.scope.currentIndexChanged.connect(self._refresh)
-        self.status = Caption(style="small")
-        self.metrics = TextTable(["Metric", "You", "The AI"], (64, 64), "Your metrics")
-        self.metrics.setSelectionMode(TextTable.SelectionMode.NoSelection)
-        self.matches = ReplayTable(replays, "Your matches")
-        self._measured: object = None
-        hint = Caption("Each is kept as a replay.", "small")
-        top = row(label("Your figures", "heading"), None, self.scope)
-        self.fill(top, self.status, self.metrics, row(label("Your matches", "heading"), hint), self.matches)
-        self.metrics.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.MinimumExpanding)
-        self.matches.setMaximumHeight(190)
-        replays.library.changed.connect(self._refresh)
-        clock.changed.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        setup = self._replays.document.setup
-        side = self._clock.side
-        played = self._replays.library.played
-        self.matches.show_entries(played)
-        now = stored_settings(setup)
-        opponent = now[SIDES[1 - side]]
-
-        def in_scope(about: Synopsis) -> bool:
-            theirs = about.start[SIDES[1 - (about.person or 0)]]
-            same = about.start["rules"] == now["rules"] and theirs | {"name": opponent["name"]} == opponent
-            if not about.totals[0].get("stocks"):
-                return False
-            return (setup.game.symmetric or about.person == side) and (same or self.scope.currentIndex() == 1)
-
-        readable = (each.synopsis for each in played if each.synopsis)
-        chosen = [about for about in readable if is_measurable(setup.game, about) and in_scope(about)]
-        if self._measured != (chosen, side):
-            self._measured = chosen, side
-            self._show_metrics(chosen)
-
-    def _show_metrics(self, chosen: list[Synopsis]) -> None:
-        game = self._replays.document.setup.game
-        side = self._clock.side
-        found = measures(game, chosen)
-        self.status.setText(_basis(chosen))
-        self.metrics.clear()
-        for name, metric in (game.role(side).metrics | game.role(1 - side).metrics).items():
-            estimates = found.metrics.get(name), found.opponent_metrics.get(name)
-            if chosen and all(each is None or each.value is None for each in estimates):
-                continue
-            item = self.metrics.add_row(metric.label)
-            item.setToolTip(0, tip(metric.label, metric.help))
-            for number, estimate in enumerate(estimates, start=1):
-                if estimate:
-                    item.setText(number, value_text(metric, estimate))
-                    item.setToolTip(number, tip(f"95% interval: {interval_text(metric, estimate)}"))
-                    item.setForeground(number, QColor(colours().side(side ^ (number - 1))))
-
-
-def _basis(chosen: list[Synopsis]) -> str:
-    finished = sum(each.over for each in chosen)
-    parts = [matches_text(finished)] if finished else []
-    parts += [f"the stocks of {len(chosen) - finished} unfinished"] if len(chosen) > finished else []
-    return f"From {' and '.join(parts)}" if chosen else "Play a match, and its figures appear here."

@@ -40,7 +40,7 @@ class PlayView(ArenaView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.clock.set_paused(True)
-        elif (button := self._button(event)) is None:
+        elif (button := self._button(event)) is None or self.clock.match.over:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
             self.clock.press(button.code)

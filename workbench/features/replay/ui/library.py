@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.tasks import Task
-from workbench.features.replay.api import save_replay
+from workbench.features.replay.api import save_replay, write_feeling
 from workbench.features.replay.library import (
     ReplayEntry,
     list_replays,
@@ -36,6 +36,7 @@ class ReplayLibrary(QObject):
         self._folders = replay_lookup(self._game, self._project).paths
         self._played_folder = played_folder(self._game)
         self._listing: Task[Any] | None = None
+        self._writing: Task[Any] | None = None
         self._watcher = FileWatcher(self, self.reload)
 
     @property
@@ -53,18 +54,30 @@ class ReplayLibrary(QObject):
             self._folders[0].mkdir(parents=True, exist_ok=True)
         return self._folders[0]
 
-    def keep_played(self, script: Script) -> None:
+    def keep_played(self, script: Script, path: Path | None = None) -> Path:
         """Saves a match that the user has played. If that fails, a notice offers to try again."""
-        path = path_for_played(self._game)
+        file = path or path_for_played(self._game)
 
         def write(task: Task[Any]) -> None:
-            save_replay(record_match(script, task.token), path, force=True)
+            save_replay(record_match(script, task.token), file, force=True)
 
         def offer_retry(error: Exception) -> None:
-            retry = partial(self.keep_played, script)
-            self._document.notify(path.name, f"Your match was not kept. {error}", "Try again", retry)
+            retry = partial(self.keep_played, script, file)
+            self._document.notify(file.name, f"Your match was not kept. {error}", "Try again", retry)
 
-        self._tasks.call(write, lambda _: self.reload(), vital=True, failed=offer_retry)
+        self._writing = self._tasks.call(write, lambda _: self.reload(), vital=True, failed=offer_retry)
+        return file
+
+    def keep_feeling(self, path: Path, felt: str) -> None:
+        earlier = self._writing
+
+        def write(task: Task[Any]) -> None:
+            if earlier:  # The match itself may not be on the disk yet.
+                earlier.join()
+            if path.exists():
+                write_feeling(path, felt)
+
+        self._writing = self._tasks.call(write, lambda _: self.reload(), vital=True)
 
     def discard(self, path: Path) -> None:
         move_to_trash(path)

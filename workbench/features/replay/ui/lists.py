@@ -105,8 +105,9 @@ class ClipList(QWidget):
 
 
 class ReplayTable(TextTable):
-    def __init__(self, state: ReplayState, purpose: str) -> None:
-        super().__init__(["Replay", "Result", "Saved"], (84, 86), purpose)
+    def __init__(self, state: ReplayState, purpose: str, with_feelings: bool = False) -> None:
+        super().__init__(["Replay", "Result", "Felt" if with_feelings else "Saved"], (84, 86), purpose)
+        self._with_feelings = with_feelings
         self._state = state
         self.listed: list[ReplayEntry] = []
         self.setUniformRowHeights(True)
@@ -138,13 +139,14 @@ class ReplayTable(TextTable):
     def _row(self, entry: ReplayEntry, played: bool) -> QTreeWidgetItem:
         about = entry.synopsis
         players = " v ".join(about.names) if about else entry.problem
-        opponent = about.names[1 - (about.person or 0)] if about and played and not about.result else None
+        opponent = about.names[(about.person or 0) - 1] if about and played else None
         item = self.new_row(f"You v {opponent}" if opponent else entry.path.stem)
         item.setText(1, _result(about) if about else "Damaged")
-        item.setText(2, f"{entry.saved:%d %b %H:%M}".lstrip("0"))
+        saved = f"{entry.saved:%d %b %H:%M}".lstrip("0")
+        item.setText(2, (about.felt if about else "") if self._with_feelings else saved)
         item.setForeground(2, QColor(colours().muted))
         changed = "It changed settings or players midway, so it is not measured."
-        item.setToolTip(0, tip(players, changed if about and about.changed else "", str(entry.path)))
+        item.setToolTip(0, tip(players, saved, changed if about and about.changed else "", str(entry.path)))
         return item
 
     def _watch(self, item: QTreeWidgetItem) -> None:
@@ -158,7 +160,7 @@ class ReplayTable(TextTable):
 
 def _result(about: Synopsis) -> str:
     """Returns the result as the person saw it, if one played."""
-    if about.result:
+    if about.result and (about.person is None or about.winner is None):
         return about.result
     side = about.person or 0
     score = f" {about.scores[side]}–{about.scores[1 - side]}" if len(about.stocks) > 1 else ""

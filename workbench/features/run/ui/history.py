@@ -104,7 +104,8 @@ class HistoryPanel(Card):
         setup = self._document.with_current_presets(entry.setup)
         failed = f"{entry.failed:,} failed · " if entry.failed else ""
         players = (player_text(setup, side) for side in setup.game.sides)
-        item.setText(0, failed + setup_text(setup))
+        felt = f"Felt {entry.felt} · " if entry.felt else ""
+        item.setText(0, felt + failed + setup_text(setup))
         item.setToolTip(0, tip(*players, *changed_rules(setup.matchup)))
 
     def _rename(self) -> None:
