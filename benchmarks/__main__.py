@@ -13,7 +13,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 TIMINGS = "starting", "engine", "scaling", "features", "rates", "frames", "outside"
-STUDIES = "tuning", "evolution"  # each takes many minutes, so they run only when named
+STUDIES = "tuning", "evolution", "fitting"  # each takes many minutes, so they run only when named
 
 
 def run_part(name, seed, scratch):

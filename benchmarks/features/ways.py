@@ -7,6 +7,7 @@ from benchmarks.features.inputs import design, presets, replays
 from benchmarks.screen import wait
 from workbench.features.explore.ui.state import AxisChoice
 from workbench.features.own_games.ui.dialogs import CheckDialog
+from workbench.features.play.ui.fit_view import FitView
 from workbench.features.replay.file_format import write_replay
 from workbench.features.replay.ui.gifs import write_gif
 from workbench.stats.queries import notable
@@ -195,10 +196,9 @@ class Calibrate:
         return f"calibrate {' '.join(replays(count))} -o me.toml"
 
     def window(self, window, count):
-        view = design_view(window, "calibration")
-        window.session.plugins["design"].state.choose_matches(
-            [workbench.open_replay(path).synopsis for path in replays(count)]
-        )
+        window.page.turn_to("Play")
+        view = window.page.pages["Play"].findChild(FitView)
+        view.state.fitting.choose([workbench.open_replay(path).synopsis for path in replays(count)])
         yield
         search(view)
 

@@ -53,7 +53,7 @@ def noting_faults(faults):
 def require_no_caught_error(app):
     """Workers hand theirs to the window, which shows them and goes on."""
     design, explore = app.designing, app.exploring
-    slots = design.tuning, design.ladder, design.calibration, app.evolving.slot
+    slots = design.tuning, design.ladder, design.fitting.slot, app.evolving.slot
     problems = [each.problem for each in (*slots, explore.sweep, explore.sensitivity)]
     assert not [each for each in problems if each.startswith("the matches stopped")], problems
     error = app.measurements.error or design.scoring.error

@@ -26,7 +26,7 @@ class Cost(Enum):
 
     LOW = Budgets(10_000, 100_000, 200_000, 20_000, 6_000, 1_000, 512, 64)
     MEDIUM = Budgets(3_000, 20_000, 30_000, 10_000, 3_000, 400, 128, 16)
-    HIGH = Budgets(1_000, 2_000, 5_000, 3_000, 1_200, 100, 128, 8)
+    HIGH = Budgets(1_000, 2_000, 5_000, 600, 1_200, 100, 128, 8)
 
     @classmethod
     def of(cls, seconds: float) -> "Cost":

@@ -14,13 +14,20 @@ from typing import Any, TypeVar
 from workbench.backends.cancellation import CancelToken, time_limit
 from workbench.backends.tasks import best_so_far, last_of
 from workbench.backends.workers import WorkerChoice, Workers
-from workbench.features.design.calibration import begin_calibration, fit_model, person_side
+from workbench.features.design.calibration import (
+    FEWEST_MATCHES,
+    begin_calibration,
+    fit_model,
+    fitting_budget,
+    person_side,
+    plan_forecast,
+)
 from workbench.features.design.ladders import named_rungs, rung_design, rung_tolerance, tune_rungs
-from workbench.features.design.outcomes import Calibration, Ladder, Reach, Tuned
+from workbench.features.design.outcomes import Calibration, Forecast, Ladder, Reach, Tuned
 from workbench.features.design.reaches import begin_reach, find_ends
 from workbench.features.design.scorecards import Scorecard, scorecards
 from workbench.features.design.tuning import Tuner, begin_tuning
-from workbench.features.design.wording import limits_text
+from workbench.features.design.wording import fitted_text, forecast_text, limits_text, pin_text, standing_text
 from workbench.features.replay.api import ReplayChoice, synopses_of
 from workbench.features.run.api import Changes, PresetChoice, require_changes, rules_named
 from workbench.model.designs import Design, read_level
@@ -34,12 +41,26 @@ from workbench.model.replays import Synopsis
 from workbench.model.settings import Values
 from workbench.optimize.observations import observing
 from workbench.optimize.optimizer import Optimizer
+from workbench.stats.readings import readings
 from workbench.storage.designs import DesignFile, design_from, find_design, read_design, write_design
 from workbench.storage.games import find_game, loaded_games
+from workbench.storage.lookup import Scope
 from workbench.storage.presets import DEFAULT, PresetLibrary, SearchOutput
 from workbench.storage.projects import enclosing_project, read_project_rules
 
-__all__ = ["Scorecard", "limits_text"]
+__all__ = [
+    "FEWEST_MATCHES",
+    "Calibration",
+    "Forecast",
+    "Scorecard",
+    "fitted_text",
+    "fitting_budget",
+    "forecast_text",
+    "limits_text",
+    "pin_text",
+    "plan_forecast",
+    "standing_text",
+]
 
 T = TypeVar("T")
 S = TypeVar("S", Tuned, Ladder)
@@ -325,7 +346,7 @@ def calibrate(
     """Fits a player model to the person in some replays, and says how well they pin it down.
 
     Args:
-        replays: Replays of one game, their paths, or a folder of them.
+        replays: Replays of one game, their paths, or a folder of them. The latest comes last.
         start: The player model to begin from, or its name or path. The default is the game's `regular`.
         output: A file to save the result in as a preset.
         name: The name of that preset. The default is its file's.
@@ -341,7 +362,7 @@ def calibrate(
     first = plan_calibration(game, synopses, start, enclosing_project(Path()), seed, matches)
     file = SearchOutput(Path(output), game, force, first.to_dict()) if output else None
     with time_limit(minutes) as token:
-        found = best_so_far(first, follow_calibration(first, workers, token), progress)
+        found = best_so_far(first, _with_forecast(first, workers, token), progress)
     preset = replace(found.preset, name=name or (file.path.stem if file else found.preset.name))
     return replace(found, preset=file.save(preset, found.finished) if file and found is not first else preset)
 
@@ -355,12 +376,14 @@ def plan_calibration(
     matches: int | str | None = None,
 ) -> Calibration:
     side = person_side(game, synopses)
+    library = PresetLibrary(game, project)
     if start is None:  # The game's middling player model is best, if it can play that side.
-        usual = PresetLibrary(game, project).shipped(_USUAL_MODEL)
+        usual = library.shipped(_USUAL_MODEL)
         start = usual if usual and usual.behaviour.brain in game.role(side).brains else DEFAULT
     start = _preset(start, game, side, project)
     seed, budget = _seed_and_budget(seed, matches, game.budgets.calibration)
-    return begin_calibration(game, synopses, start, seed, budget)
+    shipped = [each.preset for each in library.entries(Scope.SHIPPED) if each.preset]
+    return begin_calibration(game, synopses, start, shipped, seed, budget)
 
 
 def follow_calibration(
@@ -368,6 +391,23 @@ def follow_calibration(
 ) -> Generator[Calibration, None, None]:
     with observing(first.design, first.seed, workers, token) as observations:
         yield from fit_model(first, observations)
+
+
+def follow_forecast(first: Forecast, workers: Workers, token: CancelToken) -> Iterator[Forecast]:
+    played = tuple(readings(first.jobs, workers, token, first.side))
+    if len(played) == len(first.jobs):
+        yield replace(first, readings=played)
+
+
+def _with_forecast(
+    found: Calibration, workers: Workers, token: CancelToken
+) -> Generator[Calibration, None, None]:
+    with closing(follow_calibration(found, workers, token)) as results:
+        for found in results:
+            yield found
+    if found.finished:
+        for forecast in follow_forecast(plan_forecast(found, found.recorded[-1].matchup), workers, token):
+            yield replace(found, matches=found.matches + forecast.matches, forecast=forecast)
 
 
 def follow_for(

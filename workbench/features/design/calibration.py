@@ -1,238 +1,333 @@
-"""Fits a player model to a person's matches, and finds which other values would fit as well."""
+"""Fits a player model to a person's matches, and finds which other values would fit as well.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+Many models play at the settings that the person played at, and likeness.py compares. How good the person is
+follows only from the figures that tell of skill. Others, such as how often they press a key, then choose
+among the models that are that good.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from itertools import cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.design.outcomes import Calibration, Fit, Pin
+from workbench.backends.batches import play_each
+from workbench.backends.rows import Rows
+from workbench.features.design.likeness import Likeness, MatchTable, Totals
+from workbench.features.design.outcomes import Calibration, Fit, Forecast, PersonMatch, Pin, Standing
 from workbench.features.replay.api import is_measurable, measures
-from workbench.model.designs import MAX_GOALS, Band, Design, Opponent
+from workbench.model.designs import Design, Opponent
 from workbench.model.errors import InputError
 from workbench.model.game import SIDES, Game
-from workbench.model.gauges import Gauge
-from workbench.model.names import numbered, plain
+from workbench.model.gauges import Gauge, gauges
+from workbench.model.jobs import Job, Matchup
 from workbench.model.presets import Behaviour, Preset
 from workbench.model.replays import Synopsis
-from workbench.optimize.acquisition import ROUGH_Z
 from workbench.optimize.distributions import Distribution
 from workbench.optimize.observations import Observations
-from workbench.optimize.optimizer import Optimizer
-from workbench.optimize.search_space import TINY, SearchSpace
-from workbench.stats.intervals import Estimate, Floats
+from workbench.optimize.search_space import SearchSpace
+from workbench.stats.intervals import Floats, estimate
+from workbench.stats.readings import Reading, readings
 
-FEWEST_MATCHES = 3  # Fewer matches against one opponent say nothing of how much a person varies.
+FEWEST_MATCHES = 3
 
-_MOST_OPPONENTS = 4
-_FINEST = 0.02  # No model follows a person more closely than this share of an amount.
-_SEARCH_ROUNDS = 8  # These find the region that fits, with up to three fifths of the budget.
-_MAPPING_ROUNDS = 10  # These find where it ends. The last fifth of the budget measures the best fit.
-_POINTS_A_ROUND = 10
+_MOST_SETTINGS = 20  # Each needs simulated matches of its own, so only the latest so many count.
+_ROUNDS = 0.35, 0.25  # These shares of the budget go to models of all kinds, and then to those that fit.
+_CHECK = 0.1  # This share measures the best fit. The rest is for a forecast.
+_FORECAST = 0.08, 0.14, 0.08  # These go to the weakest likely model, the best fit and the strongest.
+_MOST_POINTS = 80  # A round has up to so many models, with at least two matches each.
+_PRIOR_DRAWS = 2000  # A third come from all over, and the rest from around the game's own models.
+_PRIOR_STEP = 0.2
+_LIKELY = 0.05, 0.5, 0.95  # The three models of a forecast have these quantiles of the person's skill.
+_SKILL_REACH = 2.5  # A model fits only within so many standard deviations of the person's skill.
+_SKILL_TOLERANCE = 0.15  # One that is chosen for its skill keeps about so close to it, in the same unit.
+_LEAST_SPREAD = 0.01
+_BEYOND = 2  # A person is out of the model's reach by so many standard errors.
 _PINNED = 1 / 3  # A parameter is pinned down if at most this share of its values fit.
 _LOOSE = 4 / 5  # It is pinned down loosely up to this share.
-_WALKERS = 192  # So many points walk over the surrogates, from the best few and the outermost.
-_LEADERS = 8
-_STEPS = 10
-_FINAL_STEPS = 40
+_WALKERS = 128  # So many points walk over the surrogates, from the best few and the outermost.
+_LEADERS = 4
+_STEPS = 20
 # Values fit while their misfit is within this of the least. A 95% profile interval would take 3.84, but the
-# person's own intervals come from few matches.
+# surrogates are not exact.
 _PLAUSIBLE = 6.0
 # A slider's length adds this misfit, so what the matches leave open stays near the start.
 _DISTANCE_PENALTY = 4.0
-_TRUST = 0.85  # It shrinks the correlations of metrics. Full trust would make much of tiny disagreements.
 
 
 def person_side(game: Game, synopses: Iterable[Synopsis]) -> int:
     """Returns the side that a model of the person takes."""
-    return 0 if game.symmetric else max((each.person or 0 for each in synopses), default=0)
+    played = (each.person for each in synopses if each.person is not None)
+    return 0 if game.symmetric else max(played, default=game.player_side or 0)
 
 
 def begin_calibration(
-    game: Game, synopses: Iterable[Synopsis], start: Preset, seed: int, budget: int
+    game: Game,
+    synopses: Iterable[Synopsis],
+    start: Preset,
+    shipped: Iterable[Preset],
+    seed: int,
+    budget: int,
 ) -> Calibration:
-    """Makes a design whose targets are the intervals of the person's metrics.
-
-    It uses the matches under the rules that were played most. With no person in them, A stands in.
-    """
+    """The latest synopsis comes last. With no person in them, the player on the side of `start` stands in."""
     if game.seats == 1:
         raise InputError(f"{game.title} has one seat, so it has no player model to fit")
     given = [*{repr(each): each for each in synopses}.values()]
     side = game.side_of(start.behaviour.brain)
-    usable = [each for each in given if is_measurable(game, each) and person_side(game, [each]) == side]
+    usable = [each for each in given if each.over and is_measurable(game, each)]
     usable = [each for each in usable if each.person is not None] or usable
-    alike = next(iter(_groups(usable, lambda each: (each.start["rules"], _player(each, 0)["params"]))), [])
-    groups = _groups(alike, lambda each: (_player(each, 1)["brain"], _player(each, 1)["params"]))
-    groups = [group for group in groups if sum(each.over for each in group) >= FEWEST_MATCHES]
-    groups = groups[:_MOST_OPPONENTS]
-    if not groups:
+    played = []
+    for each in usable:
+        with suppress(InputError):  # The game may no longer have those settings.
+            if each.person is None or person_side(game, [each]) == side:
+                played.append(_person_match(game, each, start.behaviour))
+    latest = [*dict.fromkeys(each.matchup for each in reversed(played))][:_MOST_SETTINGS]
+    played = [each for each in played if each.matchup in latest]
+    if len(played) < FEWEST_MATCHES:
         raise InputError(
-            f"calibration needs {FEWEST_MATCHES} or more whole matches of {game.title} against one opponent, "
-            "under the same rules and with no slider moved midway; "
-            f"play more ({len(usable)} of these {len(given)} count)"
+            f"calibration needs {FEWEST_MATCHES} or more whole matches of {game.title}, with no slider moved "
+            f"midway; play more ({len(played)} of these {len(given)} count)"
         )
-    opponents: dict[str, Opponent] = {}
-    figures: list[Estimate] = []
-    for group in groups:
-        found = dict([*_figures(game, side, group).items()][: MAX_GOALS // len(groups)])
-        foe = _player(group[0], 1)
-        name = next(name for name in numbered(foe["name"], " ({})") if plain(name) not in opponents)
-        preset = Preset(name, Behaviour.of(game.brain(foe["brain"]), foe["params"]))
-        targets = {gauge: Band(each.low or 0, each.high or 0) for gauge, each in found.items()}
-        opponents[plain(name)] = Opponent(name, preset, targets)
-        figures += found.values()
-    # What the person chose, such as a family, is known and need not be fitted.
-    chosen = _player(alike[0], 0)["params"] if alike[0].person is not None else {}
-    known = {name: value for name, value in chosen.items() if name in start.behaviour.params}
+    last = played[-1]
+    # What the person chose, such as a family, is known. Nor is a person the bot that presses keys at random.
+    own = last.synopsis.start[SIDES[last.side]]
+    person = game.role(side).person
+    known = {name: start.behaviour.params[name] for name in ("style",) if game.can.train_bot}
+    known |= own["params"] if person and own["brain"] == person.name else {}
+    known = {name: value for name, value in known.items() if name in start.behaviour.params}
     design = Design(
         game,
         replace(start, behaviour=start.behaviour.changed(known)),
-        tuple(opponents.values()),
+        (Opponent("opponent", Preset("Opponent", last.matchup.players[1 - side])),),
         vary=tuple(name for name in start.behaviour.params if name not in known),
-        rules=game.rules.read(alike[0].start["rules"]),
+        rules=last.matchup.rules,
     )
     SearchSpace.of(design)  # It refuses a model that has no parameter to fit.
-    used = sum(map(len, groups))
-    model = Preset("You", design.player, f"A simulated player, fitted to {used} recorded matches.")
-    return Calibration(design, used, len(given) - used, model, seed, budget, tuple(figures))
+    peers = tuple(
+        each
+        for each in shipped
+        if each.behaviour.brain is design.player.brain
+        and each.behaviour.params.get("style") == design.player.params.get("style")
+    )
+    model = Preset("You", design.player, f"A simulated player, fitted to {len(played)} recorded matches.")
+    return Calibration(design, tuple(played), len(given) - len(played), peers, model, seed, budget)
 
 
-def _player(synopsis: Synopsis, opponent: int) -> Mapping[str, Any]:
-    player: Mapping[str, Any] = synopsis.start[SIDES[(synopsis.person or 0) ^ opponent]]
-    return player
+def _person_match(game: Game, synopsis: Synopsis, model: Behaviour) -> PersonMatch:
+    side = game.side_of(model.brain)
+    own = side if synopsis.person is None else synopsis.person
+    foe = synopsis.start[SIDES[1 - own]]
+    players = [Behaviour.of(game.brain(foe["brain"]), foe["params"])]
+    players.insert(side, model)
+    return PersonMatch(synopsis, own, Matchup(game, tuple(players), game.rules.read(synopsis.start["rules"])))
 
 
-def _groups(synopses: list[Synopsis], key: Callable[[Synopsis], object]) -> list[list[Synopsis]]:
-    """The largest comes first."""
-    groups = defaultdict(list)
-    for each in synopses:
-        groups[repr(key(each))].append(each)
-    return sorted(groups.values(), key=len, reverse=True)
-
-
-def _figures(game: Game, side: int, synopses: list[Synopsis]) -> dict[Gauge, Estimate]:
-    """Leaves out what never happened, which says little, and repeats, which would count twice."""
-    figures: dict[Gauge, Estimate] = {}
-    for name, each in measures(game, synopses, rough=True).metrics.items():
-        gauge = Gauge(game.role(side).metrics[name])
-        if each.value is None or each.low is None or each.high is None:
-            continue
-        if not gauge.metric.share:
-            least = _FINEST * abs(each.value)
-            each = Estimate(each.value, min(each.low, each.value - least), max(each.high, each.value + least))
-        if (each.value != 0 or name == "win_rate") and each not in figures.values():
-            figures[gauge] = each
-    return figures
+def fitting_budget(found: Calibration) -> int:
+    """Returns about how many matches `fit_model` plays."""
+    return round(found.matches_wanted * (sum(_ROUNDS) + _CHECK))
 
 
 def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibration]:
-    """The search finds the region that fits. Then matches are spread over it, to find where it ends."""
-    design = found.design
-    budget = found.matches_wanted
-    opponents = len(design.opponents)
+    space, random = observations.space, observations.random
+    rehearsal = _Rehearsal(found, observations)
+    peers = np.reshape([_encoded(space, each) for each in found.peers], (-1, space.width))
+    prior = _prior(space, np.vstack([space.origin, peers]), random)
+    points = np.empty((0, space.width))
+    candidates = np.vstack([peers, random.permutation(prior)])
+    tables = []
+    for share in _ROUNDS:
+        matches = int(share * found.matches_wanted)
+        first = len(points)
+        points = np.vstack([points, *islice(filter(space.allows, candidates), _points_for(matches))])
+        for table in rehearsal.play(points, first, matches):
+            tables.append(table)
+            yield replace(found, matches=observations.matches)
+        likeness = Likeness(points, space.dims, MatchTable.joined(tables), rehearsal.person, first)
+        region = _Region(space, likeness, prior, random)
+        weakest, best, strongest = (observations.preset(each).behaviour for each in region.likely)
+        standing = _standing(likeness, region, found.peers, peers, (weakest, strongest))
+        found = replace(found, preset=replace(found.preset, behaviour=best), standing=standing)
+        candidates = region.inside[random.integers(len(region.inside), size=_PRIOR_DRAWS)]
+    yield replace(found, matches=observations.matches)
+    model = rehearsal.measure(found.preset.behaviour, int(_CHECK * found.matches_wanted))
+    pins = tuple(_pin(each, region.inside[:, at]) for each, at in space.columns.items())
+    yield replace(found, matches=observations.matches, fits=_fits(found, model), pins=pins)
 
-    def at(point: Floats) -> Calibration:
-        preset = replace(found.preset, behaviour=observations.preset(point).behaviour)
-        return replace(found, preset=preset, matches=observations.matches)
 
-    for incumbent in islice(Optimizer(observations, design, budget * 3 // 5).incumbents(), _SEARCH_ROUNDS):
-        yield at(incumbent.point)
-    batches = _MAPPING_ROUNDS * _POINTS_A_ROUND * opponents
-    size = max(2, (budget * 4 // 5 - observations.matches) // batches)
-    region = _Region(observations, found.people, incumbent.point)
-    for _ in range(_MAPPING_ROUNDS):
-        region.explore(_STEPS)
-        yield at(region.best)
-        observations.play([observations.against_all(point, size) for point in region.tries(_POINTS_A_ROUND)])
-    region.explore(_FINAL_STEPS)
-    played = observations.play([observations.against_all(region.best, max(2, budget // 5 // opponents))])
-    models = (played[goal.condition].estimate(goal.gauge) for goal in design.goals)
-    fits = tuple(
-        Fit(goal, person, model, model.value is not None and not model.minus(person).excludes_zero)
-        for goal, person, model in zip(design.goals, found.people, models, strict=True)
+def plan_forecast(found: Calibration, matchup: Matchup) -> Forecast:
+    """The person takes the place of the player on their side."""
+    assert found.standing
+    weakest, strongest = found.standing.bounds
+    side = found.design.side
+    models = zip((weakest, found.preset.behaviour, strongest), _FORECAST, strict=True)
+    jobs = tuple(
+        Job(matchup.with_player(side, model), found.seed, range(max(2, int(share * found.matches_wanted))))
+        for model, share in models
     )
-    pins = tuple(_pin(each, region.points[:, at]) for each, at in observations.space.columns.items())
-    yield replace(at(region.best), fits=fits, pins=pins)
+    has_won = any(each.synopsis.totals[each.side]["points"] for each in found.recorded)
+    return Forecast(jobs, side, has_won)
+
+
+class _Rehearsal:
+    """Has models play at the person's settings, each as often as the person did."""
+
+    def __init__(self, found: Calibration, observations: Observations) -> None:
+        game = found.design.game
+        self._observations = observations
+        self._side = side = found.design.side
+        self._seed = observations.fresh_seed()
+        self._matchups = [*dict.fromkeys(each.matchup for each in found.recorded)]
+        settings = [self._matchups.index(each.matchup) for each in found.recorded]
+        self._turns = cycle(settings)
+        self._begun = 0
+        # The enemy's own metrics, such as the hits that it lands, are about the player too.
+        theirs = () if game.symmetric else game.role(1 - side).own_metrics
+        self._gauges = [
+            each for each in gauges(game, side).values() if not each.of_opponent or each.metric in theirs
+        ]
+        self.person = MatchTable.joined([
+            MatchTable.of(0, setting, (synopsis.totals[own], synopsis.totals[1 - own]), self._gauges)
+            for setting, (synopsis, own, _) in zip(settings, found.recorded, strict=True)
+        ])  # fmt: skip
+
+    def play(self, points: Floats, first: int, matches: int) -> Iterator[MatchTable]:
+        """Shares the matches among the points from `first` on."""
+        observations = self._observations
+        size = max(2, matches // (len(points) - first))
+        jobs = [
+            ((player, setting, len(job.matches)), job)
+            for player in range(first, len(points))
+            for setting, job in self._jobs(observations.preset(points[player]).behaviour, size)
+        ]
+        jobs.sort(key=lambda each: each[0][1])  # An engine may have to start again for other settings.
+        with closing(play_each(jobs, self._totals, observations.workers, observations.token)) as played:
+            for (player, setting, count), totals in played:
+                observations.matches += count
+                yield MatchTable.of(player, setting, totals, self._gauges)
+        observations.token.raise_if_cancelled()
+
+    def measure(self, model: Behaviour, matches: int) -> Reading:
+        observations = self._observations
+        rounds = max(1, matches // len(self.person.settings))
+        jobs = [job for _, job in self._jobs(model, rounds * len(self.person.settings))]
+        played = [*readings(jobs, observations.workers, observations.token, self._side)]
+        observations.token.raise_if_cancelled()
+        observations.matches += sum(each.matches for each in played)
+        return sum(played[1:], played[0])
+
+    def _jobs(self, model: Behaviour, matches: int) -> Iterator[tuple[int, Job]]:
+        for setting, count in Counter(islice(self._turns, matches)).items():
+            matchup = self._matchups[setting].with_player(self._side, model)
+            yield setting, Job(matchup, self._seed, range(self._begun, self._begun + count))
+            self._begun += count
+
+    def _totals(self, rows: Rows) -> tuple[Totals, Totals]:
+        return rows.totals(self._side), rows.totals(1 - self._side)
+
+
+class _Region:
+    """The points that are about as good as the person, and that play nearly as like them as any."""
+
+    def __init__(
+        self, space: SearchSpace, likeness: Likeness, prior: Floats, random: np.random.Generator
+    ) -> None:
+        self._space = space
+        self._figures = likeness.figures
+        self._points = prior
+        self._skills, telling, self._misfits = likeness.judge(prior)
+        self.reach = self._skills.min(), self._skills.max()
+        weights = np.exp((telling.min() - telling) / 2)
+        self._wanted = np.quantile(self._skills, _LIKELY, weights=weights, method="inverted_cdf")
+        self.skill = float(self._wanted[1])
+        self._spread = max(_LEAST_SPREAD, float(np.sqrt(np.cov(self._skills, aweights=weights, ddof=0))))
+        for _ in range(_STEPS):
+            moved = self._step(random)
+            skills, _, misfits = likeness.judge(moved)
+            self._points = np.vstack([self._points, moved])
+            self._skills, self._misfits = np.hstack([(self._skills, self._misfits), (skills, misfits)])
+
+    @property
+    def inside(self) -> Floats:
+        """A model that cannot match the person at all must not claim to know them all the better."""
+        is_as_good = abs(self._skills - self.skill) <= _SKILL_REACH * self._spread
+        least = float(self._misfits[is_as_good].min())
+        fits: NDArray[np.bool_] = self._misfits <= least + _PLAUSIBLE * max(1, least / self._figures)
+        return self._points[is_as_good & fits]
+
+    @property
+    def likely(self) -> list[Floats]:
+        """Returns the best fit at each likely skill."""
+        return [next(filter(self._space.allows, self._points[order])) for order in self._ranked()]
+
+    def _ranked(self) -> NDArray[np.int64]:
+        """Orders the points for each likely skill. No likeness in other things makes up for another skill."""
+        distances = self._space.distance(self._points, self._space.origin)
+        costs = self._misfits + _DISTANCE_PENALTY * distances
+        gaps = abs(self._skills - self._wanted[:, None]) // (_SKILL_TOLERANCE * self._spread)
+        return np.array([np.lexsort((costs, each)) for each in gaps])
+
+    def _step(self, random: np.random.Generator) -> Floats:
+        inside = self.inside
+        best = self._points[self._ranked()[:, :_LEADERS].ravel()]
+        leaders = np.vstack([best, inside[inside.argmin(0)], inside[inside.argmax(0)]])
+        parents, ones, others = (
+            each[random.integers(len(each), size=_WALKERS)] for each in (leaders, inside, inside)
+        )
+        # The gap between two points that fit runs along the region, however thin and slanted it is.
+        sizes = np.exp(random.uniform(-3, 0, (2, _WALKERS, 1)))
+        moves = (ones - others) * sizes[0] + random.normal(0, 0.2, parents.shape) * sizes[1]
+        return self._space.mutate(parents, moves, self._space.origin, random)
+
+
+def _points_for(matches: int) -> int:
+    return min(_MOST_POINTS, max(4, matches // 2))
+
+
+def _encoded(space: SearchSpace, preset: Preset) -> Floats:
+    params = preset.behaviour.params
+    return np.concatenate([each.encode(params[knob.name]) for knob, each in space.distributions.items()])
+
+
+def _prior(space: SearchSpace, centres: Floats, random: np.random.Generator) -> Floats:
+    around = centres[random.integers(len(centres), size=_PRIOR_DRAWS * 2 // 3)]
+    around = space.mutate(around, random.normal(0, _PRIOR_STEP, around.shape), space.origin, random)
+    return np.vstack([around, space.sample(_PRIOR_DRAWS // 3, random)])
+
+
+def _standing(
+    likeness: Likeness,
+    region: _Region,
+    peers: Sequence[Preset],
+    points: Floats,
+    bounds: tuple[Behaviour, Behaviour],
+) -> Standing:
+    ranked = sorted(zip(likeness.judge(points)[0], (each.name for each in peers), strict=True))
+    above = next((name for skill, name in reversed(ranked) if skill <= region.skill), None)
+    below = next((name for skill, name in ranked if skill > region.skill), None)
+    worst, best = map(likeness.lead_over, region.reach)
+    return Standing(
+        above, below, "better" if best > _BEYOND else "worse" if worst < -_BEYOND else None, bounds
+    )
+
+
+def _fits(found: Calibration, model: Reading) -> tuple[Fit, ...]:
+    """Leaves out what never happened, which says little, and repeats."""
+    game = found.design.game
+    synopses = [replace(each.synopsis, person=each.side) for each in found.recorded]
+    fits: list[Fit] = []
+    for name, person in measures(game, synopses, rough=True).metrics.items():
+        gauge = Gauge(game.role(model.side).metrics[name])
+        modelled = estimate(model.moments(gauge), gauge.metric, light_tails=True)
+        if (person.value or name == "win_rate") and person not in [each.person for each in fits]:
+            agrees = modelled.value is not None and not modelled.minus(person).excludes_zero
+            fits.append(Fit(gauge, person, modelled, agrees))
+    return tuple(fits)
 
 
 def _pin(distribution: Distribution, coordinates: Floats) -> Pin:
     ends, share = distribution.coverage(coordinates)
     verdict = "pinned down" if share <= _PINNED else "loosely" if share <= _LOOSE else "not at all"
     return Pin(distribution.knob.name, tuple(map(distribution.decode, ends)), share, verdict)
-
-
-class _Region:
-    """The points whose surrogates fit the person nearly as well as any."""
-
-    def __init__(self, observations: Observations, people: tuple[Estimate, ...], first: Floats) -> None:
-        self._observations = observations
-        self._people = people
-        self.best = first
-        self.points = first[None]
-
-    def explore(self, steps: int) -> None:
-        """Walks on from the points that fit, above all from the best and the outermost."""
-        space = self._observations.space
-        random = self._observations.random
-        misfits = _misfits(self._observations, self._people)
-        earlier = self.points[random.integers(len(self.points), size=_WALKERS)]
-        points = np.vstack([self.best, earlier, self._observations.points, space.sample(_WALKERS, random)])
-        hopeful, wary = misfits(points)
-        for _ in range(steps):
-            costs = wary + _DISTANCE_PENALTY * space.distance(points, space.origin)
-            inside = points[self._fitting(hopeful, wary)]
-            best = points[costs.argsort()[:_LEADERS]]
-            leaders = np.vstack([best, inside[inside.argmin(0)], inside[inside.argmax(0)]])
-            parents, ones, others = (
-                each[random.integers(len(each), size=_WALKERS)] for each in (leaders, inside, inside)
-            )
-            # The gap between two points that fit runs along the region, however thin and slanted it is.
-            sizes = np.exp(random.uniform(-3, 0, (2, _WALKERS, 1)))
-            moves = (ones - others) * sizes[0] + random.normal(0, 0.1, parents.shape) * sizes[1]
-            moved = space.mutate(parents, moves, space.origin, random)
-            points = np.vstack([points, moved])
-            hopeful, wary = np.hstack([(hopeful, wary), misfits(moved)])
-        costs = wary + _DISTANCE_PENALTY * space.distance(points, space.origin)
-        self.best = next(filter(space.allows, points[costs.argsort()]))
-        self.points = points[self._fitting(hopeful, wary)]
-
-    def tries(self, count: int) -> list[Floats]:
-        """Picks the best, and some from the edges, since those decide what is said to be pinned down."""
-        space = self._observations.space
-        directions = self._observations.random.normal(size=(space.width, count - 1)) ** 3
-        return [self.best, *filter(space.allows, self.points[(self.points @ directions).argmax(axis=0)])]
-
-    def _fitting(self, hopeful: Floats, wary: Floats) -> NDArray[np.bool_]:
-        """A model that cannot match the person at all must not claim to know them all the better."""
-        least = float(wary.min())
-        return hopeful <= least + _PLAUSIBLE * max(1, least / len(self._people))
-
-
-def _misfits(observations: Observations, people: tuple[Estimate, ...]) -> Callable[[Floats], Floats]:
-    """Returns a chi-squared of points, with the posterior's spread in their favour and with it against them.
-
-    Metrics share their luck, as a long match also has long stocks, and that must not count twice.
-    """
-    pairs = zip(observations.design.goals, people, strict=True)
-    figures = {
-        goal: person for goal, person in pairs if observations.share_with_cases(goal.condition, goal.gauge)
-    }
-    surrogates = [observations.surrogate(goal.condition, goal.gauge) for goal in figures]
-    value, low, high = np.array([[each.value, each.low, each.high] for each in figures.values()], float).T
-    residuals = [(goal.condition, observations.residuals(goal.condition, goal.gauge)) for goal in figures]
-    products = [[a @ b if one == other else 0 for one, a in residuals] for other, b in residuals]
-    correlations = np.array(products) * _TRUST
-    np.fill_diagonal(correlations, 1)
-    weights = np.linalg.inv(correlations)
-
-    def misfits(points: Floats) -> Floats:
-        models, std = np.transpose([each.predict_values(points) for each in surrogates], (1, 2, 0))
-        errors = np.maximum(np.where(models < value, value - low, high - value) / ROUGH_Z, TINY)
-        gaps = (models - value) / np.array([np.hypot(errors, std), errors])
-        hopeful, wary = ((gaps @ weights) * gaps).sum(axis=-1)
-        return np.array([hopeful, wary + (std / errors) ** 2 @ weights.diagonal()])
-
-    return misfits

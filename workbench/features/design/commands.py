@@ -346,11 +346,10 @@ def _print_ladder(ladder: Ladder, folder: Path | None) -> None:
 def _print_calibration(found: Calibration) -> None:
     player = found.preset.behaviour
     fits = []
-    for goal, person, model, agrees in found.fits:
-        metric, opponent, _, *figures = _goal_cells(found.design, goal, person)
-        modelled = value_text(goal.gauge.metric, model)
-        fits.append((metric, opponent, *figures, modelled, "yes" if agrees else "no"))
-    print_table("", ("Metric", "Against", "Person", "95% interval", "Model", "Agrees"), fits, figures=True)
+    for gauge, person, model, agrees in found.fits:
+        figures = value_text(gauge.metric, person), interval_text(gauge.metric, person)
+        fits.append((gauge.label, *figures, value_text(gauge.metric, model), "yes" if agrees else "no"))
+    print_table("", ("Metric", "Person", "95% interval", "Model", "Agrees"), fits, figures=True)
     pins = []
     for pin in found.pins:
         item = player.brain.params.parameters()[pin.name]

@@ -3,16 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import hypot, inf
 from typing import Any, NamedTuple
 
 from workbench.features.design.scorecards import Scorecard
 from workbench.model.designs import Design, Goal
 from workbench.model.gauges import Gauge
+from workbench.model.jobs import Job, Matchup
 from workbench.model.parameters import Value
 from workbench.model.presets import UNCONFIRMED, Behaviour, Preset, Tuning
+from workbench.model.replays import Synopsis
 from workbench.model.settings import Values, stored
-from workbench.stats.intervals import Estimate
+from workbench.stats.intervals import Estimate, estimate
 from workbench.stats.readings import Reading
+
+_Z_LIKELY = 1.645  # A forecast's range is meant to hold nine times in ten.
 
 
 class Phase(StrEnum):
@@ -285,26 +290,92 @@ class Pin(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """One metric of the person beside the model's."""
+    """One metric of the person beside the model's, at the settings that the person played at."""
 
-    goal: Goal
+    gauge: Gauge
     person: Estimate
     model: Estimate  # It is measured on fresh seeds.
     agrees: bool
 
 
+class PersonMatch(NamedTuple):
+    synopsis: Synopsis
+    side: int  # The person has this side in the synopsis.
+    matchup: Matchup  # A model has the person's place in it.
+
+
+class Standing(NamedTuple):
+    """How good a person is."""
+
+    above: str | None  # This names the best of the game's player models that the person is as good as.
+    below: str | None  # This names the next one up.
+    beyond: str | None  # The person is "better" or "worse" than the model is with any parameters.
+    bounds: tuple[Behaviour, Behaviour]  # These are the weakest and the strongest model that are likely.
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """How a person would do at some settings."""
+
+    jobs: tuple[Job, ...]  # They are of the weakest likely model, the best fit and the strongest.
+    side: int
+    has_won: bool  # The person has won a match, so the game can be won.
+    readings: tuple[Reading, ...] = ()  # Each job has one, once it is finished.
+
+    @property
+    def matches(self) -> int:
+        return sum(each.matches for each in self.readings)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.readings)
+
+    def answers(self, other: "Forecast") -> bool:
+        return self.jobs == other.jobs
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        """Gives each metric by name. Its range allows for the doubt about the person, and for luck."""
+        metrics = self.jobs[0].matchup.game.role(self.side).metrics
+        return {name: self._estimate(Gauge(metric)) for name, metric in metrics.items()}
+
+    @property
+    def can_win(self) -> bool:
+        return self.has_won or any(each.estimates()["win_rate"].value for each in self.readings)
+
+    def _estimate(self, gauge: Gauge) -> Estimate:
+        """It leaves rare matches out of account, so that a few matches give a range in any game."""
+        weakest, best, strongest = (
+            estimate(each.moments(gauge), gauge.metric, light_tails=True, z=_Z_LIKELY)
+            for each in self.readings
+        )
+        if (value := best.value) is None:
+            return best
+        ends = [each.value for each in (weakest, best, strongest) if each.value is not None]
+        below = hypot(value - min(ends), 0 if best.low is None else value - best.low)
+        above = hypot(max(ends) - value, 0 if best.high is None else best.high - value)
+        least, most = 0 if min(ends) >= 0 else -inf, 1 if gauge.metric.share else inf
+        return Estimate(value, max(least, value - below), min(most, value + above))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
-    design: Design  # It is made from the person's matches.
-    replays: int
-    left_out: int  # These replays had other rules, or opponents that were played too seldom.
+    design: Design  # It says which parameters are fitted, and from where.
+    recorded: tuple[PersonMatch, ...]  # The latest comes last.
+    left_out: int  # These replays were broken off, changed midway, or too old.
+    peers: tuple[Preset, ...]  # These are the game's own player models.
     preset: Preset  # This is the best player model so far, ready to save.
     seed: int
     matches_wanted: int
-    people: tuple[Estimate, ...]  # The person has a figure for each goal.
     matches: int = 0
+    standing: Standing | None = None  # Without one, nothing has been fitted yet.
     fits: tuple[Fit, ...] = ()  # These two are empty until it is finished.
     pins: tuple[Pin, ...] = ()
+    forecast: Forecast | None = None  # It is for the settings of the latest match.
+
+    @property
+    def replays(self) -> int:
+        return len(self.recorded)
 
     @property
     def finished(self) -> bool:
@@ -315,19 +386,22 @@ class Calibration:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `workbench calibrate --json` prints."""
+        standing, forecast = self.standing, self.forecast
         return {
             "game": self.design.game.name,
             "seed": self.seed,
             "replays": self.replays,
             "matches": self.matches,
             **self.preset.behaviour.to_dict(),
+            "standing": standing
+            and {"above": standing.above, "below": standing.below, "beyond": standing.beyond},
+            "forecast": forecast and {name: vars(each) for name, each in forecast.estimates.items()},
             "pins": {
                 name: stored({"plausible": plausible, "share": share, "verdict": verdict})
                 for name, plausible, share, verdict in self.pins
             },
             "fits": [
-                {"metric": goal.gauge.name, **self.design.conditions[goal.condition].to_dict()}
-                | {"person": vars(person), "model": vars(model), "agrees": agrees}
-                for goal, person, model, agrees in self.fits
+                {"metric": gauge.name, "person": vars(person), "model": vars(model), "agrees": agrees}
+                for gauge, person, model, agrees in self.fits
             ],
         }

@@ -2,9 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from typing import Any
 
-from workbench.features.design.outcomes import Calibration, Compromise, Ladder, Phase, Pin, Reach, Tuned
+from workbench.features.design.outcomes import (
+    Calibration,
+    Compromise,
+    Forecast,
+    Ladder,
+    Phase,
+    Pin,
+    Reach,
+    Standing,
+    Tuned,
+)
 from workbench.features.design.scorecards import GoalScore, Scorecard
 from workbench.model.designs import Design, Goal
 from workbench.model.parameters import Mix, Parameter, Ranged
@@ -222,17 +233,64 @@ def ladder_text(ladder: Ladder) -> str:
 
 
 def calibration_text(found: Calibration) -> str:
+    said = [fitted_text(found)]
+    if found.standing:
+        said.append(standing_text(found.standing))
+    if found.forecast:
+        said.append(f"At the settings of the last match, a player like you {forecast_text(found.forecast)}.")
+    return "\n".join(filter(None, said))
+
+
+def fitted_text(found: Calibration) -> str:
+    if not found.standing:
+        return "It was stopped before anything was fitted."
     text = f"A simulated player, fitted to {found.replays:,} recorded matches"
-    left_out = f" ({found.left_out:,} more had other settings, or were changed midway)"
+    left_out = f" ({found.left_out:,} more were broken off, changed midway or too old)"
     text += f"{left_out}." if found.left_out else "."
     if not found.finished:
         return f"{text} This is the best so far."
-    differing = dict.fromkeys(fit.goal.gauge.label for fit in found.fits if not fit.agrees)
-    text += f" It agrees with {sum(fit.agrees for fit in found.fits)} of the {len(found.fits)} figures"
-    text += f", but not with {listed(differing)}." if differing else "."
-    pinned = sum(pin.verdict == "pinned down" for pin in found.pins)
-    more = "; more matches, and other opponents, would pin down more" if pinned < len(found.pins) else ""
-    return f"{text} The matches pin down {pinned} of its {len(found.pins)} parameters{more}."
+    differing = [fit.gauge.label for fit in found.fits if not fit.agrees]
+    text += f" It agrees with {len(found.fits) - len(differing)} of the {len(found.fits)} figures"
+    return text + (f", but not with {listed(differing)}." if differing else ".")
+
+
+def standing_text(standing: Standing) -> str:
+    """It is empty if the game has no player models to compare with."""
+    above, below, beyond, _ = standing
+    if beyond:
+        nearest, feel = ("best", "easier") if beyond == "better" else ("worst", "harder")
+        return (
+            f"You play {beyond} than the bot can. The fit is the bot at about its {nearest}, "
+            f"so you will find the game {feel} than it does."
+        )
+    if above and below:
+        return f"You play between {above} and {below}."
+    return f"You play better than {above}." if above else f"You play worse than {below}." if below else ""
+
+
+def forecast_text(forecast: Forecast) -> str:
+    """Returns words such as "wins 31% (likely 20 to 45%)". Without wins, it gives length and score."""
+    found = forecast.estimates
+    metrics = forecast.jobs[0].matchup.game.role(forecast.side).metrics
+
+    def figure(name: str) -> str:
+        metric = metrics[name]
+        value, low, high = (
+            f"{100 * each:.0f}" if metric.share else f"{each:,.{int(abs(each) < 10)}f}"
+            for each in astuple(found[name])
+        )
+        unit = "%" if metric.share else f" {metric.unit}".rstrip()
+        return f"{value}{unit} (likely {low} to {high}{unit})"
+
+    verbs = {"match_seconds": "lasts", "score": "scores"}
+    amounts = [
+        f"{verb} {figure(name)}" for name, verb in verbs.items() if name in found and found[name].value
+    ]
+    if found["win_rate"].value is None:
+        return "has no result, since every match failed"
+    if forecast.can_win or not amounts:
+        return f"wins {figure('win_rate')}"
+    return f"{listed(amounts)} on average"
 
 
 def pin_text(parameter: Parameter[Any], pin: Pin) -> str:

@@ -1,20 +1,16 @@
-"""Tuning, ladders and calibration in the Design tab."""
+"""Tuning and ladders in the Design tab."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QFileDialog
 
 import workbench
 from tests.support.designer import DESIGN, project_with, scored, type_end
 from tests.support.driver import painted_in, stalling
-from tests.support.helpers import write
 from workbench.backends.cost_meter import CostMeter
 from workbench.features.design.api import plan_tuning
 from workbench.features.design.outcomes import Compromise, Conflict, Phase
 from workbench.features.design.ui import tune_view
-from workbench.features.replay.library import played_folder
 from workbench.gui.plots.canvas import area
 from workbench.gui.theme import colours
 from workbench.model.costs import Cost
@@ -162,42 +158,6 @@ def test_a_ladder_is_tried_on_the_sliders_and_handed_to_the_export_tab(app):
         ("Calm", calm.tuned.player),
         ("Hard 2", hard.tuned.player),
     ]
-
-
-def test_a_model_of_recorded_matches_becomes_an_opponent_and_outlives_the_window(app, launch, monkeypatch):
-    view = view_of(app, "calibration")
-    assert not view.button.isEnabled()
-    app.click(view.play_button)
-    assert app.page.current == "Play"
-
-    setup = workbench.set_up("bump", "expert", "medium", set={"rules.points_to_win": 2})
-    paths = [played_folder(setup.game) / f"{number}.replay" for number in range(4)]
-    for number, path in enumerate(paths):
-        workbench.save_replay(workbench.record(setup, match=number), path)
-    view_of(app, "calibration")
-    app.until(view.button.isEnabled)
-    found = search(app, view)
-    assert column(view.fits, 1)[0] == f"{workbench.measure(paths).metrics['win_rate'].value:.1%}"
-    assert [text[2:] for text in column(view.pins, 3)] == [pin.verdict for pin in found.pins]
-    widest = max(map(view.pins.fontMetrics().horizontalAdvance, column(view.pins, 2)))
-    assert view.pins.columnWidth(2) >= widest + 8
-    for _ in range(2):
-        app.click(view.add_button)
-    _, added = app.session.document.design.opponents
-    assert (added.preset.name, added.preset.behaviour) == ("Me", found.preset.behaviour)
-    app.press("Ctrl+E")
-    assert workbench.open_design("game/designs/level.toml").opponents[1].preset == added.preset
-
-    for chosen, text in ([write("bad.replay")], "bad.replay"), (paths[:2], "other matches"):
-        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, chosen=chosen: (chosen, ""))
-        app.click(view.files_button)
-        app.until(lambda text=text: text in " ".join([*app.notices, view.problem.text()]))
-    app.click(view.button)
-    assert "needs 3 or more" in view.problem.text()
-
-    app.window.close()
-    entries = launch(Path("game").resolve()).session.history.entries
-    assert found.preset.behaviour in [each.setup.matchup.players[0] for each in entries]
 
 
 def test_a_reload_keeps_an_unapplied_tuning_and_tells_of_undo(app):

@@ -8,7 +8,7 @@ from typing import Any
 from workbench.model.designs import Band, Design, Opponent, Scenario, read_band, read_step
 from workbench.model.errors import InputError, quoted
 from workbench.model.game import Game
-from workbench.model.gauges import Gauge, find_gauge
+from workbench.model.gauges import OPPONENT, Gauge, find_gauge
 from workbench.model.jobs import Setup
 from workbench.model.metrics import Metric
 from workbench.model.names import numbered, plain
@@ -18,6 +18,8 @@ from workbench.stats.round_numbers import round_up
 from workbench.storage.presets import DEFAULT
 
 NEW_NAME = "New design"
+
+_WINS_ROOM = 0.05  # "3 of 10" is anything that rounds to it.
 
 
 def new_design(setup: Setup, side: int, offered: Sequence[Gauge]) -> Design:
@@ -58,6 +60,18 @@ def new_opponent(preset: Preset, others: Sequence[Opponent]) -> Opponent:
 
 def plus_opponent(design: Design, preset: Preset) -> tuple[Opponent, ...]:
     return *design.opponents, new_opponent(preset, design.opponents)
+
+
+def against_person(design: Design, person: Preset, wins: float | None) -> Design:
+    """The person takes the place of every opponent. Their share of `wins` replaces any target on wins."""
+    targets = {**design.opponents[0].targets, **design.targets}
+    if wins is not None:
+        game = design.game
+        owner = OPPONENT if game.symmetric else game.role(1 - design.side).name
+        targets = {gauge: band for gauge, band in targets.items() if gauge.metric.name != "win_rate"}
+        band = Band(round(wins - _WINS_ROOM, 2), round(wins + _WINS_ROOM, 2))
+        targets[find_gauge(game, f"{owner}.win_rate", design.side)] = band
+    return replace(design, opponents=(new_opponent(person, ()),), targets=targets)
 
 
 def band_around(metric: Metric, values: Sequence[float]) -> Band:

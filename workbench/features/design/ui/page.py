@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
-from workbench.features.design.ui.calibrate_view import CalibrateView
 from workbench.features.design.ui.editor import Editor
 from workbench.features.design.ui.ladder_view import LadderView
 from workbench.features.design.ui.reach_note import ReachNote
@@ -46,11 +45,8 @@ class DesignPage(QWidget):
         self.tabs = QTabWidget()
         self.tuning = TuneView(state)
         self.ladder = LadderView(state)
-        self.calibration = CalibrateView(state)
         self.tabs.addTab(self.tuning, "Meet the targets")
         self.tabs.addTab(self.ladder, "Ladder")
-        self.tabs.addTab(self.calibration, "Calibrate")
-        self.tabs.setTabVisible(2, state.document.setup.game.can.be_played)
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 570, 1), (self.tabs, 422, 1))))
         self.setFocusProxy(self.bar.picker)
         state.document.changed.connect(self._refresh)

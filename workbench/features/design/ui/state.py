@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.features.design.outcomes import Calibration, Ladder, Tuned
 from workbench.features.design.scorecards import Scorecard
-from workbench.features.design.ui.edits import new_design
+from workbench.features.design.ui.edits import against_person, new_design
 from workbench.features.design.ui.files import DesignLibrary
+from workbench.features.design.ui.fitting import Fitting
 from workbench.features.design.ui.reaching import Reaching
 from workbench.features.design.ui.scoring import Scoring
 from workbench.features.replay.ui.library import ReplayLibrary
@@ -21,7 +22,6 @@ from workbench.model.designs import Design
 from workbench.model.gauges import Gauge, gauges
 from workbench.model.jobs import Job, Setup
 from workbench.model.presets import Preset
-from workbench.model.replays import Synopsis
 
 _FIRST_ESTIMATE = 24  # So many matches of the main batch are played before it gives way to a search.
 _PROMPT_MATCHES = 5_000  # Nobody waits for a scorecard beyond so many matches against an opponent.
@@ -32,7 +32,6 @@ class SearchResults(NamedTuple):
     untuned: Scorecard | None
     ladder: Ladder | None
     calibration: Calibration | None
-    calibrated_on: list[Synopsis]
 
     @property
     def presets(self) -> list[tuple[Design, Preset]]:
@@ -71,17 +70,14 @@ class DesignState(QObject):
         self.document = document
         self.files = files
         self.backend = measurements.backend
-        self.replays = replays
         self.designs = DesignLibrary(document, self)
         files.before_saving.append(self.designs.save_with_project)
         self.scoring = Scoring(document, measurements, self)
         self.tuning: TaskSlot[Tuned] = TaskSlot(self.backend, self)
         self.ladder: TaskSlot[Ladder] = TaskSlot(self.backend, self)
-        self.calibration: TaskSlot[Calibration] = TaskSlot(self.backend, self)
+        self.fitting = Fitting(document, self.backend, replays, self)
         self.untuned: Scorecard | None = None  # It scores the player that the tuning began from.
-        self.chosen_matches: list[Synopsis] = []  # Calibration uses these in place of those played here.
-        self.calibrated_on: list[Synopsis] = []
-        self._parts = self.scoring, self.tuning, self.ladder, self.calibration
+        self._parts = self.scoring, self.tuning, self.ladder, self.fitting
         self.reaching = Reaching(document, self.backend, lambda: self.awaited, self)
         self._meaningless: set[str] = set()  # The game's matches have shown that these metrics say nothing.
         self._measurements = measurements
@@ -106,9 +102,7 @@ class DesignState(QObject):
 
     @property
     def findings(self) -> SearchResults:
-        return SearchResults(
-            self.tuning.latest, self.untuned, self.ladder.latest, self.calibration.latest, self.calibrated_on
-        )
+        return SearchResults(self.tuning.latest, self.untuned, self.ladder.latest, self.fitting.slot.latest)
 
     def gauges_of(self, side: int) -> list[Gauge]:
         """Lists the means that are worth a target. A player's are written with the name of its role."""
@@ -125,12 +119,23 @@ class DesignState(QObject):
     def begin_design(self, setup: Setup, side: int) -> None:
         self.designs.begin(new_design(setup, side, self.gauges_of(side)))
 
+    def design_for(self, person: Preset, wins: float | None) -> None:
+        """Makes a model of a person the design's opponent, who should win that share."""
+        setup = self.document.setup
+        side = 0 if setup.game.symmetric else 1 - setup.game.side_of(person.behaviour.brain)
+        design = self.document.written_design
+        if design and design.side == side:
+            design = against_person(design, person, wins)
+            self.document.edit_design("tune for me", opponents=design.opponents, targets=design.targets)
+        else:
+            self.designs.begin(against_person(new_design(setup, side, ()), person, wins))
+        self.page_wanted.emit("Design")
+
     def restore(self, findings: SearchResults) -> None:
         self.untuned = findings.untuned
-        self.calibrated_on = findings.calibrated_on
         self.tuning.show(findings.tuned)
         self.ladder.show(findings.ladder)
-        self.calibration.show(findings.calibration)
+        self.fitting.slot.show(findings.calibration)
 
     def hand_over(self) -> Searches:
         self._measurements.changed.disconnect(self._make_room)
@@ -142,10 +147,6 @@ class DesignState(QObject):
         self.untuned = searches.untuned
         self.tuning.take_over(searches.tuning, Tuned.for_earlier_game if game_changed else None)
         self.ladder.take_over(searches.ladder, Ladder.for_earlier_game if game_changed else None)
-
-    def choose_matches(self, synopses: list[Synopsis]) -> None:
-        self.chosen_matches = synopses
-        self.calibration.changed.emit()
 
     def close(self) -> None:
         for part in self.reaching, *self._parts:
