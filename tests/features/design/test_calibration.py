@@ -34,7 +34,7 @@ def test_it_finds_a_hidden_player_and_more_matches_pin_it_down_better():
     assert sum(low <= truth[name] <= high for name, (low, high), *_ in pins) > 0.8 * len(pins)
     assert all(fit.agrees for fit in many.fits)
     assert sum(pin.share for pin in many.pins) < 0.8 * sum(pin.share for pin in few.pins)
-    verdicts = {pin.name: pin.verdict for pin in many.pins}
+    verdicts = {pin.name: pin.verdict for pin in few.pins}
     assert verdicts["start_delay"] == "pinned down" != verdicts["misjudgement"]
 
     hidden = workbench.run("bump", "regular", "hard", set=changes)

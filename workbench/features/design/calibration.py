@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from workbench.backends.batches import play_each
 from workbench.backends.rows import Rows
-from workbench.features.design.likeness import Likeness, MatchTable, Totals
+from workbench.features.design.likeness import Likeness, MatchFigures, Totals
 from workbench.features.design.outcomes import Calibration, Fit, Forecast, PersonMatch, Pin, Standing
 from workbench.features.replay.api import is_measurable, measures
 from workbench.model.designs import Design, Opponent
@@ -145,7 +145,7 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
         for table in rehearsal.play(points, first, matches):
             tables.append(table)
             yield replace(found, matches=observations.matches)
-        likeness = Likeness(points, space.dims, MatchTable.joined(tables), rehearsal.person, first)
+        likeness = Likeness(points, space.dims, MatchFigures.joined(tables), rehearsal.person, first)
         region = _Region(space, likeness, prior, random)
         weakest, best, strongest = (observations.preset(each).behaviour for each in region.likely)
         standing = _standing(likeness, region, found.peers, peers, (weakest, strongest))
@@ -188,12 +188,12 @@ class _Rehearsal:
         self._gauges = [
             each for each in gauges(game, side).values() if not each.of_opponent or each.metric in theirs
         ]
-        self.person = MatchTable.joined([
-            MatchTable.of(0, setting, (synopsis.totals[own], synopsis.totals[1 - own]), self._gauges)
+        self.person = MatchFigures.joined([
+            MatchFigures.of(0, setting, (synopsis.totals[own], synopsis.totals[1 - own]), self._gauges)
             for setting, (synopsis, own, _) in zip(settings, found.recorded, strict=True)
         ])  # fmt: skip
 
-    def play(self, points: Floats, first: int, matches: int) -> Iterator[MatchTable]:
+    def play(self, points: Floats, first: int, matches: int) -> Iterator[MatchFigures]:
         """Shares the matches among the points from `first` on."""
         observations = self._observations
         size = max(2, matches // (len(points) - first))
@@ -206,7 +206,7 @@ class _Rehearsal:
         with closing(play_each(jobs, self._totals, observations.workers, observations.token)) as played:
             for (player, setting, count), totals in played:
                 observations.matches += count
-                yield MatchTable.of(player, setting, totals, self._gauges)
+                yield MatchFigures.of(player, setting, totals, self._gauges)
         observations.token.raise_if_cancelled()
 
     def measure(self, model: Behaviour, matches: int) -> Reading:

@@ -25,7 +25,7 @@ _TRUST = 0.9  # It shrinks the correlations of figures. Full trust would make mu
 _LEAST_NOISE = 0.02  # A figure is taken to have at least this variance, also where no model's varies.
 
 
-class MatchTable(NamedTuple):
+class MatchFigures(NamedTuple):
     """Each field has a row for each match."""
 
     players: NDArray[np.int64]  # These are positions among the points that were played.
@@ -54,7 +54,7 @@ class Likeness:
     """A match's merit is the normal score of how well it ended, and a player's skill is their mean merit."""
 
     def __init__(
-        self, points: Floats, dims: NDArray[Any], simulated: MatchTable, person: MatchTable, nearby: int
+        self, points: Floats, dims: NDArray[Any], simulated: MatchFigures, person: MatchFigures, nearby: int
     ) -> None:
         """The points from `nearby` on are the most like the person, so they show how much a match varies."""
         scores, own = _normal_scores(simulated, person)
@@ -95,9 +95,9 @@ def _ratio(count: Any, cases: Any) -> Floats:
     return np.where(cases > 0, count / np.maximum(cases, TINY), np.nan)
 
 
-def _normal_scores(simulated: MatchTable, person: MatchTable) -> tuple[Floats, Floats]:
+def _normal_scores(simulated: MatchFigures, person: MatchFigures) -> tuple[Floats, Floats]:
     """Merit comes first. Figures that never vary, or that repeat another, are left out."""
-    _, settings, figures = MatchTable.joined([simulated, person])
+    _, settings, figures = MatchFigures.joined([simulated, person])
     merit = np.unique(figures[:, :_ENDING], axis=0, return_inverse=True)[1].ravel()
     figures = np.column_stack([merit, figures[:, _ENDING:]])
     is_simulated = np.arange(len(figures)) < len(simulated.figures)
