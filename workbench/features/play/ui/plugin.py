@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from workbench.backends.compiled.live_match import LiveMatch
+from workbench.features.design.ui.plugin import DesignPlugin
 from workbench.features.play.live_games import LiveGame
 from workbench.features.play.ui.live_state import LiveState
 from workbench.features.play.ui.rating import Rating
@@ -25,6 +26,7 @@ class PlayPlugin(Plugin):
         self._page_wanted = session.page_wanted
         self._run = session.plugin(RunPlugin).state
         self._replays = session.plugin(ReplayPlugin).state
+        self._design = session.plugin(DesignPlugin).state
         self.rating = Rating(session.history, self)
         self.state: PlayClock | None = None
         self.live: LiveState | None = None
@@ -41,12 +43,18 @@ class PlayPlugin(Plugin):
         return bool(self.state or self.live)
 
     def make_page(self) -> QWidget:
-        from workbench.features.play.ui.page import ArenaPage, OwnGamePage
+        from workbench.features.play.ui.fit_view import FitView
+        from workbench.features.play.ui.page import ArenaPage, OwnGamePage, PlayPage
 
+        page: PlayPage
         if self.live:
-            return OwnGamePage(self.live, self.rating, self._run, self._replays)
-        assert self.state
-        return ArenaPage(self.state, self.rating, self._replays)
+            page = OwnGamePage(self.live, self.rating, self._run, self._replays)
+        else:
+            assert self.state
+            page = ArenaPage(self.state, self.rating, self._replays)
+        if self._document.setup.game.seats > 1:  # With one seat there is no model of the player.
+            page.tabs.addTab(FitView(self._design), "A player like you")
+        return page
 
     def hand_over(self) -> LiveGame | None:
         """Saving a file of the game must not end a match that is being played."""
