@@ -28,6 +28,7 @@ class Colours:
     good: str
     a: str
     b: str
+    person: str
     floor: str
     marking: str
     hazard: str
@@ -38,12 +39,12 @@ class Colours:
 
 DARK = Colours(
     window="#14171c", card="#1d2129", field="#161a20", hover="#2b313d", border="#323946", text="#e6e9ef",
-    muted="#96a0b1", warning="#ff8a9b", good="#4fd1a5", a="#4aa8ff", b="#ffa53d",
+    muted="#96a0b1", warning="#ff8a9b", good="#4fd1a5", a="#4aa8ff", b="#ffa53d", person="#e59bff",
     floor="#101318", marking="#272d38", hazard="#6d7789",
 )  # fmt: skip
 LIGHT = Colours(
     window="#eef0f4", card="#ffffff", field="#f8f9fb", hover="#e4e8ef", border="#d3d8e1", text="#1b2029",
-    muted="#5d6778", warning="#bb2440", good="#0a7d5c", a="#0b6fd0", b="#c96500",
+    muted="#5d6778", warning="#bb2440", good="#0a7d5c", a="#0b6fd0", b="#c96500", person="#a12bb8",
     floor="#f3f5f8", marking="#d9dee6", hazard="#7d8798",
 )  # fmt: skip
 

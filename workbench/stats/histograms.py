@@ -56,6 +56,11 @@ class Histogram:
         at_risk = self.counts[::-1].cumsum()[::-1]
         return np.cumprod(1 - (self.counts - self.cut_off) / at_risk)
 
+    def beyond(self, levels: Floats) -> Floats:
+        """Returns the share that goes on beyond each level."""
+        shares: Floats = np.r_[1, self.survival][np.searchsorted(self.values, levels, "right")]
+        return shares
+
     def cases_below(self, level: float) -> float:
         """Counts those that are not known to have reached the level."""
         return float(self.counts[self.values < level].sum())

@@ -13,7 +13,7 @@ from workbench.stats.results import Result
 def survivors(result: Result, seconds: Floats) -> list[Estimate]:
     """Returns the share of players who have not lost by each time. The game must report seconds."""
     lifetimes = result.summary.lifetimes
-    shares = np.r_[1, lifetimes.survival][np.searchsorted(lifetimes.values, seconds, "right")]
+    shares = lifetimes.beyond(seconds)
     # Matches that were cut off earlier say nothing of this time, so they do not narrow its interval (Peto).
     unseen = np.r_[0, lifetimes.cut_off.cumsum()][np.searchsorted(lifetimes.values, seconds)]
     return [

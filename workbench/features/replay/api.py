@@ -1,11 +1,12 @@
 """Records matches, opens replays, and takes them over."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from workbench import system_libraries
 from workbench.backends.batches import play
@@ -25,7 +26,7 @@ from workbench.features.replay.file_format import (
     write_feeling,
     write_replay,
 )
-from workbench.features.replay.library import path_for_played
+from workbench.features.replay.library import ReplayEntry, path_for_played
 from workbench.features.replay.measures import Measures, is_measurable, measures
 from workbench.features.run.api import (
     Changes,
@@ -38,9 +39,9 @@ from workbench.features.run.api import (
     watch,
 )
 from workbench.model.errors import InputError, located, quoted
-from workbench.model.game import Game, require_side
+from workbench.model.game import SIDES, Game, require_side
 from workbench.model.jobs import Job, Setup
-from workbench.model.replays import Progress, Replay, Script, Synopsis, ignore_progress
+from workbench.model.replays import Progress, Replay, Script, Synopsis, ignore_progress, stored_settings
 from workbench.model.stepped import SteppedGame, stepped
 from workbench.stats.queries import Query
 from workbench.storage.disk import files_under, require_free, typed_path
@@ -204,6 +205,29 @@ def synopses_of(replays: ReplayChoice | Iterable[ReplayChoice]) -> tuple[Game, l
     if len(names) != 1:
         raise InputError(f"give replays of one game, not of {len(names)}")
     return find_game(names.pop()), synopses
+
+
+def comparable_matches(
+    entries: Iterable[ReplayEntry], setup: Setup, side: int, *, any_settings: bool = False
+) -> dict[Path, Synopsis]:
+    """Picks the matches that tell how a person does in the place of `side`, against the rest of the setup."""
+    game = setup.game
+    either_side = game.symmetric and game.seats == 2
+
+    def faced(settings: Mapping[str, Any], person: int) -> object:
+        """With one seat, A's parameters are the level's."""
+        other = settings[SIDES[1 - person if game.seats > 1 else 0]]
+        return other["brain"], other["params"], settings["rules"]
+
+    now = faced(stored_settings(setup), side)
+    found = {
+        repr(about): (entry.path, about)  # A copy adds nothing.
+        for entry in entries
+        if (about := entry.synopsis) and about.person is not None and is_measurable(game, about)
+        if (either_side or about.person == side) and about.totals[0].get("stocks")
+        if any_settings or faced(about.start, about.person) == now
+    }
+    return dict(found.values())
 
 
 def find(

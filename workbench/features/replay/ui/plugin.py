@@ -5,9 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from workbench.features.replay.api import SUFFIX, open_replay, read_synopsis
+from workbench.features.replay.api import SUFFIX, comparable_matches, measures, open_replay, read_synopsis
 from workbench.features.replay.file_format import SavedReplay
+from workbench.features.replay.library import ReplayEntry
 from workbench.features.replay.ui.state import ReplayState
+from workbench.features.run.ui.person import PersonMatch, PersonResults, place_of_person
 from workbench.features.run.ui.plugin import RunPlugin
 from workbench.gui.plugins import Plugin, Tab
 from workbench.gui.session.session import Session
@@ -23,7 +25,7 @@ class ReplayPlugin(Plugin):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        run = session.plugin(RunPlugin).state
+        self._run = run = session.plugin(RunPlugin).state
         self.state = ReplayState(session.document, run.measurements, self)
         self.state.wanted.connect(partial(session.page_wanted.emit, "Replays"))
         self.state.file_wanted.connect(self._ask_for_file)
@@ -31,6 +33,11 @@ class ReplayPlugin(Plugin):
         run.query_asked.connect(self.state.look_for)
         run.match_asked.connect(self.state.open_live)
         run.replay_asked.connect(self.state.show)
+        run.file_asked.connect(self.state.open_file)
+        self._played: list[ReplayEntry] = []
+        self.state.library.changed.connect(self._take_played)
+        session.document.changed.connect(self._hand_over_played)
+        self.state.library.reload()
 
     def make_page(self) -> QWidget:
         from workbench.features.replay.ui.page import ReplaysPage
@@ -64,6 +71,21 @@ class ReplayPlugin(Plugin):
 
         session.document.notify("file")
         session.tasks.call(lambda task: open_replay(path.resolve(), progress=task.report), show, "Opening")
+
+    def _take_played(self) -> None:
+        self._played = self.state.library.played
+        self._hand_over_played()
+
+    def _hand_over_played(self) -> None:
+        """Gives the Tune tab those of the user's own matches that belong beside its results."""
+        setup = self._session.document.setup
+        side = place_of_person(setup.game)
+        person = None
+        if self._played and (chosen := comparable_matches(self._played, setup, side)):
+            found = measures(setup.game, list(chosen.values()))
+            matches = tuple(PersonMatch(path, about, side) for path, about in chosen.items())
+            person = PersonResults(side, matches, found.metrics, found.opponent_metrics)
+        self._run.set_person(person)
 
     def _ask_for_file(self) -> None:
         if path := ask_what_to_open(QApplication.activeWindow(), "Open replay", f"Replays (*{SUFFIX})"):

@@ -162,8 +162,8 @@ class ReplayState(QObject):
         self._open(None, _recorder(match.script()), frame=match.opened_at)
         self.wanted.emit()
 
-    def open_file(self, path: Path) -> None:
-        self._open(path, lambda task: open_replay(path, progress=task.report))
+    def open_file(self, path: Path, stock: int | None = None) -> None:
+        self._open(path, lambda task: open_replay(path, progress=task.report), stock=stock)
         self.wanted.emit()
 
     def show(self, replay: Replay) -> None:

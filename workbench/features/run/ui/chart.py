@@ -1,20 +1,28 @@
 """The base of the charts that show a batch's results, and that lead from a figure to the play behind it."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
 from workbench.gui.plots.cards import ChartCard
-from workbench.gui.widgets.basic import is_click, tip
+from workbench.gui.theme import colours
+from workbench.gui.widgets.basic import is_click, label, tip
 from workbench.plotting.axes import Axes, Scale
-from workbench.plotting.marks import Drawing, Mark, Point, Polyline, Text, small_text
+from workbench.plotting.marks import Drawing, Mark, Point, Polyline, Text, dot, small_text
 from workbench.stats.queries import Query
 from workbench.stats.results import Result
 
 CLICK_HINT = "Click to watch the play behind it."
+
+_RADIUS = 3.5  # pixels, of the dots that show a person's play
+_PITCH = 2 * _RADIUS + 1
 
 
 class Probe(NamedTuple):
@@ -22,13 +30,27 @@ class Probe(NamedTuple):
     query: Query | None = None  # It finds the stocks or matches behind the figures.
 
 
+class PersonDot(NamedTuple):
+    at: Point  # It is in pixels.
+    text: str
+    replay: Path | None = None  # A dot for a figure over all the matches has none.
+    stock: int | None = None
+
+
 class Chart(ChartCard):
     """A subclass draws a result, and says what lies at a point of its `axes`."""
 
     picked = Signal(Query)
+    dot_picked = Signal(object)  # It carries a `PersonDot` that has a replay.
 
     def __init__(self, title: str, x_title: str = "", y_title: str = "", *controls: QWidget) -> None:
-        super().__init__(title, *controls)
+        legend = label(style="small")
+        super().__init__(title, legend, *controls)
+        self.legend = legend
+        self.legend.setStyleSheet(f"color: {colours().person}")
+        self.legend.hide()
+        self.person: PersonResults | None = None
+        self.dots: list[PersonDot] = []  # They are those of the latest drawing.
         self.result: Result | None = None
         self.baseline: Result | None = None
         self.x_title, self.y_title = x_title, y_title
@@ -37,8 +59,13 @@ class Chart(ChartCard):
         self.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
         self.canvas.installEventFilter(self)
 
-    def show_results(self, result: Result | None, baseline: Result | None) -> None:
-        self.result, self.baseline = result, baseline
+    def show_results(
+        self, result: Result | None, baseline: Result | None, person: PersonResults | None = None
+    ) -> None:
+        self.result, self.baseline, self.person = result, baseline, person
+        legend = self.legend_of(result, person) if result and person else ""
+        self.legend.setText(f"● {legend}")
+        self.legend.setVisible(bool(legend))
         failed = len(result.failures) if result else 0  # A plot may be saved and shown by itself.
         title = self.title_of(result) if result else self.title
         self.heading.setText(f"{title} · {failed:,} failed" if failed else title)
@@ -51,6 +78,31 @@ class Chart(ChartCard):
         """Sets `axes`, and yields the marks that go on them."""
         raise NotImplementedError
 
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        """Says whose the dots are. A chart that cannot show the person's play says nothing."""
+        return f"You ({len(person.finished):,})" if person.finished else ""
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterable[PersonDot]:
+        """Places the person's play on the axes that `draw` has set."""
+        return ()
+
+    def piled(self, dots: Iterable[PersonDot]) -> Iterator[PersonDot]:
+        """Piles up those that would cover each other. A pile too high for the axes is pressed together."""
+        dots = list(dots)
+        piles = [round(each.at[0] / _PITCH) for each in dots]
+        room = self.axes.bottom - self.axes.top - 2 * _PITCH
+        step = min(_PITCH, room / max(Counter(piles).values(), default=1))
+        heights = Counter[int]()
+        for each, pile in zip(dots, piles, strict=True):
+            x, y = each.at
+            yield each._replace(at=(x, y - _RADIUS - 1 - step * heights[pile]))
+            heights[pile] += 1
+
+    def match_dot(self, value: float, match: PersonMatch, text: str, stock: int | None = None) -> PersonDot:
+        """Returns a dot at the foot of the axes."""
+        at = self.axes.x(self.axes.across.clamp(value)), self.axes.bottom
+        return PersonDot(at, f"Your {f'stock {stock}' if stock else 'match'}: {text}", match.path, stock)
+
     def probe(self, result: Result, x: float, y: float) -> Probe:
         """Returns what lies at a point of the axes."""
         raise NotImplementedError
@@ -60,18 +112,34 @@ class Chart(ChartCard):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.result:
-            text, query = self.probe(self.result, *self.axes.values_at(event.x(), event.y()))
-            QToolTip.showText(event.globalPos(), tip(*text.splitlines(), CLICK_HINT if query else ""), self)
+            if near := self._dot_near((event.x(), event.y())):
+                text, hint = near.text, "Click to watch it." if near.replay else ""
+            else:
+                text, query = self.probe(self.result, *self.axes.values_at(event.x(), event.y()))
+                hint = CLICK_HINT if query else ""
+            QToolTip.showText(event.globalPos(), tip(*text.splitlines(), hint), self)
             return True
         if isinstance(event, QMouseEvent) and self.result and is_click(event, self.canvas):
-            point = self.axes.values_at(event.position().x(), event.position().y())
-            if query := self.probe(self.result, *point).query:
+            point = event.position().x(), event.position().y()
+            if near := self._dot_near(point):
+                if near.replay:
+                    self.dot_picked.emit(near)
+            elif query := self.probe(self.result, *self.axes.values_at(*point)).query:
                 self.picked.emit(query)
         return False
+
+    def _dot_near(self, point: Point) -> PersonDot | None:
+        nearest = min(self.dots, key=lambda each: math.dist(each.at, point), default=None)
+        return nearest if nearest and math.dist(nearest.at, point) <= _RADIUS + 2 else None
 
     def _drawing(self, width: float) -> Drawing:
         self.axes = self.fit_axes(Scale(0, 1, title=self.x_title), Scale(0, 1, title=self.y_title))
         data = list(self.draw(self.result, self.baseline)) if self.result else []
+        self.dots = (
+            list(self.person_dots(self.result, self.person)) if data and self.result and self.person else []
+        )
+        for each in self.dots:  # A rim sets it off from a bar of any colour.
+            data += dot(*each.at, _RADIUS + 1, "card"), dot(*each.at, _RADIUS, INK)
         return Drawing(width, self.canvas.height(), [*self.axes.marks(), *data])
 
 

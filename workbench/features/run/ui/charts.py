@@ -9,10 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.features.run.ui.chart import Chart, Probe, baseline_line, fair_share_note, guide_line
+from workbench.features.run.ui.chart import (
+    Chart,
+    PersonDot,
+    Probe,
+    baseline_line,
+    fair_share_note,
+    guide_line,
+)
+from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
 from workbench.gui.widgets.inputs import Picker
+from workbench.model.external import REPORTED
 from workbench.model.game import SIDES, Game
-from workbench.model.metrics import Metric
+from workbench.model.metrics import WIN_RATE, Metric
 from workbench.model.plots import Counts, DeathMap, FinalScores, Ranking, Spread, StockLengths, WinRate
 from workbench.plotting.axes import Axes, Scale, extent, numbered
 from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Raster, Text, small_text
@@ -58,9 +67,15 @@ class WinRateChart(Chart):
         pinned = extent([Estimate(baseline.lead_rate.value)] if baseline else [])
         fair = self._fair_share
         is_field = result.job.matchup.game.seats > 2
-        shown = extent(rates) + pinned + ([fair] if fair and is_field else []) or [0, 1]
+        own = self._own_rate(result)
+        shown = extent([*rates, *own.values()]) + pinned + ([fair] if fair and is_field else []) or [0, 1]
+        counts = [
+            logs[0],
+            math.log10(result.matches_wanted),
+            *(log + end for log in own for end in (-0.2, 0.2)),
+        ]
         self.axes = axes = self.fit_axes(
-            Scale.of_counts(logs[0], math.log10(result.matches_wanted), self.x_title),
+            Scale.of_counts(min(counts), max(counts), self.x_title),
             Scale.around(min(shown), max(shown), self.y_title, factor=100),
         )
         if fair and axes.up.low <= fair <= axes.up.high:
@@ -71,6 +86,24 @@ class WinRateChart(Chart):
             yield fair_share_note(axes, fair)
         for y in map(axes.y, pinned):
             yield baseline_line((axes.left, y), (axes.right, y))
+        for log, rate in own.items():
+            yield from axes.error_bars(log, rate, INK, width=2)
+
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return f"{person.whose(result.lead_side)} ({len(person.finished):,})" if person.finished else ""
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        for log, rate in self._own_rate(result).items():
+            figures = f"{estimate_text(WIN_RATE, rate)} of {matches_text(len(person.finished))}"
+            yield PersonDot(
+                self.axes.pixel(log, rate.value or 0), f"{person.whose(result.lead_side)}: won {figures}"
+            )
+
+    def _own_rate(self, result: Result) -> dict[float, Estimate]:
+        """Returns the rate in the person's matches, if there is one, by its place on the axis of matches."""
+        if not (self.person and self.person.finished):
+            return {}
+        return {math.log10(len(self.person.finished)): self.person.mean(result.lead_side, WIN_RATE.name)}
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         trace = result.win_rate_trace()
@@ -116,6 +149,23 @@ class StockLengthChart(HistogramChart):
             yield Polyline([(x, self.axes.top), (x, self.axes.bottom)], "text", dashes=(4, 2))
             yield Text(x + 4, self.axes.top + 8, f"{longer:.0%} over {self._mark:g} s", size=SMALL)
 
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        count = len(self._own_lengths(result))
+        return f"You ({count:,})" if count else ""
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        return self.piled(
+            self.match_dot(seconds, match, f"{seconds:.1f} s" if stock else match.summary, stock)
+            for seconds, match, stock in self._own_lengths(result)
+        )
+
+    def _own_lengths(self, result: Result) -> list[tuple[float, PersonMatch, int | None]]:
+        """Returns the seconds, the match and the number of each of the person's stocks, or whole matches."""
+        matches = self.person.matches if self.person else ()
+        if result.job.matchup.game.can.be_stepped:
+            return [(seconds, match, stock) for match in matches for stock, seconds in match.stocks()]
+        return [(match.seconds, match, None) for match in matches if match.is_timed]
+
     def probe(self, result: Result, x: float, y: float) -> Probe:
         _, edges, (counts, *_) = self._bins(result)
         last = len(counts) - 1
@@ -129,17 +179,27 @@ class StockLengthChart(HistogramChart):
         """Returns the ticks of the axis, the edges of the bins, and the counts as `draw_bars` takes them."""
         rate = result.job.matchup.game.tick_rate
         lengths = [each.summary.stock_ticks for each in (result, self.baseline) if each]
-        ticks, span, counts = length_bins(lengths, rate, at_least=2 * self._mark)
+        longest = max([2 * self._mark, *(seconds for seconds, *_ in self._own_lengths(result))])
+        ticks, span, counts = length_bins(lengths, rate, at_least=longest)
         return ticks, np.arange(len(counts[0]) + 1.0) * span / rate, counts
 
 
 class _MarginChart(HistogramChart):
     """It counts matches by how far A came out ahead, in the colour of whoever did."""
 
+    def margin_of(self, match: PersonMatch) -> float:
+        raise NotImplementedError
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        return self.piled(
+            self.match_dot(self.margin_of(each), each, each.summary) for each in person.finished
+        )
+
     def draw_margins(self, margins: list[list[tuple[int, int]]], at_least: int) -> Iterator[Mark]:
         """`margins` has pairs of a margin and its matches, for the result and then for the baseline."""
         margins = list(filter(None, margins))  # The game may have gained this plot since the baseline.
-        widest = max(at_least, *(abs(margin) for each in margins for margin, _ in each))
+        own = (math.ceil(abs(self.margin_of(each))) for each in (self.person.finished if self.person else ()))
+        widest = max(at_least, *own, *(abs(margin) for each in margins for margin, _ in each))
         shown = range(-widest, widest + 1)
         tables = map(np.array, margins)
         counts = [np.bincount(table[:, 0] + widest, table[:, 1], len(shown)) for table in tables]
@@ -156,6 +216,10 @@ class SpreadChart(_MarginChart):
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         spreads = [[*each.summary.spreads[self._total].items()] for each in (result, baseline) if each]
         return self.draw_margins(spreads, at_least=1)
+
+    def margin_of(self, match: PersonMatch) -> float:
+        totals = match.totals(0)
+        return totals.get(REPORTED + self._total, totals.get(self._total, 0))
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         matches = result.summary.spreads[self._total][round(x)]
@@ -181,6 +245,9 @@ class FinalScoreChart(_MarginChart):
             a, b = named.get(margin, (to_win + min(0, margin), to_win - max(0, margin)))
             ticks.append((margin, f"{a}–{b}"))
         self.axes = replace(self.axes, across=replace(self.axes.across, ticks=ticks))
+
+    def margin_of(self, match: PersonMatch) -> float:
+        return match.score(0) - match.score(1)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         scores = [(a, b, n) for (a, b), n in result.summary.final_scores.most_common() if a - b == round(x)]
@@ -211,7 +278,8 @@ class CountsChart(Chart):
             for y, (side, metric) in self._bars.items()
             if baseline
         }
-        reach = 1.4 * max(3, *counts.values(), *expected.values())  # This leaves room for the figures.
+        most = max(3, *counts.values(), *expected.values(), *self._own_counts(result).values())
+        reach = 1.4 * most  # This leaves room for the figures.
         across = Scale.within(0, reach, self.x_title, whole=True)
         self.axes = axes = replace(self.fit_axes(across, Scale(len(self._names), 0)), top=0)
         for group, name in enumerate(self._names):
@@ -221,6 +289,21 @@ class CountsChart(Chart):
             yield small_text(self.canvas.width(), axes.y(y), f"{counts[y]:,.0f}", SIDES[side])
         for y, count in expected.items():
             yield baseline_line(axes.pixel(count, y - _BAR / 2), axes.pixel(count, y + _BAR / 2))
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        for y, count in self._own_counts(result).items():
+            text = f"{_own_figure(person, *self._bars[y])}\nThe dot is what that would come to in this run."
+            yield PersonDot(self.axes.pixel(count, y), text)
+
+    def _own_counts(self, result: Result) -> dict[float, float]:
+        """Returns what the rates in the person's matches would come to over the result's cases."""
+        return {
+            y: rate * result.cases(metric.name, side)
+            for y, (side, metric) in self._bars.items()
+            if self.person
+            and self.person.finished
+            and (rate := self.person.mean(side, metric.name).value) is not None
+        }
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         # A group's name belongs to the bar below it.
@@ -239,16 +322,15 @@ class RankingChart(Chart):
         self.canvas.setMinimumHeight(108)
         self._metrics = [[game.role(side).metrics[name] for name in declared.metrics] for side in game.sides]
         self._sides = game.sides
+        self._scale = Scale(0, 1)  # It is that of each panel's bars, in the latest drawing.
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         panels = [self._ranked(result, side) for side in self._sides]
         pinned = [self._ranked(baseline, side) if baseline else {} for side in self._sides]
-        longest = max(1e-9, *(value for each in panels + pinned for value in each.values()))
-        scale = Scale.around(0, longest, most=3)
-
-        def across(side: int, value: float) -> float:
-            return side + _NAMES + _BARS * value / scale.high
-
+        own = [self._own_values(side) for side in self._sides]
+        longest = max(1e-9, *(value for each in panels + pinned + own for value in each.values()))
+        self._scale = scale = Scale.around(0, longest, most=3)
+        across = self._across
         ticks = [(across(side, value), label) for side in self._sides for value, label in scale.ticks]
         rows = Scale(max(1, *map(len, panels)) - 0.4, -0.5)
         halves = Scale(0, len(panels), ticks, self.x_title, grid=True)
@@ -270,11 +352,32 @@ class RankingChart(Chart):
         query = behind(result.job.matchup.game, side, metric.name)
         return Probe(f"{SIDES[side].upper()}, {metric.label}: {figures}\n{metric.help}", query)
 
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        for side in self._sides:
+            own = self._own_values(side)
+            for row, metric in enumerate(self._ranked(result, side)):
+                if metric in own:
+                    at = self.axes.pixel(self._across(side, own[metric]), row)
+                    yield PersonDot(at, _own_figure(person, side, metric))
+
+    def _across(self, side: int, value: float) -> float:
+        return side + _NAMES + _BARS * value / self._scale.high
+
+    def _own_values(self, side: int) -> dict[Metric, float]:
+        if not (self.person and self.person.finished):
+            return {}
+        values = ((metric, self.person.mean(side, metric.name).value) for metric in self._metrics[side])
+        return {metric: value for metric, value in values if value is not None}
+
     def _ranked(self, result: Result, side: int) -> dict[Metric, float]:
         """Returns the values of those metrics that have cases, the largest first."""
         values = ((metric, result.metrics_of(side)[metric.name].value) for metric in self._metrics[side])
         known = [(metric, value) for metric, value in values if value is not None]
         return dict(sorted(known, key=lambda bar: -bar[1]))
+
+
+def _own_figure(person: PersonResults, side: int, metric: Metric) -> str:
+    return f"{person.whose(side)}, {metric.label}: {estimate_text(metric, person.mean(side, metric.name))}"
 
 
 class DeathMapChart(Chart):
@@ -289,6 +392,9 @@ class DeathMapChart(Chart):
         self.cause.setVisible(len(game.causes) > 1)
         self.cause.currentIndexChanged.connect(lambda: self.show_results(self.result, self.baseline))
         self._seats = declared.seats
+
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return ""  # A synopsis does not say where anybody died.
 
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         stage = result.job.matchup.stage

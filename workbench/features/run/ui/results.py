@@ -43,7 +43,7 @@ class ResultsPanel(QWidget):
         super().__init__()
         self._document = state.document
         self._measurements = state.measurements
-        self._query_asked = state.query_asked
+        self._state = state
         game = state.document.setup.game
         self.bar = BatchBar(state)
         self._relevance = Relevance(game)
@@ -55,7 +55,7 @@ class ResultsPanel(QWidget):
         self._grid = QGridLayout()
         self.metrics = MetricsTable(game, self._relevance)
         for part in self.metrics, self.tile_grid:
-            part.picked.connect(self._query_asked)
+            part.picked.connect(state.query_asked)
         self.tabs = QTabWidget()
         self.tabs.addTab(self._plot_area, "Plots")
         self.tabs.addTab(self.metrics, "All metrics")
@@ -70,6 +70,7 @@ class ResultsPanel(QWidget):
         self._redrawing = timer(self, FRAME_MS, self._redraw_next)
         self._settle = timer(self, VEIL_MS, self._take_results, once=True)
         self._measurements.changed.connect(self._take_results)
+        state.person_changed.connect(self._take_results)
         self._redraw_page()
         self._redrawing.start()
 
@@ -99,6 +100,7 @@ class ResultsPanel(QWidget):
 
     def _take(self) -> None:
         self._taken = self._measurements.result, self._measurements.baseline
+        self._person = self._state.person
         self._relevance.note(*self._taken)
         wanted = list(filter(self._relevance.has_plot, self._job.matchup.game.plots))
         if wanted != self._plots:
@@ -137,7 +139,8 @@ class ResultsPanel(QWidget):
     def _build_chart(self, declared: plots.Plot, placeholder: Card) -> None:
         chart = _chart_for(declared, self._job.matchup.game)
         self.charts.append(chart)
-        chart.picked.connect(self._query_asked)
+        chart.picked.connect(self._state.query_asked)
+        chart.dot_picked.connect(lambda dot: self._state.file_asked.emit(dot.replay, dot.stock))
         self._grid.replaceWidget(placeholder, chart)
         placeholder.deleteLater()
         self._draw(chart)
@@ -148,7 +151,10 @@ class ResultsPanel(QWidget):
 
     def _draw(self, *parts: TileGrid | Chart | MetricsTable) -> None:
         for part in parts:
-            part.show_results(*self._taken)
+            if isinstance(part, MetricsTable):
+                part.show_results(*self._taken)
+            else:
+                part.show_results(*self._taken, self._person)
 
 
 class _Veil(QWidget):

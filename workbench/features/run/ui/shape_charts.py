@@ -5,8 +5,16 @@ from itertools import repeat
 
 import numpy as np
 
-from workbench.features.run.ui.chart import Chart, Probe, baseline_line, fair_share_note, guide_line
+from workbench.features.run.ui.chart import (
+    Chart,
+    PersonDot,
+    Probe,
+    baseline_line,
+    fair_share_note,
+    guide_line,
+)
 from workbench.features.run.ui.charts import HistogramChart
+from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
 from workbench.model.game import SIDES
 from workbench.model.gauges import gauges
 from workbench.model.metrics import WIN_RATE
@@ -15,6 +23,7 @@ from workbench.plotting.axes import Scale, extent
 from workbench.plotting.marks import SMALL, Box, Mark, Polyline, Text, dot, small_text, text_width
 from workbench.stats.bins import amount_bins
 from workbench.stats.headlines import LENGTH
+from workbench.stats.histograms import Histogram
 from workbench.stats.intervals import Estimate, Floats
 from workbench.stats.lifetimes import cut_off_at, median_lifetime, survivors
 from workbench.stats.queries import behind, lasting, placed, won_from
@@ -39,13 +48,19 @@ class SurvivalChart(Chart):
         times = [np.linspace(0, _longest(each), _POINTS) for each in both]
         curves = list(map(survivors, both, times))
         shares = [np.array([each.value for each in curve], float) for curve in curves]
-        across = Scale.within(0, 1.02 * max(each[-1] for each in times), self.x_title, most=6)
+        own = _timed(self.person)
+        longest = max([each[-1] for each in times] + [each.seconds for each in own])
+        across = Scale.within(0, 1.02 * longest, self.x_title, most=6)
         self.axes = axes = self.fit_axes(across, Scale.around(0, 1, self.y_title, factor=100))
         ink = SIDES[result.lead_side]
         yield from axes.confidence_band(times[0], curves[0], ink)
         yield from axes.curve(times[0], shares[0], ink)
         for seconds, pinned in zip(times[1:], shares[1:], strict=True):
             yield baseline_line(*axes.points(seconds, pinned))
+        if own:
+            ends = np.unique([0, *(each.seconds for each in own)])
+            steps = ends.repeat(2)[1:], _own_survivors(own, ends).repeat(2)[:-1]
+            yield Polyline(list(map(axes.pixel, *steps)), INK, width=1.5)
         if (median := median_lifetime(result)).value is not None:
             x, y = axes.pixel(across.clamp(median.value), 0.5)
             yield guide_line((axes.left, y), (x, y), (x, axes.bottom))
@@ -56,6 +71,13 @@ class SurvivalChart(Chart):
             yield Polyline([(x, axes.top), (x, axes.bottom)], "text", dashes=(4, 2))
             y = axes.bottom - 8 if shares[0][-1] > 0.5 else axes.top + 8
             yield small_text(x - 4, y, "Time limit", "text")
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        own = _timed(person)
+        shares = _own_survivors(own, np.array([each.seconds for each in own]))
+        for match, share in zip(own, shares.tolist(), strict=True):
+            at = self.axes.pixel(match.seconds, share)
+            yield self.match_dot(match.seconds, match, match.summary)._replace(at=at)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         if not result.summary.lifetimes.cases:
@@ -72,6 +94,19 @@ class SurvivalChart(Chart):
         return small_text(x - 6, y + 9, text, "text")
 
 
+def _timed(person: PersonResults | None) -> list[PersonMatch]:
+    return [each for each in person.finished if each.is_timed] if person else []
+
+
+def _own_survivors(matches: list[PersonMatch], seconds: Floats) -> Floats:
+    """As with the bots, a match that was won or drawn is never lost."""
+    totals = [each.totals(each.side) for each in matches]
+    lives = [np.inf if each.get("points") else each.get("seconds", 0) for each in totals]
+    return Histogram.of(np.array(lives), np.array([each.get("timeouts", 0) for each in totals])).beyond(
+        seconds
+    )
+
+
 def _longest(result: Result) -> float:
     """Without a time limit, it leaves out the last 1%, which would squeeze all the rest."""
     ticks = result.summary.stock_ticks
@@ -86,8 +121,12 @@ class ScoreChart(HistogramChart):
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         edges, counts = self._bins(result)
         if counts[0].any():
-            across = Scale.within(edges[0], edges[-1], self.x_title, most=6)
+            ends = [edges[0], edges[-1], *(each.score(0) for each in _scored(self.person))]
+            across = Scale.within(min(ends), max(ends), self.x_title, most=6)
             yield from self.draw_bars(across, edges, [each for each in counts if each.any()], repeat("a"))
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        return self.piled(self.match_dot(each.score(0), each, each.summary) for each in _scored(person))
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         edges, (counts, *_) = self._bins(result)
@@ -98,6 +137,10 @@ class ScoreChart(HistogramChart):
     def _bins(self, result: Result) -> tuple[Floats, list[Floats]]:
         score = gauges(result.job.matchup.game)["score"]
         return amount_bins([each.summary.histograms[score] for each in (result, self.baseline) if each])
+
+
+def _scored(person: PersonResults | None) -> list[PersonMatch]:
+    return [each for each in person.finished if each.totals(0).get("scored_matches")] if person else []
 
 
 class _SharesChart(Chart):
@@ -145,6 +188,10 @@ class PlacingsChart(_SharesChart):
     def shares(self, seating: Seating) -> list[Estimate]:
         return seating.placings
 
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        places = ((each, each.totals(0).get("placing")) for each in person.finished)
+        return self.piled(self.match_dot(place - 1, each, each.summary) for each, place in places if place)
+
     def name(self, number: int) -> str:
         return place_text(number)
 
@@ -159,6 +206,9 @@ class SeatAdvantageChart(_SharesChart):
 
     def __init__(self, declared: SeatAdvantage) -> None:
         super().__init__(declared.title, "Seat", "Won, %")
+
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return ""  # It is about the seats, whoever sits there.
 
     def shares(self, seating: Seating) -> list[Estimate]:
         return seating.win_rates

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.features.run.ui.history import HistoryRecorder
 from workbench.features.run.ui.measurements import Measurements
+from workbench.features.run.ui.person import PersonResults
 from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.gui.session.document import Document
 from workbench.gui.session.history import History
@@ -20,6 +21,8 @@ class RunState(QObject):
     query_asked = Signal(Query)
     match_asked = Signal(LiveMatch)
     replay_asked = Signal(Replay)
+    file_asked = Signal(object, object)  # It carries the path of a replay, and a stock of it or None.
+    person_changed = Signal()
     wanted = Signal()  # The Tune tab has something to show.
 
     def __init__(
@@ -35,12 +38,19 @@ class RunState(QObject):
         self.files = files
         self.history = history
         self.measurements = measurements
+        self.person: PersonResults | None = None
         self.playback = (
             LivePlayback(document, self)
             if document.setup.game.can.be_watched
             else ExternalPlayback(document, measurements.backend.tasks, self)
         )
         HistoryRecorder(history, document, measurements)
+
+    def set_person(self, person: PersonResults | None) -> None:
+        """Is given the user's own matches under the present settings, by the feature that keeps them."""
+        if person != self.person:
+            self.person = person
+            self.person_changed.emit()
 
     def hold(self) -> Callable[[], None]:
         """Stops the matches and the arena for a dialog, and returns what lets them go on."""

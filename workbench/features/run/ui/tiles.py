@@ -9,18 +9,29 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.features.run.ui.chart import CLICK_HINT
 from workbench.features.run.ui.figures import about_change, figure_and_change, why_no_interval
+from workbench.features.run.ui.person import PersonResults
 from workbench.features.run.ui.relevance import Relevance
 from workbench.gui.session.document import Document
 from workbench.gui.theme import GAP, TIGHT, colours
 from workbench.gui.widgets.basic import Caption, is_click, tip
 from workbench.gui.widgets.layouts import Card, column
 from workbench.model.designs import Band
+from workbench.model.game import LETTERS, Game
 from workbench.model.gauges import Gauge
+from workbench.model.metrics import WIN_RATE
 from workbench.stats.headlines import Aims, headline, win_gauge
 from workbench.stats.intervals import AtLeast, Estimate
 from workbench.stats.queries import Query, behind
 from workbench.stats.results import Result, any_failed
-from workbench.stats.wording import DASH, band_text, change_text, interval_text, listed, value_text
+from workbench.stats.wording import (
+    DASH,
+    band_text,
+    change_text,
+    estimate_text,
+    interval_text,
+    listed,
+    value_text,
+)
 
 _IN_A_ROW = 3
 _MOST_TARGETS = 6  # More would leave the plots no room.
@@ -49,7 +60,9 @@ class Tile(Card):
         self.interval = Caption(style="small")
         self.target = Caption(wish, "small")
         self.change = Caption(style="small")
-        self.fill(self.title, self.value, self.interval, self.target, self.change, spacing=0)
+        self.own = Caption(style="small")  # It has the figure of the person's own matches.
+        self.fill(self.title, self.value, self.interval, self.own, self.target, self.change, spacing=0)
+        self.own.hide()
         self.target.setVisible(has_wishes)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -58,7 +71,9 @@ class Tile(Card):
             game = self.result.job.matchup.game
             self.picked.emit(behind(game, int(self.gauge.of_opponent), self.gauge.metric.name))
 
-    def show_results(self, result: Result | None, baseline: Result | None) -> None:
+    def show_results(
+        self, result: Result | None, baseline: Result | None, person: PersonResults | None
+    ) -> None:
         self.result = result
         metric = self.gauge.metric
         estimate, change = figure_and_change(result, baseline, self.gauge)
@@ -73,7 +88,19 @@ class Tile(Card):
             sign, ink, verdict = _judged(estimate, self._band)
             self.target.write(f"{sign} {self._wish}".lstrip(), ink)
         about = missing or f"{self.gauge.label}, and its 95% interval."
-        self.setToolTip(tip(metric.help, about, verdict, about_change(metric, change), CLICK_HINT))
+        own = self._show_person(person) if person else ""
+        self.own.setVisible(bool(person))
+        self.setToolTip(tip(metric.help, about, verdict, about_change(metric, change), own, CLICK_HINT))
+
+    def _show_person(self, person: PersonResults) -> str:
+        """Returns a sentence for the tooltip."""
+        estimate, metric = person.estimate(self.gauge), self.gauge.metric
+        is_own = (
+            self.gauge.of_opponent == person.side or metric.count == "seconds"
+        )  # Both sides share a length.
+        self.own.write(f"{'You' if is_own else 'v you'}: {value_text(metric, estimate)}", colours().person)
+        figures = value_text if estimate.low is None else estimate_text
+        return f"In your own play ({person.count_text}): {figures(metric, estimate)}."
 
 
 def _judged(estimate: Estimate, band: Band) -> tuple[str, str | None, str]:
@@ -109,9 +136,19 @@ class TileGrid(QWidget):
         self._grid.setSpacing(GAP)
         layout = column(self.caption, spacing=TIGHT)
         layout.addLayout(self._grid)
+        self.own = Caption(style="small")
+        self.own.hide()
+        layout.addWidget(self.own)
         self.setLayout(layout)
 
-    def show_results(self, result: Result | None, baseline: Result | None) -> None:
+    def show_results(
+        self, result: Result | None, baseline: Result | None, person: PersonResults | None
+    ) -> None:
+        self.own.setVisible(bool(person))
+        if person:
+            text = _person_text(person, self._document.setup.game, self._relevance.has_metric(WIN_RATE.name))
+            self.own.write(f"● {text}", colours().person)
+            self.own.setToolTip(tip(text, "Only your matches with the present settings and rules are shown."))
         shown, caption = self._choose()
         self.caption.setText(caption)
         self.caption.setToolTip(tip(caption))
@@ -119,7 +156,7 @@ class TileGrid(QWidget):
         if shown != self._shown:
             self._build(shown)
         for tile in self.tiles.values():
-            tile.show_results(result, baseline)
+            tile.show_results(result, baseline, person)
 
     def _choose(self) -> tuple[list[_Shown], str]:
         """Returns what the tiles show, and the line above them."""
@@ -162,6 +199,13 @@ class TileGrid(QWidget):
         for number, tile in enumerate(self.tiles.values()):
             self._grid.addWidget(tile, *divmod(number, in_a_row))
             tile.picked.connect(self.picked)
+
+
+def _person_text(person: PersonResults, game: Game, has_wins: bool) -> str:
+    settings = f"against this {LETTERS[1 - person.side]}" if game.seats > 1 else "with these settings"
+    rate = person.mean(person.side, WIN_RATE.name)
+    won = f", won {estimate_text(WIN_RATE, rate)}" if has_wins and person.finished else ""
+    return f"You {settings}: {person.count_text}{won}"
 
 
 def _caption(aims: Aims, count: int, has_opponents: bool) -> str:
