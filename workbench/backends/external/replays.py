@@ -1,6 +1,6 @@
 """Shows one match of an external game: as a replay of the scenes that it reports, or in its own window."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -124,8 +124,11 @@ def record_external(setup: Setup, match: int, token: CancelToken) -> ExternalRep
     return ExternalReplay(Script(setup, match), result, Drawings.read(scenes, game.seats))
 
 
-def show(setup: Setup, match: int, token: CancelToken) -> None:
-    """Plays the match in the game's own window, and waits until that closes."""
+def show(setup: Setup, match: int, token: CancelToken, recorded: Synopsis | None = None) -> str:
+    """Plays the match in the game's own window, and waits until that closes.
+
+    Returns a sentence if it ended otherwise than it was `recorded`, and else nothing.
+    """
     game = setup.game
     (request,) = requests_of(_job(setup, match))
     if not (isinstance(game, ProgramGame) and game.can.open_window):
@@ -133,6 +136,29 @@ def show(setup: Setup, match: int, token: CancelToken) -> None:
     answer = show_request(replace(Program.of(game), command=game.show), request, token)
     if isinstance(answer, Failure):
         raise GameError(replace(answer, match=match, seed=request.seed).with_last_output)
+    # A `show` command need not give a result, and the user may close the window before there is one.
+    if not (recorded and answer and isinstance(result := read_answer(game, request, answer), MatchResult)):
+        return ""
+    rows = ExternalRows.of(_job(setup, match), [result])
+    now = _ending(rows.result_text(0), [rows.totals_of_first(side) for side in game.sides])
+    if now == (then := _ending(recorded.result, recorded.totals)):
+        return ""
+    return (
+        f"Match {match} ended otherwise in the game ({now}) than in its replay ({then}). "
+        "The game has changed since, or does not repeat exactly."
+    )
+
+
+def _ending(result: str, totals: Sequence[Mapping[str, float]]) -> str:
+    """Says who won, with what score and when, as far as the game reports those."""
+    own = totals[0]
+    parts = [result or ("Draw" if own.get("draws") else "A wins" if own.get("points") else "B wins")]
+    # Replays from before there were outcomes always had scores, and do not say so.
+    if own.get("scored_matches", 1) and not result.startswith("Score"):
+        parts.append("score " + "–".join(f"{each.get('score', 0):g}" for each in totals))
+    if own.get("timed_matches"):
+        parts.append(f"{own.get('seconds', 0):.1f} s")
+    return ", ".join(parts)
 
 
 def play_in_window(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.options import Changes, Game, Json, Match, Preset, PresetName, Seed, parse_changes
+from workbench.cli.options import Changes, Game, Json, PresetName, Seed, parse_changes
 from workbench.cli.terminal import print_json, print_lines
 from workbench.features.own_games.api import KINDS, ChoicesMissingError, check_game, new_game
 from workbench.features.own_games.checking.checkups import LABELS, Checkup, Status, Step
@@ -34,15 +34,20 @@ def remove_game_command(name: Annotated[str, typer.Argument(help="A name from `w
 
 
 def show_command(
-    game: Game,
-    a: Preset,
+    game: Annotated[
+        str, typer.Argument(help="Your own game's name or path, or a .replay file of a bot's match.")
+    ],
+    a: PresetName = None,
     b: PresetName = None,
-    match: Match = "0",
+    match: Annotated[
+        str | None, typer.Option(metavar="K", help="Which match of the run.  [default: 0]")
+    ] = None,
     seed: Seed = None,
     changes: Changes = None,
 ) -> None:
-    """Have your own program play one match of a run in its own window."""
-    show(game, a, b, match=match, set=parse_changes(changes or []), seed=seed)
+    """Have your own program play one match of a run, or that of a replay, in its own window."""
+    if difference := show(game, a, b, match=match, set=parse_changes(changes or []), seed=seed):
+        print_lines(difference)
 
 
 def new_game_command(

@@ -82,25 +82,50 @@ def record(
 
 
 def show(
-    game: GameChoice | Setup,
+    game: GameChoice | Setup | Replay,
     a: PresetChoice = None,
     b: PresetChoice = None,
     *,
-    match: int | str = 0,
+    match: int | str | None = None,
     set: Changes | None = None,
     seed: int | str | None = None,
-) -> None:
+) -> str:
     """Has a program play one match in its own window, and waits for that to close.
 
+    If the match of a replay ends otherwise this time, it returns a sentence that says how, and else nothing.
+
     Args:
-        game: A game that has a window of its own, its name, its path or a setup.
+        game: A game that has a window of its own, its name, its path or a setup. It may also be a replay
+            of a bot's match, or the path of one, which needs no other argument.
         a: Player A's preset, its name or its path.
         b: Player B's preset, its name or its path.
         match: Which match of the run. The first is 0.
         set: Changes to parameters and rules, such as `{"a.max_t": 0.4}`.
         seed: The seed of the run.
     """
-    show_match(set_up(game, a, b, set=set, seed=seed), match, CancelToken())
+    if isinstance(game, str | Path) and Path(game).suffix.lower() == SUFFIX:
+        game = open_replay(game)
+    if not isinstance(game, Replay):
+        return show_match(set_up(game, a, b, set=set, seed=seed), match or 0, CancelToken())
+    if set or any(each is not None for each in (a, b, match, seed)):
+        raise InputError("a replay has its own players, settings and match; give nothing else with it")
+    return show_match(setup_to_show(game), game.synopsis.match, CancelToken(), game.synopsis)
+
+
+def is_of_bots(synopsis: Synopsis) -> bool:
+    """Tells whether its settings and its number decide the match, so that its game can play it again."""
+    return synopsis.person is None and not synopsis.changed
+
+
+def setup_to_show(replay: Replay, game: Game | None = None) -> Setup:
+    """Returns the setup that plays a replay's match again. By default its game is found by name."""
+    if not is_of_bots(replay.synopsis):
+        raise InputError("a person played or changed this match, so the game cannot play it again")
+    if isinstance(replay, SavedReplay):
+        with located(replay.path.name):
+            return replay.setup_in(game or find_game(replay.synopsis.game))
+    assert isinstance(replay, Recording | ExternalReplay)
+    return replay.setup if isinstance(replay, ExternalReplay) else replay.script.setup
 
 
 def save_replay(

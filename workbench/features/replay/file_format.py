@@ -160,14 +160,19 @@ class SavedReplay(Replay):
     def events(self, progress: Progress = ignore_progress) -> tuple[Event, ...]:
         return self._events
 
+    def setup_in(self, game: Game) -> Setup:
+        """Returns the players, the rules and the seed that it began with."""
+        start = self._header.start
+        stored = [each for each in (start.a, start.b) if each]
+        if len(stored) != len(game.sides):
+            raise InputError(f"it has other seats than {game.title} has now, so it can only be watched")
+        presets = tuple(_preset(player, game, side) for side, player in enumerate(stored))
+        matchup = Matchup(game, tuple(each.behaviour for each in presets), game.rules.read(start.rules))
+        return Setup(Job.of(matchup, seed=self._header.seed), presets)
+
     def script(self, game: Game) -> Script:
         header = self._header
-        if header.start.b is None:
-            raise InputError(f"it has one seat and {game.title} has two, so it can only be watched")
-        presets = _preset(header.start.a, game, 0), _preset(header.start.b, game, 1)
-        players = presets[0].behaviour, presets[1].behaviour
-        matchup = Matchup(game, players, game.rules.read(header.start.rules))
-        first = setup = Setup(Job.of(matchup, seed=header.seed), presets)
+        first = setup = self.setup_in(game)
         cues = []
         for frame, what in sorted(self._contents.cues, key=lambda cue: cue[0]):
             if isinstance(what, _Change):

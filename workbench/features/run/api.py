@@ -23,7 +23,7 @@ from workbench.model.knobs import RULES
 from workbench.model.names import plain, require_once
 from workbench.model.parameters import Whole
 from workbench.model.presets import Preset, require_same_rules
-from workbench.model.replays import Progress, Script, ignore_progress
+from workbench.model.replays import Progress, Script, Synopsis, ignore_progress
 from workbench.model.stepped import stepped
 from workbench.stats.baselines import Pinned
 from workbench.stats.results import Batch, Result, results
@@ -172,9 +172,9 @@ def record_match(
     return record_external(script.setup, script.match, token)
 
 
-def show_match(setup: Setup, match: int | str, token: CancelToken) -> None:
-    """Has a program play one match in its own window, and waits for that to close."""
-    show(setup, match_number(match), token)
+def show_match(setup: Setup, match: int | str, token: CancelToken, recorded: Synopsis | None = None) -> str:
+    """Has a program play one match in its own window, and says so if it ends otherwise than `recorded`."""
+    return show(setup, match_number(match), token, recorded)
 
 
 def compile_game(game: Game) -> None:

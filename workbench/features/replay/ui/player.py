@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from workbench.features.replay.api import SUFFIX, save_gif, save_replay
 from workbench.features.replay.ui.state import ReplayState
 from workbench.features.replay.ui.timeline import Timeline
+from workbench.features.run.ui.game_window import ABOUT_WATCHING, WATCH_IN_GAME
 from workbench.gui.arena.view import ArenaCard
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets import dialogs
-from workbench.gui.widgets.basic import Caption, enable, icon_button, sentence, tip
+from workbench.gui.widgets.basic import Caption, enable, icon_button, push_button, sentence, tip
 from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import row, tab_after
 from workbench.model.game import SIDES
@@ -39,6 +40,7 @@ class ReplayPlayer(ArenaCard):
         self.previous_button = icon_button("previous", "Previous event (Shift+N)", lambda: viewer.jump(-1))
         self.next_button = icon_button("next", "Next event (N)", lambda: viewer.jump(1))
 
+        self.window_button = push_button(WATCH_IN_GAME, state.watch_in_game, ABOUT_WATCHING)
         self.take_over_button = QPushButton("Take over")
         self.save_button = QPushButton("Save")
         menu = QMenu(self)
@@ -60,7 +62,8 @@ class ReplayPlayer(ArenaCard):
         jumps = self.previous_button, self.kind, self.next_button
         transport = row(*buttons, spacing=0)
         bar = row(transport, self.speed, self.speed_text, self.why, None, *jumps, spacing=TIGHT)
-        self.fill(row(self.title, self.take_over_button, self.save_button), self.view, self.timeline, bar)
+        top = row(self.title, self.window_button, self.take_over_button, self.save_button)
+        self.fill(top, self.view, self.timeline, bar)
         last: QWidget = self.save_button
         for widget in self.timeline, *buttons, self.speed, self.why, *jumps:
             last = tab_after(last, widget)
@@ -92,6 +95,7 @@ class ReplayPlayer(ArenaCard):
         unit = "stock" if self._has_stocks else "match"
         self.loop_button.setToolTip(f"Loop this {unit} (L)")
         self._gif.setText(f"This {unit} as a &GIF…")
+        self.window_button.setVisible(self._state.can_watch_in_game)
         problem = self._state.take_over_problem()
         enable(self.take_over_button, not problem)
         about = sentence(problem) if problem else "Play on from this tick in another way."

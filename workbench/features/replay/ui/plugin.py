@@ -26,7 +26,7 @@ class ReplayPlugin(Plugin):
         super().__init__(session)
         self._session = session
         self._run = run = session.plugin(RunPlugin).state
-        self.state = ReplayState(session.document, run.measurements, self)
+        self.state = ReplayState(session.document, run.measurements, run.game_window, self)
         self.state.wanted.connect(partial(session.page_wanted.emit, "Replays"))
         self.state.file_wanted.connect(self._ask_for_file)
         self.state.taken_over.connect(run.take_over)

@@ -10,16 +10,25 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
 from workbench.backends.compiled.recordings import Recording
-from workbench.backends.external.replays import ExternalReplay
+from workbench.backends.external.replays import ExternalReplay, NoScenesError
 from workbench.backends.tasks import Task
-from workbench.features.replay.api import find_clips, game_of, open_replay, playable, take_over
+from workbench.features.replay.api import (
+    find_clips,
+    game_of,
+    is_of_bots,
+    open_replay,
+    playable,
+    setup_to_show,
+    take_over,
+)
 from workbench.features.replay.clips import Clip, Clips
 from workbench.features.replay.file_format import SavedReplay
 from workbench.features.replay.ui.library import ReplayLibrary
 from workbench.features.run.api import record_match
+from workbench.features.run.ui.game_window import WATCH_IN_GAME, GameWindow
 from workbench.features.run.ui.measurements import Measurements
 from workbench.gui.arena.clocks import ReplayClock
-from workbench.gui.session.document import Document
+from workbench.gui.session.document import Document, reporting
 from workbench.gui.timers import timer
 from workbench.model.costs import Cost
 from workbench.model.errors import InputError
@@ -134,8 +143,11 @@ class ReplayState(QObject):
     taken_over = Signal(LiveMatch)
     saved = Signal(str)  # It carries a few words on what was written.
 
-    def __init__(self, document: Document, measurements: Measurements, parent: QObject) -> None:
+    def __init__(
+        self, document: Document, measurements: Measurements, game_window: GameWindow, parent: QObject
+    ) -> None:
         super().__init__(parent)
+        self._game_window = game_window
         self.viewer = ReplayClock(self)
         self.finder = ClipFinder(document, measurements, self)
         self.source: Clip | Path | None = None  # The lists mark this, which was last asked for.
@@ -155,7 +167,16 @@ class ReplayState(QObject):
         self.wanted.emit()
 
     def open_clip(self, clip: Clip) -> None:
-        self._open(clip, _recorder(Script(self.finder.setup, clip.match)), stock=clip.stock)
+        setup = self.finder.setup
+
+        def tell(error: Exception) -> None:
+            if isinstance(error, NoScenesError) and setup.game.can.open_window:
+                show = partial(self._game_window.show, setup, clip.match)
+                self.document.notify("file", f"{error}.", WATCH_IN_GAME, show)
+            else:
+                self.document.notify("file", str(error))
+
+        self._open(clip, _recorder(Script(setup, clip.match)), stock=clip.stock, failed=tell)
 
     def open_live(self, match: LiveMatch) -> None:
         """Opens it at the start of the stock that it has reached."""
@@ -175,6 +196,19 @@ class ReplayState(QObject):
             self.saved.emit(f"Saved {path.name}{f', {remark}' if remark else ''}")
 
         self.tasks.call(lambda task: write(task.report), tell, f"Saving {path.name}", vital=True)
+
+    @property
+    def can_watch_in_game(self) -> bool:
+        game, about = self.document.setup.game, self.viewer.synopsis
+        return game.can.open_window and about.game == game.name and is_of_bots(about)
+
+    def watch_in_game(self) -> None:
+        about = self.viewer.synopsis
+        with reporting(self.document):
+            self._game_window.show(
+                setup_to_show(self.viewer.replay, self.document.setup.game), about.match, about
+            )
+            self.viewer.set_paused(True)
 
     def take_over_problem(self) -> str:
         """Returns why the replay cannot be taken over, or nothing if it can."""
@@ -210,6 +244,7 @@ class ReplayState(QObject):
         load: Callable[[Task[Any]], Replay],
         frame: int = 0,
         stock: int | None = None,
+        failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """Shows what `load` returns from a `frame`, or else loops a `stock` of it."""
 
@@ -222,7 +257,7 @@ class ReplayState(QObject):
             self._opening.cancel()
         self.source = source
         self.finder.awaited = False
-        self._opening = self.tasks.call(load, show, "Opening")
+        self._opening = self.tasks.call(load, show, "Opening", failed=failed)
 
 
 def _recorder(script: Script) -> Callable[[Task[Any]], Replay]:

@@ -135,9 +135,9 @@ class Chart(ChartCard):
     def _drawing(self, width: float) -> Drawing:
         self.axes = self.fit_axes(Scale(0, 1, title=self.x_title), Scale(0, 1, title=self.y_title))
         data = list(self.draw(self.result, self.baseline)) if self.result else []
-        self.dots = (
-            list(self.person_dots(self.result, self.person)) if data and self.result and self.person else []
-        )
+        self.dots = []
+        if data and self.result and self.person:
+            self.dots += self.person_dots(self.result, self.person)
         for each in self.dots:  # A rim sets it off from a bar of any colour.
             data += dot(*each.at, _RADIUS + 1, "card"), dot(*each.at, _RADIUS, INK)
         return Drawing(width, self.canvas.height(), [*self.axes.marks(), *data])

@@ -69,11 +69,8 @@ class WinRateChart(Chart):
         is_field = result.job.matchup.game.seats > 2
         own = self._own_rate(result)
         shown = extent([*rates, *own.values()]) + pinned + ([fair] if fair and is_field else []) or [0, 1]
-        counts = [
-            logs[0],
-            math.log10(result.matches_wanted),
-            *(log + end for log in own for end in (-0.2, 0.2)),
-        ]
+        counts = [logs[0], math.log10(result.matches_wanted)]
+        counts += (log + margin for log in own for margin in (-0.2, 0.2))
         self.axes = axes = self.fit_axes(
             Scale.of_counts(min(counts), max(counts), self.x_title),
             Scale.around(min(shown), max(shown), self.y_title, factor=100),
@@ -95,9 +92,8 @@ class WinRateChart(Chart):
     def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
         for log, rate in self._own_rate(result).items():
             figures = f"{estimate_text(WIN_RATE, rate)} of {matches_text(len(person.finished))}"
-            yield PersonDot(
-                self.axes.pixel(log, rate.value or 0), f"{person.whose(result.lead_side)}: won {figures}"
-            )
+            text = f"{person.whose(result.lead_side)}: won {figures}"
+            yield PersonDot(self.axes.pixel(log, rate.value or 0), text)
 
     def _own_rate(self, result: Result) -> dict[float, Estimate]:
         """Returns the rate in the person's matches, if there is one, by its place on the axis of matches."""
@@ -297,12 +293,12 @@ class CountsChart(Chart):
 
     def _own_counts(self, result: Result) -> dict[float, float]:
         """Returns what the rates in the person's matches would come to over the result's cases."""
+        if not (self.person and self.person.finished):
+            return {}
         return {
             y: rate * result.cases(metric.name, side)
             for y, (side, metric) in self._bars.items()
-            if self.person
-            and self.person.finished
-            and (rate := self.person.mean(side, metric.name).value) is not None
+            if (rate := self.person.mean(side, metric.name).value) is not None
         }
 
     def probe(self, result: Result, x: float, y: float) -> Probe:

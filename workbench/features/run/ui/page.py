@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from workbench.features.run.ui.game_window import ABOUT_WATCHING, WATCH_IN_GAME
 from workbench.features.run.ui.history import HistoryPanel
 from workbench.features.run.ui.playback import ExternalPlayback, LivePlayback
 from workbench.features.run.ui.results import ResultsPanel
@@ -105,8 +106,9 @@ class ExternalPanel(ArenaPanel):
         self.words.setMinimumSize(self.view.minimumSize())
         self.words.setMargin(24)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        about = "Have the game show this match in its own window."
-        self.window_button = push_button("Own window", playback.open_own_window, about)
+        self.window_button = push_button(
+            WATCH_IN_GAME, lambda: playback.show_in(state.game_window), ABOUT_WATCHING
+        )
         self.replay_button.clicked.connect(lambda: state.replay_asked.emit(playback.replay))
         self._lay_out([self.view, self.words], self.why, None, self.window_button)
         self.why.hide()

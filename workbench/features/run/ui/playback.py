@@ -1,13 +1,13 @@
 """The clocks of the Tune tab, which show the matches that the results count, in order."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
 
 from workbench.backends.external.replays import ExternalReplay, NoScenesError
 from workbench.backends.tasks import Task
-from workbench.features.run.api import record_match, show_match, watch
+from workbench.features.run.api import record_match, watch
+from workbench.features.run.ui.game_window import GameWindow
 from workbench.gui.arena.clocks import LiveClock, ReplayClock
 from workbench.gui.session.document import Document
 from workbench.gui.tasks import TaskRunner
@@ -62,7 +62,6 @@ class ExternalPlayback(ReplayClock):
         self._tasks = tasks
         self._setup = document.setup
         self._recording: Task[Any] | None = None
-        self._own_window: Task[Any] | None = None
         self._settling = timer(self, _SETTLE_MS, lambda: self.go_to(self.index), once=True)
         self._failures_in_a_row = 0
         self._skipping = timer(self, _READING_MS, self._move_on, once=True)
@@ -84,11 +83,9 @@ class ExternalPlayback(ReplayClock):
             )
         self.changed.emit()
 
-    def open_own_window(self) -> None:
-        show = partial(show_match, self._setup, self.index)
-        if self._own_window:
-            self._own_window.cancel()
-        self._own_window = self._tasks.call(lambda task: show(task.token))
+    def show_in(self, window: GameWindow) -> None:
+        is_drawn = not self.banner and self.synopsis.match == self.index
+        window.show(self._setup, self.index, self.synopsis if is_drawn else None)
 
     def close(self) -> None:
         super().close()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from workbench.backends.compiled.live_match import LiveMatch
+from workbench.features.run.ui.game_window import GameWindow
 from workbench.features.run.ui.history import HistoryRecorder
 from workbench.features.run.ui.measurements import Measurements
 from workbench.features.run.ui.person import PersonResults
@@ -39,6 +40,7 @@ class RunState(QObject):
         self.history = history
         self.measurements = measurements
         self.person: PersonResults | None = None
+        self.game_window = GameWindow(document, measurements.backend.tasks)
         self.playback = (
             LivePlayback(document, self)
             if document.setup.game.can.be_watched

@@ -95,9 +95,8 @@ class Tile(Card):
     def _show_person(self, person: PersonResults) -> str:
         """Returns a sentence for the tooltip."""
         estimate, metric = person.estimate(self.gauge), self.gauge.metric
-        is_own = (
-            self.gauge.of_opponent == person.side or metric.count == "seconds"
-        )  # Both sides share a length.
+        is_shared = metric.count in ("seconds", "timeouts", "draws")
+        is_own = is_shared or self.gauge.of_opponent == person.side
         self.own.write(f"{'You' if is_own else 'v you'}: {value_text(metric, estimate)}", colours().person)
         figures = value_text if estimate.low is None else estimate_text
         return f"In your own play ({person.count_text}): {figures(metric, estimate)}."
