@@ -1,6 +1,7 @@
 """A person's own matches beside the bots' on the Tune tab."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import pytest
 from PySide6.QtCore import QPointF
@@ -11,6 +12,7 @@ from tests.support.scripts import SHORT, played_by_a_person
 from tests.support.shapes import BOSS, LEVEL, RACE, shape_file
 from workbench.features.replay.library import path_for_played
 from workbench.gui.theme import colours
+from workbench.plotting.marks import Polyline
 from workbench.storage import games
 
 DRAWN_BOSS = BOSS.replace(
@@ -59,7 +61,7 @@ def add(app):
 
 def test_only_matches_against_the_present_a_and_rules_are_shown_and_a_dot_opens_its_stock(app):
     app.set_up(a="hard", b="easy", set=SHORT["bump"], matches=200)
-    assert not any(chart.dots or chart.legend.isVisible() for chart in shown(app).values())
+    assert not any(chart.dots or chart.legend for chart in shown(app).values())
     # It was played as A against Hard, so it stands in B's place against an A that is Hard.
     match, _ = played_by_a_person("bump", side=0)
     about = keep(app, workbench.record(match))
@@ -68,15 +70,15 @@ def test_only_matches_against_the_present_a_and_rules_are_shown_and_a_dot_opens_
     rate, lengths, deaths, scores, _ = shown(app).values()
     assert about.winner == 1
     assert app.results.tile_grid.own.text().startswith("● You against this A: 1 match, won 0.0% (0.0 to ")
-    assert app.results.tiles["win_rate"].own.text() == "v you: 100.0%"
-    assert (rate.legend.text(), values(rate)) == ("● A against you (1)", [pytest.approx((0, 1))])
+    assert app.results.tiles["win_rate"].own.text() == "A v you: 100.0%"
+    assert (rate.legend, values(rate)) == ("A v you (1)", [pytest.approx((0, 1))])
     assert [x for x, _ in values(scores)] == pytest.approx([about.scores[1] - about.scores[0]])
     assert [x for x, _ in values(lengths)] == pytest.approx([(s.last - s.first) / 60 for s in about.stocks])
     assert all(len(painted_in(chart.canvas, colours().person)) for chart in (rate, lengths, deaths, scores))
 
     for changes in {"a.max_t": 0.9}, {"rules.points_to_win": 4}:
         app.set_up(set=changes)
-        assert not any(chart.dots or chart.legend.isVisible() for chart in shown(app).values())
+        assert not any(chart.dots or chart.legend for chart in shown(app).values())
         assert not (app.results.tile_grid.own.isVisible() or app.results.tiles["win_rate"].own.isVisible())
         app.press("Ctrl+Z")
     shown(app)
@@ -96,7 +98,7 @@ def test_the_player_of_two_roles_gets_a_survival_curve_whichever_bot_is_chosen(a
     expected = [(seconds, 1 - sum(each <= seconds for each in losses) / 4) for seconds, _ in ends]
     assert sorted(values(charts["Survival"])) == [pytest.approx(each) for each in expected]
     assert values(charts["Win rate"])[0][1] == pytest.approx(1 - len(losses) / 4)
-    assert charts["Win rate"].legend.text() == "● You (4)"
+    assert charts["Win rate"].legend == "You (4)"
     assert app.results.tiles["match_seconds.median"].own.text() == f"You: {ends[1][0]:.1f} s"
     dot = charts["Survival"].dots[0]
     assert click(app, charts["Survival"], dot).replay.path == dot.replay
@@ -111,9 +113,23 @@ def test_with_one_seat_the_level_must_be_the_same_and_a_score_beyond_the_bots_is
     assert app.results.tile_grid.own.text().startswith("● You with these settings: 1 match")
 
 
+def test_many_matches_become_an_outline_that_leaves_the_bars_in_view(app, add):
+    add(LEVEL)
+    replay = workbench.record(app.setup)
+    for match in range(31):
+        keep(app, replay, person=0, match=match)
+    lengths = shown(app)["Match length"]
+    (outline,) = (
+        mark for mark in lengths.canvas.drawing.marks if isinstance(mark, Polyline) and mark.ink == "person"
+    )
+    peak = [x for x, y in starmap(lengths.axes.values_at, outline.points) if y == pytest.approx(100)]
+    assert peak[0] < replay.synopsis.totals[0]["seconds"] <= peak[-1]
+    assert (lengths.legend, lengths.dots) == ("You (31)", [])
+
+
 def test_among_many_seats_the_person_stands_in_for_a(app, add):
     add(RACE)
     about = keep(app, workbench.record(app.setup), person=0)
     charts = shown(app)
     assert [x for x, _ in values(charts["Placings"])] == pytest.approx([about.totals[0]["placing"] - 1])
-    assert not charts["Wins by seat"].legend.isVisible()
+    assert not charts["Wins by seat"].legend

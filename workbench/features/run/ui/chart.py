@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +10,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
+from workbench.features.run.ui.person import INK, PersonResults, PersonValue
 from workbench.gui.plots.cards import ChartCard
-from workbench.gui.theme import colours
-from workbench.gui.widgets.basic import is_click, label, tip
+from workbench.gui.widgets.basic import is_click, tip
 from workbench.plotting.axes import Axes, Scale
 from workbench.plotting.marks import Drawing, Mark, Point, Polyline, Text, dot, small_text
 from workbench.stats.queries import Query
@@ -23,6 +22,7 @@ CLICK_HINT = "Click to watch the play behind it."
 
 _RADIUS = 3.5  # pixels, of the dots that show a person's play
 _PITCH = 2 * _RADIUS + 1
+_LEGEND_HEIGHT = 12
 
 
 class Probe(NamedTuple):
@@ -44,11 +44,8 @@ class Chart(ChartCard):
     dot_picked = Signal(object)  # It carries a `PersonDot` that has a replay.
 
     def __init__(self, title: str, x_title: str = "", y_title: str = "", *controls: QWidget) -> None:
-        legend = label(style="small")
-        super().__init__(title, legend, *controls)
-        self.legend = legend
-        self.legend.setStyleSheet(f"color: {colours().person}")
-        self.legend.hide()
+        super().__init__(title, *controls)
+        self.legend = ""  # It stands above the axes.
         self.person: PersonResults | None = None
         self.dots: list[PersonDot] = []  # They are those of the latest drawing.
         self.result: Result | None = None
@@ -63,9 +60,7 @@ class Chart(ChartCard):
         self, result: Result | None, baseline: Result | None, person: PersonResults | None = None
     ) -> None:
         self.result, self.baseline, self.person = result, baseline, person
-        legend = self.legend_of(result, person) if result and person else ""
-        self.legend.setText(f"● {legend}")
-        self.legend.setVisible(bool(legend))
+        self.legend = self.legend_of(result, person) if result and person else ""
         failed = len(result.failures) if result else 0  # A plot may be saved and shown by itself.
         title = self.title_of(result) if result else self.title
         self.heading.setText(f"{title} · {failed:,} failed" if failed else title)
@@ -86,29 +81,25 @@ class Chart(ChartCard):
         """Places the person's play on the axes that `draw` has set."""
         return ()
 
-    def piled(self, dots: Iterable[PersonDot]) -> Iterator[PersonDot]:
-        """Piles up those that would cover each other. A pile too high for the axes is pressed together."""
-        dots = list(dots)
-        piles = [round(each.at[0] / _PITCH) for each in dots]
-        room = self.axes.bottom - self.axes.top - 2 * _PITCH
-        step = min(_PITCH, room / max(Counter(piles).values(), default=1))
+    def piled(self, values: Sequence[PersonValue]) -> Iterator[PersonDot]:
+        """Stands them on the foot of the axes, and piles up those that would cover each other."""
+        axes = self.axes
+        xs = [axes.x(axes.across.clamp(each.value)) for each in values]
+        piles = [round(x / _PITCH) for x in xs]
+        step = min(_PITCH, (axes.bottom - axes.top - 2 * _PITCH) / max(Counter(piles).values(), default=1))
         heights = Counter[int]()
-        for each, pile in zip(dots, piles, strict=True):
-            x, y = each.at
-            yield each._replace(at=(x, y - _RADIUS - 1 - step * heights[pile]))
+        for each, x, pile in zip(values, xs, piles, strict=True):
+            at = x, axes.bottom - _RADIUS - 1 - step * heights[pile]
+            yield PersonDot(at, each.text, each.match.path, each.stock)
             heights[pile] += 1
-
-    def match_dot(self, value: float, match: PersonMatch, text: str, stock: int | None = None) -> PersonDot:
-        """Returns a dot at the foot of the axes."""
-        at = self.axes.x(self.axes.across.clamp(value)), self.axes.bottom
-        return PersonDot(at, f"Your {f'stock {stock}' if stock else 'match'}: {text}", match.path, stock)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         """Returns what lies at a point of the axes."""
         raise NotImplementedError
 
-    def fit_axes(self, across: Scale, up: Scale) -> Axes:
-        return Axes.filling(across, up, self.canvas.width(), self.canvas.height())
+    def fit_axes(self, across: Scale, up: Scale, top: float = 6) -> Axes:
+        top += _LEGEND_HEIGHT if self.legend else 0
+        return Axes.filling(across, up, self.canvas.width(), self.canvas.height(), top)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.result:
@@ -136,8 +127,9 @@ class Chart(ChartCard):
         self.axes = self.fit_axes(Scale(0, 1, title=self.x_title), Scale(0, 1, title=self.y_title))
         data = list(self.draw(self.result, self.baseline)) if self.result else []
         self.dots = []
-        if data and self.result and self.person:
+        if data and self.legend and self.result and self.person:
             self.dots += self.person_dots(self.result, self.person)
+            data.append(small_text(self.axes.right, _LEGEND_HEIGHT / 2, f"● {self.legend}", INK))
         for each in self.dots:  # A rim sets it off from a bar of any colour.
             data += dot(*each.at, _RADIUS + 1, "card"), dot(*each.at, _RADIUS, INK)
         return Drawing(width, self.canvas.height(), [*self.axes.marks(), *data])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, repeat
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from workbench.features.run.ui.chart import (
     fair_share_note,
     guide_line,
 )
-from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
+from workbench.features.run.ui.person import INK, PersonMatch, PersonResults, PersonValue
 from workbench.gui.widgets.inputs import Picker
 from workbench.model.external import REPORTED
 from workbench.model.game import SIDES, Game
@@ -36,6 +36,7 @@ _BAR = 0.3  # A bar takes this share of its group's height, and the group's name
 # A's panel reaches from 0 to 1 and B's from 1 to 2. The names and the bars take these shares of each.
 _NAMES = 0.5
 _BARS = 0.48
+_MOST_DOTS = 30  # More would hide the bars, so then a person's play is shown as an outline.
 _SPACING = 1.08  # from one map to the next, in widths of a map
 
 
@@ -112,12 +113,31 @@ class WinRateChart(Chart):
 class HistogramChart(Chart):
     """Bars are percentages, so that a baseline of any size can be laid over them."""
 
+    side_of_edges: Literal["left", "right"] = "right"  # A value on an edge counts for the bar on this side.
+
+    def own_values(self, result: Result) -> list[PersonValue]:
+        """Returns what the person's play adds to the plot."""
+        raise NotImplementedError
+
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        own = self.own_values(result)
+        return f"You ({len(own):,}{' stocks' if own[-1].stock else ''})" if own else ""
+
+    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
+        own = self.own_values(result)
+        return self.piled(own if len(own) <= _MOST_DOTS else [])
+
     def draw_bars(
         self, across: Scale, edges: Floats, counts: list[NDArray[Any]], inks: Iterable[str]
     ) -> Iterator[Mark]:
         """`counts` are the result's and then the baseline's, if there is one."""
         shares = [100 * each / each.sum() for each in counts]
-        up = Scale.around(0, max(each.max() for each in shares), self.y_title)
+        own = [each.value for each in self.own_values(self.result)] if self.result else []
+        bins = np.searchsorted(edges[1:-1], own, self.side_of_edges)
+        outlines = (
+            [100 * np.bincount(bins, minlength=len(edges) - 1) / len(own)] if len(own) > _MOST_DOTS else []
+        )
+        up = Scale.around(0, max(each.max() for each in shares + outlines), self.y_title)
         self.axes = axes = self.fit_axes(across, up)
         for span, share, ink in zip(pairwise(edges.tolist()), shares[0].tolist(), inks, strict=False):
             if share:
@@ -126,9 +146,13 @@ class HistogramChart(Chart):
                 yield Box(x + gap, y, width - gap, height, ink)
         for pinned in shares[1:]:
             yield baseline_line(*axes.points(edges.repeat(2)[1:-1], pinned.repeat(2)))
+        for outline in outlines:
+            yield Polyline(axes.points(edges.repeat(2)[1:-1], outline.repeat(2)), INK, width=1.5)
 
 
 class StockLengthChart(HistogramChart):
+    side_of_edges = "left"
+
     def __init__(self, declared: StockLengths) -> None:
         super().__init__(declared.title, "Seconds", f"{declared.counted}, %")
         self._counted = declared.counted.lower()
@@ -145,22 +169,11 @@ class StockLengthChart(HistogramChart):
             yield Polyline([(x, self.axes.top), (x, self.axes.bottom)], "text", dashes=(4, 2))
             yield Text(x + 4, self.axes.top + 8, f"{longer:.0%} over {self._mark:g} s", size=SMALL)
 
-    def legend_of(self, result: Result, person: PersonResults) -> str:
-        count = len(self._own_lengths(result))
-        return f"You ({count:,})" if count else ""
-
-    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
-        return self.piled(
-            self.match_dot(seconds, match, f"{seconds:.1f} s" if stock else match.summary, stock)
-            for seconds, match, stock in self._own_lengths(result)
-        )
-
-    def _own_lengths(self, result: Result) -> list[tuple[float, PersonMatch, int | None]]:
-        """Returns the seconds, the match and the number of each of the person's stocks, or whole matches."""
+    def own_values(self, result: Result) -> list[PersonValue]:
         matches = self.person.matches if self.person else ()
         if result.job.matchup.game.can.be_stepped:
-            return [(seconds, match, stock) for match in matches for stock, seconds in match.stocks()]
-        return [(match.seconds, match, None) for match in matches if match.is_timed]
+            return [stock for match in matches for stock in match.stocks()]
+        return [PersonValue(match.seconds, match) for match in matches if match.is_timed]
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         _, edges, (counts, *_) = self._bins(result)
@@ -175,7 +188,7 @@ class StockLengthChart(HistogramChart):
         """Returns the ticks of the axis, the edges of the bins, and the counts as `draw_bars` takes them."""
         rate = result.job.matchup.game.tick_rate
         lengths = [each.summary.stock_ticks for each in (result, self.baseline) if each]
-        longest = max([2 * self._mark, *(seconds for seconds, *_ in self._own_lengths(result))])
+        longest = max([2 * self._mark, *(each.value for each in self.own_values(result))])
         ticks, span, counts = length_bins(lengths, rate, at_least=longest)
         return ticks, np.arange(len(counts[0]) + 1.0) * span / rate, counts
 
@@ -186,9 +199,9 @@ class _MarginChart(HistogramChart):
     def margin_of(self, match: PersonMatch) -> float:
         raise NotImplementedError
 
-    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
-        return self.piled(
-            self.match_dot(self.margin_of(each), each, each.summary) for each in person.finished
+    def own_values(self, result: Result) -> list[PersonValue]:
+        return (
+            [PersonValue(self.margin_of(each), each) for each in self.person.finished] if self.person else []
         )
 
     def draw_margins(self, margins: list[list[tuple[int, int]]], at_least: int) -> Iterator[Mark]:
@@ -286,6 +299,9 @@ class CountsChart(Chart):
         for y, count in expected.items():
             yield baseline_line(axes.pixel(count, y - _BAR / 2), axes.pixel(count, y + _BAR / 2))
 
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return _legend_of_both(person)
+
     def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
         for y, count in self._own_counts(result).items():
             text = f"{_own_figure(person, *self._bars[y])}\nThe dot is what that would come to in this run."
@@ -330,7 +346,7 @@ class RankingChart(Chart):
         ticks = [(across(side, value), label) for side in self._sides for value, label in scale.ticks]
         rows = Scale(max(1, *map(len, panels)) - 0.4, -0.5)
         halves = Scale(0, len(panels), ticks, self.x_title, grid=True)
-        self.axes = axes = replace(self.fit_axes(halves, rows), top=0)
+        self.axes = axes = self.fit_axes(halves, rows, top=0)
         for side, panel in enumerate(panels):
             start = across(side, 0)
             for row, (metric, value) in enumerate(panel.items()):
@@ -347,6 +363,9 @@ class RankingChart(Chart):
         figures = estimate_text(metric, result.metrics_of(side)[metric.name])
         query = behind(result.job.matchup.game, side, metric.name)
         return Probe(f"{SIDES[side].upper()}, {metric.label}: {figures}\n{metric.help}", query)
+
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return _legend_of_both(person)
 
     def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
         for side in self._sides:
@@ -370,6 +389,11 @@ class RankingChart(Chart):
         values = ((metric, result.metrics_of(side)[metric.name].value) for metric in self._metrics[side])
         known = [(metric, value) for metric, value in values if value is not None]
         return dict(sorted(known, key=lambda bar: -bar[1]))
+
+
+def _legend_of_both(person: PersonResults) -> str:
+    """The dots on the other side's bars are its figures against the person."""
+    return f"With you ({len(person.finished):,})" if person.finished else ""
 
 
 def _own_figure(person: PersonResults, side: int, metric: Metric) -> str:

@@ -22,6 +22,22 @@ def place_of_person(game: Game) -> int:
     return int(game.seats == 2 and bool(game.role(1).person or not game.role(0).person))
 
 
+class PersonValue(NamedTuple):
+    """It is what one of their matches, or one stock of it, adds to a distribution."""
+
+    value: float
+    match: "PersonMatch"
+    stock: int | None = None
+
+    @property
+    def text(self) -> str:
+        return (
+            f"Your stock {self.stock}: {self.value:.1f} s"
+            if self.stock
+            else f"Your match: {self.match.summary}"
+        )
+
+
 class PersonMatch(NamedTuple):
     path: Path
     synopsis: Synopsis
@@ -49,11 +65,13 @@ class PersonMatch(NamedTuple):
         score = f" {self.score(self.side):g}–{self.score(1 - self.side):g}" if len(about.stocks) > 1 else ""
         return (about.result or verdict + score) + (f", after {self.seconds:.1f} s" if self.is_timed else "")
 
-    def stocks(self) -> Iterator[tuple[int, float]]:
-        """Yields the number and the seconds of each stock that was finished, in a game that has stocks."""
+    def stocks(self) -> Iterator[PersonValue]:
+        """Yields the seconds of each stock that was finished, in a game that has stocks."""
         about = self.synopsis
-        finished = about.stocks[: int(self.totals(0)["stocks"])]
-        return ((n, (span.last - span.first) / about.tick_rate) for n, span in enumerate(finished, start=1))
+        for number, span in enumerate(about.stocks[: int(self.totals(0)["stocks"])], start=1):
+            # The only stock of a match is named as that match.
+            stock = None if about.over and len(about.stocks) == 1 else number
+            yield PersonValue((span.last - span.first) / about.tick_rate, self, stock)
 
     def _as_played(self, side: int) -> int:
         return side ^ self.side ^ (self.synopsis.person or 0)
@@ -81,7 +99,7 @@ class PersonResults:
 
     def whose(self, side: int) -> str:
         """Says whose figure one of that side is."""
-        return "You" if side == self.side else f"{LETTERS[side]} against you"
+        return "You" if side == self.side else f"{LETTERS[side]} v you"
 
     def mean(self, side: int, metric: str) -> Estimate:
         return (self.own if side == self.side else self.opposing)[metric]

@@ -14,7 +14,7 @@ from workbench.features.run.ui.chart import (
     guide_line,
 )
 from workbench.features.run.ui.charts import HistogramChart
-from workbench.features.run.ui.person import INK, PersonMatch, PersonResults
+from workbench.features.run.ui.person import INK, PersonMatch, PersonResults, PersonValue
 from workbench.model.game import SIDES
 from workbench.model.gauges import gauges
 from workbench.model.metrics import WIN_RATE
@@ -77,7 +77,7 @@ class SurvivalChart(Chart):
         shares = _own_survivors(own, np.array([each.seconds for each in own]))
         for match, share in zip(own, shares.tolist(), strict=True):
             at = self.axes.pixel(match.seconds, share)
-            yield self.match_dot(match.seconds, match, match.summary)._replace(at=at)
+            yield PersonDot(at, PersonValue(match.seconds, match).text, match.path)
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         if not result.summary.lifetimes.cases:
@@ -121,12 +121,12 @@ class ScoreChart(HistogramChart):
     def draw(self, result: Result, baseline: Result | None) -> Iterator[Mark]:
         edges, counts = self._bins(result)
         if counts[0].any():
-            ends = [edges[0], edges[-1], *(each.score(0) for each in _scored(self.person))]
-            across = Scale.within(min(ends), max(ends), self.x_title, most=6)
+            across = Scale.within(edges[0], edges[-1], self.x_title, most=6)
             yield from self.draw_bars(across, edges, [each for each in counts if each.any()], repeat("a"))
 
-    def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
-        return self.piled(self.match_dot(each.score(0), each, each.summary) for each in _scored(person))
+    def own_values(self, result: Result) -> list[PersonValue]:
+        matches = self.person.finished if self.person else []
+        return [PersonValue(each.score(0), each) for each in matches if each.totals(0).get("scored_matches")]
 
     def probe(self, result: Result, x: float, y: float) -> Probe:
         edges, (counts, *_) = self._bins(result)
@@ -136,11 +136,10 @@ class ScoreChart(HistogramChart):
 
     def _bins(self, result: Result) -> tuple[Floats, list[Floats]]:
         score = gauges(result.job.matchup.game)["score"]
-        return amount_bins([each.summary.histograms[score] for each in (result, self.baseline) if each])
-
-
-def _scored(person: PersonResults | None) -> list[PersonMatch]:
-    return [each for each in person.finished if each.totals(0).get("scored_matches")] if person else []
+        bots = [each.summary.histograms[score] for each in (result, self.baseline) if each]
+        own = np.array([each.value for each in self.own_values(result)])
+        edges, counts = amount_bins([*bots, Histogram.of(own, np.zeros(len(own)))])
+        return edges, counts[:-1]
 
 
 class _SharesChart(Chart):
@@ -190,7 +189,7 @@ class PlacingsChart(_SharesChart):
 
     def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
         places = ((each, each.totals(0).get("placing")) for each in person.finished)
-        return self.piled(self.match_dot(place - 1, each, each.summary) for each, place in places if place)
+        return self.piled([PersonValue(place - 1, each) for each, place in places if place])
 
     def name(self, number: int) -> str:
         return place_text(number)

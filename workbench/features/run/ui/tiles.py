@@ -61,7 +61,7 @@ class Tile(Card):
         self.target = Caption(wish, "small")
         self.change = Caption(style="small")
         self.own = Caption(style="small")  # It has the figure of the person's own matches.
-        self.fill(self.title, self.value, self.interval, self.own, self.target, self.change, spacing=0)
+        self.fill(self.title, self.value, self.interval, self.target, self.change, self.own, spacing=0)
         self.own.hide()
         self.target.setVisible(has_wishes)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -96,8 +96,8 @@ class Tile(Card):
         """Returns a sentence for the tooltip."""
         estimate, metric = person.estimate(self.gauge), self.gauge.metric
         is_shared = metric.count in ("seconds", "timeouts", "draws")
-        is_own = is_shared or self.gauge.of_opponent == person.side
-        self.own.write(f"{'You' if is_own else 'v you'}: {value_text(metric, estimate)}", colours().person)
+        whose = "You" if is_shared else person.whose(int(self.gauge.of_opponent))
+        self.own.write(f"{whose}: {value_text(metric, estimate)}", colours().person)
         figures = value_text if estimate.low is None else estimate_text
         return f"In your own play ({person.count_text}): {figures(metric, estimate)}."
 
