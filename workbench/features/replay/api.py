@@ -240,9 +240,9 @@ def comparable_matches(
     either_side = game.symmetric and game.seats == 2
 
     def faced(settings: Mapping[str, Any], person: int) -> object:
-        """With one seat, A's parameters are the level's."""
-        other = settings[SIDES[1 - person if game.seats > 1 else 0]]
-        return other["brain"], other["params"], settings["rules"]
+        """With one seat, the person's side has the level's parameters. With many, bots share that side."""
+        others = (settings[SIDES[each]] for each in game.sides if each != person or game.seats != 2)
+        return [(each["brain"], each["params"]) for each in others], settings["rules"]
 
     now = faced(stored_settings(setup), side)
     found = {

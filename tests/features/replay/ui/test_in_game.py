@@ -61,7 +61,8 @@ def test_a_clip_and_a_saved_replay_keep_their_own_settings(app):
     about = replay.synopsis
     replay.synopsis = replace(about, totals=(about.totals[0] | {"seconds": 77}, about.totals[1]))
     job_after(app, game, opened(app, replay, "old.replay").click)
-    assert "ended otherwise" in app.notices[0] and "77.0 s" in app.notices[0]
+    assert "ended otherwise" in app.notices[0]
+    assert "77.0 s" in app.notices[0]
 
     replay.synopsis = replace(about, person=1)
     assert not opened(app, replay, "person.replay").isVisible()

@@ -79,7 +79,7 @@ def test_only_matches_against_the_present_a_and_rules_are_shown_and_a_dot_opens_
     for changes in {"a.max_t": 0.9}, {"rules.points_to_win": 4}:
         app.set_up(set=changes)
         assert not any(chart.dots or chart.legend for chart in shown(app).values())
-        assert not (app.results.tile_grid.own.isVisible() or app.results.tiles["win_rate"].own.isVisible())
+        assert not any(each.own.isVisible() for each in (app.results.tile_grid, *app.results.tiles.values()))
         app.press("Ctrl+Z")
     shown(app)
     viewer = click(app, lengths, lengths.dots[1])
@@ -127,9 +127,12 @@ def test_many_matches_become_an_outline_that_leaves_the_bars_in_view(app, add):
     assert (lengths.legend, lengths.dots) == ("You (31)", [])
 
 
-def test_among_many_seats_the_person_stands_in_for_a(app, add):
+def test_among_many_seats_only_the_figures_of_a_are_shown_and_the_other_bots_must_be_the_same(app, add):
     add(RACE)
-    about = keep(app, workbench.record(app.setup), person=0)
+    about = keep(app, workbench.record(app.setup), person=1)
+    keep(app, workbench.record(app.setup, set={"b.strength": 3}), person=1)
     charts = shown(app)
+    assert charts["Placings"].legend == "A v you (1)"
+    assert app.results.tile_grid.own.text() == "● You against this A: 1 match"
     assert [x for x, _ in values(charts["Placings"])] == pytest.approx([about.totals[0]["placing"] - 1])
     assert not charts["Wins by seat"].legend

@@ -84,7 +84,8 @@ class ReplayPlugin(Plugin):
         if self._played and (chosen := comparable_matches(self._played, setup, side)):
             found = measures(setup.game, list(chosen.values()))
             matches = tuple(PersonMatch(path, about, side) for path, about in chosen.items())
-            person = PersonResults(side, matches, found.metrics, found.opponent_metrics)
+            own = found.metrics if setup.game.seats <= 2 else {}  # Otherwise they are means over B's seats.
+            person = PersonResults(side, matches, own, found.opponent_metrics)
         self._run.set_person(person)
 
     def _ask_for_file(self) -> None:

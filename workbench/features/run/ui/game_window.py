@@ -30,4 +30,6 @@ class GameWindow:
             self._showing.cancel()
         tell = partial(self._document.notify, _TOPIC)
         tell()
-        self._showing = self._tasks.call(lambda task: show_match(setup, match, task.token, recorded), tell)
+        self._showing = self._tasks.call(
+            lambda task: show_match(setup, match, task.token, recorded), tell, urgent=True
+        )

@@ -18,8 +18,8 @@ INK = "person"  # This colour of the theme marks all that is theirs.
 
 
 def place_of_person(game: Game) -> int:
-    """Returns the side that a person stands in for: B, unless B cannot be one person."""
-    return int(game.seats == 2 and bool(game.role(1).person or not game.role(0).person))
+    """Returns the side that a person stands in for, which is B wherever they can play that."""
+    return 0 if game.role(0).person and not game.role(1).person else game.sides[-1]
 
 
 class PersonValue(NamedTuple):
@@ -83,7 +83,7 @@ class PersonResults:
 
     side: int
     matches: tuple[PersonMatch, ...]
-    own: Mapping[str, Estimate] = field(compare=False)
+    own: Mapping[str, Estimate] = field(compare=False)  # It is empty if they shared their side with bots.
     opposing: Mapping[str, Estimate] = field(compare=False)
 
     @property
@@ -102,13 +102,14 @@ class PersonResults:
         return "You" if side == self.side else f"{LETTERS[side]} v you"
 
     def mean(self, side: int, metric: str) -> Estimate:
-        return (self.own if side == self.side else self.opposing)[metric]
+        return (self.own if side == self.side else self.opposing).get(metric, Estimate())
 
     def estimate(self, gauge: Gauge) -> Estimate:
         """The gauge is as A sees it."""
         side, metric = int(gauge.of_opponent), gauge.metric
-        if not gauge.percentile:
-            return self.mean(side, metric.name)
+        mean = self.mean(side, metric.name)
+        if mean.value is None or not gauge.percentile:
+            return mean
         totals = [each.totals(side) for each in self.matches if each.totals(side).get(metric.per)]
         counts, cases, timeouts = (
             np.array([each.get(name, 0) for each in totals], float)

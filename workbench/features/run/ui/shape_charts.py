@@ -187,6 +187,9 @@ class PlacingsChart(_SharesChart):
     def shares(self, seating: Seating) -> list[Estimate]:
         return seating.placings
 
+    def legend_of(self, result: Result, person: PersonResults) -> str:
+        return f"{person.whose(0)} ({len(person.finished):,})"
+
     def person_dots(self, result: Result, person: PersonResults) -> Iterator[PersonDot]:
         places = ((each, each.totals(0).get("placing")) for each in person.finished)
         return self.piled([PersonValue(place - 1, each) for each, place in places if place])

@@ -203,7 +203,7 @@ class TileGrid(QWidget):
 def _person_text(person: PersonResults, game: Game, has_wins: bool) -> str:
     settings = f"against this {LETTERS[1 - person.side]}" if game.seats > 1 else "with these settings"
     rate = person.mean(person.side, WIN_RATE.name)
-    won = f", won {estimate_text(WIN_RATE, rate)}" if has_wins and person.finished else ""
+    won = f", won {estimate_text(WIN_RATE, rate)}" if has_wins and rate.value is not None else ""
     return f"You {settings}: {person.count_text}{won}"
 
 
