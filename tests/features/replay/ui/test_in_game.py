@@ -1,13 +1,26 @@
 """A bot's match is played again in the game's own window, from wherever it is shown."""
 
+import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import workbench
-from tests.support.duel import GAME, duel, played
+from tests.support.duel import COMMAND, GAME, duel
 from workbench.storage import games
+
+# The window's job is noted apart from those that are played in the background.
+NOTING = "import os, shutil; shutil.copy(os.environ['WORKBENCH_JOBS'], 'shown'); exec(open('duel.py').read())"
+SHOWN = GAME.replace(f"show = {COMMAND}", f"show = {json.dumps([sys.executable, '-IS', '-c', NOTING])}")
+
+
+def shown_job(game):
+    path = game.with_name("shown")
+    job = path.read_text()
+    path.unlink()
+    return job
 
 
 def add(app, path):
@@ -23,17 +36,14 @@ def add(app, path):
 
 def job_after(app, game, action):
     """Returns the job that the game's window is given."""
-    app.until(lambda: not app.session.tasks.busy)
-    before = len(played(game))
     action()
     app.until(lambda: not app.session.tasks.busy)
-    (job,) = played(game)[before:]
-    return job
+    return shown_job(game)
 
 
 def job_of(game, **options):
     workbench.show(game, **options)
-    return played(game)[-1]
+    return shown_job(game)
 
 
 def opened(app, replay, name):
@@ -44,7 +54,7 @@ def opened(app, replay, name):
 
 
 def test_a_clip_and_a_saved_replay_keep_their_own_settings(app):
-    game = add(app, duel())
+    game = add(app, duel(SHOWN))
     app.replays.list_matches_of(workbench.set_up(app.setup, set={"b.aim": 0.9}, seed=5))
     app.until(lambda: not app.replays.viewer.empty)
     button = app.page.pages["Replays"].player.window_button
@@ -69,7 +79,7 @@ def test_a_clip_and_a_saved_replay_keep_their_own_settings(app):
 
 
 def test_a_clip_of_a_game_without_scenes_is_offered_in_the_game(app):
-    game = add(app, duel(GAME.replace("default = false", "default = true")))
+    game = add(app, duel(SHOWN.replace("default = false", "default = true")))
     app.replays.list_matches_of(app.setup)
     app.until(lambda: app.notices)
     match = app.replays.source.match
@@ -77,10 +87,11 @@ def test_a_clip_of_a_game_without_scenes_is_offered_in_the_game(app):
 
 
 def test_python_and_the_command_take_a_replay_and_say_when_the_game_has_changed(command):
-    game = duel()
+    game = duel(SHOWN)
     workbench.save_replay(replay := workbench.record(game, set={"a.aim": 0.9}, seed=7, match=3), "a.replay")
-    assert workbench.show("a.replay") == workbench.show(replay) == ""
-    assert played(game)[-2:] == [job_of(game, set={"a.aim": 0.9}, seed=7, match=3)] * 2
+    for given in "a.replay", replay:
+        assert workbench.show(given) == ""
+        assert shown_job(game) == job_of(game, set={"a.aim": 0.9}, seed=7, match=3)
     with pytest.raises(workbench.InputError, match="give nothing else"):
         workbench.show(replay, match=0)
 
