@@ -1,12 +1,13 @@
 import os
 import shlex
+import subprocess
 import sys
 import threading
 
 import pytest
 from hypothesis import settings
 
-from tests.support.helpers import ROOT, write
+from tests.support.helpers import ROOT, program, write
 from workbench.backends.cost_meter import CostMeter
 from workbench.launcher import main
 
@@ -77,3 +78,13 @@ def dice(tmp_path_factory):
         return write(path, source.replace(sound, broken, 1).replace("\n", "\r\n").encode("utf-8-sig"))
 
     return save
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    """A display of its own, for real windows."""
+    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()

@@ -33,12 +33,6 @@ def paced(results: Iterable[T], analyse: Callable[[T], object]) -> Iterator[T]:
         yield result
 
 
-def give_way() -> None:
-    """Lowers the priority of this thread and its workers, where that can be done for one thread."""
-    if sys.platform == "linux":
-        os.nice(_NICENESS)
-
-
 class Task(Generic[T]):
     """Starts work at once, on a thread of its own. Any thread may read `latest` and `error`."""
 
@@ -91,8 +85,8 @@ class Task(Generic[T]):
         return self.latest
 
     def _run(self, work: Callable[["Task[T]"], object], urgent: bool) -> None:
-        if not urgent:
-            give_way()
+        if sys.platform == "linux" and not urgent:  # There it lowers only this thread and its workers.
+            os.nice(_NICENESS)
         try:
             work(self)
         except Exception as error:

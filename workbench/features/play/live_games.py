@@ -6,15 +6,15 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from typing import Any, Self, cast
 
 from workbench.backends.external.live_links import LiveLink, Order
 from workbench.backends.external.protocol import read_answer
-from workbench.backends.tasks import Task, give_way
+from workbench.backends.tasks import Task
 from workbench.features.play.invitations import invitation
 from workbench.features.play.live_matches import Change, FinishedMatch, request_for
 from workbench.features.replay.api import path_for_played, save_replay, write_feeling
@@ -82,7 +82,7 @@ class LiveGame:
         self._unheard: dict[int, Change] = {}  # The keys are the orders' serials.
         self._heard_at = 0.0
         self._is_outdated = False
-        self._disk = ThreadPoolExecutor(1, "keeper", give_way)
+        self._writing: Task[None] | None = None
         self._begin_match()
         self.task = Task[LiveStatus](self._run, self.status, daemon=True, urgent=True)
 
@@ -128,7 +128,7 @@ class LiveGame:
             if not theirs:
                 raise InputError("there is no match of yours to rate yet")
             self._amend(theirs[-1], felt=felt)
-            self._disk.submit(self._keep_feeling, theirs[-1])
+            self._write(partial(self._keep_feeling, theirs[-1]))
 
     def mark_outdated(self) -> None:
         """Says that the game's files have changed, so the next match needs a new start of it."""
@@ -140,7 +140,8 @@ class LiveGame:
     def wait(self) -> LiveStatus:
         """Waits until the game is closed, and its matches are kept."""
         self.task.wait()
-        self._disk.submit(lambda: None).result()
+        if self._writing:
+            self._writing.wait()
         return self.status
 
     def close(self) -> None:
@@ -285,11 +286,16 @@ class LiveGame:
         by_person = not self.status.by_bot and answer.get("person") is True
         self._update(matches=(*self.status.matches, FinishedMatch(self._match, changes, result, by_person)))
         if by_person:
-            self._disk.submit(self._keep, len(self.status.matches) - 1, answer.get("scenes"))
+            self._write(partial(self._keep, len(self.status.matches) - 1, answer.get("scenes")))
         elif self.status.by_bot:
             self._next_at = time.monotonic() + _LAST_LOOK_SECONDS
         else:
             self.report(_NOT_THEIRS)
+
+    def _write(self, work: Callable[[], None]) -> None:
+        """Files are written one after another, and the game's answers do not wait for them."""
+        earlier = self._writing
+        self._writing = Task(lambda _: (earlier and earlier.join(), work()))
 
     def _keep(self, number: int, scenes: object) -> None:
         match = self.status.matches[number]

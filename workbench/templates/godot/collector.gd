@@ -7,6 +7,7 @@ const RADIUS := 16.0
 @export var reaction_seconds := 0.3
 
 var coins := 0
+var by_keys := false  ## A person steers it with the arrow keys.
 
 var _goal: Vector2
 var _wait := 0.0
@@ -14,7 +15,9 @@ var _wait := 0.0
 
 func _physics_process(delta: float) -> void:
 	_wait -= delta
-	if _wait <= 0.0:
+	if by_keys:
+		position += Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down") * speed * delta
+	elif _wait <= 0.0:
 		position = position.move_toward(_goal, speed * delta)
 
 

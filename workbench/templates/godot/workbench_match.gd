@@ -10,8 +10,10 @@ var field: Node2D
 func _begin() -> void:
 	field = FIELD.instantiate()
 	apply(rules, field)
-	for player in players:
-		apply(player, field.add_collector())
+	for seat in players.size():
+		var collector: Node2D = field.add_collector()
+		collector.by_keys = is_person(seat)
+		apply(players[seat], collector)
 	start(field)
 
 

@@ -86,13 +86,3 @@ def told():
         return [json.loads(answer.reason) for answer in answers]
 
     return play
-
-
-@pytest.fixture
-def screen(monkeypatch):
-    """A display of its own, for real windows."""
-    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
-        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-        yield
-        server.terminate()

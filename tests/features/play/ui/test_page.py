@@ -149,3 +149,18 @@ def test_sliders_moved_in_another_tab_reach_the_next_match(app):
     app.enter("max_t", "0.77")
     app.turn_to("Play")
     assert (playing.match.setup.matchup.players[0].params["max_t"], playing.match.changed) == (0.77, False)
+
+
+def test_a_key_says_how_a_match_felt(app):
+    page, playing = play(app, points_to_win=1, lead_to_win=1)
+    app.press("3")  # There is no match to speak of yet.
+    app.press("Space")
+    match = playing.match
+    while playing.match is match:
+        finish_stock(playing)
+    app.press("2")
+    app.until(lambda: (item := page.record.matches.topLevelItem(0)) and item.text(2) == "right")
+    history = app.session.history
+    assert [each.felt for each in history.entries if each.felt] == ["right"]
+    assert history.entries[history.current].felt == "right"
+    assert workbench.take_over(page.record.matches.listed[0].path, 0).frame == 0

@@ -30,8 +30,12 @@ class LivePlaces:
     @property
     def plan(self) -> dict[str, Any]:
         def described(key: str, site: ValueSite) -> dict[str, Any]:
-            is_static = bool(_words(site) & {"const", "static"})
-            return site.home._asdict() | {"static": is_static, "slot": _slot(key), "first": self._first[key]}
+            return site.home._asdict() | {
+                "static": bool(_words(site) & {"const", "static"}),
+                "stated": site.value is not None,  # A formula stays as it is while its slider does.
+                "slot": _slot(key),
+                "first": self._first[key],
+            }
 
         return {key: described(key, site) for key, site in self._sites.items() if key not in self._fixed}
 

@@ -23,8 +23,9 @@ var scene: Node
 func _begin() -> void:
 \tscene = SCENE.instantiate()
 \tapply_to_all(players[0], enemy_script)
-\t# Nobody is at the keyboard, so put a bot in the player's place here, as in:
-\t#   scene.get_node("Player").add_child(preload("res://bot.gd").new())
+\t# Unless you are playing live, nobody is at the keyboard. Put a bot in the player's place here, as in:
+\t#   if not is_person(players.size() - 1):
+\t#   \tscene.get_node("Player").add_child(preload("res://bot.gd").new())
 \tstart(scene)
 
 

@@ -68,7 +68,12 @@ class PlayResults(Card):
         found = measures(game, chosen)
         self.status.setText(_basis(chosen))
         self.metrics.clear()
-        for name, metric in (game.role(side).metrics | game.role(1 - side).metrics).items():
+        metrics = game.role(side).metrics | game.role(1 - side).metrics
+        if not game.can.be_stepped:  # Only its matches can show which of them mean something.
+            metrics = found.telling if chosen else {}
+            mirrors_you = game.player_side is not None and not (game.seats > 1 and game.role(0).own_metrics)
+            self.metrics.setColumnHidden(2, mirrors_you)
+        for name, metric in metrics.items():
             estimates = found.metrics.get(name), found.opponent_metrics.get(name)
             if chosen and all(each is None or each.value is None for each in estimates):
                 continue

@@ -8,9 +8,10 @@ const Sliders := preload("../sliders.gd")
 var _tree: SceneTree
 var _places: Dictionary
 var _values := {}
+var _homes := {}
 var _written := {}  # which properties each scene gives to each of its nodes
 var _containers := {}  # the properties of each script or class that may hold a resource
-var _loaded := {}
+var _loaded := []  # Godot would read a file afresh once nothing referred to it.
 
 
 func _init(tree: SceneTree, places: Dictionary) -> void:
@@ -18,6 +19,8 @@ func _init(tree: SceneTree, places: Dictionary) -> void:
 	_places = places
 	for key: String in places:
 		_values[key] = str_to_var(places[key].first)
+		_loaded.append(load("res://" + places[key].file))
+		_homes["res://%s:%s:%s" % [places[key].file, places[key].node, places[key].path[0]]] = true
 
 
 ## Comes before a match, since the clean-up after the last has put some values back.
@@ -25,10 +28,10 @@ func renew(order: Dictionary) -> void:
 	for key: String in _places:
 		var place: Dictionary = _places[key]
 		var wanted: Variant = _wanted(order, key)
-		if not (is_same(wanted, _values[key]) and is_same(wanted, str_to_var(place.first))):
+		if place.stated or not (is_same(wanted, _values[key]) and is_same(wanted, str_to_var(place.first))):
 			_put(key, wanted)
 		if _is_of_resource(place):  # A copy of the resource takes this mark with it.
-			_hold(place).set_meta(place.slot, true)
+			_resource_at(place).set_meta(place.slot, true)
 
 
 func change(order: Dictionary) -> void:
@@ -39,6 +42,11 @@ func change(order: Dictionary) -> void:
 		for holder: Object in _holders(_places[key], nodes):
 			Sliders.drag(holder, _places[key].path, _values[key], wanted)
 		_put(key, wanted)
+	# A place that has inherited its value so far must keep that value.
+	for key: String in _places:
+		var is_akin := func(other: String) -> bool: return _places[other].path[0] == _places[key].path[0]
+		if _places[key].stated and key not in changed and changed.any(is_akin):
+			_put(key, _values[key])
 
 
 ## The scripts of a game from the editor have no slots, so each new node is brought up to date as it comes.
@@ -73,23 +81,23 @@ func _holders(place: Dictionary, nodes: Array) -> Array:
 		return []
 	var file: String = "res://" + place.file
 	if _is_of_resource(place):
-		var original := _hold(place)
+		var original := _resource_at(place)
 		return _resources_in(nodes).filter(func(each: Resource) -> bool: return each.has_meta(place.slot) and each != original)
 	var property: StringName = place.path[0]
 	if not file.ends_with(".gd"):
 		var home := "%s:%s" % [file, place.node]
-		return nodes.filter(func(node: Node) -> bool: return property in node and _source(node, property, home) == home)
+		return nodes.filter(func(node: Node) -> bool: return property in node and _source(node, property) == home)
 	var script := load(file) as Script
 	if ClassDB.is_parent_class(script.get_instance_base_type(), "Resource"):
 		var default: Variant = Engine.get_meta(place.slot, str_to_var(place.first))
 		return _resources_in(nodes).filter(func(each: Resource) -> bool:
 			return is_instance_of(each, script) and is_same(each.get(property), default))
-	return nodes.filter(func(node: Node) -> bool: return is_instance_of(node, script) and not _source(node, property, ""))
+	return nodes.filter(func(node: Node) -> bool: return is_instance_of(node, script) and not _source(node, property))
 
 
 ## Returns FILE:NODE of the scene that has the last word on the node's property, or "" if none sets it.
-## `home` counts as setting it, since an engine's default is written nowhere.
-func _source(node: Node, property: StringName, home: String) -> String:
+## A slider's place counts as setting it, whatever its file says.
+func _source(node: Node, property: StringName) -> String:
 	var roots: Array[Node] = []
 	var inner := node
 	while inner:
@@ -100,7 +108,7 @@ func _source(node: Node, property: StringName, home: String) -> String:
 		var path := str(root.get_path_to(node))
 		var layers := _layers_of(root.scene_file_path)
 		for file: String in layers:
-			if "%s:%s" % [file, path] == home or property in layers[file].get(path, []):
+			if "%s:%s:%s" % [file, path, property] in _homes or property in layers[file].get(path, []):
 				return "%s:%s" % [file, path]
 	return ""
 
@@ -146,11 +154,8 @@ func _held_by(object: Object) -> Array:
 	return _containers[kind].map(object.get)
 
 
-## Godot would read the file afresh once nothing referred to it.
-func _hold(place: Dictionary) -> Resource:
-	var file: String = "res://" + place.file
-	_loaded[file] = load(file)
-	return load(file + place.node) if place.node.begins_with("::") else _loaded[file]
+static func _resource_at(place: Dictionary) -> Resource:
+	return load("res://" + place.file + (place.node if place.node.begins_with("::") else ""))
 
 
 static func _is_of_resource(place: Dictionary) -> bool:

@@ -28,8 +28,13 @@ var _drawn_at := 0
 var _is_closing := false
 
 
-func _play_all(script: Script) -> void:
+## The values' files are loaded first, so that the cleaner keeps those very resources from match to match.
+func serve() -> void:
 	_values = Values.new(_tree, _plan.get("places", {}))
+	super()
+
+
+func _play_all(script: Script) -> void:
 	_banner = Banner.new(_tree.root)
 	_cleaner.keeps_window = true
 	_tree.root.window_input.connect(_on_input)
@@ -54,7 +59,9 @@ func close() -> void:
 func _play_order(script: Script, order: Dictionary) -> void:
 	_id = int(order.id)
 	StandIns.by_person = order.person != null
+	_errors.forget()
 	_values.renew(order)
+	_errors.keep()  # A match with other values than the sliders' must not pass for theirs.
 	_results.write({"id": _id, "heard": int(order.serial), "progress": 0})
 	var result := await _play(script, order)
 	if _orders.last.id != _id:
