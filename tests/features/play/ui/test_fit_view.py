@@ -39,7 +39,7 @@ def test_a_fit_follows_the_sliders_becomes_the_opponent_and_outlives_the_window(
         paths.append(played_folder(setup.game) / f"{number}.replay")
         workbench.save_replay(workbench.record(setup, match=number), paths[-1])
     app.designing.fitting.replays.reload()
-    app.until(lambda: view.source.text() == "4 matches of yours")
+    app.until(lambda: view.source.text() == "4 matches")
     app.click(view.button)
     before = forecast_wins(app, view)
     found = view.slot.latest
@@ -62,7 +62,7 @@ def test_a_fit_follows_the_sliders_becomes_the_opponent_and_outlives_the_window(
     assert document.design == earlier
 
     view_of(app)
-    for chosen, text in ([write("bad.replay")], "bad.replay"), (paths[:1], "1 match from files"):
+    for chosen, text in ([write("bad.replay")], "bad.replay"), (paths[:1], "1 chosen"):
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, chosen=chosen: (chosen, ""))
         app.click(view.files_button)
         app.until(lambda text=text: text in " ".join([*app.notices, view.source.text()]))

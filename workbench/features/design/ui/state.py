@@ -77,13 +77,14 @@ class DesignState(QObject):
         self.ladder: TaskSlot[Ladder] = TaskSlot(self.backend, self)
         self.fitting = Fitting(document, self.backend, replays, self)
         self.untuned: Scorecard | None = None  # It scores the player that the tuning began from.
-        self._parts = self.scoring, self.tuning, self.ladder, self.fitting
+        self._searches = self.tuning, self.ladder, self.fitting
+        self._parts = self.scoring, *self._searches
         self.reaching = Reaching(document, self.backend, lambda: self.awaited, self)
         self._meaningless: set[str] = set()  # The game's matches have shown that these metrics say nothing.
         self._measurements = measurements
         self._paused: Job | None = None  # The main batch for this has given way to a search.
         measurements.changed.connect(self._note_meaningless)
-        for source in measurements, self.tuning, self.ladder:
+        for source in measurements, *self._searches:
             source.changed.connect(self._make_room)
         for part in self._parts:
             part.changed.connect(self._keep_untuned)
@@ -139,8 +140,8 @@ class DesignState(QObject):
 
     def hand_over(self) -> Searches:
         self._measurements.changed.disconnect(self._make_room)
-        for slot in self.tuning, self.ladder:
-            slot.changed.disconnect(self._make_room)
+        for search in self._searches:
+            search.changed.disconnect(self._make_room)
         return Searches(self.tuning.hand_over(), self.untuned, self.ladder.hand_over())
 
     def take_over(self, searches: Searches, game_changed: bool) -> None:
@@ -164,7 +165,7 @@ class DesignState(QObject):
     def _make_room(self) -> None:
         """A slow game's main batch would halve a search's pace, so it pauses once it has a first estimate."""
         main = self._measurements
-        if not (self.tuning.running or self.ladder.running):
+        if not any(each.running for each in self._searches):
             paused, self._paused = self._paused, None
             if paused and main.stopped:
                 main.resume()

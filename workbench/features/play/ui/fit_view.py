@@ -51,7 +51,7 @@ class FitView(SearchView[Calibration]):
         self.save_button = push_button("Save preset", self._save)
         self.wins = Picker("How often you should win")
         for wins in range(1, 10):
-            self.wins.addItem(f"I should win {wins} of 10", wins / 10)
+            self.wins.addItem(f"I win {wins} of 10", wins / 10)
         self.wins.setCurrentIndex(4)
         about = "Save it as a preset, and make it the design's only opponent."
         self.tune_button = push_button("Tune for me", self._tune, about)
@@ -85,7 +85,7 @@ class FitView(SearchView[Calibration]):
 
     def show_form(self) -> None:
         count, chosen = len(self._fitting.synopses), bool(self._fitting.chosen)
-        self.source.setText(f"{matches_text(count)} {'from files' if chosen else 'of yours'}")
+        self.source.setText(f"{count:,} chosen" if chosen else matches_text(count))
         self.drop_button.setVisible(chosen)
         is_enough = count >= FEWEST_MATCHES
         needed = f"It takes {FEWEST_MATCHES} or more whole matches in which no slider moved."
