@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import subprocess
@@ -16,6 +17,9 @@ DICE = ROOT / "tests/support/dice.py"
 pytest_plugins = ["tests.support.windows"]
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("WORKBENCH_TEST_PLATFORM", "offscreen")
+
+# Numba and the tests' imports leave millions of objects, which the collector would walk again and again.
+gc.set_threshold(20_000)
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

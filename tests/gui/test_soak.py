@@ -20,6 +20,11 @@ from workbench.storage.games import find_game
 
 
 @pytest.fixture
+def idle_curves():
+    """The curves play here, as they do for a user."""
+
+
+@pytest.fixture
 def soak(app):
     return Soak(app, seed=0)
 

@@ -6,6 +6,7 @@ of matches. A player that is `fragile` crashes that share of the matches that it
 """
 
 from tests.support.helpers import write
+from tests.support.hosting import HARMLESS
 
 SOURCE = """\
 import random
@@ -42,4 +43,4 @@ GAME = PythonGame(name="coins", title="Coins", roles=(role_of(Params, [Metric("l
 
 
 def coins():
-    return write("coins/game.py", SOURCE)
+    return write("coins/game.py", HARMLESS + SOURCE)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import workbench
+from tests.support.hosting import HARMLESS
 
 _HEAD = """\
 import math
@@ -108,7 +109,7 @@ def shape_file(source, folder="."):
     name = source.rpartition('PythonGame(name="')[2].partition('"')[0]
     path = Path(folder).resolve() / name / "game.py"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_HEAD + source)
+    path.write_text(HARMLESS + _HEAD + source)
     return path
 
 

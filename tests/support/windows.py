@@ -11,6 +11,7 @@ from tests.support.driver import Driver
 from tests.support.helpers import write
 from tests.support.jitter import jitter
 from workbench.backends.compiled.compilation import compiled_loop
+from workbench.features.explore.ui import curves
 from workbench.gui.session import project_files, recovery, session
 from workbench.gui.tasks import wait_for_calls
 from workbench.gui.window.main_window import Window
@@ -27,6 +28,12 @@ def styled(qapp):
 def timing(request, monkeypatch):
     if seed := os.environ.get("WORKBENCH_TEST_JITTER"):
         jitter(monkeypatch, random.Random(seed + request.node.nodeid))
+
+
+@pytest.fixture(autouse=True)
+def idle_curves(monkeypatch):
+    """Response curves would keep a core busy behind every window. Tests that look at them override this."""
+    monkeypatch.setattr(curves, "_IDLE_MS", 3_600_000)
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from workbench.model.gauges import find_gauge
 
 
 @pytest.fixture(autouse=True)
-def small_curves(monkeypatch):
+def idle_curves(monkeypatch):
+    """Here they play, small and soon."""
     monkeypatch.setattr(curves, "STEPS", 6)
     monkeypatch.setitem(curves.MATCHES, Cost.LOW, 64)
     monkeypatch.setattr(curves, "_IDLE_MS", 20)

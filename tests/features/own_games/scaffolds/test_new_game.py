@@ -111,7 +111,8 @@ def test_the_script_is_found_as_people_name_and_save_it(script):
     for other in ("addons/tool/dock.gd", ".godot/old.gd", "unused/old.gd"):
         write(f"p/{other}", FOE)
     write("p/unused/.gdignore", "")
-    workbench.export("bump", "easy", "godot", "p/presets")
+    if script.startswith("res:"):  # Once is enough, since Godot takes seconds to import the export's class.
+        workbench.export("bump", "easy", "godot", "p/presets")
     made = workbench.new_game("duel", "godot", into="p", script=script)
     assert table(made.path)["roles"] == {"enemy": {"params": {"bold": {"default": True}}}, "player": {}}
 
