@@ -130,7 +130,9 @@ def test_a_match_script_has_its_values_follow_in_proportion_with_no_drift():
     zoo.edit("coins/collector.gd", "var coins := 0", "var coins := 0\nvar hp := 10")
     wound = "if is_equal_approx(seconds, 0.1): field.collectors[0].hp -= 7"
     seen = "field.collectors.map(func(each): return [each.speed, each.hp, each.by_keys])"
-    zoo.edit("coins/workbench_match.gd", "_tick() -> void:", "\n\t".join(["_tick():", wound, *probe.code(seen)]))
+    zoo.edit(
+        "coins/workbench_match.gd", "_tick() -> void:", "\n\t".join(["_tick():", wound, *probe.code(seen)])
+    )
     zoo.edit("coins/workbench_match.gd", ":= 120.0", ":= 3000.0")
 
     with workbench.live(path, bot=True, set={"rules.coins_to_win": 9000}) as game:

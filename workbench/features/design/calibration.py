@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from workbench.backends.batches import play_each
 from workbench.backends.rows import Rows
 from workbench.features.design.likeness import Likeness, MatchFigures, Totals
-from workbench.features.design.outcomes import Calibration, Fit, Forecast, PersonMatch, Pin, Standing
+from workbench.features.design.outcomes import Calibration, Fit, RecordedMatch, Forecast, Pin, Standing
 from workbench.features.replay.api import is_measurable, measures
 from workbench.model.designs import Design, Opponent
 from workbench.model.errors import InputError
@@ -116,13 +116,13 @@ def begin_calibration(
     return Calibration(design, tuple(played), len(given) - len(played), peers, model, seed, budget)
 
 
-def _person_match(game: Game, synopsis: Synopsis, model: Behaviour) -> PersonMatch:
+def _person_match(game: Game, synopsis: Synopsis, model: Behaviour) -> RecordedMatch:
     side = game.side_of(model.brain)
     own = side if synopsis.person is None else synopsis.person
     foe = synopsis.start[SIDES[1 - own]]
     players = [Behaviour.of(game.brain(foe["brain"]), foe["params"])]
     players.insert(side, model)
-    return PersonMatch(synopsis, own, Matchup(game, tuple(players), game.rules.read(synopsis.start["rules"])))
+    return RecordedMatch(synopsis, own, Matchup(game, tuple(players), game.rules.read(synopsis.start["rules"])))
 
 
 def fitting_budget(found: Calibration) -> int:

@@ -298,7 +298,7 @@ class Fit(NamedTuple):
     agrees: bool
 
 
-class PersonMatch(NamedTuple):
+class RecordedMatch(NamedTuple):
     synopsis: Synopsis
     side: int  # The person has this side in the synopsis.
     matchup: Matchup  # A model has the person's place in it.
@@ -361,7 +361,7 @@ class Forecast:
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
     design: Design  # It says which parameters are fitted, and from where.
-    recorded: tuple[PersonMatch, ...]  # The latest comes last.
+    recorded: tuple[RecordedMatch, ...]  # The latest comes last.
     left_out: int  # These replays were broken off, changed midway, or too old.
     peers: tuple[Preset, ...]  # These are the game's own player models.
     preset: Preset  # This is the best player model so far, ready to save.

@@ -295,7 +295,13 @@ class LiveGame:
     def _write(self, work: Callable[[], None]) -> None:
         """Files are written one after another, and the game's answers do not wait for them."""
         earlier = self._writing
-        self._writing = Task(lambda _: (earlier and earlier.join(), work()))
+
+        def in_turn(_: object) -> None:
+            if earlier:
+                earlier.join()
+            work()
+
+        self._writing = Task(in_turn)
 
     def _keep(self, number: int, scenes: object) -> None:
         match = self.status.matches[number]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.features.replay.api import is_measurable, measures
+from workbench.features.replay.api import comparable_matches, measures
 from workbench.features.replay.ui.lists import ReplayTable
 from workbench.features.replay.ui.state import ReplayState
 from workbench.gui.theme import colours
@@ -13,8 +13,7 @@ from workbench.gui.widgets.basic import Caption, label, tip
 from workbench.gui.widgets.inputs import Picker
 from workbench.gui.widgets.layouts import Card, row
 from workbench.gui.widgets.tables import TextTable
-from workbench.model.game import SIDES
-from workbench.model.replays import Synopsis, stored_settings
+from workbench.model.replays import Synopsis
 from workbench.stats.wording import interval_text, matches_text, value_text
 
 
@@ -46,18 +45,8 @@ class PlayResults(Card):
         side = self._side()
         played = self._replays.library.played
         self.matches.show_entries(played)
-        now = stored_settings(setup)
-        opponent = now[SIDES[1 - side]]
-
-        def in_scope(about: Synopsis) -> bool:
-            theirs = about.start[SIDES[1 - (about.person or 0)]]
-            same = about.start["rules"] == now["rules"] and theirs | {"name": opponent["name"]} == opponent
-            if not about.totals[0].get("stocks"):
-                return False
-            return (setup.game.symmetric or about.person == side) and (same or self.scope.currentIndex() == 1)
-
-        readable = (each.synopsis for each in played if each.synopsis)
-        chosen = [about for about in readable if is_measurable(setup.game, about) and in_scope(about)]
+        any_settings = self.scope.currentIndex() == 1
+        chosen = list(comparable_matches(played, setup, side, any_settings=any_settings).values())
         if self._measured != (chosen, side):
             self._measured = chosen, side
             self._show_metrics(chosen)
