@@ -152,6 +152,7 @@ func _begin():
 @pytest.mark.parametrize(("edited", "ending"), [(False, '"lost"'), (True, "[1, 0]")])
 def test_the_second_add_on_learns_outcomes_or_if_edited_plays_as_it_is(edited, ending):
     game = into_godot(None, 1)
+    shutil.rmtree("p/addons")
     shutil.unpack_archive(HERE / "second_addon.zip", "p")
     if edited:
         edit("p/addons/workbench/match.gd", "var match_seed", "var mine\nvar match_seed")
