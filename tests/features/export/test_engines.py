@@ -222,7 +222,7 @@ def test_csharp_keeps_names_in_any_script_and_applies_them():
         new Workbench.Parameters(values).ApplyTo(target);
         System.Console.Write((int)target.größe + " ");
     } } }"""
-    ours = (f"trial/Assets/Workbench/{name}.cs" for name in ("Parameters", "Binding"))
+    ours = (f"trial/Assets/Workbench/{name}.cs" for name in ("Parameters", "Binding", "Json"))
     sources = [source, *ours, write("Trial.cs", main)]
     assert csharp(sources, *FOREIGN[:7]).split() == list("0123456")
 
