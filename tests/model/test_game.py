@@ -30,7 +30,7 @@ def test_a_stepped_game_can_be_played_only_if_it_has_a_person():
 
 
 def test_a_program_opens_a_window_only_if_it_has_a_command_for_that():
-    assert workbench.load_game(duel()).can == replace(EXTERNAL, open_window=True)
+    assert workbench.load_game(duel()).can == replace(EXTERNAL, open_window=True, play_live=True)
     assert workbench.load_game(duel(GAME.replace("show =", "# show ="))).can == EXTERNAL
 
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from workbench.backends.batches import play_each
 from workbench.backends.rows import Rows
 from workbench.features.design.likeness import Likeness, MatchFigures, Totals
-from workbench.features.design.outcomes import Calibration, Fit, RecordedMatch, Forecast, Pin, Standing
+from workbench.features.design.outcomes import Calibration, Fit, Forecast, Pin, RecordedMatch, Standing
 from workbench.features.replay.api import is_measurable, measures
 from workbench.model.designs import Design, Opponent
 from workbench.model.errors import InputError
@@ -122,7 +122,9 @@ def _person_match(game: Game, synopsis: Synopsis, model: Behaviour) -> RecordedM
     foe = synopsis.start[SIDES[1 - own]]
     players = [Behaviour.of(game.brain(foe["brain"]), foe["params"])]
     players.insert(side, model)
-    return RecordedMatch(synopsis, own, Matchup(game, tuple(players), game.rules.read(synopsis.start["rules"])))
+    return RecordedMatch(
+        synopsis, own, Matchup(game, tuple(players), game.rules.read(synopsis.start["rules"]))
+    )
 
 
 def fitting_budget(found: Calibration) -> int:

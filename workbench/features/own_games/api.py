@@ -251,7 +251,7 @@ def point_at(name: str, found: Survey, choices: ProjectChoices) -> NewGame:
     commands: list[tuple[str, ...]] = [("train-bot", str(game))] * needs_lesson
     if choices.tune and (project / DESIGN_FILE).exists():
         commands += [("tune", str(project / DESIGN_FILE), "--game", str(game), "-o", tuned)]
-        commands += [("apply", str(game), tuned)]
+        commands += [("live", str(game), tuned), ("apply", str(game), tuned)]
     notes += ["nothing is tuned yet; name a number with --tune"] * (not choices.tune)
     notes += ["with no --won or --lost, every match is a timeout"] * (not (choices.won or choices.lost))
     typed = tuple(_typed("workbench", *each) for each in (*commands, (str(game),)))

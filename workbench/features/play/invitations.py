@@ -1,6 +1,6 @@
 """Lets a game that the Godot editor starts join the workbench.
 
-Godot adds override.cfg to a project's settings when it runs the game. The editor and exports do not read it.
+Godot adds override.cfg to a project's settings when it runs the game, but not when it edits or exports it.
 """
 
 import json

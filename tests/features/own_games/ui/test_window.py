@@ -252,7 +252,7 @@ def test_a_new_game_is_made_and_opened(app, add):
     app.window.activateWindow()
     app.until(app.window.isActiveWindow)
     app.press("F7")
-    assert "Coins has no Play tab, which needs a stepped game" in app.notices[-1]
+    assert "Coins has no Play tab, which needs a game that a person can play" in app.notices[-1]
 
 
 def test_a_new_game_has_the_seats_that_were_picked_and_is_checked_as_such(app, add):

@@ -23,7 +23,7 @@ def page(app, probe):
     Path("yard/workbench_bot.json").write_text("{}")
     workbench.add_game(path)
     app.window.switch_game("yard")
-    app.until(lambda: app.setup.game.name == "yard")
+    app.until(lambda: app.setup.game.name == "yard" and app.page.isVisible())
     app.turn_to("Play")
     return app.page.pages["Play"]
 
@@ -56,6 +56,7 @@ def test_sliders_and_undo_reach_the_game_and_history_keeps_how_it_felt(app, page
     assert page.live.status.text() == "The game has closed. Your values are still on the sliders."
     app.window.close()
     again = launch()
+    again.window.switch_game("yard")
     app.until(lambda: again.setup.game.name == "yard")
     (rated,) = (each for each in again.session.history.entries if each.felt)
     assert (rated.felt, dict(rated.setup.matchup.players[0].params)) == ("too easy", {"limit": 1, "pace": 3})

@@ -84,7 +84,7 @@ class ExternalPlayback(ReplayClock):
         self.changed.emit()
 
     def show_in(self, window: GameWindow) -> None:
-        is_drawn = not self.banner and self.synopsis.match == self.index
+        is_drawn = not self.empty and not self.banner and self.synopsis.match == self.index
         window.show(self._setup, self.index, self.synopsis if is_drawn else None)
 
     def close(self) -> None:
