@@ -12,7 +12,7 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
-TIMINGS = "starting", "engine", "scaling", "features", "rates", "frames", "outside"
+TIMINGS = "starting", "engine", "scaling", "features", "rates", "frames", "outside", "live"
 STUDIES = "tuning", "evolution", "fitting"  # each takes many minutes, so they run only when named
 
 
