@@ -28,18 +28,18 @@ var _drawn_at := 0
 var _is_closing := false
 
 
-## The values' files are loaded first, so that the cleaner keeps those very resources from match to match.
+## The cleaner keeps from match to match only what was there before it, so resources and connections come first.
 func serve() -> void:
 	_values = Values.new(_tree, _plan.get("places", {}))
+	_tree.root.window_input.connect(_on_input)
+	_tree.root.close_requested.connect(func() -> void: _is_closing = true)
+	RenderingServer.frame_post_draw.connect(_on_drawn)
 	super()
 
 
 func _play_all(script: Script) -> void:
 	_banner = Banner.new(_tree.root)
 	_cleaner.keeps_window = true
-	_tree.root.window_input.connect(_on_input)
-	_tree.root.close_requested.connect(func() -> void: _is_closing = true)
-	RenderingServer.frame_post_draw.connect(_on_drawn)
 	while true:
 		await _play_order(script, _orders.last.duplicate(true))
 		while _orders.last.id == _id:
