@@ -104,3 +104,11 @@ def test_a_mix_adds_up_to_one_and_reading_it_again_changes_no_digit(weights):
     mix = Example.read({"mix": weights})["mix"]
     assert sum(mix) == pytest.approx(1)
     assert Example.read({"mix": list(mix)})["mix"] == mix
+
+
+@pytest.mark.parametrize(
+    ("label", "title"),
+    [("Speed", "Bat speed"), ("Bat speed", "Bat speed"), ("Battle cry", "Bat battle cry")],
+)
+def test_a_title_names_its_group_once(label, title):
+    assert Number(1, 0, 2, label=label, group="Bat").title == title

@@ -67,7 +67,9 @@ class Parameter(ABC, Generic[T]):
     @property
     def title(self) -> str:
         """Returns the label for where its group is not on show."""
-        return f"{self.group.rpartition(': ')[2]} {self.label.lower()}" if self.group else self.label
+        group = self.group.rpartition(": ")[2]
+        is_named = not group or f"{self.label} ".lower().startswith(f"{group} ".lower())
+        return self.label if is_named else f"{group} {self.label.lower()}"
 
     def read(self, given: object) -> Value:
         """Checks and converts a value from a file, a program or typed text."""
