@@ -43,6 +43,12 @@ def test_min_t_pushes_max_t_along_and_lets_it_spring_back(app):
     assert app.params()["min_t"] == app.params()["max_t"] == 0.05
 
 
+def test_a_slider_that_is_moved_without_a_press_leaves_the_others_as_they_are(app):
+    for name, position in ("max_t", 50), ("random_reduction", 70), ("max_t", 60):
+        app.field(name).slider.setValue(position)
+    assert (app.params()["max_t"], app.params()["random_reduction"]) == (0.6, 0.7)
+
+
 def test_a_click_on_the_track_goes_there_and_arrow_keys_step(app):
     slider = app.field("random_reduction").slider
     app.click(slider)

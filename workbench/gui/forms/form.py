@@ -49,6 +49,7 @@ class Form(QWidget):
         self.groups.addItems([] if is_short else list(groups))
         self.groups.currentIndexChanged.connect(self._show_fields)
         self._values = self._reset_values = self._before_drag = settings.defaults()
+        self._last_edit: tuple[str, Values] | None = None
         self._column = column(self.groups, *self._headings.values(), self.problem, spacing=TIGHT)
         self.setLayout(self._column)
         self.groups.setVisible(self.groups.count() > 0)
@@ -98,6 +99,8 @@ class Form(QWidget):
                 field.show_note(idle_because(self._values))
 
     def _edit(self, name: str, given: object, continued: bool) -> None:
+        # A screen reader moves a slider without pressing it, so other edits may lie between two moves.
+        continued &= self._last_edit == (name, self._values)
         # Each move starts again from before the drag, so that a value pushed aside springs back.
         if not continued:
             self._before_drag = self._values
@@ -107,6 +110,7 @@ class Form(QWidget):
             self._refuse(name, error)
         else:
             self.problem.hide()
+            self._last_edit = name, values
             self.edited.emit(values, self.fields[name].parameter.title, continued)
 
     def _refuse(self, name: str, error: InputError) -> None:
