@@ -9,7 +9,9 @@ from tests.support.scripts import played_by_a_person
 from tests.support.simulated import search_in_process
 from workbench import InputError
 from workbench.backends.cancellation import CancelToken
+from workbench.backends.workers import Workers
 from workbench.features.design.api import follow_calibration, follow_forecast, plan_calibration, plan_forecast
+from workbench.features.design.outcomes import Forecast
 from workbench.features.design.wording import calibration_text, forecast_text
 from workbench.model.jobs import Job
 from workbench.model.replays import stored_settings
@@ -132,6 +134,17 @@ def test_it_foretells_the_wins_of_a_person_in_a_game_of_two_roles_at_other_setti
     assert wins.low < scipy.stats.gamma(6).sf(6) < wins.high < wins.low + 0.6
     assert forecast_text(forecast).startswith(f"wins {wins.value:.0%} (likely")
     assert (found.design.side, found.standing.beyond) == (1, None)
+
+
+def test_a_forecast_doubts_more_if_players_of_another_style_fare_differently():
+    def range_with(other_style):
+        matchups = [workbench.set_up("bump", each).matchup for each in ("medium",) * 3 + (other_style,) * 2]
+        first = Forecast(tuple(Job(each, 0, range(1000)) for each in matchups), 0, True)
+        (forecast,) = follow_forecast(first, Workers.of(1), CancelToken())
+        return forecast.estimates["win_rate"]
+
+    alike, unlike = range_with("medium"), range_with("easy")
+    assert unlike.low < 0.3 < 0.45 < alike.low < alike.high < 0.55 < 0.7 < unlike.high
 
 
 def test_a_game_that_cannot_be_won_is_fitted_by_length_and_not_by_presses(gauntlet):

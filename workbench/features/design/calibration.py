@@ -37,11 +37,11 @@ FEWEST_MATCHES = 3
 _MOST_SETTINGS = 20  # Each needs simulated matches of its own, so only the latest so many count.
 _ROUNDS = 0.35, 0.25  # These shares of the budget go to models of all kinds, and then to those that fit.
 _CHECK = 0.1  # This share measures the best fit. The rest is for a forecast.
-_FORECAST = 0.08, 0.14, 0.08  # These go to the weakest likely model, the best fit and the strongest.
+_FORECAST = 0.14, 0.04  # These go to the best fit, and to each of the four other likely models.
 _MOST_POINTS = 80  # A round has up to so many models, with at least two matches each.
 _PRIOR_DRAWS = 2000  # A third come from all over, and the rest from around the game's own models.
 _PRIOR_STEP = 0.2
-_LIKELY = 0.05, 0.5, 0.95  # The three models of a forecast have these quantiles of the person's skill.
+_LIKELY = 0.05, 0.5, 0.95  # The models of a forecast have these quantiles of the person's skill.
 _SKILL_REACH = 2.5  # A model fits only within so many standard deviations of the person's skill.
 _SKILL_TOLERANCE = 0.15  # One that is chosen for its skill keeps about so close to it, in the same unit.
 _LEAST_SPREAD = 0.01
@@ -149,8 +149,8 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
             yield replace(found, matches=observations.matches)
         likeness = Likeness(points, space.dims, MatchFigures.joined(tables), rehearsal.person, first)
         region = _Region(space, likeness, prior, random)
-        weakest, best, strongest = (observations.preset(each).behaviour for each in region.likely)
-        standing = _standing(likeness, region, found.peers, peers, (weakest, strongest))
+        best, *others = (observations.preset(each).behaviour for each in region.likely(points[first:]))
+        standing = _standing(likeness, region, found.peers, peers, tuple(others))
         found = replace(found, preset=replace(found.preset, behaviour=best), standing=standing)
         candidates = region.inside[random.integers(len(region.inside), size=_PRIOR_DRAWS)]
     yield replace(found, matches=observations.matches)
@@ -162,9 +162,8 @@ def fit_model(found: Calibration, observations: Observations) -> Iterator[Calibr
 def plan_forecast(found: Calibration, matchup: Matchup) -> Forecast:
     """The person takes the place of the player on their side."""
     assert found.standing
-    weakest, strongest = found.standing.bounds
     side = found.design.side
-    models = zip((weakest, found.preset.behaviour, strongest), _FORECAST, strict=True)
+    models = (found.preset.behaviour, _FORECAST[0]), *((each, _FORECAST[1]) for each in found.standing.others)
     jobs = tuple(
         Job(matchup.with_player(side, model), found.seed, range(max(2, int(share * found.matches_wanted))))
         for model, share in models
@@ -237,7 +236,7 @@ class _Region:
         self, space: SearchSpace, likeness: Likeness, prior: Floats, random: np.random.Generator
     ) -> None:
         self._space = space
-        self._figures = likeness.figures
+        self._likeness = likeness
         self._points = prior
         self._skills, telling, self._misfits = likeness.judge(prior)
         self.reach = self._skills.min(), self._skills.max()
@@ -256,13 +255,23 @@ class _Region:
         """A model that cannot match the person at all must not claim to know them all the better."""
         is_as_good = abs(self._skills - self.skill) <= _SKILL_REACH * self._spread
         least = float(self._misfits[is_as_good].min())
-        fits: NDArray[np.bool_] = self._misfits <= least + _PLAUSIBLE * max(1, least / self._figures)
+        fits: NDArray[np.bool_] = self._misfits <= least + _PLAUSIBLE * max(1, least / self._likeness.figures)
         return self._points[is_as_good & fits]
 
-    @property
-    def likely(self) -> list[Floats]:
-        """Returns the best fit at each likely skill."""
-        return [next(filter(self._space.allows, self._points[order])) for order in self._ranked()]
+    def likely(self, played: Floats) -> list[Floats]:
+        """Returns the best fit, a weak and a strong one, and two played points as good but unlike it.
+
+        Players who are equally good at one setting may differ at another, so skill alone is too little doubt.
+        """
+        space = self._space
+        weakest, best, strongest = (next(filter(space.allows, self._points[each])) for each in self._ranked())
+        skills = self._likeness.judge(played)[0]
+        rest = np.vstack([best, played[(self._wanted[0] <= skills) & (skills <= self._wanted[-1])]])
+        unlike = [best]
+        for _ in range(2):
+            gaps = np.min([space.distance(rest, each) for each in unlike], axis=0)
+            unlike.append(rest[gaps.argmax()])
+        return [best, weakest, strongest, *unlike[1:]]
 
     def _ranked(self) -> NDArray[np.int64]:
         """Orders the points for each likely skill. No likeness in other things makes up for another skill."""
@@ -304,14 +313,14 @@ def _standing(
     region: _Region,
     peers: Sequence[Preset],
     points: Floats,
-    bounds: tuple[Behaviour, Behaviour],
+    others: tuple[Behaviour, ...],
 ) -> Standing:
     ranked = sorted(zip(likeness.judge(points)[0], (each.name for each in peers), strict=True))
     above = next((name for skill, name in reversed(ranked) if skill <= region.skill), None)
     below = next((name for skill, name in ranked if skill > region.skill), None)
     worst, best = map(likeness.lead_over, region.reach)
     return Standing(
-        above, below, "better" if best > _BEYOND else "worse" if worst < -_BEYOND else None, bounds
+        above, below, "better" if best > _BEYOND else "worse" if worst < -_BEYOND else None, others
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from math import hypot, inf
+from math import hypot, inf, sqrt
 from typing import Any, NamedTuple
 
 from workbench.features.design.scorecards import Scorecard
@@ -310,14 +310,14 @@ class Standing(NamedTuple):
     above: str | None  # This names the best of the game's player models that the person is as good as.
     below: str | None  # This names the next one up.
     beyond: str | None  # The person is "better" or "worse" than the model is with any parameters.
-    bounds: tuple[Behaviour, Behaviour]  # These are the weakest and the strongest model that are likely.
+    others: tuple[Behaviour, ...]  # These are a weak and a strong likely model, and then other styles.
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
     """How a person would do at some settings."""
 
-    jobs: tuple[Job, ...]  # They are of the weakest likely model, the best fit and the strongest.
+    jobs: tuple[Job, ...]  # The first is of the best fit, and the rest are of `Standing.others`.
     side: int
     has_won: bool  # The person has won a match, so the game can be won.
     readings: tuple[Reading, ...] = ()  # Each job has one, once it is finished.
@@ -335,7 +335,7 @@ class Forecast:
 
     @property
     def estimates(self) -> dict[str, Estimate]:
-        """Gives each metric by name. Its range allows for the doubt about the person, and for luck."""
+        """Gives each metric by name. Its range allows for doubt about skill and style, and for luck."""
         metrics = self.jobs[0].matchup.game.role(self.side).metrics
         return {name: self._estimate(Gauge(metric)) for name, metric in metrics.items()}
 
@@ -345,15 +345,17 @@ class Forecast:
 
     def _estimate(self, gauge: Gauge) -> Estimate:
         """It leaves rare matches out of account, so that a few matches give a range in any game."""
-        weakest, best, strongest = (
+        best, weakest, strongest, *unlike = (
             estimate(each.moments(gauge), gauge.metric, light_tails=True, z=_Z_LIKELY)
             for each in self.readings
         )
         if (value := best.value) is None:
             return best
         ends = [each.value for each in (weakest, best, strongest) if each.value is not None]
-        below = hypot(value - min(ends), 0 if best.low is None else value - best.low)
-        above = hypot(max(ends) - value, 0 if best.high is None else best.high - value)
+        gaps = [each.value - value for each in unlike if each.value is not None]
+        style = hypot(*gaps) / sqrt(len(gaps) or 1)
+        below = hypot(value - min(ends), style, 0 if best.low is None else value - best.low)
+        above = hypot(max(ends) - value, style, 0 if best.high is None else best.high - value)
         least, most = 0 if min(ends) >= 0 else -inf, 1 if gauge.metric.share else inf
         return Estimate(value, max(least, value - below), min(most, value + above))
 
