@@ -1,4 +1,4 @@
-"""Films the README's animation in the real window, in real time. make.py runs it."""
+"""Films the README's animations in the real window, in real time. make.py runs it."""
 
 import time
 
@@ -6,19 +6,17 @@ import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
 
-# Seconds, and where the slider of maxT is by then.
-DRAG = {0: 30, 1.5: 30, 3: 55, 5: 55, 7: 15, 9: 15, 10: 30, 11: 30}
 FRAME_SECONDS = 0.07
 
 
-def film(window, until, path):
-    slider = window.page.players[0].form.fields["max_t"].slider
+def film(slider, drag, grab, until, path):
+    """`drag` maps seconds to where the slider is by then, and `grab` takes a picture."""
     slider.setFocus()
     began, moments, frames = time.perf_counter(), [0.0], []
-    while moments[-1] < max(DRAG):
-        slider.setValue(round(np.interp(moments[-1], list(DRAG), list(DRAG.values()))))
+    while moments[-1] < max(drag):
+        slider.setValue(round(np.interp(moments[-1], list(drag), list(drag.values()))))
         until(lambda: time.perf_counter() - began > moments[-1] + FRAME_SECONDS)
-        frames.append(window.grab().toImage())
+        frames.append(grab().toImage())
         moments.append(time.perf_counter() - began)
     pictures = list(map(as_picture, frames))
     # One palette for all, so that what stands still costs nothing.

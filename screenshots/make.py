@@ -1,9 +1,11 @@
 """Makes the pictures in this folder from the real window, on empty folders of its own.
 
-.venv/bin/python screenshots/make.py      (on a machine with no screen, put xvfb-run in front)
+xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python screenshots/make.py      (it needs Godot and xdotool)
 """
 
 import os
+import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -13,6 +15,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import workbench
 from workbench.features.explore.ui.state import AxisChoice
 from workbench.games.nectar.layout import spot
 from workbench.gui.application import open_window
@@ -82,7 +85,37 @@ def animation(window):
             )
         )
     )
-    film(window, until, HERE / "tuning.gif")
+    drag = {0: 30, 1.5: 30, 3: 55, 5: 55, 7: 15, 9: 15, 10: 30, 11: 30}
+    film(window.page.players[0].form.fields["max_t"].slider, drag, window.grab, until, HERE / "tuning.gif")
+
+
+def live(window):
+    """The bot plays the graveyard example, whose window is put over the right of ours."""
+    project = Path(os.environ["WORKBENCH_HOME"]) / "graveyard"
+    shutil.copytree(HERE.parent / "examples/graveyard", project)
+    numbers = ["zombie.tscn:.:speed", "bat.tscn:.:speed", "level.tscn:.:bat_chance"]
+    path = workbench.new_game(
+        "graveyard", "godot", into=project, scene="level.tscn", player="Hero", start=[".:new_game"],
+        won=[".:won"], lost=["Hero:died"], tune=[*numbers, "gap=level.tscn:Spawner:wait_time"],
+    ).path  # fmt: skip
+    workbench.train_bot(path, minutes=1)
+    window.set_theme("Dark")
+    window.setGeometry(0, 0, 1280, 720)
+    window.sessions.add_game(path)
+    until(lambda: window.session.document.setup.game.name == "graveyard")
+    window.page.turn_to("Play")
+    state, fields = window.session.plugins["play"].live, window.page.players[0].form.fields
+    for name in "zombie_speed", "bat_chance", "gap":
+        fields[name].slider.setValue(0)
+    state.play(by_bot=True)
+    until(lambda: state.status.stage == "playing")
+    subprocess.run(["xdotool", "search", "--name", "DEBUG", "windowmove", "272", "132"], check=True)
+    gathered = time.monotonic() + 5
+    until(lambda: time.monotonic() > gathered)
+    slider = fields["zombie_speed"].slider
+    low, high = slider.minimum(), slider.maximum()
+    drag = {0: low, 2: low, 2.7: high, 4: high, 4.7: low, 7.5: low, 8.2: high, 10: high}
+    film(slider, drag, lambda: window.screen().grabWindow(0, 0, 0, 912, 612), until, HERE / "live.gif")
 
 
 def bump(window):
@@ -274,5 +307,6 @@ def stage(*scenes):
 if __name__ == "__main__":
     application = QApplication([])
     stage(animation)
+    stage(live)
     stage(bump, dodgeball, nectar, replays, compare, export, play, design, ladder, explore, evolve, own_game)
     stage(curve)
