@@ -1,6 +1,6 @@
 """Measures the whole product. Run it from the checkout, on an otherwise idle machine.
 
-It needs a C compiler, Linux or macOS, and a screen, which xvfb-run gives. docs/performance.md has the rest.
+It needs a C compiler, Godot, xdotool, and a screen, which xvfb-run gives. docs/performance.md has the rest.
 """
 
 import argparse

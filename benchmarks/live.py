@@ -4,7 +4,9 @@ The game is the graveyard example, with a few lines added that note the time of 
 """
 
 import json
+import shlex
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -46,7 +48,9 @@ def graveyard(probe):
 
 def drag(move, wait, random):
     """Returns when each move was made, and to what speed."""
-    wait(8)  # The game starts, and the first zombie comes.
+    wait(5)  # The game starts, and waits for a key.
+    subprocess.run(shlex.split("xdotool search --name DEBUG mousemove -w %1 9 9 click 1"), check=True)
+    wait(3)  # The first zombie comes.
     moves = []
     for number in range(MOVES):
         moves.append((time.time(), move(number % 40)))

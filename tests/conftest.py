@@ -87,7 +87,8 @@ def dice(tmp_path_factory):
 @pytest.fixture
 def screen(monkeypatch):
     """A display of its own, for real windows."""
-    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+    command = [program("Xvfb"), "-displayfd", "1", "-noreset"]  # A reset would refuse the next window.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
         yield

@@ -25,26 +25,41 @@ def kept(game, count):
     return until(lambda: len(found := game.status.matches) == count and found[-1].path and found[-1])
 
 
-def test_real_keys_play_and_rate_a_match_which_is_kept_with_its_settings(screen):
-    def keys(*words):
-        subprocess.run([program("xdotool"), "mousemove", "600", "450", *words], check=True)
+def xdotool(*words):
+    subprocess.run([program("xdotool"), *words])
 
+
+def keys(*words):
+    xdotool("mousemove", "600", "450", *words)
+
+
+def begin(probe):
+    """Presses a key until the match runs, and returns what the game then reports."""
+    known = len(probe.lines())
+    until(lambda: keys("key", "b") or len(probe.lines()) > known + 3)
+    return probe.next()
+
+
+def test_real_keys_play_and_rate_one_match_after_another_and_each_is_kept_with_its_settings(screen):
     probe = Probe()
     with workbench.live(live_yard(probe, windowed=True)) as game:
         settled(game)
-        assert probe.next()["x"] == 500
+        first = begin(probe)
+        assert first["x"] == 500
         until(lambda: keys("keyup", "Right", "keydown", "Right") or probe.next()["x"] > 520)
-        keys("keyup", "Right")
         game.change(set={"a.limit": 1})
         assert (kept(game, 1).changed, kept(game, 1).text[:8]) == (True, "You lost")
         game.change(set={"a.limit": 7})
         until(lambda: keys("key", "3") or game.status.matches[0].felt)
         settled(game)
         again = probe.next()
+        until(lambda: probe.next()["x"] > again["x"] + 20)  # The arrow has been held all along.
+        keys("keyup", "Right")
         game.change(set={"a.limit": 1})
         kept(game, 2)
         until(lambda: keys("key", "1") or game.status.matches[1].felt == "too easy")
-    assert (again["x"], again["limit"], again["pid"]) == (500, 7, json.loads(probe.lines()[0])["pid"])
+    assert (again["limit"], again["pid"]) == (7, first["pid"])
+    assert again["x"] <= 500 + 5 * again["steps"]
     replay = workbench.open_replay(game.status.matches[0].path)
     about = replay.synopsis
     assert (about.felt, about.person, about.names[1], about.winner) == ("too hard", 1, "You", 0)
@@ -52,6 +67,38 @@ def test_real_keys_play_and_rate_a_match_which_is_kept_with_its_settings(screen)
     in_force = script.setup, *(cue.what for cue in script.cues)
     assert [each.matchup.players[0].params["limit"] for each in in_force] == [5, 1]
     assert about.frames > 1
+
+
+def test_a_match_waits_for_the_person_and_the_window_stays_put_but_may_not_be_resized(screen):
+    probe = Probe()
+    path = live_yard(probe, windowed=True)
+    path.write_text(path.read_text().replace("limit < 2 and steps > 3", "steps > 20"))
+    script = Path("yard/hero.gd")
+    where = '"left": get_window().position.x, "wide": get_window().size.x, "x"'
+    write(script, script.read_text().replace('"x"', where))
+
+    def play(count):
+        until(lambda: keys("key", "b") or len(game.status.matches) == count)
+        return kept(game, count), json.loads(probe.lines()[-1])
+
+    with workbench.live(path) as game:
+        settled(game)
+        until(lambda: xdotool("search", "--name", "DEBUG", "windowmove", "7", "9") or game._window == [7, 9])
+        game.change(set={"a.limit": 7})
+        settled(game)
+        assert len(probe.lines()) <= 2
+        match, seen = play(1)
+        assert (match.changed, seen["limit"]) == (False, 7)
+        write(script, script.read_text().replace('"x"', '"across"'))
+        game.restart()
+        settled(game)
+        match, seen = play(2)
+        assert (match.changed, seen["across"], seen["left"]) == (False, 500, 7)
+        xdotool("search", "--name", "DEBUG", "windowsize", "--sync", "900", "600")
+        game.restart()
+        settled(game)
+        match, seen = play(3)
+        assert (match.changed, seen["wide"], read_synopsis(match.path).changed) == (True, 900, True)
 
 
 def test_it_pauses_restarts_and_counts_only_matches_with_steady_settings():
@@ -188,6 +235,17 @@ def test_a_game_from_the_editor_joins_and_the_project_is_left_as_it_was(own):
         assert probe.next()["limit"] == 5
 
 
+def test_the_link_to_the_editor_outlasts_an_edit_of_the_very_number():
+    probe = Probe()
+    with workbench.live(live_yard(probe), set={"a.limit": 7}, editor=True) as game:
+        link = until(lambda: game._link)
+        write("yard/hero.gd", Path("yard/hero.gd").read_text().replace("limit := 5", "limit := 3"))
+        game.mark_outdated()
+        until(lambda: '"first": "3"' in (link.folder / "plan.json").read_text())
+        with run_from_the_editor():
+            assert (probe.next()["limit"], game._link) == (7, link)
+
+
 def test_the_command_tells_of_each_match_until_the_game_closes(command):
     path = live_yard(Probe())
     with Path("yard/hero.gd").open("a") as script:
@@ -198,6 +256,8 @@ def test_the_command_tells_of_each_match_until_the_game_closes(command):
     assert read_synopsis(Path(match["replay"])).start["a"]["params"]["limit"] == 1
     assert "You lost after" in printed.err
     assert "The game has closed." in printed.err
+    header, _, wins, *_ = command(f"measure {match['replay']}").out.strip().splitlines()
+    assert (header.split()[1], wins.split()[:2]) == ("Player", ["win_rate", "0.0%"])
 
 
 def test_what_cannot_be_played_live_is_refused(command):

@@ -10,7 +10,9 @@ import workbench
 from tests.support.duel import GAME as DUEL
 from tests.support.duel import duel
 from tests.support.helpers import write
+from workbench.backends.batches import play
 from workbench.games.bump import GAME
+from workbench.model.errors import GameError
 
 
 def test_a_drag_sets_the_value_and_is_one_step_to_undo(app):
@@ -47,6 +49,20 @@ def test_a_slider_that_is_moved_without_a_press_leaves_the_others_as_they_are(ap
     for name, position in ("max_t", 50), ("random_reduction", 70), ("max_t", 60):
         app.field(name).slider.setValue(position)
     assert (app.params()["max_t"], app.params()["random_reduction"]) == (0.6, 0.7)
+
+
+def test_a_notice_that_the_matches_have_stopped_stays_while_a_slider_moves(app, monkeypatch):
+    def refuse(*_):
+        raise GameError("the bot is untrained")
+
+    monkeypatch.setattr("workbench.stats.results.play", refuse)
+    app.enter("max_t", "0.41")
+    app.until(lambda: "matches" in app.window.notices.shown)
+    app.enter("max_t", "0.42")
+    assert "matches" in app.window.notices.shown
+    monkeypatch.setattr("workbench.stats.results.play", play)
+    app.enter("max_t", "0.43")
+    app.until(lambda: "matches" not in app.window.notices.shown)
 
 
 def test_a_click_on_the_track_goes_there_and_arrow_keys_step(app):

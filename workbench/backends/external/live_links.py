@@ -5,7 +5,7 @@ Both are lines in files, in a folder that only this user can open. So no port is
 
 import json
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,8 @@ from workbench.backends.external.godot.starts import project_folder
 from workbench.backends.external.programs import RESULTS_FILE, Program, failure_of
 from workbench.backends.external.protocol import LIVE
 from workbench.backends.external.result_reader import MAX_RESULT_BYTES, OutputLog
+from workbench.backends.external.source_hash import source_files
+from workbench.backends.opened_files import Stamp, stamp_of
 from workbench.backends.processes import lasting_process
 from workbench.model.errors import GameError
 from workbench.model.external import ExternalGame, ProgramGame
@@ -45,6 +47,8 @@ class LiveLink(ExitStack):
         self._line = b""
         self._places: LivePlaces | None = None
         self._child: Popen[bytes] | None = None
+        self._planned: Game | None = None
+        self._stamps: dict[Path, Stamp] = {}
 
     @property
     def project(self) -> Path:
@@ -55,15 +59,22 @@ class LiveLink(ExitStack):
         return self._child is not None and self._child.poll() is not None
 
     @property
+    def is_outdated(self) -> bool:
+        """Tells whether a file has been saved since the game was started from it, or the plan was made."""
+        return any(stamp_of(file) != stamp for file, stamp in self._stamps.items())
+
+    @property
     def crash(self) -> str:
         """Says how the game ended, unless that was in good order."""
         if not (status := self._child and self._child.returncode):
             return ""
-        last = self._log.tail().rpartition("\n")[2][:300]
+        # A game that a signal has ended had no say in its last words.
+        last = self._log.tail().rpartition("\n")[2][:300] if status > 0 else ""
         return failure_of(status).reason + (last and f". Its last output: {last}")
 
     def start(self, first: Order) -> None:
         program = self._program
+        self._note_stamps(source_files(program))
         self._places = LivePlaces(self.project, program.pointing, _values(first))
         command, environment = program.prepare(self.folder, [json.dumps(first)], self._places)
         self.send(first)
@@ -74,11 +85,19 @@ class LiveLink(ExitStack):
         with program.starting():
             self._child = self.enter_context(process)
 
-    def await_editor(self, first: Order) -> None:
-        """Gets ready for games that the Godot editor starts. The add-on's live/guest.gd reads the plan."""
-        self._places = LivePlaces(self.project, self._program.pointing, None)
-        (self.folder / "plan.json").write_text(json.dumps({"places": self._places.plan}), "utf-8")
-        self.send(first)
+    def plan_for_editor(self, game: Game) -> bool:
+        """Keeps the plan that the add-on's live/guest.gd reads true to the project. Tells if it is new."""
+        assert isinstance(game, ProgramGame)
+        if game is self._planned and not self.is_outdated:
+            return False
+        self._planned = game
+        self._note_stamps(())  # A file that cannot be read is not tried again until it is saved.
+        self._places = LivePlaces(self.project, game.pointing, None)
+        self._note_stamps(self._places.files)
+        draft = self.folder / "plan.new"  # A game may be starting, and must not find half of it.
+        draft.write_text(json.dumps({"places": self._places.plan}), "utf-8")
+        draft.replace(self.folder / "plan.json")
+        return True
 
     def send(self, order: Order) -> None:
         codes = self._places and self._places.codes(_values(order))
@@ -101,6 +120,9 @@ class LiveLink(ExitStack):
             with suppress(ValueError, RecursionError):
                 if isinstance(answer := json.loads(line), dict):
                     yield answer
+
+    def _note_stamps(self, files: Iterable[Path]) -> None:
+        self._stamps = {file: stamp_of(file) for file in (*self._stamps, *files)}
 
 
 def _values(order: Order) -> dict[str, Any]:

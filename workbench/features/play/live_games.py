@@ -82,6 +82,7 @@ class LiveGame:
         self._unheard: dict[int, Change] = {}  # The keys are the orders' serials.
         self._heard_at = 0.0
         self._is_outdated = False
+        self._window: object = None  # The game says where its window is, and is told so at its next start.
         self._writing: Task[None] | None = None
         self._begin_match()
         self.task = Task[LiveStatus](self._run, self.status, daemon=True, urgent=True)
@@ -103,10 +104,12 @@ class LiveGame:
 
     def restart(self, by_bot: bool | None = None) -> None:
         """Drops this match and begins another, which is the bot's or the person's if `by_bot` says so."""
+        if self.editor:
+            raise InputError("a game from the editor takes only values, so restart it there")
         with self._lock:
             self._update(paused=False, problem="", by_bot=self.status.by_bot if by_bot is None else by_bot)
             self._begin_match()
-            if self.status.held_back or self._is_outdated:
+            if self.status.held_back or self._is_outdated or (self._link and self._link.is_outdated):
                 self._link = None
             self._send()
 
@@ -174,6 +177,7 @@ class LiveGame:
         self._unheard[self._serial] = Change(0, self.setup, status.speed)
         seat = None if status.by_bot else game.seating(self._match).index(game.sides[-1])
         job: Order = json.loads(request_for(self.setup, self._match).line(self._id, record=seat is not None))
+        job = {**job, "window": self._window} if self._window else job
         return {**job, "serial": self._serial, "person": seat, "paused": status.paused, "speed": status.speed}
 
     def _send(self) -> None:
@@ -201,7 +205,8 @@ class LiveGame:
             self._first = self._unheard[self._serial]
         with LiveLink(self._started) as link:
             if self.editor:
-                link.await_editor(first)
+                link.plan_for_editor(self._started)
+                link.send(first)
                 link.enter_context(invitation(link.project, link.folder))
             else:
                 link.start(first)
@@ -231,16 +236,24 @@ class LiveGame:
             if now >= heartbeat_at:
                 heartbeat_at = now + _HEARTBEAT_SECONDS
                 link.send_heartbeat()
-            if self.editor and now > self._heard_at + _SILENCE_SECONDS:
-                self._update(stage=LiveStage.STARTING)
-                if self._is_outdated:  # Its values may be in other places now.
-                    with self._lock:
-                        self._link = None
+            if self.editor:
+                self._follow_editor(link, now)
             self._poll(self)
             task.latest = self.status
             time.sleep(_POLL_SECONDS)
 
+    def _follow_editor(self, link: LiveLink, now: float) -> None:
+        """The link outlasts every edit, since the editor saves and starts the game in one go."""
+        with suppress(InputError), self._lock:  # A file may be half written.
+            if link.plan_for_editor(self.setup.game):
+                self._send()
+        if now > self._heard_at + _SILENCE_SECONDS:
+            self._update(stage=LiveStage.STARTING)
+
     def _take(self, answer: dict[str, Any]) -> None:
+        if "window" in answer:
+            self._window = answer["window"]
+            return
         if answer.get("id") != self._id:  # That match has been dropped.
             return
         if "heard" in answer:
@@ -284,7 +297,8 @@ class LiveGame:
             return
         assert not isinstance(result, Failure)
         by_person = not self.status.by_bot and answer.get("person") is True
-        self._update(matches=(*self.status.matches, FinishedMatch(self._match, changes, result, by_person)))
+        match = FinishedMatch(self._match, changes, result, by_person, answer.get("resized") is True)
+        self._update(matches=(*self.status.matches, match))
         if by_person:
             self._write(partial(self._keep, len(self.status.matches) - 1, answer.get("scenes")))
         elif self.status.by_bot:

@@ -30,6 +30,7 @@ class FinishedMatch:
     changes: tuple[Change, ...]  # The first is how it began.
     result: MatchResult
     by_person: bool
+    resized: bool = False  # The game reads its window's size, and the person has changed that.
     felt: str = ""
     path: Path | None = None  # A person's match is kept here, once it has been written.
 
@@ -40,8 +41,8 @@ class FinishedMatch:
 
     @property
     def changed(self) -> bool:
-        """Tells whether the settings moved midway, or a person had another speed than the game's own."""
-        return len(self.changes) > 1 or (self.by_person and self.changes[0].speed != 1)
+        """Tells whether the settings moved midway, or a person had another speed or size than the bots."""
+        return len(self.changes) > 1 or (self.by_person and (self.resized or self.changes[0].speed != 1))
 
     @property
     def text(self) -> str:
@@ -51,7 +52,9 @@ class FinishedMatch:
         if self.by_person and winner >= 0:
             player = self.setup.game.sides[-1]
             ending = "You won" if winner == player else "You lost"
-        return ending + ("" if self.result.seconds is None else f" after {self.result.seconds:.1f} s")
+        length = "" if self.result.seconds is None else f" after {self.result.seconds:.1f} s"
+        scores = self.result.scores if self.result.outcome else ()  # Otherwise they are the ending.
+        return ending + length + (f", with a score of {round(scores[-1], 2):,.15g}" if scores else "")
 
     def to_dict(self) -> dict[str, Any]:
         game = self.setup.game

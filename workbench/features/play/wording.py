@@ -4,12 +4,20 @@ from workbench.features.play.live_games import LiveGame
 from workbench.features.play.live_matches import FinishedMatch
 from workbench.model.knobs import RULES
 
-NOT_MEASURED = "The sliders or the speed moved, so it counts in no figures."
 AWAITING_EDITOR = "Waiting for you to run the game from the Godot editor."
 
 
 def match_text(match: FinishedMatch) -> str:
-    return f"{match.text}. {NOT_MEASURED}" if match.changed and match.by_person else f"{match.text}."
+    return f"{match.text}. {unmeasured_text(match)}".rstrip()
+
+
+def unmeasured_text(match: FinishedMatch) -> str:
+    """Says why a person's match does not count, if it does not."""
+    if not (match.by_person and match.changed):
+        return ""
+    if match.resized:
+        return "A resized window changes this game, so it counts in no figures. Close it, and play again."
+    return "The sliders or the speed moved, so it counts in no figures."
 
 
 def held_back_text(game: LiveGame) -> str:

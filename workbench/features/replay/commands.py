@@ -146,7 +146,8 @@ def measure_command(
         rows.append([name, *cells])
     owners = ["Player", "Opponent"][: found.game.seats]
     if found.game.player_side == 1:
-        owners = [role.name.replace("_", " ").capitalize() for role in found.game.roles]
+        roles = map(found.game.role, (found.side, 1 - found.side))
+        owners = [role.name.replace("_", " ").capitalize() for role in roles]
     headers = (header for owner in owners for header in (owner, "95% interval"))
     print_table("", ("Metric", *headers), rows, figures=True)
 

@@ -17,6 +17,7 @@ class Measures:
     """`metrics` are the person's, or A's where no person played."""
 
     game: Game
+    side: int  # `metrics` are of this side.
     replays: int  # So many were measured.
     left_out: int
     metrics: dict[str, Estimate]
@@ -37,19 +38,20 @@ def measures(game: Game, synopses: Sequence[Synopsis], rough: bool = False) -> M
     sides = [each.person or 0 for each in counted]
     if not game.symmetric and len(set(sides)) > 1:
         raise InputError("these replays are of a person in both roles; measure those of one at a time")
+    own_side = max(sides, default=0)
 
     def of(opponent: int) -> dict[str, Estimate]:
         stored = (each.totals[side ^ opponent] for each, side in zip(counted, sides, strict=True))
         # Replays from before there were outcomes always had scores, and do not say so.
         totals = [{"scored_matches": each.get("matches", 0)} | each for each in stored]
-        metrics = game.role(max(sides, default=0) ^ opponent).metrics
+        metrics = game.role(own_side ^ opponent).metrics
         light_tails = rough or game.light_tails
         return {name: _estimate(metric, totals, light_tails) for name, metric in metrics.items()}
 
     own = of(0)
     left_out = len(synopses) - len(counted)
     telling = {name: each for name, each in game.metrics.items() if _is_telling(game, each, own, counted)}
-    return Measures(game, len(counted), left_out, own, of(1) if game.seats > 1 else {}, telling)
+    return Measures(game, own_side, len(counted), left_out, own, of(1) if game.seats > 1 else {}, telling)
 
 
 def _is_telling(game: Game, metric: Metric, own: dict[str, Estimate], counted: list[Synopsis]) -> bool:

@@ -69,7 +69,7 @@ class Window(QMainWindow):
         # Not a shortcut, so that a button with the focus still gets its Space.
         if event.key() == Qt.Key.Key_Space and self.page.clock and not event.isAutoRepeat():
             self.page.clock.toggle()
-        else:
+        elif not self.page.take_key(event):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -44,11 +44,16 @@ def test_sliders_and_undo_reach_the_game_and_history_keeps_how_it_felt(app, page
     assert seen(app, probe)["limit"] == 8
     app.session.document.undo_stack.undo()
     assert seen(app, probe)["limit"] == 5
+    app.field("limit").slider.setFocus()
+    for is_paused in True, False:
+        app.press("Space")
+        assert live(app).status.paused == is_paused
     app.enter("pace", "3")
     app.until(lambda: "From the next match on: Pace" in page.live.note.text())
     app.enter("limit", "1")
     app.until(lambda: page.live.rating.isEnabled() and page.record.matches.topLevelItemCount())
-    page.setFocus()
+    assert page.record.matches.topLevelItem(0).text(1).startswith("Lost, ")
+    app.field("limit").slider.setFocus()
     app.press("1")
     app.until(lambda: page.record.matches.topLevelItem(0).text(2) == "too easy")
     assert read_synopsis(page.record.matches.listed[0].path).felt == "too easy"

@@ -1,4 +1,4 @@
-"""Makes the values that addresses name changeable while Godot runs. The add-on's live/places.gd changes them.
+"""Makes the values that addresses name changeable while Godot runs. The add-on's live/values.gd changes them.
 
 Scenes and resources can be changed in memory, and compiled scripts cannot. So in the copies that a live game
 plays, a constant becomes a static variable, and a variable reads its initial value from a slot.
@@ -24,8 +24,14 @@ class LivePlaces:
         self._values = ProjectValues(project)
         self._sites = {key: self._values.find(each.address) for key, each in self._places.items()}
         self._is_ours = first is not None
-        self._first = self._spelled(first or {key: each.default for key, each in self._places.items()})
+        own = {key: each.default for key, each in self._places.items()}
+        own |= {key: site.value for key, site in self._sites.items() if site.value is not None}
+        self._first = self._spelled(first or own)
         self._fixed = {key for key, site in self._sites.items() if self._is_fixed(site)}
+
+    @property
+    def files(self) -> set[Path]:
+        return {self._values.project / site.home.file for site in self._sites.values()}
 
     @property
     def plan(self) -> dict[str, Any]:

@@ -101,6 +101,8 @@ def prepare(
     }
     if places:
         plan["places"] = places.plan
+        plan["reads_view"] = bool(using(r"\bget_(viewport|visible)_rect\("))
+        plan["reads_window"] = bool(using(r"(get_(window|viewport)\(\)|\broot)\.size\b|window_get_size"))
     if pointing.match:
         plan["match"] = asdict(pointing.match) | {"totals": pointing.totals, "inputs": named_inputs(project)}
     (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from workbench.features.play.live_games import LiveStage
 from workbench.features.play.ui.live_state import LiveState
 from workbench.features.play.ui.rating import Rating, RatingBar
-from workbench.features.play.wording import AWAITING_EDITOR, NOT_MEASURED, held_back_text
+from workbench.features.play.wording import AWAITING_EDITOR, held_back_text, unmeasured_text
 from workbench.gui.theme import TIGHT
 from workbench.gui.widgets.basic import (
     Caption,
@@ -67,13 +67,12 @@ class LiveControls(Card):
         state.document.changed.connect(self._refresh)
         self._refresh()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self._state.toggle_pause()
-        elif event.key() == Qt.Key.Key_R and not event.modifiers():
-            self._state.restart()
-        else:
-            super().keyPressEvent(event)
+    def take_key(self, event: QKeyEvent) -> bool:
+        actions = {Qt.Key.Key_Space: self._state.toggle_pause, Qt.Key.Key_R: self._state.restart}
+        action = None if event.modifiers() or event.isAutoRepeat() else actions.get(Qt.Key(event.key()))
+        if action:
+            action()
+        return bool(action)
 
     def _refresh(self) -> None:
         state = self._state
@@ -113,5 +112,5 @@ class LiveControls(Card):
             return f"{'The bot is' if status.by_bot else 'You are'} playing. {_FOLLOWS}"
         last = None if status.problem else status.matches[-1]
         if last and last.by_person:
-            return NOT_MEASURED if last.changed else "Your match is kept, with its replay."
+            return unmeasured_text(last) or "Your match is kept, with its replay."
         return f"{last.text}." if last else "The match is over."

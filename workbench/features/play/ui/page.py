@@ -31,9 +31,8 @@ class PlayPage(QWidget):
         self.tabs.addTab(record, "Your matches")
         self.tabs.setMinimumWidth(300)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self._rating.take_key(event):
-            super().keyPressEvent(event)
+    def take_key(self, event: QKeyEvent) -> bool:
+        return self._rating.take_key(event)
 
     def _lay_out(self, left: QWidget, focus: QWidget) -> None:
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 635, 1), (self.tabs, 360, 0))))
@@ -49,6 +48,9 @@ class OwnGamePage(PlayPage):
         left = column(self.live)
         left.addWidget(self.results, stretch=1)
         self._lay_out(panel(left), self.live)
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        return self.live.take_key(event) or super().take_key(event)
 
 
 class ArenaPage(PlayPage):

@@ -144,8 +144,9 @@ class ReplayTable(TextTable):
         item.setText(1, _result(about) if about else "Damaged")
         saved = f"{entry.saved:%d %b %H:%M}".lstrip("0")
         item.setText(2, (about.felt if about else "") if self._with_feelings else saved)
-        item.setForeground(2, QColor(colours().muted))
-        changed = "It changed settings or players midway, so it is not measured."
+        for number in range(0 if about and about.changed else 2, 3):
+            item.setForeground(number, QColor(colours().muted))
+        changed = "It was not played at steady settings throughout, so it is not measured."
         item.setToolTip(0, tip(players, saved, changed if about and about.changed else "", str(entry.path)))
         return item
 
@@ -168,4 +169,6 @@ def _result(about: Synopsis) -> str:
         return f"Left at{score}" if score else "Unfinished"
     if about.person is None or about.winner is None:
         return score.strip() or winner_text(about.winner)
-    return ("Won" if about.winner == side else "Lost") + score
+    seconds = about.totals[0].get("seconds") if about.totals else None
+    length = f", {seconds:.{int(seconds < 10)}f} s" if seconds else ""
+    return ("Won" if about.winner == side else "Lost") + (score or length)

@@ -43,6 +43,8 @@ class RunPlugin(Plugin):
         if isinstance(error, GameChangedError):
             session.host.mark_game_changed()
             return
+        if self.state.measurements.running and not (error or result):
+            return  # A notice that went and came back at every edit would move the slider under the hand.
         text = f"The matches stopped: {explained(error)}" if error else ""
         if error and session.backend.workers.cluster:
             text += ". The cluster is set under File > Game > Workers and cluster."

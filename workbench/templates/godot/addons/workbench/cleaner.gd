@@ -15,6 +15,7 @@ const UNKEPT := [
 
 var autoloads: Autoloads
 var keeps_window := false  ## as a person has arranged it
+var keeps_input := false  ## A person's hand stays on the keys from one match to the next.
 
 var _tree: SceneTree
 var _plan: Dictionary
@@ -131,7 +132,8 @@ func _clear_tree() -> bool:
 	var all_stripped := autoloads.strip()
 	for tween in _tree.get_processed_tweens():
 		tween.kill()
-	_release_input()
+	if not keeps_input:
+		_release_input()
 	return all_stripped
 
 
