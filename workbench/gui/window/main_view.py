@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from workbench.gui.arena.clocks import Clock
@@ -51,10 +50,10 @@ class MainView(QWidget):
         """Returns the clock of the arena on this page, if it has one."""
         return getattr(self.pages[self.current], "clock", None)
 
-    def take_key(self, event: QKeyEvent) -> bool:
+    def take_key(self, key: str) -> bool:
         """Offers the page a key that nothing else has used, since the focus is often on a slider."""
         take = getattr(self.pages[self.current], "take_key", None)
-        return bool(take and take(event))
+        return bool(take and take(key))
 
     def turn_to(self, title: str) -> None:
         if title in self._plugins and self._plugins[title].has_tab:

@@ -67,9 +67,10 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, so that a button with the focus still gets its Space.
-        if event.key() == Qt.Key.Key_Space and self.page.clock and not event.isAutoRepeat():
+        is_plain = not (event.isAutoRepeat() or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier)
+        if is_plain and event.key() == Qt.Key.Key_Space and self.page.clock:
             self.page.clock.toggle()
-        elif not self.page.take_key(event):
+        elif not (is_plain and self.page.take_key(event.text())):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -190,6 +191,8 @@ def _fill_arena_menu(menu: QMenu, window: Window) -> None:
         def run() -> None:
             if clock := usable_clock():
                 command(clock)
+            else:
+                window.page.take_key(keys)
 
         action = add_command(menu, text, keys, run)
         menu.aboutToShow.connect(lambda: action.setEnabled(usable_clock() is not None))

@@ -75,5 +75,6 @@ def test_saving_a_script_does_not_end_the_match_and_the_next_one_has_the_edit(ap
     app.until(lambda: app.session is not session)
     app.enter("limit", "7")
     assert [seen(app, probe).get(key) for key in ("pid", "limit", "across")] == [first, 7, None]
-    app.click(app.page.pages["Play"].live.restart_button)
+    app.field("limit").slider.setFocus()
+    app.press("R")
     assert [seen(app, probe)[key] for key in ("limit", "across")] == [7, 500]

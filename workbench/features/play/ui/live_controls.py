@@ -1,7 +1,6 @@
 """Starts the user's own game in its own window, steers it, and says what it is doing."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 
 from workbench.features.play.live_games import LiveStage
 from workbench.features.play.ui.live_state import LiveState
@@ -67,12 +66,11 @@ class LiveControls(Card):
         state.document.changed.connect(self._refresh)
         self._refresh()
 
-    def take_key(self, event: QKeyEvent) -> bool:
-        actions = {Qt.Key.Key_Space: self._state.toggle_pause, Qt.Key.Key_R: self._state.restart}
-        action = None if event.modifiers() or event.isAutoRepeat() else actions.get(Qt.Key(event.key()))
-        if action:
-            action()
-        return bool(action)
+    def take_key(self, key: str) -> bool:
+        actions = {" ": self._state.toggle_pause, "P": self._state.toggle_pause, "R": self._state.restart}
+        if key in actions:
+            actions[key]()
+        return key in actions
 
     def _refresh(self) -> None:
         state = self._state

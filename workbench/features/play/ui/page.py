@@ -1,7 +1,6 @@
 """The Play tab: a person against the present sliders, in the arena or in their own game's window."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.features.play.ui.live_controls import LiveControls
@@ -31,8 +30,8 @@ class PlayPage(QWidget):
         self.tabs.addTab(record, "Your matches")
         self.tabs.setMinimumWidth(300)
 
-    def take_key(self, event: QKeyEvent) -> bool:
-        return self._rating.take_key(event)
+    def take_key(self, key: str) -> bool:
+        return self._rating.take_key(key)
 
     def _lay_out(self, left: QWidget, focus: QWidget) -> None:
         self.setLayout(column(splitter(Qt.Orientation.Horizontal, (left, 635, 1), (self.tabs, 360, 0))))
@@ -49,8 +48,8 @@ class OwnGamePage(PlayPage):
         left.addWidget(self.results, stretch=1)
         self._lay_out(panel(left), self.live)
 
-    def take_key(self, event: QKeyEvent) -> bool:
-        return self.live.take_key(event) or super().take_key(event)
+    def take_key(self, key: str) -> bool:
+        return self.live.take_key(key) or super().take_key(key)
 
 
 class ArenaPage(PlayPage):

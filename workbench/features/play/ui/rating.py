@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.session.history import History
@@ -41,13 +40,12 @@ class Rating(QObject):
                 self._history.note_feeling(setup, felt)
         self.changed.emit()
 
-    def take_key(self, event: QKeyEvent) -> bool:
+    def take_key(self, key: str) -> bool:
         """Tells whether the key was an answer."""
-        number = event.key() - Qt.Key.Key_1
-        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        if is_answer := bool(self._asked and is_plain and number in range(len(FEELINGS))):
-            self.answer(FEELINGS[number])
-        return is_answer
+        answers = {str(number): felt for number, felt in enumerate(FEELINGS, start=1) if self._asked}
+        if key in answers:
+            self.answer(answers[key])
+        return key in answers
 
 
 class RatingBar(QWidget):
