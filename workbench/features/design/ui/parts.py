@@ -24,7 +24,7 @@ W = TypeVar("W", bound=QWidget)
 
 # Every row has these widths, so that those of all sections line up.
 TITLE_WIDTH = 156
-BOX_WIDTH = 54
+BOX_WIDTH = 48
 STATISTIC_WIDTH = 70
 
 USUAL_STATISTICS = None, MEDIAN, 90, 10

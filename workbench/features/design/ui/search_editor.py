@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workbench.features.design.scorecards import Scorecard
 from workbench.features.design.ui.edits import moved_end, read_typed, read_typed_step
 from workbench.features.design.ui.parts import (
-    BOX_WIDTH,
     TITLE_WIDTH,
     Ends,
     GaugeChooser,
@@ -38,6 +37,8 @@ T = TypeVar("T")
 
 _FEW_RULES = 6  # Up to so many are all listed. Of more, only those that the design names.
 _DIRECTIONS = [("Minimise", False, ""), ("Maximise", True, "")]
+
+_STEP_WIDTH = 58  # It has room for 0.001.
 
 
 class ObjectiveEditor(Section):
@@ -182,7 +183,7 @@ class VariedRow(QWidget):
             example = " 0.1 gives a mix in tenths." if isinstance(parameter, Mix) else ""
             about = f"A search answers in multiples of this.{example}"
             self.step = ValueBox(
-                BOX_WIDTH, f"{parameter.title} step", partial(section.set_step, name, parameter), about
+                _STEP_WIDTH, f"{parameter.title} step", partial(section.set_step, name, parameter), about
             )
             self.step.setPlaceholderText(f"{parameter.step:g}")
             parts += label("step", "small"), self.step
