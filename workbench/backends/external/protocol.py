@@ -151,7 +151,7 @@ class ExternalRows(Rows):
         if outcome["timeouts"]:
             return "Out of time"
         if outcome["winner"] == NOBODY:
-            return f"Score {round(self.scores[index, 0], 2):,.15g}"
+            return f"Score {score_text(self.scores[index, 0])}"
         if game.player_side is not None and outcome["winner"] != DRAW:
             word = "won" if outcome["winner"] == game.player_side else "lost"
             player = game.role(1).name.replace("_", " ") if game.seats == 2 else ""
@@ -220,6 +220,10 @@ def _outcome(game: Game, match: int, result: MatchResult) -> tuple[Any, ...]:
     ticks = (result.seconds or 0) * game.tick_rate
     given = result.seconds is not None, bool(result.scores), bool(result.outcome)
     return seat, winner, scores, 1, result.outcome is Outcome.TIMEOUT, ticks, *given
+
+
+def score_text(score: float) -> str:
+    return f"{round(score, 2):,.15g}"
 
 
 def _placing_text(standings: NDArray[np.float64], seat: int) -> str:

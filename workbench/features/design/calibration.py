@@ -37,7 +37,8 @@ FEWEST_MATCHES = 3
 _MOST_SETTINGS = 20  # Each needs simulated matches of its own, so only the latest so many count.
 _ROUNDS = 0.35, 0.25  # These shares of the budget go to models of all kinds, and then to those that fit.
 _CHECK = 0.1  # This share measures the best fit. The rest is for a forecast.
-_FORECAST = 0.14, 0.04  # These go to the best fit, and to each of the four other likely models.
+_FORECAST_BEST = 0.14
+_FORECAST_OTHER = 0.04  # Each of the four other likely models gets this share.
 _MOST_POINTS = 80  # A round has up to so many models, with at least two matches each.
 _PRIOR_DRAWS = 2000  # A third come from all over, and the rest from around the game's own models.
 _PRIOR_STEP = 0.2
@@ -163,7 +164,8 @@ def plan_forecast(found: Calibration, matchup: Matchup) -> Forecast:
     """The person takes the place of the player on their side."""
     assert found.standing
     side = found.design.side
-    models = (found.preset.behaviour, _FORECAST[0]), *((each, _FORECAST[1]) for each in found.standing.others)
+    models = [(found.preset.behaviour, _FORECAST_BEST)]
+    models += [(each, _FORECAST_OTHER) for each in found.standing.others]
     jobs = tuple(
         Job(matchup.with_player(side, model), found.seed, range(max(2, int(share * found.matches_wanted))))
         for model, share in models

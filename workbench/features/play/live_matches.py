@@ -5,7 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.backends.external.drawings import Drawings
-from workbench.backends.external.protocol import ExternalRows, MatchRequest, MatchResult, requests_of
+from workbench.backends.external.protocol import (
+    ExternalRows,
+    MatchRequest,
+    MatchResult,
+    requests_of,
+    score_text,
+)
 from workbench.backends.external.replays import ExternalReplay
 from workbench.model.errors import GameError
 from workbench.model.jobs import Job, Setup
@@ -54,7 +60,7 @@ class FinishedMatch:
             ending = "You won" if winner == player else "You lost"
         length = "" if self.result.seconds is None else f" after {self.result.seconds:.1f} s"
         scores = self.result.scores if self.result.outcome else ()  # Otherwise they are the ending.
-        return ending + length + (f", with a score of {round(scores[-1], 2):,.15g}" if scores else "")
+        return ending + length + (f", with a score of {score_text(scores[-1])}" if scores else "")
 
     def to_dict(self) -> dict[str, Any]:
         game = self.setup.game
